@@ -1,0 +1,25 @@
+//! Take 1 to `m` stones from a pile of `n`.
+
+/// The first player loses exactly when `m + 1` divides `n`.
+///
+/// No move joins two multiples of `m + 1`, and from any other pile the remainder can be taken. O(1).
+///
+/// ```
+/// use boyi_formulas::bash::first_wins;
+/// assert!(first_wins(23, 2));
+/// assert!(!first_wins(4, 3));
+/// assert!(first_wins(u64::MAX, u64::MAX));
+/// ```
+pub fn first_wins(n: u64, m: u64) -> bool {
+    winning_move(n, m).is_some()
+}
+
+/// How many stones to take, if the position is won. O(1).
+///
+/// ```
+/// assert_eq!(boyi_formulas::bash::winning_move(23, 2), Some(2));
+/// ```
+pub fn winning_move(n: u64, m: u64) -> Option<u64> {
+    let remainder = m.checked_add(1).map_or(n, |period| n % period);
+    (remainder != 0).then_some(remainder)
+}

@@ -1,0 +1,97 @@
+//! Set `k` adjacent cards to one face; whoever leaves the row uniform wins.
+//!
+//! Every function needs `1 <= k <= cards.len()`; outside that there is no move, and the game is lost.
+
+/// How the duel ends under best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Winner {
+    /// The first player, with the first move.
+    First,
+    /// The second player, with the second move.
+    Second,
+    /// Play goes on for ever.
+    Nobody,
+}
+
+/// Set the `k` cards from index `at` to `face`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// The index of the first card set, from 0.
+    pub at: usize,
+    /// What the cards then show.
+    pub face: bool,
+}
+
+/// A win comes on a player's first move or never.
+///
+/// A player who is about to lose can repeat the other's move, which changes nothing and hands the
+/// position back. So the first player wins at once, or loses if every move lets the second win at
+/// once, or else draws. O(n).
+///
+/// ```
+/// use boyi_formulas::duel::{Winner, winner};
+/// assert_eq!(winner(&[false, true, false, true], 2), Winner::Second);
+/// assert_eq!(winner(&[false, false, true, true], 1), Winner::Nobody);
+/// assert_eq!(winner(&[false, false, true, true], 0), Winner::Second);
+/// ```
+pub fn winner(cards: &[bool], k: usize) -> Winner {
+    if winning_move(cards, k).is_some() {
+        Winner::First
+    } else if drawing_move(cards, k).is_some() {
+        Winner::Nobody
+    } else {
+        Winner::Second
+    }
+}
+
+/// A move that leaves the row uniform: one that covers every card of the other face. O(n).
+///
+/// ```
+/// use boyi_formulas::duel::{Window, winning_move};
+/// assert_eq!(winning_move(&[true, false, true], 1), Some(Window { at: 1, face: true }));
+/// ```
+pub fn winning_move(cards: &[bool], k: usize) -> Option<Window> {
+    let last_start = last_start(cards, k)?;
+    [false, true].into_iter().find_map(|face| {
+        let (first, last) = span(cards, !face).unwrap_or((0, 0));
+        (last - first < k).then_some(Window { at: first.min(last_start), face })
+    })
+}
+
+/// Where there is no winning move, a move after which the opponent has none either. O(n).
+///
+/// The cards of the face just set cannot be covered again, or the mover could have won. So the move
+/// must leave the other face spread over more than `k` cards: on both sides of the window, or on
+/// one side, for which a window at either end leaves the most room.
+///
+/// ```
+/// use boyi_formulas::duel::drawing_move;
+/// assert!(drawing_move(&[false, false, true, true], 1).is_some());
+/// assert!(drawing_move(&[false, true, false, true], 2).is_none());
+/// ```
+pub fn drawing_move(cards: &[bool], k: usize) -> Option<Window> {
+    let last_start = last_start(cards, k)?;
+    [false, true].into_iter().find_map(|face| {
+        let spread = |part| span(part, !face).is_some_and(|(first, last)| last - first >= k);
+        let (first, last) = span(cards, !face)?;
+        let at = if last - first > k {
+            first + 1
+        } else if spread(&cards[k..]) {
+            0
+        } else if spread(&cards[..last_start]) {
+            last_start
+        } else {
+            return None;
+        };
+        Some(Window { at, face })
+    })
+}
+
+fn last_start(cards: &[bool], k: usize) -> Option<usize> {
+    cards.len().checked_sub(k).filter(|_| k > 0)
+}
+
+/// The first and the last index that show `face`.
+fn span(cards: &[bool], face: bool) -> Option<(usize, usize)> {
+    cards.iter().position(|&card| card == face).zip(cards.iter().rposition(|&card| card == face))
+}

@@ -1,0 +1,36 @@
+//! Take 1 to `k` adjacent cards from a row of `n`; gaps do not close.
+
+/// Take `take` cards, leaving `left` cards of the row before them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cut {
+    /// The cards left before the gap.
+    pub left: u64,
+    /// The cards taken.
+    pub take: u64,
+}
+
+/// The first player loses when there is no move, or when `k = 1` and `n` is even.
+///
+/// With `k = 1` the game lasts exactly `n` moves. Otherwise the first player takes the middle one or
+/// two cards, and then mirrors each move in the other half. O(1).
+///
+/// ```
+/// use boyi_formulas::ervin_joker::first_wins;
+/// assert!(first_wins(9, 3));
+/// assert!(!first_wins(2, 1));
+/// assert!(!first_wins(0, 2));
+/// ```
+pub fn first_wins(n: u64, k: u64) -> bool {
+    winning_move(n, k).is_some()
+}
+
+/// The cut that leaves two equal rows, if there is one. O(1).
+///
+/// ```
+/// use boyi_formulas::ervin_joker::{Cut, winning_move};
+/// assert_eq!(winning_move(10, 3), Some(Cut { left: 4, take: 2 }));
+/// ```
+pub fn winning_move(n: u64, k: u64) -> Option<Cut> {
+    let take = 2 - n % 2;
+    (take <= n.min(k)).then(|| Cut { left: (n - take) / 2, take })
+}

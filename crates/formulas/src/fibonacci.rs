@@ -1,0 +1,51 @@
+//! First take any number of stones but not all; after that, at most twice what was last taken.
+
+/// The first player loses exactly when `n` is a Fibonacci number.
+///
+/// The first move may take up to `n - 1`, which reaches the smallest Zeckendorf term of `n` unless
+/// that term is `n` itself; see [`winning_move`]. At most 92 steps.
+///
+/// ```
+/// use boyi_formulas::fibonacci::first_wins;
+/// assert!(!first_wins(13));
+/// assert!(first_wins(10_000));
+/// assert!(!first_wins(12_200_160_415_121_876_738));
+/// ```
+pub fn first_wins(n: u64) -> bool {
+    winning_move(n, n.saturating_sub(1)).is_some()
+}
+
+/// How many of `n` stones to take, if the position is won when at most `limit` may be taken.
+///
+/// Write `n` as a sum of Fibonacci numbers, no two adjacent. Taking the smallest term wins, for the
+/// next term is more than twice as large and so out of the opponent's reach. Taking less leaves a
+/// smallest term that is within it. At most 92 steps.
+///
+/// ```
+/// use boyi_formulas::fibonacci::winning_move;
+/// assert_eq!(winning_move(20, 19), Some(2)); // 20 = 13 + 5 + 2
+/// assert_eq!(winning_move(20, 1), None);
+/// ```
+pub fn winning_move(n: u64, limit: u64) -> Option<u64> {
+    let mut rest = n;
+    let mut smallest = None;
+    for &term in FIBONACCI.iter().rev() {
+        if term <= rest {
+            rest -= term;
+            smallest = Some(term);
+        }
+    }
+    smallest.filter(|&term| term <= limit)
+}
+
+/// 1, 2, 3, 5, ...: all that fit in `u64`.
+const FIBONACCI: [u64; 92] = {
+    let mut terms = [1; 92];
+    terms[1] = 2;
+    let mut i = 2;
+    while i < terms.len() {
+        terms[i] = terms[i - 1] + terms[i - 2];
+        i += 1;
+    }
+    terms
+};

@@ -1,0 +1,34 @@
+//! Nim in which whoever takes the last stone loses.
+
+use crate::nim::{self, Take};
+
+/// The rule of Nim, reversed when no pile exceeds 1.
+///
+/// With only single stones left, the parity of their number decides. The winner of normal Nim is the
+/// one who meets the last larger pile, and can leave either parity. O(n).
+///
+/// ```
+/// use boyi_formulas::misere_nim::first_wins;
+/// assert!(first_wins(&[3, 5, 1]));
+/// assert!(!first_wins(&[1]));
+/// ```
+pub fn first_wins(piles: &[u64]) -> bool {
+    nim::first_wins(piles) == piles.iter().any(|&size| size > 1)
+}
+
+/// A winning move, if the position is won and a stone is left. O(n).
+///
+/// ```
+/// use boyi_formulas::{misere_nim::winning_move, nim::Take};
+/// assert_eq!(winning_move(&[1, 5]), Some(Take { pile: 1, count: 5 }));
+/// ```
+pub fn winning_move(piles: &[u64]) -> Option<Take> {
+    let odd_singles = piles.iter().filter(|&&size| size == 1).count() % 2 == 1;
+    let mut larger = (0..piles.len()).filter(|&pile| piles[pile] > 1);
+    match (larger.next(), larger.next()) {
+        (None, _) if odd_singles => None,
+        (None, _) => piles.iter().position(|&size| size == 1).map(|pile| Take { pile, count: 1 }),
+        (Some(pile), None) => Some(Take { pile, count: piles[pile] - u64::from(!odd_singles) }),
+        (Some(_), Some(_)) => nim::winning_move(piles),
+    }
+}

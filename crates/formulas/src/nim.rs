@@ -1,0 +1,39 @@
+//! Take any number of stones from one pile.
+
+/// Take `count` stones from the pile at index `pile`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Take {
+    /// The index of the pile, from 0.
+    pub pile: usize,
+    /// The stones taken.
+    pub count: u64,
+}
+
+/// The first player loses exactly when the xor of the piles is 0 (Bouton's theorem).
+///
+/// Every move changes the xor, and a pile that holds its top bit can be lowered to cancel it. O(n).
+///
+/// ```
+/// use boyi_formulas::nim::first_wins;
+/// assert!(first_wins(&[5, 7, 2, 5]));
+/// assert!(!first_wins(&[3, 5, 6]));
+/// ```
+pub fn first_wins(piles: &[u64]) -> bool {
+    xor(piles) != 0
+}
+
+/// A move that makes the xor 0, if the position is won. O(n).
+///
+/// ```
+/// use boyi_formulas::nim::{Take, winning_move};
+/// assert_eq!(winning_move(&[4, 1]), Some(Take { pile: 0, count: 3 }));
+/// ```
+pub fn winning_move(piles: &[u64]) -> Option<Take> {
+    let sum = xor(piles);
+    let pile = piles.iter().position(|&size| size ^ sum < size)?;
+    Some(Take { pile, count: piles[pile] - (piles[pile] ^ sum) })
+}
+
+fn xor(piles: &[u64]) -> u64 {
+    piles.iter().fold(0, |sum, size| sum ^ size)
+}

@@ -1,0 +1,32 @@
+//! Move a chip from cell `n` left by 1, 2 or `k`. With `k = 0` there is no third move.
+
+/// Multiples of 3 lose, but when 3 divides `k` the pattern restarts every `k + 1` cells, and the last
+/// cell of each period wins.
+///
+/// Steps of 1 and 2 make the multiples of 3 lose, and a step of `k` joins two of them only if 3
+/// divides `k`. Then cell `k` wins, and cell `k + 1` sees three wins, as cell 0 sees none. O(1).
+///
+/// ```
+/// use boyi_formulas::one_two_k::first_wins;
+/// assert!(!first_wins(3, 4));
+/// assert!(first_wins(3, 3));
+/// assert!(!first_wins(4, 3));
+/// assert!(!first_wins(3, 0));
+/// ```
+pub fn first_wins(n: u64, k: u64) -> bool {
+    winning_move(n, k).is_some()
+}
+
+/// How far to move, if the position is won. O(1).
+///
+/// ```
+/// assert_eq!(boyi_formulas::one_two_k::winning_move(13, 6), Some(6));
+/// ```
+pub fn winning_move(n: u64, k: u64) -> Option<u64> {
+    let restarts = k != 0 && k.is_multiple_of(3);
+    let cell = match k.checked_add(1) {
+        Some(period) if restarts => n % period,
+        _ => n,
+    };
+    if restarts && cell == k { Some(k) } else { Some(cell % 3).filter(|&step| step != 0) }
+}
