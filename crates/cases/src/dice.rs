@@ -1,0 +1,75 @@
+//! Choices drawn from a seed or from a fuzzer's bytes, so that one generator serves both.
+
+use arbitrary::Unstructured;
+
+use crate::Int;
+
+/// A source of choices. When a fuzzer's bytes run out, every choice is the first.
+pub struct Dice<'a>(Source<'a>);
+
+enum Source<'a> {
+    Seeded(fastrand::Rng),
+    Bytes(Unstructured<'a>),
+}
+
+impl<'a> Dice<'a> {
+    /// Pseudo-random choices. Each `stream` of a seed is its own sequence, the same on every machine.
+    pub fn seeded(seed: u64, stream: u64) -> Self {
+        let mix = |x| fastrand::Rng::with_seed(x).u64(..);
+        Self(Source::Seeded(fastrand::Rng::with_seed(mix(mix(seed) ^ stream))))
+    }
+
+    /// Choices spelt out by `bytes`.
+    pub fn from_bytes(bytes: &'a [u8]) -> Self {
+        Self(Source::Bytes(Unstructured::new(bytes)))
+    }
+
+    /// Dice that never run out, for long sequences. They cost a fuzzer four bytes.
+    pub fn fork(&mut self) -> Dice<'static> {
+        Dice::seeded(self.between(0, u32::MAX.into()) as u64, 0)
+    }
+
+    /// An integer from `lo` to `hi`, all equally likely; `lo` if there is none.
+    pub fn between(&mut self, lo: Int, hi: Int) -> Int {
+        if lo >= hi {
+            return lo;
+        }
+        let span = hi.abs_diff(lo);
+        let offset = match (&mut self.0, u64::try_from(span)) {
+            (Source::Seeded(rng), Ok(span)) => rng.u64(..=span).into(),
+            (Source::Seeded(rng), Err(_)) => rng.u128(..=span),
+            (Source::Bytes(bytes), Ok(span)) => bytes.int_in_range(0..=span).unwrap_or(0).into(),
+            (Source::Bytes(bytes), Err(_)) => bytes.int_in_range(0..=span).unwrap_or(0),
+        };
+        lo.wrapping_add_unsigned(offset)
+    }
+
+    /// An integer from `lo` to `hi`, every magnitude of its distance from `lo` being equally likely.
+    pub fn any_magnitude(&mut self, lo: Int, hi: Int) -> Int {
+        let bits = Int::BITS - (hi - lo).max(0).leading_zeros();
+        let size: Int = 1 << self.below(bits as usize + 1);
+        self.between(lo + size / 2, hi.min(lo + size - 1))
+    }
+
+    /// An index below `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        self.between(0, count as Int - 1) as usize
+    }
+
+    /// True once in `times`.
+    pub fn one_in(&mut self, times: usize) -> bool {
+        self.below(times) + 1 == times
+    }
+
+    /// One of `items`, which must not be empty.
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
+    }
+
+    /// Puts `items` in a random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for index in 0..items.len() {
+            items.swap(index, index + self.below(items.len() - index));
+        }
+    }
+}

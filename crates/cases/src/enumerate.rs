@@ -1,0 +1,180 @@
+//! Every case of a format, each exactly once.
+//!
+//! A case is a series of choices, each a rank among the values then legal. Its weight is the sum of
+//! the ranks: how far it is from the simplest case. Trees come with their edges in sorted order.
+
+use crate::domain::Domain;
+use crate::walk::{Filler, List, Word};
+use crate::{Case, Field, Flaw, Format, Int, tree};
+
+/// The most cases tried for one band, and the most values held in it.
+const MAX_TRIES: usize = 1_000_000;
+const MAX_BAND_VALUES: usize = 8_000_000;
+
+impl Format {
+    /// Every case, with the last field changing fastest. Narrow the format first.
+    pub fn every_case(&self) -> impl Iterator<Item = Case> + '_ {
+        let mut odometer = Odometer::new(u128::MAX);
+        std::iter::from_fn(move || odometer.next_try(self)).filter_map(|(_, case)| case.ok())
+    }
+
+    /// Every case from small to large, a band of weights at a time.
+    pub fn bands(&self) -> Bands<'_> {
+        Bands { format: self, next_weight: 0, width: 1, tries: 0, ended: false }
+    }
+}
+
+/// All the cases in a range of weights, lightest first. The weight of a case is the sum, over its
+/// numbers and letters, of how many simpler values each could have taken.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Band {
+    /// Each case, after its weight.
+    pub cases: Vec<(u128, Case)>,
+    /// The greatest weight of the range.
+    pub weight: u128,
+    /// Whether the format has no further case.
+    pub is_last: bool,
+}
+
+/// The iterator of [`Format::bands`]. It ends early when one weight has too many cases to hold.
+#[derive(Debug)]
+pub struct Bands<'a> {
+    format: &'a Format,
+    next_weight: u128,
+    width: u128,
+    /// How many cases were tried for the last band, which counts the lighter ones again.
+    tries: usize,
+    ended: bool,
+}
+
+impl Bands<'_> {
+    fn collect_band(&self, max_tries: usize) -> Option<(Band, usize)> {
+        let weight = self.next_weight + self.width - 1;
+        let mut odometer = Odometer::new(weight);
+        let (mut cases, mut tries, mut values) = (Vec::new(), 0, 0);
+        while let Some((own_weight, case)) = odometer.next_try(self.format) {
+            tries += 1;
+            values += odometer.digits.len();
+            if tries > max_tries || values > MAX_BAND_VALUES {
+                return None;
+            }
+            cases.extend(
+                case.ok().filter(|_| own_weight >= self.next_weight).map(|c| (own_weight, c)),
+            );
+        }
+        cases.sort_by_cached_key(|(weight, case)| (*weight, case.size()));
+        Some((Band { cases, weight, is_last: !odometer.was_held_back }, tries))
+    }
+}
+
+impl Iterator for Bands<'_> {
+    type Item = Band;
+
+    // Bands widen until each doubles the work, so that counting the lighter cases again costs little.
+    fn next(&mut self) -> Option<Band> {
+        while !self.ended {
+            let max_tries = if self.width == 1 { MAX_TRIES } else { 8 * self.tries + 64 };
+            match self.collect_band(max_tries.min(MAX_TRIES)) {
+                Some((band, tries)) => {
+                    self.next_weight += self.width;
+                    if tries < 2 * self.tries {
+                        self.width *= 2;
+                    }
+                    (self.tries, self.ended) = (tries, band.is_last || tries > MAX_TRIES / 2);
+                    return Some(band);
+                }
+                None if self.width == 1 => self.ended = true,
+                None => self.width /= 2,
+            }
+        }
+        None
+    }
+}
+
+struct Odometer {
+    /// The choices of the current case: the rank taken, and how many there were.
+    digits: Vec<(u128, u128)>,
+    used: usize,
+    max_weight: u128,
+    started: bool,
+    /// Whether `max_weight` has ruled out some choice.
+    was_held_back: bool,
+}
+
+impl Odometer {
+    fn new(max_weight: u128) -> Self {
+        Self { digits: Vec::new(), used: 0, max_weight, started: false, was_held_back: false }
+    }
+
+    /// The next series of choices: its weight, and the case unless it led to a dead end.
+    fn next_try(&mut self, format: &Format) -> Option<(u128, Result<Case, Flaw>)> {
+        let mut weight: u128 = self.digits.iter().map(|digit| digit.0).sum();
+        while self.started {
+            let (rank, count) = self.digits.pop()?;
+            if rank + 1 < count && weight < self.max_weight {
+                self.digits.push((rank + 1, count));
+                weight += 1;
+                break;
+            }
+            self.was_held_back |= rank + 1 < count;
+            weight -= rank;
+        }
+        (self.started, self.used) = (true, 0);
+        Some((weight, format.build(self)))
+    }
+
+    fn choose(&mut self, count: u128) -> u128 {
+        if self.used == self.digits.len() {
+            self.digits.push((0, count));
+        }
+        self.used += 1;
+        self.digits[self.used - 1].0
+    }
+
+    fn member(&mut self, domain: Domain) -> Int {
+        domain.nth(self.choose(domain.count()))
+    }
+}
+
+impl Filler for Odometer {
+    fn int(&mut self, _: &Field, domain: Domain) -> Result<Int, Flaw> {
+        Ok(self.member(domain))
+    }
+
+    fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw> {
+        let exhausted = || Flaw::new(list.field, "the range holds too few values");
+        let mut values: Vec<Int> = Vec::with_capacity(list.len);
+        for index in 0..list.len {
+            let domain = list.domain(index)?;
+            values.push(match values.last() {
+                Some(&last) if list.sorted => {
+                    let rest = domain.within(last + Int::from(list.distinct), domain.hi);
+                    self.member(rest.ok_or_else(exhausted)?)
+                }
+                Some(_) if list.distinct => {
+                    let free = domain.count()
+                        - values.iter().filter(|&&x| domain.contains(x)).count() as u128;
+                    let rank = if free > 0 { self.choose(free) } else { return Err(exhausted()) };
+                    let mut unused =
+                        (0..).map(|rank| domain.nth(rank)).filter(|x| !values.contains(x));
+                    unused.nth(rank as usize).ok_or_else(exhausted)?
+                }
+                _ => self.member(domain),
+            });
+        }
+        Ok(values)
+    }
+
+    fn word(&mut self, word: &Word) -> Result<String, Flaw> {
+        let len = self.member(word.lengths);
+        let letters = word.alphabet.len() as u128;
+        Ok((0..len).map(|_| word.alphabet[self.choose(letters) as usize]).collect())
+    }
+
+    fn tree(&mut self, _: &Field, vertices: usize) -> Result<Vec<(usize, usize)>, Flaw> {
+        let code: Vec<_> =
+            (2..vertices).map(|_| 1 + self.choose(vertices as u128) as usize).collect();
+        Ok(tree::from_pruefer(&code, vertices))
+    }
+}

@@ -1,0 +1,46 @@
+//! A declared input format, and everything that follows from it.
+//!
+//! A [`Format`] is a value. One declaration parses, validates, prints, enumerates, generates and
+//! shrinks its [`Case`]s, and every case it hands out is legal. This crate knows no game.
+//!
+//! ```
+//! use boyi_cases::{Expr, Field, Format, Tests};
+//!
+//! let line = vec![Field::int("n", 1, 3), Field::int("k", 1, Expr::field("n"))];
+//! let format = Format::new(Tests::Count { max: 10 }, vec![line])?;
+//! assert_eq!(format.every_case().count(), 6);
+//! let error = format.parse("1\n2 3\n").unwrap_err();
+//! assert_eq!(error.to_string(), "line 2: k = 3 is out of range: 1 <= k <= n, which is 2");
+//! # Ok::<(), boyi_cases::FormatError>(())
+//! ```
+
+mod case;
+mod dice;
+mod domain;
+mod edit;
+mod enumerate;
+mod expr;
+mod field;
+mod fit;
+mod format;
+mod generate;
+mod pack;
+mod parse;
+mod print;
+mod shrink;
+mod text;
+mod tree;
+mod walk;
+
+pub use case::{Case, Int, Size, Value};
+pub use dice::Dice;
+pub use enumerate::{Band, Bands};
+pub use expr::{Expr, Operator};
+pub use field::{Field, Kind};
+pub use format::{Format, FormatError, Tests};
+pub use generate::Scale;
+pub use pack::Pack;
+pub use parse::InputError;
+pub use shrink::Shrinker;
+pub use text::{MAX_INPUT_BYTES, decode};
+pub use walk::Flaw;

@@ -1,0 +1,154 @@
+//! From a failing input to a smaller one that fails too.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::{DefaultHashBuilder, HashSet};
+
+use crate::edit::{self, Edit};
+use crate::{Case, Format, Pack, Size};
+
+/// Proposes ever smaller legal inputs, until none that it can think of fails.
+///
+/// ```
+/// use boyi_cases::{Field, Format, Shrinker, Tests};
+///
+/// let format = Format::new(Tests::Eof { max: 9 }, vec![vec![Field::int("n", 0, 1000)]])?;
+/// let mut shrinker = Shrinker::new(&format, format.parse("5\n977\n3\n").unwrap());
+/// while let Some(input) = shrinker.propose() {
+///     if input.iter().any(|case| case.int(0) > 41) {
+///         shrinker.accept(input);
+///     }
+/// }
+/// assert_eq!(format.print(shrinker.best()), "42\n");
+/// # Ok::<(), boyi_cases::FormatError>(())
+/// ```
+pub struct Shrinker<'a> {
+    format: &'a Format,
+    best: Vec<Case>,
+    phase: Phase,
+    /// The steps left in this phase, the next one last.
+    steps: Vec<Step>,
+    last_step: Option<Step>,
+    phase_gained: bool,
+    round_gained: bool,
+    tried: HashSet<u64>,
+    hasher: DefaultHashBuilder,
+}
+
+/// A phase repeats while it gains, so that the cheap large gains come before the many small ones.
+#[derive(Clone, Copy)]
+enum Phase {
+    Start,
+    DropCases,
+    Cut(usize),
+    Reduce(usize),
+}
+
+#[derive(Clone)]
+enum Step {
+    Drop(Range<usize>),
+    /// Replace a range of cases by the simplest case.
+    Simplest(Range<usize>),
+    Edit(usize, Edit),
+}
+
+impl<'a> Shrinker<'a> {
+    /// Starts from an input that is known to fail.
+    pub fn new(format: &'a Format, failing: Vec<Case>) -> Self {
+        Self {
+            format,
+            best: failing,
+            phase: Phase::Start,
+            steps: Vec::new(),
+            last_step: None,
+            phase_gained: false,
+            round_gained: false,
+            tried: HashSet::new(),
+            hasher: DefaultHashBuilder::default(),
+        }
+    }
+
+    /// The smallest input accepted so far.
+    pub fn best(&self) -> &[Case] {
+        &self.best
+    }
+
+    /// The next input to try. It is legal, and smaller than the best.
+    pub fn propose(&mut self) -> Option<Vec<Case>> {
+        loop {
+            let Some(step) = self.steps.pop() else {
+                self.next_phase()?;
+                continue;
+            };
+            let smaller = |input: &Vec<Case>| {
+                (Size::of(input), &input[..]) < (Size::of(&self.best), &self.best)
+            };
+            if let Some(input) = self.apply(&step).filter(smaller)
+                && self.tried.insert(self.hasher.hash_one(&input))
+            {
+                self.last_step = Some(step);
+                return Some(input);
+            }
+        }
+    }
+
+    /// Records that the last proposal fails too.
+    pub fn accept(&mut self, input: Vec<Case>) {
+        let halved = 2 * Size::of(&input).values() <= Size::of(&self.best).values() + 2;
+        self.best = input;
+        (self.phase_gained, self.round_gained) = (true, true);
+        if halved && !matches!(self.phase, Phase::Reduce(_)) {
+            self.steps.clear();
+        } else {
+            self.steps.extend(self.last_step.take());
+        }
+    }
+
+    fn next_phase(&mut self) -> Option<()> {
+        let cases = self.best.len();
+        if !std::mem::take(&mut self.phase_gained) {
+            self.phase = match self.phase {
+                Phase::Start => Phase::DropCases,
+                Phase::DropCases if cases > 0 => Phase::Cut(0),
+                Phase::Cut(index) => Phase::Reduce(index),
+                Phase::Reduce(index) if index + 1 < cases => Phase::Cut(index + 1),
+                _ if std::mem::take(&mut self.round_gained) => Phase::DropCases,
+                _ => return None,
+            };
+        }
+        let edits =
+            |index, edits: Vec<Edit>| edits.into_iter().map(|e| Step::Edit(index, e)).collect();
+        self.steps = match self.phase {
+            Phase::Start | Phase::DropCases => {
+                let ranges = edit::ranges(cases);
+                let drops = ranges.iter().cloned().map(Step::Drop);
+                let resets = ranges.iter().cloned().map(Step::Simplest);
+                [Step::Simplest(0..cases)].into_iter().chain(drops).chain(resets).collect()
+            }
+            Phase::Cut(index) => edits(index, edit::cuts(self.format, &self.best[index])),
+            Phase::Reduce(index) => edits(index, edit::reductions(self.format, &self.best[index])),
+        };
+        self.steps.reverse();
+        Some(())
+    }
+
+    fn apply(&self, step: &Step) -> Option<Vec<Case>> {
+        let (range, replacement) = match step {
+            Step::Drop(range) => (range.clone(), Vec::new()),
+            Step::Simplest(range) => {
+                (range.clone(), vec![self.format.fit(&Case::new(Vec::new())).ok()?; range.len()])
+            }
+            Step::Edit(index, edit) => {
+                let draft = edit.apply(self.format, &self.best[*index])?;
+                (*index..index + 1, vec![self.format.fit(&draft).ok()?])
+            }
+        };
+        let (before, after) = (self.best.get(..range.start)?, self.best.get(range.end..)?);
+        let mut pack = Pack::new(self.format);
+        for case in before.iter().cloned().chain(replacement).chain(after.iter().cloned()) {
+            pack.push(case).ok()?;
+        }
+        Some(pack.into_cases()).filter(|cases| !cases.is_empty())
+    }
+}
