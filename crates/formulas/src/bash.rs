@@ -20,6 +20,15 @@ pub fn first_wins(n: u64, m: u64) -> bool {
 /// assert_eq!(boyi_formulas::bash::winning_move(23, 2), Some(2));
 /// ```
 pub fn winning_move(n: u64, m: u64) -> Option<u64> {
-    let remainder = m.checked_add(1).map_or(n, |period| n % period);
+    let remainder = period(m).map_or(n, |period| n % period);
     (remainder != 0).then_some(remainder)
+}
+
+/// The period of [`first_wins`] in `n`, from `n = 0` on, if it fits in `u64`.
+///
+/// ```
+/// assert_eq!(boyi_formulas::bash::period(3), Some(4));
+/// ```
+pub fn period(m: u64) -> Option<u64> {
+    m.checked_add(1)
 }

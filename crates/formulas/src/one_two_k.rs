@@ -23,10 +23,20 @@ pub fn first_wins(n: u64, k: u64) -> bool {
 /// assert_eq!(boyi_formulas::one_two_k::winning_move(13, 6), Some(6));
 /// ```
 pub fn winning_move(n: u64, k: u64) -> Option<u64> {
-    let restarts = k != 0 && k.is_multiple_of(3);
-    let cell = match k.checked_add(1) {
-        Some(period) if restarts => n % period,
-        _ => n,
-    };
-    if restarts && cell == k { Some(k) } else { Some(cell % 3).filter(|&step| step != 0) }
+    let cell = period(k).map_or(n, |period| n % period);
+    if restarts(k) && cell == k { Some(k) } else { Some(cell % 3).filter(|&step| step != 0) }
+}
+
+/// The period of [`first_wins`] in `n`, from `n = 0` on, if it fits in `u64`.
+///
+/// ```
+/// use boyi_formulas::one_two_k::period;
+/// assert_eq!((period(6), period(7)), (Some(7), Some(3)));
+/// ```
+pub fn period(k: u64) -> Option<u64> {
+    if restarts(k) { k.checked_add(1) } else { Some(3) }
+}
+
+fn restarts(k: u64) -> bool {
+    k != 0 && k.is_multiple_of(3)
 }

@@ -1,0 +1,96 @@
+//! What a searcher may know about a game.
+
+use std::hash::Hash;
+
+/// How a game ends for the player to move. Better outcomes sort last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Outcome {
+    /// The player loses.
+    Loss,
+    /// Nobody wins.
+    Draw,
+    /// The player wins.
+    Win,
+}
+
+impl Outcome {
+    /// A win if `wins`, else a loss.
+    #[inline]
+    pub fn from_win(wins: bool) -> Self {
+        if wins { Self::Win } else { Self::Loss }
+    }
+
+    /// The same ending as the opponent sees it.
+    #[inline]
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Loss,
+        }
+    }
+}
+
+/// What a legal move leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step<Position> {
+    /// The opponent moves next, from this position.
+    To(Position),
+    /// The game ends, with this outcome for the mover.
+    End(Outcome),
+}
+
+/// The rules of a game in which two players alternate. Endless play is a draw.
+///
+/// Only [`moves`](Self::moves) and [`play`](Self::play) are required. A value of the type holds what
+/// stays fixed during play, and cases with equal values share one table.
+pub trait Game {
+    /// All that changes during play. If the players have different moves, that includes the turn.
+    type Position: Clone + Eq + Hash;
+    /// One choice of the player to move.
+    type Move: Clone;
+
+    /// Every legal move, always in the same order. It may hold moves that `play` refuses.
+    fn moves(&self, position: &Self::Position) -> impl Iterator<Item = Self::Move>;
+
+    /// What `choice` leads to, or `None` if it is not legal.
+    fn play(&self, position: &Self::Position, choice: &Self::Move) -> Option<Step<Self::Position>>;
+
+    /// The outcome for a player who has no legal move.
+    fn without_moves(&self) -> Outcome {
+        Outcome::Loss
+    }
+
+    /// Picks one of the positions that differ only by a symmetry of the rules.
+    fn normalise(&self, _position: &mut Self::Position) {}
+
+    /// The independent parts of a position: each move changes exactly one.
+    fn parts(&self, position: &Self::Position) -> impl Iterator<Item = Self::Position> {
+        std::iter::once(position.clone())
+    }
+
+    /// A number that no other normalised position has. Tables are small when the numbers are close.
+    fn number(&self, _position: &Self::Position) -> Option<u64> {
+        None
+    }
+
+    /// The memory that a position owns on the heap, for a search's budget.
+    fn heap_bytes(&self, _position: &Self::Position) -> usize {
+        0
+    }
+}
+
+/// A game whose positions are numbered from 0 without gaps.
+pub trait Dense: Game {
+    /// How many positions there are.
+    fn positions(&self) -> u64;
+
+    /// The inverse of [`Game::number`].
+    fn position(&self, number: u64) -> Self::Position;
+}
+
+/// A game played for points. The outcome in a [`Step::End`] plays no part.
+pub trait Scored: Game {
+    /// What a legal move adds to the mover's lead.
+    fn points(&self, position: &Self::Position, choice: &Self::Move) -> i128;
+}

@@ -1,0 +1,17 @@
+//! How play goes, and nothing about who wins: the [`Game`] trait, and one file per game.
+
+pub mod bash;
+pub mod calendar;
+pub mod duel;
+pub mod ervin_joker;
+pub mod fibonacci;
+mod game;
+pub mod misere_nim;
+pub mod nim;
+pub mod one_two_k;
+mod piles;
+pub mod stone_game;
+pub mod wythoff;
+
+pub use game::{Dense, Game, Outcome, Scored, Step};
+pub use piles::Piles;

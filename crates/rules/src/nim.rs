@@ -1,0 +1,54 @@
+//! Nim (CSES 1730).
+
+use smallvec::smallvec;
+
+use crate::{Game, Piles, Step, piles};
+
+/// Take any number of stones from one pile.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Nim;
+
+/// Take `count` stones from the pile at index `pile`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Take {
+    /// The index of the pile, from 0.
+    pub pile: usize,
+    /// The stones taken.
+    pub count: u64,
+}
+
+impl Game for Nim {
+    type Position = Piles;
+    type Move = Take;
+
+    fn moves(&self, piles: &Piles) -> impl Iterator<Item = Take> {
+        (piles.iter().enumerate())
+            .flat_map(|(pile, &size)| (1..=size).map(move |count| Take { pile, count }))
+    }
+
+    #[inline]
+    fn play(&self, piles: &Piles, &Take { pile, count }: &Take) -> Option<Step<Piles>> {
+        let left = piles.get(pile)?.checked_sub(count).filter(|_| count > 0)?;
+        let mut next = Piles::from_slice(piles);
+        next[pile] = left;
+        Some(Step::To(next))
+    }
+
+    #[inline]
+    fn normalise(&self, piles: &mut Piles) {
+        piles::tidy(piles);
+    }
+
+    fn parts(&self, piles: &Piles) -> impl Iterator<Item = Piles> {
+        piles.iter().map(|&size| smallvec![size])
+    }
+
+    #[inline]
+    fn number(&self, piles: &Piles) -> Option<u64> {
+        piles::number(piles)
+    }
+
+    fn heap_bytes(&self, piles: &Piles) -> usize {
+        piles::heap_bytes(piles)
+    }
+}

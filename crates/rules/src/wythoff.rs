@@ -1,0 +1,34 @@
+//! Wythoff's game (POJ 1067, HDU 1527).
+
+use crate::{Game, Step, piles};
+
+/// Take any number from one of two piles, or the same number from both.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Wythoff;
+
+impl Game for Wythoff {
+    type Position = [u64; 2];
+    /// How many stones to take from each pile.
+    type Move = [u64; 2];
+
+    fn moves(&self, &[a, b]: &[u64; 2]) -> impl Iterator<Item = [u64; 2]> {
+        let from_both = (1..=a.min(b)).map(|take| [take, take]);
+        from_both.chain((1..=a).map(|take| [take, 0])).chain((1..=b).map(|take| [0, take]))
+    }
+
+    #[inline]
+    fn play(&self, &[a, b]: &[u64; 2], &[x, y]: &[u64; 2]) -> Option<Step<[u64; 2]>> {
+        let next = [a.checked_sub(x)?, b.checked_sub(y)?];
+        ((x == 0 || y == 0 || x == y) && [x, y] != [0, 0]).then_some(Step::To(next))
+    }
+
+    #[inline]
+    fn normalise(&self, piles: &mut [u64; 2]) {
+        piles::sort(piles);
+    }
+
+    #[inline]
+    fn number(&self, piles: &[u64; 2]) -> Option<u64> {
+        piles::number(piles)
+    }
+}

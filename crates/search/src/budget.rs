@@ -1,0 +1,124 @@
+//! How much a search may spend.
+
+use std::time::{Duration, Instant};
+
+use crate::SearchError;
+
+/// The clock and the memory are read once in this many steps.
+const STEPS_PER_CHECK: u64 = 4096;
+
+/// Limits on a search. The default allows 1 GiB, and any time and number of steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    steps: u64,
+    bytes: usize,
+    time: Option<Duration>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { steps: u64::MAX, bytes: 1 << 30, time: None }
+    }
+}
+
+impl Budget {
+    /// Limits the steps, each about one move tried. Unlike time, they are the same on every run.
+    pub fn steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// Limits the memory of tables and stacks.
+    pub fn bytes(self, bytes: usize) -> Self {
+        Self { bytes, ..self }
+    }
+
+    /// Limits the wall-clock time.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Starts spending.
+    pub fn meter(self) -> Meter {
+        Meter {
+            spent: 0,
+            next_check: STEPS_PER_CHECK.min(self.steps),
+            max_steps: self.steps,
+            max_bytes: self.bytes,
+            deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
+        }
+    }
+}
+
+/// A [`Budget`] being spent.
+#[derive(Clone, Debug)]
+pub struct Meter {
+    spent: u64,
+    next_check: u64,
+    max_steps: u64,
+    max_bytes: usize,
+    deadline: Option<Instant>,
+}
+
+impl Meter {
+    /// Spends `steps`. Now and then it asks `bytes_held` for the memory in use.
+    #[inline]
+    pub fn spend(
+        &mut self,
+        steps: u64,
+        bytes_held: impl FnOnce() -> usize,
+    ) -> Result<(), SearchError> {
+        self.spent = self.spent.saturating_add(steps);
+        if self.spent <= self.next_check { Ok(()) } else { self.check(bytes_held()) }
+    }
+
+    /// Checks every limit now.
+    #[cold]
+    pub fn check(&mut self, bytes_held: usize) -> Result<(), SearchError> {
+        if self.spent > self.max_steps {
+            Err(SearchError::OutOfSteps)
+        } else if bytes_held > self.max_bytes {
+            Err(SearchError::OutOfMemory)
+        } else if self.time_left().is_some_and(|left| left.is_zero()) {
+            Err(SearchError::OutOfTime)
+        } else {
+            self.next_check = self.spent.saturating_add(STEPS_PER_CHECK).min(self.max_steps);
+            Ok(())
+        }
+    }
+
+    /// The steps spent so far.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// The limit on memory.
+    pub fn max_bytes(&self) -> usize {
+        self.max_bytes
+    }
+
+    /// The time that remains, if it is limited.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Runs `work` with at most `steps` of the steps that remain.
+    pub(crate) fn lend<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let max_steps = self.max_steps;
+        self.max_steps = max_steps.min(self.spent.saturating_add(steps));
+        self.next_check = self.next_check.min(self.max_steps);
+        let result = work(self);
+        self.max_steps = max_steps;
+        result
+    }
+}
+
+/// The steps that one move costs, from a position that owns `heap_bytes`: it must be copied.
+#[inline]
+pub(crate) fn move_cost(heap_bytes: usize) -> u64 {
+    1 + heap_bytes as u64 / 32
+}
+
+/// What a hash table of this allocation counts for: it is held twice over while it grows.
+pub(crate) fn table_bytes(allocation: usize) -> usize {
+    2 * allocation
+}

@@ -1,0 +1,55 @@
+//! The whole game tree, with no table, no symmetry and no pruning. Exponential, and plainly right.
+
+use boyi_rules::{Game, Outcome, Scored, Step};
+
+/// The outcome for the player to move.
+///
+/// A line that returns to a position is a draw. That loses no win: a winner can always make progress.
+pub fn outcome<G: Game>(game: &G, position: &G::Position) -> Outcome {
+    outcome_avoiding(game, position, &mut Vec::new())
+}
+
+fn outcome_avoiding<G: Game>(
+    game: &G,
+    position: &G::Position,
+    line: &mut Vec<G::Position>,
+) -> Outcome {
+    if line.contains(position) {
+        return Outcome::Draw;
+    }
+    line.push(position.clone());
+    let outcomes = steps(game, position).map(|(_, step)| match step {
+        Step::To(next) => outcome_avoiding(game, &next, line).reversed(),
+        Step::End(outcome) => outcome,
+    });
+    let best = outcomes.max();
+    line.pop();
+    best.unwrap_or(game.without_moves())
+}
+
+/// The outcome if the game is called a draw once `moves` moves have been played.
+pub fn outcome_within<G: Game>(game: &G, position: &G::Position, moves: u32) -> Outcome {
+    let outcomes = steps(game, position).map(|(_, step)| match step {
+        _ if moves == 0 => Outcome::Draw,
+        Step::To(next) => outcome_within(game, &next, moves - 1).reversed(),
+        Step::End(outcome) => outcome,
+    });
+    outcomes.max().unwrap_or(game.without_moves())
+}
+
+/// The lead that the player to move can force. The game must have no cycle.
+pub fn score<G: Scored>(game: &G, position: &G::Position) -> i128 {
+    let leads = steps(game, position).map(|(choice, step)| match step {
+        Step::To(next) => game.points(position, &choice) - score(game, &next),
+        Step::End(_) => game.points(position, &choice),
+    });
+    leads.max().unwrap_or(0)
+}
+
+fn steps<G: Game>(
+    game: &G,
+    position: &G::Position,
+) -> impl Iterator<Item = (G::Move, Step<G::Position>)> {
+    game.moves(position)
+        .filter_map(|choice| game.play(position, &choice).map(|step| (choice, step)))
+}

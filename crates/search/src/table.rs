@@ -1,0 +1,106 @@
+//! Solved positions: by number where the game can number them, and else by value.
+
+use boyi_rules::{Game, Outcome};
+use hashbrown::HashMap;
+
+use crate::budget::table_bytes;
+
+/// Values by number.
+pub(crate) trait Numbered: Default {
+    type Value: Copy;
+    fn get(&self, number: u64) -> Option<Self::Value>;
+    fn insert(&mut self, number: u64, value: Self::Value);
+    fn allocation(&self) -> usize;
+}
+
+impl<V: Copy> Numbered for HashMap<u64, V> {
+    type Value = V;
+
+    #[inline]
+    fn get(&self, number: u64) -> Option<V> {
+        HashMap::get(self, &number).copied()
+    }
+
+    fn insert(&mut self, number: u64, value: V) {
+        HashMap::insert(self, number, value);
+    }
+
+    fn allocation(&self) -> usize {
+        self.allocation_size()
+    }
+}
+
+/// Outcomes at two bits each, in blocks of consecutive numbers. Only the blocks in use exist, so the
+/// table is dense where the numbers are, and needs no bound on them.
+#[derive(Default)]
+pub(crate) struct PackedOutcomes(HashMap<u64, [u64; WORDS]>);
+
+const WORDS: usize = 2;
+const PER_WORD: u64 = 32;
+const CODES: [Option<Outcome>; 4] =
+    [None, Some(Outcome::Loss), Some(Outcome::Draw), Some(Outcome::Win)];
+
+/// The block, the word and the shift at which a number's two bits lie.
+#[inline]
+fn locate(number: u64) -> (u64, usize, u64) {
+    let word = number / PER_WORD;
+    (word / WORDS as u64, (word % WORDS as u64) as usize, number % PER_WORD * 2)
+}
+
+impl Numbered for PackedOutcomes {
+    type Value = Outcome;
+
+    #[inline]
+    fn get(&self, number: u64) -> Option<Outcome> {
+        let (block, word, shift) = locate(number);
+        CODES[(self.0.get(&block)?[word] >> shift & 3) as usize]
+    }
+
+    #[inline]
+    fn insert(&mut self, number: u64, outcome: Outcome) {
+        let (block, word, shift) = locate(number);
+        self.0.entry(block).or_default()[word] |= (outcome as u64 + 1) << shift;
+    }
+
+    fn allocation(&self) -> usize {
+        self.0.allocation_size()
+    }
+}
+
+/// The value of each solved position. Positions must be normalised.
+pub(crate) struct Table<G: Game, N: Numbered> {
+    numbered: N,
+    others: HashMap<G::Position, N::Value>,
+    heap_bytes: usize,
+}
+
+impl<G: Game, N: Numbered> Default for Table<G, N> {
+    fn default() -> Self {
+        Self { numbered: N::default(), others: HashMap::new(), heap_bytes: 0 }
+    }
+}
+
+impl<G: Game, N: Numbered> Table<G, N> {
+    #[inline]
+    pub(crate) fn get(&self, game: &G, position: &G::Position) -> Option<N::Value> {
+        match game.number(position) {
+            Some(number) => self.numbered.get(number),
+            None => self.others.get(position).copied(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, game: &G, position: G::Position, value: N::Value) {
+        match game.number(&position) {
+            Some(number) => self.numbered.insert(number, value),
+            None => {
+                self.heap_bytes += game.heap_bytes(&position);
+                self.others.insert(position, value);
+            }
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        table_bytes(self.numbered.allocation() + self.others.allocation_size()) + self.heap_bytes
+    }
+}
