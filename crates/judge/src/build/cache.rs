@@ -1,0 +1,116 @@
+//! The build cache: a folder per build, named after a hash of all that went into it.
+//!
+//! A build is made in a temporary folder and renamed into place whole. So an entry is complete or
+//! absent and never changes, and concurrent builds need no lock.
+
+use std::fs::{self, DirBuilder, File};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{self, Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, io};
+
+use rustix::process::geteuid;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::folder::{self, PRIVATE, TempFolder};
+
+const PREFIX: &str = "boyi-build-";
+const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+pub(super) struct Key(Xxh3);
+
+impl Key {
+    pub(super) fn new() -> Self {
+        let mut key = Self(Xxh3::new());
+        key.add(env!("CARGO_PKG_VERSION"));
+        key
+    }
+
+    pub(super) fn add(&mut self, part: impl AsRef<[u8]>) {
+        let part = part.as_ref();
+        self.0.update(&part.len().to_le_bytes());
+        self.0.update(part);
+    }
+}
+
+pub(super) struct Cache {
+    pub(super) root: PathBuf,
+    /// Where the build in progress is made.
+    pub(super) stage: TempFolder,
+    /// Whether the user's own folders could not be written.
+    pub(super) is_fallback: bool,
+}
+
+impl Cache {
+    pub(super) fn open(chosen: Option<&Path>) -> io::Result<Self> {
+        let preferred = chosen.map(Path::to_owned).or_else(|| variable("BOYI_CACHE_DIR"));
+        let open = |root: PathBuf, is_fallback| {
+            let root = path::absolute(root)?;
+            fs::create_dir_all(&root)?;
+            io::Result::Ok(Self { stage: TempFolder::new_in(&root, PREFIX)?, root, is_fallback })
+        };
+        match preferred.or_else(users_cache).map(|root| open(root, false)) {
+            Some(Ok(cache)) => Ok(cache),
+            _ => open(private_temporary_folder()?, true),
+        }
+    }
+
+    pub(super) fn entry(&self, key: &Key) -> PathBuf {
+        self.root.join(format!("{PREFIX}{:032x}", key.0.digest128()))
+    }
+
+    /// Whether `entry` exists and still holds `product`; cleaners of temporary files leave husks.
+    pub(super) fn holds(&self, entry: &Path, product: &str) -> bool {
+        let held = entry.join(product).exists();
+        if held {
+            let _ = File::open(entry).and_then(|folder| folder.set_modified(SystemTime::now()));
+        }
+        held
+    }
+
+    pub(super) fn publish(&self, entry: &Path, product: &str) -> io::Result<()> {
+        let rename = || match fs::rename(self.stage.path(), entry) {
+            // Someone else built the same thing first.
+            Err(_) if self.holds(entry, product) => Ok(()),
+            result => result,
+        };
+        rename().or_else(|_| folder::remove(entry).and_then(|()| rename()))?;
+        self.prune();
+        Ok(())
+    }
+
+    fn prune(&self) {
+        for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {
+            let last_use = entry.metadata().and_then(|metadata| metadata.modified());
+            if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
+                && last_use.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEEP_UNUSED))
+            {
+                let _ = folder::remove(&entry.path());
+            }
+        }
+    }
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+fn users_cache() -> Option<PathBuf> {
+    let under_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    let caches = variable("XDG_CACHE_HOME").filter(|path| path.is_absolute());
+    Some(caches.or_else(|| Some(env::home_dir()?.join(under_home)))?.join("boyi"))
+}
+
+/// Its name can be guessed and we run what it holds, so it must be ours alone.
+fn private_temporary_folder() -> io::Result<PathBuf> {
+    let user = geteuid().as_raw();
+    let path = env::temp_dir().join(format!("boyi-cache-{user}"));
+    let _ = DirBuilder::new().mode(PRIVATE).create(&path);
+    let ours = fs::symlink_metadata(&path)
+        .is_ok_and(|found| found.is_dir() && found.uid() == user && found.mode() & 0o022 == 0);
+    if ours {
+        Ok(path)
+    } else {
+        Err(io::Error::other("no cache folder can be written; set BOYI_CACHE_DIR"))
+    }
+}

@@ -1,0 +1,181 @@
+//! Java: names the file as `javac` demands, finds the class to start, and sizes the JVM.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::job::{Job, UTF8_LOCALE, find_compiler};
+use super::source::Language;
+use super::tokens::{is_word, tokens};
+use crate::limits::MIB;
+use crate::protocol::{Launch, Request};
+use crate::{BuildError, Program};
+
+const CLASSES: &str = "classes";
+
+/// What the JVM itself needs: its code, its compilers and its class data.
+const JVM_OVERHEAD: u64 = 96 * MIB;
+
+const JVM_FLAGS: &[&str] = &[
+    "-XX:+UseSerialGC",
+    // The performance counters are a file in /tmp, which a killed JVM leaves there.
+    "-XX:-UsePerfData",
+    "-XX:+ExitOnOutOfMemoryError",
+    "-XX:+DisplayVMOutputToStderr",
+    // Keeps the exception's name within the tail of standard error.
+    "-XX:MaxJavaStackTraceDepth=24",
+    "-Djava.io.tmpdir=.",
+    "-Dfile.encoding=UTF-8",
+];
+
+pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
+    let flags = job.flags(&[]);
+    let java = find_java(&job)?;
+    let outline = Outline::of(&job.source.text);
+    let main_class = outline.main_class();
+    let classes = job.cached(CLASSES, |job| {
+        let name = format!("{}.java", outline.public_class.as_deref().unwrap_or("Main"));
+        let copy = job.stage(&name, &job.source.text)?;
+        fs::create_dir(job.staged(CLASSES))?;
+        let launch = Launch::new(&job.compiler)
+            .in_folder(job.cache.stage.path())
+            .env("LC_ALL", UTF8_LOCALE)
+            .args(["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"])
+            .args(["-encoding", "UTF-8", "-d", CLASSES])
+            .args(flags);
+        job.compile(launch.arg(&copy), &copy)
+    })?;
+    let main_class = main_class.ok_or_else(|| job.refusal("no class has a `main` method"))?;
+    let mut launch = Launch::new(java).env("LC_ALL", UTF8_LOCALE).args([
+        "-DONLINE_JUDGE=true",
+        "-cp",
+        CLASSES,
+        &main_class,
+    ]);
+    // A link, because a class path cannot name a folder that has a colon in it.
+    launch.links.push((CLASSES.into(), classes.into()));
+    Ok(Program { on_jvm: true, ..Program::new(launch) })
+}
+
+/// The limit goes to the old generation alone, so that one array may fill it. The young generation
+/// and the JVM come on top: neither garbage nor the runtime is held against the program.
+pub(crate) fn configure_jvm(request: &mut Request) {
+    let old = (request.memory / MIB).clamp(8, 64 << 10);
+    let young = (old / 8).clamp(4, 256);
+    let sizes = [
+        format!("-Xmx{}m", old + young),
+        format!("-Xms{}m", old.min(256) + young),
+        format!("-Xmn{young}m"),
+        format!("-Xss{}m", old.min(1024)),
+    ];
+    request.launch.args.splice(..0, JVM_FLAGS.iter().map(Into::into).chain(sizes.map(Into::into)));
+    request.memory = request.memory.saturating_add(young * MIB + JVM_OVERHEAD);
+}
+
+/// The `java` that belongs to the compiler, since an older one would refuse its classes.
+fn find_java(job: &Job) -> Result<PathBuf, BuildError> {
+    let sibling = fs::canonicalize(&job.compiler)?.with_file_name("java");
+    if sibling.is_file() {
+        Ok(sibling)
+    } else {
+        find_compiler(Language::Java, Some("java".as_ref()))
+    }
+}
+
+#[derive(Default)]
+struct Outline {
+    /// With a final dot, unless empty.
+    package: String,
+    public_class: Option<String>,
+    mains: Vec<MainMethod>,
+}
+
+struct MainMethod {
+    /// The binary name, such as `Outer$Inner`.
+    class: String,
+    takes_strings: bool,
+}
+
+impl Outline {
+    fn of(text: &str) -> Self {
+        let words: Vec<_> =
+            tokens(text.as_bytes()).filter_map(|(_, token)| str::from_utf8(token).ok()).collect();
+        let mut outline = Self::default();
+        // For each open brace, the class that it opens, if any.
+        let mut scopes: Vec<Option<&str>> = Vec::new();
+        let (mut declared, mut public, mut brackets) = (None, false, 0);
+        for at in 0..words.len() {
+            match words[at..] {
+                ["(", ..] => brackets += 1,
+                [")", ..] => brackets -= 1,
+                // Arguments, of annotations too, declare nothing that can be started.
+                _ if brackets > 0 => {}
+                ["package", ref rest @ ..] => {
+                    let name = rest.iter().copied().take_while(|&word| word != ";");
+                    outline.package = name.chain(["."]).collect();
+                }
+                ["public", ..] => public = scopes.is_empty(),
+                ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
+                    if name.bytes().all(is_word) =>
+                {
+                    declared = Some(name);
+                    if public {
+                        outline.public_class.get_or_insert(name.into());
+                    }
+                }
+                ["{", ..] => {
+                    scopes.push(declared.take());
+                    public = false;
+                }
+                ["}", ..] => drop(scopes.pop()),
+                ["void", "main", "(", ref rest @ ..] => {
+                    if let Some(classes) = scopes.iter().copied().collect::<Option<Vec<_>>>() {
+                        // A method outside any class belongs to one named after the file.
+                        let class =
+                            if classes.is_empty() { "Main".into() } else { classes.join("$") };
+                        let takes_strings = rest
+                            .iter()
+                            .take_while(|&&word| word != ")")
+                            .any(|&word| word == "String");
+                        outline.mains.push(MainMethod { class, takes_strings });
+                    }
+                }
+                _ => {}
+            }
+        }
+        outline
+    }
+
+    /// Of several, the one that a judge would start.
+    fn main_class(&self) -> Option<String> {
+        let best = self.mains.iter().min_by_key(|main| {
+            let is_public = self.public_class.as_ref() == Some(&main.class);
+            (!main.takes_strings, !is_public, main.class != "Main", main.class.contains('$'))
+        })?;
+        Some(format!("{}{}", self.package, best.class))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Outline;
+
+    #[test]
+    fn finds_the_class_to_start() {
+        let main = "public static void main(String[] args) {}";
+        for (source, expected) in [
+            (format!("class A {{}} class B {{ {main} }}"), Some("B")),
+            (format!("package a . b; public final class A {{ {main} }}"), Some("a.b.A")),
+            (format!("class A {{ {main} }} public class B {{ {main} }}"), Some("B")),
+            (format!("class A {{ {main} }} class Main {{ {main} }}"), Some("Main")),
+            (format!("class A {{ static class B {{ {main} }} }}"), Some("A$B")),
+            (format!("@X({{A.class}}) class A {{ char c = '}}'; {main} }}"), Some("A")),
+            (
+                format!("/* class B {{ */ class A {{ String s = \"class C {{\"; {main} }}"),
+                Some("A"),
+            ),
+            (format!("class A {{ // {main}\n }}"), None),
+        ] {
+            assert_eq!(Outline::of(&source).main_class().as_deref(), expected, "{source}");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Makes a command that was written for the current folder work in a scratch folder.
+//!
+//! An argument `nim` may be a file or just a word, so arguments are left as they are, and the
+//! scratch folder gets a link to each entry of the current folder that they might name.
+
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{self, Component, Path};
+use std::{env, iter};
+
+use crate::build::python;
+use crate::{BuildError, Program, Runner};
+
+/// What may surround a path inside an argument, as in `--rules=a.txt` or `sh -c './a | ./b'`.
+const SEPARATORS: &[u8] = b" \t\n=:,;|&<>()'\"";
+
+pub(crate) fn resolve(mut argv: impl Iterator<Item = OsString>) -> Result<Program, BuildError> {
+    let name = argv.next().unwrap_or_default();
+    let found = which::which(&name)
+        .map_err(|_| BuildError::MissingCommand { name: name.to_string_lossy().into_owned() })?;
+    let mut executable = path::absolute(found)?;
+    if is_python(&name) {
+        executable = python::real_interpreter(&mut Runner::new()?, &executable)?;
+    }
+    let here = env::current_dir()?;
+    let mut launch = python::launch(executable);
+    let is_java = Path::new(&name).ends_with("java");
+    // Java finds classes in the current folder without any argument naming it.
+    if is_java && env::var_os("CLASSPATH").is_none() {
+        launch = launch.env("CLASSPATH", &here);
+    }
+    let mut named = BTreeSet::new();
+    for arg in argv {
+        let path = Path::new(&arg);
+        if is_beyond_links(path) && path.exists() {
+            launch = launch.arg(here.join(path));
+        } else {
+            let words = arg.as_bytes().split(|byte| SEPARATORS.contains(byte));
+            let words = iter::once(&*arg).chain(words.map(OsStr::from_bytes));
+            named.extend(words.filter_map(first_name).map(OsStr::to_owned));
+            launch = launch.arg(arg);
+        }
+    }
+    named.retain(|name| here.join(name).exists());
+    launch.links = named.into_iter().map(|name| (name.clone(), here.join(name).into())).collect();
+    // Left to itself, a JVM lets garbage pile up far past the limit. Tuning by the user stands.
+    let on_jvm = is_java && !launch.args.iter().any(|arg| arg.as_bytes().starts_with(b"-X"));
+    Ok(Program { on_jvm, ..Program::new(launch) })
+}
+
+/// `python3`, `python3.12`, `pypy3` and so on, looked up on the `PATH`, where shims live.
+fn is_python(name: &OsStr) -> bool {
+    let stem =
+        name.to_str().map(|name| name.trim_end_matches(|c: char| c.is_numeric() || c == '.'));
+    matches!(stem, Some("python" | "pypy"))
+}
+
+/// The current folder itself, or a path that starts by leaving it.
+fn is_beyond_links(path: &Path) -> bool {
+    path.is_relative() && first_name(path.as_os_str()).is_none()
+}
+
+/// The entry of the current folder through which a relative path leads.
+fn first_name(path: &OsStr) -> Option<&OsStr> {
+    match Path::new(path).components().find(|part| *part != Component::CurDir)? {
+        Component::Normal(name) => Some(name),
+        _ => None,
+    }
+}

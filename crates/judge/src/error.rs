@@ -1,0 +1,93 @@
+//! What can go wrong, other than a verdict. Each message is complete without a chain of causes.
+
+use std::io;
+use std::path::PathBuf;
+
+/// Why there is no program to run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The source could not be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The source, as it was given.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The source's extension names no known language.
+    #[error(
+        "cannot tell the language of {}: expected .c, .cpp, .cc, .cxx, .py, .java, .rs or .go",
+        path.display()
+    )]
+    #[non_exhaustive]
+    UnknownExtension {
+        /// The source, as it was given.
+        path: PathBuf,
+    },
+    /// The compiler or interpreter is not installed.
+    #[error("cannot find `{name}`, which {language} programs need")]
+    #[non_exhaustive]
+    MissingCompiler {
+        /// The name or path that was looked for.
+        name: String,
+        /// The language that needs it.
+        language: &'static str,
+    },
+    /// The compiler refused the source.
+    #[error("{} does not compile:\n{message}", path.display())]
+    #[non_exhaustive]
+    Compile {
+        /// The source, as it was given.
+        path: PathBuf,
+        /// What the compiler printed; only the start, if that is long.
+        message: String,
+    },
+    /// The command is empty, or its first word names nothing executable.
+    #[error("cannot find an executable named `{name}`")]
+    #[non_exhaustive]
+    MissingCommand {
+        /// The command's first word.
+        name: String,
+    },
+    /// The compiler could not be run.
+    #[error(transparent)]
+    Run(#[from] RunError),
+    /// The build's files could not be written.
+    #[error("cannot prepare the build: {0}")]
+    Io(io::Error),
+}
+
+impl From<io::Error> for BuildError {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause)
+    }
+}
+
+/// Why a run has no verdict. None of these is evidence against the program.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// The run was stopped through a [`Cancel`](crate::Cancel).
+    #[error("the run was cancelled")]
+    Cancelled,
+    /// The system would not start the program, or would not let it be killed.
+    #[error("cannot run {}: {reason}", program.display())]
+    #[non_exhaustive]
+    Start {
+        /// The executable.
+        program: PathBuf,
+        /// What the system said.
+        reason: String,
+    },
+    /// The scratch folder or the supervising process failed.
+    #[error("cannot supervise the program: {0}")]
+    Io(io::Error),
+}
+
+impl From<io::Error> for RunError {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause)
+    }
+}

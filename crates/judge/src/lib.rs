@@ -1,0 +1,40 @@
+//! Builds a contest program and runs it under a judge's limits, on Linux and macOS.
+//!
+//! ```
+//! use boyi_judge::{Ending, Limits, Program, Runner};
+//!
+//! let program = Program::command(["tr", "a-z", "A-Z"])?;
+//! let run = Runner::new()?.run(&program, b"first\n", &Limits::default())?;
+//! assert_eq!(run.ending, Ending::Finished);
+//! assert_eq!(run.stdout, b"FIRST\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Programs run with the user's rights: this is no sandbox.
+//!
+//! Each [`Runner`] starts a second copy of the current executable, which this crate takes over
+//! before `main` to start and watch programs. So the crate must be linked into an executable, not
+//! into a shared library.
+
+mod build;
+mod cancel;
+mod cleanup;
+mod command;
+mod connection;
+mod error;
+mod folder;
+mod limits;
+mod program;
+mod protocol;
+mod run;
+mod runner;
+mod supervisor;
+
+pub use build::BuildOptions;
+pub use cancel::Cancel;
+pub use cleanup::clean_up_on_signals;
+pub use error::{BuildError, RunError};
+pub use limits::Limits;
+pub use program::Program;
+pub use run::{Clock, Crash, Ending, Run};
+pub use runner::Runner;

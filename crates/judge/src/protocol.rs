@@ -1,0 +1,126 @@
+//! What a runner and its supervisor say to each other: frames of a tag, a length and bytes.
+//!
+//! The runner sends `REQUEST` and `INPUT`, and perhaps `CANCEL`. The supervisor answers with any
+//! number of `STDOUT` and `STDERR`, then `REPORT` or `FAILURE`.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, BufReader, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+use serde::{Deserialize, Serialize};
+
+use crate::Limits;
+
+pub(crate) const REQUEST: u8 = b'q';
+pub(crate) const INPUT: u8 = b'i';
+pub(crate) const CANCEL: u8 = b'c';
+pub(crate) const STDOUT: u8 = b'o';
+pub(crate) const STDERR: u8 = b'e';
+pub(crate) const REPORT: u8 = b'r';
+pub(crate) const FAILURE: u8 = b'f';
+
+/// Turns a new process into a supervisor; its value is the folder that the supervisor owns.
+pub(crate) const SUPERVISOR_VARIABLE: &str = "BOYI_INTERNAL_SUPERVISOR";
+
+/// How to start a process. Paths are `OsString`s because serde refuses a path that is not UTF-8.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Launch {
+    pub(crate) executable: OsString,
+    pub(crate) args: Vec<OsString>,
+    pub(crate) env: Vec<(OsString, OsString)>,
+    /// Symbolic links to make in the scratch folder: each name with its target.
+    pub(crate) links: Vec<(OsString, OsString)>,
+    /// Where to run, if not in the scratch folder.
+    pub(crate) folder: Option<OsString>,
+    pub(crate) stderr_to_stdout: bool,
+}
+
+impl Launch {
+    pub(crate) fn new(executable: impl Into<OsString>) -> Self {
+        Self { executable: executable.into(), ..Self::default() }
+    }
+
+    pub(crate) fn arg(self, arg: impl AsRef<OsStr>) -> Self {
+        self.args([arg])
+    }
+
+    pub(crate) fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
+        self.args.extend(args.into_iter().map(|arg| arg.as_ref().to_owned()));
+        self
+    }
+
+    pub(crate) fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+
+    pub(crate) fn in_folder(mut self, folder: impl Into<OsString>) -> Self {
+        self.folder = Some(folder.into());
+        self
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Request {
+    pub(crate) launch: Launch,
+    pub(crate) cpu_time: Duration,
+    pub(crate) memory: u64,
+    pub(crate) stack: u64,
+    pub(crate) output: u64,
+}
+
+impl Request {
+    pub(crate) fn new(launch: Launch, limits: &Limits) -> Self {
+        let &Limits { cpu_time, memory, output } = limits;
+        // Every thread reserves a stack of this size, and the system refuses absurd reservations.
+        Self { launch, cpu_time, memory, stack: memory.clamp(1 << 20, 2 << 30), output }
+    }
+}
+
+/// Why the supervisor cut a run short.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Stop {
+    Cancelled,
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Report {
+    pub(crate) stop: Option<Stop>,
+    pub(crate) wait_status: i32,
+    pub(crate) cpu_time: Duration,
+    pub(crate) peak_memory: u64,
+}
+
+pub(crate) fn write_frame(to: &mut impl Write, tag: u8, body: &[u8]) -> io::Result<()> {
+    let mut header = [tag; 9];
+    header[1..].copy_from_slice(&(body.len() as u64).to_le_bytes());
+    to.write_all(&header)?;
+    to.write_all(body)
+}
+
+/// Reads a frame's tag and the length of its body.
+pub(crate) fn read_header(from: &mut BufReader<UnixStream>) -> io::Result<(u8, u64)> {
+    if from.buffer().is_empty() {
+        // Linux wakes a blocked `read` each time the other side reads too; `poll` sleeps through.
+        retry_on_intr(|| poll(&mut [PollFd::new(from.get_ref(), PollFlags::IN)], None))?;
+    }
+    let mut header = [0; 9];
+    from.read_exact(&mut header)?;
+    let [tag, length @ ..] = header;
+    Ok((tag, u64::from_le_bytes(length)))
+}
+
+pub(crate) fn append_body(from: &mut impl Read, length: u64, to: &mut Vec<u8>) -> io::Result<()> {
+    if from.take(length).read_to_end(to)? as u64 == length {
+        Ok(())
+    } else {
+        Err(io::ErrorKind::UnexpectedEof.into())
+    }
+}

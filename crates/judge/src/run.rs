@@ -1,0 +1,150 @@
+//! The result of a run, and how its verdict follows from what was measured.
+
+use std::fmt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use crate::RunError;
+use crate::limits::MIB;
+use crate::protocol::{Report, Request, Stop};
+
+const STDERR_TAIL: usize = 4096;
+
+/// What one run of a program did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// How it ended.
+    pub ending: Ending,
+    /// Its standard output, cut at the output limit.
+    pub stdout: Vec<u8>,
+    /// The last 4 KiB of its standard error, with invalid UTF-8 replaced.
+    pub stderr_tail: String,
+    /// User and system time, child processes included.
+    pub cpu_time: Duration,
+    /// Peak resident memory in bytes. It never reads below a few MiB.
+    pub peak_memory: u64,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It exited with code 0, within every limit.
+    Finished,
+    /// It exited with another code, or was killed by a signal.
+    Crashed(Crash),
+    /// It took too long.
+    TimeLimit(Clock),
+    /// It used too much memory, or died because an allocation was refused.
+    MemoryLimit,
+    /// It wrote too much to standard output.
+    OutputLimit,
+}
+
+/// How a program crashed. Displays as `exit code 3` or `signal SIGSEGV`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Crash {
+    /// It exited with this code, which is not 0.
+    ExitCode(i32),
+    /// It was killed by the signal with this number.
+    Signal(i32),
+}
+
+/// Which time limit a program passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Clock {
+    /// It computed for too long.
+    Cpu,
+    /// It slept or blocked for too long.
+    Wall,
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::ExitCode(code) => write!(f, "exit code {code}"),
+            Self::Signal(number) => match signal_hook::low_level::signal_name(number) {
+                Some(name) => write!(f, "signal {name}"),
+                None => write!(f, "signal {number}"),
+            },
+        }
+    }
+}
+
+impl Run {
+    pub(crate) fn judge(
+        request: &Request,
+        report: &Report,
+        stdout: Vec<u8>,
+        stderr: &[u8],
+    ) -> Result<Self, RunError> {
+        let status = ExitStatus::from_raw(report.wait_status);
+        let crash = (status.signal().map(Crash::Signal))
+            .or(status.code().filter(|&code| code != 0).map(Crash::ExitCode));
+        // A limit passed between two samples counts as much as one that a sample caught.
+        let ending = match (report.stop, crash) {
+            (Some(Stop::Cancelled), _) => return Err(RunError::Cancelled),
+            (Some(Stop::Output), _) => Ending::OutputLimit,
+            _ if report.peak_memory > request.memory => Ending::MemoryLimit,
+            _ if report.cpu_time > request.cpu_time => Ending::TimeLimit(Clock::Cpu),
+            (Some(Stop::Memory), _) => Ending::MemoryLimit,
+            (Some(Stop::Cpu), _) => Ending::TimeLimit(Clock::Cpu),
+            (Some(Stop::Wall), _) => Ending::TimeLimit(Clock::Wall),
+            (None, None) => Ending::Finished,
+            (None, Some(crash)) => {
+                if filled_stack(crash, report.peak_memory, request.memory)
+                    || refused_allocation(crash, &String::from_utf8_lossy(stderr))
+                {
+                    Ending::MemoryLimit
+                } else {
+                    Ending::Crashed(crash)
+                }
+            }
+        };
+        let tail = &stderr[stderr.len().saturating_sub(STDERR_TAIL)..];
+        Ok(Self {
+            ending,
+            stdout,
+            stderr_tail: String::from_utf8_lossy(tail).into_owned(),
+            cpu_time: report.cpu_time,
+            peak_memory: report.peak_memory,
+        })
+    }
+}
+
+/// The stack is as large as the limit, so endless recursion faults right at the limit. The kernel
+/// counts pages only roughly; without a margin the verdict would vary from run to run.
+fn filled_stack(crash: Crash, peak: u64, limit: u64) -> bool {
+    matches!(crash, Crash::Signal(libc::SIGSEGV | libc::SIGBUS))
+        && peak >= limit - MIB.min(limit / 64)
+}
+
+/// Whether a language's runtime ended the program for want of memory, going by its last words and
+/// its way of exiting together.
+fn refused_allocation(crash: Crash, stderr: &str) -> bool {
+    let last_line = stderr.lines().next_back().unwrap_or_default();
+    match crash {
+        // C++, then Rust.
+        Crash::Signal(libc::SIGABRT) => {
+            last_line.ends_with("std::bad_alloc")
+                || stderr.lines().any(|line| {
+                    line.contains("memory allocation of ") && line.ends_with(" bytes failed")
+                })
+        }
+        // Python, then Java started by a command.
+        Crash::ExitCode(1) => {
+            last_line.split(':').next().is_some_and(|name| name.ends_with("MemoryError"))
+                || stderr.contains("\" java.lang.OutOfMemoryError")
+        }
+        // Go.
+        Crash::ExitCode(2) => stderr
+            .lines()
+            .any(|line| line.starts_with("fatal error: ") && line.ends_with("out of memory")),
+        Crash::ExitCode(3) => last_line.contains("Terminating due to java.lang.OutOfMemoryError"),
+        _ => false,
+    }
+}

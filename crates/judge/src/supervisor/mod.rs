@@ -1,0 +1,141 @@
+//! The supervisor: a small process that starts and watches programs for one runner.
+//!
+//! It is a fresh copy of the current executable, taken over before `main`. The caller cannot do
+//! this work itself:
+//!
+//! - A child's peak memory starts at its parent's, so a large caller would earn its programs false
+//!   memory verdicts.
+//! - Children inherit limits from the supervisor, so they can be started without a slow `fork`.
+//! - On Linux it adopts orphans, so everything below it belongs to the current run.
+//! - When the caller dies, even by SIGKILL, the socket closes and the supervisor cleans up.
+//!
+//! Input and output only stream through it, which keeps its own peak memory small.
+
+mod family;
+mod scratch;
+#[cfg_attr(target_os = "linux", path = "system_linux.rs")]
+#[cfg_attr(target_os = "macos", path = "system_macos.rs")]
+mod system;
+mod watch;
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, process};
+
+use libc::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+use rustix::process::{Resource, getrlimit, setrlimit};
+
+use crate::folder;
+use crate::protocol::{self, Request, SUPERVISOR_VARIABLE};
+
+const CHUNK: usize = 64 << 10;
+
+// SAFETY: the loader calls each function in these sections before `main`, and this one needs
+// nothing that `main` sets up. A hook in `main` instead would not exist in test executables.
+#[allow(unsafe_code)]
+#[used]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
+pub(crate) static ENTRY_POINT: extern "C" fn() = take_over_if_asked;
+
+#[allow(unsafe_code)]
+extern "C" fn take_over_if_asked() {
+    let Some(home) = env::var_os(SUPERVISOR_VARIABLE).map(PathBuf::from) else { return };
+    // SAFETY: there is only one thread before `main`. The program under test may link this crate
+    // too, and must not turn into a supervisor.
+    unsafe { env::remove_var(SUPERVISOR_VARIABLE) };
+    let Ok(mut supervisor) = Supervisor::new(scratch_folder(&home)) else { process::exit(2) };
+    // Serving ends with an error when the runner hangs up, and there is nobody left to tell.
+    while supervisor.serve().is_ok() {}
+    let _ = folder::remove(&supervisor.scratch);
+    let _ = std::fs::remove_dir(home);
+    process::exit(0)
+}
+
+pub(crate) fn scratch_folder(home: &Path) -> PathBuf {
+    home.join("scratch")
+}
+
+struct Supervisor {
+    requests: BufReader<UnixStream>,
+    replies: BufWriter<UnixStream>,
+    /// Becomes readable when a child ends.
+    child_ended: UnixStream,
+    scratch: PathBuf,
+    chunk: Vec<u8>,
+}
+
+impl Supervisor {
+    fn new(scratch: PathBuf) -> io::Result<Self> {
+        let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+        // Fails unless a runner started this process.
+        socket.local_addr()?;
+        // Caught rather than ignored, because programs would inherit the ignoring.
+        for signal in [SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::default())?;
+        }
+        let (child_ended, notifier) = UnixStream::pair()?;
+        signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
+        system::adopt_orphans();
+        // One byte, because Linux still pipes a dump to a crash reporter at zero.
+        set_soft_limit(Resource::Core, 1);
+        Ok(Self {
+            requests: BufReader::with_capacity(CHUNK, socket.try_clone()?),
+            replies: BufWriter::with_capacity(CHUNK, socket),
+            child_ended,
+            scratch,
+            chunk: vec![0; CHUNK],
+        })
+    }
+
+    fn serve(&mut self) -> io::Result<()> {
+        let (tag, length) = protocol::read_header(&mut self.requests)?;
+        if tag == protocol::CANCEL {
+            // Meant for a run that has ended.
+            return Ok(());
+        }
+        let mut body = Vec::new();
+        protocol::append_body(&mut self.requests, length, &mut body)?;
+        let request: Request = serde_json::from_slice(&body)?;
+        let (_, length) = protocol::read_header(&mut self.requests)?;
+        let mut input = self.requests.by_ref().take(length);
+        let file = scratch::reset(&self.scratch, &request.launch.links)
+            .and_then(|()| input_file(&mut input, &self.scratch));
+        // After a failure, some of the input is still in the socket.
+        io::copy(&mut input, &mut io::sink())?;
+        set_soft_limit(Resource::Stack, request.stack);
+        let (tag, body) = match file.and_then(|file| watch::run(self, &request, file)) {
+            Ok(report) => (protocol::REPORT, serde_json::to_vec(&report)?),
+            Err(error) => (protocol::FAILURE, error.to_string().into_bytes()),
+        };
+        protocol::write_frame(&mut self.replies, tag, &body)?;
+        self.replies.flush()
+    }
+}
+
+/// A new nameless file for each run, so that nothing done to it can last.
+fn input_file(input: &mut impl io::BufRead, scratch: &Path) -> io::Result<File> {
+    let mut file = system::file_in_memory().map_or_else(|| tempfile::tempfile_in(scratch), Ok)?;
+    // `io::copy` would first spend several system calls on looking for a faster way.
+    while let chunk @ [_, ..] = input.fill_buf()? {
+        file.write_all(chunk)?;
+        let length = chunk.len();
+        input.consume(length);
+    }
+    file.rewind()?;
+    Ok(file)
+}
+
+/// Goes as far as the hard limit allows, and carries on if the system refuses.
+fn set_soft_limit(resource: Resource, wanted: u64) {
+    let mut limit = getrlimit(resource);
+    let allowed = Some(limit.maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+    if limit.current != allowed {
+        limit.current = allowed;
+        let _ = setrlimit(resource, limit);
+    }
+}

@@ -1,0 +1,64 @@
+//! What the supervisor needs from macOS, where it can follow only the program's process group.
+
+use std::fs::File;
+use std::mem;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::family::Sample;
+
+pub(super) const MAXRSS_UNIT: u64 = 1;
+
+pub(super) fn adopt_orphans() {}
+
+pub(super) fn file_in_memory() -> Option<File> {
+    None
+}
+
+/// Orphans are not adopted, so there is no child but the program itself.
+pub(super) fn own_children() -> Vec<Pid> {
+    Vec::new()
+}
+
+pub(super) fn sample(leader: Pid, _memory_limit: u64) -> Sample {
+    let mut sample = Sample::default();
+    for task in group_members(leader).into_iter().filter_map(task_info) {
+        sample.cpu_time += from_mach_time(task.pti_total_user + task.pti_total_system);
+        // Forked processes share pages, so a sum would accuse falsely.
+        sample.memory = sample.memory.max(task.pti_resident_size);
+        sample.runnable |= task.pti_numrunning > 0;
+    }
+    sample
+}
+
+#[allow(unsafe_code)]
+fn group_members(leader: Pid) -> Vec<i32> {
+    let mut ids = [0; 256];
+    let size = size_of_val(&ids) as i32;
+    // SAFETY: the call writes at most `size` bytes of ids. libproc has no safe wrapper here.
+    unsafe { libc::proc_listpgrppids(leader.as_raw_pid(), ids.as_mut_ptr().cast(), size) };
+    ids.into_iter().filter(|&id| id > 0).collect()
+}
+
+#[allow(unsafe_code)]
+fn task_info(id: i32) -> Option<libc::proc_taskinfo> {
+    let size = size_of::<libc::proc_taskinfo>() as i32;
+    // SAFETY: the struct holds only integers, and the call writes at most `size` bytes of it.
+    unsafe {
+        let mut info: libc::proc_taskinfo = mem::zeroed();
+        let written =
+            libc::proc_pidinfo(id, libc::PROC_PIDTASKINFO, 0, (&raw mut info).cast(), size);
+        (written == size).then_some(info)
+    }
+}
+
+/// CPU times come in clock ticks, which are nanoseconds on Intel only.
+// libc points to another crate for this one call, which is not worth a dependency.
+#[allow(unsafe_code, deprecated)]
+fn from_mach_time(ticks: u64) -> Duration {
+    let mut base = libc::mach_timebase_info { numer: 1, denom: 1 };
+    // SAFETY: the call only fills in `base`.
+    unsafe { libc::mach_timebase_info(&mut base) };
+    Duration::from_nanos(ticks.saturating_mul(base.numer.into()) / u64::from(base.denom.max(1)))
+}

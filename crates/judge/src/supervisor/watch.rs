@@ -1,0 +1,182 @@
+//! One run, from start to end: forwards the output and enforces the limits.
+
+use std::fs::File;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::Supervisor;
+use super::family::Family;
+use crate::protocol::{self, Report, Request, Stop};
+
+/// Most runs end before the first sample, and pay nothing for the limits.
+const SAMPLE_EVERY: Duration = Duration::from_millis(15);
+/// How long output is left in the pipes, so that a short run wakes us once, not at every write.
+const HEAD_START: Duration = Duration::from_millis(2);
+/// A longer gap between samples means that we were held up or suspended, not the program.
+const LONGEST_GAP: Duration = Duration::from_millis(100);
+/// Enough to hold the first line of a runtime's dying words, which says whether memory ran out.
+const STDERR_KEPT: usize = 32 << 10;
+/// More reads than a full pipe takes, yet a bound should a process have escaped and keep writing.
+const FINAL_READS: usize = 64;
+
+pub(super) fn run(
+    supervisor: &mut Supervisor,
+    request: &Request,
+    input: File,
+) -> io::Result<Report> {
+    let launch = &request.launch;
+    let (stdout, stdout_writer) = io::pipe()?;
+    let (stderr, stderr_writer) = io::pipe()?;
+    // The writing ends stay open to the last, so the pipes never report a hang-up: a run ends when
+    // its process does.
+    let mut command = Command::new(&launch.executable);
+    command
+        .args(&launch.args)
+        .envs(launch.env.iter().map(|(name, value)| (name, value)))
+        .current_dir(launch.folder.as_deref().unwrap_or(supervisor.scratch.as_os_str()))
+        .process_group(0)
+        .stdin(input);
+    if launch.stderr_to_stdout {
+        command.stderr(stdout_writer.try_clone()?);
+    } else {
+        command.stderr(stderr_writer);
+    }
+    let mut watch = Watch {
+        family: Family::new(command.stdout(stdout_writer).spawn()?),
+        supervisor,
+        request,
+        stdout,
+        stderr,
+        stderr_tail: Vec::new(),
+        output_left: request.output,
+        report: Report::default(),
+        last_sample: Instant::now(),
+        elapsed: Duration::ZERO,
+        idle: Duration::ZERO,
+    };
+    watch.follow()?;
+    watch.finish()
+}
+
+struct Watch<'a> {
+    family: Family,
+    supervisor: &'a mut Supervisor,
+    request: &'a Request,
+    stdout: PipeReader,
+    stderr: PipeReader,
+    stderr_tail: Vec<u8>,
+    output_left: u64,
+    report: Report,
+    last_sample: Instant,
+    elapsed: Duration,
+    /// The part of `elapsed` in which the program did not want a processor.
+    idle: Duration,
+}
+
+impl Watch<'_> {
+    /// Returns when the program has ended or has to be stopped.
+    fn follow(&mut self) -> io::Result<()> {
+        readable([&self.supervisor.child_ended], HEAD_START)?;
+        while self.report.stop.is_none() && self.family.wait_status.is_none() {
+            let Supervisor { requests, child_ended, .. } = &*self.supervisor;
+            let [stdout, stderr, child_ended, runner_spoke] = readable(
+                [&self.stdout, &self.stderr, child_ended, requests.get_ref()],
+                SAMPLE_EVERY.saturating_sub(self.last_sample.elapsed()),
+            )?;
+            // During a run, the runner speaks only to cancel it or to hang up.
+            if runner_spoke || !requests.buffer().is_empty() {
+                self.stop(Stop::Cancelled);
+            }
+            self.read_streams(stdout, stderr)?;
+            if child_ended {
+                let _ = self.supervisor.child_ended.read(&mut [0; 64])?;
+                self.family.reap();
+            } else if self.last_sample.elapsed() >= SAMPLE_EVERY {
+                // In case the caller had SIGCHLD blocked, and we inherited that.
+                self.family.reap();
+            }
+            if self.family.wait_status.is_none() && self.last_sample.elapsed() >= SAMPLE_EVERY {
+                self.check_limits();
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<Report> {
+        self.family.kill()?;
+        for _ in 0..FINAL_READS {
+            match readable([&self.stdout, &self.stderr], Duration::ZERO)? {
+                [false, false] => break,
+                [stdout, stderr] => self.read_streams(stdout, stderr)?,
+            }
+        }
+        protocol::write_frame(&mut self.supervisor.replies, protocol::STDERR, &self.stderr_tail)?;
+        Ok(Report {
+            stop: self.report.stop,
+            wait_status: self.family.wait_status.unwrap_or(libc::SIGKILL),
+            cpu_time: self.report.cpu_time.max(self.family.cpu_time),
+            peak_memory: self.report.peak_memory.max(self.family.peak_memory),
+        })
+    }
+
+    fn read_streams(&mut self, stdout: bool, stderr: bool) -> io::Result<()> {
+        let Supervisor { chunk, replies, .. } = &mut *self.supervisor;
+        if stderr {
+            let length = self.stderr.read(chunk)?;
+            self.stderr_tail.extend_from_slice(&chunk[..length]);
+            if self.stderr_tail.len() > 2 * STDERR_KEPT {
+                self.stderr_tail.drain(..self.stderr_tail.len() - STDERR_KEPT);
+            }
+        }
+        if stdout {
+            let length = self.stdout.read(chunk)? as u64;
+            let allowed = length.min(self.output_left);
+            self.output_left -= allowed;
+            protocol::write_frame(replies, protocol::STDOUT, &chunk[..allowed as usize])?;
+            if allowed < length {
+                self.stop(Stop::Output);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_limits(&mut self) {
+        let &Request { cpu_time, memory, .. } = self.request;
+        let sample = self.family.sample(memory);
+        let gap = self.last_sample.elapsed().min(LONGEST_GAP);
+        self.last_sample = Instant::now();
+        self.elapsed += gap;
+        // Waiting for a processor on a busy machine is not the program's fault.
+        if !sample.runnable {
+            self.idle += gap;
+        }
+        self.report.cpu_time = self.report.cpu_time.max(sample.cpu_time);
+        self.report.peak_memory = self.report.peak_memory.max(sample.memory);
+        let idle_limit = cpu_time.saturating_add(Duration::from_secs(1));
+        if sample.memory > memory {
+            self.stop(Stop::Memory);
+        } else if sample.cpu_time > cpu_time {
+            self.stop(Stop::Cpu);
+        } else if self.idle > idle_limit || self.elapsed > idle_limit.saturating_mul(20) {
+            self.stop(Stop::Wall);
+        }
+    }
+
+    /// The first reason stands.
+    fn stop(&mut self, reason: Stop) {
+        self.report.stop.get_or_insert(reason);
+    }
+}
+
+/// Waits until one of `sources` can be read without blocking, and says which can.
+fn readable<const N: usize>(sources: [&dyn AsFd; N], timeout: Duration) -> io::Result<[bool; N]> {
+    let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source.as_fd(), PollFlags::IN));
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    rustix::io::retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
+    Ok(polled.map(|source| !source.revents().is_empty()))
+}
