@@ -1,0 +1,8 @@
+//! Builds and runs real programs, from `tests/programs`.
+
+mod building;
+mod commands;
+mod fixture;
+mod interrupts;
+mod languages;
+mod misbehaviour;

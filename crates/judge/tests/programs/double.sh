@@ -1,0 +1,3 @@
+#!/bin/sh
+read -r number
+echo $((2 * number))

@@ -1,0 +1,2 @@
+# ²©ÞÄ
+print(2 * int(input()))

@@ -1,0 +1,2 @@
+# coding: gbk
+print(len("²©ÞÄ") * int(input()))
