@@ -1,0 +1,91 @@
+//! Budgets, progress reports and the choice of instructions.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::instructions::Instructions;
+
+/// Which instructions the solver uses. The values are the same with either.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The widest vectors that this processor has and the solver can use: AVX-512 or AVX2.
+    #[default]
+    Detected,
+    /// Only what every processor of the target has.
+    Portable,
+}
+
+/// How a computation runs. By default it has no time limit and 2 GiB of memory.
+///
+/// ```
+/// use std::time::Duration;
+/// let report = |heaps| eprintln!("{heaps} heaps");
+/// let options = boyi_heaps::Options::new().time(Duration::from_secs(10)).progress(&report);
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Options<'a> {
+    pub(crate) time: Duration,
+    pub(crate) memory: u64,
+    pub(crate) progress: Option<&'a (dyn Fn(u64) + Sync)>,
+    pub(crate) instructions: Instructions,
+    /// A cap on how many of the first splits are listed in full. Only the checks lower it, so that
+    /// small heaps depend on the rare parts and the search as large ones do.
+    pub(crate) most_listed: usize,
+}
+
+impl<'a> Options<'a> {
+    /// The defaults.
+    pub fn new() -> Self {
+        let instructions = Instructions::widest();
+        Self {
+            time: Duration::MAX,
+            memory: 2 << 30,
+            progress: None,
+            instructions,
+            most_listed: usize::MAX,
+        }
+    }
+
+    /// Gives up after about this long. Many octal games have no known period, so set this before
+    /// asking for one.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Limits the table of values, which takes 1, 2 or 4 bytes a heap as its largest value demands.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Calls `report` with the number of heaps computed so far, at most ten times a second.
+    pub fn progress(self, report: &'a (dyn Fn(u64) + Sync)) -> Self {
+        Self { progress: Some(report), ..self }
+    }
+
+    /// Chooses the instructions.
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        let instructions = match kernel {
+            Kernel::Detected => Instructions::widest(),
+            Kernel::Portable => Instructions::PORTABLE,
+        };
+        Self { instructions, ..self }
+    }
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Options<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("time", &self.time)
+            .field("memory", &self.memory)
+            .field("instructions", &self.instructions)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,164 @@
+//! The sparse space: a division of the heaps into a few rare ones and many common ones.
+//!
+//! A value is *common* at a heap when an odd number of the bits under a mask are set in it; under an
+//! alternating mask, an odd number at every other heap and an even number at the rest. A heap is
+//! common if its own value is. Parities add under XOR, so a split reaches a common value exactly
+//! when one part is rare and the other is common. Hence the splits with a rare part, which are few,
+//! yield every common value that any split yields.
+//!
+//! That holds for any mask. A poor choice costs time, never correctness.
+
+use crate::splits::Part;
+use crate::values::Cell;
+
+/// With more than one rare heap in this many, it is faster to search the splits for every value.
+const LEAST_SPARSITY: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Mask {
+    bits: usize,
+    /// 1 if the sense flips from each heap to the next, else 0.
+    alternates: usize,
+}
+
+pub(crate) struct SparseSpace {
+    /// The parity of the amounts that splitting moves take, if they all have the same. Only then may
+    /// the mask alternate: the parts' sizes must add up to the heap's, up to a fixed parity.
+    taken_parity: Option<usize>,
+    /// `None` while no mask makes the rare heaps few. Then no value counts as common.
+    mask: Option<Mask>,
+    /// Every rare heap above `ignored`, ascending.
+    rare: Vec<Part>,
+    /// The solver lists every split with a part this small, rare or not.
+    ignored: usize,
+    /// For even heaps and for odd, a bit for each common value.
+    common: [Vec<u64>; 2],
+    /// For each value, how many even heaps and how many odd have it, among heaps `1..counted`.
+    census: Vec<[i64; 2]>,
+    counted: usize,
+    /// The mask is reviewed when the heaps or the rare heaps become this many.
+    review_at_heaps: usize,
+    review_at_rare: usize,
+}
+
+impl SparseSpace {
+    pub(crate) fn new(split_amounts: &[usize]) -> Self {
+        let parity = split_amounts.first().map(|taken| taken % 2);
+        Self {
+            taken_parity: parity.filter(|&p| split_amounts.iter().all(|taken| taken % 2 == p)),
+            mask: None,
+            rare: Vec::new(),
+            ignored: 0,
+            common: [vec![0], vec![0]],
+            census: Vec::new(),
+            counted: 1,
+            review_at_heaps: 32,
+            review_at_rare: usize::MAX,
+        }
+    }
+
+    /// The rare heaps above `ignored` that are a part of some split of `total`, in two runs.
+    #[inline(always)]
+    pub(crate) fn rare_parts(&self, total: usize, equal_parts_allowed: bool) -> [&[Part]; 2] {
+        let beyond = self.rare.iter().rev().take_while(|part| part.heap >= total).count();
+        let parts = &self.rare[..self.rare.len() - beyond];
+        if !equal_parts_allowed
+            && let Ok(half) = parts.binary_search_by_key(&total, |part| 2 * part.heap)
+        {
+            return [&parts[..half], &parts[half + 1..]];
+        }
+        [parts, &[]]
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_common(&self, heap: usize, value: usize) -> bool {
+        self.common[heap % 2][value / 64] >> (value % 64) & 1 == 1
+    }
+
+    /// Whether the mask alternates, if there is one.
+    #[cfg(test)]
+    pub(crate) fn alternates(&self) -> Option<bool> {
+        self.mask.map(|mask| mask.alternates == 1)
+    }
+
+    #[inline(always)]
+    fn is_listed(&self, heap: usize, value: usize) -> bool {
+        !self.is_common(heap, value) && heap > self.ignored
+    }
+
+    /// Takes note of a new heap. Returns whether the mask is due for review.
+    #[inline(always)]
+    pub(crate) fn record(&mut self, heap: usize, value: usize) -> bool {
+        if self.mask.is_some() && self.is_listed(heap, value) {
+            self.rare.push(Part { heap, value });
+        }
+        heap >= self.review_at_heaps || self.rare.len() >= self.review_at_rare
+    }
+
+    /// Chooses the best mask for `cells`, which are all below `bound`, a power of two from 64 on.
+    /// Heaps up to `ignored` stay out of the list of rare ones.
+    #[cold]
+    pub(crate) fn review<T: Cell>(&mut self, cells: &[T], bound: usize, ignored: usize) {
+        // A value that raised the bound has not been through `record`.
+        let bound_rose = bound != self.census.len();
+        self.census.resize(bound, [0; 2]);
+        for (heap, cell) in cells.iter().enumerate().skip(self.counted) {
+            self.census[cell.index()][heap % 2] += 1;
+        }
+        self.counted = cells.len();
+
+        let (best, rare_count) = self.best_mask();
+        let mask = (rare_count <= cells.len() / LEAST_SPARSITY).then_some(best);
+        self.common = [0, 1].map(|heap| self.common_values(mask, heap, bound));
+        if bound_rose || (mask, ignored) != (self.mask, self.ignored) {
+            (self.mask, self.ignored) = (mask, ignored);
+            let parts =
+                cells.iter().enumerate().map(|(heap, cell)| Part { heap, value: cell.index() });
+            let rare = parts.filter(|part| self.is_listed(part.heap, part.value));
+            self.rare = if mask.is_some() { rare.collect() } else { Vec::new() };
+        }
+        self.review_at_heaps = cells.len() + cells.len() / 4;
+        self.review_at_rare = self.rare.len() + self.rare.len() / 4 + 16;
+    }
+
+    fn common_values(&self, mask: Option<Mask>, heap: usize, bound: usize) -> Vec<u64> {
+        let mut common = vec![0; bound / 64];
+        if let Some(Mask { bits, alternates }) = mask {
+            let flip = alternates * (heap + self.taken_parity.unwrap_or(0));
+            for value in 0..bound {
+                let parity = ((value & bits).count_ones() as usize + flip) % 2;
+                common[value / 64] |= (parity as u64) << (value % 64);
+            }
+        }
+        common
+    }
+
+    /// The mask that leaves the fewest rare heaps, and their number.
+    fn best_mask(&self) -> (Mask, usize) {
+        let best_of = |alternates: usize, signs: [i64; 2]| {
+            let signed = self.census.iter().map(|[even, odd]| even * signs[0] + odd * signs[1]);
+            let rare_less_common = walsh_hadamard(signed.collect());
+            let bits = (0..self.census.len()).min_by_key(|&bits| rare_less_common[bits]);
+            let bits = bits.unwrap_or(0);
+            let rare = (self.counted as i64 - 1 + rare_less_common[bits]) / 2;
+            (Mask { bits, alternates }, rare as usize)
+        };
+        let steady = best_of(0, [1, 1]);
+        let alternating =
+            self.taken_parity.map(|parity| best_of(1, if parity == 0 { [1, -1] } else { [-1, 1] }));
+        alternating.filter(|&(_, rare)| rare < steady.1).unwrap_or(steady)
+    }
+}
+
+/// For every mask at once, the sum of the counts at values of even parity less those at odd.
+fn walsh_hadamard(mut counts: Vec<i64>) -> Vec<i64> {
+    for bit in 0..counts.len().ilog2() {
+        for block in counts.chunks_exact_mut(2 << bit) {
+            let (clear, set) = block.split_at_mut(1 << bit);
+            for (a, b) in clear.iter_mut().zip(set) {
+                (*a, *b) = (*a + *b, *a - *b);
+            }
+        }
+    }
+    counts
+}

@@ -1,0 +1,228 @@
+//! The solver for games in which a move may split a heap: octal games and Grundy's game.
+//!
+//! The value of a heap is the least that no move reaches. The solver lists the values of the moves
+//! that do not split, of the first splits, and of the splits with a rare part. Then it goes up through
+//! the values still missing. A common one is the answer, since no other split can reach it (see
+//! [`crate::sparse`]). For any other it searches the remaining splits, which seldom takes long; if
+//! none reaches it, that is the answer.
+
+use std::ops::Range;
+
+use crate::instructions::Instructions;
+use crate::lister::Lister;
+use crate::options::Options;
+use crate::rule::{LEAVES_NOTHING, LEAVES_ONE_HEAP, LEAVES_TWO_HEAPS};
+use crate::sparse::SparseSpace;
+use crate::splits::{BLOCK, Splits};
+use crate::values::Cell;
+
+/// The rough cost in cycles of a search, and of each block that it compares. Listing a split takes
+/// about one.
+const SEARCH_COST: usize = 20;
+const BLOCK_COST: usize = 6;
+
+pub(crate) struct Splitting {
+    /// The amounts that a move may take to leave no heap, one heap and two heaps, ascending.
+    clearing: Vec<usize>,
+    shrinking: Vec<usize>,
+    splitting: Vec<usize>,
+    equal_parts_allowed: bool,
+    space: SparseSpace,
+    /// Values so far are below `64 * words`. That is a power of two, so their XORs are below it too.
+    words: usize,
+    /// A ring of sets of `words` words: for each recent total, values that its splits are known to
+    /// reach, among them all the common ones. Each amount in `splitting` reuses them.
+    by_total: Vec<u64>,
+    ring_mask: usize,
+    /// The first total that is not yet in the ring.
+    next_total: usize,
+    /// The values known to be reached from the current heap.
+    reached: Vec<u64>,
+    lister: Lister,
+    instructions: Instructions,
+    most_listed: usize,
+    /// The ring covers every split whose smaller part is at most this.
+    listed: usize,
+}
+
+impl Splitting {
+    pub(crate) fn octal(digits: &[u8], options: &Options<'_>) -> Self {
+        let amounts = |bit| (0..digits.len()).filter(|&taken| digits[taken] & bit != 0).collect();
+        let splitting: Vec<usize> = amounts(LEAVES_TWO_HEAPS);
+        let ring = digits.len().next_power_of_two();
+        Self {
+            clearing: amounts(LEAVES_NOTHING),
+            shrinking: amounts(LEAVES_ONE_HEAP),
+            space: SparseSpace::new(&splitting),
+            splitting,
+            equal_parts_allowed: true,
+            words: 1,
+            by_total: vec![0; ring],
+            ring_mask: ring - 1,
+            next_total: 0,
+            reached: vec![0],
+            lister: Lister::new(1, options.instructions),
+            instructions: options.instructions,
+            listed: options.most_listed.min(64),
+            most_listed: options.most_listed,
+        }
+    }
+
+    pub(crate) fn grundy(options: &Options<'_>) -> Self {
+        Self { equal_parts_allowed: false, ..Self::octal(&[LEAVES_TWO_HEAPS], options) }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn space(&self) -> &SparseSpace {
+        &self.space
+    }
+
+    /// The value of the heap after `cells`. Adds its rough cost in cycles to `work`.
+    #[inline(always)]
+    pub(crate) fn next_value<T: Cell>(&mut self, cells: &[T], work: &mut usize) -> usize {
+        let heap = cells.len();
+        while self.splitting.first().is_some_and(|taken| self.next_total + taken <= heap) {
+            *work += self.enter_total(cells, self.next_total);
+            self.next_total += 1;
+        }
+        *work += self.list_known_moves(cells);
+
+        // Splits whose smaller part is below this have been listed in full.
+        let mut unlisted = 1 + self.listed;
+        let mut search_cost = 0;
+        let mut from = 0;
+        let value = loop {
+            let Some(value) = first_missing(&self.reached, from) else { break 64 * self.words };
+            if self.space.is_common(heap, value) {
+                break value;
+            }
+            // With many values missing, one pass that lists them all beats a search for each. Listing
+            // as much as the searches have cost keeps within a small factor of the better way.
+            let batch = unlisted.max(8 * BLOCK);
+            if search_cost > batch * self.splitting.len() && unlisted <= heap / 2 {
+                self.list_splits(cells, unlisted..unlisted + batch);
+                unlisted += batch;
+                *work += 2 * std::mem::take(&mut search_cost);
+            } else if self.search(cells, unlisted, value, &mut search_cost) {
+                from = value + 1;
+            } else {
+                break value;
+            }
+        };
+        *work += search_cost;
+        value
+    }
+
+    /// Takes note of the value just added to `cells`.
+    #[inline(always)]
+    pub(crate) fn record<T: Cell>(&mut self, cells: &[T]) {
+        let heap = cells.len() - 1;
+        let value = cells[heap].index();
+        if value == 64 * self.words {
+            self.words *= 2;
+            self.by_total.resize((self.ring_mask + 1) * self.words, 0);
+            self.reached.resize(self.words, 0);
+            self.lister = Lister::new(self.words, self.instructions);
+            self.listed = self.most_listed.min(64 * self.words * self.lister.splits_per_value());
+            self.review(cells);
+        } else if !self.splitting.is_empty() && self.space.record(heap, value) {
+            self.review(cells);
+        }
+    }
+
+    fn review<T: Cell>(&mut self, cells: &[T]) {
+        self.space.review(cells, 64 * self.words, self.listed);
+        // The ring was made for the old mask and the old size of set.
+        self.next_total = cells.len().saturating_sub(self.ring_mask);
+    }
+
+    #[inline(always)]
+    fn ring_start(&self, total: usize) -> usize {
+        (total & self.ring_mask) * self.words
+    }
+
+    /// Enters in the ring the first splits of `total` and those with a rare part. Returns the cost.
+    #[inline(always)]
+    fn enter_total<T: Cell>(&mut self, cells: &[T], total: usize) -> usize {
+        let start = self.ring_start(total);
+        let set = &mut self.by_total[start..start + self.words];
+        let rare = self.space.rare_parts(total, self.equal_parts_allowed);
+        let splits = Splits::new(cells, total, self.equal_parts_allowed);
+        set.fill(0);
+        self.lister.list(splits, 1..1 + self.listed, rare, set);
+        self.listed + rare[0].len() + rare[1].len()
+    }
+
+    /// Starts `reached` from the ring and the moves that do not split. Returns the cost.
+    #[inline(always)]
+    fn list_known_moves<T: Cell>(&mut self, cells: &[T]) -> usize {
+        let heap = cells.len();
+        for word in 0..self.words {
+            let totals = self.splitting.iter().map_while(|&taken| heap.checked_sub(taken));
+            self.reached[word] =
+                totals.fold(0, |bits, total| bits | self.by_total[self.ring_start(total) + word]);
+        }
+        if self.clearing.last().is_some_and(|&most| heap <= most && self.clearing.contains(&heap)) {
+            self.reached[0] |= 1;
+        }
+        for &taken in self.shrinking.iter().take_while(|&&taken| taken < heap) {
+            let value = cells[heap - taken].index();
+            self.reached[value / 64] |= 1 << (value % 64);
+        }
+        self.words * (16 + self.splitting.len()) + self.shrinking.len()
+    }
+
+    /// Adds to `reached` every split whose smaller part is in `parts`.
+    #[inline(always)]
+    fn list_splits<T: Cell>(&mut self, cells: &[T], parts: Range<usize>) {
+        for total in self.splitting.iter().map_while(|&taken| cells.len().checked_sub(taken)) {
+            let splits = Splits::new(cells, total, self.equal_parts_allowed);
+            self.lister.list(splits, parts.clone(), [&[], &[]], &mut self.reached);
+        }
+    }
+
+    /// Whether a split whose smaller part is at least `from` reaches `value`.
+    #[inline(always)]
+    fn search<T: Cell>(
+        &mut self,
+        cells: &[T],
+        from: usize,
+        value: usize,
+        cost: &mut usize,
+    ) -> bool {
+        // An XOR of cells fits in a cell.
+        let Ok(wanted) = T::try_from(value) else { return false };
+        let heap = cells.len();
+        let mut blocks = 0;
+        // The totals take turns, since one may lack a value that another reaches at once.
+        let mut parts = from..from + 4 * BLOCK;
+        let found = 'search: loop {
+            if parts.start > heap / 2 {
+                break false;
+            }
+            for total in self.splitting.iter().map_while(|&taken| heap.checked_sub(taken)) {
+                let splits = Splits::new(cells, total, self.equal_parts_allowed);
+                if splits.stretch(parts.clone()).reaches(wanted, &mut blocks) {
+                    let word = self.ring_start(total) + value / 64;
+                    self.by_total[word] |= 1 << (value % 64);
+                    break 'search true;
+                }
+            }
+            parts = parts.end..parts.end + 4 * parts.len();
+        };
+        *cost += SEARCH_COST + BLOCK_COST * blocks;
+        found
+    }
+}
+
+/// The first bit of `set`, from `from` on, that is clear.
+#[inline(always)]
+fn first_missing(set: &[u64], from: usize) -> Option<usize> {
+    let mut word = from / 64;
+    let mut missing = !*set.get(word)? & u64::MAX << (from % 64);
+    while missing == 0 {
+        word += 1;
+        missing = !*set.get(word)?;
+    }
+    Some(64 * word + missing.trailing_zeros() as usize)
+}
