@@ -144,6 +144,11 @@ impl Format {
         &self.fields
     }
 
+    /// Whether some field is more than one integer.
+    pub fn has_sequences(&self) -> bool {
+        self.fields.iter().any(|field| !matches!(field.kind, Kind::Int { .. }))
+    }
+
     fn unknown(&self, name: &str) -> FormatError {
         let names: Vec<_> = flatten(&self.fields).iter().map(|field| field.name()).collect();
         FormatError::general(format!(

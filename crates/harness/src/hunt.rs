@@ -1,0 +1,372 @@
+//! A program, or the guess of a rules file, against the best oracle at hand, for a given time.
+
+mod confirm;
+mod ladder;
+mod oracle;
+mod supply;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use boyi_cases::Case;
+use boyi_search::Budget;
+
+pub(crate) use oracle::{Beyond, Oracle, by_reference};
+pub(crate) use supply::{Stage, Supply, Trial};
+
+use crate::check::{Finding, check};
+use crate::{
+    Comparison, Coverage, Evidence, Failure, Problem, Reply, Report, Session, Shard, Statement,
+    Subject, Verdict, VerifyOptions,
+};
+
+/// How long a guess is verified unless told otherwise.
+const GUESS_TIME: Duration = Duration::from_secs(5);
+/// How long one batch of guesses may take.
+const GUESS_PATIENCE: Duration = Duration::from_secs(5);
+/// The work, in about milliseconds, with which a guess or a reference is vetted before it is trusted.
+const VETTING_COST: u64 = 1200;
+/// The longest that shrinking may take.
+const SHRINK_TIME: Duration = Duration::from_secs(5);
+
+/// Makes a subject for one thread.
+pub type OpenSubject<'a> = &'a (dyn Fn() -> Result<Box<dyn Subject + 'a>, Failure> + Sync);
+
+/// How to run [`hack`].
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct HackOptions<'a> {
+    /// The seed of the drawn cases.
+    pub seed: u64,
+    /// How long to hunt. Shrinking takes up to five seconds more.
+    pub time: Duration,
+    /// How many inputs are run at once.
+    pub jobs: usize,
+    /// How outputs are compared.
+    pub comparison: Comparison,
+    /// Legal inputs to try first.
+    pub saved: Vec<Vec<Case>>,
+    /// A second program, to give answers where neither search nor a verified formula reaches.
+    pub reference: Option<OpenSubject<'a>>,
+    /// Told what is being done, and how many cases have been run.
+    pub progress: &'a (dyn Fn(&str, u64) + Sync),
+}
+
+impl Default for HackOptions<'_> {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            time: Duration::from_secs(10),
+            jobs: std::thread::available_parallelism().map_or(1, usize::from),
+            comparison: Comparison::default(),
+            saved: Vec::new(),
+            reference: None,
+            progress: &|_, _| {},
+        }
+    }
+}
+
+impl<'a> HackOptions<'a> {
+    pub(crate) fn open_reference(
+        &self,
+        beyond: Beyond,
+    ) -> Result<Option<Box<dyn Subject + 'a>>, Failure> {
+        self.reference.filter(|_| beyond == Beyond::Reference).map(|open| open()).transpose()
+    }
+}
+
+/// Looks for the smallest legal input on which `subject` fails. `statement` is that of `problem`,
+/// perhaps adapted to another judge.
+pub fn hack<'a>(
+    problem: &'a dyn Problem,
+    statement: &'a Statement,
+    subject: OpenSubject<'a>,
+    options: &HackOptions<'a>,
+) -> Result<Report, Failure> {
+    let started = Instant::now();
+    let (beyond, mut notes) = choose_beyond(problem, statement, options)?;
+    let mut hunt = Hunt { problem, statement, subject, options, beyond, scope: Scope::default() };
+    loop {
+        // Whatever vetting took, the program itself gets most of the time asked for.
+        let time = options.time.saturating_sub(started.elapsed()).max(options.time / 2);
+        match hunt.run(time)? {
+            Ok(mut report) => {
+                report.notes.splice(0..0, notes);
+                return Ok(report);
+            }
+            Err(input) if hunt.beyond == Beyond::Reference => {
+                return Err(Failure::Broken(format!(
+                    "the --against program disagrees with search on this input:\n{input}"
+                )));
+            }
+            Err(input) => {
+                notes = vec![format!(
+                    "The file's guess was not used: search refutes it on {}",
+                    one_line(&input)
+                )];
+                hunt.beyond = Beyond::Nothing;
+            }
+        }
+    }
+}
+
+/// Holds the guess of a rules file against search, on ever larger cases.
+pub fn verify_guess(problem: &dyn Problem, options: &VerifyOptions) -> Result<Report, Failure> {
+    let scope = Scope { search_only: true, shard: options.shard, max_cost: None };
+    let mut report = hunt_guess(problem, options.seed, options.time.unwrap_or(GUESS_TIME), scope)?;
+    report.notes.extend(
+        (report.verdict == Verdict::Agree
+            && !report.coverage.iter().any(|part| part.what == supply::EVERY_CASE))
+        .then(|| "The guess was not tested beyond the reach of search.".to_owned()),
+    );
+    Ok(report)
+}
+
+fn hunt_guess(
+    problem: &dyn Problem,
+    seed: u64,
+    time: Duration,
+    scope: Scope,
+) -> Result<Report, Failure> {
+    if problem.formula_evidence().is_none() {
+        return Err(Failure::Unavailable(format!(
+            "{} has no `guess` function to verify",
+            problem.statement().name()
+        )));
+    }
+    let subject = || Ok(Box::new(Guess(problem.open()?)) as Box<dyn Subject>);
+    let options = HackOptions { seed, jobs: 2, ..HackOptions::default() };
+    let hunt = Hunt {
+        problem,
+        statement: problem.statement(),
+        subject: &subject,
+        options: &options,
+        beyond: Beyond::Nothing,
+        scope,
+    };
+    Ok(hunt.run(time)?.expect("search does not contradict itself"))
+}
+
+struct Guess<'a>(Box<dyn Session + 'a>);
+
+impl Subject for Guess<'_> {
+    fn reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
+        let answers = self.0.formula(input, &mut Budget::default().time(GUESS_PATIENCE).meter())?;
+        Ok(Reply::printed(statement.output(&answers)))
+    }
+}
+
+fn one_line(input: &str) -> String {
+    let line = input.trim_end().replace('\n', " / ");
+    if line.len() > 200 {
+        format!("{}...", line.chars().take(200).collect::<String>())
+    } else {
+        line
+    }
+}
+
+/// What will give the answers beyond search, once it has passed the small cases; and notes on that.
+pub(crate) fn choose_beyond<'a>(
+    problem: &'a dyn Problem,
+    statement: &'a Statement,
+    options: &HackOptions<'a>,
+) -> Result<(Beyond, Vec<String>), Failure> {
+    let scope = Scope { search_only: true, shard: Shard::ALL, max_cost: Some(VETTING_COST) };
+    let time = (options.time / 4).max(Duration::from_millis(500));
+    let mut notes = Vec::new();
+    if let Some(reference) = options.reference {
+        let vetting = HackOptions { saved: Vec::new(), reference: None, ..options.clone() };
+        let hunt = Hunt {
+            problem,
+            statement,
+            subject: reference,
+            options: &vetting,
+            beyond: Beyond::Nothing,
+            scope,
+        };
+        let report = hunt.run(time)?.expect("search does not contradict itself");
+        if report.verdict != Verdict::Agree {
+            return Err(Failure::Broken(format!(
+                "the --against program cannot be the reference:\n{report}"
+            )));
+        }
+        notes.push(format!(
+            "The --against program first agreed with search on {}.",
+            crate::counted(report.cases(), "small case")
+        ));
+    }
+    let beyond = match problem.formula_evidence() {
+        Some(Evidence::Formula) => {
+            notes.iter_mut().for_each(|note| {
+                note.push_str(" It was not needed: the formula reaches every input.")
+            });
+            Beyond::Formula
+        }
+        _ if options.reference.is_some() => Beyond::Reference,
+        None => Beyond::Nothing,
+        Some(_) => {
+            (options.progress)("checking the guess", 0);
+            let (beyond, note) = match hunt_guess(problem, options.seed, time, scope) {
+                Ok(report) if report.verdict == Verdict::Agree => (
+                    Beyond::Guess,
+                    format!(
+                        "first agreed with search on {}; beyond those it is a conjecture.",
+                        crate::counted(report.cases(), "small case")
+                    ),
+                ),
+                Ok(Report { counterexample: Some(example), .. }) => (
+                    Beyond::Nothing,
+                    format!("was not used: search refutes it on {}", one_line(&example.input)),
+                ),
+                Ok(_) => (
+                    Beyond::Nothing,
+                    "was not used: no case could be searched to check it.".to_owned(),
+                ),
+                Err(failure @ Failure::Broken(_)) => return Err(failure),
+                Err(failure) => (Beyond::Nothing, format!("was not used: {failure}")),
+            };
+            notes.push(format!("The file's guess {note}"));
+            beyond
+        }
+    };
+    Ok((beyond, notes))
+}
+
+/// Which inputs a hunt uses.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    /// Only those that search can answer.
+    search_only: bool,
+    shard: Shard,
+    /// Stop after this much work, in about milliseconds, counted the same way on every run.
+    max_cost: Option<u64>,
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self { search_only: false, shard: Shard::ALL, max_cost: None }
+    }
+}
+
+struct Hunt<'a, 'b> {
+    problem: &'a dyn Problem,
+    statement: &'a Statement,
+    subject: OpenSubject<'a>,
+    options: &'b HackOptions<'a>,
+    beyond: Beyond,
+    scope: Scope,
+}
+
+/// What the threads have found. Inputs are numbered as they are issued, and the first failure counts.
+#[derive(Default)]
+struct Results {
+    runs: Vec<(usize, Stage, Coverage)>,
+    cases: u64,
+    failure: Option<(usize, Result<Finding, Failure>)>,
+    near_time_limit: bool,
+}
+
+impl<'a> Hunt<'a, '_> {
+    /// The report; or an input on which search contradicts what was trusted beyond it.
+    fn run(&self, time: Duration) -> Result<Result<Report, String>, Failure> {
+        let oracle = Oracle::new(self.problem, self.beyond)?;
+        let supply = Supply::new(self.statement, oracle, self.options.seed, self.scope)
+            .with_inputs(&self.options.saved);
+        let (supply, results) = (Mutex::new(supply), Mutex::new(Results::default()));
+        let started = Instant::now();
+        std::thread::scope(|threads| {
+            for _ in 0..self.options.jobs.max(1) {
+                threads.spawn(|| {
+                    self.work(&supply, &results, || started.elapsed().div_duration_f64(time))
+                });
+            }
+        });
+        let (supply, results) = (
+            supply.into_inner().expect("a panic has been passed on"),
+            results.into_inner().expect("likewise"),
+        );
+
+        let mut report = Report::new(self.statement, self.options.seed);
+        let last = results.failure.as_ref().map_or(usize::MAX, |failure| failure.0);
+        supply.account(
+            &mut report,
+            results.runs.into_iter().filter(|run| run.0 <= last).map(|run| (run.1, run.2)),
+        );
+        if results.near_time_limit {
+            report.notes.push(
+                "One input exceeded the time limit once but not again: the program is close to it."
+                    .to_owned(),
+            );
+        }
+        let Some((_, finding)) = results.failure else { return Ok(Ok(report.conclude(None))) };
+        (self.options.progress)("shrinking", results.cases);
+        report.notes.clear();
+        let bench = confirm::Bench::new(self, supply.into_oracle())?;
+        Ok(bench.conclude(finding?, SHRINK_TIME)?.map(|failure| report.conclude(Some(failure))))
+    }
+
+    /// Runs inputs until one fails or `time_used`, a fraction, reaches 1.
+    fn work(&self, supply: &Mutex<Supply>, results: &Mutex<Results>, time_used: impl Fn() -> f64) {
+        let results = || results.lock().expect("no panic holds this lock");
+        let mut number = 0;
+        let mut run = || -> Result<Option<Finding>, Failure> {
+            let mut subject = (self.subject)()?;
+            let mut reference = self.options.open_reference(self.beyond)?;
+            loop {
+                let trial = {
+                    let Ok(mut supply) = supply.lock() else { return Ok(None) };
+                    number = supply.issued();
+                    if results().failure.is_some() || (number > 0 && time_used() >= 1.0) {
+                        return Ok(None);
+                    }
+                    supply.next(&time_used)?
+                };
+                let Some(Trial { stage, cases, expected }) = trial else { return Ok(None) };
+                let expected = if expected.is_some() {
+                    expected
+                } else {
+                    by_reference(&mut reference, self.statement, &cases)?
+                };
+                let mut attempt = || {
+                    let reply = subject.reply(self.statement, &cases)?;
+                    Ok::<_, Failure>(check(
+                        self.statement,
+                        self.options.comparison,
+                        &cases,
+                        expected.as_ref(),
+                        reply,
+                    ))
+                };
+                let mut finding = attempt()?;
+                // A busy machine can slow one run, so a time-out counts only when it repeats.
+                if finding.as_ref().is_some_and(|finding| finding.verdict == Verdict::TimeLimit) {
+                    finding = attempt()?;
+                    results().near_time_limit |= finding.is_none();
+                }
+                // A run that ends in a crash has no answers to compare.
+                let compared = expected
+                    .as_ref()
+                    .filter(|_| finding.as_ref().is_none_or(|f| f.verdict == Verdict::WrongAnswer));
+                let mut coverage = Coverage::new("", compared.map(|expected| expected.evidence));
+                compared
+                    .iter()
+                    .flat_map(|expected| &expected.answers)
+                    .for_each(|answer| coverage.count(answer));
+                coverage.cases = cases.len() as u64;
+                let mut results = results();
+                results.cases += coverage.cases;
+                results.runs.push((number, stage, coverage));
+                (self.options.progress)(stage.describe(self.problem), results.cases);
+                if finding.is_some() {
+                    return Ok(finding);
+                }
+            }
+        };
+        if let Some(failure) = run().transpose() {
+            let mut results = results();
+            if results.failure.as_ref().is_none_or(|earlier| number < earlier.0) {
+                results.failure = Some((number, failure));
+            }
+        }
+    }
+}

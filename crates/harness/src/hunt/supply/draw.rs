@@ -1,0 +1,192 @@
+//! The drawn cases of a hunt: hard, grown, largest and random.
+
+use boyi_cases::{Case, Dice, Int, Scale, Value};
+
+use super::{Stage, Supply};
+use crate::hunt::ladder::Growth;
+use crate::{Answer, Failure, grouped};
+
+/// The tries at a valid case before a turn is given up.
+const ATTEMPTS: u32 = 12;
+/// A generator that gives this many illegal cases before its first legal one is at fault.
+const ILLEGAL_FROM_GENERATOR: u64 = 30;
+
+/// How often a drawn case could not be used.
+#[derive(Default)]
+pub(super) struct Rejections {
+    /// Large random cases shown to `valid`, and those it refused.
+    shown: u64,
+    refused: u64,
+    generated: u64,
+    /// Illegal cases from the game's generator, and why the first was.
+    illegal: u64,
+    first_illegal: String,
+    dead_end: Option<String>,
+}
+
+impl Rejections {
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.refused >= 6 && self.refused * 4 >= self.shown * 3 && self.generated == 0 {
+            notes.push(format!(
+                "`valid` refused {} of {} large random cases, so few were tried. Define `generate(rng, size)` to make legal ones.",
+                grouped(self.refused), grouped(self.shown)
+            ));
+        }
+        if self.illegal > 0 {
+            notes.push(format!(
+                "{} cases from `generate` were not legal and were left out; the first: {}",
+                grouped(self.illegal),
+                self.first_illegal
+            ));
+        }
+        notes.extend(
+            self.dead_end
+                .iter()
+                .map(|flaw| format!("Some random cases could not be completed: {flaw}")),
+        );
+        notes
+    }
+}
+
+/// Raises every number of a draft as far as it will go.
+fn maximise(values: &[Value]) -> Vec<Value> {
+    let raise = |value: &Value| match value {
+        Value::Int(_) => Value::Int(Int::MAX),
+        Value::Ints(list) => Value::Ints(vec![Int::MAX; list.len()]),
+        Value::Rows(rows) => Value::Rows(rows.iter().map(|row| maximise(row)).collect()),
+        other => other.clone(),
+    };
+    values.iter().map(raise).collect()
+}
+
+impl Supply<'_> {
+    /// One case for the `nth` input of a stage.
+    pub(super) fn draw(
+        &mut self,
+        stage: Stage,
+        nth: u64,
+        dice: &mut Dice,
+    ) -> Result<Option<Case>, Failure> {
+        let format = self.statement.format();
+        let mut length = match stage {
+            // The most cases, rather than the longest, are a largest input too.
+            Stage::Largest if nth % 4 == 3 && self.most_cases > 1 => 1,
+            Stage::Largest => usize::MAX,
+            _ => {
+                let longest = dice.pick(&[6, 6, 12, 12, 64, 3000]);
+                dice.between(1, longest) as usize
+            }
+        };
+        let at_limits = stage == Stage::Largest && nth == 1;
+        if (stage == Stage::Hard || (stage == Stage::Largest && !at_limits && nth % 5 != 4))
+            && let Some(case) = self.oracle.problem.hard_case(dice, length)
+        {
+            return Ok(Some(case));
+        }
+        for attempt in 0..ATTEMPTS {
+            let has_generator =
+                self.ladders.iter().any(|ladder| ladder.growth == Growth::Generator);
+            if has_generator && (attempt > 0 || dice.one_in(2)) {
+                let size = dice.any_magnitude(1, length.min(1 << 18) as Int) as u64;
+                if let Some(case) = self.generate(dice, size)? {
+                    return Ok(Some(case));
+                }
+            }
+            let scale = Scale::lengths(length as u128 - 1);
+            let Some(mut case) =
+                self.random(dice, if stage == Stage::Largest { scale.longest() } else { scale })
+            else {
+                continue;
+            };
+            if at_limits && attempt == 0 {
+                case = format.fit(&Case::new(maximise(case.values()))).unwrap_or(case);
+            }
+            let is_valid = self.oracle.is_valid(&case)? == Some(true);
+            if stage == Stage::Largest && attempt < 3 {
+                self.rejections.shown += 1;
+                self.rejections.refused += u64::from(!is_valid);
+            }
+            if is_valid {
+                return Ok(Some(case));
+            }
+            // What `valid` refuses at full size it may allow smaller.
+            length =
+                if attempt < 2 { length } else { length.min(case.size().values()).div_ceil(4) };
+        }
+        Ok(None)
+    }
+
+    fn random(&mut self, dice: &mut Dice, scale: Scale) -> Option<Case> {
+        let case = self.statement.format().generate(dice, scale);
+        case.map_err(|flaw| self.rejections.dead_end = Some(flaw.to_string())).ok()
+    }
+
+    /// A legal case from the game's own generator.
+    fn generate(&mut self, dice: &mut Dice, size: u64) -> Result<Option<Case>, Failure> {
+        let tally = &mut self.rejections;
+        match self.oracle.generate(dice.between(0, u64::MAX.into()) as u64, size)? {
+            None => self.ladders.retain(|ladder| ladder.growth != Growth::Generator),
+            Some(Ok(case)) => {
+                tally.generated += 1;
+                return Ok(Some(case));
+            }
+            Some(Err(reason)) => {
+                if tally.illegal == 0 {
+                    tally.first_illegal = format!("at size {size}, {reason}");
+                }
+                tally.illegal += 1;
+                if tally.illegal >= ILLEGAL_FROM_GENERATOR && tally.generated == 0 {
+                    return Err(Failure::Broken(format!(
+                        "`generate` gives no legal case: {}",
+                        tally.first_illegal
+                    )));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A random case that search can just reach, with its answer.
+    pub(super) fn climb(
+        &mut self,
+        dice: &mut Dice,
+    ) -> Result<Option<(Case, Option<Answer>)>, Failure> {
+        for _ in 0..10 * ATTEMPTS {
+            self.ladders.retain(|ladder| !ladder.is_hopeless());
+            let Some(ladder) = self.ladders.iter().min_by_key(|ladder| ladder.spent) else { break };
+            let (growth, size, scale, before) =
+                (ladder.growth, ladder.size, ladder.scale(dice), self.oracle.spent);
+            let case = if growth == Growth::Generator {
+                let size = if dice.one_in(2) { size } else { dice.between(1, size.into()) as u64 };
+                self.generate(dice, size)?
+            } else {
+                match self.random(dice, scale) {
+                    Some(case) if self.oracle.is_valid(&case)? == Some(true) => Some(case),
+                    _ => None,
+                }
+            };
+            let answer = case.as_ref().map(|case| self.oracle.search(case)).transpose()?;
+            let Some(ladder) = self.ladders.iter_mut().find(|ladder| ladder.growth == growth)
+            else {
+                continue;
+            };
+            ladder.spent += 1 + self.oracle.spent - before;
+            match (case, answer) {
+                (Some(case), Some(Some(answer))) => {
+                    ladder.succeeded();
+                    return Ok(Some((case, Some(answer))));
+                }
+                (Some(_), _) => {
+                    ladder.overran();
+                    self.skipped += 1;
+                    if ladder.successes == 0 {
+                        break;
+                    }
+                }
+                (None, _) => ladder.missed(),
+            }
+        }
+        Ok(None)
+    }
+}
