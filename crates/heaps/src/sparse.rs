@@ -162,3 +162,28 @@ fn walsh_hadamard(mut counts: Vec<i64>) -> Vec<i64> {
     }
     counts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The tests on Grundy's game cannot see this: their values come out right either way.
+    #[test]
+    fn half_of_a_total_is_no_part_of_an_unequal_split() {
+        let mut cells = [1_u8; 100];
+        (cells[0], cells[10], cells[20], cells[30], cells[40]) = (0, 0, 0, 0, 0);
+        let mut space = SparseSpace::new(&[0]);
+        space.review(&cells, 64, 0);
+        let parts = |total, equal_parts_allowed| -> Vec<usize> {
+            space
+                .rare_parts(total, equal_parts_allowed)
+                .concat()
+                .iter()
+                .map(|part| part.heap)
+                .collect()
+        };
+        assert_eq!(parts(40, true), [10, 20, 30]);
+        assert_eq!(parts(40, false), [10, 30]);
+        assert_eq!(parts(41, false), [10, 20, 30, 40]);
+    }
+}
