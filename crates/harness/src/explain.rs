@@ -139,7 +139,7 @@ impl Explanation {
                 length = chosen.length;
             }
             line.push(guide.describe(&seen[line.len()], &chosen.choice)?);
-            if let Some(at) = earlier(&chosen.next) {
+            if let Some(at) = earlier(&chosen.next).filter(|_| chosen.value == 0) {
                 break LineEnd::Repeats(at);
             }
             let Some(next) = chosen.next else { break LineEnd::Decided };
@@ -147,6 +147,11 @@ impl Explanation {
             seen.push(next);
         };
         Ok(Self { outcome, score, evidence, length, best_moves, best_move_count, line, end })
+    }
+
+    /// The same for a game that is over before any move.
+    pub fn over_at_start(self) -> Self {
+        Self { end: LineEnd::Decided, ..self }
     }
 
     /// The same in a few lines, for a report.

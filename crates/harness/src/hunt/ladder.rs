@@ -47,6 +47,11 @@ impl Ladder {
         }
     }
 
+    /// A new ladder in the place of this one.
+    pub(super) fn turned_to(&self, growth: Growth) -> Self {
+        Self { spent: self.spent, ..Self::new(growth) }
+    }
+
     pub(super) fn scale(&self, dice: &mut Dice) -> Scale {
         let size = u128::from(self.size);
         let scale = match self.growth {
@@ -67,6 +72,11 @@ impl Ladder {
             (self.size, self.calm) = (self.size.saturating_add(1 + self.size / 8), 0);
         }
         self.size = self.size.min(1 << 60);
+    }
+
+    /// Whether values have grown so far that search cannot depend on them.
+    pub(super) fn has_outgrown_values(&self) -> bool {
+        self.growth == Growth::Values && !self.has_overrun && self.size > 1 << 24
     }
 
     pub(super) fn overran(&mut self) {

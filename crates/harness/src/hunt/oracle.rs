@@ -14,6 +14,7 @@ const FIRST_STEPS: u64 = 6_000_000;
 const MOST_STEPS: u64 = 400_000_000;
 /// Steps do not see slow or endless user code, so time is limited too.
 const PATIENCE: Duration = Duration::from_secs(3);
+const SLOWEST_STEP_NANOS: u64 = 100;
 
 /// What gives the answers that search cannot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,10 +60,13 @@ impl<'a> Oracle<'a> {
         steps: u64,
         work: impl FnOnce(&mut dyn Session, &mut Meter) -> Result<T, Failure>,
     ) -> Result<Option<T>, Failure> {
-        let mut meter = Budget::default().steps(steps).time(PATIENCE).meter();
+        let time = PATIENCE.min(Duration::from_nanos(steps.saturating_mul(SLOWEST_STEP_NANOS)));
+        let mut meter = Budget::default().steps(steps).time(time).meter();
         let result = work(&mut *self.session, &mut meter);
         self.spent += meter.spent();
         if let Err(overrun @ Failure::OverBudget(..)) = &result {
+            // A time-out has taken few steps, but must count as the work it was.
+            self.spent += steps.min(MOST_STEPS).saturating_sub(meter.spent());
             self.last_overrun = Some(overrun.clone());
         }
         within_budget(result)

@@ -21,8 +21,8 @@ pub(super) use small::EVERY_CASE;
 
 /// Work is counted in runs of a quick program, about a millisecond each.
 const STEPS_PER_RUN: u64 = 60_000;
-const VALUES_PER_RUN: usize = 2000;
-const MOST_RUNS_FOR_VALUES: usize = 15;
+const VALUES_PER_RUN: usize = 1200;
+const MOST_RUNS_FOR_VALUES: usize = 80;
 /// The work that the smallest inputs get before any other stage starts.
 const HEAD_START: u64 = 16;
 /// For this many inputs the stages take strict turns: a slow program may not see many more.
@@ -110,7 +110,7 @@ impl<'a> Supply<'a> {
         };
         let mut growths = vec![Growth::Generator, Growth::Values];
         if statement.format().has_sequences() {
-            growths.extend([Growth::Lengths, Growth::Both, Growth::LengthsOfAnyValues]);
+            growths.extend([Growth::Lengths, Growth::Both]);
         }
         Self {
             statement,
@@ -173,7 +173,7 @@ impl<'a> Supply<'a> {
                 {
                     0
                 }
-                _ if self.issued < STRICT_TURNS && cost < 1000 => turns as usize % self.lanes.len(),
+                _ if self.issued < STRICT_TURNS && cost < 3000 => turns as usize % self.lanes.len(),
                 _ => (0..self.lanes.len())
                     .min_by_key(|&i| self.lanes[i].cost / self.lanes[i].share)
                     .unwrap_or(0),

@@ -175,6 +175,9 @@ impl Supply<'_> {
             match (case, answer) {
                 (Some(case), Some(Some(answer))) => {
                     ladder.succeeded();
+                    if ladder.has_outgrown_values() && self.statement.format().has_sequences() {
+                        *ladder = ladder.turned_to(Growth::LengthsOfAnyValues);
+                    }
                     return Ok(Some((case, Some(answer))));
                 }
                 (Some(_), _) => {

@@ -1,0 +1,1 @@
+"""Evaluates the functions of a rules file for the Rust side, which does all the searching."""

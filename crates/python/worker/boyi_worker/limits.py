@@ -1,0 +1,77 @@
+"""Keeps the worker within its budget, and from outliving its parent."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import gc
+import os
+import resource
+import signal
+import sys
+import threading
+from types import FrameType
+
+from boyi_worker.errors import OutOfTime
+
+# Address space that the interpreter itself may need, on top of the budget.
+HEADROOM = 512 << 20
+
+
+def _out_of_time(_signal: int, _frame: FrameType | None) -> None:
+    raise OutOfTime
+
+
+def _exit_at_hang_up(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    os._exit(1)
+
+
+def _watch_parent() -> None:
+    """Standard input is a pipe that the parent never writes to, and that closes when it ends."""
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if sys.platform == "linux":
+        # SIGIO ends the process even inside a loop that never returns to the interpreter.
+        signal.signal(signal.SIGIO, signal.SIG_DFL)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, fcntl.fcntl(lifeline, fcntl.F_GETFL) | os.O_ASYNC)
+    else:
+        threading.Thread(target=_exit_at_hang_up, args=(lifeline,), daemon=True).start()
+
+
+class Limits:
+    def __init__(self) -> None:
+        _watch_parent()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGALRM, _out_of_time)
+        sys.setrecursionlimit(5000)
+        getattr(sys, "set_int_max_str_digits", lambda _: None)(0)
+        if sys.implementation.name == "cpython":
+            # Millions of tuples stay alive, and the usual thresholds would walk them over and over.
+            gc.set_threshold(200_000, 50, 100)
+        self._bytes = 0
+        self._peak_at_start = 0
+        self._peak_at_start = self.memory_used()
+
+    def impose(self, seconds: float, memory: int) -> None:
+        signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.001))
+        if memory != self._bytes:
+            self._bytes = memory
+            hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+            with contextlib.suppress(ValueError, OSError, OverflowError):
+                resource.setrlimit(resource.RLIMIT_AS, (memory + HEADROOM, hard))
+
+    def stop_clock(self) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+    def lift(self) -> None:
+        """Leaves room to report an error."""
+        self.stop_clock()
+        hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_AS, (hard, hard))
+
+    def memory_used(self) -> int:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return peak * (1 if sys.platform == "darwin" else 1024) - self._peak_at_start

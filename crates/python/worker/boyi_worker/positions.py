@@ -1,0 +1,68 @@
+"""Positions in one hashable form, and the moves out of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from typing import Any
+
+from boyi import Gain, Sum, _Ending
+from boyi_worker.errors import RulesError, brief
+
+ATOMS = frozenset([int, bool, str, type(None)])
+
+
+def freeze(position: Any) -> Any:
+    """Lists and ranges become tuples and sets become frozen, at every depth."""
+    kind = type(position)
+    if kind in ATOMS:
+        return position
+    if kind is tuple or kind is list or kind is range:
+        flat = ATOMS.issuperset(map(type, position))
+        return tuple(position if flat else map(freeze, position))
+    if kind is set or kind is frozenset:
+        return frozenset(map(freeze, position))
+    if isinstance(position, (Sum, Gain, _Ending)):
+        raise RulesError(f"{brief(position)} cannot stand inside a position, or in its place here")
+    try:
+        hash(position)
+    except TypeError:
+        problem = "is unhashable"
+    else:
+        # An object that equals only itself would never be met again.
+        has_own_equality = any("__eq__" in vars(base) for base in kind.__mro__[:-1])
+        if has_own_equality or isinstance(position, Enum):
+            return position
+        problem = "is compared by identity"
+    raise RulesError(
+        f"a position holds the {kind.__name__} {brief(position)}, which {problem}; "
+        "use integers, strings and tuples"
+    )
+
+
+def flat_parts(position: Any) -> Iterator[Any]:
+    """The frozen parts of a position, through any depth of `Sum`."""
+    if isinstance(position, Sum):
+        for part in position.parts:
+            yield from flat_parts(part)
+    else:
+        yield freeze(position)
+
+
+def outcome_of(move: Any) -> Any:
+    """What a move makes of its part: a frozen position, a `Sum` of them, or an ending."""
+    while isinstance(move, Gain):
+        move = move.position
+    if isinstance(move, _Ending):
+        return move
+    return Sum(flat_parts(move)) if isinstance(move, Sum) else freeze(move)
+
+
+def checked_moves(result: Any) -> Iterable[Any]:
+    """What `moves` returned, if it is a collection of moves."""
+    if isinstance(result, Iterable) and not isinstance(result, (str, Sum)):
+        return result
+    advice = "return [] for no moves" if result is None else "put a single move in a list"
+    raise RulesError(
+        f"`moves` returned {brief(result)}, not a list of moves or an ending; {advice}"
+    )

@@ -1,0 +1,149 @@
+"""A loaded rules file: its declarations, and its functions with their parameters filled by name."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import re
+import sys
+import types
+from collections.abc import Iterable
+from typing import Any
+
+import boyi
+from boyi_worker import declarations
+from boyi_worker.errors import RulesError, brief
+
+PLAYS = ("normal", "misere", "score")
+Fields = dict[str, Any]
+
+
+class Function:
+    """One of the user's functions. Its first `given` parameters are not filled by name."""
+
+    def __init__(self, name: str, function: Any, given: list[str], available: list[str]) -> None:
+        if not callable(function):
+            raise RulesError(f"`{name}` must be a function, not {brief(function)}")
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        self.name, self.function = name, function
+        self.place = (code.co_filename, code.co_firstlineno) if code else None
+        parameters = list(inspect.signature(function).parameters.values())
+        if len(parameters) < len(given):
+            raise RulesError(f"`{name}` must take {' and '.join(given)} first", self.place)
+        self.names: list[str] = []
+        # Calling by position is faster, and is needed for positional-only parameters.
+        self.by_position = True
+        for parameter in parameters[len(given) :]:
+            if parameter.kind is parameter.VAR_KEYWORD:
+                self.names += [field for field in available if field not in self.names]
+            elif parameter.name in available:
+                self.names.append(parameter.name)
+            elif parameter.default is parameter.empty:
+                problem = f"`{name}` asks for `{parameter.name}`, but the names available are"
+                raise RulesError(f"{problem}: {', '.join(available)}", self.place)
+            is_plain = parameter.kind in (
+                parameter.POSITIONAL_ONLY,
+                parameter.POSITIONAL_OR_KEYWORD,
+            )
+            self.by_position &= is_plain and parameter.name in available
+
+    def bind(self, values: Fields) -> tuple[Any, tuple[Any, ...]]:
+        """A function, and the arguments to give it after those that are not filled by name."""
+        if self.by_position:
+            return self.function, tuple(values[name] for name in self.names)
+        named = {name: values[name] for name in self.names}
+        return (lambda *given: self.function(*given, **named)), ()
+
+    def __call__(self, values: Fields) -> Any:
+        function, arguments = self.bind(values)
+        return function(*arguments)
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def render(result: Any) -> str:
+    """An output as text: a value, a list on one line, or a list of lists on several."""
+    if result is None:
+        raise RulesError("None was returned where an output is needed; is a `return` missing?")
+    if not _is_sequence(result):
+        return str(result).rstrip("\n")
+    items = list(result)
+    return ("\n" if any(map(_is_sequence, items)) else " ").join(map(render, items))
+
+
+class Rules:
+    def __init__(self, path: str, source: bytes) -> None:
+        module = sys.modules["__rules__"] = types.ModuleType("__rules__")
+        module.__file__ = path
+        sys.path.append(os.path.dirname(os.path.abspath(path)))
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        self.namespace = vars(module)
+        if not boyi._lines:
+            raise RulesError("the file declares no input; add a line such as line(n=Int(1, 100))")
+        self.kinds = {name: kind for line in boyi._lines for name, kind in line.items()}
+        names = list(self.kinds)
+
+        self.play = self.namespace.get("play", "normal")
+        if self.play not in PLAYS:
+            raise RulesError(f"`play` must be one of {PLAYS}, not {brief(self.play)}")
+        self.start = self._required("start", [], names)
+        self.moves = self._required("moves", ["the position"], [*names, "turn"])
+        self.guess = self._optional("guess", [], names)
+        self.valid = self._optional("valid", [], names)
+        self.generate = self._optional("generate", ["rng", "size"], [])
+        self.output: Function | None = None
+        self.words: list[str] = []
+        self._read_output(names)
+        self.sided = self.asks(self.moves, "turn")
+        # Such an ending may lie deep in the game, so only the text can rule it out.
+        self.may_name_a_player = re.search(rb"\b(FIRST|SECOND)\b", source) is not None
+
+    def _optional(self, name: str, given: list[str], available: list[str]) -> Function | None:
+        function = self.namespace.get(name)
+        return None if function is None else Function(name, function, given, available)
+
+    def _required(self, name: str, given: list[str], available: list[str]) -> Function:
+        function = self._optional(name, given, available)
+        if function is None:
+            raise RulesError(f"the function `{name}` is missing")
+        return function
+
+    def _read_output(self, names: list[str]) -> None:
+        output = self.namespace.get("output")
+        if callable(output):
+            self.output = Function("output", output, [], [*names, "value", "solve", "winning"])
+        elif isinstance(output, (tuple, list)) and len(output) in (2, 3):
+            self.words = [render(word) for word in output]
+        elif output is not None or self.play != "score":
+            found = "is missing" if output is None else f"is {brief(output)}"
+            raise RulesError(f'`output` {found}; write output = ("First", "Second"), or a function')
+
+    def asks(self, function: Function | None, name: str) -> bool:
+        """Whether `function` asks for one of our names. A field of that name comes first."""
+        return function is not None and name in function.names and name not in self.kinds
+
+    def fields(self, case: list[Any]) -> Fields:
+        pairs = zip(self.kinds.items(), case)
+        return {name: declarations.from_wire(kind, value) for (name, kind), value in pairs}
+
+    def case(self, fields: Fields) -> list[Any]:
+        return [declarations.to_wire(kind, fields[name]) for name, kind in self.kinds.items()]
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "python": sys.executable,
+            "tests": declarations.tests(),
+            "lines": [declarations.fields(line) for line in boyi._lines],
+            "play": self.play,
+            "sided": self.sided,
+            "rule_fields": [i for i, name in enumerate(self.kinds) if name in self.moves.names],
+            "words": self.words,
+            "has_output": self.output is not None,
+            "needs_value": self.output is None or self.asks(self.output, "value"),
+            "needs_winning": self.asks(self.output, "winning"),
+            "has_guess": self.guess is not None,
+            "has_valid": self.valid is not None,
+            "has_generate": self.generate is not None,
+        }

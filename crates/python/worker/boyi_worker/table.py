@@ -1,0 +1,144 @@
+"""Numbers the positions of one game, and lists their moves in batches of integers.
+
+A batch is a series of records: `2 * position + turn`, then the moves and END, or OVER and an
+ending. A move is a position's number, SUM with a count and the parts, GAIN with points and a move,
+or an ending.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import Any
+
+from boyi import DRAW, FIRST, LOSE, SECOND, WIN, Gain, Score, Sum, _Ending
+from boyi_worker.errors import RulesError, brief
+from boyi_worker.positions import checked_moves, freeze
+from boyi_worker.rules import Fields, Rules
+
+END, OVER, SUM, GAIN, SCORE = -1, -2, -3, -4, -5
+ENDINGS = {WIN: -6, LOSE: -7, DRAW: -8, FIRST: -9, SECOND: -10}
+# A lane says who may be to move at a position: player 0, player 1, or, in a sum, either.
+EITHER = 2
+NOTHING = object()
+
+
+def _points(value: Any) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, int) or abs(value) >= 2**63:
+        raise RulesError(f"points must be an integer within 64 bits, not {brief(value)}")
+    return value
+
+
+class Table:
+    def __init__(self, rules: Rules, fields: Fields) -> None:
+        self.sided, self.is_score = rules.sided, rules.play == "score"
+        self.calls = [rules.moves.bind({"turn": turn, **fields}) for turn in (0, 1)]
+        self.positions: list[Any] = []
+        self.numbers: dict[Any, int] = {}
+        # The positions queued so far in each lane. With the same moves for both there is one lane.
+        self.lanes = [{}, {}, {}] if self.sided else [self.numbers] * 3
+        self.waiting: deque[tuple[int, int, int]] = deque()
+        self.values: dict[tuple[int, ...], int] = {}
+        self.expanding: Any = NOTHING
+        self.sizes_when_complete = [0, 0, 0, 0]
+
+    def _number(self, position: Any, lane: int) -> int:
+        position = freeze(position)
+        known = self.lanes[lane]
+        number = known.get(position)
+        if number is None:
+            number = known[position] = self.numbers.setdefault(position, len(self.positions))
+            if number == len(self.positions):
+                self.positions.append(position)
+            if not self.sided:
+                self.waiting.append((number, 0, 0))
+            elif lane == EITHER:
+                self.waiting += (number, 0, EITHER), (number, 1, EITHER)
+            else:
+                self.waiting.append((number, lane, 1 - lane))
+        return number
+
+    def parts(self, position: Any, lane: int = 0) -> list[int]:
+        """The number of each part. New ones are queued to be expanded."""
+        if not isinstance(position, Sum):
+            return [self._number(position, lane)]
+        numbers = []
+        known = self.lanes[EITHER]
+        for part in position.parts:
+            number = known.get(part) if type(part) is int else None
+            numbers += self.parts(part, EITHER) if number is None else [number]
+        return numbers
+
+    def _ending(self, ending: _Ending) -> list[int]:
+        if isinstance(ending, Score):
+            self._need_score(ending)
+            return [SCORE, _points(ending.x)]
+        if self.is_score:
+            raise RulesError(f"{ending} has no value in a score game; end it with Score(x)")
+        return [ENDINGS[ending]]
+
+    def _need_score(self, move: Any) -> None:
+        if not self.is_score:
+            raise RulesError(f'{brief(move)} gives points, which needs play = "score"')
+
+    def _encode(self, move: Any, lane: int) -> list[int]:
+        if isinstance(move, Sum):
+            parts = self.parts(move, lane)
+            return [SUM, len(parts), *parts]
+        if isinstance(move, Gain):
+            self._need_score(move)
+            return [GAIN, _points(move.points), *self._encode(move.position, lane)]
+        if isinstance(move, _Ending):
+            return self._ending(move)
+        return [self._number(move, lane)]
+
+    def moves(self, position: Any, turn: int = 0) -> Any:
+        """What the user's `moves` gives: a list of moves, or a bare ending."""
+        self.expanding = position
+        function, arguments = self.calls[turn]
+        result = function(position, *arguments)
+        moves = result if isinstance(result, _Ending) else list(checked_moves(result))
+        self.expanding = NOTHING
+        return moves
+
+    def expand(self, batch_size: int) -> list[int]:
+        """Records for the queued positions, until there are about `batch_size` integers."""
+        batch: list[int] = []
+        append, waiting, positions = batch.append, self.waiting, self.positions
+        while waiting and len(batch) < batch_size:
+            number, turn, lane = waiting.popleft()
+            self.expanding = position = positions[number]
+            function, arguments = self.calls[turn]
+            result = function(position, *arguments)
+            append(2 * number + turn)
+            if type(result) is not list:
+                if isinstance(result, _Ending):
+                    batch += OVER, *self._ending(result)
+                    continue
+                result = checked_moves(result)
+            known = self.lanes[lane].get
+            for move in result:
+                if type(move) is list:
+                    move = tuple(move)
+                try:
+                    target = known(move)
+                except TypeError:
+                    target = None
+                if target is None:
+                    batch += self._encode(move, lane)
+                else:
+                    append(target)
+            append(END)
+        self.expanding = NOTHING
+        if not waiting:
+            self.sizes_when_complete = [len(known) for known in (self.numbers, *self.lanes)]
+        return batch
+
+    def roll_back(self) -> None:
+        """Forgets every position met since the queue was last empty."""
+        self.waiting.clear()
+        del self.positions[self.sizes_when_complete[0] :]
+        for known, size in zip((self.numbers, *self.lanes), self.sizes_when_complete):
+            while len(known) > size:
+                known.popitem()
