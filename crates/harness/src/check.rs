@@ -130,6 +130,12 @@ pub trait Subject: Send {
     }
 }
 
+/// A subject that several threads can run.
+pub trait OpenSubject: Sync {
+    /// The subject, for one thread.
+    fn open(&self) -> Result<Box<dyn Subject + '_>, Failure>;
+}
+
 /// Whether a subject gives the same output for the same input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -16,8 +16,8 @@ pub(crate) use supply::{Stage, Supply, Trial};
 
 use crate::check::{Finding, check};
 use crate::{
-    Comparison, Coverage, Evidence, Failure, Problem, Reply, Report, Session, Shard, Statement,
-    Subject, Verdict, VerifyOptions,
+    Comparison, Coverage, Evidence, Failure, OpenSubject, Problem, Reply, Report, Session, Shard,
+    Statement, Subject, Verdict, VerifyOptions,
 };
 
 /// How long a guess is verified unless told otherwise.
@@ -28,9 +28,6 @@ const GUESS_PATIENCE: Duration = Duration::from_secs(5);
 const VETTING_COST: u64 = 1200;
 /// The longest that shrinking may take.
 const SHRINK_TIME: Duration = Duration::from_secs(5);
-
-/// Makes a subject for one thread.
-pub type OpenSubject<'a> = &'a (dyn Fn() -> Result<Box<dyn Subject + 'a>, Failure> + Sync);
 
 /// How to run [`hack`].
 #[derive(Clone)]
@@ -47,7 +44,7 @@ pub struct HackOptions<'a> {
     /// Legal inputs to try first.
     pub saved: Vec<Vec<Case>>,
     /// A second program, to give answers where neither search nor a verified formula reaches.
-    pub reference: Option<OpenSubject<'a>>,
+    pub reference: Option<&'a dyn OpenSubject>,
     /// Told what is being done, and how many cases have been run.
     pub progress: &'a (dyn Fn(&str, u64) + Sync),
 }
@@ -71,7 +68,7 @@ impl<'a> HackOptions<'a> {
         &self,
         beyond: Beyond,
     ) -> Result<Option<Box<dyn Subject + 'a>>, Failure> {
-        self.reference.filter(|_| beyond == Beyond::Reference).map(|open| open()).transpose()
+        self.reference.filter(|_| beyond == Beyond::Reference).map(OpenSubject::open).transpose()
     }
 }
 
@@ -80,7 +77,7 @@ impl<'a> HackOptions<'a> {
 pub fn hack<'a>(
     problem: &'a dyn Problem,
     statement: &'a Statement,
-    subject: OpenSubject<'a>,
+    subject: &'a dyn OpenSubject,
     options: &HackOptions<'a>,
 ) -> Result<Report, Failure> {
     let started = Instant::now();
@@ -134,7 +131,7 @@ fn hunt_guess(
             problem.statement().name()
         )));
     }
-    let subject = || Ok(Box::new(Guess(problem.open()?)) as Box<dyn Subject>);
+    let subject = GuessOf(problem);
     let options = HackOptions { seed, jobs: 2, ..HackOptions::default() };
     let hunt = Hunt {
         problem,
@@ -145,6 +142,14 @@ fn hunt_guess(
         scope,
     };
     Ok(hunt.run(time)?.expect("search does not contradict itself"))
+}
+
+struct GuessOf<'a>(&'a dyn Problem);
+
+impl OpenSubject for GuessOf<'_> {
+    fn open(&self) -> Result<Box<dyn Subject + '_>, Failure> {
+        Ok(Box::new(Guess(self.0.open()?)))
+    }
 }
 
 struct Guess<'a>(Box<dyn Session + 'a>);
@@ -251,7 +256,7 @@ impl Default for Scope {
 struct Hunt<'a, 'b> {
     problem: &'a dyn Problem,
     statement: &'a Statement,
-    subject: OpenSubject<'a>,
+    subject: &'a dyn OpenSubject,
     options: &'b HackOptions<'a>,
     beyond: Beyond,
     scope: Scope,
@@ -310,7 +315,7 @@ impl<'a> Hunt<'a, '_> {
         let results = || results.lock().expect("no panic holds this lock");
         let mut number = 0;
         let mut run = || -> Result<Option<Finding>, Failure> {
-            let mut subject = (self.subject)()?;
+            let mut subject = self.subject.open()?;
             let mut reference = self.options.open_reference(self.beyond)?;
             loop {
                 let trial = {

@@ -29,12 +29,12 @@ pub use boyi_rules as rules;
 pub use boyi_search as search;
 
 pub use catalog_game::CatalogGame;
-pub use check::{Evidence, Repeatability, Reply, Subject, Verdict};
+pub use check::{Evidence, OpenSubject, Repeatability, Reply, Subject, Verdict};
 pub use checker::Checker;
 pub use compare::Comparison;
 pub use entry::{Entry, Mistake, Move, Periodic, Position, Ranges};
 pub use explain::{Explanation, Guide, LineEnd, Options, Rated};
-pub use hunt::{HackOptions, OpenSubject, hack, verify_guess};
+pub use hunt::{HackOptions, hack, verify_guess};
 pub use outside::assert_agrees;
 pub use problem::{Failure, Next, Problem, Session};
 pub use report::{Counterexample, Coverage, Report, counted, grouped};

@@ -62,7 +62,7 @@ struct Draft {
 /// What is to be refuted.
 enum Target<'a> {
     Mistake(&'a Mistake),
-    Program(&'a str, OpenSubject<'a>),
+    Program(&'a str, &'a dyn OpenSubject),
 }
 
 struct Builder<'a, 'b> {
@@ -77,7 +77,7 @@ struct Builder<'a, 'b> {
 pub fn test_suite<'a>(
     problem: &'a dyn Problem,
     statement: &'a Statement,
-    programs: &[(&'a str, OpenSubject<'a>)],
+    programs: &[(&'a str, &'a dyn OpenSubject)],
     options: &HackOptions<'a>,
 ) -> Result<Suite, Failure> {
     let mut builder = Builder { problem, statement, options, drafts: Vec::new() };
@@ -205,7 +205,8 @@ impl<'a> Builder<'a, '_> {
 
     /// Runs `target` on the tests that `failed` does not cover yet.
     fn run(&self, target: &Target<'a>, failed: &mut Vec<bool>) -> Result<(), Failure> {
-        let mut program = if let Target::Program(_, open) = target { Some(open()?) } else { None };
+        let mut program =
+            if let Target::Program(_, open) = target { Some(open.open()?) } else { None };
         for Draft { cases, expected, .. } in &self.drafts[failed.len()..] {
             let reply = match (target, &mut program, self.problem.as_catalog_game()) {
                 (Target::Mistake(mistake), _, Some(game)) => {

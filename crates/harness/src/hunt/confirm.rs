@@ -34,7 +34,8 @@ pub(super) struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub(super) fn new(hunt: &Hunt<'a, '_>, oracle: Oracle<'a>) -> Result<Self, Failure> {
-        let (subject, reference) = ((hunt.subject)()?, hunt.options.open_reference(hunt.beyond)?);
+        let (subject, reference) =
+            (hunt.subject.open()?, hunt.options.open_reference(hunt.beyond)?);
         Ok(Self {
             statement: hunt.statement,
             comparison: hunt.options.comparison,

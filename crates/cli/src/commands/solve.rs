@@ -1,0 +1,83 @@
+use std::path::PathBuf;
+
+use anyhow::Context;
+use boyi_harness::Evidence;
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use crate::exit::{self, Status};
+use crate::game::{GameArgs, read_cases};
+use crate::options::{BudgetArgs, JudgeArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  echo '4 7' | boyi solve wythoff
+  boyi solve stone-game input.txt --by search
+  boyi solve game.py input.txt";
+
+/// Read the judge's input and print the judge's output
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Solve {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The input, of at most 64 MiB [default: standard input]
+    file: Option<PathBuf>,
+    /// How to find the answers [default: formula for a catalog game, else search]
+    #[arg(long, value_name = "METHOD")]
+    by: Option<Method>,
+    #[command(flatten)]
+    budget: BudgetArgs,
+    #[command(flatten)]
+    judge: JudgeArgs,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    /// Search the rules
+    Search,
+    /// Use the catalog's formula, or the `guess` of a rules file
+    Formula,
+}
+
+impl Solve {
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let game = self.game.load()?;
+        let statement = self.judge.adapt(game.statement())?;
+        let oracle = match (self.by, game.formula_evidence()) {
+            (Some(Method::Formula), formula) => formula.with_context(|| {
+                format!("{} has no `guess` function to use as a formula", statement.name())
+            })?,
+            (None, Some(Evidence::Formula)) => Evidence::Formula,
+            _ => Evidence::Search,
+        };
+        let mut session = game.open()?;
+        let cases = read_cases(self.file.as_deref(), &statement, &mut *session, &self.budget)?;
+        let mut meter = self.budget.meter();
+        let answers = if oracle == Evidence::Search {
+            let search = |(line, case): &(usize, _)| {
+                let answer = session
+                    .search(case, &mut meter)
+                    .map_err(|failure| self.budget.explain(failure));
+                answer.with_context(|| format!("the case on input line {line}"))
+            };
+            cases.iter().map(search).collect::<Result<_, _>>()?
+        } else {
+            let cases: Vec<_> = cases.into_iter().map(|(_, case)| case).collect();
+            session.formula(&cases, &mut meter).map_err(|failure| self.budget.explain(failure))?
+        };
+        let output = statement.output(&answers);
+        if self.json {
+            let answers: Vec<_> = answers.iter().map(|answer| statement.text(answer)).collect();
+            exit::print_json(
+                &json!({"game": statement.name(), "oracle": oracle.name(), "answers": answers, "output": output}),
+            )?;
+        } else {
+            exit::print(&output)?;
+        }
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,146 @@
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{bail, ensure};
+use boyi_harness::{Mistake, Shard, VerifyOptions, catalog, grouped, verify, verify_guess};
+use clap::Args;
+
+use crate::exit::{self, Status};
+use crate::game::{Game, PythonArg, suggestion};
+use crate::options::seconds;
+use crate::progress::Progress;
+use crate::reports::{ReportArgs, command_line};
+
+const EXAMPLES: &str = "\
+Examples:
+  boyi verify                                        every catalog game
+  boyi verify stone-game --mistake ignores-triple    watch a wrong formula fall
+  boyi verify game.py                                the `guess` of a rules file
+  boyi verify --shard 1/4 --json --junit report.xml  a quarter of the work, in CI";
+
+/// Hold formulas against an exact search of the rules
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Verify {
+    /// Names from `boyi list`, or paths of rules files [default: the whole catalog]
+    #[arg(value_name = "GAME")]
+    games: Vec<PathBuf>,
+    /// Check this known mistake in place of the formula
+    #[arg(long, value_name = "NAME")]
+    mistake: Option<String>,
+    /// The seed of the drawn cases
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Run for this long in all [default: the fixed plan of a catalog game; 5 s for a rules file]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Run part I of N, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<(Shard, String)>,
+    #[command(flatten)]
+    python: PythonArg,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+fn shard(text: &str) -> Result<(Shard, String), String> {
+    let shard = text
+        .split_once('/')
+        .and_then(|(nth, count)| Shard::new(nth.parse().ok()?, count.parse().ok()?));
+    Ok((shard.ok_or("expected I/N with 1 <= I <= N, as in 1/4")?, text.to_owned()))
+}
+
+impl Verify {
+    /// Each game, with the mistake to check in place of its formula.
+    fn subjects(&self) -> anyhow::Result<Vec<(Game, Option<&'static Mistake>)>> {
+        let mut games = self
+            .games
+            .iter()
+            .map(|name| Game::load(name, &self.python))
+            .collect::<Result<Vec<_>, _>>()?;
+        if games.is_empty() {
+            games.extend(catalog::games().iter().map(Game::Catalog));
+        }
+        for game in &games {
+            let name = game.statement().name();
+            ensure!(
+                game.formula_evidence().is_some(),
+                "{name} has no `guess` function to verify. Write one, or try `boyi guess`."
+            );
+        }
+        let Some(name) = &self.mistake else {
+            return Ok(games.into_iter().map(|game| (game, None)).collect());
+        };
+        let mistakes_of =
+            |game: &Game| if let Game::Catalog(game) = game { game.mistakes() } else { &[] };
+        let named = |game: &Game| mistakes_of(game).iter().find(|mistake| mistake.name() == name);
+        if self.games.is_empty() && games.iter().any(|game| named(game).is_some()) {
+            games.retain(|game| named(game).is_some());
+        }
+        if let Some(lacking) = games.iter().find(|game| named(game).is_none()) {
+            let hint = suggestion(name, games.iter().flat_map(mistakes_of).map(Mistake::name));
+            let owner =
+                if self.games.is_empty() { "the catalog" } else { lacking.statement().name() };
+            bail!("{owner} has no known mistake `{name}`.{hint} `boyi list` shows them.");
+        }
+        Ok(games
+            .into_iter()
+            .map(|game| (named(&game), game))
+            .map(|(mistake, game)| (game, mistake))
+            .collect())
+    }
+
+    /// The command that checks one rules file as this run does.
+    fn command_for(&self, file: &str, time: Option<Duration>) -> String {
+        let flags = [
+            ("--seed", Some(self.seed.to_string())),
+            ("--time", time.map(|time| time.as_secs_f64().to_string())),
+            ("--shard", self.shard.as_ref().map(|shard| shard.1.clone())),
+            (
+                "--python",
+                self.python.python.as_ref().map(|python| python.to_string_lossy().into_owned()),
+            ),
+        ];
+        let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        command_line(
+            &["verify".to_owned(), file.to_owned()]
+                .into_iter()
+                .chain(flags.flatten())
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let subjects = self.subjects()?;
+        let mut reporter = self.report.reporter("verify")?;
+        let mut options = VerifyOptions::default();
+        options.seed = self.seed;
+        options.time = self.time.map(|time| time / subjects.len() as u32);
+        options.shard = self.shard.as_ref().map_or(Shard::ALL, |shard| shard.0);
+        let (mut cases, mut agreed) = (0, 0);
+        for (game, mistake) in &subjects {
+            let (progress, started) = (Progress::spinner(), Instant::now());
+            progress.say(|| format!("verifying {}", game.statement().name()));
+            let report = match game {
+                Game::Catalog(game) => verify(game, *mistake, &options)?,
+                Game::Rules(file) => {
+                    let mut report = verify_guess(&**file, &options)?;
+                    report.reproduce = Some(self.command_for(&report.game, options.time));
+                    report
+                }
+            };
+            drop(progress);
+            cases += report.cases();
+            agreed += usize::from(report.verdict == boyi_harness::Verdict::Agree);
+            reporter.add(&report, started.elapsed())?;
+        }
+        if subjects.len() > 1 && !self.report.json {
+            exit::print(&format!(
+                "\n{agreed} of {} games agree; {} cases compared.\n",
+                subjects.len(),
+                grouped(cases)
+            ))?;
+        }
+        reporter.finish()
+    }
+}

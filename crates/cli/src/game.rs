@@ -1,0 +1,108 @@
+//! The GAME argument, and its input.
+
+use std::ffi::{OsStr, OsString};
+use std::io::IsTerminal;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use boyi_cases::Case;
+use boyi_harness::{CatalogGame, Problem, Session, Statement, catalog};
+use boyi_python::RulesFile;
+use clap::Args;
+
+use crate::options::BudgetArgs;
+use crate::{exit, files};
+
+#[derive(Args)]
+pub(crate) struct PythonArg {
+    /// The Python that runs rules files and Python programs [default: python3]
+    #[arg(long, value_name = "PROGRAM")]
+    pub(crate) python: Option<OsString>,
+}
+
+#[derive(Args)]
+pub(crate) struct GameArgs {
+    /// A name from `boyi list`, or the path of a rules file
+    game: PathBuf,
+    #[command(flatten)]
+    pub(crate) python: PythonArg,
+}
+
+impl GameArgs {
+    pub(crate) fn load(&self) -> anyhow::Result<Game> {
+        Game::load(&self.game, &self.python)
+    }
+}
+
+pub(crate) enum Game {
+    Catalog(&'static CatalogGame),
+    Rules(Box<RulesFile>),
+}
+
+impl Game {
+    pub(crate) fn load(name: &Path, python: &PythonArg) -> anyhow::Result<Self> {
+        let text = name.to_string_lossy();
+        if let Some(game) = catalog::find(&text) {
+            return Ok(Self::Catalog(game));
+        }
+        ensure!(
+            name.is_file() || name.extension().is_some() || name.components().count() > 1,
+            "there is no game `{text}`.{} `boyi list` shows the catalog.",
+            suggestion(&text, catalog::games().iter().map(CatalogGame::name))
+        );
+        Ok(Self::Rules(Box::new(RulesFile::load(
+            name,
+            python.python.as_deref().unwrap_or(OsStr::new("python3")),
+        )?)))
+    }
+}
+
+impl Deref for Game {
+    type Target = dyn Problem;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Catalog(game) => *game,
+            Self::Rules(file) => &**file,
+        }
+    }
+}
+
+/// A sentence that offers the nearest of `names`, after a space.
+pub(crate) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let typed = typed.to_lowercase();
+    let likeness =
+        |name: &&str| strsim::jaro_winkler(&typed, name) + strsim::sorensen_dice(&typed, name);
+    let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default()
+}
+
+/// The legal cases in `file`, or in standard input, each with the line on which it starts.
+pub(crate) fn read_cases(
+    file: Option<&Path>,
+    statement: &Statement,
+    session: &mut dyn Session,
+    budget: &BudgetArgs,
+) -> anyhow::Result<Vec<(usize, Case)>> {
+    let file = file.filter(|file| *file != Path::new("-"));
+    if file.is_none() && std::io::stdin().is_terminal() {
+        exit::remark("Reading the judge's input; end it with Ctrl-D.");
+    }
+    let mut read = || {
+        let cases = statement.format().parse_located(&files::read_text(file)?)?;
+        let mut meter = budget.meter();
+        for (line, case) in &cases {
+            if !session.is_valid(case, &mut meter).map_err(|failure| budget.explain(failure))? {
+                return Err(anyhow!(
+                    "line {line}: the case breaks the constraint in `valid` of {}",
+                    statement.name()
+                ));
+            }
+        }
+        Ok(cases)
+    };
+    read().with_context(|| {
+        file.map_or("standard input".to_owned(), |file| file.display().to_string())
+    })
+}

@@ -1,0 +1,37 @@
+//! The `boyi` command: arguments and presentation.
+
+mod commands;
+mod exit;
+mod files;
+mod game;
+mod options;
+mod picture;
+mod program;
+mod progress;
+mod reports;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+const EXAMPLES: &str = "\
+Examples:
+  boyi verify                       hold every formula against search
+  boyi hack stone-game sol.cpp      find the smallest input that breaks a program
+  boyi table one-two-k n=0..30      look for the pattern
+  boyi new game.py                  start a game of your own
+
+Exit codes: 0 done or agreed, 1 counterexample, 2 bad usage or input, 3 no answer within the budget.";
+
+/// Holds an exact search of a two-player game against a formula or a program, and shows the smallest
+/// input on which they differ.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    exit::code(Cli::parse().command.run())
+}

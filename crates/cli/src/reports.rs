@@ -1,0 +1,187 @@
+//! The reports of `verify` and `hack`: as text, JSON and JUnit XML.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anstyle::AnsiColor;
+use anyhow::ensure;
+use boyi_harness::{Coverage, Explanation, LineEnd, Report, Verdict};
+use boyi_rules::Outcome;
+use clap::Args;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use serde_json::{Value, json};
+
+use crate::exit::{self, Status};
+use crate::files::{self, Existing};
+
+#[derive(Args)]
+pub(crate) struct ReportArgs {
+    /// Print one JSON object per game, a line each
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+/// Prints each report as it comes, and writes them all at the end.
+pub(crate) struct Reporter<'a> {
+    args: &'a ReportArgs,
+    suite: TestSuite,
+    status: Status,
+}
+
+impl ReportArgs {
+    pub(crate) fn reporter(&self, command: &str) -> anyhow::Result<Reporter<'_>> {
+        if let Some(path) = &self.junit {
+            files::check_writable(path)?;
+            // `--junit game.py` is a slip that would destroy the file.
+            let old = if path.is_file() { std::fs::read(path)? } else { Vec::new() };
+            let is_report = path.extension().is_some_and(|extension| extension == "xml")
+                || old.first().is_none_or(|&byte| byte == b'<');
+            ensure!(
+                is_report,
+                "--junit would overwrite {}, which is not an XML report",
+                path.display()
+            );
+        }
+        Ok(Reporter {
+            args: self,
+            suite: TestSuite::new(format!("boyi {command}")),
+            status: Status::Done,
+        })
+    }
+}
+
+impl Reporter<'_> {
+    pub(crate) fn add(&mut self, report: &Report, time: Duration) -> anyhow::Result<()> {
+        let (status, colour, mut result) = match report.verdict {
+            Verdict::Agree => (Status::Done, AnsiColor::Green, TestCaseStatus::success()),
+            Verdict::Inconclusive => (
+                Status::NoAnswer,
+                AnsiColor::Yellow,
+                TestCaseStatus::non_success(NonSuccessKind::Error),
+            ),
+            _ => (
+                Status::Counterexample,
+                AnsiColor::Red,
+                TestCaseStatus::non_success(NonSuccessKind::Failure),
+            ),
+        };
+        self.status = self.status.max(status);
+        let text = report.to_string();
+        let (headline, rest) = text.split_once('\n').unwrap_or((&text, ""));
+        result.set_type(report.verdict.name()).set_message(headline).set_description(text.as_str());
+        let mut case = TestCase::new(report.game.as_str(), result);
+        case.set_classname(self.suite.name.clone()).set_time(time);
+        if status == Status::Done {
+            case.set_system_out(text.as_str());
+        }
+        self.suite.add_test_case(case);
+
+        if self.args.json {
+            exit::print_json(&report_json(report))
+        } else if exit::has_colour() {
+            let style = colour.on_default().bold();
+            exit::print(&format!("{style}{headline}{style:#}\n{rest}"))
+        } else {
+            exit::print(&text)
+        }
+    }
+
+    pub(crate) fn finish(self) -> anyhow::Result<Status> {
+        if let Some(path) = &self.args.junit {
+            let mut report = quick_junit::Report::new("boyi");
+            report.add_test_suite(self.suite);
+            files::write(path, report.to_string()?.as_bytes(), Existing::Replace)?;
+        }
+        Ok(self.status)
+    }
+}
+
+pub(crate) fn outcome_name(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Win => "win",
+        Outcome::Loss => "loss",
+        Outcome::Draw => "draw",
+    }
+}
+
+/// A number, or a string if it needs more than 64 bits.
+pub(crate) fn integer_json(number: i128) -> Value {
+    serde_json::to_value(number).unwrap_or_else(|_| number.to_string().into())
+}
+
+pub(crate) fn explanation_json(explanation: &Explanation) -> Value {
+    let (end, repeats_from) = match explanation.end {
+        LineEnd::Repeats(moves) => ("repeats", Some(moves + 1)),
+        LineEnd::Cut => ("cut", None),
+        _ => ("over", None),
+    };
+    json!({
+        "outcome": outcome_name(explanation.outcome),
+        "score": explanation.score.map(integer_json),
+        "oracle": explanation.evidence.name(),
+        "length": explanation.length,
+        "best_moves": explanation.best_moves,
+        "best_move_count": explanation.best_move_count,
+        "line": explanation.line,
+        "end": end,
+        "repeats_from": repeats_from,
+    })
+}
+
+fn coverage_json(part: &Coverage) -> Value {
+    json!({
+        "what": part.what,
+        "oracle": part.evidence.map(|evidence| evidence.name()),
+        "exhaustive": part.exhaustive,
+        "cases": part.cases,
+        "wins": part.wins,
+        "losses": part.losses,
+        "draws": part.draws,
+    })
+}
+
+fn report_json(report: &Report) -> Value {
+    // With no counterexample to name its oracle, it is the best one that was used.
+    let best_used = || report.coverage.iter().filter_map(|part| part.evidence).min();
+    let oracle = report.counterexample.as_ref().map_or_else(best_used, |example| example.oracle);
+    let mut object = json!({
+        "game": report.game,
+        "verdict": report.verdict.name(),
+        "cases": report.cases(),
+        "skipped": report.skipped,
+        "unjudged": report.unjudged(),
+        "coverage": report.coverage.iter().map(coverage_json).collect::<Vec<_>>(),
+        "notes": report.notes,
+        "seed": report.seed,
+        "oracle": oracle.map_or("none", |evidence| evidence.name()),
+    });
+    if let Some(example) = &report.counterexample {
+        object["input"] = json!(example.input);
+        object["expected"] = json!(example.expected);
+        object["got"] = json!(example.got);
+        object["details"] = json!(example.details);
+        object["explanation"] = json!(example.explanation.as_ref().map(explanation_json));
+        object["reproduce"] = json!(report.reproduce);
+    }
+    object
+}
+
+/// The command being run, quoted for a shell, with `--seed` added if it was left to its default.
+pub(crate) fn this_command(seed: u64) -> String {
+    let mut words: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    if !words[..end].iter().any(|word| word == "--seed" || word.starts_with("--seed=")) {
+        words.splice(end..end, ["--seed".to_owned(), seed.to_string()]);
+    }
+    command_line(&words)
+}
+
+/// `boyi` with these arguments, quoted for a shell.
+pub(crate) fn command_line(arguments: &[String]) -> String {
+    let words = ["boyi"].into_iter().chain(arguments.iter().map(String::as_str));
+    shlex::try_join(words).expect("an argument cannot hold a NUL")
+}
