@@ -1,0 +1,20 @@
+/* Looks for equal piles in single precision, where neighbours above 2^24 merge. */
+#include <stdio.h>
+#include <stdlib.h>
+
+int a[100000];
+int order(const void *x, const void *y) { return *(const int *)x - *(const int *)y; }
+
+int main(void) {
+    int n, pairs = 0, stuck = 0;
+    long long spare = 0;
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) scanf("%d", a + i);
+    qsort(a, n, sizeof *a, order);
+    for (int i = 0; i < n; i++) {
+        spare += a[i] - i;
+        if (i && (float)a[i] == (float)a[i - 1])
+            pairs++, stuck |= !a[i] || (i > 1 && a[i - 2] == a[i] - 1);
+    }
+    puts(!stuck && pairs < 2 && spare % 2 ? "sjfnb" : "cslnb");
+}
