@@ -5,39 +5,31 @@ use smallvec::SmallVec;
 /// The size of each pile. Up to eight need no allocation.
 pub type Piles = SmallVec<[u64; 8]>;
 
-const MAX_PILES: usize = 12;
-const MAX_SIZE: usize = 1024;
-/// The number of piles stands above this bit of a position's number.
-const RANK_BITS: u32 = 58;
+/// The bits of a position's number that the piles share. How many piles there are stands above them.
+const PILE_BITS: u64 = 58;
 
-/// `SMALLER[i][size]` counts the ways to have `i + 1` sorted piles that are all below `size`.
-static SMALLER: [[u64; MAX_SIZE]; MAX_PILES] = {
-    let mut ways = [[0u64; MAX_SIZE]; MAX_PILES];
-    let mut cell = 0;
-    while cell < MAX_PILES * MAX_SIZE {
-        let (i, size) = (cell / MAX_SIZE, cell % MAX_SIZE);
-        if size > 0 {
-            ways[i][size] =
-                ways[i][size - 1].saturating_add(if i == 0 { 1 } else { ways[i - 1][size] });
-        }
-        cell += 1;
-    }
-    ways
-};
-
-/// The place of sorted piles among all lists of as many, if it fits in a word.
+/// Sorted piles in one word, if they fit.
+///
+/// The lowest bit of each size comes lowest, so that a small move in any pile stays close in a table.
+/// Above those bits, each halved size is kept as its gap from the one before, in an equal share.
 #[inline]
 pub(crate) fn number(sorted: &[u64]) -> Option<u64> {
-    let mut rank = 0u64;
-    for (i, &size) in sorted.iter().enumerate() {
-        rank = rank.saturating_add(*SMALLER.get(i)?.get(usize::try_from(size).ok()?)?);
+    let count = sorted.len() as u64;
+    let width = (PILE_BITS / count.max(1)).checked_sub(1)?;
+    let (mut low_bits, mut gaps, mut gap_bits, mut below) = (0, 0u64, 0, 0);
+    for &size in sorted {
+        let gap = (size / 2).wrapping_sub(below);
+        below = size / 2;
+        low_bits = 2 * low_bits + size % 2;
+        gaps = (gaps << width).wrapping_add(gap);
+        gap_bits |= gap;
     }
-    (rank < 1 << RANK_BITS).then(|| rank + ((sorted.len() as u64) << RANK_BITS))
+    (gap_bits >> width == 0).then(|| (count << PILE_BITS) + (gaps << count) + low_bits)
 }
 
 #[inline]
 pub(crate) fn sort(piles: &mut [u64]) {
-    if !piles.is_sorted() {
+    if !piles.is_sorted_by(|a, b| a <= b) {
         piles.sort_unstable();
     }
 }
@@ -56,23 +48,42 @@ pub(crate) fn heap_bytes(piles: &Piles) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
 
     #[test]
-    fn sorted_piles_are_numbered_without_gaps() {
-        let triples =
-            (0..9).flat_map(|c| (0..=c).flat_map(move |b| (0..=b).map(move |a| [a, b, c])));
-        for (rank, piles) in (0..).zip(triples) {
-            assert_eq!(number(&piles), Some(3 * (1 << RANK_BITS) + rank));
+    fn no_two_lists_share_a_number() {
+        let sizes = [0, 1, 2, 3, 4, 7, 8, (1 << 14) - 1, 1 << 14, 1 << 19, (1 << 29) - 1, 1 << 29];
+        let mut lists = vec![vec![]];
+        for start in 0.. {
+            let Some(list) = lists.get(start).filter(|list| list.len() < 5).cloned() else { break };
+            let larger = sizes.iter().filter(|&size| Some(size) >= list.last());
+            lists.extend(larger.map(|&size| [&list[..], &[size]].concat()));
         }
+        lists.extend(
+            (6..=58).flat_map(|n| (0..=n).map(move |k| [vec![0; k], vec![1; n - k]].concat())),
+        );
+        let numbers: Vec<u64> = lists.iter().filter_map(|list| number(list)).collect();
+        assert!(numbers.len() > 2500);
+        assert_eq!(HashSet::<&u64>::from_iter(&numbers).len(), numbers.len());
+    }
+
+    #[test]
+    fn the_lowest_bits_of_the_sizes_come_lowest() {
+        assert_eq!(number(&[]), Some(0));
+        assert_eq!(number(&[1234]), Some((1 << 58) + 1234));
+        assert_eq!(number(&[5, 8]), Some((2 << 58) + (2 << 30) + (2 << 2) + 0b10));
     }
 
     #[test]
     fn piles_that_do_not_fit_have_no_number() {
-        assert_eq!(number(&[1024]), None);
-        assert_eq!(number(&[0; 13]), None);
-        assert_eq!(number(&[1023; 12]), None);
-        assert_eq!(number(&[1023; 8]), None);
-        assert!(number(&[1023; 7]).is_some());
+        for (count, too_large) in [(1, 1 << 58), (2, 1 << 29), (7, 256), (29, 4), (58, 2)] {
+            assert!(number(&vec![too_large - 1; count]).is_some());
+            assert_eq!(number(&vec![too_large; count]), None);
+        }
+        assert_eq!(number(&[0; 59]), None);
+        assert_eq!(number(&[1 << 29, 1 << 30]), None);
+        assert_eq!(number(&[u64::MAX; 2]), None);
     }
 }

@@ -18,6 +18,10 @@ impl Game for StoneGame {
     #[inline]
     fn play(&self, piles: &Piles, &pile: &usize) -> Option<Step<Piles>> {
         let left = piles.get(pile)?.checked_sub(1)?;
+        // The usual way for sorted piles to become equal, seen without copying them.
+        if piles[..pile].last() == Some(&left) {
+            return Some(Step::End(Outcome::Loss));
+        }
         let mut next = Piles::from_slice(piles);
         next[pile] = left;
         Some(if has_equal_piles(&next) { Step::End(Outcome::Loss) } else { Step::To(next) })
@@ -41,11 +45,9 @@ impl Game for StoneGame {
 
 #[inline]
 fn has_equal_piles(piles: &[u64]) -> bool {
-    let has_equal_neighbours = |piles: &[u64]| piles.windows(2).any(|pair| pair[0] == pair[1]);
-    if piles.is_sorted() {
-        return has_equal_neighbours(piles);
+    !piles.is_sorted_by(|a, b| a < b) && {
+        let mut sorted = Piles::from_slice(piles);
+        piles::sort(&mut sorted);
+        sorted.windows(2).any(|pair| pair[0] == pair[1])
     }
-    let mut sorted = Piles::from_slice(piles);
-    sorted.sort_unstable();
-    has_equal_neighbours(&sorted)
 }

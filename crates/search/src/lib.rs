@@ -19,6 +19,7 @@ pub mod graph;
 mod grundy;
 pub mod naive;
 mod negamax;
+mod packed;
 mod retrograde;
 mod solver;
 mod stack;

@@ -4,8 +4,9 @@ use boyi_rules::{Game, Outcome, Scored, Step};
 use hashbrown::HashMap;
 
 use crate::budget::move_cost;
+use crate::packed::PackedOutcomes;
 use crate::stack::{Frame, Stack, advance};
-use crate::table::{Numbered, PackedOutcomes, Table};
+use crate::table::{Numbered, Table};
 use crate::{Meter, SearchError, Solver};
 
 /// Outcomes by memoised search. It stops at a position's first winning move.
@@ -120,26 +121,23 @@ fn negamax<G: Game, N: Numbered<Value: Value<G>>>(
         let mut unsolved = None;
         for choice in game.moves(position).skip(*tried as usize) {
             meter.spend(cost, || table.bytes() + stack_bytes)?;
-            let reply = match solved.take() {
-                Some(reply) => Some(reply),
+            let before = |reply| Value::before(game, position, &choice, reply);
+            let value = match solved.take() {
+                Some(reply) => Some(before(reply)),
                 None => match game.play(position, &choice) {
                     Some(Step::To(mut next)) => {
                         game.normalise(&mut next);
-                        let known = table.get(game, &next);
-                        if known.is_none() {
+                        let Some(reply) = table.get(game, &next) else {
                             unsolved = Some(next);
                             break;
-                        }
-                        known
+                        };
+                        Some(before(reply))
                     }
-                    Some(Step::End(outcome)) => {
-                        *best = (*best).max(Some(Value::ending(game, position, &choice, outcome)));
-                        None
-                    }
+                    Some(Step::End(end)) => Some(Value::ending(game, position, &choice, end)),
                     None => None,
                 },
             };
-            *best = (*best).max(reply.map(|reply| Value::before(game, position, &choice, reply)));
+            *best = (*best).max(value);
             if best.is_some() && *best == <N::Value as Value<G>>::BEST {
                 break;
             }

@@ -1,6 +1,6 @@
 //! Solved positions: by number where the game can number them, and else by value.
 
-use boyi_rules::{Game, Outcome};
+use boyi_rules::Game;
 use hashbrown::HashMap;
 
 use crate::budget::table_bytes;
@@ -27,43 +27,6 @@ impl<V: Copy> Numbered for HashMap<u64, V> {
 
     fn allocation(&self) -> usize {
         self.allocation_size()
-    }
-}
-
-/// Outcomes at two bits each, in blocks of consecutive numbers. Only the blocks in use exist, so the
-/// table is dense where the numbers are, and needs no bound on them.
-#[derive(Default)]
-pub(crate) struct PackedOutcomes(HashMap<u64, [u64; WORDS]>);
-
-const WORDS: usize = 2;
-const PER_WORD: u64 = 32;
-const CODES: [Option<Outcome>; 4] =
-    [None, Some(Outcome::Loss), Some(Outcome::Draw), Some(Outcome::Win)];
-
-/// The block, the word and the shift at which a number's two bits lie.
-#[inline]
-fn locate(number: u64) -> (u64, usize, u64) {
-    let word = number / PER_WORD;
-    (word / WORDS as u64, (word % WORDS as u64) as usize, number % PER_WORD * 2)
-}
-
-impl Numbered for PackedOutcomes {
-    type Value = Outcome;
-
-    #[inline]
-    fn get(&self, number: u64) -> Option<Outcome> {
-        let (block, word, shift) = locate(number);
-        CODES[(self.0.get(&block)?[word] >> shift & 3) as usize]
-    }
-
-    #[inline]
-    fn insert(&mut self, number: u64, outcome: Outcome) {
-        let (block, word, shift) = locate(number);
-        self.0.entry(block).or_default()[word] |= (outcome as u64 + 1) << shift;
-    }
-
-    fn allocation(&self) -> usize {
-        self.0.allocation_size()
     }
 }
 
