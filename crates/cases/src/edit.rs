@@ -18,6 +18,13 @@ pub(crate) enum Edit {
         range: Range<usize>,
         linked: Int,
     },
+    /// The same with as many removed from each end, for a fault that depends on a symmetry.
+    Trim {
+        field: usize,
+        len: usize,
+        each: usize,
+        linked: Int,
+    },
     Numbers(Which, How),
     /// Close up the gaps between numbers, keeping their order, their parity, and which are adjacent.
     Compress,
@@ -74,6 +81,17 @@ pub(crate) fn cuts(format: &Format, case: &Case) -> Vec<Edit> {
             Value::Str(word) => word.chars().count(),
             _ => 0,
         };
+        let trims = std::iter::successors(Some(len / 4), |each| Some(each / 2))
+            .take_while(|&each| each > 0);
+        for each in trims {
+            let links = &[0, each, 2 * each][..if has_links { 3 } else { 1 }];
+            edits.extend(links.iter().map(|&linked| Edit::Trim {
+                field: index,
+                len,
+                each,
+                linked: linked as Int,
+            }));
+        }
         for range in ranges(len) {
             let size = range.len() as Int;
             let links = if has_links { vec![0, size, (size + 1) / 2] } else { vec![0] };
@@ -127,6 +145,10 @@ impl Edit {
         let (fields, values) = (&format.fields[..], &mut draft.values[..]);
         match self {
             Self::Cut { field, range, linked } => cut(fields, values, *field, range, *linked)?,
+            &Self::Trim { field, len, each, linked } => {
+                cut(fields, values, field, &(len - each..len), linked)?;
+                cut(fields, values, field, &(0..each), 0)?;
+            }
             Self::Numbers(which, how) => lower(numbers(fields, values), *which, *how)?,
             Self::Compress => compress(numbers(fields, values)),
             _ => leaves(fields, values)

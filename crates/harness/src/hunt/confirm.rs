@@ -20,8 +20,8 @@ const QUICK: Duration = Duration::from_millis(400);
 /// The seconds in which a program that may read the clock is rerun.
 const CLOCK_TICKS: usize = 5;
 /// The inputs, and the cases, spent on looking for a smaller fault that lies alone.
-const SCAN_RUNS: usize = 64;
-const SCAN_CASES: usize = 40_000;
+const SCAN_RUNS: usize = 2000;
+const SCAN_CASES: usize = 80_000;
 
 pub(super) struct Bench<'a> {
     statement: &'a Statement,
@@ -153,9 +153,11 @@ impl<'a> Bench<'a> {
         if !is_limit && !minimiser.is_late() {
             let count = SCAN_CASES.min(SCAN_RUNS.saturating_mul(format.tests().max()));
             let small = format.bands().flat_map(|band| band.cases).map(|(_, case)| case);
-            let mut cases: Vec<Case> = small.take(count.min(SCAN_CASES / 20)).collect();
+            let mut cases: Vec<Case> = small.take(SCAN_RUNS / 2).collect();
             let mut dice = Dice::seeded(seed, u64::MAX);
-            cases.extend((0..count).filter_map(|nth| problem.hard_case(&mut dice, 1 + nth % 4)));
+            cases.extend(
+                (0..count / 2).filter_map(|nth| problem.hard_case(&mut dice, 1 + nth % 10)),
+            );
             minimiser.scan(cases, SCAN_RUNS)?;
         }
         let mut best = minimiser.best;

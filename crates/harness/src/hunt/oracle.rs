@@ -50,7 +50,7 @@ impl<'a> Oracle<'a> {
         })
     }
 
-    fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         (self.spent / 8).clamp(FIRST_STEPS, MOST_STEPS)
     }
 

@@ -84,6 +84,8 @@ pub(crate) struct Supply<'a> {
     made: [u64; 6],
     smallest: Smallest<'a>,
     ladders: Vec<Ladder>,
+    /// True until the game turns out to have no generator of its own.
+    may_have_generator: bool,
     rejections: Rejections,
     skipped: u64,
 }
@@ -122,7 +124,8 @@ impl<'a> Supply<'a> {
             issued: 0,
             made: [0; 6],
             smallest: Smallest::new(statement.format(), scope.shard),
-            ladders: growths.into_iter().map(Ladder::new).collect(),
+            ladders: growths.into_iter().flat_map(Ladder::pair).collect(),
+            may_have_generator: true,
             rejections: Rejections::default(),
             skipped: 0,
             oracle,

@@ -3,11 +3,13 @@
 use boyi_cases::{Case, Dice, Int, Scale, Value};
 
 use super::{Stage, Supply};
-use crate::hunt::ladder::Growth;
+use crate::hunt::ladder::{Growth, Ladder};
 use crate::{Answer, Failure, grouped};
 
 /// The tries at a valid case before a turn is given up.
 const ATTEMPTS: u32 = 12;
+/// The greatest size that a generator is asked for.
+const LARGEST_GENERATED: u64 = 1 << 18;
 /// A generator that gives this many illegal cases before its first legal one is at fault.
 const ILLEGAL_FROM_GENERATOR: u64 = 30;
 
@@ -85,10 +87,9 @@ impl Supply<'_> {
             return Ok(Some(case));
         }
         for attempt in 0..ATTEMPTS {
-            let has_generator =
-                self.ladders.iter().any(|ladder| ladder.growth == Growth::Generator);
-            if has_generator && (attempt > 0 || dice.one_in(2)) {
-                let size = dice.any_magnitude(1, length.min(1 << 18) as Int) as u64;
+            if self.may_have_generator && (attempt > 0 || dice.one_in(2)) {
+                let size =
+                    dice.any_magnitude(1, (length as Int).min(LARGEST_GENERATED.into())) as u64;
                 if let Some(case) = self.generate(dice, size)? {
                     return Ok(Some(case));
                 }
@@ -126,7 +127,7 @@ impl Supply<'_> {
     fn generate(&mut self, dice: &mut Dice, size: u64) -> Result<Option<Case>, Failure> {
         let tally = &mut self.rejections;
         match self.oracle.generate(dice.between(0, u64::MAX.into()) as u64, size)? {
-            None => self.ladders.retain(|ladder| ladder.growth != Growth::Generator),
+            None => self.may_have_generator = false,
             Some(Ok(case)) => {
                 tally.generated += 1;
                 return Ok(Some(case));
@@ -153,13 +154,18 @@ impl Supply<'_> {
         dice: &mut Dice,
     ) -> Result<Option<(Case, Option<Answer>)>, Failure> {
         for _ in 0..10 * ATTEMPTS {
-            self.ladders.retain(|ladder| !ladder.is_hopeless());
-            let Some(ladder) = self.ladders.iter().min_by_key(|ladder| ladder.spent) else { break };
-            let (growth, size, scale, before) =
-                (ladder.growth, ladder.size, ladder.scale(dice), self.oracle.spent);
-            let case = if growth == Growth::Generator {
+            let is_possible =
+                |ladder: &Ladder| self.may_have_generator || ladder.growth != Growth::Generator;
+            self.ladders.retain(|ladder| is_possible(ladder) && !ladder.is_hopeless());
+            let Some(index) = (0..self.ladders.len()).min_by_key(|&i| self.ladders[i].spent) else {
+                break;
+            };
+            let ladder = &self.ladders[index];
+            let (size, scale, before, budget) =
+                (ladder.size, ladder.scale(dice), self.oracle.spent, self.oracle.steps());
+            let case = if ladder.growth == Growth::Generator {
                 let size = if dice.one_in(2) { size } else { dice.between(1, size.into()) as u64 };
-                self.generate(dice, size)?
+                self.generate(dice, size.min(LARGEST_GENERATED))?
             } else {
                 match self.random(dice, scale) {
                     Some(case) if self.oracle.is_valid(&case)? == Some(true) => Some(case),
@@ -167,23 +173,20 @@ impl Supply<'_> {
                 }
             };
             let answer = case.as_ref().map(|case| self.oracle.search(case)).transpose()?;
-            let Some(ladder) = self.ladders.iter_mut().find(|ladder| ladder.growth == growth)
-            else {
-                continue;
-            };
-            ladder.spent += 1 + self.oracle.spent - before;
-            match (case, answer) {
-                (Some(case), Some(Some(answer))) => {
-                    ladder.succeeded();
-                    if ladder.has_outgrown_values() && self.statement.format().has_sequences() {
-                        *ladder = ladder.turned_to(Growth::LengthsOfAnyValues);
+            let (ladder, steps) = (&mut self.ladders[index], self.oracle.spent - before);
+            ladder.spent += 1 + steps;
+            match (case, answer.flatten()) {
+                (Some(case), Some(answer)) => {
+                    ladder.succeeded(steps, budget);
+                    if self.statement.format().has_sequences() {
+                        ladder.turn_to_lengths();
                     }
                     return Ok(Some((case, Some(answer))));
                 }
-                (Some(_), _) => {
+                (Some(_), None) => {
                     ladder.overran();
                     self.skipped += 1;
-                    if ladder.successes == 0 {
+                    if !ladder.has_succeeded {
                         break;
                     }
                 }

@@ -1,0 +1,53 @@
+use insta::assert_snapshot;
+
+use crate::fixture::Fixture;
+
+#[test]
+fn wins_losses_and_draws() {
+    let cases = [
+        ("stone-game", "3 0 2 2"),
+        ("duel", "4 2 0101"),
+        ("duel", "6 1 010101"),
+        ("one-two-k", "2 0 3 7 6"),
+        ("calendar", "1 2001 9 30"),
+    ];
+    assert_snapshot!(
+        cases
+            .map(|(game, input)| Fixture::new().feed(&format!("explain {game}"), input).exits(0))
+            .join("\n")
+    );
+}
+
+#[test]
+fn rules_files_of_each_kind() {
+    let boyi = Fixture::new();
+    let cases = [
+        ("cses1098.py", "1 2 3 1"),
+        ("dp_l.py", "3 10 100 10"),
+        ("cf1190C.py", "4 1 0011"),
+        ("cf276B.py", "aba"),
+        ("cf549C.py", "3 1 1 2 1"),
+    ];
+    assert_snapshot!(
+        cases
+            .map(|(file, input)| boyi.with(file).feed(&format!("explain {file}"), input).exits(0))
+            .join("\n")
+    );
+}
+
+#[test]
+fn long_lines_are_cut_short() {
+    let explanation = Fixture::new().feed("explain one-two-k --json", "1 1000000000 7").json(0);
+    assert_eq!((&explanation["oracle"], &explanation["end"]), (&"formula".into(), &"cut".into()));
+    assert_eq!(explanation["line"][0], "move left by 1: cell 999999999");
+}
+
+#[test]
+fn a_draw_at_full_length_shows_its_cycle() {
+    let input = format!("100000 3\n{}\n", "0110".repeat(25_000));
+    let explanation = Fixture::new().feed("explain duel --json", input).json(0);
+    assert_eq!(
+        (&explanation["answer"], &explanation["end"]),
+        (&"once again".into(), &"repeats".into())
+    );
+}

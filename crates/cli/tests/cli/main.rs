@@ -1,0 +1,14 @@
+//! The `boyi` command, run as a user would: a module per subcommand.
+
+mod docs;
+mod explain;
+mod fixture;
+mod generate;
+mod hack;
+mod heaps;
+mod list;
+mod misbehaviour;
+mod rules_files;
+mod solve;
+mod table;
+mod verify;

@@ -1,0 +1,102 @@
+use std::process::Stdio;
+
+use boyi_harness::catalog;
+use insta::assert_snapshot;
+
+use crate::fixture::{Fixture, Run};
+
+#[test]
+fn every_sample_by_search_and_by_formula() {
+    for game in catalog::games() {
+        for ((input, output), by) in
+            game.sample_texts().iter().flat_map(|sample| [(sample, "search"), (sample, "formula")])
+        {
+            assert_eq!(
+                Fixture::new().feed(&format!("solve {} --by {by}", game.name()), input).exits(0),
+                *output
+            );
+        }
+    }
+}
+
+#[test]
+fn reads_a_file_from_a_powershell_redirect() {
+    let text = "\u{feff}2\r\n2001\t01\u{a0}05\r\n\r\n2001\u{3000}11 2";
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(
+        Fixture::new().write("in.txt", bytes).run("solve calendar in.txt").exits(0),
+        "YES\nNO\n"
+    );
+}
+
+#[test]
+fn bad_input_is_named_and_gets_no_partial_answers() {
+    let inputs = [
+        ("calendar", "2\n2001 1 1\n2001 2 30\n"),
+        ("calendar", "1\n2001 11 5\n"),
+        ("duel", "3 4\n010\n"),
+        ("duel", "3 2\n0101\n"),
+        ("stone-game", "3\n1 2\n"),
+        ("stone-game", "2\n1 2 3\n"),
+        ("bash", "1\nten 3\n"),
+        ("wythoff", "1 2\n-1 4\n"),
+        ("fibonacci", "2\n13\n"),
+        ("nim", ""),
+    ];
+    let runs = inputs.map(|(game, input)| {
+        format!("{game} {input:?}\n{}", Fixture::new().feed(&format!("solve {game}"), input))
+    });
+    assert_snapshot!(runs.join("\n"));
+}
+
+#[test]
+fn input_over_the_limit_is_refused() {
+    Fixture::new().feed("solve wythoff", vec![b' '; (64 << 20) + 1]).fails(2, &["64 MiB"]);
+    Fixture::new().run("solve wythoff missing.txt").fails(2, &["missing.txt"]);
+}
+
+#[test]
+fn a_search_beyond_its_budget_names_the_flag() {
+    let solve = |flags| {
+        Fixture::new()
+            .feed(&format!("solve one-two-k --by search {flags}"), "2\n3 3\n1000000000 3\n")
+    };
+    solve("--budget-mib 16").fails(3, &["line 3", "--budget-mib"]);
+    solve("--budget-secs 0.01").fails(3, &["--budget-secs"]);
+}
+
+#[test]
+fn an_unknown_game_suggests_the_nearest() {
+    for (typed, meant) in [
+        ("stone", "stone-game"),
+        ("wytoff", "wythoff"),
+        ("12k", "one-two-k"),
+        ("Misere_Nim", "misere-nim"),
+    ] {
+        Fixture::new()
+            .run(&format!("solve {typed}"))
+            .fails(2, &[&format!("Did you mean `{meant}`?")]);
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let boyi = Fixture::new();
+    boyi.write("in.txt", "1 2\n".repeat(100_000));
+    let mut child = boyi
+        .command("solve wythoff in.txt")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).to_string(), "exit code 0\n");
+}
+
+#[test]
+fn adapts_to_another_judge() {
+    let run = Fixture::new()
+        .feed("solve ervin-joker --words Adrien,Austin --tests count --json", "2\n1 1\n0 3\n");
+    assert_eq!(run.json(0)["output"], "Adrien\nAustin\n");
+    Fixture::new().run("solve nim --words Alice").fails(2, &["two or three"]);
+}

@@ -1,0 +1,56 @@
+use crate::fixture::Fixture;
+
+#[test]
+fn agreement_is_reported_with_its_coverage() {
+    let report = Fixture::new().run("verify calendar --json").json(0);
+    assert_eq!(report["verdict"], "agree");
+    let dates = &report["coverage"][0];
+    assert_eq!(
+        (&dates["cases"], &dates["wins"], &dates["exhaustive"]),
+        (&37_198.into(), &18_841.into(), &true.into())
+    );
+    assert!(report.get("input").is_none());
+}
+
+#[test]
+fn a_mistake_is_refuted_in_json_and_junit() {
+    let boyi = Fixture::new();
+    let report = boyi.run("verify --mistake unsigned-count --seed 7 --json --junit r.xml").json(1);
+    let fields = ["game", "verdict", "oracle", "input", "expected", "got"]
+        .map(|field| report[field].as_str().unwrap());
+    assert_eq!(fields, ["stone-game", "wrong-answer", "search", "1\n1\n", "sjfnb\n", "cslnb\n"]);
+    let junit = boyi.read("r.xml");
+    assert!(junit.contains("failures=\"1\"") && junit.contains("type=\"wrong-answer\""), "{junit}");
+
+    let again = report["reproduce"].as_str().unwrap().strip_prefix("boyi ").unwrap();
+    assert_eq!(boyi.run(&format!("{again} --json")).json(1), report);
+}
+
+#[test]
+fn shards_divide_the_cases() {
+    let cases = |shard: &str| {
+        Fixture::new().run(&format!("verify calendar --json {shard}")).json(0)["cases"]
+            .as_u64()
+            .unwrap()
+    };
+    assert_eq!(cases("--shard 1/2") + cases("--shard 2/2"), cases(""));
+}
+
+#[test]
+fn a_run_that_checks_nothing_fails() {
+    assert_eq!(
+        Fixture::new().run("verify calendar --shard 900000/900000 --json").json(3)["verdict"],
+        "inconclusive"
+    );
+}
+
+#[test]
+fn bad_usage_is_named() {
+    let boyi = Fixture::new();
+    boyi.run("verify stone-game --mistake ignore-triples").fails(2, &["`ignores-triple`"]);
+    boyi.run("verify --shard 0/4").fails(2, &["1 <= I <= N"]);
+    boyi.run("verify --time nan").fails(2, &["seconds"]);
+    boyi.run("verify --junit no/such/r.xml").fails(2, &["no/such"]);
+    boyi.with("dp_l.py").run("verify dp_l.py").fails(2, &["no `guess`"]);
+    boyi.run("verify nim --junit dp_l.py").fails(2, &["overwrite"]);
+}
