@@ -1,5 +1,7 @@
 //! The moves of a rules file, in words.
 
+use std::collections::HashSet;
+
 use boyi_harness::{Failure, Guide, Options, Rated};
 use boyi_rules::{Game, Step};
 use boyi_search::graph::{Choice, Ending, Node, State, Target, Turn};
@@ -41,6 +43,7 @@ impl Guide for Narrator<'_, '_> {
         // Meeting a cycle makes the solver start to give lengths, so the moves are rated once more.
         for _ in 0..if graph.over(state).is_some() { 0 } else { 2 } {
             options.clear();
+            let mut listed = HashSet::new();
             for choice in graph.moves(state) {
                 let worth = solver
                     .value_of_move(graph, state, &choice, self.0.meter)
@@ -50,6 +53,9 @@ impl Guide for Narrator<'_, '_> {
                 } else {
                     None
                 };
+                // Moves that come to the same thing would read the same.
+                let worth =
+                    worth.filter(|worth| listed.insert((choice.part, next.clone(), worth.value)));
                 options
                     .extend(worth.map(|worth| Rated::new(choice, next, worth.value, worth.length)));
             }

@@ -50,7 +50,9 @@ fn the_same_seed_gives_the_same_tests_and_nothing_is_overwritten_unasked() {
     let contents = |folder: &str| {
         (1..=5).map(|nth| boyi.read(&format!("{folder}/tests/{nth:02}"))).collect::<Vec<_>>()
     };
-    ["--out a", "--out b", "--out c --seed 2"].map(|flags| generate(flags).exits(0));
+    for flags in ["--out a", "--out b", "--out c --seed 2"] {
+        generate(flags).exits(0);
+    }
     assert_eq!(contents("a"), contents("b"));
     assert_ne!(contents("a"), contents("c"));
     generate("--out a --seed 2").fails(2, &["--force"]);

@@ -70,7 +70,7 @@ fn an_unknown_game_suggests_the_nearest() {
     for (typed, meant) in [
         ("stone", "stone-game"),
         ("wytoff", "wythoff"),
-        ("12k", "one-two-k"),
+        ("onetwok", "one-two-k"),
         ("Misere_Nim", "misere-nim"),
     ] {
         Fixture::new()

@@ -109,8 +109,13 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// How `input` fails, if it is valid and may fail with `verdict`.
-    fn retry(&mut self, input: &[Case], verdict: Verdict) -> Result<Option<Finding>, Failure> {
+    /// How `input` fails, if it is valid and may fail with `verdict`. Search is tried first if `searches`.
+    fn retry(
+        &mut self,
+        input: &[Case],
+        verdict: Verdict,
+        searches: bool,
+    ) -> Result<Option<Finding>, Failure> {
         for case in input {
             if self.oracle.is_valid(case)? != Some(true) {
                 return Ok(None);
@@ -118,7 +123,7 @@ impl<'a> Bench<'a> {
         }
         let mut expected = None;
         if verdict == Verdict::WrongAnswer {
-            expected = self.oracle.by_search(input, false)?;
+            expected = if searches { self.oracle.by_search(input, false)? } else { None };
             expected = if expected.is_some() { expected } else { self.beyond_search(input)? };
             if expected.is_none() {
                 return Ok(None);
@@ -146,7 +151,10 @@ impl<'a> Bench<'a> {
         let is_limit =
             matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
         self.subject.set_lenient(is_limit);
-        let mut retry = |input: &[Case]| self.retry(input, verdict);
+        // Trying to search each large input would use up the time; the last one is searched in the end.
+        let searches =
+            best.expected.as_ref().is_some_and(|expected| expected.evidence == Evidence::Search);
+        let mut retry = |input: &[Case]| self.retry(input, verdict, searches);
         let mut minimiser =
             Minimiser { format, best, deadline: Some(Instant::now() + time), retry: &mut retry };
         minimiser.shrink()?;

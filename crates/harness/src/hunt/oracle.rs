@@ -11,6 +11,7 @@ use crate::{Answer, Evidence, Explanation, Failure, Problem, Session, Statement,
 
 /// The steps that one search may take: an eighth of all taken so far, within these bounds.
 const FIRST_STEPS: u64 = 6_000_000;
+const THOROUGH_STEPS: u64 = 60_000_000;
 const MOST_STEPS: u64 = 400_000_000;
 /// Steps do not see slow or endless user code, so time is limited too.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -76,7 +77,7 @@ impl<'a> Oracle<'a> {
         self.metered(self.steps(), |session, meter| session.search(case, meter))
     }
 
-    /// All the answers by search, if it reaches them; with all the patience there is if `thorough`.
+    /// All the answers by search, if it reaches them; with more patience if `thorough`.
     pub(crate) fn by_search(
         &mut self,
         cases: &[Case],
@@ -88,8 +89,9 @@ impl<'a> Oracle<'a> {
             .collect::<Option<Vec<bool>>>();
         let steps = match reach {
             Some(reach) if reach.contains(&false) => return Ok(None),
-            None if !thorough => self.steps(),
-            _ => u64::MAX,
+            Some(_) => u64::MAX,
+            None if thorough => self.steps().max(THOROUGH_STEPS),
+            None => self.steps(),
         };
         let answers = self.metered(steps, |session, meter| {
             cases.iter().map(|case| session.search(case, meter)).collect()

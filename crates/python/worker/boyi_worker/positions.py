@@ -27,17 +27,14 @@ def freeze(position: Any) -> Any:
     try:
         hash(position)
     except TypeError:
-        problem = "is unhashable"
+        problem = f"the {kind.__name__} {brief(position)}, which is unhashable"
     else:
         # An object that equals only itself would never be met again.
         has_own_equality = any("__eq__" in vars(base) for base in kind.__mro__[:-1])
         if has_own_equality or isinstance(position, Enum):
             return position
-        problem = "is compared by identity"
-    raise RulesError(
-        f"a position holds the {kind.__name__} {brief(position)}, which {problem}; "
-        "use integers, strings and tuples"
-    )
+        problem = f"a {kind.__name__}, which equals only itself"
+    raise RulesError(f"a position holds {problem}; use integers, strings and tuples")
 
 
 def flat_parts(position: Any) -> Iterator[Any]:

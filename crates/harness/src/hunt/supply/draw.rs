@@ -80,9 +80,17 @@ impl Supply<'_> {
                 dice.between(1, longest) as usize
             }
         };
+        // With no sequence to lengthen, a large case is the largest of several.
+        let draws = if stage == Stage::Largest && !format.has_sequences() && self.most_cases <= 1000
+        {
+            8
+        } else {
+            1
+        };
         let at_limits = stage == Stage::Largest && nth == 1;
         if (stage == Stage::Hard || (stage == Stage::Largest && !at_limits && nth % 5 != 4))
-            && let Some(case) = self.oracle.problem.hard_case(dice, length)
+            && let Some(case) =
+                (0..draws).filter_map(|_| self.oracle.problem.hard_case(dice, length)).max()
         {
             return Ok(Some(case));
         }

@@ -1,0 +1,133 @@
+"""Holds boyi against a baseline for each speed target, in one run.
+
+Usage: run.py [search] [heaps] [hack] [rules]. Exits 1 if a target is missed.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from measure import Cost, Job, race
+
+BENCH = Path(__file__).resolve().parent
+ROOT = BENCH.parent
+TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+WORK = TARGET / "bench"
+BOYI = TARGET / "release" / "boyi"
+SOLUTION = ROOT / "crates/cli/tests/programs/stone_correct.cpp"
+LOOP_CASES = 600
+
+# What was measured, ours and the baseline's figure, the target, and whether it is met.
+Row = tuple[str, str, str, str, bool]
+
+
+def compiled(source: Path) -> Path:
+    program = WORK / source.stem
+    subprocess.run(["g++", "-O2", "-std=c++17", "-o", program, source], check=True)
+    return program
+
+
+def agreeing(ours: Cost, baseline: Cost) -> tuple[Cost, Cost]:
+    if ours.output != baseline.output:
+        sys.exit(f"the answers differ: {ours.output!r} and {baseline.output!r}")
+    return ours, baseline
+
+
+def times(work: str, ours: Cost, baseline: Cost, speed_up: float) -> Row:
+    ratio = baseline.seconds / ours.seconds
+    figures = f"{ours.seconds:.3f} s", f"{baseline.seconds:.3f} s"
+    if speed_up >= 1:
+        return work, *figures, f"{ratio:.1f} times faster (target {speed_up:g})", ratio >= speed_up
+    verdict = f"{1 / ratio:.2f} of its time (target {1 / speed_up:.3g})"
+    return work, *figures, verdict, ratio >= speed_up
+
+
+def memories(work: str, ours: Cost, baseline: Cost, most: float) -> Row:
+    figures = f"{ours.megabytes:.0f} MB", f"{baseline.megabytes:.0f} MB"
+    return work, *figures, f"target {most:.0f} MB", ours.megabytes <= most
+
+
+def by_search(game: str, stdin: str) -> Job:
+    return Job([BOYI, "solve", game, "--by", "search"], stdin)
+
+
+def search() -> Iterator[Row]:
+    def against(game: str, stdin: str, source: str, rounds: int) -> tuple[Cost, Cost]:
+        baseline = Job([compiled(BENCH / "baselines" / source)], stdin)
+        return agreeing(*race([by_search(game, stdin), baseline], WORK, rounds))
+
+    ours, baseline = against("stone-game", "7\n10 20 30 40 50 60 71\n", "stone_map.cpp", 3)
+    yield times("stone-game by search", ours, baseline, 8)
+    yield memories("  memory", ours, baseline, baseline.megabytes / 2)
+    ours, baseline = against("duel", "22 2\n0101100101001011010011\n", "duel_dense.cpp", 7)
+    yield times("duel by search", ours, baseline, 1 / 2)
+    yield memories("  memory", ours, baseline, 100)
+    large, small = race([by_search("one-two-k", f"1\n{n} 3\n") for n in (10**7, 10**6)], WORK, 7)
+    # "About ten times" leaves room for the caches, which the smaller table fits.
+    yield times("one-two-k, n = 10^7 against 10^6", large, small, 1 / 12)
+    yield memories("  memory", large, small, 10 * small.megabytes)
+
+
+def heaps() -> Iterator[Row]:
+    peer = shutil.which("ogsolve") or WORK / "bin" / "ogsolve"
+    if not Path(peer).exists():
+        install = ["cargo", "install", "--quiet", "ogsolve@0.0.7", "--root", str(WORK)]
+        subprocess.run(install, check=True)
+    for code, last, rounds in ("0.16", "500000", 7), ("0.56", "650000", 7), ("0.6", "524287", 3):
+        modes = [Job([peer, code, "-n", last, "-m", mode]) for mode in ("rc", "rcs", "rc2", "rc2s")]
+        ours, *theirs = race([Job([BOYI, "heaps", code, "--upto", last]), *modes], WORK, rounds)
+        best = min(theirs, key=lambda cost: cost.seconds)
+        yield times(f"heaps {code} --upto {last}", ours, best, 3)
+
+
+def hack() -> Iterator[Row]:
+    for source in SOLUTION, *(BENCH / "baselines").glob("stone_*.cpp"):
+        compiled(source)
+    hunt: list[str | Path] = [BOYI, "hack", "stone-game", SOLUTION, "--json", "--time"]
+    race([Job([*hunt, "0.1"])], WORK, 1)  # Fills the build cache.
+    loop = Job(["bash", BENCH / "baselines/stress_loop.sh", str(LOOP_CASES)])
+    ours, baseline = race([Job([*hunt, "10"]), loop], WORK, 1)
+    rate = json.loads(ours.output)["cases"] / ours.cpu_seconds
+    usual = LOOP_CASES / baseline.cpu_seconds
+    verdict = f"{rate / usual:.1f} times as many (target 8)"
+    yield "hack, cases per CPU-second", f"{rate:.0f}", f"{usual:.0f}", verdict, rate >= 8 * usual
+
+
+def rules() -> Iterator[Row]:
+    file, stdin = BENCH / "rules/stone_game.py", "5\n24 25 26 27 28\n"
+    api = {"PYTHONPATH": str(ROOT / "crates/python/worker")}
+    ours = Job([BOYI, "solve", file, "--python", sys.executable], stdin)
+    baseline = Job([sys.executable, "-B", BENCH / "cached_recursion.py", file], stdin, api)
+    yield times("stone game as a rules file", *agreeing(*race([ours, baseline], WORK, 7)), 1 / 1.5)
+
+
+BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
+    benchmark.__name__: benchmark for benchmark in (search, heaps, hack, rules)
+}
+
+
+def main() -> int:
+    names = sys.argv[1:] or list(BENCHMARKS)
+    if not set(names) <= set(BENCHMARKS):
+        print(__doc__, file=sys.stderr)
+        return 2
+    subprocess.run(["cargo", "build", "--quiet", "--release", "-p", "boyi"], cwd=ROOT, check=True)
+    WORK.mkdir(parents=True, exist_ok=True)
+    print(f"{'':34}{'boyi':>10}{'baseline':>10}")
+    all_met = True
+    for name in names:
+        for work, ours, baseline, verdict, is_met in BENCHMARKS[name]():
+            print(f"{work:34}{ours:>10}{baseline:>10}  {verdict}{'' if is_met else '  MISSED'}")
+            sys.stdout.flush()
+            all_met &= is_met
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
