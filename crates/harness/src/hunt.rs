@@ -1,31 +1,28 @@
 //! A program, or the guess of a rules file, against the best oracle at hand, for a given time.
 
 mod confirm;
+mod guess;
 mod ladder;
 mod oracle;
 mod supply;
+mod vetting;
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use boyi_cases::Case;
-use boyi_search::Budget;
 
+pub use guess::verify_guess;
 pub(crate) use oracle::{Beyond, Oracle, by_reference};
 pub(crate) use supply::{Stage, Supply, Trial};
+pub(crate) use vetting::choose_beyond;
 
 use crate::check::{Finding, check};
 use crate::{
-    Comparison, Coverage, Evidence, Failure, OpenSubject, Problem, Reply, Report, Session, Shard,
-    Statement, Subject, Verdict, VerifyOptions,
+    Comparison, Coverage, Evidence, Failure, OpenSubject, Problem, Report, Shard, Statement,
+    Subject, Verdict,
 };
 
-/// How long a guess is verified unless told otherwise.
-const GUESS_TIME: Duration = Duration::from_secs(5);
-/// How long one batch of guesses may take.
-const GUESS_PATIENCE: Duration = Duration::from_secs(5);
-/// The work, in about milliseconds, with which a guess or a reference is vetted before it is trusted.
-const VETTING_COST: u64 = 1200;
 /// The longest that shrinking may take.
 const SHRINK_TIME: Duration = Duration::from_secs(5);
 
@@ -107,60 +104,6 @@ pub fn hack<'a>(
     }
 }
 
-/// Holds the guess of a rules file against search, on ever larger cases.
-pub fn verify_guess(problem: &dyn Problem, options: &VerifyOptions) -> Result<Report, Failure> {
-    let scope = Scope { search_only: true, shard: options.shard, max_cost: None };
-    let mut report = hunt_guess(problem, options.seed, options.time.unwrap_or(GUESS_TIME), scope)?;
-    report.notes.extend(
-        (report.verdict == Verdict::Agree
-            && !report.coverage.iter().any(|part| part.what == supply::EVERY_CASE))
-        .then(|| "The guess was not tested beyond the reach of search.".to_owned()),
-    );
-    Ok(report)
-}
-
-fn hunt_guess(
-    problem: &dyn Problem,
-    seed: u64,
-    time: Duration,
-    scope: Scope,
-) -> Result<Report, Failure> {
-    if problem.formula_evidence().is_none() {
-        return Err(Failure::Unavailable(format!(
-            "{} has no `guess` function to verify",
-            problem.statement().name()
-        )));
-    }
-    let subject = GuessOf(problem);
-    let options = HackOptions { seed, jobs: 2, ..HackOptions::default() };
-    let hunt = Hunt {
-        problem,
-        statement: problem.statement(),
-        subject: &subject,
-        options: &options,
-        beyond: Beyond::Nothing,
-        scope,
-    };
-    Ok(hunt.run(time)?.expect("search does not contradict itself"))
-}
-
-struct GuessOf<'a>(&'a dyn Problem);
-
-impl OpenSubject for GuessOf<'_> {
-    fn open(&self) -> Result<Box<dyn Subject + '_>, Failure> {
-        Ok(Box::new(Guess(self.0.open()?)))
-    }
-}
-
-struct Guess<'a>(Box<dyn Session + 'a>);
-
-impl Subject for Guess<'_> {
-    fn reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
-        let answers = self.0.formula(input, &mut Budget::default().time(GUESS_PATIENCE).meter())?;
-        Ok(Reply::printed(statement.output(&answers)))
-    }
-}
-
 fn one_line(input: &str) -> String {
     let line = input.trim_end().replace('\n', " / ");
     if line.len() > 200 {
@@ -168,73 +111,6 @@ fn one_line(input: &str) -> String {
     } else {
         line
     }
-}
-
-/// What will give the answers beyond search, once it has passed the small cases; and notes on that.
-pub(crate) fn choose_beyond<'a>(
-    problem: &'a dyn Problem,
-    statement: &'a Statement,
-    options: &HackOptions<'a>,
-) -> Result<(Beyond, Vec<String>), Failure> {
-    let scope = Scope { search_only: true, shard: Shard::ALL, max_cost: Some(VETTING_COST) };
-    let time = (options.time / 4).max(Duration::from_millis(500));
-    let mut notes = Vec::new();
-    if let Some(reference) = options.reference {
-        let vetting = HackOptions { saved: Vec::new(), reference: None, ..options.clone() };
-        let hunt = Hunt {
-            problem,
-            statement,
-            subject: reference,
-            options: &vetting,
-            beyond: Beyond::Nothing,
-            scope,
-        };
-        let report = hunt.run(time)?.expect("search does not contradict itself");
-        if report.verdict != Verdict::Agree {
-            return Err(Failure::Broken(format!(
-                "the --against program cannot be the reference:\n{report}"
-            )));
-        }
-        notes.push(format!(
-            "The --against program first agreed with search on {}.",
-            crate::counted(report.cases(), "small case")
-        ));
-    }
-    let beyond = match problem.formula_evidence() {
-        Some(Evidence::Formula) => {
-            notes.iter_mut().for_each(|note| {
-                note.push_str(" It was not needed: the formula reaches every input.")
-            });
-            Beyond::Formula
-        }
-        _ if options.reference.is_some() => Beyond::Reference,
-        None => Beyond::Nothing,
-        Some(_) => {
-            (options.progress)("checking the guess", 0);
-            let (beyond, note) = match hunt_guess(problem, options.seed, time, scope) {
-                Ok(report) if report.verdict == Verdict::Agree => (
-                    Beyond::Guess,
-                    format!(
-                        "first agreed with search on {}; beyond those it is a conjecture.",
-                        crate::counted(report.cases(), "small case")
-                    ),
-                ),
-                Ok(Report { counterexample: Some(example), .. }) => (
-                    Beyond::Nothing,
-                    format!("was not used: search refutes it on {}", one_line(&example.input)),
-                ),
-                Ok(_) => (
-                    Beyond::Nothing,
-                    "was not used: no case could be searched to check it.".to_owned(),
-                ),
-                Err(failure @ Failure::Broken(_)) => return Err(failure),
-                Err(failure) => (Beyond::Nothing, format!("was not used: {failure}")),
-            };
-            notes.push(format!("The file's guess {note}"));
-            beyond
-        }
-    };
-    Ok((beyond, notes))
 }
 
 /// Which inputs a hunt uses.
@@ -304,6 +180,12 @@ impl<'a> Hunt<'a, '_> {
             );
         }
         let Some((_, finding)) = results.failure else { return Ok(Ok(report.conclude(None))) };
+        if let Ok(Finding { expected: Some(expected), .. }) = &finding
+            && expected.evidence == Evidence::Guess
+            && let Some(input) = supply.guess_refuted_on()
+        {
+            return Ok(Err(input.clone()));
+        }
         (self.options.progress)("shrinking", results.cases);
         report.notes.clear();
         let bench = confirm::Bench::new(self, supply.into_oracle())?;

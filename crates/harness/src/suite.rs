@@ -160,8 +160,12 @@ impl<'a> Builder<'a, '_> {
             supply.most_cases =
                 if stage == Stage::Largest { most_cases } else { most_cases.min(COMPACT_CASES) };
             // Inputs of many cases each hold every outcome, and are slow to make.
-            let looked_through =
-                if most_cases > 1 { looked_through.min(4) } else { looked_through };
+            let is_grown = stage == Stage::Hard && self.problem.as_catalog_game().is_none();
+            let looked_through = match (most_cases > 1, is_grown) {
+                (true, _) => looked_through.min(4),
+                (false, true) => 8 * looked_through,
+                (false, false) => looked_through,
+            };
             let (mut kept, mut seen) = (0, HashMap::new());
             for nth in 0..looked_through {
                 let Some(trial) = supply.make(stage)? else { continue };
@@ -182,9 +186,7 @@ impl<'a> Builder<'a, '_> {
                 let is_new =
                     kinds.iter().any(|kind| seen.get(kind).copied().unwrap_or(0) < per_outcome);
                 // The first largest inputs differ in which limits they reach. Grown cases start small.
-                let is_early = stage == Stage::Hard
-                    && self.problem.as_catalog_game().is_none()
-                    && nth < looked_through / 2;
+                let is_early = is_grown && nth < looked_through / 2;
                 if kept < most
                     && !is_early
                     && (is_new
@@ -195,9 +197,12 @@ impl<'a> Builder<'a, '_> {
                     self.add(kind, trial.cases, expected);
                 }
             }
-            if stage == Stage::Largest && kept == 0 {
-                notes.push("No test reaches the limits, since no answer is known there. Add a `guess`, or pass --against.".to_owned());
-            }
+        }
+        if supply.guess_refuted_on().is_some() {
+            self.drafts.retain(|draft| draft.expected.evidence != Evidence::Guess);
+        }
+        if self.drafts.iter().all(|draft| draft.kind != "limit") {
+            notes.push("No test reaches the limits, since no answer is known there. Add a right `guess`, or pass --against.".to_owned());
         }
         notes.extend(supply.notes(self.drafts.is_empty()));
         Ok(notes)

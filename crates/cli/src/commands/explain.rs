@@ -61,10 +61,10 @@ impl Explain {
             let (case, answer) = (statement.format().inline(&case), statement.text(&answer));
             if self.json {
                 let mut object = json!({"game": statement.name(), "case": case, "answer": answer});
-                object
-                    .as_object_mut()
-                    .zip(explanation_json(&explanation).as_object_mut())
-                    .map(|(object, more)| object.append(more));
+                for (key, value) in explanation_json(&explanation).as_object().into_iter().flatten()
+                {
+                    object[key] = value.clone();
+                }
                 writeln!(text, "{object}")?;
             } else {
                 let shown: String = case.chars().take(SHOWN_CASE).collect();

@@ -28,7 +28,7 @@ pub(crate) fn has(program: &str) -> bool {
     if !is_installed {
         assert!(std::env::var_os("CI").is_none(), "{program} must be installed in CI");
         // Past the test harness, which would hide it.
-        writeln!(std::io::stderr(), "skipped: {program} is not installed").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: {program} is not installed");
     }
     is_installed
 }

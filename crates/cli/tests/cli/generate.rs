@@ -68,3 +68,19 @@ fn a_rules_file_without_a_guess_says_that_the_limits_are_not_reached() {
     assert!(summary.contains("No test reaches the limits"), "{summary}");
     assert_eq!([boyi.read("t/01-small.in"), boyi.read("t/01-small.out")], ["1\n", "-1\n"]);
 }
+
+#[test]
+fn a_guess_that_overflows_does_not_reach_the_answer_files() {
+    let rules = "from boyi import *
+line(n=Int(1, 200))
+line(a=Ints('n', -10**9, 10**9))
+play = 'score'
+def start(): return 0
+def moves(i, a): return [Gain(x, i + 1) for x in a[i : i + 1]]
+def guess(a): return (sum(a[::2]) - sum(a[1::2]) + 2**31) % 2**32 - 2**31
+";
+    let suite = Fixture::new().write("game.py", rules).run("gen game.py --out t --json").json(0);
+    let tests = suite["tests"].as_array().unwrap();
+    assert!(tests.iter().all(|test| test["oracle"] == "search"), "{suite}");
+    assert!(tests.iter().any(|test| test["kind"] == "limit"), "{suite}");
+}

@@ -72,7 +72,11 @@ impl Ladder {
         if steps > if self.keeps_quick { QUICK_STEPS } else { budget / 4 } {
             self.step_back(self.size.div_ceil(8));
         } else if self.comfortable >= if self.has_been_slow { WARY } else { EAGER } {
-            let rise = 1 + self.size / if self.has_been_slow { 8 } else { 4 };
+            let rise = match (self.has_been_slow, self.growth) {
+                (true, _) => 1 + self.size / 8,
+                (false, Growth::Values) if steps < QUICK_STEPS / 8 => self.size,
+                (false, _) => 1 + self.size / 4,
+            };
             (self.size, self.comfortable) = ((self.size + rise).min(1 << 62), 0);
         }
     }

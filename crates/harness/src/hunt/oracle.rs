@@ -7,7 +7,9 @@ use boyi_search::{Budget, Meter};
 
 use crate::check::Expected;
 use crate::problem::within_budget;
-use crate::{Answer, Evidence, Explanation, Failure, Problem, Session, Statement, Subject};
+use crate::{
+    Answer, Comparison, Evidence, Explanation, Failure, Problem, Session, Statement, Subject,
+};
 
 /// The steps that one search may take: an eighth of all taken so far, within these bounds.
 const FIRST_STEPS: u64 = 6_000_000;
@@ -35,8 +37,10 @@ pub(crate) struct Oracle<'a> {
     pub(crate) spent: u64,
     /// Why the last answer was over budget.
     pub(crate) last_overrun: Option<Failure>,
-    /// Why the guess first failed to answer.
+    /// Why the guess last failed to answer.
     pub(crate) guess_failure: Option<Failure>,
+    /// An input on which search has refuted the guess since it was vetted.
+    pub(crate) guess_refuted_on: Option<String>,
 }
 
 impl<'a> Oracle<'a> {
@@ -48,6 +52,7 @@ impl<'a> Oracle<'a> {
             spent: 0,
             last_overrun: None,
             guess_failure: None,
+            guess_refuted_on: None,
         })
     }
 
@@ -88,6 +93,7 @@ impl<'a> Oracle<'a> {
             .map(|case| self.problem.is_searchable(case))
             .collect::<Option<Vec<bool>>>();
         let steps = match reach {
+            Some(reach) if reach.contains(&false) && thorough => FIRST_STEPS,
             Some(reach) if reach.contains(&false) => return Ok(None),
             Some(_) => u64::MAX,
             None if thorough => self.steps().max(THOROUGH_STEPS),
@@ -111,8 +117,29 @@ impl<'a> Oracle<'a> {
             Ok(None) => self.guess_failure = self.last_overrun.take(),
             Err(failure) => self.guess_failure = Some(failure),
         }
-        self.beyond = Beyond::Nothing;
         Ok(None)
+    }
+
+    /// Keeps holding a trusted guess against search, and stops trusting it if they differ.
+    pub(crate) fn test_guess(
+        &mut self,
+        statement: &Statement,
+        cases: &[Case],
+        searched: &Expected,
+    ) -> Result<(), Failure> {
+        if self.beyond == Beyond::Guess
+            && let Some(guessed) = self.beyond_search(cases)?
+            && let Some(((case, _), _)) =
+                cases.iter().zip(&guessed.answers).zip(&searched.answers).find(
+                    |((_, guessed), searched)| {
+                        !Comparison::Tokens.accepts(&searched.text, &guessed.text)
+                    },
+                )
+        {
+            self.guess_refuted_on = Some(statement.input(std::slice::from_ref(case)));
+            self.beyond = Beyond::Nothing;
+        }
+        Ok(())
     }
 
     pub(crate) fn expect(&mut self, cases: &[Case]) -> Result<Option<Expected>, Failure> {

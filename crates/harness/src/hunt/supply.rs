@@ -13,7 +13,7 @@ use boyi_cases::{Case, Dice, Pack, Size};
 use self::draw::Rejections;
 use self::small::Smallest;
 use super::ladder::{Growth, Ladder};
-use super::{Beyond, Oracle, Scope};
+use super::{Beyond, Oracle, Scope, one_line};
 use crate::check::Expected;
 use crate::{Answer, Coverage, Evidence, Failure, Problem, Report, Statement};
 
@@ -29,6 +29,8 @@ const HEAD_START: u64 = 16;
 const STRICT_TURNS: usize = 64;
 /// No more cases join an input once their answers have taken this many steps.
 const FILL_STEPS: u64 = 10_000_000;
+/// One search of a large input that overruns undoes this many that succeed.
+const OVERRUN_DEBIT: i64 = 4;
 /// A stage that comes up empty this often in a row has ended.
 const EMPTY_TURNS: u32 = 4;
 
@@ -82,6 +84,9 @@ pub(crate) struct Supply<'a> {
     issued: usize,
     /// How many inputs each stage has made, which picks its dice.
     made: [u64; 6],
+    /// For each stage: how many more overruns search is allowed, and whether a formula still answers.
+    search_credit: [i64; 6],
+    is_answered: [bool; 6],
     smallest: Smallest<'a>,
     ladders: Vec<Ladder>,
     /// True until the game turns out to have no generator of its own.
@@ -123,6 +128,8 @@ impl<'a> Supply<'a> {
             lanes: lanes.into_iter().take(lanes_used).collect(),
             issued: 0,
             made: [0; 6],
+            search_credit: [OVERRUN_DEBIT; 6],
+            is_answered: [true; 6],
             smallest: Smallest::new(statement.format(), scope.shard),
             ladders: growths.into_iter().flat_map(Ladder::pair).collect(),
             may_have_generator: true,
@@ -243,14 +250,41 @@ impl<'a> Supply<'a> {
         let cases = pack.into_cases();
         let expected = match stage {
             _ if cases.is_empty() => return Ok(None),
-            _ if searches_each => Some(Expected { answers, evidence: Evidence::Search }),
+            _ if searches_each => {
+                let searched = Expected { answers, evidence: Evidence::Search };
+                self.oracle.test_guess(self.statement, &cases, &searched)?;
+                Some(searched)
+            }
             Stage::Smallest => self.oracle.expect(&cases)?,
-            _ => self.oracle.beyond_search(&cases)?,
+            _ => self.answer_large(stage, &cases)?,
         };
         if expected.is_none() && self.scope.search_only {
             return Ok(None);
         }
         Ok(Some(Trial { stage, cases, expected }))
+    }
+
+    /// Some games can be searched at full size, so search is tried for as long as it keeps succeeding.
+    fn answer_large(&mut self, stage: Stage, cases: &[Case]) -> Result<Option<Expected>, Failure> {
+        let credit = &mut self.search_credit[stage as usize];
+        if *credit > 0 && self.oracle.problem.as_catalog_game().is_none() {
+            if let Some(searched) = self.oracle.by_search(cases, false)? {
+                *credit += 1;
+                self.oracle.test_guess(self.statement, cases, &searched)?;
+                return Ok(Some(searched));
+            }
+            *credit -= OVERRUN_DEBIT;
+        }
+        // A guess that was too slow for one input of a stage would be for the next.
+        let is_answered = &mut self.is_answered[stage as usize];
+        let expected = if *is_answered { self.oracle.beyond_search(cases)? } else { None };
+        *is_answered = expected.is_some();
+        Ok(expected)
+    }
+
+    /// An input on which the guess has been found out since the hunt began.
+    pub(crate) fn guess_refuted_on(&self) -> Option<&String> {
+        self.oracle.guess_refuted_on.as_ref()
     }
 
     /// Writes what was run, and what could not be, into `report`.
@@ -283,9 +317,10 @@ impl<'a> Supply<'a> {
     pub(crate) fn notes(&self, nothing_compared: bool) -> Vec<String> {
         let mut notes = self.rejections.notes();
         notes.extend(self.oracle.guess_failure.iter().map(|failure| {
-            format!(
-                "The file's guess failed on a large input, and was not used after that: {failure}"
-            )
+            format!("The file's guess gave no answer to some large inputs: {failure}")
+        }));
+        notes.extend(self.guess_refuted_on().map(|input| {
+            format!("The file's guess was then dropped: search refutes it on {}", one_line(input))
         }));
         if nothing_compared {
             let cause = self
