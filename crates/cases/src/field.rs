@@ -13,6 +13,10 @@ pub struct Field {
     pub(crate) window: Option<(Int, Int)>,
     /// Whether a later length or count depends on it.
     pub(crate) is_length: bool,
+    /// Whether it is outside any row, and the numbers of a later sequence run up to it.
+    pub(crate) is_extent: bool,
+    /// The limit on its sum over a whole input.
+    pub(crate) sum_cap: Option<Int>,
 }
 
 /// What a field holds.
@@ -77,7 +81,15 @@ pub enum Kind {
 
 impl Field {
     fn new(name: &str, kind: Kind) -> Self {
-        Self { name: name.to_owned(), kind, slot: 0, window: None, is_length: false }
+        Self {
+            name: name.to_owned(),
+            kind,
+            slot: 0,
+            window: None,
+            is_length: false,
+            is_extent: false,
+            sum_cap: None,
+        }
     }
 
     /// An integer from `lo` to `hi`.
@@ -183,6 +195,13 @@ impl Field {
             | Kind::Rows { count: len, .. }
             | Kind::Tree { vertices: len } => len.mentions(slot),
         }
+    }
+
+    /// Whether it is a sequence whose numbers run up to the integer in `slot`.
+    pub(crate) fn ranges_up_to(&self, slot: usize) -> bool {
+        let is_bounded = |field: &Self| matches!(&field.kind, Kind::Int { hi, .. } | Kind::Ints { hi, .. } if hi.mentions(slot));
+        !matches!(self.kind, Kind::Int { .. })
+            && flatten(std::slice::from_ref(self)).into_iter().any(is_bounded)
     }
 
     pub(crate) fn inner(&self) -> &[Self] {

@@ -95,6 +95,10 @@ impl Format {
         let is_length: Vec<bool> =
             (0..slots).map(|slot| all.iter().any(|field| field.is_sized_by(slot))).collect();
         visit_all(&mut fields, &mut |field| field.is_length = is_length[field.slot]);
+        for index in 0..fields.len() {
+            fields[index].is_extent =
+                fields.iter().any(|later| later.ranges_up_to(fields[index].slot));
+        }
         Self { tests: Tests::Single, fields, ends_line, sum_caps: Vec::new(), slots }
             .with_tests(tests)
     }
@@ -113,10 +117,18 @@ impl Format {
         Ok(self)
     }
 
-    /// Caps the sum of an integer field, or of the lengths of a list or word, over a whole input.
+    /// Caps the sum of the numbers of a field, or of the lengths of a word, over a whole input.
     pub fn with_sum_cap(mut self, name: &str, cap: Int) -> Result<Self, FormatError> {
         let index = self.fields.iter().position(|field| field.name == name);
-        self.sum_caps.push((index.ok_or_else(|| self.unknown(name))?, cap));
+        let index = index.ok_or_else(|| {
+            let names: Vec<_> = self.fields.iter().map(Field::name).collect();
+            FormatError::general(format!(
+                "the sum of `{name}` cannot be capped; that of {} can",
+                names.join(", ")
+            ))
+        })?;
+        self.fields[index].sum_cap = Some(cap);
+        self.sum_caps.push((index, cap));
         Ok(self)
     }
 
@@ -147,6 +159,11 @@ impl Format {
     /// Whether some field is more than one integer.
     pub fn has_sequences(&self) -> bool {
         self.fields.iter().any(|field| !matches!(field.kind, Kind::Int { .. }))
+    }
+
+    /// Every field, with those inside rows after the rows that hold them.
+    pub fn all_fields(&self) -> Vec<&Field> {
+        flatten(&self.fields)
     }
 
     fn unknown(&self, name: &str) -> FormatError {

@@ -15,12 +15,15 @@ pub struct Scale {
     length: u128,
     value: u128,
     longest: bool,
+    /// A bit for each slot whose numbers are limited by `raised_value` instead.
+    raised: u64,
+    raised_value: u128,
 }
 
 impl Scale {
     /// Lengths at most `length` above their least, and other numbers anywhere within their limits.
     pub fn lengths(length: u128) -> Self {
-        Self { length, value: u128::MAX, longest: false }
+        Self { length, value: u128::MAX, longest: false, raised: 0, raised_value: 0 }
     }
 
     /// Keeps the other numbers among their `value + 1` simplest.
@@ -28,7 +31,21 @@ impl Scale {
         Self { value, ..self }
     }
 
-    /// Makes every sequence as long as the scale allows.
+    /// Lets the numbers of `field`, and of every field raised before, be among their `value + 1` simplest.
+    pub fn raising(self, field: &Field, value: u128) -> Self {
+        Self { raised: self.raised | 1 << (field.slot % 64), raised_value: value, ..self }
+    }
+
+    /// The greatest rank for each of `count` numbers of `field`.
+    fn ranks(self, field: &Field, count: usize) -> u128 {
+        let ranks =
+            if self.raised >> (field.slot % 64) & 1 == 1 { self.raised_value } else { self.value };
+        field.sum_cap.map_or(ranks, |cap| {
+            ranks.min((cap.unsigned_abs() / count.max(1) as u128).saturating_sub(1))
+        })
+    }
+
+    /// Makes every sequence as long, and its range as wide, as the scale allows.
     pub fn longest(self) -> Self {
         Self { longest: true, ..self }
     }
@@ -102,7 +119,8 @@ fn random_list(
     scale: Scale,
     earlier: &[Int],
 ) -> Result<Vec<Int>, Flaw> {
-    let ranks = if list.distinct { scale.value.max(list.len as u128) } else { scale.value };
+    let ranks =
+        scale.ranks(list.field, list.len).max(if list.distinct { list.len as u128 } else { 0 });
     let pattern = dice.below(8);
     let spread = dice.any_magnitude(1, 1 << 64).max(list.len.min(3) as Int) as u128;
     let mut values: Vec<Int> = Vec::with_capacity(list.len);
@@ -204,11 +222,17 @@ impl Random<'_, '_> {
 }
 
 impl Filler for Random<'_, '_> {
+    const ROW_ATTEMPTS: usize = 40;
+
     fn int(&mut self, field: &Field, domain: Domain) -> Result<Int, Flaw> {
         let x = if field.is_length {
-            self.length(domain)
+            self.length(
+                field.sum_cap.and_then(|cap| domain.within(domain.lo, cap)).unwrap_or(domain),
+            )
+        } else if field.is_extent && self.scale.longest {
+            domain.simplest(self.scale.ranks(field, 1)).hi
         } else {
-            interesting(self.dice, domain.simplest(self.scale.value), &self.earlier)
+            interesting(self.dice, domain.simplest(self.scale.ranks(field, 1)), &self.earlier)
         };
         self.earlier.push(x);
         Ok(x)

@@ -1,5 +1,6 @@
 //! Gathering cases into one legal input.
 
+use crate::expr::MAX_BOUND;
 use crate::{Case, Format, Int, Value};
 
 /// The most numbers and letters gathered into one input, where the format alone would allow more.
@@ -9,7 +10,9 @@ const MAX_VALUES: usize = 2_000_000;
 pub(crate) fn amount(case: &Case, index: usize) -> Int {
     match &case.values[index] {
         Value::Int(x) => *x,
-        Value::Ints(list) => list.len() as Int,
+        Value::Ints(list) => {
+            list.iter().fold(0, |sum: Int, &x| sum.saturating_add(x)).clamp(-MAX_BOUND, MAX_BOUND)
+        }
         Value::Str(word) => word.chars().count() as Int,
         Value::Rows(rows) => rows.len() as Int,
         Value::Tree(edges) => edges.len() as Int + 1,

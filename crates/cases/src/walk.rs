@@ -5,6 +5,9 @@ use hashbrown::HashSet;
 use crate::domain::Domain;
 use crate::{Case, Expr, Field, Format, Int, Kind, Value};
 
+/// This many letters count as one number towards the size of a case.
+const LETTERS_PER_VALUE: Int = 8;
+
 /// Why a case cannot be completed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{field}: {problem}")]
@@ -21,8 +24,10 @@ impl Flaw {
 
 /// A source of values, each legal for the limits it is given.
 pub(crate) trait Filler {
-    /// The most numbers and letters in one case. It bounds the memory that a huge length can claim.
+    /// The most numbers in one case, which bounds the memory that a huge length can claim.
     const MAX_VALUES: usize = 2_000_000;
+    /// How often a row may meet a dead end. Among very many random rows, some always will.
+    const ROW_ATTEMPTS: usize = 1;
 
     fn int(&mut self, field: &Field, domain: Domain) -> Result<Int, Flaw>;
     fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw>;
@@ -133,6 +138,18 @@ impl<F: Filler> Walk<'_, F> {
         self.claim(field, value(field, expr, &self.slots, row)?)
     }
 
+    fn fill_row(&mut self, fields: &[Field], row: usize) -> Result<Vec<Value>, Flaw> {
+        let (room, mut attempts) = (self.room, 1..F::ROW_ATTEMPTS);
+        loop {
+            let values: Result<_, _> = fields.iter().map(|field| self.fill(field, row)).collect();
+            // Trying again until a row is short enough would only hide that the case is too large.
+            if values.is_ok() || room < F::MAX_VALUES / 100 || attempts.next().is_none() {
+                return values;
+            }
+            self.room = room;
+        }
+    }
+
     fn fill(&mut self, field: &Field, row: usize) -> Result<Value, Flaw> {
         Ok(match &field.kind {
             Kind::Int { .. } => {
@@ -154,23 +171,20 @@ impl<F: Filler> Walk<'_, F> {
             }
             Kind::Str { alphabet, has, .. } => {
                 let mut lengths = domain(field, &self.slots, row)?;
-                let shortest = self.claim(field, lengths.lo)?;
-                lengths.hi = lengths.hi.min((shortest + self.room) as Int);
+                let claimed = self.claim(field, lengths.lo / LETTERS_PER_VALUE)? as Int;
+                lengths.hi = lengths.hi.min(lengths.lo + self.room as Int * LETTERS_PER_VALUE);
                 let limits = Word { field, lengths, alphabet, has };
                 let word = limits.check(self.filler.word(&limits)?)?;
-                self.claim(field, (word.chars().count() - shortest) as Int)?;
+                self.room = self.room.saturating_sub(
+                    (word.chars().count() as Int / LETTERS_PER_VALUE - claimed) as usize,
+                );
                 Value::Str(word)
             }
             Kind::Rows { count, fields } => {
                 self.filler.end_line(field)?;
                 let mut rows = Vec::new();
                 for row in 1..=self.length(field, count, row)? {
-                    rows.push(
-                        fields
-                            .iter()
-                            .map(|field| self.fill(field, row))
-                            .collect::<Result<_, _>>()?,
-                    );
+                    rows.push(self.fill_row(fields, row)?);
                     self.filler.end_line(field)?;
                 }
                 Value::Rows(rows)

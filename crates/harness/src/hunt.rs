@@ -145,6 +145,8 @@ struct Results {
     cases: u64,
     failure: Option<(usize, Result<Finding, Failure>)>,
     near_time_limit: bool,
+    /// The inputs that the subject gave no answer to: their stage, their cases, and why.
+    unanswered: Vec<(Stage, u64, Failure)>,
 }
 
 impl<'a> Hunt<'a, '_> {
@@ -152,7 +154,8 @@ impl<'a> Hunt<'a, '_> {
     fn run(&self, time: Duration) -> Result<Result<Report, String>, Failure> {
         let oracle = Oracle::new(self.problem, self.beyond)?;
         let supply = Supply::new(self.statement, oracle, self.options.seed, self.scope)
-            .with_inputs(&self.options.saved);
+            .with_inputs(&self.options.saved)
+            .in_time(time);
         let (supply, results) = (Mutex::new(supply), Mutex::new(Results::default()));
         let started = Instant::now();
         std::thread::scope(|threads| {
@@ -162,12 +165,15 @@ impl<'a> Hunt<'a, '_> {
                 });
             }
         });
-        let (supply, results) = (
+        let (mut supply, results) = (
             supply.into_inner().expect("a panic has been passed on"),
             results.into_inner().expect("likewise"),
         );
 
         let mut report = Report::new(self.statement, self.options.seed);
+        for (stage, cases, overrun) in results.unanswered {
+            supply.discount(stage, cases, overrun);
+        }
         let last = results.failure.as_ref().map_or(usize::MAX, |failure| failure.0);
         supply.account(
             &mut report,
@@ -224,7 +230,14 @@ impl<'a> Hunt<'a, '_> {
                         reply,
                     ))
                 };
-                let mut finding = attempt()?;
+                let mut finding = match attempt() {
+                    // Only a guess can do this. A program that overruns gets a verdict.
+                    Err(overrun) if overrun.is_overrun() => {
+                        results().unanswered.push((stage, cases.len() as u64, overrun));
+                        continue;
+                    }
+                    result => result?,
+                };
                 // A busy machine can slow one run, so a time-out counts only when it repeats.
                 if finding.as_ref().is_some_and(|finding| finding.verdict == Verdict::TimeLimit) {
                     finding = attempt()?;

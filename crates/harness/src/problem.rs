@@ -13,6 +13,9 @@ pub enum Failure {
     /// The budget ran out. The text says where, if that is known.
     #[error("{0}{1}")]
     OverBudget(SearchError, String),
+    /// The game's own code recursed too deeply: on a large case, that is no fault of the rules.
+    #[error("{0}")]
+    TooDeep(String),
     /// The game has no such thing: no formula, say, or no Grundy values.
     #[error("{0}")]
     Unavailable(String),
@@ -31,10 +34,17 @@ impl From<SearchError> for Failure {
     }
 }
 
-/// `None` if the budget ran out; any other failure is passed on.
+impl Failure {
+    /// Whether the case was too large, so that a smaller one may still be answered.
+    pub fn is_overrun(&self) -> bool {
+        matches!(self, Self::OverBudget(..) | Self::TooDeep(_))
+    }
+}
+
+/// `None` if the case was too large; any other failure is passed on.
 pub(crate) fn within_budget<T>(result: Result<T, Failure>) -> Result<Option<T>, Failure> {
     match result {
-        Err(Failure::OverBudget(..)) => Ok(None),
+        Err(failure) if failure.is_overrun() => Ok(None),
         other => other.map(Some),
     }
 }

@@ -61,8 +61,14 @@ impl Statement {
         &self.words
     }
 
-    /// The same game at a judge with other words. A word left out stays as it is.
+    /// The same game at a judge with other words. A draw left out keeps its word, or follows the
+    /// win or loss with which it shares one.
     pub fn with_words(mut self, words: &[String]) -> Self {
+        if let ([win, loss, draw], [new_win, new_loss]) = (&mut self.words[..], words) {
+            let twin =
+                [(&*win, new_win), (&*loss, new_loss)].into_iter().find(|(old, _)| *old == draw);
+            twin.into_iter().for_each(|(_, new)| draw.clone_from(new));
+        }
         self.words.iter_mut().zip(words).for_each(|(old, new)| old.clone_from(new));
         self
     }

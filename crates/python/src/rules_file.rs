@@ -46,7 +46,7 @@ impl RulesFile {
         let load = format!(r#""path":{},"source":{}"#, quoted(&name), quoted(&source));
         let mut worker = Worker::spawn(python)?;
         let declaration = load_into(&mut worker, &load).map_err(|failure| match failure {
-            Failure::Broken(problem) => in_file(&problem),
+            Failure::Broken(problem) | Failure::TooDeep(problem) => in_file(&problem),
             other => other,
         })?;
         let format = declaration.format().map_err(|problem| in_file(&problem))?;

@@ -111,6 +111,7 @@ impl Worker {
         Err(match error.kind.as_str() {
             "time" => Failure::OverBudget(SearchError::OutOfTime, place),
             "memory" => Failure::OverBudget(SearchError::OutOfMemory, place),
+            "depth" => Failure::TooDeep(error.lines.join("\n")),
             _ => Failure::Broken(error.lines.join("\n")),
         })
     }

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -73,8 +74,8 @@ impl Layout {
         }
     }
 
-    /// A test that `out` already holds.
-    fn existing_test(self, out: &Path) -> Option<PathBuf> {
+    /// The files of tests that `out` already holds.
+    fn existing_tests(self, out: &Path) -> BTreeSet<PathBuf> {
         let entries =
             self.folders().iter().filter_map(|folder| out.join(folder).read_dir().ok()).flatten();
         let is_test = |path: &PathBuf| match (self, path.extension()) {
@@ -83,7 +84,7 @@ impl Layout {
                 extension.is_some_and(|end| end == "in" || end == "out" || end == "ans")
             }
         };
-        entries.flatten().map(|entry| entry.path()).filter(is_test).min()
+        entries.flatten().map(|entry| entry.path()).filter(is_test).collect()
     }
 }
 
@@ -97,7 +98,8 @@ impl Generate {
             "--out {} is not a folder",
             self.out.display()
         );
-        if let Some(test) = self.layout.existing_test(&self.out).filter(|_| !self.force) {
+        let mut existing = self.layout.existing_tests(&self.out);
+        if let Some(test) = existing.first().filter(|_| !self.force) {
             bail!(
                 "{} already exists. Choose another folder, or pass --force to overwrite.",
                 test.display()
@@ -133,6 +135,12 @@ impl Generate {
         let paths: Vec<_> =
             (1..).zip(&suite.tests).map(|(nth, test)| self.layout.paths(nth, test)).collect();
         self.write(&suite, &paths)?;
+        existing.retain(|old| paths.iter().flatten().all(|new| *old != self.out.join(new)));
+        suite.notes.extend(
+            existing.iter().map(|old| {
+                format!("{} is left from before, and is not of this set.", old.display())
+            }),
+        );
         exit::print(&if self.json {
             summary_json(statement.name(), &suite, &paths)
         } else {

@@ -64,9 +64,9 @@ fn the_same_seed_gives_the_same_tests_and_nothing_is_overwritten_unasked() {
 #[test]
 fn a_rules_file_without_a_guess_says_that_the_limits_are_not_reached() {
     let boyi = Fixture::new();
-    let summary = boyi.with("cf87C.py").run("gen cf87C.py --out t").exits(0);
+    let summary = boyi.with("luoguP1247.py").run("gen luoguP1247.py --out t").exits(0);
     assert!(summary.contains("No test reaches the limits"), "{summary}");
-    assert_eq!([boyi.read("t/01-small.in"), boyi.read("t/01-small.out")], ["1\n", "-1\n"]);
+    assert_eq!([boyi.read("t/01-small.in"), boyi.read("t/01-small.out")], ["1\n1\n", "1 1\n0\n"]);
 }
 
 #[test]

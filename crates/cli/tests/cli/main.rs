@@ -9,6 +9,7 @@ mod heaps;
 mod list;
 mod misbehaviour;
 mod rules_files;
+mod rules_hunts;
 mod solve;
 mod table;
 mod verify;

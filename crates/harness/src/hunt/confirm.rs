@@ -8,6 +8,7 @@ use super::oracle::by_reference;
 use super::{Hunt, Oracle};
 use crate::check::{Expected, Finding, check};
 use crate::minimise::Minimiser;
+use crate::problem::within_budget;
 use crate::{
     Comparison, Counterexample, Evidence, Failure, Repeatability, Reply, Statement, Subject,
     Verdict,
@@ -129,7 +130,9 @@ impl<'a> Bench<'a> {
                 return Ok(None);
             }
         }
-        let reply = self.subject.reply(self.statement, input)?;
+        let Some(reply) = within_budget(self.subject.reply(self.statement, input))? else {
+            return Ok(None);
+        };
         if verdict == Verdict::Unstable {
             let verdict = reply.fault.as_ref().map_or(Verdict::WrongAnswer, |fault| fault.0);
             let first = Finding {

@@ -14,7 +14,7 @@ use crate::{
 /// How long a guess is verified unless told otherwise.
 const GUESS_TIME: Duration = Duration::from_secs(5);
 /// How long one batch of guesses may take.
-const GUESS_PATIENCE: Duration = Duration::from_secs(5);
+const GUESS_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Holds the guess of a rules file against search, on ever larger cases.
 pub fn verify_guess(problem: &dyn Problem, options: &VerifyOptions) -> Result<Report, Failure> {

@@ -14,6 +14,8 @@ use crate::{
 /// The steps that one search may take: an eighth of all taken so far, within these bounds.
 const FIRST_STEPS: u64 = 6_000_000;
 const THOROUGH_STEPS: u64 = 60_000_000;
+/// Only the time that these stand for limits a call of `valid`.
+const VALID_STEPS: u64 = 15_000_000;
 const MOST_STEPS: u64 = 400_000_000;
 /// Steps do not see slow or endless user code, so time is limited too.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -70,9 +72,11 @@ impl<'a> Oracle<'a> {
         let mut meter = Budget::default().steps(steps).time(time).meter();
         let result = work(&mut *self.session, &mut meter);
         self.spent += meter.spent();
-        if let Err(overrun @ Failure::OverBudget(..)) = &result {
+        if let Err(overrun) = &result
+            && overrun.is_overrun()
+        {
             // A time-out has taken few steps, but must count as the work it was.
-            self.spent += steps.min(MOST_STEPS).saturating_sub(meter.spent());
+            self.spent += steps.min(THOROUGH_STEPS.max(self.steps())).saturating_sub(meter.spent());
             self.last_overrun = Some(overrun.clone());
         }
         within_budget(result)
@@ -151,7 +155,7 @@ impl<'a> Oracle<'a> {
 
     /// `None` if `valid` is too slow to say.
     pub(crate) fn is_valid(&mut self, case: &Case) -> Result<Option<bool>, Failure> {
-        self.metered(u64::MAX, |session, meter| session.is_valid(case, meter))
+        self.metered(VALID_STEPS, |session, meter| session.is_valid(case, meter))
     }
 
     /// A case from the game's own generator, or why it is not legal; `None` if there is no generator.

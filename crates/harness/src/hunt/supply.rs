@@ -7,12 +7,13 @@ mod draw;
 mod small;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::{Duration, Instant};
 
 use boyi_cases::{Case, Dice, Pack, Size};
 
 use self::draw::Rejections;
 use self::small::Smallest;
-use super::ladder::{Growth, Ladder};
+use super::ladder::Ladders;
 use super::{Beyond, Oracle, Scope, one_line};
 use crate::check::Expected;
 use crate::{Answer, Coverage, Evidence, Failure, Problem, Report, Statement};
@@ -31,6 +32,7 @@ const STRICT_TURNS: usize = 64;
 const FILL_STEPS: u64 = 10_000_000;
 /// One search of a large input that overruns undoes this many that succeed.
 const OVERRUN_DEBIT: i64 = 4;
+const LONGEST_SLICE: Duration = Duration::from_secs(3);
 /// A stage that comes up empty this often in a row has ended.
 const EMPTY_TURNS: u32 = 4;
 
@@ -88,11 +90,14 @@ pub(crate) struct Supply<'a> {
     search_credit: [i64; 6],
     is_answered: [bool; 6],
     smallest: Smallest<'a>,
-    ladders: Vec<Ladder>,
+    ladders: Ladders<'a>,
     /// True until the game turns out to have no generator of its own.
     may_have_generator: bool,
     rejections: Rejections,
     skipped: u64,
+    /// How long making one input may take, and when the current one began. Steps do not see slow user code.
+    slice: Duration,
+    slice_start: Instant,
 }
 
 impl<'a> Supply<'a> {
@@ -115,10 +120,6 @@ impl<'a> Supply<'a> {
             None if scope.search_only => 2,
             _ => lanes.len(),
         };
-        let mut growths = vec![Growth::Generator, Growth::Values];
-        if statement.format().has_sequences() {
-            growths.extend([Growth::Lengths, Growth::Both]);
-        }
         Self {
             statement,
             seed,
@@ -131,10 +132,12 @@ impl<'a> Supply<'a> {
             search_credit: [OVERRUN_DEBIT; 6],
             is_answered: [true; 6],
             smallest: Smallest::new(statement.format(), scope.shard),
-            ladders: growths.into_iter().flat_map(Ladder::pair).collect(),
+            ladders: Ladders::new(statement.format()),
             may_have_generator: true,
             rejections: Rejections::default(),
             skipped: 0,
+            slice: LONGEST_SLICE,
+            slice_start: Instant::now(),
             oracle,
         }
     }
@@ -148,6 +151,21 @@ impl<'a> Supply<'a> {
             );
         }
         self
+    }
+
+    /// Keeps any one input from taking much of `time`.
+    pub(super) fn in_time(self, time: Duration) -> Self {
+        Self { slice: (time / 6).clamp(Duration::from_millis(200), LONGEST_SLICE), ..self }
+    }
+
+    /// Takes back an input that the subject gave no answer to.
+    pub(super) fn discount(&mut self, stage: Stage, cases: u64, overrun: Failure) {
+        self.skipped += cases;
+        self.oracle.guess_failure = Some(overrun.clone());
+        self.oracle.last_overrun = Some(overrun);
+        if stage == Stage::Smallest {
+            self.smallest.forget_completeness();
+        }
     }
 
     pub(super) fn issued(&self) -> usize {
@@ -230,7 +248,8 @@ impl<'a> Supply<'a> {
         };
         let (mut pack, mut answers) = (Pack::new(self.statement.format()), Vec::new());
         let stop = self.oracle.spent + FILL_STEPS;
-        while pack.cases().len() < most && self.oracle.spent < stop {
+        self.slice_start = Instant::now();
+        while pack.cases().len() < most && self.oracle.spent < stop && !self.is_slice_over() {
             let drawn: Option<(Case, Option<Answer>)> = match stage {
                 Stage::Smallest => {
                     self.smallest.next(&mut self.oracle, searches_each, &mut self.skipped)?
@@ -262,6 +281,10 @@ impl<'a> Supply<'a> {
             return Ok(None);
         }
         Ok(Some(Trial { stage, cases, expected }))
+    }
+
+    fn is_slice_over(&self) -> bool {
+        self.oracle.problem.as_catalog_game().is_none() && self.slice_start.elapsed() > self.slice
     }
 
     /// Some games can be searched at full size, so search is tried for as long as it keeps succeeding.
@@ -315,10 +338,12 @@ impl<'a> Supply<'a> {
 
     /// What a reader must know about the inputs.
     pub(crate) fn notes(&self, nothing_compared: bool) -> Vec<String> {
-        let mut notes = self.rejections.notes();
-        notes.extend(self.oracle.guess_failure.iter().map(|failure| {
-            format!("The file's guess gave no answer to some large inputs: {failure}")
-        }));
+        let mut notes = self.rejections.notes(self.statement.format());
+        notes.extend(
+            self.oracle.guess_failure.iter().map(|failure| {
+                format!("The file's guess gave no answer to some inputs: {failure}")
+            }),
+        );
         notes.extend(self.guess_refuted_on().map(|input| {
             format!("The file's guess was then dropped: search refutes it on {}", one_line(input))
         }));

@@ -66,7 +66,7 @@ pub(crate) fn choose_beyond<'a>(
                     Beyond::Nothing,
                     "was not used: no case could be searched to check it.".to_owned(),
                 ),
-                Err(failure @ Failure::Broken(_)) => return Err(failure),
+                // If the rules themselves are at fault, the hunt will say so.
                 Err(failure) => (Beyond::Nothing, format!("was not used: {failure}")),
             };
             notes.push(format!("The file's guess {note}"));

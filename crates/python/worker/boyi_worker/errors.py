@@ -41,7 +41,7 @@ def _is_users(filename: str) -> bool:
 
 def user_frames(error: BaseException) -> list[str]:
     """The innermost lines of the user's code that were running."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if _is_users(f.filename)]
+    frames = [f for f in traceback.extract_tb(error.__traceback__, -200) if _is_users(f.filename)]
     # A comprehension repeats the line of the function that holds it.
     outer = [None, *((f.filename, f.lineno) for f in frames)]
     frames = [f for f, caller in zip(frames, outer) if (f.filename, f.lineno) != caller]

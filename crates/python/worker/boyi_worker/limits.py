@@ -40,12 +40,24 @@ def _watch_parent() -> None:
         threading.Thread(target=_exit_at_hang_up, args=(lifeline,), daemon=True).start()
 
 
+def _deepen_stack() -> None:
+    """Linux leaves this much room for the stack of a running process to grow into."""
+    depth, stack = 5000, 120 << 20
+    soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    if sys.platform == "linux" and sys.implementation.name == "cpython":
+        with contextlib.suppress(ValueError, OSError):
+            if 0 <= soft < stack:
+                resource.setrlimit(resource.RLIMIT_STACK, (stack, hard))
+            depth = 60_000
+    sys.setrecursionlimit(depth)
+
+
 class Limits:
     def __init__(self) -> None:
         _watch_parent()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGALRM, _out_of_time)
-        sys.setrecursionlimit(5000)
+        _deepen_stack()
         getattr(sys, "set_int_max_str_digits", lambda _: None)(0)
         if sys.implementation.name == "cpython":
             # Millions of tuples stay alive, and the usual thresholds would walk them over and over.

@@ -16,7 +16,6 @@ from typing import Any, BinaryIO
 from boyi_worker import errors
 from boyi_worker.errors import OutOfTime, RulesError, brief
 from boyi_worker.limits import Limits
-from boyi_worker.positions import outcome_of
 from boyi_worker.rules import Fields, Function, Rules, render
 from boyi_worker.successors import successors
 from boyi_worker.table import NOTHING, Table
@@ -66,7 +65,7 @@ class Worker:
         if self.fields:
             values = (f"{name}={brief(value)}" for name, value in self.fields.items())
             lines.append("  in the case " + ", ".join(values))
-        kinds = {OutOfTime: "time", MemoryError: "memory"}
+        kinds = {OutOfTime: "time", MemoryError: "memory", RecursionError: "depth"}
         self.send({"error": {"kind": kinds.get(type(error), "rules"), "lines": lines}})
 
     def call(self, function: Function | None, **extra: Any) -> Any:
@@ -111,7 +110,7 @@ class Worker:
     def on_output(self, value: int | None, winning: list[list[int]]) -> Message:
         parts = {self.start[part] for part, _ in winning}
         moves = {part: self.table.moves(self.table.positions[part]) for part in parts}
-        became = [(part, outcome_of(moves[self.start[part]][edge])) for part, edge in winning]
+        became = [(part, moves[self.start[part]][edge]) for part, edge in winning]
         result = self.call(self.rules.output, value=value, solve=self.solve, winning=became)
         return {"texts": [render(result)]}
 
@@ -130,7 +129,7 @@ class Worker:
         return {"valid": bool(self.call(self.rules.valid))}
 
     def on_generate(self, seed: int, size: int) -> Message:
-        self.fields, self.running = {}, self.rules.generate
+        self.fields, self.running = {"size": size}, self.rules.generate
         assert self.running is not None
         fields = self.running.function(random.Random(seed), size)
         names = list(self.rules.kinds)

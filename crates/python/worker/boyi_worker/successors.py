@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import boyi
-from boyi_worker.positions import flat_parts, outcome_of
+from boyi_worker.positions import flat_parts
 from boyi_worker.rules import Fields, Rules
 from boyi_worker.table import Table
 
@@ -47,7 +47,7 @@ def successors(rules: Rules, fields: Fields, limit: int) -> list[Any] | None:
             return [{"end": WORTH[moves]}] if len(parts) == 1 and moves in WORTH else None
         if len(found) + len(moves) > limit:
             return None
-        for move in map(outcome_of, moves):
+        for move in moves:
             if isinstance(move, boyi._Ending):
                 found.append({"end": WORTH[move]} if move in WORTH else "other")
             else:

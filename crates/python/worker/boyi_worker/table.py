@@ -12,7 +12,7 @@ from typing import Any
 
 from boyi import DRAW, FIRST, LOSE, SECOND, WIN, Gain, Score, Sum, _Ending
 from boyi_worker.errors import RulesError, brief
-from boyi_worker.positions import checked_moves, freeze
+from boyi_worker.positions import checked_moves, freeze, outcome_of
 from boyi_worker.rules import Fields, Rules
 
 END, OVER, SUM, GAIN, SCORE = -1, -2, -3, -4, -5
@@ -94,13 +94,15 @@ class Table:
         return [self._number(move, lane)]
 
     def moves(self, position: Any, turn: int = 0) -> Any:
-        """What the user's `moves` gives: a list of moves, or a bare ending."""
+        """What each move makes of `position`, or a bare ending."""
         self.expanding = position
         function, arguments = self.calls[turn]
         result = function(position, *arguments)
-        moves = result if isinstance(result, _Ending) else list(checked_moves(result))
+        if not isinstance(result, _Ending):
+            # Each is frozen as it comes, since a generator may go on changing what it yielded.
+            result = [outcome_of(move) for move in checked_moves(result)]
         self.expanding = NOTHING
-        return moves
+        return result
 
     def expand(self, batch_size: int) -> list[int]:
         """Records for the queued positions, until there are about `batch_size` integers."""

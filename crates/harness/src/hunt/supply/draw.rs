@@ -1,9 +1,9 @@
 //! The drawn cases of a hunt: hard, grown, largest and random.
 
-use boyi_cases::{Case, Dice, Int, Scale, Value};
+use boyi_cases::{Case, Dice, Format, Int, Kind, Scale, Value};
 
 use super::{Stage, Supply};
-use crate::hunt::ladder::{Growth, Ladder};
+use crate::hunt::ladder::Rung;
 use crate::{Answer, Failure, grouped};
 
 /// The tries at a valid case before a turn is given up.
@@ -24,11 +24,30 @@ pub(super) struct Rejections {
     illegal: u64,
     first_illegal: String,
     dead_end: Option<String>,
+    /// The greatest size at which the generator has worked, and the least at which it has raised an error.
+    good_size: u64,
+    bad_size: Option<u64>,
+    /// The values in the smallest case on which `valid` was too slow.
+    too_slow_to_validate: Option<usize>,
+    /// The greatest value that each field has had in a largest input, where it is an integer.
+    reached: Vec<Int>,
 }
 
 impl Rejections {
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub(super) fn notes(&self, format: &Format) -> Vec<String> {
         let mut notes = Vec::new();
+        for (field, &reached) in format.fields().iter().zip(&self.reached) {
+            if let Kind::Int { hi, .. } = field.kind()
+                && field.is_length()
+                && hi.constant().is_some_and(|hi| reached < hi - hi / 100)
+            {
+                notes.push(format!(
+                    "The largest inputs reached only {} = {reached}, of {hi}.",
+                    field.name()
+                ));
+            }
+        }
+        notes.extend(self.too_slow_to_validate.map(|values| format!("`valid` was too slow or too deep for a case of {} values, so cases were kept smaller.", grouped(values as u64))));
         if self.refused >= 6 && self.refused * 4 >= self.shown * 3 && self.generated == 0 {
             notes.push(format!(
                 "`valid` refused {} of {} large random cases, so few were tried. Define `generate(rng, size)` to make legal ones.",
@@ -70,6 +89,22 @@ impl Supply<'_> {
         nth: u64,
         dice: &mut Dice,
     ) -> Result<Option<Case>, Failure> {
+        let case = self.draw_valid(stage, nth, dice)?;
+        if let (Stage::Largest, Some(case)) = (stage, &case) {
+            self.rejections.reached.resize(case.values().len(), 0);
+            for (reached, value) in self.rejections.reached.iter_mut().zip(case.values()) {
+                *reached = if let Value::Int(x) = value { *x.max(reached) } else { 0 };
+            }
+        }
+        Ok(case)
+    }
+
+    fn draw_valid(
+        &mut self,
+        stage: Stage,
+        nth: u64,
+        dice: &mut Dice,
+    ) -> Result<Option<Case>, Failure> {
         let format = self.statement.format();
         let mut length = match stage {
             // The most cases, rather than the longest, are a largest input too.
@@ -95,6 +130,14 @@ impl Supply<'_> {
             return Ok(Some(case));
         }
         for attempt in 0..ATTEMPTS {
+            if attempt > 0 && self.is_slice_over() {
+                break;
+            }
+            length = length.min(
+                self.rejections
+                    .too_slow_to_validate
+                    .map_or(usize::MAX, |values| values.div_ceil(16)),
+            );
             if self.may_have_generator && (attempt > 0 || dice.one_in(2)) {
                 let size =
                     dice.any_magnitude(1, (length as Int).min(LARGEST_GENERATED.into())) as u64;
@@ -103,15 +146,17 @@ impl Supply<'_> {
                 }
             }
             let scale = Scale::lengths(length as u128 - 1);
-            let Some(mut case) =
-                self.random(dice, if stage == Stage::Largest { scale.longest() } else { scale })
-            else {
+            let scale = if stage == Stage::Largest { scale.longest() } else { scale };
+            let Some(mut case) = (0..draws).filter_map(|_| self.random(dice, scale)).max() else {
                 continue;
             };
             if at_limits && attempt == 0 {
                 case = format.fit(&Case::new(maximise(case.values()))).unwrap_or(case);
             }
-            let is_valid = self.oracle.is_valid(&case)? == Some(true);
+            let Some(is_valid) = self.oracle.is_valid(&case)? else {
+                self.rejections.too_slow_to_validate = Some(case.size().values());
+                continue;
+            };
             if stage == Stage::Largest && attempt < 3 {
                 self.rejections.shown += 1;
                 self.rejections.refused += u64::from(!is_valid);
@@ -134,10 +179,21 @@ impl Supply<'_> {
     /// A legal case from the game's own generator.
     fn generate(&mut self, dice: &mut Dice, size: u64) -> Result<Option<Case>, Failure> {
         let tally = &mut self.rejections;
-        match self.oracle.generate(dice.between(0, u64::MAX.into()) as u64, size)? {
+        let size =
+            size.min(tally.bad_size.map_or(LARGEST_GENERATED, |bad| tally.good_size.midpoint(bad)));
+        let generated = match self.oracle.generate(dice.between(0, u64::MAX.into()) as u64, size) {
+            // A generator need not be written for sizes beyond the limits.
+            Err(Failure::Broken(error)) if tally.generated > 0 && size > tally.good_size => {
+                tally.bad_size = Some(size);
+                Some(Err(error.lines().next().unwrap_or_default().to_owned()))
+            }
+            result => result?,
+        };
+        match generated {
             None => self.may_have_generator = false,
             Some(Ok(case)) => {
                 tally.generated += 1;
+                tally.good_size = tally.good_size.max(size);
                 return Ok(Some(case));
             }
             Some(Err(reason)) => {
@@ -162,43 +218,24 @@ impl Supply<'_> {
         dice: &mut Dice,
     ) -> Result<Option<(Case, Option<Answer>)>, Failure> {
         for _ in 0..10 * ATTEMPTS {
-            let is_possible =
-                |ladder: &Ladder| self.may_have_generator || ladder.growth != Growth::Generator;
-            self.ladders.retain(|ladder| is_possible(ladder) && !ladder.is_hopeless());
-            let Some(index) = (0..self.ladders.len()).min_by_key(|&i| self.ladders[i].spent) else {
-                break;
-            };
-            let ladder = &self.ladders[index];
-            let (size, scale, before, budget) =
-                (ladder.size, ladder.scale(dice), self.oracle.spent, self.oracle.steps());
-            let case = if ladder.growth == Growth::Generator {
-                let size = if dice.one_in(2) { size } else { dice.between(1, size.into()) as u64 };
-                self.generate(dice, size.min(LARGEST_GENERATED))?
-            } else {
-                match self.random(dice, scale) {
+            let Some(rung) = self.ladders.next(dice, self.may_have_generator) else { break };
+            let (before, budget) = (self.oracle.spent, self.oracle.steps());
+            let case = match rung {
+                Rung::Generated(size) => self.generate(dice, size)?,
+                Rung::Random(scale) => match self.random(dice, scale) {
                     Some(case) if self.oracle.is_valid(&case)? == Some(true) => Some(case),
                     _ => None,
-                }
+                },
             };
             let answer = case.as_ref().map(|case| self.oracle.search(case)).transpose()?;
-            let (ladder, steps) = (&mut self.ladders[index], self.oracle.spent - before);
-            ladder.spent += 1 + steps;
-            match (case, answer.flatten()) {
-                (Some(case), Some(answer)) => {
-                    ladder.succeeded(steps, budget);
-                    if self.statement.format().has_sequences() {
-                        ladder.turn_to_lengths();
-                    }
-                    return Ok(Some((case, Some(answer))));
-                }
-                (Some(_), None) => {
-                    ladder.overran();
-                    self.skipped += 1;
-                    if !ladder.has_succeeded {
-                        break;
-                    }
-                }
-                (None, _) => ladder.missed(),
+            let found = answer.as_ref().map(Option::is_some);
+            self.ladders.record(found, self.oracle.spent - before, budget);
+            self.skipped += u64::from(found == Some(false));
+            if let (Some(case), Some(Some(answer))) = (case, answer) {
+                return Ok(Some((case, Some(answer))));
+            }
+            if self.is_slice_over() {
+                break;
             }
         }
         Ok(None)

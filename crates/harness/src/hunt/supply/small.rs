@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use boyi_cases::{Bands, Case, Format};
+use boyi_cases::{Bands, Case, Format, Kind};
 
 use crate::hunt::Oracle;
 use crate::{Answer, Coverage, Failure, Shard};
@@ -25,6 +25,8 @@ pub(super) struct Smallest<'a> {
     /// The weight of the first case that was skipped.
     first_gap: Option<u128>,
     overruns: u32,
+    /// A tree is listed in only one order of its edges, so more cases always remain.
+    has_tree: bool,
 }
 
 impl<'a> Smallest<'a> {
@@ -39,6 +41,10 @@ impl<'a> Smallest<'a> {
             next_band: Some(0),
             first_gap: None,
             overruns: 0,
+            has_tree: format
+                .all_fields()
+                .iter()
+                .any(|field| matches!(field.kind(), Kind::Tree { .. })),
         }
     }
 
@@ -97,7 +103,11 @@ impl<'a> Smallest<'a> {
     }
 
     pub(super) fn covers_everything(&self) -> bool {
-        self.frontier().is_none()
+        self.frontier().is_none() && !self.has_tree
+    }
+
+    pub(super) fn forget_completeness(&mut self) {
+        self.first_gap = Some(0);
     }
 
     /// Says how far the cases handed out are complete. If `continued`, `coverage` is their last part.
@@ -113,5 +123,8 @@ impl<'a> Smallest<'a> {
             }
             _ => start.to_owned(),
         };
+        if self.has_tree {
+            coverage.what.push_str(", each tree in one edge order");
+        }
     }
 }
