@@ -8,7 +8,7 @@ use boyi_rules::Outcome;
 use boyi_search::Nimber;
 
 use super::{Cell, Table};
-use crate::{counted, word_for};
+use crate::{counted, grouped, word_for};
 
 /// A table over one field is folded into lines of this many cells.
 const FOLD: usize = 20;
@@ -187,15 +187,15 @@ impl Table<'_> {
             "{}, by search: of {}, the first player wins {}",
             self.statement.name(),
             counted(self.rows.len() as u64, "case"),
-            count(Outcome::Win)
+            grouped(count(Outcome::Win) as u64)
         )?;
         if count(Outcome::Draw) > 0 {
-            write!(out, ", draws {}", count(Outcome::Draw))?;
+            write!(out, ", draws {}", grouped(count(Outcome::Draw) as u64))?;
         }
         writeln!(
             out,
             " and loses {}{}",
-            count(Outcome::Loss),
+            grouped(count(Outcome::Loss) as u64),
             if count(Outcome::Loss) > 0 { ":" } else { "" }
         )?;
         let mut losing = self.rows.iter().filter(|(_, cell)| cell.outcome() == Some(Outcome::Loss));
