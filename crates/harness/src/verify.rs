@@ -17,7 +17,7 @@ use crate::{CatalogGame, Checker, Coverage, Failure, Mistake, Periodic, Problem,
 /// Cases drawn in each round: for each sampled box, at each scale, and at the greatest length.
 const SAMPLED_CASES: u64 = 10_000;
 const SCALED_CASES: u64 = 40_000;
-const LONGEST_CASES: u64 = 16;
+const LONGEST_CASES: u64 = 32;
 /// The pieces that a stage is cut into, for the threads to share.
 const PIECES: u64 = 32;
 
@@ -156,7 +156,12 @@ impl<'a> Run<'a> {
             let mut checker = idle.unwrap_or_else(|| Checker::new(self.game, self.mistake));
             let (mut coverage, mut least, mut failure) =
                 (Coverage::new("", None), None::<Finding>, None);
+            let mut least_panic = None::<Case>;
             produce(piece, &mut |case, method| {
+                // Each panic is printed, so after one only a lesser case is worth another.
+                if least_panic.as_ref().is_some_and(|least| case >= *least) {
+                    return true;
+                }
                 if coverage.cases % 64 == 0 && self.is_late() {
                     cut_short.store(true, Relaxed);
                     return false;
@@ -169,12 +174,11 @@ impl<'a> Run<'a> {
                     coverage.evidence = Some(evidence);
                     coverage.count(&answer);
                 }
-                // Each panic is printed, so one is enough.
-                let panicked = finding
-                    .as_ref()
-                    .is_some_and(|finding| finding.verdict == Verdict::RuntimeError);
+                if finding.as_ref().is_some_and(|found| found.verdict == Verdict::RuntimeError) {
+                    least_panic = Some(case);
+                }
                 least = lesser(least.take(), finding);
-                failure.is_none() && !panicked
+                failure.is_none()
             })?;
             self.idle.lock().expect("no panic holds this lock").push(checker);
             failure.map_or(Ok((coverage, least)), Err)
@@ -326,8 +330,9 @@ impl<'a> Run<'a> {
                 "Established for every {heap}, for {each} {parameter} from {lo} to {hi}, by the proved period of the game and the stated period of the formula."
             ));
         }
+        let extent = if coverage.exhaustive { "a whole" } else { "until the time ran out, a" };
         self.record(Coverage {
-            what: format!("a whole period for {parameter}={lo}..{hi}"),
+            what: format!("{extent} period for {parameter}={lo}..{hi}"),
             exhaustive: false,
             ..coverage
         });
