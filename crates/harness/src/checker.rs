@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::slice;
 
-use boyi_cases::{Case, Dice, Format};
+use boyi_cases::{Case, Dice, Format, Tests};
 use boyi_rules::Outcome;
 use boyi_search::Budget;
 
@@ -17,6 +17,8 @@ use crate::{
 
 /// The longest sequence in an ordinary drawn case.
 pub(crate) const SHORT: usize = 10;
+/// The smallest cases that are tried after shrinking.
+const SCANNED_CASES: usize = 2000;
 
 /// The oracle for a case.
 #[derive(Clone, Copy)]
@@ -27,6 +29,9 @@ pub(crate) enum Method {
     /// An outcome that a proved period gives.
     Period(Outcome),
 }
+
+/// The right answer and its source, unless the formula panicked first; and how the subject fails.
+type Checked = (Option<(Answer, Evidence)>, Option<Finding>);
 
 /// Holds a game's formula, or one of its known mistakes, against its rules.
 ///
@@ -57,7 +62,9 @@ impl<'a> Checker<'a> {
             2 if self.mistake.is_none() => &game.widest,
             _ => &game.judged,
         };
-        game.draw(region, dice, if long { usize::MAX } else { SHORT }, long)
+        // Where the length is all that grows, short cases would never leave the reach of search.
+        let length = if dice.one_in(8) { 3 * SHORT } else { SHORT };
+        game.draw(region, dice, if long { usize::MAX } else { length }, long)
     }
 
     /// Whether the subject gets `case` right.
@@ -75,12 +82,7 @@ impl<'a> Checker<'a> {
         Ok(self.check(case, if searchable { Method::Search } else { Method::WithoutSearch })?.1)
     }
 
-    /// The right answer and its source, unless the formula panicked first; and how the subject fails.
-    pub(crate) fn check(
-        &mut self,
-        case: &Case,
-        method: Method,
-    ) -> Result<(Option<(Answer, Evidence)>, Option<Finding>), Failure> {
+    pub(crate) fn check(&mut self, case: &Case, method: Method) -> Result<Checked, Failure> {
         let mut expected = None;
         let reply = catch_unwind(AssertUnwindSafe(|| self.run(case, method, &mut expected)))
             .unwrap_or_else(|panic| {
@@ -137,10 +139,13 @@ impl<'a> Checker<'a> {
         &mut self,
         finding: Finding,
     ) -> Result<(Verdict, Counterexample), Failure> {
-        let (game, format) = (self.game, self.format());
+        let game = self.game;
+        let format = &self.format().clone().with_tests(Tests::Single).expect("one case is allowed");
         let mut retry = |input: &[Case]| self.find(&input[0]);
         let mut minimiser = Minimiser { format, best: finding, deadline: None, retry: &mut retry };
         minimiser.shrink()?;
+        let smallest = format.bands().flat_map(|band| band.cases).take(SCANNED_CASES);
+        minimiser.scan(smallest.map(|(_, case)| case).collect(), SCANNED_CASES)?;
         let mut best = minimiser.best;
         if best.expected.as_ref().is_some_and(|expected| expected.evidence == Evidence::OnePly) {
             best.details.push(

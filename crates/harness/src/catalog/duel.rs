@@ -83,13 +83,18 @@ fn hard_row(dice: &mut Dice, n: usize) -> (usize, Vec<bool>) {
     let mut near = |x: usize| (x as Int + nudge(dice)).clamp(1, n as Int) as usize;
     let half = near(n / 2);
     let any = hard_number(dice, 1, n as Int) as usize;
-    let k = dice.pick(&[any, half, half.max(any), half.max(n - any)]);
+    let wide = dice.between(half as Int, n as Int) as usize;
+    let shape = dice.below(5);
+    // The second player can win only where a move covers half the row.
+    let free = if matches!(shape, 2 | 3) { wide } else { any };
+    let k = dice.pick(&[free, half, free, half.max(n - any)]);
     let noise = dice.pick(&[2, 2, 1, n + 1]);
     let mut row: Vec<bool> = (0..n).map(|_| dice.one_in(noise)).collect();
     let mut near = |x: usize| (x as Int + nudge(dice)).clamp(0, n as Int) as usize;
-    let (span, left, right) =
-        (near(k + 1).max(1), near((n - k).saturating_sub(1)), near((n - k).saturating_sub(1)));
-    match dice.below(5) {
+    let run = (n - k).saturating_sub(1);
+    let (span, off) = (near(k + 1).max(1), near(run));
+    let (left, right) = dice.pick(&[(run, run), (off, run), (off, off)]);
+    match shape {
         // The ones lie just within, or just beyond, the reach of one move.
         0 | 1 => {
             let inside = dice.below(n - span + 1);
