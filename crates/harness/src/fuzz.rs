@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::panic::{self, PanicHookInfo};
 
 use boyi_cases::{Case, Dice, Pack, Scale, decode};
 use boyi_heaps::Rule;
@@ -11,11 +12,13 @@ use boyi_search::{Budget, Grundy, Nimber};
 use crate::{Checker, Counterexample, Failure, Problem, catalog};
 
 /// Names a known mistake for a game's target to hunt in place of the formula.
-pub const MISTAKE_VARIABLE: &str = "BOYI_MISTAKE";
+const MISTAKE_VARIABLE: &str = "BOYI_MISTAKE";
 /// One input in this many gives a case of the greatest length.
-const LONG_ODDS: u64 = 1 << 15;
+const LONG_ODDS: u64 = 1 << 16;
 /// The heaps on which the heap solver is also held against the generic search.
 const GENERIC_HEAPS: u64 = 40;
+
+type Hook = Box<dyn Fn(&PanicHookInfo) + Send + Sync>;
 
 /// A checker for the named catalog game: of the formula, or of the named mistake.
 pub fn checker(game: &str, mistake: Option<&str>) -> Result<Checker<'static>, Failure> {
@@ -29,7 +32,7 @@ pub fn checker(game: &str, mistake: Option<&str>) -> Result<Checker<'static>, Fa
 }
 
 /// The case that a fuzzer's input stands for.
-pub fn case_from(checker: &Checker, bytes: &[u8]) -> Case {
+fn case_from(checker: &Checker, bytes: &[u8]) -> Case {
     // A hash decides, so that a fuzzer cannot keep its inputs long and slow by mutating one that is.
     let mut hasher = DefaultHasher::new();
     bytes.hash(&mut hasher);
@@ -43,19 +46,21 @@ pub fn refute(checker: &mut Checker, bytes: &[u8]) -> Result<Option<Counterexamp
 
 /// The target of a catalog game. One thread must keep to one game.
 pub fn game(name: &str, bytes: &[u8]) {
-    thread_local!(static CHECKER: RefCell<Option<Checker<'static>>> = const { RefCell::new(None) });
-    CHECKER.with_borrow_mut(|kept| {
-        let mistake = || std::env::var(MISTAKE_VARIABLE).ok().filter(|name| !name.is_empty());
-        let checker = kept.get_or_insert_with(|| {
-            checker(name, mistake().as_deref()).unwrap_or_else(|error| panic!("{error}"))
+    thread_local!(static KEPT: RefCell<Option<(Checker<'static>, Hook)>> = const { RefCell::new(None) });
+    KEPT.with_borrow_mut(|kept| {
+        let (checker, _) = kept.get_or_insert_with(|| {
+            let mistake = std::env::var(MISTAKE_VARIABLE).ok().filter(|name| !name.is_empty());
+            let checker = checker(name, mistake.as_deref()).unwrap_or_else(|why| panic!("{why}"));
+            // libFuzzer's hook aborts at once, so it is held back until a formula's panic is shrunk.
+            (checker, panic::take_hook())
         });
-        match refute(checker, bytes) {
-            Ok(None) => {}
-            Ok(Some(counterexample)) => {
-                panic!("{name}: the formula and the rules disagree\n{counterexample}")
-            }
-            Err(failure) => panic!("{name}: {failure}"),
-        }
+        let report = match refute(checker, bytes) {
+            Ok(None) => return,
+            Ok(Some(found)) => format!("the formula and the rules disagree\n{found}"),
+            Err(failure) => failure.to_string(),
+        };
+        panic::set_hook(kept.take().expect("it was just filled").1);
+        panic!("{name}: {report}");
     });
 }
 
