@@ -16,20 +16,25 @@ use std::sync::LazyLock;
 
 use crate::CatalogGame;
 
-static GAMES: LazyLock<Vec<CatalogGame>> = LazyLock::new(|| {
-    vec![
-        CatalogGame::of::<ervin_joker::ErvinJokerEntry>(),
-        CatalogGame::of::<stone_game::StoneGameEntry>(),
-        CatalogGame::of::<duel::DuelEntry>(),
-        CatalogGame::of::<one_two_k::OneTwoKEntry>(),
-        CatalogGame::of::<calendar::CalendarEntry>(),
-        CatalogGame::of::<bash::BashEntry>(),
-        CatalogGame::of::<wythoff::WythoffEntry>(),
-        CatalogGame::of::<fibonacci::FibonacciEntry>(),
-        CatalogGame::of::<nim::NimEntry>(),
-        CatalogGame::of::<misere_nim::MisereNimEntry>(),
-    ]
-});
+/// Calls a generic function for the entry of each game.
+macro_rules! each_entry {
+    ($($function:ident)::+) => {
+        [
+            $($function)::+::<ervin_joker::ErvinJokerEntry>(),
+            $($function)::+::<stone_game::StoneGameEntry>(),
+            $($function)::+::<duel::DuelEntry>(),
+            $($function)::+::<one_two_k::OneTwoKEntry>(),
+            $($function)::+::<calendar::CalendarEntry>(),
+            $($function)::+::<bash::BashEntry>(),
+            $($function)::+::<wythoff::WythoffEntry>(),
+            $($function)::+::<fibonacci::FibonacciEntry>(),
+            $($function)::+::<nim::NimEntry>(),
+            $($function)::+::<misere_nim::MisereNimEntry>(),
+        ]
+    };
+}
+
+static GAMES: LazyLock<Vec<CatalogGame>> = LazyLock::new(|| each_entry!(CatalogGame::of).into());
 
 /// Every game.
 pub fn games() -> &'static [CatalogGame] {
@@ -40,3 +45,6 @@ pub fn games() -> &'static [CatalogGame] {
 pub fn find(name: &str) -> Option<&'static CatalogGame> {
     games().iter().find(|game| game.name() == name)
 }
+
+#[cfg(test)]
+mod tests;

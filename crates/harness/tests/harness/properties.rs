@@ -1,0 +1,111 @@
+//! The check driven by proptest, with the shrinker of the declared format.
+
+use std::cell::RefCell;
+
+use boyi_harness::cases::{Case, Dice, Shrinker};
+use boyi_harness::{Checker, catalog};
+use proptest::prelude::*;
+use proptest::strategy::{NewTree, ValueTree};
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
+
+use crate::game;
+
+/// The cases that a checker draws: at search scale, at the judge's limits and up to `u64::MAX`.
+struct Cases {
+    source: Checker<'static>,
+    long: bool,
+}
+
+impl std::fmt::Debug for Cases {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Cases").field("long", &self.long).finish_non_exhaustive()
+    }
+}
+
+impl Strategy for Cases {
+    type Tree = Shrinking;
+    type Value = Case;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let case = self.source.draw(&mut Dice::seeded(runner.rng().next_u64(), 0), self.long);
+        Ok(Shrinking { shrinker: Shrinker::new(self.source.format(), vec![case]), proposal: None })
+    }
+}
+
+struct Shrinking {
+    shrinker: Shrinker<'static>,
+    proposal: Option<Vec<Case>>,
+}
+
+impl ValueTree for Shrinking {
+    type Value = Case;
+
+    fn current(&self) -> Case {
+        self.proposal.as_deref().unwrap_or(self.shrinker.best())[0].clone()
+    }
+
+    /// The current case failed.
+    fn simplify(&mut self) -> bool {
+        if let Some(failing) = self.proposal.take() {
+            self.shrinker.accept(failing);
+        }
+        self.complicate()
+    }
+
+    /// The current case passed, so the next proposal starts from the best again.
+    fn complicate(&mut self) -> bool {
+        self.proposal = self.shrinker.propose();
+        self.proposal.is_some()
+    }
+}
+
+/// The shrunk input on which the formula of a game, or a mistake, fails.
+fn failing_input(name: &str, mistake: Option<&str>, cases: u32, long: bool) -> Option<String> {
+    let game = game(name);
+    let new_checker = || Checker::new(game, mistake.map(|name| game.mistake(name).unwrap()));
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        max_shrink_iters: 1_000_000,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let (strategy, checker) = (Cases { source: new_checker(), long }, RefCell::new(new_checker()));
+    let result = TestRunner::new(config).run(&strategy, |case| {
+        prop_assert_eq!(checker.borrow_mut().agrees(&case), Ok(true));
+        Ok(())
+    });
+    result.err().map(|error| match error {
+        TestError::Fail(_, case) => strategy.source.format().print(&[case]),
+        TestError::Abort(reason) => panic!("{name}: {reason}"),
+    })
+}
+
+#[test]
+fn every_formula_holds_at_every_scale() {
+    for game in catalog::games() {
+        assert_eq!(failing_input(game.name(), None, 10_000, false), None, "{}", game.name());
+    }
+}
+
+#[test]
+fn every_formula_holds_at_the_greatest_length() {
+    for game in catalog::games() {
+        if Checker::new(game, None).format().has_sequences() {
+            assert_eq!(failing_input(game.name(), None, 12, true), None, "{}", game.name());
+        }
+    }
+}
+
+#[test]
+fn a_failure_is_shrunk() {
+    let shrunk = |name, mistake| failing_input(name, Some(mistake), 10_000, false).unwrap();
+    assert_eq!(shrunk("stone-game", "ignores-two-zeros"), "2\n0 0\n");
+    assert_eq!(shrunk("ervin-joker", "ignores-k-one"), "2 1\n");
+}
+
+#[test]
+fn a_failure_of_the_greatest_length_shrinks_too() {
+    let shrunk = failing_input("stone-game", Some("any-pair-loses"), 200, true);
+    assert_eq!(shrunk.as_deref(), Some("2\n1 1\n"));
+}
