@@ -1,0 +1,5 @@
+//! The formula of `calendar` against its rules.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| boyi_harness::fuzz::game("calendar", bytes));

@@ -1,0 +1,5 @@
+//! The formula of `misere-nim` against its rules.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| boyi_harness::fuzz::game("misere-nim", bytes));
