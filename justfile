@@ -1,0 +1,75 @@
+set positional-arguments
+set shell := ["bash", "-euo", "pipefail", "-c"]
+
+venv := justfile_directory() / "target/venv"
+export PATH := env("PATH") + ":" + venv / "bin"
+
+_default:
+    @just --list --unsorted
+
+# Run every test
+test *args:
+    cargo test "$@"
+
+# Check formatting, lints and types
+lint: (_component "fmt" "rustfmt") (_component "clippy" "clippy") (_python "ruff" "0.17.8") (_python "mypy" "2.5.0")
+    cargo fmt --all --check
+    cargo clippy --locked --workspace --all-targets -- -D warnings
+    ruff check
+    ruff format --check
+    mypy
+    if command -v actionlint >/dev/null; then actionlint; fi
+    if command -v shellcheck >/dev/null; then shellcheck .ci/run .ci/*.sh fuzz/*.sh; fi
+
+# Hold every formula against its rules
+verify *args:
+    cargo run --release -- verify "$@"
+
+# Fuzz one target, or each in turn
+fuzz target="all" seconds="60": (_cargo "cargo-fuzz")
+    fuzz/run.sh "$@"
+
+# Shrink the crash of a game's fuzz target and save it under regressions/
+regress target crash name note:
+    cargo run --quiet -p boyi-harness --example regression -- "$@"
+
+# Replace the seeds of a fuzz target, or of each, by a few inputs from its corpus
+seeds target="all": (_cargo "cargo-fuzz")
+    fuzz/seeds.sh "$@"
+
+# Run the tests, then accept or reject each changed snapshot
+review: (_cargo "cargo-insta")
+    cargo insta test --workspace --review
+
+# Refute every known mistake on 20 seeds, and check the size of each counterexample
+mistakes:
+    cargo test --release -p boyi-harness --test harness -- --ignored --nocapture twenty_seeds
+
+# Count the executions that libFuzzer needs to refute each known mistake from an empty corpus
+fuzz-mistakes runs="5": (_cargo "cargo-fuzz")
+    fuzz/mistakes.sh "$@"
+
+# Check that the tests notice every small change to the rules, the searchers and the formulas
+mutants *args: (_cargo "cargo-mutants")
+    cargo mutants "$@"
+
+# Prove the long published periods of octal games
+periods:
+    cargo test --release -p boyi-heaps -- --ignored --test-threads=1
+
+# Run the benchmarks
+bench *args:
+    python3 bench/run.py "$@"
+
+# Run the whole gate: lint, tests, stale and unreferenced snapshots, and a little fuzzing
+ci: lint && (fuzz "all" "2")
+    .ci/test.sh
+
+_cargo tool:
+    @command -v "$1" >/dev/null || cargo install --locked "$1"
+
+_component command name:
+    @cargo "$1" --version >/dev/null 2>&1 || rustup component add "$2"
+
+_python tool version:
+    @command -v "$1" >/dev/null || { python3 -m venv "{{ venv }}" && "{{ venv }}/bin/pip" install --quiet "$1==$2"; }
