@@ -20,6 +20,11 @@ pub(crate) const SHORT: usize = 10;
 /// The smallest cases that are tried after shrinking.
 const SCANNED_CASES: usize = 2000;
 
+/// Mostly short. But where the length is all that grows, those never leave the reach of search.
+pub(crate) fn ordinary_length(dice: &mut Dice) -> usize {
+    if dice.one_in(16) { 3 * SHORT } else { SHORT }
+}
+
 /// The oracle for a case.
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
@@ -56,15 +61,20 @@ impl<'a> Checker<'a> {
     /// A case within reach of search, within the judge's limits, or within those of `u64`. If `long`,
     /// its sequences are as long as the judge allows.
     pub fn draw(&self, dice: &mut Dice, long: bool) -> Case {
+        let length = if long { usize::MAX } else { ordinary_length(dice) };
+        self.draw_of_length(dice, length)
+    }
+
+    /// The same, with sequences of up to `length`; or as long as allowed, if that is `usize::MAX`.
+    pub(crate) fn draw_of_length(&self, dice: &mut Dice, length: usize) -> Case {
+        let long = length == usize::MAX;
         let game = self.game;
         let region = match dice.below(3) {
             0 if !long && !game.sampled.is_empty() => &game.sampled[dice.below(game.sampled.len())],
             2 if self.mistake.is_none() => &game.widest,
             _ => &game.judged,
         };
-        // Where the length is all that grows, short cases would never leave the reach of search.
-        let length = if dice.one_in(8) { 3 * SHORT } else { SHORT };
-        game.draw(region, dice, if long { usize::MAX } else { length }, long)
+        game.draw(region, dice, length, long)
     }
 
     /// Whether the subject gets `case` right.

@@ -9,12 +9,13 @@ use boyi_heaps::Rule;
 use boyi_rules::{Game, Piles, Step};
 use boyi_search::{Budget, Grundy, Nimber};
 
+use crate::checker::ordinary_length;
 use crate::{Checker, Counterexample, Failure, Problem, catalog};
 
 /// Names a known mistake for a game's target to hunt in place of the formula.
 const MISTAKE_VARIABLE: &str = "BOYI_MISTAKE";
 /// One input in this many gives a case of the greatest length.
-const LONG_ODDS: u64 = 1 << 16;
+const LONG_ODDS: usize = 1 << 17;
 /// The heaps on which the heap solver is also held against the generic search.
 const GENERIC_HEAPS: u64 = 40;
 
@@ -33,10 +34,12 @@ pub fn checker(game: &str, mistake: Option<&str>) -> Result<Checker<'static>, Fa
 
 /// The case that a fuzzer's input stands for.
 fn case_from(checker: &Checker, bytes: &[u8]) -> Case {
-    // A hash decides, so that a fuzzer cannot keep its inputs long and slow by mutating one that is.
+    // A hash decides the length, so that a fuzzer cannot keep its cases long and slow.
     let mut hasher = DefaultHasher::new();
     bytes.hash(&mut hasher);
-    checker.draw(&mut Dice::from_bytes(bytes), hasher.finish().is_multiple_of(LONG_ODDS))
+    let mut dice = Dice::seeded(hasher.finish(), 0);
+    let length = if dice.one_in(LONG_ODDS) { usize::MAX } else { ordinary_length(&mut dice) };
+    checker.draw_of_length(&mut Dice::from_bytes(bytes), length)
 }
 
 /// The shrunk counterexample that a fuzzer's input leads to, if there is one.

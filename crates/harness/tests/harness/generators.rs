@@ -6,7 +6,7 @@ use boyi_harness::{CatalogGame, Checker, Problem, catalog, word_for};
 
 use crate::{by_formula, game};
 
-const DRAWS: u64 = 6000;
+const DRAWS: u64 = 20_000;
 /// How often a kind of case must come up among them.
 const OFTEN: usize = 10;
 
