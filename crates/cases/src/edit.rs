@@ -139,6 +139,16 @@ pub(crate) fn reductions(format: &Format, case: &Case) -> Vec<Edit> {
 }
 
 impl Edit {
+    /// Twice this step, unless that is listed anyway. Going down from 10^9 by threes would take hours.
+    pub(crate) fn doubled(&self) -> Option<Self> {
+        match *self {
+            Self::Numbers(which, How::Lower(amount)) if amount.count_ones() > 1 => {
+                Some(Self::Numbers(which, How::Lower(amount.checked_mul(2)?)))
+            }
+            _ => None,
+        }
+    }
+
     /// The draft that this edit makes of `case`, which may have shrunk since the edit was listed.
     pub(crate) fn apply(&self, format: &Format, case: &Case) -> Option<Case> {
         let mut draft = case.clone();

@@ -100,8 +100,12 @@ impl<'a> Shrinker<'a> {
         (self.phase_gained, self.round_gained) = (true, true);
         if halved && !matches!(self.phase, Phase::Reduce(_)) {
             self.steps.clear();
-        } else {
-            self.steps.extend(self.last_step.take());
+        } else if let Some(step) = self.last_step.take() {
+            let bolder = match &step {
+                Step::Edit(index, edit) => edit.doubled().map(|edit| Step::Edit(*index, edit)),
+                _ => None,
+            };
+            self.steps.extend([step].into_iter().chain(bolder));
         }
     }
 

@@ -17,7 +17,7 @@ use crate::{
 
 /// The longest sequence in an ordinary drawn case.
 pub(crate) const SHORT: usize = 10;
-/// The smallest cases that are tried after shrinking.
+/// The smallest cases that are tried first, since shrinking can stop short of them.
 const SCANNED_CASES: usize = 2000;
 
 /// Mostly short. But where the length is all that grows, those never leave the reach of search.
@@ -153,9 +153,9 @@ impl<'a> Checker<'a> {
         let format = &self.format().clone().with_tests(Tests::Single).expect("one case is allowed");
         let mut retry = |input: &[Case]| self.find(&input[0]);
         let mut minimiser = Minimiser { format, best: finding, deadline: None, retry: &mut retry };
-        minimiser.shrink()?;
         let smallest = format.bands().flat_map(|band| band.cases).take(SCANNED_CASES);
         minimiser.scan(smallest.map(|(_, case)| case).collect(), SCANNED_CASES)?;
+        minimiser.shrink()?;
         let mut best = minimiser.best;
         if best.expected.as_ref().is_some_and(|expected| expected.evidence == Evidence::OnePly) {
             best.details.push(

@@ -109,3 +109,16 @@ fn a_failure_of_the_greatest_length_shrinks_too() {
     let shrunk = failing_input("stone-game", Some("any-pair-loses"), 200, true);
     assert_eq!(shrunk.as_deref(), Some("2\n1 1\n"));
 }
+
+#[test]
+fn shrinking_does_not_crawl_down_the_multiples_of_three() {
+    let format = Checker::new(game("fibonacci"), None).format();
+    let mut shrinker = Shrinker::new(format, vec![Case::of_ints([999_999_999])]);
+    for _ in 0..10_000 {
+        let Some(input) = shrinker.propose() else { break };
+        if input[0].int(0) % 6 == 3 {
+            shrinker.accept(input);
+        }
+    }
+    assert_eq!(shrinker.best(), [Case::of_ints([3])]);
+}
