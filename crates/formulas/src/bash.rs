@@ -32,3 +32,31 @@ pub fn winning_move(n: u64, m: u64) -> Option<u64> {
 pub fn period(m: u64) -> Option<u64> {
     m.checked_add(1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::twin::Twin;
+
+    #[test]
+    fn agrees_with_search() {
+        for m in 0..12 {
+            let mut twin = Twin::normal(|&n: &u64| (1..=n.min(m)).map(|take| n - take).collect());
+            for n in 0..50 {
+                twin.check(&n, first_wins(n, m), winning_move(n, m).map(|take| n - take));
+            }
+            let least = (1..).find(|p| (0..50).all(|n| first_wins(n, m) == first_wins(n + p, m)));
+            assert_eq!(period(m), least);
+        }
+    }
+
+    #[test]
+    fn is_exact_at_the_top_of_u64() {
+        const MAX: u64 = u64::MAX;
+        assert_eq!((period(MAX - 1), period(MAX)), (Some(MAX), None));
+        assert_eq!(winning_move(MAX, MAX), Some(MAX));
+        assert_eq!(winning_move(MAX, MAX - 1), None);
+        assert_eq!(winning_move(MAX, MAX - 2), Some(1));
+        assert_eq!(winning_move(0, MAX), None);
+    }
+}

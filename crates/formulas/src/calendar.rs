@@ -40,3 +40,40 @@ pub fn winning_move(month: u64, day: u64) -> Option<Advance> {
         _ => Advance::Day,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every date from 1900-01-01 to the goal.
+    fn dates() -> Vec<(u64, u64, u64)> {
+        let days = |year: u64, month| match month {
+            2 if year.is_multiple_of(4) && year != 1900 => 29,
+            2 => 28,
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
+        };
+        let months = (1900..=2001).flat_map(|year| (1..=12).map(move |month| (year, month)));
+        let dates = months.flat_map(|(y, m)| (1..=days(y, m)).map(move |day| (y, m, day)));
+        dates.take_while(|&date| date <= (2001, 11, 4)).collect()
+    }
+
+    #[test]
+    fn agrees_with_search() {
+        let dates = dates();
+        let mut lost = vec![false; dates.len()];
+        for (today, &(year, month, day)) in dates.iter().enumerate().rev() {
+            let next_month = (year + month / 12, month % 12 + 1, day);
+            let by_month = dates.binary_search(&next_month).is_ok_and(|date| lost[date]);
+            let by_day = lost.get(today + 1) == Some(&true);
+            lost[today] = !by_day && !by_month;
+            assert_eq!(first_wins(month, day), !lost[today], "{year}-{month}-{day}");
+            let is_right = match winning_move(month, day) {
+                Some(Advance::Day) => by_day,
+                Some(Advance::Month) => by_month,
+                None => lost[today],
+            };
+            assert!(is_right, "the move on {year}-{month}-{day}");
+        }
+    }
+}

@@ -95,3 +95,74 @@ fn last_start(cards: &[bool], k: usize) -> Option<usize> {
 fn span(cards: &[bool], face: bool) -> Option<(usize, usize)> {
     cards.iter().position(|&card| card == face).zip(cards.iter().rposition(|&card| card == face))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Rows of `n` cards as words, solved by sweeping until nothing changes.
+    struct Solved {
+        n: usize,
+        k: usize,
+        winners: Vec<Winner>,
+    }
+
+    impl Solved {
+        fn new(n: usize, k: usize) -> Self {
+            let mut solved = Self { n, k, winners: vec![Winner::Nobody; 1 << n] };
+            loop {
+                let winners: Vec<_> = (0..1 << n).map(|row| solved.best(row)).collect();
+                if winners == solved.winners {
+                    return solved;
+                }
+                solved.winners = winners;
+            }
+        }
+
+        fn best(&self, row: usize) -> Winner {
+            let windows =
+                (0..=self.n - self.k).flat_map(|at| [false, true].map(|face| Window { at, face }));
+            let results: Vec<_> = windows.map(|window| self.after(row, window)).collect();
+            let best = [Winner::First, Winner::Nobody].into_iter().find(|w| results.contains(w));
+            best.unwrap_or(Winner::Second)
+        }
+
+        /// Who wins if the first player sets `window`.
+        fn after(&self, row: usize, Window { at, face }: Window) -> Winner {
+            assert!(at + self.k <= self.n, "the window lies in the row");
+            let cards = ((1 << self.k) - 1) << at;
+            let next = if face { row | cards } else { row & !cards };
+            match self.winners[next] {
+                _ if next == 0 || next == (1 << self.n) - 1 => Winner::First,
+                Winner::First => Winner::Second,
+                Winner::Second => Winner::First,
+                Winner::Nobody => Winner::Nobody,
+            }
+        }
+    }
+
+    #[test]
+    fn agrees_with_search() {
+        for (n, k) in (1..=9).flat_map(|n| (1..=n).map(move |k| (n, k))) {
+            let solved = Solved::new(n, k);
+            for (row, &truth) in solved.winners.iter().enumerate() {
+                let cards: Vec<bool> = (0..n).map(|i| row >> i & 1 == 1).collect();
+                assert_eq!(winner(&cards, k), truth, "{cards:?}, k = {k}");
+                let chosen = winning_move(&cards, k).or_else(|| drawing_move(&cards, k));
+                assert_eq!(
+                    chosen.map(|window| solved.after(row, window)),
+                    Some(truth).filter(|&truth| truth != Winner::Second),
+                    "the move in {cards:?}, k = {k}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn is_lost_when_no_window_fits() {
+        for k in [0, 4, usize::MAX] {
+            assert_eq!(winner(&[true, false, true], k), Winner::Second);
+        }
+        assert_eq!(winner(&[], 1), Winner::Second);
+    }
+}

@@ -49,3 +49,40 @@ const FIBONACCI: [u64; 92] = {
     }
     terms
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::twin::Twin;
+
+    fn after(n: u64, take: u64) -> (u64, u64) {
+        (n - take, 2 * take)
+    }
+
+    #[test]
+    fn agrees_with_search() {
+        let mut twin = Twin::normal(|&(n, limit): &(u64, u64)| {
+            (1..=limit.min(n)).map(|take| after(n, take)).collect()
+        });
+        for n in 0..40 {
+            for limit in 0..=n + 1 {
+                let take = winning_move(n, limit);
+                let wins =
+                    if limit == n.saturating_sub(1) { first_wins(n) } else { take.is_some() };
+                twin.check(&(n, limit), wins, take.map(|take| after(n, take)));
+            }
+        }
+    }
+
+    #[test]
+    fn every_fibonacci_number_in_u64_loses_and_its_neighbours_win() {
+        let (mut before, mut term) = (5u64, 8u64);
+        loop {
+            assert_eq!([term - 1, term, term + 1].map(first_wins), [true, false, true], "{term}");
+            let Some(next) = term.checked_add(before) else { break };
+            (before, term) = (term, next);
+        }
+        assert_eq!(winning_move(term, u64::MAX), Some(term));
+        assert!(first_wins(u64::MAX));
+    }
+}

@@ -13,3 +13,6 @@ pub mod nim;
 pub mod one_two_k;
 pub mod stone_game;
 pub mod wythoff;
+
+#[cfg(test)]
+mod twin;

@@ -37,3 +37,25 @@ pub fn winning_move(piles: &[u64]) -> Option<Take> {
 fn xor(piles: &[u64]) -> u64 {
     piles.iter().fold(0, |sum, size| sum ^ size)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::twin::{Twin, lists, nim_moves, taken};
+
+    #[test]
+    fn agrees_with_search() {
+        let mut twin = Twin::normal(|piles: &Vec<u64>| nim_moves(piles));
+        for piles in lists(3, 8).chain(lists(4, 3)) {
+            let after = winning_move(&piles).map(|take| taken(&piles, take.pile, take.count));
+            twin.check(&piles, first_wins(&piles), after);
+        }
+    }
+
+    #[test]
+    fn is_exact_at_the_top_of_u64() {
+        const MAX: u64 = u64::MAX;
+        assert!(!first_wins(&[MAX, 1 << 63, MAX / 2]));
+        assert_eq!(winning_move(&[1, MAX]), Some(Take { pile: 1, count: MAX - 1 }));
+    }
+}

@@ -40,3 +40,38 @@ pub fn period(k: u64) -> Option<u64> {
 fn restarts(k: u64) -> bool {
     k != 0 && k.is_multiple_of(3)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::twin::Twin;
+
+    #[test]
+    fn agrees_with_search() {
+        for k in 0..20 {
+            let mut twin = Twin::normal(|&n: &u64| {
+                [1, 2, k]
+                    .into_iter()
+                    .filter(|step| (1..=n).contains(step))
+                    .map(|step| n - step)
+                    .collect()
+            });
+            for n in 0..70 {
+                twin.check(&n, first_wins(n, k), winning_move(n, k).map(|step| n - step));
+            }
+            let least = (1..).find(|p| (0..70).all(|n| first_wins(n, k) == first_wins(n + p, k)));
+            assert_eq!(period(k), least);
+        }
+    }
+
+    #[test]
+    fn is_exact_at_the_top_of_u64() {
+        // A multiple of 3.
+        const MAX: u64 = u64::MAX;
+        assert_eq!((period(MAX - 3), period(MAX - 1), period(MAX)), (Some(MAX - 2), Some(3), None));
+        assert_eq!(winning_move(MAX, MAX), Some(MAX));
+        assert_eq!(winning_move(MAX - 3, MAX), None);
+        assert_eq!(winning_move(MAX, MAX - 1), None);
+        assert_eq!(winning_move(MAX, MAX - 3), Some(2));
+    }
+}

@@ -34,3 +34,31 @@ pub fn winning_move(piles: &[u64]) -> Option<usize> {
     let odd_gaps = sorted.iter().zip(0..).filter(|&(size, floor)| size % 2 != floor % 2).count();
     piles.iter().position(|&pile| pile == size).filter(|_| odd_gaps % 2 == 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::twin::{Twin, lists, taken};
+
+    #[test]
+    fn agrees_with_search() {
+        // A move that leaves two equal piles loses, so it is as good as none.
+        let mut twin = Twin::normal(|piles: &Vec<u64>| {
+            let moves = (0..piles.len()).filter(|&i| piles[i] > 0).map(|i| taken(piles, i, 1));
+            moves.filter(|next| (0..next.len()).all(|i| !next[..i].contains(&next[i]))).collect()
+        });
+        for piles in lists(4, 7) {
+            let after = winning_move(&piles).map(|pile| taken(&piles, pile, 1));
+            twin.check(&piles, first_wins(&piles), after);
+        }
+    }
+
+    #[test]
+    fn is_exact_at_the_top_of_u64() {
+        const MAX: u64 = u64::MAX;
+        assert_eq!(winning_move(&[MAX, MAX]), Some(0));
+        assert_eq!(winning_move(&[MAX, MAX - 2]), Some(1));
+        assert_eq!(winning_move(&[MAX, MAX - 1]), None);
+        assert_eq!(winning_move(&[MAX, MAX, MAX - 1]), None);
+    }
+}

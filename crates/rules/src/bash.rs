@@ -27,3 +27,30 @@ impl Game for Bash {
         Some(pile)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_numbered, steps};
+
+    const GAME: Bash = Bash { m: 3 };
+
+    #[test]
+    fn takes_one_to_m_stones() {
+        assert_eq!(steps(&GAME, &10), [9, 8, 7].map(Step::To));
+        assert_eq!(steps(&GAME, &2), [1, 0].map(Step::To));
+        assert_eq!(steps(&GAME, &0), []);
+    }
+
+    #[test]
+    fn refuses_nothing_too_many_and_more_than_there_is() {
+        for (pile, take) in [(10, 0), (10, 4), (2, 3)] {
+            assert_eq!(GAME.play(&pile, &take), None);
+        }
+    }
+
+    #[test]
+    fn numbers_every_pile() {
+        assert_numbered(&GAME, [0, 1, 2, u64::MAX]);
+    }
+}

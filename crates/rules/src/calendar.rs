@@ -38,3 +38,38 @@ impl Game for Calendar {
         Some(if next < GOAL { Step::To(next) } else { Step::End(Outcome::from_win(next == GOAL)) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::steps;
+
+    fn to(year: i16, month: i8, day: i8) -> Step<Date> {
+        Step::To(Date::constant(year, month, day))
+    }
+
+    fn from(year: i16, month: i8, day: i8) -> Vec<Step<Date>> {
+        steps(&Calendar, &Date::constant(year, month, day))
+    }
+
+    #[test]
+    fn moves_on_by_a_day_or_a_month() {
+        assert_eq!(from(1924, 12, 19), [to(1924, 12, 20), to(1925, 1, 19)]);
+        assert_eq!(from(1999, 12, 31), [to(2000, 1, 1), to(2000, 1, 31)]);
+    }
+
+    #[test]
+    fn the_next_month_must_have_the_day() {
+        assert_eq!(from(2001, 3, 31), [to(2001, 4, 1)]);
+        assert_eq!(from(1900, 1, 29), [to(1900, 1, 30)]);
+        assert_eq!(from(2000, 1, 29), [to(2000, 1, 30), to(2000, 2, 29)]);
+        assert_eq!(steps(&Calendar, &Date::MAX), []);
+    }
+
+    #[test]
+    fn reaching_the_goal_wins_and_passing_it_loses() {
+        assert_eq!(from(2001, 11, 3), [Outcome::Win, Outcome::Loss].map(Step::End));
+        assert_eq!(from(2001, 10, 4), [to(2001, 10, 5), Step::End(Outcome::Win)]);
+        assert_eq!(from(2001, 11, 4), [Outcome::Loss, Outcome::Loss].map(Step::End));
+    }
+}

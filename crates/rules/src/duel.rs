@@ -124,3 +124,63 @@ impl Row for u64 {
         Some(*self)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::steps;
+
+    const WIN: Step<Vec<bool>> = Step::End(Outcome::Win);
+
+    fn row(cards: &str) -> Vec<bool> {
+        cards.bytes().map(|card| card == b'1').collect()
+    }
+
+    #[test]
+    fn sets_k_adjacent_cards_and_a_uniform_row_wins() {
+        let to = |cards| Step::To(row(cards));
+        assert_eq!(
+            steps(&Duel::new(4, 2), &row("0101")),
+            ["0001", "1101", "0001", "0111", "0100", "0111"].map(to)
+        );
+        assert_eq!(steps(&Duel::new(3, 2), &row("011")), [to("001"), WIN, WIN, to("011")]);
+        assert_eq!(steps(&Duel::new(2, 2), &row("00")), [WIN, WIN]);
+        assert_eq!(Duel::new(5, 3).k(), 3);
+    }
+
+    #[test]
+    fn refuses_a_window_past_the_end() {
+        assert_eq!(Duel::new(3, 2).play(&row("010"), &Window { at: 2, face: true }), None);
+        assert_eq!(Duel::new(3, 4).play(&row("010"), &Window { at: 0, face: true }), None);
+        assert_eq!(Duel::new(3, 5).moves(&row("010")).count(), 0);
+    }
+
+    #[test]
+    fn packed_rows_play_like_plain_ones() {
+        for (n, k) in (1..=5).flat_map(|n| (1..=n).map(move |k| (n, k))) {
+            let game = Duel::new(n, k);
+            for number in 0..1 << n {
+                let cards: Vec<bool> = (0..n).map(|i| number >> i & 1 == 1).collect();
+                let (packed, bits) = game.packed(&cards).unwrap();
+                assert_eq!(packed.positions(), 1 << n);
+                assert_eq!((packed.number(&bits), packed.position(number)), (Some(number), bits));
+                let pack = |step| match step {
+                    Step::To::<Vec<bool>>(next) => Step::To(game.packed(&next).unwrap().1),
+                    Step::End(outcome) => Step::End(outcome),
+                };
+                let expected: Vec<_> = steps(&game, &cards).into_iter().map(pack).collect();
+                assert_eq!(steps(&packed, &bits), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn up_to_63_cards_are_packed() {
+        let (packed, bits) = Duel::new(63, 63).packed(&[true; 63]).unwrap();
+        assert_eq!((bits, packed.heap_bytes(&bits)), (u64::MAX / 2, 0));
+        assert_eq!(steps(&packed, &bits), [Outcome::Win; 2].map(Step::End));
+        let (game, cards) = (Duel::new(64, 1), vec![true; 64]);
+        assert_eq!(game.packed(&cards), None);
+        assert_eq!((game.number(&cards), game.heap_bytes(&cards)), (None, 64));
+    }
+}

@@ -62,3 +62,44 @@ impl Game for ErvinJoker {
         piles::heap_bytes(rows)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_stores_piles, normalised, piles, steps, to};
+
+    const GAME: ErvinJoker = ErvinJoker { k: 2 };
+
+    #[test]
+    fn a_cut_may_split_a_row() {
+        assert_eq!(
+            steps(&GAME, &piles(&[4])),
+            [&[3][..], &[1, 2], &[2, 1], &[3], &[2], &[1, 1], &[2]].map(to)
+        );
+        assert_eq!(steps(&GAME, &piles(&[1, 2])), [&[2][..], &[1, 1], &[1, 1], &[1]].map(to));
+        assert_eq!(
+            GAME.play(&piles(&[7, 6, 9]), &Cut { row: 1, left: 1, take: 2 }),
+            Some(to(&[7, 1, 3, 9]))
+        );
+        assert_eq!(steps(&GAME, &piles(&[0])), []);
+    }
+
+    #[test]
+    fn lists_no_cut_that_leaves_the_row() {
+        assert_eq!(GAME.moves(&piles(&[4, 1])).count(), 8);
+    }
+
+    #[test]
+    fn refuses_cuts_of_the_wrong_size_or_place() {
+        for (row, left, take) in [(0, 0, 0), (0, 0, 3), (0, 3, 2), (0, u64::MAX, 1), (1, 0, 1)] {
+            assert_eq!(GAME.play(&piles(&[4]), &Cut { row, left, take }), None);
+        }
+    }
+
+    #[test]
+    fn rows_are_independent_and_have_no_order() {
+        assert_eq!(normalised(&GAME, piles(&[3, 0, 1])), piles(&[1, 3]));
+        assert_eq!(Vec::from_iter(GAME.parts(&piles(&[3, 1]))), [piles(&[3]), piles(&[1])]);
+        assert_stores_piles(&GAME);
+    }
+}

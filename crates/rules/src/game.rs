@@ -94,3 +94,41 @@ pub trait Scored: Game {
     /// What a legal move adds to the mover's lead.
     fn points(&self, position: &Self::Position, choice: &Self::Move) -> i128;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A game with only the required methods.
+    struct Bare;
+
+    impl Game for Bare {
+        type Position = Vec<u8>;
+        type Move = ();
+
+        fn moves(&self, _: &Vec<u8>) -> impl Iterator<Item = ()> {
+            std::iter::empty()
+        }
+
+        fn play(&self, _: &Vec<u8>, (): &()) -> Option<Step<Vec<u8>>> {
+            None
+        }
+    }
+
+    #[test]
+    fn by_default_play_is_normal_and_a_position_is_opaque() {
+        let mut position = vec![2, 1];
+        Bare.normalise(&mut position);
+        assert_eq!(Vec::from_iter(Bare.parts(&position)), [[2, 1]]);
+        assert_eq!(Bare.without_moves(), Outcome::Loss);
+        assert_eq!((Bare.number(&position), Bare.heap_bytes(&position)), (None, 0));
+    }
+
+    #[test]
+    fn outcomes_are_ordered_and_reverse() {
+        use Outcome::{Draw, Loss, Win};
+        assert!([Loss, Draw, Win].is_sorted());
+        assert_eq!([Loss, Draw, Win].map(Outcome::reversed), [Win, Draw, Loss]);
+        assert_eq!([false, true].map(Outcome::from_win), [Loss, Win]);
+    }
+}

@@ -11,6 +11,8 @@ pub mod nim;
 pub mod one_two_k;
 mod piles;
 pub mod stone_game;
+#[cfg(test)]
+mod testing;
 pub mod wythoff;
 
 pub use game::{Dense, Game, Outcome, Scored, Step};

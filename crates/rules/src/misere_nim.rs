@@ -38,3 +38,23 @@ impl Game for MisereNim {
         Nim.heap_bytes(piles)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_stores_piles, normalised, piles, steps, to};
+
+    #[test]
+    fn has_the_moves_of_nim_and_the_opposite_end() {
+        assert_eq!(steps(&MisereNim, &piles(&[2, 1])), [&[1, 1][..], &[0, 1], &[2, 0]].map(to));
+        assert_eq!(MisereNim.play(&piles(&[2]), &Take { pile: 0, count: 3 }), None);
+        assert_eq!(MisereNim.without_moves(), Outcome::Win);
+    }
+
+    #[test]
+    fn piles_have_no_order_but_are_not_a_sum() {
+        assert_eq!(normalised(&MisereNim, piles(&[3, 0, 1])), piles(&[1, 3]));
+        assert_eq!(Vec::from_iter(MisereNim.parts(&piles(&[3, 1]))), [piles(&[3, 1])]);
+        assert_stores_piles(&MisereNim);
+    }
+}

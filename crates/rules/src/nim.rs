@@ -52,3 +52,32 @@ impl Game for Nim {
         piles::heap_bytes(piles)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_stores_piles, normalised, piles, steps, to};
+
+    #[test]
+    fn takes_any_number_from_one_pile() {
+        assert_eq!(
+            steps(&Nim, &piles(&[2, 0, 1])),
+            [&[1, 0, 1][..], &[0, 0, 1], &[2, 0, 0]].map(to)
+        );
+        assert_eq!(steps(&Nim, &piles(&[])), []);
+    }
+
+    #[test]
+    fn refuses_nothing_too_many_and_a_missing_pile() {
+        for (pile, count) in [(0, 0), (0, 3), (1, 1)] {
+            assert_eq!(Nim.play(&piles(&[2]), &Take { pile, count }), None);
+        }
+    }
+
+    #[test]
+    fn piles_are_independent_and_have_no_order() {
+        assert_eq!(normalised(&Nim, piles(&[3, 0, 1, 3])), piles(&[1, 3, 3]));
+        assert_eq!(Vec::from_iter(Nim.parts(&piles(&[3, 1]))), [piles(&[3]), piles(&[1])]);
+        assert_stores_piles(&Nim);
+    }
+}

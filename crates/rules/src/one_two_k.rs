@@ -27,3 +27,30 @@ impl Game for OneTwoK {
         Some(cell)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_numbered, steps};
+
+    const GAME: OneTwoK = OneTwoK { k: 5 };
+
+    #[test]
+    fn steps_by_one_two_or_k_and_never_below_zero() {
+        assert_eq!(steps(&GAME, &5), [4, 3, 0].map(Step::To));
+        assert_eq!(steps(&GAME, &4), [3, 2].map(Step::To));
+        assert_eq!(steps(&GAME, &0), []);
+    }
+
+    #[test]
+    fn refuses_other_steps() {
+        for step in [0, 3, 4, 6] {
+            assert_eq!(GAME.play(&10, &step), None);
+        }
+    }
+
+    #[test]
+    fn numbers_every_cell() {
+        assert_numbered(&GAME, [0, 1, 2, u64::MAX]);
+    }
+}

@@ -51,3 +51,32 @@ fn has_equal_piles(piles: &[u64]) -> bool {
         sorted.windows(2).any(|pair| pair[0] == pair[1])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_stores_piles, normalised, piles, steps, to};
+
+    const LOSS: Step<Piles> = Step::End(Outcome::Loss);
+
+    #[test]
+    fn takes_one_stone_and_equal_piles_lose() {
+        let from = |sizes| steps(&StoneGame, &piles(sizes));
+        assert_eq!(from(&[0, 2, 3]), [to(&[0, 1, 3]), LOSS]);
+        assert_eq!(from(&[3, 0, 2]), [LOSS, to(&[3, 0, 1])]);
+        assert_eq!(from(&[2, 2, 5]), [to(&[1, 2, 5]), to(&[2, 1, 5]), LOSS]);
+        assert_eq!(from(&[0, 0, 1]), [LOSS]);
+    }
+
+    #[test]
+    fn refuses_an_empty_or_a_missing_pile() {
+        assert_eq!(StoneGame.play(&piles(&[0, 3]), &0), None);
+        assert_eq!(StoneGame.play(&piles(&[0, 3]), &2), None);
+    }
+
+    #[test]
+    fn piles_have_no_order_and_empty_ones_count() {
+        assert_eq!(normalised(&StoneGame, piles(&[3, 0, 1])), piles(&[0, 1, 3]));
+        assert_stores_piles(&StoneGame);
+    }
+}

@@ -32,3 +32,29 @@ impl Game for Wythoff {
         piles::number(piles)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_numbered, normalised, steps};
+
+    #[test]
+    fn takes_from_one_pile_or_equally_from_both() {
+        assert_eq!(steps(&Wythoff, &[1, 2]), [[0, 1], [0, 2], [1, 1], [1, 0]].map(Step::To));
+        assert_eq!(steps(&Wythoff, &[0, 0]), []);
+    }
+
+    #[test]
+    fn refuses_nothing_unequal_amounts_and_too_many() {
+        for take in [[0, 0], [1, 2], [2, 1], [4, 0], [0, 6], [4, 4]] {
+            assert_eq!(Wythoff.play(&[3, 5], &take), None);
+        }
+    }
+
+    #[test]
+    fn piles_have_no_order() {
+        assert_eq!(normalised(&Wythoff, [5, 0]), [0, 5]);
+        assert_numbered(&Wythoff, (0..9).flat_map(|b| (0..=b).map(move |a| [a, b])));
+        assert_eq!(Wythoff.number(&[0, u64::MAX]), None);
+    }
+}
