@@ -66,6 +66,7 @@ mod tests {
         assert_eq!(from(&[3, 0, 2]), [LOSS, to(&[3, 0, 1])]);
         assert_eq!(from(&[2, 2, 5]), [to(&[1, 2, 5]), to(&[2, 1, 5]), LOSS]);
         assert_eq!(from(&[0, 0, 1]), [LOSS]);
+        assert_eq!(from(&[2, 1]), [LOSS, to(&[2, 0])]);
     }
 
     #[test]

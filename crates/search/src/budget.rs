@@ -122,3 +122,72 @@ pub(crate) fn move_cost(heap_bytes: usize) -> u64 {
 pub(crate) fn table_bytes(allocation: usize) -> usize {
     2 * allocation
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_are_limited_exactly() {
+        for limit in [0, 10, 10_000] {
+            let mut meter = Budget::default().steps(limit).meter();
+            assert!((0..limit).all(|_| meter.spend(1, || 0).is_ok()));
+            assert_eq!((meter.spent(), meter.check(0)), (limit, Ok(())));
+            assert_eq!(meter.spend(1, || 0), Err(SearchError::OutOfSteps));
+        }
+    }
+
+    #[test]
+    fn memory_is_limited_exactly() {
+        let mut meter = Budget::default().bytes(100).meter();
+        assert_eq!(meter.max_bytes(), 100);
+        assert_eq!(
+            [100, 101].map(|held| meter.check(held)),
+            [Ok(()), Err(SearchError::OutOfMemory)]
+        );
+    }
+
+    #[test]
+    fn memory_is_read_only_now_and_then() {
+        let (mut meter, mut reads) = (Budget::default().meter(), 0);
+        for _ in 0..3 * STEPS_PER_CHECK {
+            let read = || {
+                reads += 1;
+                0
+            };
+            meter.spend(1, read).unwrap();
+        }
+        assert_eq!(reads, 2);
+    }
+
+    #[test]
+    fn the_default_limits_only_memory() {
+        let mut meter = Budget::default().meter();
+        assert_eq!((meter.max_bytes(), meter.time_left()), (1024 * 1024 * 1024, None));
+        assert_eq!([u64::MAX; 2].map(|steps| meter.spend(steps, || 0)), [Ok(()); 2]);
+    }
+
+    #[test]
+    fn time_is_limited() {
+        let check = |time| Budget::default().time(time).meter().check(0);
+        assert_eq!(check(Duration::ZERO), Err(SearchError::OutOfTime));
+        assert_eq!(check(Duration::from_secs(1 << 20)), Ok(()));
+        assert_eq!(check(Duration::MAX), Ok(()));
+    }
+
+    #[test]
+    fn lent_steps_come_out_of_the_whole() {
+        let spend_all =
+            |meter: &mut Meter| (0..99).take_while(|_| meter.spend(1, || 0).is_ok()).count();
+        let mut meter = Budget::default().steps(10).meter();
+        assert_eq!(meter.lend(3, spend_all), 3);
+        // The step that was refused counts too.
+        assert_eq!(meter.lend(50, spend_all), 6);
+    }
+
+    #[test]
+    fn large_positions_and_hash_tables_cost_more() {
+        assert_eq!([0, 31, 32, 320].map(move_cost), [1, 1, 2, 11]);
+        assert_eq!(table_bytes(100), 200);
+    }
+}

@@ -217,3 +217,88 @@ impl Graph {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A graph in which both players have `moves[node]` at each node.
+    pub(super) fn impartial(play: Play, moves: &[&[Edge]]) -> Graph {
+        let mut graph = Graph::new(play, false);
+        for (node, &edges) in (0..).zip(moves) {
+            graph.set_moves(node, Turn::First, edges.to_vec());
+        }
+        graph
+    }
+
+    pub(super) fn first(parts: &[Node]) -> State {
+        State::new(parts, Turn::First)
+    }
+
+    fn edges(graph: &Graph, node: Node, turn: Turn) -> Vec<Edge> {
+        let state = State::new(&[node], turn);
+        (0..9).map_while(|edge| graph.edge(&state, &Choice { part: 0, edge })).collect()
+    }
+
+    fn every_kind_of_edge() -> [Edge; 6] {
+        let gaining = Edge { target: Target::Parts([3][..].into()), gain: -2 };
+        assert_eq!(Edge::to(&[3]).gaining(-2), gaining);
+        let to = Edge::to;
+        [to(&[SPECIAL - 1]), to(&[]), to(&[1, 2]), to(&[1; 5]), gaining, Edge::end(Ending::Draw)]
+    }
+
+    #[test]
+    fn gives_back_the_moves_it_was_given() {
+        let graph = impartial(Play::Score, &[&[Edge::to(&[1])], &every_kind_of_edge(), &[]]);
+        for turn in [Turn::First, Turn::Second] {
+            assert_eq!(edges(&graph, 0, turn), [Edge::to(&[1])]);
+            assert_eq!(edges(&graph, 1, turn), every_kind_of_edge());
+            assert_eq!(edges(&graph, 2, turn), []);
+        }
+    }
+
+    #[test]
+    fn a_sided_graph_keeps_moves_for_each_player_in_any_order() {
+        let mut graph = Graph::new(Play::Normal, true);
+        let slots = [2, 0, 3, 1].into_iter().flat_map(|n| [(n, Turn::Second), (n, Turn::First)]);
+        for (target, (node, turn)) in (0..).zip(slots.clone()) {
+            graph.set_moves(node, turn, [Edge::to(&[target])]);
+        }
+        for (target, (node, turn)) in (0..).zip(slots) {
+            assert_eq!(edges(&graph, node, turn), [Edge::to(&[target])]);
+        }
+    }
+
+    #[test]
+    #[should_panic = "node 1, whose moves were never given"]
+    fn a_node_that_was_never_set_is_not_taken_for_an_end() {
+        edges(&impartial(Play::Normal, &[&[]]), 1, Turn::First);
+    }
+
+    #[test]
+    fn a_plain_move_takes_four_bytes() {
+        let graph = impartial(Play::Score, &[&every_kind_of_edge(), &[]]);
+        assert_eq!(graph.bytes(), 2 * size_of::<Exits>() + 6 * 4 + 5 * size_of::<Edge>() + 5 * 4);
+    }
+
+    #[test]
+    fn only_a_move_to_several_parts_splits() {
+        let splits = every_kind_of_edge().map(|edge| impartial(Play::Normal, &[&[edge]]).splits);
+        assert_eq!(splits, [false, false, true, true, false, false]);
+        assert!(impartial(Play::Normal, &[&[Edge::to(&[1, 1]), Edge::to(&[])]]).splits);
+    }
+
+    #[test]
+    fn the_turn_matters_with_sides_or_an_ending_that_names_a_player() {
+        assert!(Graph::new(Play::Normal, true).depends_on_turn());
+        use Ending::*;
+        for (ending, matters) in
+            [(Win, false), (Draw, false), (Winner(Turn::Second), true), (Score(1), true)]
+        {
+            let by_move = impartial(Play::Normal, &[&[Edge::end(ending), Edge::end(Lose)]]);
+            let mut by_node = Graph::new(Play::Normal, false);
+            by_node.set_over(0, Turn::First, ending);
+            assert_eq!([by_move.depends_on_turn(), by_node.depends_on_turn()], [matters; 2]);
+        }
+    }
+}

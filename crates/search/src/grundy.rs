@@ -139,3 +139,96 @@ impl<G: Game> Solver<G> for Grundy<G> {
         self.0.bytes()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use boyi_rules::{Piles, nim::Nim};
+
+    use super::*;
+    use crate::naive;
+    use crate::testing::Exit::{End, Illegal, To};
+    use crate::testing::{HEAVY, Toy, assert_needs, bytes, meter, steps};
+
+    fn nimber(game: &Toy, position: u64) -> Result<Nimber, SearchError> {
+        Grundy::default().nimber(game, &position, &mut meter())
+    }
+
+    #[test]
+    fn agrees_with_naive_search_where_there_are_values() {
+        let draws = |game: &Toy| game.exits.concat().contains(&End(Outcome::Draw));
+        for game in Toy::assorted(false).filter(|game| !game.misere && !draws(game)) {
+            let mut grundy = Grundy::default();
+            for n in [3, 9, 0, 1, 2, 4] {
+                assert_eq!(
+                    grundy.outcome(&game, &n, &mut meter()),
+                    Ok(naive::outcome(&game, &n)),
+                    "{game:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_value_is_the_least_that_no_move_reaches() {
+        assert_eq!([&[][..], &[1], &[0, 0], &[2, 0, 1], &[9, 0, 2]].map(mex), [0, 0, 1, 3, 1]);
+        let game = Toy::subtraction(13, &[1, 3, 4]);
+        for (n, value) in (0..).zip([0, 1, 0, 1, 2, 3, 2].repeat(2)) {
+            assert_eq!(nimber(&game, n), Ok(Nimber::Pile(value)));
+        }
+    }
+
+    #[test]
+    fn the_values_of_parts_add_without_carry() {
+        let sum = Grundy::default().nimber(&Nim, &Piles::from_slice(&[3, 6, 1]), &mut meter());
+        assert_eq!(sum, Ok(Nimber::Pile(4)));
+        assert_eq!(Nimber::Pile(1).plus(Nimber::InstantWin), Nimber::InstantWin);
+        assert_eq!(Nimber::InstantWin.plus(Nimber::InstantWin), Nimber::InstantWin);
+    }
+
+    #[test]
+    fn a_move_that_loses_or_offers_a_win_is_no_move() {
+        let game = Toy::new(&[&[End(Outcome::Win), To(0)], &[To(0), End(Outcome::Loss), Illegal]]);
+        assert_eq!(nimber(&game, 0), Ok(Nimber::InstantWin));
+        assert_eq!(nimber(&game, 1), Ok(Nimber::Pile(0)));
+    }
+
+    #[test]
+    fn misere_play_draws_and_cycles_have_no_values() {
+        assert_eq!(
+            nimber(&Toy { misere: true, ..Toy::new(&[&[]]) }, 0),
+            Err(SearchError::NotNormalPlay)
+        );
+        assert_eq!(nimber(&Toy::new(&[&[End(Outcome::Draw)]]), 0), Err(SearchError::NotNormalPlay));
+        assert_eq!(nimber(&Toy::new(&[&[To(1)], &[To(0)]]), 0), Err(SearchError::Cycle));
+    }
+
+    #[test]
+    fn the_table_is_still_right_after_an_error() {
+        let game = Toy::subtraction(9, &[1, 2]);
+        for limit in 0..20 {
+            let mut grundy = Grundy::default();
+            assert_eq!(grundy.nimber(&game, &9, &mut steps(limit)), Err(SearchError::OutOfSteps));
+            for n in 0..=9 {
+                assert_eq!(grundy.nimber(&game, &n, &mut meter()), Ok(Nimber::Pile(n as u32 % 3)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_line_and_the_table_count_as_memory() {
+        let game = Toy::subtraction(4, &[1]).heavy();
+        assert_needs(5 * HEAVY, 5 * HEAVY + 1000, |meter| {
+            Grundy::default().nimber(&game, &4, meter)
+        });
+        let mut grundy = Grundy::default();
+        grundy.nimber(&game, &4, &mut bytes(usize::MAX)).unwrap();
+        assert_eq!(grundy.bytes() / HEAVY, 5);
+    }
+
+    #[test]
+    fn the_values_reached_count_as_memory() {
+        let game = Toy::new(&[&[], &[To(0); 300]]).heavy();
+        let least = 2 * HEAVY + 299 * size_of::<u32>();
+        assert_needs(least, least + 500, |meter| Grundy::default().nimber(&game, &1, meter));
+    }
+}

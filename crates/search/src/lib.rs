@@ -25,6 +25,8 @@ mod solver;
 mod stack;
 mod sweep;
 mod table;
+#[cfg(test)]
+mod testing;
 
 pub use budget::{Budget, Meter};
 pub use grundy::{Grundy, Nimber};

@@ -53,3 +53,48 @@ fn steps<G: Game>(
     game.moves(position)
         .filter_map(|choice| game.play(position, &choice).map(|step| (choice, step)))
 }
+
+#[cfg(test)]
+mod tests {
+    use Outcome::{Draw, Loss, Win};
+
+    use super::*;
+    use crate::testing::Exit::{End, Illegal, To};
+    use crate::testing::Toy;
+
+    #[test]
+    fn the_best_legal_move_decides() {
+        let mut game = Toy::new(&[
+            &[Illegal],
+            &[To(0)],
+            &[To(1)],
+            &[To(1), End(Draw)],
+            &[End(Loss), End(Win)],
+        ]);
+        assert_eq!([0, 1, 2, 3, 4].map(|n| outcome(&game, &n)), [Loss, Win, Loss, Draw, Win]);
+        game.misere = true;
+        assert_eq!([0, 1, 2, 3, 4].map(|n| outcome(&game, &n)), [Win, Loss, Win, Win, Win]);
+    }
+
+    #[test]
+    fn a_cycle_draws_unless_it_has_a_winning_way_out() {
+        let game = Toy::new(&[&[To(0), End(Loss)], &[To(2)], &[To(1), End(Win)]]);
+        assert_eq!([0, 1, 2].map(|n| outcome(&game, &n)), [Draw, Loss, Win]);
+    }
+
+    #[test]
+    fn a_game_cut_short_is_a_draw() {
+        let game = Toy::new(&[&[], &[To(0)], &[To(1)], &[End(Win)]]);
+        let within = |n| [0, 1, 2].map(|moves| outcome_within(&game, &n, moves));
+        assert_eq!(within(0), [Loss; 3]);
+        assert_eq!(within(2), [Draw, Draw, Loss]);
+        assert_eq!(within(3), [Draw, Win, Win]);
+    }
+
+    #[test]
+    fn a_lead_is_the_points_less_the_reply() {
+        // The first move from n gives n points, and the second n - 2.
+        let game = Toy::new(&[&[], &[End(Loss)], &[To(1)], &[To(0)], &[To(3), To(0)]]);
+        assert_eq!([0, 1, 2, 3, 4].map(|n| score(&game, &n)), [0, 1, 1, 3, 2]);
+    }
+}

@@ -153,3 +153,83 @@ fn negamax<G: Game, N: Numbered<Value: Value<G>>>(
     }
     Ok(solved.expect("the start is solved last"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::naive;
+    use crate::testing::Exit::{End, To};
+    use crate::testing::{HEAVY, Toy, assert_needs, bytes, meter, steps};
+
+    #[test]
+    fn outcomes_and_scores_agree_with_naive_search() {
+        for (index, mut game) in Toy::assorted(false).enumerate() {
+            game.unnumbered = index % 5 == 0;
+            let (mut memo, mut score) = (Memo::default(), Score::default());
+            for n in [3, 9, 0, 1, 2, 4] {
+                assert_eq!(
+                    memo.outcome(&game, &n, &mut meter()),
+                    Ok(naive::outcome(&game, &n)),
+                    "{game:?}"
+                );
+                assert_eq!(
+                    score.lead(&game, &n, &mut meter()),
+                    Ok(naive::score(&game, &n)),
+                    "{game:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn stops_at_the_first_winning_move() {
+        let game = Toy::new(&[&[End(Outcome::Draw), End(Outcome::Win), To(0)]]);
+        assert_eq!(Memo::default().outcome(&game, &0, &mut steps(2)), Ok(Outcome::Win));
+    }
+
+    #[test]
+    fn a_position_is_solved_once() {
+        for unnumbered in [false, true] {
+            let game = Toy { unnumbered, ..Toy::subtraction(60, &[1, 2]) };
+            let (mut memo, mut score) = (Memo::default(), Score::default());
+            assert_eq!(memo.outcome(&game, &60, &mut steps(180)), Ok(Outcome::Loss));
+            assert_eq!(memo.outcome(&game, &(61 + 31), &mut steps(0)), Ok(Outcome::Win));
+            let lead = score.lead(&game, &60, &mut steps(180)).unwrap();
+            assert_eq!(score.lead(&game, &60, &mut steps(0)), Ok(lead));
+        }
+    }
+
+    #[test]
+    fn the_table_is_still_right_after_an_error() {
+        let game = Toy::subtraction(9, &[1, 2]);
+        for limit in 0..20 {
+            let mut memo = Memo::default();
+            assert_eq!(memo.outcome(&game, &9, &mut steps(limit)), Err(SearchError::OutOfSteps));
+            for n in 0..=9 {
+                assert_eq!(
+                    memo.outcome(&game, &n, &mut meter()),
+                    Ok(Outcome::from_win(n % 3 != 0))
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_cycle_is_an_error() {
+        let game = Toy::new(&[&[To(1)], &[To(2)], &[To(1)]]);
+        assert_eq!(Memo::default().outcome(&game, &0, &mut meter()), Err(SearchError::Cycle));
+        assert_eq!(Score::default().lead(&game, &0, &mut meter()), Err(SearchError::Cycle));
+    }
+
+    #[test]
+    fn the_line_and_the_table_count_as_memory() {
+        let game = Toy::subtraction(4, &[1]).heavy();
+        assert_needs(5 * HEAVY, 5 * HEAVY + 1000, |meter| {
+            Memo::default().outcome(&game, &4, meter)
+        });
+        let (mut memo, mut score) = (Memo::default(), Score::default());
+        memo.outcome(&game, &4, &mut bytes(usize::MAX)).unwrap();
+        score.lead(&game, &4, &mut bytes(usize::MAX)).unwrap();
+        assert_eq!([memo.bytes() / HEAVY, score.bytes() / HEAVY], [5, 5]);
+    }
+}

@@ -90,3 +90,46 @@ impl Numbered for PackedOutcomes {
         size_of_val(&self.blocks[..])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outcome(number: u64) -> Outcome {
+        [Outcome::Loss, Outcome::Draw, Outcome::Win][(number % 3) as usize]
+    }
+
+    #[test]
+    fn holds_what_was_put_in_and_nothing_else() {
+        // Many tables, since each has its own hash, and some probe must run past the end.
+        for stride in (2..100).step_by(2).chain([1 << 32, 1 << 58]) {
+            let mut table = PackedOutcomes::default();
+            assert_eq!(table.get(0), None);
+            let numbers = (0..32).flat_map(|i| [i * stride, u64::MAX - i * stride]);
+            numbers.clone().for_each(|number| table.insert(number, outcome(number)));
+            for number in numbers {
+                assert_eq!(
+                    (table.get(number), table.get(number ^ 1).is_some()),
+                    (Some(outcome(number)), false)
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_second_insertion_changes_nothing() {
+        let mut table = PackedOutcomes::default();
+        table.insert(7, Outcome::Win);
+        table.insert(7, Outcome::Win);
+        assert_eq!(table.get(7), Some(Outcome::Win));
+    }
+
+    #[test]
+    fn consecutive_numbers_take_about_a_byte_each() {
+        let mut table = PackedOutcomes::default();
+        assert_eq!(table.allocation(), 0);
+        (0..990).for_each(|number| table.insert(number, outcome(number)));
+        assert_eq!(table.allocation(), 1024);
+        assert!((0..990).all(|number| table.get(number) == Some(outcome(number))));
+    }
+}

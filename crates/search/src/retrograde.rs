@@ -199,3 +199,76 @@ impl<G: Game> Solver<G> for Retrograde<G> {
             + self.heap_bytes
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::naive;
+    use crate::testing::Exit::{End, Illegal, To};
+    use crate::testing::{HEAVY, Toy, assert_needs, bytes, meter, steps};
+
+    #[test]
+    fn outcomes_and_lengths_agree_with_naive_search() {
+        for game in Toy::assorted(true).chain(Toy::assorted(false)) {
+            let mut shared = Retrograde::default();
+            for n in [1, 8, 4, 0, 2] {
+                let outcome = naive::outcome(&game, &n);
+                let length = (0..=5).find(|&moves| {
+                    outcome == Outcome::Draw || naive::outcome_within(&game, &n, moves) == outcome
+                });
+                let truth =
+                    Solution { outcome, length: length.expect("five positions take five moves") };
+                assert_eq!(shared.solve(&game, &n, &mut meter()), Ok(truth), "{n} in {game:?}");
+                assert_eq!(shared.outcome(&game, &n, &mut steps(0)), Ok(outcome));
+            }
+        }
+    }
+
+    #[test]
+    fn the_winner_hurries_and_the_loser_delays() {
+        let game = Toy::new(&[&[], &[To(0)], &[To(1)], &[To(2)], &[To(2), To(0)], &[To(3), To(1)]]);
+        let solve = |n| Retrograde::default().solve(&game, &n, &mut meter());
+        assert_eq!(solve(4), Ok(Solution { outcome: Outcome::Win, length: 1 }));
+        assert_eq!(solve(5), Ok(Solution { outcome: Outcome::Loss, length: 4 }));
+    }
+
+    #[test]
+    fn stops_at_a_move_that_wins_at_once() {
+        let game = Toy::new(&[&[End(Outcome::Loss), End(Outcome::Win), To(0)]]);
+        assert_eq!(Retrograde::default().outcome(&game, &0, &mut steps(2)), Ok(Outcome::Win));
+    }
+
+    #[test]
+    fn an_error_forgets_only_the_unfinished_search() {
+        let game = Toy::subtraction(9, &[1]).heavy();
+        let mut solver = Retrograde::default();
+        solver.solve(&game, &2, &mut bytes(usize::MAX)).unwrap();
+        let before = solver.bytes() / HEAVY;
+        assert_eq!(solver.solve(&game, &9, &mut bytes(10 * HEAVY)), Err(SearchError::OutOfMemory));
+        assert_eq!(solver.bytes() / HEAVY, before);
+        assert_eq!(solver.outcome(&game, &2, &mut steps(0)), Ok(Outcome::Loss));
+        let solution = solver.solve(&game, &9, &mut bytes(usize::MAX));
+        assert_eq!(solution, Ok(Solution { outcome: Outcome::Win, length: 9 }));
+    }
+
+    #[test]
+    fn everything_held_counts_as_memory() {
+        // The most is held at the start's last move: four nodes, three links, three waiting.
+        let game = Toy::new(&[&[To(1), To(2), To(3), Illegal], &[], &[], &[]]).heavy();
+        let mut solver = Retrograde::default();
+        solver.solve(&game, &0, &mut bytes(usize::MAX)).unwrap();
+        let table = table_bytes(solver.indices.allocation_size()) + 3 * 2 * HEAVY;
+        assert_eq!(solver.bytes(), table + 4 * size_of::<Solution>());
+        let peak = table + 4 * size_of::<Node>() + 3 * 12 + 3 * size_of::<u64>();
+        assert_needs(peak, peak, |meter| Retrograde::default().solve(&game, &0, meter));
+
+        let mut frontier = Frontier { nodes: vec![Node::default()], ..Frontier::default() };
+        frontier.resolve(0, Outcome::Win, 1);
+        assert_eq!(frontier.bytes(), size_of::<Node>() + 12);
+    }
+
+    #[test]
+    fn too_many_positions_to_index_are_an_error() {
+        assert_eq!([7, usize::MAX].map(index), [Ok(7), Err(SearchError::OutOfMemory)]);
+    }
+}

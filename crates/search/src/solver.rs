@@ -102,3 +102,67 @@ impl<G: Game + Clone + Eq + Hash, S: Solver<G>> Solver<G> for Tables<G, S> {
         self.bytes
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Memo;
+    use crate::testing::{HEAVY, Toy, bytes, meter, steps};
+
+    type Shared = Tables<Toy, Memo<Toy>>;
+
+    /// What a table for `game` counts for once `position` is solved.
+    fn held(game: &Toy, position: u64) -> usize {
+        let mut memo = Memo::default();
+        memo.outcome(game, &position, &mut bytes(usize::MAX)).unwrap();
+        memo.bytes() + size_of::<(Toy, Memo<Toy>)>()
+    }
+
+    fn knows(tables: &mut Shared, game: &Toy, position: u64) -> bool {
+        tables.outcome(game, &position, &mut steps(0)).is_ok()
+    }
+
+    #[test]
+    fn each_game_keeps_its_own_table() {
+        let (one, two) = (Toy::subtraction(9, &[1]), Toy::subtraction(9, &[1, 2]));
+        let mut tables = Shared::default();
+        for _ in 0..2 {
+            assert_eq!(tables.outcome(&one, &9, &mut meter()), Ok(Outcome::Win));
+            assert_eq!(tables.outcome(&two, &9, &mut meter()), Ok(Outcome::Loss));
+            assert_eq!(tables.bytes(), held(&one, 9) + held(&two, 9));
+        }
+        assert!(knows(&mut tables, &one, 5) && knows(&mut tables, &two, 5));
+    }
+
+    #[test]
+    fn other_tables_go_when_they_take_over_an_eighth() {
+        let (one, two) = (Toy::subtraction(9, &[1]), Toy::subtraction(9, &[1, 2]));
+        for (budget, is_kept) in [(8 * held(&one, 9), true), (8 * held(&one, 9) - 1, false)] {
+            let mut tables = Shared::default();
+            tables.outcome(&one, &9, &mut meter()).unwrap();
+            tables.outcome(&two, &9, &mut meter()).unwrap();
+            tables.outcome(&two, &1, &mut bytes(budget)).unwrap();
+            assert_eq!(tables.bytes(), held(&two, 9) + if is_kept { held(&one, 9) } else { 0 });
+            assert_eq!((knows(&mut tables, &two, 9), knows(&mut tables, &one, 9)), (true, is_kept));
+        }
+    }
+
+    #[test]
+    fn a_table_goes_when_memory_runs_out_but_not_when_steps_do() {
+        let game = Toy::subtraction(9, &[1]).heavy();
+        let mut tables = Shared::default();
+        assert_eq!(tables.outcome(&game, &3, &mut bytes(6 * HEAVY)), Ok(Outcome::Win));
+        assert_eq!(tables.outcome(&game, &9, &mut steps(0)), Err(SearchError::OutOfSteps));
+        assert!(knows(&mut tables, &game, 3));
+        assert_eq!(tables.outcome(&game, &9, &mut bytes(6 * HEAVY)), Err(SearchError::OutOfMemory));
+        assert!(tables.bytes() < HEAVY && !knows(&mut tables, &game, 3));
+        assert_eq!(tables.outcome(&game, &4, &mut bytes(6 * HEAVY)), Ok(Outcome::Loss));
+    }
+
+    #[test]
+    fn a_larger_budget_helps_only_a_search_that_ran_out() {
+        use SearchError::*;
+        let errors = [OutOfSteps, OutOfTime, OutOfMemory, Cycle, NotNormalPlay];
+        assert_eq!(errors.map(SearchError::is_over_budget), [true, true, true, false, false]);
+    }
+}

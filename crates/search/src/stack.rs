@@ -59,3 +59,41 @@ pub(crate) fn advance(tried: &mut u32) -> Result<(), SearchError> {
     *tried = tried.checked_add(1).ok_or(SearchError::OutOfSteps)?;
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Toy;
+
+    #[test]
+    fn notices_any_cycle_within_three_times_its_reach() {
+        let game = Toy::default();
+        for (lead_in, length) in (0..10).flat_map(|lead_in| (1..10).map(move |n| (lead_in, n))) {
+            let line = (0..lead_in).chain((lead_in..lead_in + length).cycle());
+            let mut stack = Stack::<Toy, ()>::new();
+            let mut pushes =
+                line.take(3 * (lead_in + length) as usize).map(|n| stack.push(&game, n, ()));
+            assert!(pushes.by_ref().take((lead_in + length) as usize).all(|push| push.is_ok()));
+            assert_eq!(pushes.find_map(Result::err), Some(SearchError::Cycle));
+        }
+    }
+
+    #[test]
+    fn counts_the_memory_of_its_frames() {
+        let game = Toy { heap_bytes: 100, ..Toy::default() };
+        let mut stack = Stack::<Toy, ()>::new();
+        (0..3).for_each(|n| stack.push(&game, n, ()).unwrap());
+        for n in (0..3).rev() {
+            let bytes = (n as usize + 1) * (100 + size_of::<Frame<u64, ()>>());
+            assert_eq!(stack.top().map(|(frame, bytes)| (frame.position, bytes)), Some((n, bytes)));
+            assert_eq!(stack.pop(&game).map(|frame| frame.position), Some(n));
+        }
+        assert!(stack.top().is_none());
+    }
+
+    #[test]
+    fn too_many_moves_to_count_are_an_error() {
+        let mut tried = u32::MAX - 1;
+        assert_eq!([(); 2].map(|()| advance(&mut tried)), [Ok(()), Err(SearchError::OutOfSteps)]);
+    }
+}

@@ -89,3 +89,64 @@ impl<G: Dense> Solver<G> for Sweep<G> {
         self.sparse.bytes() + self.outcomes.len()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::naive;
+    use crate::testing::{Toy, assert_needs, bytes, meter, steps};
+
+    /// 160 positions, so that the sparse search has 20 steps. Odd ones win.
+    fn line() -> Toy {
+        Toy::subtraction(159, &[1])
+    }
+
+    #[test]
+    fn agrees_with_naive_search() {
+        for game in Toy::assorted(true) {
+            let truth: Vec<_> = (0..5).map(|n| naive::outcome(&game, &n)).collect();
+            assert_eq!(sweep(&game, &mut meter()).as_ref(), Ok(&truth), "{game:?}");
+            let mut solver = Sweep::default();
+            for (n, &truth) in (5..).zip(&truth) {
+                assert_eq!(solver.outcome(&game, &n, &mut meter()), Ok(truth), "{game:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_sweep_costs_a_step_a_move_and_a_byte_a_position() {
+        let mut meter = meter();
+        sweep(&line(), &mut meter).unwrap();
+        assert_eq!(meter.spent(), 159);
+        assert_needs(160, 160, |meter| sweep(&line(), meter));
+    }
+
+    #[test]
+    fn sweeps_once_sparse_searches_have_had_their_share() {
+        let (game, mut solver, mut meter) = (line(), Sweep::default(), meter());
+        for n in [7, 12, 20] {
+            assert_eq!(solver.outcome(&game, &n, &mut meter), Ok(Outcome::from_win(n % 2 == 1)));
+            assert_eq!(meter.spent(), n);
+            assert_eq!(solver.bytes(), solver.sparse.bytes());
+        }
+        assert_eq!(solver.outcome(&game, &21, &mut meter), Ok(Outcome::Win));
+        assert_eq!(solver.bytes(), 160);
+        assert_eq!(solver.outcome(&game, &158, &mut steps(0)), Ok(Outcome::Loss));
+    }
+
+    #[test]
+    fn stays_sparse_if_the_table_would_not_fit() {
+        for (budget, sweeps) in [(159, false), (160, true)] {
+            let mut solver = Sweep::default();
+            assert_eq!(solver.outcome(&line(), &31, &mut bytes(budget)), Ok(Outcome::Win));
+            assert_eq!(solver.outcomes.is_empty(), !sweeps);
+        }
+    }
+
+    #[test]
+    fn a_sweep_cut_short_leaves_no_answers() {
+        let mut solver = Sweep::default();
+        assert_eq!(solver.outcome(&line(), &159, &mut steps(100)), Err(SearchError::OutOfSteps));
+        assert_eq!(solver.outcome(&line(), &159, &mut meter()), Ok(Outcome::Win));
+    }
+}

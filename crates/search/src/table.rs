@@ -67,3 +67,24 @@ impl<G: Game, N: Numbered> Table<G, N> {
         table_bytes(self.numbered.allocation() + self.others.allocation_size()) + self.heap_bytes
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Toy;
+
+    #[test]
+    fn holds_positions_with_and_without_numbers() {
+        let numbered = Toy { heap_bytes: 1000, ..Toy::default() };
+        let unnumbered = Toy { unnumbered: true, ..numbered.clone() };
+        let mut table = Table::<Toy, HashMap<u64, i128>>::default();
+        assert_eq!(table.bytes(), 0);
+        table.insert(&numbered, 1, 10);
+        table.insert(&unnumbered, 2, 20);
+        table.insert(&unnumbered, 3, 30);
+        assert_eq!([1, 2].map(|n| table.get(&numbered, &n)), [Some(10), None]);
+        assert_eq!([1, 2].map(|n| table.get(&unnumbered, &n)), [None, Some(20)]);
+        let allocation = table.numbered.allocation_size() + table.others.allocation_size();
+        assert_eq!(table.bytes(), table_bytes(allocation) + 2 * 1000);
+    }
+}

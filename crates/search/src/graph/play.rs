@@ -158,3 +158,106 @@ impl Scored for Graph {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::tests::{first, impartial};
+
+    fn second(parts: &[Node]) -> State {
+        State::new(parts, Turn::Second)
+    }
+
+    fn steps(graph: &Graph, state: &State) -> Vec<Step<State>> {
+        graph.moves(state).map(|choice| graph.play(state, &choice).unwrap()).collect()
+    }
+
+    fn normalised(graph: &Graph, mut state: State) -> State {
+        graph.normalise(&mut state);
+        state
+    }
+
+    #[test]
+    fn a_move_replaces_one_part_and_passes_the_turn() {
+        let graph = impartial(Play::Normal, &[&[], &[Edge::to(&[])], &[Edge::to(&[0, 1])]]);
+        let next = [&[0, 1, 0, 1][..], &[2, 0]];
+        assert_eq!(steps(&graph, &first(&[2, 0, 1])), next.map(second).map(Step::To));
+        assert_eq!(steps(&graph, &second(&[2, 0, 1])), next.map(first).map(Step::To));
+        assert_eq!((second(&[2, 0]).parts(), second(&[]).turn()), (&[2, 0][..], Turn::Second));
+        assert_eq!(Vec::from_iter(graph.parts(&second(&[2, 0]))), [second(&[2]), second(&[0])]);
+    }
+
+    #[test]
+    fn refuses_a_missing_part_or_move() {
+        let graph = impartial(Play::Score, &[&[Edge::to(&[]).gaining(5)]]);
+        for choice in [Choice { part: 1, edge: 0 }, Choice { part: 0, edge: 1 }] {
+            assert_eq!(
+                (graph.play(&first(&[0]), &choice), graph.points(&first(&[0]), &choice)),
+                (None, 0)
+            );
+        }
+    }
+
+    #[test]
+    fn an_ending_has_a_worth_for_each_player() {
+        use Ending::*;
+        let endings = [Win, Lose, Draw, Winner(Turn::First), Winner(Turn::Second), Score(i64::MIN)];
+        assert_eq!(endings.map(|end| end.worth(Turn::First)), [1, -1, 0, 1, -1, -1 << 63]);
+        assert_eq!(endings.map(|end| end.worth(Turn::Second)), [1, -1, 0, -1, 1, 1 << 63]);
+        assert_eq!([-5, 0, 5].map(outcome_of), [Outcome::Loss, Outcome::Draw, Outcome::Win]);
+    }
+
+    #[test]
+    fn a_move_may_end_the_game_or_enter_a_node_that_does() {
+        let mut graph =
+            impartial(Play::Normal, &[&[Edge::end(Ending::Win), Edge::to(&[1]), Edge::to(&[2])]]);
+        graph.set_over(1, Turn::First, Ending::Win);
+        graph.set_over(2, Turn::First, Ending::Lose);
+        assert_eq!(
+            steps(&graph, &first(&[0])),
+            [Outcome::Win, Outcome::Loss, Outcome::Win].map(Step::End)
+        );
+        let over = [&[0][..], &[0, 2], &[2, 1]].map(|parts| graph.over(&first(parts)));
+        assert_eq!(over, [None, Some(-1), Some(1)]);
+        assert_eq!(steps(&graph, &first(&[1])), []);
+    }
+
+    #[test]
+    fn points_are_the_gain_and_the_worth_of_the_end() {
+        let moves =
+            [Edge::to(&[]).gaining(3), Edge::end(Ending::Score(10)).gaining(3), Edge::to(&[1])];
+        let mut graph = impartial(Play::Score, &[&moves]);
+        graph.set_over(1, Turn::First, Ending::Score(20));
+        let points = |state| [0, 1, 2].map(|edge| graph.points(&state, &Choice { part: 0, edge }));
+        assert_eq!([first(&[0]), second(&[0])].map(points), [[3, 13, 20], [3, -7, -20]]);
+    }
+
+    #[test]
+    fn only_misere_play_wins_without_moves() {
+        let outcomes =
+            [Play::Normal, Play::Misere].map(|play| Graph::new(play, false).without_moves());
+        assert_eq!(outcomes, [Outcome::Loss, Outcome::Win]);
+    }
+
+    #[test]
+    fn normalising_sorts_a_sum_and_drops_what_cannot_matter() {
+        let graph = impartial(Play::Normal, &[&[], &[Edge::to(&[0])], &[Edge::to(&[0])]]);
+        assert_eq!(normalised(&graph, second(&[2, 0, 1])), first(&[1, 2]));
+        // A single part stays, and so keeps its number.
+        assert_eq!(normalised(&graph, first(&[0])), first(&[0]));
+
+        let mut sided = Graph::new(Play::Normal, true);
+        for (node, turn) in (0..3).flat_map(|node| [(node, Turn::First), (node, Turn::Second)]) {
+            sided.set_moves(node, turn, (node == turn as Node).then(|| Edge::to(&[])));
+        }
+        assert_eq!(normalised(&sided, second(&[2, 1, 0])), second(&[0, 1]));
+    }
+
+    #[test]
+    fn single_nodes_have_numbers_and_long_sums_own_memory() {
+        let graph = Graph::new(Play::Normal, true);
+        let states = [first(&[3]), second(&[3]), first(&[]), first(&[1, 2])];
+        assert_eq!(states.map(|state| graph.number(&state)), [Some(6), Some(7), None, None]);
+        assert_eq!([4, 5].map(|parts| graph.heap_bytes(&first(&vec![1; parts]))), [0, 20]);
+    }
+}

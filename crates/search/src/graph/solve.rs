@@ -126,3 +126,134 @@ impl GraphSolver {
         self.grundy.bytes() + self.memo.bytes() + self.retrograde.bytes() + self.score.bytes()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::tests::{first, impartial};
+    use crate::graph::{Edge, Ending, Node, Turn};
+    use crate::testing::{meter, steps};
+
+    /// Nim piles of up to 3.
+    fn nim(play: Play) -> Graph {
+        let to = [0, 1, 2].map(|node| Edge::to(&[node]));
+        impartial(play, &[&[], &to[..1], &to[..2], &to])
+    }
+
+    /// The value of a sum, and whether the Grundy, memoised and retrograde tables came into use.
+    fn solve(graph: &Graph, parts: &[Node]) -> (i128, [bool; 3]) {
+        let mut solver = GraphSolver::default();
+        let value = solver.value(graph, &first(parts), &mut meter()).unwrap().value;
+        let tables = [solver.grundy.bytes(), solver.memo.bytes(), solver.retrograde.bytes()];
+        (value, tables.map(|bytes| bytes > 0))
+    }
+
+    const GRUNDY: [bool; 3] = [true, false, false];
+    const MEMO: [bool; 3] = [false, true, false];
+    const RETROGRADE: [bool; 3] = [false, false, true];
+
+    #[test]
+    fn picks_the_fastest_solver_that_is_valid() {
+        assert_eq!(solve(&nim(Play::Normal), &[3]), (1, MEMO));
+        assert_eq!(solve(&nim(Play::Normal), &[1, 2, 3]), (-1, GRUNDY));
+        assert_eq!(solve(&nim(Play::Misere), &[1, 1]), (1, MEMO));
+        assert_eq!(
+            solve(&impartial(Play::Normal, &[&[], &[Edge::to(&[0, 0])]]), &[1]),
+            (1, GRUNDY)
+        );
+        assert_eq!(
+            solve(&impartial(Play::Normal, &[&[Edge::end(Ending::Draw)]]), &[0, 0]),
+            (0, MEMO)
+        );
+        assert_eq!(solve(&impartial(Play::Normal, &[&[Edge::to(&[0])]]), &[0, 0]), (0, RETROGRADE));
+    }
+
+    #[test]
+    fn running_out_of_steps_rules_no_solver_out() {
+        let (graph, mut solver) = (nim(Play::Normal), GraphSolver::default());
+        for parts in [&[3][..], &[3, 3]] {
+            assert_eq!(
+                solver.value(&graph, &first(parts), &mut steps(2)),
+                Err(SearchError::OutOfSteps)
+            );
+        }
+        assert!(!solver.has_no_grundy_values && !solver.has_cycles);
+        let valuation = solver.value(&graph, &first(&[3, 3]), &mut meter());
+        assert_eq!(valuation.map(Valuation::outcome), Ok(Outcome::Loss));
+    }
+
+    #[test]
+    fn moves_in_a_game_with_cycles_have_lengths() {
+        let to = |node| Edge::to(&[node]);
+        let graph = impartial(
+            Play::Normal,
+            &[&[], &[to(0)], &[to(2), to(1), to(0), Edge::end(Ending::Draw)]],
+        );
+        let mut solver = GraphSolver::default();
+        let worths = [0, 1, 2, 3, 4].map(|edge| {
+            let worth =
+                solver.value_of_move(&graph, &first(&[2]), &Choice { part: 0, edge }, &mut meter());
+            worth.unwrap().map(|worth| (worth.value, worth.length.unwrap()))
+        });
+        assert_eq!(worths, [Some((-1, 2)), Some((-1, 2)), Some((1, 1)), Some((0, 1)), None]);
+    }
+
+    #[test]
+    fn a_score_game_is_valued_in_points() {
+        let end = Edge::end(Ending::Score(2));
+        let graph = impartial(
+            Play::Score,
+            &[&[Edge::to(&[]).gaining(3)], &[Edge::to(&[0]).gaining(10), end]],
+        );
+        let (mut solver, start) = (GraphSolver::default(), first(&[1]));
+        assert_eq!(solver.value(&graph, &start, &mut meter()), Ok(Valuation::of(7)));
+        let worths = [0, 1].map(|edge| {
+            solver.value_of_move(&graph, &start, &Choice { part: 0, edge }, &mut meter()).unwrap()
+        });
+        assert_eq!(worths.map(|worth| worth.unwrap().value), [7, 2]);
+        let endless = impartial(Play::Score, &[&[Edge::to(&[0])]]);
+        let result = GraphSolver::default().value(&endless, &first(&[0]), &mut meter());
+        assert_eq!(result, Err(SearchError::Cycle));
+    }
+
+    #[test]
+    fn a_game_that_is_over_needs_no_search() {
+        for (ending, value, nimber) in [
+            (Ending::Win, 1, Ok(Nimber::InstantWin)),
+            (Ending::Lose, -1, Ok(Nimber::Pile(0))),
+            (Ending::Draw, 0, Err(SearchError::NotNormalPlay)),
+        ] {
+            let (mut graph, mut solver, state) =
+                (nim(Play::Normal), GraphSolver::default(), first(&[3, 4]));
+            graph.set_over(4, Turn::First, ending);
+            assert_eq!(
+                solver.value(&graph, &state, &mut steps(1)),
+                Ok(Valuation { value, length: Some(0) })
+            );
+            assert_eq!(solver.nimber(&graph, &state, &mut steps(0)), nimber);
+        }
+    }
+
+    #[test]
+    fn only_impartial_normal_play_has_grundy_values() {
+        let nimber = |graph| GraphSolver::default().nimber(&graph, &first(&[1, 3]), &mut meter());
+        assert_eq!(nimber(nim(Play::Normal)), Ok(Nimber::Pile(2)));
+        for graph in [nim(Play::Misere), nim(Play::Score), Graph::new(Play::Normal, true)] {
+            assert_eq!(nimber(graph), Err(SearchError::NotNormalPlay));
+        }
+    }
+
+    #[test]
+    fn every_table_counts_as_memory() {
+        let (graph, state, mut solver) = (nim(Play::Normal), first(&[3]), GraphSolver::default());
+        solver.grundy.outcome(&graph, &state, &mut meter()).unwrap();
+        solver.memo.outcome(&graph, &state, &mut meter()).unwrap();
+        solver.retrograde.outcome(&graph, &state, &mut meter()).unwrap();
+        solver.score.lead(&graph, &state, &mut meter()).unwrap();
+        let GraphSolver { grundy, memo, retrograde, score, .. } = &solver;
+        assert_eq!(
+            solver.bytes(),
+            grundy.bytes() + memo.bytes() + retrograde.bytes() + score.bytes()
+        );
+    }
+}

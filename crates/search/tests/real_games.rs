@@ -1,0 +1,91 @@
+//! The solvers on real rules, whose symmetries and numbering they rely on, and at real sizes.
+
+use std::fmt::Debug;
+
+use boyi_rules::duel::Duel;
+use boyi_rules::ervin_joker::ErvinJoker;
+use boyi_rules::fibonacci::{Fibonacci, Pile};
+use boyi_rules::misere_nim::MisereNim;
+use boyi_rules::nim::Nim;
+use boyi_rules::one_two_k::OneTwoK;
+use boyi_rules::stone_game::StoneGame;
+use boyi_rules::wythoff::Wythoff;
+use boyi_rules::{Game, Outcome, Piles};
+use boyi_search::{Budget, Grundy, Memo, Retrograde, SearchError, Solver, Sweep, naive};
+
+fn outcome<G: Game>(solver: &mut impl Solver<G>, game: &G, position: &G::Position) -> Outcome {
+    solver.outcome(game, position, &mut Budget::default().meter()).unwrap()
+}
+
+fn assert_agrees<G: Game<Position: Debug>>(
+    mut solver: impl Solver<G>,
+    game: &G,
+    positions: impl Iterator<Item = G::Position>,
+) {
+    for position in positions {
+        let truth = naive::outcome(game, &position);
+        assert_eq!(outcome(&mut solver, game, &position), truth, "{position:?}");
+    }
+}
+
+fn triples(bound: u64) -> impl Iterator<Item = Piles> {
+    (0..bound.pow(3)).map(move |code| (0..3).map(|i| code / bound.pow(i) % bound).collect())
+}
+
+#[test]
+fn agree_with_naive_search() {
+    assert_agrees(Memo::default(), &StoneGame, triples(6));
+    assert_agrees(Memo::default(), &MisereNim, triples(4));
+    assert_agrees(Memo::default(), &Wythoff, (0..36).map(|code| [code / 6, code % 6]));
+    assert_agrees(Memo::default(), &Fibonacci, (0..15).map(Pile::start));
+    assert_agrees(Grundy::default(), &Nim, triples(4));
+    assert_agrees(Grundy::default(), &ErvinJoker { k: 2 }, triples(3));
+    for (n, k) in [(3, 1), (4, 2), (4, 3)] {
+        let (duel, _) = Duel::new(n, k).packed(&[]).unwrap();
+        assert_agrees(Sweep::default(), &duel, 0..1 << n);
+    }
+}
+
+/// Retrograde analysis keeps positions by value, so two that shared a number would show.
+#[test]
+fn one_search_may_meet_piles_with_and_without_numbers() {
+    let starts = [vec![0, 1, 2, 3, 5, 9, 270], [vec![1; 60], vec![2, 3]].concat()];
+    let [few, many] = starts.map(Piles::from_vec);
+    assert_eq!((StoneGame.number(&few), MisereNim.number(&many)), (None, None));
+    let (mut memo, mut by_value) = (Memo::default(), Retrograde::default());
+    for last in (10..=few[6]).rev() {
+        let piles = few[..6].iter().copied().chain([last]).collect();
+        assert_eq!(
+            outcome(&mut memo, &StoneGame, &piles),
+            outcome(&mut by_value, &StoneGame, &piles)
+        );
+    }
+    let (mut memo, mut by_value) = (Memo::default(), Retrograde::default());
+    for first in 0..many.len() {
+        let piles = Piles::from_slice(&many[first..]);
+        assert_eq!(
+            outcome(&mut memo, &MisereNim, &piles),
+            outcome(&mut by_value, &MisereNim, &piles)
+        );
+    }
+}
+
+#[test]
+fn a_line_may_be_deeper_than_any_call_stack() {
+    let game = OneTwoK { k: 4 };
+    assert_eq!(outcome(&mut Memo::default(), &game, &600_000), Outcome::Loss);
+    assert_eq!(outcome(&mut Grundy::default(), &game, &600_000), Outcome::Loss);
+    assert_eq!(outcome(&mut Retrograde::default(), &game, &600_001), Outcome::Win);
+}
+
+#[test]
+fn a_game_too_large_runs_out_of_memory() {
+    let (game, start, meter) =
+        (OneTwoK { k: 4 }, u64::MAX, || Budget::default().bytes(1 << 20).meter());
+    let results = [
+        Memo::default().outcome(&game, &start, &mut meter()),
+        Grundy::default().outcome(&game, &start, &mut meter()),
+        Retrograde::default().outcome(&game, &start, &mut meter()),
+    ];
+    assert_eq!(results, [Err(SearchError::OutOfMemory); 3]);
+}
