@@ -55,7 +55,11 @@ impl Ending {
 }
 
 pub(super) fn outcome_of(worth: i128) -> Outcome {
-    if worth == 0 { Outcome::Draw } else { Outcome::from_win(worth > 0) }
+    match worth {
+        ..0 => Outcome::Loss,
+        0 => Outcome::Draw,
+        1.. => Outcome::Win,
+    }
 }
 
 impl Graph {
