@@ -65,7 +65,10 @@ fn is_long<E: Entry>(game: &E::Game, position: &Position<E>) -> bool {
 }
 
 /// The outcome that the formula's own answers one move on imply.
-fn one_ply<E: Entry>(game: &E::Game, position: &Position<E>) -> Outcome {
+fn one_ply<E: Entry>(game: &E::Game, mut start: Position<E>) -> Outcome {
+    // Piles that are in order already need not be sorted again after each move.
+    game.normalise(&mut start);
+    let position = &start;
     let count = if is_long::<E>(game, position) { LISTED_MOVES_IF_LONG } else { LISTED_MOVES };
     let mut moves: Vec<Move<E>> = game.moves(position).take(count + 1).collect();
     if moves.len() > count {
@@ -102,7 +105,7 @@ impl<E: Entry> Referee for EntryReferee<E> {
         let (game, position) = E::start(case);
         match E::second_method(&game, &position) {
             Some(outcome) => (outcome, Evidence::SecondMethod),
-            None => (one_ply::<E>(&game, &position), Evidence::OnePly),
+            None => (one_ply::<E>(&game, position), Evidence::OnePly),
         }
     }
 
