@@ -1,0 +1,110 @@
+//! What a formula was tested on.
+
+use std::fmt;
+
+use boyi_cases::{Case, Field, Int, Value};
+use boyi_harness::{counted, grouped};
+use hashbrown::HashSet;
+
+use crate::inquiry::Survivor;
+use crate::study::Study;
+
+/// What a formula was tested on. It is shown as a few sentences, a line each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The different cases on which it agrees with search.
+    pub searched: u64,
+    /// Those that were solved only after the formula was chosen.
+    pub unseen: u64,
+    /// How many of the smallest legal cases are among them, with none left out.
+    pub smallest: u64,
+    /// Whether those are all the legal cases.
+    pub is_exhaustive: bool,
+    /// The greatest number of each field, or length of a word, in any searched case.
+    pub searched_up_to: Vec<(String, Int)>,
+    /// The different positions where it fits its own answers one move on.
+    pub one_ply: u64,
+    /// The same greatest values for those positions.
+    pub one_ply_up_to: Vec<(String, Int)>,
+}
+
+fn raise(greatest: &mut Vec<(String, Int)>, fields: &[Field], values: &[Value]) {
+    for (field, value) in fields.iter().zip(values) {
+        let (name, own) = match (value, field.kind()) {
+            (Value::Int(x), _) => (field.name().into(), Some(*x)),
+            (Value::Ints(list), _) => (field.name().into(), list.iter().copied().max()),
+            (Value::Str(word), _) => {
+                (format!("len({})", field.name()), Some(word.chars().count() as Int))
+            }
+            (Value::Rows(rows), boyi_cases::Kind::Rows { fields, .. }) => {
+                rows.iter().for_each(|row| raise(greatest, fields, row));
+                continue;
+            }
+            _ => continue,
+        };
+        match (greatest.iter_mut().find(|known| known.0 == name), own) {
+            (Some(known), Some(own)) => known.1 = known.1.max(own),
+            (None, Some(own)) => greatest.push((name, own)),
+            _ => {}
+        }
+    }
+}
+
+pub(crate) fn greatest<'a>(
+    fields: &[Field],
+    cases: impl Iterator<Item = &'a Case>,
+) -> Vec<(String, Int)> {
+    let mut greatest = Vec::new();
+    cases.for_each(|case| raise(&mut greatest, fields, case.values()));
+    greatest
+}
+
+/// `n = 1,000, k = 7`.
+pub(crate) fn listed(greatest: &[(String, Int)]) -> String {
+    let one = |(name, x): &(String, Int)| {
+        format!("{name} = {}", u64::try_from(*x).map_or_else(|_| x.to_string(), grouped))
+    };
+    greatest.iter().map(one).collect::<Vec<_>>().join(", ")
+}
+
+impl Evidence {
+    pub(crate) fn of(survivor: &Survivor, study: &Study) -> Self {
+        let fields = study.format.fields();
+        Self {
+            searched: study.solved.len() as u64,
+            unseen: survivor.unseen as u64,
+            smallest: study.census.count as u64,
+            is_exhaustive: study.census.is_complete(),
+            searched_up_to: greatest(fields, study.solved.iter().map(|solved| &solved.case)),
+            one_ply: survivor.plies.iter().collect::<HashSet<_>>().len() as u64,
+            one_ply_up_to: greatest(fields, survivor.plies.iter()),
+        }
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let searched = counted(self.searched, "case");
+        if self.is_exhaustive {
+            return write!(
+                f,
+                "A conjecture that agrees with search on every legal input: {searched}."
+            );
+        }
+        writeln!(f, "A conjecture: tested, not proved.")?;
+        writeln!(
+            f,
+            "It agrees with search on {searched}, {} of them unseen when it was chosen:",
+            grouped(self.unseen)
+        )?;
+        let (smallest, reach) = (grouped(self.smallest), listed(&self.searched_up_to));
+        write!(f, "the smallest {smallest}, and others that reach {reach}.")?;
+        if self.one_ply > 0 {
+            let (positions, reach) =
+                (counted(self.one_ply, "position"), listed(&self.one_ply_up_to));
+            write!(f, "\nIt is consistent one move on from {positions}, which reach {reach}.")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! A period after a preperiod, for a game that has one number.
+
+use boyi_cases::Int;
+
+use crate::expr::Expr;
+use crate::formula::{Formula, Rule};
+use crate::vocabulary::numbers::{ADD, AT_MOST, DIVIDE, EQUAL, MULTIPLY, REMAINDER};
+use crate::vocabulary::{Word, constant_cost};
+
+const MAX_PERIOD: Int = 200;
+/// Wins and losses carry little information, so only a few may break the period.
+const MAX_EXCEPTIONS: usize = 8;
+/// Numbers carry more, and their preperiod is listed whole.
+const MAX_PREPERIOD: Int = 200;
+/// The period and the exceptions must lie within this part of the sequence.
+const EARLY_PART: usize = 4;
+
+/// The value at x is `cycle[x % period] + rise * (x / period)`, but for the exceptions.
+struct Pattern {
+    cycle: Vec<Int>,
+    rise: Int,
+    exceptions: Vec<(Int, Int)>,
+}
+
+/// The formula with the least period for `sequence`, which pairs each value of `x` with its label,
+/// in ascending order.
+pub(crate) fn fit(x: &Expr, sequence: &[(Int, Int)], is_numeric: bool) -> Option<Formula> {
+    let early = &sequence[..sequence.len() / EARLY_PART];
+    let (first, last_early) = (early.first()?.0, early.last()?.0);
+    let pattern = (1..=MAX_PERIOD.min(last_early - first)).find_map(|period| {
+        let pattern = Pattern::of(sequence, period, last_early, is_numeric)?;
+        let is_short = if is_numeric {
+            pattern.exceptions.iter().all(|&(x, _)| (0..MAX_PREPERIOD).contains(&x))
+        } else {
+            pattern.exceptions.len() <= MAX_EXCEPTIONS
+        };
+        is_short.then_some(pattern)
+    })?;
+    let mut rules = if is_numeric && pattern.exceptions.len() > 2 {
+        vec![pattern.preperiod(x, sequence).filter(|_| first >= 0)?]
+    } else {
+        by_label(x, &pattern.exceptions)
+    };
+    rules.extend(if is_numeric { vec![pattern.lookup(x)] } else { pattern.residues(x) });
+    Some(Formula { rules })
+}
+
+fn among(x: &Expr, values: Vec<Int>) -> Expr {
+    match values[..] {
+        [only] => Expr::apply(&EQUAL, [x, &Expr::Number(only)]),
+        _ => Expr::Among(x.clone().into(), values.into()),
+    }
+}
+
+/// A rule for each label, listing the values of `x` that have it. The commonest label comes last.
+fn by_label(x: &Expr, pairs: &[(Int, Int)]) -> Vec<Rule> {
+    let mut pairs = pairs.to_vec();
+    pairs.sort_by_key(|&(value, label)| (label, value));
+    let mut groups: Vec<_> = pairs.chunk_by(|a, b| a.1 == b.1).collect();
+    groups.sort_by_key(|group| group.len());
+    let rule = |group: &[(Int, Int)]| {
+        let values: Vec<Int> = group.iter().map(|pair| pair.0).collect();
+        let cost = values.iter().map(|&value| 1 + constant_cost(value)).sum();
+        Rule::new([among(x, values)], Expr::Number(group[0].1), cost)
+    };
+    groups.into_iter().map(rule).collect()
+}
+
+impl Pattern {
+    /// The pattern that the end of `sequence` has, if that holds for all after `last_early`.
+    fn of(sequence: &[(Int, Int)], period: Int, last_early: Int, may_rise: bool) -> Option<Self> {
+        let &(end, last) = sequence.last()?;
+        let before = sequence.iter().rfind(|pair| pair.0 == end - period)?.1;
+        let rise = if may_rise { last.checked_sub(before)? } else { 0 };
+        let mut cycle = vec![None; period as usize];
+        let mut exceptions = Vec::new();
+        for &(x, label) in sequence.iter().rev() {
+            let level = label.checked_sub(rise.checked_mul(x.div_euclid(period))?)?;
+            if *cycle[x.rem_euclid(period) as usize].get_or_insert(level) != level {
+                exceptions.push((x <= last_early).then_some((x, label))?);
+            }
+        }
+        // A residue that no legal case has may take any value.
+        let filler = if may_rise { 0 } else { last };
+        let cycle = cycle.into_iter().map(|level| level.unwrap_or(filler)).collect();
+        Some(Self { cycle, rise, exceptions })
+    }
+
+    fn with_period(&self, word: &'static Word, x: &Expr) -> Expr {
+        Expr::apply(word, [x, &Expr::Number(self.cycle.len() as Int)])
+    }
+
+    fn residues(&self, x: &Expr) -> Vec<Rule> {
+        let pairs: Vec<(Int, Int)> = (0..).zip(self.cycle.iter().copied()).collect();
+        let mut rules = by_label(&self.with_period(&REMAINDER, x), &pairs);
+        rules.iter_mut().for_each(|rule| rule.cost = rule.cost.min(self.cycle.len() as u32));
+        if let Some(last) = rules.last_mut() {
+            (last.condition, last.cost) = (None, 0);
+        }
+        rules
+    }
+
+    fn lookup(&self, x: &Expr) -> Rule {
+        let period = self.cycle.len() as Int;
+        let entry = |table: Vec<Int>| match table[..] {
+            [only] => Expr::Number(only),
+            _ => Expr::Lookup(self.with_period(&REMAINDER, x).into(), table.into()),
+        };
+        let answer = if self.rise == 0 {
+            entry(self.cycle.clone())
+        } else if self.rise == period {
+            let offsets = self.cycle.iter().zip(0..).map(|(level, residue)| level - residue);
+            Expr::apply(&ADD, [x, &entry(offsets.collect())])
+        } else {
+            let turns = self.with_period(&DIVIDE, x);
+            let climbed = Expr::apply(&MULTIPLY, [&turns, &Expr::Number(self.rise)]);
+            Expr::apply(&ADD, [&climbed, &entry(self.cycle.clone())])
+        };
+        Rule::new([], answer, 2 * period as u32)
+    }
+
+    fn preperiod(&self, x: &Expr, sequence: &[(Int, Int)]) -> Option<Rule> {
+        let last = self.exceptions.iter().map(|pair| pair.0).max()?;
+        let label = |x| sequence.iter().find(|pair| pair.0 == x).map_or(0, |pair| pair.1);
+        let answer = Expr::Lookup(x.clone().into(), (0..=last).map(label).collect());
+        let cost = self.exceptions.iter().map(|pair| 2 + constant_cost(pair.0)).sum();
+        Some(Rule::new([Expr::apply(&AT_MOST, [x, &Expr::Number(last)])], answer, cost))
+    }
+}

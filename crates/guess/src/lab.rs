@@ -1,0 +1,166 @@
+//! The only door to the game. It lets through search and the rules, and never a known formula.
+
+use boyi_cases::{Case, Int};
+use boyi_harness::{Comparison, Failure, Next, Problem, Session};
+use boyi_rules::Outcome;
+use boyi_search::Nimber;
+
+use crate::work::Work;
+
+/// What handling one case costs apart from its search.
+const STEPS_PER_CASE: usize = 100;
+/// The labels of a judge's words, in their order: a win is true, and a loss false.
+const WORD_LABELS: [Int; 3] = [1, 0, 2];
+const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+
+/// What the judge's outputs are, and so what a label stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Output {
+    /// The words for a win, a loss and perhaps a draw.
+    Words(Vec<String>),
+    /// Up to three texts, in the order in which they were met.
+    Texts(Vec<String>),
+    /// One number, which is its own label.
+    Numbers,
+    /// Something that no formula gives, such as this.
+    Other(String),
+}
+
+impl Output {
+    fn label(&mut self, text: &str) -> Option<Int> {
+        let number = text.parse().ok().filter(|number: &Int| number.to_string() == text);
+        if matches!(self, Self::Texts(texts) if texts.is_empty()) && number.is_some() {
+            *self = Self::Numbers;
+        }
+        if let Self::Texts(texts) = self
+            && !texts.iter().any(|own| own == text)
+        {
+            texts.push(text.to_owned());
+        }
+        let label = match self {
+            Self::Words(words) | Self::Texts(words) => {
+                let place = words.iter().position(|word| word == text);
+                place.and_then(|place| WORD_LABELS.get(place).copied())
+            }
+            Self::Numbers => number,
+            Self::Other(_) => return None,
+        };
+        if label.is_none() {
+            *self = Self::Other(text.to_owned());
+        }
+        label
+    }
+
+    pub(crate) fn text(&self, label: Int) -> String {
+        let place = WORD_LABELS.iter().position(|&own| own == label);
+        match (self, place) {
+            (Self::Words(words) | Self::Texts(words), Some(place)) if place < words.len() => {
+                words[place].clone()
+            }
+            _ => label.to_string(),
+        }
+    }
+
+    /// The outcome that `label` stands for, unless its word stands for two.
+    pub(crate) fn outcome(&self, label: Int) -> Option<Outcome> {
+        let Self::Words(words) = self else { return None };
+        let place = WORD_LABELS.iter().position(|&own| own == label)?;
+        let word = words.get(place)?;
+        let uses = words.iter().filter(|other| Comparison::Strict.accepts(word, other)).count();
+        (uses == 1).then_some(OUTCOMES[place])
+    }
+}
+
+/// What is asked about a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Answer,
+    Grundy,
+}
+
+/// What came of asking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Probe<T> {
+    Found(T),
+    Illegal,
+    TooHard,
+}
+
+pub(crate) struct Lab<'a> {
+    session: Box<dyn Session + 'a>,
+    pub(crate) output: Output,
+    pub(crate) work: Work<'a>,
+}
+
+fn probe<T>(result: Result<Option<T>, Failure>) -> Result<Probe<T>, Failure> {
+    match result {
+        Ok(found) => Ok(found.map_or(Probe::Illegal, Probe::Found)),
+        Err(Failure::OverBudget(..)) => Ok(Probe::TooHard),
+        Err(failure) => Err(failure),
+    }
+}
+
+impl<'a> Lab<'a> {
+    pub(crate) fn open(problem: &'a dyn Problem, work: Work<'a>) -> Result<Self, Failure> {
+        let words = problem.statement().words().to_vec();
+        let output = if words.is_empty() { Output::Texts(words) } else { Output::Words(words) };
+        Ok(Self { session: problem.open()?, output, work })
+    }
+
+    /// Whether the budget is spent, or no formula could give the outputs.
+    pub(crate) fn is_closed(&self) -> bool {
+        matches!(self.output, Output::Other(_)) || self.work.is_over()
+    }
+
+    /// The label of `case`, by a search of at most `steps`.
+    pub(crate) fn ask(
+        &mut self,
+        question: Question,
+        case: &Case,
+        steps: u64,
+    ) -> Result<Probe<Int>, Failure> {
+        let Self { session, output, work } = self;
+        work.spend(STEPS_PER_CASE + 2 * case.size().values());
+        probe(work.metered(steps, |meter| match question {
+            _ if !session.is_valid(case, meter)? => Ok(None),
+            Question::Answer => Ok(output.label(&session.search(case, meter)?.text)),
+            Question::Grundy => match session.grundy(case, meter)? {
+                Nimber::Pile(value) => Ok(Some(value.into())),
+                Nimber::InstantWin => Err(Failure::Unavailable("a part ends the game".to_owned())),
+            },
+        }))
+    }
+
+    /// Where the first moves lead, if there are at most `limit`.
+    pub(crate) fn successors(
+        &mut self,
+        case: &Case,
+        limit: usize,
+        steps: u64,
+    ) -> Result<Probe<Vec<Next>>, Failure> {
+        let Self { session, work, .. } = self;
+        let found = probe(work.metered(steps, |meter| {
+            let is_valid = session.is_valid(case, meter)?;
+            is_valid.then(|| session.successors(case, limit, meter)).transpose()
+        }))?;
+        let listed = if let Probe::Found(Some(all)) = &found { all.len() } else { limit / 8 };
+        work.spend(STEPS_PER_CASE + listed * (30 + 4 * case.size().values()));
+        Ok(match found {
+            Probe::Found(Some(all)) => Probe::Found(all),
+            Probe::Illegal => Probe::Illegal,
+            _ => Probe::TooHard,
+        })
+    }
+
+    /// A case from the game's own generator, if it has one that works at this size.
+    pub(crate) fn generate(
+        &mut self,
+        seed: u64,
+        size: u64,
+        steps: u64,
+    ) -> Result<Option<Case>, Failure> {
+        let Self { session, work, .. } = self;
+        let made = probe(work.metered(steps, |meter| session.generate(seed, size, meter)))?;
+        Ok(if let Probe::Found(Ok(case)) = made { Some(case) } else { None })
+    }
+}

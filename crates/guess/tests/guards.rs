@@ -1,0 +1,193 @@
+//! What may be asked of a game, and what must not be believed. The games here are made to mislead.
+
+use std::time::Duration;
+
+use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
+use boyi_guess::{Finding, Options, guess};
+use boyi_harness::{
+    Answer, CatalogGame, Evidence, Explanation, Failure, Next, Problem, Session, Statement, catalog,
+};
+use boyi_rules::Outcome;
+use boyi_search::{Meter, Nimber, SearchError};
+
+type Search = Box<dyn Fn(&Case, &mut Meter) -> Result<Answer, Failure> + Sync>;
+
+/// A game that panics when asked for anything but search and moves.
+struct Sealed {
+    statement: Statement,
+    search: Search,
+    successors: fn(Int) -> Option<Vec<Next>>,
+}
+
+impl Problem for Sealed {
+    fn statement(&self) -> &Statement {
+        &self.statement
+    }
+    fn formula_evidence(&self) -> Option<Evidence> {
+        panic!("asked whether there is a formula")
+    }
+    fn samples(&self) -> Vec<Vec<Case>> {
+        panic!("asked for the samples")
+    }
+    fn is_searchable(&self, _: &Case) -> Option<bool> {
+        panic!("asked for the catalog's ranges")
+    }
+    fn hard_case(&self, _: &mut Dice, _: usize) -> Option<Case> {
+        panic!("asked for a hard case")
+    }
+    fn as_catalog_game(&self) -> Option<&CatalogGame> {
+        panic!("asked for the catalog game")
+    }
+    fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
+        Ok(Box::new(self))
+    }
+}
+
+impl Session for &Sealed {
+    fn search(&mut self, case: &Case, meter: &mut Meter) -> Result<Answer, Failure> {
+        (self.search)(case, meter)
+    }
+    fn formula(&mut self, _: &[Case], _: &mut Meter) -> Result<Vec<Answer>, Failure> {
+        panic!("asked for the formula")
+    }
+    fn grundy(&mut self, _: &Case, _: &mut Meter) -> Result<Nimber, Failure> {
+        Err(SearchError::NotNormalPlay.into())
+    }
+    fn explain(&mut self, _: &Case, _: &mut Meter) -> Result<Explanation, Failure> {
+        panic!("asked for an explanation")
+    }
+    fn successors(
+        &mut self,
+        case: &Case,
+        _: usize,
+        _: &mut Meter,
+    ) -> Result<Option<Vec<Next>>, Failure> {
+        Ok((self.successors)(case.int(0)))
+    }
+}
+
+/// A game of one number, whose search gives `answer` up to `reach` and fails beyond.
+fn one_number(
+    words: &[&str],
+    reach: Int,
+    answer: impl Fn(Int) -> String + Sync + 'static,
+) -> Sealed {
+    let format =
+        Format::new(Tests::Single, vec![vec![Field::int("n", 0, Int::pow(10, 9))]]).unwrap();
+    let search = move |case: &Case, meter: &mut Meter| {
+        while case.int(0) > reach {
+            meter.spend(10_000, || 0)?;
+        }
+        Ok(Answer::new(answer(case.int(0)), None))
+    };
+    let words = words.iter().map(|&word| word.to_owned()).collect();
+    Sealed {
+        statement: Statement::new("nim", format, words),
+        search: Box::new(search),
+        successors: |_| None,
+    }
+}
+
+fn win_or_loss(reach: Int, wins: fn(Int) -> bool) -> Sealed {
+    one_number(&["W", "L"], reach, move |n| if wins(n) { "W" } else { "L" }.to_owned())
+}
+
+/// The clock is far off, so that only steps decide.
+fn finding(game: &dyn Problem) -> Finding {
+    guess(game, &Options::new().time(Duration::from_secs(600)), |_| {}).unwrap()
+}
+
+#[track_caller]
+fn assert_found(game: &Sealed, text: &str) {
+    let Finding::Conjecture(found) = finding(game) else { panic!("{:?}", finding(game)) };
+    assert!(found.python.contains(text), "{}", found.python);
+}
+
+#[track_caller]
+fn assert_nothing(game: &Sealed, text: &str) {
+    let Finding::Nothing(seen) = finding(game) else { panic!("{:?}", finding(game)) };
+    assert!(seen.to_string().contains(text), "{seen}");
+}
+
+#[test]
+fn a_catalog_game_is_guessed_by_search_alone_whatever_its_name() {
+    let bash = catalog::find("bash").unwrap();
+    let named = |name: &str| {
+        let (format, words) =
+            (bash.statement().format().clone(), bash.statement().words().to_vec());
+        let session = std::sync::Mutex::new(bash.open().unwrap());
+        let search =
+            move |case: &Case, meter: &mut Meter| session.lock().unwrap().search(case, meter);
+        Sealed {
+            statement: Statement::new(name, format, words),
+            search: Box::new(search),
+            successors: |_| None,
+        }
+    };
+    let under_its_own = finding(&named("bash"));
+    assert_eq!(under_its_own, finding(&named("wythoff")));
+    let Finding::Conjecture(found) = under_its_own else { panic!("{under_its_own:?}") };
+    assert!(found.python.ends_with("    return n % (m + 1) != 0\n"), "{}", found.python);
+}
+
+#[test]
+fn an_early_exception_is_believed_and_an_unseen_one_refutes() {
+    assert_found(&win_or_loss(3000, |n| n % 3 != 0 || n == 27), "n == 27");
+    assert_nothing(&win_or_loss(3000, |n| n % 3 != 0 || n == 2700), "wrong for 2700");
+}
+
+#[test]
+fn an_exception_is_late_unless_a_long_quiet_follows() {
+    let wins = |n| n % 3 != 0 || n == 150;
+    assert_nothing(&win_or_loss(2000, wins), "exception that is late");
+    assert_found(&win_or_loss(3000, wins), "n == 150");
+}
+
+#[test]
+fn exceptions_that_keep_arriving_give_no_formula() {
+    let wins = |n| ![3, 11, 41, 170, 690, 2800].contains(&n);
+    assert_nothing(&win_or_loss(5000, wins), "6 losing cases: 3; 11; 41; 170; 690; 2800.");
+}
+
+#[test]
+fn a_few_cases_are_no_evidence() {
+    assert_nothing(&win_or_loss(40, |n| n % 2 == 1), "too few unseen cases");
+}
+
+#[test]
+fn noise_gives_no_formula() {
+    assert_nothing(&win_or_loss(5000, |n| Dice::seeded(7, n as u64).one_in(2)), "losing cases");
+}
+
+#[test]
+fn a_pattern_that_breaks_beyond_search_is_caught_one_move_on() {
+    let mut game = win_or_loss(3000, |n| n % 3 != 0);
+    game.successors = |n| {
+        let legal = [1, 2, 999_999].into_iter().filter(|&taken| taken <= n);
+        let next = legal.map(|taken| Next::Case(Case::of_ints([n - taken])));
+        Some(next.chain([Next::End(Outcome::Loss)]).collect())
+    };
+    assert_nothing(&game, "contradicts itself one move on");
+}
+
+#[test]
+fn draws_texts_and_numbers_are_guessed() {
+    let of_three = |n: Int| ["L", "W", "D"][(n % 3) as usize].to_owned();
+    assert_found(&one_number(&["W", "L", "D"], 3000, of_three), "return \"D\"");
+    let text = |n: Int| if n % 4 == 0 { "no way" } else { "yes" }.to_owned();
+    assert_found(&one_number(&[], 3000, text), "\"no way\" if n % 4 == 0 else \"yes\"");
+    assert_found(&one_number(&[], 3000, |n| (n / 2 + 1).to_string()), "return n // 2 + 1");
+}
+
+#[test]
+fn other_outputs_are_shown_and_not_guessed() {
+    assert_nothing(&one_number(&[], 3000, |n| format!("{n} {n}")), "One output is `3 3`");
+}
+
+#[test]
+fn a_game_too_large_to_search_gives_nothing_and_broken_rules_fail() {
+    let mut game = win_or_loss(-1, |_| true);
+    assert_nothing(&game, "solved no legal case");
+    game.search = Box::new(|_, _| Err(Failure::Broken("line 3".to_owned())));
+    assert_eq!(guess(&game, &Options::new(), |_| {}), Err(Failure::Broken("line 3".to_owned())));
+}
