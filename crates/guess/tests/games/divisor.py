@@ -1,0 +1,21 @@
+"""Subtract a divisor other than 1 and the number itself."""
+
+from boyi import *
+
+tests(1000)
+line(n=Int(1, 10**9))
+
+
+def start(n):
+    return n
+
+
+def moves(p):
+    return [p - d for d in range(2, p) if p % d == 0]
+
+
+output = ("Alice", "Bob")
+
+
+def guess(n):
+    return n % 2 == 0 and not (n & (n - 1) == 0 and n.bit_length() % 2 == 0)
