@@ -2,6 +2,7 @@
 
 mod explain;
 mod generate;
+mod guess;
 mod hack;
 mod heaps;
 mod list;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Gen(generate::Generate),
     New(new::New),
     Heaps(heaps::Heaps),
+    Guess(guess::Guess),
 }
 
 impl Command {
@@ -39,6 +41,7 @@ impl Command {
             Self::Gen(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Heaps(command) => command.run(),
+            Self::Guess(command) => command.run(),
         }
     }
 }

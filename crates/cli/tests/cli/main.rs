@@ -4,6 +4,7 @@ mod docs;
 mod explain;
 mod fixture;
 mod generate;
+mod guess;
 mod hack;
 mod heaps;
 mod list;

@@ -1,0 +1,133 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use boyi_cases::Int;
+use boyi_guess::{Conjecture, Evidence, Finding, Options, Seen};
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
+
+use crate::exit::{self, Status};
+use crate::game::{Game, PythonArg};
+use crate::options::seconds;
+use crate::progress::Progress;
+
+const EXAMPLES: &str = "\
+Examples:
+  boyi guess one-two-k
+  boyi guess game.py >> game.py                then `boyi verify game.py` checks it
+  boyi guess game.py --lang cpp > sol.cpp
+
+A formula is a conjecture: it has been tested, not proved. Without one, the exit code is 3.";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Language {
+    /// A `def guess(...)` to append to the rules file
+    Python,
+    /// A whole solution that reads the judge's input
+    #[value(alias = "c++")]
+    Cpp,
+}
+
+/// Find a formula from the rules
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Guess {
+    /// A name from `boyi list`, or the path of a rules file
+    game: PathBuf,
+    /// What to print the formula as
+    #[arg(long, value_name = "LANGUAGE", default_value = "python")]
+    lang: Language,
+    /// Give up after this long
+    #[arg(long, value_name = "SECS", default_value = "20", value_parser = seconds)]
+    time: Duration,
+    /// Seeds the random cases
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    python: PythonArg,
+}
+
+fn greatest_json(greatest: &[(String, Int)]) -> Value {
+    let number = |x: Int| i64::try_from(x).map_or_else(|_| json!(x.to_string()), Value::from);
+    greatest.iter().map(|(name, x)| (name.clone(), number(*x))).collect()
+}
+
+fn evidence_json(evidence: &Evidence) -> Value {
+    json!({
+        "searched": evidence.searched,
+        "unseen": evidence.unseen,
+        "smallest": evidence.smallest,
+        "exhaustive": evidence.is_exhaustive,
+        "searched_up_to": greatest_json(&evidence.searched_up_to),
+        "one_ply": evidence.one_ply,
+        "one_ply_up_to": greatest_json(&evidence.one_ply_up_to),
+    })
+}
+
+impl Guess {
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let game = Game::load(&self.game, &self.python)?;
+        let mut options = Options::new().time(self.time).seed(self.seed);
+        if let Game::Rules(_) = game {
+            let source =
+                std::fs::read(&self.game).with_context(|| self.game.display().to_string())?;
+            options = options.appended_to(&String::from_utf8_lossy(&source));
+        }
+        let progress = Progress::timed(self.time);
+        let tell = |activity: &str| progress.say_in_time(|| activity.to_owned());
+        let finding = boyi_guess::guess(&*game, &options, tell)?;
+        drop(progress);
+        let name = game.statement().name();
+        match finding {
+            Finding::Conjecture(conjecture) => self.show(name, &conjecture).map(|()| Status::Done),
+            Finding::Nothing(seen) => self.show_seen(name, &seen).map(|()| Status::NoAnswer),
+            _ => Ok(Status::NoAnswer),
+        }
+    }
+
+    fn show(&self, name: &str, conjecture: &Conjecture) -> anyhow::Result<()> {
+        let Conjecture { python, cpp, evidence, .. } = conjecture;
+        match (self.lang, cpp) {
+            _ if self.json => exit::print_json(&json!({
+                "game": name,
+                "verdict": "conjecture",
+                "seed": self.seed,
+                "python": python,
+                "cpp": cpp,
+                "evidence": evidence_json(evidence),
+            })),
+            (Language::Python, _) => exit::print(python),
+            (Language::Cpp, Some(cpp)) => exit::print(cpp),
+            (Language::Cpp, None) => bail!(
+                "there is a formula, but no C++ for an input that cannot be read token by token, \
+                 such as one with a word that may be empty. Use --lang python."
+            ),
+        }
+    }
+
+    /// Standard output may be on its way into a source file, so it gets only comments.
+    fn show_seen(&self, name: &str, seen: &Seen) -> anyhow::Result<()> {
+        if self.json {
+            return exit::print_json(&json!({
+                "game": name,
+                "verdict": "no-formula",
+                "seed": self.seed,
+                "python": null,
+                "cpp": null,
+                "searched": seen.searched,
+                "first_losses": seen.first_losses,
+                "seen": seen.to_string(),
+            }));
+        }
+        exit::print(&match self.lang {
+            Language::Python => format!("\n{}", seen.as_comment("#")),
+            Language::Cpp => seen.as_comment("//"),
+        })?;
+        exit::remark(format_args!("No formula found for {name}."));
+        Ok(())
+    }
+}
