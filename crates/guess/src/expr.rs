@@ -108,20 +108,19 @@ impl Expr {
         [self].into_iter().chain(self.children().iter().flat_map(Self::nodes)).collect()
     }
 
-    /// The same expression about each item in turn, where it was about the only one.
-    pub(crate) fn for_any_item(&self) -> Self {
-        match self {
-            Self::Sole { column, .. } => Self::Item(*column),
-            Self::Apply(word, all) => {
-                Self::Apply(word, all.iter().map(Self::for_any_item).collect())
+    /// A copy in which each node that `substitute` has something for is replaced by that.
+    pub(crate) fn replacing(&self, substitute: &impl Fn(&Self) -> Option<Self>) -> Self {
+        let inner = |expr: &Self| expr.replacing(substitute);
+        substitute(self).unwrap_or_else(|| match self {
+            Self::Apply(word, arguments) => {
+                Self::Apply(word, arguments.iter().map(inner).collect())
             }
-            Self::Choose(parts) => Self::Choose(Rc::new(parts.each_ref().map(Self::for_any_item))),
-            Self::Among(inner, set) => Self::Among(Rc::new(inner.for_any_item()), set.clone()),
-            Self::Lookup(inner, table) => {
-                Self::Lookup(Rc::new(inner.for_any_item()), table.clone())
-            }
+            Self::Each(parts) => Self::Each(parts.each_ref().map(inner).into()),
+            Self::Choose(parts) => Self::Choose(parts.each_ref().map(inner).into()),
+            Self::Among(term, set) => Self::Among(inner(term).into(), set.clone()),
+            Self::Lookup(place, table) => Self::Lookup(inner(place).into(), table.clone()),
             _ => self.clone(),
-        }
+        })
     }
 
     /// Its value. That is `None` only for a case that is not legal.

@@ -16,6 +16,7 @@
 mod attack;
 mod doubt;
 mod evidence;
+mod exceptions;
 mod expr;
 mod fit;
 mod formula;
@@ -116,7 +117,12 @@ pub fn guess(
     let survivor = inquiry.run(&mut lab)?.filter(|_| !matches!(lab.output, Output::Other(_)));
     let Some(survivor) = survivor else { return Ok(Finding::Nothing(Seen::of(&inquiry, &lab))) };
     let evidence = Evidence::of(&survivor, &inquiry.study);
-    let draft = print::Draft::new(&survivor.formula, &inquiry.study.inputs, &lab.output);
+    let formula = if evidence.is_exhaustive {
+        exceptions::listed(&survivor.formula, &inquiry.study)
+    } else {
+        survivor.formula
+    };
+    let draft = print::Draft::new(&formula, &inquiry.study.inputs, &lab.output);
     let comment = evidence.to_string();
     Ok(Finding::Conjecture(Conjecture {
         python: print::python::function(&draft, &comment, &options.rules_source),

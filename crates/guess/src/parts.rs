@@ -89,7 +89,11 @@ impl Sum {
         for solved in &inquiry.study.solved {
             whole.record(&solved.case, (solved.label != 0).into());
         }
-        let values = Expr::each(&Expr::Input(self.list), &part.to_expr().for_any_item());
+        let of_any_item = part.to_expr().replacing(&|node| match node {
+            Expr::Sole { column, .. } => Some(Expr::Item(*column)),
+            _ => None,
+        });
+        let values = Expr::each(&Expr::Input(self.list), &of_any_item);
         let is_won = Expr::apply(&UNEQUAL, [&Expr::apply(&XOR_ALL, [&values]), &Expr::Number(0)]);
         // The part has paid for its own description.
         Ok(Some(Formula { rules: vec![Rule::new([], is_won, XOR_COST)] }))
