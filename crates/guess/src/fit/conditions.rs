@@ -16,6 +16,9 @@ const MAX_EXCEPTION_COST: u32 = 5;
 /// The greatest constant that a term is compared with, and that a plain field is.
 const MAX_CONSTANT: i64 = 15;
 const MAX_FIELD_CONSTANT: i64 = 63;
+/// A term from 0 to this is compared with two constants at once.
+const MAX_RESIDUE: i64 = 6;
+const PAIR_COST: u32 = 4;
 const MAX_COINCIDENCES: usize = 200;
 
 pub(super) struct Condition {
@@ -70,6 +73,15 @@ impl Conditions {
         self.add(cost, bits_where(&term.values, |&x| x > constant), || expr(&GREATER));
     }
 
+    fn compare_with_pairs(&mut self, term: &Term) {
+        for pair in (0..=term.span.hi).flat_map(|b| (0..b).map(move |a| [a, b])) {
+            let holds = bits_where(&term.values, |&x| pair.contains(&x.into()));
+            self.add(term.cost + PAIR_COST, holds, || {
+                Expr::Among(term.expr.clone().into(), pair.into())
+            });
+        }
+    }
+
     fn compare(&mut self, a: &Term, b: &Term) {
         let cost = a.cost + b.cost + COMPARISON_COST;
         let equal = bits_of_pairs(&a.values, &b.values, |x, y| x == y);
@@ -96,7 +108,12 @@ impl Conditions {
             Sort::Number => {
                 let fits = |&c: &i64| CONSTANT_COMPARISON_COST + constant_cost(c.into()) == extra;
                 (-1..=MAX_CONSTANT).filter(fits).for_each(|c| self.compare_with(term, c));
-                for &(word, _) in PROPERTIES.iter().filter(|row| row.1 == extra) {
+                // Of a small residue, a property would only be a riddle for a set of values.
+                let is_small = term.span.lo == 0 && term.span.hi <= MAX_RESIDUE.into();
+                if is_small && extra == PAIR_COST {
+                    self.compare_with_pairs(term);
+                }
+                for &(word, _) in PROPERTIES.iter().filter(|row| row.1 == extra && !is_small) {
                     if let Meaning::Unary(f) = word.meaning
                         && (word.span)(term.span, term.span).is_some()
                     {
