@@ -156,6 +156,9 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     except BaseException as error:
         try:
             worker.report(error)
+        except OutOfTime as late:
+            # The alarm rang inside the call that failed, and is heard only now.
+            worker.report(late)
         finally:
             sys.stderr.flush()
             os._exit(1)
