@@ -95,7 +95,7 @@ pub(crate) struct Lab<'a> {
 fn probe<T>(result: Result<Option<T>, Failure>) -> Result<Probe<T>, Failure> {
     match result {
         Ok(found) => Ok(found.map_or(Probe::Illegal, Probe::Found)),
-        Err(Failure::OverBudget(..)) => Ok(Probe::TooHard),
+        Err(failure) if failure.is_overrun() => Ok(Probe::TooHard),
         Err(failure) => Err(failure),
     }
 }
