@@ -29,6 +29,8 @@ pub(crate) enum Edit {
     /// Close up the gaps between numbers, keeping their order, their parity, and which are adjacent.
     Compress,
     Sort,
+    /// Exchange two numbers.
+    Swap(usize, usize),
     /// Set the letters in a range of each word to the first of the alphabet.
     Blank(Range<usize>),
     /// Rename the letters in order of appearance.
@@ -135,6 +137,7 @@ pub(crate) fn reductions(format: &Format, case: &Case) -> Vec<Edit> {
         leaves(&format.fields, &mut copy.values).iter().map(|leaf| word_len(leaf.1)).max();
     edits.extend(ranges(longest.unwrap_or(0)).into_iter().map(Edit::Blank));
     edits.push(Edit::Sort);
+    edits.extend(pairs().filter(|(i, j)| i < j).map(|(i, j)| Edit::Swap(i, j)));
     edits
 }
 
@@ -160,6 +163,11 @@ impl Edit {
                 cut(fields, values, field, &(0..each), 0)?;
             }
             Self::Numbers(which, how) => lower(numbers(fields, values), *which, *how)?,
+            &Self::Swap(i, j) => {
+                let mut numbers = numbers(fields, values);
+                let [a, b] = numbers.get_disjoint_mut([i, j]).ok()?;
+                std::mem::swap(*a, *b);
+            }
             Self::Compress => compress(numbers(fields, values)),
             _ => leaves(fields, values)
                 .into_iter()

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use boyi_cases::{Case, Dice};
+use boyi_cases::{Case, Dice, Size};
 
 use super::oracle::by_reference;
 use super::{Hunt, Oracle};
@@ -23,6 +23,8 @@ const CLOCK_TICKS: usize = 5;
 /// The inputs, and the cases, spent on looking for a smaller fault that lies alone.
 const SCAN_RUNS: usize = 2000;
 const SCAN_CASES: usize = 80_000;
+/// The greatest length of the hard cases among them.
+const SHORT: usize = 10;
 
 pub(super) struct Bench<'a> {
     statement: &'a Statement,
@@ -160,15 +162,24 @@ impl<'a> Bench<'a> {
         let mut retry = |input: &[Case]| self.retry(input, verdict, searches);
         let mut minimiser =
             Minimiser { format, best, deadline: Some(Instant::now() + time), retry: &mut retry };
+        let mut dice = Dice::seeded(seed, u64::MAX);
+        let mut short_hard_cases = |count: usize| {
+            (0..count)
+                .filter_map(|nth| problem.hard_case(&mut dice, 1 + nth % SHORT))
+                .collect::<Vec<_>>()
+        };
+        // A fault that needs a large sum cannot be cut down from many small numbers to a few large ones.
+        if !is_limit && Size::of(&minimiser.best.input).values() > SHORT {
+            let deadline = minimiser.deadline.replace(Instant::now() + time / 5);
+            minimiser.scan(short_hard_cases(SCAN_RUNS / 10), SCAN_RUNS)?;
+            minimiser.deadline = deadline;
+        }
         minimiser.shrink()?;
         if !is_limit && !minimiser.is_late() {
             let count = SCAN_CASES.min(SCAN_RUNS.saturating_mul(format.tests().max()));
             let small = format.bands().flat_map(|band| band.cases).map(|(_, case)| case);
             let mut cases: Vec<Case> = small.take(SCAN_RUNS / 2).collect();
-            let mut dice = Dice::seeded(seed, u64::MAX);
-            cases.extend(
-                (0..count / 2).filter_map(|nth| problem.hard_case(&mut dice, 1 + nth % 10)),
-            );
+            cases.extend(short_hard_cases(count / 2));
             minimiser.scan(cases, SCAN_RUNS)?;
         }
         let mut best = minimiser.best;

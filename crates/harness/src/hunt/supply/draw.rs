@@ -1,13 +1,17 @@
 //! The drawn cases of a hunt: hard, grown, largest and random.
 
 use boyi_cases::{Case, Dice, Format, Int, Kind, Scale, Value};
+use boyi_rules::Outcome;
 
 use super::{Stage, Supply};
+use crate::hunt::Beyond;
 use crate::hunt::ladder::Rung;
 use crate::{Answer, Failure, grouped};
 
 /// The tries at a valid case before a turn is given up.
 const ATTEMPTS: u32 = 12;
+/// The further tries at a case with a given outcome.
+const REDRAWS: u32 = 4;
 /// The greatest size that a generator is asked for.
 const LARGEST_GENERATED: u64 = 1 << 18;
 /// A generator that gives this many illegal cases before its first legal one is at fault.
@@ -89,7 +93,22 @@ impl Supply<'_> {
         nth: u64,
         dice: &mut Dice,
     ) -> Result<Option<Case>, Failure> {
-        let case = self.draw_valid(stage, nth, dice)?;
+        let mut case = self.draw_valid(stage, nth, dice)?;
+        // With one case a run, the outcomes take turns: a program that always loses hides among losses.
+        if self.most_cases == 1 && stage != Stage::Random && self.oracle.beyond == Beyond::Formula {
+            let outcomes =
+                &[Outcome::Win, Outcome::Loss, Outcome::Draw][..self.statement.words().len()];
+            for _ in 0..REDRAWS {
+                let Some(drawn) = &case else { break };
+                let answers = self.oracle.beyond_search(std::slice::from_ref(drawn))?;
+                if answers.is_none_or(|expected| {
+                    expected.answers[0].outcome == Some(outcomes[nth as usize % outcomes.len()])
+                }) {
+                    break;
+                }
+                case = self.draw_valid(stage, nth, dice)?;
+            }
+        }
         if let (Stage::Largest, Some(case)) = (stage, &case) {
             self.rejections.reached.resize(case.values().len(), 0);
             for (reached, value) in self.rejections.reached.iter_mut().zip(case.values()) {
