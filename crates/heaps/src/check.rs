@@ -7,6 +7,7 @@ mod generate;
 mod tests;
 
 use self::generate::Case;
+use crate::helper::Help;
 use crate::instructions::Instructions;
 use crate::period::{Finding, Theorem};
 use crate::sequence::Sequence;
@@ -38,10 +39,10 @@ pub fn fast_against_plain(bytes: &[u8]) -> Checked {
 fn check_rule(rule: &Rule, heaps: usize, most_listed: usize) -> Vec<u32> {
     let plain = plain_values(rule, heaps);
     for instructions in Instructions::available() {
-        for most_listed in [usize::MAX, most_listed] {
+        for (most_listed, help) in [(usize::MAX, Help::None), (most_listed, Help::Awaited)] {
             // `values` would stop solving at a period, so drive the solver itself.
-            let solved =
-                solve(rule, heaps, Options { instructions, most_listed, ..Options::new() }).table;
+            let options = Options { instructions, most_listed, help, ..Options::new() };
+            let solved = solve(rule, heaps, options).table;
             for (heap, &value) in plain.iter().enumerate() {
                 assert_eq!(
                     solved.at(heap),

@@ -13,11 +13,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 #[doc(hidden)]
 pub mod check;
 mod error;
+mod helper;
 mod instructions;
 mod lister;
+mod marks;
 mod options;
 mod parse;
 mod period;

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use crate::instructions::Instructions;
+use crate::marks;
 #[cfg(target_arch = "x86_64")]
 use crate::sieve::Sieve;
 use crate::splits::{Part, Splits, Stretch};
@@ -15,8 +16,7 @@ pub(crate) enum Lister {
     TwoWords,
     #[cfg(target_arch = "x86_64")]
     Sieve(Sieve),
-    /// A byte for each value, 0 between uses. Stores of bytes do not wait for one another, as updates
-    /// of bits in memory do.
+    /// All 0 between uses.
     Marks(Vec<u8>),
 }
 
@@ -90,19 +90,11 @@ fn list_by_marks<T: Cell>(
     marks: &mut [u8],
     set: &mut [u64],
 ) {
-    // The product gathers the low bit of each byte in its top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-
     // The mask changes no value. It lets the compiler drop the bounds check.
     let mask = marks.len() - 1;
     let marks = &mut marks[..=mask];
     for_each_value::<T, 8>(splits, stretch, rare, |value| marks[value & mask] = 1);
-    for (bits, marks) in set.iter_mut().zip(marks.as_chunks_mut::<64>().0) {
-        for (i, &eight) in marks.as_chunks::<8>().0.iter().enumerate() {
-            *bits |= u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56 << (8 * i);
-        }
-        *marks = [0; 64];
-    }
+    marks::drain(marks, set);
 }
 
 #[inline(always)]

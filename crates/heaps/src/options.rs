@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::helper::Help;
 use crate::instructions::Instructions;
 
 /// Which instructions the solver uses. The values are the same with either.
@@ -33,18 +34,22 @@ pub struct Options<'a> {
     /// A cap on how many of the first splits are listed in full. Only the checks lower it, so that
     /// small heaps depend on the rare parts and the search as large ones do.
     pub(crate) most_listed: usize,
+    pub(crate) help: Help,
 }
 
 impl<'a> Options<'a> {
     /// The defaults.
     pub fn new() -> Self {
         let instructions = Instructions::widest();
+        let has_second_core =
+            std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
         Self {
             time: Duration::MAX,
             memory: 2 << 30,
             progress: None,
             instructions,
             most_listed: usize::MAX,
+            help: if has_second_core { Help::IfReady } else { Help::None },
         }
     }
 

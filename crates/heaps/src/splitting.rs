@@ -8,6 +8,8 @@
 
 use std::ops::Range;
 
+use crate::batch::Batch;
+use crate::helper::{Help, Helper};
 use crate::instructions::Instructions;
 use crate::lister::Lister;
 use crate::options::Options;
@@ -39,6 +41,9 @@ pub(crate) struct Splitting {
     /// The values known to be reached from the current heap.
     reached: Vec<u64>,
     lister: Lister,
+    /// A faster way than the lister's marks, for most totals.
+    batch: Option<Batch>,
+    help: Help,
     instructions: Instructions,
     most_listed: usize,
     /// The ring covers every split whose smaller part is at most this.
@@ -62,6 +67,8 @@ impl Splitting {
             next_total: 0,
             reached: vec![0],
             lister: Lister::new(1, options.instructions),
+            batch: None,
+            help: options.help,
             instructions: options.instructions,
             listed: options.most_listed.min(64),
             most_listed: options.most_listed,
@@ -123,6 +130,8 @@ impl Splitting {
             self.by_total.resize((self.ring_mask + 1) * self.words, 0);
             self.reached.resize(self.words, 0);
             self.lister = Lister::new(self.words, self.instructions);
+            let is_by_marks = matches!(self.lister, Lister::Marks(_));
+            self.batch = Batch::new(self.words, Helper::new(self.help)).filter(|_| is_by_marks);
             self.listed = self.most_listed.min(64 * self.words * self.lister.splits_per_value());
             self.review(cells);
         } else if !self.splitting.is_empty() && self.space.record(heap, value) {
@@ -134,6 +143,7 @@ impl Splitting {
         self.space.review(cells, 64 * self.words, self.listed);
         // The ring was made for the old mask and the old size of set.
         self.next_total = cells.len().saturating_sub(self.ring_mask);
+        self.batch.iter_mut().for_each(Batch::forget);
     }
 
     #[inline(always)]
@@ -149,7 +159,13 @@ impl Splitting {
         let rare = self.space.rare_parts(total, self.equal_parts_allowed);
         let splits = Splits::new(cells, total, self.equal_parts_allowed);
         set.fill(0);
-        self.lister.list(splits, 1..1 + self.listed, rare, set);
+        if let Some(batch) = &mut self.batch {
+            batch.list(cells, total, self.listed, rare, self.equal_parts_allowed);
+        }
+        match &mut self.batch {
+            Some(batch) if batch.holds(total) => batch.take(total, splits, set),
+            _ => self.lister.list(splits, 1..1 + self.listed, rare, set),
+        }
         self.listed + rare[0].len() + rare[1].len()
     }
 
@@ -194,12 +210,14 @@ impl Splitting {
         let Ok(wanted) = T::try_from(value) else { return false };
         let heap = cells.len();
         let mut blocks = 0;
-        // The totals take turns, since one may lack a value that another reaches at once.
-        let mut parts = from..from + 4 * BLOCK;
+        // The totals take turns, since one may lack a value that another reaches at once. The search starts
+        // from the even split, because small heaps have small values.
+        let (mut end, mut length) = (heap / 2 + 1, 4 * BLOCK);
         let found = 'search: loop {
-            if parts.start > heap / 2 {
+            if end <= from {
                 break false;
             }
+            let parts = end.saturating_sub(length).max(from)..end;
             for total in self.splitting.iter().map_while(|&taken| heap.checked_sub(taken)) {
                 let splits = Splits::new(cells, total, self.equal_parts_allowed);
                 if splits.stretch(parts.clone()).reaches(wanted, &mut blocks) {
@@ -208,7 +226,7 @@ impl Splitting {
                     break 'search true;
                 }
             }
-            parts = parts.end..parts.end + 4 * parts.len();
+            (end, length) = (parts.start, 4 * length);
         };
         *cost += SEARCH_COST + BLOCK_COST * blocks;
         found

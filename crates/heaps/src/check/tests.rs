@@ -84,6 +84,22 @@ fn rules_with_large_values_and_late_rare_heaps_agree() {
     }
 }
 
+/// Grundy's game needs more heaps than the plain solver can take before it has work for the thread.
+#[test]
+fn a_second_thread_changes_no_value() {
+    for rule in ["0.6", "grundy", "0.14"] {
+        let values = |help, instructions| {
+            let options = Options { help, instructions, ..Options::new() };
+            let table = solve(&rule.parse().unwrap(), 60_000, options).table;
+            (0..table.len()).map(|heap| table.at(heap)).collect::<Vec<_>>()
+        };
+        let alone = values(Help::None, Instructions::widest());
+        for help in [Help::IfReady, Help::Awaited] {
+            assert!(alone == values(help, Instructions::PORTABLE), "{rule}, {help:?}");
+        }
+    }
+}
+
 #[test]
 fn values_that_fill_the_sieve_and_outgrow_it_agree() {
     let digits: String =

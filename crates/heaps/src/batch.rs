@@ -1,0 +1,114 @@
+//! Lists the splits of several consecutive totals at once, some of them on a second core.
+
+use crate::helper::Helper;
+use crate::marks::{self, ROWS, Rows};
+use crate::splits::{Part, Splits};
+use crate::values::Cell;
+
+pub(crate) struct Batch {
+    rows: Rows,
+    words: usize,
+    /// The next total that has been listed and not yet taken.
+    next: Option<usize>,
+    helper: Helper,
+    /// For each row, the set that the helper listed.
+    helped: Vec<u64>,
+}
+
+impl Batch {
+    /// For sets of `words` words, unless their marks would not fit.
+    pub(crate) fn new(words: usize, helper: Helper) -> Option<Self> {
+        let helped = vec![0; ROWS * words];
+        (words <= marks::MOST_WORDS).then(|| Self {
+            rows: Rows::new(),
+            words,
+            next: None,
+            helper,
+            helped,
+        })
+    }
+
+    /// Drops what has been listed, because the rare parts have changed.
+    pub(crate) fn forget(&mut self) {
+        (0..ROWS).for_each(|row| self.rows.row(row)[..64 * self.words].fill(0));
+        self.next = None;
+        self.helper.forget();
+    }
+
+    /// If a batch starts at `total`, lists its splits with a part up to `listed` or in `rare`, which
+    /// are the rare heaps below `total`. Where equal parts are barred, no part may be half a total.
+    ///
+    /// A rare heap from `total` on is not missed: it pairs with a part that [`Self::take`] lists.
+    #[inline(always)]
+    pub(crate) fn list<T: Cell>(
+        &mut self,
+        cells: &[T],
+        total: usize,
+        listed: usize,
+        rare: [&[Part]; 2],
+        equal_parts_allowed: bool,
+    ) {
+        let is_half = |part: &Part| (total..total + ROWS).contains(&(2 * part.heap));
+        if !total.is_multiple_of(ROWS)
+            || total <= 2 * listed.max(ROWS)
+            || !equal_parts_allowed && rare.iter().any(|run| run.iter().any(is_half))
+        {
+            return;
+        }
+        self.next = Some(total);
+        self.helper.plan(cells, total, rare[0], self.words);
+        let helped = self.helper.listed(total, &mut self.helped);
+        for heap in ROWS..listed + 1 {
+            self.rows.mark(cells[heap].index(), &cells[total - heap..]);
+        }
+        for run in rare {
+            let place = |heap: usize| run.partition_point(|part| part.heap < heap);
+            for parts in [&run[place(ROWS)..place(helped.start)], &run[place(helped.end)..]] {
+                for part in parts {
+                    self.rows.mark(part.value, &cells[total - part.heap..]);
+                }
+            }
+        }
+    }
+
+    /// Whether `total` has been listed, and is the next to be taken.
+    #[inline(always)]
+    pub(crate) fn holds(&self, total: usize) -> bool {
+        self.next == Some(total)
+    }
+
+    /// Adds to `set` the values listed for `total`, and those of the parts too small to list ahead:
+    /// the heaps that they pair with were not yet known.
+    #[inline(always)]
+    pub(crate) fn take<T: Cell>(&mut self, total: usize, splits: Splits<'_, T>, set: &mut [u64]) {
+        let row = total % ROWS;
+        let marks = self.rows.row(row);
+        for value in splits.stretch(1..ROWS).values() {
+            marks[value.index()] = 1;
+        }
+        marks::drain(marks, set);
+        for (bits, helped) in set.iter_mut().zip(&self.helped[row * self.words..]) {
+            *bits |= helped;
+        }
+        self.next = (row + 1 < ROWS).then_some(total + 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::helper::Help;
+
+    /// The tests on Grundy's game cannot see this: their values come out right either way.
+    #[test]
+    fn no_batch_holds_a_barred_split_in_halves() {
+        let is_listed = |total: usize, equal_parts_allowed| {
+            let mut batch = Batch::new(4, Helper::new(Help::None)).unwrap();
+            let rare = [Part { heap: 55, value: 1 }];
+            batch.list(&vec![1_u8; total], total, 0, [&rare, &[]], equal_parts_allowed);
+            batch.holds(total)
+        };
+        assert_eq!([80, 96, 112].map(|total| is_listed(total, false)), [true, false, true]);
+        assert!(is_listed(96, true));
+    }
+}

@@ -1,0 +1,144 @@
+//! A second thread that lists the splits with a large rare part, ahead of the solver.
+//!
+//! Such a part pairs with a heap that was solved long ago, so these splits do not depend on the values
+//! being found. The solver does not wait: what is not ready in time, it lists itself.
+
+use std::ops::Range;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use crate::marks::{self, ROWS, Rows};
+use crate::splits::Part;
+use crate::values::Cell;
+
+/// The totals of one job. It is sent when the solver reaches those of the job before.
+const TOTALS: usize = 256;
+/// The parts that pair only with heaps known by then, and that keep the copy of those heaps short.
+const PARTS: Range<usize> = 2 * TOTALS..1 << 16;
+/// Fewer parts are listed in less time than it takes to wake a thread.
+const FEWEST_PARTS: usize = 128;
+
+/// Whether a second thread is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Help {
+    None,
+    IfReady,
+    /// For the checks, whose coverage must not depend on the scheduler.
+    Awaited,
+}
+
+struct Job {
+    /// Its place among the jobs sent.
+    number: usize,
+    first_total: usize,
+    /// Every rare heap in `heaps`.
+    parts: Vec<Part>,
+    heaps: Range<usize>,
+    /// The values from heap `first_total - heaps.end` on.
+    others: Vec<u16>,
+    /// A set for each total.
+    sets: Vec<u64>,
+}
+
+impl Job {
+    fn run(&mut self, rows: &mut Rows) {
+        let words = self.sets.len() / TOTALS;
+        for (batch, sets) in self.sets.chunks_mut(ROWS * words).enumerate() {
+            for part in &self.parts {
+                rows.mark(part.value, &self.others[self.heaps.end + batch * ROWS - part.heap..]);
+            }
+            for (row, set) in sets.chunks_mut(words).enumerate() {
+                marks::drain(rows.row(row), set);
+            }
+        }
+    }
+}
+
+pub(crate) struct Helper {
+    help: Help,
+    /// The thread starts with the first job, and ends when these are dropped.
+    thread: Option<(Sender<Job>, Receiver<Job>)>,
+    sent: usize,
+    received: usize,
+    /// Earlier jobs were made for other rare parts.
+    first_valid: usize,
+    done: Option<Job>,
+}
+
+impl Helper {
+    pub(crate) fn new(help: Help) -> Self {
+        Self { help, thread: None, sent: 0, received: 0, first_valid: 0, done: None }
+    }
+
+    pub(crate) fn forget(&mut self) {
+        (self.first_valid, self.done) = (self.sent, None);
+    }
+
+    /// Sends the next job, if one is due at `total`. `rare` has every rare heap below half of it.
+    pub(crate) fn plan<T: Cell>(&mut self, cells: &[T], total: usize, rare: &[Part], words: usize) {
+        // A thread that has fallen behind would only finish more jobs too late.
+        if !total.is_multiple_of(TOTALS) || self.help == Help::None || self.sent > self.received + 1
+        {
+            return;
+        }
+        let place = |heap: usize| rare.partition_point(|part| part.heap < heap);
+        let parts = rare.get(place(PARTS.start)..place(PARTS.end.min(total / 2))).unwrap_or(&[]);
+        let Some(last) = parts.last().filter(|_| parts.len() >= FEWEST_PARTS) else { return };
+        let (first_total, heaps) = (total + TOTALS, PARTS.start..last.heap + 1);
+        let others = &cells[first_total - heaps.end..total];
+        let job = Job {
+            number: self.sent,
+            first_total,
+            parts: parts.to_vec(),
+            heaps,
+            others: others.iter().map(|cell| cell.index() as u16).collect(),
+            sets: vec![0; TOTALS * words],
+        };
+        if self.thread.get_or_insert_with(start).0.send(job).is_ok() {
+            self.sent += 1;
+        } else {
+            self.help = Help::None;
+        }
+    }
+
+    /// Fills `sets` for the [`ROWS`] totals from `total` on. Returns the heaps whose rare ones they cover.
+    pub(crate) fn listed(&mut self, total: usize, sets: &mut [u64]) -> Range<usize> {
+        while self.done.as_ref().is_none_or(|job| job.first_total + TOTALS <= total) {
+            let Some(job) = self.receive() else { break };
+            self.done = (job.number >= self.first_valid).then_some(job);
+        }
+        match &self.done {
+            Some(job) if (job.first_total..job.first_total + TOTALS).contains(&total) => {
+                let start = (total - job.first_total) / ROWS * sets.len();
+                sets.copy_from_slice(&job.sets[start..start + sets.len()]);
+                job.heaps.clone()
+            }
+            _ => {
+                sets.fill(0);
+                PARTS.start..PARTS.start
+            }
+        }
+    }
+
+    fn receive(&mut self) -> Option<Job> {
+        let (_, replies) = self.thread.as_ref().filter(|_| self.received < self.sent)?;
+        let job = match self.help {
+            Help::Awaited => replies.recv().ok()?,
+            _ => replies.try_recv().ok()?,
+        };
+        self.received += 1;
+        Some(job)
+    }
+}
+
+fn start() -> (Sender<Job>, Receiver<Job>) {
+    let ((jobs, inbox), (outbox, replies)) = (channel::<Job>(), channel());
+    // If no thread can be had, the first job cannot be sent and the solver goes on alone.
+    let _ = std::thread::Builder::new().spawn(move || {
+        let mut rows = Rows::new();
+        for mut job in inbox {
+            job.run(&mut rows);
+            let _ = outbox.send(job);
+        }
+    });
+    (jobs, replies)
+}

@@ -1,0 +1,56 @@
+//! A byte for each value, which is 1 if a split reaches it.
+//!
+//! Stores of bytes do not wait for one another, as updates of bits in memory do.
+
+use crate::values::Cell;
+
+/// How many consecutive totals are marked together.
+pub(crate) const ROWS: usize = 16;
+/// The most words in a set that [`Rows`] can fill.
+pub(crate) const MOST_WORDS: usize = 64;
+/// A cache line more than a row needs, so that the rows fall in different cache sets.
+const ROW: usize = 64 * MOST_WORDS + 64;
+/// With room for any 16 bits after the start of a row, a mark needs no bounds check.
+const MARKS: usize = ROWS * ROW + (1 << 16);
+
+/// A row of marks for each of [`ROWS`] consecutive totals.
+pub(crate) struct Rows(Box<[u8; MARKS]>);
+
+impl Rows {
+    pub(crate) fn new() -> Self {
+        Self(vec![0; MARKS].try_into().expect("the lengths are equal"))
+    }
+
+    /// Marks the splits into a part with `value` and, row by row, the first of `others`. A part pairs
+    /// with consecutive heaps in consecutive totals, so this costs little more than the stores.
+    #[inline(always)]
+    pub(crate) fn mark<T: Cell>(&mut self, value: usize, others: &[T]) {
+        // Loading a group before storing it keeps the loads from waiting on the stores.
+        const GROUP: usize = 8;
+        for (group, others) in others[..ROWS].as_chunks::<GROUP>().0.iter().enumerate() {
+            let values = others.map(|other| other.index() as u16 as u32 ^ value as u16 as u32);
+            for (row, value) in values.into_iter().enumerate() {
+                self.0[(group * GROUP + row) * ROW + value as usize] = 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn row(&mut self, row: usize) -> &mut [u8] {
+        &mut self.0[row * ROW..][..ROW]
+    }
+}
+
+/// Adds to `set` the values that are marked, and clears their marks.
+#[inline(always)]
+pub(crate) fn drain(marks: &mut [u8], set: &mut [u64]) {
+    // The product gathers the low bit of each byte in its top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+
+    for (bits, marks) in set.iter_mut().zip(marks.as_chunks_mut::<64>().0) {
+        for (i, &eight) in marks.as_chunks::<8>().0.iter().enumerate() {
+            *bits |= u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56 << (8 * i);
+        }
+        *marks = [0; 64];
+    }
+}
