@@ -92,7 +92,7 @@ def hack() -> Iterator[Row]:
     hunt: list[str | Path] = [BOYI, "hack", "stone-game", SOLUTION, "--json", "--time"]
     race([Job([*hunt, "0.1"])], WORK, 1)  # Fills the build cache.
     loop = Job(["bash", BENCH / "baselines/stress_loop.sh", str(LOOP_CASES)])
-    ours, baseline = race([Job([*hunt, "10"]), loop], WORK, 1)
+    ours, baseline = race([Job([*hunt, "10"]), loop], WORK, 3)
     rate = json.loads(ours.output)["cases"] / ours.cpu_seconds
     usual = LOOP_CASES / baseline.cpu_seconds
     verdict = f"{rate / usual:.1f} times as many (target 8)"

@@ -22,12 +22,14 @@ pub(super) use small::EVERY_CASE;
 
 /// Work is counted in runs of a quick program, about a millisecond each.
 const STEPS_PER_RUN: u64 = 60_000;
-const VALUES_PER_RUN: usize = 1200;
-const MOST_RUNS_FOR_VALUES: usize = 80;
+const VALUES_PER_RUN: usize = 600;
+const MOST_RUNS_FOR_VALUES: usize = 160;
 /// The work that the smallest inputs get before any other stage starts.
 const HEAD_START: u64 = 16;
-/// For this many inputs the stages take strict turns: a slow program may not see many more.
+/// For this many inputs, or this much work, the stages take strict turns: a slow program may not see
+/// many more.
 const STRICT_TURNS: usize = 64;
+const STRICT_COST: u64 = 5000;
 /// No more cases join an input once their answers have taken this many steps.
 const FILL_STEPS: u64 = 10_000_000;
 /// One search of a large input that overruns undoes this many that succeed.
@@ -201,7 +203,9 @@ impl<'a> Supply<'a> {
                 {
                     0
                 }
-                _ if self.issued < STRICT_TURNS && cost < 3000 => turns as usize % self.lanes.len(),
+                _ if self.issued < STRICT_TURNS && cost < STRICT_COST => {
+                    turns as usize % self.lanes.len()
+                }
                 _ => (0..self.lanes.len())
                     .min_by_key(|&i| self.lanes[i].cost / self.lanes[i].share)
                     .unwrap_or(0),

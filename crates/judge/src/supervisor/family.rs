@@ -1,6 +1,5 @@
 //! The processes of one run: what they use, and how they are all ended.
 
-use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
@@ -34,14 +33,8 @@ pub(super) struct Family {
 }
 
 impl Family {
-    pub(super) fn new(leader: Child) -> Self {
-        Self {
-            leader: Pid::from_child(&leader),
-            killed: false,
-            wait_status: None,
-            cpu_time: Duration::ZERO,
-            peak_memory: 0,
-        }
+    pub(super) fn new(leader: Pid) -> Self {
+        Self { leader, killed: false, wait_status: None, cpu_time: Duration::ZERO, peak_memory: 0 }
     }
 
     pub(super) fn sample(&self, memory_limit: u64) -> Sample {

@@ -13,6 +13,7 @@
 
 mod family;
 mod scratch;
+mod spawn;
 #[cfg_attr(target_os = "linux", path = "system_linux.rs")]
 #[cfg_attr(target_os = "macos", path = "system_macos.rs")]
 mod system;

@@ -3,14 +3,13 @@
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Supervisor;
 use super::family::Family;
+use super::spawn::spawn;
 use crate::protocol::{self, Report, Request, Stop};
 
 /// Most runs end before the first sample, and pay nothing for the limits.
@@ -34,20 +33,11 @@ pub(super) fn run(
     let (stderr, stderr_writer) = io::pipe()?;
     // The writing ends stay open to the last, so the pipes never report a hang-up: a run ends when
     // its process does.
-    let mut command = Command::new(&launch.executable);
-    command
-        .args(&launch.args)
-        .envs(launch.env.iter().map(|(name, value)| (name, value)))
-        .current_dir(launch.folder.as_deref().unwrap_or(supervisor.scratch.as_os_str()))
-        .process_group(0)
-        .stdin(input);
-    if launch.stderr_to_stdout {
-        command.stderr(stdout_writer.try_clone()?);
-    } else {
-        command.stderr(stderr_writer);
-    }
+    let errors = if launch.stderr_to_stdout { &stdout_writer } else { &stderr_writer };
+    let streams = [input.as_fd(), stdout_writer.as_fd(), errors.as_fd()];
+    let folder = launch.folder.as_deref().unwrap_or(supervisor.scratch.as_os_str());
     let mut watch = Watch {
-        family: Family::new(command.stdout(stdout_writer).spawn()?),
+        family: Family::new(spawn(launch, folder, streams)?),
         supervisor,
         request,
         stdout,
