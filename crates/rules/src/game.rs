@@ -33,6 +33,8 @@ impl Outcome {
 
 /// What a legal move leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
+// Left to itself, the compiler copies a large position at odd offsets, which stalls a search.
+#[repr(C)]
 pub enum Step<Position> {
     /// The opponent moves next, from this position.
     To(Position),
