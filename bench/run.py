@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 
 from measure import Cost, Job, race
 
@@ -92,9 +93,9 @@ def hack() -> Iterator[Row]:
     hunt: list[str | Path] = [BOYI, "hack", "stone-game", SOLUTION, "--json", "--time"]
     race([Job([*hunt, "0.1"])], WORK, 1)  # Fills the build cache.
     loop = Job(["bash", BENCH / "baselines/stress_loop.sh", str(LOOP_CASES)])
-    ours, baseline = race([Job([*hunt, "10"]), loop], WORK, 3)
-    rate = json.loads(ours.output)["cases"] / ours.cpu_seconds
-    usual = LOOP_CASES / baseline.cpu_seconds
+    rounds = [race([Job([*hunt, "10"]), loop], WORK, 1) for _ in range(3)]
+    rate = median(json.loads(ours.output)["cases"] / ours.cpu_seconds for ours, _ in rounds)
+    usual = median(LOOP_CASES / baseline.cpu_seconds for _, baseline in rounds)
     verdict = f"{rate / usual:.1f} times as many (target 8)"
     yield "hack, cases per CPU-second", f"{rate:.0f}", f"{usual:.0f}", verdict, rate >= 8 * usual
 
