@@ -140,12 +140,13 @@ fn needed(helpers: &[(&str, &'static str)], text: &str) -> Vec<&'static str> {
     needed
 }
 
-/// `text` broken at spaces into lines that start with `prefix`.
+/// `text` broken at spaces into lines that start with `prefix`. `n = 1` stays on one line.
 pub(crate) fn wrapped(text: &str, prefix: &str) -> String {
     let mut page = String::new();
     for line in text.lines() {
         let mut row = prefix.to_owned();
-        for word in line.split(' ') {
+        for word in line.replace(" = ", "\n=\n").split(' ') {
+            let word = word.replace('\n', " ");
             if row.len() > prefix.len() && row.len() + word.len() > WIDTH {
                 page += &format!("{}\n", row.trim_end());
                 row = prefix.to_owned();
