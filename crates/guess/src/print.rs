@@ -140,18 +140,29 @@ fn needed(helpers: &[(&str, &'static str)], text: &str) -> Vec<&'static str> {
     needed
 }
 
-/// `text` broken at spaces into lines that start with `prefix`. `n = 1` stays on one line.
+/// The pieces of `line` between which it may be broken: short items of a list stay whole.
+fn pieces(line: &str) -> Vec<String> {
+    let words = |item: &str| -> Vec<String> {
+        let glued = item.trim_end().replace(" = ", "\n=\n");
+        glued.split(' ').map(|word| word.replace('\n', " ")).collect()
+    };
+    let whole_or_words = |item: &str| {
+        if item.len() <= WIDTH / 2 { vec![item.trim_end().to_owned()] } else { words(item) }
+    };
+    line.split_inclusive("; ").flat_map(whole_or_words).collect()
+}
+
+/// `text` broken into lines that start with `prefix`.
 pub(crate) fn wrapped(text: &str, prefix: &str) -> String {
     let mut page = String::new();
     for line in text.lines() {
         let mut row = prefix.to_owned();
-        for word in line.replace(" = ", "\n=\n").split(' ') {
-            let word = word.replace('\n', " ");
-            if row.len() > prefix.len() && row.len() + word.len() > WIDTH {
+        for piece in pieces(line) {
+            if row.len() > prefix.len() && row.len() + piece.len() > WIDTH {
                 page += &format!("{}\n", row.trim_end());
                 row = prefix.to_owned();
             }
-            row += &format!("{word} ");
+            row += &format!("{piece} ");
         }
         page += &format!("{}\n", row.trim_end());
     }

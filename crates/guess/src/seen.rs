@@ -120,7 +120,7 @@ impl Seen {
             seen.say(format!("Rejected, because {why}: {}", brief(formula)));
         }
         if lab.work.is_over() {
-            seen.say("The time ran out; more may help.".to_owned());
+            seen.say("The budget ran out; a longer --time may help.".to_owned());
         }
         seen
     }

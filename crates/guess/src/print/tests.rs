@@ -242,3 +242,12 @@ fn every_word_is_among_the_checked() {
         assert!(is_used, "{} is never safe on the test's format", word.python.0);
     }
 }
+
+#[test]
+fn a_comment_is_not_broken_inside_a_case_or_a_bound() {
+    for (item, separator) in [("3 / 0 1 1", "; "), ("size = 1,000", ", ")] {
+        let comment = super::wrapped(&[item; 30].join(separator), "# ");
+        assert_eq!(comment.matches(item).count(), 30, "{comment}");
+        assert!(comment.lines().all(|line| line.len() <= super::WIDTH), "{comment}");
+    }
+}
