@@ -103,7 +103,7 @@ impl fmt::Display for Evidence {
         if self.one_ply > 0 {
             let (positions, reach) =
                 (counted(self.one_ply, "position"), listed(&self.one_ply_up_to));
-            write!(f, "\nIt is consistent one move on from {positions}, which reach {reach}.")?;
+            write!(f, "\nIt is consistent one move on from {positions}, reaching {reach}.")?;
         }
         Ok(())
     }

@@ -69,11 +69,13 @@ pub(crate) fn fit(sample: &Sample, stage: &Stage, work: &mut Work) -> Fit {
     if sample.uses_lists {
         seeds.extend(folds::of_lists(sample, &seeds, stage, work));
     }
-    let terms = terms::grow(seeds, u32::MAX, stage.terms, work);
+    let mut terms = terms::grow(seeds, u32::MAX, stage.terms, work);
     let mut conditions = conditions::Conditions::new(sample.cases.len());
     conditions.add_cheapest(&terms, u32::MAX, stage.conditions, work);
     conditions.add_constants(&terms);
-    if !sample.is_numeric {
+    if sample.is_numeric {
+        terms.extend(terms::matching(&terms, &sample.labels, work));
+    } else {
         conditions.add_coincidences(&terms, &sample.labels, work);
     }
     let mut fit =

@@ -97,6 +97,7 @@ pub(crate) static STEPS: &[(&Word, Option<Int>, u32)] = &[
     (&PRIME_FACTORS, None, 5),
     (&PAIRS, None, 5),
     (&ROOT, None, 6),
+    (&TRIANGULAR_ROOT, None, 7),
     (&DIGIT_SUM, None, 7),
 ];
 
@@ -154,6 +155,8 @@ pub(crate) static FOLDS: &[(&Word, &[Sort], u32)] = &[
     (&IS_PALINDROME, ITEMS, 4),
     (&MIRROR_MISMATCHES, ITEMS, 5),
     (&GCD_ALL, NUMBERS, 5),
+    (&PLACE_OF_LEAST, NUMBERS, 5),
+    (&PLACE_OF_GREATEST, NUMBERS, 5),
 ];
 
 /// The comparison that holds exactly when `word` does not.

@@ -12,8 +12,10 @@ use crate::vocabulary::{Binding, COMBINATIONS, Meaning, STEPS, Sort, Word};
 use crate::work::Work;
 
 pub(super) const FIELD_COST: u32 = 2;
-/// No term costs more, however few there are.
+/// No term is grown to cost more, however few there are.
 pub(super) const MAX_COST: u32 = 18;
+/// How many of the cheapest terms are tried in the last operation of a numeric answer.
+const LAST_OPERANDS: usize = 40;
 
 #[derive(Clone)]
 pub(super) struct Term {
@@ -151,4 +153,23 @@ pub(super) fn grow(
         terms.extend(made);
     }
     terms
+}
+
+/// The cheapest way to combine one of `terms` with a cheap one that gives exactly `labels`. Nearly
+/// every pair fails on its first cases, so this reaches far dearer terms than [`grow`] can keep.
+pub(super) fn matching(terms: &[Term], labels: &[Int], work: &mut Work) -> Option<Term> {
+    let numbers = || terms.iter().filter(|term| term.sort == Sort::Number);
+    let pairs =
+        numbers().take(LAST_OPERANDS).flat_map(|b| numbers().flat_map(move |a| [(a, b), (b, a)]));
+    work.spend(LAST_OPERANDS * terms.len() * COMBINATIONS.len());
+    let made = pairs.flat_map(|(a, b)| {
+        COMBINATIONS.iter().filter_map(move |&(word, _, own)| {
+            let Meaning::Binary(f) = word.meaning else { return None };
+            // The last cases are the larger ones, on which a wrong term seldom agrees.
+            let mut cases = a.values.iter().zip(&b.values).zip(labels).rev();
+            let fits = cases.all(|((&x, &y), &label)| f(x.into(), y.into()) == Some(label));
+            fits.then(|| combine(word, a, b, a.cost + b.cost + own))?
+        })
+    });
+    made.min_by_key(|term| term.cost)
 }

@@ -9,7 +9,7 @@ use boyi_harness::Failure;
 use crate::lab::Lab;
 
 const FIRST_SIZE: Int = 4;
-const MAX_LENGTH: Int = 400;
+const MAX_LENGTH: Int = 3000;
 const MAX_VALUE: Int = Int::pow(10, 19);
 /// A ray grows after this many cases, if together they cost no more than one may.
 const CASES_PER_SIZE: u32 = 6;

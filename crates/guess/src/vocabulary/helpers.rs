@@ -9,6 +9,7 @@ pub(crate) static PYTHON: &[(&str, &str)] = &[
     ("isqrt", "from math import isqrt"),
     ("xor", "from operator import xor"),
     ("times_phi", "def times_phi(x):\n    return (x + isqrt(5 * x * x)) // 2"),
+    ("triangular_root", "def triangular_root(x):\n    return (isqrt(8 * x + 1) - 1) // 2"),
     ("one_bits", "def one_bits(x):\n    return bin(x).count(\"1\")"),
     ("bit_length", "def bit_length(x):\n    return x.bit_length()"),
     ("factors_of_two", "def factors_of_two(x):\n    return (x & -x).bit_length() - 1 if x else 0"),
@@ -47,6 +48,8 @@ pub(crate) static PYTHON: &[(&str, &str)] = &[
     ),
     ("gaps", "def gaps(items):\n    return [abs(b - a) for a, b in zip([0, *items], items)]"),
     ("leading", "def leading(truths):\n    return len(list(takewhile(bool, truths)))"),
+    ("place_of_min", "def place_of_min(items):\n    return items.index(min(items))"),
+    ("place_of_max", "def place_of_max(items):\n    return items.index(max(items))"),
     ("middle", "def middle(items):\n    return items[len(items) // 2]"),
     (
         "mirror_mismatches",
@@ -72,6 +75,7 @@ pub(crate) static CPP: &[(&str, &str)] = &[
 }",
     ),
     ("times_phi", "Int times_phi(Int x) { return (x + isqrt(5 * x * x)) / 2; }"),
+    ("triangular_root", "Int triangular_root(Int x) { return (isqrt(8 * x + 1) - 1) / 2; }"),
     ("one_bits", "Int one_bits(Int x) { return x == 0 ? 0 : x % 2 + one_bits(x / 2); }"),
     ("bit_length", "Int bit_length(Int x) { return x == 0 ? 0 : 1 + bit_length(x / 2); }"),
     (
@@ -213,6 +217,18 @@ List each_at(const Items& items, Body body) {
     (
         "greatest",
         "Int greatest(const List& items) { return *std::max_element(items.begin(), items.end()); }",
+    ),
+    (
+        "place_of_min",
+        "Int place_of_min(const List& items) {
+    return std::min_element(items.begin(), items.end()) - items.begin();
+}",
+    ),
+    (
+        "place_of_max",
+        "Int place_of_max(const List& items) {
+    return std::max_element(items.begin(), items.end()) - items.begin();
+}",
     ),
     ("middle", "Int middle(const List& items) { return items[items.size() / 2]; }"),
     (

@@ -43,6 +43,10 @@ fn mirror_mismatches(list: &[Int]) -> Int {
     list.iter().zip(list.iter().rev()).filter(|(a, b)| a != b).count() as Int / 2
 }
 
+fn place_of(list: &[Int], item: &Int) -> Option<Int> {
+    list.iter().position(|own| own == item).map(|place| place as Int)
+}
+
 fn larger_half(list: Span, _: Span) -> Option<Span> {
     Some(list.with_lengths((list.shortest + 1) / 2, list.longest))
 }
@@ -61,6 +65,10 @@ fn group_sizes(list: Span, _: Span) -> Option<Span> {
 
 fn one_item(list: Span, _: Span) -> Option<Span> {
     list.one_item()
+}
+
+fn one_place(list: Span, _: Span) -> Option<Span> {
+    list.one_item().map(|_| list.count())
 }
 
 fn count(list: Span, _: Span) -> Option<Span> {
@@ -181,6 +189,19 @@ pub(crate) static LEAST: Word =
     fold(|list| list.iter().copied().min(), one_item, ITEM, ["min(@0)", "least($0)"]);
 pub(crate) static GREATEST: Word =
     fold(|list| list.iter().copied().max(), one_item, ITEM, ["max(@0)", "greatest($0)"]);
+/// The first place, counted from 0, that holds the least item.
+pub(crate) static PLACE_OF_LEAST: Word = fold(
+    |list| place_of(list, list.iter().min()?),
+    one_place,
+    NUMBER,
+    ["place_of_min($0)", "place_of_min($0)"],
+);
+pub(crate) static PLACE_OF_GREATEST: Word = fold(
+    |list| place_of(list, list.iter().max()?),
+    one_place,
+    NUMBER,
+    ["place_of_max($0)", "place_of_max($0)"],
+);
 pub(crate) static FIRST: Word =
     fold(|list| list.first().copied(), one_item, ITEM, ["$0[0]", "$0.front()"]);
 pub(crate) static LAST: Word =

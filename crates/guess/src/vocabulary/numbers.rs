@@ -143,6 +143,12 @@ pub(crate) static GOLDEN: Word = function(
     "times_phi($0)",
 );
 pub(crate) static ROOT: Word = function(root, |a, _| a.up_from_zero(), "isqrt($0)");
+/// The greatest k for which 1 + 2 + ... + k is at most x.
+pub(crate) static TRIANGULAR_ROOT: Word = function(
+    |x| Some((root(x.checked_mul(8)?.checked_add(1)?)? - 1) / 2),
+    |a, _| a.needing(0, MOST_SQUARED / 4, Span::new(0, a.hi)),
+    "triangular_root($0)",
+);
 pub(crate) static ONE_BITS: Word = function(
     |x| Some(x.count_ones().into()),
     |a, _| a.needing(0, Int::MAX, Span::new(0, 128)),
