@@ -51,7 +51,8 @@ fuzz-mistakes runs="5": (_cargo "cargo-fuzz")
 
 # Check that the tests notice every small change to the rules, the searchers and the formulas
 mutants *args: (_cargo "cargo-mutants")
-    cargo mutants "$@"
+    @# Exit code 3 is for mutants that loop. They are caught, but it would hide any that survive.
+    cargo mutants "$@" || { (($? == 3)) && [[ -f mutants.out/missed.txt && ! -s mutants.out/missed.txt ]]; }
 
 # Prove the long published periods of octal games
 periods:
