@@ -51,6 +51,13 @@ impl Game {
             "there is no game `{text}`.{} `boyi list` shows the catalog.",
             suggestion(&text, catalog::games().iter().map(CatalogGame::name))
         );
+        let is_program = |end: &OsStr| {
+            ["c", "cc", "cpp", "cxx", "go", "java", "rs"].map(OsStr::new).contains(&end)
+        };
+        ensure!(
+            !name.extension().is_some_and(is_program),
+            "`{text}` is a program, not a game. The game comes first: a name from `boyi list`, or a rules file in Python."
+        );
         Ok(Self::Rules(Box::new(RulesFile::load(
             name,
             python.python.as_deref().unwrap_or(OsStr::new("python3")),

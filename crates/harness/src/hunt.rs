@@ -23,8 +23,11 @@ use crate::{
     Subject, Verdict,
 };
 
-/// The longest that shrinking may take.
+/// How long shrinking may take, and the most that it adds of the time the hunt has left.
 const SHRINK_TIME: Duration = Duration::from_secs(5);
+const MOST_SPARE: Duration = Duration::from_secs(10);
+/// Subtle faults often survive fewer cases than this.
+const FEW_CASES: u64 = 1000;
 
 /// How to run [`hack`].
 #[derive(Clone)]
@@ -32,7 +35,7 @@ const SHRINK_TIME: Duration = Duration::from_secs(5);
 pub struct HackOptions<'a> {
     /// The seed of the drawn cases.
     pub seed: u64,
-    /// How long to hunt. Shrinking takes up to five seconds more.
+    /// How long to hunt. Shrinking takes five seconds more, and up to ten of what is left of this.
     pub time: Duration,
     /// How many inputs are run at once.
     pub jobs: usize,
@@ -155,7 +158,8 @@ impl<'a> Hunt<'a, '_> {
         let oracle = Oracle::new(self.problem, self.beyond)?;
         let supply = Supply::new(self.statement, oracle, self.options.seed, self.scope)
             .with_inputs(&self.options.saved)
-            .in_time(time);
+            .in_time(time)
+            .with_edges()?;
         let (supply, results) = (Mutex::new(supply), Mutex::new(Results::default()));
         let started = Instant::now();
         std::thread::scope(|threads| {
@@ -179,6 +183,9 @@ impl<'a> Hunt<'a, '_> {
             &mut report,
             results.runs.into_iter().filter(|run| run.0 <= last).map(|run| (run.1, run.2)),
         );
+        if results.cases < FEW_CASES && started.elapsed() >= time {
+            report.notes.push("These are few cases. A longer --time tries more.".to_owned());
+        }
         if results.near_time_limit {
             report.notes.push(
                 "One input exceeded the time limit once but not again: the program is close to it."
@@ -194,8 +201,11 @@ impl<'a> Hunt<'a, '_> {
         }
         (self.options.progress)("shrinking", results.cases);
         report.notes.clear();
+        let spare = time.saturating_sub(started.elapsed()).min(MOST_SPARE);
         let bench = confirm::Bench::new(self, supply.into_oracle())?;
-        Ok(bench.conclude(finding?, SHRINK_TIME)?.map(|failure| report.conclude(Some(failure))))
+        Ok(bench
+            .conclude(finding?, SHRINK_TIME, spare)?
+            .map(|failure| report.conclude(Some(failure))))
     }
 
     /// Runs inputs until one fails or `time_used`, a fraction, reaches 1.

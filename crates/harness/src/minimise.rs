@@ -37,8 +37,8 @@ impl Minimiser<'_> {
         Ok(finding.map(|finding| self.best = finding).is_some())
     }
 
-    /// Shrinks until nothing more is gained, or the time is up.
-    pub(crate) fn shrink(&mut self) -> Result<(), Failure> {
+    /// Drops the cases around the first one with a wrong answer.
+    pub(crate) fn isolate(&mut self) -> Result<(), Failure> {
         if let Some(culprit) = self.best.culprit {
             // The case may fail alone, or need what the one before it, or all before it, left behind.
             let input = self.best.input.clone();
@@ -48,6 +48,12 @@ impl Minimiser<'_> {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Shrinks until nothing more is gained, or the time is up.
+    pub(crate) fn shrink(&mut self) -> Result<(), Failure> {
+        self.isolate()?;
         let mut shrinker = Shrinker::new(self.format, self.best.input.clone());
         while !self.is_late()
             && let Some(input) = shrinker.propose()
@@ -60,9 +66,9 @@ impl Minimiser<'_> {
     }
 
     /// Tries those of `cases` that are smaller than the best, in order, in at most `runs` inputs.
-    /// Shrinking follows a slope; this finds a fault that lies alone.
-    pub(crate) fn scan(&mut self, mut cases: Vec<Case>, runs: usize) -> Result<(), Failure> {
-        let [best] = &self.best.input[..] else { return Ok(()) };
+    /// Shrinking follows a slope; this finds a fault that lies alone. Returns whether it found one.
+    pub(crate) fn scan(&mut self, mut cases: Vec<Case>, runs: usize) -> Result<bool, Failure> {
+        let [best] = &self.best.input[..] else { return Ok(false) };
         cases.retain(|case| case < best);
         cases.sort_by_cached_key(Case::size);
         cases.dedup();
@@ -72,15 +78,15 @@ impl Minimiser<'_> {
             while cases.peek().is_some_and(|case| pack.push(case.clone()).is_ok()) {
                 cases.next();
             }
-            if pack.cases().is_empty() {
+            if pack.cases().is_empty() || self.is_late() {
                 break;
             }
             if let Some(Finding { input, culprit, .. }) = self.attempt(pack.cases())?
                 && self.offer(&input[culprit.unwrap_or(0)..][..1])?
             {
-                return self.shrink();
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
     }
 }

@@ -175,3 +175,18 @@ fn beyond_search_the_report_says_what_judged_the_answers() {
     assert!(report["notes"].to_string().contains("guess was not used"), "{report}");
     assert!(report["coverage"].as_array().unwrap().iter().all(|part| part["oracle"] != "guess"));
 }
+
+#[test]
+fn a_program_in_place_of_the_game_is_named() {
+    Fixture::new().run("hack sol.cpp duel").fails(2, &["`sol.cpp` is a program", "comes first"]);
+}
+
+#[test]
+fn a_run_of_few_cases_says_so() {
+    if has("g++") {
+        let boyi = Fixture::new();
+        let report =
+            boyi.with("stone_correct.cpp").run("hack stone-game stone_correct.cpp --time 0.001");
+        assert!(report.exits(0).contains("These are few cases"));
+    }
+}

@@ -25,6 +25,8 @@ const SCAN_RUNS: usize = 2000;
 const SCAN_CASES: usize = 80_000;
 /// The greatest length of the hard cases among them.
 const SHORT: usize = 10;
+/// How often one of each such length is tried before a long input is shrunk.
+const SHORT_ROUNDS: usize = 30;
 
 pub(super) struct Bench<'a> {
     statement: &'a Statement,
@@ -50,16 +52,18 @@ impl<'a> Bench<'a> {
     }
 
     /// The counterexample; or an input on which search contradicts the answer that was expected.
+    /// Shrinking has `time`, and `spare` too while it is still cutting the input down.
     pub(super) fn conclude(
         mut self,
         first: Finding,
         time: Duration,
+        mut spare: Duration,
     ) -> Result<Result<(Verdict, Counterexample), String>, Failure> {
         let mut finding = self.repeat(first, LEAST_RERUNS)?;
         // A program that varies may repeat itself a few times, and is then shrunk as the wrong kind.
         for _ in 0..2 {
             let verdict = finding.verdict;
-            finding = self.minimise(finding, time)?;
+            finding = self.minimise(finding, time, std::mem::take(&mut spare))?;
             finding = self.repeat(finding, MOST_RERUNS)?;
             if finding.verdict == verdict {
                 break;
@@ -150,7 +154,12 @@ impl<'a> Bench<'a> {
         Ok(check(self.statement, self.comparison, input, expected.as_ref(), reply))
     }
 
-    fn minimise(&mut self, best: Finding, time: Duration) -> Result<Finding, Failure> {
+    fn minimise(
+        &mut self,
+        best: Finding,
+        time: Duration,
+        spare: Duration,
+    ) -> Result<Finding, Failure> {
         let (format, problem, verdict, seed) =
             (self.statement.format(), self.oracle.problem, best.verdict, self.seed);
         let is_limit =
@@ -160,30 +169,48 @@ impl<'a> Bench<'a> {
         let searches =
             best.expected.as_ref().is_some_and(|expected| expected.evidence == Evidence::Search);
         let mut retry = |input: &[Case]| self.retry(input, verdict, searches);
-        let mut minimiser =
-            Minimiser { format, best, deadline: Some(Instant::now() + time), retry: &mut retry };
+        let started = Instant::now();
+        // A run that passes a limit takes seconds, and a somewhat smaller input is no clearer.
+        let spare = if is_limit { Duration::ZERO } else { spare };
+        let deadline = Some(started + time + spare);
+        let mut minimiser = Minimiser { format, best, deadline, retry: &mut retry };
         let mut dice = Dice::seeded(seed, u64::MAX);
-        let mut short_hard_cases = |count: usize| {
-            (0..count)
-                .filter_map(|nth| problem.hard_case(&mut dice, 1 + nth % SHORT))
-                .collect::<Vec<_>>()
+        let mut short_hard_cases = |count: usize| -> Vec<Case> {
+            (0..count).filter_map(|nth| problem.hard_case(&mut dice, 1 + nth % SHORT)).collect()
         };
-        // A fault that needs a large sum cannot be cut down from many small numbers to a few large ones.
-        if !is_limit && Size::of(&minimiser.best.input).values() > SHORT {
-            let deadline = minimiser.deadline.replace(Instant::now() + time / 5);
-            minimiser.scan(short_hard_cases(SCAN_RUNS / 10), SCAN_RUNS)?;
+        let per_run = format.tests().max();
+        let small_cases = |hard: Vec<Case>| -> Vec<Case> {
+            let smallest = format.bands().flat_map(|band| band.cases).map(|(_, case)| case);
+            smallest.take(SCAN_RUNS / 2).chain(hard).collect()
+        };
+        let hard_count = SCAN_CASES.min(SCAN_RUNS.saturating_mul(per_run)) / 2;
+
+        minimiser.isolate()?;
+        // Where a few runs hold them all, the small cases are a quicker start than any slope.
+        let scans_first = per_run >= SCAN_RUNS / 2 && minimiser.best.input.len() == 1;
+        if !is_limit && scans_first {
+            minimiser.scan(small_cases(short_hard_cases(hard_count)), SCAN_RUNS)?;
+        } else if !is_limit {
+            // A fault that needs a large sum cannot be cut down from many small numbers to a few large ones.
+            minimiser.deadline = Some(started + (time + spare) / 3);
+            for _ in 0..SHORT_ROUNDS {
+                if Size::of(&minimiser.best.input).values() > 2 * SHORT {
+                    minimiser.scan(short_hard_cases(SHORT * per_run.min(SCAN_RUNS)), SCAN_RUNS)?;
+                }
+            }
             minimiser.deadline = deadline;
         }
         minimiser.shrink()?;
-        if !is_limit && !minimiser.is_late() {
-            let count = SCAN_CASES.min(SCAN_RUNS.saturating_mul(format.tests().max()));
-            let small = format.bands().flat_map(|band| band.cases).map(|(_, case)| case);
-            let mut cases: Vec<Case> = small.take(SCAN_RUNS / 2).collect();
-            cases.extend(short_hard_cases(count / 2));
-            minimiser.scan(cases, SCAN_RUNS)?;
+        if !is_limit && !scans_first {
+            minimiser.deadline = Some(started + time);
+            if minimiser.scan(small_cases(short_hard_cases(hard_count)), SCAN_RUNS)? {
+                minimiser.deadline = deadline;
+                minimiser.shrink()?;
+            }
         }
+        let was_cut_short = minimiser.is_late();
         let mut best = minimiser.best;
-        if minimiser.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        if was_cut_short
             && !format.fit(&Case::new(Vec::new())).is_ok_and(|least| best.input == [least])
         {
             best.details.push(

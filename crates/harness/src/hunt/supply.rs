@@ -4,6 +4,7 @@
 //! of work and not by the clock, which makes the order the same on every run.
 
 mod draw;
+mod edges;
 mod small;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -28,7 +29,7 @@ const MOST_RUNS_FOR_VALUES: usize = 160;
 const HEAD_START: u64 = 16;
 /// For this many inputs, or this much work, the stages take strict turns: a slow program may not see
 /// many more.
-const STRICT_TURNS: usize = 64;
+const STRICT_TURNS: usize = 48;
 const STRICT_COST: u64 = 5000;
 /// No more cases join an input once their answers have taken this many steps.
 const FILL_STEPS: u64 = 10_000_000;
@@ -84,8 +85,11 @@ pub(crate) struct Supply<'a> {
     /// The most cases in one input.
     pub(crate) most_cases: usize,
     first: VecDeque<(Stage, Vec<Case>)>,
+    /// The hard cases that come before any is drawn.
+    edges: VecDeque<Case>,
     lanes: Vec<Lane>,
     issued: usize,
+    strict_turns: usize,
     /// How many inputs each stage has made, which picks its dice.
     made: [u64; 6],
     /// For each stage: how many more overruns search is allowed, and whether a formula still answers.
@@ -128,8 +132,10 @@ impl<'a> Supply<'a> {
             scope,
             most_cases: statement.format().tests().max(),
             first: VecDeque::new(),
+            edges: VecDeque::new(),
             lanes: lanes.into_iter().take(lanes_used).collect(),
             issued: 0,
+            strict_turns: 0,
             made: [0; 6],
             search_credit: [OVERRUN_DEBIT; 6],
             is_answered: [true; 6],
@@ -153,6 +159,20 @@ impl<'a> Supply<'a> {
             );
         }
         self
+    }
+
+    /// Starts the hard cases with those on the edges between outcomes, if a run holds only one.
+    pub(super) fn with_edges(mut self) -> Result<Self, Failure> {
+        let game = self.oracle.problem.as_catalog_game();
+        let Some(game) = game.filter(|_| self.most_cases == 1 && !self.scope.search_only) else {
+            return Ok(self);
+        };
+        let cases = edges::candidates(self.statement.format());
+        let answers =
+            self.oracle.beyond_search(&cases)?.into_iter().flat_map(|known| known.answers);
+        let outcomes: Vec<_> = answers.map_while(|answer| answer.outcome).collect();
+        self.edges = edges::choose(&cases, &outcomes, game.mistakes()).into();
+        Ok(self)
     }
 
     /// Keeps any one input from taking much of `time`.
@@ -196,15 +216,16 @@ impl<'a> Supply<'a> {
             {
                 return Ok(None);
             }
-            let turns: u64 = self.made.iter().sum();
             let index = match &self.lanes[0] {
                 Lane { stage: Stage::Smallest, cost, .. }
                     if *cost < HEAD_START && !in_a_hurry() =>
                 {
                     0
                 }
-                _ if self.issued < STRICT_TURNS && cost < STRICT_COST => {
-                    turns as usize % self.lanes.len()
+                _ if !self.edges.is_empty() && !in_a_hurry() => 1,
+                _ if self.strict_turns < STRICT_TURNS && cost < STRICT_COST => {
+                    self.strict_turns += 1;
+                    self.strict_turns % self.lanes.len()
                 }
                 _ => (0..self.lanes.len())
                     .min_by_key(|&i| self.lanes[i].cost / self.lanes[i].share)
@@ -259,6 +280,7 @@ impl<'a> Supply<'a> {
                     self.smallest.next(&mut self.oracle, searches_each, &mut self.skipped)?
                 }
                 Stage::Hard if searches_each => self.climb(&mut dice)?,
+                Stage::Hard if let Some(case) = self.edges.pop_front() => Some((case, None)),
                 _ => self.draw(stage, nth, &mut dice)?.map(|case| (case, None)),
             };
             let Some((case, answer)) = drawn else { break };

@@ -1,0 +1,102 @@
+//! A few small cases of a catalog game that tell the most programs apart.
+//!
+//! With one case a run, a slow program sees only a few hundred, and the very smallest are much alike.
+//! An off-by-one shows where changing one value near the end of a sequence changes the outcome.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use boyi_cases::{Case, Format, Int, Value};
+use boyi_rules::Outcome;
+
+use crate::Mistake;
+
+/// How many of the smallest cases they are chosen from.
+const CANDIDATES: usize = 4000;
+/// So many places at each end of a sequence are told apart.
+const NEAR_END: usize = 3;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Edge {
+    /// Lowering this place of a field, counted from its start or its end, changes the outcome.
+    Between { field: usize, place: isize, outcomes: (Outcome, Outcome) },
+    /// These known mistakes, and no others, give a wrong outcome.
+    Refutes(Vec<bool>),
+}
+
+pub(super) fn candidates(format: &Format) -> Vec<Case> {
+    format.bands().flat_map(|band| band.cases).map(|(_, case)| case).take(CANDIDATES).collect()
+}
+
+fn numbers(case: &Case) -> Vec<Vec<Int>> {
+    let of_value = |value: &Value| match value {
+        Value::Int(x) => vec![*x],
+        Value::Ints(list) => list.clone(),
+        Value::Str(word) => word.bytes().map(Int::from).collect(),
+        _ => Vec::new(),
+    };
+    case.values().iter().map(of_value).collect()
+}
+
+/// The first of `cases`, which have `outcomes`, on each side of each kind of edge.
+pub(super) fn choose(cases: &[Case], outcomes: &[Outcome], mistakes: &[Mistake]) -> Vec<Case> {
+    let (mut earlier, mut edges, mut chosen) = (HashMap::new(), HashSet::new(), BTreeSet::new());
+    for (index, (case, &outcome)) in cases.iter().zip(outcomes).enumerate() {
+        let refuted = mistakes.iter().map(|mistake| (mistake.answer)(case) != outcome);
+        if edges.insert(Edge::Refutes(refuted.collect())) {
+            chosen.insert(index);
+        }
+        let mut numbers = numbers(case);
+        for field in 0..numbers.len() {
+            let length = numbers[field].len();
+            for at in 0..length {
+                numbers[field][at] -= 1;
+                let lower: Option<usize> = earlier.get(&numbers).copied();
+                numbers[field][at] += 1;
+                let Some(lower) = lower.filter(|&lower| outcomes[lower] != outcome) else {
+                    continue;
+                };
+                let (near_start, near_end) = (at < NEAR_END, length - at <= NEAR_END);
+                let places = [(near_start, at as isize), (near_end, at as isize - length as isize)];
+                for (_, place) in places.into_iter().filter(|place| place.0) {
+                    if edges.insert(Edge::Between {
+                        field,
+                        place,
+                        outcomes: (outcomes[lower], outcome),
+                    }) {
+                        chosen.extend([lower, index]);
+                    }
+                }
+            }
+        }
+        earlier.insert(numbers, index);
+    }
+    chosen.into_iter().map(|index| cases[index].clone()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use boyi_search::Budget;
+
+    use super::*;
+    use crate::{Problem, catalog};
+
+    fn chosen(name: &str) -> Vec<String> {
+        let game = catalog::find(name).unwrap();
+        let format = game.statement().format();
+        let cases = candidates(format);
+        let answers = game.open().unwrap().formula(&cases, &mut Budget::default().meter()).unwrap();
+        let outcomes: Vec<_> = answers.iter().map(|answer| answer.outcome.unwrap()).collect();
+        choose(&cases, &outcomes, game.mistakes()).iter().map(|case| format.inline(case)).collect()
+    }
+
+    #[test]
+    fn few_cases_hold_the_usual_hacks() {
+        for (game, hacks) in
+            [("duel", ["6 3 / 001001", "6 3 / 100100"]), ("stone-game", ["3 / 0 1 1", "2 / 0 0"])]
+        {
+            let chosen = chosen(game);
+            assert!(chosen.len() <= 50, "{game}: {}", chosen.len());
+            assert!(hacks.iter().all(|hack| chosen.contains(&hack.to_string())), "{chosen:?}");
+        }
+    }
+}
