@@ -169,7 +169,7 @@ impl Format {
     fn unknown(&self, name: &str) -> FormatError {
         let names: Vec<_> = flatten(&self.fields).iter().map(|field| field.name()).collect();
         FormatError::general(format!(
-            "`{name}` does not name such a field; there are {}",
+            "`{name}` names no field that can be used here; the fields are {}",
             names.join(", ")
         ))
     }

@@ -208,6 +208,12 @@ impl Display for Explanation {
                 writeln!(f, "The game is over at the start.")
             }
             LineEnd::Decided => Ok(()),
+            LineEnd::NoMove
+                if self.score.is_none()
+                    && self.outcome == [Outcome::Win, Outcome::Loss][self.line.len() % 2] =>
+            {
+                writeln!(f, "The {next} player has no move, and so wins.")
+            }
             LineEnd::NoMove => writeln!(f, "The {next} player has no move."),
             LineEnd::Repeats(at) => {
                 writeln!(f, "Moves {} to {} then repeat for ever.", at + 1, self.line.len())

@@ -95,7 +95,12 @@ impl<'a> Table<'a> {
         for case in cases {
             if session.is_valid(&case, meter)? {
                 let cell = if grundy {
-                    Cell::Grundy(session.grundy(&case, meter)?)
+                    Cell::Grundy(session.grundy(&case, meter).map_err(|failure| match failure {
+                        Failure::Unavailable(why) => {
+                            Failure::Unavailable(format!("no Grundy values: {why}"))
+                        }
+                        other => other,
+                    })?)
                 } else {
                     Cell::Answer(session.search(&case, meter)?)
                 };

@@ -51,3 +51,10 @@ fn a_draw_at_full_length_shows_its_cycle() {
         (&"once again".into(), &"repeats".into())
     );
 }
+
+#[test]
+fn having_no_move_is_said_to_win_in_misere_play() {
+    let ending = |game: &str| Fixture::new().feed(&format!("explain {game}"), "1 2 1 1").exits(0);
+    assert!(ending("misere-nim").ends_with("The first player has no move, and so wins.\n"));
+    assert!(ending("nim").ends_with("The first player has no move.\n"));
+}

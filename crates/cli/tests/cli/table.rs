@@ -67,7 +67,7 @@ fn bad_requests_leave_the_file_alone() {
     let boyi = Fixture::new();
     boyi.write("old.svg", "kept");
     for (arguments, cause) in [
-        ("bash z=1..3", "there are n, m"),
+        ("bash z=1..3", "the fields are n, m"),
         ("bash n=5..1", "empty"),
         ("bash n", "n=0..30"),
         ("bash n=2000..3000", "1 <= n <= 1000"),
