@@ -126,7 +126,7 @@ fn own_game(name: &str) -> Fixture {
 
 /// Prints the figures of `docs/guess.md`, and fails on a wrong formula.
 #[test]
-#[ignore = "takes some ten minutes"]
+#[ignore = "takes some fifteen minutes"]
 fn no_rules_file_gets_a_wrong_formula() {
     for games in ["crates/guess/tests/games", "crates/python/tests/rules"] {
         let entries = std::fs::read_dir(repository(games)).unwrap();
