@@ -8,7 +8,7 @@ use boyi_rules::Outcome;
 use boyi_search::Budget;
 
 use crate::check::{Expected, Finding, check};
-use crate::minimise::Minimiser;
+use crate::minimise::{Minimiser, smallest_cases};
 use crate::referee::Referee;
 use crate::{
     Answer, CatalogGame, Comparison, Counterexample, Evidence, Failure, Mistake, Problem, Reply,
@@ -153,8 +153,7 @@ impl<'a> Checker<'a> {
         let format = &self.format().clone().with_tests(Tests::Single).expect("one case is allowed");
         let mut retry = |input: &[Case]| self.find(&input[0]);
         let mut minimiser = Minimiser { format, best: finding, deadline: None, retry: &mut retry };
-        let smallest = format.bands().flat_map(|band| band.cases).take(SCANNED_CASES);
-        minimiser.scan(smallest.map(|(_, case)| case).collect(), SCANNED_CASES)?;
+        minimiser.scan(smallest_cases(format).take(SCANNED_CASES).collect(), SCANNED_CASES)?;
         minimiser.shrink()?;
         let mut best = minimiser.best;
         if best.expected.as_ref().is_some_and(|expected| expected.evidence == Evidence::OnePly) {

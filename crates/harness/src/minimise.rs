@@ -10,6 +10,11 @@ use crate::check::Finding;
 /// Checks one input; `None` if it passes, is not valid, or cannot be judged.
 pub(crate) type Retry<'a> = &'a mut dyn FnMut(&[Case]) -> Result<Option<Finding>, Failure>;
 
+/// The cases of `format`, from the smallest up.
+pub(crate) fn smallest_cases(format: &Format) -> impl Iterator<Item = Case> {
+    format.bands().flat_map(|band| band.cases).map(|(_, case)| case)
+}
+
 /// The search for a smaller finding with the same verdict.
 pub(crate) struct Minimiser<'a> {
     pub(crate) format: &'a Format,
@@ -53,7 +58,6 @@ impl Minimiser<'_> {
 
     /// Shrinks until nothing more is gained, or the time is up.
     pub(crate) fn shrink(&mut self) -> Result<(), Failure> {
-        self.isolate()?;
         let mut shrinker = Shrinker::new(self.format, self.best.input.clone());
         while !self.is_late()
             && let Some(input) = shrinker.propose()

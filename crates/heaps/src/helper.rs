@@ -66,6 +66,9 @@ pub(crate) struct Helper {
 
 impl Helper {
     pub(crate) fn new(help: Help) -> Self {
+        // Counting the cores reads files, so it is left until a rule has work for a second.
+        let is_alone = || !std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+        let help = if help == Help::IfReady && is_alone() { Help::None } else { help };
         Self { help, thread: None, sent: 0, received: 0, first_valid: 0, done: None }
     }
 

@@ -41,15 +41,13 @@ impl<'a> Options<'a> {
     /// The defaults.
     pub fn new() -> Self {
         let instructions = Instructions::widest();
-        let has_second_core =
-            std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
         Self {
             time: Duration::MAX,
             memory: 2 << 30,
             progress: None,
             instructions,
             most_listed: usize::MAX,
-            help: if has_second_core { Help::IfReady } else { Help::None },
+            help: Help::IfReady,
         }
     }
 

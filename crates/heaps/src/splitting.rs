@@ -130,8 +130,10 @@ impl Splitting {
             self.by_total.resize((self.ring_mask + 1) * self.words, 0);
             self.reached.resize(self.words, 0);
             self.lister = Lister::new(self.words, self.instructions);
-            let is_by_marks = matches!(self.lister, Lister::Marks(_));
-            self.batch = Batch::new(self.words, Helper::new(self.help)).filter(|_| is_by_marks);
+            self.batch = match self.lister {
+                Lister::Marks(_) => Batch::new(self.words, Helper::new(self.help)),
+                _ => None,
+            };
             self.listed = self.most_listed.min(64 * self.words * self.lister.splits_per_value());
             self.review(cells);
         } else if !self.splitting.is_empty() && self.space.record(heap, value) {

@@ -7,7 +7,7 @@ use boyi_cases::{Case, Dice, Size};
 use super::oracle::by_reference;
 use super::{Hunt, Oracle};
 use crate::check::{Expected, Finding, check};
-use crate::minimise::Minimiser;
+use crate::minimise::{Minimiser, smallest_cases};
 use crate::problem::within_budget;
 use crate::{
     Comparison, Counterexample, Evidence, Failure, Repeatability, Reply, Statement, Subject,
@@ -180,8 +180,7 @@ impl<'a> Bench<'a> {
         };
         let per_run = format.tests().max();
         let small_cases = |hard: Vec<Case>| -> Vec<Case> {
-            let smallest = format.bands().flat_map(|band| band.cases).map(|(_, case)| case);
-            smallest.take(SCAN_RUNS / 2).chain(hard).collect()
+            smallest_cases(format).take(SCAN_RUNS / 2).chain(hard).collect()
         };
         let hard_count = SCAN_CASES.min(SCAN_RUNS.saturating_mul(per_run)) / 2;
 

@@ -29,7 +29,7 @@ pub(super) fn spawn(launch: &Launch, folder: &OsStr, streams: [BorrowedFd; 3]) -
         .map(|child| Pid::from_child(&child))
 }
 
-/// The C library's way resets each of 64 signals in the child, which costs a fifth of a short run.
+/// The C library's way resets each of 64 signals in the child, which is a tenth of a hunt's time.
 /// The supervisor needs none of that: it has one thread, and its handlers only leave a note.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)] // No safe interface starts a child without the resetting.

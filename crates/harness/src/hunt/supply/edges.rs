@@ -9,6 +9,7 @@ use boyi_cases::{Case, Format, Int, Value};
 use boyi_rules::Outcome;
 
 use crate::Mistake;
+use crate::minimise::smallest_cases;
 
 /// How many of the smallest cases they are chosen from.
 const CANDIDATES: usize = 4000;
@@ -24,7 +25,7 @@ enum Edge {
 }
 
 pub(super) fn candidates(format: &Format) -> Vec<Case> {
-    format.bands().flat_map(|band| band.cases).map(|(_, case)| case).take(CANDIDATES).collect()
+    smallest_cases(format).take(CANDIDATES).collect()
 }
 
 fn numbers(case: &Case) -> Vec<Vec<Int>> {
