@@ -56,7 +56,7 @@ mutants *args: (_cargo "cargo-mutants")
 
 # Hold the evaluator against CPython on many generated programs, and on every rules file
 evaluator-sweep:
-    cargo test --release -p boyi-python --test contest_problems evaluator:: -- --ignored --nocapture
+    cargo test --release -p boyi-rules-file --test contest_problems evaluator:: -- --ignored --nocapture
 
 # Hack a program of every dialect, and a wrong one of each old dialect
 dialects:
@@ -70,7 +70,7 @@ periods:
 wider:
     cargo test --release -p boyi --test cli -- --ignored wider
 
-# Prove or refute every guess in crates/cli/tests/prove, and hold the prover against search on their mutants
+# Prove or refute every guess in corpus/prove, and hold the prover against search on their mutants
 proofs:
     cargo test --release -p boyi --test cli -- --ignored --nocapture --test-threads=1 prove::
 

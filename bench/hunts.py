@@ -16,7 +16,7 @@ ROUNDS = 3
 
 # Each program, and the cases that its loop gets through in a few seconds.
 PROGRAMS = {
-    "C++": (BENCH.parent / "crates/cli/tests/programs/stone_correct.cpp", 600),
+    "C++": (BENCH.parent / "corpus/programs/stone_correct.cpp", 600),
     "Python": (BENCH / "programs/stone_correct.py", 100),
     "Java": (BENCH / "programs/StoneCorrect.java", 40),
     "Java, loaded anew": (BENCH / "programs/StoneStatics.java", 40),
@@ -55,7 +55,7 @@ def rates(boyi: Path, work: Path) -> Iterator[tuple[str, float, float]]:
 def wythoff_refutations(boyi: Path, work: Path) -> Iterator[tuple[str, int]]:
     """On how many of five seeds three seconds refute a program that solves one case a run."""
     for suffix in "py", "java":
-        source = BENCH.parent / f"crates/cli/tests/programs/wythoff_double.{suffix}"
+        source = BENCH.parent / f"corpus/programs/wythoff_double.{suffix}"
         hunt: list[str | Path] = [boyi, "hack", "wythoff", source, "--max-tests", "1"]
         hunt += ["--time", "3", "--jobs", "1", "--seed"]
         runs = (subprocess.run([*hunt, seed], cwd=work, capture_output=True) for seed in "12345")

@@ -13,7 +13,7 @@ from pathlib import Path
 from measure import Cost, Job, race
 
 WORKLOADS = Path(__file__).resolve().parent / "rules"
-CONTEST_PROBLEMS = WORKLOADS.parents[1] / "crates/python/tests/rules"
+CONTEST_PROBLEMS = WORKLOADS.parents[1] / "corpus/solve"
 ROUNDS = 3
 
 

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| boyi_python::cross_check::fuzz(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| boyi_rules_file::cross_check::fuzz(bytes));

@@ -1,6 +1,7 @@
 use boyi_cases::{Case, Dice, Field, Format, FormatError, Int, Tests};
 use boyi_formulas::bash as formula;
-use boyi_rules::{Outcome, bash::Bash};
+use boyi_game::Outcome;
+use boyi_rules::bash::Bash;
 use boyi_search::Memo;
 
 use crate::common::{hard_number, in_period, nudge, number};

@@ -1,6 +1,6 @@
 use boyi_cases::{Case, Dice, Expr, Field, Format, FormatError, Int, Tests};
 use boyi_formulas::calendar as formula;
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use boyi_rules::calendar::{Advance, Calendar, Date, GOAL};
 use boyi_search::Memo;
 

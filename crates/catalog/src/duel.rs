@@ -1,6 +1,6 @@
 use boyi_cases::{Case, Dice, Expr, Field, Format, FormatError, Int, Tests, Value};
 use boyi_formulas::duel::{self as formula, Winner};
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use boyi_rules::duel::{Duel, Window};
 use boyi_search::{Meter, Retrograde, SearchError, Solver, Sweep};
 

@@ -1,7 +1,8 @@
 use boyi_cases::{Case, Dice, Field, Format, FormatError, Int, Tests};
 use boyi_formulas::ervin_joker as formula;
+use boyi_game::Outcome;
+use boyi_rules::Piles;
 use boyi_rules::ervin_joker::{Cut, ErvinJoker};
-use boyi_rules::{Outcome, Piles};
 use boyi_search::Grundy;
 
 use crate::common::{BILLION, abridged, hard_number, in_period, nudge, number};

@@ -1,6 +1,6 @@
 use boyi_cases::{Case, Dice, Field, Format, FormatError, Int, Tests};
 use boyi_formulas::fibonacci as formula;
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use boyi_rules::fibonacci::{Fibonacci, Pile};
 use boyi_search::Memo;
 

@@ -1,8 +1,9 @@
 use boyi_cases::{Case, Dice, Format, FormatError, Int, Tests};
 use boyi_formulas::misere_nim as formula;
+use boyi_game::Outcome;
+use boyi_rules::Piles;
 use boyi_rules::misere_nim::MisereNim;
 use boyi_rules::nim::{Nim, Take};
-use boyi_rules::{Outcome, Piles};
 use boyi_search::Memo;
 
 use crate::common::{for_length, pile_case, pile_lines, piles, show_piles};

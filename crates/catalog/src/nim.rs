@@ -1,7 +1,8 @@
 use boyi_cases::{Case, Dice, Format, FormatError, Int, Tests};
 use boyi_formulas::nim as formula;
+use boyi_game::Outcome;
+use boyi_rules::Piles;
 use boyi_rules::nim::{Nim, Take};
-use boyi_rules::{Outcome, Piles};
 use boyi_search::Memo;
 
 use crate::common::{

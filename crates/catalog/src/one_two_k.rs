@@ -1,6 +1,7 @@
 use boyi_cases::{Case, Dice, Field, Format, FormatError, Int, Tests};
 use boyi_formulas::one_two_k as formula;
-use boyi_rules::{Outcome, one_two_k::OneTwoK};
+use boyi_game::Outcome;
+use boyi_rules::one_two_k::OneTwoK;
 use boyi_search::Memo;
 
 use crate::common::{BILLION, hard_number, in_period, nudge, number};

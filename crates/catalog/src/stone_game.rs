@@ -1,7 +1,8 @@
 use boyi_cases::{Case, Dice, Format, FormatError, Int, Tests};
 use boyi_formulas::stone_game as formula;
+use boyi_game::Outcome;
+use boyi_rules::Piles;
 use boyi_rules::stone_game::StoneGame;
-use boyi_rules::{Outcome, Piles};
 use boyi_search::Memo;
 
 use crate::common::{

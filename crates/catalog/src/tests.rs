@@ -1,7 +1,7 @@
 //! What needs an entry's own types, which nothing outside the catalog can name.
 
 use boyi_cases::Format;
-use boyi_rules::{Game, Step};
+use boyi_game::{Game, Step};
 use boyi_search::{Budget, Grundy, Memo, Retrograde, SearchError, Solver, naive};
 
 use super::*;

@@ -1,6 +1,7 @@
 use boyi_cases::{Case, Dice, Field, Format, FormatError, Int, Tests};
 use boyi_formulas::wythoff as formula;
-use boyi_rules::{Outcome, wythoff::Wythoff};
+use boyi_game::Outcome;
+use boyi_rules::wythoff::Wythoff;
 use boyi_search::Memo;
 
 use crate::common::{BILLION, hard_number, nudge, number};

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::Context;
-use boyi_harness::{Failure, OutputChecker};
-use boyi_judge::{BuildOptions, Checker, Ruling, RunError, Runner};
+use boyi_engine::{Failure, OutputChecker};
+use boyi_programs::{BuildOptions, Checker, Ruling, RunError, Runner};
 
 use crate::game::PythonArg;
 use crate::progress::Progress;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use boyi_harness::Failure;
+use boyi_engine::Failure;
 use boyi_search::SearchError;
 
 /// How a command ended. Of several, the greatest is the exit code.

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use boyi_cases::Case;
-use boyi_harness::{CatalogGame, HackOptions, Problem, Session, Statement, catalog};
-use boyi_judge::Language;
-use boyi_python::RulesFile;
+use boyi_catalog as catalog;
+use boyi_engine::{HackOptions, Problem, RustGame, Session, Statement};
+use boyi_programs::Language;
+use boyi_rules_file::RulesFile;
 use clap::Args;
 
 use crate::options::{BudgetArgs, JudgeArgs};
@@ -56,7 +57,7 @@ impl GameArgs {
 }
 
 pub(crate) enum Game {
-    Catalog(&'static CatalogGame),
+    Catalog(&'static RustGame),
     Rules(Box<RulesFile>),
 }
 
@@ -84,7 +85,7 @@ impl Game {
         ensure!(
             name.is_file() || name.extension().is_some() || name.components().count() > 1,
             "there is no game `{text}`.{} `boyi list` shows the catalog.",
-            suggestion(&text, catalog::games().iter().map(CatalogGame::name))
+            suggestion(&text, catalog::games().iter().map(RustGame::name))
         );
         ensure!(
             matches!(Language::of(name), None | Some(Language::Python)),

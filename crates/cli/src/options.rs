@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use boyi_cases::Tests;
-use boyi_harness::{Failure, Statement};
+use boyi_engine::{Failure, Statement};
 use boyi_search::{Budget, Meter};
 use clap::{Args, ValueEnum};
 

@@ -4,8 +4,8 @@ mod map;
 mod plot;
 
 use anyhow::{Context, bail};
-use boyi_harness::table::{Cell, Range, Table};
-use boyi_rules::Outcome;
+use boyi_engine::table::{Cell, Range, Table};
+use boyi_game::Outcome;
 use boyi_search::Nimber;
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -82,7 +82,7 @@ fn outcome_label(table: &Table, outcome: Outcome) -> String {
         Outcome::Loss => "first loses",
         Outcome::Draw => "draw",
     };
-    boyi_harness::word_for(table.statement().words(), outcome)
+    boyi_engine::word_for(table.statement().words(), outcome)
         .map_or(meaning.to_owned(), |word| format!("{meaning} ({word})"))
 }
 

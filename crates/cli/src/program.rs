@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use boyi_cases::Case;
-use boyi_harness::{
+use boyi_engine::{
     Comparison, Dialogue, Failure, HackOptions, OpenSubject, Repeatability, Reply, Statement,
     Subject, Verdict,
 };
-use boyi_judge::{
+use boyi_programs::{
     BuildOptions, Clock, Crash, Ending, Limits, NamedFiles, Program, Reruns, Run, RunError, Runner,
     WarmRunner, Way,
 };
@@ -361,7 +361,7 @@ impl Subject for Running<'_> {
 
 struct Conversing<'a> {
     contestant: &'a Contestant,
-    pipes: boyi_judge::Dialogue<'a>,
+    pipes: boyi_programs::Dialogue<'a>,
 }
 
 impl Dialogue for Conversing<'_> {

@@ -7,8 +7,8 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 use anyhow::ensure;
 use boyi_cases::Reach;
-use boyi_harness::{Coverage, Explanation, LineEnd, Report, Utterance, Verdict};
-use boyi_rules::Outcome;
+use boyi_engine::{Coverage, Explanation, LineEnd, Report, Utterance, Verdict};
+use boyi_game::Outcome;
 use clap::Args;
 use serde_json::{Value, json};
 

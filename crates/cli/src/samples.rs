@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use boyi_harness::{HackOptions, Problem, Sample, Statement, check_samples};
+use boyi_engine::{HackOptions, Problem, Sample, Statement, check_samples};
 use clap::Args;
 
 use crate::{exit, files};

@@ -1,7 +1,7 @@
 //! The problem of a hunt, as its judge poses it, once the rules have passed the samples.
 
 use anyhow::bail;
-use boyi_harness::{HackOptions, Judging, OutputChecker, Sample, Statement};
+use boyi_engine::{HackOptions, Judging, OutputChecker, Sample, Statement};
 
 use crate::checker::CheckerProgram;
 use crate::game::{Game, GameArgs};

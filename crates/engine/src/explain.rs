@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 
 use crate::failure::Failure;
 use crate::verdict::Evidence;

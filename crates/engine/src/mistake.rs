@@ -1,7 +1,7 @@
 //! Wrong formulas that are kept to show that the check can fail.
 
 use boyi_cases::Case;
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 
 /// A plausible wrong formula. It is held to the judge's limits only.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@
 //! those positions, however large they are. Where every game ends, one that never differs is right.
 
 use boyi_cases::Case;
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 
 /// Where one move from a case leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +83,7 @@ impl Ply {
 
 #[cfg(test)]
 mod tests {
-    use boyi_rules::Outcome::{Draw, Loss, Win};
+    use boyi_game::Outcome::{Draw, Loss, Win};
 
     use super::*;
 

@@ -3,7 +3,7 @@
 mod text;
 
 use boyi_cases::{Case, Reach};
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 
 use crate::explain::Explanation;
 use crate::finding::Finding;

@@ -3,6 +3,7 @@
 //! A source only proposes cases that the format allows, and hears what became of each. It never runs
 //! the rules, so it needs no session and no clock.
 
+pub(crate) mod constants;
 pub(crate) mod drawn;
 pub(crate) mod edges;
 pub(crate) mod fuzzed;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use boyi_cases::{Case, Format, FormatError, Tests};
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 
 use crate::tuning;
 

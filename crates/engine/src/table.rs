@@ -5,7 +5,7 @@ mod text;
 use std::collections::BTreeSet;
 
 use boyi_cases::{Case, Format, Int, Kind};
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use boyi_search::{Meter, Nimber};
 
 use crate::failure::Failure;

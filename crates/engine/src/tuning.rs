@@ -104,7 +104,7 @@ pub(crate) const LISTED_MOVES_WITH_BEST: usize = 12;
 pub(crate) const LISTED_MOVES_IF_LONG: usize = 3;
 pub(crate) const LONG_BYTES: usize = 1024;
 
-// Where steps do not see the work. Python outside the subset of `boyi-script` can compute for ever
+// Where steps do not see the work. Python outside the subset of `boyi-evaluator` can compute for ever
 // between two moves, so the clock must be able to stop a call, and a source.
 
 /// How long one call may take beside its steps: a sixth of the run, within these bounds.

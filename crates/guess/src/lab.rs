@@ -3,7 +3,7 @@
 use boyi_cases::{Case, Dice, Format, Int};
 use boyi_engine::source::Draft;
 use boyi_engine::{Comparison, Failure, Next, Probe, Problem, Session};
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use boyi_search::Nimber;
 use hashbrown::HashSet;
 

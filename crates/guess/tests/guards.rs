@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
-use boyi_guess::{Finding, Options, guess};
-use boyi_harness::{
-    Answer, CatalogGame, Evidence, Explanation, Failure, Next, Problem, Session, Statement, catalog,
+use boyi_catalog as catalog;
+use boyi_engine::{
+    Answer, Evidence, Explanation, Failure, Next, Problem, RustGame, Session, Statement,
 };
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
+use boyi_guess::{Finding, Options, guess};
 use boyi_search::{Meter, Nimber, SearchError};
 
 type Search = Box<dyn Fn(&Case, &mut Meter) -> Result<Answer, Failure> + Sync>;
@@ -35,7 +36,7 @@ impl Problem for Sealed {
     fn hard_case(&self, _: &mut Dice, _: usize) -> Option<Case> {
         panic!("asked for a hard case")
     }
-    fn as_catalog_game(&self) -> Option<&CatalogGame> {
+    fn as_catalog_game(&self) -> Option<&RustGame> {
         panic!("asked for the catalog game")
     }
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {

@@ -1,6 +1,6 @@
 //! A solver for a game of which nothing is known.
 
-use boyi_rules::{Game, Outcome};
+use boyi_game::{Game, Outcome};
 use boyi_search::{Memo, Meter, Retrograde, SearchError, Solver};
 
 /// Searches depth first, which is quicker and smaller, until the game shows a cycle.

@@ -10,7 +10,7 @@ use boyi_engine::table::Table;
 use boyi_engine::{
     About, Checker, Definition, Failure, Report, RustGame, Verdict, VerifyOptions, verify,
 };
-use boyi_rules::{Game, Outcome};
+use boyi_game::{Game, Outcome};
 use boyi_search::Budget;
 
 use crate::any_game::AnyGame;

@@ -3,8 +3,9 @@
 use boyi_cases::{Dice, Scale, decode, laws};
 use boyi_catalog as catalog;
 use boyi_engine::{Checker, Counterexample, Failure, Problem};
+use boyi_game::{Game, Step};
 use boyi_heaps::Rule;
-use boyi_rules::{Game, Piles, Step};
+use boyi_rules::Piles;
 use boyi_search::{Budget, Grundy, Nimber};
 
 use crate::target::fuzz_with;

@@ -13,7 +13,7 @@ mod strategy;
 mod target;
 
 pub use {
-    arbitrary, boyi_cases as cases, boyi_catalog as catalog, boyi_rules as rules,
+    arbitrary, boyi_cases as cases, boyi_catalog as catalog, boyi_game as rules,
     boyi_search as search,
 };
 

@@ -6,8 +6,8 @@ use crate::rank::Measure;
 use crate::setting::Setting;
 use crate::strategy::{Strategy, Witness};
 use crate::task::Play;
-use crate::term::{Node, Ranges, Term};
 use crate::translate::{Seq, Value};
+use boyi_term::{Node, Ranges, Term};
 
 /// The name of each step, and its lines.
 pub(crate) type Argument = Vec<(&'static str, Vec<String>)>;

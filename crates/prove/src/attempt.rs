@@ -17,9 +17,9 @@ use crate::setting::{Setting, Stepped, Stop, placed};
 use crate::solver::{Answer, Decider, Effort, Halt};
 use crate::strategy::Strategy;
 use crate::task::{Play, Python, Task};
-use crate::term::{Model, Term};
 use crate::translate::{Fault, Machine};
 use crate::{claims, cross_check, domain, rank, samples, tuning};
+use boyi_term::{Model, Term};
 
 const WRITE_A_CLAIM: &str = "Add `def claim(p, ...)`, which gives the value of any position that play can reach, or its Grundy value if it is part of a `Sum`.";
 

@@ -1,7 +1,7 @@
 //! Suggests what the value of each position is. Nothing here has to be right: a claim counts only
 //! once it is proved, and then it is compared with the guess.
 
-use boyi_script::tree::Ending;
+use boyi_syntax::tree::Ending;
 
 use crate::domain::move_terms;
 use crate::game::{Kind, Move, Part, View};
@@ -11,9 +11,9 @@ use crate::position::Shape;
 use crate::samples::listed_moves;
 use crate::setting::Setting;
 use crate::task::Play;
-use crate::term::{Model, Node, Term};
 use crate::translate::{Machine, Seq, SeqKind, Translated, Value};
 use crate::tuning;
+use boyi_term::{Model, Node, Term};
 
 /// The sample positions of each kind on which claims are compared.
 const SCREENED_POSITIONS: usize = 30;

@@ -11,7 +11,7 @@ use crate::samples::{listed_moves, successors};
 use crate::setting::{Setting, literal};
 use crate::solver::Halt;
 use crate::task::{Choices, Position, Python, Step, Task};
-use crate::term::Model;
+use boyi_term::Model;
 
 /// The positions of each kind whose moves are compared.
 const CHECKED_POSITIONS: usize = 40;

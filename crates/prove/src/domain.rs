@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use crate::game::{Kind, Move};
 use crate::setting::{Setting, Stepped, Stop};
 use crate::solver::{Answer, Decider, Effort};
-use crate::term::{Fold, FoldOp, Node, Ranges, Term};
+use boyi_term::{Fold, FoldOp, Node, Ranges, Term};
 
 /// The constants of the rules that are tried as bounds.
 const MAX_CONSTANTS: usize = 12;

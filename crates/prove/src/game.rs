@@ -1,13 +1,13 @@
 //! The rules as terms: each shape of position that play can reach, and its moves.
 
-use boyi_script::tree::{Ending, Unsupported};
+use boyi_syntax::tree::{Ending, Unsupported};
 
 use crate::input::Input;
 use crate::position::{Contents, Layout, Shape, Variables, layouts, parts_of, whole_layouts};
 use crate::task::{Play, Task};
-use crate::term::{FoldOp, NO_MAXIMUM, Node, Term};
 use crate::translate::{Binder, Fault, Machine, Piece, Seq, SeqKind, Translated, Value};
 use crate::tuning;
+use boyi_term::{FoldOp, NO_MAXIMUM, Node, Term};
 
 const NAMES_A_PLAYER: &str = "an ending that names a player";
 

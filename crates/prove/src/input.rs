@@ -1,11 +1,11 @@
 //! An input as unknowns, with the condition that it is legal.
 
 use boyi_cases::{Case, Expr, ExprView, Field, Format, Kind, Operator, Value as FieldValue};
-use boyi_script::tree::Program;
+use boyi_syntax::tree::Program;
 
-use crate::term::{Column, FoldOp, Model, Op, Ranges, Term};
 use crate::translate::{Binder, Machine, Piece, Seq, SeqKind, Translated, Value};
 use crate::tuning;
+use boyi_term::{Column, FoldOp, Model, Op, Ranges, Term};
 
 /// A value for each field that gives a length.
 pub(crate) type Lengths = Vec<(String, i128)>;

@@ -5,14 +5,14 @@
 //! keeps the claimed Grundy value, and some move reaches each smaller one. If play ends, induction
 //! on the rank then shows that the claim is right.
 
-use boyi_script::tree::Unsupported;
+use boyi_syntax::tree::Unsupported;
 
 use crate::game::{Game, Kind, Move, View};
 use crate::rank::Measure;
 use crate::setting::Setting;
 use crate::task::Play;
-use crate::term::{FoldOp, Term};
 use crate::translate::{Binder, Translated};
+use boyi_term::{FoldOp, Term};
 
 /// By kind, the value of a position for the player to move, or the Grundy value of a part.
 #[derive(Clone, PartialEq)]

@@ -1,8 +1,8 @@
 //! What is printed: by `guess`, and for a value of the game.
 
 use crate::task::Task;
-use crate::term::{Model, Term};
 use crate::translate::{Machine, Translated, Value};
+use boyi_term::{Model, Term};
 
 #[derive(Clone)]
 enum Printed {

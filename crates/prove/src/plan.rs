@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Instant;
 
-use boyi_judge::Cancel;
+use boyi_programs::Cancel;
 
 use crate::argument::Argument;
 use crate::attempt::{Attempt, Finding};
@@ -13,9 +13,9 @@ use crate::proof::{Outcome, Proof, Unknown};
 use crate::setting::{Stepped, Stop};
 use crate::solver::{Decider, Halt, Solver};
 use crate::task::{Allowance, Python, Task};
-use crate::term::Ranges;
 use crate::translate::Value;
 use crate::tuning;
+use boyi_term::Ranges;
 
 /// Terms are walked by recursion, and a loop that is written out nests them deeply.
 const STACK_BYTES: usize = 256 << 20;

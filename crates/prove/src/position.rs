@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::task::Position;
-use crate::term::{Column, Fold, Model, Node, Term};
 use crate::translate::{Binder, Machine, Piece, Seq, SeqKind, Translated, Value};
 use crate::tuning;
+use boyi_term::{Column, Fold, Model, Node, Term};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Shape {

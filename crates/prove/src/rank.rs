@@ -4,7 +4,7 @@ use crate::domain::list_folds;
 use crate::game::{Kind, Part};
 use crate::setting::{Setting, Stepped};
 use crate::solver::{Answer, Decider, Effort};
-use crate::term::{FoldOp, Model, Ranges, Term};
+use boyi_term::{FoldOp, Model, Ranges, Term};
 
 /// Any constant would do as the bound from below.
 const FLOOR: i128 = -(10i128.pow(37));

@@ -9,7 +9,7 @@ use crate::rank::Measure;
 use crate::setting::{Setting, Stepped, Stop};
 use crate::solver::{Answer, Decider, Effort};
 use crate::strategy::Strategy;
-use crate::term::{Model, Ranges, Term};
+use boyi_term::{Model, Ranges, Term};
 
 /// A position, in the game with some values of the fields, at which an obligation fails.
 pub(crate) struct Failure {

@@ -3,7 +3,7 @@
 
 use crate::setting::{Setting, Stepped};
 use crate::solver::{Answer, Decider, Effort};
-use crate::term::{Fold, FoldOp, Model, Term};
+use boyi_term::{Fold, FoldOp, Model, Term};
 
 /// Relations are sought among at most this many folds.
 const MAX_FOLDS: usize = 5;

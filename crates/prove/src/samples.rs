@@ -6,9 +6,9 @@ use boyi_cases::{Case, Dice, Scale};
 use crate::game::{Game, Move};
 use crate::input::Input;
 use crate::position::choices;
-use crate::term::Model;
 use crate::translate::Binder;
 use crate::tuning;
+use boyi_term::Model;
 
 /// Inputs are drawn with their numbers up to each of these, in turn.
 const SCALES: [u128; 6] = [3, 8, 20, 60, 5_000, u128::MAX];

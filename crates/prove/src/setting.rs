@@ -1,6 +1,6 @@
 //! What the steps of a proof share, and how they give up.
 
-use boyi_script::tree::Unsupported;
+use boyi_syntax::tree::Unsupported;
 
 use crate::game::Game;
 use crate::input::Input;
@@ -8,7 +8,7 @@ use crate::proof::Unknown;
 use crate::samples::Samples;
 use crate::solver::{Answer, Decider, Effort, Halt};
 use crate::task::{Position, Task};
-use crate::term::{Model, Term};
+use boyi_term::{Model, Term};
 
 /// Why a step of a proof has no result.
 pub(crate) enum Stop {

@@ -12,10 +12,10 @@ use crate::rank::Measure;
 use crate::relations::Relations;
 use crate::setting::{Setting, Stepped, Stop};
 use crate::solver::{Answer, Decider, Effort, Pick, picks};
-use crate::term::{FoldOp, Model, Node, Term};
 use crate::translate::Binder;
 use crate::tuning;
 use crate::witness::{Finder, Suggestion};
+use boyi_term::{FoldOp, Model, Node, Term};
 
 /// The sample positions that a formula is scored on.
 const MAX_EXAMPLES: usize = 40;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use boyi_cases::{Case, Format};
-use boyi_script::tree::Program;
+use boyi_syntax::tree::Program;
 use serde::{Deserialize, Serialize};
 
 /// The functions of a rules file that [`Task::program`] must hold, where the file has them.

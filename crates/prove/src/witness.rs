@@ -2,9 +2,9 @@
 
 use hashbrown::HashMap;
 
-use crate::term::{Model, Node, Op, Term, subterms};
 use crate::translate::Binder;
 use crate::tuning;
+use boyi_term::{Model, Node, Op, Term, subterms};
 
 /// For a move with several binders, the formulas tried for each.
 const MAX_FORMULAS_EACH: usize = 10;

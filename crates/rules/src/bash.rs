@@ -1,6 +1,6 @@
 //! The Bash game (HDU 1846).
 
-use crate::{Game, Step};
+use boyi_game::{Game, Step};
 
 /// Take 1 to `m` stones from a pile.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

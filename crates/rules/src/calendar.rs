@@ -2,7 +2,7 @@
 
 pub use jiff::civil::Date;
 
-use crate::{Game, Outcome, Step};
+use boyi_game::{Game, Outcome, Step};
 
 /// The date to reach.
 pub const GOAL: Date = Date::constant(2001, 11, 4);

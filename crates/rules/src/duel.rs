@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use crate::{Dense, Game, Outcome, Step};
+use boyi_game::{Dense, Game, Outcome, Step};
 
 /// Set exactly `k` adjacent cards of `n` to one face. Whoever leaves the row uniform wins.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,8 @@
 
 use smallvec::smallvec;
 
-use crate::{Game, Piles, Step, piles};
+use crate::{Piles, piles};
+use boyi_game::{Game, Step};
 
 /// Take 1 to `k` adjacent cards. Gaps do not close, so a position is the length of each row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

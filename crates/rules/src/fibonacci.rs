@@ -1,6 +1,6 @@
 //! Fibonacci Nim (HDU 2516).
 
-use crate::{Game, Step};
+use boyi_game::{Game, Step};
 
 /// First take any number of stones but not all; after that, at most twice what was last taken.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,6 @@ pub mod calendar;
 pub mod duel;
 pub mod ervin_joker;
 pub mod fibonacci;
-mod game;
 pub mod misere_nim;
 pub mod nim;
 pub mod one_two_k;
@@ -15,5 +14,4 @@ pub mod stone_game;
 mod testing;
 pub mod wythoff;
 
-pub use game::{Dense, Game, Outcome, Scored, Step};
 pub use piles::Piles;

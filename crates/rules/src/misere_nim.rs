@@ -1,7 +1,8 @@
 //! Misère Nim (HDU 1907, POJ 3480).
 
+use crate::Piles;
 use crate::nim::{Nim, Take};
-use crate::{Game, Outcome, Piles, Step};
+use boyi_game::{Game, Outcome, Step};
 
 /// Nim, but whoever takes the last stone loses.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,8 @@
 
 use smallvec::smallvec;
 
-use crate::{Game, Piles, Step, piles};
+use crate::{Piles, piles};
+use boyi_game::{Game, Step};
 
 /// Take any number of stones from one pile.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! The 1-2-K game (Codeforces 1194D).
 
-use crate::{Game, Step};
+use boyi_game::{Game, Step};
 
 /// Move a chip left by 1, 2 or `k` cells, never below cell 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

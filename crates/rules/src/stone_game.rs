@@ -1,6 +1,7 @@
 //! Tokitsukaze's stone game (Codeforces 1191D, 1190B).
 
-use crate::{Game, Outcome, Piles, Step, piles};
+use crate::{Piles, piles};
+use boyi_game::{Game, Outcome, Step};
 
 /// Take one stone from a pile. A player also loses if two piles are equal after their own move.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

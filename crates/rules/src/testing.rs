@@ -1,6 +1,7 @@
 //! What the tests of the rules share.
 
-use crate::{Game, Piles, Step};
+use crate::Piles;
+use boyi_game::{Game, Step};
 
 /// What each legal move leads to, in the order of [`Game::moves`].
 pub(crate) fn steps<G: Game>(game: &G, position: &G::Position) -> Vec<Step<G::Position>> {

@@ -1,6 +1,7 @@
 //! Wythoff's game (POJ 1067, HDU 1527).
 
-use crate::{Game, Step, piles};
+use crate::piles;
+use boyi_game::{Game, Step};
 
 /// Take any number from one of two piles, or the same number from both.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@
 //! sums is a check of the Sprague-Grundy theorem as it is used here, endings included.
 
 use arbitrary::Unstructured;
-use boyi_rules::{Dense, Game, Outcome, Step};
+use boyi_game::{Dense, Game, Outcome, Step};
 
 use crate::graph::{Edge, Ending, Graph, GraphSolver, Node, Play, State, Turn};
 use crate::sweep::sweep;

@@ -1,7 +1,7 @@
 //! Games given at run time, as a graph that is filled in batches and then solved.
 //!
 //! A node is one independent part of a position. A move may split it, give points or end the whole
-//! game, and the two players may have different moves. [`Graph`] is a [`Game`](boyi_rules::Game), so
+//! game, and the two players may have different moves. [`Graph`] is a [`Game`](boyi_game::Game), so
 //! the solvers of the catalog serve it, and [`GraphSolver`] picks the fastest that is valid.
 
 mod play;

@@ -3,7 +3,7 @@
 //! A move may end the whole sum. A part in which the mover can do that and win decides the sum at
 //! once, so a move that offers the opponent such a part counts as no move, like one that loses.
 
-use boyi_rules::{Game, Outcome, Step};
+use boyi_game::{Game, Outcome, Step};
 use hashbrown::HashMap;
 
 use crate::budget::move_cost;

@@ -5,7 +5,8 @@
 //! cases of the same game reuse.
 //!
 //! ```
-//! use boyi_rules::{Outcome, bash::Bash};
+//! use boyi_game::Outcome;
+//! use boyi_rules::bash::Bash;
 //! use boyi_search::{Budget, Memo, Solver};
 //!
 //! let outcome = Memo::default().outcome(&Bash { m: 3 }, &1_000_000, &mut Budget::default().meter());

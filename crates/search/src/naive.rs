@@ -1,6 +1,6 @@
 //! The whole game tree, with no table, no symmetry and no pruning. Exponential, and plainly right.
 
-use boyi_rules::{Game, Outcome, Scored, Step};
+use boyi_game::{Game, Outcome, Scored, Step};
 
 /// The outcome for the player to move.
 ///

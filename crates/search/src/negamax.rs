@@ -1,6 +1,6 @@
 //! Memoised depth-first search, for the outcome or the score of a game without cycles.
 
-use boyi_rules::{Game, Outcome, Scored, Step};
+use boyi_game::{Game, Outcome, Scored, Step};
 use hashbrown::HashMap;
 
 use crate::budget::move_cost;

@@ -6,7 +6,7 @@
 
 use std::hash::BuildHasher;
 
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use hashbrown::DefaultHashBuilder;
 
 use crate::table::Numbered;

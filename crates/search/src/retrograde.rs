@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use boyi_rules::{Game, Outcome, Step};
+use boyi_game::{Game, Outcome, Step};
 use hashbrown::HashMap;
 
 use crate::budget::{move_cost, table_bytes};

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use boyi_rules::{Game, Outcome};
+use boyi_game::{Game, Outcome};
 use hashbrown::HashMap;
 
 use crate::Meter;

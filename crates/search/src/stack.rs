@@ -1,6 +1,6 @@
 //! The line of play that a depth-first search is on.
 
-use boyi_rules::Game;
+use boyi_game::Game;
 
 use crate::SearchError;
 

@@ -1,6 +1,6 @@
 //! Retrograde analysis in a byte per position, for games that can number them all.
 
-use boyi_rules::{Dense, Outcome, Step};
+use boyi_game::{Dense, Outcome, Step};
 
 use crate::{Meter, Retrograde, SearchError, Solver};
 

@@ -1,6 +1,6 @@
 //! Solved positions: by number where the game can number them, and else by value.
 
-use boyi_rules::Game;
+use boyi_game::Game;
 use hashbrown::HashMap;
 
 use crate::budget::table_bytes;

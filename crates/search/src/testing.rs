@@ -1,6 +1,6 @@
 //! What the tests share. They all use one game type, since each new one compiles every solver again.
 
-use boyi_rules::{Dense, Game, Outcome, Scored, Step};
+use boyi_game::{Dense, Game, Outcome, Scored, Step};
 
 use crate::{Budget, Meter, SearchError};
 

@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use boyi_game::{Game, Outcome};
+use boyi_rules::Piles;
 use boyi_rules::duel::Duel;
 use boyi_rules::ervin_joker::ErvinJoker;
 use boyi_rules::fibonacci::{Fibonacci, Pile};
@@ -10,7 +12,6 @@ use boyi_rules::nim::Nim;
 use boyi_rules::one_two_k::OneTwoK;
 use boyi_rules::stone_game::StoneGame;
 use boyi_rules::wythoff::Wythoff;
-use boyi_rules::{Game, Outcome, Piles};
 use boyi_search::{Budget, Grundy, Memo, Retrograde, SearchError, Solver, Sweep, naive};
 
 fn outcome<G: Game>(solver: &mut impl Solver<G>, game: &G, position: &G::Position) -> Outcome {

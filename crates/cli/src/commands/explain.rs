@@ -2,7 +2,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use boyi_harness::{Evidence, Failure};
+use boyi_engine::{Evidence, Failure};
 use clap::Args;
 use serde_json::json;
 

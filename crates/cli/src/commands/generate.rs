@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
-use boyi_harness::{OpenSubject, Suite, Test, counted, test_suite};
+use boyi_engine::{OpenSubject, Suite, Test, counted, test_suite};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
@@ -94,7 +94,7 @@ impl Layout {
 
 impl Generate {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        boyi_judge::clean_up_on_signals()?;
+        boyi_programs::clean_up_on_signals()?;
         let setup = Setup::new(&self.game, &self.hunt)?;
         let (game, statement) = (&setup.game, &setup.statement);
         ensure!(
@@ -150,7 +150,7 @@ impl Generate {
                         .collect(),
                 },
                 judging: match (game.judging(), &self.hunt.checker) {
-                    (boyi_harness::Judging::Comparison, None) => {
+                    (boyi_engine::Judging::Comparison, None) => {
                         Judging::Compare(self.hunt.options(None).comparison)
                     }
                     _ => Judging::Checker,

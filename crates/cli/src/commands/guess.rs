@@ -5,7 +5,7 @@ use anyhow::{Context, bail};
 use boyi_cases::Int;
 use boyi_guess::{Conjecture, Evidence, Finding, Options, Ruling, Seen};
 use boyi_prove::{Allowance, Outcome, Solver};
-use boyi_python::RulesFile;
+use boyi_rules_file::RulesFile;
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use boyi_cases::Case;
-use boyi_harness::{Counterexample, Problem, Statement, Verdict, grouped, hack};
+use boyi_engine::{Counterexample, Problem, Statement, Verdict, grouped, hack};
 use boyi_search::Budget;
 use clap::Args;
 
@@ -51,7 +51,7 @@ pub(crate) struct Hack {
 
 impl Hack {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        boyi_judge::clean_up_on_signals()?;
+        boyi_programs::clean_up_on_signals()?;
         let setup = Setup::new(&self.game, &self.hunt)?;
         let (game, statement) = (&setup.game, &setup.statement);
         let mut reporter = self.report.reporter("hack", None)?;

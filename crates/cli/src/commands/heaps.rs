@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use boyi_harness::grouped;
+use boyi_engine::grouped;
 use boyi_heaps::{Error, Options, Period, Proof, Rule, Values};
 use clap::{ArgGroup, Args};
 use serde_json::json;

@@ -1,6 +1,7 @@
 use std::fmt::Write;
 
-use boyi_harness::{Problem, catalog};
+use boyi_catalog as catalog;
+use boyi_engine::Problem;
 use clap::Args;
 use serde_json::json;
 

@@ -43,7 +43,7 @@ impl New {
         files::write(file, TEMPLATE.as_bytes(), Existing::Keep)?;
         let mut written = vec![file.display().to_string()];
         if stub.symlink_metadata().is_err() {
-            files::write(&stub, boyi_python::API_MODULE.as_bytes(), Existing::Keep)?;
+            files::write(&stub, boyi_rules_file::API_MODULE.as_bytes(), Existing::Keep)?;
             written.push(stub.display().to_string());
         }
         if self.json {

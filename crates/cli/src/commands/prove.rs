@@ -3,12 +3,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use boyi_harness::{
-    CatalogGame, Evidence, Failure, Judging, Problem, Report, Verdict, VerifyOptions,
-};
-use boyi_harness::{counted, verify, verify_guess};
+use boyi_engine::{Evidence, Failure, Judging, Problem, Report, RustGame, Verdict, VerifyOptions};
+use boyi_engine::{counted, verify, verify_guess};
 use boyi_prove::{Allowance, Outcome, Proof, Query, Solver, Unknown};
-use boyi_python::RulesFile;
+use boyi_rules_file::RulesFile;
 use boyi_search::Budget;
 use clap::Args;
 use serde_json::json;
@@ -143,7 +141,7 @@ impl Prove {
 
     /// A catalog formula is Rust, which is not translated. It is proved where the legal inputs are
     /// few enough for search to cover them all.
-    fn by_verifying(&self, game: &CatalogGame) -> anyhow::Result<Result<Finding, Report>> {
+    fn by_verifying(&self, game: &RustGame) -> anyhow::Result<Result<Finding, Report>> {
         let meter = &mut Budget::default().time(self.time).meter();
         let report = verify(game, None, &VerifyOptions::default())?;
         if report.verdict != Verdict::Agree {
@@ -173,7 +171,7 @@ impl Prove {
     }
 }
 
-fn is_exhaustive_search(part: &boyi_harness::Coverage) -> bool {
+fn is_exhaustive_search(part: &boyi_engine::Coverage) -> bool {
     part.exhaustive && part.evidence == Some(Evidence::Search)
 }
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use boyi_harness::Evidence;
+use boyi_engine::Evidence;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 

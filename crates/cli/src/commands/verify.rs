@@ -2,7 +2,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use boyi_harness::{Mistake, Shard, VerifyOptions, catalog, grouped, verify, verify_guess};
+use boyi_catalog as catalog;
+use boyi_engine::{Mistake, Shard, VerifyOptions, grouped, verify, verify_guess};
 use clap::Args;
 
 use crate::exit::{self, Status};
@@ -132,7 +133,7 @@ impl Verify {
             let (progress, started) = (Progress::spinner(), Instant::now());
             progress.say(|| format!("verifying {}", game.statement().name()));
             let mut report = match game {
-                Game::Catalog(game) => verify(game, mistake.as_ref(), &options)?,
+                Game::Catalog(game) => verify(*game, mistake.as_ref(), &options)?,
                 Game::Rules(file) => {
                     let mut report = verify_guess(&**file, &options)?;
                     report.reproduce = Some(self.command_for(&report.game, options.time));
@@ -142,7 +143,7 @@ impl Verify {
             drop(progress);
             keep_long_input(&mut report);
             cases += report.cases();
-            agreed += usize::from(report.verdict == boyi_harness::Verdict::Agree);
+            agreed += usize::from(report.verdict == boyi_engine::Verdict::Agree);
             reporter.add(&report, started.elapsed())?;
         }
         if subjects.len() > 1 && !self.report.json {

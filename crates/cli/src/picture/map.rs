@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use boyi_cases::Int;
-use boyi_harness::table::{Cell, Table};
-use boyi_rules::Outcome;
+use boyi_engine::table::{Cell, Table};
+use boyi_game::Outcome;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 

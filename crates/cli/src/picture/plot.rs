@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use boyi_harness::table::{Cell, Table};
-use boyi_rules::Outcome;
+use boyi_engine::table::{Cell, Table};
+use boyi_game::Outcome;
 use plotters::prelude::*;
 
 use super::{DARK, FONT, MIDDLE, label, number, outcome_label, picture, tick};

@@ -1,7 +1,7 @@
 //! Problems with several right outputs: `@checker` and `--checker`.
 
-use boyi_harness::Problem;
-use boyi_python::RulesFile;
+use boyi_engine::Problem;
+use boyi_rules_file::RulesFile;
 use boyi_search::Budget;
 
 use crate::fixture::{Fixture, Run, has};

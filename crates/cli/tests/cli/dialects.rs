@@ -24,12 +24,12 @@ fn holding(program: &str) -> Option<Fixture> {
         _ => "python3",
     };
     let boyi = has(tool).then(Fixture::new)?;
-    boyi.write(program, fs::read(repository("crates/cli/tests/dialects").join(program)).unwrap());
+    boyi.write(program, fs::read(repository("corpus/dialects").join(program)).unwrap());
     Some(boyi)
 }
 
 fn assert_rows(is_chosen: impl Fn(&str) -> bool, seconds_to_agree: f64) {
-    let table = fs::read_to_string(repository("crates/cli/tests/dialects/expected.tsv")).unwrap();
+    let table = fs::read_to_string(repository("corpus/dialects/expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let [program, game, options, verdict, words] = row.split('\t').collect::<Vec<_>>()[..]
         else {

@@ -72,7 +72,7 @@ impl Fixture {
 
     /// Copies in a sample program or rules file.
     pub(crate) fn with(&self, name: &str) -> &Self {
-        let folders = ["crates/cli/tests/programs", "crates/python/tests/rules"];
+        let folders = ["corpus/programs", "corpus/solve"];
         let source =
             folders.iter().map(|folder| repository(folder).join(name)).find(|path| path.exists());
         self.write(name, std::fs::read(source.unwrap()).unwrap())

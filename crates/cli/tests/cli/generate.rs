@@ -2,7 +2,8 @@ mod kattis;
 
 use std::collections::BTreeSet;
 
-use boyi_harness::{Problem, catalog};
+use boyi_catalog as catalog;
+use boyi_engine::Problem;
 use insta::assert_snapshot;
 
 use crate::fixture::{Fixture, has};

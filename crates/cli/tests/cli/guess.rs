@@ -137,7 +137,7 @@ fn bad_usage_and_broken_rules() {
 
 fn own_game(name: &str) -> Fixture {
     let folder = Fixture::new();
-    folder.write(name, std::fs::read(repository("crates/guess/tests/games").join(name)).unwrap());
+    folder.write(name, std::fs::read(repository("corpus/guess").join(name)).unwrap());
     folder
 }
 
@@ -145,7 +145,7 @@ fn own_game(name: &str) -> Fixture {
 #[test]
 #[ignore = "takes some fifteen minutes"]
 fn no_rules_file_gets_a_wrong_formula() {
-    for games in ["crates/guess/tests/games", "crates/python/tests/rules"] {
+    for games in ["corpus/guess", "corpus/solve"] {
         let entries = std::fs::read_dir(repository(games)).unwrap();
         let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
         paths.sort();

@@ -18,8 +18,7 @@ fn has_compiler_for(program: &str) -> bool {
 
 /// Hacks each program of `expected.tsv` whose verdict is or is not `agree`.
 fn assert_verdicts(correct: bool, flags: &str) {
-    let table =
-        std::fs::read_to_string(repository("crates/cli/tests/programs/expected.tsv")).unwrap();
+    let table = std::fs::read_to_string(repository("corpus/programs/expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let [program, game, verdict, input] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}")

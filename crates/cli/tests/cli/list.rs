@@ -12,7 +12,7 @@ fn json_has_a_line_per_game() {
     let lines = Fixture::new().run("list --json").exits(0);
     let games: Vec<serde_json::Value> =
         lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(games.len(), boyi_harness::catalog::games().len());
+    assert_eq!(games.len(), boyi_catalog::games().len());
     assert_eq!(games[0]["mistakes"][0]["name"], "ignores-empty-row");
 }
 

@@ -1,6 +1,8 @@
 //! The `boyi` command, run as a user would: a module per subcommand.
 
+mod automata;
 mod checkers;
+mod constants;
 mod dialects;
 mod docs;
 mod explain;
@@ -13,7 +15,7 @@ mod interactive;
 mod list;
 mod misbehaviour;
 mod prove;
-mod released_api;
+mod reading;
 mod rules_fields;
 mod rules_files;
 mod rules_hunts;

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use boyi_cases::Dice;
-use boyi_harness::Problem;
+use boyi_engine::Problem;
 use boyi_prove::{Allowance, Outcome, Solver};
-use boyi_python::RulesFile;
+use boyi_rules_file::RulesFile;
 use boyi_search::Budget;
 
 use crate::fixture::{Fixture, Run, has, repository};
@@ -19,7 +19,7 @@ use crate::fixture::{Fixture, Run, has, repository};
 const AMPLE: Duration = Duration::from_secs(900);
 
 fn game(name: &str) -> PathBuf {
-    repository("crates/cli/tests/prove").join(name).with_extension("py")
+    repository("corpus/prove").join(name).with_extension("py")
 }
 
 fn with_game(name: &str) -> Fixture {
@@ -73,7 +73,7 @@ fn a_game_of_each_kind_is_proved() {
 #[test]
 fn no_trap_is_proved() {
     if has("cvc5") {
-        let traps = games_in("crates/cli/tests/prove")
+        let traps = games_in("corpus/prove")
             .into_iter()
             .filter(|path| path.to_string_lossy().ends_with("_trap.py"));
         for path in traps {
@@ -110,7 +110,7 @@ fn search_proves_nothing_if_a_legal_case_is_too_large_to_list() {
 #[test]
 #[ignore = "takes minutes; `just proofs` runs it"]
 fn every_game_gets_the_verdict_of_its_name() {
-    for folder in ["crates/cli/tests/prove", "crates/cli/tests/prove/stretch"] {
+    for folder in ["corpus/prove", "corpus/prove/stretch"] {
         games_in(folder).iter().for_each(|path| assert_as_named(path, Duration::from_secs(30)));
     }
     assert_as_named(&repository("examples/stone_game.py"), Duration::from_secs(30));
@@ -199,7 +199,7 @@ fn verdicts_on_mutants_agree_with_search() {
 #[test]
 #[ignore = "takes minutes; `just proofs` runs it"]
 fn verdicts_on_the_mutants_of_every_game_agree_with_search() {
-    let mut games = games_in("crates/cli/tests/prove");
+    let mut games = games_in("corpus/prove");
     games.retain(|path| {
         !path.to_string_lossy().ends_with("_trap.py")
             && !path.to_string_lossy().ends_with("_wrong.py")

@@ -61,7 +61,7 @@ fn the_rules_see_each_kind_of_field() {
 
 #[test]
 fn generate_may_give_each_kind_of_field_as_a_list_or_as_it_is_seen() {
-    use boyi_harness::Problem;
+    use boyi_engine::Problem;
 
     for [kind, input, seen, listed] in KINDS {
         let (n, m) = (&input[..1], &input[2..3]);
@@ -70,7 +70,8 @@ fn generate_may_give_each_kind_of_field_as_a_list_or_as_it_is_seen() {
         );
         let boyi = Fixture::new();
         boyi.write("game.py", file(kind, &generate));
-        let game = boyi_python::RulesFile::load(&boyi.path("game.py"), "python3".as_ref()).unwrap();
+        let game =
+            boyi_rules_file::RulesFile::load(&boyi.path("game.py"), "python3".as_ref()).unwrap();
         let (mut session, meter) =
             (game.open().unwrap(), &mut boyi_search::Budget::default().meter());
         let [first, second] = [0, 1].map(|size| session.generate(1, size, meter).unwrap().unwrap());

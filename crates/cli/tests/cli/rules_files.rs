@@ -50,7 +50,7 @@ fn the_examples_are_the_tested_files() {
             .collect()
     };
     let examples = contents("examples");
-    let tested = ["crates/python/tests/rules", "crates/cli/tests/prove"].map(contents).concat();
+    let tested = ["corpus/solve", "corpus/prove"].map(contents).concat();
     let page = std::fs::read_to_string(repository("docs/interactive.md")).unwrap();
     let is_in_page = |example: &[u8]| {
         let text = String::from_utf8_lossy(example);

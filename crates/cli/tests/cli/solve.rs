@@ -1,6 +1,6 @@
 use std::process::Stdio;
 
-use boyi_harness::catalog;
+use boyi_catalog as catalog;
 use insta::assert_snapshot;
 
 use crate::fixture::{Fixture, Run};

@@ -3,8 +3,8 @@
 
 use std::path::PathBuf;
 
-use boyi_harness::Problem;
-use boyi_python::RulesFile;
+use boyi_engine::Problem;
+use boyi_rules_file::RulesFile;
 use boyi_search::Budget;
 use serde_json::Value;
 
@@ -26,7 +26,7 @@ const PROBLEMS: [(&str, usize); 11] = [
 ];
 
 fn file(name: &str, ending: &str) -> PathBuf {
-    repository("crates/cli/tests/wider").join(format!("{name}.{ending}"))
+    repository("corpus/wider").join(format!("{name}.{ending}"))
 }
 
 fn hack(name: &str, program: &str, flags: &str) -> Value {

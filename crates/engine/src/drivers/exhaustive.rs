@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::slice;
 
 use boyi_cases::{Case, Format};
-use boyi_rules::{Game, Outcome};
+use boyi_game::{Game, Outcome};
 use boyi_search::{Budget, Retrograde, Solver, Tables};
 
 use crate::finding::{Expected, Finding};
@@ -25,7 +25,8 @@ use crate::verdict::{Evidence, Verdict};
 ///
 /// ```
 /// use boyi_cases::{Field, Format, Tests};
-/// use boyi_rules::{Outcome, bash::Bash};
+/// use boyi_game::Outcome;
+/// use boyi_rules::bash::Bash;
 ///
 /// let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 99)]]).unwrap();
 /// let cases = boyi_engine::assert_agrees(

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use boyi_cases::{Case, Dice, Format, Tests};
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use boyi_search::SearchError;
 
 use super::lines::Lines;

@@ -5,7 +5,7 @@ use std::slice;
 use std::time::{Duration, Instant};
 
 use boyi_cases::{Case, Dice, Pack};
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use hashbrown::{DefaultHashBuilder, HashSet};
 
 use crate::examiner::{Fallback, Lineup, Trial, Truth};

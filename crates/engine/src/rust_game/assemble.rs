@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::panic::AssertUnwindSafe;
 
 use boyi_cases::{Case, Dice, Format, Int, Kind, Value};
-use boyi_rules::Game;
+use boyi_game::Game;
 use boyi_search::Solver;
 
 use crate::failure::Failure;

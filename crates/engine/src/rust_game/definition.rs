@@ -1,7 +1,7 @@
 //! What is said of a game in Rust, by an `Entry` or by a builder.
 
 use boyi_cases::{Case, Dice, Int};
-use boyi_rules::{Game, Outcome};
+use boyi_game::{Game, Outcome};
 
 use crate::mistake::Mistake;
 use crate::source::region::Ranges;

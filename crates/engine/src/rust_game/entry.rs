@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use boyi_cases::{Case, Dice, Format, FormatError, Int};
-use boyi_rules::{Game, Outcome};
+use boyi_game::{Game, Outcome};
 use boyi_search::Solver;
 
 use crate::mistake::Mistake;
@@ -15,7 +15,7 @@ pub type Position<E> = <<E as Entry>::Game as Game>::Position;
 /// The move of an entry's game.
 pub type Move<E> = <<E as Entry>::Game as Game>::Move;
 
-/// One game of the catalog. `docs/adding-a-game.md` has a worked example.
+/// One game of the catalog. `docs/contributing/adding-a-game.md` has a worked example.
 pub trait Entry: 'static {
     /// The rules.
     type Game: Game<Position: Send> + Clone + Eq + Hash + Send;

@@ -1,6 +1,6 @@
 //! The moves of a game in Rust, rated and put into words for an explanation.
 
-use boyi_rules::{Game, Outcome, Step};
+use boyi_game::{Game, Outcome, Step};
 
 use crate::explain::{Guide, Options, Rated, value_of};
 use crate::failure::Failure;

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use boyi_cases::{Case, Dice};
-use boyi_rules::{Game, Outcome, Step};
+use boyi_game::{Game, Outcome, Step};
 use boyi_search::{Budget, Grundy, Meter, Nimber, Retrograde, Solver, Tables};
 
 use crate::explain::Explanation;

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use boyi_cases::{Case, Dice, Format, Int, Value};
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 
 use crate::mistake::Mistake;
 use crate::source::smallest::smallest_cases;

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use boyi_cases::{Case, Int};
+use boyi_game::Outcome;
 use boyi_heaps::Rule;
-use boyi_rules::Outcome;
 
 use crate::failure::Failure;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter, Write};
 
 use boyi_cases::Int;
-use boyi_rules::Outcome;
+use boyi_game::Outcome;
 use boyi_search::Nimber;
 
 use super::{Cell, Table};

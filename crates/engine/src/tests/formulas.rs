@@ -1,7 +1,8 @@
 //! A formula against the rules: by search, and by one ply.
 
 use boyi_cases::{Case, Field, Format, Tests};
-use boyi_rules::{Game, Outcome, Step, bash::Bash};
+use boyi_game::{Game, Outcome, Step};
+use boyi_rules::bash::Bash;
 use boyi_search::Memo;
 
 use super::toy::{BILLION, Sticks, assert_found, assert_says, wins};

@@ -3,7 +3,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
-use boyi_rules::{Outcome, bash::Bash};
+use boyi_game::Outcome;
+use boyi_rules::bash::Bash;
 use boyi_search::{Memo, Meter, Nimber, Solver};
 
 use crate::{

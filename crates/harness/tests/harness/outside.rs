@@ -2,7 +2,8 @@
 
 use boyi_harness::assert_agrees;
 use boyi_harness::cases::{Field, Format, Tests};
-use boyi_harness::rules::{Outcome, bash::Bash};
+use boyi_harness::rules::Outcome;
+use boyi_rules::bash::Bash;
 
 fn piles() -> Format {
     Format::new(Tests::Single, vec![vec![Field::int("n", 0, 99)]]).unwrap()

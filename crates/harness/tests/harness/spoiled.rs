@@ -1,11 +1,12 @@
 //! A game whose formula is spoiled in one way at a time. Each way needs another part of the check.
 
 use boyi_harness::cases::{Case, Dice, Field, Format, FormatError, Int, Tests};
-use boyi_harness::rules::{Outcome, bash::Bash};
+use boyi_harness::rules::Outcome;
 use boyi_harness::search::Memo;
 use boyi_harness::{
     CatalogGame, Counterexample, Entry, Evidence, Mistake, Periodic, Ranges, Verdict, verify,
 };
+use boyi_rules::bash::Bash;
 
 use crate::seeded;
 

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use super::integers::{Script, connective, symbol};
-use crate::term::{Interval, Node, Op, Ranges, Term, subterms};
+use boyi_term::{Interval, Node, Op, Ranges, Term, subterms};
 
 const MAX_WIDTH: u32 = 126;
 

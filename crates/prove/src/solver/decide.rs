@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use boyi_judge::Cancel;
+use boyi_programs::Cancel;
 
 use super::bit_vectors::BitVectors;
 use super::fold_lemmas;
@@ -12,8 +12,8 @@ use super::process::{Halt, Process, Reply, Solver};
 use super::residues;
 use crate::proof::Query;
 use crate::task::Allowance;
-use crate::term::{Model, Ranges, Term, subterms};
 use crate::tuning;
+use boyi_term::{Model, Ranges, Term, subterms};
 
 pub(crate) enum Answer {
     /// The condition holds for no values at all.

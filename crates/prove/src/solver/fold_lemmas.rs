@@ -1,7 +1,7 @@
 //! What the solver is told about folds and about the elements of lists, which it sees as fresh
 //! integers.
 
-use crate::term::{Fold, FoldOp, NO_MAXIMUM, Node, Term, subterms};
+use boyi_term::{Fold, FoldOp, NO_MAXIMUM, Node, Term, subterms};
 
 /// A fresh variable for an index that is sure to exist.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::term::{Node, Op, Term, subterms};
+use boyi_term::{Node, Op, Term, subterms};
 
 /// Solvers are slow at remainders by larger constants.
 const MAX_DIRECT_DIVISOR: i128 = 10_000;

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::integers::Arithmetic;
-use crate::term::{Model, Node, Op, Ranges, Term, subterms};
+use boyi_term::{Model, Node, Op, Ranges, Term, subterms};
 
 /// Lemmas about pairs are made for at most this many terms of one kind.
 const MAX_PAIRED: usize = 32;

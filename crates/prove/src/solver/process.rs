@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::time::Duration;
 
-use boyi_judge::{Cancel, Ending, Limits, Program, RunError, Runner};
+use boyi_programs::{Cancel, Ending, Limits, Program, RunError, Runner};
 
 /// The solvers that are looked for on the path, best first.
 const NAMES: [&str; 2] = ["cvc5", "z3"];
@@ -163,7 +163,7 @@ impl<'a> Process<'a> {
         };
         match run.ending {
             // Asking for values after `unsat` is an error, which some solvers exit 1 for.
-            Ending::Finished | Ending::Crashed(boyi_judge::Crash::ExitCode(1)) => {
+            Ending::Finished | Ending::Crashed(boyi_programs::Crash::ExitCode(1)) => {
                 read_reply(&output, names)
                     .ok_or_else(|| broken(&format!("gave no answer: {}", last_words())))
             }

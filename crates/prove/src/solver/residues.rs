@@ -7,7 +7,7 @@
 use hashbrown::HashMap;
 
 use super::integers::Arithmetic;
-use crate::term::{Node, Op, Term, subterms};
+use boyi_term::{Node, Op, Term, subterms};
 
 /// Up to this, one split serves all the divisors of a query.
 const MAX_COMMON_MULTIPLE: i128 = 1_000;

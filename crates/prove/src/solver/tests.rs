@@ -4,8 +4,8 @@ use boyi_cases::Dice;
 
 use super::lemmas::Hidden;
 use super::{fold_lemmas, picks, residues};
-use crate::term::tests::Expressions;
-use crate::term::{Column, Fold, FoldOp, Model, Ranges, Term};
+use boyi_term::random::Expressions;
+use boyi_term::{Column, Fold, FoldOp, Model, Ranges, Term};
 
 #[test]
 fn lemmas_about_arithmetic_are_true() {

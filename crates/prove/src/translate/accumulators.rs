@@ -2,7 +2,7 @@
 
 use super::machine::Machine;
 use super::value::{Binder, Piece, Value};
-use crate::term::{FoldOp, NO_MAXIMUM, Node, Op, Term};
+use boyi_term::{FoldOp, NO_MAXIMUM, Node, Op, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Accumulator {

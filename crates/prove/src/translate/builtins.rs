@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use boyi_script::tree::BinaryOp;
+use boyi_syntax::tree::BinaryOp;
 
 use super::accumulators::Accumulator;
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
 use super::value::{Seq, SeqKind, Value};
-use crate::term::{FoldOp, NO_MAXIMUM, Term};
 use crate::tuning;
+use boyi_term::{FoldOp, NO_MAXIMUM, Term};
 
 impl Machine<'_> {
     pub(super) fn builtin(&mut self, name: &str, mut arguments: Arguments) -> Translated<Value> {

@@ -1,11 +1,11 @@
 //! Calls of the file's own functions.
 
-use boyi_script::tree::{Function, FunctionId, ParameterKind};
+use boyi_syntax::tree::{Function, FunctionId, ParameterKind};
 
 use super::machine::{Frame, Machine, State, Translated, UNSET, Variable};
 use super::value::{Seq, SeqKind, Value};
-use crate::term::Term;
 use crate::tuning;
+use boyi_term::Term;
 
 /// The arguments of a call.
 #[derive(Clone, Default)]

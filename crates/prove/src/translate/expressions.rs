@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use boyi_script::tree::{Clause, Collection, Constant, Expr, ExprKind, Slot, Target, UnaryOp};
+use boyi_syntax::tree::{Clause, Collection, Constant, Expr, ExprKind, Slot, Target, UnaryOp};
 
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
 use super::value::{Seq, SeqKind, Value};
-use crate::term::Term;
+use boyi_term::Term;
 
 impl Machine<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Translated<Value> {

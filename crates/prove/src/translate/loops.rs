@@ -3,14 +3,14 @@
 
 use std::mem::{replace, take};
 
-use boyi_script::tree::{Expr, ExprKind, Slot, Stmt, StmtKind, Target};
+use boyi_syntax::tree::{Expr, ExprKind, Slot, Stmt, StmtKind, Target};
 
 use super::accumulators::Accumulator;
 use super::machine::{Machine, State, Translated, Variable};
 use super::statements::changing_call;
 use super::value::{Binder, Piece, Seq, SeqKind, Value};
-use crate::term::{FoldOp, Term};
 use crate::tuning;
+use boyi_term::{FoldOp, Term};
 
 const CARRIED: Value = Value::Unreadable("a variable that a loop of unknown length has changed");
 const ENTANGLED: &str = "a loop of unknown length whose rounds depend on each other";

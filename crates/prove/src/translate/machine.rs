@@ -1,10 +1,10 @@
 //! The state of a translation: the calls under way, their variables, and the faults found.
 
-use boyi_script::tree::{Function, Program, Slot, Unsupported};
+use boyi_syntax::tree::{Function, Program, Slot, Unsupported};
 
 use super::value::{Binder, Piece, Seq, SeqKind, Value};
-use crate::term::Term;
 use crate::tuning;
+use boyi_term::Term;
 
 pub(crate) type Translated<T> = Result<T, Unsupported>;
 

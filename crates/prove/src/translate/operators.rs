@@ -1,11 +1,11 @@
 //! Arithmetic and comparisons.
 
-use boyi_script::tree::{BinaryOp, CompareOp};
+use boyi_syntax::tree::{BinaryOp, CompareOp};
 
 use super::machine::{Machine, Translated};
 use super::value::{Seq, SeqKind, Value};
-use crate::term::{FoldOp, Term};
 use crate::tuning;
+use boyi_term::{FoldOp, Term};
 
 impl Machine<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Translated<Value> {

@@ -3,8 +3,8 @@
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
 use super::value::{Binder, Piece, Seq, SeqKind, Value};
-use crate::term::{FoldOp, Term};
 use crate::tuning;
+use boyi_term::{FoldOp, Term};
 
 const NESTED: &str = "a loop of unknown length inside another";
 const NO_ORDER: &str = "the order of a set, or of a long list that was sorted or filtered";

@@ -2,11 +2,11 @@
 
 use std::mem::replace;
 
-use boyi_script::tree::{BinaryOp, Collection, Expr, ExprKind, Slot, Stmt, StmtKind, Target};
+use boyi_syntax::tree::{BinaryOp, Collection, Expr, ExprKind, Slot, Stmt, StmtKind, Target};
 
 use super::machine::{Machine, State, Translated, Variable};
 use super::value::{Binder, Seq, SeqKind, Value};
-use crate::term::Term;
+use boyi_term::Term;
 
 const CHANGING_METHODS: [&str; 5] = ["append", "extend", "sort", "reverse", "pop"];
 

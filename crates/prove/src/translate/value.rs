@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use boyi_script::tree::{Ending, FunctionId};
+use boyi_syntax::tree::{Ending, FunctionId};
 
-use crate::term::{Fold, FoldOp, Term};
+use boyi_term::{Fold, FoldOp, Term};
 
 /// Two stretches of one list with at most this many elements between them are folded as one.
 const MAX_GAP: i128 = 3;

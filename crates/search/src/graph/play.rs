@@ -1,6 +1,6 @@
 //! How play goes on a graph.
 
-use boyi_rules::{Game, Outcome, Scored, Step};
+use boyi_game::{Game, Outcome, Scored, Step};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Edge, Ending, Exits, Graph, Node, Play, SPECIAL, Target, Turn};

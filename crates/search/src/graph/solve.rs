@@ -1,6 +1,6 @@
 //! Choosing a solver for a graph.
 
-use boyi_rules::{Game, Outcome, Scored, Step};
+use boyi_game::{Game, Outcome, Scored, Step};
 
 use super::play::outcome_of;
 use super::{Choice, Graph, Play, State};

@@ -44,7 +44,7 @@ fn every_seed_passes_its_target() {
             match target {
                 "parser" => _ = fuzz::parser(&bytes),
                 "searchers" => fuzz::searchers(&bytes),
-                "evaluator" => boyi_python::cross_check::fuzz(&bytes),
+                "evaluator" => boyi_rules_file::cross_check::fuzz(&bytes),
                 "heaps" => fuzz::heaps(&bytes),
                 game => {
                     let mut checker = fuzz::checker(&game.replace('_', "-"), None).unwrap();

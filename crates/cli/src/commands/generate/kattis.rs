@@ -7,7 +7,7 @@ mod validator;
 
 use std::path::Path;
 
-use boyi_harness::{Comparison, Statement, Suite};
+use boyi_engine::{Comparison, Statement, Suite};
 
 pub(super) use self::submissions::Programs;
 use crate::files::{self, Existing};

@@ -1,7 +1,7 @@
 //! Short samples, for a problem that declares none.
 
 use boyi_cases::{Case, Pack};
-use boyi_harness::{Answer, Evidence, Problem, Statement, Suite, Test};
+use boyi_engine::{Answer, Evidence, Problem, Statement, Suite, Test};
 use boyi_search::Budget;
 
 /// A case of more numbers and letters than this is a sample only if none is shorter.

@@ -1,6 +1,6 @@
 //! A statement for the setter to fill in.
 
-use boyi_harness::Statement;
+use boyi_engine::Statement;
 
 const CONDITIONS: [&str; 3] = ["the first player wins", "the second player wins", "it is a draw"];
 

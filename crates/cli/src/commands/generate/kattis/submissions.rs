@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Context;
-use boyi_harness::{Comparison, OpenSubject, Statement, Suite, Test, Verdict};
+use boyi_engine::{Comparison, OpenSubject, Statement, Suite, Test, Verdict};
 
 /// A program's source, and the program built from it.
 type Program<'a> = (&'a Path, &'a dyn OpenSubject);

@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::io::Write;
 
-use boyi_harness::{Statement, Suite};
-use boyi_judge::{Crash, Ending, Limits, Program, Runner};
+use boyi_engine::{Statement, Suite};
+use boyi_programs::{Crash, Ending, Limits, Program, Runner};
 
 use crate::game::{Game, PythonArg};
 

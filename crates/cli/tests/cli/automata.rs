@@ -1,0 +1,1 @@
+//! `boyi prove` by automata over digits and by the mirror rule.

@@ -1,0 +1,1 @@
+//! Hunts with the constants of the program and of the rules.

@@ -1,0 +1,1 @@
+//! Hunts that read the program.

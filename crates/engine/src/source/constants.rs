@@ -1,0 +1,1 @@
+//! Cases made from the numbers in the program and in the rules.

@@ -1,0 +1,243 @@
+//! The instructions that the tree is compiled to, for a machine with registers.
+
+use crate::runtime::value::{Kind, Value};
+use crate::stop::Stop;
+use boyi_syntax::tree::{BinaryOp, CompareOp, UnaryOp, Unsupported};
+
+/// A register of the running call.
+pub(crate) type Reg = u8;
+/// An index into [`Code::ops`]. While a routine is compiled, it is the number of a label.
+pub(crate) type Address = u16;
+/// An index into [`Code::routines`].
+pub(crate) type RoutineId = u8;
+
+/// Stands for a part that was left out, such as the step of a slice.
+pub(crate) const NO_REG: Reg = Reg::MAX;
+
+/// Up to four registers; or, of more, the first of a run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Regs {
+    pub(crate) count: u8,
+    pub(crate) regs: [Reg; 4],
+}
+
+impl Regs {
+    pub(crate) const FEW: usize = 4;
+
+    pub(crate) fn of(few: &[Reg]) -> Self {
+        let regs = std::array::from_fn(|index| few.get(index).copied().unwrap_or(0));
+        Self { count: few.len() as u8, regs }
+    }
+
+    pub(crate) fn run(first: Reg, count: usize) -> Self {
+        Self { count: count as u8, regs: [0, 1, 2, 3].map(|offset| first.saturating_add(offset)) }
+    }
+}
+
+/// A comparison, and the result on which to jump.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Test {
+    pub(crate) op: CompareOp,
+    /// Bits 0 to 2 say whether to jump if one small integer is below, equal to or above another.
+    bits: u8,
+}
+
+impl Test {
+    const JUMPS_IF_TRUE: u8 = 8;
+
+    pub(crate) fn new(op: CompareOp, jumps_if: bool) -> Self {
+        let holds = match op {
+            CompareOp::Lt => 0b001,
+            CompareOp::Eq => 0b010,
+            CompareOp::LtE => 0b011,
+            CompareOp::Gt => 0b100,
+            CompareOp::NotEq => 0b101,
+            CompareOp::GtE => 0b110,
+            _ => 0,
+        };
+        Self { op, bits: if jumps_if { holds | Self::JUMPS_IF_TRUE } else { holds ^ 0b111 } }
+    }
+
+    #[inline]
+    pub(crate) fn jumps_if(self) -> bool {
+        self.bits & Self::JUMPS_IF_TRUE != 0
+    }
+
+    /// For two small integers, or two letters.
+    #[inline]
+    pub(crate) fn jumps_for(self, a: Value, b: Value) -> bool {
+        self.bits >> (u8::from(a.0 >= b.0) + u8::from(a.0 > b.0)) & 1 != 0
+    }
+}
+
+/// What a loop may walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Walk {
+    InOrder,
+    InAnyOrder,
+    /// In any order, which makes a bag of the list in this register.
+    Filling(Reg),
+    /// Only an iterator, as for `next`.
+    Iterator,
+    /// What `moves` may return: anything but a string or a `Sum`.
+    Moves,
+}
+
+/// The register that is written comes first. `K` marks an operand that is a value's word.
+#[derive(Clone, Copy, Debug)]
+#[repr(u8, align(8))]
+pub(crate) enum Op {
+    LoadK(Reg, i32),
+    /// An index into [`Code::constants`].
+    Load(Reg, u32),
+    Copy(Reg, Reg),
+    /// Stops if the variable is not bound.
+    Check(Reg),
+    GetCell(Reg, Reg),
+    SetCell(Reg, Reg),
+
+    Add(Reg, Reg, Reg),
+    Sub(Reg, Reg, Reg),
+    Mult(Reg, Reg, Reg),
+    FloorDiv(Reg, Reg, Reg),
+    Mod(Reg, Reg, Reg),
+    BitAnd(Reg, Reg, Reg),
+    BitOr(Reg, Reg, Reg),
+    BitXor(Reg, Reg, Reg),
+    LShift(Reg, Reg, Reg),
+    RShift(Reg, Reg, Reg),
+    AddK(Reg, Reg, i32),
+    MultK(Reg, Reg, i32),
+    BitAndK(Reg, Reg, i32),
+    /// `//` by two to this power.
+    Halve(Reg, Reg, u8),
+    /// `%` by two to this power.
+    LowBits(Reg, Reg, u8),
+    Binary(Reg, Reg, Reg, BinaryOp),
+    /// `a += b`.
+    Update(Reg, Reg, BinaryOp),
+    Unary(Reg, Reg, UnaryOp),
+    /// `max` of two if true, and else `min`.
+    Extreme(Reg, Reg, Reg, bool),
+
+    Len(Reg, Reg),
+    Index(Reg, Reg, Reg),
+    IndexK(Reg, Reg, i32),
+    /// The same, unless the register is set already.
+    IndexUnlessSet(Reg, Reg, u8),
+    Slice(Reg, Reg, [Reg; 3]),
+    /// `object[key] = value`.
+    Store(Reg, Reg, Reg),
+    Build(Reg, Kind, Regs),
+    /// Makes a tuple of a list that nothing else has seen.
+    Seal(Reg),
+    /// The targets, the source, and which target is starred, or [`NO_REG`].
+    Unpack(Regs, Reg, u8),
+    /// Adds to a list that nothing else has seen.
+    Append(Reg, Reg),
+    /// Adds to a list or a set of this kind, whose order a loop over a set may make unknown.
+    Gather(Reg, Reg, Kind),
+    /// An index into the library.
+    Native(Reg, u8, Regs),
+    /// The same with a sequence of arguments.
+    NativeSpread(Reg, u8, Reg),
+
+    Jump(Address),
+    /// A jump backwards.
+    Loop(Address),
+    JumpIf(Reg, bool, Address),
+    /// For `==`, `<` and the like.
+    Branch(Reg, Reg, Test, Address),
+    BranchK(Reg, Test, i16, Address),
+    /// Jumps if `object[start:stop] == other` is as wanted. It makes no copy of a string.
+    BranchSlice([Reg; 3], Reg, bool, Address),
+    /// For `in` and `is`.
+    BranchOther(Reg, Reg, Test, Address),
+    /// Jumps unless the value is an iterator.
+    JumpIfStored(Reg, Address),
+    JumpUnlessEnding(Reg, Address),
+
+    /// A cursor is three registers. This one holds a range's start, stop and step.
+    BeginCount(Reg),
+    /// The item, the cursor, and where to go if there is an item.
+    CountUp(Reg, Reg, Address),
+    CountBy(Reg, Reg, Address),
+    Begin(Reg, Reg, Walk),
+    Next(Reg, Reg, Address),
+    SaveFence(Reg),
+    RestoreFence(Reg),
+    /// Stops if a total that is no integer was formed in a loop over a set, begun at the saved fence.
+    Commutes(Reg, Reg),
+
+    Call(Reg, RoutineId, Regs),
+    /// The result, the function and its arguments.
+    CallValue(Reg, Reg, Regs),
+    /// The same with a sequence of arguments.
+    CallSpread(Reg, Reg, Reg),
+    Return(Reg),
+    /// Opens a generator's routine, and returns the generator.
+    Suspend,
+    Yield(Reg),
+    /// Ends a generator's routine.
+    Exhaust,
+    /// Returns what a cached routine gave for this tuple before, or else replaces it by its number.
+    Recall(Reg),
+    /// The result, and the number from `Recall`.
+    Remember(Reg, Reg),
+
+    /// Hands the search a move. It runs again once a position that was unknown has been solved.
+    Emit(Reg),
+    EmitTuple(Regs),
+    EmitSum(Regs),
+    /// Points for the next move.
+    EmitGain(Reg),
+    /// Stops if the value could still change. If true, only its items are in doubt.
+    Settled(Reg, bool),
+    Stop(Stop),
+}
+
+impl Op {
+    pub(crate) fn address_mut(&mut self) -> Option<&mut Address> {
+        match self {
+            Self::Jump(to)
+            | Self::Loop(to)
+            | Self::JumpIf(.., to)
+            | Self::Branch(.., to)
+            | Self::BranchK(.., to)
+            | Self::BranchSlice(.., to)
+            | Self::BranchOther(.., to)
+            | Self::JumpIfStored(_, to)
+            | Self::JumpUnlessEnding(_, to)
+            | Self::CountUp(.., to)
+            | Self::CountBy(.., to)
+            | Self::Next(.., to) => Some(to),
+            _ => None,
+        }
+    }
+}
+
+/// A compiled function. Its registers begin with its parameters, and then the cells it captured.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Routine {
+    pub(crate) start: Address,
+    pub(crate) registers: usize,
+    /// The parameters that take arguments by position. A `*rest` comes next, if there is one.
+    pub(crate) positional: usize,
+    pub(crate) has_rest: bool,
+    /// For each parameter its default, or [`Value::UNSET`].
+    pub(crate) defaults: Vec<Value>,
+    /// The function of the tree that holds its text.
+    pub(crate) function: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Code {
+    pub(crate) ops: Vec<Op>,
+    /// The routine and the line of each instruction.
+    pub(crate) places: Vec<(RoutineId, u32)>,
+    pub(crate) routines: Vec<Routine>,
+    pub(crate) constants: Vec<Value>,
+    pub(crate) constructs: Vec<Unsupported>,
+    /// Whether some library function was met whose model the program lacks.
+    pub(crate) lacks_models: bool,
+}

@@ -1,0 +1,258 @@
+//! Calls of the file's functions, of builtins and of methods.
+
+use super::builder::Builder;
+use super::flow::has_star;
+use super::loops::Element;
+use super::unit::Role;
+use crate::code::{Op, Reg, Walk};
+use crate::runtime::library::{self, LIBRARY};
+use crate::runtime::value::{Kind, Value};
+use crate::stop::Stop;
+use boyi_syntax::tree::{Collection, Expr, ExprKind, FunctionId, ParameterKind};
+use boyi_syntax::walk::Part;
+
+type Named = (String, Expr);
+
+impl<'a> Builder<'_, 'a> {
+    pub(super) fn call(
+        &mut self,
+        to: Reg,
+        function: &'a Expr,
+        arguments: &'a [Expr],
+        named: &'a [Named],
+    ) {
+        let is_spread = has_star(arguments);
+        match &function.kind {
+            ExprKind::Attribute(object, name) => match (&object.kind, is_spread) {
+                (ExprKind::Builtin(class), false) => {
+                    self.builtin(to, &format!("{class}.{name}"), arguments, named);
+                }
+                _ => self.method(to, object, name, arguments, named),
+            },
+            ExprKind::Builtin(name) if !is_spread => self.builtin(to, name, arguments, named),
+            ExprKind::Function(id) if !is_spread => {
+                let arguments = self.values(arguments);
+                self.direct(to, *id, arguments, named);
+            }
+            _ if !named.is_empty() => self.unsupported("a keyword argument in this call"),
+            ExprKind::Builtin(name) if let Some(index) = library::find(name) => {
+                let list = self.spread(arguments);
+                self.op(Op::NativeSpread(to, index, list));
+            }
+            _ if is_spread => {
+                let (function, list) = (self.value(function), self.spread(arguments));
+                self.op(Op::CallSpread(to, function, list));
+            }
+            _ => {
+                let (function, arguments) = (self.value(function), self.values(arguments));
+                let arguments = self.regs(&arguments);
+                self.op(Op::CallValue(to, function, arguments));
+            }
+        }
+    }
+
+    fn spread(&mut self, arguments: &'a [Expr]) -> Reg {
+        if let [Expr { kind: ExprKind::Starred(source), .. }] = arguments {
+            return self.stored_value(source);
+        }
+        let list = self.temporary();
+        self.display(list, Kind::LIST, arguments);
+        list
+    }
+
+    /// Calls a function that is known now, so that its arguments are matched to it only once.
+    fn direct(&mut self, to: Reg, function: FunctionId, mut given: Vec<Reg>, named: &'a [Named]) {
+        let mut named: Vec<_> = named.iter().map(|(name, x)| (name, self.value(x))).collect();
+        let mut arguments = Vec::new();
+        for parameter in &self.unit.program.functions[function].parameters {
+            let by_name = named.iter().position(|(name, _)| **name == parameter.name);
+            arguments.push(match (parameter.kind, by_name) {
+                (ParameterKind::Rest, _) => {
+                    let (rest, tuple) = (self.regs(&std::mem::take(&mut given)), self.temporary());
+                    self.op(Op::Build(tuple, Kind::TUPLE, rest));
+                    tuple
+                }
+                (ParameterKind::Positional | ParameterKind::Either, _) if !given.is_empty() => {
+                    given.remove(0)
+                }
+                (ParameterKind::Either | ParameterKind::Keyword, Some(at)) => named.remove(at).1,
+                _ => match parameter.default.as_ref().and_then(|x| self.unit.constant(x)) {
+                    Some(default) => self.loaded(default),
+                    None => return self.unsupported("a call with these arguments"),
+                },
+            });
+        }
+        if !given.is_empty() || !named.is_empty() {
+            return self.unsupported("a call with these arguments");
+        }
+        let (routine, arguments) =
+            (self.unit.routine(function, Role::Function), self.regs(&arguments));
+        self.op(Op::Call(to, routine, arguments));
+    }
+
+    fn builtin(&mut self, to: Reg, name: &str, arguments: &'a [Expr], named: &'a [Named]) {
+        let keywords: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
+        match (name, arguments, &keywords[..]) {
+            ("len", [object], []) => {
+                let object = self.value(object);
+                self.op(Op::Len(to, object));
+            }
+            ("min" | "max", [a, b], []) => {
+                let (a, b) = (self.value(a), self.value(b));
+                self.op(Op::Extreme(to, a, b, name == "max"));
+            }
+            ("any" | "all", [source], []) => self.quantifier(to, source, name == "any"),
+            ("next", [source, default @ ..], []) if default.len() <= 1 => {
+                self.next(to, source, default.first());
+            }
+            (
+                "sum",
+                [
+                    source @ Expr {
+                        kind: ExprKind::Comprehension(Collection::Generator, ..), ..
+                    },
+                ],
+                [],
+            ) => {
+                let total = self.loaded(Value::ZERO);
+                self.each(source, Walk::InAnyOrder, &mut |builder, element| {
+                    let item = builder.element(element);
+                    builder.op(Op::Add(total, total, item));
+                });
+                self.native(to, "<integer>", &[total]);
+            }
+            ("list" | "tuple" | "sorted", [source], []) | ("sorted", [source], ["reverse"]) => {
+                let list = self.listed(source).unwrap_or_else(|| {
+                    let (source, copy) = (self.stored_value(source), self.temporary());
+                    self.native(copy, "list", &[source]);
+                    copy
+                });
+                let mut operands = vec![list];
+                operands.extend(named.iter().map(|(_, flag)| self.value(flag)));
+                match name {
+                    "sorted" => return self.native(to, "<sort new list>", &operands),
+                    "tuple" => self.op(Op::Seal(list)),
+                    _ => {}
+                }
+                self.copy(to, list);
+            }
+            ("itertools.product", _, ["repeat"]) => {
+                let mut operands: Vec<_> = arguments.iter().map(|x| self.stored_value(x)).collect();
+                operands.insert(0, self.value(&named[0].1));
+                self.native(to, "<product>", &operands);
+            }
+            (_, _, []) if library::find(name).is_some() => self.library(to, name, None, arguments),
+            _ => match self.unit.model(name) {
+                Some(model) => {
+                    let arguments = self.values(arguments);
+                    self.direct(to, model, arguments, named);
+                }
+                None if named.is_empty() => self.unsupported(&format!("`{name}`")),
+                None => self.unsupported(&format!("`{name}` with `{}=`", keywords[0])),
+            },
+        }
+    }
+
+    fn library(&mut self, to: Reg, name: &str, object: Option<Reg>, arguments: &'a [Expr]) {
+        let native = library::find(name).map(|index| &LIBRARY[usize::from(index)]);
+        let mut operands = Vec::from_iter(object);
+        let count = operands.len() + arguments.len();
+        for argument in arguments {
+            let iterates = native.is_some_and(|native| native.iterates(operands.len(), count));
+            operands.push(if iterates {
+                self.stored_value(argument)
+            } else {
+                self.value(argument)
+            });
+        }
+        self.native(to, name, &operands);
+    }
+
+    fn method(
+        &mut self,
+        to: Reg,
+        object: &'a Expr,
+        name: &str,
+        arguments: &'a [Expr],
+        named: &'a [Named],
+    ) {
+        let object = self.value(object);
+        let keywords: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
+        match (name, arguments, &keywords[..]) {
+            _ if has_star(arguments) => self.unsupported(&format!("`.{name}` with `*`")),
+            ("extend" | "update" | "difference_update", [source], []) => {
+                let unused = self.temporary();
+                self.feed(source, &mut |builder, items| {
+                    builder.native(unused, &format!(".{name}"), &[object, items]);
+                });
+                self.load(to, Value::NONE);
+            }
+            ("sort", [], [] | ["reverse"]) => {
+                let mut operands = vec![object];
+                operands.extend(named.iter().map(|(_, flag)| self.value(flag)));
+                self.native(to, "<sort>", &operands);
+            }
+            ("sort", [], _) => match self.unit.model("sort") {
+                Some(model) => self.direct(to, model, vec![object], named),
+                None => self.unsupported("`.sort` with a key"),
+            },
+            (_, _, []) => self.library(to, &format!(".{name}"), Some(object), arguments),
+            _ => self.unsupported(&format!("`.{name}` with `{}=`", keywords[0])),
+        }
+    }
+
+    /// `any`, or else `all`.
+    fn quantifier(&mut self, to: Reg, source: &'a Expr, is_any: bool) {
+        // An early exit passes over the loop's own lowering of the fence.
+        let (fence, decided, end) = (self.save_fence(), self.label(), self.label());
+        self.each(source, Walk::InAnyOrder, &mut |builder, element| match element {
+            Element::Expr(test) => builder.jump_if(test, is_any, decided),
+            Element::Ready(item) => builder.op(Op::JumpIf(item, is_any, decided)),
+        });
+        self.load(to, Value::bool(!is_any));
+        self.op(Op::Jump(end));
+        self.mark(decided);
+        self.restore_fence(Some(fence));
+        self.load(to, Value::bool(is_any));
+        self.mark(end);
+    }
+
+    fn next(&mut self, to: Reg, source: &'a Expr, default: Option<&'a Expr>) {
+        // Python works out the default between the iterable and its first element. Here it comes
+        // first, so neither may affect the other.
+        let iterable = match &source.kind {
+            ExprKind::Comprehension(_, _, clauses) => &clauses[0].iterable,
+            _ => source,
+        };
+        let any = |x, test: fn(&ExprKind) -> bool| Part::Expr(x).expressions().any(test);
+        let is_variable = |x: &ExprKind| matches!(x, ExprKind::Local(_) | ExprKind::Outer(..));
+        if default.is_some_and(|x| {
+            any(x, has_effects) || any(x, is_variable) && any(iterable, has_effects)
+        }) {
+            return self.unsupported("a call that could affect the default of `next`");
+        }
+        let (default, end) = (default.map(|default| self.own_value(default)), self.label());
+        self.each(source, Walk::Iterator, &mut |builder, element| {
+            let item = builder.element(element);
+            builder.copy(to, item);
+            builder.op(Op::Jump(end));
+        });
+        match default {
+            Some(default) => self.copy(to, default),
+            None => self.op(Op::Stop(Stop::Uncovered)),
+        }
+        self.mark(end);
+    }
+}
+
+fn has_effects(expression: &ExprKind) -> bool {
+    match expression {
+        ExprKind::Call(function, ..) => {
+            const INERT: [&str; 6] = ["enumerate", "iter", "len", "range", "reversed", "zip"];
+            !matches!(&function.kind, ExprKind::Builtin(name) if INERT.contains(&name.as_str()))
+        }
+        // These run an iterator, which may be a generator.
+        ExprKind::Starred(_) | ExprKind::Comprehension(..) => true,
+        other => matches!(other, ExprKind::Named(..)),
+    }
+}

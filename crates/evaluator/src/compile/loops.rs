@@ -1,0 +1,442 @@
+//! Loops. `range`, `enumerate`, `zip`, `reversed` and `map` in a loop's head make no object.
+
+use super::builder::{Builder, Label};
+use super::flow::builtin_call;
+use crate::code::{Op, Reg, Regs, Walk};
+use crate::runtime::value::{Kind, Value};
+use boyi_syntax::tree::{Clause, Collection, Expr, ExprKind, Target};
+use boyi_syntax::walk::Part;
+
+/// The head of a loop, once it has been set up.
+enum Source {
+    Count {
+        cursor: Reg,
+        is_by_one: bool,
+        item: Reg,
+    },
+    Object {
+        cursor: Reg,
+        item: Reg,
+    },
+    /// The indices, and the sequence.
+    Reversed(Box<Source>, Reg),
+    /// The count before the present one, and what is counted.
+    Enumerate(Reg, Box<Source>),
+    Zip(Vec<Source>),
+    Map(Reg, Box<Source>),
+}
+
+impl Source {
+    /// The instructions that take the next items, each with the address to go to if there is one.
+    fn steps(&self, steps: &mut Vec<Op>) {
+        match *self {
+            Self::Count { cursor, is_by_one: true, item } => {
+                steps.push(Op::CountUp(item, cursor, 0))
+            }
+            Self::Count { cursor, item, .. } => steps.push(Op::CountBy(item, cursor, 0)),
+            Self::Object { cursor, item } => steps.push(Op::Next(item, cursor, 0)),
+            Self::Reversed(ref inner, _)
+            | Self::Enumerate(_, ref inner)
+            | Self::Map(_, ref inner) => {
+                inner.steps(steps);
+            }
+            Self::Zip(ref sources) => sources.iter().for_each(|source| source.steps(steps)),
+        }
+    }
+}
+
+/// Where a loop puts each item.
+#[derive(Clone, Copy)]
+pub(super) enum Binder<'a> {
+    Target(&'a Target),
+    /// In whichever register suits, which the body is told.
+    Register,
+}
+
+/// An element of an iterable: still to be worked out, or ready.
+#[derive(Clone, Copy)]
+pub(super) enum Element<'a> {
+    Expr(&'a Expr),
+    Ready(Reg),
+}
+
+/// Is given the register of the item, and the label that begins the next round.
+type Body<'b, B> = &'b mut dyn FnMut(&mut B, Reg, Label);
+
+impl<'a> Builder<'_, 'a> {
+    pub(super) fn may_be_set(&self, source: &Expr) -> bool {
+        const IN_ORDER: [&str; 5] = ["range", "enumerate", "zip", "reversed", "sorted"];
+        let is_display = |items| !super::flow::has_star(items);
+        !builtin_call(source).is_some_and(|(name, _)| IN_ORDER.contains(&name))
+            && !matches!(&source.kind, ExprKind::List(items) | ExprKind::Tuple(items) if is_display(items))
+    }
+
+    pub(super) fn save_fence(&mut self) -> Reg {
+        let fence = self.temporary();
+        self.op(Op::SaveFence(fence));
+        fence
+    }
+
+    pub(super) fn restore_fence(&mut self, fence: Option<Reg>) {
+        fence.into_iter().for_each(|fence| self.op(Op::RestoreFence(fence)));
+    }
+
+    fn count(&mut self, arguments: &'a [Expr], item: Reg) -> Source {
+        let cursor = self.temporaries(3);
+        let first = if arguments.len() == 1 { cursor + 1 } else { cursor };
+        for (reg, argument) in (first..).zip(arguments) {
+            self.value_into(reg, argument);
+        }
+        if arguments.len() == 1 {
+            self.load(cursor, Value::ZERO);
+        }
+        if arguments.len() < 3 {
+            self.load(cursor + 2, Value::int(1));
+        }
+        self.op(Op::BeginCount(cursor));
+        Source::Count { cursor, is_by_one: arguments.len() < 3, item }
+    }
+
+    fn object(&mut self, object: Reg, walk: Walk, item: Reg) -> Source {
+        let cursor = self.temporaries(3);
+        self.op(Op::Begin(cursor, object, walk));
+        Source::Object { cursor, item }
+    }
+
+    /// Sets up a loop's head. Items go straight into the register of `target`, where that is safe.
+    fn open(
+        &mut self,
+        source: &'a Expr,
+        walk: Walk,
+        target: Option<&Target>,
+        may_map: bool,
+    ) -> Source {
+        let item = |builder: &mut Self| {
+            target
+                .and_then(|target| builder.register_of(target))
+                .unwrap_or_else(|| builder.temporary())
+        };
+        match builtin_call(source).filter(|_| walk != Walk::Iterator) {
+            Some(("range", arguments)) if (1..=3).contains(&arguments.len()) => {
+                let item = item(self);
+                self.count(arguments, item)
+            }
+            Some(("enumerate", [inner, start @ ..])) if start.len() <= 1 => {
+                let second = match target {
+                    Some(Target::Unpack(pair)) if pair.len() == 2 => {
+                        let (first, second) = (Part::Target(&pair[0]), &pair[1]);
+                        let is_apart =
+                            Part::Target(second).slot().is_some_and(|s| first.mentions(s) == 0);
+                        is_apart.then_some(second)
+                    }
+                    _ => None,
+                };
+                let inner = self.open(inner, Walk::InOrder, second, may_map);
+                let count = self.loaded(Value::int(-1));
+                if let [start] = start {
+                    let start = self.value(start);
+                    self.native(count, "<integer>", &[start]);
+                    self.op(Op::AddK(count, count, Value::int(-1).0 as i32));
+                }
+                Source::Enumerate(count, Box::new(inner))
+            }
+            Some(("zip", sources)) if !sources.is_empty() => Source::Zip(
+                sources
+                    .iter()
+                    .map(|source| self.open(source, Walk::InOrder, None, false))
+                    .collect(),
+            ),
+            Some(("reversed", [sequence])) => {
+                let (sequence, cursor) = (self.own_value(sequence), self.temporaries(3));
+                self.native(cursor, "<sequence length>", &[sequence]);
+                self.op(Op::AddK(cursor, cursor, Value::int(-1).0 as i32));
+                self.load(cursor + 1, Value::int(-1));
+                self.load(cursor + 2, Value::int(-1));
+                let indices = Source::Count { cursor, is_by_one: false, item: self.temporary() };
+                Source::Reversed(Box::new(indices), sequence)
+            }
+            Some(("map", [function, inner])) if may_map => {
+                let function = self.own_value(function);
+                let walk = if walk == Walk::Moves { Walk::InAnyOrder } else { walk };
+                Source::Map(function, Box::new(self.open(inner, walk, None, true)))
+            }
+            _ => {
+                let (object, item) = (self.only_read(source, false), item(self));
+                self.object(object, walk, item)
+            }
+        }
+    }
+
+    /// The registers of the present item of `source`, or of its parts if it is a tuple.
+    fn item_parts(&mut self, source: &Source) -> Result<Reg, Vec<Reg>> {
+        match source {
+            Source::Count { item, .. } | Source::Object { item, .. } => Ok(*item),
+            Source::Reversed(indices, sequence) => {
+                let index = self.item(indices);
+                self.op(Op::Index(index, *sequence, index));
+                Ok(index)
+            }
+            Source::Enumerate(count, inner) => {
+                self.op(Op::AddK(*count, *count, Value::int(1).0 as i32));
+                Err(vec![*count, self.item(inner)])
+            }
+            Source::Zip(sources) => Err(sources.iter().map(|source| self.item(source)).collect()),
+            Source::Map(function, inner) => {
+                let item = self.item(inner);
+                self.op(Op::CallValue(item, *function, Regs::of(&[item])));
+                Ok(item)
+            }
+        }
+    }
+
+    fn item(&mut self, source: &Source) -> Reg {
+        self.item_parts(source).unwrap_or_else(|parts| self.tuple_of(&parts))
+    }
+
+    fn tuple_of(&mut self, parts: &[Reg]) -> Reg {
+        let (parts, tuple) = (self.regs(parts), self.temporary());
+        self.op(Op::Build(tuple, Kind::TUPLE, parts));
+        tuple
+    }
+
+    pub(super) fn repeat(
+        &mut self,
+        source: &'a Expr,
+        walk: Walk,
+        binder: Binder<'a>,
+        body: Body<Self>,
+    ) {
+        self.scoped(|builder| {
+            let target = if let Binder::Target(target) = binder { Some(target) } else { None };
+            let source = builder.open(source, walk, target, true);
+            builder.run(&source, binder, body);
+        });
+    }
+
+    /// The test stands after the body, so that a round takes one jump.
+    fn run(&mut self, source: &Source, binder: Binder<'a>, body: Body<Self>) {
+        let [start, next, end] = [(); 3].map(|()| self.label());
+        self.op(Op::Jump(next));
+        self.mark(start);
+        self.scoped(|builder| {
+            let item = match (builder.item_parts(source), binder) {
+                (Err(parts), Binder::Target(Target::Unpack(targets)))
+                    if parts.len() == targets.len()
+                        && !targets.iter().any(|target| matches!(target, Target::Starred(_))) =>
+                {
+                    targets
+                        .iter()
+                        .zip(&parts)
+                        .for_each(|(target, &part)| builder.bind(target, part));
+                    parts[0]
+                }
+                (item, _) => {
+                    let item = item.unwrap_or_else(|parts| builder.tuple_of(&parts));
+                    if let Binder::Target(target) = binder {
+                        builder.bind(target, item);
+                    }
+                    item
+                }
+            };
+            body(builder, item, next);
+        });
+        self.mark(next);
+        let mut steps = Vec::new();
+        source.steps(&mut steps);
+        let last = steps.len() - 1;
+        for (index, mut step) in steps.into_iter().enumerate() {
+            let onward = if index == last { start } else { self.label() };
+            step.address_mut().into_iter().for_each(|address| *address = onward);
+            self.op(step);
+            if index < last {
+                self.op(Op::Jump(end));
+                self.mark(onward);
+            }
+        }
+        self.mark(end);
+    }
+
+    /// Compiles `body` for each element of a comprehension, which `body` works out.
+    pub(super) fn comprehension(
+        &mut self,
+        element: &'a Expr,
+        clauses: &'a [Clause],
+        walk: Walk,
+        body: &mut dyn FnMut(&mut Self),
+    ) {
+        let conditions = clauses.iter().flat_map(|clause| &clause.conditions);
+        let mut inside = conditions.chain([element]).flat_map(|x| Part::Expr(x).expressions());
+        let walk =
+            if inside.any(|x| matches!(x, ExprKind::Named(..))) { Walk::InOrder } else { walk };
+        let may_shuffle =
+            walk != Walk::InOrder && clauses.iter().any(|c| self.may_be_set(&c.iterable));
+        self.scoped(|builder| {
+            let fence = may_shuffle.then(|| builder.save_fence());
+            builder.forget(clauses);
+            builder.clauses(clauses, walk, body);
+            builder.restore_fence(fence);
+        });
+    }
+
+    /// The same in the routine of a generator expression, whose first iterable is in `source`.
+    pub(super) fn clauses_from(
+        &mut self,
+        source: Reg,
+        clauses: &'a [Clause],
+        body: &mut dyn FnMut(&mut Self),
+    ) {
+        self.forget(clauses);
+        let item = self.temporary();
+        let source = self.object(source, Walk::InOrder, item);
+        self.run(&source, Binder::Target(&clauses[0].target), &mut |builder, _, next| {
+            clauses[0].conditions.iter().for_each(|test| builder.jump_if(test, false, next));
+            builder.clauses(&clauses[1..], Walk::InOrder, body);
+        });
+    }
+
+    /// Each run of a comprehension has variables of its own.
+    fn forget(&mut self, clauses: &[Clause]) {
+        for slot in clauses.iter().flat_map(|clause| Part::Target(&clause.target).bound()) {
+            let place = self.local(slot);
+            if place.is_cell || place.may_be_unset {
+                self.load(place.reg, Value::UNSET);
+                self.renew_cell(place);
+            }
+        }
+    }
+
+    fn clauses(&mut self, clauses: &'a [Clause], walk: Walk, body: &mut dyn FnMut(&mut Self)) {
+        let Some((clause, rest)) = clauses.split_first() else { return self.scoped(body) };
+        self.repeat(
+            &clause.iterable,
+            walk,
+            Binder::Target(&clause.target),
+            &mut |builder, _, next| {
+                clause.conditions.iter().for_each(|test| builder.jump_if(test, false, next));
+                builder.clauses(rest, walk, body);
+            },
+        );
+    }
+
+    /// Compiles `body` for each element of `source`, as soon as that element is made.
+    pub(super) fn each(
+        &mut self,
+        source: &'a Expr,
+        walk: Walk,
+        body: &mut dyn FnMut(&mut Self, Element<'a>),
+    ) {
+        if let ExprKind::Comprehension(Collection::Generator, element, clauses) = &source.kind {
+            let walk = match walk {
+                Walk::Moves => Walk::InAnyOrder,
+                Walk::Iterator => Walk::InOrder,
+                other => other,
+            };
+            return self.comprehension(element, clauses, walk, &mut |builder| {
+                body(builder, Element::Expr(element));
+            });
+        }
+        self.scoped(|builder| {
+            let may_shuffle =
+                !matches!(walk, Walk::InOrder | Walk::Iterator) && builder.may_be_set(source);
+            let fence = may_shuffle.then(|| builder.save_fence());
+            builder.repeat(source, walk, Binder::Register, &mut |builder, item, _| {
+                body(builder, Element::Ready(item));
+            });
+            builder.restore_fence(fence);
+        });
+    }
+
+    /// The same for the object in a register.
+    pub(super) fn each_of(
+        &mut self,
+        object: Reg,
+        walk: Walk,
+        body: &mut dyn FnMut(&mut Self, Reg),
+    ) {
+        self.scoped(|builder| {
+            let (fence, item) =
+                ((walk != Walk::InOrder).then(|| builder.save_fence()), builder.temporary());
+            let source = builder.object(object, walk, item);
+            builder.run(&source, Binder::Register, &mut |builder, item, _| body(builder, item));
+            builder.restore_fence(fence);
+        });
+    }
+
+    pub(super) fn element(&mut self, element: Element<'a>) -> Reg {
+        match element {
+            Element::Expr(expression) => self.value(expression),
+            Element::Ready(reg) => reg,
+        }
+    }
+
+    /// A new list with the elements of `source`, if that is made on the spot.
+    pub(super) fn listed(&mut self, source: &'a Expr) -> Option<Reg> {
+        if !is_lazy(source) {
+            return super::flow::is_new_list(source).then(|| self.own_value(source));
+        }
+        let list = self.new_list();
+        self.each(source, Walk::Filling(list), &mut |builder, element| {
+            let item = builder.element(element);
+            builder.op(Op::Append(list, item));
+        });
+        Some(list)
+    }
+
+    /// The value of `source`, with a list in place of an iterator, which the library cannot run.
+    pub(super) fn stored_value(&mut self, source: &'a Expr) -> Reg {
+        self.listed(source).unwrap_or_else(|| {
+            let object = self.value(source);
+            if may_be_iterator(source) { self.stored(object) } else { object }
+        })
+    }
+
+    /// Compiles `change`, which adds the items in a register to some object, for those of `source`.
+    /// An iterator's are added one at a time, since it may be reading that very object.
+    pub(super) fn feed(&mut self, source: &'a Expr, change: &mut dyn FnMut(&mut Self, Reg)) {
+        let mut with = |builder: &mut Self, items: &[Reg]| {
+            let list = builder.temporary();
+            builder.op(Op::Build(list, Kind::LIST, Regs::of(items)));
+            change(builder, list);
+        };
+        if is_lazy(source) {
+            with(self, &[]);
+            return self.each(source, Walk::InOrder, &mut |builder, element| {
+                let item = builder.element(element);
+                with(builder, &[item]);
+            });
+        }
+        let (object, stored, end) = (self.value(source), self.label(), self.label());
+        if may_be_iterator(source) {
+            self.op(Op::JumpIfStored(object, stored));
+            with(self, &[]);
+            self.each_of(object, Walk::InOrder, &mut |builder, item| with(builder, &[item]));
+            self.op(Op::Jump(end));
+        }
+        self.mark(stored);
+        change(self, object);
+        self.mark(end);
+    }
+
+    pub(super) fn stored(&mut self, object: Reg) -> Reg {
+        let (result, end) = (self.temporary(), self.label());
+        self.copy(result, object);
+        self.op(Op::JumpIfStored(object, end));
+        self.op(Op::Build(result, Kind::LIST, Regs::of(&[])));
+        self.each_of(object, Walk::InOrder, &mut |builder, item| {
+            builder.op(Op::Append(result, item))
+        });
+        self.mark(end);
+        result
+    }
+}
+
+/// Whether `source` is an iterator that a loop's head can run with no object made.
+fn is_lazy(source: &Expr) -> bool {
+    matches!(source.kind, ExprKind::Comprehension(Collection::Generator, ..))
+        || matches!(builtin_call(source), Some(("enumerate" | "zip" | "reversed" | "map", _)))
+}
+
+fn may_be_iterator(source: &Expr) -> bool {
+    use ExprKind::{Binary, Compare, Constant, List, Tuple};
+    !matches!(source.kind, Tuple(_) | List(_) | Binary(..) | Compare(..) | Constant(_))
+}

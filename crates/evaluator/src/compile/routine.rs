@@ -1,0 +1,144 @@
+//! How a routine begins and ends.
+
+use super::builder::{Builder, Place};
+use super::expressions::position_item;
+use super::flow;
+use super::unit::{Role, Variable};
+use crate::code::{Op, Reg, Regs};
+use crate::runtime::value::{Kind, Value};
+use crate::stop::Stop;
+use boyi_syntax::tree::{Expr, ExprKind, ParameterKind};
+use boyi_syntax::walk::Part;
+
+impl<'a> Builder<'_, 'a> {
+    pub(super) fn routine(&mut self) {
+        match self.job.role {
+            Role::Generator(expression) => self.generator_routine(expression),
+            Role::Function => self.function_routine(None),
+            Role::Moves { streams } => self.function_routine(Some(streams)),
+        }
+    }
+
+    fn function_routine(&mut self, streams: Option<bool>) {
+        let (function, level) = (self.function, self.job.level);
+        let count = function.parameters.len();
+        for parameter in &function.parameters {
+            let default =
+                parameter.default.as_ref().and_then(|default| self.unit.constant(default));
+            self.signature.defaults.push(default.unwrap_or(Value::UNSET));
+            match parameter.kind {
+                ParameterKind::Positional | ParameterKind::Either => self.signature.positional += 1,
+                ParameterKind::Rest => self.signature.has_rest = true,
+                ParameterKind::Keyword => {}
+            }
+        }
+        (0..count).for_each(|slot| self.declare((level, slot)));
+        self.declare_captured();
+        (count..function.locals.len()).for_each(|slot| self.declare((level, slot)));
+
+        if function.is_cached && (function.is_generator || level > 0) {
+            return self.unsupported("a cache on an inner function or a generator");
+        }
+        if function.is_cached && streams.is_none() {
+            self.recall(count);
+        }
+        for slot in 0..function.locals.len() {
+            self.renew_cell(self.local(slot));
+        }
+        if streams.is_some() && count > 0 {
+            self.reserve_position_items();
+        }
+        match streams {
+            Some(streams) => self.begin_emission(streams),
+            None if function.is_generator => self.op(Op::Suspend),
+            None => {}
+        }
+        for (index, statement) in function.body.iter().enumerate() {
+            self.outermost = index;
+            self.statement(statement);
+        }
+        match (streams, function.is_generator) {
+            (Some(_), false) => self.op(Op::Stop(Stop::Uncovered)),
+            (None, true) => self.op(Op::Exhaust),
+            _ => self.return_none(),
+        }
+    }
+
+    /// A position is frozen, so `p[0]` and its like need to be read only once in a call.
+    fn reserve_position_items(&mut self) {
+        let (body, place) = (Part::Block(&self.function.body), self.local(0));
+        if place.is_cell || place.is_volatile || body.bound().any(|slot| slot == 0) {
+            return;
+        }
+        let count = body.expressions().filter_map(position_item).max().map_or(0, |last| last + 1);
+        self.position_items = (0..count).map(|_| self.temporary()).collect();
+    }
+
+    fn generator_routine(&mut self, expression: &'a Expr) {
+        let ExprKind::Comprehension(_, element, clauses) = &expression.kind else { return };
+        self.line = expression.line;
+        self.signature.positional = 1;
+        self.signature.defaults.push(Value::UNSET);
+        let source = self.temporary();
+        self.declare_captured();
+        for slot in Part::Expr(expression).bound() {
+            if !self.places.contains_key(&(self.job.level, slot)) {
+                self.declare((self.job.level, slot));
+            }
+        }
+        self.op(Op::Suspend);
+        self.clauses_from(source, clauses, &mut |builder| {
+            let item = builder.value(element);
+            builder.op(Op::Yield(item));
+        });
+        self.op(Op::Exhaust);
+    }
+
+    fn declare(&mut self, variable: Variable) {
+        let (function, slot) = (self.function, variable.1);
+        let binds_it = |x: &ExprKind| matches!(x, ExprKind::Named(named, _) if *named == slot);
+        let place = Place {
+            reg: self.temporary(),
+            is_cell: self.cells.contains(&variable),
+            may_be_unset: flow::may_read_unset(function, slot, None),
+            is_volatile: Part::Block(&function.body).expressions().any(binds_it),
+        };
+        self.places.insert(variable, place);
+    }
+
+    fn declare_captured(&mut self) {
+        for variable in self.job.captured.clone() {
+            let reg = self.temporary();
+            let place = Place { reg, is_cell: true, may_be_unset: true, is_volatile: false };
+            self.places.insert(variable, place);
+        }
+    }
+
+    /// Puts what the variable's register holds into a new cell, if it needs one.
+    pub(super) fn renew_cell(&mut self, place: Place) {
+        if place.is_cell {
+            self.op(Op::Build(place.reg, Kind::CELL, Regs::of(&[place.reg])));
+        }
+    }
+
+    fn recall(&mut self, parameters: usize) {
+        let key = self.loaded(Value::count(self.job.function));
+        let regs: Vec<Reg> = (0..parameters).map(|slot| slot as Reg).chain([key]).collect();
+        let regs = self.regs(&regs);
+        self.op(Op::Build(key, Kind::TUPLE, regs));
+        self.op(Op::Recall(key));
+        self.cache_key = Some(key);
+    }
+
+    pub(super) fn return_value(&mut self, result: Reg) {
+        if let Some(key) = self.cache_key {
+            self.op(Op::Remember(result, key));
+        }
+        self.op(Op::Return(result));
+    }
+
+    pub(super) fn return_none(&mut self) {
+        let none = self.loaded(Value::NONE);
+        self.return_value(none);
+    }
+}

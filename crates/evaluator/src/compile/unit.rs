@@ -1,0 +1,125 @@
+//! What the routines of one program share while they are compiled.
+
+use crate::code::{Code, RoutineId};
+use crate::runtime::heap::Heap;
+use crate::runtime::value::{Kind, Value};
+use crate::runtime::{library, numbers, transfer};
+use boyi_syntax::tree::{Expr, ExprKind, FunctionId, Program, Slot, UnaryOp};
+
+/// A variable: how many functions enclose its own, and its slot there.
+pub(super) type Variable = (usize, Slot);
+
+/// What a routine is compiled as.
+#[derive(Clone, Copy)]
+pub(crate) enum Role<'a> {
+    /// A function, as Python calls it.
+    Function,
+    /// `moves`, for the search. If `streams`, a list's moves are handed over before it is complete.
+    Moves { streams: bool },
+    /// A generator expression that is kept for later. Its one parameter is its first iterable.
+    Generator(&'a Expr),
+}
+
+#[derive(Clone)]
+pub(super) struct Job<'a> {
+    pub(super) function: FunctionId,
+    pub(super) role: Role<'a>,
+    pub(super) level: usize,
+    pub(super) captured: Vec<Variable>,
+}
+
+pub(crate) struct Unit<'a> {
+    pub(super) program: &'a Program,
+    pub(super) code: Code,
+    pub(super) heap: Heap,
+    /// One for each routine.
+    pub(super) jobs: Vec<Job<'a>>,
+    pub(super) function_objects: Vec<(RoutineId, Value)>,
+    globals: Vec<Option<Value>>,
+}
+
+impl<'a> Unit<'a> {
+    pub(crate) fn new(program: &'a Program) -> Self {
+        Self {
+            program,
+            code: Code::default(),
+            heap: Heap::new(),
+            jobs: Vec::new(),
+            function_objects: Vec::new(),
+            globals: vec![None; program.globals.len()],
+        }
+    }
+
+    /// The routine for a function of the module.
+    pub(crate) fn routine(&mut self, function: FunctionId, role: Role<'a>) -> RoutineId {
+        let is_same = |job: &Job| {
+            job.function == function && matches!((job.role, role), (Role::Function, Role::Function))
+        };
+        match self.jobs.iter().position(is_same) {
+            Some(index) => index as RoutineId,
+            None => self.add(Job { function, role, level: 0, captured: Vec::new() }),
+        }
+    }
+
+    /// A number beyond the last wraps round, but `Builder::finish` then refuses the program.
+    pub(super) fn add(&mut self, job: Job<'a>) -> RoutineId {
+        self.jobs.push(job);
+        (self.jobs.len() - 1) as RoutineId
+    }
+
+    /// The function of `models.py` that stands for a builtin.
+    pub(super) fn model(&mut self, builtin: &str) -> Option<FunctionId> {
+        let name =
+            if builtin.contains('.') { builtin.replace('.', "_") } else { format!("{builtin}_") };
+        if !crate::MODELS.contains(&format!("\ndef {name}(")) {
+            return None;
+        }
+        let model = self.program.entries.get(&format!("models.{name}")).copied();
+        self.code.lacks_models |= model.is_none();
+        model
+    }
+
+    fn function_object(&mut self, function: FunctionId) -> Value {
+        let routine = self.routine(function, Role::Function);
+        if let Some((_, object)) = self.function_objects.iter().find(|(id, _)| *id == routine) {
+            return *object;
+        }
+        let object = self.heap.object(Kind::FUNCTION, &[Value::int(routine.into())]);
+        self.function_objects.push((routine, object));
+        object
+    }
+
+    /// The value of an expression that is the same object, or as good as that, every time.
+    pub(super) fn constant(&mut self, expression: &Expr) -> Option<Value> {
+        match &expression.kind {
+            ExprKind::Constant(constant) => transfer::import(&mut self.heap, constant).ok(),
+            ExprKind::Global(id) => {
+                if self.globals[*id].is_none() {
+                    let constant = &self.program.globals[*id].value;
+                    self.globals[*id] = transfer::import(&mut self.heap, constant).ok();
+                }
+                self.globals[*id]
+            }
+            ExprKind::Function(id) => Some(self.function_object(*id)),
+            ExprKind::Builtin(name) => match library::find(name) {
+                Some(index) => Some(self.heap.object(Kind::NATIVE, &[Value::int(index.into())])),
+                None => self.model(name).map(|model| self.function_object(model)),
+            },
+            ExprKind::Unary(op, operand) if *op != UnaryOp::Not => {
+                let operand = self.constant(operand)?;
+                numbers::unary(&mut self.heap, *op, operand).ok()
+            }
+            ExprKind::Binary(op, a, b) => {
+                let (a, b) = (self.constant(a)?, self.constant(b)?);
+                numbers::binary(&mut self.heap, *op, a, b).ok()
+            }
+            ExprKind::Tuple(items) => self.constant_tuple(items),
+            _ => None,
+        }
+    }
+
+    pub(super) fn constant_tuple(&mut self, items: &[Expr]) -> Option<Value> {
+        let items = items.iter().map(|item| self.constant(item)).collect::<Option<Vec<_>>>()?;
+        Some(self.heap.object(Kind::TUPLE, &items))
+    }
+}

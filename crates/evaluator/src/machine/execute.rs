@@ -1,0 +1,286 @@
+//! The loop over the instructions of one call.
+
+use std::cmp::Ordering;
+
+use super::calls::Exit;
+use super::steps::{
+    Registers, arithmetic, begin, gather, index, jumps, on_words, seal, settled, slice_equals,
+    spread, unpack,
+};
+use super::{Flow, Machine, Sink, WORK_PER_POLL};
+use crate::code::{NO_REG, Op, Walk};
+use crate::runtime::compare::truth;
+use crate::runtime::library::LIBRARY;
+use crate::runtime::value::{Kind, Value};
+use crate::runtime::{iteration, math, numbers, operators, sequences};
+use crate::stop::{Result, Stop, require};
+use boyi_syntax::tree::BinaryOp;
+
+impl Machine {
+    /// Runs until another call must run, the sink pauses, or it is time to look at the budget.
+    #[inline(never)]
+    pub(super) fn execute(&mut self, sink: &mut impl Sink) -> Result<Exit> {
+        let (heap, keys, ops) = (&mut self.heap, &mut self.keys, &self.code.ops[..]);
+        let window = self.registers[self.base..].first_chunk_mut().expect("`enter` leaves room");
+        let mut r = Registers(window);
+        // The instructions run so far are `pc + lead`, so only a jump has to count.
+        let (mut pc, mut lead) = (self.pc, self.executed.wrapping_sub(self.pc as u64));
+        let exit = 'run: loop {
+            macro_rules! attempt {
+                ($result:expr) => {
+                    match $result {
+                        Ok(value) => value,
+                        Err(stop) => break 'run Err(stop),
+                    }
+                };
+            }
+            macro_rules! jump {
+                ($to:expr) => {{
+                    lead = lead.wrapping_add(pc as u64).wrapping_sub(u64::from($to));
+                    pc = taken($to);
+                }};
+            }
+            macro_rules! jump_back {
+                ($to:expr) => {{
+                    jump!($to);
+                    if lead.wrapping_add(pc as u64) + heap.work() >= WORK_PER_POLL {
+                        break 'run Ok(Exit::Poll);
+                    }
+                }};
+            }
+            macro_rules! hand_over {
+                ($flow:expr) => {
+                    if attempt!($flow) == Flow::Pause {
+                        (pc, lead) = (pc - 1, lead.wrapping_add(1));
+                        break 'run Ok(Exit::Paused);
+                    }
+                };
+            }
+            macro_rules! binary {
+                ($op:ident, $to:expr, $a:expr, $b:expr) => {
+                    r[$to] = attempt!(arithmetic(heap, BinaryOp::$op, r[$a], $b))
+                };
+            }
+            let op = &ops[pc];
+            pc += 1;
+            match *op {
+                Op::LoadK(to, word) => r[to] = Value(word.into()),
+                Op::Load(to, index) => r[to] = self.code.constants[index as usize],
+                Op::Copy(to, from) => r[to] = r[from],
+                Op::Check(reg) => attempt!(require(r[reg] != Value::UNSET)),
+                Op::GetCell(to, cell) => {
+                    r[to] = heap.items(r[cell])[0];
+                    attempt!(require(r[to] != Value::UNSET));
+                }
+                Op::SetCell(cell, from) => {
+                    attempt!(heap.unlock(r[cell]));
+                    heap.items_mut(r[cell])[0] = r[from];
+                }
+
+                Op::Add(to, a, b) => binary!(Add, to, a, r[b]),
+                Op::Sub(to, a, b) => binary!(Sub, to, a, r[b]),
+                Op::Mult(to, a, b) => binary!(Mult, to, a, r[b]),
+                Op::FloorDiv(to, a, b) => binary!(FloorDiv, to, a, r[b]),
+                Op::Mod(to, a, b) => binary!(Mod, to, a, r[b]),
+                Op::BitAnd(to, a, b) => binary!(BitAnd, to, a, r[b]),
+                Op::BitOr(to, a, b) => binary!(BitOr, to, a, r[b]),
+                Op::BitXor(to, a, b) => binary!(BitXor, to, a, r[b]),
+                Op::LShift(to, a, b) => binary!(LShift, to, a, r[b]),
+                Op::RShift(to, a, b) => binary!(RShift, to, a, r[b]),
+                Op::AddK(to, a, word) => binary!(Add, to, a, Value(i64::from(word) & !1)),
+                Op::MultK(to, a, word) => binary!(Mult, to, a, Value(i64::from(word) & !1)),
+                Op::BitAndK(to, a, word) => binary!(BitAnd, to, a, Value(i64::from(word) & !1)),
+                Op::Halve(to, a, times) if r[a].is_int() => r[to] = Value(r[a].0 >> times & !1),
+                Op::Halve(to, a, times) => binary!(FloorDiv, to, a, Value::int(1 << times)),
+                Op::LowBits(to, a, bits) if r[a].is_int() => {
+                    r[to] = Value(r[a].0 & ((2 << bits) - 1))
+                }
+                Op::LowBits(to, a, bits) => binary!(Mod, to, a, Value::int(1 << bits)),
+                Op::Binary(to, a, b, op) => {
+                    r[to] = attempt!(operators::binary(heap, op, r[a], r[b]))
+                }
+                Op::Update(to, b, op) => {
+                    let word =
+                        r[to].are_ints(r[b]).then(|| on_words(op, r[to].0, r[b].0)).flatten();
+                    r[to] = attempt!(word.map_or_else(
+                        || operators::update(heap, op, r[to], r[b]),
+                        |x| Ok(Value(x))
+                    ));
+                }
+                Op::Unary(to, a, op) => r[to] = attempt!(numbers::unary(heap, op, r[a])),
+                Op::Extreme(to, a, b, is_max) if r[a].are_ints(r[b]) => {
+                    r[to] = if is_max { r[a].max(r[b]) } else { r[a].min(r[b]) };
+                }
+                Op::Extreme(to, a, b, is_max) => {
+                    let wanted = if is_max { Ordering::Greater } else { Ordering::Less };
+                    r[to] = attempt!(math::extreme(heap, &[r[a], r[b]], wanted));
+                }
+
+                Op::Len(to, object) => {
+                    r[to] = Value::count(attempt!(operators::len(heap, r[object])))
+                }
+                Op::Index(to, object, key) => r[to] = attempt!(index(heap, r[object], r[key])),
+                Op::IndexK(to, object, word) => {
+                    r[to] = attempt!(index(heap, r[object], Value(i64::from(word) & !1)));
+                }
+                Op::IndexUnlessSet(to, ..) if r[to] != Value::UNSET => {}
+                Op::IndexUnlessSet(to, object, at) => {
+                    r[to] = attempt!(index(heap, r[object], Value::int(at.into())));
+                }
+                Op::Slice(to, object, ends) => {
+                    let ends = ends.map(|end| if end == NO_REG { Value::NONE } else { r[end] });
+                    r[to] = attempt!(sequences::slice(heap, r[object], ends));
+                }
+                Op::Store(object, key, from) => {
+                    attempt!(operators::store(heap, r[object], r[key], r[from]))
+                }
+                Op::Build(to, kind, items) => {
+                    r[to] = r.with(items, |items| heap.object(kind, items))
+                }
+                Op::Seal(list) => attempt!(seal(heap, r[list])),
+                Op::Unpack(targets, source, starred) => {
+                    attempt!(unpack(heap, &mut r, targets, source, starred))
+                }
+                Op::Append(list, item) => attempt!(heap.append(r[list], r[item])),
+                Op::Gather(collection, item, kind) => {
+                    attempt!(gather(heap, r[collection], r[item], kind))
+                }
+                Op::Native(to, index, arguments) => {
+                    lead = lead.wrapping_add(3);
+                    r[to] = attempt!(
+                        r.with(arguments, |values| (LIBRARY[usize::from(index)].run)(heap, values))
+                    );
+                }
+
+                Op::NativeSpread(to, index, arguments) => {
+                    r[to] = attempt!(spread(heap, index, r[arguments]));
+                }
+
+                Op::Jump(to) => jump!(to),
+                Op::Loop(to) => jump_back!(to),
+                Op::JumpIf(reg, wanted, to) => {
+                    if attempt!(truth(heap, r[reg])) == wanted {
+                        jump!(to);
+                    }
+                }
+                Op::Branch(a, b, test, to) => {
+                    if attempt!(jumps(heap, test, r[a], r[b])) {
+                        jump!(to);
+                    }
+                }
+                Op::BranchK(a, test, word, to) => {
+                    if attempt!(jumps(heap, test, r[a], Value(word.into()))) {
+                        jump!(to);
+                    }
+                }
+                Op::BranchSlice([object, start, stop], other, wanted, to) => {
+                    let ends = [r[start], r[stop]];
+                    if attempt!(slice_equals(heap, r[object], ends, r[other])) == wanted {
+                        jump!(to);
+                    }
+                }
+                Op::BranchOther(a, b, test, to) => {
+                    if attempt!(operators::compare(heap, test.op, r[a], r[b])) == test.jumps_if() {
+                        jump!(to);
+                    }
+                }
+                Op::JumpIfStored(reg, to) => {
+                    if !matches!(heap.kind(r[reg]), Kind::GENERATOR | Kind::ARRANGEMENTS) {
+                        jump!(to);
+                    }
+                }
+                Op::JumpUnlessEnding(reg, to) => {
+                    if !matches!(heap.kind(r[reg]), Kind::ENDING | Kind::SCORE) {
+                        jump!(to);
+                    }
+                }
+
+                Op::BeginCount(cursor) => {
+                    for reg in [0, 1, 2].map(|offset| cursor.wrapping_add(offset)) {
+                        r[reg] = Value::int(attempt!(numbers::small(r[reg])));
+                    }
+                    attempt!(require(r[cursor.wrapping_add(2)] != Value::ZERO));
+                }
+                Op::CountUp(item, cursor, body) => {
+                    let next = r[cursor];
+                    if next < r[cursor.wrapping_add(1)] {
+                        (r[item], r[cursor]) = (next, Value(next.0 + 2));
+                        jump_back!(body);
+                    }
+                }
+                Op::CountBy(item, cursor, body) => {
+                    let [next, stop, step] = [0, 1, 2].map(|offset| r[cursor.wrapping_add(offset)]);
+                    if if step.0 > 0 { next < stop } else { next > stop } {
+                        (r[item], r[cursor]) =
+                            (next, next.0.checked_add(step.0).map_or(stop, Value));
+                        jump_back!(body);
+                    }
+                }
+                Op::Begin(cursor, source, walk) => {
+                    let list = if let Walk::Filling(list) = walk { Some(r[list]) } else { None };
+                    let state = attempt!(begin(heap, r[source], walk, list));
+                    for (offset, value) in (0..).zip(state) {
+                        r[cursor.wrapping_add(offset)] = value;
+                    }
+                }
+                Op::Next(to, cursor, body) => {
+                    let (source, count) = (r[cursor], r[cursor.wrapping_add(1)]);
+                    let item = match heap.open(source) {
+                        (kind, span) if kind.is_collection() => {
+                            let address = span.start + count.as_index();
+                            (address < span.end).then(|| heap.word(address))
+                        }
+                        (Kind::GENERATOR, _) => break Ok(Exit::Transfer),
+                        _ => attempt!(iteration::next(
+                            heap,
+                            [source, count, r[cursor.wrapping_add(2)]]
+                        )),
+                    };
+                    if let Some(item) = item {
+                        (r[to], r[cursor.wrapping_add(1)]) = (item, Value(count.0 + 2));
+                        jump_back!(body);
+                    }
+                }
+                Op::SaveFence(to) => r[to] = Value::int(heap.fence.into()),
+                Op::RestoreFence(from) => heap.fence = r[from].as_int() as u32,
+                Op::Commutes(total, fence) => {
+                    let is_whole =
+                        matches!(heap.kind(r[total]), Kind::INT | Kind::BOOL | Kind::BIG);
+                    if !is_whole && r[fence].as_int() != i64::from(heap.fence) {
+                        break Err(Stop::SetOrder);
+                    }
+                }
+
+                Op::Emit(reg) => hand_over!(sink.take(heap, keys, r[reg])),
+                Op::EmitTuple(items) => {
+                    hand_over!(r.with(items, |items| sink.take_tuple(heap, keys, items)))
+                }
+                Op::EmitSum(parts) => {
+                    hand_over!(r.with(parts, |parts| sink.take_sum(heap, keys, parts)))
+                }
+                Op::EmitGain(points) => attempt!(sink.gain(r[points])),
+                Op::Settled(reg, is_new) => attempt!(settled(heap, r[reg], is_new, 0)),
+                Op::Stop(stop) => break Err(stop),
+
+                Op::Call(..)
+                | Op::CallValue(..)
+                | Op::CallSpread(..)
+                | Op::Return(_)
+                | Op::Suspend
+                | Op::Yield(_)
+                | Op::Exhaust
+                | Op::Recall(_)
+                | Op::Remember(..) => break Ok(Exit::Transfer),
+            }
+        };
+        (self.pc, self.executed) = (pc, lead.wrapping_add(pc as u64));
+        exit
+    }
+}
+
+/// Keeps a jump a real branch. As a conditional move it would hold up every later instruction.
+#[inline(always)]
+fn taken(to: u16) -> usize {
+    std::hint::black_box(());
+    to.into()
+}

@@ -1,0 +1,236 @@
+//! What single instructions do. Small integers and plain indices are handled here, and all else is left
+//! to `runtime`.
+
+use smallvec::SmallVec;
+
+use super::WINDOW;
+use super::calls::reg_at;
+use crate::code::{NO_REG, Reg, Regs, Test, Walk};
+use crate::runtime::heap::Heap;
+use crate::runtime::library::LIBRARY;
+use crate::runtime::value::{Kind, Value};
+use crate::runtime::{iteration, operators, sequences, sets};
+use crate::stop::{Result, Stop, require};
+use boyi_syntax::tree::{BinaryOp, CompareOp};
+
+pub(super) struct Registers<'a>(pub(super) &'a mut [Value; WINDOW]);
+
+impl std::ops::Index<Reg> for Registers<'_> {
+    type Output = Value;
+
+    #[inline(always)]
+    fn index(&self, reg: Reg) -> &Value {
+        &self.0[usize::from(reg)]
+    }
+}
+
+impl std::ops::IndexMut<Reg> for Registers<'_> {
+    #[inline(always)]
+    fn index_mut(&mut self, reg: Reg) -> &mut Value {
+        &mut self.0[usize::from(reg)]
+    }
+}
+
+impl Registers<'_> {
+    #[inline(always)]
+    pub(super) fn with<T>(&self, regs: Regs, work: impl FnOnce(&[Value]) -> T) -> T {
+        let (few, count) = (regs.regs.map(|reg| self[reg]), usize::from(regs.count));
+        work(if count <= Regs::FEW {
+            &few[..count]
+        } else {
+            &self.0[regs.regs[0].into()..][..count]
+        })
+    }
+}
+
+/// `a op b` on the words of two small integers, or `None` if the result is not one.
+#[inline(always)]
+pub(super) fn on_words(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
+    match op {
+        BinaryOp::Add => a.checked_add(b),
+        BinaryOp::Sub => a.checked_sub(b),
+        BinaryOp::Mult => a.checked_mul(b >> 1),
+        BinaryOp::FloorDiv if b == 2 => Some(a),
+        BinaryOp::FloorDiv if b > 0 => Some(a.div_euclid(b) << 1),
+        BinaryOp::Mod if b > 0 => Some(a.rem_euclid(b)),
+        BinaryOp::BitAnd => Some(a & b),
+        BinaryOp::BitOr => Some(a | b),
+        BinaryOp::BitXor => Some(a ^ b),
+        BinaryOp::LShift if (0..128).contains(&b) => {
+            Some(a << (b >> 1)).filter(|x| x >> (b >> 1) == a)
+        }
+        BinaryOp::RShift if (0..128).contains(&b) => Some(a >> (b >> 1) & !1),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub(super) fn arithmetic(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+    match a.are_ints(b).then(|| on_words(op, a.0, b.0)).flatten() {
+        Some(word) => Ok(Value(word)),
+        None => operators::binary(heap, op, a, b),
+    }
+}
+
+#[inline(always)]
+pub(super) fn jumps(heap: &mut Heap, test: Test, a: Value, b: Value) -> Result<bool> {
+    if a.are_ints(b) || (a.is_letter() && b.is_letter()) {
+        return Ok(test.jumps_for(a, b));
+    }
+    jumps_for_objects(heap, test, a, b)
+}
+
+#[inline(never)]
+fn jumps_for_objects(heap: &mut Heap, test: Test, a: Value, b: Value) -> Result<bool> {
+    // Strings are ordered as their first letters that differ, or else as their lengths.
+    if heap.kind(a) == Kind::STR && heap.kind(b) == Kind::STR {
+        let (left, right) = (heap.items(a), heap.items(b));
+        heap.charge(2 + left.len().min(right.len()) / 2);
+        let lengths = (&Value::count(left.len()), &Value::count(right.len()));
+        let (a, b) = left.iter().zip(right).find(|(a, b)| a != b).unwrap_or(lengths);
+        return Ok(test.jumps_for(*a, *b));
+    }
+    Ok(operators::compare(heap, test.op, a, b)? == test.jumps_if())
+}
+
+#[inline(never)]
+pub(super) fn slice_equals(
+    heap: &mut Heap,
+    object: Value,
+    ends: [Value; 2],
+    other: Value,
+) -> Result<bool> {
+    if (heap.kind(object), heap.kind(other)) == (Kind::STR, Kind::STR)
+        && let Some(span) = sequences::plain_slice(heap.span(object), ends)
+    {
+        let (letters, others) = (heap.words(span), heap.items(other));
+        heap.charge(2 + others.len() / 2);
+        return Ok(letters.len() == others.len() && letters.iter().zip(others).all(|(a, b)| a == b));
+    }
+    let slice = sequences::slice(heap, object, [ends[0], ends[1], Value::NONE])?;
+    operators::compare(heap, CompareOp::Eq, slice, other)
+}
+
+#[inline(always)]
+pub(super) fn index(heap: &mut Heap, object: Value, key: Value) -> Result<Value> {
+    if !object.is_int() && key.is_int() {
+        let (kind, span) = heap.open(object);
+        // Two branches, so that the usual load need not wait for the length.
+        if kind.is_sequence() && key.as_index() < span.len() {
+            return Ok(heap.word(span.start + key.as_index()));
+        }
+        let from_end = key.as_index().wrapping_add(span.len());
+        if kind.is_sequence() && from_end < span.len() {
+            return Ok(heap.word(span.start + from_end));
+        }
+    }
+    operators::index(heap, object, key)
+}
+
+#[inline]
+pub(super) fn begin(
+    heap: &mut Heap,
+    source: Value,
+    walk: Walk,
+    list: Option<Value>,
+) -> Result<iteration::Cursor> {
+    let kind = heap.kind(source);
+    if kind <= Kind::LIST && walk != Walk::Iterator {
+        return Ok([source, Value::ZERO, Value::ZERO]);
+    }
+    match walk {
+        Walk::Iterator => require(matches!(kind, Kind::GENERATOR | Kind::ARRANGEMENTS))?,
+        Walk::Moves => require(!matches!(kind, Kind::STR | Kind::SUM))?,
+        _ => {}
+    }
+    let (cursor, is_shuffled) = iteration::begin(heap, source, walk != Walk::InOrder)?;
+    if let Some(list) = list.filter(|_| is_shuffled) {
+        heap.set_kind(list, Kind::BAG);
+    }
+    Ok(cursor)
+}
+
+#[inline(never)]
+pub(super) fn spread(heap: &mut Heap, index: u8, arguments: Value) -> Result<Value> {
+    let (native, arguments) = (&LIBRARY[usize::from(index)], iteration::sequence(heap, arguments)?);
+    let arguments = SmallVec::<[Value; 8]>::from_slice(heap.items(arguments));
+    heap.charge(4 + arguments.len());
+    require(native.takes(arguments.len()))?;
+    (native.run)(heap, &arguments)
+}
+
+#[inline]
+pub(super) fn seal(heap: &mut Heap, list: Value) -> Result<()> {
+    if heap.kind(list) == Kind::BAG && heap.span(list).len() > 1 {
+        return Err(Stop::SetOrder);
+    }
+    heap.set_kind(list, Kind::TUPLE);
+    heap.set_note(list, 0);
+    Ok(())
+}
+
+#[inline(always)]
+pub(super) fn unpack(
+    heap: &mut Heap,
+    r: &mut Registers,
+    targets: Regs,
+    source: Reg,
+    starred: u8,
+) -> Result<()> {
+    let (source, count) = (r[source], usize::from(targets.count));
+    if !source.is_int() && starred == NO_REG && count <= Regs::FEW {
+        let (kind, span) = heap.open(source);
+        if kind.is_sequence() && span.len() == count {
+            targets.regs.into_iter().zip(heap.words(span)).for_each(|(to, &item)| r[to] = item);
+            return Ok(());
+        }
+    }
+    unpack_any(heap, r, targets, source, starred)
+}
+
+#[inline(never)]
+fn unpack_any(
+    heap: &mut Heap,
+    r: &mut Registers,
+    targets: Regs,
+    source: Value,
+    starred: u8,
+) -> Result<()> {
+    let mut items = SmallVec::<[Value; 8]>::from_elem(Value::ZERO, targets.count.into());
+    operators::unpack(
+        heap,
+        source,
+        &mut items,
+        (starred != NO_REG).then_some(usize::from(starred)),
+    )?;
+    items.into_iter().enumerate().for_each(|(index, item)| r.0[reg_at(targets, index)] = item);
+    Ok(())
+}
+
+#[inline(never)]
+pub(super) fn gather(heap: &mut Heap, collection: Value, item: Value, kind: Kind) -> Result<()> {
+    match (kind, heap.kind(collection)) {
+        (Kind::SET, Kind::SET) => sets::add(heap, collection, item),
+        (Kind::LIST, Kind::LIST | Kind::BAG) => {
+            if heap.unlock(collection).is_err() {
+                heap.set_kind(collection, Kind::BAG);
+            }
+            heap.append(collection, item)
+        }
+        _ => Err(Stop::Uncovered),
+    }
+}
+
+#[inline]
+pub(super) fn settled(heap: &Heap, value: Value, is_new: bool, depth: u32) -> Result<()> {
+    match heap.kind(value) {
+        Kind::LIST | Kind::BAG | Kind::SET if !is_new => Err(Stop::UnsettledMove),
+        Kind::TUPLE | Kind::LIST | Kind::BAG | Kind::SUM | Kind::GAIN | Kind::MOVE => {
+            let (items, is_sum) = (heap.items(value), heap.kind(value) == Kind::SUM);
+            let depth = heap.descend(items.len(), depth)?;
+            let mut objects = items.iter().filter(|item| !item.is_int());
+            objects.try_for_each(|&item| settled(heap, item, is_sum, depth))
+        }
+        _ => Ok(()),
+    }
+}

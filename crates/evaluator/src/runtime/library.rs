@@ -1,0 +1,276 @@
+//! The builtins and methods that are written in Rust, by name. A method's name begins with a dot.
+//!
+//! Those that call back into Python code, or that are lazy, are written in `models.py`.
+
+use std::cmp::Ordering;
+
+use super::compare::truth;
+use super::heap::Heap;
+use super::iteration::{Arrangement, arrangements, collection, sequence};
+use super::numbers::{self, integer};
+use super::value::{Kind, Value};
+use super::{dicts, lists, math, methods, operators, sequences, sets, strings};
+use crate::stop::{Result, Stop, require};
+use boyi_syntax::tree::BinaryOp;
+
+type Run = fn(&mut Heap, &[Value]) -> Result<Value>;
+
+pub(crate) struct Native {
+    pub(crate) name: &'static str,
+    least: usize,
+    most: usize,
+    /// The arguments that it iterates to their end, so that a list can stand for a generator there.
+    iterates: &'static [usize],
+    pub(crate) run: Run,
+}
+
+impl Native {
+    pub(crate) fn takes(&self, count: usize) -> bool {
+        (self.least..=self.most).contains(&count)
+    }
+
+    pub(crate) fn iterates(&self, index: usize, count: usize) -> bool {
+        self.iterates.contains(&index) && (count == 1 || !matches!(self.name, "min" | "max"))
+    }
+
+    const fn iterating(self, iterates: &'static [usize]) -> Self {
+        Self { iterates, ..self }
+    }
+}
+
+const fn native(name: &'static str, least: usize, most: usize, run: Run) -> Native {
+    Native { name, least, most, iterates: &[], run }
+}
+
+pub(crate) fn find(name: &str) -> Option<u8> {
+    LIBRARY.iter().position(|native| native.name == name).map(|index| index as u8)
+}
+
+const MANY: usize = usize::MAX;
+const FIRST_FOUR: &[usize] = &[0, 1, 2, 3];
+
+fn none<T>(result: Result<T>) -> Result<Value> {
+    result.map(|_| Value::NONE)
+}
+
+/// `list(...)` or `sorted(...)` before it is sorted: a bag, if the order is unknown.
+fn new_list(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+    let Some(&source) = arguments.first() else { return Ok(heap.object(Kind::LIST, &[])) };
+    let source = collection(heap, source)?;
+    let (kind, span) = heap.open(source);
+    let is_ordered = kind.is_sequence() || span.len() <= 1;
+    heap.has_shuffled |= !is_ordered;
+    heap.copy(if is_ordered { Kind::LIST } else { Kind::BAG }, span)
+}
+
+fn new_tuple(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+    let Some(&source) = arguments.first() else { return Ok(heap.object(Kind::TUPLE, &[])) };
+    let source = sequence(heap, source)?;
+    match heap.open(source) {
+        (Kind::TUPLE, _) => Ok(source),
+        (_, span) => heap.copy(Kind::TUPLE, span),
+    }
+}
+
+fn new_set(heap: &mut Heap, kind: Kind, arguments: &[Value]) -> Result<Value> {
+    let Some(&source) = arguments.first() else { return Ok(heap.object(kind, &[])) };
+    let source = collection(heap, source)?;
+    sets::make(heap, kind, source)
+}
+
+fn new_dict(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+    let dict = dicts::empty(heap, dicts::PLAIN);
+    arguments.iter().try_for_each(|&source| dicts::update(heap, dict, source)).map(|()| dict)
+}
+
+/// A `defaultdict` keeps an empty sample of what its factory makes.
+fn new_defaultdict(heap: &mut Heap, factory: Value) -> Result<Value> {
+    require(heap.kind(factory) == Kind::NATIVE)?;
+    let sample = match LIBRARY[heap.items(factory)[0].as_index()].name {
+        "int" => Value::FALSE,
+        "list" => heap.object(Kind::LIST, &[]),
+        "set" => heap.object(Kind::SET, &[]),
+        _ => return Err(Stop::Uncovered),
+    };
+    Ok(dicts::empty(heap, sample))
+}
+
+fn new_sum(heap: &mut Heap, parts: Value) -> Result<Value> {
+    let parts = collection(heap, parts)?;
+    let (kind, span) = heap.open(parts);
+    heap.has_shuffled |= !kind.is_sequence();
+    let parts = heap.copy(if kind.is_sequence() { Kind::TUPLE } else { Kind::BAG }, span)?;
+    Ok(heap.object(Kind::SUM, &[parts]))
+}
+
+fn parts(heap: &mut Heap, position: Value) -> Result<Value> {
+    match heap.kind(position) {
+        Kind::SUM => new_tuple(heap, &[position]),
+        _ => Ok(heap.object(Kind::TUPLE, &[position])),
+    }
+}
+
+fn sorted(heap: &mut Heap, list: Value, descending: Option<&Value>) -> Result<Value> {
+    let descending = descending.map_or(Ok(0), |&flag| numbers::small(flag))? != 0;
+    lists::sort(heap, list, descending).map(|()| list)
+}
+
+fn is_instance(heap: &mut Heap, value: Value, types: Value) -> Result<Value> {
+    let types = if heap.kind(types) == Kind::TUPLE { heap.items(types) } else { &[types] };
+    let kind = heap.kind(value);
+    for &class in types {
+        require(heap.kind(class) == Kind::NATIVE)?;
+        let kinds: &[Kind] = match LIBRARY[heap.items(class)[0].as_index()].name {
+            "int" => &[Kind::INT, Kind::BIG, Kind::BOOL],
+            "bool" => &[Kind::BOOL],
+            "str" => &[Kind::STR],
+            "tuple" => &[Kind::TUPLE],
+            "list" => &[Kind::LIST, Kind::BAG],
+            "set" => &[Kind::SET],
+            "frozenset" => &[Kind::FROZEN_SET],
+            "boyi.Sum" => &[Kind::SUM],
+            _ => return Err(Stop::Uncovered),
+        };
+        if kinds.contains(&kind) {
+            return Ok(Value::TRUE);
+        }
+    }
+    Ok(Value::FALSE)
+}
+
+fn assign_slice(heap: &mut Heap, a: &[Value]) -> Result<Value> {
+    let new = a.get(4).map(|&new| sequence(heap, new).map(|new| heap.items(new).to_vec()));
+    none(lists::assign_slice(heap, a[0], [a[1], a[2], a[3]], new.transpose()?.as_deref()))
+}
+
+#[rustfmt::skip]
+pub(crate) static LIBRARY: &[Native] = &[
+    // What the compiler calls for Python's syntax, or in place of a builtin.
+    native("<delete>", 2, 2, |h, a| none(operators::delete(h, a[0], a[1]))),
+    native("<assign slice>", 4, 5, assign_slice),
+    native("<sort new list>", 1, 2, |h, a| sorted(h, a[0], a.get(1))),
+    native("<sort>", 1, 2, |h, a| lists::unlock_any_order(h, a[0]).and_then(|()| none(sorted(h, a[0], a.get(1))))),
+    native("<extend>", 2, 2, |h, a| collection(h, a[1]).and_then(|items| none(lists::extend(h, a[0], items)))),
+    native("<integer>", 1, 1, |h, a| integer(h, a[0]).map(|_| a[0])),
+    native("<sequence length>", 1, 1, |h, a| require(h.kind(a[0]) <= Kind::STR || h.kind(a[0]) == Kind::RANGE).and(operators::len(h, a[0]).map(Value::count))),
+    native("<product>", 1, MANY, |h, a| arrangements(h, Arrangement::Product, &a[1..], a[0])).iterating(&[1, 2, 3]),
+
+    native("abs", 1, 1, |h, a| if a[0].is_int() && a[0].0 != i64::MIN { Ok(Value(a[0].0.abs())) } else { math::abs(h, a[0]) }),
+    native("bin", 1, 1, |h, a| math::bin(h, a[0])),
+    native("bool", 1, 1, |h, a| truth(h, a[0]).map(Value::bool)),
+    native("chr", 1, 1, |_, a| u8::try_from(numbers::small(a[0])?).ok().filter(u8::is_ascii).map(Value::letter).ok_or(Stop::Uncovered)),
+    native("dict", 0, 1, new_dict).iterating(&[0]),
+    native("divmod", 2, 2, |h, a| {
+        let pair = [numbers::binary(h, BinaryOp::FloorDiv, a[0], a[1])?, numbers::binary(h, BinaryOp::Mod, a[0], a[1])?];
+        Ok(h.object(Kind::TUPLE, &pair))
+    }),
+    native("float", 1, 1, |h, a| math::float(h, a[0])),
+    native("frozenset", 0, 1, |h, a| new_set(h, Kind::FROZEN_SET, a)).iterating(&[0]),
+    native("int", 0, 2, math::int),
+    native("isinstance", 2, 2, |h, a| is_instance(h, a[0], a[1])),
+    native("len", 1, 1, |h, a| operators::len(h, a[0]).map(Value::count)),
+    native("list", 0, 1, new_list).iterating(&[0]),
+    native("max", 1, MANY, |h, a| math::extreme(h, a, Ordering::Greater)).iterating(&[0]),
+    native("min", 1, MANY, |h, a| math::extreme(h, a, Ordering::Less)).iterating(&[0]),
+    native("ord", 1, 1, |_, a| require(a[0].is_letter()).map(|()| Value::int(a[0].as_letter().into()))),
+    native("pow", 2, 3, math::pow),
+    native("range", 1, 3, sequences::range),
+    native("round", 1, 1, |h, a| math::rounded(h, a[0], f64::round_ties_even)),
+    native("set", 0, 1, |h, a| new_set(h, Kind::SET, a)).iterating(&[0]),
+    native("sorted", 1, 1, |h, a| new_list(h, a).and_then(|list| sorted(h, list, None))).iterating(&[0]),
+    native("str", 1, 1, |h, a| strings::of(h, a[0])),
+    native("sum", 1, 2, math::sum).iterating(&[0]),
+    native("tuple", 0, 1, new_tuple).iterating(&[0]),
+
+    native("math.ceil", 1, 1, |h, a| math::rounded(h, a[0], f64::ceil)),
+    native("math.comb", 2, 2, |h, a| math::choices(h, a[0], a[1], true)),
+    native("math.factorial", 1, 1, |h, a| math::choices(h, a[0], a[0], false)),
+    native("math.floor", 1, 1, |h, a| math::rounded(h, a[0], f64::floor)),
+    native("math.gcd", 0, MANY, math::gcd),
+    native("math.isqrt", 1, 1, |h, a| math::isqrt(h, a[0])),
+    native("math.lcm", 0, MANY, math::lcm),
+    native("math.log", 1, 2, math::log),
+    native("math.log10", 1, 1, |h, a| math::real(h, a[0], f64::log10)),
+    native("math.log2", 1, 1, |h, a| math::real(h, a[0], f64::log2)),
+    native("math.perm", 1, 2, |h, a| math::choices(h, a[0], a[a.len() - 1], false)),
+    native("math.prod", 1, 1, |h, a| math::fold(h, a[0], 1, i128::checked_mul)).iterating(&[0]),
+    native("math.sqrt", 1, 1, |h, a| math::real(h, a[0], f64::sqrt)),
+    native("math.trunc", 1, 1, |h, a| math::rounded(h, a[0], f64::trunc)),
+
+    native("itertools.combinations", 2, 2, |h, a| arrangements(h, Arrangement::Combinations, &a[..1], a[1])).iterating(&[0]),
+    native("itertools.combinations_with_replacement", 2, 2, |h, a| arrangements(h, Arrangement::WithReplacement, &a[..1], a[1])).iterating(&[0]),
+    native("itertools.permutations", 1, 2, |h, a| arrangements(h, Arrangement::Permutations, &a[..1], *a.get(1).unwrap_or(&Value::NONE))).iterating(&[0]),
+    native("itertools.product", 0, MANY, |h, a| arrangements(h, Arrangement::Product, a, Value::int(1))).iterating(FIRST_FOUR),
+    native("bisect.bisect_left", 2, 4, |h, a| lists::bisect(h, a, false)),
+    native("bisect.bisect_right", 2, 4, |h, a| lists::bisect(h, a, true)),
+    native("collections.Counter", 0, 1, |h, a| new_list(h, a).and_then(|list| require(a.iter().all(|&x| h.kind(x) != Kind::DICT)).and(dicts::tally(h, list)))).iterating(&[0]),
+    native("collections.defaultdict", 1, 1, |h, a| new_defaultdict(h, a[0])),
+    native("operator.add", 2, 2, |h, a| operators::binary(h, BinaryOp::Add, a[0], a[1])),
+    native("operator.and_", 2, 2, |h, a| operators::binary(h, BinaryOp::BitAnd, a[0], a[1])),
+    native("operator.mul", 2, 2, |h, a| operators::binary(h, BinaryOp::Mult, a[0], a[1])),
+    native("operator.or_", 2, 2, |h, a| operators::binary(h, BinaryOp::BitOr, a[0], a[1])),
+    native("operator.sub", 2, 2, |h, a| operators::binary(h, BinaryOp::Sub, a[0], a[1])),
+    native("operator.xor", 2, 2, |h, a| operators::binary(h, BinaryOp::BitXor, a[0], a[1])),
+
+    native("boyi.Gain", 2, 2, |h, a| Ok(h.object(Kind::GAIN, a))),
+    native("boyi.Move", 2, 2, |h, a| Ok(h.object(Kind::MOVE, a))),
+    native("boyi.Score", 1, 1, |h, a| Ok(h.object(Kind::SCORE, a))),
+    native("boyi.Sum", 1, 1, |h, a| new_sum(h, a[0])).iterating(&[0]),
+    native("boyi.drop", 2, 2, |h, a| sequence(h, a[0]).and_then(|items| sequences::drop(h, items, a[1]))),
+    native("boyi.parts", 1, 1, |h, a| parts(h, a[0])),
+    native("boyi.put", 3, 3, |h, a| sequence(h, a[0]).and_then(|items| sequences::put(h, items, a[1], a[2]))),
+    native("boyi.xor", 1, 1, |h, a| math::fold(h, a[0], 0, |a, b| Some(a ^ b))).iterating(&[0]),
+
+    native(".append", 2, 2, |h, a| lists::unlock_any_order(h, a[0]).and_then(|()| none(h.append(a[0], a[1])))),
+    native(".clear", 1, 1, |h, a| none(methods::clear(h, a[0]))),
+    native(".copy", 1, 1, |h, a| methods::copy(h, a[0])),
+    native(".count", 2, 4, methods::count),
+    native(".extend", 2, 2, |h, a| lists::unlock_any_order(h, a[0]).and_then(|()| none(operators::update(h, BinaryOp::Add, a[0], a[1])))),
+    native(".index", 2, 4, methods::index),
+    native(".insert", 3, 3, |h, a| none(lists::insert(h, a[0], a[1], a[2]))),
+    native(".pop", 1, 3, methods::pop),
+    native(".remove", 2, 2, |h, a| none(methods::remove(h, a[0], a[1]))),
+    native(".reverse", 1, 1, |h, a| lists::unlock(h, a[0]).map(|len| { h.charge(len); h.items_mut(a[0]).reverse(); Value::NONE })),
+
+    native(".add", 2, 2, |h, a| sets::unlock(h, a[0]).and_then(|()| none(sets::add(h, a[0], a[1])))),
+    native(".difference", 1, MANY, |h, a| methods::combine(h, BinaryOp::Sub, a)).iterating(&[1]),
+    native(".difference_update", 2, 2, |h, a| none(methods::combine_in_place(h, BinaryOp::Sub, a))),
+    native(".discard", 2, 2, |h, a| none(sets::discard(h, a[0], a[1]))),
+    native(".intersection", 1, MANY, |h, a| methods::combine(h, BinaryOp::BitAnd, a)),
+    native(".isdisjoint", 2, 2, |h, a| methods::combine(h, BinaryOp::BitAnd, a).map(|both| Value::bool(h.span(both).is_empty()))),
+    native(".issubset", 2, 2, |h, a| methods::combine(h, BinaryOp::Sub, a).map(|rest| Value::bool(h.span(rest).is_empty()))),
+    native(".issuperset", 2, 2, |h, a| methods::combine(h, BinaryOp::BitOr, a).map(|all| Value::bool(h.span(all).len() == h.span(a[0]).len()))),
+    native(".symmetric_difference", 2, 2, |h, a| methods::combine(h, BinaryOp::BitXor, a)).iterating(&[1]),
+    native(".union", 1, MANY, |h, a| methods::combine(h, BinaryOp::BitOr, a)).iterating(&[1]),
+    native(".update", 2, 2, |h, a| none(methods::update(h, a))),
+
+    native(".get", 2, 3, |h, a| Ok(dicts::get(h, a[0], a[1])?.or(a.get(2).copied()).unwrap_or(Value::NONE))),
+    native(".items", 1, 1, |h, a| methods::view(h, a[0], dicts::OF_ITEMS)),
+    native(".keys", 1, 1, |h, a| methods::view(h, a[0], dicts::OF_KEYS)),
+    native(".setdefault", 3, 3, |h, a| methods::set_default(h, a[0], a[1], a[2])),
+    native(".values", 1, 1, |h, a| methods::view(h, a[0], dicts::OF_VALUES)),
+
+    native(".bit_count", 1, 1, |h, a| integer(h, a[0]).map(|x| Value::int(x.unsigned_abs().count_ones().into()))),
+    native(".bit_length", 1, 1, |h, a| integer(h, a[0]).map(|x| Value::int((128 - x.unsigned_abs().leading_zeros()).into()))),
+
+    native(".endswith", 2, 4, |h, a| strings::has_end(h, a, <[_]>::ends_with)),
+    native(".find", 2, 4, |h, a| Ok(strings::find(h, a, false)?.unwrap_or(Value::int(-1)))),
+    native(".isalpha", 1, 1, |h, a| strings::consists_of(h, a[0], |_| true, u8::is_ascii_alphabetic)),
+    native(".isdigit", 1, 1, |h, a| strings::consists_of(h, a[0], |_| true, u8::is_ascii_digit)),
+    native(".islower", 1, 1, |h, a| strings::consists_of(h, a[0], u8::is_ascii_alphabetic, u8::is_ascii_lowercase)),
+    native(".isupper", 1, 1, |h, a| strings::consists_of(h, a[0], u8::is_ascii_alphabetic, u8::is_ascii_uppercase)),
+    native(".join", 2, 2, |h, a| strings::join(h, a[0], a[1])).iterating(&[1]),
+    native(".ljust", 2, 3, |h, a| strings::pad(h, a[0], a[1], *a.get(2).unwrap_or(&Value::letter(b' ')), false)),
+    native(".lower", 1, 1, |h, a| strings::convert(h, a[0], u8::to_ascii_lowercase)),
+    native(".lstrip", 1, 2, |h, a| strings::strip(h, a, true, false)),
+    native(".replace", 3, 4, strings::replace),
+    native(".rfind", 2, 4, |h, a| Ok(strings::find(h, a, true)?.unwrap_or(Value::int(-1)))),
+    native(".rindex", 2, 4, |h, a| strings::find(h, a, true)?.ok_or(Stop::Uncovered)),
+    native(".rjust", 2, 3, |h, a| strings::pad(h, a[0], a[1], *a.get(2).unwrap_or(&Value::letter(b' ')), true)),
+    native(".rstrip", 1, 2, |h, a| strings::strip(h, a, false, true)),
+    native(".split", 1, 3, strings::split),
+    native(".startswith", 2, 4, |h, a| strings::has_end(h, a, <[_]>::starts_with)),
+    native(".strip", 1, 2, |h, a| strings::strip(h, a, true, true)),
+    native(".upper", 1, 1, |h, a| strings::convert(h, a[0], u8::to_ascii_uppercase)),
+    native(".zfill", 2, 2, |h, a| strings::zero_fill(h, a[0], a[1])),
+];

@@ -1,0 +1,117 @@
+//! The methods that several types have. Each takes the object first.
+
+use super::heap::Heap;
+use super::iteration::collection;
+use super::value::{Kind, Value};
+use super::{dicts, lists, sequences, sets, strings};
+use crate::stop::{Result, Stop, require};
+use boyi_syntax::tree::BinaryOp;
+
+fn is_list_or_set(heap: &Heap, object: Value) -> bool {
+    matches!(heap.kind(object), Kind::LIST | Kind::BAG | Kind::SET)
+}
+
+pub(crate) fn clear(heap: &mut Heap, object: Value) -> Result<()> {
+    require(is_list_or_set(heap, object))?;
+    heap.unlock(object).map(|()| heap.set_len(object, 0))
+}
+
+pub(crate) fn copy(heap: &mut Heap, object: Value) -> Result<Value> {
+    match heap.kind(object) {
+        Kind::DICT => {
+            let copy = dicts::empty(heap, dicts::missing(heap, object));
+            dicts::update(heap, copy, object).map(|()| copy)
+        }
+        Kind::FROZEN_SET => Ok(object),
+        kind => {
+            require(is_list_or_set(heap, object)).and_then(|()| heap.copy(kind, heap.span(object)))
+        }
+    }
+}
+
+pub(crate) fn count(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+    match *arguments {
+        [object, ..] if heap.kind(object) == Kind::STR => strings::count(heap, arguments),
+        [object, wanted] => sequences::count(heap, object, wanted),
+        _ => Err(Stop::Uncovered),
+    }
+}
+
+pub(crate) fn index(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+    match heap.kind(arguments[0]) {
+        Kind::STR => strings::find(heap, arguments, false)?.ok_or(Stop::Uncovered),
+        _ => sequences::index_of(heap, arguments[0], arguments[1], &arguments[2..]),
+    }
+}
+
+pub(crate) fn pop(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+    match (heap.kind(arguments[0]), arguments) {
+        (Kind::DICT, &[dict, key, ref default @ ..]) => {
+            dicts::remove(heap, dict, key)?.or(default.first().copied()).ok_or(Stop::Uncovered)
+        }
+        (Kind::SET, _) => Err(Stop::SetOrder),
+        (_, &[list]) => lists::pop(heap, list, Value::int(-1)),
+        (_, &[list, index]) => lists::pop(heap, list, index),
+        _ => Err(Stop::Uncovered),
+    }
+}
+
+pub(crate) fn remove(heap: &mut Heap, object: Value, item: Value) -> Result<()> {
+    match heap.kind(object) {
+        Kind::SET => require(sets::discard(heap, object, item)?),
+        _ => lists::remove(heap, object, item),
+    }
+}
+
+fn as_set(heap: &mut Heap, source: Value) -> Result<Value> {
+    let source = collection(heap, source)?;
+    if heap.kind(source).is_set() { Ok(source) } else { sets::make(heap, Kind::SET, source) }
+}
+
+/// `union` and the like, which take any iterables.
+pub(crate) fn combine(heap: &mut Heap, op: BinaryOp, arguments: &[Value]) -> Result<Value> {
+    require(heap.kind(arguments[0]).is_set())?;
+    if let &[set] = arguments {
+        return copy(heap, set);
+    }
+    arguments[1..].iter().try_fold(arguments[0], |result, &other| {
+        let other = as_set(heap, other)?;
+        sets::combine(heap, op, result, other)
+    })
+}
+
+pub(crate) fn combine_in_place(heap: &mut Heap, op: BinaryOp, arguments: &[Value]) -> Result<()> {
+    if op == BinaryOp::BitOr
+        && heap.kind(arguments[1]) == Kind::LIST
+        && let [item] = *heap.items(arguments[1])
+    {
+        // An iterator's items come one at a time, and a merge for each would copy the set.
+        return sets::unlock(heap, arguments[0]).and_then(|()| sets::add(heap, arguments[0], item));
+    }
+    let other = as_set(heap, arguments[1])?;
+    sets::update(heap, op, arguments[0], other)
+}
+
+pub(crate) fn update(heap: &mut Heap, arguments: &[Value]) -> Result<()> {
+    let (object, source) = (arguments[0], arguments[1]);
+    if heap.kind(object) != Kind::DICT {
+        return combine_in_place(heap, BinaryOp::BitOr, arguments);
+    }
+    // A `Counter` adds to its counts instead.
+    require(dicts::missing(heap, object) != dicts::COUNTER)?;
+    heap.unlock(object)?;
+    dicts::update(heap, object, source)
+}
+
+pub(crate) fn view(heap: &mut Heap, dict: Value, which: Value) -> Result<Value> {
+    require(heap.kind(dict) == Kind::DICT)?;
+    Ok(heap.object(Kind::VIEW, &[dict, which]))
+}
+
+pub(crate) fn set_default(heap: &mut Heap, dict: Value, key: Value, value: Value) -> Result<Value> {
+    if let Some(present) = dicts::get(heap, dict, key)? {
+        return Ok(present);
+    }
+    heap.unlock(dict)?;
+    dicts::set(heap, dict, key, value).map(|()| value)
+}

@@ -1,0 +1,165 @@
+//! Python's operators, for operands of any type. The machine has its own paths for small integers.
+
+use super::compare::{equal, order};
+use super::heap::Heap;
+use super::iteration::{collection, sequence};
+use super::sequences::{self, Steps, position};
+use super::value::{Kind, Value};
+use super::{dicts, lists, numbers, sets, strings};
+use crate::stop::{Result, Stop, require};
+use boyi_syntax::tree::{BinaryOp, CompareOp};
+
+pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+    match (op, heap.kind(a), heap.kind(b)) {
+        (BinaryOp::Add, left, _) if left.is_collection() => sequences::concatenate(heap, a, b),
+        (BinaryOp::Mult, left, _) if left.is_collection() => sequences::repeat(heap, a, b),
+        (BinaryOp::Mult, _, right) if right.is_collection() => sequences::repeat(heap, b, a),
+        (_, left, _) if left.is_set() => sets::combine(heap, op, a, b),
+        _ => numbers::binary(heap, op, a, b),
+    }
+}
+
+/// `a += b` and the like, which change a list or a set in place.
+pub(crate) fn update(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+    match (heap.kind(a), op) {
+        (Kind::LIST | Kind::BAG, BinaryOp::Add) => {
+            let items = collection(heap, b)?;
+            heap.unlock(a)?;
+            lists::extend(heap, a, items)?;
+        }
+        (Kind::LIST | Kind::BAG, _) => {
+            let len = lists::unlock(heap, a)?;
+            let result = binary(heap, op, a, b)?;
+            let items = heap.items(result).to_vec();
+            lists::splice(heap, a, 0..len, &items)?;
+        }
+        (Kind::SET, _) => sets::update(heap, op, a, b)?,
+        _ => return binary(heap, op, a, b),
+    }
+    Ok(a)
+}
+
+pub(crate) fn compare(heap: &mut Heap, op: CompareOp, a: Value, b: Value) -> Result<bool> {
+    use CompareOp::*;
+    heap.charge(2);
+    match op {
+        Eq | NotEq => Ok(equal(heap, a, b)? == (op == Eq)),
+        In | NotIn => Ok(contains(heap, b, a)? == (op == In)),
+        Is | IsNot => {
+            // Whether two equal numbers or tuples are one object is CPython's own affair.
+            let is_unique = |x| {
+                matches!(
+                    heap.kind(x),
+                    Kind::NONE | Kind::BOOL | Kind::ENDING | Kind::LIST | Kind::SET | Kind::DICT
+                )
+            };
+            require(is_unique(a) || is_unique(b)).map(|()| (a == b) == (op == Is))
+        }
+        _ if heap.kind(a).is_set() && heap.kind(b).is_set() => {
+            let (part, whole) = if matches!(op, Lt | LtE) { (a, b) } else { (b, a) };
+            let spare = usize::from(matches!(op, Lt | Gt));
+            Ok(heap.span(part).len() + spare <= heap.span(whole).len()
+                && sets::is_subset(heap, part, whole)?)
+        }
+        Lt => Ok(order(heap, a, b)?.is_lt()),
+        LtE => Ok(order(heap, a, b)?.is_le()),
+        Gt => Ok(order(heap, a, b)?.is_gt()),
+        GtE => Ok(order(heap, a, b)?.is_ge()),
+    }
+}
+
+fn contains(heap: &mut Heap, container: Value, wanted: Value) -> Result<bool> {
+    match heap.kind(container) {
+        Kind::STR => strings::contains(heap, container, wanted),
+        Kind::SET | Kind::FROZEN_SET => sets::contains(heap, container, wanted),
+        Kind::RANGE => Ok(Steps::of_range(heap, container).contains(numbers::small(wanted)?)),
+        Kind::DICT => Ok(dicts::get(heap, container, wanted)?.is_some()),
+        Kind::VIEW if heap.items(container)[1] == dicts::OF_KEYS => {
+            Ok(dicts::get(heap, heap.items(container)[0], wanted)?.is_some())
+        }
+        Kind::VIEW if heap.items(container)[1] == dicts::OF_ITEMS => Err(Stop::Uncovered),
+        _ => {
+            let items = collection(heap, container)?;
+            Ok(sequences::find(heap, heap.items(items), wanted)?.is_some())
+        }
+    }
+}
+
+pub(crate) fn len(heap: &Heap, value: Value) -> Result<usize> {
+    match heap.kind(value) {
+        kind if kind.is_collection() => Ok(heap.span(value).len()),
+        Kind::RANGE => Some(Steps::of_range(heap, value).len)
+            .filter(|len| *len < 1 << 62)
+            .ok_or(Stop::Overflow),
+        Kind::DICT => len(heap, dicts::keys(heap, value)),
+        Kind::VIEW => len(heap, heap.items(value)[0]),
+        _ => Err(Stop::Uncovered),
+    }
+}
+
+pub(crate) fn index(heap: &mut Heap, container: Value, key: Value) -> Result<Value> {
+    match heap.kind(container) {
+        Kind::RANGE => {
+            let range = Steps::of_range(heap, container);
+            Ok(Value::int(range.get(position(range.len, key)?)))
+        }
+        Kind::DICT => match (dicts::get(heap, container, key)?, dicts::missing(heap, container)) {
+            (Some(value), _) => Ok(value),
+            (None, dicts::PLAIN) => Err(Stop::Uncovered),
+            (None, dicts::COUNTER) => Ok(Value::ZERO),
+            (None, sample) => {
+                heap.unlock(container)?;
+                let fresh = if sample.is_fixed() {
+                    Value::ZERO
+                } else {
+                    heap.object(heap.kind(sample), &[])
+                };
+                dicts::set(heap, container, key, fresh).map(|()| fresh)
+            }
+        },
+        _ => {
+            let (_, span) = sequences::open(heap, container)?;
+            Ok(heap.word(span.start + position(span.len(), key)?))
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn store(heap: &mut Heap, container: Value, key: Value, value: Value) -> Result<()> {
+    if heap.kind(container) == Kind::DICT {
+        heap.unlock(container)?;
+        return dicts::set(heap, container, key, value);
+    }
+    let at = position(lists::unlock(heap, container)?, key)?;
+    heap.items_mut(container)[at] = value;
+    Ok(())
+}
+
+pub(crate) fn delete(heap: &mut Heap, container: Value, key: Value) -> Result<()> {
+    match heap.kind(container) {
+        Kind::DICT => require(dicts::remove(heap, container, key)?.is_some()),
+        _ => lists::pop(heap, container, key).map(|_| ()),
+    }
+}
+
+/// Spreads `source` over `targets`, of which the one at `starred` takes a list of what is left over.
+pub(crate) fn unpack(
+    heap: &mut Heap,
+    source: Value,
+    targets: &mut [Value],
+    starred: Option<usize>,
+) -> Result<()> {
+    let source = sequence(heap, source)?;
+    let span = heap.span(source);
+    let Some(starred) = starred else {
+        require(span.len() == targets.len())?;
+        targets.copy_from_slice(heap.words(span));
+        return Ok(());
+    };
+    require(span.len() + 1 >= targets.len())?;
+    let rest = span.start + starred..span.end - (targets.len() - starred - 1);
+    targets[..starred].copy_from_slice(heap.words(span.start..rest.start));
+    targets[starred + 1..].copy_from_slice(heap.words(rest.end..span.end));
+    targets[starred] = heap.copy(Kind::LIST, rest)?;
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! Values on their way into the heap and out of it.
+
+use super::heap::Heap;
+use super::numbers::{Number, make_float, make_int, number};
+use super::value::{Kind, Value};
+use super::{dicts, sets, strings};
+use crate::stop::{Result, Stop, require};
+use boyi_syntax::tree::Constant;
+
+pub(crate) fn import(heap: &mut Heap, constant: &Constant) -> Result<Value> {
+    let all = |heap: &mut Heap, kind, items: &[Constant]| -> Result<Value> {
+        let items = items.iter().map(|item| import(heap, item));
+        let items = items.collect::<Result<smallvec::SmallVec<[Value; 16]>>>()?;
+        heap.reserve(items.len())?;
+        Ok(heap.object(kind, &items))
+    };
+    match constant {
+        Constant::None => Ok(Value::NONE),
+        Constant::Bool(truth) => Ok(Value::bool(*truth)),
+        Constant::Int(x) => Ok(make_int(heap, *x)),
+        Constant::Float(x) => make_float(heap, *x),
+        Constant::Str(text) => strings::make(heap, text),
+        Constant::Tuple(items) => all(heap, Kind::TUPLE, items),
+        Constant::List(items) => all(heap, Kind::LIST, items),
+        Constant::Set(items) | Constant::FrozenSet(items) => {
+            let kind =
+                if matches!(constant, Constant::Set(_)) { Kind::SET } else { Kind::FROZEN_SET };
+            let items = all(heap, Kind::TUPLE, items)?;
+            sets::make(heap, kind, items)
+        }
+        Constant::Dict(entries) => {
+            let dict = dicts::empty(heap, dicts::PLAIN);
+            for (key, value) in entries {
+                let (key, value) = (import(heap, key)?, import(heap, value)?);
+                dicts::set(heap, dict, key, value)?;
+            }
+            Ok(dict)
+        }
+        &Constant::Range(start, stop, step) => {
+            Ok(heap.object(Kind::RANGE, &[start, stop, step].map(Value::int)))
+        }
+        Constant::Ending(ending) => Ok(Value::ending(*ending)),
+    }
+}
+
+pub(crate) fn export(heap: &Heap, value: Value, depth: u32) -> Result<Constant> {
+    let all = || -> Result<Vec<Constant>> {
+        let depth = heap.descend(8 * heap.span(value).len(), depth)?;
+        heap.items(value).iter().map(|&item| export(heap, item, depth)).collect()
+    };
+    Ok(match heap.kind(value) {
+        Kind::NONE => Constant::None,
+        Kind::BOOL => Constant::Bool(value == Value::TRUE),
+        Kind::STR => Constant::Str(strings::text(heap, value)?),
+        Kind::TUPLE => Constant::Tuple(all()?),
+        Kind::LIST => Constant::List(all()?),
+        Kind::SET => Constant::Set(all()?),
+        Kind::FROZEN_SET => Constant::FrozenSet(all()?),
+        Kind::BAG => return Err(Stop::SetOrder),
+        _ => match number(heap, value)? {
+            Number::Int(x) => Constant::Int(x),
+            Number::Float(x) => Constant::Float(x),
+        },
+    })
+}
+
+/// An output as text, as the worker's `render` writes it.
+pub(crate) fn render(heap: &mut Heap, output: Value, depth: u32) -> Result<String> {
+    let is_sequence = |heap: &Heap, value| matches!(heap.kind(value), Kind::TUPLE | Kind::LIST);
+    if !is_sequence(heap, output) {
+        require(output != Value::NONE)?;
+        let string = strings::of(heap, output)?;
+        return Ok(strings::text(heap, string)?.trim_end_matches('\n').to_owned());
+    }
+    let depth = heap.descend(heap.span(output).len(), depth)?;
+    let has_lines = heap.items(output).iter().any(|&item| is_sequence(heap, item));
+    let texts = heap.span(output).map(|address| render(heap, heap.word(address), depth));
+    Ok(texts.collect::<Result<Vec<_>>>()?.join(if has_lines { "\n" } else { " " }))
+}

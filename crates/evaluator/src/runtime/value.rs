@@ -1,0 +1,183 @@
+//! A Python value in one word.
+
+use boyi_syntax::tree::Ending;
+
+/// An even word is twice an integer. An odd word holds the address of an object in the heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Value(pub(crate) i64);
+
+/// The type of a value. An object is a list of items, and its kind says what they mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Kind(pub(crate) u8);
+
+impl Kind {
+    pub(crate) const TUPLE: Self = Self(0);
+    pub(crate) const LIST: Self = Self(1);
+    /// Its items are letters. A string of one letter is always that letter's fixed object.
+    pub(crate) const STR: Self = Self(2);
+    /// The items of a set stand in `compare::canonical` order.
+    pub(crate) const FROZEN_SET: Self = Self(3);
+    pub(crate) const SET: Self = Self(4);
+    /// A list that was filled from a set, so that only CPython knows its order.
+    pub(crate) const BAG: Self = Self(5);
+    /// An integer beyond 63 bits, as four pieces of 32.
+    pub(crate) const BIG: Self = Self(6);
+    /// The bits of a float, as two pieces of 32.
+    pub(crate) const FLOAT: Self = Self(7);
+    /// Start, stop and step.
+    pub(crate) const RANGE: Self = Self(8);
+    /// Laid out in `dicts.rs`.
+    pub(crate) const DICT: Self = Self(9);
+    /// One item: the tuple or bag of the parts.
+    pub(crate) const SUM: Self = Self(10);
+    /// Points and a move.
+    pub(crate) const GAIN: Self = Self(11);
+    /// Words and a move.
+    pub(crate) const MOVE: Self = Self(12);
+    /// One item: the points.
+    pub(crate) const SCORE: Self = Self(13);
+    /// A dict, and which of its keys, values or items.
+    pub(crate) const VIEW: Self = Self(16);
+    /// Laid out in `iteration.rs`.
+    pub(crate) const ARRANGEMENTS: Self = Self(17);
+    /// Where it will resume, then its registers.
+    pub(crate) const GENERATOR: Self = Self(18);
+    /// A routine's number, then the cells that it captured.
+    pub(crate) const FUNCTION: Self = Self(19);
+    /// One item: an index into the library.
+    pub(crate) const NATIVE: Self = Self(20);
+    /// A variable that a closure shares.
+    pub(crate) const CELL: Self = Self(21);
+    pub(crate) const INT: Self = Self(22);
+    pub(crate) const BOOL: Self = Self(23);
+    pub(crate) const NONE: Self = Self(24);
+    pub(crate) const ENDING: Self = Self(25);
+    /// [`Value::UNSET`] and [`Value::SOLVE`].
+    pub(crate) const MARKER: Self = Self(26);
+    /// An object that the collector has copied.
+    pub(crate) const MOVED: Self = Self(27);
+
+    /// Whether it is a tuple, a list or a string.
+    #[inline]
+    pub(crate) fn is_sequence(self) -> bool {
+        self <= Self::STR
+    }
+
+    /// Whether its items are its elements.
+    #[inline]
+    pub(crate) fn is_collection(self) -> bool {
+        self <= Self::BAG
+    }
+
+    pub(crate) fn is_set(self) -> bool {
+        matches!(self, Self::SET | Self::FROZEN_SET)
+    }
+
+    pub(crate) fn is_number(self) -> bool {
+        matches!(self, Self::INT | Self::BOOL | Self::BIG | Self::FLOAT)
+    }
+}
+
+/// The words of each fixed object, with which the heap begins: a header of two, and one item.
+const FIXED_WORDS: usize = 3;
+const FIRST_ENDING: usize = 5;
+const FIRST_LETTER: usize = 10;
+/// Only ASCII is covered.
+pub(crate) const FIXED_OBJECTS: usize = FIRST_LETTER + 128;
+const ENDINGS: [Ending; 5] =
+    [Ending::Win, Ending::Lose, Ending::Draw, Ending::First, Ending::Second];
+
+impl Value {
+    /// What a variable holds before it is bound.
+    pub(crate) const UNSET: Self = Self::fixed(0);
+    /// The `solve` that an `output` function is given.
+    pub(crate) const SOLVE: Self = Self::fixed(1);
+    pub(crate) const NONE: Self = Self::fixed(2);
+    pub(crate) const FALSE: Self = Self::fixed(3);
+    pub(crate) const TRUE: Self = Self::fixed(4);
+    pub(crate) const ZERO: Self = Self(0);
+
+    pub(crate) const fn fixed(number: usize) -> Self {
+        Self::at(FIXED_WORDS * number)
+    }
+
+    pub(crate) fn kind_of_fixed(number: usize) -> Kind {
+        match number {
+            0 | 1 => Kind::MARKER,
+            2 => Kind::NONE,
+            3 | 4 => Kind::BOOL,
+            FIRST_ENDING..FIRST_LETTER => Kind::ENDING,
+            _ => Kind::STR,
+        }
+    }
+
+    #[inline]
+    pub(crate) const fn at(address: usize) -> Self {
+        Self((address as i64) << 1 | 1)
+    }
+
+    /// An integer that is known to fit 63 bits.
+    #[inline]
+    pub(crate) const fn int(x: i64) -> Self {
+        Self(x << 1)
+    }
+
+    #[inline]
+    pub(crate) const fn count(count: usize) -> Self {
+        Self::int(count as i64)
+    }
+
+    #[inline]
+    pub(crate) const fn bool(truth: bool) -> Self {
+        if truth { Self::TRUE } else { Self::FALSE }
+    }
+
+    pub(crate) fn letter(ascii: u8) -> Self {
+        Self::fixed(FIRST_LETTER + usize::from(ascii))
+    }
+
+    pub(crate) fn ending(ending: Ending) -> Self {
+        Self::fixed(FIRST_ENDING + ending as usize)
+    }
+
+    #[inline]
+    pub(crate) fn is_int(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    #[inline]
+    pub(crate) fn are_ints(self, other: Self) -> bool {
+        (self.0 | other.0) & 1 == 0
+    }
+
+    /// The integer that this is known to be.
+    #[inline]
+    pub(crate) fn as_int(self) -> i64 {
+        self.0 >> 1
+    }
+
+    /// The address of an object, or an integer that is known not to be negative.
+    #[inline]
+    pub(crate) fn as_index(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    /// Whether an object is one of the fixed ones.
+    #[inline]
+    pub(crate) fn is_fixed(self) -> bool {
+        self.0 < Self::fixed(FIXED_OBJECTS).0
+    }
+
+    #[inline]
+    pub(crate) fn is_letter(self) -> bool {
+        !self.is_int() && self.is_fixed() && self.0 >= Self::fixed(FIRST_LETTER).0
+    }
+
+    pub(crate) fn as_letter(self) -> u8 {
+        (self.as_index() / FIXED_WORDS - FIRST_LETTER) as u8
+    }
+
+    pub(crate) fn as_ending(self) -> Ending {
+        ENDINGS[self.as_index() / FIXED_WORDS - FIRST_ENDING]
+    }
+}

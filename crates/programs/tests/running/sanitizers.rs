@@ -1,0 +1,42 @@
+//! What the sanitizers find is a crash, and what they cost is not held against the program.
+
+use boyi_programs::{BuildError, Clock, Crash, Ending, Program};
+
+use crate::fixture::{MIB, Workshop, brief_limits, expect, has, limits, run, sample};
+
+#[test]
+fn faults_are_named_and_the_plain_build_judges_the_limits() {
+    if !has("g++") {
+        return;
+    }
+    let mut workshop = Workshop::new();
+    workshop.options.sanitize = true;
+    let program = workshop.build(&sample("unsound.cpp"));
+    for (input, words) in [
+        ("overflow 99999", ["unsound.cpp:14", "signed integer overflow"]),
+        ("past-array 10", ["unsound.cpp:15", "global-buffer-overflow"]),
+        ("past-size 3", ["unsound.cpp:19", "size()"]),
+    ] {
+        let run = run(&program, input, &limits());
+        let finding = run.sanitizer_finding.as_deref().unwrap_or_default();
+        assert!(matches!(run.ending, Ending::Crashed(_)), "{run:?}");
+        assert!(words.iter().all(|word| finding.contains(word)), "{run:?}");
+    }
+    let mut tight = limits();
+    tight.memory = 24 * MIB;
+    expect(&program, "leak 1", &limits(), Ending::Finished);
+    expect(&program, "leak 450000", &tight, Ending::Finished);
+    expect(&program, "leak 900000", &tight, Ending::MemoryLimit);
+    expect(&program, "spin 0", &brief_limits(), Ending::TimeLimit(Clock::Cpu));
+    let aborted =
+        expect(&program, "abort 0", &limits(), Ending::Crashed(Crash::Signal(libc::SIGABRT)));
+    assert_eq!(aborted.sanitizer_finding, None);
+}
+
+#[test]
+fn other_languages_are_refused() {
+    let mut workshop = Workshop::new();
+    workshop.options.sanitize = true;
+    let result = Program::build(sample("moods.py"), &workshop.options);
+    assert!(matches!(result, Err(BuildError::CannotSanitize { .. })), "{result:?}");
+}

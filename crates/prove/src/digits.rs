@@ -1,0 +1,1 @@
+//! Proofs by automata over digits.

@@ -1,0 +1,1 @@
+//! The mirror rule for sums.

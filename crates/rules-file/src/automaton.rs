@@ -1,0 +1,1 @@
+//! The proved automaton of a rules file, as an oracle.

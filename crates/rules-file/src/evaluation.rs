@@ -1,0 +1,97 @@
+//! Whether a file's sessions use the evaluator, and what the user must be told about that.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use boyi_evaluator::Obstacle;
+use boyi_syntax::tree::Program;
+
+/// CPython's search is called slow after this many steps, which take about a second.
+const SLOW_STEPS: u64 = 50_000_000;
+
+/// What all the sessions of a file share.
+#[derive(Default)]
+pub(crate) struct Evaluation {
+    /// The file's functions; `None` if Python could not hand them over.
+    pub(crate) program: OnceLock<Option<Arc<Program>>>,
+    is_off: AtomicBool,
+    difference: OnceLock<String>,
+    /// Each reason for which a search went to CPython, and the steps that it took there.
+    obstacles: Mutex<Vec<(Obstacle, u64)>>,
+    has_run: AtomicBool,
+}
+
+/// How the searches of a file have been run so far.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct EvaluatorUse {
+    /// Whether the evaluator has done a whole search.
+    pub has_run: bool,
+    /// Each reason for which a search went to CPython.
+    pub obstacles: Vec<String>,
+    /// Where the two differed.
+    pub difference: Option<String>,
+}
+
+impl Evaluation {
+    pub(crate) fn is_off(&self) -> bool {
+        self.is_off.load(Relaxed)
+    }
+
+    pub(crate) fn turn_off(&self) {
+        self.is_off.store(true, Relaxed);
+    }
+
+    pub(crate) fn record_difference(&self, difference: String) {
+        self.turn_off();
+        self.difference.get_or_init(|| difference);
+    }
+
+    pub(crate) fn record_native_search(&self) {
+        // A store by every thread in every case would keep taking the word from the others.
+        if !self.has_run.load(Relaxed) {
+            self.has_run.store(true, Relaxed);
+        }
+    }
+
+    /// `steps` is `None` for a search that the clock or the memory ended, which was slow however
+    /// many steps it was charged.
+    pub(crate) fn record_obstacle(&self, obstacle: &Obstacle, steps: Option<u64>) {
+        let Ok(mut obstacles) = self.obstacles.lock() else { return };
+        let steps = steps.unwrap_or(SLOW_STEPS);
+        match obstacles.iter_mut().find(|(known, _)| known == obstacle) {
+            Some((_, total)) => *total += steps,
+            None => obstacles.push((obstacle.clone(), steps)),
+        }
+    }
+
+    fn obstacles(&self) -> Vec<(Obstacle, u64)> {
+        self.obstacles.lock().map(|obstacles| obstacles.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn usage(&self) -> EvaluatorUse {
+        EvaluatorUse {
+            has_run: self.has_run.load(Relaxed),
+            obstacles: self.obstacles().iter().map(|(obstacle, _)| obstacle.to_string()).collect(),
+            difference: self.difference.get().cloned(),
+        }
+    }
+
+    pub(crate) fn notes(&self, path: &str) -> Vec<String> {
+        let difference = self.difference.get().map(|difference| {
+            format!(
+                "boyi's evaluator and Python differ on {path}: {difference}. Python took over from \
+                 there; to redo the earlier searches in it too, add --no-native. Unless the rules \
+                 depend on more than their parameters, this is a bug in boyi."
+            )
+        });
+        let obstacles = self.obstacles();
+        let is_slow = obstacles.iter().map(|(_, steps)| steps).sum::<u64>() >= SLOW_STEPS;
+        let costliest = obstacles.iter().max_by_key(|(_, steps)| steps).filter(|_| is_slow);
+        let slowness = costliest.map(|(obstacle, _)| {
+            let file = obstacle.place.as_ref().map_or(path, |place| &place.file);
+            format!("{file}: search ran in Python, which is far slower, because of {obstacle}.")
+        });
+        difference.into_iter().chain(slowness).collect()
+    }
+}

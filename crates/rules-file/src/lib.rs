@@ -1,0 +1,30 @@
+//! A game written in a Python rules file, as one more [`Problem`](boyi_engine::Problem).
+//!
+//! A child process evaluates the user's functions and numbers the positions. The input format, the
+//! search and the check are the Rust ones that the catalog uses. `docs/rules-files.md` specifies the file.
+
+mod automaton;
+mod checker;
+#[doc(hidden)]
+pub mod cross_check;
+mod declaration;
+mod evaluation;
+mod field;
+mod inputs;
+mod loaded;
+mod modules;
+mod output;
+mod play;
+mod program;
+mod proving;
+mod rules_file;
+mod search;
+mod session;
+mod stand_alone;
+mod wire;
+mod worker;
+
+#[doc(hidden)]
+pub use evaluation::EvaluatorUse;
+pub use modules::API_MODULE;
+pub use rules_file::RulesFile;

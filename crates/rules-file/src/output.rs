@@ -1,0 +1,122 @@
+//! The answer to a case, by `output` or by `guess`.
+
+use boyi_cases::Case;
+use boyi_engine::{Answer, Failure, word_for};
+use boyi_game::Outcome;
+use boyi_search::Meter;
+use boyi_search::graph::Play;
+use serde::{Deserialize, Serialize};
+
+use crate::search::Searcher;
+use crate::wire::SentCase;
+use crate::worker::Request;
+
+#[derive(Serialize)]
+struct Output;
+
+#[derive(Deserialize)]
+struct Printed {
+    text: String,
+    /// The sign of the start's value, if the answer rests on it.
+    sign: Option<i8>,
+}
+
+impl Request for Output {
+    const OP: &'static str = "output";
+    type Reply = Printed;
+}
+
+/// The answer by search.
+pub(crate) fn answer(
+    searcher: &mut Searcher,
+    case: &Case,
+    meter: &mut Meter,
+) -> Result<Answer, Failure> {
+    let (declaration, statement) = (&searcher.file.declaration, &searcher.file.statement);
+    let is_for_points = declaration.play() == Play::Score && declaration.words.is_empty();
+    let answer = |text, outcome| {
+        let answer = Answer::new(text, outcome);
+        Ok(if is_for_points { answer.of_score() } else { answer })
+    };
+    if declaration.has_output {
+        let read = |Printed { text, sign }| (text, sign.map(i128::from));
+        let (text, sign) = searcher.output(case, &Output, read, meter)?;
+        let outcome = |sign| if sign == 0 { Outcome::Draw } else { Outcome::from_win(sign > 0) };
+        return answer(text, sign.map(outcome));
+    }
+    let worth = searcher.value(case, meter)?;
+    let text = match word_for(&declaration.words, worth.outcome()) {
+        Some(word) => word.clone(),
+        None if declaration.words.is_empty() => worth.value.to_string(),
+        None => {
+            return Err(Failure::Broken(format!(
+                "{}: the case {} is a draw, but `output` has no third word for a draw",
+                statement.name(),
+                statement.format().inline(case)
+            )));
+        }
+    };
+    answer(text, Some(worth.outcome()))
+}
+
+#[derive(Serialize)]
+struct SolvesOnlyStart;
+
+impl Request for SolvesOnlyStart {
+    const OP: &'static str = "solves_only_start";
+    type Reply = bool;
+}
+
+/// Whether play from the start is what decides the answer.
+pub(crate) fn rests_on_start(
+    searcher: &mut Searcher,
+    case: &Case,
+    meter: &mut Meter,
+) -> Result<bool, Failure> {
+    let declaration = &searcher.file.declaration;
+    Ok(declaration.needs_start
+        || declaration.has_start && searcher.search_for(case, &SolvesOnlyStart, meter)?)
+}
+
+#[derive(Serialize)]
+struct Guesses<'a> {
+    cases: Vec<SentCase<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Guess {
+    FirstWins(bool),
+    Output(String),
+}
+
+impl Request for Guesses<'_> {
+    const OP: &'static str = "guess";
+    type Reply = Vec<Guess>;
+}
+
+/// The answers by the file's `guess`.
+pub(crate) fn guesses(
+    searcher: &mut Searcher,
+    cases: &[Case],
+    meter: &mut Meter,
+) -> Result<Vec<Answer>, Failure> {
+    let (declaration, name) = (&searcher.file.declaration, searcher.file.statement.name());
+    if !declaration.has_guess {
+        return Err(Failure::Unavailable(format!("{name} has no `guess` function")));
+    }
+    let words = &declaration.words;
+    let answer = |guess| match guess {
+        Guess::FirstWins(wins) => {
+            Answer::new(words[usize::from(!wins)].clone(), Some(Outcome::from_win(wins)))
+        }
+        Guess::Output(text) => {
+            let is_its_word = |outcome: &Outcome| word_for(words, *outcome) == Some(&text);
+            let outcome =
+                [Outcome::Win, Outcome::Loss, Outcome::Draw].into_iter().find(is_its_word);
+            Answer::new(text, outcome)
+        }
+    };
+    let request = Guesses { cases: cases.iter().map(SentCase::from).collect() };
+    Ok(searcher.call(&request, meter)?.into_iter().map(answer).collect())
+}

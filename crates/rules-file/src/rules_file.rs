@@ -1,0 +1,95 @@
+//! A rules file as a problem.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use boyi_cases::Case;
+use boyi_engine::{Evidence, Failure, Judging, Problem, Proof, Sample, Session, Statement};
+use boyi_prove::{Allowance, Solver};
+use boyi_syntax::tree::Program;
+
+use crate::evaluation::EvaluatorUse;
+use crate::loaded::Loaded;
+use crate::session::PythonSession;
+
+/// A game defined by a Python file.
+pub struct RulesFile {
+    pub(crate) loaded: Loaded,
+}
+
+impl RulesFile {
+    /// Runs the file at `path` in `python`, a program name or path, and checks what it declares.
+    pub fn load(path: &Path, python: &OsStr) -> Result<Self, Failure> {
+        Ok(Self { loaded: Loaded::new(path, python)? })
+    }
+
+    /// Leaves every search to Python, where boyi would run the rules itself.
+    pub fn without_evaluator(self) -> Self {
+        self.loaded.evaluation.turn_off();
+        self
+    }
+
+    /// How its searches have been run so far.
+    #[doc(hidden)]
+    pub fn evaluator_use(&self) -> EvaluatorUse {
+        self.loaded.evaluation.usage()
+    }
+
+    /// The functions that the file calls `names`, and all that they reach, as a tree.
+    #[doc(hidden)]
+    pub fn program(&self, names: &[&str]) -> Result<Program, Failure> {
+        crate::program::program(&self.loaded, names)
+    }
+
+    /// Tries to prove that the file's `guess` is right for every legal input.
+    #[doc(hidden)]
+    pub fn prove(
+        &self,
+        solver: &Solver,
+        allowance: Allowance,
+    ) -> Result<boyi_prove::Proof, Failure> {
+        crate::proving::prove(&self.loaded, solver, allowance)
+    }
+
+    /// The file as it would be with the Python text `more` at its end.
+    #[doc(hidden)]
+    pub fn with_appended(&self, more: &str) -> Result<Self, Failure> {
+        Ok(Self { loaded: self.loaded.with_appended(more)? })
+    }
+}
+
+impl Problem for RulesFile {
+    fn statement(&self) -> &Statement {
+        &self.loaded.statement
+    }
+
+    fn formula_evidence(&self) -> Option<Evidence> {
+        self.loaded.declaration.has_guess.then_some(Evidence::Guess)
+    }
+
+    fn samples(&self) -> Vec<Vec<Case>> {
+        self.loaded.samples.iter().map(|sample| sample.cases().to_vec()).collect()
+    }
+
+    fn stated_samples(&self) -> &[Sample] {
+        &self.loaded.samples
+    }
+
+    fn judging(&self) -> Judging {
+        self.loaded.declaration.judging()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let name = self.loaded.statement.name();
+        let slips = self.loaded.declaration.slips.iter().map(|slip| format!("{name}: {slip}"));
+        slips.chain(self.loaded.evaluation.notes(name)).collect()
+    }
+
+    fn prove_formula(&self) -> Proof {
+        crate::proving::prove_briefly(&self.loaded)
+    }
+
+    fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
+        Ok(Box::new(PythonSession::new(&self.loaded)?))
+    }
+}

@@ -1,0 +1,147 @@
+//! Holding the evaluator against CPython, on a sample of what it does in every run.
+//!
+//! The sample is chosen by counts and never by the clock. Its cost is not charged to the search.
+
+use boyi_evaluator::{Became, Evaluator, Halt, Listing};
+use boyi_search::graph::Turn;
+use boyi_search::{Budget, Meter};
+use boyi_syntax::tree::Constant;
+use serde::{Deserialize, Serialize};
+
+use crate::wire::SentCase;
+use crate::worker::Request;
+
+/// The steps that the audit may spend at once, some 7 ms.
+const FIRST_CREDIT: u64 = 500_000;
+/// After that it may spend one step for so many of the evaluator's.
+const EVALUATOR_STEPS_PER_STEP: u64 = 25;
+/// What CPython takes to do and send what the evaluator does in one step.
+const SLOWNESS: u64 = 40;
+/// What a request costs before any of the user's code runs.
+const REQUEST_STEPS: u64 = 6000;
+/// At least one call in so many of `start`, `valid` and `output` is a sample.
+const WIDEST_GAP: u64 = 2000;
+/// The most of a listing that a note shows.
+const SHOWN_LETTERS: usize = 200;
+
+/// Picks the first few calls of a function, and then ever fewer.
+#[derive(Default)]
+pub(super) struct Calls {
+    made: u64,
+    next_sample: u64,
+}
+
+impl Calls {
+    pub(super) fn is_sample(&mut self) -> bool {
+        self.made += 1;
+        let is_sample = self.made > self.next_sample;
+        if is_sample {
+            self.next_sample = self.made + (self.made / 4).min(WIDEST_GAP);
+        }
+        is_sample
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Audit {
+    spent: u64,
+    pub(super) starts: Calls,
+    pub(super) validities: Calls,
+    pub(super) outputs: Calls,
+}
+
+impl Audit {
+    /// The steps that may be spent now, when the evaluator has spent `evaluator_steps` in all.
+    pub(super) fn credit(&self, evaluator_steps: u64) -> u64 {
+        (FIRST_CREDIT + evaluator_steps / EVALUATOR_STEPS_PER_STEP).saturating_sub(self.spent)
+    }
+
+    pub(super) fn spend(&mut self, steps: u64) {
+        self.spent += steps;
+    }
+
+    /// Runs `work` in the evaluator, and pays for CPython to do the same. `None` if that costs too much.
+    pub(super) fn rehearse<T>(
+        &mut self,
+        evaluator: &mut Evaluator,
+        meter: &Meter,
+        work: impl FnOnce(&mut Evaluator, &mut Meter) -> Result<T, Halt>,
+    ) -> Option<Result<T, Halt>> {
+        let steps = self.credit(evaluator.steps()).checked_sub(REQUEST_STEPS)? / SLOWNESS;
+        let mut own = beside(meter, steps);
+        let result = work(evaluator, &mut own);
+        self.spent += own.spent();
+        if own.spent() > steps || matches!(result, Err(Halt::Failed(..))) {
+            return None;
+        }
+        self.spent += own.spent() * SLOWNESS + REQUEST_STEPS;
+        Some(result)
+    }
+}
+
+/// A meter with steps of its own, and the time and memory of `meter`.
+pub(super) fn beside(meter: &Meter, steps: u64) -> Meter {
+    let budget = Budget::default().steps(steps).bytes(meter.max_bytes());
+    meter.time_left().map_or(budget, |time| budget.time(time)).meter()
+}
+
+/// Asks CPython for the moves of some positions, and for the start.
+#[derive(Serialize)]
+pub(crate) struct Relist<'a> {
+    pub(crate) case: SentCase<'a>,
+    /// Each as Python code, with its turn.
+    pub(crate) positions: Vec<(String, u8)>,
+    pub(crate) start: bool,
+}
+
+impl Request for Relist<'_> {
+    const OP: &'static str = "relist";
+    type Reply = (Vec<Relisted<Listing>>, Relisted<Became>);
+}
+
+/// What CPython made of a call.
+#[derive(Deserialize)]
+pub(crate) enum Relisted<T> {
+    Gave(T),
+    Raised(String),
+    /// It ran out of memory or of stack.
+    Unknown,
+}
+
+impl<T> Relisted<T> {
+    /// How it differs from the evaluator's result for `call`, if it does.
+    pub(crate) fn difference(
+        &self,
+        call: &str,
+        ours: &T,
+        text: impl Fn(&T) -> String,
+    ) -> Option<String> {
+        match self {
+            Self::Gave(theirs) => difference(call, &text(ours), &text(theirs)),
+            Self::Raised(error) => difference(call, &text(ours), error),
+            Self::Unknown => None,
+        }
+    }
+}
+
+pub(super) fn difference(call: &str, ours: &str, theirs: &str) -> Option<String> {
+    let brief = |text: &str| match text.char_indices().nth(SHOWN_LETTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    };
+    (ours != theirs).then(|| {
+        format!(
+            "{} gives {} in the evaluator, and {} in Python",
+            brief(call),
+            brief(ours),
+            brief(theirs)
+        )
+    })
+}
+
+pub(super) fn call_of_moves(position: &Constant, turn: Turn) -> String {
+    format!(
+        "`moves` at {position}{}",
+        if turn == Turn::First { "" } else { ", on the second player's turn," }
+    )
+}

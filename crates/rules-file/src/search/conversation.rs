@@ -1,0 +1,117 @@
+//! A `@search_request`, and the questions that the worker asks until it is done.
+
+use boyi_engine::Failure;
+use boyi_evaluator::{Listing, Obstacle, Rating, Reach, Root};
+use boyi_search::SearchError;
+use boyi_search::graph::Turn;
+use boyi_syntax::tree::Constant;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+
+use super::native::TOO_MANY_POSITIONS;
+use super::work::{self, Work};
+use crate::worker::Request;
+
+/// The worker's work since it last told of any, and its memory.
+#[derive(Deserialize)]
+struct Spent {
+    steps: u64,
+    bytes: usize,
+}
+
+/// How far a request has got.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Progress<T, Q> {
+    Done(T, Spent),
+    Spent(Spent),
+    /// For the evaluator: the parts of a position.
+    Evaluate(Vec<Constant>),
+    /// The distinct parts, their moves, each part as an index into those, and the turn.
+    EvaluateMoves(Vec<Constant>, Vec<Listing>, Vec<usize>, u8),
+    /// Why a position cannot be sent to the evaluator.
+    Uncovered(String),
+    ConstantsChanged,
+    /// For the graph solver.
+    Value(work::Root),
+    Rate(work::Root),
+    Aside(Q),
+    Abandoned,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Answer<A> {
+    Value(Option<i128>),
+    Rate(Option<Vec<Rating>>),
+    Aside(A),
+    Nothing,
+}
+
+/// The questions of a request that has none of its own.
+#[derive(Deserialize)]
+enum NoQuestion {}
+
+impl Work<'_> {
+    /// Makes a `@search_request`, and solves each position that it asks for.
+    pub(super) fn search_for<R: Request>(&mut self, request: &R) -> Result<R::Reply, Failure> {
+        self.converse(request, |question: NoQuestion| -> Result<(), _> { match question {} })
+    }
+
+    /// The same for a request with questions of its own.
+    pub(super) fn converse<R: Request, Q: DeserializeOwned, A: Serialize>(
+        &mut self,
+        request: &R,
+        mut aside: impl FnMut(Q) -> Result<A, Failure>,
+    ) -> Result<R::Reply, Failure> {
+        let select = self.select(Some(request));
+        let (mut progress, mut batch) = self.exchange(R::OP, &select)?;
+        loop {
+            let answer = match progress {
+                Progress::Done(reply, Spent { steps, bytes }) => {
+                    // The answer is there, so it is too late to refuse it.
+                    let _ = self.spend(steps, bytes);
+                    return Ok(reply);
+                }
+                Progress::Spent(Spent { steps, bytes }) => {
+                    self.spend(steps, bytes).map(|()| Answer::Nothing).map_err(|error| {
+                        self.is_sound &= error == SearchError::OutOfSteps;
+                        Failure::OverBudget(error, TOO_MANY_POSITIONS.to_owned())
+                    })
+                }
+                Progress::Evaluate(parts) => self
+                    .evaluate_value(Root::Parts(&parts, Turn::First))
+                    .map(|worth| Answer::Value(worth.map(|worth| worth.value))),
+                Progress::EvaluateMoves(parts, listings, which, turn) => self
+                    .evaluate_moves(&parts, &listings, &which, work::turn(turn))
+                    .map(Answer::Rate),
+                Progress::Uncovered(what) => Ok(self.decline(what, Reach::Case)),
+                Progress::ConstantsChanged => Ok(self
+                    .decline("a change to a global that `moves` reads".to_owned(), Reach::Session)),
+                Progress::Value(root) => {
+                    self.graph_value(root, batch).map(|worth| Answer::Value(Some(worth.value)))
+                }
+                Progress::Rate(root) => self.graph_ratings(root, batch).map(Some).map(Answer::Rate),
+                Progress::Aside(question) => aside(question).map(Answer::Aside),
+                Progress::Abandoned => unreachable!("only `abandon` is answered so"),
+            };
+            let answer = answer.and_then(|answer| Ok(self.meter.check(0).map(|()| answer)?));
+            let answer = answer.inspect_err(|_| self.abandon())?;
+            (progress, batch) = self.exchange("answer", &answer)?;
+        }
+    }
+
+    fn decline<A>(&mut self, what: String, reach: Reach) -> Answer<A> {
+        self.native.decline(Obstacle { what, place: None, reach });
+        Answer::Nothing
+    }
+
+    /// Unwinds the request that waits for an answer, which is far cheaper than a new worker.
+    fn abandon(&mut self) {
+        self.is_sound = self.is_sound
+            && matches!(
+                self.exchange("abandon", &()),
+                Ok((Progress::<IgnoredAny, IgnoredAny>::Abandoned, _))
+            );
+    }
+}

@@ -1,0 +1,246 @@
+//! The questions that go to the evaluator. Each gives `None` where CPython must answer instead.
+
+use boyi_engine::Failure;
+use boyi_evaluator::{Evaluator, Halt, Listing, Rating, Root};
+use boyi_search::graph::{Turn, Valuation};
+use boyi_search::{Meter, Nimber};
+use boyi_syntax::tree::Constant;
+
+use super::audit::{self, Relist, Relisted};
+use super::native::failure_at;
+use super::work::Work;
+
+type Answered<T> = Result<Option<T>, Failure>;
+
+/// The moves of one position on both paths, as text.
+pub(crate) struct Comparison {
+    /// The evaluator's, or why it has none.
+    pub(crate) evaluator: Result<String, String>,
+    /// CPython's, or its error. It is asked only if the evaluator has kept within its budget.
+    pub(crate) python: Result<String, String>,
+}
+
+impl Work<'_> {
+    pub(super) fn compare(&mut self, position: &Constant) -> Result<Comparison, Failure> {
+        let list = |evaluator: &mut Evaluator, meter: &mut Meter| {
+            Ok(evaluator.list(position, Turn::First, &mut meter.clone()))
+        };
+        let (evaluator, is_shuffled) = match self.evaluate(list)? {
+            Some(Ok((listing, is_shuffled))) => (Ok(listing.text(is_shuffled)), is_shuffled),
+            Some(Err(Halt::Declined(obstacle))) => (Err(obstacle.to_string()), false),
+            Some(Err(Halt::Failed(error, ..))) => {
+                return Ok(Comparison {
+                    evaluator: Err(error.to_string()),
+                    python: Err(String::new()),
+                });
+            }
+            None => (Err("there is no evaluator".to_owned()), false),
+        };
+        let request = Relist {
+            case: self.case.into(),
+            positions: vec![(position.to_string(), 0)],
+            start: false,
+        };
+        let python = match self.uncharged(u64::MAX, |work| work.call(&request))?.0.pop() {
+            Some(Relisted::Gave(listing)) => Ok(listing.text(is_shuffled)),
+            Some(Relisted::Raised(error)) => Err(error),
+            _ => Err("it ran out of memory or of stack".to_owned()),
+        };
+        Ok(Comparison { evaluator, python })
+    }
+
+    fn evaluate<T>(
+        &mut self,
+        work: impl FnOnce(&mut Evaluator, &mut Meter) -> Result<T, Halt>,
+    ) -> Answered<T> {
+        let outside = self.live.bytes();
+        let Some(evaluator) = self.native.evaluator(self.file, self.case, outside, self.meter)
+        else {
+            return Ok(None);
+        };
+        // The evaluator counts all memory by itself.
+        self.meter.hold_back(0);
+        match work(evaluator, self.meter) {
+            Ok(answer) => Ok(Some(answer)),
+            Err(Halt::Failed(error, places, position)) => {
+                Err(failure_at(self.file, self.case, error, places, position))
+            }
+            Err(Halt::Declined(obstacle)) => {
+                self.native.decline(obstacle);
+                Ok(None)
+            }
+        }
+    }
+
+    /// Runs a search, whose answer stands only if the audit then finds no difference.
+    fn evaluate_audited<T>(
+        &mut self,
+        calls_start: bool,
+        work: impl FnOnce(&mut Evaluator, &mut Meter) -> Result<T, Halt>,
+    ) -> Answered<T> {
+        let answer = self.evaluate(work)?;
+        if answer.is_some() {
+            let checks_start = calls_start && self.native.audit.starts.is_sample();
+            self.audit_samples(checks_start)?;
+        }
+        Ok(answer.filter(|_| self.native.is_on()))
+    }
+
+    /// Runs `work` for the audit; `None` if that has no credit for it, or the evaluator declines.
+    fn rehearse<T>(
+        &mut self,
+        work: impl FnOnce(&mut Evaluator, &mut Meter) -> Result<T, Halt>,
+    ) -> Option<T> {
+        let mut audit = std::mem::take(&mut self.native.audit);
+        let evaluator = self.native.evaluator(self.file, self.case, 0, self.meter);
+        let result = evaluator.and_then(|evaluator| audit.rehearse(evaluator, self.meter, work));
+        self.native.audit = audit;
+        match result? {
+            Ok(result) => return Some(result),
+            // The search left at a win, before the move that it cannot make. If that is an error,
+            // CPython should get the chance to say so.
+            Err(Halt::Declined(obstacle)) => self.native.decline(obstacle),
+            Err(Halt::Failed(..)) => {}
+        }
+        None
+    }
+
+    fn audit_samples(&mut self, checks_start: bool) -> Result<(), Failure> {
+        let evaluator = self.native.evaluator(self.file, self.case, 0, self.meter);
+        let mut samples = evaluator.map(Evaluator::take_samples).unwrap_or_default();
+        // If the credit runs short, the first position and the last ones say the most.
+        samples.get_mut(1..).into_iter().for_each(<[_]>::reverse);
+        let start = checks_start.then(|| self.rehearse(Evaluator::start)).flatten();
+        let mut listed = Vec::new();
+        for (position, turn) in samples {
+            let listing = self.rehearse(|evaluator, meter| evaluator.list(&position, turn, meter));
+            listed.extend(listing.map(|listing| (position, turn, listing)));
+        }
+        if !self.native.is_on() || (listed.is_empty() && start.is_none()) {
+            return Ok(());
+        }
+        let positions =
+            listed.iter().map(|(position, turn, _)| (position.to_string(), *turn as u8));
+        let request = Relist {
+            case: self.case.into(),
+            positions: positions.collect(),
+            start: start.is_some(),
+        };
+        let (listings, their_start) = self.uncharged(u64::MAX, |work| work.call(&request))?;
+        let of_start = start.and_then(|(start, is_shuffled)| {
+            their_start.difference("`start`", &start, |start| start.text(is_shuffled))
+        });
+        let of_moves = || {
+            listed.iter().zip(&listings).find_map(
+                |((position, turn, (ours, is_shuffled)), theirs)| {
+                    let call = audit::call_of_moves(position, *turn);
+                    theirs.difference(&call, ours, |listing| listing.text(*is_shuffled))
+                },
+            )
+        };
+        self.report(of_start.or_else(of_moves));
+        Ok(())
+    }
+
+    fn report(&mut self, difference: Option<String>) {
+        if let Some(difference) = difference {
+            let case = self.file.statement.format().inline(self.case);
+            self.native.differs(self.file, format!("in the case {case}, {difference}"));
+        }
+    }
+
+    /// Runs `work` on the audit's account, with at most `steps`.
+    fn uncharged<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = audit::beside(self.meter, steps);
+        let search = std::mem::replace(self.meter, own);
+        let result = work(self);
+        let own = std::mem::replace(self.meter, search);
+        self.native.audit.spend(own.spent());
+        result
+    }
+
+    pub(super) fn evaluate_value(&mut self, root: Root) -> Answered<Valuation> {
+        let calls_start = matches!(root, Root::Start);
+        self.evaluate_audited(calls_start, |evaluator, meter| evaluator.value(root, meter))
+    }
+
+    pub(super) fn evaluate_nimber(&mut self) -> Answered<Nimber> {
+        self.evaluate_audited(true, |evaluator, meter| evaluator.nimber(Root::Start, meter))
+    }
+
+    pub(super) fn evaluate_width(&mut self, limit: usize) -> Answered<bool> {
+        self.evaluate(|evaluator, meter| evaluator.has_more_moves(limit, meter))
+    }
+
+    /// Rates the moves that CPython has listed for the distinct `parts`, once the evaluator has listed
+    /// the same. `which` gives each part of the position as an index into those.
+    pub(super) fn evaluate_moves(
+        &mut self,
+        parts: &[Constant],
+        listings: &[Listing],
+        which: &[usize],
+        turn: Turn,
+    ) -> Answered<Vec<Rating>> {
+        for (part, theirs) in parts.iter().zip(listings) {
+            let ours = self.evaluate(|evaluator, meter| evaluator.list(part, turn, meter))?;
+            let Some((ours, is_shuffled)) = ours else { return Ok(None) };
+            let call = audit::call_of_moves(part, turn);
+            self.report(audit::difference(
+                &call,
+                &ours.text(is_shuffled),
+                &theirs.text(is_shuffled),
+            ));
+        }
+        let parts: Vec<_> = which.iter().map(|&index| parts[index].clone()).collect();
+        // Only the first of equal parts is rated.
+        let no_moves = Listing::Moves(Vec::new());
+        let mut unrated: Vec<_> = listings.iter().map(Some).collect();
+        let listings: Vec<_> =
+            which.iter().map(|&index| unrated[index].take().unwrap_or(&no_moves)).collect();
+        self.evaluate_audited(false, |evaluator, meter| {
+            evaluator.rate(&parts, turn, &listings, meter)
+        })
+    }
+
+    /// Whether `valid` accepts the case. `in_cpython` asks the same there.
+    pub(super) fn evaluate_validity(
+        &mut self,
+        in_cpython: impl FnOnce(&mut Self) -> Result<bool, Failure>,
+    ) -> Answered<bool> {
+        let Some(ours) = self.evaluate(Evaluator::is_valid)? else { return Ok(None) };
+        if self.native.audit.validities.is_sample() && self.rehearse(Evaluator::is_valid).is_some()
+        {
+            let theirs = self.uncharged(u64::MAX, in_cpython)?;
+            self.report(audit::difference("`valid`", &ours.to_string(), &theirs.to_string()));
+            return Ok(Some(theirs));
+        }
+        Ok(Some(ours))
+    }
+
+    /// The text of `output`, and the value of the start if the answer rests on it. `in_cpython` gives
+    /// the text there.
+    pub(super) fn evaluate_output(
+        &mut self,
+        in_cpython: impl FnOnce(&mut Self) -> Result<String, Failure>,
+    ) -> Answered<(String, Option<i128>)> {
+        if self.evaluate(|evaluator, _| Ok(evaluator.has_output()))? != Some(true) {
+            return Ok(None);
+        }
+        let needs_start = self.file.declaration.needs_start;
+        let value = needs_start.then(|| self.evaluate_value(Root::Start)).transpose()?.flatten();
+        let output = |evaluator: &mut Evaluator, meter: &mut Meter| {
+            evaluator.output(value.map(|v| v.value), meter)
+        };
+        let Some(ours) = self.evaluate_audited(false, output)? else { return Ok(None) };
+        if self.native.audit.outputs.is_sample() && self.rehearse(output).is_some() {
+            let credit = self.native.audit.credit(self.native.steps());
+            match self.uncharged(credit, in_cpython) {
+                Ok(theirs) => self.report(audit::difference("`output`", &ours, &theirs)),
+                // It asks `solve` too often for the audit's share of the time.
+                Err(Failure::OverBudget(..)) if self.is_sound => {}
+                Err(failure) => return Err(failure),
+            }
+        }
+        Ok(self.native.is_on().then_some((ours, value.map(|value| value.value))))
+    }
+}

@@ -1,0 +1,178 @@
+//! A session's evaluator, and when it is used.
+
+use std::sync::Arc;
+
+use boyi_cases::Case;
+use boyi_engine::Failure;
+use boyi_evaluator::{Evaluator, Halt, Obstacle, Place, Reach, Rules};
+use boyi_search::graph::Play;
+use boyi_search::{Meter, SearchError};
+use boyi_syntax::tree::{Constant, Program};
+
+use super::audit::Audit;
+use super::fields;
+use crate::loaded::Loaded;
+use crate::program;
+
+/// The lines of the user's code and the length of a position that a message shows, as in `errors.py`.
+const SHOWN_FRAMES: usize = 6;
+const SHOWN_LETTERS: usize = 157;
+pub(super) const TOO_MANY_POSITIONS: &str =
+    " with positions still to expand: there are too many, or no end of them";
+
+pub(super) struct Native {
+    evaluator: Option<Box<Evaluator>>,
+    pub(super) audit: Audit,
+    /// Why the present case goes to CPython, if it does.
+    pub(super) obstacle: Option<Obstacle>,
+    /// Why every case does.
+    lasting_obstacle: Option<Obstacle>,
+    /// Whether the evaluator has been given the present case.
+    has_case: bool,
+    /// Whether `moves` may read a list, a set or a dict of the module.
+    pub(super) has_changeable_constants: bool,
+}
+
+fn can_change(constant: &Constant) -> bool {
+    match constant {
+        Constant::Tuple(items) => items.iter().any(can_change),
+        other => matches!(other, Constant::List(_) | Constant::Set(_) | Constant::Dict(_)),
+    }
+}
+
+impl Native {
+    pub(super) fn new(file: &Loaded) -> Self {
+        let declaration = &file.declaration;
+        let fields = declaration.fields().map(|field| field.name.clone()).collect();
+        let rules = Rules { play: declaration.play(), fields };
+        let compile = |program: &Arc<Program>| Evaluator::new(Arc::clone(program), rules.clone());
+        let lower = || {
+            let program = Arc::new(program::for_evaluator(file, false).ok()?);
+            // The models cost some milliseconds, and most files need none.
+            match compile(&program) {
+                Ok(evaluator) if evaluator.lacks_models() => {
+                    program::for_evaluator(file, true).ok().map(Arc::new)
+                }
+                _ => Some(program),
+            }
+        };
+        let evaluation = &file.evaluation;
+        let program =
+            (!evaluation.is_off()).then(|| evaluation.program.get_or_init(lower).as_ref());
+        let (evaluator, lasting_obstacle) = match program.flatten().map(compile) {
+            Some(Ok(evaluator)) => (Some(Box::new(evaluator)), None),
+            Some(Err(Halt::Declined(obstacle))) => (None, Some(obstacle)),
+            _ => (None, None),
+        };
+        let mut globals = program.flatten().into_iter().flat_map(|program| &program.globals);
+        Self {
+            evaluator,
+            audit: Audit::default(),
+            obstacle: None,
+            lasting_obstacle,
+            has_case: false,
+            has_changeable_constants: globals.any(|global| can_change(&global.value)),
+        }
+    }
+
+    pub(super) fn begin_case(&mut self, file: &Loaded) {
+        if file.evaluation.is_off() {
+            self.evaluator = None;
+        }
+        (self.obstacle, self.has_case) = (self.lasting_obstacle.clone(), false);
+    }
+
+    /// Whether the evaluator may still be asked about the present case.
+    pub(super) fn is_on(&self) -> bool {
+        self.evaluator.is_some() && self.obstacle.is_none()
+    }
+
+    /// The evaluator, with `case` as its present one.
+    pub(super) fn evaluator(
+        &mut self,
+        file: &Loaded,
+        case: &Case,
+        outside_bytes: usize,
+        meter: &Meter,
+    ) -> Option<&mut Evaluator> {
+        let evaluator = self.evaluator.as_deref_mut().filter(|_| self.obstacle.is_none())?;
+        if !std::mem::replace(&mut self.has_case, true) {
+            evaluator.select(&fields::of_case(&file.declaration, case), outside_bytes, meter);
+        }
+        Some(evaluator)
+    }
+
+    /// Leaves the present case to CPython; and all later ones, if the evaluator's constants are stale.
+    pub(super) fn decline(&mut self, obstacle: Obstacle) {
+        if obstacle.reach == Reach::Session {
+            (self.evaluator, self.lasting_obstacle) = (None, Some(obstacle.clone()));
+        }
+        self.obstacle = Some(obstacle);
+    }
+
+    /// Lets the evaluator search again, if it was stopped only in a function that CPython now calls.
+    pub(super) fn try_again(&mut self) {
+        self.obstacle.take_if(|obstacle| obstacle.reach == Reach::Call);
+    }
+
+    pub(super) fn differs(&mut self, file: &Loaded, difference: String) {
+        file.evaluation.record_difference(difference);
+        self.evaluator = None;
+    }
+
+    pub(super) fn steps(&self) -> u64 {
+        self.evaluator.as_ref().map_or(0, |evaluator| evaluator.steps())
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.evaluator.as_ref().map_or(0, |evaluator| evaluator.bytes())
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.evaluator.iter_mut().for_each(|evaluator| evaluator.forget());
+    }
+}
+
+/// What the user is told of a search that has failed, on either path.
+pub(super) fn search_failure(error: SearchError) -> Failure {
+    match error {
+        SearchError::Cycle => Failure::Broken(
+            "play can return to an earlier position; a cycle in a score game is an error"
+                .to_owned(),
+        ),
+        other => other.into(),
+    }
+}
+
+/// The same with the calls that were open in the evaluator, innermost first.
+pub(super) fn failure_at(
+    file: &Loaded,
+    case: &Case,
+    error: SearchError,
+    mut places: Vec<Place>,
+    position: Option<Constant>,
+) -> Failure {
+    if !error.is_over_budget() {
+        let is_score = file.declaration.play() == Play::Score;
+        return if is_score { search_failure(error) } else { error.into() };
+    }
+    if places.is_empty() {
+        return Failure::OverBudget(error, TOO_MANY_POSITIONS.to_owned());
+    }
+    places.dedup();
+    let source = String::from_utf8_lossy(file.source());
+    let frame = |Place { file: path, function, line }: &Place| {
+        let text = source.lines().nth(*line as usize - 1).filter(|_| path == file.statement.name());
+        let text = text.map_or(String::new(), |text| format!("\n    {}", text.trim()));
+        format!("\n  File \"{path}\", line {line}, in {function}{text}")
+    };
+    let mut frames: String = places.iter().take(SHOWN_FRAMES).rev().map(frame).collect();
+    if let Some(position) = position.map(|position| position.to_string()) {
+        let more = if position.chars().nth(SHOWN_LETTERS).is_some() { "..." } else { "" };
+        frames += &format!("\n  while expanding the position {position:.SHOWN_LETTERS$}{more}");
+    }
+    Failure::OverBudget(
+        error,
+        format!("{frames}\n  in the case {}", file.statement.format().inline(case)),
+    )
+}

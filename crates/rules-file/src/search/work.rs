@@ -1,0 +1,244 @@
+//! One case being worked on: the exchange with `worker/boyi_worker/search.py`.
+
+use std::collections::HashMap;
+
+use boyi_cases::{Case, Value};
+use boyi_engine::Failure;
+use boyi_evaluator::Rating;
+use boyi_game::{Game, Step};
+use boyi_search::graph::{Graph, GraphSolver, Node, State, Turn, Valuation};
+use boyi_search::{Budget, Meter, Nimber, SearchError};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::batch;
+use super::native::{Native, TOO_MANY_POSITIONS, search_failure};
+use crate::loaded::Loaded;
+use crate::wire::SentCase;
+use crate::worker::{Request, Worker};
+
+/// The steps that one integer of a batch counts for: Python is that much slower than Rust.
+const STEPS_PER_WORD: u64 = 35;
+
+/// The positions that the worker has listed, for one value of the fields that `moves` asks for.
+struct Table {
+    graph: Graph,
+    solver: GraphSolver,
+}
+
+/// A worker, and the tables that mirror its own.
+pub(super) struct Live {
+    worker: Worker,
+    indices: HashMap<Vec<Value>, usize>,
+    tables: Vec<Table>,
+    pub(super) worker_bytes: usize,
+    table_bytes: usize,
+}
+
+#[derive(Serialize)]
+struct WatchConstants;
+
+impl Request for WatchConstants {
+    const OP: &'static str = "watch_constants";
+    type Reply = ();
+}
+
+impl Live {
+    pub(super) fn new(file: &Loaded, native: &Native) -> Result<Self, Failure> {
+        let mut worker = file.fresh_worker()?;
+        if native.has_changeable_constants {
+            // Only a fresh worker still has the constants of which the evaluator holds copies.
+            worker.call(&WatchConstants, &mut Budget::default().meter())?;
+        }
+        Ok(Self {
+            worker,
+            indices: HashMap::new(),
+            tables: Vec::new(),
+            worker_bytes: 0,
+            table_bytes: 0,
+        })
+    }
+
+    pub(super) fn call<R: Request>(
+        &mut self,
+        request: &R,
+        meter: &mut Meter,
+    ) -> Result<R::Reply, Failure> {
+        self.worker.call(request, meter)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.worker_bytes + self.table_bytes
+    }
+}
+
+pub(super) struct Work<'a> {
+    pub(super) file: &'a Loaded,
+    pub(super) live: &'a mut Live,
+    pub(super) native: &'a mut Native,
+    pub(super) case: &'a Case,
+    pub(super) meter: &'a mut Meter,
+    /// The number by which the worker knows the case's table, once it is needed.
+    pub(super) table: Option<usize>,
+    /// Whether the worker can take another request.
+    pub(super) is_sound: bool,
+}
+
+/// Makes a case the worker's current one.
+#[derive(Serialize)]
+pub(super) struct Select<'a, A> {
+    table: usize,
+    case: SentCase<'a>,
+    is_native: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arguments: Option<&'a A>,
+}
+
+/// What comes with a batch.
+#[derive(Deserialize)]
+struct Expansion {
+    /// Whether positions still wait to be expanded.
+    more: bool,
+    /// The worker's memory.
+    bytes: usize,
+}
+
+/// A position for the graph solver.
+#[derive(Deserialize)]
+pub(super) struct Root {
+    parts: Vec<Node>,
+    turn: u8,
+    expansion: Expansion,
+}
+
+pub(super) fn turn(number: u8) -> Turn {
+    if number == 0 { Turn::First } else { Turn::Second }
+}
+
+impl<'a> Work<'a> {
+    pub(super) fn call<R: Request>(&mut self, request: &R) -> Result<R::Reply, Failure> {
+        Ok(self.exchange(R::OP, request)?.0)
+    }
+
+    pub(super) fn exchange<T: DeserializeOwned>(
+        &mut self,
+        op: &str,
+        arguments: &impl Serialize,
+    ) -> Result<(T, Vec<i64>), Failure> {
+        // The worker may have the memory that this process does not hold.
+        self.meter.hold_back(self.live.table_bytes + self.native.bytes());
+        let reply = self.live.worker.exchange(op, arguments, self.meter);
+        self.meter.hold_back(0);
+        reply.inspect_err(|_| self.is_sound = false)
+    }
+
+    fn table_index(&mut self) -> usize {
+        let (declaration, values) = (&self.file.declaration, self.case.values());
+        let Live { indices, tables, table_bytes, .. } = &mut *self.live;
+        *self.table.get_or_insert_with(|| {
+            let key = declaration.rule_fields.iter().map(|&field| values[field].clone()).collect();
+            *indices.entry(key).or_insert_with(|| {
+                *table_bytes += size_of::<Table>();
+                let graph = Graph::new(declaration.play(), declaration.sided);
+                tables.push(Table { graph, solver: GraphSolver::default() });
+                tables.len() - 1
+            })
+        })
+    }
+
+    pub(super) fn select<'b, A>(&mut self, arguments: Option<&'b A>) -> Select<'b, A>
+    where
+        'a: 'b,
+    {
+        Select {
+            table: self.table_index(),
+            case: self.case.into(),
+            is_native: self.native.is_on(),
+            arguments,
+        }
+    }
+
+    /// Runs `task` on the case's table, with all other memory counted against the budget.
+    fn with_table<T>(&mut self, task: impl FnOnce(&mut Table, &mut Meter) -> T) -> T {
+        let index = self.table_index();
+        let (all_bytes, table) =
+            (self.live.bytes() + self.native.bytes(), &mut self.live.tables[index]);
+        let others = self.live.table_bytes - table.graph.bytes() - table.solver.bytes();
+        self.meter.hold_back(all_bytes - table.solver.bytes());
+        let result = task(table, self.meter);
+        self.meter.hold_back(0);
+        self.live.table_bytes = others + table.graph.bytes() + table.solver.bytes();
+        result
+    }
+
+    /// Charges for work in the worker, which now holds `worker_bytes`.
+    pub(super) fn spend(&mut self, steps: u64, worker_bytes: usize) -> Result<(), SearchError> {
+        self.live.worker_bytes = worker_bytes;
+        let bytes = self.live.bytes() + self.native.bytes();
+        self.meter.spend(steps, || bytes).and_then(|()| self.meter.check(bytes))
+    }
+
+    /// Takes in batches until every position reachable from `root` is known.
+    fn explore(&mut self, root: Root, mut batch: Vec<i64>) -> Result<State, Failure> {
+        let Root { parts, turn: mover, mut expansion } = root;
+        loop {
+            self.with_table(|table, _| batch::absorb(&mut table.graph, &batch)).ok_or_else(
+                || Failure::Broken("the points of one move exceed 64 bits".to_owned()),
+            )?;
+            let spent = self.spend(batch.len() as u64 * STEPS_PER_WORD, expansion.bytes);
+            if !expansion.more {
+                return Ok(State::new(&parts, turn(mover)));
+            }
+            if let Err(error) = spent {
+                self.is_sound &= error == SearchError::OutOfSteps;
+                if self.is_sound {
+                    self.exchange::<()>("roll_back", &())?;
+                }
+                return Err(Failure::OverBudget(error, TOO_MANY_POSITIONS.to_owned()));
+            }
+            (expansion, batch) = self.exchange("expand", &())?;
+        }
+    }
+
+    pub(super) fn graph_value(
+        &mut self,
+        root: Root,
+        batch: Vec<i64>,
+    ) -> Result<Valuation, Failure> {
+        let state = self.explore(root, batch)?;
+        self.with_table(|table, meter| table.solver.value(&table.graph, &state, meter))
+            .map_err(search_failure)
+    }
+
+    pub(super) fn graph_nimber(&mut self) -> Result<Nimber, Failure> {
+        let select = self.select::<()>(None);
+        let (root, batch) = self.exchange("select", &select)?;
+        let start = self.explore(root, batch)?;
+        Ok(self.with_table(|table, meter| table.solver.nimber(&table.graph, &start, meter))?)
+    }
+
+    /// What each move is worth to the mover, in a game that is not over.
+    pub(super) fn graph_ratings(
+        &mut self,
+        root: Root,
+        batch: Vec<i64>,
+    ) -> Result<Vec<Rating>, Failure> {
+        let state = self.explore(root, batch)?;
+        let rate = |Table { graph, solver }: &mut Table, meter: &mut Meter| {
+            let mut values = solver.values_of_moves(graph, &state, meter)?;
+            // Meeting a cycle makes the solver start to give lengths, so the moves are rated again.
+            if values.iter().any(|worth| worth.length > Some(1)) {
+                values = solver.values_of_moves(graph, &state, meter)?;
+            }
+            meter.spend(values.len() as u64 * STEPS_PER_WORD, || 0)?;
+            let rating = |(choice, worth): (_, Valuation)| {
+                // Playing a move copies the whole sum, so the length first rules most moves out.
+                let ends = worth.length == Some(1)
+                    && matches!(graph.play(&state, &choice), Some(Step::End(_)));
+                Rating(worth.value, worth.length, ends)
+            };
+            Ok(graph.moves(&state).zip(values).map(rating).collect())
+        };
+        self.with_table(rate).map_err(search_failure)
+    }
+}

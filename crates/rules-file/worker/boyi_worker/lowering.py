@@ -1,0 +1,337 @@
+"""Turns functions of the loaded module into the tree of `crates/syntax/src/tree.rs`, as JSON."""
+
+from __future__ import annotations
+
+import ast
+import types
+from typing import Any
+
+from boyi_worker import resolving
+from boyi_worker.resolving import Definition, Source, Unsupported
+from boyi_worker.scopes import MISSING, Node, Scope
+
+DISPLAYS = {ast.Tuple: "Tuple", ast.List: "List", ast.Set: "Set"}
+COMPREHENSIONS = {
+    ast.ListComp: "List",
+    ast.SetComp: "Set",
+    ast.DictComp: "Dict",
+    ast.GeneratorExp: "Generator",
+}
+CONSTRUCTS = {
+    "ClassDef": "a class",
+    "Import": "an import",
+    "ImportFrom": "an import",
+    "Match": "a `match` statement",
+    "Try": "a `try` statement",
+    "With": "a `with` statement",
+    "Yield": "the value of a `yield`",
+    "YieldFrom": "the value of a `yield from`",
+}
+
+
+def _unsupported(node: ast.AST) -> Unsupported:
+    name = type(node).__name__
+    return Unsupported(CONSTRUCTS.get(name, f"Python's `{name}`"))
+
+
+class Lowering:
+    """The functions and constants met so far. `text` is the source of the file at `path`."""
+
+    def __init__(self, path: str, text: str | bytes) -> None:
+        self.sources = {path: Source(text)}
+        self.constants = resolving.Constants()
+        self.functions: list[Node] = []
+        self.globals: list[Node] = []
+        # By the `id` of an object. Each entry keeps its object alive, and so its `id` unique.
+        self.known: dict[int, tuple[Any, Node]] = {}
+
+    def program(self, namespace: dict[str, Any], names: list[str]) -> Node:
+        entries = {}
+        for name in names:
+            if namespace.get(name) is not None:
+                try:
+                    # The worker fills the parameters of the wrapped function, not the tree's.
+                    own = getattr(resolving.uncached(namespace[name]), "__dict__", {})
+                    if "__wrapped__" in own or "__signature__" in own:
+                        raise Unsupported("a decorator")
+                    entries[name] = self.function(namespace[name])["Function"]
+                except Unsupported as problem:
+                    code = getattr(namespace[name], "__code__", None)
+                    entries[name] = self.reserve(name, "", getattr(code, "co_firstlineno", 1))
+                    self.give_up(entries[name], problem)
+        return {"entries": entries, "functions": self.functions, "globals": self.globals}
+
+    def data(self) -> list[Any]:
+        """The objects of which the tree holds copies."""
+        return [value for value, node in self.known.values() if "Global" in node]
+
+    def reserve(self, name: str, file: str, line: int) -> int:
+        flags = {"is_generator": False, "is_cached": False}
+        self.functions.append(
+            {"name": name, "file": file, "line": line, "parameters": [], "locals": [], **flags}
+        )
+        return len(self.functions) - 1
+
+    def give_up(self, number: int, problem: Unsupported) -> None:
+        function = self.functions[number]
+        function["body"] = [{"line": function["line"], "kind": {"Unsupported": str(problem)}}]
+
+    def source(self, path: str) -> Source:
+        if path not in self.sources:
+            try:
+                with open(path, "rb") as file:
+                    self.sources[path] = Source(file.read())
+            except (OSError, SyntaxError, ValueError):
+                raise Unsupported("a function with no source") from None
+        return self.sources[path]
+
+    def function(self, value: Any) -> Node:
+        if id(value) not in self.known:
+            function = resolving.uncached(value)
+            if type(function) is not types.FunctionType:
+                raise Unsupported(f"a value of type `{type(function).__name__}`")
+            code = function.__code__
+            source = self.source(code.co_filename)
+            definition = source.definition(function)
+            number = self.reserve(code.co_name, code.co_filename, code.co_firstlineno)
+            self.known[id(value)] = value, {"Function": number}
+            self.functions[number]["is_cached"] = function is not value
+            Lowered(self, function, source, None).fill(number, definition)
+        return self.known[id(value)][1]
+
+    def value(self, name: str, value: Any) -> Node:
+        """The expression for an object that exists already."""
+        if library_name := resolving.library_name(value):
+            return {"Builtin": library_name}
+        if callable(value):
+            return self.function(value)
+        if id(value) not in self.known:
+            constant = self.constants.write(value)
+            if type(value) not in (str, dict, range, *resolving.COLLECTIONS):
+                return {"Constant": constant}
+            self.known[id(value)] = value, {"Global": len(self.globals)}
+            self.globals.append({"name": name, "value": constant})
+        return self.known[id(value)][1]
+
+
+class Lowered(Scope):
+    """One function being lowered."""
+
+    def __init__(
+        self, lowering: Lowering, owner: types.FunctionType, source: Source, parent: Lowered | None
+    ) -> None:
+        super().__init__(owner, source, parent)
+        self.lowering = lowering
+        self.depth: int = parent.depth if parent else 0
+
+    def fill(self, number: int, definition: Definition) -> None:
+        function = self.lowering.functions[number]
+        nodes = list(resolving.own_nodes(definition))
+        function["is_generator"] = any(isinstance(n, (ast.Yield, ast.YieldFrom)) for n in nodes)
+        function["locals"] = self.locals
+        try:
+            function["parameters"] = self.parameters(definition)
+            if isinstance(definition, ast.Lambda):
+                body: list[ast.stmt] = [ast.Return(definition.body, lineno=definition.lineno)]
+            else:
+                body = definition.body
+            imports = self.leading_imports(body)
+            self.declare_variables([node for node in nodes if node not in imports])
+            function["body"] = self.block([node for node in body if node not in imports])
+        except Unsupported as problem:
+            self.lowering.give_up(number, problem)
+
+    def parameters(self, definition: Definition) -> list[Node]:
+        given = definition.args
+        if given.kwarg:
+            raise Unsupported(f"the parameter `**{given.kwarg.arg}`")
+        by_position = [a.arg for a in (*given.posonlyargs, *given.args)]
+        if self.parent:
+            written = [*zip(by_position[::-1], given.defaults[::-1])]
+            written += [(a.arg, d) for a, d in zip(given.kwonlyargs, given.kw_defaults) if d]
+            defaults = {name: self.literal_default(node) for name, node in written}
+        else:
+            values = dict(zip(by_position[::-1], (self.owner.__defaults__ or ())[::-1]))
+            values.update(self.owner.__kwdefaults__ or {})
+            defaults = {name: self.lowering.value(name, value) for name, value in values.items()}
+        parameters = []
+        for kind, group in [
+            ("Positional", given.posonlyargs),
+            ("Either", given.args),
+            ("Rest", [given.vararg] if given.vararg else []),
+            ("Keyword", given.kwonlyargs),
+        ]:
+            for name in (argument.arg for argument in group):
+                self.declare(name)
+                default = {"line": definition.lineno, "kind": defaults.get(name)}
+                parameters.append(
+                    {"name": name, "kind": kind, "default": default if name in defaults else None}
+                )
+        return parameters
+
+    def literal_default(self, node: ast.expr) -> Node:
+        """An inner function's defaults are worked out at its `def`, so only literals will do."""
+        try:
+            value = ast.literal_eval(node)
+            hash(value)
+        except (ValueError, TypeError):
+            raise Unsupported("an inner function's default that is no literal") from None
+        return {"Constant": self.lowering.constants.write(value)}
+
+    def located(self, node: ast.stmt | ast.expr, lower: Any) -> Node:
+        self.depth += 1
+        try:
+            if self.depth > resolving.DEEPEST:
+                raise Unsupported("code that is nested too deeply")
+            kind = lower(node)
+        except Unsupported as problem:
+            kind = {"Unsupported": str(problem)}
+        self.depth -= 1
+        return {"line": node.lineno, "kind": kind}
+
+    def block(self, nodes: list[ast.stmt]) -> list[Node]:
+        statements = [self.located(node, self.statement) for node in nodes]
+        return [statement for statement in statements if statement["kind"]]
+
+    def expression(self, node: ast.expr) -> Node:
+        return self.located(node, self.expression_kind)
+
+    def optional(self, node: ast.expr | None, line: int) -> Node:
+        return self.expression(node or ast.Constant(None, lineno=line))
+
+    def statement(self, node: ast.stmt) -> Node | str | None:
+        lower, block = self.expression, self.block
+        if isinstance(node, ast.Expr):
+            if isinstance(node.value, (ast.Yield, ast.YieldFrom)):
+                return {type(node.value).__name__: self.optional(node.value.value, node.lineno)}
+            return None if isinstance(node.value, ast.Constant) else {"Expr": lower(node.value)}
+        if isinstance(node, ast.Assign):
+            return {"Assign": [list(map(self.target, node.targets)), lower(node.value)]}
+        if isinstance(node, ast.AnnAssign):
+            targets = [self.target(node.target)]
+            return {"Assign": [targets, lower(node.value)]} if node.value else None
+        if isinstance(node, ast.AugAssign) and not isinstance(node.op, ast.MatMult):
+            return {"Update": [self.target(node.target), type(node.op).__name__, lower(node.value)]}
+        if isinstance(node, (ast.If, ast.While)):
+            return {type(node).__name__: [lower(node.test), block(node.body), block(node.orelse)]}
+        if isinstance(node, ast.For):
+            head = self.target(node.target), lower(node.iter)
+            return {"For": [*head, block(node.body), block(node.orelse)]}
+        if isinstance(node, ast.Return):
+            return {"Return": self.optional(node.value, node.lineno)}
+        if isinstance(node, ast.Assert):
+            return {"Assert": lower(node.test)}
+        if isinstance(node, (ast.Break, ast.Continue, ast.Raise)):
+            return type(node).__name__
+        if isinstance(node, (ast.Pass, ast.Global, ast.Nonlocal)):
+            return None
+        if isinstance(node, ast.Delete) and len(node.targets) == 1:
+            if isinstance(target := node.targets[0], ast.Subscript):
+                return {"Delete": [lower(target.value), lower(target.slice)]}
+        if isinstance(node, ast.FunctionDef):
+            closure = {"line": node.lineno, "kind": self.closure(node)}
+            return {"Assign": [[self.target(ast.Name(node.name, ast.Store()))], closure]}
+        raise _unsupported(node)
+
+    def target(self, node: ast.expr) -> Node:
+        if isinstance(node, ast.Name):
+            if variable := self.variable(node.id):
+                return variable
+            raise Unsupported(f"the global variable `{node.id}`")
+        if isinstance(node, (ast.Tuple, ast.List)):
+            return {"Unpack": list(map(self.target, node.elts))}
+        if isinstance(node, ast.Starred):
+            return {"Starred": self.target(node.value)}
+        if isinstance(node, ast.Subscript):
+            return {"Index": [self.expression(node.value), self.expression(node.slice)]}
+        raise Unsupported("an assignment to an attribute")
+
+    def closure(self, node: Definition) -> Node:
+        decorators = getattr(node, "decorator_list", [])
+        for decorator in decorators:
+            called = decorator.func if isinstance(decorator, ast.Call) else decorator
+            name = resolving.library_name(self.existing(called))
+            if name not in ("functools.cache", "functools.lru_cache"):
+                raise Unsupported("a decorator")
+        name, file = getattr(node, "name", "<lambda>"), self.owner.__code__.co_filename
+        number = self.lowering.reserve(name, file, node.lineno)
+        self.lowering.functions[number]["is_cached"] = bool(decorators)
+        Lowered(self.lowering, self.owner, self.source, self).fill(number, node)
+        return {"Closure": number}
+
+    def comprehension(self, node: Any) -> Node:
+        # The first iterable is the only part that does not see the comprehension's variables.
+        first = self.expression(node.generators[0].iter)
+        self.blocks.append({})
+        try:
+            for clause in node.generators:
+                for name in ast.walk(clause.target):
+                    if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                        self.declare(name.id)
+            clauses = [
+                {
+                    "target": self.target(clause.target),
+                    "iterable": self.expression(clause.iter) if index else first,
+                    "conditions": list(map(self.expression, clause.ifs)),
+                }
+                for index, clause in enumerate(node.generators)
+            ]
+            is_dict = isinstance(node, ast.DictComp)
+            element = ast.Tuple([node.key, node.value], lineno=node.lineno) if is_dict else node.elt
+            kind = COMPREHENSIONS[type(node)]
+            return {"Comprehension": [kind, self.expression(element), clauses]}
+        finally:
+            self.blocks.pop()
+
+    def expression_kind(self, node: ast.expr) -> Node:
+        lower = self.expression
+        if isinstance(node, ast.Constant):
+            return {"Constant": self.lowering.constants.write(node.value)}
+        if isinstance(node, ast.Name) and (variable := self.variable(node.id)):
+            return variable
+        if (value := self.existing(node)) is not MISSING:
+            return self.lowering.value(ast.unparse(node), value)
+        if isinstance(node, ast.Attribute):
+            return {"Attribute": [lower(node.value), node.attr]}
+        if isinstance(node, ast.UnaryOp):
+            return {"Unary": [type(node.op).__name__, lower(node.operand)]}
+        if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.MatMult):
+            return {"Binary": [type(node.op).__name__, lower(node.left), lower(node.right)]}
+        if isinstance(node, ast.Compare):
+            rest = [[type(op).__name__, lower(x)] for op, x in zip(node.ops, node.comparators)]
+            return {"Compare": [lower(node.left), rest]}
+        if isinstance(node, ast.BoolOp):
+            return {type(node.op).__name__: list(map(lower, node.values))}
+        if isinstance(node, ast.IfExp):
+            return {"Conditional": [lower(node.test), lower(node.body), lower(node.orelse)]}
+        if isinstance(node, (ast.Tuple, ast.List, ast.Set)):
+            return {DISPLAYS[type(node)]: list(map(lower, node.elts))}
+        if isinstance(node, ast.Dict) and all(node.keys):
+            return {"Dict": [[lower(k), lower(v)] for k, v in zip(node.keys, node.values) if k]}
+        if isinstance(node, ast.Starred):
+            return {"Starred": lower(node.value)}
+        if isinstance(node, ast.Subscript):
+            return {"Index": [lower(node.value), lower(node.slice)]}
+        if isinstance(node, ast.Slice):
+            return {"Slice": [end and lower(end) for end in (node.lower, node.upper, node.step)]}
+        if type(node) in COMPREHENSIONS:
+            return self.comprehension(node)
+        if isinstance(node, ast.Call):
+            if not all(keyword.arg for keyword in node.keywords):
+                raise Unsupported("a call with `**`")
+            named = [[keyword.arg, lower(keyword.value)] for keyword in node.keywords]
+            return {"Call": [lower(node.func), list(map(lower, node.args)), named]}
+        if isinstance(node, ast.Lambda):
+            return self.closure(node)
+        if isinstance(node, ast.NamedExpr) and node.target.id in self.blocks[0]:
+            return {"Named": [self.blocks[0][node.target.id], lower(node.value)]}
+        if isinstance(node, ast.JoinedStr):
+            return {"Format": [lower(self.plain_piece(piece)) for piece in node.values]}
+        raise _unsupported(node)
+
+    def plain_piece(self, piece: ast.expr) -> ast.expr:
+        if not isinstance(piece, ast.FormattedValue):
+            return piece
+        if piece.conversion != -1 or piece.format_spec:
+            raise Unsupported("a format specification")
+        return piece.value

@@ -1,0 +1,5 @@
+//! A rules file as data: the tree of its functions, and the facts that follow from it.
+
+pub mod literal;
+pub mod tree;
+pub mod walk;

@@ -1,0 +1,102 @@
+//! Sums, xors and maxima over a range whose length is not known.
+
+use super::node::{Fold, FoldOp, Node, Term};
+use super::rewrite::subterms;
+
+impl FoldOp {
+    pub fn combine(self, a: Term, b: Term) -> Term {
+        match self {
+            Self::Sum => a + b,
+            Self::Xor => a ^ b,
+            Self::Max => a.greatest(b),
+        }
+    }
+}
+
+impl Fold {
+    /// Whether the fold runs over `index`.
+    pub fn covers(&self, index: Term) -> Term {
+        index.within(self.from, self.to) & Term::all(self.holes.iter().map(|&h| index.differs(h)))
+    }
+
+    /// The body at `index`.
+    pub fn element(&self, index: Term) -> Term {
+        self.body.replace(Term::index(), index)
+    }
+
+    /// The same fold, but for `index`.
+    pub fn without(&self, index: Term) -> Self {
+        let mut rest = self.clone();
+        if let Err(place) = rest.holes.binary_search(&index) {
+            rest.holes.insert(place, index);
+        }
+        rest
+    }
+
+    /// What `index` adds to the fold [`without`](Self::without) it.
+    pub fn share(&self, index: Term) -> Term {
+        self.covers(index).if_else(self.element(index), self.op.identity())
+    }
+
+    /// How many indices it runs over.
+    pub fn size(&self) -> Term {
+        let mut wider = Self { holes: Vec::new(), ..self.clone() };
+        let mut size = (self.to - self.from).greatest(0);
+        for &hole in &self.holes {
+            size = size - wider.covers(hole).count();
+            wider.holes.push(hole);
+        }
+        size
+    }
+
+    /// The fold as a term. One that treats some index apart is split into that element and the
+    /// rest, so a list with one number changed shares its fold of the rest with the list before.
+    pub fn term(mut self) -> Term {
+        self.holes.sort_unstable();
+        self.holes.dedup();
+        match self.body.constant() {
+            Some(value) if value == self.op.identity() => return self.body,
+            Some(value) if self.op == FoldOp::Sum => return self.size() * value,
+            _ => {}
+        }
+        let Some((test, index)) = singled_out(self.body) else {
+            return Term::of(Node::Fold(self));
+        };
+        let body = self.body.replace(test, Term::truth(false));
+        self.op.combine(self.share(index), Self { body, ..self.without(index) }.term())
+    }
+}
+
+/// A test `Index == t` in `body`, and that `t`.
+fn singled_out(body: Term) -> Option<(Term, Term)> {
+    subterms(&[body], Term::has_index).into_iter().filter(|t| t.has_index()).find_map(|test| {
+        let Node::IsZero(difference) = *test.node() else { return None };
+        let index = Term::index();
+        [index - difference, index + difference]
+            .into_iter()
+            .find(|t| !t.has_index())
+            .map(|t| (test, t))
+    })
+}
+
+impl Term {
+    /// It with `index`, which may hold [`Node::Index`], in place of `variable`. `None` if the
+    /// variable occurs in a fold, since a fold sees only its own index.
+    pub fn indexed(self, variable: Self, index: Self) -> Option<Self> {
+        let is_entangled = |t: &Self| matches!(*t.node(), Node::Fold(_)) && t.mentions(variable);
+        let is_captured = index.has_index() && self.parts().iter().any(is_entangled);
+        (!is_captured).then(|| self.replace(variable, index))
+    }
+
+    pub fn as_fold(self) -> Option<Fold> {
+        match &*self.node() {
+            Node::Fold(fold) => Some(fold.clone()),
+            _ => None,
+        }
+    }
+
+    /// Every fold in it.
+    pub fn folds(self) -> Vec<Fold> {
+        self.parts().into_iter().filter_map(Self::as_fold).collect()
+    }
+}

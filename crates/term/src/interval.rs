@@ -1,0 +1,188 @@
+//! The least and the greatest value that a term can take.
+
+use hashbrown::HashMap;
+
+use super::node::{FoldOp, NO_MAXIMUM, Node, Op, Term};
+
+const INFINITY: i128 = i128::MAX;
+/// How often bounds are passed from variable to variable.
+const PROPAGATION_ROUNDS: usize = 6;
+
+/// The integers from `lo` to `hi`. A side that is not known stands at `±i128::MAX`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    pub lo: i128,
+    pub hi: i128,
+}
+
+impl Interval {
+    pub const EVERYTHING: Self = Self { lo: -INFINITY, hi: INFINITY };
+
+    /// A side that has overflowed, in either direction, is not known.
+    fn new(lo: Option<i128>, hi: Option<i128>) -> Self {
+        let known = |side: Option<i128>| side.filter(|x| (1 - INFINITY..INFINITY).contains(x));
+        Self { lo: known(lo).unwrap_or(-INFINITY), hi: known(hi).unwrap_or(INFINITY) }
+    }
+
+    pub fn least(self) -> Option<i128> {
+        (self.lo != -INFINITY).then_some(self.lo)
+    }
+
+    pub fn greatest(self) -> Option<i128> {
+        (self.hi != INFINITY).then_some(self.hi)
+    }
+
+    /// The fewest bits that hold each value in two's complement.
+    pub fn bits(self) -> Option<u32> {
+        let magnitude = (!self.least()?).max(self.greatest()?).max(0);
+        Some(i128::BITS + 1 - magnitude.leading_zeros())
+    }
+
+    fn plus(self, other: Self) -> Self {
+        let add = |a: Option<i128>, b: Option<i128>| a?.checked_add(b?);
+        Self::new(add(self.least(), other.least()), add(self.greatest(), other.greatest()))
+    }
+
+    fn times(self, factor: i128) -> Self {
+        let [a, b] = [self.least(), self.greatest()].map(|side| side?.checked_mul(factor));
+        if factor < 0 { Self::new(b, a) } else { Self::new(a, b) }
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
+    }
+
+    /// Every value that a bitwise operation makes of values in it.
+    fn bitwise(self) -> Self {
+        let top = self.bits().and_then(|bits| 2i128.checked_pow(bits - 1));
+        Self::new(if self.lo >= 0 { Some(0) } else { top.map(|top| -top) }, top.map(|top| top - 1))
+    }
+
+    fn binary(op: Op, a: Self, b: Self) -> Self {
+        let zero = Self { lo: 0, hi: 0 };
+        match op {
+            Op::Add => a.plus(b),
+            Op::Multiply => match (b.least(), b.greatest()) {
+                (Some(lo), Some(hi)) => a.times(lo).hull(a.times(hi)),
+                _ => Self::new((a.lo >= 0 && b.lo >= 0).then_some(0), None),
+            },
+            Op::Divide if b.lo == b.hi && b.lo > 0 => {
+                let [lo, hi] = [a.least(), a.greatest()].map(|side| Some(side?.div_euclid(b.lo)));
+                Self::new(lo, hi)
+            }
+            Op::Divide if b.lo >= 0 => a.hull(zero),
+            Op::Divide => a.hull(a.times(-1)),
+            Op::Remainder if b.lo > 0 => {
+                let hi = b.greatest().map_or(INFINITY, |hi| hi - 1);
+                Self { lo: 0, hi: if a.lo >= 0 { hi.min(a.hi) } else { hi } }
+            }
+            Op::Remainder => a.hull(b).hull(zero),
+            Op::Min => Self { lo: a.lo.min(b.lo), hi: a.hi.min(b.hi) },
+            Op::Max => Self { lo: a.lo.max(b.lo), hi: a.hi.max(b.hi) },
+            Op::BitAnd => match (a.lo >= 0, b.lo >= 0) {
+                (true, true) => Self { lo: 0, hi: a.hi.min(b.hi) },
+                (true, false) => Self { lo: 0, hi: a.hi },
+                (false, true) => Self { lo: 0, hi: b.hi },
+                (false, false) => a.hull(b).bitwise(),
+            },
+        }
+    }
+
+    /// The interval of `node`, from those of the terms below it.
+    fn of(node: &Node, below: &mut dyn FnMut(Term) -> Self) -> Self {
+        match node {
+            Node::Linear(constant, parts) => {
+                let start = Self::new(Some(*constant), Some(*constant));
+                parts.iter().fold(start, |total, part| total.plus(below(part.0).times(part.1)))
+            }
+            Node::Variable(..) | Node::Index | Node::At(..) => Self::EVERYTHING,
+            Node::IfElse(_, a, b) => below(*a).hull(below(*b)),
+            Node::Binary(op, a, b) => Self::binary(*op, below(*a), below(*b)),
+            Node::Root(x) => Self::new(Some(0), below(*x).greatest().map(|x| x.max(0).isqrt())),
+            Node::Xor(operands) => {
+                operands.iter().fold(Self { lo: 0, hi: 0 }, |all, &x| all.hull(below(x))).bitwise()
+            }
+            Node::Fold(fold) => {
+                let body = fold.body.bounds();
+                match fold.op {
+                    FoldOp::Sum => {
+                        Self::new((body.lo >= 0).then_some(0), (body.hi <= 0).then_some(0))
+                    }
+                    FoldOp::Xor => body.bitwise(),
+                    FoldOp::Max => Self { lo: NO_MAXIMUM, hi: body.hi.max(NO_MAXIMUM) },
+                }
+            }
+            Node::Truth(_) | Node::Not(_) | Node::All(_) | Node::Any(_) => Self { lo: 0, hi: 1 },
+            Node::AtMostZero(_) | Node::IsZero(_) => Self { lo: 0, hi: 1 },
+        }
+    }
+}
+
+impl Term {
+    /// Its interval whatever the variables are.
+    pub fn bounds(self) -> Interval {
+        let (lo, hi) = self.extremes(|| {
+            let interval = Interval::of(&self.node(), &mut Self::bounds);
+            (interval.lo, interval.hi)
+        });
+        Interval { lo, hi }
+    }
+}
+
+/// The intervals of terms wherever some condition holds.
+pub struct Ranges {
+    /// What the condition says of its unknowns. All else is computed from these.
+    unknowns: HashMap<Term, Interval>,
+    computed: HashMap<Term, Interval>,
+}
+
+impl Ranges {
+    pub fn implied_by(condition: Term) -> Self {
+        let mut ranges = Self { unknowns: HashMap::new(), computed: HashMap::new() };
+        let at_most_zero = |conjunct: Term| match *conjunct.node() {
+            Node::IsZero(x) => vec![x, -x],
+            _ => Vec::from_iter(conjunct.excess()),
+        };
+        let facts: Vec<_> = condition.conjuncts().into_iter().flat_map(at_most_zero).collect();
+        for _ in 0..PROPAGATION_ROUNDS {
+            let before = ranges.unknowns.clone();
+            facts.iter().for_each(|&fact| ranges.narrow(fact));
+            ranges.computed.clear();
+            if ranges.unknowns == before {
+                break;
+            }
+        }
+        ranges
+    }
+
+    /// Takes in that `fact <= 0`.
+    fn narrow(&mut self, fact: Term) {
+        for (unknown, factor) in fact.linear().1.into_iter().filter(|part| part.0.is_unknown()) {
+            let Some(rest) = self.of(fact - unknown * factor).least() else { continue };
+            let (old, limit) = (self.of(unknown), (-rest).div_euclid(factor.abs()));
+            let new = if factor > 0 {
+                Interval { hi: old.hi.min(limit), ..old }
+            } else {
+                Interval { lo: old.lo.max(-limit), ..old }
+            };
+            // An empty interval means that the condition is false, and the wider one is as true.
+            if new.lo <= new.hi {
+                self.unknowns.insert(unknown, new);
+            }
+        }
+    }
+
+    /// Whether `comparison` is false throughout.
+    pub fn refutes(&mut self, comparison: Term) -> bool {
+        comparison.excess().is_some_and(|excess| self.of(excess).lo > 0)
+    }
+
+    pub fn of(&mut self, term: Term) -> Interval {
+        if let Some(&known) = self.unknowns.get(&term).or_else(|| self.computed.get(&term)) {
+            return known;
+        }
+        let interval = Interval::of(&term.node(), &mut |below| self.of(below));
+        self.computed.insert(term, interval);
+        interval
+    }
+}

@@ -1,0 +1,226 @@
+//! Comparisons, connectives and choices.
+
+use std::collections::BTreeSet;
+use std::ops::{BitAnd, BitOr, Not};
+
+use super::node::{Node, Term};
+
+fn common_divisor(parts: &[(Term, i128)]) -> i128 {
+    parts.iter().fold(0, |mut a, part| {
+        let mut b = part.1.abs();
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a
+    })
+}
+
+fn divided(constant: i128, parts: &[(Term, i128)], divisor: i128) -> Term {
+    let parts: Vec<_> = parts.iter().map(|&(term, factor)| (term, factor / divisor)).collect();
+    Term::combination(constant, &parts)
+}
+
+impl Term {
+    pub fn at_most(self, other: impl Into<Self>) -> Self {
+        (self - other).at_most_zero()
+    }
+
+    pub fn at_least(self, other: impl Into<Self>) -> Self {
+        other.into().at_most(self)
+    }
+
+    pub fn below(self, other: impl Into<Self>) -> Self {
+        !self.at_least(other)
+    }
+
+    pub fn above(self, other: impl Into<Self>) -> Self {
+        !self.at_most(other)
+    }
+
+    pub fn equals(self, other: impl Into<Self>) -> Self {
+        (self - other).is_zero()
+    }
+
+    pub fn differs(self, other: impl Into<Self>) -> Self {
+        !self.equals(other)
+    }
+
+    /// `from <= self < to`.
+    pub fn within(self, from: impl Into<Self>, to: impl Into<Self>) -> Self {
+        self.at_least(from) & self.below(to)
+    }
+
+    /// If it is an inequality, the term that it holds to at most 0.
+    pub fn excess(self) -> Option<Self> {
+        match (&*self.node(), &*(!self).node()) {
+            (&Node::AtMostZero(x), _) => Some(x),
+            (_, &Node::AtMostZero(x)) => Some(-x + 1),
+            _ => None,
+        }
+    }
+
+    pub(super) fn at_most_zero(self) -> Self {
+        if let Some(value) = self.constant() {
+            return Self::truth(value <= 0);
+        }
+        let bounds = self.bounds();
+        if bounds.hi <= 0 || bounds.lo > 0 {
+            return Self::truth(bounds.hi <= 0);
+        }
+        let (constant, parts) = self.linear();
+        if parts.len() > 1 && self.choices() > 0 {
+            // A count that must be as low as it can be is a conjunction.
+            if bounds.lo == 0 {
+                return Self::all(
+                    parts.iter().map(|&(term, factor)| {
+                        (term * factor).at_most((term * factor).bounds().lo)
+                    }),
+                );
+            }
+            if bounds.hi == 1 {
+                return !(-self + 1).at_most_zero();
+            }
+        }
+        if let Some((condition, a, b)) = self.as_choice() {
+            return condition.if_else(a.at_most_zero(), b.at_most_zero());
+        }
+        // A comparison and its negation share one term, in which the first factor is positive.
+        if parts[0].1 < 0 && constant.abs() < i128::MAX - 1 {
+            return !(-self + 1).at_most_zero();
+        }
+        let divisor = common_divisor(&parts);
+        Self::of(Node::AtMostZero(divided(-(-constant).div_euclid(divisor), &parts, divisor)))
+    }
+
+    pub(super) fn is_zero(self) -> Self {
+        if let Some(value) = self.constant() {
+            return Self::truth(value == 0);
+        }
+        let bounds = self.bounds();
+        if bounds.lo > 0 || bounds.hi < 0 || bounds.lo == bounds.hi {
+            return Self::truth(bounds.lo == 0);
+        }
+        if self.choices() > 0 && (bounds.lo == 0 || bounds.hi == 0) {
+            return (if bounds.lo == 0 { self } else { -self }).at_most_zero();
+        }
+        if let Some((condition, a, b)) = self.as_choice() {
+            return condition.if_else(a.is_zero(), b.is_zero());
+        }
+        let (constant, parts) = self.linear();
+        let divisor = common_divisor(&parts) * parts[0].1.signum();
+        if constant % divisor != 0 {
+            return Self::truth(false);
+        }
+        Self::of(Node::IsZero(divided(constant / divisor, &parts, divisor)))
+    }
+
+    pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
+        Self::connect(true, conditions)
+    }
+
+    pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
+        Self::connect(false, conditions)
+    }
+
+    /// The conditions that it is the conjunction of.
+    pub fn conjuncts(self) -> Vec<Self> {
+        self.operands(true)
+    }
+
+    fn operands(self, is_all: bool) -> Vec<Self> {
+        match (&*self.node(), is_all) {
+            (Node::All(inner), true) | (Node::Any(inner), false) => inner.clone(),
+            (Node::Truth(value), _) if *value == is_all => Vec::new(),
+            _ => vec![self],
+        }
+    }
+
+    fn connect(is_all: bool, conditions: impl IntoIterator<Item = Self>) -> Self {
+        let set: BTreeSet<_> = conditions.into_iter().flat_map(|c| c.operands(is_all)).collect();
+        let decides = |condition: &Self| match *condition.node() {
+            Node::Truth(_) => true,
+            Node::Not(opposite) => set.contains(&opposite),
+            _ => false,
+        };
+        if set.iter().any(decides) {
+            return Self::truth(!is_all);
+        }
+        let operands = Vec::from_iter(set);
+        match operands[..] {
+            [] => Self::truth(is_all),
+            [only] => only,
+            _ => Self::of(if is_all { Node::All(operands) } else { Node::Any(operands) }),
+        }
+    }
+
+    pub fn implies(self, consequence: Self) -> Self {
+        !self | consequence
+    }
+
+    pub fn iff(self, other: Self) -> Self {
+        self.if_else(other, !other)
+    }
+
+    /// `a` where this condition holds, and else `b`. Both are integers, or both conditions.
+    pub fn if_else(self, a: impl Into<Self>, b: impl Into<Self>) -> Self {
+        let (a, b) = (a.into(), b.into());
+        match *self.node() {
+            Node::Truth(holds) => return if holds { a } else { b },
+            Node::Not(opposite) => return opposite.if_else(b, a),
+            _ if a == b => return a,
+            // As in `0 if x == 0 else x`.
+            Node::IsZero(gap) if !a.is_condition() && (a - b == gap || b - a == gap) => return b,
+            _ => {}
+        }
+        match (&*a.node(), &*b.node()) {
+            (Node::Truth(true), _) => self | b,
+            (_, Node::Truth(true)) => !self | a,
+            _ if a.is_condition() => (self & a) | (!self & b),
+            (&Node::IfElse(inner, a, _), _) if inner == self => self.if_else(a, b),
+            (_, &Node::IfElse(inner, _, b)) if inner == self => self.if_else(a, b),
+            _ => Self::of(Node::IfElse(self, a, b)),
+        }
+    }
+
+    /// 1 where this condition holds, and else 0.
+    pub fn count(self) -> Self {
+        self.if_else(1, 0)
+    }
+}
+
+impl Not for Term {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        let is_literal = |term: &Self| match *term.node() {
+            Node::Not(inner) => !matches!(*inner.node(), Node::All(_) | Node::Any(_)),
+            Node::All(_) | Node::Any(_) => false,
+            _ => true,
+        };
+        match &*self.node() {
+            Node::Truth(value) => Self::truth(!value),
+            Node::Not(inner) => *inner,
+            // So bounds that were tested together with `or` show as conjuncts afterwards.
+            Node::Any(operands) if operands.iter().all(is_literal) => {
+                Self::all(operands.iter().map(|&operand| !operand))
+            }
+            _ => Self::of(Node::Not(self)),
+        }
+    }
+}
+
+impl BitAnd for Term {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self::all([self, other])
+    }
+}
+
+impl BitOr for Term {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self::any([self, other])
+    }
+}

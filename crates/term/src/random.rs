@@ -1,0 +1,75 @@
+//! Random expressions, built both as terms and in plain arithmetic.
+
+use boyi_cases::Dice;
+
+use super::{Model, Term};
+
+/// Builds terms whose values in `model` are known apart from the constructors.
+pub struct Expressions {
+    dice: Dice<'static>,
+    variables: Vec<Term>,
+    pub model: Model,
+}
+
+fn floor_division(a: i128, b: i128) -> i128 {
+    if b == 0 { 0 } else { (a * b.signum()).div_euclid(b.abs()) }
+}
+
+impl Expressions {
+    pub fn new(seed: u64) -> Self {
+        let mut dice = Dice::seeded(seed, 0);
+        let variables = ["a", "b", "c"].map(Term::variable).to_vec();
+        let size = dice.pick(&[2, 9, 40]);
+        let values: Vec<_> = variables.iter().map(|&x| (x, dice.between(-size, size))).collect();
+        Self { dice, variables, model: Model::default().with(values) }
+    }
+
+    pub fn integer(&mut self, depth: u32) -> (Term, i128) {
+        if depth == 0 || self.dice.one_in(6) {
+            let (variable, constant) = (self.dice.pick(&self.variables), self.dice.between(-8, 8));
+            let value = self.model.values[&variable];
+            return if self.dice.one_in(3) {
+                (constant.into(), constant)
+            } else {
+                (variable, value)
+            };
+        }
+        let ((s, x), (t, y)) = (self.integer(depth - 1), self.integer(depth - 1));
+        match self.dice.below(14) {
+            0 => (s + t, x + y),
+            1 => (s - t, x - y),
+            2 => (s * t, x * y),
+            3 => (s.quotient(t), floor_division(x, y)),
+            4 => (s.remainder(t), x - y * floor_division(x, y)),
+            5 => (s.least(t), x.min(y)),
+            6 => (s.greatest(t), x.max(y)),
+            7 => (s ^ t, x ^ y),
+            8 => (s.bit_and(t), x & y),
+            9 => (s.bit_or(t), x | y),
+            10 => (s.root(), x.max(0).isqrt()),
+            11 => ((s.least(t) ^ s.greatest(t)) + s.least(t) + s.greatest(t), (x ^ y) + x + y),
+            12 => {
+                let (condition, holds) = self.condition(depth - 1);
+                (condition.count(), holds.into())
+            }
+            _ => {
+                let (condition, holds) = self.condition(depth - 1);
+                (condition.if_else(s, t), if holds { x } else { y })
+            }
+        }
+    }
+
+    pub fn condition(&mut self, depth: u32) -> (Term, bool) {
+        if depth > 0 && self.dice.one_in(3) {
+            let ((s, x), (t, y)) = (self.condition(depth - 1), self.condition(depth - 1));
+            return self.dice.pick(&[
+                (s & t, x && y),
+                (s | t, x || y),
+                (!s, !x),
+                (s.iff(t), x == y),
+            ]);
+        }
+        let ((s, x), (t, y)) = (self.integer(depth), self.integer(depth));
+        self.dice.pick(&[(s.at_most(t), x <= y), (s.below(t), x < y), (s.equals(t), x == y)])
+    }
+}

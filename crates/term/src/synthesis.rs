@@ -1,0 +1,1 @@
+//! Makes terms that fit data.
