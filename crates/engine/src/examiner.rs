@@ -241,7 +241,7 @@ impl<'a> Examiner<'a> {
         &mut self,
         input: &[Case],
         expected: Option<&Expected>,
-        Reply { output: got, fault }: Reply,
+        Reply { output: got, fault, .. }: Reply,
     ) -> Result<Option<Finding>, Failure> {
         if let Some((verdict, detail)) = fault {
             let details = vec![detail];

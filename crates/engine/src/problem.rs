@@ -1,8 +1,10 @@
 //! What the engine needs of a game, whether it is written in Rust or in a rules file.
 
-use boyi_cases::{Case, Dice};
+use boyi_cases::{Case, Dice, Int};
+use boyi_search::Meter;
 
 use crate::failure::Failure;
+use crate::formula::Formula;
 use crate::judging::Judging;
 use crate::mistake::Mistake;
 use crate::rust_game::game::RustGame;
@@ -76,6 +78,22 @@ pub trait Problem: Sync {
     /// Tries briefly to prove the guess. It is asked before a guess is trusted beyond search.
     fn prove_formula(&self) -> Proof {
         Proof::Unknown
+    }
+
+    /// The integers that stand in the rules, apart from the limits of the input.
+    fn constants(&self) -> Vec<Int> {
+        Vec::new()
+    }
+
+    /// The same rules with the second integer of each pair in place of the first.
+    fn with_constants(&self, _replacements: &[(Int, Int)]) -> Option<Box<dyn Problem>> {
+        None
+    }
+
+    /// A formula that is derived from the rules and proved for every legal case, if one can be had
+    /// within `meter`. It needs no guess.
+    fn derive_formula(&self, _meter: &mut Meter) -> Option<Box<dyn Formula>> {
+        None
     }
 
     /// What a reader must know about how the rules were run. Asked when a run is over.

@@ -1,6 +1,6 @@
 //! What one thread can ask of a problem.
 
-use boyi_cases::Case;
+use boyi_cases::{Case, Int};
 use boyi_search::{Meter, Nimber};
 
 use crate::explain::Explanation;
@@ -8,6 +8,7 @@ use crate::failure::Failure;
 use crate::judging::{Objection, Played, Tactics};
 use crate::ply::{FirstMoves, Next, Ply};
 use crate::source::Fate;
+use crate::start::{Datum, StartPosition};
 use crate::statement::{Answer, Statement};
 use crate::subject::Dialogue;
 use crate::tuning;
@@ -45,6 +46,35 @@ pub trait Session: Send {
 
     /// The Grundy value of the start.
     fn grundy(&mut self, case: &Case, meter: &mut Meter) -> Result<Nimber, Failure>;
+
+    /// The first position of `case`; `None` if it cannot be given as data.
+    fn start(
+        &mut self,
+        _case: &Case,
+        _meter: &mut Meter,
+    ) -> Result<Option<StartPosition>, Failure> {
+        Ok(None)
+    }
+
+    /// The Grundy value of any one part of a [`StartPosition::Sum`], under the fields of `case`.
+    fn part_grundy(
+        &mut self,
+        _case: &Case,
+        _part: &Datum,
+        _meter: &mut Meter,
+    ) -> Result<Nimber, Failure> {
+        Err(Failure::Unavailable("the game is not a sum of parts".to_owned()))
+    }
+
+    /// Numbers that the author of the rules thinks the answer may depend on, each after its name.
+    /// Every case has the same names, in the same order.
+    fn features(
+        &mut self,
+        _case: &Case,
+        _meter: &mut Meter,
+    ) -> Result<Vec<(String, Int)>, Failure> {
+        Ok(Vec::new())
+    }
 
     /// Who wins, and how.
     fn explain(&mut self, case: &Case, meter: &mut Meter) -> Result<Explanation, Failure>;

@@ -10,12 +10,14 @@ pub(crate) mod fuzzed;
 pub mod growing;
 pub(crate) mod periodic;
 pub(crate) mod region;
-pub(crate) mod small;
+pub mod small;
 pub mod smallest;
 
 use boyi_cases::{Case, Dice};
 
 use crate::report::Coverage;
+use crate::subject::Reply;
+use crate::verdict::Verdict;
 
 /// What a source proposes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +43,29 @@ pub enum Fate {
     TooHard,
 }
 
+/// How large the cases of a source are, which decides how they are answered and run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// Search should reach each case. One that it does not reach is left out.
+    Small,
+    /// Each case gets the best answer to be had. One without an answer is still run.
+    Any,
+    /// The input is there to test the limits, so it is filled to the brim and run in a fresh process.
+    Largest,
+}
+
+/// A source, and its place in a plan.
+pub struct Lane<'a> {
+    /// How a report calls its cases.
+    pub name: &'static str,
+    /// Its part of the work. The engine's own lanes have about 30 together.
+    pub share: u64,
+    /// How large its cases are.
+    pub extent: Extent,
+    /// Where they come from.
+    pub source: Box<dyn Source + 'a>,
+}
+
 /// Yields cases.
 pub trait Source: Send {
     /// The next draft.
@@ -48,6 +73,31 @@ pub trait Source: Send {
 
     /// Hears what became of the last draft, and that it took `steps` where `allowed` were.
     fn hear(&mut self, _fate: Fate, _steps: u64, _allowed: u64) {}
+
+    /// Cases that differ a little from the last draft, and keep what it was made for. The first of
+    /// them whose outcome is not the draft's is used too, since a fault may show in only one outcome.
+    fn variants(&mut self, _dice: &mut Dice) -> Vec<Case> {
+        Vec::new()
+    }
+
+    /// The steps that it has spent itself since it was last asked, such as on runs of an instrumented
+    /// build. They count against its share. A step is about 15 ns, but must not be read from a clock.
+    fn take_own_work(&mut self) -> u64 {
+        0
+    }
+
+    /// Whether it needs [`hear_reply`](Self::hear_reply) for each input before it begins the next.
+    fn listens(&self) -> bool {
+        false
+    }
+
+    /// Hears what the subject did with an input of its cases.
+    fn hear_reply(&mut self, _input: &[Case], _reply: &Reply) {}
+
+    /// Why the subject ends in `verdict` on this input of its cases, and the cure, if it knows.
+    fn cause(&self, _input: &[Case], _verdict: Verdict) -> Option<String> {
+        None
+    }
 
     /// Takes back the last case, to yield it again if the source promises every case.
     fn put_back(&mut self, _case: Case) {}

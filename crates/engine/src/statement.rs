@@ -44,6 +44,15 @@ pub fn word_for<T>(words: &[T], outcome: Outcome) -> Option<&T> {
     WORD_ORDER.iter().zip(words).find(|(own, _)| **own == outcome).map(|(_, word)| word)
 }
 
+/// What a judge allows a program for one input, as far as the statement says.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct JudgeLimits {
+    /// The CPU time.
+    pub seconds: Option<f64>,
+    /// The memory.
+    pub mib: Option<u64>,
+}
+
 /// A game as one judge poses it.
 #[derive(Clone, Debug)]
 pub struct Statement {
@@ -53,6 +62,8 @@ pub struct Statement {
     own_words: Vec<String>,
     words: Vec<String>,
     assumes_case_cap: bool,
+    limits: JudgeLimits,
+    ignores_case: Option<bool>,
 }
 
 impl Statement {
@@ -64,6 +75,8 @@ impl Statement {
             own_words: words.clone(),
             words,
             assumes_case_cap: false,
+            limits: JudgeLimits::default(),
+            ignores_case: None,
         }
     }
 
@@ -80,6 +93,26 @@ impl Statement {
     /// The words for a win, a loss and perhaps a draw.
     pub fn words(&self) -> &[String] {
         &self.words
+    }
+
+    /// The limits on a program.
+    pub fn limits(&self) -> JudgeLimits {
+        self.limits
+    }
+
+    /// The same game with these limits on a program.
+    pub fn with_limits(self, limits: JudgeLimits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Whether the judge accepts an output in any letter case; `None` if the problem does not say.
+    pub fn ignores_case(&self) -> Option<bool> {
+        self.ignores_case
+    }
+
+    /// The same game at a judge that ignores letter case, or does not.
+    pub fn with_ignore_case(self, ignores_case: Option<bool>) -> Self {
+        Self { ignores_case, ..self }
     }
 
     /// The same game at a judge with other words. A draw left out keeps its word, or follows the
@@ -121,7 +154,7 @@ impl Statement {
     }
 
     /// The answer for `outcome`, if it has a word.
-    pub(crate) fn answer_for(&self, outcome: Outcome) -> Option<Answer> {
+    pub fn answer_for(&self, outcome: Outcome) -> Option<Answer> {
         word_for(&self.own_words, outcome).map(|word| Answer::new(word.clone(), Some(outcome)))
     }
 

@@ -4,11 +4,24 @@
 pub(crate) mod formula;
 pub(crate) mod mistake;
 
-use boyi_cases::Case;
+use std::time::Duration;
+
+use boyi_cases::{Case, Int};
 
 use crate::failure::Failure;
+use crate::note::Note;
+use crate::source::Lane;
 use crate::statement::Statement;
 use crate::verdict::Verdict;
+
+/// What one run in a fresh process took.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Usage {
+    /// The CPU time.
+    pub time: Duration,
+    /// The most memory in use at once.
+    pub bytes: u64,
+}
 
 /// What a subject did with an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,12 +31,14 @@ pub struct Reply {
     pub output: String,
     /// How it failed whatever it printed, and the particulars.
     pub fault: Option<(Verdict, String)>,
+    /// What the run took, if it had a process of its own.
+    pub usage: Option<Usage>,
 }
 
 impl Reply {
     /// A run that ended well.
     pub fn printed(output: String) -> Self {
-        Self { output, fault: None }
+        Self { output, fault: None, usage: None }
     }
 
     /// The same run, failed.
@@ -64,6 +79,10 @@ pub trait Subject: Send {
     /// just exceeds one.
     fn set_lenient(&mut self, _lenient: bool) {}
 
+    /// Hears that it has passed `input` in a hunt, and whether its answers were compared. It may run
+    /// the input again under instruments, and report what they show in [`OpenSubject::remarks`].
+    fn hear_passed(&mut self, _statement: &Statement, _input: &[Case], _was_compared: bool) {}
+
     /// How to find out whether its answer varies.
     fn repeatability(&self) -> Repeatability {
         Repeatability::Certain
@@ -89,6 +108,21 @@ pub trait OpenSubject: Sync {
 
     /// What a reader must know about how it was built and run. Asked when the run is over.
     fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What a reader must know about how it was built and run. Asked when the run is over.
+    fn remarks(&self) -> Vec<Note> {
+        self.notes().into_iter().map(Note::Text).collect()
+    }
+
+    /// The integers that stand in its source.
+    fn constants(&self) -> Vec<Int> {
+        Vec::new()
+    }
+
+    /// Sources of cases that are aimed at this subject. They must start no work until their first draw.
+    fn lanes<'a>(&'a self, _statement: &'a Statement) -> Vec<Lane<'a>> {
         Vec::new()
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn repeat(
         if run >= tuning::LEAST_RERUNS && started.elapsed() > tuning::QUICK_RERUNS {
             break;
         }
-        let Reply { output, fault } =
+        let Reply { output, fault, .. } =
             examiner.subject.reply(examiner.lineup.statement, &finding.input)?;
         let other = match (fault, finding.verdict) {
             (None, Verdict::WrongAnswer)
@@ -50,7 +50,8 @@ pub(super) fn repeat(
 
 /// Runs `input` several times. The finding is unstable if the answer varies, and else means nothing.
 pub(super) fn try_again(examiner: &mut Examiner, input: &[Case]) -> Result<Finding, Failure> {
-    let Reply { output: got, fault } = examiner.subject.reply(examiner.lineup.statement, input)?;
+    let Reply { output: got, fault, .. } =
+        examiner.subject.reply(examiner.lineup.statement, input)?;
     let (verdict, detail) = fault.unzip();
     let first = Finding::new(input, verdict.unwrap_or(Verdict::WrongAnswer), None);
     repeat(

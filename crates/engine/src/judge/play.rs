@@ -235,7 +235,7 @@ impl Match<'_, '_> {
                 if let Tests::Until { line, .. } = tests {
                     record.say(line);
                 }
-                let Reply { output, fault } = record.dialogue.finish()?;
+                let Reply { output, fault, .. } = record.dialogue.finish()?;
                 let rest = output.trim_ascii().lines().next();
                 record.lines.extend(rest.map(|rest| Utterance::new(true, cut(rest, SHOWN_REST))));
                 let excess = rest.map(|_| {

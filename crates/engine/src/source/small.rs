@@ -20,7 +20,8 @@ enum Size {
     Generated(u64),
 }
 
-pub(crate) struct Small<'a> {
+/// The source of small random cases.
+pub struct Small<'a> {
     format: &'a Format,
     /// Each size, after the work that it has had.
     sizes: Vec<(u64, Size)>,
@@ -28,7 +29,8 @@ pub(crate) struct Small<'a> {
 }
 
 impl<'a> Small<'a> {
-    pub(crate) fn new(format: &'a Format) -> Self {
+    /// The small cases of `format`.
+    pub fn new(format: &'a Format) -> Self {
         let (lengths, values): (&[u128], &[u128]) =
             if format.has_sequences() { (&LENGTHS, &VALUES) } else { (&[0], &VALUES_ALONE) };
         let scaled = lengths.iter().flat_map(|&length| {
