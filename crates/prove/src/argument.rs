@@ -2,15 +2,13 @@
 
 use crate::game::{Kind, Move, Part, View};
 use crate::obligations::Claim;
+use crate::proof::Argument;
 use crate::rank::Measure;
 use crate::setting::Setting;
 use crate::strategy::{Strategy, Witness};
 use crate::task::Play;
 use crate::translate::{Seq, Value};
 use boyi_term::{Node, Ranges, Term};
-
-/// The name of each step, and its lines.
-pub(crate) type Argument = Vec<(&'static str, Vec<String>)>;
 
 const MAX_MOVES_SHOWN: usize = 6;
 /// A longer formula says less than a sentence about it.
@@ -62,13 +60,14 @@ pub(crate) fn write(
         "the player to move wins exactly when the values of the parts have a xor other than 0"
             .to_owned()
     }));
-    vec![
+    let steps = vec![
         ("claim", claims),
         ("positions", by_kind(&|strategy| positions(setting.domain[strategy.kind]))),
         ("every move", vec![no_better.to_owned()]),
         (good, by_kind(&|strategy| moves(setting, strategy))),
         ("play ends", by_kind(&|strategy| end(setting, strategy.kind, ending))),
-    ]
+    ];
+    Argument { steps, ..Argument::default() }
 }
 
 fn label(setting: &Setting, kind: usize) -> String {

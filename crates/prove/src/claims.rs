@@ -23,12 +23,9 @@ const MAX_LOOKED_AHEAD: usize = 12;
 const MAX_GRUNDY_TERMS: usize = 40;
 
 /// Claims, those that fail at the fewest sample positions first, each with that number.
-pub(crate) fn suggestions(
-    setting: &Setting,
-    guess: &Output,
-    stated: Option<Claim>,
-) -> Vec<(Claim, usize)> {
-    let value = guess.value(setting.task);
+pub(crate) fn suggestions(setting: &Setting, stated: Option<Claim>) -> Vec<(Claim, usize)> {
+    let Some(guess) = &setting.subject.guess else { return Vec::new() };
+    let value = setting.subject.value_of(setting.task, guess);
     let derived = if setting.game.view == View::Parts {
         grundy_values(setting, value)
     } else {
@@ -123,7 +120,7 @@ pub(crate) fn stated(setting: &Setting) -> Translated<Option<Claim>> {
                 Value::Ending(Ending::Draw) => Term::int(0),
                 Value::Ending(Ending::Lose) => Term::int(-1),
                 Value::Bool(wins) => wins.if_else(1, -1),
-                _ => Output::of_guess(task, machine, result)?.value(task),
+                _ => setting.subject.value_of(task, &Output::of_guess(task, machine, result)?),
             }))
         })?;
         machine.integer(&value)
@@ -248,7 +245,7 @@ fn by_calling(setting: &Setting, kind: &Kind, without_zeros: bool) -> Option<Ter
         fields[place].1 = component;
     }
     let result = machine.call_entry(*task.program.entries.get("guess")?, &[], &fields).ok()?;
-    Some(Output::of_guess(task, &mut machine, &result).ok()?.value(task))
+    Some(setting.subject.value_of(task, &Output::of_guess(task, &mut machine, &result).ok()?))
 }
 
 /// Roughly, whether `step` can be made.

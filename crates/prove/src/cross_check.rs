@@ -4,14 +4,13 @@
 
 use boyi_cases::Case;
 
+use crate::checks::Subject;
 use crate::game::Move;
-use crate::input::Input;
-use crate::output::Output;
 use crate::samples::{listed_moves, successors};
 use crate::setting::{Setting, literal};
 use crate::solver::Halt;
 use crate::task::{Choices, Position, Python, Step, Task};
-use boyi_term::Model;
+use boyi_term::{Model, Term};
 
 /// The positions of each kind whose moves are compared.
 const CHECKED_POSITIONS: usize = 40;
@@ -28,42 +27,47 @@ fn compare<T: PartialEq + std::fmt::Debug>(
         Err(error) => error,
     };
     let cut = |text: String| text.chars().take(300).collect::<String>();
-    Err(Halt::Broken(format!(
+    Err(Halt::differs(format!(
         "the translation of `{what}` differs from Python at {place}: it gives {}, and Python gives {}",
         cut(format!("{ours:?}")),
         cut(theirs),
     )))
 }
 
-/// Those of `cases` that are legal, once `valid` and `guess` are seen to be translated rightly on all.
+/// Those of `cases` that are legal, once `valid`, `guess` and `output` are seen to be translated
+/// rightly on all.
 pub(crate) fn legal_cases(
     task: &Task,
-    input: &Input,
-    guess: &Output,
+    subject: &Subject,
     python: &mut dyn Python,
     cases: Vec<Case>,
 ) -> Result<Vec<Case>, Halt> {
+    let tokens = |text: String| Vec::from_iter(text.split_ascii_whitespace().map(str::to_owned));
     let mut legal = Vec::new();
     for case in cases {
-        let (model, place) = (input.model(&case), task.format.inline(&case));
-        let Some(is_legal) = model.value(input.legal) else { continue };
+        let (model, place) = (subject.input.model(&case), task.format.inline(&case));
+        let Some(is_legal) = model.value(subject.input.legal) else { continue };
         compare("valid", &place, is_legal == 1, python.is_valid(&case))?;
-        if is_legal == 1 {
-            if let Some(text) = guess.text(&model) {
-                compare("guess", &place, text, python.guess(&case))?;
-            }
-            legal.push(case);
+        if is_legal == 0 {
+            continue;
         }
+        if let Some(text) = subject.guess.as_ref().and_then(|guess| guess.text(&model)) {
+            compare("guess", &place, tokens(text), python.guess(&case).map(tokens))?;
+        }
+        for value in [1, 0, -1].into_iter().filter(|_| task.program.entry("output").is_some()) {
+            if model.value(subject.has_no_output(Term::int(value))) == Some(0)
+                && let Some(text) = subject.printed(Term::int(value)).text(&model)
+            {
+                compare("output", &place, tokens(text), python.output(&case, value).map(tokens))?;
+            }
+        }
+        legal.push(case);
     }
     Ok(legal)
 }
 
-/// Compares `start` on `cases`, and `moves` on the sample positions whose moves are few enough.
-pub(crate) fn check_play(
-    setting: &Setting,
-    python: &mut dyn Python,
-    cases: &[Case],
-) -> Result<(), Halt> {
+/// Compares `start` on the sample inputs, and `moves` on the sample positions whose moves are few enough.
+pub(crate) fn check_play(setting: &Setting, python: &mut dyn Python) -> Result<(), Halt> {
     let game = &setting.game;
     let all_moves = game.starts.iter().chain(game.kinds.iter().flat_map(|kind| &kind.moves));
     let mut lists = all_moves.flat_map(|step| &step.parts).flat_map(|part| &part.contents.lists);
@@ -77,7 +81,7 @@ pub(crate) fn check_play(
         steps.dedup();
         steps
     };
-    for case in cases {
+    for case in &setting.subject.cases {
         if let Some(ours) = steps(setting, &game.starts, &setting.input.model(case)) {
             let theirs =
                 python.start(case).map(|parts| tidy(vec![Step { gain: 0, end: None, parts }]));

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::checks::Decide;
 use crate::game::{Kind, Move};
 use crate::setting::{Setting, Stepped, Stop};
 use crate::solver::{Answer, Decider, Effort};
@@ -164,6 +165,29 @@ pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Vec<Term
             return Ok(facts.iter().map(|facts| conjunction(facts)).collect());
         }
     }
+}
+
+/// `domain`, which has a condition for each kind, once it is proved that play cannot leave it.
+pub(crate) fn confirm(
+    setting: &Setting,
+    decide: &mut dyn Decide,
+    domain: Vec<Term>,
+) -> Stepped<Vec<Term>> {
+    let game = &setting.game;
+    let sources = domain.iter().zip(&game.kinds).map(|(&before, kind)| (before, &kind.moves));
+    for (before, moves) in [(setting.input.legal, &game.starts)].into_iter().chain(sources) {
+        for step in moves {
+            for part in &step.parts {
+                let is_outside = !game.at(part, domain[part.kind])?;
+                let breach = before & step.is_allowed() & part.is_present() & is_outside;
+                let breach = breach & setting.input.context(&[breach]);
+                if !matches!(decide.can_hold(breach, &[])?, Answer::Never) {
+                    return Err(Stop::undecided("play stays within bounds"));
+                }
+            }
+        }
+    }
+    Ok(domain)
 }
 
 /// Some facts, by kind, that `moves` may break. `None` if they keep all.

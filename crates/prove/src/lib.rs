@@ -21,8 +21,10 @@
 //! describes it for users.
 #![doc(hidden)]
 
+mod advice;
 mod argument;
 mod attempt;
+mod checks;
 mod claims;
 mod cross_check;
 mod digits;
@@ -48,6 +50,6 @@ mod tuning;
 mod witness;
 
 pub use plan::prove;
-pub use proof::{Outcome, Proof, Query, Refutation, Unknown};
+pub use proof::{Argument, Document, Method, Outcome, Proof, Query, Reason, Refutation, Unknown};
 pub use solver::{Solver, SolverError};
 pub use task::{Allowance, Choices, FUNCTIONS, Play, Position, Python, Step, Task};

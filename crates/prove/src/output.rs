@@ -1,90 +1,189 @@
 //! What is printed: by `guess`, and for a value of the game.
 
-use crate::task::Task;
-use crate::translate::{Machine, Translated, Value};
-use boyi_term::{Model, Term};
+use boyi_term::{Model, Node, Op, Term};
 
-#[derive(Clone)]
-enum Printed {
-    Text(String),
+use crate::task::{Play, Task};
+use crate::translate::{Machine, Seq, SeqKind, Translated, Value};
+use crate::tuning;
+
+#[derive(Clone, PartialEq)]
+enum Token {
+    Word(String),
     Number(Term),
+    LineBreak,
 }
 
-/// Each thing that may be printed, with the condition for it. Where none holds, nothing can be.
+/// Each text that may be printed, with the condition for it. Where none holds, nothing can be.
 #[derive(Clone)]
-pub(crate) struct Output(Vec<(Term, Printed)>);
+pub(crate) struct Output(Vec<(Term, Vec<Token>)>);
+
+fn words(text: &str) -> Vec<Token> {
+    let line = |line: &str| {
+        Vec::from_iter(line.split_ascii_whitespace().map(|word| Token::Word(word.to_owned())))
+    };
+    Vec::from_iter(text.trim_end_matches('\n').split('\n').map(line)).join(&Token::LineBreak)
+}
 
 impl Output {
-    /// What is printed when `guess` returns `value`.
+    /// What is printed when `guess` returns `value`. Only there does a boolean select a word.
     pub(crate) fn of_guess(task: &Task, machine: &mut Machine, value: &Value) -> Translated<Self> {
         let mut outputs = Vec::new();
         for (when, value) in value.alternatives() {
             match (value, task.words) {
                 (Value::Bool(wins), [win, loss, ..]) => {
-                    outputs.push((when & wins, Printed::Text(win.clone())));
-                    outputs.push((when & !wins, Printed::Text(loss.clone())));
+                    outputs.extend([(when & wins, words(win)), (when & !wins, words(loss))])
                 }
                 (Value::Bool(_), _) => {
                     machine.raises_if(when, "a boolean, for which `output` has no word")
                 }
-                (Value::Int(number), _) => outputs.push((when, Printed::Number(number))),
-                (Value::Text(text), _) => {
-                    outputs.push((when, Printed::Text(text.trim_end_matches('\n').to_owned())))
-                }
-                (Value::None, _) => machine.raises_if(when, "`None` in place of an answer"),
-                (Value::Never, _) => {}
-                (other, _) => {
-                    return machine.refuse(format!("{} as an answer", other.description()));
-                }
+                (other, _) => outputs.extend(Self::rendered(machine, &other, when)?.0),
             }
         }
         Ok(Self(outputs))
     }
 
-    /// What must be printed when the start is worth `value` to the first player.
+    /// `value` as the worker's `render` writes it, where `reached` holds.
+    pub(crate) fn rendered(
+        machine: &mut Machine,
+        value: &Value,
+        reached: Term,
+    ) -> Translated<Self> {
+        let mut outputs = Vec::new();
+        for (when, value) in value.alternatives() {
+            let when = when & reached;
+            match value {
+                Value::Bool(holds) => {
+                    outputs.extend([(when & holds, words("True")), (when & !holds, words("False"))])
+                }
+                Value::Int(number) => outputs.push((when, vec![Token::Number(number)])),
+                Value::Text(text) => outputs.push((when, words(&text))),
+                Value::None => machine.raises_if(when, "`None` in place of an answer"),
+                Value::Never => {}
+                Value::Seq(seq @ Seq { kind: SeqKind::Tuple | SeqKind::List, .. }) => {
+                    outputs.extend(Self::joined(machine, &seq, when)?.0)
+                }
+                other => return machine.refuse(format!("{} as an answer", other.description())),
+            }
+        }
+        outputs.retain(|output| !output.0.is_false());
+        Ok(Self(outputs))
+    }
+
+    /// The elements of `seq` on one line, or on a line each if some of them are sequences.
+    fn joined(machine: &mut Machine, seq: &Seq, reached: Term) -> Translated<Self> {
+        let places = machine.need(seq.places(), "an `output` or a guess of any length")?;
+        let has_lines = places.iter().any(|place| matches!(place.1, Value::Seq(_)));
+        let (mut complete, mut prefixes) = (Vec::new(), vec![(reached, Vec::new())]);
+        for (nth, (is_present, item)) in places.into_iter().enumerate() {
+            let separator = Vec::from_iter((has_lines && nth > 0).then_some(Token::LineBreak));
+            for (when, tokens) in std::mem::take(&mut prefixes) {
+                for (when, more) in Self::rendered(machine, &item, when & is_present)?.0 {
+                    prefixes.push((when, [&tokens[..], &separator, &more].concat()));
+                }
+                complete.push((when & !is_present, tokens));
+            }
+            if prefixes.len() > tuning::MAX_OUTPUTS {
+                return machine.refuse("an `output` or a guess with so many choices of words");
+            }
+        }
+        Ok(Self([complete, prefixes].concat()))
+    }
+
+    /// What a file with no `output` function prints when the start is worth `value`.
     pub(crate) fn of_value(task: &Task, value: Term) -> Self {
         if task.words.is_empty() {
-            return Self(vec![(Term::truth(true), Printed::Number(value))]);
+            return Self(vec![(Term::truth(true), vec![Token::Number(value)])]);
         }
         let outcomes = [value.above(0), value.below(0), value.equals(0)];
-        Self(outcomes.into_iter().zip(task.words.iter().cloned().map(Printed::Text)).collect())
+        Self(outcomes.into_iter().zip(task.words.iter().map(|word| words(word))).collect())
     }
 
-    pub(crate) fn agrees_with(&self, other: &Self, task: &Task) -> Term {
-        let is_same = |a: &Printed, b: &Printed| match (a, b) {
-            (Printed::Text(a), Printed::Text(b)) => Term::truth((task.is_same_output)(a, b)),
-            (Printed::Number(a), Printed::Number(b)) => a.equals(*b),
-            (Printed::Number(number), Printed::Text(text))
-            | (Printed::Text(text), Printed::Number(number)) => {
-                let value = text.trim().parse::<i128>().ok();
-                let value = value.filter(|value| (task.is_same_output)(&value.to_string(), text));
+    pub(crate) fn replace(&self, old: Term, new: Term) -> Self {
+        let token = |token: &Token| match token {
+            Token::Number(number) => Token::Number(number.replace(old, new)),
+            other => other.clone(),
+        };
+        let output = |(when, tokens): &(Term, Vec<Token>)| {
+            (when.replace(old, new), tokens.iter().map(token).collect())
+        };
+        Self(self.0.iter().map(output).collect())
+    }
+
+    /// Whether this is accepted where `expected` is the right output.
+    pub(crate) fn agrees_with(&self, expected: &Self, task: &Task) -> Term {
+        let is_same_token = |(expected, got): (&Token, &Token)| match (expected, got) {
+            (Token::Word(a), Token::Word(b)) => Term::truth((task.is_same_output)(a, b)),
+            (Token::Number(a), Token::Number(b)) => a.equals(*b),
+            (Token::Number(number), Token::Word(word))
+            | (Token::Word(word), Token::Number(number)) => {
+                let value = word.parse::<i128>().ok().filter(|value| value.to_string() == *word);
                 value.map_or(Term::truth(false), |value| number.equals(value))
             }
+            _ => Term::truth(false),
         };
-        let pairs = self.0.iter().flat_map(|ours| other.0.iter().map(move |theirs| (ours, theirs)));
-        Term::any(pairs.map(|(ours, theirs)| ours.0 & theirs.0 & is_same(&ours.1, &theirs.1)))
+        let is_same = |expected: &[Token], got: &[Token]| {
+            let (expected, got) = (visible(expected), visible(got));
+            Term::truth(expected.len() == got.len())
+                & Term::all(expected.into_iter().zip(got).map(is_same_token))
+        };
+        let pairs = expected.0.iter().flat_map(|right| self.0.iter().map(move |own| (right, own)));
+        Term::any(pairs.map(|(right, own)| right.0 & own.0 & is_same(&right.1, &own.1)))
     }
 
-    /// A value of the game for which this would be printed.
-    pub(crate) fn value(&self, task: &Task) -> Term {
-        if task.words.is_empty() {
-            let number = |printed: &Printed| match printed {
-                Printed::Number(number) => *number,
-                Printed::Text(text) => Term::int(text.trim().parse().unwrap_or(0)),
-            };
-            let choices = self.0.iter().rev().map(|(when, printed)| (*when, number(printed)));
-            let merged =
-                choices.reduce(|rest, (when, number)| (when, when.if_else(number, rest.1)));
-            return merged.map_or(Term::int(0), |merged| merged.1);
+    /// A value of the game for which this would be printed, where `right` is what must be printed
+    /// for the variable `value`. It only suggests a claim, so it need not be right.
+    pub(crate) fn value(&self, task: &Task, right: &Self, value: Term) -> Term {
+        if task.play != Play::Score || !task.words.is_empty() {
+            let is = |worth| self.agrees_with(&right.replace(value, Term::int(worth)), task);
+            return is(1).if_else(1, is(-1).if_else(-1, is(0).if_else(0, -1)));
         }
-        let is = |value| self.agrees_with(&Self::of_value(task, Term::int(value)), task);
-        is(1).if_else(1, is(0).if_else(0, -1))
+        let solved = |tokens: &[Token]| {
+            let mut pairs = right.0.iter().flat_map(|right| {
+                visible(&right.1).into_iter().zip(visible(tokens)).collect::<Vec<_>>()
+            });
+            let score = pairs.find_map(|pair| match pair {
+                (Token::Number(formula), Token::Number(got)) => solve(*formula, *got, value),
+                (Token::Number(formula), Token::Word(got)) => {
+                    solve(*formula, Term::int(got.parse().ok()?), value)
+                }
+                _ => None,
+            });
+            score.unwrap_or(Term::int(0))
+        };
+        let choices = self.0.iter().rev().map(|(when, tokens)| (*when, solved(tokens)));
+        let merged = choices.reduce(|rest, (when, score)| (when, when.if_else(score, rest.1)));
+        merged.map_or(Term::int(0), |merged| merged.1)
     }
 
     pub(crate) fn text(&self, model: &Model) -> Option<String> {
-        match &self.0.iter().find(|output| model.holds(output.0))?.1 {
-            Printed::Text(text) => Some(text.clone()),
-            Printed::Number(number) => Some(model.value(*number)?.to_string()),
+        let tokens = &self.0.iter().find(|output| model.holds(output.0))?.1;
+        let word = |token: &Token| match token {
+            Token::Word(word) => Some(word.clone()),
+            Token::Number(number) => Some(model.value(*number)?.to_string()),
+            Token::LineBreak => None,
+        };
+        let line =
+            |line: &[Token]| Some(line.iter().map(word).collect::<Option<Vec<_>>>()?.join(" "));
+        let lines = tokens.split(|token| *token == Token::LineBreak).map(line);
+        Some(lines.collect::<Option<Vec<_>>>()?.join("\n"))
+    }
+}
+
+fn visible(tokens: &[Token]) -> Vec<&Token> {
+    tokens.iter().filter(|token| **token != Token::LineBreak).collect()
+}
+
+/// The `unknown` for which `formula` is `result`, taking each division to leave no remainder.
+fn solve(formula: Term, result: Term, unknown: Term) -> Option<Term> {
+    if formula == unknown {
+        return Some(result);
+    }
+    match *formula.node() {
+        Node::Binary(Op::Divide, dividend, divisor) => solve(dividend, result * divisor, unknown),
+        Node::Linear(_, ref parts) => {
+            let &(part, factor) = parts.iter().find(|part| part.0.mentions(unknown))?;
+            solve(part, (result - formula + part * factor).quotient(factor), unknown)
         }
+        _ => None,
     }
 }

@@ -6,10 +6,9 @@ use std::time::Instant;
 
 use boyi_programs::Cancel;
 
-use crate::argument::Argument;
 use crate::attempt::{Attempt, Finding};
 use crate::input::{Input, Lengths};
-use crate::proof::{Outcome, Proof, Unknown};
+use crate::proof::{Argument, Outcome, Proof, Reason, Unknown};
 use crate::setting::{Stepped, Stop};
 use crate::solver::{Decider, Halt, Solver};
 use crate::task::{Allowance, Python, Task};
@@ -20,35 +19,40 @@ use boyi_term::Ranges;
 /// Terms are walked by recursion, and a loop that is written out nests them deeply.
 const STACK_BYTES: usize = 256 << 20;
 
+/// Runs `work` on a thread whose stack holds the deepest term, and whose terms end with it.
+pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Reason> {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|_| Reason::OutOfMemory(STACK_BYTES >> 20))?;
+        thread.join().map_err(|_| Reason::Panicked)
+    })
+}
+
 /// Tries to prove the guess of `task`. When this returns, no process of the solver is left.
 pub fn prove(task: &Task, python: &mut dyn Python, solver: &Solver, allowance: Allowance) -> Proof {
     let (cancel, (running, finished)) = (Cancel::new(), mpsc::channel::<()>());
+    let signal = cancel.clone();
+    let work = move || {
+        let _running = running;
+        let mut decider = Decider::new(solver, allowance, signal);
+        let mut plan = Plan {
+            attempt: Attempt { task, decider: &mut decider, python },
+            proved: Vec::new(),
+            argument: Argument::default(),
+        };
+        let outcome = plan.run();
+        Proof { outcome, argument: plan.argument, queries: decider.settled }
+    };
     thread::scope(|scope| {
-        let signal = cancel.clone();
-        let prover =
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                let _running = running;
-                let mut decider = Decider::new(solver, allowance, signal);
-                let mut plan = Plan {
-                    attempt: Attempt { task, decider: &mut decider, python },
-                    proved: Vec::new(),
-                    argument: Vec::new(),
-                };
-                let outcome = plan.run();
-                Proof { outcome, argument: plan.argument, queries: decider.settled }
-            });
-        if finished.recv_timeout(allowance.time) == Err(RecvTimeoutError::Timeout) {
-            cancel.cancel();
+        let timer = thread::Builder::new().spawn_scoped(scope, move || {
+            if finished.recv_timeout(allowance.time) == Err(RecvTimeoutError::Timeout) {
+                cancel.cancel();
+            }
+        });
+        match timer {
+            Ok(_) => on_large_stack(work).unwrap_or_else(Proof::from),
+            Err(_) => Reason::OutOfMemory(STACK_BYTES >> 20).into(),
         }
-        let proof = prover
-            .map_err(|error| error.to_string())
-            .and_then(|prover| prover.join().map_err(|_| "it panicked".to_owned()));
-        proof.unwrap_or_else(|cause| {
-            Proof::unknown(Unknown::new(
-                format!("the prover failed: {cause}"),
-                "This is a fault of boyi.",
-            ))
-        })
     })
 }
 
@@ -61,24 +65,16 @@ struct Plan<'a, 'b> {
 
 impl Plan<'_, '_> {
     fn run(&mut self) -> Outcome {
-        let mut unknown = match self.settle() {
+        let reason = match self.settle() {
             Ok(outcome) => return outcome,
-            Err(Stop::Open(unknown)) => unknown,
+            Err(Stop::Open(reason) | Stop::Halt(Halt::Broken(reason))) => reason,
             Err(Stop::Halt(Halt::Spent)) => self.out_of_time(),
-            Err(Stop::Halt(Halt::Broken(problem))) => Unknown::new(
-                problem,
-                "Check that the solver works, and that the file's functions depend on their parameters alone.",
-            ),
         };
-        unknown.proved_for = describe(&self.proved);
-        Outcome::Unknown(unknown)
+        Outcome::Unknown(Unknown { reason, proved_for: describe(&self.proved) })
     }
 
-    fn out_of_time(&self) -> Unknown {
-        Unknown::new(
-            format!("time ran out at the obligation \"{}\"", self.attempt.decider.topic),
-            "Allow more --time, or name another --solver.",
-        )
+    fn out_of_time(&self) -> Reason {
+        Reason::OutOfTime(self.attempt.decider.topic.clone())
     }
 
     fn settle(&mut self) -> Stepped<Outcome> {
@@ -120,7 +116,7 @@ impl Plan<'_, '_> {
             return Err(Stop::Open(self.out_of_time()));
         }
         match finding? {
-            Finding::NoInput => Err(no_input()),
+            Finding::NoInput => Err(Stop::Open(Reason::NoLegalInput)),
             Finding::Refuted(refutation) => Ok(Outcome::Refuted(refutation)),
             Finding::Proved(argument) => {
                 self.argument = argument;
@@ -138,7 +134,7 @@ impl Plan<'_, '_> {
             }
             match self.attempt(Some(lengths)) {
                 Ok(Finding::Refuted(refutation)) => {
-                    self.argument.clear();
+                    self.argument = Argument::default();
                     return Ok(Outcome::Refuted(refutation));
                 }
                 Ok(Finding::Proved(argument)) if open.is_none() => {
@@ -147,7 +143,7 @@ impl Plan<'_, '_> {
                     if let (Some(range), Some(last)) =
                         (describe(&self.proved), describe(std::slice::from_ref(lengths)))
                     {
-                        self.argument.insert(
+                        self.argument.steps.insert(
                             0,
                             (
                                 "lengths",
@@ -169,17 +165,10 @@ impl Plan<'_, '_> {
                 format!("there are more than {} lengths to prove one by one", tuning::MAX_LENGTHS),
                 "Write the guess with sums, xors, counts, maxima and minima of the list.",
             )),
-            None if self.proved.is_empty() => Err(no_input()),
+            None if self.proved.is_empty() => Err(Stop::Open(Reason::NoLegalInput)),
             None => Ok(Outcome::Proved),
         }
     }
-}
-
-fn no_input() -> Stop {
-    Stop::open(
-        "no input is legal, so there is nothing to prove",
-        "Check the declared bounds and `valid`.",
-    )
 }
 
 /// The first values of the fields that give lengths, shortest first, and whether that is all of them.

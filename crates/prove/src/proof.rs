@@ -1,15 +1,16 @@
 //! What a proof ends in.
 
 use boyi_cases::Case;
+use boyi_syntax::tree::Unsupported;
 
 /// The result of an attempt to prove a guess.
 #[derive(Clone, Debug)]
 pub struct Proof {
     /// The verdict.
     pub outcome: Outcome,
-    /// Why the guess is right, as far as it was proved: each step's name, and its lines.
-    pub argument: Vec<(&'static str, Vec<String>)>,
-    /// The queries that the verdict rests on. The solver found each of them unsatisfiable.
+    /// Why the guess is right, as far as it was proved.
+    pub argument: Argument,
+    /// The queries that the verdict rests on. An SMT solver found each of them unsatisfiable.
     pub queries: Vec<Query>,
 }
 
@@ -35,36 +36,145 @@ pub struct Refutation {
     pub got: String,
 }
 
-/// Why there is no verdict.
+/// A proof in words, with what another tool needs to check it.
+#[derive(Clone, Debug, Default)]
+pub struct Argument {
+    /// How the true answers were established.
+    pub method: Method,
+    /// The name of each step, and its lines.
+    pub steps: Vec<(&'static str, Vec<String>)>,
+    /// The certificate, apart from the queries.
+    pub documents: Vec<Document>,
+}
+
+/// A route to a proof.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// An induction over positions, on their values or Grundy values.
+    #[default]
+    Induction,
+    /// An induction in which equal parts of a sum cancel.
+    Mirror,
+    /// An automaton over the digits of a position.
+    Automaton,
+    /// A search of the game.
+    Search,
+}
+
+/// One file of a certificate.
 #[derive(Clone, Debug)]
-pub struct Unknown {
-    /// The construct and its line, or the obligation that stayed open.
-    pub reason: String,
-    /// What to try.
-    pub advice: String,
-    /// The inputs for which the guess was proved all the same, such as `n from 1 to 5`.
-    pub proved_for: Option<String>,
+pub struct Document {
+    /// What it holds, such as `losing positions`.
+    pub topic: String,
+    /// How its name ends, such as `txt`.
+    pub extension: &'static str,
+    /// Its contents.
+    pub text: String,
 }
 
-impl Unknown {
-    /// With nothing proved.
-    pub fn new(reason: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { reason: reason.into(), advice: advice.into(), proved_for: None }
-    }
-}
-
-/// A question for a solver.
+/// A question for an SMT solver.
 #[derive(Clone, Debug)]
 pub struct Query {
     /// Which step of the proof it is, such as `all moves`.
     pub topic: String,
     /// The question in SMT-LIB.
     pub script: String,
+    /// The SMT solver that answered it.
+    pub solver: String,
 }
 
-impl Proof {
-    /// A proof that has not begun.
-    pub fn unknown(unknown: Unknown) -> Self {
-        Self { outcome: Outcome::Unknown(unknown), argument: Vec::new(), queries: Vec::new() }
+/// That there is no verdict, and what was proved all the same.
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    /// What stood in the way.
+    pub reason: Reason,
+    /// The inputs for which the guess was proved, such as `n from 1 to 5`.
+    pub proved_for: Option<String>,
+}
+
+/// Why there is no verdict.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Reason {
+    /// The file uses something that has no exact form as a term.
+    #[error("the prover cannot translate {}", placed(.0))]
+    Untranslated(Unsupported),
+    /// A function of the file may raise an exception.
+    #[error("`{function}` may raise at {place}: {}", placed(cause))]
+    MayRaise {
+        /// Its name.
+        function: &'static str,
+        /// The input or the position.
+        place: String,
+        /// The exception and its line.
+        cause: Unsupported,
+    },
+    /// The bounds and `valid` leave no input.
+    #[error("no input is legal, so there is nothing to prove")]
+    NoLegalInput,
+    /// A route found no way to take one of its steps.
+    #[error("{obstacle}")]
+    Unproved {
+        /// The step, and where it failed.
+        obstacle: String,
+        /// What to try.
+        advice: String,
+    },
+    /// No SMT solver settled this question.
+    #[error("the solver could not tell whether {0}")]
+    Undecided(String),
+    /// The time, or the number of queries, was used up at this obligation.
+    #[error("time ran out at the obligation \"{0}\"")]
+    OutOfTime(String),
+    /// The system refused the stack of this many MiB that a proof runs on.
+    #[error("there is not enough memory for the prover, which needs a stack of {0} MiB")]
+    OutOfMemory(usize),
+    /// Only an SMT solver could have gone on, and there is none.
+    #[error("this proof needs an SMT solver")]
+    NoSolver,
+    /// An SMT solver crashed, or printed something that is no answer.
+    #[error("{0}")]
+    SolverFailed(String),
+    /// Python, or search, gives another result than the translation does.
+    #[error("{0}")]
+    DiffersFromPython(String),
+    /// The prover panicked.
+    #[error("the prover failed")]
+    Panicked,
+}
+
+/// A construct, with its line if it has one.
+fn placed(cause: &Unsupported) -> String {
+    if cause.line == 0 { cause.construct.clone() } else { cause.to_string() }
+}
+
+impl Reason {
+    /// What to try.
+    pub fn advice(&self) -> &str {
+        match self {
+            Self::Untranslated(cause) => crate::advice::for_construct(&cause.construct),
+            Self::MayRaise { .. } => {
+                "Mend that line, or guard it so that it cannot be reached there."
+            }
+            Self::NoLegalInput => "Check the declared bounds and `valid`.",
+            Self::Unproved { advice, .. } => advice,
+            Self::Undecided(_) => {
+                "Allow more --time, install both cvc5 and z3, or write the rules and the guess with simpler arithmetic."
+            }
+            Self::OutOfTime(_) => "Allow more --time, or install both cvc5 and z3.",
+            Self::OutOfMemory(_) => "Raise the limit on memory (`ulimit -v`).",
+            Self::NoSolver => "Install one: `sudo apt install cvc5`, or `pip install z3-solver`.",
+            Self::SolverFailed(_) => "Check that the solver works, or name another with --solver.",
+            Self::DiffersFromPython(_) => {
+                "Unless the file's functions depend on more than their parameters, this is a fault of boyi."
+            }
+            Self::Panicked => "This is a fault of boyi.",
+        }
+    }
+}
+
+impl From<Reason> for Proof {
+    fn from(reason: Reason) -> Self {
+        let outcome = Outcome::Unknown(Unknown { reason, proved_for: None });
+        Self { outcome, argument: Argument::default(), queries: Vec::new() }
     }
 }

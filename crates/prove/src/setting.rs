@@ -2,9 +2,10 @@
 
 use boyi_syntax::tree::Unsupported;
 
+use crate::checks::Subject;
 use crate::game::Game;
 use crate::input::Input;
-use crate::proof::Unknown;
+use crate::proof::Reason;
 use crate::samples::Samples;
 use crate::solver::{Answer, Decider, Effort, Halt};
 use crate::task::{Position, Task};
@@ -15,22 +16,19 @@ pub(crate) enum Stop {
     /// No way can go on.
     Halt(Halt),
     /// This way cannot, though another may.
-    Open(Unknown),
+    Open(Reason),
 }
 
 pub(crate) type Stepped<T> = Result<T, Stop>;
 
 impl Stop {
     pub(crate) fn open(reason: impl Into<String>, advice: &str) -> Self {
-        Self::Open(Unknown::new(reason, advice))
+        Self::Open(Reason::Unproved { obstacle: reason.into(), advice: advice.to_owned() })
     }
 
     /// The solver could not settle `what`.
     pub(crate) fn undecided(what: &str) -> Self {
-        Self::open(
-            format!("the solver could not tell whether {what}"),
-            "Allow more --time, name another --solver, or write the rules and the guess with simpler arithmetic.",
-        )
+        Self::Open(Reason::Undecided(what.to_owned()))
     }
 }
 
@@ -42,21 +40,15 @@ impl From<Halt> for Stop {
 
 impl From<Unsupported> for Stop {
     fn from(refusal: Unsupported) -> Self {
-        Self::open(
-            format!("the prover cannot translate {}", placed(&refusal)),
-            "Write it with integers and tuples alone; docs/prove.md lists what is translated.",
-        )
+        Self::Open(Reason::Untranslated(refusal))
     }
-}
-
-/// A construct, with its line if it has one.
-pub(crate) fn placed(cause: &Unsupported) -> String {
-    if cause.line == 0 { cause.construct.clone() } else { cause.to_string() }
 }
 
 /// One game, for one length of its lists or for all.
 pub(crate) struct Setting<'a> {
     pub(crate) task: &'a Task<'a>,
+    pub(crate) subject: &'a Subject,
+    /// That of `subject`.
     pub(crate) input: &'a Input,
     pub(crate) game: Game,
     pub(crate) samples: Samples,

@@ -7,7 +7,7 @@ use boyi_syntax::tree::Program;
 use serde::{Deserialize, Serialize};
 
 /// The functions of a rules file that [`Task::program`] must hold, where the file has them.
-pub const FUNCTIONS: [&str; 5] = ["moves", "start", "guess", "claim", "valid"];
+pub const FUNCTIONS: [&str; 6] = ["moves", "start", "guess", "claim", "valid", "output"];
 
 /// A rules file whose guess is to be proved.
 pub struct Task<'a> {
@@ -74,6 +74,9 @@ pub trait Python: Send {
 
     /// What `guess` prints.
     fn guess(&mut self, case: &Case) -> Result<String, String>;
+
+    /// What the `output` function prints when the start is worth `value`.
+    fn output(&mut self, case: &Case, value: i128) -> Result<String, String>;
 
     /// The parts of what `start` returns.
     fn start(&mut self, case: &Case) -> Result<Vec<Position>, String>;

@@ -23,6 +23,8 @@ pub(crate) const MAX_BITS: u32 = 64;
 pub(crate) const MAX_UNKNOWN_POWER: i128 = 8;
 /// Shapes of position in one game. A game that passes this has tuples that keep growing.
 pub(crate) const MAX_KINDS: usize = 40;
+/// Texts that one output may choose among, apart from the numbers in them.
+pub(crate) const MAX_OUTPUTS: usize = 64;
 
 // The solver.
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 use boyi_cases::Case;
 use boyi_engine::{Comparison, Failure, Judging};
 use boyi_prove::{
-    Allowance, Choices, Outcome, Play, Position, Proof, Python, Refutation, Solver, Task, Unknown,
+    Allowance, Choices, Outcome, Play, Position, Proof, Python, Reason, Refutation, Solver, Task,
 };
 use boyi_search::{Budget, Meter, graph};
+use boyi_syntax::tree::Unsupported;
 use serde::Serialize;
 
 use crate::loaded::Loaded;
@@ -38,20 +39,41 @@ pub(crate) fn prove(
     solver: &Solver,
     allowance: Allowance,
 ) -> Result<Proof, Failure> {
-    let declaration = &file.declaration;
-    let obstacle = match declaration.judging() {
-        _ if declaration.has_output => Some("the prover cannot translate an `output` function"),
+    let obstacle = match file.declaration.judging() {
         Judging::Comparison | Judging::Play { is_searched: true, .. } => None,
-        Judging::Play { .. } => Some("with `hear`, `moves` lists only some of the moves"),
-        _ => Some("the prover cannot translate a checker"),
+        Judging::Play { .. } => Some("a game with `hear`, whose `moves` lists only some moves"),
+        _ => Some("a checker"),
     };
-    if let Some(reason) = obstacle {
-        let advice = "Prove a copy of the file that lists all moves and prints only who wins, with \
-                      output = (\"First\", \"Second\").";
-        return Ok(Proof::unknown(Unknown::new(reason, advice)));
+    if let Some(construct) = obstacle {
+        let construct = construct.to_owned();
+        return Ok(Reason::Untranslated(Unsupported { construct, line: 0 }).into());
     }
+    with_task(file, |task, python| {
+        let proof = boyi_prove::prove(task, python, solver, allowance);
+        if let Outcome::Refuted(Refutation { case, expected, .. }) = &proof.outcome
+            && let meter = &mut Budget::default().steps(SEARCH_STEPS).time(CALL_TIME).meter()
+            && let Ok(searched) = output::answer(&mut python.0, case, meter)
+            && !(task.is_same_output)(&searched.text, expected)
+        {
+            let input = task.format.inline(case);
+            let difference =
+                format!("the prover's answer differs from search at the input {input}");
+            return Reason::DiffersFromPython(difference).into();
+        }
+        proof
+    })
+}
+
+/// Runs `work` on the file as the prover sees it, and as Python runs it.
+pub(crate) fn with_task<T>(
+    file: &Loaded,
+    work: impl FnOnce(&Task, &mut RealPython) -> T,
+) -> Result<T, Failure> {
+    let declaration = &file.declaration;
+    let mut functions = boyi_prove::FUNCTIONS.to_vec();
+    functions.retain(|&name| name != "output" || declaration.has_output);
     let task = Task {
-        program: &program::program(file, &boyi_prove::FUNCTIONS)?,
+        program: &program::program(file, &functions)?,
         format: file.statement.format(),
         play: match declaration.play() {
             graph::Play::Misere => Play::Misere,
@@ -61,20 +83,18 @@ pub(crate) fn prove(
         words: &declaration.words,
         is_same_output: |expected, got| Comparison::Tokens.accepts(expected, got),
     };
-    let mut python = RealPython(Searcher::new(file)?);
-    let proof = boyi_prove::prove(&task, &mut python, solver, allowance);
-    if let Outcome::Refuted(Refutation { case, expected, .. }) = &proof.outcome
-        && let meter = &mut Budget::default().steps(SEARCH_STEPS).time(CALL_TIME).meter()
-        && let Ok(searched) = output::answer(&mut python.0, case, meter)
-        && !(task.is_same_output)(&searched.text, expected)
-    {
-        let input = task.format.inline(case);
-        return Ok(Proof::unknown(Unknown::new(
-            format!("the prover's answer differs from Python's search at the input {input}"),
-            "Unless the file's functions depend on more than their parameters, this is a fault in boyi.",
-        )));
-    }
-    Ok(proof)
+    Ok(work(&task, &mut RealPython(Searcher::new(file)?)))
+}
+
+#[derive(Serialize)]
+struct OutputFor<'a> {
+    case: SentCase<'a>,
+    value: i128,
+}
+
+impl Request for OutputFor<'_> {
+    const OP: &'static str = "output_for";
+    type Reply = String;
 }
 
 #[derive(Serialize)]
@@ -99,7 +119,7 @@ impl Request for ChoicesAt<'_> {
     type Reply = Choices;
 }
 
-struct RealPython<'a>(Searcher<'a>);
+pub(crate) struct RealPython<'a>(Searcher<'a>);
 
 impl RealPython<'_> {
     fn call<T>(
@@ -120,6 +140,10 @@ impl Python for RealPython<'_> {
         let cases = std::slice::from_ref(case);
         let answers = self.call(|searcher, meter| output::guesses(searcher, cases, meter))?;
         Ok(answers.iter().map(|answer| answer.text.as_ref() as &str).collect())
+    }
+
+    fn output(&mut self, case: &Case, value: i128) -> Result<String, String> {
+        self.call(|searcher, meter| searcher.call(&OutputFor { case: case.into(), value }, meter))
     }
 
     fn start(&mut self, case: &Case) -> Result<Vec<Position>, String> {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use boyi_engine::{Evidence, Failure, Judging, Problem, Report, RustGame, Verdict, VerifyOptions};
 use boyi_engine::{counted, verify, verify_guess};
-use boyi_prove::{Allowance, Outcome, Proof, Query, Solver, Unknown};
+use boyi_prove::{Allowance, Outcome, Proof, Query, Reason, Solver, Unknown};
 use boyi_rules_file::RulesFile;
 use boyi_search::Budget;
 use clap::Args;
@@ -127,10 +127,7 @@ impl Prove {
             file.prove(&solver, Allowance::of_time(self.time.saturating_sub(started.elapsed())))?;
         match (&proof.outcome, notes.first()) {
             (Outcome::Proved, Some(contradiction)) => {
-                proof = Proof::unknown(Unknown::new(
-                    contradiction,
-                    "The solver found a proof all the same, so the file's functions may depend on more than their parameters.",
-                ));
+                proof = Reason::DiffersFromPython(contradiction.clone()).into();
                 notes.clear();
             }
             (Outcome::Refuted(_), _) => notes.clear(),
@@ -163,11 +160,11 @@ impl Prove {
                 [vec![every_case_note(count as u64)], notes].concat(),
             )));
         }
-        let unknown = Unknown::new(
-            "the formula of a catalog game is Rust, which is not translated, and search does not reach every legal input",
-            "Write the game as a rules file with a `guess`, and prove that.",
-        );
-        Ok(Ok(Finding { proof: Proof::unknown(unknown), solver: None, notes }))
+        let reason = Reason::Unproved {
+            obstacle: "the formula of a catalog game is Rust, which is not translated, and search does not reach every legal input".to_owned(),
+            advice: "Write the game as a rules file with a `guess`, and prove that.".to_owned(),
+        };
+        Ok(Ok(Finding { proof: reason.into(), solver: None, notes }))
     }
 }
 
@@ -185,14 +182,16 @@ impl Finding {
     }
 
     fn by_search(notes: Vec<String>) -> Self {
-        let proof = Proof { outcome: Outcome::Proved, argument: Vec::new(), queries: Vec::new() };
+        let proof =
+            Proof { outcome: Outcome::Proved, argument: Default::default(), queries: Vec::new() };
         Self { proof, solver: None, notes }
     }
 
     fn entry(&self, game: &dyn Problem) -> Entry {
         let (statement, Proof { outcome, argument, queries }) = (game.statement(), &self.proof);
         let (name, by) = (statement.name(), self.solver.as_deref().unwrap_or("search"));
-        let steps = argument.iter().map(|(step, lines)| json!({ "step": step, "lines": lines }));
+        let steps =
+            argument.steps.iter().map(|(step, lines)| json!({ "step": step, "lines": lines }));
         let mut json = json!({
             "game": name,
             "verdict": null,
@@ -222,7 +221,8 @@ impl Finding {
                 }
                 (Status::Counterexample, Verdict::WrongAnswer.name(), format!(", by {by}\n{text}"))
             }
-            Outcome::Unknown(Unknown { reason, advice, proved_for }) => {
+            Outcome::Unknown(Unknown { reason, proved_for }) => {
+                let (advice, reason) = (reason.advice(), reason.to_string());
                 (json["reason"], json["advice"], json["proved_for"]) =
                     (json!(reason), json!(advice), json!(proved_for));
                 let proved = proved_for
@@ -236,7 +236,7 @@ impl Finding {
             }
         };
         json["verdict"] = json!(verdict);
-        for (step, lines) in argument {
+        for (step, lines) in &argument.steps {
             text += &match &lines[..] {
                 [only] => format!("  {step}: {only}\n"),
                 _ => section(step, lines.iter().map(String::as_str)),
@@ -279,7 +279,7 @@ fn save(folder: &Path, old: &[PathBuf], queries: &[Query]) -> anyhow::Result<()>
     for path in old {
         std::fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;
     }
-    queries.iter().zip(1..).try_for_each(|(Query { topic, script }, number)| {
+    queries.iter().zip(1..).try_for_each(|(Query { topic, script, .. }, number)| {
         let path = folder.join(format!("{number:04}-{}.smt2", topic.replace(' ', "-")));
         let text = format!("{QUERY_MARK} {topic}. The answer must be unsat.\n{script}");
         files::write(&path, text.as_bytes(), Existing::Keep)

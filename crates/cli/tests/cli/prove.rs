@@ -90,7 +90,9 @@ fn a_right_guess_is_not_refuted_by_a_value_that_the_solver_chose_for_a_loop() {
         for name in ["stretch/take_a_prime", "stretch/triangle"] {
             let file = RulesFile::load(&game(name), "python3".as_ref()).unwrap();
             match outcome(&file, Allowance { time: AMPLE, queries: 60, ..Allowance::BRIEF }) {
-                Outcome::Unknown(unknown) => assert!(!unknown.reason.contains("differs from")),
+                Outcome::Unknown(unknown) => {
+                    assert!(!unknown.reason.to_string().contains("differs from"))
+                }
                 found => assert!(matches!(found, Outcome::Proved), "{name}: {found:?}"),
             }
         }
@@ -176,7 +178,7 @@ fn hold_mutants_against_search(games: &[PathBuf], count: usize) -> (usize, usize
                     );
                 }
                 Outcome::Unknown(unknown) => assert!(
-                    !unknown.reason.contains("differs from Python"),
+                    !unknown.reason.to_string().contains("differs from Python"),
                     "{}\n{mutant}",
                     unknown.reason
                 ),

@@ -200,7 +200,11 @@ impl<'a> Decider<'a> {
         };
         Ok(match self.process.check(&script.text, &names, time)? {
             Reply::Unsatisfiable => {
-                self.settled.push(Query { topic: self.topic.clone(), script: script.text.clone() });
+                self.settled.push(Query {
+                    topic: self.topic.clone(),
+                    script: script.text.clone(),
+                    solver: self.process.solver.name().to_owned(),
+                });
                 Answer::Never
             }
             Reply::Satisfiable(values) => {

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use boyi_programs::{Cancel, Ending, Limits, Program, RunError, Runner};
 
+use crate::proof::Reason;
+
 /// The solvers that are looked for on the path, best first.
 const NAMES: [&str; 2] = ["cvc5", "z3"];
 /// Names the solver for the commands that have no flag for it.
@@ -101,12 +103,19 @@ fn limits(cpu_time: Duration) -> Limits {
 }
 
 /// Why no more queries can be made.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Halt {
     /// The time or the number of queries is used up.
     Spent,
-    /// Something that the proof relies on has failed, as the text says.
-    Broken(String),
+    /// Something that the proof relies on has failed.
+    Broken(Reason),
+}
+
+impl Halt {
+    /// Python has contradicted the translation, as `difference` says.
+    pub(crate) fn differs(difference: String) -> Self {
+        Self::Broken(Reason::DiffersFromPython(difference))
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -118,7 +127,7 @@ pub(super) enum Reply {
 }
 
 pub(super) struct Process<'a> {
-    solver: &'a Solver,
+    pub(super) solver: &'a Solver,
     runner: Option<Runner>,
     cancel: Cancel,
 }
@@ -139,7 +148,9 @@ impl<'a> Process<'a> {
         names: &[String],
         cpu_time: Duration,
     ) -> Result<Reply, Halt> {
-        let broken = |cause: &str| Halt::Broken(format!("the solver {} {cause}", self.solver.name));
+        let broken = |cause: &str| {
+            Halt::Broken(Reason::SolverFailed(format!("the solver {} {cause}", self.solver.name)))
+        };
         let stop = |error| match error {
             RunError::Cancelled => Halt::Spent,
             other => broken(&format!("could not be run: {other}")),

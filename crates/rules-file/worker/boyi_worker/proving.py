@@ -10,6 +10,7 @@ from typing import Any
 from boyi import DRAW, FIRST, LOSE, SECOND, WIN, Gain, Move, Score, Sum, _Ending
 from boyi_worker.errors import RulesError, brief
 from boyi_worker.positions import checked_moves, flat_parts
+from boyi_worker.rules import render
 from boyi_worker.serve import Worker, request
 
 TAGS = {int: "Int", bool: "Bool", str: "Text"}
@@ -49,6 +50,14 @@ def _step(move: Any, others: list[Any], turn: int) -> dict[str, Any]:
         return {"gain": gain, "end": _worth(move, turn), "parts": []}
     parts = flat_parts(Sum([*others, move]))
     return {"gain": gain, "end": None, "parts": list(map(_written, parts))}
+
+
+@request
+def output_for(worker: Worker, case: list[Any], value: int) -> str:
+    worker.read_case(case)
+    output = worker.rules.output
+    asked = {"value": value} if worker.rules.asks(output, "value") else {}
+    return render(worker.call(output, **asked))
 
 
 @request
