@@ -87,9 +87,7 @@ impl Halt {
             Stop::SetOrder => "a result that may depend on the order of a set",
             Stop::SharedChange => "a change to a global or cached object",
             Stop::TooDeep => "very deep recursion or nesting",
-            Stop::Uncovered | Stop::UnsettledMove | Stop::NeedsGraph | Stop::NeedsGrundy => {
-                "an error, or an operation on values that only CPython has"
-            }
+            _ => "an error, or an operation on values that only CPython has",
         };
         let reach = match stop {
             Stop::SharedChange => Reach::Session,

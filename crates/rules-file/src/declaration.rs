@@ -19,6 +19,8 @@ pub(crate) struct Declaration {
     pub(crate) sided: bool,
     /// The indices of the fields that `moves` asks for. Cases that share them share a table.
     pub(crate) rule_fields: Vec<usize>,
+    /// `false` if `moves` may read something that `start` or another function changes.
+    pub(crate) shares_tables: bool,
     pub(crate) words: Vec<String>,
     pub(crate) has_output: bool,
     pub(crate) has_start: bool,

@@ -74,7 +74,11 @@ impl Loaded {
         Self::of_source(self.load.path.clone(), source, &self.python)
     }
 
-    fn of_source(name: String, source: Vec<u8>, python: &OsStr) -> Result<Self, Failure> {
+    pub(crate) fn of_source(
+        name: String,
+        source: Vec<u8>,
+        python: &OsStr,
+    ) -> Result<Self, Failure> {
         let in_file = |problem: &dyn std::fmt::Display| in_file(&name, problem);
         let load = Load { path: name.clone(), source };
         let mut worker = Worker::spawn(python)?;

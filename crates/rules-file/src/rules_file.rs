@@ -23,6 +23,11 @@ impl RulesFile {
         Ok(Self { loaded: Loaded::new(path, python)? })
     }
 
+    /// The same for a file that exists only as `text`. Reports call it `name`.
+    pub fn from_text(name: &str, text: &str, python: &OsStr) -> Result<Self, Failure> {
+        Ok(Self { loaded: Loaded::of_source(name.to_owned(), text.into(), python)? })
+    }
+
     /// Leaves every search to Python, where boyi would run the rules itself.
     pub fn without_evaluator(self) -> Self {
         self.loaded.evaluation.turn_off();
@@ -39,6 +44,11 @@ impl RulesFile {
     #[doc(hidden)]
     pub fn program(&self, names: &[&str]) -> Result<Program, Failure> {
         crate::program::program(&self.loaded, names)
+    }
+
+    /// The same tree as JSON, for tests that store one and run without Python.
+    pub fn program_json(&self, names: &[&str]) -> Result<String, Failure> {
+        crate::program::json(&self.loaded, names, false)
     }
 
     /// Tries to prove that the file's `guess` is right for every legal input.

@@ -8,6 +8,8 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer};
 
+pub use crate::builtin::Builtin;
+
 /// An index into [`Program::functions`].
 pub type FunctionId = usize;
 /// An index into [`Program::globals`].
@@ -129,6 +131,20 @@ pub enum Constant {
     Ending(Ending),
 }
 
+impl Constant {
+    /// The constants directly inside: the items of a collection, or the keys and values of a dict.
+    pub fn items(&self) -> impl Iterator<Item = &Self> {
+        let (items, entries): (&[_], &[_]) = match self {
+            Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::FrozenSet(items) => {
+                (items, &[])
+            }
+            Self::Dict(entries) => (&[], entries),
+            _ => (&[], &[]),
+        };
+        items.iter().chain(entries.iter().flat_map(|(key, value)| [key, value]))
+    }
+}
+
 /// Numbers arrive as text, since JSON holds neither every integer nor infinity.
 fn parsed<'de, D: Deserializer<'de>, T: std::str::FromStr<Err: fmt::Display>>(
     reader: D,
@@ -210,6 +226,20 @@ pub struct Expr {
     pub kind: ExprKind,
 }
 
+impl Expr {
+    /// The builtin and the arguments, if this is a call of one with no `*` and no keyword.
+    pub fn builtin_call(&self) -> Option<(Builtin, &[Self])> {
+        if let ExprKind::Call(function, arguments, named) = &self.kind
+            && let ExprKind::Builtin(builtin) = function.kind
+            && named.is_empty()
+            && !arguments.iter().any(|argument| matches!(argument.kind, ExprKind::Starred(_)))
+        {
+            return Some((builtin, arguments));
+        }
+        None
+    }
+}
+
 /// The kinds of expression.
 #[derive(Clone, Debug, Deserialize)]
 #[allow(missing_docs)]
@@ -225,9 +255,7 @@ pub enum ExprKind {
     Function(FunctionId),
     /// A `lambda` or an inner `def`, which sees the variables of this call.
     Closure(FunctionId),
-    /// A function or class of the standard library or of boyi, by its true name whatever the file
-    /// calls it: `len`, `math.gcd`, `itertools.product`, `boyi.put`, `boyi.Sum`.
-    Builtin(String),
+    Builtin(Builtin),
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
     /// `a < b <= c`.

@@ -2,7 +2,9 @@
 
 use crate::tree::{Expr, ExprKind, Slot, Stmt, StmtKind, Target};
 
+/// Any node of a body.
 #[derive(Clone, Copy)]
+#[allow(missing_docs)]
 pub enum Part<'a> {
     Block(&'a [Stmt]),
     Stmt(&'a Stmt),
@@ -97,10 +99,12 @@ impl<'a> Part<'a> {
         })
     }
 
+    /// The statements among [`all`](Self::all).
     pub fn statements(self) -> impl Iterator<Item = &'a StmtKind> {
         self.all().filter_map(|part| if let Part::Stmt(s) = part { Some(&s.kind) } else { None })
     }
 
+    /// The expressions among [`all`](Self::all).
     pub fn expressions(self) -> impl Iterator<Item = &'a ExprKind> {
         self.all().filter_map(|part| if let Part::Expr(x) = part { Some(&x.kind) } else { None })
     }
@@ -114,6 +118,7 @@ impl<'a> Part<'a> {
         }
     }
 
+    /// How often the variable is read or bound inside this part.
     pub fn mentions(self, slot: Slot) -> usize {
         self.all().filter(|part| part.slot() == Some(slot)).count()
     }

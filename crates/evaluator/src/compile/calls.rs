@@ -8,7 +8,7 @@ use crate::code::{Op, Reg, Walk};
 use crate::runtime::library::{self, LIBRARY};
 use crate::runtime::value::{Kind, Value};
 use crate::stop::Stop;
-use boyi_syntax::tree::{Collection, Expr, ExprKind, FunctionId, ParameterKind};
+use boyi_syntax::tree::{Builtin, Collection, Expr, ExprKind, FunctionId, ParameterKind};
 use boyi_syntax::walk::Part;
 
 type Named = (String, Expr);
@@ -25,17 +25,19 @@ impl<'a> Builder<'_, 'a> {
         match &function.kind {
             ExprKind::Attribute(object, name) => match (&object.kind, is_spread) {
                 (ExprKind::Builtin(class), false) => {
-                    self.builtin(to, &format!("{class}.{name}"), arguments, named);
+                    self.by_name(to, &format!("{class}.{name}"), arguments, named);
                 }
                 _ => self.method(to, object, name, arguments, named),
             },
-            ExprKind::Builtin(name) if !is_spread => self.builtin(to, name, arguments, named),
+            ExprKind::Builtin(builtin) if !is_spread => {
+                self.builtin(to, *builtin, arguments, named)
+            }
             ExprKind::Function(id) if !is_spread => {
                 let arguments = self.values(arguments);
                 self.direct(to, *id, arguments, named);
             }
             _ if !named.is_empty() => self.unsupported("a keyword argument in this call"),
-            ExprKind::Builtin(name) if let Some(index) = library::find(name) => {
+            ExprKind::Builtin(builtin) if let Some(index) = library::find(builtin.as_str()) => {
                 let list = self.spread(arguments);
                 self.op(Op::NativeSpread(to, index, list));
             }
@@ -90,23 +92,25 @@ impl<'a> Builder<'_, 'a> {
         self.op(Op::Call(to, routine, arguments));
     }
 
-    fn builtin(&mut self, to: Reg, name: &str, arguments: &'a [Expr], named: &'a [Named]) {
+    /// The builtins that have instructions of their own, or take an iterator without storing it.
+    fn builtin(&mut self, to: Reg, builtin: Builtin, arguments: &'a [Expr], named: &'a [Named]) {
+        use Builtin::{All, Any, Len, List, Max, Min, Next, Product, Sorted, Sum, Tuple};
         let keywords: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
-        match (name, arguments, &keywords[..]) {
-            ("len", [object], []) => {
+        match (builtin, arguments, &keywords[..]) {
+            (Len, [object], []) => {
                 let object = self.value(object);
                 self.op(Op::Len(to, object));
             }
-            ("min" | "max", [a, b], []) => {
+            (Min | Max, [a, b], []) => {
                 let (a, b) = (self.value(a), self.value(b));
-                self.op(Op::Extreme(to, a, b, name == "max"));
+                self.op(Op::Extreme(to, a, b, builtin == Max));
             }
-            ("any" | "all", [source], []) => self.quantifier(to, source, name == "any"),
-            ("next", [source, default @ ..], []) if default.len() <= 1 => {
+            (Any | All, [source], []) => self.quantifier(to, source, builtin == Any),
+            (Next, [source, default @ ..], []) if default.len() <= 1 => {
                 self.next(to, source, default.first());
             }
             (
-                "sum",
+                Sum,
                 [
                     source @ Expr {
                         kind: ExprKind::Comprehension(Collection::Generator, ..), ..
@@ -121,7 +125,7 @@ impl<'a> Builder<'_, 'a> {
                 });
                 self.native(to, "<integer>", &[total]);
             }
-            ("list" | "tuple" | "sorted", [source], []) | ("sorted", [source], ["reverse"]) => {
+            (List | Tuple | Sorted, [source], []) | (Sorted, [source], ["reverse"]) => {
                 let list = self.listed(source).unwrap_or_else(|| {
                     let (source, copy) = (self.stored_value(source), self.temporary());
                     self.native(copy, "list", &[source]);
@@ -129,27 +133,34 @@ impl<'a> Builder<'_, 'a> {
                 });
                 let mut operands = vec![list];
                 operands.extend(named.iter().map(|(_, flag)| self.value(flag)));
-                match name {
-                    "sorted" => return self.native(to, "<sort new list>", &operands),
-                    "tuple" => self.op(Op::Seal(list)),
+                match builtin {
+                    Sorted => return self.native(to, "<sort new list>", &operands),
+                    Tuple => self.op(Op::Seal(list)),
                     _ => {}
                 }
                 self.copy(to, list);
             }
-            ("itertools.product", _, ["repeat"]) => {
+            (Product, _, ["repeat"]) => {
                 let mut operands: Vec<_> = arguments.iter().map(|x| self.stored_value(x)).collect();
                 operands.insert(0, self.value(&named[0].1));
                 self.native(to, "<product>", &operands);
             }
-            (_, _, []) if library::find(name).is_some() => self.library(to, name, None, arguments),
-            _ => match self.unit.model(name) {
-                Some(model) => {
-                    let arguments = self.values(arguments);
-                    self.direct(to, model, arguments, named);
-                }
-                None if named.is_empty() => self.unsupported(&format!("`{name}`")),
-                None => self.unsupported(&format!("`{name}` with `{}=`", keywords[0])),
-            },
+            _ => self.by_name(to, builtin.as_str(), arguments, named),
+        }
+    }
+
+    /// Calls the function of `library.rs` or of `models.py` that has this name.
+    fn by_name(&mut self, to: Reg, name: &str, arguments: &'a [Expr], named: &'a [Named]) {
+        if named.is_empty() && library::find(name).is_some() {
+            return self.library(to, name, None, arguments);
+        }
+        match (self.unit.model(name), named) {
+            (Some(model), _) => {
+                let arguments = self.values(arguments);
+                self.direct(to, model, arguments, named);
+            }
+            (None, []) => self.unsupported(&format!("`{name}`")),
+            (None, [(keyword, _), ..]) => self.unsupported(&format!("`{name}` with `{keyword}=`")),
         }
     }
 
@@ -248,8 +259,11 @@ impl<'a> Builder<'_, 'a> {
 fn has_effects(expression: &ExprKind) -> bool {
     match expression {
         ExprKind::Call(function, ..) => {
-            const INERT: [&str; 6] = ["enumerate", "iter", "len", "range", "reversed", "zip"];
-            !matches!(&function.kind, ExprKind::Builtin(name) if INERT.contains(&name.as_str()))
+            use Builtin::{Enumerate, Iter, Len, Range, Reversed, Zip};
+            !matches!(
+                function.kind,
+                ExprKind::Builtin(Enumerate | Iter | Len | Range | Reversed | Zip)
+            )
         }
         // These run an iterator, which may be a generator.
         ExprKind::Starred(_) | ExprKind::Comprehension(..) => true,

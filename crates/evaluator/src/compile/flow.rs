@@ -1,8 +1,9 @@
 //! What can be told about a function's variables without running it.
 
+use boyi_syntax::facts::Facts;
 use boyi_syntax::tree::{
-    BinaryOp, Collection, Constant, Ending, Expr, ExprKind, Function, FunctionId, Program, Slot,
-    Stmt, StmtKind, Target,
+    BinaryOp, Builtin, Collection, Constant, Ending, Expr, ExprKind, Function, FunctionId, Program,
+    Slot, Stmt, StmtKind, Target,
 };
 use boyi_syntax::walk::Part;
 
@@ -91,16 +92,7 @@ pub(super) fn method_statement(statement: &StmtKind) -> Option<(Slot, &str, &Exp
 }
 
 pub(super) fn builtin_call(expression: &Expr) -> Option<(&str, &[Expr])> {
-    match &expression.kind {
-        ExprKind::Call(function, arguments, named) if named.is_empty() && !has_star(arguments) => {
-            if let ExprKind::Builtin(name) = &function.kind {
-                Some((name, arguments))
-            } else {
-                None
-            }
-        }
-        _ => None,
-    }
+    expression.builtin_call().map(|(builtin, arguments)| (builtin.as_str(), arguments))
 }
 
 pub(super) fn has_star(items: &[Expr]) -> bool {
@@ -114,7 +106,7 @@ pub(super) fn is_new_list(expression: &Expr) -> bool {
         ExprKind::Binary(BinaryOp::Add, a, b) | ExprKind::Conditional(_, a, b) => {
             is_new_list(a) && is_new_list(b)
         }
-        _ => matches!(builtin_call(expression), Some(("list" | "sorted", _))),
+        _ => matches!(expression.builtin_call(), Some((Builtin::List | Builtin::Sorted, _))),
     }
 }
 
@@ -124,7 +116,7 @@ fn is_new_collection(expression: &Expr) -> bool {
             expression.kind,
             ExprKind::Set(_) | ExprKind::Comprehension(Collection::Set, ..)
         )
-        || matches!(builtin_call(expression), Some(("set", _)))
+        || matches!(expression.builtin_call(), Some((Builtin::Set, _)))
 }
 
 /// Whether the rounds of a `for` could run in any order, so that it may walk a set.
@@ -223,20 +215,7 @@ pub(super) fn returned_list(function: &Function) -> Option<Slot> {
 
 /// The functions that a call of `root` can reach, itself first.
 pub(crate) fn reachable(program: &Program, root: FunctionId) -> Vec<&Function> {
-    let mut found = vec![root];
-    let mut next = 0;
-    while let Some(function) = found.get(next).map(|&id| &program.functions[id]) {
-        let defaults = function.parameters.iter().flat_map(|p| &p.default).map(|x| &x.kind);
-        for expression in Part::Block(&function.body).expressions().chain(defaults) {
-            if let ExprKind::Function(id) | ExprKind::Closure(id) = expression
-                && !found.contains(id)
-            {
-                found.push(*id);
-            }
-        }
-        next += 1;
-    }
-    found.into_iter().map(|id| &program.functions[id]).collect()
+    Facts::of(program, root).functions().to_vec()
 }
 
 /// Whether a call of `root` might change a list or a set, other than the list in `except`.
@@ -260,7 +239,7 @@ pub(super) fn may_change_objects(
         "sort",
         "update",
     ];
-    reachable(program, root).iter().enumerate().any(|(index, function)| {
+    Facts::of(program, root).functions().iter().enumerate().any(|(index, function)| {
         let is_excepted = |slot: &Slot| index == 0 && except == Some(*slot);
         Part::Block(&function.body).all().any(|part| match part {
             Part::Target(target) => matches!(target, Target::Index(..)),
@@ -277,9 +256,20 @@ pub(super) fn may_change_objects(
                     CHANGES.contains(&name.as_str())
                         && !matches!(&object.kind, ExprKind::Local(slot) if is_excepted(slot))
                 }
-                kind => {
-                    matches!(kind, ExprKind::Builtin(name) if name.starts_with("bisect.insort"))
+                ExprKind::Builtin(builtin) => {
+                    use Builtin::*;
+                    matches!(
+                        builtin,
+                        InsortLeft
+                            | InsortRight
+                            | Heapify
+                            | HeapPop
+                            | HeapPush
+                            | HeapPushPop
+                            | HeapReplace
+                    )
                 }
+                _ => false,
             },
             Part::Block(_) => false,
         })
@@ -320,6 +310,6 @@ pub(crate) fn may_name_a_player(program: &Program, functions: &[&Function]) -> b
     expressions.any(|expression| match expression {
         ExprKind::Constant(constant) => names(constant),
         ExprKind::Global(id) => names(&program.globals[*id].value),
-        _ => matches!(expression, ExprKind::Builtin(name) if name == "boyi.Score"),
+        _ => matches!(expression, ExprKind::Builtin(Builtin::Score)),
     })
 }

@@ -101,9 +101,9 @@ impl<'a> Unit<'a> {
                 self.globals[*id]
             }
             ExprKind::Function(id) => Some(self.function_object(*id)),
-            ExprKind::Builtin(name) => match library::find(name) {
+            ExprKind::Builtin(builtin) => match library::find(builtin.as_str()) {
                 Some(index) => Some(self.heap.object(Kind::NATIVE, &[Value::int(index.into())])),
-                None => self.model(name).map(|model| self.function_object(model)),
+                None => self.model(builtin.as_str()).map(|model| self.function_object(model)),
             },
             ExprKind::Unary(op, operand) if *op != UnaryOp::Not => {
                 let operand = self.constant(operand)?;

@@ -225,7 +225,13 @@ pub(super) fn gather(heap: &mut Heap, collection: Value, item: Value, kind: Kind
 pub(super) fn settled(heap: &Heap, value: Value, is_new: bool, depth: u32) -> Result<()> {
     match heap.kind(value) {
         Kind::LIST | Kind::BAG | Kind::SET if !is_new => Err(Stop::UnsettledMove),
-        Kind::TUPLE | Kind::LIST | Kind::BAG | Kind::SUM | Kind::GAIN | Kind::MOVE => {
+        Kind::TUPLE
+        | Kind::LIST
+        | Kind::BAG
+        | Kind::SUM
+        | Kind::GAIN
+        | Kind::MOVE
+        | Kind::AGAIN => {
             let (items, is_sum) = (heap.items(value), heap.kind(value) == Kind::SUM);
             let depth = heap.descend(items.len(), depth)?;
             let mut objects = items.iter().filter(|item| !item.is_int());

@@ -252,6 +252,16 @@ impl Heap {
         Ok(self.finish(address, kind))
     }
 
+    /// A tuple or a string that shares the items at `span` with an older one.
+    #[inline]
+    pub(crate) fn view(&mut self, kind: Kind, span: Range<usize>) -> Value {
+        let address = self.begin();
+        let view = self.finish(address, kind);
+        self.set_len(view, span.len());
+        self.words[address + 1] = Value(span.start as i64);
+        view
+    }
+
     /// Adds an item to a list, a bag or a set.
     #[inline(always)]
     pub(crate) fn append(&mut self, list: Value, item: Value) -> Result<()> {

@@ -11,12 +11,13 @@ use super::numbers::{self, integer};
 use super::value::{Kind, Value};
 use super::{dicts, lists, math, methods, operators, sequences, sets, strings};
 use crate::stop::{Result, Stop, require};
-use boyi_syntax::tree::BinaryOp;
+use boyi_syntax::tree::{BinaryOp, Builtin};
 
 type Run = fn(&mut Heap, &[Value]) -> Result<Value>;
 
 pub(crate) struct Native {
-    pub(crate) name: &'static str,
+    name: &'static str,
+    builtin: Option<Builtin>,
     least: usize,
     most: usize,
     /// The arguments that it iterates to their end, so that a list can stand for a generator there.
@@ -30,7 +31,8 @@ impl Native {
     }
 
     pub(crate) fn iterates(&self, index: usize, count: usize) -> bool {
-        self.iterates.contains(&index) && (count == 1 || !matches!(self.name, "min" | "max"))
+        self.iterates.contains(&index)
+            && (count == 1 || !matches!(self.builtin, Some(Builtin::Min | Builtin::Max)))
     }
 
     const fn iterating(self, iterates: &'static [usize]) -> Self {
@@ -39,7 +41,17 @@ impl Native {
 }
 
 const fn native(name: &'static str, least: usize, most: usize, run: Run) -> Native {
-    Native { name, least, most, iterates: &[], run }
+    Native { name, builtin: None, least, most, iterates: &[], run }
+}
+
+const fn builtin(builtin: Builtin, least: usize, most: usize, run: Run) -> Native {
+    Native { builtin: Some(builtin), ..native(builtin.as_str(), least, most, run) }
+}
+
+/// The builtin that `value` is, if it is one of this table.
+fn as_builtin(heap: &Heap, value: Value) -> Result<Builtin> {
+    require(heap.kind(value) == Kind::NATIVE)?;
+    LIBRARY[heap.items(value)[0].as_index()].builtin.ok_or(Stop::Uncovered)
 }
 
 pub(crate) fn find(name: &str) -> Option<u8> {
@@ -85,11 +97,10 @@ fn new_dict(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
 
 /// A `defaultdict` keeps an empty sample of what its factory makes.
 fn new_defaultdict(heap: &mut Heap, factory: Value) -> Result<Value> {
-    require(heap.kind(factory) == Kind::NATIVE)?;
-    let sample = match LIBRARY[heap.items(factory)[0].as_index()].name {
-        "int" => Value::FALSE,
-        "list" => heap.object(Kind::LIST, &[]),
-        "set" => heap.object(Kind::SET, &[]),
+    let sample = match as_builtin(heap, factory)? {
+        Builtin::Int => Value::FALSE,
+        Builtin::List => heap.object(Kind::LIST, &[]),
+        Builtin::Set => heap.object(Kind::SET, &[]),
         _ => return Err(Stop::Uncovered),
     };
     Ok(dicts::empty(heap, sample))
@@ -119,16 +130,15 @@ fn is_instance(heap: &mut Heap, value: Value, types: Value) -> Result<Value> {
     let types = if heap.kind(types) == Kind::TUPLE { heap.items(types) } else { &[types] };
     let kind = heap.kind(value);
     for &class in types {
-        require(heap.kind(class) == Kind::NATIVE)?;
-        let kinds: &[Kind] = match LIBRARY[heap.items(class)[0].as_index()].name {
-            "int" => &[Kind::INT, Kind::BIG, Kind::BOOL],
-            "bool" => &[Kind::BOOL],
-            "str" => &[Kind::STR],
-            "tuple" => &[Kind::TUPLE],
-            "list" => &[Kind::LIST, Kind::BAG],
-            "set" => &[Kind::SET],
-            "frozenset" => &[Kind::FROZEN_SET],
-            "boyi.Sum" => &[Kind::SUM],
+        let kinds: &[Kind] = match as_builtin(heap, class)? {
+            Builtin::Int => &[Kind::INT, Kind::BIG, Kind::BOOL],
+            Builtin::Bool => &[Kind::BOOL],
+            Builtin::Str => &[Kind::STR],
+            Builtin::Tuple => &[Kind::TUPLE],
+            Builtin::List => &[Kind::LIST, Kind::BAG],
+            Builtin::Set => &[Kind::SET],
+            Builtin::FrozenSet => &[Kind::FROZEN_SET],
+            Builtin::SumOfParts => &[Kind::SUM],
             _ => return Err(Stop::Uncovered),
         };
         if kinds.contains(&kind) {
@@ -155,71 +165,72 @@ pub(crate) static LIBRARY: &[Native] = &[
     native("<sequence length>", 1, 1, |h, a| require(h.kind(a[0]) <= Kind::STR || h.kind(a[0]) == Kind::RANGE).and(operators::len(h, a[0]).map(Value::count))),
     native("<product>", 1, MANY, |h, a| arrangements(h, Arrangement::Product, &a[1..], a[0])).iterating(&[1, 2, 3]),
 
-    native("abs", 1, 1, |h, a| if a[0].is_int() && a[0].0 != i64::MIN { Ok(Value(a[0].0.abs())) } else { math::abs(h, a[0]) }),
-    native("bin", 1, 1, |h, a| math::bin(h, a[0])),
-    native("bool", 1, 1, |h, a| truth(h, a[0]).map(Value::bool)),
-    native("chr", 1, 1, |_, a| u8::try_from(numbers::small(a[0])?).ok().filter(u8::is_ascii).map(Value::letter).ok_or(Stop::Uncovered)),
-    native("dict", 0, 1, new_dict).iterating(&[0]),
-    native("divmod", 2, 2, |h, a| {
+    builtin(Builtin::Abs, 1, 1, |h, a| if a[0].is_int() && a[0].0 != i64::MIN { Ok(Value(a[0].0.abs())) } else { math::abs(h, a[0]) }),
+    builtin(Builtin::Bin, 1, 1, |h, a| math::bin(h, a[0])),
+    builtin(Builtin::Bool, 1, 1, |h, a| truth(h, a[0]).map(Value::bool)),
+    builtin(Builtin::Chr, 1, 1, |_, a| u8::try_from(numbers::small(a[0])?).ok().filter(u8::is_ascii).map(Value::letter).ok_or(Stop::Uncovered)),
+    builtin(Builtin::Dict, 0, 1, new_dict).iterating(&[0]),
+    builtin(Builtin::DivMod, 2, 2, |h, a| {
         let pair = [numbers::binary(h, BinaryOp::FloorDiv, a[0], a[1])?, numbers::binary(h, BinaryOp::Mod, a[0], a[1])?];
         Ok(h.object(Kind::TUPLE, &pair))
     }),
-    native("float", 1, 1, |h, a| math::float(h, a[0])),
-    native("frozenset", 0, 1, |h, a| new_set(h, Kind::FROZEN_SET, a)).iterating(&[0]),
-    native("int", 0, 2, math::int),
-    native("isinstance", 2, 2, |h, a| is_instance(h, a[0], a[1])),
-    native("len", 1, 1, |h, a| operators::len(h, a[0]).map(Value::count)),
-    native("list", 0, 1, new_list).iterating(&[0]),
-    native("max", 1, MANY, |h, a| math::extreme(h, a, Ordering::Greater)).iterating(&[0]),
-    native("min", 1, MANY, |h, a| math::extreme(h, a, Ordering::Less)).iterating(&[0]),
-    native("ord", 1, 1, |_, a| require(a[0].is_letter()).map(|()| Value::int(a[0].as_letter().into()))),
-    native("pow", 2, 3, math::pow),
-    native("range", 1, 3, sequences::range),
-    native("round", 1, 1, |h, a| math::rounded(h, a[0], f64::round_ties_even)),
-    native("set", 0, 1, |h, a| new_set(h, Kind::SET, a)).iterating(&[0]),
-    native("sorted", 1, 1, |h, a| new_list(h, a).and_then(|list| sorted(h, list, None))).iterating(&[0]),
-    native("str", 1, 1, |h, a| strings::of(h, a[0])),
-    native("sum", 1, 2, math::sum).iterating(&[0]),
-    native("tuple", 0, 1, new_tuple).iterating(&[0]),
+    builtin(Builtin::Float, 1, 1, |h, a| math::float(h, a[0])),
+    builtin(Builtin::FrozenSet, 0, 1, |h, a| new_set(h, Kind::FROZEN_SET, a)).iterating(&[0]),
+    builtin(Builtin::Int, 0, 2, math::int),
+    builtin(Builtin::IsInstance, 2, 2, |h, a| is_instance(h, a[0], a[1])),
+    builtin(Builtin::Len, 1, 1, |h, a| operators::len(h, a[0]).map(Value::count)),
+    builtin(Builtin::List, 0, 1, new_list).iterating(&[0]),
+    builtin(Builtin::Max, 1, MANY, |h, a| math::extreme(h, a, Ordering::Greater)).iterating(&[0]),
+    builtin(Builtin::Min, 1, MANY, |h, a| math::extreme(h, a, Ordering::Less)).iterating(&[0]),
+    builtin(Builtin::Ord, 1, 1, |_, a| require(a[0].is_letter()).map(|()| Value::int(a[0].as_letter().into()))),
+    builtin(Builtin::Pow, 2, 3, math::pow),
+    builtin(Builtin::Range, 1, 3, sequences::range),
+    builtin(Builtin::Round, 1, 1, |h, a| math::rounded(h, a[0], f64::round_ties_even)),
+    builtin(Builtin::Set, 0, 1, |h, a| new_set(h, Kind::SET, a)).iterating(&[0]),
+    builtin(Builtin::Sorted, 1, 1, |h, a| new_list(h, a).and_then(|list| sorted(h, list, None))).iterating(&[0]),
+    builtin(Builtin::Str, 1, 1, |h, a| strings::of(h, a[0])),
+    builtin(Builtin::Sum, 1, 2, math::sum).iterating(&[0]),
+    builtin(Builtin::Tuple, 0, 1, new_tuple).iterating(&[0]),
 
-    native("math.ceil", 1, 1, |h, a| math::rounded(h, a[0], f64::ceil)),
-    native("math.comb", 2, 2, |h, a| math::choices(h, a[0], a[1], true)),
-    native("math.factorial", 1, 1, |h, a| math::choices(h, a[0], a[0], false)),
-    native("math.floor", 1, 1, |h, a| math::rounded(h, a[0], f64::floor)),
-    native("math.gcd", 0, MANY, math::gcd),
-    native("math.isqrt", 1, 1, |h, a| math::isqrt(h, a[0])),
-    native("math.lcm", 0, MANY, math::lcm),
-    native("math.log", 1, 2, math::log),
-    native("math.log10", 1, 1, |h, a| math::real(h, a[0], f64::log10)),
-    native("math.log2", 1, 1, |h, a| math::real(h, a[0], f64::log2)),
-    native("math.perm", 1, 2, |h, a| math::choices(h, a[0], a[a.len() - 1], false)),
-    native("math.prod", 1, 1, |h, a| math::fold(h, a[0], 1, i128::checked_mul)).iterating(&[0]),
-    native("math.sqrt", 1, 1, |h, a| math::real(h, a[0], f64::sqrt)),
-    native("math.trunc", 1, 1, |h, a| math::rounded(h, a[0], f64::trunc)),
+    builtin(Builtin::Ceil, 1, 1, |h, a| math::rounded(h, a[0], f64::ceil)),
+    builtin(Builtin::Comb, 2, 2, |h, a| math::choices(h, a[0], a[1], true)),
+    builtin(Builtin::Factorial, 1, 1, |h, a| math::choices(h, a[0], a[0], false)),
+    builtin(Builtin::Floor, 1, 1, |h, a| math::rounded(h, a[0], f64::floor)),
+    builtin(Builtin::Gcd, 0, MANY, math::gcd),
+    builtin(Builtin::ISqrt, 1, 1, |h, a| math::isqrt(h, a[0])),
+    builtin(Builtin::Lcm, 0, MANY, math::lcm),
+    builtin(Builtin::Log, 1, 2, math::log),
+    builtin(Builtin::Log10, 1, 1, |h, a| math::real(h, a[0], f64::log10)),
+    builtin(Builtin::Log2, 1, 1, |h, a| math::real(h, a[0], f64::log2)),
+    builtin(Builtin::Perm, 1, 2, |h, a| math::choices(h, a[0], a[a.len() - 1], false)),
+    builtin(Builtin::Prod, 1, 1, |h, a| math::fold(h, a[0], 1, i128::checked_mul)).iterating(&[0]),
+    builtin(Builtin::Sqrt, 1, 1, |h, a| math::real(h, a[0], f64::sqrt)),
+    builtin(Builtin::Trunc, 1, 1, |h, a| math::rounded(h, a[0], f64::trunc)),
 
-    native("itertools.combinations", 2, 2, |h, a| arrangements(h, Arrangement::Combinations, &a[..1], a[1])).iterating(&[0]),
-    native("itertools.combinations_with_replacement", 2, 2, |h, a| arrangements(h, Arrangement::WithReplacement, &a[..1], a[1])).iterating(&[0]),
-    native("itertools.permutations", 1, 2, |h, a| arrangements(h, Arrangement::Permutations, &a[..1], *a.get(1).unwrap_or(&Value::NONE))).iterating(&[0]),
-    native("itertools.product", 0, MANY, |h, a| arrangements(h, Arrangement::Product, a, Value::int(1))).iterating(FIRST_FOUR),
-    native("bisect.bisect_left", 2, 4, |h, a| lists::bisect(h, a, false)),
-    native("bisect.bisect_right", 2, 4, |h, a| lists::bisect(h, a, true)),
-    native("collections.Counter", 0, 1, |h, a| new_list(h, a).and_then(|list| require(a.iter().all(|&x| h.kind(x) != Kind::DICT)).and(dicts::tally(h, list)))).iterating(&[0]),
-    native("collections.defaultdict", 1, 1, |h, a| new_defaultdict(h, a[0])),
-    native("operator.add", 2, 2, |h, a| operators::binary(h, BinaryOp::Add, a[0], a[1])),
-    native("operator.and_", 2, 2, |h, a| operators::binary(h, BinaryOp::BitAnd, a[0], a[1])),
-    native("operator.mul", 2, 2, |h, a| operators::binary(h, BinaryOp::Mult, a[0], a[1])),
-    native("operator.or_", 2, 2, |h, a| operators::binary(h, BinaryOp::BitOr, a[0], a[1])),
-    native("operator.sub", 2, 2, |h, a| operators::binary(h, BinaryOp::Sub, a[0], a[1])),
-    native("operator.xor", 2, 2, |h, a| operators::binary(h, BinaryOp::BitXor, a[0], a[1])),
+    builtin(Builtin::Combinations, 2, 2, |h, a| arrangements(h, Arrangement::Combinations, &a[..1], a[1])).iterating(&[0]),
+    builtin(Builtin::CombinationsWithReplacement, 2, 2, |h, a| arrangements(h, Arrangement::WithReplacement, &a[..1], a[1])).iterating(&[0]),
+    builtin(Builtin::Permutations, 1, 2, |h, a| arrangements(h, Arrangement::Permutations, &a[..1], *a.get(1).unwrap_or(&Value::NONE))).iterating(&[0]),
+    builtin(Builtin::Product, 0, MANY, |h, a| arrangements(h, Arrangement::Product, a, Value::int(1))).iterating(FIRST_FOUR),
+    builtin(Builtin::BisectLeft, 2, 4, |h, a| lists::bisect(h, a, false)),
+    builtin(Builtin::BisectRight, 2, 4, |h, a| lists::bisect(h, a, true)),
+    builtin(Builtin::Counter, 0, 1, |h, a| new_list(h, a).and_then(|list| require(a.iter().all(|&x| h.kind(x) != Kind::DICT)).and(dicts::tally(h, list)))).iterating(&[0]),
+    builtin(Builtin::DefaultDict, 1, 1, |h, a| new_defaultdict(h, a[0])),
+    builtin(Builtin::OperatorAdd, 2, 2, |h, a| operators::binary(h, BinaryOp::Add, a[0], a[1])),
+    builtin(Builtin::OperatorAnd, 2, 2, |h, a| operators::binary(h, BinaryOp::BitAnd, a[0], a[1])),
+    builtin(Builtin::OperatorMul, 2, 2, |h, a| operators::binary(h, BinaryOp::Mult, a[0], a[1])),
+    builtin(Builtin::OperatorOr, 2, 2, |h, a| operators::binary(h, BinaryOp::BitOr, a[0], a[1])),
+    builtin(Builtin::OperatorSub, 2, 2, |h, a| operators::binary(h, BinaryOp::Sub, a[0], a[1])),
+    builtin(Builtin::OperatorXor, 2, 2, |h, a| operators::binary(h, BinaryOp::BitXor, a[0], a[1])),
 
-    native("boyi.Gain", 2, 2, |h, a| Ok(h.object(Kind::GAIN, a))),
-    native("boyi.Move", 2, 2, |h, a| Ok(h.object(Kind::MOVE, a))),
-    native("boyi.Score", 1, 1, |h, a| Ok(h.object(Kind::SCORE, a))),
-    native("boyi.Sum", 1, 1, |h, a| new_sum(h, a[0])).iterating(&[0]),
-    native("boyi.drop", 2, 2, |h, a| sequence(h, a[0]).and_then(|items| sequences::drop(h, items, a[1]))),
-    native("boyi.parts", 1, 1, |h, a| parts(h, a[0])),
-    native("boyi.put", 3, 3, |h, a| sequence(h, a[0]).and_then(|items| sequences::put(h, items, a[1], a[2]))),
-    native("boyi.xor", 1, 1, |h, a| math::fold(h, a[0], 0, |a, b| Some(a ^ b))).iterating(&[0]),
+    builtin(Builtin::Again, 1, 1, |h, a| Ok(h.object(Kind::AGAIN, a))),
+    builtin(Builtin::Gain, 2, 2, |h, a| Ok(h.object(Kind::GAIN, a))),
+    builtin(Builtin::Move, 2, 2, |h, a| Ok(h.object(Kind::MOVE, a))),
+    builtin(Builtin::Score, 1, 1, |h, a| Ok(h.object(Kind::SCORE, a))),
+    builtin(Builtin::SumOfParts, 1, 1, |h, a| new_sum(h, a[0])).iterating(&[0]),
+    builtin(Builtin::Drop, 2, 2, |h, a| sequence(h, a[0]).and_then(|items| sequences::drop(h, items, a[1]))),
+    builtin(Builtin::Parts, 1, 1, |h, a| parts(h, a[0])),
+    builtin(Builtin::Put, 3, 3, |h, a| sequence(h, a[0]).and_then(|items| sequences::put(h, items, a[1], a[2]))),
+    builtin(Builtin::Xor, 1, 1, |h, a| math::fold(h, a[0], 0, |a, b| Some(a ^ b))).iterating(&[0]),
 
     native(".append", 2, 2, |h, a| lists::unlock_any_order(h, a[0]).and_then(|()| none(h.append(a[0], a[1])))),
     native(".clear", 1, 1, |h, a| none(methods::clear(h, a[0]))),

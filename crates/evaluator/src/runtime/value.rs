@@ -54,6 +54,8 @@ impl Kind {
     pub(crate) const ENDING: Self = Self(25);
     /// [`Value::UNSET`] and [`Value::SOLVE`].
     pub(crate) const MARKER: Self = Self(26);
+    /// One item: a move after which the same player moves again.
+    pub(crate) const AGAIN: Self = Self(28);
     /// An object that the collector has copied.
     pub(crate) const MOVED: Self = Self(27);
 

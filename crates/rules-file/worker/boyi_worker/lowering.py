@@ -37,7 +37,8 @@ def _unsupported(node: ast.AST) -> Unsupported:
 class Lowering:
     """The functions and constants met so far. `text` is the source of the file at `path`."""
 
-    def __init__(self, path: str, text: str | bytes) -> None:
+    def __init__(self, path: str, text: str | bytes, builtins: list[str]) -> None:
+        self.builtins = frozenset(builtins)
         self.sources = {path: Source(text)}
         self.constants = resolving.Constants()
         self.functions: list[Node] = []
@@ -102,6 +103,8 @@ class Lowering:
     def value(self, name: str, value: Any) -> Node:
         """The expression for an object that exists already."""
         if library_name := resolving.library_name(value):
+            if library_name not in self.builtins:
+                return {"Unsupported": f"`{library_name}`"}
             return {"Builtin": library_name}
         if callable(value):
             return self.function(value)

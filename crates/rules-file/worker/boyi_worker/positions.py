@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Any
 
-from boyi import Gain, Move, Sum, _Ending
+from boyi import Again, Gain, Move, Sum, _Ending
 from boyi_worker.errors import RulesError, brief
 
 ATOMS = frozenset([int, bool, str, type(None)])
@@ -26,7 +26,7 @@ def freeze(position: Any) -> Any:
         return tuple(position if flat else map(freeze, position))
     if kind is set or kind is frozenset:
         return frozenset(map(freeze, position))
-    if isinstance(position, (Sum, Gain, Move, _Ending)):
+    if isinstance(position, (Sum, Gain, Move, Again, _Ending)):
         raise RulesError(f"{brief(position)} cannot stand inside a position, or in its place here")
     try:
         hash(position)

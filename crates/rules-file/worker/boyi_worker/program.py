@@ -14,10 +14,12 @@ _watched: list[tuple[Any, Any]] = []
 
 
 @request
-def lower(worker: Worker, names: list[str], models: tuple[str, str] | None = None) -> str:
+def lower(
+    worker: Worker, names: list[str], builtins: list[str], models: tuple[str, str] | None
+) -> str:
     """`models` is the path and the text of a module whose functions become entries too."""
     rules = worker.rules
-    lowering = Lowering(rules.path, rules.source)
+    lowering = Lowering(rules.path, rules.source, builtins)
     program = lowering.program(rules.namespace, names)
     if models:
         path, text = models
@@ -43,7 +45,7 @@ def _copy(value: Any) -> Any:
 
 @request
 def watch_constants(worker: Worker) -> None:
-    lowering = Lowering(worker.rules.path, worker.rules.source)
+    lowering = Lowering(worker.rules.path, worker.rules.source, [])
     lowering.program(worker.rules.namespace, ["moves"])
     _watched[:] = [(value, _copy(value)) for value in lowering.data()]
     worker.limits.settle()

@@ -200,6 +200,7 @@ class Rules:
             "play": self.play,
             "sided": self.sided,
             "rule_fields": [i for i, name in enumerate(self.kinds) if name in self.moves.names],
+            "shares_tables": True,
             "words": self.words,
             "has_output": self.output is not None,
             "has_start": self.start is not None,
