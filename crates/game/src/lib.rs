@@ -1,35 +1,10 @@
-//! What a searcher may know about a game.
+//! What a two-player game is, and what each ending is worth.
+
+mod ending;
 
 use std::hash::Hash;
 
-/// How a game ends for the player to move. Better outcomes sort last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Outcome {
-    /// The player loses.
-    Loss,
-    /// Nobody wins.
-    Draw,
-    /// The player wins.
-    Win,
-}
-
-impl Outcome {
-    /// A win if `wins`, else a loss.
-    #[inline]
-    pub fn from_win(wins: bool) -> Self {
-        if wins { Self::Win } else { Self::Loss }
-    }
-
-    /// The same ending as the opponent sees it.
-    #[inline]
-    pub fn reversed(self) -> Self {
-        match self {
-            Self::Loss => Self::Win,
-            Self::Draw => Self::Draw,
-            Self::Win => Self::Loss,
-        }
-    }
-}
+pub use ending::{Ending, Outcome, Play, Turn};
 
 /// What a legal move leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,13 +99,5 @@ mod tests {
         assert_eq!(Vec::from_iter(Bare.parts(&position)), [[2, 1]]);
         assert_eq!(Bare.without_moves(), Outcome::Loss);
         assert_eq!((Bare.number(&position), Bare.heap_bytes(&position)), (None, 0));
-    }
-
-    #[test]
-    fn outcomes_are_ordered_and_reverse() {
-        use Outcome::{Draw, Loss, Win};
-        assert!([Loss, Draw, Win].is_sorted());
-        assert_eq!([Loss, Draw, Win].map(Outcome::reversed), [Win, Draw, Loss]);
-        assert_eq!([false, true].map(Outcome::from_win), [Loss, Win]);
     }
 }

@@ -11,55 +11,12 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+pub use boyi_game::{Ending, Play, Turn};
 pub use play::{Choice, State};
 pub use solve::{GraphSolver, Valuation};
 
 /// The number of a node. Numbers should run from 0 without large gaps, and must be below 2³¹.
 pub type Node = u32;
-
-/// What happens to a player with no move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Play {
-    /// The player loses.
-    Normal,
-    /// The player wins.
-    Misere,
-    /// The game ends, and points decide.
-    Score,
-}
-
-/// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Turn {
-    /// The player who starts.
-    First,
-    /// The other.
-    Second,
-}
-
-impl Turn {
-    /// The opponent.
-    pub fn other(self) -> Self {
-        if self == Self::First { Self::Second } else { Self::First }
-    }
-}
-
-/// An end of the whole game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// The player to move wins.
-    Win,
-    /// The player to move loses.
-    Lose,
-    /// Nobody wins.
-    Draw,
-    /// This player wins, whoever moves.
-    Winner(Turn),
-    /// The first player gets these points.
-    Score(i64),
-}
 
 /// Where a move leads.
 #[derive(Clone, Debug, PartialEq, Eq)]

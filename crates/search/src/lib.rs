@@ -16,6 +16,7 @@
 mod budget;
 #[doc(hidden)]
 pub mod cross_check;
+mod games;
 pub mod graph;
 mod grundy;
 pub mod naive;
@@ -30,6 +31,7 @@ mod table;
 mod testing;
 
 pub use budget::{Budget, Meter};
+pub use games::GameSolver;
 pub use grundy::{Grundy, Nimber};
 pub use negamax::{Memo, Score};
 pub use retrograde::{Retrograde, Solution};

@@ -34,9 +34,9 @@ impl<G: Game> Solver<G> for Memo<G> {
 }
 
 /// Scores by memoised search.
-pub struct Score<G: Scored>(Table<G, HashMap<u64, i128>>);
+pub struct Score<G: Game>(pub(crate) Table<G, HashMap<u64, i128>>);
 
-impl<G: Scored> Default for Score<G> {
+impl<G: Game> Default for Score<G> {
     fn default() -> Self {
         Self(Table::default())
     }

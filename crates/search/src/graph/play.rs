@@ -3,7 +3,7 @@
 use boyi_game::{Game, Outcome, Scored, Step};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Edge, Ending, Exits, Graph, Node, Play, SPECIAL, Target, Turn};
+use super::{Edge, Exits, Graph, Node, Play, SPECIAL, Target, Turn};
 
 /// A whole position: its parts, and who is to move.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,21 +37,6 @@ pub struct Choice {
     pub part: usize,
     /// The index of the move among those of that part.
     pub edge: usize,
-}
-
-impl Ending {
-    /// What the ending is worth to `mover`: 1, 0 or -1, or points.
-    pub fn worth(self, mover: Turn) -> i128 {
-        let for_first = |worth: i128| if mover == Turn::First { worth } else { -worth };
-        match self {
-            Self::Win => 1,
-            Self::Lose => -1,
-            Self::Draw => 0,
-            Self::Winner(Turn::First) => for_first(1),
-            Self::Winner(Turn::Second) => for_first(-1),
-            Self::Score(points) => for_first(points.into()),
-        }
-    }
 }
 
 pub(super) fn outcome_of(worth: i128) -> Outcome {
@@ -166,6 +151,7 @@ impl Scored for Graph {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::graph::Ending;
     use crate::graph::tests::{first, impartial};
 
     fn second(parts: &[Node]) -> State {
