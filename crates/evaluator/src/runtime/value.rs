@@ -36,6 +36,8 @@ impl Kind {
     pub(crate) const MOVE: Self = Self(12);
     /// One item: the points.
     pub(crate) const SCORE: Self = Self(13);
+    /// A named tuple: the name of its class, and then its fields.
+    pub(crate) const RECORD: Self = Self(14);
     /// A dict, and which of its keys, values or items.
     pub(crate) const VIEW: Self = Self(16);
     /// Laid out in `iteration.rs`.
