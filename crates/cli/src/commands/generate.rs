@@ -1,17 +1,17 @@
 mod kattis;
+mod layout;
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{bail, ensure};
-use boyi_engine::{OpenSubject, Suite, Test, counted, test_suite};
-use clap::{Args, ValueEnum};
+use anyhow::ensure;
+use boyi_engine::{OpenSubject, Suite, counted, test_suite};
+use clap::Args;
 use serde_json::json;
 
-use self::kattis::{Judging, Package, Programs, Sources};
+use self::kattis::Sources;
+use self::layout::{Folder, Layout, Written};
 use crate::exit::{self, OverBudget, Status};
-use crate::files::{self, Existing};
 use crate::game::GameArgs;
 use crate::program::HuntArgs;
 use crate::progress::Progress;
@@ -47,68 +47,12 @@ pub(crate) struct Generate {
     json: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Layout {
-    /// NAME.in and NAME.out
-    Oj,
-    /// A whole problem package, with NAME.in and NAME.ans in data/sample/ and data/secret/
-    Kattis,
-    /// tests/01 and tests/01.a
-    Polygon,
-}
-
-impl Layout {
-    /// The input and the answer file of the `nth` test, within the output folder.
-    fn paths(self, nth: usize, test: &Test) -> [String; 2] {
-        let name = format!("{nth:02}-{}", test.kind);
-        match self {
-            Self::Oj => [format!("{name}.in"), format!("{name}.out")],
-            Self::Kattis => ["in", "ans"].map(|end| {
-                format!("{}/{name}.{end}", self.folders()[usize::from(test.kind != "sample")])
-            }),
-            Self::Polygon => [format!("tests/{nth:02}"), format!("tests/{nth:02}.a")],
-        }
-    }
-
-    fn folders(self) -> &'static [&'static str] {
-        match self {
-            Self::Oj => &[""],
-            Self::Kattis => &["data/sample", "data/secret"],
-            Self::Polygon => &["tests"],
-        }
-    }
-
-    /// The files of tests that `out` already holds.
-    fn existing_tests(self, out: &Path) -> BTreeSet<PathBuf> {
-        let entries =
-            self.folders().iter().filter_map(|folder| out.join(folder).read_dir().ok()).flatten();
-        let is_test = |path: &PathBuf| match (self, path.extension()) {
-            (Self::Polygon, _) => true,
-            (_, extension) => {
-                extension.is_some_and(|end| end == "in" || end == "out" || end == "ans")
-            }
-        };
-        entries.flatten().map(|entry| entry.path()).filter(is_test).collect()
-    }
-}
-
 impl Generate {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         boyi_programs::clean_up_on_signals()?;
         let setup = Setup::new(&self.game, &self.hunt)?;
         let (game, statement) = (&setup.game, &setup.statement);
-        ensure!(
-            self.out.is_dir() || !self.out.exists(),
-            "--out {} is not a folder",
-            self.out.display()
-        );
-        let mut existing = self.layout.existing_tests(&self.out);
-        if let Some(test) = existing.first().filter(|_| !self.force) {
-            bail!(
-                "{} already exists. Choose another folder, or pass --force to overwrite.",
-                test.display()
-            );
-        }
+        let folder = Folder::open(&self.out, self.layout, self.force)?;
         let contestants = self
             .kill
             .iter()
@@ -132,75 +76,35 @@ impl Generate {
             test_suite(&**game, statement, &programs, &options)?
         };
         ensure!(!suite.tests.is_empty(), OverBudget(suite.notes.join("\n")));
-        let overwriting = if self.force { Existing::Replace } else { Existing::Keep };
-        let mut package = Package::default();
-        if let Layout::Kattis = self.layout {
-            let sources = Sources {
-                game,
-                statement,
-                python: &self.game.python,
-                programs: Programs {
-                    accepted: (self.hunt.against.as_deref())
-                        .zip(reference.as_ref().map(|program| program as &dyn OpenSubject)),
-                    wrong: self
-                        .kill
-                        .iter()
-                        .zip(&programs)
-                        .map(|(path, p)| (&**path, p.1))
-                        .collect(),
-                },
-                judging: match (game.judging(), &self.hunt.checker) {
-                    (boyi_engine::Judging::Comparison, None) => {
-                        Judging::Compare(self.hunt.options(None).comparison)
-                    }
-                    _ => Judging::Checker,
-                },
-                memory_limit: self.hunt.memory_limit,
-            };
-            package = Package::new(&sources, &mut suite)?;
-            suite.notes.extend(package.make_room(&self.out, overwriting)?);
-        }
-        let paths: Vec<_> =
-            (1..).zip(&suite.tests).map(|(nth, test)| self.layout.paths(nth, test)).collect();
-        self.write(&suite, &paths, overwriting)?;
-        package.write(&self.out, overwriting)?;
-        existing.retain(|old| paths.iter().flatten().all(|new| *old != self.out.join(new)));
-        suite.notes.extend(
-            existing.iter().map(|old| {
-                format!("{} is left from before, and is not of this set.", old.display())
-            }),
-        );
+        let accepted = reference.as_ref().map(|program| program as &dyn OpenSubject);
+        let sources = Sources {
+            game,
+            statement,
+            python: &self.game.python,
+            accepted: self.hunt.against.as_deref().zip(accepted),
+            wrong: self.kill.iter().zip(&programs).map(|(path, p)| (&**path, p.1)).collect(),
+            comparison: self.hunt.options(None).comparison,
+            checker: self.hunt.checker.as_deref(),
+            time_limit: std::time::Duration::from_secs_f64(
+                statement.limits().seconds.unwrap_or(2.0),
+            ),
+            memory_limit: self.hunt.memory_limit,
+        };
+        let Written { tests, others, notes } = folder.write(&mut suite, &sources)?;
+        suite.notes.extend(notes);
         exit::print(&if self.json {
-            summary_json(statement.name(), &suite, &paths, &package.paths())
+            summary_json(statement.name(), &suite, &tests, &others)
         } else {
-            self.summary(&suite, &paths, &package.paths())?
+            self.summary(&suite, &tests, &others)?
         })?;
         Ok(Status::Done)
-    }
-
-    fn write(
-        &self,
-        suite: &Suite,
-        paths: &[[String; 2]],
-        existing: Existing,
-    ) -> anyhow::Result<()> {
-        self.layout
-            .folders()
-            .iter()
-            .try_for_each(|folder| files::create_folder(&self.out.join(folder)))?;
-        paths.iter().flatten().try_for_each(|path| files::check_writable(&self.out.join(path)))?;
-        for (test, [input, output]) in suite.tests.iter().zip(paths) {
-            files::write(&self.out.join(input), test.input.as_bytes(), existing)?;
-            files::write(&self.out.join(output), test.output.as_bytes(), existing)?;
-        }
-        Ok(())
     }
 
     fn summary(
         &self,
         suite: &Suite,
         paths: &[[String; 2]],
-        others: &[&str],
+        others: &[String],
     ) -> anyhow::Result<String> {
         let mut text = format!(
             "Wrote {} to {} (seed {}).\n",
@@ -233,7 +137,7 @@ impl Generate {
     }
 }
 
-fn summary_json(game: &str, suite: &Suite, paths: &[[String; 2]], others: &[&str]) -> String {
+fn summary_json(game: &str, suite: &Suite, paths: &[[String; 2]], others: &[String]) -> String {
     let tests = suite.tests.iter().zip(paths).map(|(test, [input, output])| {
         json!({"input": input, "output": output, "kind": test.kind, "cases": test.cases, "oracle": test.oracle.name(), "refutes": test.refutes})
     });

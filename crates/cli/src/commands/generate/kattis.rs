@@ -1,148 +1,121 @@
-//! What a Kattis package holds besides its tests, in the legacy version of the format.
+//! What a Kattis package holds besides its tests.
 
+mod configuration;
 mod samples;
 mod statement;
 mod submissions;
-mod validator;
+mod validators;
 
 use std::path::Path;
+use std::time::Duration;
 
-use boyi_engine::{Comparison, Statement, Suite};
+use boyi_engine::{Comparison, Judging, OpenSubject, Statement, Suite};
 
-pub(super) use self::submissions::Programs;
-use crate::files::{self, Existing};
+use crate::files::Existing;
 use crate::game::{Game, PythonArg};
 
-const VALIDATOR: &str = "input_validators/validate.py";
-const STATEMENT: &str = "problem_statement/problem.en.tex";
-/// The judge's limit on output unless a package sets another, in MiB.
-const USUAL_OUTPUT_MIB: usize = 8;
-
-/// How the judge must decide whether an output is right.
-#[derive(Clone, Copy)]
-pub(super) enum Judging {
-    Compare(Comparison),
-    Checker,
+/// A version of the problem package format.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Version {
+    Legacy,
+    /// `2025-09`
+    Of2025,
 }
+
+/// A program's source, and the program built from it.
+type Submission<'a> = (&'a Path, &'a dyn OpenSubject);
 
 /// What a package is made from.
 pub(super) struct Sources<'a> {
     pub(super) game: &'a Game,
     pub(super) statement: &'a Statement,
     pub(super) python: &'a PythonArg,
-    pub(super) programs: Programs<'a>,
-    pub(super) judging: Judging,
-    /// The limit on memory under which the programs were judged, in bytes.
+    pub(super) accepted: Option<Submission<'a>>,
+    pub(super) wrong: Vec<Submission<'a>>,
+    /// How outputs are compared, unless a checker judges them.
+    pub(super) comparison: Comparison,
+    /// The source of a testlib checker.
+    pub(super) checker: Option<&'a Path>,
+    /// The limits under which the programs were judged; the memory is in bytes.
+    pub(super) time_limit: Duration,
     pub(super) memory_limit: u64,
 }
 
-struct File {
-    path: String,
-    contents: Vec<u8>,
-    /// Whether the setter is meant to edit it, so that even `--force` keeps it.
-    is_the_setters: bool,
+impl Sources<'_> {
+    fn has_checker(&self) -> bool {
+        self.checker.is_some() || !matches!(self.game.judging(), Judging::Comparison)
+    }
+
+    fn name(&self) -> String {
+        let name = Path::new(self.statement.name()).file_stem().unwrap_or_default();
+        name.to_string_lossy().into_owned()
+    }
 }
 
-/// The files of a package, but for its tests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Generated,
+    /// Generated, and executable.
+    Script,
+    /// The setter is meant to edit it, so even `--force` keeps it.
+    Outline,
+}
+
+pub(super) struct PackageFile {
+    pub(super) path: String,
+    pub(super) text: String,
+    pub(super) role: Role,
+}
+
+/// The files of a package but for its tests, and notes on what it lacks.
 #[derive(Default)]
 pub(super) struct Package {
-    files: Vec<File>,
+    pub(super) files: Vec<PackageFile>,
+    pub(super) notes: Vec<String>,
 }
 
 impl Package {
-    /// Gives `suite` short samples if it has none, and notes what the package lacks.
-    pub(super) fn new(sources: &Sources, suite: &mut Suite) -> anyhow::Result<Self> {
-        let Sources { game, statement, judging, .. } = *sources;
-        let made_samples = samples::add_if_none(&**game, statement, suite)?;
-        let comparison = if let Judging::Compare(by) = judging { Some(by) } else { None };
-        let submissions =
-            submissions::sort(&sources.programs, statement, comparison, suite, made_samples)?;
-        let (validator, lack) = validator::write(game, statement, sources.python, suite)?;
-        suite.notes.extend(lack);
-        suite.notes.extend(match judging {
-            Judging::Compare(_) => None,
-            Judging::Checker => Some("The package lacks an output validator, since more than one output is right. Write one in output_validators/: it is called as `validator INPUT ANSWER FEEDBACK_DIR < OUTPUT`, and exits 42 to accept and 43 to reject.".to_owned()),
-        });
-        let name = Path::new(statement.name()).file_stem().unwrap_or_default().to_string_lossy();
-        let needs_memory_limit = submissions.iter().any(|program| program.exceeds_memory);
-        let memory_limit = needs_memory_limit.then_some(sources.memory_limit);
+    /// Gives `suite` short samples if it has none.
+    pub(super) fn new(
+        version: Version,
+        sources: &Sources,
+        suite: &mut Suite,
+    ) -> anyhow::Result<Self> {
+        let new_samples = samples::add_if_none(&**sources.game, sources.statement, suite)?;
         let mut package = Self::default();
-        package.add("problem.yaml", configuration(&name, judging, memory_limit, suite), true);
-        package.add(STATEMENT, statement::outline(&name, statement), true);
-        package.add(VALIDATOR, validator, false);
-        for submission in submissions {
-            package.add(&submission.path, submission.source, false);
-        }
+        package.add_configuration(version, sources, suite);
+        let folder = if version == Version::Legacy { "problem_statement" } else { "statement" };
+        let outline = statement::outline(version, &sources.name(), sources.statement);
+        package.add(format!("{folder}/problem.en.tex"), outline, Role::Outline);
+        package.add_input_validator(sources, suite)?;
+        package.add_output_validator(version, sources, suite)?;
+        package.add_submissions(version, sources, suite, new_samples)?;
         Ok(package)
     }
 
-    fn add(&mut self, path: &str, contents: impl Into<Vec<u8>>, is_the_setters: bool) {
-        self.files.push(File { path: path.to_owned(), contents: contents.into(), is_the_setters });
+    fn add(&mut self, path: impl Into<String>, text: impl Into<String>, role: Role) {
+        self.files.push(PackageFile { path: path.into(), text: text.into(), role });
     }
 
-    /// Leaves out the files that must not replace what `out` holds, and returns notes on `out`.
-    pub(super) fn make_room(
-        &mut self,
-        out: &Path,
-        existing: Existing,
-    ) -> anyhow::Result<Vec<String>> {
-        let mut notes = Vec::new();
-        self.files.retain(|file| {
-            let path = out.join(&file.path);
-            let is_kept = path.exists() && (file.is_the_setters || existing == Existing::Keep);
-            if is_kept && std::fs::read(&path).ok().as_ref() != Some(&file.contents) {
-                notes.push(format!(
-                    "{} is kept as it was. Remove it to get a new one.",
-                    path.display()
-                ));
-            }
-            !is_kept
-        });
-        for path in self.files.iter().map(|file| out.join(&file.path)) {
-            files::create_folder(path.parent().unwrap_or(out))?;
-            files::check_writable(&path)?;
-        }
-        let folder = out.canonicalize().unwrap_or_else(|_| out.to_owned());
+    /// Leaves out the files that must not replace what `out` holds.
+    pub(super) fn spare_files_in(&mut self, out: &Path, existing: Existing) {
+        let folder = std::path::absolute(out).unwrap_or_else(|_| out.to_owned());
         let folder = folder.file_name().unwrap_or_default().to_string_lossy();
-        if !folder.chars().all(|letter| letter.is_ascii_lowercase() || letter.is_ascii_digit()) {
-            notes.push(format!(
+        let is_legal = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
+        if !self.files.is_empty() && !folder.chars().all(is_legal) {
+            self.notes.push(format!(
                 "Rename the folder `{folder}`: the name of a Kattis package holds only a-z and 0-9."
             ));
         }
-        Ok(notes)
+        self.files.retain(|file| {
+            let path = out.join(&file.path);
+            let is_kept =
+                path.exists() && (file.role == Role::Outline || existing == Existing::Keep);
+            if is_kept && std::fs::read_to_string(&path).ok().as_ref() != Some(&file.text) {
+                let path = path.display();
+                self.notes.push(format!("{path} is kept as it was. Remove it to get a new one."));
+            }
+            !is_kept
+        });
     }
-
-    pub(super) fn write(&self, out: &Path, existing: Existing) -> anyhow::Result<()> {
-        (self.files.iter())
-            .try_for_each(|file| files::write(&out.join(&file.path), &file.contents, existing))
-    }
-
-    /// The files to be written, within the output folder.
-    pub(super) fn paths(&self) -> Vec<&str> {
-        self.files.iter().map(|file| file.path.as_str()).collect()
-    }
-}
-
-/// The text of `problem.yaml`.
-fn configuration(name: &str, judging: Judging, memory_limit: Option<u64>, suite: &Suite) -> String {
-    // A string of JSON is one of YAML too, if it holds none of the controls that YAML forbids.
-    let name = serde_json::Value::from(name.replace(char::is_control, " "));
-    let mut text = format!("# Add author, source, license and uuid.\nname: {name}\n");
-    text += match judging {
-        Judging::Compare(Comparison::IgnoreCase) => "",
-        Judging::Compare(Comparison::Strict) => {
-            "validator_flags: case_sensitive space_change_sensitive\n"
-        }
-        Judging::Compare(_) => "validator_flags: case_sensitive\n",
-        Judging::Checker => "validation: custom\n",
-    };
-    // The judge wants room for twice the longest answer.
-    let longest = suite.tests.iter().map(|test| test.output.len()).max().unwrap_or(0);
-    let output = Some((2 * longest).div_ceil(1 << 20)).filter(|&mib| mib > USUAL_OUTPUT_MIB);
-    if memory_limit.is_some() || output.is_some() {
-        text += "limits:\n";
-        text.extend(memory_limit.map(|bytes| format!("  memory: {}\n", bytes >> 20)));
-        text.extend(output.map(|mib| format!("  output: {mib}\n")));
-    }
-    text
 }

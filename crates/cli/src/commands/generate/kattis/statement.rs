@@ -2,10 +2,12 @@
 
 use boyi_engine::Statement;
 
+use super::Version;
+
 const CONDITIONS: [&str; 3] = ["the first player wins", "the second player wins", "it is a draw"];
 
 /// LaTeX with the input as declared and the words of the output.
-pub(super) fn outline(name: &str, statement: &Statement) -> String {
+pub(super) fn outline(version: Version, name: &str, statement: &Statement) -> String {
     let input: Vec<_> = statement.format().describe().iter().map(|line| escaped(line)).collect();
     let word =
         |(word, condition): (&String, _)| format!("\\texttt{{{}}} if {condition}", escaped(word));
@@ -16,10 +18,15 @@ pub(super) fn outline(name: &str, statement: &Statement) -> String {
     } else {
         format!("{each} a line with {}.", words.join(", or "))
     };
+    let section = |title: &str, text: &str| match version {
+        Version::Legacy => format!("\\section*{{{title}}}\n\n{text}\n"),
+        Version::Of2025 => format!("\\begin{{{title}}}\n{text}\n\\end{{{title}}}\n"),
+    };
     format!(
-        "\\problemname{{{}}}\n\n% Tell the rules of the game.\n\n\\section*{{Input}}\n\n{}\n\n\\section*{{Output}}\n\n{output}\n",
+        "\\problemname{{{}}}\n\n% Tell the rules of the game.\n\n{}\n{}",
         escaped(name),
-        input.join("\n\n")
+        section("Input", &input.join("\n\n")),
+        section("Output", &output)
     )
 }
 

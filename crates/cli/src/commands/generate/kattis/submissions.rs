@@ -2,128 +2,107 @@
 
 use std::path::Path;
 
-use anyhow::Context;
-use boyi_engine::{Comparison, OpenSubject, Statement, Suite, Test, Verdict};
+use boyi_engine::{Suite, Verdict};
 
-/// A program's source, and the program built from it.
-type Program<'a> = (&'a Path, &'a dyn OpenSubject);
+use super::{Package, Role, Sources, Submission, Version};
 
-pub(in crate::commands::generate) struct Programs<'a> {
-    pub(in crate::commands::generate) accepted: Option<Program<'a>>,
-    pub(in crate::commands::generate) wrong: Vec<Program<'a>>,
-}
-
-pub(super) struct Submission {
-    /// Where it goes in the package.
-    pub(super) path: String,
-    pub(super) source: Vec<u8>,
-    pub(super) exceeds_memory: bool,
-}
-
-/// Places each program, and notes in `suite` those that have no place. The first `new_tests` tests
-/// have not been run yet. There is no `comparison` where more than one output is right.
-pub(super) fn sort(
-    programs: &Programs,
-    statement: &Statement,
-    comparison: Option<Comparison>,
-    suite: &mut Suite,
-    new_tests: usize,
-) -> anyhow::Result<Vec<Submission>> {
-    let judge = Judge { statement, comparison };
-    let mut submissions = Vec::new();
-    if let Some(program) = programs.accepted {
-        place(&mut submissions, "accepted", program.0, false)?;
-        if let Some((nth, verdict)) = judge.first_failure(program, &suite.tests, |_| true)? {
-            suite.notes.push(format!(
-                "{} ends in {} on test {}, so the judge will not accept it. Put a right and fast program in submissions/accepted/.",
-                program.0.display(), verdict.name(), nth + 1
-            ));
-        }
-    } else {
-        suite.notes.push(
-            "The package lacks an accepted submission. Pass --against, or put a right program in submissions/accepted/."
-                .to_owned(),
-        );
-    }
-    for &program in &programs.wrong {
-        let name = program.0.display().to_string();
-        let may_fail = |nth: usize| nth < new_tests || suite.tests[nth].refutes.contains(&name);
-        let failure = judge.first_failure(program, &suite.tests, may_fail)?;
-        if let Some((nth, _)) =
-            failure.filter(|&(nth, _)| !suite.tests[nth].refutes.contains(&name))
-        {
-            suite.tests[nth].refutes.push(name.clone());
-            suite.survivors.retain(|survivor| *survivor != name);
-        }
-        let verdict = failure.map(|(_, verdict)| verdict);
-        let folder = match verdict {
-            Some(Verdict::WrongAnswer) => "wrong_answer",
-            Some(Verdict::TimeLimit) => "time_limit_exceeded",
-            // The judge refuses the memory, and the program then crashes.
-            Some(Verdict::RuntimeError | Verdict::MemoryLimit) => "run_time_error",
-            _ => {
-                let why = verdict.map_or("no test refutes it".to_owned(), |verdict| {
-                    format!("the format has no folder for {}", verdict.name())
-                });
-                suite.notes.push(format!("{name} is not among the submissions, since {why}."));
-                continue;
+impl Package {
+    /// Places each program, or notes why it has no place. The first `new_tests` tests have not been
+    /// run yet, so `suite` learns here which programs they refute.
+    pub(super) fn add_submissions(
+        &mut self,
+        version: Version,
+        sources: &Sources,
+        suite: &mut Suite,
+        new_tests: usize,
+    ) -> anyhow::Result<()> {
+        if let Some(program) = sources.accepted {
+            self.place("accepted", program.0)?;
+            if let Some((nth, verdict)) = failures(sources, program, suite, usize::MAX)?.first() {
+                self.notes.push(format!(
+                    "{} ends in {} on test {}, so the judge will not accept it. Put a right and fast program in submissions/accepted/.",
+                    program.0.display(), verdict.name(), nth + 1
+                ));
             }
-        };
-        place(&mut submissions, folder, program.0, verdict == Some(Verdict::MemoryLimit))?;
+        } else {
+            self.notes.push(
+                "The package lacks an accepted submission. Pass --against, or put a right program in submissions/accepted/."
+                    .to_owned(),
+            );
+        }
+        for &program in &sources.wrong {
+            let name = program.0.display().to_string();
+            let failures = failures(sources, program, suite, new_tests)?;
+            for &(nth, _) in &failures {
+                if !suite.tests[nth].refutes.contains(&name) {
+                    suite.tests[nth].refutes.push(name.clone());
+                    suite.survivors.retain(|survivor| *survivor != name);
+                }
+            }
+            let verdicts: Vec<_> = failures.into_iter().map(|(_, verdict)| verdict).collect();
+            match folder_for(version, &verdicts) {
+                Ok(folder) => self.place(folder, program.0)?,
+                Err(why) => {
+                    self.notes.push(format!("{name} is not among the submissions, since {why}."))
+                }
+            }
+        }
+        Ok(())
     }
-    Ok(submissions)
+
+    fn place(&mut self, verdict: &str, source: &Path) -> anyhow::Result<()> {
+        let text = std::fs::read_to_string(source)?;
+        let name = source.file_name().unwrap_or_default().to_string_lossy();
+        self.add(format!("submissions/{verdict}/{name}"), text, Role::Generated);
+        Ok(())
+    }
 }
 
-/// Adds the program at `source`, under a name that the format allows and no other program has.
-fn place(
-    submissions: &mut Vec<Submission>,
-    folder: &str,
-    source: &Path,
-    exceeds_memory: bool,
-) -> anyhow::Result<()> {
-    let allowed = |part: Option<&std::ffi::OsStr>| {
-        let part = part.unwrap_or_default().to_string_lossy();
-        part.trim_start_matches(['-', '.'])
-            .replace(|letter: char| !letter.is_ascii_alphanumeric() && !"_.-".contains(letter), "_")
+/// The legacy format looks at the first test that a program fails, and the later one at all.
+fn folder_for(version: Version, verdicts: &[Verdict]) -> Result<&'static str, String> {
+    let folder = |verdict: &Verdict| match verdict {
+        Verdict::WrongAnswer => Some("wrong_answer"),
+        Verdict::TimeLimit => Some("time_limit_exceeded"),
+        // The judge refuses the memory, and the program then crashes.
+        Verdict::RuntimeError | Verdict::MemoryLimit => Some("run_time_error"),
+        _ => None,
     };
-    let (stem, extension) = (allowed(source.file_stem()), allowed(source.extension()));
-    let path = (1..)
-        .map(|nth| if nth == 1 { String::new() } else { format!("_{nth}") })
-        .map(|suffix| format!("submissions/{folder}/{stem}{suffix}.{extension}"))
-        .find(|path| submissions.iter().all(|other| other.path != *path))
-        .expect("the numbers do not run out");
-    let source =
-        std::fs::read(source).with_context(|| format!("cannot read {}", source.display()))?;
-    submissions.push(Submission { path, source, exceeds_memory });
-    Ok(())
-}
-
-struct Judge<'a> {
-    statement: &'a Statement,
-    comparison: Option<Comparison>,
-}
-
-impl Judge<'_> {
-    /// The first test that the program fails, which is where the judge stops, and how it fails.
-    fn first_failure(
-        &self,
-        (source, program): Program,
-        tests: &[Test],
-        may_fail: impl Fn(usize) -> bool,
-    ) -> anyhow::Result<Option<(usize, Verdict)>> {
-        let mut subject = program.open()?;
-        for (nth, test) in tests.iter().enumerate().filter(|&(nth, _)| may_fail(nth)) {
-            let cases = self.statement.format().parse(&test.input)?;
-            let reply = subject.reply(self.statement, &cases)?;
-            let is_wrong = match self.comparison {
-                Some(comparison) => !comparison.accepts(&test.output, &reply.output),
-                None => test.refutes.contains(&source.display().to_string()),
-            };
-            let fault = reply.fault.map(|(verdict, _)| verdict);
-            if let Some(verdict) = fault.or(is_wrong.then_some(Verdict::WrongAnswer)) {
-                return Ok(Some((nth, verdict)));
-            }
+    let first = verdicts.first().ok_or("no test refutes it")?;
+    match version {
+        Version::Legacy => {
+            folder(first).ok_or_else(|| format!("the format has no folder for {}", first.name()))
         }
-        Ok(None)
+        Version::Of2025 => {
+            let is_always_the_same = verdicts.iter().all(|other| folder(other) == folder(first));
+            Ok(folder(first).filter(|_| is_always_the_same).unwrap_or("rejected"))
+        }
     }
+}
+
+/// The tests that a program fails, and how. After the first `unknown_tests`, only those that are
+/// known to refute it are run.
+fn failures(
+    sources: &Sources,
+    (source, program): Submission,
+    suite: &Suite,
+    unknown_tests: usize,
+) -> anyhow::Result<Vec<(usize, Verdict)>> {
+    let (name, statement) = (source.display().to_string(), sources.statement);
+    let mut subject = program.open()?;
+    let mut failures = Vec::new();
+    for (nth, test) in suite.tests.iter().enumerate() {
+        let is_refuted = test.refutes.contains(&name);
+        if nth >= unknown_tests && !is_refuted {
+            continue;
+        }
+        let reply = subject.reply(statement, &statement.format().parse(&test.input)?)?;
+        let is_wrong = match sources.has_checker() {
+            true => is_refuted,
+            false => !sources.comparison.accepts(&test.output, &reply.output),
+        };
+        let fault = reply.fault.map(|(verdict, _)| verdict);
+        let verdict = fault.or(is_wrong.then_some(Verdict::WrongAnswer));
+        failures.extend(verdict.map(|verdict| (nth, verdict)));
+    }
+    Ok(failures)
 }
