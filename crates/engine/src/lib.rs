@@ -18,6 +18,7 @@ mod explain;
 mod failure;
 mod finding;
 mod formula;
+mod halt;
 mod judge;
 mod judging;
 mod mistake;
@@ -57,6 +58,7 @@ pub use drivers::verify::{VerifyOptions, verify, verify_guess};
 pub use explain::{Explanation, Guide, LineEnd, Options, Rated};
 pub use failure::Failure;
 pub use formula::Formula;
+pub use halt::Halt;
 #[doc(hidden)]
 pub use judging::{GameEnd, Objection, Played, Tactics};
 pub use judging::{Judging, OutputChecker, Utterance};

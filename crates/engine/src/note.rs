@@ -15,3 +15,9 @@ pub enum Note {
         input: String,
     },
 }
+
+impl From<String> for Note {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}

@@ -13,6 +13,8 @@ use boyi_game::Outcome;
 pub enum Next {
     /// To the start of this legal case, with the opponent as its first player.
     Case(Case),
+    /// To the start of this legal case, with the same player to move again.
+    Again(Case),
     /// To the end of the game, with this outcome for the mover.
     End(Outcome),
     /// To a position that no legal case starts from.
@@ -48,7 +50,7 @@ impl Ply {
     /// The case, and then the cases that its moves lead to.
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         let next = self.next.iter().filter_map(|next| match next {
-            Next::Case(case) => Some(case),
+            Next::Case(case) | Next::Again(case) => Some(case),
             Next::End(_) | Next::Other => None,
         });
         [&self.case].into_iter().chain(next)
@@ -59,6 +61,7 @@ impl Ply {
         let claim = claims.next()??;
         let worth = |next: &Next| match next {
             Next::Case(_) => claims.next()?.map(Outcome::reversed),
+            Next::Again(_) => claims.next()?,
             Next::End(outcome) => Some(*outcome),
             Next::Other => None,
         };
@@ -74,6 +77,7 @@ impl Ply {
         let claim = claims.next()??;
         let worth = |(next, &gain): (&Next, &i128)| match next {
             Next::Case(_) => gain.checked_sub(claims.next()??),
+            Next::Again(_) => gain.checked_add(claims.next()??),
             Next::End(_) => Some(gain),
             Next::Other => None,
         };

@@ -5,6 +5,7 @@ use boyi_search::Meter;
 
 use crate::failure::Failure;
 use crate::formula::Formula;
+use crate::halt::Halt;
 use crate::judging::Judging;
 use crate::mistake::Mistake;
 use crate::rust_game::game::RustGame;
@@ -35,7 +36,9 @@ pub trait Problem: Sync {
     fn statement(&self) -> &Statement;
 
     /// What its formula is: [`Evidence::Formula`] if it is verified, else [`Evidence::Guess`].
-    fn formula_evidence(&self) -> Option<Evidence>;
+    fn formula_evidence(&self) -> Option<Evidence> {
+        None
+    }
 
     /// Fresh tables, for one thread.
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure>;
@@ -78,6 +81,11 @@ pub trait Problem: Sync {
     /// Tries briefly to prove the guess. It is asked before a guess is trusted beyond search.
     fn prove_formula(&self) -> Proof {
         Proof::Unknown
+    }
+
+    /// Tries to prove the guess, and gives up soon after `halt` is due.
+    fn prove_guess(&self, _halt: &Halt) -> Proof {
+        self.prove_formula()
     }
 
     /// The integers that stand in the rules, apart from the limits of the input.

@@ -42,10 +42,14 @@ pub trait Session: Send {
     fn search(&mut self, case: &Case, meter: &mut Meter) -> Result<Answer, Failure>;
 
     /// The answers by the formula or the guess.
-    fn formula(&mut self, cases: &[Case], meter: &mut Meter) -> Result<Vec<Answer>, Failure>;
+    fn formula(&mut self, _cases: &[Case], _meter: &mut Meter) -> Result<Vec<Answer>, Failure> {
+        Err(Failure::Unavailable("the problem has no formula".to_owned()))
+    }
 
     /// The Grundy value of the start.
-    fn grundy(&mut self, case: &Case, meter: &mut Meter) -> Result<Nimber, Failure>;
+    fn grundy(&mut self, _case: &Case, _meter: &mut Meter) -> Result<Nimber, Failure> {
+        Err(Failure::Unavailable("the game has no Grundy values".to_owned()))
+    }
 
     /// The first position of `case`; `None` if it cannot be given as data.
     fn start(
@@ -66,6 +70,17 @@ pub trait Session: Send {
         Err(Failure::Unavailable("the game is not a sum of parts".to_owned()))
     }
 
+    /// The parts that each move of one part leaves; `None` if it has more than `limit` moves.
+    fn part_moves(
+        &mut self,
+        _case: &Case,
+        _part: &Datum,
+        _limit: usize,
+        _meter: &mut Meter,
+    ) -> Result<Option<Vec<Vec<Datum>>>, Failure> {
+        Ok(None)
+    }
+
     /// Numbers that the author of the rules thinks the answer may depend on, each after its name.
     /// Every case has the same names, in the same order.
     fn features(
@@ -77,7 +92,9 @@ pub trait Session: Send {
     }
 
     /// Who wins, and how.
-    fn explain(&mut self, case: &Case, meter: &mut Meter) -> Result<Explanation, Failure>;
+    fn explain(&mut self, _case: &Case, _meter: &mut Meter) -> Result<Explanation, Failure> {
+        Err(Failure::Unavailable("the game cannot be explained".to_owned()))
+    }
 
     /// Where each first move leads, or `None` if there are more than `limit` or it cannot be told.
     /// With no move at all, there is one [`Next::End`].

@@ -1,0 +1,42 @@
+//! When work that may be long must end.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// A deadline that another thread can bring forward. Its clones share one switch.
+#[derive(Clone, Debug, Default)]
+pub struct Halt {
+    deadline: Option<Instant>,
+    is_called: Arc<AtomicBool>,
+}
+
+impl Halt {
+    /// Due at `deadline`, or with none only when it is called.
+    pub fn at(deadline: Option<Instant>) -> Self {
+        Self { deadline, is_called: Arc::default() }
+    }
+
+    /// Due once `time` has passed from now.
+    pub fn after(time: Duration) -> Self {
+        Self::at(Instant::now().checked_add(time))
+    }
+
+    /// Makes it due now.
+    pub fn call(&self) {
+        self.is_called.store(true, Relaxed);
+    }
+
+    /// Whether the work must end.
+    pub fn is_due(&self) -> bool {
+        self.time_left().is_some_and(|left| left.is_zero())
+    }
+
+    /// The time until it is due; `None` if it has no deadline and has not been called.
+    pub fn time_left(&self) -> Option<Duration> {
+        if self.is_called.load(Relaxed) {
+            return Some(Duration::ZERO);
+        }
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+}
