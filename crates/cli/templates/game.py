@@ -2,12 +2,16 @@
 
 Change this into your problem. Then, with this file as GAME:
     boyi table GAME          who wins the small cases
+    boyi play GAME           play an input against perfect play
     boyi guess GAME          look for a formula
-    boyi verify GAME         hold `guess` against search
+    boyi prove GAME          prove `guess` for every input
     boyi hack GAME sol.cpp   find an input that breaks a program
 """
 
 from boyi import *
+
+# The judge's limits, in seconds and MiB. If it takes "yes" for "YES", add `ignore_case = True`.
+limits(time=2, memory=256)
 
 # The input, line by line. Leave out `tests` if there is one case. A bound may be a string such as
 # "n - 1". There are also Ints("n", 1, 100), Str("n", "ab"), Rows("n", x=Int(1, 9)),
@@ -28,7 +32,7 @@ def start(n):
 
 
 def moves(p, k):
-    """Each position one move from p. A move may also be Sum([parts]), WIN, LOSE or DRAW."""
+    """Each position one move from p. Or: Sum([parts]), Again(position), WIN, LOSE, DRAW."""
     return [p - take for take in range(1, min(p, k) + 1)]
 
 

@@ -14,6 +14,7 @@ mod heaps;
 mod interactive;
 mod list;
 mod misbehaviour;
+mod new;
 mod prove;
 mod reading;
 mod rules_fields;
