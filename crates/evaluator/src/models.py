@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 # Stands for an argument that was not given, and is told from any other by `is`.
-ABSENT: Any = []
+ABSENT: Any = ["absent"]
 
 
 def iter_(items: Any, /) -> Iterator[Any]:

@@ -1,7 +1,9 @@
 //! What a rules file declares, and the input format that it comes to.
 
+use std::collections::BTreeMap;
+
 use boyi_cases::{Format, FormatError, Tests};
-use boyi_engine::Judging;
+use boyi_engine::{JudgeLimits, Judging};
 use boyi_search::graph::Play;
 use serde::Deserialize;
 
@@ -27,7 +29,22 @@ pub(crate) struct Declaration {
     /// Whether the answer asks for the value or the winning moves of the start.
     pub(crate) needs_start: bool,
     pub(crate) samples: Vec<SampleDeclaration>,
-    has_checker: bool,
+    pub(crate) has_checker: bool,
+    /// Whether the checker asks for a result of search.
+    pub(crate) checker_searches: bool,
+    /// Whether `moves` changes something that it reads, such as a dict of results.
+    pub(crate) has_memo: bool,
+    pub(crate) start_sets_globals: bool,
+    pub(crate) ignore_case: Option<bool>,
+    limits: Limits,
+    /// The text of each module beside the file that it imports.
+    pub(crate) neighbours: Vec<String>,
+    /// The integers in `start`, `moves`, `output` and all that they use, in ascending order.
+    pub(crate) constants: Vec<Number>,
+    /// The parameters of those of `start`, `moves` and `features` that the file has.
+    pub(crate) parameters: BTreeMap<String, Vec<String>>,
+    /// The global names that the file binds to anything but boyi's own.
+    pub(crate) own_names: Vec<String>,
     interactive: Option<Interactive>,
     /// What is legal in the file, but unlikely to be meant.
     pub(crate) slips: Vec<String>,
@@ -41,6 +58,12 @@ pub(crate) struct SampleDeclaration {
     pub(crate) input: String,
     pub(crate) output: String,
     pub(crate) place: Place,
+}
+
+#[derive(Deserialize)]
+struct Limits {
+    seconds: Option<f64>,
+    mib: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -78,6 +101,10 @@ impl Declaration {
             None if self.has_checker => Judging::Checker,
             None => Judging::Comparison,
         }
+    }
+
+    pub(crate) fn limits(&self) -> JudgeLimits {
+        JudgeLimits { seconds: self.limits.seconds, mib: self.limits.mib }
     }
 
     pub(crate) fn assumes_case_cap(&self) -> bool {

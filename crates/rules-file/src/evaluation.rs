@@ -3,26 +3,38 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use boyi_engine::Failure;
 use boyi_evaluator::Obstacle;
 use boyi_syntax::tree::Program;
 
 /// CPython's search is called slow after this many steps, which take about a second.
 const SLOW_STEPS: u64 = 50_000_000;
 
+/// The name of each file on which the evaluator and Python have differed, and how they did.
+static DIFFERENCES: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
+
+/// Whether the evaluator and Python have differed on some file. Everything that was asked of that
+/// file must then be asked again: once it is loaded anew, Python alone searches it.
+pub fn evaluator_has_differed() -> bool {
+    DIFFERENCES.lock().is_ok_and(|differences| !differences.is_empty())
+}
+
 /// What all the sessions of a file share.
 #[derive(Default)]
 pub(crate) struct Evaluation {
     /// The file's functions; `None` if Python could not hand them over.
     pub(crate) program: OnceLock<Option<Arc<Program>>>,
+    name: String,
     is_off: AtomicBool,
     difference: OnceLock<String>,
+    /// One that was found when the file was loaded before.
+    earlier_difference: Option<String>,
     /// Each reason for which a search went to CPython, and the steps that it took there.
     obstacles: Mutex<Vec<(Obstacle, u64)>>,
     has_run: AtomicBool,
 }
 
 /// How the searches of a file have been run so far.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct EvaluatorUse {
     /// Whether the evaluator has done a whole search.
@@ -34,6 +46,25 @@ pub struct EvaluatorUse {
 }
 
 impl Evaluation {
+    pub(crate) fn new(name: &str) -> Self {
+        let earlier_difference = DIFFERENCES.lock().ok().and_then(|differences| {
+            differences.iter().find(|(file, _)| file == name).map(|(_, how)| how.clone())
+        });
+        let is_off = earlier_difference.is_some().into();
+        Self { name: name.to_owned(), is_off, earlier_difference, ..Self::default() }
+    }
+
+    /// `result`, unless a difference has put in doubt all that the file has answered so far.
+    pub(crate) fn vouch_for<T>(&self, result: Result<T, Failure>) -> Result<T, Failure> {
+        match self.difference.get() {
+            Some(how) => Err(Failure::Broken(format!(
+                "boyi's evaluator and Python differ on {}: {how}. Add --no-native.",
+                self.name
+            ))),
+            None => result,
+        }
+    }
+
     pub(crate) fn is_off(&self) -> bool {
         self.is_off.load(Relaxed)
     }
@@ -44,6 +75,9 @@ impl Evaluation {
 
     pub(crate) fn record_difference(&self, difference: String) {
         self.turn_off();
+        if let Ok(mut differences) = DIFFERENCES.lock() {
+            differences.push((self.name.clone(), difference.clone()));
+        }
         self.difference.get_or_init(|| difference);
     }
 
@@ -77,12 +111,13 @@ impl Evaluation {
         }
     }
 
-    pub(crate) fn notes(&self, path: &str) -> Vec<String> {
-        let difference = self.difference.get().map(|difference| {
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let path = &self.name;
+        let difference = self.earlier_difference.as_ref().map(|difference| {
             format!(
-                "boyi's evaluator and Python differ on {path}: {difference}. Python took over from \
-                 there; to redo the earlier searches in it too, add --no-native. Unless the rules \
-                 depend on more than their parameters, this is a bug in boyi."
+                "boyi's evaluator and Python differ on {path}: {difference}. So everything was done \
+                 again in Python alone. Unless the rules depend on more than their parameters, this \
+                 is a bug in boyi."
             )
         });
         let obstacles = self.obstacles();

@@ -5,9 +5,9 @@
 
 mod automaton;
 mod checker;
-#[doc(hidden)]
 pub mod cross_check;
 mod declaration;
+mod descriptions;
 mod evaluation;
 mod field;
 mod inputs;
@@ -24,7 +24,6 @@ mod stand_alone;
 mod wire;
 mod worker;
 
-#[doc(hidden)]
-pub use evaluation::EvaluatorUse;
+pub use evaluation::{EvaluatorUse, evaluator_has_differed};
 pub use modules::API_MODULE;
 pub use rules_file::RulesFile;

@@ -68,10 +68,13 @@ impl Loaded {
         Self::of_source(name, source, python)
     }
 
-    /// The file as it would be with `more` at its end.
-    pub(crate) fn with_appended(&self, more: &str) -> Result<Self, Failure> {
-        let source = [self.source(), b"\n", more.as_bytes()].concat();
-        Self::of_source(self.load.path.clone(), source, &self.python)
+    /// Another text under the same name, which is run in the same way.
+    pub(crate) fn with_source(&self, source: Vec<u8>) -> Result<Self, Failure> {
+        let other = Self::of_source(self.load.path.clone(), source, &self.python)?;
+        if self.evaluation.is_off() {
+            other.evaluation.turn_off();
+        }
+        Ok(other)
     }
 
     pub(crate) fn of_source(
@@ -95,7 +98,9 @@ impl Loaded {
             return Err(in_file(&format_args!("no input is legal: field {flaw}")));
         }
         let statement = Statement::new(&name, format, declaration.words.clone())
-            .assuming_case_cap(declaration.assumes_case_cap());
+            .assuming_case_cap(declaration.assumes_case_cap())
+            .with_limits(declaration.limits())
+            .with_ignore_case(declaration.ignore_case);
         let samples = declaration.samples.iter().map(|sample| {
             let name = format!("the sample on line {}", sample.place.1);
             Sample::new(&statement, &name, &sample.input, &sample.output)
@@ -109,7 +114,7 @@ impl Loaded {
                 declaration.python.clone().into()
             },
             declaration,
-            evaluation: Evaluation::default(),
+            evaluation: Evaluation::new(&name),
             load,
             spare: Mutex::new(Some(worker)),
         })

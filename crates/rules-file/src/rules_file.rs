@@ -3,11 +3,12 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use boyi_cases::Case;
+use boyi_cases::{Case, Int};
 use boyi_engine::{Evidence, Failure, Judging, Problem, Proof, Sample, Session, Statement};
 use boyi_prove::{Allowance, Solver};
 use boyi_syntax::tree::Program;
 
+use crate::descriptions;
 use crate::evaluation::EvaluatorUse;
 use crate::loaded::Loaded;
 use crate::session::PythonSession;
@@ -35,13 +36,11 @@ impl RulesFile {
     }
 
     /// How its searches have been run so far.
-    #[doc(hidden)]
     pub fn evaluator_use(&self) -> EvaluatorUse {
         self.loaded.evaluation.usage()
     }
 
     /// The functions that the file calls `names`, and all that they reach, as a tree.
-    #[doc(hidden)]
     pub fn program(&self, names: &[&str]) -> Result<Program, Failure> {
         crate::program::program(&self.loaded, names)
     }
@@ -52,19 +51,37 @@ impl RulesFile {
     }
 
     /// Tries to prove that the file's `guess` is right for every legal input.
-    #[doc(hidden)]
     pub fn prove(
         &self,
         solver: &Solver,
         allowance: Allowance,
     ) -> Result<boyi_prove::Proof, Failure> {
-        crate::proving::prove(&self.loaded, solver, allowance)
+        self.loaded.evaluation.vouch_for(crate::proving::prove(&self.loaded, solver, allowance))
     }
 
     /// The file as it would be with the Python text `more` at its end.
-    #[doc(hidden)]
     pub fn with_appended(&self, more: &str) -> Result<Self, Failure> {
-        Ok(Self { loaded: self.loaded.with_appended(more)? })
+        let source = [self.loaded.source(), b"\n", more.as_bytes()].concat();
+        Ok(Self { loaded: self.loaded.with_source(source)? })
+    }
+
+    /// A text that changes with anything that the rules or the guess depend on.
+    pub fn fingerprint(&self) -> Result<String, Failure> {
+        let Loaded { declaration, statement, .. } = &self.loaded;
+        let source = String::from_utf8_lossy(self.loaded.source());
+        // The tree holds the values of globals, which the text alone may not decide.
+        let tree = self.program_json(&["start", "moves", "output", "valid", "guess", "claim"])?;
+        Ok(format!("{:?}", (source, &declaration.neighbours, statement, tree)))
+    }
+
+    /// The parameters of `start`, `moves` or `features`, if the file has that function.
+    pub fn parameters(&self, function: &str) -> Option<&[String]> {
+        self.loaded.declaration.parameters.get(function).map(Vec::as_slice)
+    }
+
+    /// The global names that the file binds, other than to what `from boyi import *` gives them.
+    pub fn own_names(&self) -> &[String] {
+        &self.loaded.declaration.own_names
     }
 }
 
@@ -92,7 +109,17 @@ impl Problem for RulesFile {
     fn notes(&self) -> Vec<String> {
         let name = self.loaded.statement.name();
         let slips = self.loaded.declaration.slips.iter().map(|slip| format!("{name}: {slip}"));
-        slips.chain(self.loaded.evaluation.notes(name)).collect()
+        slips.chain(self.loaded.evaluation.notes()).collect()
+    }
+
+    fn constants(&self) -> Vec<Int> {
+        self.loaded.declaration.constants.iter().map(|constant| constant.0).collect()
+    }
+
+    fn with_constants(&self, replacements: &[(Int, Int)]) -> Option<Box<dyn Problem>> {
+        Some(Box::new(Self {
+            loaded: descriptions::with_constants(&self.loaded, replacements).ok()?,
+        }))
     }
 
     fn prove_formula(&self) -> Proof {

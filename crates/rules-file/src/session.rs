@@ -1,22 +1,33 @@
 //! A rules file at work: each ability of a session, and the module that has it.
 
-use boyi_cases::Case;
+use boyi_cases::{Case, Int};
 use boyi_engine::ply::FirstMoves;
 use boyi_engine::{
-    Answer, Dialogue, Explanation, Failure, Judging, Next, Objection, Played, Session, Tactics,
+    Answer, Datum, Dialogue, Explanation, Failure, Judging, Objection, Played, Session,
+    StartPosition, Tactics,
 };
 use boyi_search::graph::Play;
 use boyi_search::{Meter, Nimber};
 
 use crate::loaded::Loaded;
 use crate::search::Searcher;
-use crate::{checker, inputs, output, play};
+use crate::{checker, descriptions, inputs, output, play};
 
 pub(crate) struct PythonSession<'a>(Searcher<'a>);
 
 impl<'a> PythonSession<'a> {
     pub(crate) fn new(file: &'a Loaded) -> Result<Self, Failure> {
         Searcher::new(file).map(Self)
+    }
+
+    /// Runs a task that may use the evaluator. Its result stands only if the audit has found no
+    /// difference, in this session or in any other.
+    fn audited<T>(
+        &mut self,
+        task: impl FnOnce(&mut Searcher<'a>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let result = task(&mut self.0);
+        self.0.file.evaluation.vouch_for(result)
     }
 
     /// Fails if `moves` lists only some moves, since search would then be wrong.
@@ -34,11 +45,13 @@ impl<'a> PythonSession<'a> {
 impl Session for PythonSession<'_> {
     fn search(&mut self, case: &Case, meter: &mut Meter) -> Result<Answer, Failure> {
         self.need_every_move()?;
-        let answer = output::answer(&mut self.0, case, meter)?;
-        if self.0.file.declaration.judging() == Judging::Checker {
-            checker::vet(&mut self.0, case, &answer, meter)?;
-        }
-        Ok(answer)
+        self.audited(|searcher| {
+            let answer = output::answer(searcher, case, meter)?;
+            if searcher.file.declaration.has_checker {
+                checker::vet(searcher, case, &answer, meter)?;
+            }
+            Ok(answer)
+        })
     }
 
     fn formula(&mut self, cases: &[Case], meter: &mut Meter) -> Result<Vec<Answer>, Failure> {
@@ -53,32 +66,37 @@ impl Session for PythonSession<'_> {
                 "{name} has no `start` to give the value of"
             )));
         }
-        self.0.grundy(case, meter)
+        self.audited(|searcher| searcher.grundy(case, meter))
+    }
+
+    fn start(&mut self, case: &Case, meter: &mut Meter) -> Result<Option<StartPosition>, Failure> {
+        descriptions::start(&mut self.0, case, meter)
+    }
+
+    fn part_moves(
+        &mut self,
+        case: &Case,
+        part: &Datum,
+        limit: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<Vec<Datum>>>, Failure> {
+        self.need_every_move()?;
+        descriptions::part_moves(&mut self.0, case, part, limit, meter)
+    }
+
+    fn features(&mut self, case: &Case, meter: &mut Meter) -> Result<Vec<(String, Int)>, Failure> {
+        descriptions::features(&mut self.0, case, meter)
     }
 
     fn explain(&mut self, case: &Case, meter: &mut Meter) -> Result<Explanation, Failure> {
         self.need_every_move()?;
-        if !output::rests_on_start(&mut self.0, case, meter)? {
+        if !self.audited(|searcher| output::rests_on_start(searcher, case, meter))? {
             return Err(Failure::Unavailable(
                 "`output` does not ask who wins from a start, so no one line of play explains this."
                     .to_owned(),
             ));
         }
-        self.0.explain(case, meter)
-    }
-
-    fn successors(
-        &mut self,
-        case: &Case,
-        limit: usize,
-        meter: &mut Meter,
-    ) -> Result<Option<Vec<Next>>, Failure> {
-        self.need_every_move()?;
-        if self.0.file.declaration.play() == Play::Score {
-            return Ok(None);
-        }
-        let moves = inputs::successors(&mut self.0, case, limit, false, meter)?;
-        Ok(moves.map(|moves| moves.into_iter().map(|(_, next)| next).collect()))
+        self.audited(|searcher| searcher.explain(case, meter))
     }
 
     fn first_moves(
@@ -107,7 +125,7 @@ impl Session for PythonSession<'_> {
         ignore_case: bool,
         meter: &mut Meter,
     ) -> Result<Option<Objection>, Failure> {
-        checker::check(&mut self.0, input, output, ignore_case, meter)
+        self.audited(|searcher| checker::check(searcher, input, output, ignore_case, meter))
     }
 
     fn play(
@@ -117,11 +135,11 @@ impl Session for PythonSession<'_> {
         dialogue: &mut dyn Dialogue,
         meter: &mut Meter,
     ) -> Result<Played, Failure> {
-        play::play(&mut self.0, case, tactics, dialogue, meter)
+        self.audited(|searcher| play::play(searcher, case, tactics, dialogue, meter))
     }
 
     fn is_valid(&mut self, case: &Case, meter: &mut Meter) -> Result<bool, Failure> {
-        inputs::is_valid(&mut self.0, case, meter)
+        self.audited(|searcher| inputs::is_valid(searcher, case, meter))
     }
 
     fn generate(
@@ -130,6 +148,6 @@ impl Session for PythonSession<'_> {
         size: u64,
         meter: &mut Meter,
     ) -> Result<Option<Result<Case, String>>, Failure> {
-        inputs::generate(&mut self.0, seed, size, meter)
+        self.audited(|searcher| inputs::generate(searcher, seed, size, meter))
     }
 }

@@ -36,10 +36,11 @@ impl<'a> Builder<'_, 'a> {
         self.declare_captured();
         (count..function.locals.len()).for_each(|slot| self.declare((level, slot)));
 
-        if function.is_cached && (function.is_generator || level > 0) {
-            return self.unsupported("a cache on an inner function or a generator");
+        if function.is_cached && level > 0 {
+            return self.unsupported("a cache on an inner function");
         }
-        if function.is_cached && streams.is_none() {
+        // The worker's cache keeps no generator either.
+        if function.is_cached && streams.is_none() && !function.is_generator {
             self.recall(count);
         }
         for slot in 0..function.locals.len() {

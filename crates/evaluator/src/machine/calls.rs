@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Event, Frame, Machine, WINDOW};
 use crate::code::{Op, Reg, Regs, RoutineId};
-use crate::runtime::compare::require_hashable;
+use crate::runtime::compare::{bools_as_integers, require_hashable};
 use crate::runtime::iteration::sequence;
 use crate::runtime::library::LIBRARY;
 use crate::runtime::value::{Kind, Value};
@@ -15,6 +15,9 @@ const DEEPEST: usize = 20_000;
 /// Where a generator resumes, while it runs and once it has ended.
 const RUNNING: Value = Value::int(-1);
 const EXHAUSTED: Value = Value::int(-2);
+
+/// In the cache, under arguments such as `(1, 1)` when the call was with `(True, 1)`.
+const TAKEN_BY_BOOLS: u64 = u64::MAX;
 
 /// Why `execute` has left its loop.
 #[derive(Clone, Copy)]
@@ -196,18 +199,41 @@ impl Machine {
         let number = (self.keys.exact_code(&mut self.heap, arguments)? >> 2) as usize;
         self.registers[self.base + usize::from(reg)] = Value::count(number);
         match self.cache.get(number) {
+            Some(&TAKEN_BY_BOOLS) => Err(Stop::SharedChange),
             Some(&known @ 1..) => self.shared(known - 1).map(|result| self.give_back(result)),
             _ => Ok(None),
         }
     }
 
-    fn remember(&mut self, reg: Reg, number: Reg) -> Result<()> {
-        let (result, number) = (self.register(reg), self.register(number).as_index());
-        let code = self.keys.exact_code(&mut self.heap, result)?;
+    /// CPython's cache holds `True` and `1` to be one key, and gives whichever result came first.
+    /// Search here may meet them in another order, so it stops if it meets both.
+    fn take_equal_key(&mut self, arguments: Value) -> Result<()> {
+        let with_integers = bools_as_integers(&mut self.heap, arguments, 0)?;
+        if with_integers == arguments {
+            return Ok(());
+        }
+        let number = (self.keys.exact_code(&mut self.heap, with_integers)? >> 2) as usize;
+        match std::mem::replace(self.cache_entry(number), TAKEN_BY_BOOLS) {
+            0 => Ok(()),
+            _ => Err(Stop::SharedChange),
+        }
+    }
+
+    fn cache_entry(&mut self, number: usize) -> &mut u64 {
         if self.cache.len() <= number {
             self.cache.resize(number + 1, 0);
         }
-        self.cache[number] = code + 1;
+        &mut self.cache[number]
+    }
+
+    fn remember(&mut self, reg: Reg, number: Reg) -> Result<()> {
+        let (result, number) = (self.register(reg), self.register(number).as_index());
+        let arguments = self.keys.decode(&mut self.heap, (number as u64) << 2 | 3)?;
+        self.take_equal_key(arguments)?;
+        let code = self.keys.exact_code(&mut self.heap, result)?;
+        if std::mem::replace(self.cache_entry(number), code + 1) == TAKEN_BY_BOOLS {
+            return Err(Stop::SharedChange);
+        }
         self.registers[self.base + usize::from(reg)] = self.shared(code)?;
         Ok(())
     }

@@ -140,6 +140,30 @@ pub(crate) fn require_hashable(heap: &Heap, value: Value) -> Result<()> {
     if value.is_int() { Ok(()) } else { object(heap, value, 0) }
 }
 
+/// A hashable value with 0 and 1 for its booleans, at every depth; itself, if it has none.
+pub(crate) fn bools_as_integers(heap: &mut Heap, value: Value, depth: u32) -> Result<Value> {
+    let kind = heap.kind(value);
+    if kind == Kind::BOOL {
+        return Ok(Value::int((value == Value::TRUE).into()));
+    }
+    if !matches!(kind, Kind::TUPLE | Kind::FROZEN_SET | Kind::RECORD) {
+        return Ok(value);
+    }
+    // A named tuple equals a plain one too, which is left to CPython.
+    require(kind != Kind::RECORD)?;
+    let (depth, mut result) = (heap.descend(heap.span(value).len(), depth)?, value);
+    for (index, address) in heap.span(value).enumerate() {
+        let item = bools_as_integers(heap, heap.word(address), depth)?;
+        if item != heap.word(address) {
+            if result == value {
+                result = heap.copy(kind, heap.span(value))?;
+            }
+            heap.items_mut(result)[index] = item;
+        }
+    }
+    Ok(result)
+}
+
 /// The order in which a set keeps hashable values. It agrees with `==`.
 #[inline]
 pub(crate) fn canonical(heap: &Heap, a: Value, b: Value) -> Result<Ordering> {

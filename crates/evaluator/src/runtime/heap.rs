@@ -182,6 +182,12 @@ impl Heap {
         }
     }
 
+    /// Whether it is a copy of an object that outlives a call in CPython: a constant of the module,
+    /// or a cached result.
+    pub(crate) fn is_shared(&self, object: Value) -> bool {
+        self.unlock(object) == Err(Stop::SharedChange)
+    }
+
     /// Forbids changes to every object that exists.
     pub(crate) fn raise_fence(&mut self) -> Result<()> {
         if self.clock == LATEST_BIRTH {

@@ -45,16 +45,7 @@ pub(crate) fn compare(heap: &mut Heap, op: CompareOp, a: Value, b: Value) -> Res
     match op {
         Eq | NotEq => Ok(equal(heap, a, b)? == (op == Eq)),
         In | NotIn => Ok(contains(heap, b, a)? == (op == In)),
-        Is | IsNot => {
-            // Whether two equal numbers or tuples are one object is CPython's own affair.
-            let is_unique = |x| {
-                matches!(
-                    heap.kind(x),
-                    Kind::NONE | Kind::BOOL | Kind::ENDING | Kind::LIST | Kind::SET | Kind::DICT
-                )
-            };
-            require(is_unique(a) || is_unique(b)).map(|()| (a == b) == (op == Is))
-        }
+        Is | IsNot => Ok(is_same_object(heap, a, b)? == (op == Is)),
         _ if heap.kind(a).is_set() && heap.kind(b).is_set() => {
             let (part, whole) = if matches!(op, Lt | LtE) { (a, b) } else { (b, a) };
             let spare = usize::from(matches!(op, Lt | Gt));
@@ -66,6 +57,21 @@ pub(crate) fn compare(heap: &mut Heap, op: CompareOp, a: Value, b: Value) -> Res
         Gt => Ok(order(heap, a, b)?.is_gt()),
         GtE => Ok(order(heap, a, b)?.is_ge()),
     }
+}
+
+fn is_same_object(heap: &Heap, a: Value, b: Value) -> Result<bool> {
+    let is_singleton = |x| matches!(heap.kind(x), Kind::NONE | Kind::BOOL | Kind::ENDING);
+    if is_singleton(a) || is_singleton(b) {
+        return Ok(a == b);
+    }
+    // Whether two equal numbers or tuples are one object is CPython's own affair.
+    let can_change = |x| matches!(heap.kind(x), Kind::LIST | Kind::SET | Kind::DICT);
+    require(can_change(a) || can_change(b))?;
+    // One object of CPython's may have two copies here, such as a list inside another constant.
+    if a != b && !a.is_int() && !b.is_int() && heap.is_shared(a) && heap.is_shared(b) {
+        require(heap.kind(a) != heap.kind(b) || !equal(heap, a, b)?)?;
+    }
+    Ok(a == b)
 }
 
 fn contains(heap: &mut Heap, container: Value, wanted: Value) -> Result<bool> {

@@ -2,6 +2,7 @@
 //!
 //! The sample is chosen by counts and never by the clock. Its cost is not charged to the search.
 
+use boyi_cases::Case;
 use boyi_evaluator::{Became, Evaluator, Halt, Listing};
 use boyi_search::graph::Turn;
 use boyi_search::{Budget, Meter};
@@ -19,6 +20,8 @@ const EVALUATOR_STEPS_PER_STEP: u64 = 25;
 const SLOWNESS: u64 = 40;
 /// What a request costs before any of the user's code runs.
 const REQUEST_STEPS: u64 = 6000;
+/// What CPython takes to read one number of a case, and to put it where the rules see it.
+const STEPS_PER_SENT_VALUE: u64 = 20;
 /// At least one call in so many of `start`, `valid` and `output` is a sample.
 const WIDEST_GAP: u64 = 2000;
 /// The most of a listing that a note shows.
@@ -58,6 +61,16 @@ impl Audit {
 
     pub(super) fn spend(&mut self, steps: u64) {
         self.spent += steps;
+    }
+
+    /// Pays for sending `case` to CPython, if there is the credit for that.
+    pub(super) fn pay_for_case(&mut self, evaluator_steps: u64, case: &Case) -> bool {
+        let steps = case.size().values() as u64 * STEPS_PER_SENT_VALUE;
+        let has_credit = steps + REQUEST_STEPS <= self.credit(evaluator_steps);
+        if has_credit {
+            self.spent += steps;
+        }
+        has_credit
     }
 
     /// Runs `work` in the evaluator, and pays for CPython to do the same. `None` if that costs too much.

@@ -33,13 +33,6 @@ pub(super) struct Native {
     pub(super) has_changeable_constants: bool,
 }
 
-fn can_change(constant: &Constant) -> bool {
-    match constant {
-        Constant::Tuple(items) => items.iter().any(can_change),
-        other => matches!(other, Constant::List(_) | Constant::Set(_) | Constant::Dict(_)),
-    }
-}
-
 impl Native {
     pub(super) fn new(file: &Loaded) -> Self {
         let declaration = &file.declaration;
@@ -64,14 +57,13 @@ impl Native {
             Some(Err(Halt::Declined(obstacle))) => (None, Some(obstacle)),
             _ => (None, None),
         };
-        let mut globals = program.flatten().into_iter().flat_map(|program| &program.globals);
         Self {
             evaluator,
             audit: Audit::default(),
             obstacle: None,
             lasting_obstacle,
             has_case: false,
-            has_changeable_constants: globals.any(|global| can_change(&global.value)),
+            has_changeable_constants: false,
         }
     }
 

@@ -1,70 +1,81 @@
-"""Lets a function under `functools.cache` recurse as deeply on every CPython.
+"""Stands in for `functools.cache` and `lru_cache` on the user's functions.
 
-From 3.12 on, recursion that passes through C code stops after some 3,000 calls whatever the
-recursion limit says, and the library's cache is C code. There an unbounded cache is made in Python.
+It differs from the library's in two ways. It never keeps an iterator, which its first reader would
+use up, so that a cached generator gives its moves every time. And it is written in Python, because
+from 3.12 on recursion through C code stops after some 3,000 calls whatever the recursion limit is.
 """
 
 from __future__ import annotations
 
 import functools
-import sys
+from collections import OrderedDict
 from typing import Any, Callable
 
 _library_lru_cache = functools.lru_cache
 _NAMED = object()
 
 
-def _unbounded(function: Callable[..., Any]) -> Any:
-    known: dict[Any, Any] = {}
-    calls = 0
+def _cached(function: Callable[..., Any], maxsize: int | None, typed: bool) -> Any:
+    known: Any = {} if maxsize is None else OrderedDict()
+    calls = misses = 0
 
     @functools.wraps(function)
     def cached(*given: Any, **named: Any) -> Any:
-        nonlocal calls
+        nonlocal calls, misses
         calls += 1
-        # The library's keys, under which a lone 1 is not a lone True.
-        if named:
-            key: Any = (*given, _NAMED, *named.items())
+        # The library's keys, under which (1, 1) is (True, 1), but a lone 1 is not a lone True.
+        if named or typed:
+            types = map(type, (*given, *named.values())) if typed else ()
+            key: Any = (*given, _NAMED, *named.items(), *types)
         else:
             key = given[0] if len(given) == 1 and type(given[0]) is int else given
         result = known.get(key, known)
         if result is known:
-            result = known[key] = function(*given, **named)
+            misses += 1
+            result = function(*given, **named)
+            if not hasattr(result, "__next__"):
+                known[key] = result
+                if maxsize is not None and len(known) > max(maxsize, 0):
+                    known.popitem(last=False)
+        elif maxsize:
+            known.move_to_end(key)
         return result
 
     def clear() -> None:
-        nonlocal calls
-        calls = 0
+        nonlocal calls, misses
+        calls = misses = 0
         known.clear()
 
-    empty = _library_lru_cache(maxsize=None)(function)
+    empty = _library_lru_cache(maxsize, typed)(function)
     vars(cached).update(
         cache_clear=clear,
         cache_parameters=empty.cache_parameters,
         cache_info=lambda: empty.cache_info()._replace(
-            hits=calls - len(known), misses=len(known), currsize=len(known)
+            hits=calls - misses, misses=misses, currsize=len(known)
         ),
     )
     return cached
 
 
+_CACHED_CODE = _cached(len, None, False).__code__
+
+
 def is_cache(value: Any) -> bool:
-    """Whether `value` is a function under `functools.cache` or `lru_cache`."""
-    return _maker(value) in _CACHES
+    """Whether `value` is one of the user's functions under a cache."""
+    return getattr(value, "__code__", None) is _CACHED_CODE
 
 
-def _maker(value: Any) -> Any:
-    return getattr(value, "__code__", None) or type(value)
+def uncached(value: Any) -> Any:
+    """The function under a cache, or else `value` itself."""
+    return value.__wrapped__ if is_cache(value) else value
 
 
-_CACHES = _maker(_library_lru_cache(maxsize=None)(_maker)), _maker(_unbounded(_maker))
+def install(is_users: Callable[[Any], bool]) -> None:
+    @functools.wraps(_library_lru_cache)
+    def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
+        if callable(maxsize):
+            return lru_cache(128, typed)(maxsize)
+        library = _library_lru_cache(maxsize, typed)
+        return lambda f: _cached(f, maxsize, typed) if is_users(f) else library(f)
 
-
-@functools.wraps(_library_lru_cache)
-def _lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
-    return _unbounded if maxsize is None and not typed else _library_lru_cache(maxsize, typed)
-
-
-def install() -> None:
-    if sys.version_info >= (3, 12) and sys.implementation.name == "cpython":
-        vars(functools)["lru_cache"] = _lru_cache
+    vars(functools)["lru_cache"] = lru_cache

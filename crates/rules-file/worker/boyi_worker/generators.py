@@ -14,10 +14,11 @@ import sys
 from collections.abc import Generator, Iterator
 from types import CodeType, GeneratorType
 from typing import Any, Callable
+from weakref import WeakKeyDictionary
 
-from boyi import _Ending
+from boyi import Again, Gain, Move, Sum, _Ending
 from boyi_worker.errors import RulesError, brief
-from boyi_worker.positions import checked_moves
+from boyi_worker.positions import checked_moves, flat_parts, freeze
 
 # A value that was returned and not yet taken, with the place of its `return`.
 _unused: list[tuple[Any, tuple[str, int]]] = []
@@ -94,7 +95,7 @@ def _add_notes(function: ast.FunctionDef) -> None:
 def compile_noted(source: str, path: str) -> CodeType:
     """Compiles a module of the user's."""
     tree = ast.parse(source, path)
-    for node in list(ast.walk(tree)) if "yield" in source or "StopIteration" in source else ():
+    for node in list(ast.walk(tree)):
         if isinstance(node, ast.FunctionDef):
             _add_notes(node)
         elif isinstance(node, ast.ExceptHandler) and node.name:
@@ -130,5 +131,37 @@ def using_returned(moves: Callable[..., Any]) -> Callable[..., Any]:
             return _from_second(next(result), result)
         except StopIteration as stop:
             return () if stop.value is None else _taken(stop.value)
+
+    return listed
+
+
+def _frozen(move: Any) -> Any:
+    if isinstance(move, Move):
+        return Move(move.words, _frozen(move.move))
+    if isinstance(move, Gain):
+        return Gain(move.points, _frozen(move.position))
+    if isinstance(move, Again):
+        return Again(_frozen(move.position))
+    if isinstance(move, Sum):
+        return Sum(flat_parts(move))
+    return move if isinstance(move, _Ending) else freeze(move)
+
+
+def run_to_the_end(moves: Callable[..., Any]) -> Callable[..., Any]:
+    """For a `moves` that changes a global: a generator is run at once, and only once.
+
+    Search would otherwise expand other positions while it waits half way through a change, and a
+    memo that holds the generator would give no moves the second time.
+    """
+    known: WeakKeyDictionary[Any, list[Any]] = WeakKeyDictionary()
+
+    @functools.wraps(moves)
+    def listed(*given: Any, **named: Any) -> Any:
+        result = moves(*given, **named)
+        if not isinstance(result, GeneratorType):
+            return result
+        if result not in known:
+            known[result] = list(map(_frozen, result))
+        return known[result]
 
     return listed

@@ -11,7 +11,7 @@ from boyi_worker.serve import Worker, request
 
 @request
 def valid(worker: Worker, case: list[Any]) -> bool:
-    worker.read_case(case)
+    worker.read_case(case, runs_start=False)
     return bool(worker.call(worker.rules.valid))
 
 

@@ -2,41 +2,78 @@
 
 from __future__ import annotations
 
+import ast
+import contextlib
+import functools
 import os
-import re
 import sys
 import types
-from importlib import machinery, util
-from typing import Any
+from importlib import import_module, machinery, util
+from typing import Any, Union
 
-import boyi
 from boyi_worker import caches
 from boyi_worker.errors import RulesError
 from boyi_worker.generators import compile_noted
 
-# A file may have a `sample` of its own above `from boyi import *`, such as that of `random`.
-# These names give way to it, since they are younger than the format.
-GIVING_WAY = frozenset(["Graph", "Grid", "Move", "Parents", "checker", "interactive", "sample"])
-_EXPORTED = vars(boyi).pop("__all__")
+Definition = Union[ast.FunctionDef, ast.Lambda]
+
+# By its path, the text of the file, and of each module beside it that has been imported.
+texts: dict[str, str] = {}
+_module_names = ["__rules__"]
 
 
-# The text of the file, and of each module beside it that has been imported.
-_texts: list[str] = []
+def modules() -> list[types.ModuleType]:
+    """The user's own."""
+    return [sys.modules[name] for name in _module_names if name in sys.modules]
 
 
-def mentions(*names: str) -> bool:
-    """Whether the user's code has one of these names anywhere."""
-    return any(re.search(rf"\b({'|'.join(names)})\b", text) for text in _texts)
+def is_users(value: Any) -> bool:
+    """Whether it is a function, a class or an instance that the user's code defines."""
+    if isinstance(value, types.FunctionType):
+        return value.__code__.co_filename in texts
+    return (value if isinstance(value, type) else type(value)).__module__ in _module_names
 
 
-def _attribute_of_boyi(name: str) -> list[str]:
-    if name != "__all__":
-        raise AttributeError(f"module 'boyi' has no attribute {name!r}")
-    taken = GIVING_WAY.intersection(sys._getframe(1).f_globals)
-    return [exported for exported in _EXPORTED if exported not in taken]
+@functools.cache
+def tree(path: str) -> ast.Module:
+    return ast.parse(texts[path])
 
 
-vars(boyi)["__getattr__"] = _attribute_of_boyi
+@functools.cache
+def _definitions_in(path: str) -> dict[tuple[int, str], list[Definition]]:
+    found: dict[tuple[int, str], list[Definition]] = {}
+    for node in ast.walk(tree(path)):
+        if isinstance(node, ast.FunctionDef):
+            first_line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
+            found.setdefault((first_line, node.name), []).append(node)
+        elif isinstance(node, ast.Lambda):
+            found.setdefault((node.lineno, "<lambda>"), []).append(node)
+    return found
+
+
+def definitions(function: types.FunctionType) -> list[Definition]:
+    """The syntax that a function may have come from: one, unless lambdas share its line."""
+    code = function.__code__
+    in_file = _definitions_in(code.co_filename) if code.co_filename in texts else {}
+    return in_file.get((code.co_firstlineno, code.co_name), [])
+
+
+def import_neighbours(function: types.FunctionType) -> list[types.ModuleType]:
+    """The modules that a function imports when it runs. Those beside the file are loaded now."""
+    names = []
+    for node in (node for definition in definitions(function) for node in ast.walk(definition)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names.append(node.module)
+    folder = os.path.dirname(os.path.abspath(function.__code__.co_filename))
+    for name in names:
+        path = os.path.join(folder, *name.split("."))
+        if os.path.isdir(path) or os.path.isfile(path + ".py"):
+            # If it fails, so will the call that imports it, which says why.
+            with contextlib.suppress(Exception):
+                import_module(name)
+    return [sys.modules[name] for name in names if name in sys.modules]
 
 
 def decode(source: bytes, path: str) -> str:
@@ -53,8 +90,9 @@ def decode(source: bytes, path: str) -> str:
 
 class _NeighbourLoader(machinery.SourceFileLoader):
     def get_code(self, fullname: str) -> types.CodeType:
-        _texts.append(decode(self.get_data(self.path), self.path))
-        return compile_noted(_texts[-1], self.path)
+        texts[self.path] = decode(self.get_data(self.path), self.path)
+        _module_names.append(fullname)
+        return compile_noted(texts[self.path], self.path)
 
 
 def run(source: str, path: str) -> dict[str, Any]:
@@ -76,9 +114,9 @@ def run(source: str, path: str) -> dict[str, Any]:
 
     sys.path_hooks.insert(0, find_neighbours)
     sys.path.append(folder)
-    caches.install()
+    caches.install(is_users)
     module = sys.modules["__rules__"] = types.ModuleType("__rules__")
     module.__file__ = path
-    _texts.append(source)
+    texts[path] = source
     exec(compile_noted(source, path), vars(module))
     return vars(module)

@@ -7,7 +7,9 @@ import types
 from typing import Any
 
 from boyi_worker import resolving
-from boyi_worker.resolving import Definition, Source, Unsupported
+from boyi_worker.caches import uncached
+from boyi_worker.loading import Definition
+from boyi_worker.resolving import Constants, Unsupported
 from boyi_worker.scopes import MISSING, Node, Scope
 
 DISPLAYS = {ast.Tuple: "Tuple", ast.List: "List", ast.Set: "Set"}
@@ -35,12 +37,10 @@ def _unsupported(node: ast.AST) -> Unsupported:
 
 
 class Lowering:
-    """The functions and constants met so far. `text` is the source of the file at `path`."""
+    """The functions and constants met so far. `builtins` are those that the tree can name."""
 
-    def __init__(self, path: str, text: str | bytes, builtins: list[str]) -> None:
-        self.builtins = frozenset(builtins)
-        self.sources = {path: Source(text)}
-        self.constants = resolving.Constants()
+    def __init__(self, builtins: list[str], variables: set[str], constants: Constants) -> None:
+        self.builtins, self.variables, self.constants = frozenset(builtins), variables, constants
         self.functions: list[Node] = []
         self.globals: list[Node] = []
         # By the `id` of an object. Each entry keeps its object alive, and so its `id` unique.
@@ -52,7 +52,7 @@ class Lowering:
             if namespace.get(name) is not None:
                 try:
                     # The worker fills the parameters of the wrapped function, not the tree's.
-                    own = getattr(resolving.uncached(namespace[name]), "__dict__", {})
+                    own = getattr(uncached(namespace[name]), "__dict__", {})
                     if "__wrapped__" in own or "__signature__" in own:
                         raise Unsupported("a decorator")
                     entries[name] = self.function(namespace[name])["Function"]
@@ -61,10 +61,6 @@ class Lowering:
                     entries[name] = self.reserve(name, "", getattr(code, "co_firstlineno", 1))
                     self.give_up(entries[name], problem)
         return {"entries": entries, "functions": self.functions, "globals": self.globals}
-
-    def data(self) -> list[Any]:
-        """The objects of which the tree holds copies."""
-        return [value for value, node in self.known.values() if "Global" in node]
 
     def reserve(self, name: str, file: str, line: int) -> int:
         flags = {"is_generator": False, "is_cached": False}
@@ -77,27 +73,17 @@ class Lowering:
         function = self.functions[number]
         function["body"] = [{"line": function["line"], "kind": {"Unsupported": str(problem)}}]
 
-    def source(self, path: str) -> Source:
-        if path not in self.sources:
-            try:
-                with open(path, "rb") as file:
-                    self.sources[path] = Source(file.read())
-            except (OSError, SyntaxError, ValueError):
-                raise Unsupported("a function with no source") from None
-        return self.sources[path]
-
     def function(self, value: Any) -> Node:
         if id(value) not in self.known:
-            function = resolving.uncached(value)
+            function = uncached(value)
             if type(function) is not types.FunctionType:
                 raise Unsupported(f"a value of type `{type(function).__name__}`")
             code = function.__code__
-            source = self.source(code.co_filename)
-            definition = source.definition(function)
+            definition = resolving.definition(function)
             number = self.reserve(code.co_name, code.co_filename, code.co_firstlineno)
             self.known[id(value)] = value, {"Function": number}
             self.functions[number]["is_cached"] = function is not value
-            Lowered(self, function, source, None).fill(number, definition)
+            Lowered(self, function, None).fill(number, definition)
         return self.known[id(value)][1]
 
     def value(self, name: str, value: Any) -> Node:
@@ -121,9 +107,9 @@ class Lowered(Scope):
     """One function being lowered."""
 
     def __init__(
-        self, lowering: Lowering, owner: types.FunctionType, source: Source, parent: Lowered | None
+        self, lowering: Lowering, owner: types.FunctionType, parent: Lowered | None
     ) -> None:
-        super().__init__(owner, source, parent)
+        super().__init__(owner, lowering.variables, parent)
         self.lowering = lowering
         self.depth: int = parent.depth if parent else 0
 
@@ -259,7 +245,7 @@ class Lowered(Scope):
         name, file = getattr(node, "name", "<lambda>"), self.owner.__code__.co_filename
         number = self.lowering.reserve(name, file, node.lineno)
         self.lowering.functions[number]["is_cached"] = bool(decorators)
-        Lowered(self.lowering, self.owner, self.source, self).fill(number, node)
+        Lowered(self.lowering, self.owner, self).fill(number, node)
         return {"Closure": number}
 
     def comprehension(self, node: Any) -> Node:

@@ -7,9 +7,10 @@ from typing import Any
 
 from boyi_worker.errors import RulesError, brief
 from boyi_worker.positions import flat_parts, key_of
-from boyi_worker.rules import Function, render
+from boyi_worker.rules import RESULTS, Function, render
 from boyi_worker.search import Rated, Search, search_request
 from boyi_worker.serve import Worker, request
+from boyi_worker.state import Snapshot
 
 
 class Results:
@@ -17,7 +18,19 @@ class Results:
 
     def __init__(self, worker: Worker, search: Search) -> None:
         self.worker, self.search = worker, search
-        self.solve = search.value
+        self.solve = search.value if worker.rules.state.shares_tables else self._solve_same_game
+        self._globals: Snapshot | None = None
+
+    def _solve_same_game(self, position: Any) -> int:
+        """A case has one table, which is stale once a global that `moves` reads has changed."""
+        if self._globals and self._globals.has_changed():
+            raise RulesError(
+                "a global that `moves` reads has changed between two searches of one case; "
+                "make it a part of the position"
+            )
+        value = self.search.value(position)
+        self._globals = self.worker.rules.state.watch()
+        return value
 
     @cached_property
     def start(self) -> Any:
@@ -25,7 +38,7 @@ class Results:
 
     @cached_property
     def value(self) -> int:
-        return self.search.value(self.start)
+        return self.solve(self.start)
 
     @cached_property
     def _winners(self) -> list[Rated]:
@@ -47,8 +60,7 @@ class Results:
         return [rated.move.words for rated in self._winners]
 
     def call(self, function: Function | None, *given: Any) -> Any:
-        names = ("value", "solve", "winning", "best")
-        asked = [name for name in names if self.worker.rules.asks(function, name)]
+        asked = [name for name in RESULTS if self.worker.rules.asks(function, name)]
         return self.worker.call(function, *given, **{name: getattr(self, name) for name in asked})
 
     def sign(self) -> int | None:
@@ -66,9 +78,10 @@ def output(worker: Worker, search: Search) -> dict[str, Any]:
 def solves_only_start(worker: Worker, search: Search) -> bool:
     """Whether the start is the one position that `output` gives to `solve`."""
     results, solved = Results(worker, search), set()
+    value_of = results.solve
 
     def solve(position: Any) -> int:
-        value = search.value(position)
+        value = value_of(position)
         solved.add(key_of(list(flat_parts(position))))
         return value
 
@@ -81,7 +94,7 @@ def solves_only_start(worker: Worker, search: Search) -> bool:
 def guess(worker: Worker, cases: list[list[Any]]) -> list[bool | str]:
     guesses: list[bool | str] = []
     for case in cases:
-        worker.read_case(case)
+        worker.read_case(case, worker.rules.needs_globals_of_start("guess"))
         answer = worker.call(worker.rules.guess)
         if isinstance(answer, bool) and not worker.rules.words:
             raise RulesError(f"`guess` returned {answer}, but `output` has no word for that")

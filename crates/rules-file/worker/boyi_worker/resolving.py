@@ -5,16 +5,14 @@ from __future__ import annotations
 import ast
 import sys
 import types
-from collections.abc import Iterator
-from typing import Any, Union
+from collections.abc import Container, Iterator
+from typing import Any
 
 import boyi
-from boyi_worker.caches import is_cache
-
-Definition = Union[ast.FunctionDef, ast.Lambda]
+from boyi_worker import loading
 
 LIBRARIES = frozenset(
-    "bisect boyi builtins collections functools heapq itertools math operator string".split()
+    "bisect boyi builtins collections copy functools heapq itertools math operator string".split()
 )
 ENDINGS = ("WIN", "LOSE", "DRAW", "FIRST", "SECOND")
 COLLECTIONS: dict[type, str] = {tuple: "Tuple", list: "List", set: "Set", frozenset: "FrozenSet"}
@@ -38,16 +36,15 @@ def library_name(value: Any) -> str | None:
     return None
 
 
-def uncached(value: Any) -> Any:
-    """The function under `functools.cache` or `lru_cache`, or else `value` itself."""
-    return value.__wrapped__ if is_cache(value) else value
-
-
 class Constants:
-    """Writes values as the tree's constants, up to a limit on them all."""
+    """Writes values as the tree's constants, up to a limit on them all.
 
-    def __init__(self) -> None:
-        self.items = 0
+    `unsettled` are the `id`s of objects that must not be copied, since some function changes them.
+    `memos` are those that may be copied once, but not as a part of another.
+    """
+
+    def __init__(self, unsettled: Container[int] = (), memos: Container[int] = ()) -> None:
+        self.items, self.unsettled, self.memos = 0, unsettled, memos
 
     def write(self, value: Any, depth: int = 0) -> Any:
         kind = type(value)
@@ -66,6 +63,8 @@ class Constants:
             return {"Float": repr(value)}
         if kind is str and not any("\ud800" <= letter <= "\udfff" for letter in set(value)):
             return {"Str": value}
+        if id(value) in self.unsettled or (depth and id(value) in self.memos):
+            raise Unsupported("a change to a global object")
         if kind in COLLECTIONS:
             return {COLLECTIONS[kind]: [self.write(item, depth + 1) for item in value]}
         if kind is dict:
@@ -92,25 +91,13 @@ def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
             waiting += ast.iter_child_nodes(child)
 
 
-class Source:
-    """The text of one module, parsed."""
+def definition(function: types.FunctionType) -> loading.Definition:
+    found = loading.definitions(function)
+    if len(found) != 1:
+        raise Unsupported("two lambdas on one line" if found else "a function with no source")
+    return found[0]
 
-    def __init__(self, text: str | bytes) -> None:
-        self.definitions: dict[tuple[int, str], list[Definition]] = {}
-        # Names that some function may rebind, so that their present values mean nothing.
-        self.variables: set[str] = set()
-        for node in ast.walk(ast.parse(text)):
-            if isinstance(node, ast.FunctionDef):
-                first_line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
-                self.definitions.setdefault((first_line, node.name), []).append(node)
-            elif isinstance(node, ast.Lambda):
-                self.definitions.setdefault((node.lineno, "<lambda>"), []).append(node)
-            elif isinstance(node, (ast.Global, ast.Nonlocal)):
-                self.variables.update(node.names)
 
-    def definition(self, function: types.FunctionType) -> Definition:
-        code = function.__code__
-        found = self.definitions.get((code.co_firstlineno, code.co_name), [])
-        if len(found) != 1:
-            raise Unsupported("two lambdas on one line" if found else "a function with no source")
-        return found[0]
+def literal(text: str) -> Any:
+    """The position that the parent has written as Python."""
+    return eval(text, {"__builtins__": {"frozenset": frozenset}})

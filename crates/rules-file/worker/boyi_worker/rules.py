@@ -9,9 +9,16 @@ from typing import Any, NamedTuple
 
 import boyi
 from boyi_worker import declarations, generators, loading, slips, values
+from boyi_worker.caches import uncached
 from boyi_worker.errors import RulesError, brief
+from boyi_worker.reach import Reach
+from boyi_worker.state import ModuleState
 
 PLAYS = ("normal", "misere", "score")
+# The functions that never lead to a search.
+BESIDE_SEARCH = ("guess", "valid", "generate", "features", "claim")
+# What `output` and a checker may ask for, apart from the fields.
+RESULTS = ("value", "solve", "winning", "best")
 Fields = dict[str, Any]
 NOTHING = object()
 
@@ -33,7 +40,8 @@ class Function:
         if not callable(function):
             raise RulesError(f"`{name}` must be a function, not {brief(function)}")
         code = getattr(inspect.unwrap(function), "__code__", None)
-        self.name, self.function = name, function
+        # boyi has tables of its own, which unlike a cache tell `True` from `1`.
+        self.name, self.function = name, uncached(function)
         self.place = (code.co_filename, code.co_firstlineno) if code else None
         parameters = list(inspect.signature(function).parameters.values())
         if len(parameters) < len(given):
@@ -107,7 +115,6 @@ class Rules:
             raise RulesError(f"`play` must be one of {PLAYS}, not {brief(self.play)}")
         self.start = self._optional("start", [], names)
         self.moves = self._required("moves", ["the position"], [*names, "turn"])
-        self.moves.function = generators.using_returned(self.moves.function)
         self.guess = self._optional("guess", [], names)
         self.valid = self._optional("valid", [], names)
         self.generate = self._optional("generate", ["rng", "size"], [])
@@ -122,8 +129,40 @@ class Rules:
         if self.start is None and (self.needs_start or self.asks_about_start(self.checker)):
             raise RulesError("the function `start` is missing")
         self.sided = self.asks(self.moves, "turn")
-        # Such an ending may lie deep in the game, so only the text can rule it out.
-        self.may_name_a_player = loading.mentions("FIRST", "SECOND")
+        self.ignore_case = self.namespace.get("ignore_case")
+        if self.ignore_case is not None and not isinstance(self.ignore_case, bool):
+            raise RulesError(f"`ignore_case` must be True or False, not {brief(self.ignore_case)}")
+        # It is read when it is first needed, since a file may have a helper of that name.
+        self.features: Function | None = None
+        self._read_effects()
+
+    def _read_effects(self) -> None:
+        """Finds what the functions can do, without running them."""
+        hear = self.interactive and self.interactive.hear
+        searching = [f.function for f in (self.start, self.output, self.checker, hear) if f]
+        others = {name: self.namespace.get(name) for name in BESIDE_SEARCH}
+        self.state = state = ModuleState(self.moves.function, searching, list(others.values()))
+        self._reading_start = {
+            name for name, f in others.items() if state.by_searching.affect(Reach(f))
+        }
+        # The indices of the fields that decide what `moves` gives.
+        self.rule_fields = [
+            index
+            for index, name in enumerate(self.kinds)
+            if name in self.moves.names or not state.shares_tables
+        ]
+        self.of_answer = Reach(*(f.function for f in (self.start, self.moves, self.output) if f))
+        reach = state.of_moves if state.shares_tables else self.of_answer
+        self.may_name_a_player = reach.may_give(boyi.FIRST, boyi.SECOND)
+        self.may_end_in_score = reach.may_give(boyi.Score)
+        self.may_move_again = reach.may_give(boyi.Again)
+        self.moves.function = generators.using_returned(self.moves.function)
+        if state.moves_has_memory:
+            self.moves.function = generators.run_to_the_end(self.moves.function)
+
+    def needs_globals_of_start(self, name: str) -> bool:
+        """Whether one of `BESIDE_SEARCH` reads something that `start` sets."""
+        return name in self._reading_start
 
     def _optional(self, name: str, given: list[str], available: list[str]) -> Function | None:
         function = self.namespace.get(name)
@@ -199,8 +238,22 @@ class Rules:
             "lines": [declarations.fields(line) for line in boyi._lines],
             "play": self.play,
             "sided": self.sided,
-            "rule_fields": [i for i, name in enumerate(self.kinds) if name in self.moves.names],
-            "shares_tables": True,
+            "rule_fields": self.rule_fields,
+            "shares_tables": self.state.shares_tables,
+            "start_sets_globals": bool(self.start and self.state.lasts_one_case),
+            "has_memo": bool(self.state.by_moves.named_objects),
+            "neighbours": [text for path, text in loading.texts.items() if path != self.path],
+            "ignore_case": self.ignore_case,
+            "limits": boyi._limits[0] if boyi._limits else {},
+            "parameters": {
+                name: list(inspect.signature(function).parameters)
+                for name in ("start", "moves", "features")
+                if callable(function := self.namespace.get(name))
+            },
+            "own_names": [
+                name for name, x in self.namespace.items() if x is not vars(boyi).get(name, NOTHING)
+            ],
+            "checker_searches": any(self.asks(self.checker, name) for name in RESULTS),
             "words": self.words,
             "has_output": self.output is not None,
             "has_start": self.start is not None,
@@ -209,7 +262,7 @@ class Rules:
             "has_checker": self.checker is not None,
             "interactive": self.interactive
             and {"turn": self.interactive.turn, "hears": self.interactive.hear is not None},
-            "slips": slips.find(self.source, self.namespace),
+            "slips": slips.find(loading.tree(self.path), self.namespace),
             "has_guess": self.guess is not None,
             "has_valid": self.valid is not None,
             "has_generate": self.generate is not None,

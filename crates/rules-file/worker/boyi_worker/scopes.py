@@ -9,17 +9,20 @@ import types
 from typing import Any
 
 from boyi_worker import resolving
-from boyi_worker.resolving import Source, Unsupported
+from boyi_worker.resolving import Unsupported
 
 Node = dict[str, Any]
 MISSING = object()
 
 
 class Scope:
-    """The names of one function. `owner` is the function of the module that holds it, or is it."""
+    """The names of one function. `owner` is the function of the module that holds it, or is it.
 
-    def __init__(self, owner: types.FunctionType, source: Source, parent: Scope | None) -> None:
-        self.owner, self.source, self.parent = owner, source, parent
+    `variables` are the names that some function binds anew, so that their values mean nothing.
+    """
+
+    def __init__(self, owner: types.FunctionType, variables: set[str], parent: Scope | None) -> None:
+        self.owner, self.variables, self.parent = owner, variables, parent
         self.locals: list[str] = []
         # The function's own variables, then those of each comprehension that is open.
         self.blocks: list[dict[str, int]] = [{}]
@@ -91,6 +94,8 @@ class Scope:
         if isinstance(node, ast.Attribute):
             module = self.existing(node.value)
             is_module = type(module) is types.ModuleType and module is not sys
+            if is_module and node.attr in self.variables:
+                raise Unsupported(f"the global variable `{node.attr}`")
             return self.member(vars(module), node.attr) if is_module else MISSING
         if not isinstance(node, ast.Name) or self.variable(node.id):
             return MISSING
@@ -100,7 +105,7 @@ class Scope:
             if name in scope.imported:
                 return scope.imported[name]
             scope = scope.parent
-        if name in self.source.variables:
+        if name in self.variables:
             raise Unsupported(f"the global variable `{name}`")
         cells = dict(zip(self.owner.__code__.co_freevars, self.owner.__closure__ or ()))
         if name in cells and not scope:

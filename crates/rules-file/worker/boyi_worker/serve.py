@@ -16,7 +16,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, BinaryIO, Callable, TypeVar
 
-from boyi_worker import errors, generators
+from boyi_worker import constants, errors, generators
 from boyi_worker.errors import OutOfTime, brief
 from boyi_worker.limits import Limits
 from boyi_worker.rules import NOTHING, Fields, Function, Rules
@@ -46,6 +46,9 @@ class Worker:
         # What is being worked on, for an error message.
         self.fields: Fields = {}
         self.running: Function | None = None
+        # What `start` gave for the current case, if it changes globals and so must run just once.
+        self.started: Any = NOTHING
+        self.open_questions = 0
 
     def _send(self, message: dict[str, Any]) -> None:
         self.limits.stop_clock()
@@ -82,16 +85,29 @@ class Worker:
     def ask(self, question: Any) -> Any:
         """Puts a question to the parent in the middle of a request."""
         self._reply(question)
-        return self.serve()
+        self.open_questions += 1
+        try:
+            return self.serve()
+        finally:
+            self.open_questions -= 1
 
-    def read_case(self, case: list[Any]) -> Fields:
-        """Makes a case the current one."""
-        self.fields = self.rules.fields(case)
+    def read_case(self, case: list[Any], runs_start: bool = True) -> Fields:
+        """Makes a case the current one, and gives it the globals that it would have on its own."""
+        rules = self.rules
+        self.fields = rules.fields(case)
+        # A request that comes in the middle of another is about the same case.
+        if not self.open_questions:
+            rules.state.begin_case([case[index] for index in rules.rule_fields])
+            self.started = NOTHING
+            if runs_start and rules.start and rules.state.lasts_one_case:
+                self.started = self.call(rules.start)
         return self.fields
 
     def call(self, function: Function | None, *given: Any, **extra: Any) -> Any:
         """Calls one of the user's functions on the current case."""
         assert function is not None
+        if function is self.rules.start and self.started is not NOTHING:
+            return self.started
         self.running = function
         bound, arguments = function.bind({**extra, **self.fields})
         return bound(*given, *arguments)
@@ -118,7 +134,12 @@ def ready(_: Worker) -> None:
 def load(worker: Worker, path: str, source: list[int]) -> dict[str, Any]:
     worker.rules = Rules(path, bytes(source))
     worker.limits.settle()
-    return worker.rules.describe()
+    return {**worker.rules.describe(), "constants": constants.of_rules(worker.rules)}
+
+
+@request
+def source_with_constants(worker: Worker, replacements: list[tuple[int, int]]) -> str:
+    return constants.replaced(worker.rules, dict(replacements))
 
 
 def serve(requests: BinaryIO, replies: BinaryIO, sources: dict[str, str]) -> None:

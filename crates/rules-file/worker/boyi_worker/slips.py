@@ -6,6 +6,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+import boyi
+
 
 def _is_call_of(node: ast.AST, *names: str) -> bool:
     return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in names
@@ -21,9 +23,20 @@ def _in_statement(statement: ast.stmt) -> Iterator[str]:
             yield f"`valid` on line {statement.lineno} has no `return`, so it refuses every case."
 
 
-def find(source: str, namespace: dict[str, Any]) -> list[str]:
+def _replaced(tree: ast.Module) -> Iterator[str]:
+    defined: list[ast.FunctionDef | ast.ClassDef] = []
+    for statement in tree.body:
+        if isinstance(statement, (ast.FunctionDef, ast.ClassDef)) and statement.name in boyi.__all__:
+            defined.append(statement)
+        if isinstance(statement, ast.ImportFrom) and ast.unparse(statement) == "from boyi import *":
+            for own in defined:
+                yield f"`from boyi import *` replaces `{own.name}` of line {own.lineno}; move it up."
+
+
+def find(tree: ast.Module, namespace: dict[str, Any]) -> list[str]:
     """A sentence for each slip."""
-    slips = [slip for statement in ast.parse(source).body for slip in _in_statement(statement)]
+    slips = [slip for statement in tree.body for slip in _in_statement(statement)]
+    slips += _replaced(tree)
     for name, value in namespace.items():
         is_setting = isinstance(value, (bool, str)) and bool(value)
         if "play" not in namespace and name.lower() in ("play", "misere") and is_setting:

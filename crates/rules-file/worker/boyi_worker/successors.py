@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any
 
 import boyi
-from boyi_worker import loading
 from boyi_worker.moves import listed
 from boyi_worker.positions import checked_moves, flat_parts, key_of
 from boyi_worker.rules import NOTHING, Fields, Rules
@@ -70,10 +69,14 @@ def successors(
 ) -> list[Any] | None:
     """Each move's gain and where it leads. With more than `limit` there is no answer, unless `some`
     will do and `moves` makes them one at a time: the rest are then one move to "other"."""
-    rules, fields = worker.rules, worker.read_case(case)
+    rules = worker.rules
+    # Each case that is tried here runs `start`, which would change the globals of this one.
+    if rules.start is None or rules.state.lasts_one_case:
+        return None
+    fields = worker.read_case(case)
     # The next case swaps the players, which an ending for the first of them would not survive.
-    favours_first = rules.play == "score" and loading.mentions("Score")
-    if rules.start is None or rules.sided or rules.may_name_a_player or favours_first:
+    favours_first = rules.play == "score" and rules.may_end_in_score
+    if rules.sided or rules.may_name_a_player or rules.may_move_again or favours_first:
         return None
     if is_many and _was_lazy != {True}:
         return None

@@ -1,0 +1,129 @@
+//! The rules and their cases as data, from which `guess` and `table` look for a pattern.
+
+use boyi_cases::{Case, Int};
+use boyi_engine::{Datum, Failure, StartPosition};
+use boyi_search::Meter;
+use boyi_syntax::tree::Constant;
+use serde::Serialize;
+
+use crate::loaded::Loaded;
+use crate::search::Searcher;
+use crate::wire::{Number, SentCase};
+use crate::worker::Request;
+
+fn datum(position: &Constant) -> Option<Datum> {
+    let all = |items: &[Constant]| items.iter().map(datum).collect::<Option<Vec<_>>>();
+    Some(match position {
+        Constant::Int(x) => Datum::Int(*x),
+        Constant::Bool(truth) => Datum::Int((*truth).into()),
+        Constant::Str(text) => Datum::Text(text.clone()),
+        Constant::Tuple(items) => Datum::List(all(items)?),
+        Constant::FrozenSet(items) => {
+            let mut items = all(items)?;
+            items.sort_unstable();
+            Datum::Set(items)
+        }
+        _ => return None,
+    })
+}
+
+pub(crate) fn position(datum: &Datum) -> Constant {
+    match datum {
+        Datum::Int(x) => Constant::Int(*x),
+        Datum::Text(text) => Constant::Str(text.clone()),
+        Datum::List(items) => Constant::Tuple(items.iter().map(position).collect()),
+        Datum::Set(items) => Constant::FrozenSet(items.iter().map(position).collect()),
+    }
+}
+
+#[derive(Serialize)]
+struct Start<'a> {
+    case: SentCase<'a>,
+}
+
+impl Request for Start<'_> {
+    const OP: &'static str = "start_position";
+    /// Whether it is a `Sum`, and its parts.
+    type Reply = Option<(bool, Vec<Constant>)>;
+}
+
+pub(crate) fn start(
+    searcher: &mut Searcher,
+    case: &Case,
+    meter: &mut Meter,
+) -> Result<Option<StartPosition>, Failure> {
+    if !searcher.file.declaration.has_start {
+        return Ok(None);
+    }
+    Ok(searcher.call(&Start { case: case.into() }, meter)?.and_then(|(is_sum, parts)| {
+        let mut parts = parts.iter().map(datum).collect::<Option<Vec<_>>>()?;
+        if is_sum { Some(StartPosition::Sum(parts)) } else { parts.pop().map(StartPosition::Whole) }
+    }))
+}
+
+#[derive(Serialize)]
+struct PartMoves<'a> {
+    case: SentCase<'a>,
+    /// As Python code.
+    part: String,
+    limit: usize,
+}
+
+impl Request for PartMoves<'_> {
+    const OP: &'static str = "part_moves";
+    type Reply = Option<Vec<Vec<Constant>>>;
+}
+
+/// The parts that each move of `part` leaves; `None` if there are more than `limit` moves, or one
+/// ends the game.
+pub(crate) fn part_moves(
+    searcher: &mut Searcher,
+    case: &Case,
+    part: &Datum,
+    limit: usize,
+    meter: &mut Meter,
+) -> Result<Option<Vec<Vec<Datum>>>, Failure> {
+    let request = PartMoves { case: case.into(), part: position(part).to_string(), limit };
+    let moves = searcher.call(&request, meter)?;
+    Ok(moves.and_then(|all| all.iter().map(|parts| parts.iter().map(datum).collect()).collect()))
+}
+
+#[derive(Serialize)]
+struct Features<'a> {
+    case: SentCase<'a>,
+}
+
+impl Request for Features<'_> {
+    const OP: &'static str = "features";
+    type Reply = Vec<(String, Number)>;
+}
+
+pub(crate) fn features(
+    searcher: &mut Searcher,
+    case: &Case,
+    meter: &mut Meter,
+) -> Result<Vec<(String, Int)>, Failure> {
+    if !searcher.file.declaration.parameters.contains_key("features") {
+        return Ok(Vec::new());
+    }
+    let features = searcher.call(&Features { case: case.into() }, meter)?;
+    Ok(features.into_iter().map(|(name, Number(value))| (name, value)).collect())
+}
+
+#[derive(Serialize)]
+struct WithConstants<'a> {
+    replacements: &'a [(Int, Int)],
+}
+
+impl Request for WithConstants<'_> {
+    const OP: &'static str = "source_with_constants";
+    type Reply = String;
+}
+
+/// The file with the second integer of each pair in place of the first, in its rules alone.
+pub(crate) fn with_constants(
+    file: &Loaded,
+    replacements: &[(Int, Int)],
+) -> Result<Loaded, Failure> {
+    file.with_source(file.ask_unused_worker(&WithConstants { replacements })?.into_bytes())
+}

@@ -1,0 +1,169 @@
+"""What functions may change that outlives their call: globals, attributes, and objects in place.
+
+The answer errs towards "may". That costs speed, where the opposite error would cost a right answer.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+from types import BuiltinMethodType, FunctionType
+from typing import Any
+
+from boyi_worker import loading
+from boyi_worker.reach import Reach, names_in, objects_from, outer_values
+
+# Methods that change their object, and functions that change their first argument.
+METHODS = frozenset(
+    "__delitem__ __iadd__ __setitem__ add append appendleft clear difference_update discard extend "
+    "extendleft fill insert intersection_update move_to_end pop popitem popleft remove reverse "
+    "rotate setdefault sort subtract symmetric_difference_update update".split()
+)
+FUNCTIONS = frozenset(
+    "delitem heapify heappop heappush heappushpop heapreplace insort insort_left insort_right "
+    "setitem shuffle".split()
+)
+# Functions that keep no hold on their arguments, and that give a new object or a number.
+COPYING = frozenset(
+    "Counter abs all any bytearray defaultdict deque dict enumerate frozenset int len list max min "
+    "reversed set sorted str sum tuple zip".split()
+)
+SETTERS = frozenset("__dict__ exec globals modules setattr vars".split())
+CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
+
+
+def is_mutable(value: Any) -> bool:
+    return isinstance(value, set) or hasattr(type(value), "__setitem__")
+
+
+def _mutables_in(value: Any) -> dict[int, Any]:
+    return {id(x): x for x in objects_from([value], through_code=False) if is_mutable(x)}
+
+
+def _called(node: ast.AST) -> str | None:
+    """The `f` of `f(...)` or of `x.f(...)`."""
+    function = node.func if isinstance(node, ast.Call) else None
+    return getattr(function, "id", None) or getattr(function, "attr", None)
+
+
+def _is_new(value: ast.AST) -> bool:
+    """Whether the expression gives an object that nothing else refers to, or a number."""
+    if isinstance(value, ast.Subscript):
+        return isinstance(value.slice, ast.Slice)
+    if isinstance(value, ast.Call):
+        return _called(value) in COPYING - {"max", "min"} or _called(value) == "copy"
+    others = ast.Name, ast.Attribute, ast.IfExp, ast.BoolOp, ast.NamedExpr, ast.Yield, ast.YieldFrom
+    return not isinstance(value, others)
+
+
+def _own_objects(nodes: list[ast.AST]) -> set[str]:
+    """The variables that hold only objects which this very call has made."""
+    new, updated = set(), set()
+    for node in nodes:
+        if isinstance(node, ast.AugAssign):
+            updated.add(node.target)
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value:
+            for target in getattr(node, "targets", None) or [getattr(node, "target", None)]:
+                pairs = zip(getattr(target, "elts", ()), getattr(node.value, "elts", ()))
+                new |= {name for name, value in [(target, node.value), *pairs] if _is_new(value)}
+    stores = [n for n in nodes if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load)]
+    others = {name.id for name in stores if name not in new and name not in updated}
+    others |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return {name.id for name in stores if name in new} - others
+
+
+def _changed_in_place(node: ast.AST, aliases: dict[str, str]) -> ast.AST | None:
+    """The expression for the object that `node` changes, if it changes one."""
+    if isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load):
+        return node.value
+    if isinstance(node, ast.Attribute) and node.attr in METHODS:
+        return node.value
+    if isinstance(node, ast.AugAssign):
+        # With a number on the right, only `*=` changes a list.
+        is_number = isinstance(node.value, ast.Constant) and not isinstance(node.value.value, str)
+        return None if is_number and not isinstance(node.op, ast.Mult) else node.target
+    if isinstance(node, ast.Call) and node.args and (name := _called(node)):
+        return node.args[0] if aliases.get(name, name) in FUNCTIONS else None
+    return None
+
+
+def _only_read(nodes: list[ast.AST]) -> Iterator[ast.AST]:
+    """The expressions whose items may be taken, but to which no reference is kept."""
+    for node in nodes:
+        if isinstance(node, (ast.Subscript, ast.Starred)):
+            yield node.value
+        elif isinstance(node, (ast.For, ast.comprehension)):
+            yield node.iter
+        elif isinstance(node, ast.Compare):
+            yield from (node.left, *node.comparators)
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            yield node.func.value
+        elif isinstance(node, ast.Call) and _called(node) in COPYING and len(node.args) == 1:
+            yield node.args[0]
+
+
+class Changes:
+    """What some functions may change. They are taken to call one another."""
+
+    def __init__(self, functions: Iterable[FunctionType]) -> None:
+        # Of globals, attributes, and variables of enclosing functions, that may be bound anew.
+        self.names: set[str] = set()
+        self.objects: dict[int, Any] = {}
+        # Those of `objects` that are changed by name, as in `memo[key] = value`.
+        self.named_objects: set[int] = set()
+        # Whether a name may be bound without being spelled out, as by `setattr`.
+        self.is_indirect = False
+        # The objects that a variable or a parameter may refer to, and whether one such is changed.
+        self._passed_on: dict[int, Any] = {}
+        self._changes_an_alias = False
+        for function in functions:
+            self.is_indirect |= not SETTERS.isdisjoint(names_in(function.__code__))
+            for definition in loading.definitions(function):
+                self._read(function, list(ast.walk(definition)))
+        if self._changes_an_alias:
+            self.objects.update(self._passed_on)
+
+    def _read(self, function: FunctionType, nodes: list[ast.AST]) -> None:
+        outer = outer_values(function)
+        declared = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
+        declared |= set(function.__code__.co_freevars)
+        own = _own_objects(nodes) - declared
+        aliases = {name: x.__name__ for name, x in outer if isinstance(x, BuiltinMethodType)}
+        only_read = set(_only_read(nodes))
+        held: dict[str, dict[int, Any]] = {}
+        for name, value in outer:
+            held.setdefault(name, {}).update(_mutables_in(value))
+            if aliases.get(name) in METHODS:
+                self.objects.update(held[name])
+        for node in nodes:
+            name = getattr(node, "id", None) or getattr(node, "attr", "")
+            if name and not isinstance(getattr(node, "ctx", None), ast.Load):
+                is_attribute = isinstance(node, ast.Attribute)
+                if name in declared or (is_attribute and function.__name__ not in CONSTRUCTORS):
+                    self.names.add(name)
+            elif objects := held.get(name):
+                # To read the items of a list of numbers passes nothing on.
+                is_flat = [*objects] == [id(value) for known, value in outer if known == name]
+                if not (is_flat and node in only_read):
+                    self._passed_on.update(objects)
+            elif isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node.name in declared:
+                if node is not nodes[0]:
+                    self.names.add(node.name)
+            changed = _changed_in_place(node, aliases)
+            if changed and getattr(changed, "id", None) not in own:
+                self._change(changed, held, outer)
+
+    def _change(
+        self, changed: ast.AST, held: dict[str, dict[int, Any]], outer: list[tuple[str, Any]]
+    ) -> None:
+        if isinstance(changed, ast.Name) and held.get(changed.id):
+            values = [value for name, value in outer if name == changed.id]
+            self.named_objects.update(map(id, values))
+            self.objects.update(held[changed.id])
+        self._changes_an_alias |= not (isinstance(changed, ast.Name) and held.get(changed.id))
+
+    def affect(self, reach: Reach) -> bool:
+        """Whether code with this reach may see any of the changes."""
+        if self.is_indirect or (reach.is_indirect and (self.names or self.objects)):
+            return True
+        return bool(self.names & reach.names or self.objects.keys() & reach.objects.keys())
