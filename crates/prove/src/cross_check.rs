@@ -132,8 +132,16 @@ fn steps(setting: &Setting, moves: &[Move], model: &Model) -> Option<Vec<Step>> 
 }
 
 fn sort_deeply(position: &mut Position) {
-    if let Position::Tuple(items) = position {
-        items.iter_mut().for_each(sort_deeply);
-        items.sort();
+    match position {
+        Position::Tuple(items) => {
+            items.iter_mut().for_each(sort_deeply);
+            items.sort();
+        }
+        Position::Text(text) => {
+            let mut letters = Vec::from_iter(text.chars());
+            letters.sort_unstable();
+            *text = String::from_iter(letters);
+        }
+        _ => {}
     }
 }

@@ -12,7 +12,6 @@ use crate::proof::{Argument, Outcome, Proof, Reason, Unknown};
 use crate::setting::{Stepped, Stop};
 use crate::solver::{Decider, Halt, Solver};
 use crate::task::{Allowance, Python, Task};
-use crate::translate::Value;
 use crate::tuning;
 use boyi_term::Ranges;
 
@@ -175,14 +174,13 @@ impl Plan<'_, '_> {
 fn all_lengths(input: &Input) -> (Vec<Lengths>, bool) {
     let mut ranges = Ranges::implied_by(input.legal);
     let (mut all, mut is_complete): (Vec<Lengths>, _) = (vec![Vec::new()], true);
-    for (field, (name, value)) in input.format.fields().iter().zip(&input.fields) {
-        let (true, &Value::Int(length)) = (field.is_length(), value) else { continue };
+    for (name, length) in input.lengths() {
         let range = ranges.of(length);
         let values = (range.least().unwrap_or(0)..=range.hi).take(tuning::MAX_LENGTHS + 1);
         all = all
             .iter()
             .flat_map(|chosen| {
-                values.clone().map(move |value| [&chosen[..], &[(name.clone(), value)]].concat())
+                values.clone().map(move |value| [&chosen[..], &[(name.to_owned(), value)]].concat())
             })
             .collect();
         all.sort_by_key(|lengths| {

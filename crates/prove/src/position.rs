@@ -16,6 +16,10 @@ pub(crate) enum Shape {
     Tuple(Vec<Shape>),
     /// Any number of integers.
     List,
+    /// Any number of strings of one letter.
+    Letters,
+    /// A string, whose codes are a tuple or a list.
+    Word(Box<Shape>),
     /// The sum of the elements of a tuple or a list.
     Sum(Box<Shape>),
 }
@@ -81,15 +85,26 @@ pub(crate) fn layouts(machine: &mut Machine, value: &Value) -> Translated<Vec<La
             Value::Bool(holds) => all.push(leaf(Shape::Bool, vec![holds.count()], Vec::new())),
             Value::None => all.push(leaf(Shape::None, Vec::new(), Vec::new())),
             Value::Text(text) => all.push(leaf(Shape::Text(text), Vec::new(), Vec::new())),
+            Value::Word(codes) => {
+                let word = |layout: Layout| Layout {
+                    when: when & layout.when,
+                    shape: Shape::Word(Box::new(layout.shape)),
+                    ..layout
+                };
+                all.extend(layouts(machine, &Value::Seq(codes))?.into_iter().map(word));
+            }
             Value::Never => {}
             Value::Seq(seq @ Seq { kind: SeqKind::Tuple | SeqKind::List | SeqKind::Range, .. }) => {
                 if !seq.is_long() {
                     all.extend(tuple_layouts(machine, &seq, when)?);
-                } else if seq.pieces.iter().all(|piece| matches!(piece.value, Value::Int(_))) {
+                } else if seq.has_only_integers() {
                     all.push(leaf(Shape::List, Vec::new(), vec![seq]));
+                } else if let Some(codes) = seq.as_codes() {
+                    all.push(leaf(Shape::Letters, Vec::new(), vec![codes]));
                 } else {
-                    return machine
-                        .refuse("a position with any number of things that are not integers");
+                    return machine.refuse(
+                        "a position with any number of things that are not integers or letters",
+                    );
                 }
             }
             other => return machine.refuse(format!("{} in a position", other.description())),
@@ -177,6 +192,14 @@ impl Variables {
                 let piece = Piece::over(binder, Value::Int(Term::at(column, binder.variable)));
                 Value::Seq(Seq::new(SeqKind::Tuple, vec![piece], true))
             }
+            Shape::Letters => match self.fill(&Shape::List, path, names) {
+                Value::Seq(codes) => Value::Seq(codes.as_letters()),
+                other => other,
+            },
+            Shape::Word(inner) => match self.fill(inner, path, names) {
+                Value::Seq(codes) => Value::word(codes),
+                other => other,
+            },
             Shape::Sum(inner) => match self.fill(inner, path, names) {
                 Value::Seq(parts) => Value::Sum(parts),
                 other => other,
@@ -272,6 +295,16 @@ fn concrete(value: &Value, model: &Model) -> Option<Position> {
         Value::Bool(holds) => Position::Bool(model.value(*holds)? == 1),
         Value::None => Position::None,
         Value::Text(text) => Position::Text(text.to_string()),
+        Value::Word(codes) => {
+            let Position::Tuple(codes) = concrete(&Value::Seq(codes.clone()), model)? else {
+                return None;
+            };
+            let letter = |code| match code {
+                Position::Int(code) => char::from_u32(code.try_into().ok()?),
+                _ => None,
+            };
+            Position::Text(codes.into_iter().map(letter).collect::<Option<_>>()?)
+        }
         Value::Seq(seq) | Value::Sum(seq) => {
             let mut items = Vec::new();
             for piece in seq.pieces.iter() {

@@ -10,10 +10,14 @@ mod calls;
 mod expressions;
 mod loops;
 mod machine;
+mod methods;
 mod operators;
+mod searches;
 mod sequences;
 mod statements;
 mod value;
+mod words;
 
 pub(crate) use machine::{Fault, Machine, Translated};
 pub(crate) use value::{Binder, Piece, Seq, SeqKind, Value};
+pub(crate) use words::code_of;

@@ -25,6 +25,8 @@ pub(crate) const MAX_UNKNOWN_POWER: i128 = 8;
 pub(crate) const MAX_KINDS: usize = 40;
 /// Texts that one output may choose among, apart from the numbers in them.
 pub(crate) const MAX_OUTPUTS: usize = 64;
+/// The greatest declared width of a grid that is proved at any size.
+pub(crate) const MAX_GRID_WIDTH: i128 = 5_000;
 
 // The solver.
 

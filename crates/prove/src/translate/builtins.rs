@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
-use boyi_syntax::tree::BinaryOp;
+use boyi_syntax::tree::{BinaryOp, Builtin};
 
 use super::accumulators::Accumulator;
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
 use super::value::{Seq, SeqKind, Value};
-use crate::tuning;
+use super::words::code_of;
 use boyi_term::{FoldOp, NO_MAXIMUM, Term};
 
 impl Machine<'_> {
-    pub(super) fn builtin(&mut self, name: &str, mut arguments: Arguments) -> Translated<Value> {
+    pub(super) fn builtin(&mut self, name: Builtin, mut arguments: Arguments) -> Translated<Value> {
         let given = std::mem::take(&mut arguments.positional);
         let value = match self.numeric(name, &given)? {
             Some(value) => value,
@@ -25,29 +25,39 @@ impl Machine<'_> {
     }
 
     /// `None` if `name` takes sequences, or is not known.
-    fn numeric(&mut self, name: &str, given: &[Value]) -> Translated<Option<Value>> {
+    fn numeric(&mut self, name: Builtin, given: &[Value]) -> Translated<Option<Value>> {
         Ok(Some(match (name, given) {
-            ("abs", [x]) => Value::Int(self.integer(x)?.abs()),
-            ("int", [x]) => Value::Int(self.integer(x)?),
-            ("bool", [x]) => Value::Bool(self.truth(x)?),
-            ("divmod", [a, b]) => Value::tuple([
+            (Builtin::Abs, [x]) => Value::Int(self.integer(x)?.abs()),
+            (Builtin::Int, [x]) => match x.letter() {
+                Some(code) => {
+                    let digit = code - code_of('0');
+                    self.limit(!digit.within(0, 10), "`int` of a letter that may be no digit");
+                    Value::Int(digit)
+                }
+                None => Value::Int(self.integer(x)?),
+            },
+            (Builtin::Ord, [x]) => Value::Int(self.need(x.letter(), "`ord` of this value")?),
+            (Builtin::Bool, [x]) => Value::Bool(self.truth(x)?),
+            (Builtin::DivMod, [a, b]) => Value::tuple([
                 self.binary(BinaryOp::FloorDiv, a, b)?,
                 self.binary(BinaryOp::Mod, a, b)?,
             ]),
-            ("pow", [a, b]) => self.binary(BinaryOp::Pow, a, b)?,
-            ("operator.add", [a, b]) => self.binary(BinaryOp::Add, a, b)?,
-            ("operator.xor", [a, b]) => self.binary(BinaryOp::BitXor, a, b)?,
-            ("math.isqrt", [x]) => {
+            (Builtin::Pow, [a, b]) => self.binary(BinaryOp::Pow, a, b)?,
+            (Builtin::OperatorAdd, [a, b]) => self.binary(BinaryOp::Add, a, b)?,
+            (Builtin::OperatorXor, [a, b]) => self.binary(BinaryOp::BitXor, a, b)?,
+            (Builtin::ISqrt, [x]) => {
                 let x = self.integer(x)?;
                 self.raises_if(x.below(0), "the root of a negative number");
                 Value::Int(x.root())
             }
-            ("boyi.Score", [points]) => Value::Score(self.integer(points)?),
-            ("boyi.Gain", [points, next]) => {
+            (Builtin::Score, [points]) => Value::Score(self.integer(points)?),
+            (Builtin::Gain, [points, next]) => {
                 Value::Gain(self.integer(points)?, Rc::new(next.clone()))
             }
-            ("boyi.Move", [words, inner])
-                if words.is_tuple_of(|word| matches!(word, Value::Int(_) | Value::Text(_))) =>
+            (Builtin::Move, [words, inner])
+                if words.is_tuple_of(|word| {
+                    matches!(word, Value::Int(_) | Value::Text(_) | Value::Word(_))
+                }) =>
             {
                 Value::Worded(Rc::new(inner.clone()))
             }
@@ -57,14 +67,14 @@ impl Machine<'_> {
 
     fn on_sequences(
         &mut self,
-        name: &str,
+        name: Builtin,
         given: &[Value],
         named: &mut Arguments,
     ) -> Translated<Value> {
         let lazily = |seq: Seq| Value::Seq(seq.as_kind(SeqKind::Iterator));
         let (zero, one) = (Term::int(0), Term::int(1));
         Ok(match (name, given) {
-            ("range", [_] | [_, _] | [_, _, _]) => {
+            (Builtin::Range, [_] | [_, _] | [_, _, _]) => {
                 let numbers =
                     given.iter().map(|x| self.integer(x)).collect::<Translated<Vec<_>>>()?;
                 Value::Seq(match numbers[..] {
@@ -72,7 +82,7 @@ impl Machine<'_> {
                     _ => self.range(numbers[0], numbers[1], numbers.get(2).copied().unwrap_or(one)),
                 })
             }
-            ("len", [x]) => self.split(x, &mut |machine, x| match x {
+            (Builtin::Len, [x]) => self.split(x, &mut |machine, x| match x {
                 Value::Seq(seq) if seq.kind != SeqKind::Iterator => {
                     let length = machine.length(seq)?;
                     if seq.kind == SeqKind::Range {
@@ -83,37 +93,37 @@ impl Machine<'_> {
                     }
                     Ok(Value::Int(length))
                 }
-                Value::Text(_) | Value::Dict(_) => {
+                Value::Text(_) | Value::Word(_) | Value::Dict(_) => {
                     let elements = machine.elements(x)?;
                     machine.length(&elements).map(Value::Int)
                 }
                 other => machine.refuse(format!("the length of {}", other.description())),
             })?,
-            ("list", []) => Value::Seq(Seq::of(SeqKind::List, [])),
-            ("tuple", []) => Value::tuple([]),
-            ("min" | "max", [_, _, ..]) => {
+            (Builtin::List, []) => Value::Seq(Seq::of(SeqKind::List, [])),
+            (Builtin::Tuple, []) => Value::tuple([]),
+            (Builtin::Min | Builtin::Max, [_, _, ..]) => {
                 let items = given.iter().map(|item| self.storable(item.clone()));
                 let items = Seq::of(SeqKind::List, items.collect::<Translated<Vec<_>>>()?);
-                self.extreme(&items, name == "max", named.take("key"), None)?
+                self.extreme(&items, name == Builtin::Max, named.take("key"), None)?
             }
-            ("zip" | "itertools.chain" | "itertools.product", _) => {
+            (Builtin::Zip | Builtin::Chain | Builtin::Product, _) => {
                 let seqs =
                     given.iter().map(|x| self.elements(x)).collect::<Translated<Vec<_>>>()?;
                 lazily(match name {
-                    "zip" => self.zipped(&seqs)?,
-                    "itertools.product" => self.product(&seqs, &[])?,
+                    Builtin::Zip => self.zipped(&seqs)?,
+                    Builtin::Product => self.product(&seqs, &[])?,
                     _ => seqs
                         .iter()
                         .fold(Seq::of(SeqKind::List, []), |all, more| all.followed_by(more)),
                 })
             }
-            ("map", [function, x]) => {
+            (Builtin::Map, [function, x]) => {
                 let seq = self.elements(x)?;
                 lazily(self.map(&seq, &mut |machine, item| {
                     machine.apply(function, std::slice::from_ref(item))
                 })?)
             }
-            ("filter", [test, x]) => {
+            (Builtin::Filter, [test, x]) => {
                 let seq = self.elements(x)?;
                 lazily(self.flat_map(&seq, &mut |machine, item| {
                     let verdict = if *test == Value::None {
@@ -124,11 +134,11 @@ impl Machine<'_> {
                     Ok(Seq::of_places(SeqKind::List, [(machine.truth(&verdict)?, item.clone())]))
                 })?)
             }
-            ("functools.reduce", [function, x, first @ ..]) if first.len() <= 1 => {
+            (Builtin::Reduce, [function, x, first @ ..]) if first.len() <= 1 => {
                 let seq = self.elements(x)?;
                 self.reduce(function, &seq, first.first())?
             }
-            ("boyi.parts", [x]) => self.split(x, &mut |machine, x| match x {
+            (Builtin::Parts, [x]) => self.split(x, &mut |machine, x| match x {
                 Value::Sum(parts) => Ok(Value::Seq(parts.as_kind(SeqKind::Tuple))),
                 other => Ok(Value::tuple([machine.storable(other.clone())?])),
             })?,
@@ -146,60 +156,81 @@ impl Machine<'_> {
 
     fn on_one_sequence(
         &mut self,
-        name: &str,
+        name: Builtin,
         first: &Value,
         rest: &[Value],
         named: &mut Arguments,
     ) -> Translated<Value> {
         let unknown = format!("this call of `{name}`");
+        match (name, first.codes(), rest) {
+            (Builtin::Put, Some(codes), [index, letter]) => {
+                let code =
+                    self.need(letter.letter(), "`put` of anything but a letter into a word")?;
+                return self.with_element(&codes, index, &Value::Int(code)).map(Value::word);
+            }
+            (Builtin::Drop, Some(codes), [index]) => {
+                return self.without_element(&codes, index).map(Value::word);
+            }
+            _ => {}
+        }
         let seq = match first {
-            Value::Seq(_) | Value::Sum(_) | Value::Dict(_) => self.elements(first)?,
+            Value::Seq(_) | Value::Sum(_) | Value::Dict(_) | Value::Text(_) | Value::Word(_) => {
+                self.elements(first)?
+            }
             _ => return self.refuse(unknown),
         };
-        let is_reversible = matches!(first, Value::Seq(seq) if !matches!(seq.kind, SeqKind::Set | SeqKind::Iterator));
+        let is_reversible = first.codes().is_some()
+            || matches!(first, Value::Seq(seq) if !matches!(seq.kind, SeqKind::Set | SeqKind::Iterator));
         let (made, kind) = match (name, rest) {
-            ("sum", [] | [_]) => {
-                let start = rest.first().map_or(Ok(Term::int(0)), |start| self.integer(start))?;
-                return Ok(Value::Int(start + self.fold(&seq, FoldOp::Sum)?));
+            (Builtin::Sum, [] | [_]) => {
+                let start = rest.first().cloned().unwrap_or(Value::Int(Term::int(0)));
+                let total = Value::Int(self.integer(&start)? + self.fold(&seq, FoldOp::Sum)?);
+                // With nothing to add, Python returns the start itself, even a boolean.
+                return Ok(match start {
+                    Value::Int(_) => total,
+                    other => other.or_else(self.length(&seq)?.at_most(0), total),
+                });
             }
-            ("boyi.xor", []) => return self.fold(&seq, FoldOp::Xor).map(Value::Int),
-            ("any", []) => {
+            (Builtin::Xor, []) => return self.fold(&seq, FoldOp::Xor).map(Value::Int),
+            (Builtin::Any, []) => {
                 return self
                     .exists(&seq, &mut |machine, item| machine.truth(item))
                     .map(Value::Bool);
             }
-            ("all", []) => {
+            (Builtin::All, []) => {
                 return Ok(Value::Bool(
                     !self.exists(&seq, &mut |machine, item| Ok(!machine.truth(item)?))?,
                 ));
             }
-            ("min" | "max", []) => {
-                return self.extreme(&seq, name == "max", named.take("key"), named.take("default"));
+            (Builtin::Min | Builtin::Max, []) => {
+                return self.extreme(
+                    &seq,
+                    name == Builtin::Max,
+                    named.take("key"),
+                    named.take("default"),
+                );
             }
-            ("boyi.Sum", []) => return Ok(Value::Sum(seq)),
-            ("list", []) => (seq, SeqKind::List),
-            ("tuple", []) => (seq, SeqKind::Tuple),
-            ("set" | "frozenset", []) => (self.set_of(&seq)?, SeqKind::Set),
-            ("sorted", []) => (self.sorted(&seq, named)?, SeqKind::List),
-            ("reversed", []) if is_reversible => (self.reversed(&seq)?, SeqKind::Iterator),
-            ("enumerate", [] | [_]) => {
+            (Builtin::SumOfParts, []) => return Ok(Value::Sum(seq)),
+            (Builtin::List, []) => (seq, SeqKind::List),
+            (Builtin::Tuple, []) => (seq, SeqKind::Tuple),
+            (Builtin::Set | Builtin::FrozenSet, []) => (self.set_of(&seq)?, SeqKind::Set),
+            (Builtin::Sorted, []) => (self.sorted(&seq, named)?, SeqKind::List),
+            (Builtin::Reversed, []) if is_reversible => (self.reversed(&seq)?, SeqKind::Iterator),
+            (Builtin::Enumerate, [] | [_]) => {
                 let start = rest.first().cloned().or_else(|| named.take("start"));
                 let start = start.map_or(Ok(Term::int(0)), |start| self.integer(&start))?;
                 (self.enumerated(&seq, start)?, SeqKind::Iterator)
             }
-            ("boyi.put", [index, value]) => {
+            (Builtin::Put, [index, value]) => {
                 (self.with_element(&seq, index, &self.storable(value.clone())?)?, SeqKind::Tuple)
             }
-            ("boyi.drop", [index]) => (self.without_element(&seq, index)?, SeqKind::Tuple),
-            ("itertools.combinations" | "itertools.permutations", [count]) => {
+            (Builtin::Drop, [index]) => (self.without_element(&seq, index)?, SeqKind::Tuple),
+            (Builtin::Combinations | Builtin::Permutations, [count]) => {
                 let count =
                     self.integer(count)?.constant().and_then(|count| usize::try_from(count).ok());
                 let (items, count) =
                     self.need(seq.items().zip(count).filter(|_| seq.is_ordered), &unknown)?;
-                (
-                    self.selections(&items, count, name == "itertools.permutations")?,
-                    SeqKind::Iterator,
-                )
+                (self.selections(&items, count, name == Builtin::Permutations)?, SeqKind::Iterator)
             }
             _ => return self.refuse(unknown),
         };
@@ -245,8 +276,7 @@ impl Machine<'_> {
     ) -> Translated<Value> {
         let (key, sign) = (key.filter(|key| *key != Value::None), if is_max { 1 } else { -1 });
         let is_empty = self.length(seq)?.at_most(0);
-        let are_integers =
-            key.is_none() && seq.pieces.iter().all(|piece| matches!(piece.value, Value::Int(_)));
+        let are_integers = key.is_none() && seq.has_only_integers();
         let best = if seq.is_long() && are_integers {
             let signed =
                 self.map(seq, &mut |machine, item| Ok(Value::Int(machine.integer(item)? * sign)))?;
@@ -317,66 +347,5 @@ impl Machine<'_> {
         let result =
             self.accumulate(kind, first.unwrap_or(&Value::Int(Term::int(0))), &step, share);
         self.need(result, CONSTRUCT)
-    }
-
-    pub(super) fn method(
-        &mut self,
-        object: &Value,
-        name: &str,
-        arguments: &Arguments,
-    ) -> Translated<Value> {
-        let unknown = format!("the method `{name}` of {}", object.description());
-        let is_row =
-            |seq: &Seq| matches!(seq.kind, SeqKind::Tuple | SeqKind::List | SeqKind::Range);
-        Ok(match (object, name, &arguments.positional[..]) {
-            _ if !arguments.named.is_empty() => return self.refuse(unknown),
-            (Value::Int(x), "bit_length", []) => {
-                let size = x.abs();
-                self.limit(
-                    size.at_least(1i128 << tuning::MAX_BITS),
-                    &format!("a number that may pass 2^{}", tuning::MAX_BITS),
-                );
-                let lengths = (0..i128::from(tuning::MAX_BITS)).rev();
-                let longest = Term::int(tuning::MAX_BITS.into());
-                Value::Int(
-                    lengths
-                        .fold(longest, |rest, bits| size.below(1i128 << bits).if_else(bits, rest)),
-                )
-            }
-            (Value::Seq(seq), "count", [item]) if is_row(seq) => {
-                let matches = self.map(seq, &mut |machine, element| {
-                    machine.equal(element, item).map(Value::Bool)
-                })?;
-                Value::Int(self.fold(&matches, FoldOp::Sum)?)
-            }
-            (Value::Seq(seq), "index", [item]) if is_row(seq) => {
-                let (mut is_found, mut index) = (Term::truth(false), Term::int(0));
-                for (nth, (is_present, element)) in
-                    self.need(seq.places(), &unknown)?.iter().enumerate().rev()
-                {
-                    let is_here = *is_present & self.equal(element, item)?;
-                    (is_found, index) = (is_found | is_here, is_here.if_else(nth as i128, index));
-                }
-                self.raises_if(!is_found, "an `index` of what is not there");
-                Value::Int(index)
-            }
-            (Value::Seq(seq), "copy", []) if seq.kind == SeqKind::List => object.clone(),
-            (Value::Dict(pairs), "get", [key, default @ ..]) if default.len() <= 1 => {
-                let (is_key, value) = self.look_up(pairs, key)?;
-                value.or_else(
-                    is_key,
-                    self.storable(default.first().cloned().unwrap_or(Value::None))?,
-                )
-            }
-            (Value::Dict(pairs), "items" | "keys" | "values", []) => {
-                let items = pairs.iter().cloned().map(|(key, value)| match name {
-                    "keys" => key,
-                    "values" => value,
-                    _ => Value::tuple([key, value]),
-                });
-                Value::Seq(Seq::of(SeqKind::Iterator, items))
-            }
-            _ => return self.refuse(unknown),
-        })
     }
 }

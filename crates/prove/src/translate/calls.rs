@@ -45,7 +45,7 @@ impl Machine<'_> {
     pub(super) fn call(&mut self, callee: &Value, arguments: Arguments) -> Translated<Value> {
         self.split(callee, &mut |machine, callee| match callee {
             Value::Function(id, outer) => machine.call_function(*id, *outer, arguments.clone()),
-            Value::Builtin(name) => machine.builtin(name, arguments.clone()),
+            Value::Builtin(name) => machine.builtin(*name, arguments.clone()),
             other => machine.refuse(format!("a call of {}", other.description())),
         })
     }
@@ -71,7 +71,9 @@ impl Machine<'_> {
         }
         let values = self.parameters(function, arguments)?;
         // A cache refuses lists, and takes `True` for 1.
-        let is_key = |value: &Value| matches!(value, Value::Int(_) | Value::Text(_) | Value::None);
+        let is_key = |value: &Value| {
+            matches!(value, Value::Int(_) | Value::Text(_) | Value::Word(_) | Value::None)
+        };
         let is_exact_key = values.iter().all(|value| value.is_tuple_of(is_key));
         let mut variables: Vec<_> =
             values.into_iter().map(|value| Variable { value, is_owned: false }).collect();

@@ -2,12 +2,23 @@
 
 use std::rc::Rc;
 
-use boyi_syntax::tree::{Clause, Collection, Constant, Expr, ExprKind, Slot, Target, UnaryOp};
+use boyi_syntax::tree::{
+    Builtin, Clause, Collection, Constant, Expr, ExprKind, Slot, Target, UnaryOp,
+};
 
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
 use super::value::{Seq, SeqKind, Value};
 use boyi_term::Term;
+
+/// These look into their first argument, and neither keep it nor return it.
+const ONLY_READING: [Builtin; 14] = {
+    use Builtin::{
+        All, Any, Drop, Enumerate, Len, List, Put, Reversed, Set, Sorted, Sum, SumOfParts, Tuple,
+        Xor,
+    };
+    [All, Any, Drop, Enumerate, Len, List, Put, Reversed, Set, Sorted, Sum, SumOfParts, Tuple, Xor]
+};
 
 impl Machine<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Translated<Value> {
@@ -34,7 +45,7 @@ impl Machine<'_> {
             ExprKind::Outer(levels, slot) => self.read(*levels, *slot, true)?,
             ExprKind::Function(id) => Value::Function(*id, None),
             ExprKind::Closure(id) => Value::Function(*id, Some(self.frame().number)),
-            ExprKind::Builtin(name) => Value::Builtin(name.as_str().into()),
+            ExprKind::Builtin(builtin) => Value::Builtin(*builtin),
             ExprKind::Unary(UnaryOp::Not, operand) => Value::Bool(!self.condition(operand)?),
             ExprKind::Unary(op, operand) => {
                 let operand = self.evaluate(operand)?;
@@ -206,7 +217,10 @@ impl Machine<'_> {
                 let [from, to, step] = [from, to, step].map(|&x| Term::int(x.into()));
                 Value::Seq(self.range(from, to, step))
             }
-            Constant::Float(_) => return self.refuse("a float"),
+            other => {
+                let is_float = matches!(other, Constant::Float(_));
+                return self.refuse(if is_float { "a float" } else { "a constant of this type" });
+            }
         })
     }
 
@@ -259,7 +273,7 @@ impl Machine<'_> {
             return Ok(Seq::of(SeqKind::List, [self.storable(value)?]));
         };
         let source = self.inspect(&clause.iterable)?;
-        let elements = self.elements(&source)?;
+        let elements = self.elements_for(&clause.target, &source)?;
         let before = self.frame().state.variables.clone();
         let items = self.flat_map(&elements, &mut |machine, item| {
             machine.bind(&clause.target, item.clone())?;
@@ -309,7 +323,10 @@ impl Machine<'_> {
             {
                 Ok(Value::Seq(machine.slice(seq, from, to, step)?))
             }
-            other => machine.refuse(format!("a slice of {}", other.description())),
+            other => match other.codes() {
+                Some(codes) => Ok(Value::word(machine.slice(&codes, from, to, step)?)),
+                None => machine.refuse(format!("a slice of {}", other.description())),
+            },
         })
     }
 
@@ -325,16 +342,39 @@ impl Machine<'_> {
             return self
                 .split(&object, &mut |machine, object| machine.method(object, method, &arguments));
         }
-        // These look into their first argument, and neither keep it nor return it.
-        let only_reads = matches!(&callee.kind, ExprKind::Builtin(name) if match name.as_str() {
-            "len" | "tuple" | "list" | "sorted" | "set" | "sum" | "any" | "all" | "enumerate" | "reversed" => true,
-            "boyi.put" | "boyi.drop" | "boyi.xor" | "boyi.Sum" => true,
-            "min" | "max" => positional.len() == 1,
+        if let (ExprKind::Builtin(Builtin::Next), [items, default @ ..], []) =
+            (&callee.kind, positional, named)
+            && matches!(items.kind, ExprKind::Comprehension(Collection::Generator, ..))
+            && default.len() <= 1
+        {
+            return self.next_of(items, default.first());
+        }
+        let only_reads = match callee.kind {
+            ExprKind::Builtin(Builtin::Min | Builtin::Max) => positional.len() == 1,
+            ExprKind::Builtin(builtin) => ONLY_READING.contains(&builtin),
             _ => false,
-        });
+        };
         let (callee, arguments) =
             (self.evaluate(callee)?, self.arguments(positional, named, only_reads)?);
         self.call(&callee, arguments)
+    }
+
+    /// `next` of a generator that is written in its place.
+    fn next_of(&mut self, items: &Expr, default: Option<&Expr>) -> Translated<Value> {
+        let named = self.frame().named.len();
+        let items = self.evaluate(items)?;
+        let items = self.elements(&items)?;
+        let (is_found, first) = self.first_element(&items)?;
+        let Some(default) = default else {
+            self.raises_if(!is_found, "a `next` of nothing");
+            return Ok(first);
+        };
+        let default = self.evaluate(default)?;
+        // Python computes the default before it runs the generator.
+        if self.frame().named.len() > named {
+            return self.refuse("`:=` inside `next`");
+        }
+        Ok(first.or_else(is_found, self.storable(default)?))
     }
 
     pub(super) fn arguments(

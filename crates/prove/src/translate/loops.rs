@@ -159,7 +159,7 @@ impl Machine<'_> {
     ) -> Translated<()> {
         let (reads, pinned) = (self.frame().reads.len(), self.frame().pinned.len());
         let value = self.evaluate(iterable)?;
-        let elements = self.elements(&value)?;
+        let elements = self.elements_for(target, &value)?;
         self.in_loop(other, |machine| {
             if value.is_lazy() {
                 let frame = machine.frame();

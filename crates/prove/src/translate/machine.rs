@@ -1,7 +1,8 @@
 //! The state of a translation: the calls under way, their variables, and the faults found.
 
-use boyi_syntax::tree::{Function, Program, Slot, Unsupported};
+use boyi_syntax::tree::{Function, Program, Slot, Target, Unsupported};
 
+use super::searches::SetSize;
 use super::value::{Binder, Piece, Seq, SeqKind, Value};
 use crate::tuning;
 use boyi_term::Term;
@@ -89,12 +90,21 @@ pub(crate) struct Machine<'p> {
     pub(crate) faults: Vec<Fault>,
     pub(super) line: u32,
     pub(super) steps: usize,
+    pub(super) set_sizes: Vec<SetSize>,
 }
 
 impl<'p> Machine<'p> {
     pub(crate) fn new(program: &'p Program) -> Self {
         let assumed = Term::truth(true);
-        Self { program, frames: Vec::new(), assumed, faults: Vec::new(), line: 0, steps: 0 }
+        Self {
+            program,
+            frames: Vec::new(),
+            assumed,
+            faults: Vec::new(),
+            line: 0,
+            steps: 0,
+            set_sizes: Vec::new(),
+        }
     }
 
     pub(super) fn frame(&mut self) -> &mut Frame<'p> {
@@ -220,6 +230,7 @@ impl<'p> Machine<'p> {
             Value::Int(x) => Ok(x.differs(0)),
             Value::None => Ok(Term::truth(false)),
             Value::Text(text) => Ok(Term::truth(!text.is_empty())),
+            Value::Word(codes) => Ok(machine.length(codes)?.above(0)),
             Value::Dict(pairs) => Ok(Term::truth(!pairs.is_empty())),
             Value::Seq(seq) if seq.kind != SeqKind::Iterator => Ok(machine.length(seq)?.above(0)),
             _ => machine.refuse(format!("{} as a condition", value.description())),
@@ -237,10 +248,20 @@ impl<'p> Machine<'p> {
                 Value::Text(text) => {
                     Seq::of(SeqKind::List, text.chars().map(|c| Value::Text(c.to_string().into())))
                 }
+                Value::Word(codes) => codes.as_letters().as_kind(SeqKind::List),
                 _ => return machine.refuse(format!("a loop over {}", value.description())),
             }))
         })?;
         Ok(if let Value::Seq(seq) = list { seq } else { Seq::of(SeqKind::List, []) })
+    }
+
+    /// What a `for` over `value` meets, with its binders named after the loop's variable.
+    pub(super) fn elements_for(&mut self, target: &Target, value: &Value) -> Translated<Seq> {
+        let elements = self.elements(value)?;
+        let Target::Local(slot) = *target else { return Ok(elements) };
+        let name = &self.frame().function.locals[slot];
+        let pieces = elements.pieces.iter().map(|piece| piece.renamed_as(Some(name)));
+        Ok(Seq::new(elements.kind, pieces.collect(), elements.is_ordered))
     }
 
     /// Joins what `expand` makes of each element of `seq`.

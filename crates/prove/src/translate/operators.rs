@@ -16,28 +16,39 @@ impl Machine<'_> {
 
     fn binary_of_kinds(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Translated<Value> {
         let is_row = |seq: &Seq| matches!(seq.kind, SeqKind::Tuple | SeqKind::List);
+        match (op, a.codes(), b.codes()) {
+            (BinaryOp::Add, Some(a), Some(b)) => return Ok(Value::word(a.followed_by(&b))),
+            (BinaryOp::Mult, Some(codes), None) => {
+                return self.repeated(&codes, b).map(Value::word);
+            }
+            (BinaryOp::Mult, None, Some(codes)) => {
+                return self.repeated(&codes, a).map(Value::word);
+            }
+            _ => {}
+        }
         Ok(match (op, a, b) {
             (BinaryOp::BitAnd, &Value::Bool(a), &Value::Bool(b)) => Value::Bool(a & b),
             (BinaryOp::BitOr, &Value::Bool(a), &Value::Bool(b)) => Value::Bool(a | b),
             (BinaryOp::BitXor, &Value::Bool(a), &Value::Bool(b)) => Value::Bool(!a.iff(b)),
-            (BinaryOp::Add, Value::Text(a), Value::Text(b)) => {
-                Value::Text(format!("{a}{b}").into())
-            }
             (BinaryOp::Add, Value::Seq(a), Value::Seq(b)) if is_row(a) && a.kind == b.kind => {
                 Value::Seq(a.followed_by(b))
             }
             (BinaryOp::Mult, Value::Seq(seq), times) | (BinaryOp::Mult, times, Value::Seq(seq))
                 if is_row(seq) =>
             {
-                let times = self.integer(times)?;
-                let rounds = self.range(Term::int(0), times, Term::int(1));
-                Value::Seq(self.flat_map(&rounds, &mut |_, _| Ok(seq.clone()))?.as_kind(seq.kind))
+                Value::Seq(self.repeated(seq, times)?)
             }
             _ => {
                 let (a, b) = (self.integer(a)?, self.integer(b)?);
                 Value::Int(self.arithmetic(op, a, b)?)
             }
         })
+    }
+
+    fn repeated(&mut self, seq: &Seq, times: &Value) -> Translated<Seq> {
+        let times = self.integer(times)?;
+        let rounds = self.range(Term::int(0), times, Term::int(1));
+        Ok(self.flat_map(&rounds, &mut |_, _| Ok(seq.clone()))?.as_kind(seq.kind))
     }
 
     pub(super) fn arithmetic(&mut self, op: BinaryOp, a: Term, b: Term) -> Translated<Term> {
@@ -96,6 +107,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn compare(&mut self, op: CompareOp, a: &Value, b: &Value) -> Translated<Term> {
+        if let (&Value::Int(a), &Value::Int(b)) = (a, b) {
+            let is_symmetric = matches!(op, CompareOp::Eq | CompareOp::NotEq);
+            let reversed = self.compare_size(op, b, a).filter(|_| is_symmetric);
+            if let Some(holds) = self.compare_size(op, a, b).or(reversed) {
+                return Ok(holds);
+            }
+        }
         match op {
             CompareOp::Eq => self.equal(a, b),
             CompareOp::NotEq => Ok(!self.equal(a, b)?),
@@ -135,6 +153,10 @@ impl Machine<'_> {
                 Ok(machine.integer(a)?.equals(machine.integer(b)?))
             }
             (Value::Seq(a), Value::Seq(b)) => machine.equal_sequences(a, b),
+            (Value::Word(codes), other) | (other, Value::Word(codes)) => match other.codes() {
+                Some(others) => machine.equal_sequences(codes, &others),
+                None => Ok(Term::truth(false)),
+            },
             (Value::None | Value::Text(_) | Value::Ending(_), _)
             | (_, Value::None | Value::Text(_) | Value::Ending(_))
             | (Value::Int(_) | Value::Bool(_), _)
@@ -174,6 +196,10 @@ impl Machine<'_> {
     pub(super) fn less(&mut self, a: &Value, b: &Value) -> Translated<Term> {
         self.test_pair(a, b, |machine, a, b| match (a, b) {
             (Value::Text(a), Value::Text(b)) => Ok(Term::truth(a < b)),
+            (Value::Text(_) | Value::Word(_), Value::Text(_) | Value::Word(_)) => {
+                let [a, b] = [a, b].map(|word| word.codes().map_or(Value::Never, Value::Seq));
+                machine.less(&a, &b)
+            }
             (Value::Seq(a), Value::Seq(b))
                 if a.kind == b.kind && matches!(a.kind, SeqKind::Tuple | SeqKind::List) =>
             {
@@ -196,7 +222,12 @@ impl Machine<'_> {
         let is_key = |leaf: &Value| {
             matches!(
                 leaf,
-                Value::Int(_) | Value::Bool(_) | Value::Text(_) | Value::None | Value::Ending(_)
+                Value::Int(_)
+                    | Value::Bool(_)
+                    | Value::Text(_)
+                    | Value::Word(_)
+                    | Value::None
+                    | Value::Ending(_)
             )
         };
         if value.is_tuple_of(is_key) {
@@ -206,8 +237,11 @@ impl Machine<'_> {
         }
     }
 
-    fn contains(&mut self, container: &Value, item: &Value) -> Translated<Term> {
+    pub(crate) fn contains(&mut self, container: &Value, item: &Value) -> Translated<Term> {
         self.test(container, &mut |machine, container| {
+            if let Some(codes) = container.codes() {
+                return machine.has_part(&codes, item);
+            }
             match (container, item) {
                 (Value::Dict(_) | Value::Seq(Seq { kind: SeqKind::Set, .. }), _) => {
                     machine.hashable(item)?

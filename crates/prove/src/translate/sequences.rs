@@ -6,7 +6,7 @@ use super::value::{Binder, Piece, Seq, SeqKind, Value};
 use crate::tuning;
 use boyi_term::{FoldOp, Term};
 
-const NESTED: &str = "a loop of unknown length inside another";
+pub(super) const NESTED: &str = "this use of a loop of unknown length inside another";
 const NO_ORDER: &str = "the order of a set, or of a long list that was sorted or filtered";
 
 impl Machine<'_> {
@@ -68,7 +68,8 @@ impl Machine<'_> {
                 Ok(value)
             }
             Value::Seq(Seq { kind: SeqKind::Tuple | SeqKind::List | SeqKind::Range, .. })
-            | Value::Text(_) => {
+            | Value::Text(_)
+            | Value::Word(_) => {
                 let seq = self.elements(object)?;
                 let index = self.place(&seq, index)?;
                 self.element(&seq, index)
@@ -100,8 +101,7 @@ impl Machine<'_> {
                 .map(|((is_present, value), nth)| make(Term::int(nth), value).guarded(is_present))
                 .collect(),
             None => {
-                let binder =
-                    Binder { is_proper: true, ..Binder::new("i", Term::int(0), self.length(seq)?) };
+                let binder = Binder::over_indices(self.length(seq)?);
                 let piece = make(binder.variable, self.element(seq, binder.variable)?);
                 vec![Piece { binders: vec![binder], ..piece }]
             }
@@ -196,14 +196,16 @@ impl Machine<'_> {
             let fits = from.within(0, to + 1) & to.at_most(length);
             self.limit(!fits, "a slice whose bounds may lie outside the list");
         }
-        if seq.is_long() && step == 1 {
-            let mut binder = Binder::new("i", from, to);
-            binder.is_proper |= !is_exact;
-            return Ok(Seq::new(
-                seq.kind,
-                vec![Piece::over(binder, self.element(seq, binder.variable)?)],
-                true,
-            ));
+        if step == 1
+            && (!is_exact
+                || from.at_most(to).is_true()
+                || to == length
+                || from.constant() == Some(0))
+        {
+            return self.stretch(seq, from, to);
+        }
+        if step == 1 {
+            return self.stretch(seq, from, to.greatest(from));
         }
         self.by_index(seq, |nth, value| {
             Piece::single(value)
@@ -211,9 +213,20 @@ impl Machine<'_> {
         })
     }
 
+    /// The elements from index `from` up to `to`, where `0 <= from <= to <= len(seq)`.
+    pub(super) fn stretch(&mut self, seq: &Seq, from: Term, to: Term) -> Translated<Seq> {
+        if !seq.is_long() {
+            let piece = |nth: Term, value| Piece::single(value).guarded(nth.within(from, to));
+            return self.by_index(seq, piece);
+        }
+        let binder = Binder { is_proper: true, ..Binder::new("i", from, to) };
+        let piece = Piece::over(binder, self.element(seq, binder.variable)?);
+        Ok(Seq::new(seq.kind, vec![piece], true))
+    }
+
     pub(super) fn set_of(&mut self, seq: &Seq) -> Translated<Seq> {
         if seq.is_long() {
-            return self.refuse("a set of unknown size");
+            return self.long_set(seq);
         }
         let mut pieces = Vec::new();
         for (nth, piece) in seq.pieces.iter().enumerate() {
@@ -263,8 +276,11 @@ impl Machine<'_> {
             arguments.take("reverse").map_or(Ok(Term::int(0)), |flag| self.integer(&flag))?;
         let is_reversed =
             self.need(reverse.constant(), "a sort whose direction is not a constant")? != 0;
-        let are_integers =
-            key.is_none() && seq.pieces.iter().all(|piece| matches!(piece.value, Value::Int(_)));
+        if let Some(codes) = seq.as_codes().filter(|_| key.is_none() && !seq.pieces.is_empty()) {
+            arguments.named.push(("reverse".to_owned(), Value::Int(reverse)));
+            return Ok(self.sorted(&codes, arguments)?.as_letters());
+        }
+        let are_integers = key.is_none() && seq.has_only_integers();
         if seq.is_long() && are_integers {
             return Ok(Seq { is_ordered: false, ..seq.as_kind(SeqKind::List) });
         }

@@ -2,7 +2,9 @@
 
 use std::mem::replace;
 
-use boyi_syntax::tree::{BinaryOp, Collection, Expr, ExprKind, Slot, Stmt, StmtKind, Target};
+use boyi_syntax::tree::{
+    BinaryOp, Builtin, Collection, Expr, ExprKind, Slot, Stmt, StmtKind, Target,
+};
 
 use super::machine::{Machine, State, Translated, Variable};
 use super::value::{Binder, Seq, SeqKind, Value};
@@ -27,7 +29,7 @@ fn is_fresh(expr: &Expr) -> bool {
         ExprKind::Index(_, index) => matches!(index.kind, ExprKind::Slice(..)),
         ExprKind::Conditional(_, a, b) => is_fresh(a) && is_fresh(b),
         ExprKind::Call(callee, ..) => match &callee.kind {
-            ExprKind::Builtin(name) => name == "list" || name == "sorted",
+            ExprKind::Builtin(Builtin::List | Builtin::Sorted) => true,
             ExprKind::Attribute(_, method) => method == "copy",
             _ => false,
         },

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use boyi_syntax::tree::{Ending, FunctionId};
+use boyi_syntax::tree::{Builtin, Ending, FunctionId};
 
 use boyi_term::{Fold, FoldOp, Term};
 
@@ -15,6 +15,8 @@ pub(crate) enum Value {
     Bool(Term),
     None,
     Text(Rc<str>),
+    /// A string that is not a constant, as the codes of its letters.
+    Word(Seq),
     Seq(Seq),
     /// Keys, which all differ, and values.
     Dict(Rc<Vec<(Value, Value)>>),
@@ -26,7 +28,7 @@ pub(crate) enum Value {
     Sum(Seq),
     /// With the number of the call whose variables it sees, if it is a closure.
     Function(FunctionId, Option<usize>),
-    Builtin(Rc<str>),
+    Builtin(Builtin),
     /// The first value where the condition holds, and else the second. They differ in kind.
     Either(Term, Rc<Value>, Rc<Value>),
     /// What a variable holds when reading it cannot be translated, and why.
@@ -76,6 +78,11 @@ pub(crate) struct Binder {
 impl Binder {
     pub(crate) fn new(name: &str, from: Term, to: Term) -> Self {
         Self { variable: Term::variable(name), from, to, is_proper: from.at_most(to).is_true() }
+    }
+
+    /// It runs over the indices of a sequence of `length`, which is not negative.
+    pub(crate) fn over_indices(length: Term) -> Self {
+        Self { is_proper: true, ..Self::new("i", Term::int(0), length) }
     }
 
     pub(crate) fn range(&self) -> Term {
@@ -140,10 +147,18 @@ impl Piece {
 
     /// The same elements, with binders that nothing else uses.
     pub(crate) fn renamed(&self) -> Self {
+        self.renamed_as(None)
+    }
+
+    /// Likewise. A binder that is the element itself gets `name`, so that a proof can cite it.
+    pub(crate) fn renamed_as(&self, name: Option<&str>) -> Self {
         if self.binders.is_empty() {
             return self.clone();
         }
-        let fresh = |old: Term| (old, Term::variable(&old.to_string()));
+        let fresh = |old: Term| match name.filter(|_| self.value == Value::Int(old)) {
+            Some(name) => (old, Term::variable(name)),
+            None => (old, Term::variable(&old.to_string())),
+        };
         let pairs: Vec<_> = self.binders.iter().map(|binder| fresh(binder.variable)).collect();
         self.map(&mut |term| term.substitute(&pairs))
     }
@@ -179,6 +194,18 @@ impl Seq {
 
     pub(crate) fn as_kind(&self, kind: SeqKind) -> Self {
         Self { kind, ..self.clone() }
+    }
+
+    /// The same pieces with other values, if `change` gives one for each.
+    pub(crate) fn with_values(&self, change: impl Fn(&Value) -> Option<Value>) -> Option<Self> {
+        let piece = |piece: &Piece| Some(Piece { value: change(&piece.value)?, ..piece.clone() });
+        let pieces = self.pieces.iter().map(piece).collect::<Option<_>>()?;
+        Some(Self::new(self.kind, pieces, self.is_ordered))
+    }
+
+    /// Whether every element is an integer, and so no boolean.
+    pub(crate) fn has_only_integers(&self) -> bool {
+        self.pieces.iter().all(|piece| matches!(piece.value, Value::Int(_)))
     }
 
     /// Whether no number bounds its length.
@@ -309,8 +336,17 @@ impl Value {
             (Self::Score(a), Self::Score(b)) => Self::Score(condition.if_else(a, b)),
             (Self::Seq(a), Self::Seq(b)) if a.kind == b.kind => Self::Seq(a.or_else(condition, &b)),
             (Self::Additions(a), Self::Additions(b)) => Self::Additions(a.or_else(condition, &b)),
-            (a, b) => Self::Either(condition, Rc::new(a), Rc::new(b)),
+            (a, b) => match (a.codes(), b.codes()) {
+                (Some(ours), Some(theirs)) if a.is_word() || b.is_word() => {
+                    Self::Word(ours.or_else(condition, &theirs))
+                }
+                _ => Self::Either(condition, Rc::new(a), Rc::new(b)),
+            },
         }
+    }
+
+    fn is_word(&self) -> bool {
+        matches!(self, Self::Word(_))
     }
 
     /// What it may be, with the condition for each. None of them is an `Either`.
@@ -336,6 +372,7 @@ impl Value {
             Self::Gain(points, next) => Self::Gain(change(*points), Rc::new(next.map(change))),
             Self::Worded(inner) => Self::Worded(Rc::new(inner.map(change))),
             Self::Seq(seq) => Self::Seq(seq.map(change)),
+            Self::Word(codes) => Self::Word(codes.map(change)),
             Self::Sum(seq) => Self::Sum(seq.map(change)),
             Self::Additions(seq) => Self::Additions(seq.map(change)),
             Self::Dict(pairs) => Self::Dict(Rc::new(
@@ -396,7 +433,7 @@ impl Value {
             Self::Int(_) => "an integer",
             Self::Bool(_) => "a boolean",
             Self::None => "`None`",
-            Self::Text(_) => "a string",
+            Self::Text(_) | Self::Word(_) => "a string",
             Self::Seq(Seq { kind: SeqKind::Set, .. }) => "a set",
             Self::Seq(Seq { kind: SeqKind::Iterator, .. }) => "an iterator",
             Self::Seq(_) | Self::Additions(_) => "a sequence",

@@ -1,0 +1,318 @@
+//! Reads the declared fields as unknowns, and their bounds as a condition.
+
+use boyi_cases::{Expr, ExprView, Field, Kind, Operator};
+use boyi_term::{Column, FoldOp, Op, Ranges, Term};
+
+use super::Lengths;
+use super::unknowns::Unknowns;
+use crate::translate::{Binder, Machine, Translated, Value, code_of};
+use crate::tuning;
+
+pub(super) struct Reader<'a> {
+    pub(super) machine: Machine<'a>,
+    lengths: Option<&'a Lengths>,
+    /// The integer fields so far.
+    scope: Vec<(String, Term)>,
+    /// What `i` means in a bound.
+    index: Term,
+    pub(super) legal: Vec<Term>,
+}
+
+/// What each element of a list must be.
+#[derive(Clone, Copy)]
+enum Element<'a> {
+    /// The least value, the greatest and the step.
+    Number([&'a Expr; 3]),
+    Letter(&'a [char]),
+}
+
+impl<'a> Element<'a> {
+    fn of(field: &'a Field) -> Option<Self> {
+        match field.kind() {
+            Kind::Int { lo, hi, step, .. } | Kind::Ints { lo, hi, step, .. } => {
+                Some(Self::Number([lo, hi, step]))
+            }
+            Kind::Str { alphabet, .. } => Some(Self::Letter(alphabet)),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(machine: Machine<'a>, lengths: Option<&'a Lengths>) -> Self {
+        Self { machine, lengths, scope: Vec::new(), index: Term::int(0), legal: Vec::new() }
+    }
+
+    fn bound(&mut self, expr: &Expr) -> Translated<Term> {
+        Ok(match expr.view() {
+            ExprView::Number(x) => Term::int(x),
+            ExprView::Index => self.index,
+            ExprView::Field(name) => {
+                let found = self.scope.iter().rev().find(|known| known.0 == name);
+                self.machine.need(found, "a bound on an unknown field")?.1
+            }
+            ExprView::Binary(operator, a, b) => {
+                let (a, b) = (self.bound(a)?, self.bound(b)?);
+                match operator {
+                    Operator::Add => a + b,
+                    Operator::Subtract => a - b,
+                    Operator::Multiply => a * b,
+                    Operator::Divide | Operator::Remainder => {
+                        self.legal.push(b.differs(0));
+                        Term::binary(
+                            if operator == Operator::Divide { Op::Divide } else { Op::Remainder },
+                            a,
+                            b,
+                        )
+                    }
+                    Operator::Power => self.machine.power(a, b)?,
+                    Operator::Min => a.least(b),
+                    Operator::Max => a.greatest(b),
+                    _ => return self.machine.refuse(format!("the bound {expr}")),
+                }
+            }
+            ExprView::Other => return self.machine.refuse(format!("the bound {expr}")),
+        })
+    }
+
+    fn require(&mut self, x: Term, element: Element) -> Translated<()> {
+        match element {
+            Element::Number([lo, hi, step]) => {
+                let (lo, hi, step) = (self.bound(lo)?, self.bound(hi)?, self.bound(step)?);
+                let is_on_step = (x - lo).remainder(step).equals(0);
+                self.legal.extend([x.within(lo, hi + 1), step.above(0), is_on_step]);
+            }
+            Element::Letter(alphabet) => {
+                let codes = Vec::from_iter(alphabet.iter().map(|&letter| code_of(letter)));
+                let (&first, &last) =
+                    self.machine.need(codes.first().zip(codes.last()), "no letters")?;
+                self.legal.push(x.within(first, last + 1));
+                if (last - first).constant() != Some(codes.len() as i128 - 1) {
+                    self.legal.push(Term::any(codes.iter().map(|&code| x.equals(code))));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `read` with `i` as the index, from 1, and forgets the fields that it declares.
+    fn at_index<T>(
+        &mut self,
+        i: Term,
+        read: impl FnOnce(&mut Self) -> Translated<T>,
+    ) -> Translated<T> {
+        let (declared, outer) = (self.scope.len(), std::mem::replace(&mut self.index, i));
+        let result = read(self);
+        self.scope.truncate(declared);
+        self.index = outer;
+        result
+    }
+
+    /// The length of a sequence, if it is to be written out.
+    fn fixed(&mut self, length: Term, name: &str) -> Translated<Option<i128>> {
+        self.legal.push(length.at_least(0));
+        match length.constant().filter(|&length| length <= tuning::MAX_FIXED_LENGTH) {
+            None if self.lengths.is_some() => {
+                self.machine.refuse(format!("the length of the field `{name}`"))
+            }
+            fixed => Ok(fixed.filter(|_| self.lengths.is_some())),
+        }
+    }
+
+    /// The integer field `name`, or the length of the word `name`: as given, or else unknown.
+    fn number(&self, name: &str, shown_as: &str) -> Term {
+        match self.lengths.into_iter().flatten().find(|length| length.0 == name) {
+            Some(&(_, length)) => Term::int(length),
+            None => Term::variable(shown_as),
+        }
+    }
+
+    /// The unknowns of `field`, whose variables are named after `name`.
+    pub(super) fn field(&mut self, field: &Field, name: &str) -> Translated<Unknowns> {
+        let unknowns = match field.kind() {
+            Kind::Int { lo, hi, step, .. } => {
+                let x = self.number(name, name);
+                self.require(x, Element::Number([lo, hi, step]))?;
+                self.scope.push((field.name().to_owned(), x));
+                Unknowns::Int(x)
+            }
+            Kind::Ints { len, lo, hi, step, distinct, sorted, has, .. } => {
+                let length = self.bound(len)?;
+                let list = self.list(name, length, Element::Number([lo, hi, step]))?;
+                self.require_order(&list, *distinct, *sorted)?;
+                if let Some(wanted) = has {
+                    let wanted = Value::Int(self.bound(wanted)?);
+                    self.legal.push(self.machine.contains(&list.value(), &wanted)?);
+                }
+                list
+            }
+            Kind::Str { shortest, longest, alphabet, has, .. } => {
+                let (shortest, longest) = (self.bound(shortest)?, self.bound(longest)?);
+                let has_own_length = shortest != longest;
+                let length = match has_own_length {
+                    true => self.number(name, &format!("len({name})")),
+                    false => shortest,
+                };
+                self.legal.push(length.within(shortest, longest + 1));
+                let codes = Box::new(self.list(name, length, Element::Letter(alphabet))?);
+                let word = Unknowns::Word { codes, own_length: has_own_length.then_some(length) };
+                if !has.is_empty() {
+                    let part = Value::Text(has.as_str().into());
+                    self.legal.push(self.machine.contains(&word.value(), &part)?);
+                }
+                word
+            }
+            Kind::Rows { count, fields, .. } => self.rows(name, count, fields)?,
+            Kind::Grid { height, width, row, distinct, .. } => {
+                self.grid(name, [height, width], row, *distinct)?
+            }
+            _ => {
+                let construct = format!("the field `{name}`, which is a graph or has tagged rows");
+                return self.machine.refuse(construct);
+            }
+        };
+        // One case keeps to the cap on all of them only if no other can be negative.
+        if let (Some(cap), Kind::Int { lo, .. } | Kind::Ints { lo, .. }) =
+            (field.sum_cap(), field.kind())
+            && lo.constant().is_some_and(|lo| lo >= 0)
+        {
+            self.legal.push(Term::sum(unknowns.numbers()).at_most(cap));
+        }
+        Ok(unknowns)
+    }
+
+    fn list(&mut self, name: &str, length: Term, element: Element) -> Translated<Unknowns> {
+        let Some(length) = self.fixed(length, name)? else {
+            return self.columns(length, &[(name, element)]);
+        };
+        let list = Vec::from_iter((0..length).map(|nth| Term::variable(&format!("{name}[{nth}]"))));
+        for (&x, nth) in list.iter().zip(1..) {
+            self.at_index(Term::int(nth), |reader| reader.require(x, element))?;
+        }
+        Ok(Unknowns::Ints(list))
+    }
+
+    fn require_order(&mut self, list: &Unknowns, distinct: bool, sorted: bool) -> Translated<()> {
+        let items = self.machine.elements(&list.value())?;
+        if distinct {
+            self.legal.push(!self.machine.has_twins(&items)?);
+        }
+        let is_in_order =
+            |earlier: Term, later: Term| earlier.at_most(later - i128::from(distinct));
+        match list {
+            Unknowns::Ints(numbers) if sorted => {
+                self.legal.extend(numbers.windows(2).map(|pair| is_in_order(pair[0], pair[1])))
+            }
+            Unknowns::Long(length, columns) if sorted => {
+                let binder = Binder::new("i", Term::int(1), *length);
+                let [earlier, later] =
+                    [1, 0].map(|back| Term::at(columns[0], binder.variable - back));
+                self.require_throughout(&[binder], is_in_order(earlier, later));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn rows(&mut self, name: &str, count: &Expr, fields: &[Field]) -> Translated<Unknowns> {
+        let count = self.bound(count)?;
+        let Some(count) = self.fixed(count, name)? else {
+            let columns = fields.iter().map(|inner| match inner.kind() {
+                Kind::Int { lo, hi, step, .. } => {
+                    Ok((inner.name(), Element::Number([lo, hi, step])))
+                }
+                _ => self.machine.refuse(format!("the field `{}` inside rows", inner.name())),
+            });
+            let list = self.columns(count, &columns.collect::<Translated<Vec<_>>>()?)?;
+            return Ok(Unknowns::LongRows(Box::new(list)));
+        };
+        let rows = (0..count).map(|nth| {
+            self.at_index(Term::int(nth + 1), |reader| {
+                let name = |inner: &Field| format!("{}[{nth}]", inner.name());
+                fields.iter().map(|inner| reader.field(inner, &name(inner))).collect()
+            })
+        });
+        Ok(Unknowns::Rows(rows.collect::<Translated<_>>()?))
+    }
+
+    fn grid(
+        &mut self,
+        name: &str,
+        [height, width]: [&Expr; 2],
+        row: &Field,
+        distinct: bool,
+    ) -> Translated<Unknowns> {
+        let (height, width) = (self.bound(height)?, self.bound(width)?);
+        let element = self.machine.need(Element::of(row), "the field of this grid")?;
+        let is_text = matches!(element, Element::Letter(_));
+        // Whether `i` counts the rows or the cells, a bound that uses it is left out.
+        let index = Term::variable("i");
+        let require_cell = |reader: &mut Self, cell: Term| {
+            let mark = reader.legal.len();
+            reader.at_index(index, |reader| reader.require(cell, element))?;
+            let facts = Term::all(reader.legal.split_off(mark)).conjuncts();
+            Ok(Term::all(facts.into_iter().filter(|fact| !fact.mentions(index))))
+        };
+        if let (Some(height), Some(width)) = (self.fixed(height, name)?, self.fixed(width, name)?) {
+            let cell = |i, j| Term::variable(&format!("{name}[{i}][{j}]"));
+            let lines =
+                Vec::from_iter((0..height).map(|i| Vec::from_iter((0..width).map(|j| cell(i, j)))));
+            for &cell in lines.iter().flatten() {
+                let is_legal = require_cell(self, cell)?;
+                self.legal.push(is_legal);
+            }
+            self.require_order(&Unknowns::Ints(lines.concat()), distinct, false)?;
+            let line = |cells| match is_text {
+                true => Unknowns::Word { codes: Box::new(Unknowns::Ints(cells)), own_length: None },
+                false => Unknowns::Ints(cells),
+            };
+            return Ok(Unknowns::Rows(lines.into_iter().map(|cells| vec![line(cells)]).collect()));
+        }
+        let widest = Ranges::implied_by(Term::all(self.legal.clone())).of(width).greatest();
+        let widest = widest.filter(|&widest| widest <= tuning::MAX_GRID_WIDTH);
+        let stride = self.machine.need(widest, &format!("the field `{name}`, a grid so wide"))?;
+        let [i, j] = [height, width].map(|count| Binder::over_indices(count.greatest(0)));
+        let cells = Column(Term::variable(name));
+        let is_legal = require_cell(self, Term::at(cells, i.variable * stride + j.variable))?;
+        self.require_throughout(&[i, j], is_legal);
+        Ok(Unknowns::Grid { height: i.to, width: j.to, stride, cells, is_text })
+    }
+
+    /// Lists of one unknown length. The bounds of each may use those before it.
+    fn columns(&mut self, length: Term, lists: &[(&str, Element)]) -> Translated<Unknowns> {
+        let binder = Binder::over_indices(length.greatest(0));
+        let (mark, mut columns) = (self.legal.len(), Vec::new());
+        self.at_index(binder.variable + 1, |reader| {
+            lists.iter().try_for_each(|&(name, element)| {
+                let column = Column(Term::variable(name));
+                let x = Term::at(column, binder.variable);
+                columns.push(column);
+                reader.require(x, element)?;
+                reader.scope.push((name.to_owned(), x));
+                Ok(())
+            })
+        })?;
+        let is_legal = Term::all(self.legal.split_off(mark));
+        self.require_throughout(&[binder], is_legal);
+        Ok(Unknowns::Long(binder.to, columns))
+    }
+
+    /// Requires `condition` for every choice of `binders`.
+    fn require_throughout(&mut self, binders: &[Binder], condition: Term) {
+        let variables = Vec::from_iter(binders.iter().map(|binder| binder.variable));
+        for fact in condition.conjuncts().into_iter().filter(|fact| fact.mentions_any(&variables)) {
+            let Some(excess) = fact.excess() else {
+                let breaches = Binder::fold(binders, !fact, FoldOp::Sum, Term::int(1));
+                self.legal.extend(breaches.map(|breaches| breaches.at_most(0)));
+                continue;
+            };
+            // For `x <= hi`, the fold is the maximum of `x`, as the guess would write it.
+            let (_, mut varying) = excess.linear();
+            varying.retain(|part| part.0.mentions_any(&variables));
+            let varying = Term::combination(0, &varying);
+            let greatest = Binder::fold(binders, Term::truth(true), FoldOp::Max, varying);
+            let limit = (varying - excess).greatest(FoldOp::Max.identity());
+            self.legal.extend(greatest.map(|greatest| greatest.at_most(limit)));
+        }
+    }
+}
