@@ -1,34 +1,124 @@
-//! Someone's program, as a subject of the check.
+//! The flags that say how a program is built and run.
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use boyi_cases::Case;
-use boyi_engine::{
-    Comparison, Dialogue, Failure, HackOptions, OpenSubject, Repeatability, Reply, Statement,
-    Subject, Verdict,
-};
-use boyi_programs::{
-    BuildOptions, Clock, Crash, Ending, Limits, NamedFiles, Program, Reruns, Run, RunError, Runner,
-    WarmRunner, Way,
-};
+use boyi_engine::{Comparison, HackOptions, JudgeLimits, OpenSubject};
+pub(crate) use boyi_programs::Contestant;
+use boyi_programs::{BuildOptions, CheckerProgram, Limits, MIB, NamedFiles, Program};
 use clap::Args;
 
 use crate::game::PythonArg;
 use crate::options::{JudgeArgs, mebibytes, seconds};
 use crate::progress::Progress;
 
-/// The lines of standard error that a report shows.
-const STDERR_LINES: usize = 8;
-/// The most of a failed run's output that is kept.
-const KEPT_OUTPUT: usize = 4096;
-/// How many times the limits a reference program gets: it may be a brute force.
-const REFERENCE_ALLOWANCE: u32 = 2;
-/// An impatient run gets one part in this many of the time limit.
-const IMPATIENCE: u32 = 8;
+/// How programs are built and run.
+#[derive(Args)]
+pub(crate) struct ProgramArgs {
+    /// The CPU time allowed for one input [default: the problem's, or 2]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// The memory allowed [default: the problem's, or 256]
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    memory_limit: Option<u64>,
+    /// Compiler flags, in place of the judge's usual ones
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Option<String>,
+    /// The compiler or interpreter of the program, in place of the usual one
+    #[arg(long, value_name = "PROGRAM")]
+    compiler: Option<OsString>,
+    /// The files from which the program reads and to which it writes, if the judge names them
+    #[arg(long, value_name = "IN,OUT", allow_hyphen_values = true)]
+    pub(crate) files: Option<NamedFiles>,
+    /// Make an access out of bounds or undefined behaviour in C or C++ a runtime error
+    #[arg(long)]
+    sanitize: bool,
+    /// Start a new process for every input, in place of warm reruns of small ones
+    #[arg(long)]
+    fresh: bool,
+}
+
+impl ProgramArgs {
+    /// The limits of the flags, else those of the problem, else the usual ones.
+    pub(crate) fn limits(&self, stated: JudgeLimits) -> Limits {
+        let usual = Limits::default();
+        let stated_time = stated.seconds.and_then(|time| Duration::try_from_secs_f64(time).ok());
+        let stated_memory = stated.mib.map(|mib| mib.saturating_mul(MIB));
+        Limits {
+            cpu_time: self.time_limit.or(stated_time).unwrap_or(usual.cpu_time),
+            memory: self.memory_limit.or(stated_memory).unwrap_or(usual.memory),
+            ..usual
+        }
+    }
+
+    pub(crate) fn build(
+        &self,
+        source: &Path,
+        python: &PythonArg,
+        stated: JudgeLimits,
+    ) -> anyhow::Result<Contestant> {
+        let flags = self.flags.as_deref().map(shlex::split);
+        let options = BuildOptions {
+            flags: flags.map(|flags| flags.context("--flags has an unclosed quote")).transpose()?,
+            compiler: self.compiler.clone(),
+            sanitize: self.sanitize,
+            warm: !self.fresh,
+            ..usual_options(python)
+        };
+        let program = building(source, || Program::build(source, &options))?;
+        Ok(self.contestant(source.display().to_string(), program, stated))
+    }
+
+    pub(crate) fn command(
+        &self,
+        words: &[OsString],
+        stated: JudgeLimits,
+    ) -> anyhow::Result<Contestant> {
+        ensure!(!self.sanitize, "--sanitize needs a C or C++ source, not a command");
+        let name = words.join(" ".as_ref()).to_string_lossy().into_owned();
+        Ok(self.contestant(name, Program::command(words)?, stated))
+    }
+
+    fn contestant(&self, name: String, program: Program, stated: JudgeLimits) -> Contestant {
+        let mut limits = self.limits(stated);
+        // A judge with a limit such as 32 MiB allows more to a runtime that needs as much to start.
+        if self.memory_limit.is_none() && program.may_have_runtime() {
+            limits.memory = limits.memory.max(Limits::default().memory);
+        }
+        Contestant::new(name, program, &self.files.clone().unwrap_or_default(), limits)
+    }
+
+    /// The program of `--against`, built in the usual way.
+    pub(crate) fn reference(
+        &self,
+        source: &Path,
+        python: &PythonArg,
+        stated: JudgeLimits,
+    ) -> anyhow::Result<Contestant> {
+        let options = BuildOptions { warm: !self.fresh, ..usual_options(python) };
+        let program = building(source, || Program::build(source, &options))?;
+        let (name, files) = (source.display().to_string(), self.files.clone().unwrap_or_default());
+        Ok(Contestant::reference(name, program, &files, self.limits(stated)))
+    }
+}
+
+/// The program of `--checker`, built in the usual way.
+pub(crate) fn build_checker(source: &Path, python: &PythonArg) -> anyhow::Result<CheckerProgram> {
+    building(source, || CheckerProgram::build(source, &usual_options(python))).context("--checker")
+}
+
+fn usual_options(python: &PythonArg) -> BuildOptions {
+    BuildOptions { python: python.python.clone(), ..BuildOptions::default() }
+}
+
+/// Shows a spinner for as long as `build` takes.
+fn building<T>(source: &Path, build: impl FnOnce() -> T) -> T {
+    let progress = Progress::spinner();
+    progress.say(|| format!("building {}", source.display()));
+    build()
+}
 
 /// How programs are built, run and judged.
 #[derive(Args)]
@@ -79,88 +169,30 @@ pub(crate) struct HuntArgs {
     ignore_case: bool,
 }
 
-/// A built program with its limits.
-pub(crate) struct Contestant {
-    /// How messages call it.
-    name: String,
-    program: Program,
-    limits: Limits,
-    repeatability: Repeatability,
-    /// Made at the first use, when the program and its limits are settled.
-    reruns: OnceLock<Option<Reruns>>,
-}
-
 impl HuntArgs {
-    fn contestant(&self, name: String, mut program: Program, source: &[u8]) -> Contestant {
-        if let Some(files) = &self.files {
-            program = program.with_files(files);
+    fn program(&self) -> ProgramArgs {
+        ProgramArgs {
+            time_limit: Some(self.time_limit),
+            memory_limit: Some(self.memory_limit),
+            flags: self.flags.clone(),
+            compiler: self.compiler.clone(),
+            files: self.files.clone(),
+            sanitize: self.sanitize,
+            fresh: self.fresh,
         }
-        let mut limits = Limits::default();
-        (limits.cpu_time, limits.memory) = (self.time_limit, self.memory_limit);
-        let source = String::from_utf8_lossy(source).replace(' ', "");
-        let reads_clock = source.contains("rand")
-            && ["time(0)", "time(NULL)", "time(nullptr)"].iter().any(|call| source.contains(call));
-        Contestant {
-            name,
-            program,
-            limits,
-            reruns: OnceLock::new(),
-            repeatability: if reads_clock {
-                Repeatability::ReadsClock
-            } else {
-                Repeatability::Unknown
-            },
-        }
-    }
-
-    fn build_with(
-        &self,
-        source: &Path,
-        mut options: BuildOptions,
-        python: &PythonArg,
-    ) -> anyhow::Result<Contestant> {
-        let progress = Progress::spinner();
-        progress.say(|| format!("building {}", source.display()));
-        options.python.clone_from(&python.python);
-        options.warm = !self.fresh;
-        let program = Program::build(source, &options)?;
-        Ok(self.contestant(
-            source.display().to_string(),
-            program,
-            &std::fs::read(source).unwrap_or_default(),
-        ))
     }
 
     pub(crate) fn build(&self, source: &Path, python: &PythonArg) -> anyhow::Result<Contestant> {
-        let mut options = BuildOptions::default();
-        options.flags = self
-            .flags
-            .as_deref()
-            .map(|flags| shlex::split(flags).context("--flags has an unclosed quote"))
-            .transpose()?;
-        options.compiler.clone_from(&self.compiler);
-        options.sanitize = self.sanitize;
-        self.build_with(source, options, python)
+        self.program().build(source, python, JudgeLimits::default())
     }
 
     pub(crate) fn command(&self, words: &[OsString]) -> anyhow::Result<Contestant> {
-        ensure!(!self.sanitize, "--sanitize needs a C or C++ source, not a command");
-        let name = words.join(" ".as_ref()).to_string_lossy().into_owned();
-        Ok(self.contestant(name, Program::command(words)?, &[]))
+        self.program().command(words, JudgeLimits::default())
     }
 
-    /// The `--against` program, built in the usual way.
     pub(crate) fn reference(&self, python: &PythonArg) -> anyhow::Result<Option<Contestant>> {
-        let Some(source) = &self.against else { return Ok(None) };
-        let mut reference = self.build_with(source, BuildOptions::default(), python)?;
-        if let Some(files) = self.files.clone() {
-            reference.program = reference.program.with_files(&files.optional());
-        }
-        reference.limits.cpu_time =
-            reference.limits.cpu_time.max(Limits::default().cpu_time) * REFERENCE_ALLOWANCE;
-        reference.limits.memory =
-            reference.limits.memory.max(Limits::default().memory) * u64::from(REFERENCE_ALLOWANCE);
-        Ok(Some(reference))
+        let build = |source| self.program().reference(source, python, JudgeLimits::default());
+        self.against.as_deref().map(build).transpose()
     }
 
     /// Those of the given flags that say how an output is had or compared.
@@ -187,196 +219,5 @@ impl HuntArgs {
             _ => Comparison::Tokens,
         };
         options
-    }
-}
-
-impl Contestant {
-    /// The verdict that `run` earns whatever it printed, and the particulars. A fault of the set-up
-    /// earns none, and is an error.
-    pub(crate) fn fault(&self, run: &Run) -> Result<Option<(Verdict, String)>, Failure> {
-        if let Some(cause) = self.program.setup_fault(run) {
-            return Err(self.refusal(&cause));
-        }
-        let seconds = self.limits.cpu_time.as_secs_f64();
-        Ok(Some(match run.ending {
-            Ending::Finished => return Ok(None),
-            Ending::Crashed(crash) => (Verdict::RuntimeError, crash_detail(crash, run)),
-            Ending::TimeLimit(Clock::Cpu) => {
-                (Verdict::TimeLimit, format!("The program used more than {seconds} s of CPU time."))
-            }
-            Ending::TimeLimit(Clock::Input) => (
-                Verdict::TimeLimit,
-                "The program was silent and waited for input when its own answer was due. It may \
-                 not have flushed its output, or not have ended its line."
-                    .to_owned(),
-            ),
-            Ending::TimeLimit(_) => (
-                Verdict::TimeLimit,
-                format!("The program slept or waited beyond the limit of {seconds} s."),
-            ),
-            Ending::MemoryLimit => (
-                Verdict::MemoryLimit,
-                format!("The program needed more than {} MiB.", self.limits.memory >> 20),
-            ),
-            Ending::OutputLimit => (
-                Verdict::OutputLimit,
-                format!("The program printed more than {} MiB.", self.limits.output >> 20),
-            ),
-            other => {
-                return Err(Failure::Broken(format!(
-                    "the program ended in an unknown way: {other:?}"
-                )));
-            }
-        }))
-    }
-
-    fn reply(&self, run: &Run) -> Result<Reply, Failure> {
-        let printed = |output| Reply::printed(String::from_utf8_lossy(output).into_owned());
-        Ok(match self.fault(run)? {
-            None => printed(&run.stdout),
-            Some((verdict, detail)) => {
-                printed(&run.stdout[..run.stdout.len().min(KEPT_OUTPUT)]).failing(verdict, detail)
-            }
-        })
-    }
-
-    fn refusal(&self, cause: &str) -> Failure {
-        Failure::Broken(format!("cannot judge {}: {cause}", self.name))
-    }
-}
-
-fn crash_detail(crash: Crash, run: &Run) -> String {
-    if let Some(line) = &run.sanitizer_finding {
-        return format!("The sanitizer stopped the program:\n  {line}");
-    }
-    let mut detail = format!("The program ended with {crash}.");
-    let lines: Vec<&str> = run.stderr_tail.lines().collect();
-    if !lines.is_empty() {
-        detail.push_str(" Its standard error ends:");
-    }
-    for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
-        detail.push_str("\n  ");
-        detail.extend(line.chars().skip(line.chars().count().saturating_sub(300)));
-    }
-    detail
-}
-
-fn broken(error: RunError) -> Failure {
-    Failure::Broken(error.to_string())
-}
-
-impl OpenSubject for Contestant {
-    fn open(&self) -> Result<Box<dyn Subject + '_>, Failure> {
-        let runner = Runner::new().map_err(broken)?;
-        let reruns = self.reruns.get_or_init(|| Reruns::new(&self.program, &self.limits));
-        let warm = reruns.as_ref().map(Reruns::runner);
-        Ok(Box::new(Running { contestant: self, runner, warm, lenient: false, impatient: false }))
-    }
-
-    fn notes(&self) -> Vec<String> {
-        let mut notes = self.program.notes(&self.limits);
-        notes.extend(self.reruns.get().into_iter().flatten().flat_map(Reruns::notes));
-        notes
-    }
-}
-
-struct Running<'a> {
-    contestant: &'a Contestant,
-    runner: Runner,
-    warm: Option<WarmRunner<'a>>,
-    lenient: bool,
-    impatient: bool,
-}
-
-impl Running<'_> {
-    fn limits(&self) -> Limits {
-        let mut limits = self.contestant.limits;
-        if self.lenient {
-            (limits.cpu_time, limits.memory, limits.output) =
-                (limits.cpu_time * 3 / 2, limits.memory / 2 * 3, limits.output / 2 * 3);
-        }
-        if self.impatient {
-            limits.cpu_time = self.contestant.limits.cpu_time / IMPATIENCE;
-        }
-        limits
-    }
-
-    /// What the fresh `run` that has just ended amounts to.
-    fn conclude(&mut self, input: &[u8], run: &Run) -> Result<Reply, Failure> {
-        let cause = self.runner.setup_fault(&self.contestant.program, input, &self.limits(), run);
-        if let Some(cause) = cause.map_err(broken)? {
-            return Err(self.contestant.refusal(&cause));
-        }
-        self.contestant.reply(run)
-    }
-}
-
-impl Subject for Running<'_> {
-    fn reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
-        let (input, limits) = (statement.input(input).into_bytes(), self.limits());
-        let run = self.runner.run(&self.contestant.program, &input, &limits).map_err(broken)?;
-        self.conclude(&input, &run)
-    }
-
-    fn has_quick_path(&self) -> bool {
-        self.warm.as_ref().is_some_and(WarmRunner::is_warm)
-    }
-
-    fn quick_reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
-        let limits = self.limits();
-        let Some(warm) = &mut self.warm else { return self.reply(statement, input) };
-        let input = statement.input(input).into_bytes();
-        let fresh = || self.runner.run(&self.contestant.program, &input, &limits);
-        let run = warm.run(&input, fresh).map_err(broken)?;
-        match warm.last_way() {
-            Way::Fresh => self.conclude(&input, &run),
-            Way::Fork | Way::Rewind => self.contestant.reply(&run),
-        }
-    }
-
-    fn distrust_quick(&mut self) {
-        if let Some(warm) = &mut self.warm {
-            warm.distrust();
-        }
-    }
-
-    fn set_impatient(&mut self, impatient: bool) {
-        self.impatient = impatient;
-    }
-
-    fn converse(&mut self) -> Result<Box<dyn Dialogue + '_>, Failure> {
-        let (contestant, limits) = (self.contestant, self.limits());
-        let pipes = self.runner.converse(&contestant.program, &limits).map_err(broken)?;
-        Ok(Box::new(Conversing { contestant, pipes }))
-    }
-
-    fn set_lenient(&mut self, lenient: bool) {
-        self.lenient = lenient;
-    }
-
-    fn repeatability(&self) -> Repeatability {
-        self.contestant.repeatability
-    }
-}
-
-struct Conversing<'a> {
-    contestant: &'a Contestant,
-    pipes: boyi_programs::Dialogue<'a>,
-}
-
-impl Dialogue for Conversing<'_> {
-    fn send(&mut self, lines: &str) {
-        self.pipes.send(lines);
-    }
-
-    fn word(&mut self) -> Result<Option<String>, Failure> {
-        self.pipes.word().map_err(broken)
-    }
-
-    fn finish(self: Box<Self>) -> Result<Reply, Failure> {
-        let run = self.pipes.finish().map_err(broken)?;
-        let mut reply = Reply::printed(String::from_utf8_lossy(&run.stdout).into_owned());
-        reply.fault = self.contestant.fault(&run)?;
-        Ok(reply)
     }
 }

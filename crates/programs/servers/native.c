@@ -1,7 +1,7 @@
 /* The server for C and C++: a constructor that is linked into the program.
  *
  * In a fresh run it returns at once. In a warm run it stops the process before the program's own
- * initialisers, which may read input, and forks workers from there. `src/warm/server.rs` has the
+ * initialisers, which may read input, and forks workers from there. `process/src/server.rs` has the
  * protocol.
  *
  * It has no globals, so that the program's lie as they would without it. It calls almost nothing

@@ -1,4 +1,4 @@
-"""The server for Python and PyPy. `src/warm/server.rs` has the protocol.
+"""The server for Python and PyPy. `process/src/server.rs` has the protocol.
 
 It compiles the program and imports its libraries once, and then forks workers. A worker runs one
 input, or many if the program uses only what `can_rewind` knows how to put back.
@@ -291,12 +291,14 @@ class Channel:
     def __init__(self) -> None:
         self.requests = os.open(os.environ.pop("BOYI_WARM_REQUESTS"), os.O_RDONLY)
         self.replies = os.open(os.environ.pop("BOYI_WARM_REPLIES"), os.O_WRONLY)
+        self.reads_file = sys.stdin.seekable()  # In a dialogue it is a pipe.
 
     def await_input(self) -> bytes:
         way = os.read(self.requests, 1)
         if not way:
             os._exit(1)
-        os.lseek(0, 0, os.SEEK_SET)
+        if self.reads_file:
+            os.lseek(0, 0, os.SEEK_SET)
         return way
 
     def reply(self, code: int, value: int) -> None:

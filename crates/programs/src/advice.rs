@@ -1,9 +1,12 @@
 //! The command to use for a program that cannot be built from its source.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
+use boyi_process::{Launch, Runner};
+use serde::Deserialize;
+
+use crate::build::run_tool;
 use crate::language::known_extensions;
 
 /// For each extension: how to build `{}`, if that is needed, and how to run the result.
@@ -28,13 +31,12 @@ const COMMANDS: &[(&str, &str, &str)] = &[
 
 pub(crate) fn for_unknown_extension(path: &Path) -> String {
     let folder = if path.ends_with("Cargo.toml") { path.parent().unwrap_or(path) } else { path };
-    if let Some(command) = cargo_command(folder) {
+    if let Some(command) = cargo_command(folder, None) {
         return format!("{} is a Cargo project. {command}", path.display());
     }
     let file = quoted(path);
     let extension = path.extension().unwrap_or_default();
-    let is_executable = fs::metadata(path)
-        .is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0);
+    let is_executable = Launch::find(Path::new(".").join(path)).is_some();
     let advice = match COMMANDS.iter().find(|(known, ..)| extension.eq_ignore_ascii_case(known)) {
         Some((_, build, run)) => command(&build.replace("{}", &file), &run.replace("{}", &file)),
         None if is_executable => command("", &quoted(&Path::new(".").join(path))),
@@ -47,17 +49,52 @@ pub(crate) fn for_unknown_extension(path: &Path) -> String {
     )
 }
 
-/// How to test the Cargo project in `folder`, if there is one.
-pub(crate) fn cargo_command(folder: &Path) -> Option<String> {
-    let manifest = folder.join("Cargo.toml");
-    let text = fs::read_to_string(&manifest).ok()?;
-    // The last name is that of a `[[bin]]`, if there is one, and else the package's.
-    let name = text.lines().rev().find_map(|line| {
-        line.strip_prefix("name")?.trim_start().strip_prefix('=')?.split(['"', '\'']).nth(1)
-    });
-    let executable = folder.join("target/release").join(name.unwrap_or("NAME"));
-    let build = format!("cargo build --release --manifest-path {}", quoted(&manifest));
-    Some(command(&build, &quoted(&executable)))
+/// What `cargo metadata` says of a project.
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+    target_directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+    src_path: PathBuf,
+}
+
+/// How to test the Cargo project in `folder`, if there is one: the binary of `source`, or else its only one.
+pub(crate) fn cargo_command(folder: &Path, source: Option<&Path>) -> Option<String> {
+    let manifest = Some(folder.join("Cargo.toml")).filter(|manifest| manifest.is_file())?;
+    let metadata = cargo_metadata(&manifest);
+    let targets = metadata.iter().flat_map(|it| &it.packages).flat_map(|package| &package.targets);
+    let binaries: Vec<_> = targets.filter(|target| target.kind == ["bin"]).collect();
+    let source = source.and_then(|source| fs::canonicalize(source).ok());
+    let own = binaries.iter().find(|binary| fs::canonicalize(&binary.src_path).ok() == source);
+    let (name, choice) = match (own, &binaries[..]) {
+        (Some(binary), _) | (None, [binary]) => (binary.name.as_str(), String::new()),
+        (None, []) => ("NAME", String::new()),
+        (None, several) => {
+            let names: Vec<_> = several.iter().map(|binary| binary.name.as_str()).collect();
+            ("NAME", format!("\nNAME is one of {}.", names.join(", ")))
+        }
+    };
+    let target = metadata.as_ref().map_or(folder.join("target"), |it| it.target_directory.clone());
+    let build = format!("cargo build --release --manifest-path {} --bin {name}", quoted(&manifest));
+    Some(command(&build, &quoted(&target.join("release").join(name))) + &choice)
+}
+
+fn cargo_metadata(manifest: &Path) -> Option<Metadata> {
+    let manifest = fs::canonicalize(manifest).ok()?;
+    let launch = Launch::find("cargo")?.in_folder(env::current_dir().ok()?);
+    let launch = launch.args(["metadata", "--no-deps", "--offline", "--format-version=1"]);
+    let run = run_tool(&mut Runner::new(), launch.arg("--manifest-path").arg(manifest)).ok()?;
+    serde_json::from_slice(&run.stdout).ok()
 }
 
 fn command(build: &str, run: &str) -> String {

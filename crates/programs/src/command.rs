@@ -6,12 +6,14 @@
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::path::{self, Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::{env, iter};
+
+use boyi_process::{Launch, Runner};
 
 use crate::build::{java, python};
 use crate::runtime::Runtime;
-use crate::{BuildError, Program, Runner};
+use crate::{BuildError, Program};
 
 /// What may surround a path inside an argument, as in `--rules=a.txt` or `sh -c './a | ./b'`.
 const SEPARATORS: &[u8] = b" \t\n=:,;|&<>()'\"";
@@ -26,11 +28,11 @@ impl Program {
 
 fn resolve(mut argv: impl Iterator<Item = OsString>) -> Result<Program, BuildError> {
     let name = argv.next().unwrap_or_default();
-    let found = which::which(&name)
-        .map_err(|_| BuildError::MissingCommand { name: name.to_string_lossy().into_owned() })?;
-    let mut executable = path::absolute(found)?;
+    let found = Launch::find(&name)
+        .ok_or_else(|| BuildError::MissingCommand { name: name.to_string_lossy().into_owned() })?;
+    let mut executable = PathBuf::from(found.executable);
     if is_python(&name) {
-        executable = python::real_interpreter(&mut Runner::new()?, &executable)?;
+        executable = python::real_interpreter(&mut Runner::new(), &executable)?;
     }
     let here = env::current_dir()?;
     let mut launch = python::launch(executable);

@@ -3,31 +3,24 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::advice;
+use boyi_process::RunError;
 
 /// Why there is no program to run.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum BuildError {
     /// The source could not be read.
     #[error("cannot read {}: {cause}", path.display())]
-    #[non_exhaustive]
     Unreadable {
         /// The source, as it was given.
         path: PathBuf,
         /// What the system said.
         cause: io::Error,
     },
-    /// The source's extension names no known language.
-    #[error("{}", advice::for_unknown_extension(path))]
-    #[non_exhaustive]
-    UnknownExtension {
-        /// The source, as it was given.
-        path: PathBuf,
-    },
+    /// The source's extension names no known language. The text says what to do instead.
+    #[error("{0}")]
+    UnknownExtension(String),
     /// The compiler or interpreter is not installed.
     #[error("cannot find `{name}`, which {language} programs need")]
-    #[non_exhaustive]
     MissingCompiler {
         /// The name or path that was looked for.
         name: String,
@@ -36,7 +29,6 @@ pub enum BuildError {
     },
     /// The compiler refused the source.
     #[error("{} does not compile:\n{message}", path.display())]
-    #[non_exhaustive]
     Compile {
         /// The source, as it was given.
         path: PathBuf,
@@ -45,7 +37,6 @@ pub enum BuildError {
     },
     /// Sanitizers were asked for, and the source is neither C nor C++.
     #[error("--sanitize is for C and C++, and {} is {language}", path.display())]
-    #[non_exhaustive]
     CannotSanitize {
         /// The source, as it was given.
         path: PathBuf,
@@ -54,7 +45,6 @@ pub enum BuildError {
     },
     /// The command is empty, or its first word names nothing executable.
     #[error("cannot find an executable named `{name}`")]
-    #[non_exhaustive]
     MissingCommand {
         /// The command's first word.
         name: String,
@@ -68,33 +58,6 @@ pub enum BuildError {
 }
 
 impl From<io::Error> for BuildError {
-    fn from(cause: io::Error) -> Self {
-        Self::Io(cause)
-    }
-}
-
-/// Why a run has no verdict. None of these is evidence against the program.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RunError {
-    /// The run was stopped through a [`Cancel`](crate::Cancel).
-    #[error("the run was cancelled")]
-    Cancelled,
-    /// The system would not start the program, or would not let it be killed.
-    #[error("cannot run {}: {reason}", program.display())]
-    #[non_exhaustive]
-    Start {
-        /// The executable.
-        program: PathBuf,
-        /// What the system said.
-        reason: String,
-    },
-    /// The scratch folder or the supervising process failed.
-    #[error("cannot supervise the program: {0}")]
-    Io(io::Error),
-}
-
-impl From<io::Error> for RunError {
     fn from(cause: io::Error) -> Self {
         Self::Io(cause)
     }

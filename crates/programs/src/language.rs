@@ -5,7 +5,6 @@ use std::path::Path;
 
 /// The language of a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)] // Each variant is its language's name.
 pub enum Language {
     C,
@@ -59,6 +58,16 @@ impl Language {
             Self::Rust => "Rust",
             Self::Go => "Go",
         }
+    }
+
+    /// Whether `compiler` is plainly meant for other sources, as `clang++` is beside a Python source.
+    /// One `--compiler` is given to all the programs of a test set.
+    pub(crate) fn is_foreign_compiler(self, compiler: &OsStr) -> bool {
+        let name = Path::new(compiler).file_name().unwrap_or_default().to_string_lossy();
+        let is_python = name.contains("python") || name.contains("pypy");
+        let is_other = (EXTENSIONS.iter().flat_map(|(_, language)| language.compilers()))
+            .any(|usual| name.contains(usual));
+        if self == Self::Python { !is_python && is_other } else { is_python }
     }
 
     /// In order of preference.

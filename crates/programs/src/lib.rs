@@ -1,58 +1,49 @@
-//! Builds a contest program and runs it under a judge's limits, on Linux and macOS.
+//! A contest program as a subject of the check: builds it, reads its source, and runs it.
 //!
 //! ```
-//! use boyi_programs::{Ending, Limits, Program, Runner};
+//! use boyi_process::{Ending, Limits, Runner};
+//! use boyi_programs::Program;
 //!
 //! let program = Program::command(["tr", "a-z", "A-Z"])?;
-//! let run = Runner::new()?.run(&program, b"first\n", &Limits::default())?;
+//! let run = program.run(&mut Runner::new(), b"first\n", &Limits::default())?;
 //! assert_eq!(run.ending, Ending::Finished);
 //! assert_eq!(run.stdout, b"FIRST\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Programs run with the user's rights: this is no sandbox.
-//!
-//! Each [`Runner`] starts a second copy of the current executable, which this crate takes over
-//! before `main` to start and watch programs. So the crate must be linked into an executable, not
-//! into a shared library.
+//! A [`Program`] is built from a source file or given as a command. With its limits it becomes a
+//! [`Contestant`], which is what the engine hunts. Programs run with the user's rights: this is no
+//! sandbox.
 
 mod advice;
 mod build;
-mod cancel;
 mod checker;
-mod cleanup;
 mod command;
-mod connection;
-mod dialogue;
 mod error;
-mod folder;
 mod language;
-mod limits;
-mod named_files;
+mod old;
 mod program;
-mod protocol;
-mod removal;
-mod run;
-mod runner;
 mod runtime;
 mod sanitizer;
-mod server_kind;
 mod setup;
-mod supervisor;
-mod tokens;
+mod source;
+mod subject;
 mod warm;
 
+pub use boyi_process::{
+    Cancel, Crash, Ending, Limits, MIB, NamedFiles, RunError, clean_up_on_signals,
+};
 pub use build::BuildOptions;
-pub use cancel::Cancel;
-pub use checker::{Checker, Ruling};
-pub use cleanup::clean_up_on_signals;
-pub use dialogue::Dialogue;
-pub use error::{BuildError, RunError};
+pub use checker::CheckerProgram;
+pub use error::BuildError;
 pub use language::Language;
-pub use limits::Limits;
-pub use named_files::{NamedFiles, ParseNamedFilesError};
+pub use old::Runner;
 pub use program::Program;
-pub use run::{Clock, Crash, Ending, Run};
-pub use runner::Runner;
-#[doc(hidden)]
-pub use warm::{Reruns, WarmRunner, Way};
+pub use source::portable;
+pub use subject::Contestant;
+pub use warm::{Reruns, WarmRunner};
+
+/// Locks `mutex`. What it guards here stays usable after a panic in another thread.
+fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

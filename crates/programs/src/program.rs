@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::folder::TempFolder;
-use crate::language::Language;
-use crate::limits::{Limits, MIB};
-use crate::named_files::NamedFiles;
-use crate::protocol::{Launch, Request};
+use boyi_process::{Ending, Launch, Limits, MIB, NamedFiles, Run, RunError, Runner, TempFolder};
+
 use crate::runtime::Runtime;
-use crate::server_kind::ServerKind;
+use crate::warm::ServerKind;
+use crate::{Language, sanitizer};
 
 /// A built source or a command, ready to be run any number of times, from any number of threads.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     pub(crate) launch: Launch,
     /// `None` for a command.
@@ -25,7 +23,7 @@ pub struct Program {
     pub(crate) dialect: Option<String>,
     /// It calls functions of Python 2, and its interpreter has none of them.
     pub(crate) lacks_python_2: bool,
-    /// The source without what the preprocessor drops; empty for a command.
+    /// The source and its local files, without what the preprocessor drops; empty for a command.
     pub(crate) text: Arc<str>,
     /// Holds a build that is not in the cache.
     pub(crate) _folder: Option<Arc<TempFolder>>,
@@ -33,57 +31,72 @@ pub struct Program {
 
 impl Program {
     pub(crate) fn new(launch: Launch) -> Self {
-        Self {
-            launch,
-            language: None,
-            runtime: None,
-            unsanitized: None,
-            server: None,
-            dialect: None,
-            lacks_python_2: false,
-            text: Arc::default(),
-            _folder: None,
-        }
+        Self { launch, ..Self::default() }
     }
 
     /// The same program, for a judge that passes the input and output in `files`.
     pub fn with_files(mut self, files: &NamedFiles) -> Self {
         // Writing through a link would change the user's own file of that name.
         self.launch.links.retain(|(name, _)| !files.has(name));
-        self.launch.files = Some(files.clone());
+        self.launch.files = files.clone();
         self.unsanitized = self.unsanitized.map(|plain| Box::new(plain.with_files(files)));
         self
     }
 
-    /// Whether it was built with sanitizers.
-    pub fn is_sanitized(&self) -> bool {
-        self.unsanitized.is_some()
+    /// Whether it may bring an interpreter or a garbage collector, as all but C, C++ and Rust do.
+    pub fn may_have_runtime(&self) -> bool {
+        !matches!(self.language, Some(Language::C | Language::Cpp | Language::Rust))
+    }
+
+    /// Runs it on `input` in a fresh process.
+    pub fn run(&self, runner: &mut Runner, input: &[u8], limits: &Limits) -> Result<Run, RunError> {
+        let (launch, allowed) = self.under(limits);
+        let run = runner.run(&launch, input, &allowed)?;
+        let Some(plain) = &self.unsanitized else { return Ok(run) };
+        if let Some(line) = sanitizer::failure_to_start(&run.stderr_tail) {
+            let program = launch.executable.into();
+            return Err(RunError::Start { program, reason: line.to_owned() });
+        }
+        let is_within_limits = run.cpu_time <= limits.cpu_time && run.peak_memory <= limits.memory;
+        let has_passed = run.ending == Ending::Finished && is_within_limits;
+        if has_passed || self.sanitizer_finding(&run).is_some() {
+            return Ok(run);
+        }
+        plain.run(runner, input, limits)
+    }
+
+    /// If a sanitizer ended `run`, the line in which it names the fault.
+    pub fn sanitizer_finding(&self, run: &Run) -> Option<String> {
+        let may_have = self.unsanitized.is_some() && matches!(run.ending, Ending::Crashed(_));
+        may_have.then(|| sanitizer::finding(&run.stderr_tail)).flatten()
     }
 
     /// What a report should say about how it is built and run under `limits`, a sentence each.
     pub fn notes(&self, limits: &Limits) -> Vec<String> {
-        let request = Request::new(Launch::default(), limits);
         let has_own_stack =
             self.runtime == Some(Runtime::Jvm) || self.language == Some(Language::Go);
-        let stack = (request.granted_stack() < request.stack && !has_own_stack).then(|| {
+        let stack = (limits.granted_stack() < limits.stack() && !has_own_stack).then(|| {
             format!(
                 "The stack could not be raised to {} MiB: `ulimit -Hs` holds it to {} KiB. Deep \
                  recursion may crash here and pass at a judge.",
-                request.stack / MIB,
-                request.granted_stack() >> 10
+                limits.stack() / MIB,
+                limits.granted_stack() >> 10
             )
         });
         self.dialect.iter().cloned().chain(stack).collect()
     }
 
-    pub(crate) fn request(&self, limits: &Limits) -> Request {
-        let mut request = Request::new(self.launch.clone(), limits);
+    /// How to start it at a judge with `limits`, and those limits with room for what the judge would
+    /// not charge.
+    pub(crate) fn under(&self, limits: &Limits) -> (Launch, Limits) {
+        let mut launch = Launch { stack: Some(limits.stack()), ..self.launch.clone() };
+        let mut allowed = *limits;
         if let Some(runtime) = self.runtime {
-            runtime.configure(&mut request);
+            runtime.configure(&mut launch, &mut allowed);
         }
-        if self.is_sanitized() {
-            crate::sanitizer::make_room(&mut request);
+        if self.unsanitized.is_some() {
+            sanitizer::make_room(&mut launch, &mut allowed);
         }
-        request
+        (launch, allowed)
     }
 }

@@ -1,7 +1,6 @@
 //! Runtimes that collect garbage, and have to be told the memory limit.
 
-use crate::limits::MIB;
-use crate::protocol::Request;
+use boyi_process::{Launch, Limits, MIB};
 
 /// What the JVM itself needs: its code, its compilers and its class data.
 const JVM_OVERHEAD: u64 = 96 * MIB;
@@ -28,14 +27,14 @@ pub(crate) enum Runtime {
 
 impl Runtime {
     /// Neither garbage nor the runtime itself is held against the program.
-    pub(crate) fn configure(self, request: &mut Request) {
-        let live = (request.memory / MIB).clamp(8, 64 << 10);
+    pub(crate) fn configure(self, launch: &mut Launch, limits: &mut Limits) {
+        let live = (limits.memory / MIB).clamp(8, 64 << 10);
         let (flags, overhead) = match self {
             Self::Jvm => jvm(live),
-            Self::Node => node(live, request.granted_stack()),
+            Self::Node => node(live, limits.granted_stack()),
         };
-        request.launch.args.splice(..0, flags.into_iter().map(Into::into));
-        request.memory = request.memory.saturating_add(overhead);
+        launch.args.splice(..0, flags.into_iter().map(Into::into));
+        limits.memory = limits.memory.saturating_add(overhead);
     }
 }
 

@@ -3,8 +3,7 @@
 //! They cost time and memory that a judge would not charge. So a sanitized run gets more of both,
 //! and stands only if it found a fault or met the real limits. Else the plain build decides.
 
-use crate::limits::MIB;
-use crate::protocol::{Launch, Request};
+use boyi_process::{Launch, Limits, MIB};
 
 /// The sanitizers slow a program two to three times, and pad each allocation.
 const ALLOWANCE: u32 = 4;
@@ -47,16 +46,14 @@ pub(crate) fn with_options(launch: Launch) -> Launch {
     launch.env("ASAN_OPTIONS", ADDRESS_OPTIONS).env("UBSAN_OPTIONS", UNDEFINED_OPTIONS)
 }
 
-pub(crate) fn make_room(request: &mut Request) {
-    request.cpu_time = request.cpu_time.saturating_mul(ALLOWANCE);
-    request.memory = request.memory.saturating_mul(ALLOWANCE.into()).saturating_add(QUARANTINE);
-    request.stack = request.stack.saturating_mul(ALLOWANCE.into()).min(LARGEST_STACK);
+pub(crate) fn make_room(launch: &mut Launch, limits: &mut Limits) {
+    launch.stack = Some((limits.stack() * u64::from(ALLOWANCE)).min(LARGEST_STACK));
+    limits.cpu_time = limits.cpu_time.saturating_mul(ALLOWANCE);
+    limits.memory = limits.memory.saturating_mul(ALLOWANCE.into()).saturating_add(QUARANTINE);
 }
 
 /// The line in which a sanitizer, or a check of the C++ library, names the fault.
-pub(crate) fn finding(launch: &Launch, stderr: &str) -> Option<String> {
-    // Other runtimes have their "runtime error" too.
-    launch.env.iter().find(|(_, value)| value == ADDRESS_OPTIONS)?;
+pub(crate) fn finding(stderr: &str) -> Option<String> {
     if let Some(line) = stderr.lines().find(|line| line.contains(": runtime error: ")) {
         return Some(line.to_owned());
     }

@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -26,6 +27,8 @@ final class Program {
     private final Map<String, Class<?>> libraryClasses = new HashMap<>();
     private final Map<Field, Object> zeros = new IdentityHashMap<>();
     private Method main, initialiser;
+    /** Null unless {@code main} needs an instance. */
+    private Constructor<?> constructor;
     private volatile boolean needsNewLoader = true, isUnsupported;
 
     Program(String mainName) {
@@ -43,7 +46,8 @@ final class Program {
         if (initialiser != null) {
             initialiser.invoke(null);
         }
-        main.invoke(null, (Object) new String[0]);
+        Object instance = constructor == null ? null : constructor.newInstance();
+        main.invoke(instance, main.getParameterCount() == 0 ? null : new Object[] {new String[0]});
     }
 
     /** The next run shares no class with this one. */
@@ -61,9 +65,12 @@ final class Program {
         Thread.currentThread().setContextClassLoader(loader);
         Class<?> type = loader.loadClass(mainName);
         ClassFile file = ownClasses.get(mainName);
-        main = type.getDeclaredMethod("main", String[].class);
+        main = findMain(type);
         main.setAccessible(true);
-        isUnsupported |= !Modifier.isStatic(main.getModifiers());
+        if (!Modifier.isStatic(main.getModifiers())) {
+            constructor = type.getDeclaredConstructor();
+            constructor.setAccessible(true);
+        }
         if (file.hasRenamedInitialiser) {
             initialiser = type.getDeclaredMethod(ClassFile.INITIALISER);
             initialiser.setAccessible(true);
@@ -74,6 +81,16 @@ final class Program {
                 field.setAccessible(true);
                 zeros.put(field, Array.get(Array.newInstance(field.getType(), 1), 0));
             }
+        }
+    }
+
+    /** Since Java 25, {@code main} may take no arguments, unless another takes them. */
+    private static Method findMain(Class<?> type) throws NoSuchMethodException {
+        try {
+            Method usual = type.getDeclaredMethod("main", String[].class);
+            return Modifier.isPrivate(usual.getModifiers()) ? type.getDeclaredMethod("main") : usual;
+        } catch (NoSuchMethodException absent) {
+            return type.getDeclaredMethod("main");
         }
     }
 

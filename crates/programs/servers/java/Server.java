@@ -10,7 +10,7 @@ import java.nio.ByteOrder;
 
 /**
  * The server for the JVM, which cannot fork: it runs one input after another in its main thread.
- * {@code src/warm/server.rs} has the protocol. The argument is the class to start.
+ * {@code process/src/server.rs} has the protocol. The argument is the class to start.
  */
 public final class Server {
     private static final int REWIND = 'r';

@@ -3,16 +3,13 @@
 //! A build is made in a temporary folder and renamed into place whole. So an entry is complete or
 //! absent and never changes, and concurrent builds need no lock.
 
-use std::fs::{self, DirBuilder, File};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
 
-use rustix::process::geteuid;
+use boyi_process::{TempFolder, private_temporary_folder, remove_all};
 use xxhash_rust::xxh3::Xxh3;
-
-use crate::folder::{self, PRIVATE, TempFolder};
 
 const PREFIX: &str = "boyi-build-";
 const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -20,10 +17,12 @@ const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 pub(super) struct Key(Xxh3);
 
 impl Key {
-    pub(super) fn new() -> Self {
-        let mut key = Self(Xxh3::new());
+    /// The key of anything that this version of the file `compiler` builds.
+    pub(super) fn of_compiler(compiler: &Path) -> io::Result<Self> {
+        let (mut key, file) = (Self(Xxh3::new()), fs::metadata(compiler)?);
         key.add(env!("CARGO_PKG_VERSION"));
-        key
+        key.add(format!("{compiler:?} {} {:?}", file.len(), file.modified()?));
+        Ok(key)
     }
 
     pub(super) fn add(&mut self, part: impl AsRef<[u8]>) {
@@ -51,7 +50,11 @@ impl Cache {
         };
         match preferred.or_else(users_cache).map(|root| open(root, false)) {
             Some(Ok(cache)) => Ok(cache),
-            _ => open(private_temporary_folder()?, true),
+            // Its name can be guessed and we run what it holds, so it must be ours alone.
+            _ => match private_temporary_folder("boyi-cache") {
+                Some(root) => open(root, true),
+                None => Err(io::Error::other("no cache folder can be written; set BOYI_CACHE_DIR")),
+            },
         }
     }
 
@@ -59,7 +62,7 @@ impl Cache {
         self.root.join(format!("{PREFIX}{:032x}", key.0.digest128()))
     }
 
-    /// Whether `entry` exists and still holds `product`; cleaners of temporary files leave husks.
+    /// Whether `entry` exists and still holds `product`. A cleaner of temporary files may have emptied it.
     pub(super) fn holds(&self, entry: &Path, product: &str) -> bool {
         let held = entry.join(product).exists();
         if held {
@@ -74,7 +77,7 @@ impl Cache {
             Err(_) if self.holds(entry, product) => Ok(()),
             result => result,
         };
-        rename().or_else(|_| folder::remove(entry).and_then(|()| rename()))?;
+        rename().or_else(|_| remove_all(entry).and_then(|()| rename()))?;
         self.prune();
         Ok(())
     }
@@ -85,7 +88,7 @@ impl Cache {
             if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
                 && last_use.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEEP_UNUSED))
             {
-                let _ = folder::remove(&entry.path());
+                let _ = remove_all(&entry.path());
             }
         }
     }
@@ -99,18 +102,4 @@ fn users_cache() -> Option<PathBuf> {
     let under_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
     let caches = variable("XDG_CACHE_HOME").filter(|path| path.is_absolute());
     Some(caches.or_else(|| Some(env::home_dir()?.join(under_home)))?.join("boyi"))
-}
-
-/// Its name can be guessed and we run what it holds, so it must be ours alone.
-fn private_temporary_folder() -> io::Result<PathBuf> {
-    let user = geteuid().as_raw();
-    let path = env::temp_dir().join(format!("boyi-cache-{user}"));
-    let _ = DirBuilder::new().mode(PRIVATE).create(&path);
-    let ours = fs::symlink_metadata(&path)
-        .is_ok_and(|found| found.is_dir() && found.uid() == user && found.mode() & 0o022 == 0);
-    if ours {
-        Ok(path)
-    } else {
-        Err(io::Error::other("no cache folder can be written; set BOYI_CACHE_DIR"))
-    }
 }

@@ -1,10 +1,11 @@
 //! Go.
 
+use boyi_process::Launch;
+
 use super::job::{EXECUTABLE, Job};
-use crate::protocol::Launch;
 use crate::{BuildError, Program};
 
-pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
     let flags = job.flags(&["-trimpath"]);
     job.key_by_version("version")?;
     let executable = job.cached(EXECUTABLE, |job| {

@@ -1,21 +1,26 @@
 //! Java: names the file as `javac` demands, and finds the class to start.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use boyi_process::Launch;
 
 use super::job::{Job, UTF8_LOCALE, find_compiler};
-use crate::protocol::Launch;
 use crate::runtime::Runtime;
-use crate::tokens::{is_word, tokens};
+use crate::source::tokens::{is_word, words};
 use crate::{BuildError, Language, Program};
 
 const CLASSES: &str = "classes";
 
+/// The compiler runs too briefly to repay a parallel collector or an optimising JIT.
+pub(super) const JAVAC_FLAGS: [&str; 3] =
+    ["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"];
+
 pub(crate) const JUDGE_PROPERTY: &str = "-DONLINE_JUDGE=true";
 
-pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
     let flags = job.flags(&[]);
-    let java = find_java(&job)?;
+    let java = find_java(job)?;
     let outline = Outline::of(&job.source.text);
     let main_class = outline.main_class();
     let classes = job.cached(CLASSES, |job| {
@@ -25,21 +30,23 @@ pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
         let launch = Launch::new(&job.compiler)
             .in_folder(job.cache.stage.path())
             .env("LC_ALL", UTF8_LOCALE)
-            .args(["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"])
+            .args(JAVAC_FLAGS)
             .args(["-encoding", "UTF-8", "-d", CLASSES])
             .args(flags);
         job.compile(launch.arg(&copy), &copy)
     })?;
     let main_class = main_class.ok_or_else(|| job.refusal("no class has a `main` method"))?;
-    let mut launch = Launch::new(java).env("LC_ALL", UTF8_LOCALE).args([
-        JUDGE_PROPERTY,
-        "-cp",
-        CLASSES,
-        &main_class,
-    ]);
+    Ok(on_jvm(job, &java, &classes, &main_class))
+}
+
+/// The program that starts `main_class` from `classes`, which is a folder or a jar.
+pub(super) fn on_jvm(job: &mut Job, java: &Path, classes: &Path, main_class: &str) -> Program {
     // A link, because a class path cannot name a folder that has a colon in it.
-    launch.links.push((CLASSES.into(), classes.into()));
-    Ok(Program { runtime: Some(Runtime::Jvm), ..Program::new(launch) })
+    let link = classes.file_name().unwrap_or_default();
+    let launch = Launch::new(java).env("LC_ALL", UTF8_LOCALE).args([JUDGE_PROPERTY, "-cp"]);
+    let mut launch = launch.arg(link).arg(main_class);
+    launch.links.push((link.into(), classes.into()));
+    Program { runtime: Some(Runtime::Jvm), server: job.jvm_server(java), ..Program::new(launch) }
 }
 
 /// The `java` that belongs to the compiler, since an older one would refuse its classes.
@@ -52,11 +59,12 @@ fn find_java(job: &Job) -> Result<PathBuf, BuildError> {
     }
 }
 
+/// The classes of a source, as far as they bear on how it is compiled and started.
 #[derive(Default)]
-struct Outline {
+pub(crate) struct Outline {
     /// With a final dot, unless empty.
     package: String,
-    public_class: Option<String>,
+    pub(crate) public_class: Option<String>,
     mains: Vec<MainMethod>,
 }
 
@@ -67,9 +75,8 @@ struct MainMethod {
 }
 
 impl Outline {
-    fn of(text: &str) -> Self {
-        let words: Vec<_> =
-            tokens(text.as_bytes()).filter_map(|(_, token)| str::from_utf8(token).ok()).collect();
+    pub(crate) fn of(text: &str) -> Self {
+        let words = words(text, Language::Java);
         let mut outline = Self::default();
         // For each open brace, the class that it opens, if any.
         let mut scopes: Vec<Option<&str>> = Vec::new();
@@ -117,7 +124,7 @@ impl Outline {
     }
 
     /// Of several, the one that a judge would start.
-    fn main_class(&self) -> Option<String> {
+    pub(crate) fn main_class(&self) -> Option<String> {
         let best = self.mains.iter().min_by_key(|main| {
             let is_public = self.public_class.as_ref() == Some(&main.class);
             (!main.takes_strings, !is_public, main.class != "Main", main.class.contains('$'))

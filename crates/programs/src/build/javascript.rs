@@ -3,12 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
+use boyi_process::Launch;
+
 use super::job::Job;
-use crate::protocol::Launch;
 use crate::runtime::Runtime;
 use crate::{BuildError, Program};
 
-pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
     let node = Launch::new(job.compiler.clone()).args(job.flags(&[]));
     let check = |job: &mut Job, script: &Path| {
         job.compile(node.clone().arg("--check").arg(script), script).map(|()| script.to_owned())
@@ -19,14 +20,14 @@ pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
     // Node.js reads only UTF-8.
     let script = if job.source.bytes.ends_with(job.source.text.as_bytes()) {
         let source = job.source.absolute.clone();
-        check(&mut job, &source)
+        check(job, &source)
     } else {
-        checked_copy(&mut job, "source.cjs")
+        checked_copy(job, "source.cjs")
     };
     let script = match script {
         // Older versions take `import` only in a file with this extension.
         Err(BuildError::Compile { message, .. }) if is_module(&message) => {
-            checked_copy(&mut job, "source.mjs")?
+            checked_copy(job, "source.mjs")?
         }
         result => result?,
     };

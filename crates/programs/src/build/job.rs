@@ -1,18 +1,15 @@
 //! One build in progress: finds the compiler, runs it, and caches the result.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
+use boyi_process::{Ending, Launch, Limits, MIB, Run, RunError, Runner};
+
 use super::cache::{Cache, Key};
-use super::options::BuildOptions;
-use super::source::Source;
-use crate::limits::MIB;
-use crate::protocol::{Launch, Request};
-use crate::{BuildError, Ending, Language, Limits, Run, RunError, Runner};
+use crate::source::SourceFile;
+use crate::{BuildError, BuildOptions, Language};
 
 /// What the compiled languages call their product.
 pub(super) const EXECUTABLE: &str = "program";
@@ -27,62 +24,65 @@ const TOOL_LIMITS: Limits =
     Limits { cpu_time: Duration::from_secs(120), memory: 4096 * MIB, output: 64 * MIB };
 
 pub(super) struct Job {
-    pub(super) source: Source,
+    pub(super) source: SourceFile,
+    pub(super) options: BuildOptions,
     pub(super) compiler: PathBuf,
     pub(super) is_compiler_chosen: bool,
-    pub(super) user_flags: Option<Vec<String>>,
-    /// The server for warm reruns, if it is to be linked in.
-    pub(super) server_object: Option<PathBuf>,
-    pub(super) sanitize: bool,
+    /// What the compiler says of itself, once it has been asked.
+    pub(super) version: String,
     pub(super) cache: Cache,
     pub(super) key: Key,
+    /// False if the build reads files that the key does not cover. It then stays out of the cache.
+    pub(super) is_reusable: bool,
     pub(super) runner: Runner,
 }
 
 impl Job {
-    pub(super) fn new(source: Source, options: &BuildOptions) -> Result<Self, BuildError> {
-        if options.sanitize && !matches!(source.language, Language::C | Language::Cpp) {
-            let language = source.language.name();
-            return Err(BuildError::CannotSanitize { path: source.path, language });
+    pub(super) fn new(source: SourceFile, options: &BuildOptions) -> Result<Self, BuildError> {
+        let language = source.language;
+        if options.sanitize && !matches!(language, Language::C | Language::Cpp) {
+            return Err(BuildError::CannotSanitize {
+                path: source.path,
+                language: language.name(),
+            });
         }
-        let chosen = match source.language {
-            Language::Python => &options.python,
-            _ => &options.compiler,
-        };
-        let compiler = find_compiler(source.language, chosen.as_deref())?;
-        let mut key = Key::new();
-        key.add(source.language.name());
+        let chosen = options.compiler.as_deref().filter(|name| !language.is_foreign_compiler(name));
+        let chosen = chosen.or(options.python.as_deref().filter(|_| language == Language::Python));
+        let compiler = find_compiler(language, chosen)?;
+        let mut key = Key::of_compiler(&compiler)?;
+        key.add(language.name());
         key.add(&source.bytes);
-        key.add(compiler.as_os_str().as_bytes());
-        let file = fs::metadata(&compiler)?;
-        key.add(format!("{} {} {}", file.ino(), file.size(), file.mtime()));
-        let cache = Cache::open(options.cache_dir.as_deref())?;
-        let user_flags = options.flags.clone();
         Ok(Self {
             source,
+            options: options.clone(),
             compiler,
             is_compiler_chosen: chosen.is_some(),
-            user_flags,
-            server_object: None,
-            sanitize: options.sanitize,
-            cache,
+            version: String::new(),
+            cache: Cache::open(options.cache_dir.as_deref())?,
             key,
-            runner: Runner::new()?,
+            is_reusable: !options.flags.iter().flatten().any(|flag| may_name_a_file(flag)),
+            runner: Runner::new(),
         })
     }
 
     /// The user's flags, or else `defaults`. They become part of the key.
     pub(super) fn flags(&mut self, defaults: &[&str]) -> Vec<String> {
         let defaults = || defaults.iter().map(|&flag| flag.to_owned()).collect();
-        let flags = self.user_flags.clone().unwrap_or_else(defaults);
+        let flags = self.options.flags.clone().unwrap_or_else(defaults);
         self.key.add(format!("{flags:?}"));
         flags
+    }
+
+    /// Whether one of the user's flags starts with `prefix`.
+    pub(super) fn has_flag(&self, prefix: &str) -> bool {
+        self.options.flags.iter().flatten().any(|flag| flag.starts_with(prefix))
     }
 
     /// Adds the compiler's version to the key: its file may be a proxy that never changes.
     pub(super) fn key_by_version(&mut self, argument: &str) -> Result<(), BuildError> {
         let launch = self.compiler()?.arg(argument);
-        self.key.add(run_tool(&mut self.runner, launch)?.stdout);
+        self.version = String::from_utf8_lossy(&run_tool(&mut self.runner, launch)?.stdout).into();
+        self.key.add(&self.version);
         Ok(())
     }
 
@@ -126,17 +126,20 @@ impl Job {
         BuildError::Compile { path: self.source.path.clone(), message: message.into() }
     }
 
-    /// The path of `product` in the cache, after calling `make` to stage it if it is not there.
+    /// The path of `product`. Unless the cache has it, `make` is called to stage it.
     pub(super) fn cached(
         &mut self,
         product: &str,
         make: impl FnOnce(&mut Self) -> Result<(), BuildError>,
     ) -> Result<PathBuf, BuildError> {
         let entry = self.cache.entry(&self.key);
-        if !self.cache.holds(&entry, product) {
+        if !(self.is_reusable && self.cache.holds(&entry, product)) {
             make(self)?;
             if !self.staged(product).exists() {
                 return Err(self.refusal("the compiler succeeded but made no program"));
+            }
+            if !self.is_reusable {
+                return Ok(self.staged(product));
             }
             self.cache.publish(&entry, product)?;
         }
@@ -144,9 +147,19 @@ impl Job {
     }
 }
 
+/// Whether a flag names a library, or an existing file or folder, as `lib.o`, `-L.` and `@flags` do.
+fn may_name_a_file(flag: &str) -> bool {
+    flag.split([',', '=', ':', '@']).any(|part| {
+        let is_library = part.starts_with("-l") && !["-lm", "-lpthread"].contains(&part);
+        // A path may follow its option with no space between them.
+        let paths = ["", "-B", "-L", "-T"].iter().filter_map(|option| part.strip_prefix(option));
+        is_library || paths.map(Path::new).any(Path::exists)
+    })
+}
+
 /// Runs a compiler or an interpreter as programs are run, so that it too is bounded and cleaned up.
-pub(super) fn run_tool(runner: &mut Runner, launch: Launch) -> Result<Run, RunError> {
-    runner.execute(&Request { stack: 64 * MIB, ..Request::new(launch, &TOOL_LIMITS) }, &[], None)
+pub(crate) fn run_tool(runner: &mut Runner, launch: Launch) -> Result<Run, RunError> {
+    runner.run(&Launch { stack: Some(64 * MIB), ..launch }, &[], &TOOL_LIMITS)
 }
 
 pub(super) fn find_compiler(
@@ -157,8 +170,8 @@ pub(super) fn find_compiler(
         Some(name) => vec![name.into()],
         None => language.compilers().iter().map(Into::into).collect(),
     };
-    match names.iter().find_map(|name| which::which(name).ok()) {
-        Some(found) => Ok(path::absolute(found)?),
+    match names.iter().find_map(Launch::find) {
+        Some(found) => Ok(found.executable.into()),
         None => Err(BuildError::MissingCompiler {
             name: names[0].to_string_lossy().into_owned(),
             language: language.name(),

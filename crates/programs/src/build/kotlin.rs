@@ -3,11 +3,11 @@
 use std::env;
 use std::path::Path;
 
-use super::java::JUDGE_PROPERTY;
+use boyi_process::Launch;
+
+use super::java::on_jvm;
 use super::job::{Job, UTF8_LOCALE, find_compiler};
-use crate::protocol::Launch;
-use crate::runtime::Runtime;
-use crate::tokens::tokens;
+use crate::source::tokens::words;
 use crate::{BuildError, Language, Program};
 
 const COPY: &str = "Main.kt";
@@ -21,7 +21,7 @@ const TOO_OLD: &str =
 /// JVM's optimising compiler.
 const COMPILER_JVM_FLAGS: &str = "-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData";
 
-pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
     let flags = job.flags(&[]);
     // The `java` that `kotlinc` itself runs on.
     let at_home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/java"));
@@ -46,21 +46,12 @@ pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
     })?;
     let main_class =
         main_class(&job.source.text).ok_or_else(|| job.refusal("there is no `main` function"))?;
-    let mut launch = Launch::new(java).env("LC_ALL", UTF8_LOCALE).args([
-        JUDGE_PROPERTY,
-        "-cp",
-        JAR,
-        &main_class,
-    ]);
-    // A link, because a class path cannot name a folder that has a colon in it.
-    launch.links.push((JAR.into(), jar.into()));
-    Ok(Program { runtime: Some(Runtime::Jvm), ..Program::new(launch) })
+    Ok(on_jvm(job, &java, &jar, &main_class))
 }
 
 /// The class that holds `main`: the file's own, or else the object that it stands in.
 fn main_class(text: &str) -> Option<String> {
-    let words: Vec<_> =
-        tokens(text.as_bytes()).filter_map(|(_, token)| str::from_utf8(token).ok()).collect();
+    let words = words(text, Language::Kotlin);
     let (mut file_class, mut outer, mut found, mut depth) = ("MainKt", "", None, 0);
     for at in 0..words.len() {
         match words[at..] {

@@ -1,14 +1,14 @@
 //! Python: checks the syntax, and runs a copy of the source.
 
 use std::env;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use boyi_process::{Ending, Launch, RunError, Runner};
+
 use super::job::{Job, UTF8_LOCALE, run_tool};
-use crate::protocol::Launch;
 use crate::setup::python::{PYTHON_2, calls_python_2, looks_like_python_2};
-use crate::{BuildError, Ending, Program, RunError, Runner};
+use crate::warm::ServerKind;
+use crate::{BuildError, Program};
 
 const COPY: &str = "source.py";
 
@@ -40,7 +40,7 @@ def start():
     return type(globals().pop('start'))(code, globals())
 start()()";
 
-pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
     let first_line = job.source.text.lines().next().unwrap_or_default();
     // Python 3 may well run it, and differ without a word where it divides.
     let asks_for_2 = first_line.starts_with("#!")
@@ -50,7 +50,7 @@ pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
     }
     let flags = job.flags(&[]);
     job.compiler = real_interpreter(&mut job.runner, &job.compiler)?;
-    job.key.add(job.compiler.as_os_str().as_bytes());
+    job.key.add(job.compiler.as_os_str().as_encoded_bytes());
     let python = launch(job.compiler.clone()).env("LC_ALL", UTF8_LOCALE).args(flags).arg("-c");
     let copy = job.cached(COPY, |job| {
         let source = &job.source;
@@ -66,8 +66,11 @@ pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
     })?;
     let lacks_python_2 = calls_python_2(&job.source.text)
         && run_tool(&mut job.runner, python.clone().arg("raw_input"))?.ending != Ending::Finished;
+    // Numba would else keep what it compiles beside the source.
+    let python = python.env("NUMBA_CACHE_DIR", copy.with_file_name("numba"));
     let launch = python.arg(START).arg(copy).arg(&job.source.absolute).arg(job.source.folder());
-    Ok(Program { lacks_python_2, ..Program::new(launch) })
+    let server = job.wants_server().then_some(ServerKind::Python);
+    Ok(Program { lacks_python_2, server, ..Program::new(launch) })
 }
 
 /// Starts `executable` with the environment that any Python in or below it should have.
@@ -92,7 +95,7 @@ pub(crate) fn real_interpreter(runner: &mut Runner, python: &Path) -> Result<Pat
         let reason = format!("it does not work as Python\n{}", run.stderr_tail).trim_end().into();
         return Err(RunError::Start { program: python.into(), reason }.into());
     }
-    let real = Path::new(OsStr::from_bytes(run.stdout.trim_ascii()));
+    let real = Path::new(str::from_utf8(&run.stdout).unwrap_or_default().trim());
     Ok(if real.is_absolute() && real.is_file() { real } else { python }.to_owned())
 }
 

@@ -2,10 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
+
+use boyi_process::Launch;
 
 use super::job::{DIALECT, EXECUTABLE, Job};
-use crate::protocol::Launch;
 use crate::{BuildError, Program, advice};
 
 const USUAL_EDITION: &str = "--edition=2021";
@@ -13,20 +13,19 @@ const USUAL_EDITION: &str = "--edition=2021";
 const OTHER_EDITIONS: [(&str, &str); 3] =
     [("2024", "an older"), ("2018", "a newer"), ("2015", "a newer")];
 
-pub(super) fn build(mut job: Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
     let mut flags = job.flags(&["-O", "-Cstrip=debuginfo"]);
     flags.extend(["--cfg=ONLINE_JUDGE", "--crate-name=main"].map(String::from));
     job.key.add(format!("{flags:?}"));
     let rustc = job.compiler()?.args(flags).arg("-o").arg(job.staged(EXECUTABLE));
-    if reads_other_files(&job.source.text) {
-        // The key cannot see those files, so this is built where it lies, every time.
-        let source = job.source.absolute.clone();
-        compile(&mut job, rustc.arg(&source), &source)?;
-        let program = program(&job.staged(EXECUTABLE));
-        return Ok(Program { _folder: Some(Arc::new(job.cache.stage)), ..program });
-    }
     job.key_by_version("--version")?;
+    let is_alone = !reads_other_files(&job.source.text);
+    job.is_reusable &= is_alone;
     let executable = job.cached(EXECUTABLE, |job| {
+        if !is_alone {
+            let source = job.source.absolute.clone();
+            return compile(job, rustc.arg(&source), &source);
+        }
         let copy = job.stage("main.rs", &job.source.text)?;
         // Panics then name `main.rs` rather than a folder that is gone.
         let remap = format!("--remap-path-prefix={}=", job.cache.stage.path().display());
@@ -44,7 +43,7 @@ fn program(executable: &Path) -> Program {
 
 /// Compiles in the edition that the user chose, or else in the first that will do.
 fn compile(job: &mut Job, rustc: Launch, copy: &Path) -> Result<(), BuildError> {
-    if job.user_flags.iter().flatten().any(|flag| flag.starts_with("--edition")) {
+    if job.has_flag("--edition") {
         return job.compile(rustc, copy);
     }
     let message = match job.compile(rustc.clone().arg(USUAL_EDITION), copy) {
@@ -59,8 +58,10 @@ fn compile(job: &mut Job, rustc: Launch, copy: &Path) -> Result<(), BuildError> 
             return job.stage(DIALECT, note).map(drop);
         }
     }
-    let project = job.source.absolute.ancestors().skip(1).take(3).find_map(advice::cargo_command);
-    Err(match project.filter(|_| message.contains("crate")) {
+    // As far up as from `src/bin/a/main.rs`.
+    let folders = job.source.absolute.ancestors().skip(1).take(4);
+    let mut folders = folders.filter(|_| message.contains("crate"));
+    Err(match folders.find_map(|it| advice::cargo_command(it, Some(&job.source.absolute))) {
         Some(command) => {
             job.refusal(&format!("{message}\nIt is part of a Cargo project. {command}"))
         }

@@ -7,8 +7,10 @@
 use std::fs;
 use std::path::Path;
 
+use boyi_process::{Ending, Limits, NamedFiles, Run, RunError, Runner};
+
 use super::literals::Literals;
-use crate::{Ending, Language, Limits, NamedFiles, Program, Run, RunError, Runner};
+use crate::{Language, Program};
 
 /// Each costs a run, which may last until the time limit.
 const MOST_CANDIDATES: usize = 12;
@@ -20,10 +22,9 @@ pub(super) fn fault(
     limits: &Limits,
     run: &Run,
 ) -> Result<Option<String>, RunError> {
-    let given = program.launch.files.clone().unwrap_or_default();
+    let given = program.launch.files.clone();
     let has_printed = !run.stdout.trim_ascii().is_empty();
-    let is_written =
-        || runner.connection.as_ref().and_then(|to| given.output_length(&to.scratch())).is_some();
+    let is_written = || runner.scratch().and_then(|folder| given.output_length(&folder)).is_some();
     if let Some(name) = given.output.as_ref().filter(|_| !given.is_optional)
         && has_printed
         && run.ending == Ending::Finished
@@ -41,13 +42,13 @@ pub(super) fn fault(
     if !has_printed && !given.is_optional && given.input.is_some() && given.output.is_some() {
         let (input_name, output_name) = (given.output.clone(), given.input.clone());
         let swapped = NamedFiles { input: input_name, output: output_name, is_optional: false };
-        let run = runner.run(&program.clone().with_files(&swapped), input, limits)?;
+        let run = program.clone().with_files(&swapped).run(runner, input, limits)?;
         if run.ending == Ending::Finished && !run.stdout.trim_ascii().is_empty() {
             return Ok(Some(advice(swapped.input.as_deref(), swapped.output.as_deref())));
         }
     }
     if run.left_input_unread {
-        let literals = Literals::of(&program.text);
+        let literals = Literals::of(&program.text, program.language.unwrap_or(Language::C));
         let mut candidates = literals.candidates();
         let is_given = given.input.as_ref().is_some_and(|name| {
             candidates.contains(name) || literals.opened.is_empty() && has_printed
@@ -108,7 +109,7 @@ impl Trial<'_> {
 
     fn behaviour(&self, runner: &mut Runner, input: Option<String>) -> Result<Behaviour, RunError> {
         let files = NamedFiles { input, output: self.output.clone(), is_optional: true };
-        let run = runner.run(&self.program.clone().with_files(&files), self.input, self.limits)?;
+        let run = self.program.clone().with_files(&files).run(runner, self.input, self.limits)?;
         // How much a program prints before it is stopped varies.
         let stdout = if run.ending == Ending::Finished { run.stdout } else { Vec::new() };
         let written = written_file(runner, &files);
@@ -123,7 +124,7 @@ type Behaviour = (Ending, Vec<u8>, Option<(String, u64)>);
 
 /// The longest file that the last run left in its folder, other than those that it was given.
 fn written_file(runner: &Runner, given: &NamedFiles) -> Option<(String, u64)> {
-    let entries = fs::read_dir(runner.connection.as_ref()?.scratch()).ok()?.flatten();
+    let entries = fs::read_dir(runner.scratch()?).ok()?.flatten();
     let files = entries.filter(|entry| !given.has(&entry.file_name())).filter_map(|entry| {
         let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;
         Some((file.len(), entry.file_name().into_string().ok()?))

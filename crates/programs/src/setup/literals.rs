@@ -1,7 +1,9 @@
 //! The names of files that a source may open, going by its string literals.
 
-use crate::named_files::is_plain_name;
-use crate::tokens::tokens;
+use boyi_process::NamedFiles;
+
+use crate::Language;
+use crate::source::tokens::{unquoted, words};
 
 /// Functions and types that open a file by its name, in any of the languages.
 const OPENERS: &[&str] = &[
@@ -40,9 +42,8 @@ pub(super) struct Literals {
 
 impl Literals {
     /// Empty if the source opens no file, or may be opening its standard input.
-    pub(super) fn of(source: &str) -> Self {
-        let words: Vec<_> =
-            tokens(source.as_bytes()).filter_map(|(_, token)| str::from_utf8(token).ok()).collect();
+    pub(super) fn of(source: &str, language: Language) -> Self {
+        let words = words(source, language);
         let is_opener = |word: &&str| OPENERS.contains(word);
         let mut literals = Self::default();
         if !words.iter().any(is_opener)
@@ -67,7 +68,8 @@ impl Literals {
 
     /// The files in its own folder that the program may read, the likeliest first.
     pub(super) fn candidates(&self) -> Vec<String> {
-        let is_name = |text: &&String| is_plain_name(text) && !text.contains([' ', '%']);
+        let is_name =
+            |text: &&String| NamedFiles::is_plain_name(text) && !text.contains([' ', '%']);
         let others = || self.others.iter().filter(is_name);
         let endings: Vec<_> = INPUT_EXTENSIONS
             .iter()
@@ -78,11 +80,7 @@ impl Literals {
         let composed = (self.opened.iter().chain(others()).filter(|stem| !stem.contains('.')))
             .flat_map(|stem| endings.iter().map(move |ending| format!("{stem}{ending}")));
         let whole = others().filter(|name| name.find('.').is_some_and(|dot| dot > 0));
-        let opened = self.opened.iter().filter(|name| is_plain_name(name));
+        let opened = self.opened.iter().filter(|name| NamedFiles::is_plain_name(name));
         opened.chain(whole).cloned().chain(composed).collect()
     }
-}
-
-fn unquoted(token: &str) -> Option<&str> {
-    ['"', '\''].iter().find_map(|&quote| token.strip_prefix(quote)?.strip_suffix(quote))
 }

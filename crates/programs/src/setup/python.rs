@@ -3,7 +3,7 @@
 use crate::Program;
 
 pub(crate) const PYTHON_2: &str =
-    "the program is written in Python 2. Pass `--python python2`, or port it to Python 3.";
+    "the program is written in Python 2. Pass `--compiler python2`, or port it to Python 3.";
 
 const PYTHON_2_NAMES: &[&str] = &[
     "basestring",
@@ -47,19 +47,73 @@ const PYTHON_2_ATTRIBUTES: &[&str] = &[
 ];
 const PYPY_MODULES: &[&str] = &["__pypy__", "_continuation", "pypyjit"];
 
+const ANOTHER_VERSION: &str = "the program is written for another version of Python or of a \
+    library. Choose its Python with `--compiler`.";
+
 /// What the standard library has gained or lost since Python 3.6, and its owner as errors name it.
-const BY_VERSION: &[(&str, &[&str])] = &[
-    ("'math'", &["cbrt", "comb", "dist", "exp2", "fma", "isqrt", "lcm", "perm", "prod", "sumprod"]),
-    ("'itertools'", &["batched", "pairwise"]),
-    ("'functools'", &["cache", "cached_property"]),
-    ("'sys'", &["set_int_max_str_digits"]),
-    ("'int'", &["bit_count"]),
-    ("'str'", &["removeprefix", "removesuffix"]),
-    ("'Counter'", &["total"]),
-    ("'heapq'", &["heapify_max", "heappop_max", "heappush_max"]),
-    ("'fractions'", &["gcd"]),
-    ("'time'", &["clock"]),
+const BY_VERSION: &[(&str, &str)] = &[
+    ("'math'", "cbrt comb dist exp2 fma isqrt lcm nextafter perm prod remainder sumprod ulp"),
+    ("'itertools'", "batched pairwise"),
+    ("'functools'", "Placeholder cache cached_property singledispatchmethod"),
+    (
+        "'collections'",
+        "Callable Collection Container Generator Hashable ItemsView Iterable Iterator KeysView \
+         Mapping MappingView MutableMapping MutableSequence MutableSet Reversible Sequence Set \
+         Sized ValuesView",
+    ),
+    ("'sys'", "get_int_max_str_digits getcheckinterval orig_argv set_int_max_str_digits"),
+    ("'int'", "as_integer_ratio bit_count is_integer"),
+    ("'str'", "isascii removeprefix removesuffix"),
+    ("'bytes'", "removeprefix removesuffix"),
+    ("'Counter'", "total"),
+    ("array'", "clear fromstring tostring"),
+    ("'Fraction'", "as_integer_ratio is_integer"),
+    ("'Thread'", "isAlive"),
+    ("'heapq'", "heapify_max heappop_max heappush_max heappushpop_max heapreplace_max"),
+    ("'fractions'", "gcd"),
+    ("'time'", "clock monotonic_ns perf_counter_ns time_ns"),
+    ("'random'", "binomialvariate randbytes"),
+    ("'operator'", "call"),
+    ("'copy'", "replace"),
+    ("'datetime'", "UTC"),
+    ("'enum'", "StrEnum"),
+    ("'inspect'", "getargspec"),
+    (
+        "'typing'",
+        "Final Literal Never ParamSpec Protocol Self TypeAlias TypeGuard TypedDict override",
+    ),
 ];
+
+/// Errors that one version of Python or of NumPy raises where another does not, by their words.
+const VERSION_ERRORS: &[&str] = &[
+    // `int | None` before 3.10.
+    "for |: 'type' and ",
+    "for |: 'types.GenericAlias' and ",
+    "for |: 'GenericAlias' and ",
+    "for |: '_GenericAlias' and ",
+    "for |: 'NoneType' and 'type'",
+    // Arguments that came with 3.10 and 3.11.
+    "zip() takes no keyword arguments",
+    "__new__() got an unexpected keyword argument 'strict'",
+    "zip() got an unexpected keyword argument 'strict'",
+    "'key' is an invalid keyword argument for bisect",
+    "'key' is an invalid keyword argument for insort",
+    "_left() got an unexpected keyword argument 'key'",
+    "_right() got an unexpected keyword argument 'key'",
+    "dataclass() got an unexpected keyword argument",
+    "_bytes() missing ",
+    // Arguments that 3.11 and 3.12 no longer take.
+    "Population must be a sequence",
+    "shuffle() takes 2 positional arguments but 3",
+    // NumPy, SciPy and Numba.
+    "was removed in the NumPy",
+    "was removed from the ndarray class",
+    "numpy.dtype size changed",
+];
+
+/// The owners of attributes whose every error is put down to the version: libraries change too often to list.
+const LIBRARIES: &[&str] =
+    &["numpy", "scipy", "numba", "networkx", "sympy", "sortedcontainers", "more_itertools"];
 
 /// The cause, if the last traceback in `stderr` ends in an exception of that kind.
 pub(super) fn fault(stderr: &str, program: &Program) -> Option<String> {
@@ -80,10 +134,12 @@ pub(super) fn fault(stderr: &str, program: &Program) -> Option<String> {
         }
         "ImportError" if PYTHON_2_ATTRIBUTES.contains(&name) => PYTHON_2.to_owned(),
         "ImportError" => {
-            "the program imports what this Python lacks. Choose another with `--python`.".to_owned()
+            "the program imports what this Python lacks. Choose another with `--compiler`."
+                .to_owned()
         }
         // As from `range(input())`, before any call of `raw_input` is reached.
         "TypeError" if program.lacks_python_2 => PYTHON_2.to_owned(),
+        _ if VERSION_ERRORS.iter().any(|sign| words.contains(sign)) => ANOTHER_VERSION.to_owned(),
         "AttributeError" => missing_attribute(words, quoted.get(1)?)?,
         _ => return None,
     };
@@ -99,12 +155,12 @@ fn is_python_2_name(name: &str, source: &str) -> bool {
 
 fn missing_module(name: &str) -> String {
     if PYPY_MODULES.contains(&name) {
-        format!("the program imports `{name}`, which only PyPy has. Pass `--python pypy3`.")
+        format!("the program imports `{name}`, which only PyPy has. Pass `--compiler pypy3`.")
     } else if PYTHON_2_MODULES.contains(&name) {
         PYTHON_2.to_owned()
     } else {
         "the program imports a module that is not installed. Install it, put it beside the source, \
-         or choose another Python with `--python`."
+         or choose another Python with `--compiler`."
             .to_owned()
     }
 }
@@ -117,13 +173,11 @@ fn missing_attribute(words: &str, attribute: &str) -> Option<String> {
     if is_standard_owner && PYTHON_2_ATTRIBUTES.contains(&attribute) {
         return Some(PYTHON_2.to_owned());
     }
-    BY_VERSION
+    let is_in_library = LIBRARIES.iter().any(|name| words.starts_with(&format!("module '{name}")));
+    let came_or_went = BY_VERSION
         .iter()
-        .any(|(owner, names)| words.contains(owner) && names.contains(&attribute))
-        .then(|| {
-            "the program is written for another version of Python. Choose it with `--python`."
-                .to_owned()
-        })
+        .any(|(owner, names)| words.contains(owner) && names.split(' ').any(|it| it == attribute));
+    (is_in_library || came_or_went).then(|| ANOTHER_VERSION.to_owned())
 }
 
 /// For a source that Python 3 has refused: whether it has words that only Python 2 has.

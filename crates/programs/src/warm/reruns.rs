@@ -1,21 +1,22 @@
 //! Runs an input the fastest way that is believed, and a fresh process wherever there is doubt.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-use super::launch;
-use super::server::{Finished, Outcome, Server, Way};
+use boyi_process::{
+    Ending, Feed, Launch, Limits, Rerun, Run, RunError, Runner, Server, Transcript,
+    WarmConversation, Way,
+};
+
+use super::ServerKind;
 use super::trust::{Doubt, Trust};
 use super::tuning::{CHECKED_CRASHES, FRESH_AFTER_SLOW, Margins, Pace};
-use crate::connection::Connection;
-use crate::protocol::Request;
-use crate::server_kind::ServerKind;
-use crate::{Ending, Limits, Program, Run, RunError};
+use crate::{Program, locked};
 
 /// The warm reruns of one program, which all threads share. Dropping it ends the servers.
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct Reruns {
-    request: Request,
+    launch: Launch,
+    limits: Limits,
     pace: Pace,
     margins: Margins,
     trust: Mutex<Trust>,
@@ -27,11 +28,11 @@ impl Reruns {
     /// `None` unless `program` was built for warm reruns, in a language that has them.
     pub fn new(program: &Program, limits: &Limits) -> Option<Self> {
         let kind = program.server.as_ref()?;
-        let mut request = program.request(limits);
-        request.launch = launch::of_server(request.launch, kind)?;
+        let (launch, allowed) = program.under(limits);
         let can_fork = !matches!(kind, ServerKind::Jvm { .. });
         Some(Self {
-            request,
+            launch: kind.launch(launch)?,
+            limits: allowed,
             pace: Pace::of(kind),
             margins: Margins::of(limits),
             trust: Mutex::new(Trust::new(Way::Rewind, can_fork)),
@@ -53,26 +54,22 @@ impl Reruns {
 
     /// When and why a way was given up, a sentence each.
     pub fn notes(&self) -> Vec<String> {
-        self.trust().notes.clone()
+        locked(&self.trust).notes.clone()
     }
 
-    fn trust(&self) -> MutexGuard<'_, Trust> {
-        self.trust.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn idle_servers(&self) -> MutexGuard<'_, Vec<Server>> {
-        self.idle_servers.lock().unwrap_or_else(PoisonError::into_inner)
+    fn step_down(&self, way: Way, doubt: Doubt) {
+        locked(&self.trust).step_down(way, doubt);
     }
 }
 
 /// Runs one program on small inputs, one at a time.
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct WarmRunner<'a> {
     reruns: &'a Reruns,
     server: Option<Server>,
-    /// How the last result was got, and the last way that a server was asked for one.
+    /// How the last result was got.
     last_way: Way,
+    /// The last way in which a server was asked for a result.
     last_tried: Way,
     fresh_runs_due: u32,
     /// How many warm crashes a fresh process has repeated, and its last run of them.
@@ -89,7 +86,7 @@ impl WarmRunner<'_> {
         input: &[u8],
         fresh: impl FnOnce() -> Result<Run, RunError>,
     ) -> Result<Run, RunError> {
-        let Reruns { pace, margins, .. } = *self.reruns;
+        let margins = self.reruns.margins;
         self.last_way = Way::Fresh;
         if self.fresh_runs_due > 0 {
             let run = fresh()?;
@@ -97,34 +94,36 @@ impl WarmRunner<'_> {
             self.fresh_runs_due = if is_slow { FRESH_AFTER_SLOW } else { self.fresh_runs_due - 1 };
             return Ok(run);
         }
-        let Some(server) = self.ready_server() else { return fresh() };
-        let (way, outcome) = (server.way(), server.run(input, margins.patience));
-        self.last_tried = way;
-        let number = self.reruns.trust().count_run();
-        let warm = match outcome {
-            Outcome::Finished(warm)
-                if warm.time <= margins.time && warm.peak_memory <= margins.memory =>
-            {
-                warm
-            }
-            Outcome::Failed if let Some((CHECKED_CRASHES.., crash)) = &self.confirmed_crashes => {
-                self.last_way = way;
-                return Ok(crash.clone());
-            }
-            _ => return self.replace(way, &outcome, fresh),
-        };
-        if warm.was_last {
-            self.reruns.trust().count_miss(way);
+        let Some(mut server) = self.take_server(Feed::Whole) else { return fresh() };
+        let rerun = server.run(input, margins.patience);
+        self.settle(server, rerun, fresh)
+    }
+
+    /// Starts a warm dialogue, unless a fresh one is due. [`finish`](Self::finish) must end it.
+    pub fn converse(&mut self) -> Option<WarmConversation> {
+        self.last_way = Way::Fresh;
+        if self.fresh_runs_due > 0 {
+            self.fresh_runs_due -= 1;
+            return None;
         }
-        if !pace.is_checked(number) {
-            self.last_way = way;
-            return Ok(warm.into());
+        Some(self.take_server(Feed::Lines)?.converse(self.reruns.margins.patience))
+    }
+
+    /// Ends a dialogue as [`run`](Self::run) ends an input. `replay` must give a fresh process all
+    /// that the program was sent. The run's `stdout` is what was printed after the last word taken.
+    pub fn finish(
+        &mut self,
+        conversation: WarmConversation,
+        replay: impl FnOnce(&[u8]) -> Result<Run, RunError>,
+    ) -> Result<Run, RunError> {
+        let Transcript { server, rerun, sent, unread } = conversation.finish();
+        let was_overdue = matches!(rerun, Rerun::Overdue);
+        let run = self.settle(server, rerun, || replay(&sent))?;
+        if was_overdue {
+            // Only a fresh dialogue can tell a missing flush, and it tells one without the wait.
+            self.reruns.step_down(self.last_tried, Doubt::NoGain);
         }
-        let run = fresh()?;
-        if run.ending != Ending::Finished || run.stdout != warm.stdout {
-            self.reruns.trust().step_down(way, Doubt::Differed);
-        }
-        Ok(run)
+        Ok(Run { stdout: unread, ..run })
     }
 
     /// How the last result was got.
@@ -133,76 +132,100 @@ impl WarmRunner<'_> {
     }
 
     /// False once the last result and all later ones are from fresh processes.
-    pub fn is_warm(&self) -> bool {
-        self.last_way != Way::Fresh || self.reruns.trust().way != Way::Fresh
+    pub(crate) fn is_warm(&self) -> bool {
+        self.last_way != Way::Fresh || locked(&self.reruns.trust).way != Way::Fresh
     }
 
     /// Tells all runners that a fresh process did not bear out the last result.
     pub fn distrust(&mut self) {
         self.confirmed_crashes = None;
-        self.reruns.trust().step_down(self.last_tried, Doubt::Differed);
+        self.reruns.step_down(self.last_tried, Doubt::Differed);
     }
 
-    /// Answers with a fresh run in place of a warm one that is of no use.
-    fn replace(
+    /// Decides whether `rerun` stands, or a `fresh` run has to take its place.
+    fn settle(
         &mut self,
-        way: Way,
-        outcome: &Outcome,
+        server: Server,
+        rerun: Rerun,
         fresh: impl FnOnce() -> Result<Run, RunError>,
     ) -> Result<Run, RunError> {
-        let is_slow = match outcome {
-            Outcome::Finished(warm) => warm.time > self.reruns.margins.time,
-            other => matches!(other, Outcome::Overdue),
+        let Reruns { pace, margins, ref trust, .. } = *self.reruns;
+        let (way, number) = (server.way(), locked(trust).count_run());
+        self.last_tried = way;
+        let (is_slow, is_large) = match &rerun {
+            Rerun::Finished(warm) => {
+                (warm.cpu_time > margins.time, warm.peak_memory > margins.memory)
+            }
+            other => (matches!(other, Rerun::Overdue), false),
         };
-        let is_large = matches!(outcome, Outcome::Finished(warm) if warm.peak_memory > self.reruns.margins.memory);
+        let is_spent = server.is_spent();
         // A hung program must not compete with its fresh run, and a peak never comes down again.
-        self.server.take_if(|server| server.is_spent() || is_large);
+        self.server = (!is_spent && !is_large).then_some(server);
         if is_slow {
             self.fresh_runs_due = FRESH_AFTER_SLOW;
         }
-        let run = fresh()?;
-        if let (Outcome::Failed, Ending::Crashed(_)) = (outcome, run.ending) {
-            let earlier = self.confirmed_crashes.as_ref().map_or(0, |(count, _)| *count);
-            self.confirmed_crashes = Some((earlier + 1, run.clone()));
-        } else if run.ending == Ending::Finished {
-            let mut trust = self.reruns.trust();
-            match outcome {
-                Outcome::Failed => trust.step_down(way, Doubt::Differed),
-                Outcome::Unsupported => trust.step_down(way, Doubt::Unsupported),
-                Outcome::Finished(_) | Outcome::Overdue | Outcome::Lost => trust.count_miss(way),
+        let warm = match (rerun, &self.confirmed_crashes) {
+            (Rerun::Finished(warm), _) if !is_slow && !is_large => warm,
+            (Rerun::Failed, Some((CHECKED_CRASHES.., crash))) => {
+                self.last_way = way;
+                return Ok(crash.clone());
             }
+            (useless, _) => return fresh().inspect(|run| self.learn(way, &useless, run)),
+        };
+        if is_spent {
+            locked(trust).count_miss(way);
+        }
+        if !pace.is_checked(number) {
+            self.last_way = way;
+            return Ok(warm);
+        }
+        let run = fresh()?;
+        if run.ending != Ending::Finished || run.stdout != warm.stdout {
+            self.reruns.step_down(way, Doubt::Differed);
         }
         Ok(run)
     }
 
+    /// Learns from the `fresh` run that has replaced a useless one.
+    fn learn(&mut self, way: Way, useless: &Rerun, fresh: &Run) {
+        match (useless, fresh.ending) {
+            (Rerun::Failed, Ending::Crashed(_)) => {
+                let earlier = self.confirmed_crashes.as_ref().map_or(0, |(count, _)| *count);
+                self.confirmed_crashes = Some((earlier + 1, fresh.clone()));
+            }
+            (Rerun::Failed, Ending::Finished) => self.reruns.step_down(way, Doubt::Differed),
+            (Rerun::Unsupported, Ending::Finished) => {
+                self.reruns.step_down(way, Doubt::Unsupported)
+            }
+            (_, Ending::Finished) => locked(&self.reruns.trust).count_miss(way),
+            _ => {}
+        }
+    }
+
     /// A server that can make a run in a way that is believed.
-    fn ready_server(&mut self) -> Option<&mut Server> {
-        let reruns = self.reruns;
-        let way = reruns.trust().way;
-        if self.server.is_none() {
-            self.server = reruns.idle_servers().pop();
+    fn take_server(&mut self, feed: Feed) -> Option<Server> {
+        let Reruns { launch, limits, pace, trust, idle_servers, .. } = self.reruns;
+        let way = locked(trust).way;
+        let runner = match self.server.take().or_else(|| locked(idle_servers).pop()) {
+            Some(server)
+                if server.way() <= way && server.feed() == feed && !pace.is_old(&server) =>
+            {
+                return Some(server);
+            }
+            Some(server) => server.stop(),
+            None => Runner::new(),
+        };
+        if way == Way::Fresh {
+            return None;
         }
-        let old = self.server.take_if(|server| server.is_spent() || server.way() > way);
-        if self.server.is_none() && way != Way::Fresh {
-            let connection = old.and_then(Server::stop).map_or_else(Connection::open, Ok);
-            let life = reruns.pace.server_life;
-            self.server = connection
-                .and_then(|connection| Server::start(connection, reruns.request.clone(), way, life))
-                .inspect_err(|_| reruns.trust().step_down(way, Doubt::NoServer))
-                .ok();
-        }
-        self.server.as_mut()
+        Server::start(runner, launch.clone(), limits, feed, way)
+            .inspect_err(|_| self.reruns.step_down(way, Doubt::NoServer))
+            .ok()
     }
 }
 
 impl Drop for WarmRunner<'_> {
     fn drop(&mut self) {
-        self.reruns.idle_servers().extend(self.server.take());
-    }
-}
-
-impl From<Finished> for Run {
-    fn from(warm: Finished) -> Self {
-        Self::finished(warm.stdout, warm.time, warm.peak_memory)
+        locked(&self.reruns.idle_servers).extend(self.server.take());
     }
 }

@@ -1,6 +1,7 @@
 //! Which way is still believed for a program, and why the faster ones are not.
 
-use super::server::Way;
+use boyi_process::Way;
+
 use super::tuning::{FREE_MISSES, RUNS_PER_MISS};
 
 /// Why a way is given up.
@@ -57,7 +58,7 @@ impl Trust {
             Doubt::Unsupported if slower == Way::Fork => None,
             Doubt::Unsupported => Some("the program does something that would outlast a run"),
             Doubt::Differed => Some("a fresh process gave another result"),
-            Doubt::NoGain => Some("too many came near a limit or left a thread running"),
+            Doubt::NoGain => Some("too many were slow, came near a limit or left a thread running"),
             Doubt::NoServer => Some("the program could not be kept started"),
         };
         let to = if slower == Way::Fork { "a forked" } else { "a fresh" };

@@ -4,18 +4,19 @@ use std::num::NonZero;
 use std::thread;
 use std::time::Duration;
 
-use crate::Limits;
-use crate::server_kind::ServerKind;
+use boyi_process::{Limits, Server};
 
-/// What follows from the cost of a fresh start, in runs.
+use super::ServerKind;
+
+/// How often the costly steps are taken. The slower a language starts, the more rarely.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pace {
     /// The first runs are all checked against fresh ones. Then those whose number is a power of 4.
     checked_first: u64,
-    /// And one in this many, which costs about a tenth of the time.
+    /// One run in this many is checked too, which costs about a tenth of a hunt's time.
     checked_every: u64,
-    /// A new server brings new addresses, and frees what has leaked. Likewise about a tenth.
-    pub(super) server_life: u64,
+    /// The runs after which a server is replaced, to get new addresses and to free what has leaked.
+    server_life: u64,
 }
 
 impl Pace {
@@ -26,6 +27,11 @@ impl Pace {
             ServerKind::Jvm { .. } => (2, 16_384, 262_144),
         };
         Self { checked_first, checked_every, server_life }
+    }
+
+    /// Whether `server` is due to be replaced.
+    pub(super) fn is_old(self, server: &Server) -> bool {
+        server.runs() >= if server.sees_hash_seed() { SEEDED_SERVER_LIFE } else { self.server_life }
     }
 
     /// Whether the run with this `number`, counted from 1, is made both ways.
@@ -39,13 +45,7 @@ impl Pace {
 
 /// The life of a server whose program may depend on the hash seed. A hunt then sees about as many
 /// seeds as with fresh processes alone, divided by three.
-pub(super) const SEEDED_SERVER_LIFE: u64 = 256;
-
-/// A server may import large libraries, on a busy machine.
-pub(super) const START_TIME: Duration = Duration::from_secs(30);
-
-/// How long output is left in the pipe, so that a short run wakes us once, not at every write.
-pub(super) const HEAD_START: Duration = Duration::from_millis(10);
+const SEEDED_SERVER_LIFE: u64 = 256;
 
 /// Warm runs are given up once more than this many were of no use, and one in `RUNS_PER_MISS`.
 pub(super) const FREE_MISSES: u64 = 3;
@@ -65,7 +65,7 @@ pub(super) struct Margins {
     /// By the wall clock. Even on every core, it then used less CPU time than the limit; and a
     /// fresh run, which has a start-up to pay and no compiled code, has room to be slower.
     pub(super) time: Duration,
-    /// When a run is stopped. That is later, since it costs the server.
+    /// The time after which a run is stopped. It is longer, since stopping kills the server too.
     pub(super) patience: Duration,
     /// A forked process does not count the pages of its libraries until it uses them.
     pub(super) memory: u64,

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::{fs, thread};
 
-use boyi_programs::{BuildError, Crash, Ending, Program};
+use boyi_process::{Crash, Ending};
+use boyi_programs::{BuildError, Program};
 
-use crate::fixture::{Workshop, answer, expect, has, limits, names_in, sample};
+use crate::fixture::{Workshop, answer, expect, has, limits, names_in, sample, shared_options};
 
 const PRINTS_N: &str = "#include <stdio.h>\nint main(void) { printf(\"%d\", N); }\n";
 
@@ -40,7 +41,7 @@ fn what_is_missing_is_named() {
     let mut workshop = Workshop::new();
     assert!(matches!(error(&workshop, &workshop.path("a.c")), BuildError::Unreadable { .. }));
     let notes = workshop.write("a.txt", "");
-    assert!(matches!(error(&workshop, &notes), BuildError::UnknownExtension { .. }));
+    assert!(matches!(error(&workshop, &notes), BuildError::UnknownExtension(_)));
     workshop.options.compiler = Some("no-such-cc".into());
     assert_eq!(
         error(&workshop, &sample("moods.c")).to_string(),
@@ -146,4 +147,53 @@ fn links_dynamically_where_it_must() {
         workshop.options.compiler = Some(sample("no_static.sh").into());
         assert_eq!(answer(&workshop.build(&sample("bom.c")), "2"), "4");
     }
+}
+
+#[test]
+fn a_file_named_in_the_flags_and_a_header_of_the_system_never_go_stale() {
+    if !has("gcc") {
+        return;
+    }
+    let mut workshop = Workshop::new();
+    let main = workshop.write("a.c", format!("int n(void);\n#define N n()\n{PRINTS_N}"));
+    let uses_header = workshop.write("b.c", format!("#include <lib/n.h>\n{PRINTS_N}"));
+    for value in ["1", "2"] {
+        let other = workshop.write("n.c", format!("int n(void) {{ return {value}; }}"));
+        workshop.options.flags = Some(vec![other.display().to_string()]);
+        assert_eq!(answer(&workshop.build(&main), ""), value);
+        workshop.write("system/lib/n.h", format!("#define N {value}"));
+        workshop.options.flags = Some(vec![format!("-I{}", workshop.path("system").display())]);
+        assert_eq!(answer(&workshop.build(&uses_header), ""), value);
+    }
+}
+
+#[test]
+fn the_atcoder_library_is_asked_for() {
+    if has("g++") {
+        let workshop = Workshop::new();
+        let source = workshop.write("a.cpp", "#include <atcoder/absent>\nint main() {}");
+        assert!(error(&workshop, &source).to_string().contains("CPLUS_INCLUDE_PATH"));
+        workshop.write("atcoder/absent", "#include <atcoder/inner>");
+        workshop.write("atcoder/inner", "");
+        assert_eq!(answer(&workshop.build(&source), ""), "");
+    }
+}
+
+#[test]
+fn the_precompiled_header_changes_no_meaning() {
+    if !has("g++") {
+        return;
+    }
+    let workshop = Workshop { options: shared_options(), ..Workshop::new() };
+    for (before, main, printed) in [
+        ("", "int main() { std::cout << 1; }", "1"),
+        ("", "void main() { __int64 n = 2; printf(\"%I64d\", n); }", "2"),
+        ("#define NDEBUG\n", "int main() { assert(puts(\"no\") < 0); puts(\"3\"); }", "3"),
+    ] {
+        let source = workshop.write("a.cpp", format!("{before}#include <bits/stdc++.h>\n{main}"));
+        assert_eq!(answer(&workshop.build(&source), ""), printed);
+    }
+    let cache = workshop.options.cache_dir.as_ref().unwrap();
+    let is_header = |name: &String| cache.join(name).join("bits/stdc++.h.gch").exists();
+    assert!(names_in(cache).iter().any(is_header) || !cfg!(target_os = "linux"));
 }

@@ -1,6 +1,7 @@
 //! Checkers that follow testlib's protocol.
 
-use boyi_programs::{Checker, Ruling, Runner};
+use boyi_engine::OutputChecker;
+use boyi_programs::CheckerProgram;
 
 use crate::fixture::{Workshop, has};
 
@@ -14,36 +15,18 @@ int main(int argc, char **argv) {
 const HEADER: &str = r#"#include <stdio.h>
 int number(char *path) { int n; fscanf(fopen(path, "r"), "%d", &n); return n; }"#;
 
-fn ruling(checker: &Checker, output: &str) -> Ruling {
-    checker.check(&mut Runner::new().unwrap(), b"5", output.as_bytes(), b"6").unwrap()
-}
-
 #[test]
-fn each_exit_code_has_its_ruling() {
+fn it_gets_the_three_files_and_its_exit_code_decides() {
     if !has("gcc") {
         return;
     }
     let workshop = Workshop::new();
     let source = workshop.write("check.c", CHECKER);
-    let error = Checker::build(&source, &workshop.options).unwrap_err().to_string();
+    let error = CheckerProgram::build(&source, &workshop.options).unwrap_err().to_string();
     assert!(error.contains("Put testlib.h beside the source"), "{error}");
     workshop.write("testlib.h", HEADER);
-    let checker = Checker::build(&source, &workshop.options).unwrap();
-    assert_eq!(ruling(&checker, "0"), Ruling::Accepted);
-    assert_eq!(ruling(&checker, "1"), Ruling::WrongAnswer("5 1 6".into()));
-    assert_eq!(ruling(&checker, "2"), Ruling::Malformed("5 2 6".into()));
-    assert_eq!(ruling(&checker, "3"), Ruling::Fault("5 3 6".into()));
-    for (output, words) in [("42", "exit code 42"), ("-1", "SIGSEGV")] {
-        assert!(matches!(ruling(&checker, output), Ruling::Fault(why) if why.contains(words)));
-    }
-}
-
-#[test]
-fn an_uncaught_exception_is_no_wrong_answer() {
-    if has("python3") {
-        let workshop = Workshop::new();
-        let checker =
-            Checker::build(workshop.write("check.py", "1 / 0"), &workshop.options).unwrap();
-        assert!(matches!(ruling(&checker, ""), Ruling::Fault(why) if why.contains("ZeroDivision")));
-    }
+    let checker = CheckerProgram::build(&source, &workshop.options).unwrap();
+    assert_eq!(checker.refusal("5", "0", "6"), Ok(None));
+    assert_eq!(checker.refusal("5", "1", "6"), Ok(Some("5 1 6".into())));
+    assert!(checker.refusal("5", "-1", "6").unwrap_err().to_string().contains("SIGSEGV"));
 }

@@ -3,9 +3,9 @@
 use std::env;
 use std::path::Path;
 
-use boyi_programs::{BuildError, Program, RunError, Runner};
+use boyi_programs::{BuildError, Program};
 
-use crate::fixture::{answer, has, limits};
+use crate::fixture::{answer, has};
 
 // Cargo runs tests in the package's folder.
 #[test]
@@ -43,22 +43,4 @@ fn a_missing_command_is_an_error() {
     for argv in [&[][..], &["no-such-command"], &["./Cargo.toml"]] {
         assert!(matches!(Program::command(argv), Err(BuildError::MissingCommand { .. })));
     }
-}
-
-#[test]
-fn a_program_that_cannot_start_gets_no_verdict() {
-    let mut runner = Runner::new().unwrap();
-    let broken = Program::command(["../../corpus/running/no_interpreter.sh"]).unwrap();
-    assert!(matches!(runner.run(&broken, b"1", &limits()), Err(RunError::Start { .. })));
-    let cat = Program::command(["cat"]).unwrap();
-    assert_eq!(runner.run(&cat, b"2", &limits()).unwrap().stdout, b"2");
-}
-
-#[test]
-fn a_runner_recovers_from_losing_its_supervisor() {
-    let mut runner = Runner::new().unwrap();
-    let parricide = Program::command(["sh", "-c", "kill -KILL $PPID"]).unwrap();
-    assert!(matches!(runner.run(&parricide, b"", &limits()), Err(RunError::Io(_))));
-    let cat = Program::command(["cat"]).unwrap();
-    assert_eq!(runner.run(&cat, b"2", &limits()).unwrap().stdout, b"2");
 }

@@ -1,6 +1,7 @@
 //! Old and new C, C++ and Rust: each builds, means what it did, and is named in a note.
 
-use boyi_programs::{BuildError, Crash, Ending, Limits, Program};
+use boyi_process::{Crash, Ending, Limits};
+use boyi_programs::{BuildError, Program};
 
 use crate::fixture::{Workshop, answer, expect, has, limits};
 

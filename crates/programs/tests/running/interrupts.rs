@@ -1,60 +1,21 @@
-//! Cancelling from another thread, and signals to the whole process.
+//! Signals to the whole process, in the middle of a build and a run.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::time::Duration;
 use std::{env, fs, thread};
 
-use boyi_programs::{BuildOptions, Cancel, Ending, Program, RunError, Runner, clean_up_on_signals};
+use boyi_process::clean_up_on_signals;
+use boyi_programs::{BuildOptions, Program};
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::fixture::{Workshop, assert_all_gone, limits, logged, names_in, sample, wait_until};
-use crate::misbehaviour::moods;
+use crate::fixture::{
+    Workshop, assert_all_gone, has, limits, logged, names_in, run, sample, shared_options,
+    wait_until,
+};
 
-#[test]
-fn cancelling_stops_every_run_and_spares_the_runners() {
-    let Some(program) = moods() else { return };
-    let (workshop, cancel) = (Workshop::new(), Cancel::new());
-    let log = workshop.path("log");
-    let input = format!("leave-children-and-sleep {}", log.display());
-    thread::scope(|scope| {
-        for _ in 0..2 {
-            let (mut runner, input, cancel) = (Runner::new().unwrap(), &input, &cancel);
-            scope.spawn(move || {
-                for _ in 0..2 {
-                    let result = runner.run_unless(program, input.as_bytes(), &limits(), cancel);
-                    assert!(matches!(result, Err(RunError::Cancelled)), "{result:?}");
-                }
-                assert_eq!(runner.run(program, b"double 1", &limits()).unwrap().stdout, b"2\n");
-            });
-        }
-        wait_until("both programs run", || logged(&log).len() == 8);
-        cancel.cancel();
-    });
-    assert_all_gone(&log);
-}
-
-#[test]
-fn a_late_cancel_does_not_hit_the_next_run() {
-    let Some(program) = moods() else { return };
-    let mut runner = Runner::new().unwrap();
-    for round in 0..100 {
-        let cancel = Cancel::new();
-        thread::scope(|scope| {
-            scope.spawn(|| {
-                thread::sleep(Duration::from_micros(round * 10));
-                cancel.cancel();
-            });
-            match runner.run_unless(program, b"double 1", &limits(), &cancel) {
-                Ok(run) => {
-                    assert_eq!((run.ending, &run.stdout[..]), (Ending::Finished, &b"2\n"[..]))
-                }
-                Err(error) => assert!(matches!(error, RunError::Cancelled), "{error}"),
-            }
-            assert_eq!(runner.run(program, b"double 2", &limits()).unwrap().stdout, b"4\n");
-        });
-    }
+fn moods() -> Option<Program> {
+    has("gcc").then(|| Program::build(sample("moods.c"), &shared_options()).unwrap())
 }
 
 /// Not a test: the process that the next one sends signals to. It compiles and runs at once.
@@ -63,11 +24,11 @@ fn a_late_cancel_does_not_hit_the_next_run() {
 fn interruptible() {
     let (Ok(log), Some(program)) = (env::var("BOYI_TEST_LOG"), moods()) else { return };
     clean_up_on_signals().unwrap();
-    let mut options = BuildOptions::default();
-    options.compiler = Some(sample("slow_compiler.sh").into());
+    let compiler = Some(sample("slow_compiler.sh").into());
+    let options = BuildOptions { compiler, ..BuildOptions::default() };
     thread::spawn(move || Program::build(sample("moods.c"), &options));
     let input = format!("leave-children-and-sleep {log}");
-    let _ = Runner::new().unwrap().run(program, input.as_bytes(), &limits());
+    run(&program, &input, &limits());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Every verdict in every language.
 
-use boyi_programs::{Clock, Crash, Ending};
+use boyi_process::{Clock, Crash, Ending};
 
 use crate::fixture::{Workshop, answer, brief_limits, expect, has, limits, run, sample};
 

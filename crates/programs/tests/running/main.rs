@@ -3,12 +3,12 @@
 mod building;
 mod checkers;
 mod commands;
+#[path = "../../../process/tests/running/common.rs"]
+mod common;
 mod dialects;
-mod dialogues;
 mod fixture;
 mod interrupts;
 mod languages;
-mod misbehaviour;
 mod sanitizers;
 mod setup;
 mod warm_faults;

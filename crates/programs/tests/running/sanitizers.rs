@@ -1,6 +1,7 @@
 //! What the sanitizers find is a crash, and what they cost is not held against the program.
 
-use boyi_programs::{BuildError, Clock, Crash, Ending, Program};
+use boyi_process::{Clock, Crash, Ending};
+use boyi_programs::{BuildError, Program};
 
 use crate::fixture::{MIB, Workshop, brief_limits, expect, has, limits, run, sample};
 
@@ -18,7 +19,7 @@ fn faults_are_named_and_the_plain_build_judges_the_limits() {
         ("past-size 3", ["unsound.cpp:19", "size()"]),
     ] {
         let run = run(&program, input, &limits());
-        let finding = run.sanitizer_finding.as_deref().unwrap_or_default();
+        let finding = program.sanitizer_finding(&run).unwrap_or_default();
         assert!(matches!(run.ending, Ending::Crashed(_)), "{run:?}");
         assert!(words.iter().all(|word| finding.contains(word)), "{run:?}");
     }
@@ -30,7 +31,7 @@ fn faults_are_named_and_the_plain_build_judges_the_limits() {
     expect(&program, "spin 0", &brief_limits(), Ending::TimeLimit(Clock::Cpu));
     let aborted =
         expect(&program, "abort 0", &limits(), Ending::Crashed(Crash::Signal(libc::SIGABRT)));
-    assert_eq!(aborted.sanitizer_finding, None);
+    assert_eq!(program.sanitizer_finding(&aborted), None);
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! Faults of the set-up are told from faults of the program.
 
-use boyi_programs::{Ending, NamedFiles, Program, Runner};
+use boyi_process::{Ending, Limits, NamedFiles, Runner};
+use boyi_programs::Program;
 
-use crate::fixture::{MIB, Workshop, answer, expect, has, limits};
+use crate::fixture::{MIB, Workshop, answer, expect, has, limits, run, sample};
 
 fn fault(program: &Program) -> Option<String> {
-    let mut runner = Runner::new().unwrap();
-    let run = runner.run(program, b"21\n", &limits()).unwrap();
-    runner.setup_fault(program, b"21\n", &limits(), &run).unwrap()
+    let mut runner = Runner::new();
+    let run = program.run(&mut runner, b"21\n", &limits()).unwrap();
+    program.setup_fault(&mut runner, b"21\n", &limits(), &run).unwrap()
 }
 
 /// `cause` is empty for a program that has only itself to blame.
@@ -34,8 +35,11 @@ fn python() {
             "import threading\nthreading.Thread(target=lambda: __import__('absent')).start()",
             "absent",
         ),
-        ("import __pypy__", "--python pypy3"),
+        ("import __pypy__", "--compiler pypy3"),
         ("from fractions import gcd", "'gcd'"),
+        ("import collections\ncollections.Iterable", "another version"),
+        ("raise AttributeError(\"module 'numpy' has no attribute 'int'.\")", "another version"),
+        ("print(int(input()) | None)", ""),
         ("print 42", "Python 2"),
         ("#!/usr/bin/env python2\nprint(1 / 2)", "Python 2"),
         ("print({}.has_key(1))", "Python 2"),
@@ -50,6 +54,18 @@ fn python() {
         if has("python3") {
             check("a.py", text, cause);
         }
+    }
+}
+
+#[test]
+fn the_compiler_flag_chooses_a_python_and_leaves_other_languages_alone() {
+    if has("pypy3") && has("gcc") {
+        let mut workshop = Workshop::new();
+        workshop.options.compiler = Some("pypy3".into());
+        let source = workshop.write("a.py", "import __pypy__\nprint(input())");
+        let run = run(&workshop.build(&source), "21", &Limits { memory: 256 * MIB, ..limits() });
+        assert_eq!(run.stdout, b"21\n", "{run:?}");
+        assert_eq!(answer(&workshop.build(&sample("bom.c")), "2"), "4");
     }
 }
 
@@ -106,7 +122,7 @@ fn named_files_carry_the_input_and_the_output() {
 
     let forgetful = |files| fault(&script("cat").with_files(&files));
     assert!(forgetful(files("a.in,a.out")).unwrap().contains("does not create a.out"));
-    assert_eq!(forgetful(files("a.in,a.out").optional()), None);
+    assert_eq!(forgetful(NamedFiles { is_optional: true, ..files("a.in,a.out") }), None);
 
     for bad in ["", "a", "a,b,c", "a,a", "../a,b", "a,", "..,b"] {
         assert!(bad.parse::<NamedFiles>().is_err(), "{bad}");
@@ -132,11 +148,15 @@ fn python_recurses_exactly_as_deep_as_when_run_directly() {
 #[test]
 fn what_cannot_be_built_gets_its_command() {
     let workshop = Workshop::new();
-    let manifest = workshop.write("p/Cargo.toml", "[package]\nname = \"nim\"\n");
+    let manifest = workshop.write("p/Cargo.toml", "[package]\nname = \"nim\"\n[workspace]");
+    let binaries = ["src/main.rs", "src/bin/a.rs", "src/bin/b/main.rs"];
+    let [_, a, b] = binaries.map(|name| workshop.write(&format!("p/{name}"), "use absent::x;"));
     for (path, command) in [
         (workshop.write("a.rb", ""), "-- ruby "),
         (workshop.write("a.unheard-of", ""), "-- COMMAND"),
-        (workshop.path("p"), "p/target/release/nim"),
+        (workshop.path("p"), "NAME is one of a, b, nim"),
+        (a, "release/a"),
+        (b, "release/b"),
         (manifest, "cargo build --release"),
     ] {
         let error = Program::build(path, &workshop.options).unwrap_err().to_string();

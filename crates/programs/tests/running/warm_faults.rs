@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use boyi_programs::{Clock, Crash, Ending, Program, Way, clean_up_on_signals};
+use boyi_process::{Clock, Crash, Ending, Way, clean_up_on_signals};
+use boyi_programs::Program;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::fixture::{
@@ -64,7 +65,8 @@ fn a_sanitizer_is_heard_through_the_fork_server() {
     let program = Program::build(sample("warm/faults.c"), &options).unwrap();
     Both::of(&program, &roomy_limits(), |both| {
         both.doubles("sanitized", "none ", Way::Fork);
-        assert!(both.run("overflow 9").sanitizer_finding.unwrap().contains("out of bounds"));
+        let finding = program.sanitizer_finding(&both.run("overflow 9"));
+        assert!(finding.unwrap().contains("out of bounds"));
         assert_eq!(both.reruns.notes(), [""; 0]);
     });
 }

@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
-use boyi_programs::{BuildOptions, Ending, Limits, Program, Reruns, Run, Runner, WarmRunner, Way};
+use boyi_process::{Ending, Limits, Run, Runner, Way};
+use boyi_programs::{BuildOptions, Program, Reruns, WarmRunner};
 
-use crate::fixture::{Workshop, has, sample};
+use crate::fixture::{Workshop, has, sample, shared_options};
 
 /// More than are checked at the start, in any language.
 pub(crate) const RUNS: u64 = 24;
@@ -18,17 +18,12 @@ pub(crate) const NATIVE: Way = if cfg!(target_arch = "x86_64") { Way::Rewind } e
 
 /// The cache is shared, so that each server is compiled once.
 pub(crate) fn warm_options() -> BuildOptions {
-    let mut options = BuildOptions::default();
-    options.cache_dir = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("boyi-programs"));
-    options.warm = true;
-    options
+    BuildOptions { warm: true, ..shared_options() }
 }
 
 /// So much time that no load on the machine brings a run near the limit.
 pub(crate) fn roomy_limits() -> Limits {
-    let mut limits = Limits::default();
-    limits.cpu_time = Duration::from_secs(600);
-    limits
+    Limits { cpu_time: Duration::from_secs(600), ..Limits::default() }
 }
 
 /// A program with both of its runners.
@@ -42,13 +37,13 @@ pub(crate) struct Both<'a> {
 
 impl Both<'_> {
     pub(crate) fn of(program: &Program, limits: &Limits, test: impl FnOnce(&mut Both)) {
-        let (reruns, fresh) = (&Reruns::new(program, limits).unwrap(), Runner::new().unwrap());
+        let (reruns, fresh) = (&Reruns::new(program, limits).unwrap(), Runner::new());
         test(&mut Both { warm: reruns.runner(), reruns, fresh, program, limits });
     }
 
     pub(crate) fn run(&mut self, input: &str) -> Run {
         let input = input.as_bytes();
-        self.warm.run(input, || self.fresh.run(self.program, input, self.limits)).unwrap()
+        self.warm.run(input, || self.program.run(&mut self.fresh, input, self.limits)).unwrap()
     }
 
     /// Gives it `prefix` and a number many times. The last run must have been made in `way`.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::tokens::tokens;
+use crate::source::tokens::tokens;
 
 pub(super) struct Code<'a> {
     text: &'a [u8],

@@ -1,9 +1,10 @@
 //! Runs the compiler on the source, in one dialect.
 
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
+
+use boyi_process::Launch;
 
 use super::code::{Code, Rewrite};
 use super::diagnostics::missing_header;
@@ -11,7 +12,7 @@ use super::dialect::Dialect;
 use super::names::{self, Names};
 use super::{library, main_function, windows};
 use crate::build::job::Job;
-use crate::protocol::Launch;
+use crate::source::tokens::words;
 use crate::{BuildError, Language};
 
 /// macOS has no static linking, and fixes the size of the stack when it links.
@@ -20,6 +21,12 @@ const LINK_FLAG: &str =
 
 /// They follow the user's flags, which thus cannot undo them.
 const JUDGE_FLAGS: &[&str] = &["-UONLINE_JUDGE", "-DONLINE_JUDGE"];
+
+/// Words that only GCC has in its version.
+const GCC: &str = "Free Software Foundation";
+
+/// How the flags start that a precompiled header must share with a source.
+const CODE_FLAGS: &[&str] = &["-O", "-std=", "-D", "-U", "-f", "-g", "-m", "-pthread"];
 
 /// Old compilers only warn of these, and then assume `int`, which cuts a pointer or a `double`.
 const STRICT_C_FLAGS: &[&str] = &["-Werror=implicit-function-declaration", "-Werror=implicit-int"];
@@ -37,6 +44,9 @@ const SANITIZER_FLAGS: &[&str] = &[
     "-no-pie",
 ];
 
+const ATCODER: &str = "That is the AtCoder Library: https://github.com/atcoder/ac-library. Put its \
+    folder `atcoder` beside the source, or set CPLUS_INCLUDE_PATH to the folder that holds it.";
+
 /// The staged folder that holds all that the compiler reads.
 const INPUTS: &str = "inputs";
 
@@ -45,6 +55,10 @@ pub(super) struct Compiler {
     flags: Vec<String>,
     /// What the build with sanitizers adds to `flags`; empty if there is to be none.
     sanitizer_flags: Vec<String>,
+    /// The object file of the server for warm reruns.
+    pub(super) server: Option<PathBuf>,
+    /// The folder of a precompiled `bits/stdc++.h`, which fits only the usual dialect.
+    precompiled: Option<PathBuf>,
 }
 
 /// What was done to the source on its way to a program.
@@ -65,21 +79,39 @@ impl Compiler {
             .partition(|flag| flag.starts_with("-fsanitize"));
         let owned = |flags: &'static [&str]| flags.iter().map(|&flag| flag.to_owned());
         flags.extend(owned(if is_c { STRICT_C_FLAGS } else { &[] }));
-        if job.sanitize {
+        if job.options.sanitize {
             sanitizer_flags.splice(..0, owned(SANITIZER_FLAGS));
         }
         job.key.add(format!("{flags:?} {JUDGE_FLAGS:?} {sanitizer_flags:?}"));
         job.key.add(library::EXTENSIONS);
+        job.key.add(library::ALL_HEADERS);
         job.key_by_version("--version")?;
         // The path ends up in the program, for `assert` to print.
-        job.key.add(job.source.path.as_os_str().as_bytes());
+        job.key.add(job.source.path.as_os_str().as_encoded_bytes());
         fs::create_dir_all(job.staged(INPUTS).join("include"))?;
-        let compiler = Self { flags, sanitizer_flags };
+        let server = job.native_server();
+        job.key.add(format!("{server:?}"));
+        let compiler = Self { flags, sanitizer_flags, server, precompiled: None };
         if may_reach_other_files(job) {
             let text = compiler.preprocess(job, &Dialect::default())?;
             add_to_key(job, &text);
         }
         Ok(compiler)
+    }
+
+    /// Parsing `bits/stdc++.h` is most of a usual build, so GCC does it once for all sources.
+    pub(super) fn precompile_header(&mut self, job: &mut Job) {
+        // GCC can load a precompiled header only before any code, header or pragma.
+        let Some((before, _)) = job.source.text.split_once("bits/stdc++.h") else { return };
+        let earlier = words(before, Language::Cpp);
+        let is_first =
+            earlier.iter().filter(|word| ["include", "pragma", ";"].contains(word)).count() == 1;
+        if is_first && job.version.contains(GCC) {
+            let shapes_code = |flag: &&str| CODE_FLAGS.iter().any(|start| flag.starts_with(start));
+            let flags = self.flags.iter().map(String::as_str).filter(shapes_code);
+            let flags: Vec<_> = flags.chain(JUDGE_FLAGS.iter().copied()).collect();
+            self.precompiled = job.precompiled_header(&flags);
+        }
     }
 
     pub(super) fn sanitizes(&self) -> bool {
@@ -89,7 +121,8 @@ impl Compiler {
     pub(super) fn sanitizing(&self) -> Self {
         // AddressSanitizer cannot be linked statically.
         let flags = self.flags.iter().filter(|&flag| flag != "-static");
-        Self { flags: flags.chain(&self.sanitizer_flags).cloned().collect(), ..self.clone() }
+        let flags = flags.chain(&self.sanitizer_flags).cloned().collect();
+        Self { flags, precompiled: None, ..self.clone() }
     }
 
     /// Stages the program as `product`.
@@ -120,14 +153,18 @@ impl Compiler {
 
     /// The names that the source declares.
     pub(super) fn names(&self, job: &mut Job, dialect: &Dialect) -> Result<Names, BuildError> {
-        Ok(Names::of(&Code::of_preprocessed(&self.preprocess(job, dialect)?)))
+        let with_library = Self { precompiled: None, ..self.clone() };
+        Ok(Names::of(&Code::of_preprocessed(&with_library.preprocess(job, dialect)?)))
     }
 
     /// Expands the source and its headers into one text. A header of an old system gets a stand-in.
     fn preprocess(&self, job: &mut Job, dialect: &Dialect) -> Result<Vec<u8>, BuildError> {
         let (copy, output) = (stage_copy(job, dialect)?, job.staged(INPUTS).join("expanded"));
+        // Other sources among the flags are for the last step alone.
+        let mut alone = self.clone();
+        alone.flags.retain(|flag| flag.starts_with('-') || Language::of(flag.as_ref()).is_none());
         loop {
-            let launch = self.launch(job, dialect, &copy)?.args(["-E", "-w", "-o"]).arg(&output);
+            let launch = alone.launch(job, dialect, &copy)?.args(["-E", "-w", "-o"]).arg(&output);
             let Err(error) = job.compile(launch, &copy) else { return Ok(fs::read(output)?) };
             let BuildError::Compile { message, .. } = &error else { return Err(error) };
             let Some(header) = missing_header(message) else { return Err(error) };
@@ -135,6 +172,9 @@ impl Compiler {
                 continue;
             }
             return Err(match header {
+                _ if header.starts_with("atcoder/") => {
+                    job.refusal(&format!("{message}\n{ATCODER}"))
+                }
                 "testlib.h" => job.refusal(&format!("{message}\nPut testlib.h beside the source.")),
                 _ => error,
             });
@@ -149,11 +189,11 @@ impl Compiler {
         input: &Path,
         product: &str,
     ) -> Result<(), BuildError> {
-        let mut launch = self.launch(job, dialect, input)?.args(&job.server_object);
+        let mut launch = self.launch(job, dialect, input)?.args(&self.server);
         launch = launch.args(["-lm", "-o"]).arg(job.staged(product));
         match job.compile(launch.clone(), input) {
             Err(BuildError::Compile { message, .. })
-                if job.user_flags.is_none() && lacks_static_library(&message) =>
+                if job.options.flags.is_none() && lacks_static_library(&message) =>
             {
                 launch.args.retain(|flag| flag != "-static");
                 job.compile(launch, input)
@@ -170,7 +210,10 @@ impl Compiler {
         if input.extension().is_some_and(|extension| extension == "i" || extension == "ii") {
             return Ok(launch);
         }
-        let launch = launch.args(JUDGE_FLAGS).arg("-iquote").arg(job.source.folder());
+        let mut launch = launch.args(JUDGE_FLAGS).arg("-iquote").arg(job.source.folder());
+        if let Some(folder) = self.precompiled.as_ref().filter(|_| *dialect == Dialect::default()) {
+            launch = launch.args(["-fpch-preprocess", "-isystem"]).arg(folder);
+        }
         let launch = launch.arg("-idirafter").arg(links_folder(job));
         Ok(launch.arg("-idirafter").arg(include_folder(job)))
     }
@@ -222,16 +265,16 @@ fn stage_copy(job: &Job, dialect: &Dialect) -> Result<PathBuf, BuildError> {
 }
 
 /// Preprocessing takes a tenth of a second even when the build is cached, so it is skipped where
-/// the text can reach nothing but the system's headers.
+/// the text can reach nothing but the standard headers.
 fn may_reach_other_files(job: &Job) -> bool {
-    let names_system_header = |rest: &str| {
+    let names_standard_header = |rest: &str| {
         let name = rest.trim_start().strip_prefix('<').and_then(|rest| rest.split('>').next());
         name.is_some_and(|name| {
-            !name.starts_with(['/', '.']) && !job.source.folder().join(name).is_file()
+            library::is_standard(name) && !job.source.folder().join(name).is_file()
         })
     };
-    job.user_flags.is_some()
-        || !job.source.text.split("include").skip(1).all(names_system_header)
+    job.options.flags.is_some()
+        || !job.source.text.split("include").skip(1).all(names_standard_header)
         || ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"]
             .iter()
             .any(|v| env::var_os(v).is_some())
@@ -240,10 +283,8 @@ fn may_reach_other_files(job: &Job) -> bool {
 /// Whether the source can go to the compiler as it is, with no look at its preprocessed text.
 fn is_plain(job: &Job) -> bool {
     let text = &job.source.text;
-    let mut headers =
-        text.split("include").skip(1).filter_map(|rest| rest.split(['<', '>']).nth(1));
     !may_reach_other_files(job)
-        && !headers.any(library::is_foreign)
+        && (!text.contains("bits/stdc++.h") || job.version.contains(GCC))
         && !windows::may_be_needed(text)
         && ["int main", "signed main", "int32_t main"].iter().any(|usual| text.contains(usual))
         && main_function::edits(&Code::of_source(text.as_bytes())).0.is_empty()
@@ -254,7 +295,7 @@ fn is_plain(job: &Job) -> bool {
 
 fn add_to_key(job: &mut Job, preprocessed: &[u8]) {
     // The markers that name staged files differ in every build.
-    let stage_name = job.cache.stage.path().file_name().unwrap_or_default().as_bytes();
+    let stage_name = job.cache.stage.path().file_name().unwrap_or_default().as_encoded_bytes();
     for line in preprocessed.split(|&byte| byte == b'\n') {
         if !(line.starts_with(b"# ") && line.windows(stage_name.len()).any(|w| w == stage_name)) {
             job.key.add(line);

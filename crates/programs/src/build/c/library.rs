@@ -6,7 +6,7 @@ use super::code::{Code, Rewrite};
 
 /// Each function is within `#ifdef BOYI_NEEDS_name`, so a source gets only those that it lacks.
 pub(super) const EXTENSIONS: &str = include_str!("include/extensions.h");
-const ALL_HEADERS: &str = include_str!("include/all.h");
+pub(super) const ALL_HEADERS: &str = include_str!("include/all.h");
 const WINDOWS: &str = include_str!("include/windows.h");
 
 /// What Visual Studio's own `stdafx.h` and `tchar.h` come to.
@@ -61,9 +61,11 @@ fn find(table: &[(&str, &'static str)], header: &str) -> Option<&'static str> {
     table.iter().find(|(name, _)| *name == normal(header)).map(|&(_, text)| text)
 }
 
-/// Whether a system of today is likely to lack `header`.
-pub(super) fn is_foreign(header: &str) -> bool {
-    stand_in(header).is_some()
+/// Whether `header` comes with the compiler, and so changes only when the compiler does.
+pub(super) fn is_standard(header: &str) -> bool {
+    header == "bits/stdc++.h"
+        || header.starts_with("ext/pb_ds/")
+        || ALL_HEADERS.contains(&format!("<{header}>"))
 }
 
 /// The text to use for a header that is missing.
@@ -89,7 +91,7 @@ pub(super) fn stand_ins_used(code: &Code) -> impl Iterator<Item = Rewrite> {
     code.headers.iter().filter_map(|path| {
         let (_, header) = str::from_utf8(path).ok()?.rsplit_once("/inputs/include/")?;
         let header = header.replace("\\\\", "\\");
-        (is_foreign(&header) && header != "bits/stdc++.h").then(|| Rewrite {
+        (stand_in(&header).is_some() && header != "bits/stdc++.h").then(|| Rewrite {
             is_from_windows: find(PRE_STANDARD, &header).is_none(),
             habit: format!("`{header}`"),
         })

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::code::{Code, Edit};
-use crate::tokens::is_word;
+use crate::source::tokens::is_word;
 
 const SUFFIX: &str = "_boyi";
 

@@ -28,7 +28,7 @@ pub(super) fn build_in_some_dialect(
     // What the user is shown: the errors that no dialect cures, and none that one brought in.
     let mut shown = errors.clone();
     let (language, names) = (job.source.language, compiler.names(job, &dialect)?);
-    let has_standard = job.user_flags.iter().flatten().any(|flag| flag.starts_with("-std="));
+    let has_standard = job.has_flag("-std=");
     let mut guesses = Guess::all(language, has_standard);
     while !errors.is_empty() {
         let (next, guess) = match dialect.cured(&errors, &names, language) {

@@ -6,7 +6,7 @@
 
 use super::code::{Code, Edit, Rewrite};
 use crate::Language;
-use crate::tokens::tokens;
+use crate::source::tokens::tokens;
 
 const INT64: &[u8] = b"__int64";
 

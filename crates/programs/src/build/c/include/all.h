@@ -1,4 +1,5 @@
-/* The standard headers that contest programs use, for a source that forgot some. */
+/* The standard headers that contest programs use, for a source that forgot some, and in place of a
+ * missing `bits/stdc++.h`. */
 
 #include <assert.h>
 #include <ctype.h>
@@ -43,14 +44,61 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <valarray>
 #include <vector>
 #if __cplusplus >= 201103L
 #include <array>
+#include <atomic>
 #include <chrono>
+#include <cinttypes>
 #include <cstdint>
+#include <forward_list>
+#include <mutex>
 #include <random>
+#include <ratio>
+#include <regex>
+#include <thread>
 #include <tuple>
+#include <type_traits>
 #include <unordered_map>
 #include <unordered_set>
+#endif
+#if __cplusplus > 201402L
+#include <any>
+#include <charconv>
+#include <optional>
+#include <string_view>
+#include <variant>
+#endif
+#if __cplusplus > 201703L
+#if __has_include(<bit>)
+#include <bit>
+#endif
+#if __has_include(<compare>)
+#include <compare>
+#endif
+#if __has_include(<concepts>)
+#include <concepts>
+#endif
+#if __has_include(<format>)
+#include <format>
+#endif
+#if __has_include(<numbers>)
+#include <numbers>
+#endif
+#if __has_include(<ranges>)
+#include <ranges>
+#endif
+#if __has_include(<span>)
+#include <span>
+#endif
+#endif
+#if __cplusplus > 202002L
+#if __has_include(<expected>)
+#include <expected>
+#endif
+#if __has_include(<print>)
+#include <print>
+#endif
 #endif
 #endif

@@ -1,0 +1,62 @@
+//! What a program is doing when it is not computing, and how long it may go on doing that.
+
+use std::time::Duration;
+
+/// Most runs end before the first sample, and pay nothing for the limits.
+pub(crate) const SAMPLE_EVERY: Duration = Duration::from_millis(15);
+/// A longer gap between samples means that we were held up or suspended, not the program.
+const LONGEST_GAP: Duration = Duration::from_millis(100);
+/// How much longer than its time limit a program may be idle.
+const GRACE: Duration = Duration::from_secs(1);
+/// How many times that long it may take in all, however busy the machine is.
+const PATIENCE: u32 = 20;
+
+/// What the living processes of a run are using at one moment.
+#[derive(Default)]
+pub(crate) struct Load {
+    pub(crate) cpu_time: Duration,
+    pub(crate) memory: u64,
+    /// Whether any thread is on a processor or waiting for one.
+    pub(crate) runnable: bool,
+}
+
+/// What the processes of a dialogue are doing at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activity {
+    /// Some thread is on a processor or waiting for one.
+    Working,
+    /// All are asleep, and none of them on the input.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    Sleeping,
+    /// One may be waiting for input, and another could still wake by itself.
+    Reading,
+    /// Nothing but more input can wake any of them.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    OnlyReading,
+}
+
+/// The wall clock of a run. Waiting for a processor on a busy machine is not the program's fault.
+#[derive(Debug)]
+pub(crate) struct WallClock {
+    limit: Duration,
+    elapsed: Duration,
+    /// The part of `elapsed` in which the program did not want a processor.
+    idle: Duration,
+}
+
+impl WallClock {
+    pub(crate) fn new(cpu_time: Duration) -> Self {
+        let limit = cpu_time.saturating_add(GRACE);
+        Self { limit, elapsed: Duration::ZERO, idle: Duration::ZERO }
+    }
+
+    /// Counts the `gap` since the last sample, and says whether the limit has passed.
+    pub(crate) fn advance(&mut self, gap: Duration, is_runnable: bool) -> bool {
+        let gap = gap.min(LONGEST_GAP);
+        self.elapsed += gap;
+        if !is_runnable {
+            self.idle += gap;
+        }
+        self.idle > self.limit || self.elapsed > self.limit.saturating_mul(PATIENCE)
+    }
+}

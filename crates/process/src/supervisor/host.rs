@@ -1,0 +1,45 @@
+//! Keeps a server for warm reruns alive, until the runner is done with it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::time::Duration;
+
+use super::family::Family;
+use super::spawn::spawn;
+use super::state::Supervisor;
+use crate::protocol::{Request, Usage, readable};
+
+/// The samples only stop memory from running away. Each run reports its own peak.
+const SAMPLE_EVERY: Duration = Duration::from_millis(60);
+
+/// Returns when the server and all below it have been killed. Why, the runner does not ask.
+pub(super) fn run(
+    supervisor: &mut Supervisor,
+    request: &Request,
+    input: &Path,
+    output: &Path,
+) -> io::Result<Usage> {
+    let streams = [
+        File::open(input)?,
+        File::options().write(true).open(output)?,
+        File::options().write(true).open("/dev/null")?,
+    ];
+    let Supervisor { requests, child_ended, scratch, .. } = supervisor;
+    let streams = streams.each_ref().map(File::as_fd);
+    let mut family = Family::new(spawn(&request.launch, scratch.as_os_str(), streams)?);
+    // The runner speaks only to stop the server, or to hang up.
+    while family.wait_status.is_none() && requests.buffer().is_empty() {
+        let [runner_spoke, has_child] = readable([requests.get_ref(), child_ended], SAMPLE_EVERY)?;
+        if has_child {
+            let _ = child_ended.read(&mut [0; 64])?;
+        }
+        if runner_spoke || family.sample(request.limits.memory).memory > request.limits.memory {
+            break;
+        }
+        family.reap();
+    }
+    family.kill()?;
+    Ok(Usage::default())
+}

@@ -1,0 +1,170 @@
+//! One run, from start to end: forwards the output and enforces the limits.
+
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Seek};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use super::family::Family;
+use super::spawn::spawn;
+use super::state::Supervisor;
+use crate::Limits;
+use crate::idleness::{SAMPLE_EVERY, WallClock};
+use crate::protocol::{self, Mode, Request, Stop, Usage, readable};
+
+/// How long output is left in the pipes, so that a short run wakes us once, not at every write.
+const HEAD_START: Duration = Duration::from_millis(2);
+/// Enough to hold the first line of a runtime's dying words, which says whether memory ran out.
+const STDERR_KEPT: usize = 32 << 10;
+/// More reads than a full pipe takes, yet a bound should a process have escaped and keep writing.
+const FINAL_READS: usize = 64;
+
+pub(super) struct Streams {
+    pub(super) input: File,
+    /// In a dialogue, output goes straight to the runner.
+    pub(super) output: Option<PipeWriter>,
+}
+
+pub(super) fn run(
+    supervisor: &mut Supervisor,
+    request: &Request,
+    Streams { mut input, output }: Streams,
+) -> io::Result<Usage> {
+    let launch = &request.launch;
+    let (stdout, stdout_writer) = io::pipe()?;
+    let (stderr, stderr_writer) = io::pipe()?;
+    // The writing ends stay open to the last, so the pipes never report a hang-up: a run ends when
+    // its process does.
+    let errors = if launch.stderr_to_stdout { &stdout_writer } else { &stderr_writer };
+    let streams =
+        [input.as_fd(), output.as_ref().unwrap_or(&stdout_writer).as_fd(), errors.as_fd()];
+    let folder = launch.folder.as_deref().unwrap_or(supervisor.scratch.as_os_str());
+    let mut watch = Watch {
+        family: Family::new(spawn(launch, folder, streams)?),
+        supervisor,
+        request,
+        stdout,
+        stderr,
+        stderr_tail: Vec::new(),
+        output_left: request.limits.output,
+        usage: Usage::default(),
+        last_sample: Instant::now(),
+        clock: WallClock::new(request.limits.cpu_time),
+    };
+    watch.follow()?;
+    let usage = watch.finish()?;
+    let left_input_unread = input.stream_position().is_ok_and(|position| position == 0)
+        && input.metadata().is_ok_and(|file| file.len() > 0);
+    Ok(Usage { left_input_unread, ..usage })
+}
+
+struct Watch<'a> {
+    family: Family,
+    supervisor: &'a mut Supervisor,
+    request: &'a Request,
+    stdout: PipeReader,
+    stderr: PipeReader,
+    stderr_tail: Vec<u8>,
+    output_left: u64,
+    usage: Usage,
+    last_sample: Instant,
+    clock: WallClock,
+}
+
+impl Watch<'_> {
+    /// Returns when the program has ended or has to be stopped.
+    fn follow(&mut self) -> io::Result<()> {
+        readable([&self.supervisor.child_ended], HEAD_START)?;
+        while self.usage.stop.is_none() && self.family.wait_status.is_none() {
+            let Supervisor { requests, child_ended, .. } = &*self.supervisor;
+            let [stdout, stderr, child_ended, runner_spoke] = readable(
+                [&self.stdout, &self.stderr, child_ended, requests.get_ref()],
+                SAMPLE_EVERY.saturating_sub(self.last_sample.elapsed()),
+            )?;
+            // During a run, the runner speaks only to cancel it or to hang up.
+            if runner_spoke || !requests.buffer().is_empty() {
+                self.stop(Stop::Cancelled);
+            }
+            self.read_streams(stdout, stderr)?;
+            if child_ended {
+                let _ = self.supervisor.child_ended.read(&mut [0; 64])?;
+                self.family.reap();
+            } else if self.last_sample.elapsed() >= SAMPLE_EVERY {
+                // In case the caller had SIGCHLD blocked, and we inherited that.
+                self.family.reap();
+            }
+            if self.family.wait_status.is_none() && self.last_sample.elapsed() >= SAMPLE_EVERY {
+                self.check_limits();
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<Usage> {
+        self.family.kill()?;
+        for _ in 0..FINAL_READS {
+            match readable([&self.stdout, &self.stderr], Duration::ZERO)? {
+                [false, false] => break,
+                [stdout, stderr] => self.read_streams(stdout, stderr)?,
+            }
+        }
+        self.check_output_file();
+        protocol::write_frame(&mut self.supervisor.replies, protocol::STDERR, &self.stderr_tail)?;
+        Ok(Usage {
+            wait_status: self.family.wait_status.unwrap_or(libc::SIGKILL),
+            cpu_time: self.usage.cpu_time.max(self.family.cpu_time),
+            peak_memory: self.usage.peak_memory.max(self.family.peak_memory),
+            ..self.usage
+        })
+    }
+
+    fn read_streams(&mut self, stdout: bool, stderr: bool) -> io::Result<()> {
+        let Supervisor { chunk, replies, .. } = &mut *self.supervisor;
+        if stderr {
+            let length = self.stderr.read(chunk)?;
+            self.stderr_tail.extend_from_slice(&chunk[..length]);
+            if self.stderr_tail.len() > 2 * STDERR_KEPT {
+                self.stderr_tail.drain(..self.stderr_tail.len() - STDERR_KEPT);
+            }
+        }
+        if stdout {
+            let length = self.stdout.read(chunk)? as u64;
+            let allowed = length.min(self.output_left);
+            self.output_left -= allowed;
+            protocol::write_frame(replies, protocol::STDOUT, &chunk[..allowed as usize])?;
+            if allowed < length {
+                self.stop(Stop::Output);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_limits(&mut self) {
+        let Limits { cpu_time, memory, .. } = self.request.limits;
+        let sample = self.family.sample(memory);
+        let is_overdue = self.clock.advance(self.last_sample.elapsed(), sample.runnable);
+        self.last_sample = Instant::now();
+        self.usage.cpu_time = self.usage.cpu_time.max(sample.cpu_time);
+        self.usage.peak_memory = self.usage.peak_memory.max(sample.memory);
+        self.check_output_file();
+        if sample.memory > memory {
+            self.stop(Stop::Memory);
+        } else if sample.cpu_time > cpu_time {
+            self.stop(Stop::Cpu);
+        } else if is_overdue && self.request.mode == Mode::Batch {
+            self.stop(Stop::Wall);
+        }
+    }
+
+    fn check_output_file(&mut self) {
+        let length = self.request.launch.files.output_length(&self.supervisor.scratch);
+        if length > Some(self.request.limits.output) {
+            self.stop(Stop::Output);
+        }
+    }
+
+    /// The first reason stands.
+    fn stop(&mut self, reason: Stop) {
+        self.usage.stop.get_or_insert(reason);
+    }
+}

@@ -1,0 +1,86 @@
+//! From a source file to a program: one module per language, and what they share.
+
+mod c;
+mod cache;
+mod go;
+pub(crate) mod java;
+mod javascript;
+mod job;
+mod kotlin;
+pub(crate) mod python;
+mod rust;
+mod shared;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::source::SourceFile;
+use crate::{BuildError, Language, Program};
+use job::Job;
+pub(crate) use job::run_tool;
+
+/// The most of a compiler's message that is shown.
+const LONGEST_MESSAGE: usize = 16 << 10;
+
+/// How to build a source.
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// Replaces the compiler's default flags, one word each. For Python, the interpreter's flags.
+    pub flags: Option<Vec<String>>,
+    /// The name or path of the compiler or interpreter, instead of the language's usual one.
+    pub compiler: Option<OsString>,
+    /// The Python interpreter to use if `compiler` names none, instead of `python3`.
+    pub python: Option<OsString>,
+    /// Builds C or C++ so that an access out of bounds or undefined behaviour is a crash.
+    pub sanitize: bool,
+    /// Prepares for warm reruns, which links a small server into C and C++.
+    pub warm: bool,
+    /// Where to keep builds, instead of `BOYI_CACHE_DIR` or the user's cache folder.
+    pub cache_dir: Option<PathBuf>,
+}
+
+impl Program {
+    /// Builds a source in any [`Language`], going by its extension, or finds it in the cache.
+    /// Nothing is written beside the source.
+    pub fn build(source: impl AsRef<Path>, options: &BuildOptions) -> Result<Self, BuildError> {
+        let source = SourceFile::read(source.as_ref())?;
+        match build(Job::new(source.clone(), options)?) {
+            // Flags such as `-m32` make a program that the server does not fit.
+            Err(error) if options.warm && shared::is_the_servers_fault(&error) => {
+                build(Job::new(source, &BuildOptions { warm: false, ..options.clone() })?)
+            }
+            result => result,
+        }
+        .map_err(shorten)
+    }
+}
+
+fn build(mut job: Job) -> Result<Program, BuildError> {
+    let language = job.source.language;
+    let mut program = match language {
+        Language::C | Language::Cpp => c::build(&mut job),
+        Language::Python => python::build(&mut job),
+        Language::Java => java::build(&mut job),
+        Language::Kotlin => kotlin::build(&mut job),
+        Language::JavaScript => javascript::build(&mut job),
+        Language::Rust => rust::build(&mut job),
+        Language::Go => go::build(&mut job),
+    }?;
+    program.language = Some(language);
+    if program.text.is_empty() {
+        let texts: Vec<_> = job.source.with_local_files().into_iter().map(|it| it.text).collect();
+        program.text = texts.join("\n").into();
+    }
+    if !job.is_reusable {
+        program._folder = Some(Arc::new(job.cache.stage));
+    }
+    Ok(program)
+}
+
+fn shorten(mut error: BuildError) -> BuildError {
+    if let BuildError::Compile { message, .. } = &mut error {
+        message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
+    }
+    error
+}

@@ -1,0 +1,99 @@
+//! What is built once for each compiler and then shared by all programs: the servers for warm reruns,
+//! and a precompiled header. A program can do without any of them, so no failure here is an error.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use boyi_process::{Ending, Launch, Server};
+
+use super::cache::{Cache, Key};
+use super::java::JAVAC_FLAGS;
+use super::job::{Job, UTF8_LOCALE, run_tool};
+use crate::BuildError;
+use crate::warm::ServerKind;
+
+/// Each file's name with its text.
+macro_rules! sources {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../servers/", $folder, $name)))),*]
+    };
+}
+
+const NATIVE: &[(&str, &str)] = sources!("": "native.c", "rewind.h");
+const JVM: &[(&str, &str)] = sources!("java/": "ClassFile.java", "Program.java", "Run.java",
+    "Runtime.java", "Server.java", "Settings.java", "Threads.java");
+
+const NATIVE_OBJECT: &str = "boyi-server.o";
+
+impl Job {
+    pub(super) fn wants_server(&self) -> bool {
+        self.options.warm && Server::IS_SUPPORTED
+    }
+
+    /// The object file of the server for C and C++.
+    pub(super) fn native_server(&mut self) -> Option<PathBuf> {
+        // Without the PLT, no call binds its name late, on the program's stack.
+        let flags = ["-c", "-x", "c", "-O1", "-fPIC", "-fno-plt", "-fno-stack-protector"];
+        let launch = self.wants_server().then(|| self.compiler().ok())??.args(flags);
+        self.shared(launch, NATIVE, NATIVE_OBJECT, |launch, stage| {
+            launch.arg("-o").arg(stage.join(NATIVE_OBJECT)).arg(stage.join("native.c"))
+        })
+    }
+
+    /// The server for the JVM that `java` starts.
+    pub(super) fn jvm_server(&mut self, java: &Path) -> Option<ServerKind> {
+        let java = self.wants_server().then(|| fs::canonicalize(java).ok())??;
+        let javac = Launch::new(java.with_file_name("javac")).env("LC_ALL", UTF8_LOCALE);
+        let javac = javac.args(JAVAC_FLAGS).args(["-proc:none", "-d", "."]);
+        let package = self.shared(javac, JVM, "boyi", |launch, stage| {
+            launch.in_folder(stage).args(JVM.iter().map(|(name, _)| name))
+        })?;
+        Some(ServerKind::Jvm { classes: package.parent()?.to_owned() })
+    }
+
+    /// A folder in which GCC finds `bits/stdc++.h` precompiled with `flags`. Where the result would
+    /// differ, as after `#define _GLIBCXX_DEBUG`, GCC itself passes on to the real header.
+    pub(super) fn precompiled_header(&mut self, flags: &[&str]) -> Option<PathBuf> {
+        const HEADER: &str = "bits/stdc++.h";
+        let launch = Launch::new(&self.compiler).in_folder(env::current_dir().ok()?).args(flags);
+        let sources = [(HEADER, "#include_next <bits/stdc++.h>\n")];
+        let compiled = self.shared(launch, &sources, "bits/stdc++.h.gch", |launch, stage| {
+            launch.args(["-w", "-x", "c++-header"]).arg(stage.join(HEADER))
+        })?;
+        compiled.ancestors().nth(2).map(Path::to_owned)
+    }
+
+    /// The path of `product` in the cache. `complete` adds to `launch` the arguments that name
+    /// files, given the folder that holds `sources`.
+    fn shared(
+        &mut self,
+        launch: Launch,
+        sources: &[(&str, &str)],
+        product: &str,
+        complete: impl FnOnce(Launch, &Path) -> Launch,
+    ) -> Option<PathBuf> {
+        let mut key = Key::of_compiler(launch.executable.as_ref()).ok()?;
+        key.add(format!("{:?} {sources:?}", launch.args));
+        key.add(&self.version);
+        let entry = self.cache.entry(&key);
+        if !self.cache.holds(&entry, product) {
+            let cache = Cache::open(Some(&self.cache.root)).ok()?;
+            let stage = cache.stage.path();
+            for (name, text) in sources {
+                let path = stage.join(name);
+                fs::create_dir_all(path.parent()?).and_then(|()| fs::write(path, text)).ok()?;
+            }
+            let run = run_tool(&mut self.runner, complete(launch, stage)).ok()?;
+            if run.ending != Ending::Finished || !stage.join(product).exists() {
+                return None;
+            }
+            cache.publish(&entry, product).ok()?;
+        }
+        Some(entry.join(product))
+    }
+}
+
+/// Whether a build failed because the server would not link.
+pub(super) fn is_the_servers_fault(error: &BuildError) -> bool {
+    matches!(error, BuildError::Compile { message, .. } if message.contains(NATIVE_OBJECT))
+}

@@ -1,0 +1,74 @@
+//! Faults of the set-up: a run that failed because of this machine or these options, and would not
+//! have at the program's own judge. Such a run is no evidence against the program.
+
+mod files;
+mod literals;
+pub(crate) mod python;
+
+use boyi_process::{Crash, Ending, Limits, Run, RunError, Runner};
+
+use crate::Program;
+
+/// Lines with which a runtime or the system's loader says that something is not installed.
+const NOT_INSTALLED: &[&str] = &[
+    "Error: Cannot find module ",
+    "Error [ERR_MODULE_NOT_FOUND]: ",
+    "Error [ERR_REQUIRE_ESM]: ",
+    "ReferenceError: require is not defined",
+    "Error: Could not find or load main class ",
+    "Error: Main method not found ",
+    "Error: LinkageError occurred while loading main class ",
+    "Error: Unable to access jarfile ",
+    "Error: Could not create the Java Virtual Machine",
+    "Error occurred during initialization of VM",
+    "Caused by: java.lang.ClassNotFoundException: ",
+];
+
+impl Program {
+    /// If the last words of `run` show that the set-up is at fault, the cause and what to do. That
+    /// is so for a missing module, a Python 2 program under Python 3, and the like.
+    pub(crate) fn fault_in_last_words(&self, run: &Run) -> Option<String> {
+        let stderr = &run.stderr_tail;
+        match run.ending {
+            Ending::Crashed(Crash::ExitCode(code)) => python::fault(stderr, self)
+                .or_else(|| stderr.lines().find_map(|line| fault_in(line, code))),
+            // An exception in a second thread of Python does not end the program.
+            _ if stderr.contains("Exception in thread ") => python::fault(stderr, self),
+            _ => None,
+        }
+    }
+
+    /// If the set-up is at fault for `run`, the cause and what to do. `run` must be the last of
+    /// `runner`. To find named files that it was not given, the program may be run a few more times.
+    pub fn setup_fault(
+        &self,
+        runner: &mut Runner,
+        input: &[u8],
+        limits: &Limits,
+        run: &Run,
+    ) -> Result<Option<String>, RunError> {
+        let is_silent = run.ending == Ending::Finished && run.stdout.is_empty();
+        match self.fault_in_last_words(run) {
+            Some(fault) => Ok(Some(fault)),
+            // A loop that reads until any exception swallows the `NameError` too.
+            None if self.lacks_python_2 && is_silent => Ok(Some(python::PYTHON_2.to_owned())),
+            None => files::fault(runner, self, input, limits, run),
+        }
+    }
+}
+
+fn fault_in(line: &str, exit_code: i32) -> Option<String> {
+    let undefined =
+        line.strip_prefix("ReferenceError: ").and_then(|rest| rest.strip_suffix(" is not defined"));
+    if matches!(undefined, Some("readline" | "print")) {
+        return Some(format!(
+            "the program is written for V8's own shell, not for Node.js. Give the command, as in \
+             `-- d8 sol.js`.\n  {line}"
+        ));
+    }
+    // The shell and the loader both exit with 127, and Python with 2 if its script is missing.
+    let is_missing = NOT_INSTALLED.iter().any(|start| line.starts_with(start))
+        || exit_code == 127 && (line.contains("shared libraries") || line.ends_with("not found"))
+        || exit_code == 2 && line.contains(": can't open file ");
+    is_missing.then(|| format!("the program needs something that is not here.\n  {line}"))
+}

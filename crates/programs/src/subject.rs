@@ -1,0 +1,140 @@
+//! A program as the engine sees it: an [`OpenSubject`].
+
+mod running;
+
+use boyi_cases::Int;
+use boyi_engine::{Failure, Note, OpenSubject, Repeatability, Reply, Subject, Verdict};
+use boyi_process::{Clock, Crash, Ending, Limits, MIB, NamedFiles, Run};
+
+use crate::source::constants::constants;
+use crate::{Program, Reruns};
+use running::Running;
+
+/// The lines of standard error that a report shows, and the most characters of each.
+const STDERR_LINES: usize = 8;
+const STDERR_COLUMNS: usize = 300;
+/// The most bytes of a failed run's output that are kept.
+const KEPT_OUTPUT: usize = 4096;
+/// How many times the limits a reference program gets: it may be a brute force.
+const REFERENCE_ALLOWANCE: u32 = 2;
+
+/// A program under a judge's limits.
+#[derive(Debug)]
+pub struct Contestant {
+    /// How messages call it.
+    name: String,
+    program: Program,
+    limits: Limits,
+    is_reference: bool,
+    reruns: Option<Reruns>,
+}
+
+impl Contestant {
+    /// A program whose answers are in doubt.
+    pub fn new(name: String, program: Program, files: &NamedFiles, limits: Limits) -> Self {
+        let program = program.with_files(files);
+        Self { name, reruns: Reruns::new(&program, &limits), program, limits, is_reference: false }
+    }
+
+    /// A program whose answers are believed. It gets wider limits, and may ignore `files`.
+    pub fn reference(name: String, program: Program, files: &NamedFiles, limits: Limits) -> Self {
+        let usual = Limits::default();
+        let limits = Limits {
+            cpu_time: limits.cpu_time.max(usual.cpu_time) * REFERENCE_ALLOWANCE,
+            memory: limits.memory.max(usual.memory) * u64::from(REFERENCE_ALLOWANCE),
+            ..limits
+        };
+        let files = NamedFiles { is_optional: true, ..files.clone() };
+        Self { is_reference: true, ..Self::new(name, program, &files, limits) }
+    }
+
+    /// What `run` amounts to. A fault of the set-up earns no verdict, and is an error.
+    fn reply(&self, run: &Run) -> Result<Reply, Failure> {
+        if let Some(cause) = self.program.fault_in_last_words(run) {
+            return Err(self.refusal(&cause));
+        }
+        let printed = |output| Reply::printed(String::from_utf8_lossy(output).into_owned());
+        let Limits { cpu_time, memory, output } = self.limits;
+        let seconds = cpu_time.as_secs_f64();
+        let (verdict, detail) = match run.ending {
+            Ending::Finished => return Ok(printed(&run.stdout)),
+            Ending::Crashed(crash) => (Verdict::RuntimeError, self.crash_detail(crash, run)),
+            Ending::TimeLimit(Clock::Cpu) => {
+                (Verdict::TimeLimit, format!("The program used more than {seconds} s of CPU time."))
+            }
+            Ending::TimeLimit(Clock::Input) => (
+                Verdict::TimeLimit,
+                "The program was silent and waited for input when its own answer was due. It may \
+                 not have flushed its output, or not have ended its line."
+                    .to_owned(),
+            ),
+            Ending::TimeLimit(Clock::Wall) => (
+                Verdict::TimeLimit,
+                format!("The program slept or waited beyond the limit of {seconds} s."),
+            ),
+            Ending::MemoryLimit => (
+                Verdict::MemoryLimit,
+                format!("The program needed more than {} MiB.", memory / MIB),
+            ),
+            Ending::OutputLimit => (
+                Verdict::OutputLimit,
+                format!("The program printed more than {} MiB.", output / MIB),
+            ),
+        };
+        Ok(printed(&run.stdout[..run.stdout.len().min(KEPT_OUTPUT)]).failing(verdict, detail))
+    }
+
+    fn crash_detail(&self, crash: Crash, run: &Run) -> String {
+        if let Some(line) = self.program.sanitizer_finding(run) {
+            return format!("The sanitizer stopped the program:\n  {line}");
+        }
+        let mut detail = format!("The program ended with {crash}.");
+        let lines: Vec<&str> = run.stderr_tail.lines().collect();
+        if !lines.is_empty() {
+            detail.push_str(" Its standard error ends:");
+        }
+        for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
+            detail.push_str("\n  ");
+            detail.extend(line.chars().skip(line.chars().count().saturating_sub(STDERR_COLUMNS)));
+        }
+        detail
+    }
+
+    fn refusal(&self, cause: &str) -> Failure {
+        // A reference is built in the usual way, so only `--python` chooses its interpreter.
+        let flag = if self.is_reference { "--python" } else { "--compiler" };
+        Failure::Broken(format!(
+            "cannot judge {}: {}",
+            self.name,
+            cause.replace("--compiler", flag)
+        ))
+    }
+
+    fn repeatability(&self) -> Repeatability {
+        let text = self.program.text.replace(' ', "");
+        let calls = ["time(0)", "time(NULL)", "time(nullptr)", "time(__null)", "time(((void*)0))"];
+        let reads_clock = text.contains("rand") && calls.iter().any(|call| text.contains(call));
+        if reads_clock { Repeatability::ReadsClock } else { Repeatability::Unknown }
+    }
+}
+
+impl OpenSubject for Contestant {
+    fn open(&self) -> Result<Box<dyn Subject + '_>, Failure> {
+        Ok(Box::new(Running::new(self)))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut notes = self.program.notes(&self.limits);
+        notes.extend(self.reruns.iter().flat_map(Reruns::notes));
+        notes
+    }
+
+    fn remarks(&self) -> Vec<Note> {
+        self.notes().into_iter().map(Note::Text).collect()
+    }
+
+    fn constants(&self) -> Vec<Int> {
+        let Some(language) = self.program.language else { return Vec::new() };
+        constants(&self.program.text, language)
+    }
+}

@@ -1,0 +1,129 @@
+//! One thread's runs of a program.
+
+use boyi_cases::Case;
+use boyi_engine::{Dialogue, Failure, Repeatability, Reply, Statement, Subject, Usage};
+use boyi_process::{Conversation, Limits, Run, RunError, Runner, Way};
+
+use super::Contestant;
+use crate::{Reruns, WarmRunner};
+
+/// An impatient run gets one part in this many of the time limit.
+const IMPATIENCE: u32 = 8;
+
+pub(super) struct Running<'a> {
+    contestant: &'a Contestant,
+    runner: Runner,
+    warm: Option<WarmRunner<'a>>,
+    is_lenient: bool,
+    is_impatient: bool,
+}
+
+impl<'a> Running<'a> {
+    pub(super) fn new(contestant: &'a Contestant) -> Self {
+        let warm = contestant.reruns.as_ref().map(Reruns::runner);
+        Self { contestant, runner: Runner::new(), warm, is_lenient: false, is_impatient: false }
+    }
+
+    fn limits(&self) -> Limits {
+        let mut limits = self.contestant.limits;
+        if self.is_lenient {
+            limits.cpu_time += limits.cpu_time / 2;
+            limits.memory += limits.memory / 2;
+            limits.output += limits.output / 2;
+        }
+        if self.is_impatient {
+            limits.cpu_time = self.contestant.limits.cpu_time / IMPATIENCE;
+        }
+        limits
+    }
+
+    /// What the fresh `run` that has just ended amounts to.
+    fn conclude(&mut self, input: &[u8], run: &Run) -> Result<Reply, Failure> {
+        let limits = self.limits();
+        let cause = self.contestant.program.setup_fault(&mut self.runner, input, &limits, run);
+        match cause.map_err(broken)? {
+            Some(cause) => Err(self.contestant.refusal(&cause)),
+            None => fresh_reply(self.contestant, run),
+        }
+    }
+}
+
+impl Subject for Running<'_> {
+    fn reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
+        let (input, limits) = (statement.input(input).into_bytes(), self.limits());
+        let run = self.contestant.program.run(&mut self.runner, &input, &limits).map_err(broken)?;
+        self.conclude(&input, &run)
+    }
+
+    fn has_quick_path(&self) -> bool {
+        self.warm.as_ref().is_some_and(WarmRunner::is_warm)
+    }
+
+    fn quick_reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
+        let limits = self.limits();
+        let Some(warm) = &mut self.warm else { return self.reply(statement, input) };
+        let input = statement.input(input).into_bytes();
+        let fresh = || self.contestant.program.run(&mut self.runner, &input, &limits);
+        let run = warm.run(&input, fresh).map_err(broken)?;
+        match warm.last_way() {
+            Way::Fresh => self.conclude(&input, &run),
+            Way::Fork | Way::Rewind => self.contestant.reply(&run),
+        }
+    }
+
+    fn distrust_quick(&mut self) {
+        if let Some(warm) = &mut self.warm {
+            warm.distrust();
+        }
+    }
+
+    fn converse(&mut self) -> Result<Box<dyn Dialogue + '_>, Failure> {
+        let (launch, limits) = self.contestant.program.under(&self.limits());
+        let conversation = self.runner.converse(&launch, &limits).map_err(broken)?;
+        Ok(Box::new(FreshDialogue { contestant: self.contestant, conversation }))
+    }
+
+    fn set_impatient(&mut self, is_impatient: bool) {
+        self.is_impatient = is_impatient;
+    }
+
+    fn set_lenient(&mut self, is_lenient: bool) {
+        self.is_lenient = is_lenient;
+    }
+
+    fn repeatability(&self) -> Repeatability {
+        self.contestant.repeatability()
+    }
+}
+
+struct FreshDialogue<'a> {
+    contestant: &'a Contestant,
+    conversation: Conversation<'a>,
+}
+
+impl Dialogue for FreshDialogue<'_> {
+    fn send(&mut self, lines: &str) {
+        self.conversation.send(lines);
+    }
+
+    fn word(&mut self) -> Result<Option<String>, Failure> {
+        self.conversation.word().map_err(broken)
+    }
+
+    fn finish(self: Box<Self>) -> Result<Reply, Failure> {
+        fresh_reply(self.contestant, &self.conversation.finish().map_err(broken)?)
+    }
+}
+
+fn fresh_reply(contestant: &Contestant, run: &Run) -> Result<Reply, Failure> {
+    let mut reply = contestant.reply(run)?;
+    // What the sanitizers cost is not the program's.
+    if contestant.program.unsanitized.is_none() {
+        reply.usage = Some(Usage { time: run.cpu_time, bytes: run.peak_memory });
+    }
+    Ok(reply)
+}
+
+fn broken(error: RunError) -> Failure {
+    Failure::Broken(error.to_string())
+}
