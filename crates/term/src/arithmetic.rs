@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Add, BitXor, Mul, Neg, Sub};
 
-use super::node::{Node, Op, Term};
+use crate::{Node, Op, Term};
 
 /// An operation on a choice among at most this many constants is done on each of them.
-pub(super) const MAX_CHOICES: u32 = 256;
+pub(crate) const MAX_CHOICES: u32 = 256;
 /// A mask with at most this many runs of ones becomes divisions and remainders.
 const MAX_MASK_RUNS: u32 = 4;
 
@@ -47,12 +47,13 @@ impl Term {
         })
     }
 
+    /// The sum of `terms`.
     pub fn sum(terms: impl IntoIterator<Item = Self>) -> Self {
         Self::combination(0, &terms.into_iter().map(|term| (term, 1)).collect::<Vec<_>>())
     }
 
     /// The condition and both branches, if it is a choice among few constants.
-    pub(super) fn as_choice(self) -> Option<(Self, Self, Self)> {
+    pub(crate) fn as_choice(self) -> Option<(Self, Self, Self)> {
         if !(2..=MAX_CHOICES).contains(&self.choices()) {
             return None;
         }
@@ -65,6 +66,7 @@ impl Term {
         Some((condition, with(a), with(b)))
     }
 
+    /// `op` on two integers.
     pub fn binary(op: Op, a: Self, b: Self) -> Self {
         if let (Some(x), Some(y)) = (a.constant(), b.constant())
             && let Some(value) = op.apply(x, y)
@@ -154,22 +156,27 @@ impl Term {
         Self::binary(Op::Remainder, self, divisor.into())
     }
 
+    /// The lesser of the two.
     pub fn least(self, other: impl Into<Self>) -> Self {
         Self::binary(Op::Min, self, other.into())
     }
 
+    /// The greater of the two.
     pub fn greatest(self, other: impl Into<Self>) -> Self {
         Self::binary(Op::Max, self, other.into())
     }
 
+    /// Its distance from 0.
     pub fn abs(self) -> Self {
         self.greatest(-self)
     }
 
+    /// Python's `&`.
     pub fn bit_and(self, other: Self) -> Self {
         Self::binary(Op::BitAnd, self, other)
     }
 
+    /// Python's `|`.
     pub fn bit_or(self, other: Self) -> Self {
         self + other - self.bit_and(other)
     }
@@ -181,13 +188,14 @@ impl Term {
 
     /// The terms that it is the xor of.
     pub fn xor_operands(self) -> Vec<Self> {
-        match &*self.node() {
+        match self.node() {
             Node::Xor(operands) => operands.clone(),
             _ if self.constant() == Some(0) => Vec::new(),
             _ => vec![self],
         }
     }
 
+    /// The xor of `terms`.
     pub fn xor(terms: impl IntoIterator<Item = Self>) -> Self {
         let (mut constant, mut set) = (0, BTreeSet::new());
         for operand in terms.into_iter().flat_map(Self::xor_operands) {

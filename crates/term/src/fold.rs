@@ -1,9 +1,9 @@
 //! Sums, xors and maxima over a range whose length is not known.
 
-use super::node::{Fold, FoldOp, Node, Term};
-use super::rewrite::subterms;
+use crate::{Fold, FoldOp, Node, Term, subterms};
 
 impl FoldOp {
+    /// The fold of `a` and `b`.
     pub fn combine(self, a: Term, b: Term) -> Term {
         match self {
             Self::Sum => a + b,
@@ -21,7 +21,7 @@ impl Fold {
 
     /// The body at `index`.
     pub fn element(&self, index: Term) -> Term {
-        self.body.replace(Term::index(), index)
+        self.body.with_indices(&|level| if level == 0 { index } else { Term::index_at(level - 1) })
     }
 
     /// The same fold, but for `index`.
@@ -67,9 +67,11 @@ impl Fold {
     }
 }
 
-/// A test `Index == t` in `body`, and that `t`.
+/// A test `Index == t` in `body`, where `t` holds no index, and that `t`.
 fn singled_out(body: Term) -> Option<(Term, Term)> {
-    subterms(&[body], Term::has_index).into_iter().filter(|t| t.has_index()).find_map(|test| {
+    // The index of an inner fold is another.
+    let is_open = |term: Term| term.has_index() && !matches!(term.node(), Node::Fold(_));
+    subterms(&[body], is_open).into_iter().filter(|t| t.has_index()).find_map(|test| {
         let Node::IsZero(difference) = *test.node() else { return None };
         let index = Term::index();
         [index - difference, index + difference]
@@ -81,15 +83,16 @@ fn singled_out(body: Term) -> Option<(Term, Term)> {
 
 impl Term {
     /// It with `index`, which may hold [`Node::Index`], in place of `variable`. `None` if the
-    /// variable occurs in a fold, since a fold sees only its own index.
+    /// variable occurs in a fold, so that folds would be nested.
     pub fn indexed(self, variable: Self, index: Self) -> Option<Self> {
         let is_entangled = |t: &Self| matches!(*t.node(), Node::Fold(_)) && t.mentions(variable);
         let is_captured = index.has_index() && self.parts().iter().any(is_entangled);
         (!is_captured).then(|| self.replace(variable, index))
     }
 
+    /// The fold, if it is one.
     pub fn as_fold(self) -> Option<Fold> {
-        match &*self.node() {
+        match self.node() {
             Node::Fold(fold) => Some(fold.clone()),
             _ => None,
         }

@@ -2,32 +2,52 @@
 
 use hashbrown::HashMap;
 
-use super::node::{FoldOp, NO_MAXIMUM, Node, Op, Term};
+use crate::{FoldOp, NO_MAXIMUM, Node, Op, Sort, Term};
 
 const INFINITY: i128 = i128::MAX;
 /// How often bounds are passed from variable to variable.
 const PROPAGATION_ROUNDS: usize = 6;
 
 /// The integers from `lo` to `hi`. A side that is not known stands at `±i128::MAX`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Interval {
+    /// The least value.
     pub lo: i128,
+    /// The greatest value.
     pub hi: i128,
 }
 
 impl Interval {
+    /// Every integer.
     pub const EVERYTHING: Self = Self { lo: -INFINITY, hi: INFINITY };
 
     /// A side that has overflowed, in either direction, is not known.
-    fn new(lo: Option<i128>, hi: Option<i128>) -> Self {
+    pub(crate) fn new(lo: Option<i128>, hi: Option<i128>) -> Self {
         let known = |side: Option<i128>| side.filter(|x| (1 - INFINITY..INFINITY).contains(x));
         Self { lo: known(lo).unwrap_or(-INFINITY), hi: known(hi).unwrap_or(INFINITY) }
     }
 
+    /// The integers from `lo` to `hi`.
+    pub fn between(lo: i128, hi: i128) -> Self {
+        Self::new(Some(lo), Some(hi))
+    }
+
+    /// The greatest distance from 0 of a value, or `i128::MAX` if that is not known.
+    pub fn magnitude(self) -> i128 {
+        self.lo.saturating_abs().max(self.hi.saturating_abs())
+    }
+
+    /// Whether `value` is in it.
+    pub fn contains(self, value: i128) -> bool {
+        (self.lo..=self.hi).contains(&value)
+    }
+
+    /// The least value, if it is known.
     pub fn least(self) -> Option<i128> {
         (self.lo != -INFINITY).then_some(self.lo)
     }
 
+    /// The greatest value, if it is known.
     pub fn greatest(self) -> Option<i128> {
         (self.hi != INFINITY).then_some(self.hi)
     }
@@ -38,27 +58,28 @@ impl Interval {
         Some(i128::BITS + 1 - magnitude.leading_zeros())
     }
 
-    fn plus(self, other: Self) -> Self {
+    pub(crate) fn plus(self, other: Self) -> Self {
         let add = |a: Option<i128>, b: Option<i128>| a?.checked_add(b?);
         Self::new(add(self.least(), other.least()), add(self.greatest(), other.greatest()))
     }
 
-    fn times(self, factor: i128) -> Self {
+    pub(crate) fn times(self, factor: i128) -> Self {
         let [a, b] = [self.least(), self.greatest()].map(|side| side?.checked_mul(factor));
         if factor < 0 { Self::new(b, a) } else { Self::new(a, b) }
     }
 
+    /// The least interval that holds both.
     pub fn hull(self, other: Self) -> Self {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
     /// Every value that a bitwise operation makes of values in it.
-    fn bitwise(self) -> Self {
+    pub(crate) fn bitwise(self) -> Self {
         let top = self.bits().and_then(|bits| 2i128.checked_pow(bits - 1));
         Self::new(if self.lo >= 0 { Some(0) } else { top.map(|top| -top) }, top.map(|top| top - 1))
     }
 
-    fn binary(op: Op, a: Self, b: Self) -> Self {
+    pub(crate) fn binary(op: Op, a: Self, b: Self) -> Self {
         let zero = Self { lo: 0, hi: 0 };
         match op {
             Op::Add => a.plus(b),
@@ -66,9 +87,12 @@ impl Interval {
                 (Some(lo), Some(hi)) => a.times(lo).hull(a.times(hi)),
                 _ => Self::new((a.lo >= 0 && b.lo >= 0).then_some(0), None),
             },
-            Op::Divide if b.lo == b.hi && b.lo > 0 => {
-                let [lo, hi] = [a.least(), a.greatest()].map(|side| Some(side?.div_euclid(b.lo)));
-                Self::new(lo, hi)
+            Op::Divide if b.lo > 0 => {
+                let divided_by = |divisor: i128| {
+                    let [lo, hi] = [a.least(), a.greatest()].map(|x| Some(x?.div_euclid(divisor)));
+                    Self::new(lo, hi)
+                };
+                divided_by(b.lo).hull(divided_by(b.hi))
             }
             Op::Divide if b.lo >= 0 => a.hull(zero),
             Op::Divide => a.hull(a.times(-1)),
@@ -89,13 +113,25 @@ impl Interval {
     }
 
     /// The interval of `node`, from those of the terms below it.
-    fn of(node: &Node, below: &mut dyn FnMut(Term) -> Self) -> Self {
+    pub(crate) fn of(node: &Node, below: &mut dyn FnMut(Term) -> Self) -> Self {
         match node {
             Node::Linear(constant, parts) => {
                 let start = Self::new(Some(*constant), Some(*constant));
                 parts.iter().fold(start, |total, part| total.plus(below(part.0).times(part.1)))
             }
-            Node::Variable(..) | Node::Index | Node::At(..) => Self::EVERYTHING,
+            Node::Index | Node::OuterIndex(_) | Node::At(..) => Self::EVERYTHING,
+            Node::Letter(code) => Self::between((*code).into(), (*code).into()),
+            Node::Variable(..)
+            | Node::Apply(..)
+            | Node::Each(_)
+            | Node::Reduce(_)
+            | Node::Call(..) => {
+                if node.sort() == Sort::TRUTH {
+                    Self { lo: 0, hi: 1 }
+                } else {
+                    Self::EVERYTHING
+                }
+            }
             Node::IfElse(_, a, b) => below(*a).hull(below(*b)),
             Node::Binary(op, a, b) => Self::binary(*op, below(*a), below(*b)),
             Node::Root(x) => Self::new(Some(0), below(*x).greatest().map(|x| x.max(0).isqrt())),
@@ -118,17 +154,6 @@ impl Interval {
     }
 }
 
-impl Term {
-    /// Its interval whatever the variables are.
-    pub fn bounds(self) -> Interval {
-        let (lo, hi) = self.extremes(|| {
-            let interval = Interval::of(&self.node(), &mut Self::bounds);
-            (interval.lo, interval.hi)
-        });
-        Interval { lo, hi }
-    }
-}
-
 /// The intervals of terms wherever some condition holds.
 pub struct Ranges {
     /// What the condition says of its unknowns. All else is computed from these.
@@ -137,6 +162,7 @@ pub struct Ranges {
 }
 
 impl Ranges {
+    /// The intervals wherever `condition` holds.
     pub fn implied_by(condition: Term) -> Self {
         let mut ranges = Self { unknowns: HashMap::new(), computed: HashMap::new() };
         let at_most_zero = |conjunct: Term| match *conjunct.node() {
@@ -177,11 +203,12 @@ impl Ranges {
         comparison.excess().is_some_and(|excess| self.of(excess).lo > 0)
     }
 
+    /// The interval of `term`.
     pub fn of(&mut self, term: Term) -> Interval {
         if let Some(&known) = self.unknowns.get(&term).or_else(|| self.computed.get(&term)) {
             return known;
         }
-        let interval = Interval::of(&term.node(), &mut |below| self.of(below));
+        let interval = Interval::of(term.node(), &mut |below| self.of(below));
         self.computed.insert(term, interval);
         interval
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::node::{Node, Term};
+use crate::{Node, Term};
 
 fn common_divisor(parts: &[(Term, i128)]) -> i128 {
     parts.iter().fold(0, |mut a, part| {
@@ -21,26 +21,32 @@ fn divided(constant: i128, parts: &[(Term, i128)], divisor: i128) -> Term {
 }
 
 impl Term {
+    /// `self <= other`.
     pub fn at_most(self, other: impl Into<Self>) -> Self {
         (self - other).at_most_zero()
     }
 
+    /// `self >= other`.
     pub fn at_least(self, other: impl Into<Self>) -> Self {
         other.into().at_most(self)
     }
 
+    /// `self < other`.
     pub fn below(self, other: impl Into<Self>) -> Self {
         !self.at_least(other)
     }
 
+    /// `self > other`.
     pub fn above(self, other: impl Into<Self>) -> Self {
         !self.at_most(other)
     }
 
+    /// `self == other`.
     pub fn equals(self, other: impl Into<Self>) -> Self {
         (self - other).is_zero()
     }
 
+    /// `self != other`.
     pub fn differs(self, other: impl Into<Self>) -> Self {
         !self.equals(other)
     }
@@ -52,14 +58,14 @@ impl Term {
 
     /// If it is an inequality, the term that it holds to at most 0.
     pub fn excess(self) -> Option<Self> {
-        match (&*self.node(), &*(!self).node()) {
+        match (self.node(), (!self).node()) {
             (&Node::AtMostZero(x), _) => Some(x),
             (_, &Node::AtMostZero(x)) => Some(-x + 1),
             _ => None,
         }
     }
 
-    pub(super) fn at_most_zero(self) -> Self {
+    pub(crate) fn at_most_zero(self) -> Self {
         if let Some(value) = self.constant() {
             return Self::truth(value <= 0);
         }
@@ -92,7 +98,7 @@ impl Term {
         Self::of(Node::AtMostZero(divided(-(-constant).div_euclid(divisor), &parts, divisor)))
     }
 
-    pub(super) fn is_zero(self) -> Self {
+    pub(crate) fn is_zero(self) -> Self {
         if let Some(value) = self.constant() {
             return Self::truth(value == 0);
         }
@@ -114,10 +120,12 @@ impl Term {
         Self::of(Node::IsZero(divided(constant / divisor, &parts, divisor)))
     }
 
+    /// Whether every one of `conditions` holds.
     pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
         Self::connect(true, conditions)
     }
 
+    /// Whether one of `conditions` holds.
     pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
         Self::connect(false, conditions)
     }
@@ -128,7 +136,7 @@ impl Term {
     }
 
     fn operands(self, is_all: bool) -> Vec<Self> {
-        match (&*self.node(), is_all) {
+        match (self.node(), is_all) {
             (Node::All(inner), true) | (Node::Any(inner), false) => inner.clone(),
             (Node::Truth(value), _) if *value == is_all => Vec::new(),
             _ => vec![self],
@@ -153,10 +161,12 @@ impl Term {
         }
     }
 
+    /// Whether `consequence` holds, or this condition does not.
     pub fn implies(self, consequence: Self) -> Self {
         !self | consequence
     }
 
+    /// Whether the two conditions agree.
     pub fn iff(self, other: Self) -> Self {
         self.if_else(other, !other)
     }
@@ -172,7 +182,7 @@ impl Term {
             Node::IsZero(gap) if !a.is_condition() && (a - b == gap || b - a == gap) => return b,
             _ => {}
         }
-        match (&*a.node(), &*b.node()) {
+        match (a.node(), b.node()) {
             (Node::Truth(true), _) => self | b,
             (_, Node::Truth(true)) => !self | a,
             _ if a.is_condition() => (self & a) | (!self & b),
@@ -197,7 +207,7 @@ impl Not for Term {
             Node::All(_) | Node::Any(_) => false,
             _ => true,
         };
-        match &*self.node() {
+        match self.node() {
             Node::Truth(value) => Self::truth(!value),
             Node::Not(inner) => *inner,
             // So bounds that were tested together with `or` show as conjuncts afterwards.

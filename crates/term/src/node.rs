@@ -1,245 +1,238 @@
-//! What a term is, and the table that holds them.
+//! The operations that a term can have at its top.
 
-use std::cell::RefCell;
-use std::marker::PhantomData;
-use std::rc::Rc;
-
-use hashbrown::HashMap;
+use crate::{Operator, Sort, Subroutine, Term};
 
 /// The maximum of no numbers. It lies below every bound that a format can declare.
 pub const NO_MAXIMUM: i128 = -(1 << 122);
-
-/// An integer or a truth value. It cannot leave its thread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Term(u32, PhantomData<*const ()>);
 
 /// An unknown list of integers, named by a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Column(pub Term);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// The top of a term.
+///
+/// Constants and variables belong to every term. The nodes from [`Index`](Self::Index) to
+/// [`IsZero`](Self::IsZero) are normal forms, and those after them are [written](crate::Written).
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Node {
     /// A constant plus multiples of other terms, which are in order and not linear themselves.
+    /// With no such terms it is an integer constant.
     Linear(i128, Vec<(Term, i128)>),
-    /// An unknown integer: a serial number, and a name for people.
-    Variable(usize, String),
-    /// The variable of the nearest enclosing fold.
-    Index,
-    At(Column, Term),
-    IfElse(Term, Term, Term),
-    Binary(Op, Term, Term),
-    Root(Term),
-    /// Two or more different terms, in order.
-    Xor(Vec<Term>),
-    Fold(Fold),
+    /// True or false.
     Truth(bool),
+    /// A value that is given from outside.
+    Variable(Variable),
+    /// The index of the nearest enclosing fold.
+    Index,
+    /// The index of a fold further out: 1 is the one around the nearest.
+    OuterIndex(u32),
+    /// An element of a list, which is 0 outside the list.
+    At(Column, Term),
+    /// A condition, the integer if it holds, and the integer if not.
+    IfElse(Term, Term, Term),
+    /// An operation that is not linear.
+    Binary(Op, Term, Term),
+    /// The square root, rounded down.
+    Root(Term),
+    /// The xor of two or more different terms, in order.
+    Xor(Vec<Term>),
+    /// A sum, xor or maximum over a range.
+    Fold(Fold),
+    /// The opposite of a condition.
     Not(Term),
+    /// Whether all of two or more conditions hold.
     All(Vec<Term>),
+    /// Whether any of two or more conditions holds.
     Any(Vec<Term>),
+    /// Whether an integer is at most 0.
     AtMostZero(Term),
+    /// Whether an integer is 0.
     IsZero(Term),
+    /// An ASCII character.
+    Letter(u8),
+    /// An operator and its operands.
+    Apply(Operator, Vec<Term>),
+    /// A sequence made from another, item by item.
+    Each(Each),
+    /// A fold with an accumulator.
+    Reduce(Reduce),
+    /// A subroutine and its arguments.
+    Call(Subroutine, Vec<Term>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A named value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Variable {
+    /// Where its value comes from.
+    pub origin: Origin,
+    /// Its name for people.
+    pub name: String,
+    /// The sort of its value.
+    pub sort: Sort,
+}
+
+/// Where the value of a variable comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Origin {
+    /// The input at this place.
+    Input(usize),
+    /// A [`Model`](crate::Model). The serial number tells it from others of its name.
+    Unknown(u64),
+    /// A loop, a parameter or an assignment.
+    Local,
+}
+
+/// The operation of a [`Node::Binary`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Op {
-    /// Only where a coefficient of the linear form would overflow.
+    /// `+`, only where a coefficient of the linear form would overflow.
     Add,
+    /// `*`
     Multiply,
+    /// Python's `//`, and 0 for a divisor of 0.
     Divide,
+    /// Python's `%`, and the dividend for a divisor of 0.
     Remainder,
+    /// `min`
     Min,
+    /// `max`
     Max,
+    /// `&`
     BitAnd,
 }
 
 /// `body` combined over every [`Node::Index`] from `from` up to `to`, except the `holes`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fold {
+    /// How the elements are combined.
     pub op: FoldOp,
+    /// The first index.
     pub from: Term,
+    /// One more than the last index.
     pub to: Term,
+    /// The indices that are left out.
     pub holes: Vec<Term>,
+    /// The element. Only this lies inside the fold: an index in the other fields is that of a fold
+    /// around it.
     pub body: Term,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// How a [`Fold`] combines its elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum FoldOp {
+    /// Their sum.
     Sum,
+    /// Their xor.
     Xor,
+    /// The greatest, or [`NO_MAXIMUM`] if there is none.
     Max,
 }
 
+/// Python's `[body for variables in items if condition]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Each {
+    /// One variable for the item, or one for each column of it.
+    pub variables: Vec<Term>,
+    /// The sequence that is read.
+    pub items: Term,
+    /// Which items count.
+    pub condition: Term,
+    /// What is made of each.
+    pub body: Term,
+}
+
+/// The last value of `accumulator`, which begins as `start` and becomes `step` at each item.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Reduce {
+    /// One variable for the item, or one for each column of it.
+    pub variables: Vec<Term>,
+    /// The sequence that is read.
+    pub items: Term,
+    /// The variable that holds the result so far.
+    pub accumulator: Term,
+    /// The result for no items.
+    pub start: Term,
+    /// The result after one more item.
+    pub step: Term,
+}
+
 impl Node {
-    /// The terms directly below, a fold's body included.
+    /// The terms directly below, the bodies of folds included, but not those of subroutines.
     pub fn children(&self) -> Vec<Term> {
         match self {
-            Self::Variable(..) | Self::Index | Self::Truth(_) => Vec::new(),
+            Self::Variable(_) | Self::Truth(_) | Self::Letter(_) => Vec::new(),
+            Self::Index | Self::OuterIndex(_) => Vec::new(),
             Self::Linear(_, parts) => parts.iter().map(|part| part.0).collect(),
             Self::At(_, x) | Self::Root(x) | Self::Not(x) => vec![*x],
             Self::AtMostZero(x) | Self::IsZero(x) => vec![*x],
             Self::IfElse(condition, a, b) => vec![*condition, *a, *b],
             Self::Binary(_, a, b) => vec![*a, *b],
             Self::Xor(terms) | Self::All(terms) | Self::Any(terms) => terms.clone(),
+            Self::Apply(_, terms) | Self::Call(_, terms) => terms.clone(),
             Self::Fold(fold) => [&[fold.from, fold.to, fold.body], &fold.holes[..]].concat(),
+            Self::Each(each) => vec![each.items, each.condition, each.body],
+            Self::Reduce(reduce) => vec![reduce.items, reduce.start, reduce.step],
         }
     }
-}
 
-struct Entry {
-    node: Rc<Node>,
-    has_index: bool,
-    /// How many constants it chooses among, if that is all it does; else 0.
-    choices: u32,
-    /// Its least and greatest value, once asked for.
-    extremes: Option<(i128, i128)>,
-}
+    /// Whether the child at `place` is the body of a fold, which has an index of its own.
+    pub(crate) fn binds_index(&self, place: usize) -> bool {
+        matches!(self, Self::Fold(_)) && place == 2
+    }
 
-#[derive(Default)]
-struct Table {
-    entries: Vec<Entry>,
-    numbers: HashMap<Rc<Node>, Term>,
-}
-
-thread_local!(static TABLE: RefCell<Table> = RefCell::default());
-
-impl Term {
-    /// The term for `node`, with no simplification.
-    pub(super) fn of(node: Node) -> Self {
-        if let Some(known) = TABLE.with_borrow(|table| table.numbers.get(&node).copied()) {
-            return known;
-        }
-        let has_index = match &node {
-            Node::Index => true,
-            Node::Fold(_) => false,
-            other => other.children().iter().any(|child| child.has_index()),
-        };
-        let choices = match &node {
-            Node::Linear(_, parts) => {
-                parts.iter().fold(1u32, |product, part| product.saturating_mul(part.0.choices()))
+    /// The variables to which this node gives a value in the child at `place`.
+    pub(crate) fn bound_in(&self, place: usize) -> Vec<Term> {
+        match self {
+            Self::Each(each) if place > 0 => each.variables.clone(),
+            Self::Reduce(reduce) if place == 2 => {
+                [&reduce.variables[..], &[reduce.accumulator]].concat()
             }
-            Node::IfElse(_, a, b) if a.choices() > 0 && b.choices() > 0 => {
-                a.choices().saturating_add(b.choices())
-            }
-            _ => 0,
-        };
-        TABLE.with_borrow_mut(|table| {
-            let (term, node) = (Self(table.entries.len() as u32, PhantomData), Rc::new(node));
-            table.numbers.insert(node.clone(), term);
-            table.entries.push(Entry { node, has_index, choices, extremes: None });
-            term
-        })
-    }
-
-    /// How many terms this thread has made.
-    pub fn made() -> usize {
-        TABLE.with_borrow(|table| table.entries.len())
-    }
-
-    /// A variable that differs from every other.
-    pub fn variable(name: &str) -> Self {
-        Self::of(Node::Variable(Self::made(), name.to_owned()))
-    }
-
-    pub fn index() -> Self {
-        Self::of(Node::Index)
-    }
-
-    pub fn at(column: Column, index: Self) -> Self {
-        Self::of(Node::At(column, index))
-    }
-
-    pub fn int(value: i128) -> Self {
-        Self::of(Node::Linear(value, Vec::new()))
-    }
-
-    pub fn truth(value: bool) -> Self {
-        Self::of(Node::Truth(value))
-    }
-
-    fn entry<T>(self, read: impl FnOnce(&Entry) -> T) -> T {
-        TABLE.with_borrow(|table| read(&table.entries[self.0 as usize]))
-    }
-
-    pub fn node(self) -> Rc<Node> {
-        self.entry(|entry| entry.node.clone())
-    }
-
-    pub fn number(self) -> u32 {
-        self.0
-    }
-
-    /// Whether [`Node::Index`] occurs in it outside any fold.
-    pub fn has_index(self) -> bool {
-        self.entry(|entry| entry.has_index)
-    }
-
-    /// How many constants it chooses among, if that is all it does; else 0.
-    pub fn choices(self) -> u32 {
-        self.entry(|entry| entry.choices)
-    }
-
-    pub(super) fn extremes(self, compute: impl FnOnce() -> (i128, i128)) -> (i128, i128) {
-        self.entry(|entry| entry.extremes).unwrap_or_else(|| {
-            let extremes = compute();
-            TABLE.with_borrow_mut(|table| table.entries[self.0 as usize].extremes = Some(extremes));
-            extremes
-        })
-    }
-
-    pub fn constant(self) -> Option<i128> {
-        self.entry(|entry| match &*entry.node {
-            Node::Linear(value, parts) if parts.is_empty() => Some(*value),
-            _ => None,
-        })
-    }
-
-    pub fn is_true(self) -> bool {
-        self.entry(|entry| *entry.node == Node::Truth(true))
-    }
-
-    pub fn is_false(self) -> bool {
-        self.entry(|entry| *entry.node == Node::Truth(false))
-    }
-
-    pub fn is_condition(self) -> bool {
-        use Node::{All, Any, AtMostZero, IsZero, Not, Truth};
-        matches!(*self.node(), Truth(_) | Not(_) | All(_) | Any(_) | AtMostZero(_) | IsZero(_))
-    }
-
-    /// Whether a model gives its value: a variable, or what depends on a list of unknown length.
-    pub fn is_unknown(self) -> bool {
-        matches!(*self.node(), Node::Variable(..) | Node::At(..) | Node::Fold(_))
-    }
-
-    /// It as a constant plus multiples of other terms.
-    pub fn linear(self) -> (i128, Vec<(Self, i128)>) {
-        match &*self.node() {
-            Node::Linear(constant, parts) => (*constant, parts.clone()),
-            _ => (0, vec![(self, 1)]),
+            _ => Vec::new(),
         }
     }
-}
 
-impl From<i128> for Term {
-    fn from(value: i128) -> Self {
-        Self::int(value)
+    /// The sort of its value. It panics if an operator has operands of the wrong sorts.
+    pub(crate) fn sort(&self) -> Sort {
+        match self {
+            Self::Variable(variable) => variable.sort,
+            Self::Linear(..) | Self::Index | Self::OuterIndex(_) | Self::At(..) => Sort::INTEGER,
+            Self::IfElse(..) | Self::Binary(..) | Self::Root(_) => Sort::INTEGER,
+            Self::Xor(_) | Self::Fold(_) => Sort::INTEGER,
+            Self::Truth(_) | Self::Not(_) | Self::All(_) | Self::Any(_) => Sort::TRUTH,
+            Self::AtMostZero(_) | Self::IsZero(_) => Sort::TRUTH,
+            Self::Letter(_) => Sort::LETTER,
+            Self::Apply(operator, operands) => {
+                let sorts = Vec::from_iter(operands.iter().map(|operand| operand.sort()));
+                let sort = operator.sort(&sorts);
+                sort.unwrap_or_else(|| panic!("{operator:?} does not apply to {sorts:?}"))
+            }
+            Self::Each(each) => each.body.sort().sequence(),
+            Self::Reduce(reduce) => reduce.accumulator.sort(),
+            Self::Call(subroutine, _) => subroutine.result(),
+        }
     }
 }
 
 impl Op {
-    /// `None` on overflow.
+    /// Its value, or `None` on overflow.
     pub fn apply(self, a: i128, b: i128) -> Option<i128> {
-        let rounds_up = || a % b != 0 && (a < 0) != (b < 0);
         match self {
-            Self::Add => a.checked_add(b),
-            Self::Multiply => a.checked_mul(b),
             Self::Divide if b == 0 => Some(0),
-            Self::Divide => Some(a.checked_div(b)? - i128::from(rounds_up())),
             Self::Remainder if b == 0 => Some(a),
-            Self::Remainder => Some(a.checked_rem(b)? + if rounds_up() { b } else { 0 }),
-            Self::Min => Some(a.min(b)),
-            Self::Max => Some(a.max(b)),
-            Self::BitAnd => Some(a & b),
+            _ => self.operator().on_integers(a, b),
+        }
+    }
+
+    /// The operator that means the same wherever it has a value.
+    pub(crate) fn operator(self) -> Operator {
+        match self {
+            Self::Add => Operator::Add,
+            Self::Multiply => Operator::Multiply,
+            Self::Divide => Operator::Divide,
+            Self::Remainder => Operator::Remainder,
+            Self::Min => Operator::Min,
+            Self::Max => Operator::Max,
+            Self::BitAnd => Operator::BitAnd,
         }
     }
 }

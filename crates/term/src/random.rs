@@ -1,13 +1,14 @@
 //! Random expressions, built both as terms and in plain arithmetic.
 
-use boyi_cases::Dice;
+use fastrand::Rng;
 
-use super::{Model, Term};
+use crate::{Model, Term};
 
 /// Builds terms whose values in `model` are known apart from the constructors.
 pub struct Expressions {
-    dice: Dice<'static>,
+    dice: Rng,
     variables: Vec<Term>,
+    /// The values of the three variables.
     pub model: Model,
 }
 
@@ -16,26 +17,29 @@ fn floor_division(a: i128, b: i128) -> i128 {
 }
 
 impl Expressions {
+    /// The expressions of one seed.
     pub fn new(seed: u64) -> Self {
-        let mut dice = Dice::seeded(seed, 0);
+        let mut dice = Rng::with_seed(seed);
         let variables = ["a", "b", "c"].map(Term::variable).to_vec();
-        let size = dice.pick(&[2, 9, 40]);
-        let values: Vec<_> = variables.iter().map(|&x| (x, dice.between(-size, size))).collect();
+        let size = [2, 9, 40][dice.usize(..3)];
+        let values: Vec<_> = variables.iter().map(|&x| (x, dice.i128(-size..=size))).collect();
         Self { dice, variables, model: Model::default().with(values) }
     }
 
+    /// An integer term of at most `depth` levels, and its value.
     pub fn integer(&mut self, depth: u32) -> (Term, i128) {
-        if depth == 0 || self.dice.one_in(6) {
-            let (variable, constant) = (self.dice.pick(&self.variables), self.dice.between(-8, 8));
+        if depth == 0 || self.dice.u8(..6) == 0 {
+            let (variable, constant) =
+                (self.variables[self.dice.usize(..3)], self.dice.i128(-8..=8));
             let value = self.model.values[&variable];
-            return if self.dice.one_in(3) {
+            return if self.dice.u8(..3) == 0 {
                 (constant.into(), constant)
             } else {
                 (variable, value)
             };
         }
         let ((s, x), (t, y)) = (self.integer(depth - 1), self.integer(depth - 1));
-        match self.dice.below(14) {
+        match self.dice.u8(..14) {
             0 => (s + t, x + y),
             1 => (s - t, x - y),
             2 => (s * t, x * y),
@@ -59,17 +63,14 @@ impl Expressions {
         }
     }
 
+    /// A condition on terms of at most `depth` levels, and whether it holds.
     pub fn condition(&mut self, depth: u32) -> (Term, bool) {
-        if depth > 0 && self.dice.one_in(3) {
+        if depth > 0 && self.dice.u8(..3) == 0 {
             let ((s, x), (t, y)) = (self.condition(depth - 1), self.condition(depth - 1));
-            return self.dice.pick(&[
-                (s & t, x && y),
-                (s | t, x || y),
-                (!s, !x),
-                (s.iff(t), x == y),
-            ]);
+            return [(s & t, x && y), (s | t, x || y), (!s, !x), (s.iff(t), x == y)]
+                [self.dice.usize(..4)];
         }
         let ((s, x), (t, y)) = (self.integer(depth), self.integer(depth));
-        self.dice.pick(&[(s.at_most(t), x <= y), (s.below(t), x < y), (s.equals(t), x == y)])
+        [(s.at_most(t), x <= y), (s.below(t), x < y), (s.equals(t), x == y)][self.dice.usize(..3)]
     }
 }

@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::node::{Fold, Node, Term};
+use crate::{Each, Fold, Node, Reduce, Term};
 
 /// Each term in `roots` once, after those below it. Only terms that `descend` accepts are opened.
 pub fn subterms(roots: &[Term], descend: impl Fn(Term) -> bool) -> Vec<Term> {
@@ -27,10 +27,12 @@ impl Term {
         subterms(&[self], |_| true)
     }
 
+    /// Whether `part` occurs in it.
     pub fn mentions(self, part: Self) -> bool {
         self.parts().contains(&part)
     }
 
+    /// Whether any of `parts` is among its [`symbols`](Self::symbols).
     pub fn mentions_any(self, parts: &[Self]) -> bool {
         !parts.is_empty() && self.symbols().iter().any(|symbol| parts.contains(symbol))
     }
@@ -48,25 +50,89 @@ impl Term {
         symbols
     }
 
+    /// It with `new` in place of `old`. See [`substitute`](Self::substitute).
     pub fn replace(self, old: Self, new: Self) -> Self {
         self.substitute(&[(old, new)])
     }
 
-    /// Replaces all at once. A term with an index in it is not replaced inside a fold, whose index
-    /// is another.
+    /// It with the second of each pair in place of the first, all at once.
+    ///
+    /// An index in a pair keeps its meaning inside a fold, where it is an outer index. A local
+    /// variable is not replaced inside a loop over that variable, and a new term must not hold the
+    /// variable of a loop that it is put into.
     pub fn substitute(self, pairs: &[(Self, Self)]) -> Self {
-        let (indexed, closed): (Vec<(Self, Self)>, Vec<_>) =
-            pairs.iter().partition(|pair| pair.0.has_index());
-        self.rewrite(&mut |term| match indexed.iter().chain(&closed).find(|pair| pair.0 == term) {
-            Some(pair) => Some(pair.1),
-            None if !indexed.is_empty() && !term.has_index() => {
-                Some(if closed.is_empty() { term } else { term.substitute(&closed) })
-            }
-            None => None,
-        })
+        self.substituted(pairs, &mut HashMap::new())
     }
 
-    /// Rebuilds it from the top. Where `rule` gives a term, that stands in and is not opened.
+    fn substituted(self, pairs: &[(Self, Self)], done: &mut HashMap<Self, Self>) -> Self {
+        if let Some(pair) = pairs.iter().find(|pair| pair.0 == self) {
+            return pair.1;
+        }
+        if !self.has_index() && pairs.iter().all(|pair| pair.0.has_index()) {
+            return self;
+        }
+        if let Some(&known) = done.get(&self) {
+            return known;
+        }
+        let result = self.map_places(&mut |place, child| {
+            let bound = self.node().bound_in(place);
+            let has_index = || pairs.iter().any(|pair| pair.0.has_index() || pair.1.has_index());
+            if self.node().binds_index(place) && has_index() {
+                let deeper = pairs.iter().map(|pair| (pair.0.deeper(1), pair.1.deeper(1)));
+                child.substitute(&Vec::from_iter(deeper))
+            } else if bound.is_empty() {
+                child.substituted(pairs, done)
+            } else {
+                let free = pairs.iter().copied().filter(|pair| !pair.0.mentions_any(&bound));
+                child.substitute(&Vec::from_iter(free))
+            }
+        });
+        done.insert(self, result);
+        result
+    }
+
+    /// The index of the fold that is `level` folds further out than the nearest.
+    pub(crate) fn index_at(level: u32) -> Self {
+        if level == 0 { Self::index() } else { Self::of(Node::OuterIndex(level)) }
+    }
+
+    /// The term that means the same inside `folds` more folds.
+    pub fn deeper(self, folds: u32) -> Self {
+        self.with_indices(&|level| Self::index_at(level + folds))
+    }
+
+    /// It with `index(level)` in place of the index of the fold around it that is `level` folds out.
+    pub(crate) fn with_indices(self, index: &dyn Fn(u32) -> Self) -> Self {
+        self.reindexed(0, index, &mut HashMap::new())
+    }
+
+    /// `inner` counts the folds that have been entered on the way down, whose indices stay.
+    fn reindexed(
+        self,
+        inner: u32,
+        index: &dyn Fn(u32) -> Self,
+        done: &mut HashMap<(Self, u32), Self>,
+    ) -> Self {
+        if self.folds_needed() <= inner {
+            return self;
+        }
+        if let Some(&known) = done.get(&(self, inner)) {
+            return known;
+        }
+        let result = match self.node() {
+            Node::Index => index(0),
+            Node::OuterIndex(level) if inner == 0 => index(*level),
+            Node::OuterIndex(level) => index(level - inner).deeper(inner),
+            node => self.map_places(&mut |place, child| {
+                child.reindexed(inner + u32::from(node.binds_index(place)), index, done)
+            }),
+        };
+        done.insert((self, inner), result);
+        result
+    }
+
+    /// Rebuilds it from the top. Where `rule` gives a term, that stands in and is not opened. The
+    /// rule sees the inside of a fold as it is, with that fold's index.
     pub fn rewrite(self, rule: &mut dyn FnMut(Self) -> Option<Self>) -> Self {
         self.rewrite_once_each(rule, &mut HashMap::new())
     }
@@ -85,16 +151,21 @@ impl Term {
         result
     }
 
-    /// The same operation on other terms.
+    /// The same operation on other terms. A normal form is simplified again, and a written term is not.
     pub fn map_children(self, map: &mut dyn FnMut(Self) -> Self) -> Self {
-        let node = self.node();
-        let old = node.children();
-        let new: Vec<_> = old.iter().map(|&child| map(child)).collect();
+        self.map_places(&mut |_, child| map(child))
+    }
+
+    /// Like [`map_children`](Self::map_children), but `map` is also told the child's place.
+    fn map_places(self, map: &mut dyn FnMut(usize, Self) -> Self) -> Self {
+        let old = self.node().children();
+        let new: Vec<_> = old.iter().enumerate().map(|(place, &child)| map(place, child)).collect();
         if new == old {
             return self;
         }
-        match &*node {
-            Node::Variable(..) | Node::Index | Node::Truth(_) => self,
+        match self.node() {
+            Node::Variable(..) | Node::Truth(_) | Node::Letter(_) => self,
+            Node::Index | Node::OuterIndex(_) => self,
             Node::Linear(constant, parts) => {
                 let parts: Vec<_> = new.into_iter().zip(parts.iter().map(|part| part.1)).collect();
                 Self::combination(*constant, &parts)
@@ -113,6 +184,16 @@ impl Term {
             Node::Any(_) => Self::any(new),
             Node::AtMostZero(_) => new[0].at_most_zero(),
             Node::IsZero(_) => new[0].is_zero(),
+            Node::Apply(operator, _) => Self::of(Node::Apply(*operator, new)),
+            Node::Call(subroutine, _) => Self::of(Node::Call(*subroutine, new)),
+            Node::Each(each) => {
+                let (items, condition, body) = (new[0], new[1], new[2]);
+                Self::of(Node::Each(Each { items, condition, body, ..each.clone() }))
+            }
+            Node::Reduce(reduce) => {
+                let (items, start, step) = (new[0], new[1], new[2]);
+                Self::of(Node::Reduce(Reduce { items, start, step, ..reduce.clone() }))
+            }
         }
     }
 }

@@ -1,0 +1,289 @@
+//! What a written term can come to, given what its inputs can be.
+//!
+//! A formula whose extent is safe cannot fail on a legal input that was never tried.
+
+mod operators;
+
+use crate::subroutine::Instruction;
+use crate::{Body, Interval, Node, Operator, Origin, Reduce, Sort, Subroutine, Term};
+
+/// Leaves room below 2^127 for what the printed helpers compute on the way.
+const GREATEST_SAFE: i128 = i128::pow(10, 37);
+const NO_ITEMS: Interval = Interval { lo: 0, hi: 0 };
+const ANY_LENGTH: Interval = Interval { lo: 0, ..Interval::EVERYTHING };
+
+/// Bounds on a number, or on the items of a sequence and on its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Extent {
+    /// The number, or each of the innermost items.
+    pub values: Interval,
+    /// The length of the sequence, and of each of its rows.
+    pub lengths: [Interval; 2],
+    /// The greatest magnitude of any number that is met in computing it.
+    pub peak: i128,
+    /// Whether computing it may divide by zero, read outside a sequence or fail in another way.
+    pub may_fail: bool,
+}
+
+impl Extent {
+    /// False or true.
+    pub const TRUTH: Self = Self {
+        values: Interval { lo: 0, hi: 1 },
+        lengths: [NO_ITEMS; 2],
+        peak: 1,
+        may_fail: false,
+    };
+    /// Anything, or a failure.
+    pub const UNKNOWN: Self = Self {
+        values: Interval::EVERYTHING,
+        lengths: [ANY_LENGTH; 2],
+        peak: i128::MAX,
+        may_fail: true,
+    };
+
+    /// A number from `lo` to `hi`.
+    pub fn number(lo: i128, hi: i128) -> Self {
+        Interval::between(lo, hi).into()
+    }
+
+    /// A sequence of `shortest` to `longest` of these.
+    pub fn sequence(self, shortest: i128, longest: i128) -> Self {
+        self.repeated(Interval::between(shortest, longest))
+    }
+
+    fn repeated(self, length: Interval) -> Self {
+        let length = Interval { lo: length.lo.max(0), hi: length.hi.max(0) };
+        Self { lengths: [length, self.lengths[0]], ..self }
+    }
+
+    /// One item of this sequence.
+    pub fn item(self) -> Self {
+        Self { lengths: [self.lengths[1], NO_ITEMS], ..self }
+    }
+
+    /// The length of this sequence.
+    pub fn length(self) -> Interval {
+        self.lengths[0]
+    }
+
+    /// Either this or `other`.
+    pub fn hull(self, other: Self) -> Self {
+        let lengths = [0, 1].map(|depth| self.lengths[depth].hull(other.lengths[depth]));
+        Self { values: self.values.hull(other.values), lengths, ..self }.after(&[other])
+    }
+
+    /// The same, for something that fails unless `is_met`.
+    pub fn requiring(self, is_met: bool) -> Self {
+        Self { may_fail: self.may_fail || !is_met, ..self }
+    }
+
+    /// The same, for something that is computed from `earlier`, and so shares their peaks and
+    /// failures.
+    pub fn after(self, earlier: &[Self]) -> Self {
+        let peak = self.peak.max(self.values.magnitude());
+        Self {
+            peak: earlier.iter().map(|extent| extent.peak).fold(peak, i128::max),
+            may_fail: self.may_fail || earlier.iter().any(|extent| extent.may_fail),
+            ..self
+        }
+    }
+
+    /// Whether it neither fails nor comes near the end of 128 bits.
+    pub fn is_safe(self) -> bool {
+        !self.may_fail && self.peak <= GREATEST_SAFE
+    }
+}
+
+impl From<Interval> for Extent {
+    fn from(values: Interval) -> Self {
+        Self { values, lengths: [NO_ITEMS; 2], peak: values.magnitude(), may_fail: false }
+    }
+}
+
+impl Term {
+    /// What it can come to, where each input lies in the extent at its place.
+    pub fn extent(self, inputs: &[Extent]) -> Extent {
+        Extents::new(inputs).of(self)
+    }
+}
+
+impl Subroutine {
+    /// What its value can come to, where the arguments lie in these extents.
+    pub fn extent(self, arguments: &[Extent]) -> Extent {
+        let result = match (self.0.bound, self.body()) {
+            (Some(bound), _) => Some(bound(arguments)),
+            (None, Some(body)) => {
+                let locals = self.parameters().iter().copied().zip(arguments.iter().copied());
+                Extents { inputs: Vec::new(), locals: locals.collect() }.of_body(body)
+            }
+            (None, None) => None,
+        };
+        result.unwrap_or(Extent::UNKNOWN).after(arguments)
+    }
+}
+
+/// The extents of the variables that are in scope.
+#[derive(Default)]
+pub(crate) struct Extents {
+    inputs: Vec<Extent>,
+    pub(crate) locals: Vec<(Term, Extent)>,
+}
+
+impl Extents {
+    pub(crate) fn new(inputs: &[Extent]) -> Self {
+        Self { inputs: inputs.to_vec(), locals: Vec::new() }
+    }
+
+    pub(crate) fn of(&mut self, term: Term) -> Extent {
+        let extent = self.of_any_sort(term);
+        let is_truth = term.is_condition() && extent.values.magnitude() > 1;
+        if is_truth { Extent { values: Extent::TRUTH.values, ..extent } } else { extent }
+    }
+
+    fn of_any_sort(&mut self, term: Term) -> Extent {
+        match term.node() {
+            Node::Variable(variable) => {
+                let local = self.locals.iter().rfind(|local| local.0 == term).map(|local| local.1);
+                let input = match variable.origin {
+                    Origin::Input(place) => self.inputs.get(place).copied(),
+                    Origin::Unknown(_) | Origin::Local => None,
+                };
+                local.or(input).unwrap_or(Extent::UNKNOWN)
+            }
+            Node::Apply(operator, operands) => operator.extent(&self.of_all(operands)),
+            Node::Call(subroutine, arguments) => subroutine.extent(&self.of_all(arguments)),
+            Node::Each(each) => {
+                let (outer, items) = (self.locals.len(), self.enter(&each.variables, each.items));
+                let (condition, body) = (self.of(each.condition), self.of(each.body));
+                self.locals.truncate(outer);
+                let shortest = if each.condition.is_true() { items.length().lo } else { 0 };
+                body.sequence(shortest, items.length().hi).after(&[items, condition])
+            }
+            Node::Reduce(reduce) => self.of_reduce(reduce),
+            node => {
+                let mut below = Vec::new();
+                let values = Interval::of(node, &mut |child| {
+                    below.push(self.of(child));
+                    below[below.len() - 1].values
+                });
+                // The interval of a condition does not look at its operands.
+                if term.is_condition() {
+                    below = self.of_all(&node.children());
+                }
+                Extent::from(values).after(&below)
+            }
+        }
+    }
+
+    fn of_all(&mut self, terms: &[Term]) -> Vec<Extent> {
+        terms.iter().map(|&term| self.of(term)).collect()
+    }
+
+    /// Brings into scope the `variables` of a loop over `items`, and gives the extent of `items`.
+    pub(crate) fn enter(&mut self, variables: &[Term], items: Term) -> Extent {
+        let all = self.of(items);
+        let width = variables.len() as i128;
+        let columns = match (items.node(), width) {
+            (_, 1) => vec![all.item()],
+            (Node::Apply(Operator::Zip, lists), _) => {
+                self.of_all(lists).into_iter().map(Extent::item).collect()
+            }
+            (Node::Apply(Operator::Enumerate, lists), _) => {
+                vec![Extent::number(0, (all.length().hi - 1).max(0)), self.of(lists[0]).item()]
+            }
+            _ => vec![all.item().item(); variables.len()],
+        };
+        self.locals.extend(variables.iter().copied().zip(columns));
+        all.requiring(width == 1 || all.lengths[1] == Interval::between(width, width))
+    }
+
+    fn of_reduce(&mut self, reduce: &Reduce) -> Extent {
+        let (outer, start) = (self.locals.len(), self.of(reduce.start));
+        let items = self.enter(&reduce.variables, reduce.items);
+        let last = self.locals.len();
+        self.locals.push((reduce.accumulator, Extent::UNKNOWN));
+        let growth = self.growth(reduce.step, reduce.accumulator);
+        let most =
+            start.values.magnitude().saturating_add(growth.saturating_mul(items.length().hi));
+        let mut result = match reduce.accumulator.sort().is_sequence() {
+            true => Extent::UNKNOWN,
+            false => Extent::number(-most, most),
+        };
+        // If a step leads nowhere new, as a xor or a gcd soon does, then that is the whole extent.
+        let mut reached = start;
+        for _ in 0..4 {
+            self.locals[last].1 = reached;
+            let next = reached.hull(self.of(reduce.step));
+            if next == reached {
+                result = reached;
+                break;
+            }
+            reached = next;
+        }
+        self.locals[last].1 = result;
+        let result = start.hull(self.of(reduce.step));
+        self.locals.truncate(outer);
+        result.after(&[items])
+    }
+
+    /// A number c for which `|step| <= |accumulator| + c`, or `i128::MAX` if none is seen.
+    fn growth(&mut self, step: Term, accumulator: Term) -> i128 {
+        use Operator::{Abs, Add, Choose, Max, Min, Negate, Subtract};
+        let alone = self.of(step).values.magnitude();
+        let (operator, operands) = match step.node() {
+            _ if step == accumulator => return 0,
+            Node::Apply(operator, operands) if step.sort() == Sort::INTEGER => (operator, operands),
+            _ => return alone,
+        };
+        let mut grown = |x: Term| (self.growth(x, accumulator), self.of(x).values.magnitude());
+        let through = match (operator, &operands[..]) {
+            (Add | Subtract, &[a, b]) => {
+                let (a, b) = (grown(a), grown(b));
+                a.0.saturating_add(b.1).min(b.0.saturating_add(a.1))
+            }
+            (Min | Max, &[a, b]) | (Choose, &[_, a, b]) => grown(a).0.max(grown(b).0),
+            (Abs | Negate, &[a]) => grown(a).0,
+            _ => alone,
+        };
+        alone.min(through)
+    }
+
+    /// The extent of what `body` returns, if it only names values, tests them and returns.
+    fn of_body(&mut self, body: &Body) -> Option<Extent> {
+        let (mut results, mut others) = (Vec::new(), Vec::new());
+        let returns = self.collect(body, &mut results, &mut others)?;
+        Some(results.into_iter().reduce(Extent::hull)?.after(&others).requiring(returns))
+    }
+
+    /// Adds the extent of each returned value to `results`, and of each other term to `others`.
+    /// It says whether every way through `body` returns.
+    fn collect(
+        &mut self,
+        body: &Body,
+        results: &mut Vec<Extent>,
+        others: &mut Vec<Extent>,
+    ) -> Option<bool> {
+        let (outer, mut returns) = (self.locals.len(), false);
+        for instruction in &body.0 {
+            match instruction {
+                Instruction::Declare { variable, value } => {
+                    let extent = self.of(*value);
+                    others.push(extent);
+                    self.locals.push((*variable, extent));
+                }
+                Instruction::Branch { condition, then, otherwise } => {
+                    others.push(self.of(*condition));
+                    let first_returns = self.collect(then, results, others)?;
+                    returns |= self.collect(otherwise, results, others)? && first_returns;
+                }
+                Instruction::Give(value) => {
+                    results.push(self.of(*value));
+                    returns = true;
+                }
+                _ => return None,
+            }
+        }
+        self.locals.truncate(outer);
+        Some(returns)
+    }
+}

@@ -1,0 +1,75 @@
+//! Values for the unknowns of normal forms.
+
+use std::collections::BTreeMap;
+
+use crate::evaluate::Machine;
+use crate::{Column, Node, Term};
+
+/// How many elements of folds one value may visit, unless more are asked for. An SMT solver may
+/// propose a list of any length, and most callers would rather skip that model than wait.
+const DEFAULT_STEPS: u64 = 20_000;
+
+/// Values for the unknowns of a term.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    /// A value given here is taken as it is, even that of a fold or a product.
+    pub values: BTreeMap<Term, i128>,
+    /// The elements of each list.
+    pub lists: BTreeMap<Column, Vec<i128>>,
+}
+
+impl Model {
+    /// Something to evaluate many terms with.
+    pub fn evaluator(&self) -> Valuation<'_> {
+        Valuation { machine: Machine::in_model(self), steps: DEFAULT_STEPS }
+    }
+
+    /// See [`Valuation::value`].
+    pub fn value(&self, term: Term) -> Option<i128> {
+        self.evaluator().value(term)
+    }
+
+    /// Whether `condition` has a value, and is true.
+    pub fn holds(&self, condition: Term) -> bool {
+        self.value(condition) == Some(1)
+    }
+
+    /// The model with only its variables given, so that every fold is computed.
+    pub fn exact(&self) -> Self {
+        let mut model = self.clone();
+        model.values.retain(|term, _| matches!(term.node(), Node::Variable(..)));
+        model
+    }
+
+    /// The model with these values too.
+    pub fn with(&self, values: impl IntoIterator<Item = (Term, i128)>) -> Self {
+        let mut model = self.clone();
+        model.values.extend(values);
+        model
+    }
+}
+
+/// Evaluates many terms in one model, and a part that they share only once.
+pub struct Valuation<'a> {
+    machine: Machine<'a, [i128]>,
+    steps: u64,
+}
+
+impl Valuation<'_> {
+    /// Lets each value visit `steps` elements of folds, in place of 20,000.
+    pub fn with_steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// Whether `condition` has a value, and is true.
+    pub fn holds(&mut self, condition: Term) -> bool {
+        self.value(condition) == Some(1)
+    }
+
+    /// A condition is 1 or 0. `None` on overflow, if the model lacks a value, or if the folds are
+    /// too long.
+    pub fn value(&mut self, term: Term) -> Option<i128> {
+        self.machine.steps = self.steps;
+        self.machine.integer(term)
+    }
+}
