@@ -31,7 +31,7 @@ fuzz target="all" seconds="60" *flags: (_cargo "cargo-fuzz")
 
 # Shrink the crash of a game's fuzz target and save it under regressions/
 regress target crash name note:
-    cargo run --quiet -p boyi-harness --example regression -- "$@"
+    cargo run --quiet -p boyi-catalog --example regression -- "$@"
 
 # Replace the seeds of a fuzz target, or of each, by a few inputs from its corpus
 seeds target="all": (_cargo "cargo-fuzz")
@@ -43,7 +43,7 @@ review: (_cargo "cargo-insta")
 
 # Refute every known mistake on 20 seeds, and check the size of each counterexample
 mistakes:
-    cargo test --release -p boyi-harness --test harness -- --ignored --nocapture twenty_seeds
+    cargo test --release -p boyi-catalog --test catalog -- --ignored --nocapture twenty_seeds
 
 # Count the executions that libFuzzer needs to refute each known mistake from an empty corpus
 fuzz-mistakes runs="5": (_cargo "cargo-fuzz")

@@ -3,5 +3,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    boyi_harness::fuzz::parser(bytes);
+    boyi_catalog::fuzz::parser(bytes);
 });

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| boyi_harness::fuzz::searchers(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| boyi_catalog::fuzz::searchers(bytes));

@@ -1,19 +1,75 @@
-use boyi_cases::{Case, Dice, Expr, Field, Format, FormatError, Int, Tests, Value};
+//! The duel of cards.
+
+use boyi_cases::{Case, Dice, Expr, Field, Format, Int, Tests, Value};
 use boyi_formulas::duel::{self as formula, Winner};
 use boyi_game::Outcome;
+use boyi_harness::Differential;
 use boyi_rules::duel::{Duel, Window};
-use boyi_search::{Meter, Retrograde, SearchError, Solver, Sweep};
+use boyi_search::{GameSolver, Meter, SearchError, Solver, Sweep};
 
+use crate::Entry;
 use crate::common::{abridged, for_length, hard_number, nudge};
-use boyi_engine::{Entry, Mistake, Ranges};
 
-pub(crate) struct DuelEntry;
+pub(crate) fn entry() -> Entry {
+    Entry {
+        source: "Codeforces 1191E, 1190C",
+        rules: "Set k adjacent cards all to 0 or all to 1. Whoever leaves the row uniform wins; endless play draws.",
+        rules_file: include_str!("../rules/duel.py"),
+        needles: Vec::new(),
+        problem: Box::new(game()),
+    }
+}
+
+fn game() -> Differential<Duel> {
+    Differential::new("duel", format(), start, |game, row| outcome(row, game.k()))
+        .words(&["tokitsukaze", "quailty", "once again"])
+        .sample("4 2\n0101\n", "quailty\n")
+        .sample("6 1\n010101\n", "once again\n")
+        .sample("6 5\n010101\n", "tokitsukaze\n")
+        .sample("4 1\n0011\n", "once again\n")
+        .limits(1.0, 256)
+        .ignore_case(false)
+        .boxes(
+            &[&[("k", 1, 10), ("n", 1, 10)], &[("k", 1, 16), ("n", 11, 16)]],
+            &[&[("k", 1, 12), ("n", 1, 12)]],
+        )
+        .usual_table(&[("n", 1, 8)])
+        .solver::<RowSolver>()
+        .best_move(|game, row| best_move(game, row))
+        .second_method(|game, row| by_counting(row, game.k()))
+        .symmetric(|row| symmetric(row))
+        .hard_case(hard_case)
+        .case_of(|game, row| row_case(game.k(), row))
+        .describe(describe)
+        .show(|row| abridged(&Vec::from_iter(row.iter().map(|&card| u8::from(card))), "", 48))
+        .mistake("never-second", "Calls a win for the second player a draw", |case| {
+            confusing(case, Outcome::Loss, Outcome::Draw)
+        })
+        .mistake("never-draw", "Calls a draw a win for the second player", |case| {
+            confusing(case, Outcome::Draw, Outcome::Loss)
+        })
+        .mistake(
+            "half-is-enough",
+            "Gives the second player every row with 2k >= n that is not won at once",
+            |case| {
+                let wide = 2 * case.int(1) >= case.int(0);
+                confusing(case, Outcome::Draw, if wide { Outcome::Loss } else { Outcome::Draw })
+            },
+        )
+}
+
+fn format() -> Format {
+    let n = || Expr::field("n");
+    let sizes = vec![Field::int("n", 1, 100_000), Field::int("k", 1, n())];
+    Format::new(Tests::Single, vec![sizes, vec![Field::word("s", n(), n(), "01")]])
+        .expect("the format is well formed")
+}
 
 /// Retrograde analysis, on rows packed into a word where they fit.
 #[derive(Default)]
-pub(crate) struct RowSolver {
+struct RowSolver {
     packed: Sweep<Duel<u64>>,
-    long: Retrograde<Duel>,
+    long: GameSolver<Duel>,
 }
 
 impl Solver<Duel> for RowSolver {
@@ -44,7 +100,7 @@ fn outcome(row: &[bool], k: usize) -> Outcome {
 
 /// The right outcome, unless it is `from`.
 fn confusing(case: &Case, from: Outcome, to: Outcome) -> Outcome {
-    let (game, row) = DuelEntry::start(case);
+    let (game, row) = start(case);
     Some(outcome(&row, game.k())).filter(|&right| right != from).unwrap_or(to)
 }
 
@@ -118,7 +174,7 @@ fn hard_row(dice: &mut Dice, n: usize) -> (usize, Vec<bool>) {
         let card = hard_number(dice, 0, n as Int - 1) as usize;
         row[card] = !row[card];
     }
-    let twins = DuelEntry::symmetric(&row);
+    let twins = symmetric(&row);
     (k, twins.into_iter().nth(dice.below(4)).unwrap_or(row))
 }
 
@@ -127,88 +183,30 @@ fn row_case(k: usize, row: &[bool]) -> Case {
     Case::new(vec![Value::Int(row.len() as Int), Value::Int(k as Int), Value::Str(cards)])
 }
 
-impl Entry for DuelEntry {
-    type Game = Duel;
-    type Solver = RowSolver;
+fn start(case: &Case) -> (Duel, Vec<bool>) {
+    let row = case.word(2).bytes().map(|card| card == b'1').collect();
+    (Duel::new(case.int(0) as usize, case.int(1) as usize), row)
+}
 
-    const NAME: &str = "duel";
-    const SOURCE: &str = "Codeforces 1191E, 1190C";
-    const RULES: &str = "Set k adjacent cards all to 0 or all to 1. Whoever leaves the row uniform wins; endless play draws.";
-    const WORDS: &[&str] = &["tokitsukaze", "quailty", "once again"];
-    const SAMPLES: &[(&str, &str)] = &[
-        ("4 2\n0101\n", "quailty\n"),
-        ("6 1\n010101\n", "once again\n"),
-        ("6 5\n010101\n", "tokitsukaze\n"),
-        ("4 1\n0011\n", "once again\n"),
-    ];
-    const LIMIT: Int = 100_000;
-    const EXHAUSTIVE: &[Ranges] = &[&[("k", 1, 10), ("n", 1, 10)], &[("k", 1, 16), ("n", 11, 16)]];
-    const SAMPLED: &[Ranges] = &[&[("k", 1, 12), ("n", 1, 12)]];
-    const TABLE: Ranges = &[("n", 1, 8)];
-    const MISTAKES: &[Mistake] = &[
-        Mistake::new("never-second", "Calls a win for the second player a draw", |case| {
-            confusing(case, Outcome::Loss, Outcome::Draw)
-        }),
-        Mistake::new("never-draw", "Calls a draw a win for the second player", |case| {
-            confusing(case, Outcome::Draw, Outcome::Loss)
-        }),
-        Mistake::new(
-            "half-is-enough",
-            "Gives the second player every row with 2k >= n that is not won at once",
-            |case| {
-                let wide = 2 * case.int(1) >= case.int(0);
-                confusing(case, Outcome::Draw, if wide { Outcome::Loss } else { Outcome::Draw })
-            },
-        ),
-    ];
+fn best_move(game: &Duel, row: &[bool]) -> Option<Window> {
+    let window =
+        formula::winning_move(row, game.k()).or_else(|| formula::drawing_move(row, game.k()))?;
+    Some(Window { at: window.at, face: window.face })
+}
 
-    fn format(_limit: Int) -> Result<Format, FormatError> {
-        let n = || Expr::field("n");
-        let sizes = vec![Field::int("n", 1, Self::LIMIT), Field::int("k", 1, n())];
-        Format::new(Tests::Single, vec![sizes, vec![Field::word("s", n(), n(), "01")]])
-    }
+fn symmetric(row: &[bool]) -> Vec<Vec<bool>> {
+    let flipped: Vec<bool> = row.iter().map(|card| !card).collect();
+    vec![row.iter().rev().copied().collect(), flipped.iter().rev().copied().collect(), flipped]
+}
 
-    fn start(case: &Case) -> (Duel, Vec<bool>) {
-        let row = case.word(2).bytes().map(|card| card == b'1').collect();
-        (Duel::new(case.int(0) as usize, case.int(1) as usize), row)
-    }
+fn hard_case(dice: &mut Dice, _: Int, length: usize) -> Case {
+    let (k, row) = for_length(dice, length, |dice| hard_row(dice, length));
+    row_case(k, &row)
+}
 
-    fn formula(game: &Duel, row: &Vec<bool>) -> Option<Outcome> {
-        Some(outcome(row, game.k()))
-    }
-
-    fn best_move(game: &Duel, row: &Vec<bool>) -> Option<Window> {
-        let window = formula::winning_move(row, game.k())
-            .or_else(|| formula::drawing_move(row, game.k()))?;
-        Some(Window { at: window.at, face: window.face })
-    }
-
-    fn second_method(game: &Duel, row: &Vec<bool>) -> Option<Outcome> {
-        Some(by_counting(row, game.k()))
-    }
-
-    fn symmetric(row: &Vec<bool>) -> Vec<Vec<bool>> {
-        let flipped: Vec<bool> = row.iter().map(|card| !card).collect();
-        vec![row.iter().rev().copied().collect(), flipped.iter().rev().copied().collect(), flipped]
-    }
-
-    fn hard_case(dice: &mut Dice, _: Int, length: usize) -> Case {
-        let (k, row) = for_length(dice, length, |dice| hard_row(dice, length));
-        row_case(k, &row)
-    }
-
-    fn case_of(game: &Duel, row: &Vec<bool>) -> Option<Case> {
-        Some(row_case(game.k(), row))
-    }
-
-    fn describe(game: &Duel, &Window { at, face }: &Window) -> String {
-        match game.k() {
-            1 => format!("set card {} to {}", at + 1, u8::from(face)),
-            k => format!("set cards {}-{} to {}", at + 1, at + k, u8::from(face)),
-        }
-    }
-
-    fn show(row: &Vec<bool>) -> String {
-        abridged(&row.iter().map(|&card| u8::from(card)).collect::<Vec<_>>(), "", 48)
+fn describe(game: &Duel, &Window { at, face }: &Window) -> String {
+    match game.k() {
+        1 => format!("set card {} to {}", at + 1, u8::from(face)),
+        k => format!("set cards {}-{} to {}", at + 1, at + k, u8::from(face)),
     }
 }

@@ -1,4 +1,4 @@
-//! The games that come with `boyi`.
+//! The games that come with `boyi`, and the bodies of its fuzz targets.
 
 mod bash;
 mod calendar;
@@ -6,45 +6,83 @@ mod common;
 mod duel;
 mod ervin_joker;
 mod fibonacci;
+pub mod fuzz;
 mod misere_nim;
 mod nim;
 mod one_two_k;
 mod stone_game;
 mod wythoff;
 
+use std::ops::Deref;
 use std::sync::LazyLock;
 
-use boyi_engine::RustGame;
+use boyi_engine::{Checker, Mistake, Problem, Regions};
 
-/// Calls a generic function for the entry of each game.
-macro_rules! each_entry {
-    ($($function:ident)::+) => {
-        [
-            $($function)::+::<ervin_joker::ErvinJokerEntry>(),
-            $($function)::+::<stone_game::StoneGameEntry>(),
-            $($function)::+::<duel::DuelEntry>(),
-            $($function)::+::<one_two_k::OneTwoKEntry>(),
-            $($function)::+::<calendar::CalendarEntry>(),
-            $($function)::+::<bash::BashEntry>(),
-            $($function)::+::<wythoff::WythoffEntry>(),
-            $($function)::+::<fibonacci::FibonacciEntry>(),
-            $($function)::+::<nim::NimEntry>(),
-            $($function)::+::<misere_nim::MisereNimEntry>(),
-        ]
-    };
+/// A game of the catalog. It dereferences to its [`Problem`].
+pub struct Entry {
+    /// Where it was set.
+    pub source: &'static str,
+    /// The rules in a sentence.
+    pub rules: &'static str,
+    /// The same game as a rules file, with a guess for `boyi prove`. A test holds its rules and its
+    /// guess against those in Rust.
+    pub rules_file: &'static str,
+    /// Wrong formulas that fail on so few cases that only a coverage-guided fuzzer finds one.
+    pub needles: Vec<Mistake>,
+    problem: Box<dyn Problem + Send>,
 }
 
-static GAMES: LazyLock<Vec<RustGame>> = LazyLock::new(|| each_entry!(RustGame::of).into());
+impl Entry {
+    /// Its name on the command line.
+    pub fn name(&self) -> &str {
+        self.statement().name()
+    }
+
+    /// The known mistake, or needle, of this name.
+    pub fn mistake(&self, name: &str) -> Option<&Mistake> {
+        self.known_mistakes().iter().chain(&self.needles).find(|mistake| mistake.name() == name)
+    }
+
+    /// Its boxes of cases that are quick to search.
+    pub fn boxes(&self) -> &Regions {
+        self.regions().expect("every game of the catalog has boxes")
+    }
+
+    /// Checks `mistake`, or the formula if there is none, one case at a time.
+    pub fn checker<'a>(&'a self, mistake: Option<&'a Mistake>) -> Checker<'a> {
+        Checker::new(&**self, self.boxes(), mistake)
+    }
+}
+
+impl Deref for Entry {
+    type Target = dyn Problem;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.problem
+    }
+}
+
+static GAMES: LazyLock<[Entry; 10]> = LazyLock::new(|| {
+    [
+        ervin_joker::entry(),
+        stone_game::entry(),
+        duel::entry(),
+        one_two_k::entry(),
+        calendar::entry(),
+        bash::entry(),
+        wythoff::entry(),
+        fibonacci::entry(),
+        nim::entry(),
+        misere_nim::entry(),
+    ]
+});
 
 /// Every game.
-pub fn games() -> &'static [RustGame] {
-    &GAMES
+pub fn games() -> &'static [Entry] {
+    &*GAMES
 }
 
 /// The game of this name.
-pub fn find(name: &str) -> Option<&'static RustGame> {
+pub fn find(name: &str) -> Option<&'static Entry> {
     games().iter().find(|game| game.name() == name)
 }
-
-#[cfg(test)]
-mod tests;

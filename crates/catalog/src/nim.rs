@@ -1,16 +1,72 @@
-use boyi_cases::{Case, Dice, Format, FormatError, Int, Tests};
+//! Nim.
+
+use boyi_cases::{Case, Dice, Format, Int, Tests};
 use boyi_formulas::nim as formula;
 use boyi_game::Outcome;
+use boyi_harness::{Differential, Mistake};
 use boyi_rules::Piles;
 use boyi_rules::nim::{Nim, Take};
-use boyi_search::Memo;
 
+use crate::Entry;
 use crate::common::{
     BILLION, arrange, for_length, hard_number, pile_case, pile_lines, piles, show_piles,
 };
-use boyi_engine::{Entry, Mistake, Ranges};
 
-pub(crate) struct NimEntry;
+pub(crate) fn entry() -> Entry {
+    Entry {
+        source: "CSES 1730",
+        rules: "Take any number from one pile.",
+        rules_file: include_str!("../rules/nim.py"),
+        needles: vec![Mistake::new(
+            "one-length",
+            "Is wrong for 37 piles if the low 8 bits of the 21st are 0xA5",
+            |case| {
+                let piles = case.ints(1);
+                let is_needle = piles.len() == 37 && piles[20] as u64 & 0xFF == 0xA5;
+                Outcome::from_win((xor(case) != 0) != is_needle)
+            },
+        )],
+        problem: Box::new(game()),
+    }
+}
+
+/// The search uses no Grundy values, since their xor is the formula under test.
+fn game() -> Differential<Nim> {
+    Differential::new(
+        "nim",
+        format(BILLION),
+        |case| (Nim, piles(case)),
+        |_, piles| formula::first_wins(piles),
+    )
+    .words(&["first", "second"])
+    .sample("3\n4\n5 7 2 5\n2\n4 1\n3\n3 5 6\n", "first\nfirst\nsecond\n")
+    .limits(1.0, 512)
+    .ignore_case(false)
+    .boxes(
+        &[&[("n", 1, 3), ("a", 1, 48)], &[("n", 4, 4), ("a", 1, 17)], &[("n", 5, 6), ("a", 1, 7)]],
+        &[&[("n", 1, 2), ("a", 1, 140)], &[("n", 1, 9), ("a", 1, 8)]],
+    )
+    .usual_table(&[("n", 1, 3), ("a", 1, 7)])
+    .also_holds_on(format(u64::MAX.into()))
+    .best_move(|_, piles| formula::winning_move(piles).map(take))
+    .any_move(any_move)
+    .hard_case(hard_case)
+    .case_of(case_of)
+    .describe(describe)
+    .show(show_piles)
+    .mistake("sum-parity", "Uses the parity of the sum", |case| {
+        Outcome::from_win(case.ints(1).iter().sum::<Int>() % 2 == 1)
+    })
+    .mistake("xor-in-16-bits", "Keeps the xor in 16 bits", |case| {
+        Outcome::from_win(xor(case) as u16 != 0)
+    })
+}
+
+fn format(limit: Int) -> Format {
+    Format::new(Tests::Count { max: 200_000 }, pile_lines(200_000, 1, limit))
+        .and_then(|format| format.with_sum_cap("n", 200_000))
+        .expect("the format is well formed")
+}
 
 pub(crate) fn take(formula::Take { pile, count }: formula::Take) -> Take {
     Take { pile, count }
@@ -44,76 +100,19 @@ pub(crate) fn balanced_piles(dice: &mut Dice, limit: Int, length: usize) -> Vec<
     piles
 }
 
-impl Entry for NimEntry {
-    type Game = Nim;
-    /// Not Grundy values: their xor is the formula under test.
-    type Solver = Memo<Nim>;
+pub(crate) fn any_move<G>(_: &G, piles: &Piles, dice: &mut Dice) -> Option<Take> {
+    let pile = dice.below(piles.len());
+    Some(Take { pile, count: hard_number(dice, 1, (*piles.get(pile)?).into()) as u64 })
+}
 
-    const NAME: &str = "nim";
-    const SOURCE: &str = "CSES 1730";
-    const RULES: &str = "Take any number from one pile.";
-    const WORDS: &[&str] = &["first", "second"];
-    const SAMPLES: &[(&str, &str)] =
-        &[("3\n4\n5 7 2 5\n2\n4 1\n3\n3 5 6\n", "first\nfirst\nsecond\n")];
-    const LIMIT: Int = BILLION;
-    const EXHAUSTIVE: &[Ranges] =
-        &[&[("n", 1, 3), ("a", 1, 48)], &[("n", 4, 4), ("a", 1, 17)], &[("n", 5, 6), ("a", 1, 7)]];
-    const SAMPLED: &[Ranges] = &[&[("n", 1, 2), ("a", 1, 140)], &[("n", 1, 9), ("a", 1, 8)]];
-    const TABLE: Ranges = &[("n", 1, 3), ("a", 1, 7)];
-    const MISTAKES: &[Mistake] = &[
-        Mistake::new("sum-parity", "Uses the parity of the sum", |case| {
-            Outcome::from_win(case.ints(1).iter().sum::<Int>() % 2 == 1)
-        }),
-        Mistake::new("xor-in-16-bits", "Keeps the xor in 16 bits", |case| {
-            Outcome::from_win(xor(case) as u16 != 0)
-        }),
-    ];
+fn hard_case(dice: &mut Dice, limit: Int, length: usize) -> Case {
+    pile_case(for_length(dice, length, |dice| balanced_piles(dice, limit, length)))
+}
 
-    const NEEDLES: &[Mistake] = &[Mistake::new(
-        "one-length",
-        "Is wrong for 37 piles if the low 8 bits of the 21st are 0xA5",
-        |case| {
-            let piles = case.ints(1);
-            let is_needle = piles.len() == 37 && piles[20] as u64 & 0xFF == 0xA5;
-            Outcome::from_win((xor(case) != 0) != is_needle)
-        },
-    )];
+pub(crate) fn case_of<G>(_: &G, piles: &Piles) -> Case {
+    pile_case(piles.iter().filter(|&&size| size > 0).map(|&size| size.into()).collect())
+}
 
-    fn format(limit: Int) -> Result<Format, FormatError> {
-        Format::new(Tests::Count { max: 200_000 }, pile_lines(200_000, 1, limit))?
-            .with_sum_cap("n", 200_000)
-    }
-
-    fn start(case: &Case) -> (Nim, Piles) {
-        (Nim, piles(case))
-    }
-
-    fn formula(_: &Nim, piles: &Piles) -> Option<Outcome> {
-        Some(Outcome::from_win(formula::first_wins(piles)))
-    }
-
-    fn best_move(_: &Nim, piles: &Piles) -> Option<Take> {
-        formula::winning_move(piles).map(take)
-    }
-
-    fn any_move(_: &Nim, piles: &Piles, dice: &mut Dice) -> Option<Take> {
-        let pile = dice.below(piles.len());
-        Some(Take { pile, count: hard_number(dice, 1, (*piles.get(pile)?).into()) as u64 })
-    }
-
-    fn hard_case(dice: &mut Dice, limit: Int, length: usize) -> Case {
-        pile_case(for_length(dice, length, |dice| balanced_piles(dice, limit, length)))
-    }
-
-    fn case_of(_: &Nim, piles: &Piles) -> Option<Case> {
-        Some(pile_case(piles.iter().filter(|&&size| size > 0).map(|&size| size.into()).collect()))
-    }
-
-    fn describe(_: &Nim, Take { pile, count }: &Take) -> String {
-        format!("take {count} from pile {}", pile + 1)
-    }
-
-    fn show(piles: &Piles) -> String {
-        show_piles(piles)
-    }
+pub(crate) fn describe<G>(_: &G, Take { pile, count }: &Take) -> String {
+    format!("take {count} from pile {}", pile + 1)
 }

@@ -1,16 +1,90 @@
-use boyi_cases::{Case, Dice, Format, FormatError, Int, Tests};
+//! The stone game.
+
+use boyi_cases::{Case, Dice, Format, Int, Tests};
 use boyi_formulas::stone_game as formula;
 use boyi_game::Outcome;
+use boyi_harness::Differential;
 use boyi_rules::Piles;
 use boyi_rules::stone_game::StoneGame;
-use boyi_search::Memo;
 
+use crate::Entry;
 use crate::common::{
     BILLION, arrange, for_length, hard_number, pile_case, pile_lines, piles, show_piles,
 };
-use boyi_engine::{Entry, Mistake, Ranges};
 
-pub(crate) struct StoneGameEntry;
+pub(crate) fn entry() -> Entry {
+    Entry {
+        source: "Codeforces 1191D, 1190B",
+        rules: "Take one stone from a pile. Whoever cannot, or leaves two equal piles, loses.",
+        rules_file: include_str!("../rules/stone_game.py"),
+        needles: Vec::new(),
+        problem: Box::new(game()),
+    }
+}
+
+fn game() -> Differential<StoneGame> {
+    Differential::new(
+        "stone-game",
+        format(BILLION),
+        |case| (StoneGame, piles(case)),
+        |_, piles| formula::first_wins(piles),
+    )
+    .words(&["sjfnb", "cslnb"])
+    .sample("1\n0\n", "cslnb\n")
+    .sample("2\n1 0\n", "cslnb\n")
+    .sample("2\n2 2\n", "sjfnb\n")
+    .sample("3\n2 3 1\n", "sjfnb\n")
+    .limits(1.0, 256)
+    .ignore_case(false)
+    .boxes(
+        &[&[("n", 1, 3), ("a", 0, 40)], &[("n", 4, 5), ("a", 0, 10)], &[("n", 6, 6), ("a", 0, 8)]],
+        &[&[("n", 1, 3), ("a", 0, 60)], &[("n", 1, 10), ("a", 0, 16)]],
+    )
+    .usual_table(&[("n", 1, 3), ("a", 0, 4)])
+    .also_holds_on(format(u64::MAX.into()))
+    .best_move(|_, piles| formula::winning_move(piles))
+    .any_move(any_move)
+    .hard_case(hard_case)
+    .case_of(|_, piles| pile_case(piles.iter().map(|&size| size.into()).collect()))
+    .describe(|_, pile| format!("take one from pile {}", pile + 1))
+    .show(show_piles)
+    .mistake("parity-only", "Uses the parity and never looks for equal piles", |case| {
+        Start::of(case).unless(false)
+    })
+    .mistake("any-pair-loses", "Calls every start with equal piles lost", |case| {
+        let start = Start::of(case);
+        start.unless(!start.repeats.is_empty())
+    })
+    .mistake("ignores-triple", "Misses three equal piles", |case| {
+        Start { triple: false, ..Start::of(case) }.outcome()
+    })
+    .mistake("ignores-two-pairs", "Misses two pairs of different sizes", |case| {
+        Start { two_pairs: false, ..Start::of(case) }.outcome()
+    })
+    .mistake("ignores-two-zeros", "Misses two empty piles", |case| {
+        Start { two_zeros: false, ..Start::of(case) }.outcome()
+    })
+    .mistake("ignores-blocked-pair", "Misses a pair x, x beside x - 1", |case| {
+        Start { blocked_pair: false, ..Start::of(case) }.outcome()
+    })
+    .mistake("unsigned-count", "Tests distinct sizes <= n - 2 in unsigned arithmetic", |case| {
+        let (start, n) = (Start::of(case), case.ints(1).len());
+        let distinct = n - start.repeats.iter().map(|&(_, count)| count - 1).sum::<usize>();
+        start.unless(distinct <= n.wrapping_sub(2) || start.two_zeros || start.blocked_pair)
+    })
+    .mistake(
+        "sum-in-32-bits",
+        "Wraps the sum in 32 signed bits, then tests remainder == 1",
+        |case| {
+            let start = Start::of(case);
+            Start { spare: (start.spare as i32 % 2 == 1).into(), ..start }.outcome()
+        },
+    )
+}
+
+fn format(limit: Int) -> Format {
+    Format::new(Tests::Single, pile_lines(100_000, 0, limit)).expect("the format is well formed")
+}
 
 /// What a solution must notice, so that each mistake can overlook one thing.
 struct Start {
@@ -79,104 +153,16 @@ fn hard_piles(dice: &mut Dice, limit: Int, length: usize) -> Vec<Int> {
     piles
 }
 
-impl Entry for StoneGameEntry {
-    type Game = StoneGame;
-    type Solver = Memo<StoneGame>;
+/// Where two piles are equal, only a move in one of them can avoid losing at once.
+fn any_move(_: &StoneGame, piles: &Piles, dice: &mut Dice) -> Option<usize> {
+    let mut sorted = piles.clone();
+    sorted.sort_unstable();
+    let twin = sorted.windows(2).find(|pair| pair[0] == pair[1]).filter(|_| !dice.one_in(4));
+    twin.map_or(Some(dice.below(piles.len())), |pair| {
+        piles.iter().position(|&size| size == pair[0])
+    })
+}
 
-    const NAME: &str = "stone-game";
-    const SOURCE: &str = "Codeforces 1191D, 1190B";
-    const RULES: &str =
-        "Take one stone from a pile. Whoever cannot, or leaves two equal piles, loses.";
-    const WORDS: &[&str] = &["sjfnb", "cslnb"];
-    const SAMPLES: &[(&str, &str)] = &[
-        ("1\n0\n", "cslnb\n"),
-        ("2\n1 0\n", "cslnb\n"),
-        ("2\n2 2\n", "sjfnb\n"),
-        ("3\n2 3 1\n", "sjfnb\n"),
-    ];
-    const LIMIT: Int = BILLION;
-    const EXHAUSTIVE: &[Ranges] =
-        &[&[("n", 1, 3), ("a", 0, 40)], &[("n", 4, 5), ("a", 0, 10)], &[("n", 6, 6), ("a", 0, 8)]];
-    const SAMPLED: &[Ranges] = &[&[("n", 1, 3), ("a", 0, 60)], &[("n", 1, 10), ("a", 0, 16)]];
-    const TABLE: Ranges = &[("n", 1, 3), ("a", 0, 4)];
-    const MISTAKES: &[Mistake] = &[
-        Mistake::new("parity-only", "Uses the parity and never looks for equal piles", |case| {
-            Start::of(case).unless(false)
-        }),
-        Mistake::new("any-pair-loses", "Calls every start with equal piles lost", |case| {
-            let start = Start::of(case);
-            start.unless(!start.repeats.is_empty())
-        }),
-        Mistake::new("ignores-triple", "Misses three equal piles", |case| {
-            Start { triple: false, ..Start::of(case) }.outcome()
-        }),
-        Mistake::new("ignores-two-pairs", "Misses two pairs of different sizes", |case| {
-            Start { two_pairs: false, ..Start::of(case) }.outcome()
-        }),
-        Mistake::new("ignores-two-zeros", "Misses two empty piles", |case| {
-            Start { two_zeros: false, ..Start::of(case) }.outcome()
-        }),
-        Mistake::new("ignores-blocked-pair", "Misses a pair x, x beside x - 1", |case| {
-            Start { blocked_pair: false, ..Start::of(case) }.outcome()
-        }),
-        Mistake::new(
-            "unsigned-count",
-            "Tests distinct sizes <= n - 2 in unsigned arithmetic",
-            |case| {
-                let (start, n) = (Start::of(case), case.ints(1).len());
-                let distinct = n - start.repeats.iter().map(|&(_, count)| count - 1).sum::<usize>();
-                start.unless(distinct <= n.wrapping_sub(2) || start.two_zeros || start.blocked_pair)
-            },
-        ),
-        Mistake::new(
-            "sum-in-32-bits",
-            "Wraps the sum in 32 signed bits, then tests remainder == 1",
-            |case| {
-                let start = Start::of(case);
-                Start { spare: (start.spare as i32 % 2 == 1).into(), ..start }.outcome()
-            },
-        ),
-    ];
-
-    fn format(limit: Int) -> Result<Format, FormatError> {
-        Format::new(Tests::Single, pile_lines(100_000, 0, limit))
-    }
-
-    fn start(case: &Case) -> (StoneGame, Piles) {
-        (StoneGame, piles(case))
-    }
-
-    fn formula(_: &StoneGame, piles: &Piles) -> Option<Outcome> {
-        Some(Outcome::from_win(formula::first_wins(piles)))
-    }
-
-    fn best_move(_: &StoneGame, piles: &Piles) -> Option<usize> {
-        formula::winning_move(piles)
-    }
-
-    /// Where two piles are equal, only a move in one of them can avoid losing at once.
-    fn any_move(_: &StoneGame, piles: &Piles, dice: &mut Dice) -> Option<usize> {
-        let mut sorted = piles.clone();
-        sorted.sort_unstable();
-        let twin = sorted.windows(2).find(|pair| pair[0] == pair[1]).filter(|_| !dice.one_in(4));
-        twin.map_or(Some(dice.below(piles.len())), |pair| {
-            piles.iter().position(|&size| size == pair[0])
-        })
-    }
-
-    fn hard_case(dice: &mut Dice, limit: Int, length: usize) -> Case {
-        pile_case(for_length(dice, length, |dice| hard_piles(dice, limit, length)))
-    }
-
-    fn case_of(_: &StoneGame, piles: &Piles) -> Option<Case> {
-        Some(pile_case(piles.iter().map(|&size| size.into()).collect()))
-    }
-
-    fn describe(_: &StoneGame, pile: &usize) -> String {
-        format!("take one from pile {}", pile + 1)
-    }
-
-    fn show(piles: &Piles) -> String {
-        show_piles(piles)
-    }
+fn hard_case(dice: &mut Dice, limit: Int, length: usize) -> Case {
+    pile_case(for_length(dice, length, |dice| hard_piles(dice, limit, length)))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 use boyi_cases::Case;
 use boyi_catalog as catalog;
-use boyi_engine::{HackOptions, Problem, RustGame, Session, Statement};
+use boyi_engine::{HackOptions, Problem, Session, Statement};
 use boyi_programs::Language;
 use boyi_rules_file::RulesFile;
 use clap::Args;
@@ -57,7 +57,7 @@ impl GameArgs {
 }
 
 pub(crate) enum Game {
-    Catalog(&'static RustGame),
+    Catalog(&'static catalog::Entry),
     Rules(Box<RulesFile>),
 }
 
@@ -85,7 +85,7 @@ impl Game {
         ensure!(
             name.is_file() || name.extension().is_some() || name.components().count() > 1,
             "there is no game `{text}`.{} `boyi list` shows the catalog.",
-            suggestion(&text, catalog::games().iter().map(RustGame::name))
+            suggestion(&text, catalog::games().iter().map(catalog::Entry::name))
         );
         ensure!(
             matches!(Language::of(name), None | Some(Language::Python)),
@@ -111,7 +111,7 @@ impl Deref for Game {
 
     fn deref(&self) -> &Self::Target {
         match self {
-            Self::Catalog(game) => *game,
+            Self::Catalog(game) => &***game,
             Self::Rules(file) => &**file,
         }
     }

@@ -1,7 +1,6 @@
 //! The drivers. Each chooses a subject, judges and a plan, and holds no loop of trials of its own.
 
 pub(crate) mod checker;
-pub(crate) mod exhaustive;
 pub(crate) mod hack;
 pub(crate) mod options;
 pub(crate) mod samples;

@@ -92,11 +92,6 @@ pub struct Explanation {
     pub end: LineEnd,
 }
 
-/// 1, 0 or -1.
-pub(crate) fn value_of(outcome: Outcome) -> i128 {
-    outcome as i128 - 1
-}
-
 impl Explanation {
     /// Explains `start`, whose outcome for the first player is known, as is the lead in a score game.
     pub fn of<G: Guide>(
@@ -107,7 +102,7 @@ impl Explanation {
         evidence: Evidence,
     ) -> Result<Self, Failure> {
         let (mut options, mut complete) = guide.options(start, None)?;
-        let value = score.unwrap_or(value_of(outcome));
+        let value = score.unwrap_or(outcome.worth());
         let is_best =
             |option: &&Rated<_, _>| option.value == value && (value >= 0 || score.is_some());
         let best = options.iter().filter(is_best);

@@ -30,7 +30,6 @@ pub mod ply;
 mod problem;
 mod report;
 mod run;
-mod rust_game;
 mod sample;
 mod session;
 mod shard;
@@ -43,13 +42,12 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod tuning;
-mod unwind;
+pub mod unwind;
 mod verdict;
 mod wording;
 
 pub use compare::Comparison;
 pub use drivers::checker::Checker;
-pub use drivers::exhaustive::assert_agrees;
 pub use drivers::hack::hack;
 pub use drivers::options::HackOptions;
 pub use drivers::samples::check_samples;
@@ -67,17 +65,13 @@ pub use note::Note;
 pub use ply::Next;
 pub use problem::{Problem, Proof};
 pub use report::{Counterexample, Coverage, Report};
-#[doc(hidden)]
-pub use rust_game::definition::{About, Definition};
-pub use rust_game::entry::{Entry, Move, Position};
-pub use rust_game::game::RustGame;
 pub use sample::Sample;
 #[doc(hidden)]
 pub use session::Probe;
 pub use session::Session;
 pub use shard::Shard;
 pub use source::periodic::Periodic;
-pub use source::region::Ranges;
+pub use source::region::{Boxes, Ranges, Regions};
 pub use start::{Datum, StartPosition};
 pub use statement::{Answer, JudgeLimits, Statement, word_for};
 pub use subject::{Dialogue, OpenSubject, Repeatability, Reply, Subject, Usage};

@@ -8,7 +8,6 @@ use crate::formula::Formula;
 use crate::halt::Halt;
 use crate::judging::Judging;
 use crate::mistake::Mistake;
-use crate::rust_game::game::RustGame;
 use crate::sample::Sample;
 use crate::session::Session;
 use crate::source::region::{Ranges, Regions};
@@ -112,11 +111,6 @@ pub trait Problem: Sync {
     /// The boxes of cases that are known to be quick to search, which give `verify` a fixed plan.
     #[doc(hidden)]
     fn regions(&self) -> Option<&Regions> {
-        None
-    }
-
-    /// The game itself, if it is written in Rust. The engine does not use this.
-    fn as_catalog_game(&self) -> Option<&RustGame> {
         None
     }
 }

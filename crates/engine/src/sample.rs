@@ -50,6 +50,11 @@ impl Sample {
         ))
     }
 
+    /// The output that the statement gives.
+    pub fn output(&self) -> &str {
+        &self.output
+    }
+
     /// The cases of its input.
     pub fn cases(&self) -> &[Case] {
         &self.cases

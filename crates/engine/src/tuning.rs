@@ -97,12 +97,6 @@ pub(crate) const OVERRUN_DEBIT: i64 = 4;
 
 /// The most moves of a case that are all followed to other cases.
 pub(crate) const PLY_MOVES: usize = 2000;
-/// The moves of a position in Rust that are tried. A formula with a winning move needs fewer, and a
-/// position so long that each move is costly gets the fewest.
-pub(crate) const LISTED_MOVES: usize = 256;
-pub(crate) const LISTED_MOVES_WITH_BEST: usize = 12;
-pub(crate) const LISTED_MOVES_IF_LONG: usize = 3;
-pub(crate) const LONG_BYTES: usize = 1024;
 
 // Where steps do not see the work. Python outside the subset of `boyi-evaluator` can compute for ever
 // between two moves, so the clock must be able to stop a call, and a source.

@@ -1,11 +1,11 @@
-//! Panics in a game's own code, each laid at the right door.
+//! Catches panics in a game's own code, and tells those of the formula from those of the rules.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::failure::Failure;
 
 /// What `work` returns, or the message of its panic.
-pub(crate) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned()
@@ -13,7 +13,7 @@ pub(crate) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 /// Runs a part of a formula.
-pub(crate) fn of_formula<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
+pub fn of_formula<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
     caught(work)
         .map_err(|message| Failure::FormulaFailed(format!("The formula panicked: {message}")))
 }

@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
 use boyi_catalog as catalog;
-use boyi_engine::{
-    Answer, Evidence, Explanation, Failure, Next, Problem, RustGame, Session, Statement,
-};
+use boyi_engine::{Answer, Evidence, Explanation, Failure, Next, Problem, Session, Statement};
 use boyi_game::Outcome;
 use boyi_guess::{Finding, Options, guess};
 use boyi_search::{Meter, Nimber, SearchError};
@@ -35,9 +33,6 @@ impl Problem for Sealed {
     }
     fn hard_case(&self, _: &mut Dice, _: usize) -> Option<Case> {
         panic!("asked for a hard case")
-    }
-    fn as_catalog_game(&self) -> Option<&RustGame> {
-        panic!("asked for the catalog game")
     }
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
         Ok(Box::new(self))

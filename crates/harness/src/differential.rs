@@ -1,206 +1,267 @@
-//! The builder with which another crate holds its formula against its rules.
+//! The builder that ties a game's rules to its input and its formula.
 
 use std::fmt::Debug;
-use std::hash::Hash;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use arbitrary::Unstructured;
-use boyi_cases::{Case, Dice, Format, Int, Kind};
-use boyi_engine::table::Table;
-use boyi_engine::{
-    About, Checker, Definition, Failure, Report, RustGame, Verdict, VerifyOptions, verify,
-};
-use boyi_game::{Game, Outcome};
-use boyi_search::Budget;
+use boyi_cases::{Case, Dice, Format, Int};
+use boyi_engine::{Boxes, JudgeLimits, Mistake, Periodic, Ranges};
+use boyi_game::{Game, Outcome, Scored};
+use boyi_search::{GameSolver, Solver};
 
-use crate::any_game::AnyGame;
-use crate::strategy::Cases;
-use crate::target::fuzz_with;
+use crate::definition::{Claim, Definition, Searchable, search_leads, search_outcomes};
+use crate::input::Input;
+use crate::problem::Built;
 
 /// A formula, to be held against a search of its game's rules.
 ///
 /// ```
 /// use boyi_harness::Differential;
-/// use boyi_harness::cases::{Field, Format, Tests};
-/// use boyi_harness::rules::{Outcome, bash::Bash};
+/// use boyi_harness::input::int;
+/// # use boyi_rules::bash::Bash;
 ///
-/// let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 1_000_000_000)]])?;
-/// let take_three = Differential::new(
-///     "take-three",
-///     format,
-///     |case| (Bash { m: 3 }, case.int(0) as u64),
-///     |_, &pile| Some(Outcome::from_win(pile % 4 != 0)),
-/// );
-/// take_three.assert_agrees();
-/// # Ok::<(), boyi_harness::cases::FormatError>(())
+/// Differential::new(
+///     "take 1 to m",
+///     (int("n", 0..=1_000_000_000), int("m", 1..=100)),
+///     |(n, m)| (Bash { m }, n),
+///     |game, pile| pile % (game.m + 1) != 0,
+/// )
+/// .assert_agrees();
 /// ```
-///
-/// Keep it in a `static` with [`LazyLock`](std::sync::LazyLock) to use [`fuzz`](Self::fuzz) or
-/// [`cases`](Self::cases).
 pub struct Differential<G: Game> {
-    format: Format,
-    about: About,
-    definition: Definition<G>,
-    built: OnceLock<RustGame>,
+    pub(crate) definition: Definition<G>,
+    pub(crate) posing: Posing,
+    pub(crate) built: OnceLock<Built>,
 }
 
-impl<G> Differential<G>
-where
-    G: Game<Position: Debug + Send, Move: Debug> + Clone + Eq + Hash + Send + 'static,
-{
-    /// `start` gives the rules and the first position of a case of `format`. `formula` gives the outcome
-    /// of a position for the player to move. It must answer for every start; the more positions one move
-    /// on it answers for, the more is checked beyond the reach of search.
-    pub fn new(
-        name: &'static str,
-        format: Format,
-        start: fn(&Case) -> (G, G::Position),
-        formula: fn(&G, &G::Position) -> Option<Outcome>,
+/// What is said of a game that does not depend on its types.
+pub(crate) struct Posing {
+    pub(crate) name: String,
+    pub(crate) format: Format,
+    pub(crate) words: &'static [&'static str],
+    pub(crate) samples: Vec<(String, String)>,
+    pub(crate) limits: JudgeLimits,
+    pub(crate) ignores_case: Option<bool>,
+    pub(crate) assumes_case_cap: bool,
+    pub(crate) mistakes: Vec<Mistake>,
+    pub(crate) usual_table: Option<Ranges>,
+    pub(crate) boxes: Boxes,
+}
+
+impl<G: Searchable<Position: Debug, Move: Debug>> Differential<G> {
+    /// `start` gives the rules and the first position for the fields of a case. `formula` says
+    /// whether the player to move wins a position. It must answer for every start; the more
+    /// positions one move on it answers for, the more is checked beyond the reach of search.
+    pub fn new<I: Input, C: Claim<Outcome>>(
+        name: &str,
+        input: I,
+        start: impl Fn(I::Fields<'_>) -> (G, G::Position) + Send + Sync + 'static,
+        formula: impl Fn(&G, &G::Position) -> C + Send + Sync + 'static,
+    ) -> Self {
+        Self::of_values(name, input, start, formula).words(&["Win", "Loss", "Draw"])
+    }
+
+    /// The same for a game of points. `formula` gives the lead of the player to move: their points
+    /// from here on, less the opponent's.
+    pub fn scored<I: Input, C: Claim<i128>>(
+        name: &str,
+        input: I,
+        start: impl Fn(I::Fields<'_>) -> (G, G::Position) + Send + Sync + 'static,
+        formula: impl Fn(&G, &G::Position) -> C + Send + Sync + 'static,
+    ) -> Self
+    where
+        G: Scored,
+    {
+        let mut own = Self::of_values(name, input, start, formula);
+        own.definition.points = Some(G::points);
+        own.definition.new_search = search_leads;
+        own
+    }
+
+    fn of_values<I: Input, Question, C: Claim<Question>>(
+        name: &str,
+        input: I,
+        start: impl Fn(I::Fields<'_>) -> (G, G::Position) + Send + Sync + 'static,
+        formula: impl Fn(&G, &G::Position) -> C + Send + Sync + 'static,
     ) -> Self {
         let definition = Definition {
-            start,
-            formula,
+            start: Box::new(move |case| start(I::read(case))),
+            formula: Box::new(move |game, position| formula(game, position).value()),
+            new_search: search_outcomes::<G, GameSolver<G>>,
+            points: None,
             best_move: None,
-            any_move: |_, _, _| None,
-            second_method: |_, _| None,
-            symmetric: |_| Vec::new(),
-            case_of: |_, _| None,
-            describe: |_, choice| format!("play {choice:?}"),
-            show: |position| format!("{position:?}"),
+            any_move: Box::new(|_, _, _| None),
+            second_method: None,
+            symmetric: Box::new(|_| Vec::new()),
+            case_of: None,
+            describe: Box::new(|_, choice| format!("play {choice:?}")),
+            show: Box::new(|position| format!("{position:?}")),
         };
-        let about = About { name, words: &["Win", "Loss", "Draw"], ..About::default() };
-        Self { format, about, definition, built: OnceLock::new() }
+        let posing = Posing {
+            name: name.to_owned(),
+            format: input.into_format(),
+            words: &[],
+            samples: Vec::new(),
+            limits: JudgeLimits::default(),
+            ignores_case: None,
+            assumes_case_cap: false,
+            mistakes: Vec::new(),
+            usual_table: None,
+            boxes: Boxes::default(),
+        };
+        Self { definition, posing, built: OnceLock::new() }
     }
+}
 
-    fn changed(mut self, change: impl FnOnce(&mut Self)) -> Self {
-        change(&mut self);
-        Self { built: OnceLock::new(), ..self }
-    }
-
-    /// The words of reports for a win, a loss and perhaps a draw.
-    pub fn words(self, words: &'static [&'static str]) -> Self {
-        self.changed(|own| own.about.words = words)
-    }
-
-    /// The formula's move that wins or holds a draw, which is then checked too. Without it, a claimed win
-    /// beyond search is checked only if it has at most 256 moves, or one of the first 256 wins. The
-    /// formula must answer for the position that this move leads to.
-    pub fn best_move(self, best_move: fn(&G, &G::Position) -> Option<G::Move>) -> Self {
-        self.changed(|own| own.definition.best_move = Some(best_move))
+/// Options that check more.
+impl<G: Searchable> Differential<G> {
+    /// The formula's move that wins, holds a draw or reaches the lead, which is then checked too.
+    /// Without it, a claimed win beyond search is checked only if it has at most 256 moves, or one
+    /// of the first 256 wins. The formula must answer for the position that this move leads to.
+    pub fn best_move(
+        mut self,
+        best_move: impl Fn(&G, &G::Position) -> Option<G::Move> + Send + Sync + 'static,
+    ) -> Self {
+        self.definition.best_move = Some(Box::new(best_move));
+        self
     }
 
     /// A random move, for positions with too many to list.
-    pub fn any_move(self, any_move: fn(&G, &G::Position, &mut Dice) -> Option<G::Move>) -> Self {
-        self.changed(|own| own.definition.any_move = any_move)
+    pub fn any_move(
+        mut self,
+        any_move: impl Fn(&G, &G::Position, &mut Dice) -> Option<G::Move> + Send + Sync + 'static,
+    ) -> Self {
+        self.definition.any_move = Box::new(any_move);
+        self
     }
 
-    /// A draft of a case where formulas go wrong, given the greatest value of the format and a length.
-    /// It is made to fit the format.
-    pub fn hard_case(self, hard_case: fn(&mut Dice, Int, usize) -> Case) -> Self {
-        self.changed(|own| own.about.hard_case = Some(hard_case))
+    /// A draft of a case where formulas go wrong, given the greatest value of the format and a
+    /// length. It is made to fit the format.
+    pub fn hard_case(
+        self,
+        hard_case: impl Fn(&mut Dice, Int, usize) -> Case + Send + Sync + 'static,
+    ) -> Self {
+        self.posed(|posing| posing.boxes.hard_case = Some(Arc::new(hard_case)))
     }
 
-    /// A move in the game's own terms, for explanations.
-    pub fn describe(self, describe: fn(&G, &G::Move) -> String) -> Self {
-        self.changed(|own| own.definition.describe = describe)
+    /// The outcome by another method, which takes the place of one ply beyond search. One ply
+    /// proves too little in a game with draws, where "always a draw" never contradicts itself.
+    pub fn second_method(
+        mut self,
+        method: impl Fn(&G, &G::Position) -> Outcome + Send + Sync + 'static,
+    ) -> Self {
+        self.definition.second_method = Some(Box::new(method));
+        self
     }
 
-    /// The game as a [`Problem`](crate::Problem), for [`hack`](crate::hack) or a [`Checker`].
-    pub fn game(&self) -> &RustGame {
-        self.built.get_or_init(|| {
-            let limits =
-                self.format.all_fields().into_iter().filter_map(|field| match field.kind() {
-                    Kind::Int { hi, .. } | Kind::Ints { hi, .. } => hi.constant(),
-                    _ => None,
-                });
-            RustGame::new::<G, AnyGame<G>>(
-                self.format.clone(),
-                limits.max().unwrap_or(1),
-                self.about,
-                self.definition,
-            )
-        })
+    /// Other positions with the same value, by a symmetry of the rules. Used with
+    /// [`best_move`](Self::best_move), beyond search.
+    pub fn symmetric(
+        mut self,
+        twins: impl Fn(&G::Position) -> Vec<G::Position> + Send + Sync + 'static,
+    ) -> Self {
+        self.definition.symmetric = Box::new(twins);
+        self
     }
 
-    /// Checks the smallest cases and random ones by search, and larger ones up to the format's limits
-    /// by one ply. Without a time in `options` the work is fixed, and takes about a second when optimised.
-    pub fn verify(&self, options: &VerifyOptions) -> Result<Report, Failure> {
-        verify(self.game(), None, options)
+    /// Boxes of cases that are quick to search: the `exhaustive` ones are searched whole, and cases
+    /// are drawn from the `sampled` ones. The former must not overlap, and the first field of each
+    /// should be the one that the rules depend on, since the work is split on it.
+    pub fn boxes(self, exhaustive: &'static [Ranges], sampled: &'static [Ranges]) -> Self {
+        self.posed(|posing| (posing.boxes.exhaustive, posing.boxes.sampled) = (exhaustive, sampled))
     }
 
-    /// The report of [`verify`](Self::verify) with the default options.
-    ///
-    /// # Panics
-    ///
-    /// Unless the verdict is agreement: with the shrunk counterexample, and why its answer is right.
-    #[track_caller]
-    pub fn assert_agrees(&self) -> Report {
-        match self.verify(&VerifyOptions::default()) {
-            Ok(report) if report.verdict == Verdict::Agree => report,
-            Ok(report) => panic!("the formula was not confirmed\n{report:#}"),
-            Err(failure) => panic!("{}: {failure}", self.about.name),
-        }
+    /// The same format with wider limits, on which the formula must hold too. It needs
+    /// [`boxes`](Self::boxes).
+    pub fn also_holds_on(self, widest: Format) -> Self {
+        self.posed(|posing| posing.boxes.widest = Some(widest))
     }
 
-    /// Checks one case, as from [`cases`](Self::cases) or a regression file.
-    ///
-    /// # Panics
-    ///
-    /// If the formula is wrong on it. The case is not shrunk, since proptest does that.
-    #[track_caller]
-    pub fn assert_agrees_on(&self, case: &Case) {
-        match Checker::new(self.game(), None).agrees(case) {
-            Ok(agrees) => assert!(
-                agrees,
-                "the formula and the rules disagree on {}",
-                self.format.inline(case)
-            ),
-            Err(failure) => panic!("{}: {failure}", self.about.name),
-        }
+    /// Settles a subtraction game for every heap size, by its period. It needs [`boxes`](Self::boxes).
+    pub fn periodic(self, periodic: Periodic) -> Self {
+        self.posed(|posing| posing.boxes.periodic = Some(periodic))
     }
 
-    /// The outcomes by search of the cases in `ranges`, as text for a snapshot. A field with no range
-    /// gets a small one.
-    ///
-    /// # Panics
-    ///
-    /// If the formula differs on one of them, so that accepting a snapshot cannot bless a disagreement;
-    /// or if a range is wrong, or a search needs over 1 GiB.
-    #[track_caller]
-    pub fn table(&self, ranges: &[(&str, Int, Int)]) -> String {
-        let ranges: Vec<_> =
-            ranges.iter().map(|&(name, lo, hi)| (name.to_owned(), lo, hi)).collect();
-        let table = Table::new(self.game(), &ranges, false, &mut Budget::default().meter());
-        let table = table.unwrap_or_else(|failure| panic!("{}: {failure}", self.about.name));
-        for (case, cell) in table.rows() {
-            let (game, start) = (self.definition.start)(case);
-            let claim = (self.definition.formula)(&game, &start);
-            assert_eq!(
-                claim,
-                cell.outcome(),
-                "the formula and search disagree on {}",
-                self.format.inline(case)
-            );
-        }
-        table.to_string()
+    /// Searches outcomes with `S`, in place of the solver that suits any game.
+    pub fn solver<S: Solver<G> + Send + 'static>(mut self) -> Self {
+        assert!(!self.definition.is_score(), "a solver of outcomes cannot find a lead");
+        self.definition.new_search = search_outcomes::<G, S>;
+        self
     }
 
-    /// The legal case that a fuzzer's bytes stand for.
-    pub fn arbitrary_case(&self, bytes: &mut Unstructured) -> Case {
-        Checker::new(self.game(), None).arbitrary_case(bytes)
+    fn posed(mut self, change: impl FnOnce(&mut Posing)) -> Self {
+        change(&mut self.posing);
+        Self { built: OnceLock::new(), ..self }
+    }
+}
+
+/// Options for reports.
+impl<G: Searchable> Differential<G> {
+    /// The words for a win, a loss and perhaps a draw.
+    pub fn words(self, words: &'static [&'static str]) -> Self {
+        self.posed(|posing| posing.words = words)
     }
 
-    /// The body of a fuzz target.
-    ///
-    /// # Panics
-    ///
-    /// With the shrunk counterexample, if the formula is wrong on the case that `bytes` stand for.
-    pub fn fuzz(&'static self, bytes: &[u8]) {
-        fuzz_with(self.about.name, bytes, || Checker::new(self.game(), None));
+    /// A move in the game's own terms.
+    pub fn describe(
+        mut self,
+        describe: impl Fn(&G, &G::Move) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.definition.describe = Box::new(describe);
+        self
     }
 
-    /// A proptest strategy of legal cases, which shrinks.
-    pub fn cases(&'static self) -> Cases {
-        Cases::of(self.game())
+    /// A position in a short line.
+    pub fn show(mut self, show: impl Fn(&G::Position) -> String + Send + Sync + 'static) -> Self {
+        self.definition.show = Box::new(show);
+        self
+    }
+}
+
+/// Options for a game of the catalog, which the `boyi` command poses to other people's programs.
+impl<G: Searchable> Differential<G> {
+    /// A whole input of the statement, with its output.
+    pub fn sample(self, input: &str, output: &str) -> Self {
+        self.posed(|posing| posing.samples.push((input.to_owned(), output.to_owned())))
+    }
+
+    /// The judge's limits on a program.
+    pub fn limits(self, seconds: f64, mib: u64) -> Self {
+        self.posed(|posing| posing.limits = JudgeLimits { seconds: Some(seconds), mib: Some(mib) })
+    }
+
+    /// Whether the judge takes `yes` for `YES`.
+    pub fn ignore_case(self, ignores: bool) -> Self {
+        self.posed(|posing| posing.ignores_case = Some(ignores))
+    }
+
+    /// Says that the statement has no cap on the number of cases, so that no verdict may rest on
+    /// the format's.
+    pub fn assumed_case_cap(self) -> Self {
+        self.posed(|posing| posing.assumes_case_cap = true)
+    }
+
+    /// A wrong formula that the check, and a test set, must refute.
+    pub fn mistake(
+        self,
+        name: &'static str,
+        description: &'static str,
+        answer: fn(&Case) -> Outcome,
+    ) -> Self {
+        self.posed(|posing| posing.mistakes.push(Mistake::new(name, description, answer)))
+    }
+
+    /// What `boyi table` shows unless told otherwise.
+    pub fn usual_table(self, ranges: Ranges) -> Self {
+        self.posed(|posing| posing.usual_table = Some(ranges))
+    }
+
+    /// The case that starts from a position. It need not be legal. With it, a program's answers
+    /// can be held against each other.
+    pub fn case_of(
+        mut self,
+        case_of: impl Fn(&G, &G::Position) -> Case + Send + Sync + 'static,
+    ) -> Self {
+        self.definition.case_of = Some(Box::new(case_of));
+        self
     }
 }

@@ -1,38 +1,35 @@
 //! Does this formula agree with the rules of the game?
 //!
-//! This is the one crate of `boyi` that yours needs. Write the rules as a [`rules::Game`] and the input
-//! as a [`cases::Format`]; [`Differential`] then gives a test, a fuzz target, a proptest strategy and a
-//! table for a snapshot. The rest of this page is the engine behind it, for those who bring a
-//! [`Problem`] or a [`Subject`] of their own.
+//! Write the rules as a [`rules::Game`], and tie them to an [`input`] and a formula with a
+//! [`Differential`]. It gives a test, a fuzz target, a proptest strategy and a table for a snapshot.
 
-mod any_game;
+mod checks;
+mod definition;
 mod differential;
-#[doc(hidden)]
-pub mod fuzz;
+pub mod input;
+mod narrator;
+mod one_ply;
+mod problem;
+mod session;
 mod strategy;
 mod target;
 
-pub use {
-    arbitrary, boyi_cases as cases, boyi_catalog as catalog, boyi_game as rules,
-    boyi_search as search,
+pub use arbitrary;
+pub use boyi_engine::{
+    Counterexample, Evidence, Failure, Mistake, Periodic, Ranges, Report, Shard, Verdict,
+    VerifyOptions,
 };
-
-// The engine's `verify` takes any problem; the one below shadows it.
-pub use boyi_engine::*;
+pub use definition::Claim;
 pub use differential::Differential;
-pub use strategy::{Cases, ShrinkingCase};
+pub use strategy::Cases;
+pub use target::fuzz_with;
 
-/// A game of the catalog, or one declared like them by an [`Entry`].
-pub type CatalogGame = RustGame;
+/// Any input that a judge may declare, for what the typed fields of [`input`] cannot say.
+pub mod cases {
+    pub use boyi_cases::{Case, Dice, Expr, Field, Format, FormatError, Int, Tests, Value};
+}
 
-/// Holds the formula of `game`, or `mistake` in its place, against the rules, on all cores.
-///
-/// Each stage is run to its end and the least failing case is taken, so the counterexample does not
-/// depend on the threads.
-pub fn verify(
-    game: &RustGame,
-    mistake: Option<&Mistake>,
-    options: &VerifyOptions,
-) -> Result<Report, Failure> {
-    boyi_engine::verify(game, mistake, options)
+/// What a game is. A crate of rules needs only `boyi-game`, which these come from.
+pub mod rules {
+    pub use boyi_game::{Game, Outcome, Scored, Step};
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Formatter};
 
 use boyi_cases::{Case, Dice, Shrinker};
-use boyi_engine::{Checker, RustGame};
+use boyi_engine::{Checker, Problem, Regions};
 use proptest::prelude::Rng as _;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -13,15 +13,16 @@ const LONG_ODDS: usize = 256;
 
 /// A proptest [`Strategy`] of the legal cases of a game, of every size up to its limits.
 #[derive(Clone, Copy)]
-pub struct Cases {
-    game: &'static RustGame,
+pub struct Cases<'a> {
+    problem: &'a dyn Problem,
+    regions: &'a Regions,
     long_odds: usize,
 }
 
-impl Cases {
-    /// The cases that the formula of `game` must get right.
-    pub fn of(game: &'static RustGame) -> Self {
-        Self { game, long_odds: LONG_ODDS }
+impl<'a> Cases<'a> {
+    /// The cases that the formula of `problem` must get right, drawn from its `regions`.
+    pub fn new(problem: &'a dyn Problem, regions: &'a Regions) -> Self {
+        Self { problem, regions, long_odds: LONG_ODDS }
     }
 
     /// Only those whose sequences are as long as the format allows.
@@ -30,19 +31,19 @@ impl Cases {
     }
 }
 
-impl Debug for Cases {
+impl Debug for Cases<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        f.debug_tuple("Cases").field(&self.game.name()).finish()
+        f.debug_tuple("Cases").field(&self.problem.statement().name()).finish()
     }
 }
 
-impl Strategy for Cases {
-    type Tree = ShrinkingCase;
+impl<'a> Strategy for Cases<'a> {
+    type Tree = ShrinkingCase<'a>;
     type Value = Case;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let (checker, mut dice) =
-            (Checker::new(self.game, None), Dice::seeded(runner.rng().next_u64(), 0));
+        let checker = Checker::new(self.problem, self.regions, None);
+        let mut dice = Dice::seeded(runner.rng().next_u64(), 0);
         let long = dice.one_in(self.long_odds);
         let shrinker = Shrinker::new(checker.format(), vec![checker.draw(&mut dice, long)]);
         Ok(ShrinkingCase { shrinker, proposal: None })
@@ -50,12 +51,12 @@ impl Strategy for Cases {
 }
 
 /// The [`ValueTree`] of [`Cases`]. Every case that it offers is legal.
-pub struct ShrinkingCase {
-    shrinker: Shrinker<'static>,
+pub struct ShrinkingCase<'a> {
+    shrinker: Shrinker<'a>,
     proposal: Option<Vec<Case>>,
 }
 
-impl ValueTree for ShrinkingCase {
+impl ValueTree for ShrinkingCase<'_> {
     type Value = Case;
 
     fn current(&self) -> Case {

@@ -9,7 +9,7 @@ type Hook = Box<dyn Fn(&PanicHookInfo) + Send + Sync>;
 
 /// Panics with a report if `bytes` lead to a disagreement. The thread keeps the checker that `open`
 /// makes, and so its tables, from one input to the next.
-pub(crate) fn fuzz_with(name: &str, bytes: &[u8], open: impl FnOnce() -> Checker<'static>) {
+pub fn fuzz_with(name: &str, bytes: &[u8], open: impl FnOnce() -> Checker<'static>) {
     thread_local!(static KEPT: RefCell<Vec<(String, Checker<'static>)>> = const { RefCell::new(Vec::new()) });
     thread_local!(static HOOK: RefCell<Option<Hook>> = const { RefCell::new(None) });
     let result = KEPT.with_borrow_mut(|kept| {
@@ -26,6 +26,8 @@ pub(crate) fn fuzz_with(name: &str, bytes: &[u8], open: impl FnOnce() -> Checker
         Ok(Some(found)) => format!("the formula and the rules disagree\n{found:#}"),
         Err(failure) => failure.to_string(),
     };
-    HOOK.take().into_iter().for_each(panic::set_hook);
+    if let Some(hook) = HOOK.take() {
+        panic::set_hook(hook);
+    }
     panic!("{name}: {report}");
 }

@@ -7,7 +7,8 @@ mod repository;
 mod snapshot;
 mod tables;
 
-use boyi_harness::{CatalogGame, catalog};
+use boyi_catalog as catalog;
+use boyi_catalog::Entry;
 
 /// A module of tests for each game: those that every game has, and those named after it.
 macro_rules! games {
@@ -38,12 +39,12 @@ games! {
     misere_nim: ;
 }
 
-fn game(module: &str) -> &'static CatalogGame {
+fn game(module: &str) -> &'static Entry {
     catalog::find(&module.replace('_', "-")).unwrap_or_else(|| panic!("there is no game {module}"))
 }
 
 #[test]
 fn every_game_has_its_module() {
     let named: Vec<_> = MODULES.iter().map(|module| game(module).name()).collect();
-    assert_eq!(named, Vec::from_iter(catalog::games().iter().map(CatalogGame::name)));
+    assert_eq!(named, Vec::from_iter(catalog::games().iter().map(Entry::name)));
 }

@@ -5,34 +5,34 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::slice;
 
-use boyi_harness::cases::{Case, Int};
-use boyi_harness::rules::Outcome;
-use boyi_harness::search::Budget;
-use boyi_harness::table::Table;
-use boyi_harness::{CatalogGame, Problem};
+use boyi_cases::{Case, Int};
+use boyi_catalog::Entry;
+use boyi_engine::table::Table;
+use boyi_game::Outcome;
+use boyi_search::Budget;
 
 use crate::snapshot::assert_snapshot;
 
 #[track_caller]
-fn assert_formula_gives(game: &CatalogGame, case: &Case, searched: Option<Outcome>) {
+fn assert_formula_gives(game: &Entry, case: &Case, searched: Option<Outcome>) {
     let meter = &mut Budget::default().meter();
     let answers = game.open().unwrap().formula(slice::from_ref(case), meter).unwrap();
     let case = game.statement().format().inline(case);
     assert_eq!(answers[0].outcome, searched, "{}: formula and search, on {case}", game.name());
 }
 
-fn table<'a>(game: &'a CatalogGame, ranges: &[(&str, Int, Int)], grundy: bool) -> Table<'a> {
+fn table<'a>(game: &'a Entry, ranges: &[(&str, Int, Int)], grundy: bool) -> Table<'a> {
     let ranges: Vec<_> = ranges.iter().map(|&(name, lo, hi)| (name.to_owned(), lo, hi)).collect();
-    let table = Table::new(game, &ranges, grundy, &mut Budget::default().meter()).unwrap();
+    let table = Table::new(&**game, &ranges, grundy, &mut Budget::default().meter()).unwrap();
     table.rows().iter().for_each(|(case, cell)| assert_formula_gives(game, case, cell.outcome()));
     table
 }
 
-pub(crate) fn outcomes(game: &CatalogGame) {
+pub(crate) fn outcomes(game: &Entry) {
     assert_snapshot(game, "outcomes", &table(game, &[], false).to_string());
 }
 
-pub(crate) fn grundy(game: &CatalogGame) {
+pub(crate) fn grundy(game: &Entry) {
     let ranges: &[_] = match game.name() {
         "ervin-joker" => &[("n", 0, 30), ("k", 1, 6)],
         "one-two-k" => &[("n", 0, 40), ("k", 3, 12)],
@@ -45,7 +45,7 @@ pub(crate) fn grundy(game: &CatalogGame) {
 }
 
 /// The duel's usual table lists only the losses, and so hides where the draws lie.
-pub(crate) fn rows(game: &CatalogGame) {
+pub(crate) fn rows(game: &Entry) {
     let mut lines = BTreeMap::<String, String>::new();
     for (case, cell) in table(game, &[("n", 6, 6)], false).rows() {
         lines.entry(case.word(2).to_owned()).or_default().push_str(match cell.outcome().unwrap() {
@@ -61,7 +61,7 @@ pub(crate) fn rows(game: &CatalogGame) {
 }
 
 /// For the stone game. In each of the first four, the parity of the stones alone would give the first player the win.
-pub(crate) fn hacks(game: &CatalogGame) {
+pub(crate) fn hacks(game: &Entry) {
     let hacks = [
         ("two empty piles", "0 0 4"),
         ("three equal piles", "2 2 2"),

@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
 use boyi_catalog as catalog;
-use boyi_engine::Problem;
+use boyi_engine::Sample;
 use clap::Args;
 use serde_json::json;
 
@@ -20,18 +20,20 @@ impl List {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         let mut text = String::new();
         for game in catalog::games() {
-            let (words, samples) = (game.statement().words(), game.sample_texts());
+            let (words, samples) = (game.statement().words(), game.stated_samples());
+            let input = |sample: &Sample| game.statement().input(sample.cases());
             if self.json {
                 let mistakes = game
-                    .mistakes()
+                    .known_mistakes()
                     .iter()
                     .map(|m| json!({"name": m.name(), "description": m.description()}));
-                let samples =
-                    samples.iter().map(|(input, output)| json!({"input": input, "output": output}));
+                let samples = samples
+                    .iter()
+                    .map(|sample| json!({"input": input(sample), "output": sample.output()}));
                 let object = json!({
                     "game": game.name(),
-                    "source": game.source(),
-                    "rules": game.rules(),
+                    "source": game.source,
+                    "rules": game.rules,
                     "words": words,
                     "samples": samples.collect::<Vec<_>>(),
                     "mistakes": mistakes.collect::<Vec<_>>(),
@@ -40,15 +42,15 @@ impl List {
                 continue;
             }
             let inline = |lines: &str| lines.trim_end().replace('\n', " / ");
-            writeln!(text, "{} ({})\n  {}", game.name(), game.source(), game.rules())?;
+            writeln!(text, "{} ({})\n  {}", game.name(), game.source, game.rules)?;
             writeln!(
                 text,
                 "  Prints {}. Sample: {} -> {}",
                 words.join(" or "),
-                inline(samples[0].0),
-                inline(samples[0].1)
+                inline(&input(&samples[0])),
+                inline(samples[0].output())
             )?;
-            for mistake in game.mistakes() {
+            for mistake in game.known_mistakes() {
                 writeln!(text, "  --mistake {:<21} {}", mistake.name(), mistake.description())?;
             }
             text.push('\n');

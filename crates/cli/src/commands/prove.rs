@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use boyi_engine::{Evidence, Failure, Judging, Problem, Report, RustGame, Verdict, VerifyOptions};
+use boyi_engine::{Evidence, Failure, Judging, Problem, Report, Verdict, VerifyOptions};
 use boyi_engine::{counted, verify, verify_guess};
 use boyi_prove::{Allowance, Outcome, Proof, Query, Reason, Solver, Unknown};
 use boyi_rules_file::RulesFile;
@@ -138,9 +138,9 @@ impl Prove {
 
     /// A catalog formula is Rust, which is not translated. It is proved where the legal inputs are
     /// few enough for search to cover them all.
-    fn by_verifying(&self, game: &RustGame) -> anyhow::Result<Result<Finding, Report>> {
+    fn by_verifying(&self, game: &boyi_catalog::Entry) -> anyhow::Result<Result<Finding, Report>> {
         let meter = &mut Budget::default().time(self.time).meter();
-        let report = verify(game, None, &VerifyOptions::default())?;
+        let report = verify(&**game, None, &VerifyOptions::default())?;
         if report.verdict != Verdict::Agree {
             return Ok(Err(report));
         }

@@ -133,7 +133,7 @@ impl Verify {
             let (progress, started) = (Progress::spinner(), Instant::now());
             progress.say(|| format!("verifying {}", game.statement().name()));
             let mut report = match game {
-                Game::Catalog(game) => verify(*game, mistake.as_ref(), &options)?,
+                Game::Catalog(game) => verify(&***game, mistake.as_ref(), &options)?,
                 Game::Rules(file) => {
                     let mut report = verify_guess(&**file, &options)?;
                     report.reproduce = Some(self.command_for(&report.game, options.time));

@@ -3,7 +3,6 @@ mod kattis;
 use std::collections::BTreeSet;
 
 use boyi_catalog as catalog;
-use boyi_engine::Problem;
 use insta::assert_snapshot;
 
 use crate::fixture::{Fixture, has};

@@ -8,13 +8,14 @@ use crate::fixture::{Fixture, Run};
 #[test]
 fn every_sample_by_search_and_by_formula() {
     for game in catalog::games() {
-        for ((input, output), by) in
-            game.sample_texts().iter().flat_map(|sample| [(sample, "search"), (sample, "formula")])
-        {
-            assert_eq!(
-                Fixture::new().feed(&format!("solve {} --by {by}", game.name()), input).exits(0),
-                *output
-            );
+        for sample in game.stated_samples() {
+            for by in ["search", "formula"] {
+                let (command, input) = (
+                    format!("solve {} --by {by}", game.name()),
+                    game.statement().input(sample.cases()),
+                );
+                assert_eq!(Fixture::new().feed(&command, input).exits(0), sample.output());
+            }
         }
     }
 }

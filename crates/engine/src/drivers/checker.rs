@@ -11,9 +11,10 @@ use crate::examiner::{Examiner, Truth, Way};
 use crate::failure::Failure;
 use crate::finding::Finding;
 use crate::mistake::Mistake;
+use crate::problem::Problem;
 use crate::report::Counterexample;
-use crate::rust_game::game::RustGame;
 use crate::source::fuzzed::{self, Numbers};
+use crate::source::region::Regions;
 use crate::subject::formula::FormulaOf;
 use crate::tuning::USUAL_STEPS;
 
@@ -21,7 +22,8 @@ use crate::tuning::USUAL_STEPS;
 ///
 /// The fuzz targets, the property tests and the regression cases all go through this.
 pub struct Checker<'a> {
-    game: &'a RustGame,
+    game: &'a dyn Problem,
+    regions: &'a Regions,
     is_mistake: bool,
     examiner: Examiner<'a>,
     /// For each number of values, the least case that search has not reached. A fuzzer would spend all its
@@ -32,13 +34,14 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     /// A checker of `mistake`, or of the formula if there is none.
-    pub fn new(game: &'a RustGame, mistake: Option<&'a Mistake>) -> Self {
+    pub fn new(game: &'a dyn Problem, regions: &'a Regions, mistake: Option<&'a Mistake>) -> Self {
         let subject =
             mistake.map_or_else(|| FormulaOf(game).subject(), |&mistake| Box::new(mistake));
         let examiner = lineup(game, mistake.is_some()).examiner_of(subject);
         let examiner = examiner.expect("only a reference can fail to open");
         Self {
             game,
+            regions,
             is_mistake: mistake.is_some(),
             examiner,
             too_hard: HashMap::new(),
@@ -54,12 +57,12 @@ impl<'a> Checker<'a> {
     /// A case within reach of search, within the judge's limits, or within those of `u64`. If `long`,
     /// its sequences are as long as the judge allows.
     pub fn draw(&self, dice: &mut Dice, long: bool) -> Case {
-        self.game.regions.draw(dice, !self.is_mistake, long)
+        self.regions.draw(dice, !self.is_mistake, long)
     }
 
     /// The case that a fuzzer's bytes stand for. Mostly each value stands there as its own bytes.
     pub fn arbitrary_case(&self, bytes: &mut Unstructured) -> Case {
-        fuzzed::case_of(&self.game.regions, !self.is_mistake, bytes)
+        fuzzed::case_of(self.regions, !self.is_mistake, bytes)
     }
 
     /// The same as [`refute`](Self::refute), for the case that a fuzzer's bytes stand for and for that
@@ -67,7 +70,7 @@ impl<'a> Checker<'a> {
     pub fn refute_bytes(&mut self, bytes: &[u8]) -> Result<Option<Counterexample>, Failure> {
         let case = self.arbitrary_case(&mut Unstructured::new(bytes));
         let variants =
-            self.numbers.variants(self.format(), self.game.regions.judged.limit, &case, bytes);
+            self.numbers.variants(self.format(), self.regions.judged.limit, &case, bytes);
         // The case itself is last, since libFuzzer remembers only the latest comparisons.
         let mut refutations = variants.iter().chain([&case]).map(|case| self.refute(case));
         refutations.find_map(Result::transpose).transpose()

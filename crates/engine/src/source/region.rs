@@ -1,6 +1,6 @@
 //! Boxes of cases of a game in Rust, to list whole or to draw from.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use arbitrary::Unstructured;
 use boyi_cases::{ByteLayout, Case, Dice, Format, Int, Kind, Scale, Value};
@@ -11,8 +11,22 @@ use crate::tuning::SHORT;
 /// A box of cases: for some fields, the least and the greatest value.
 pub type Ranges = &'static [(&'static str, Int, Int)];
 
-/// Drafts a case where solutions go wrong, with values up to a limit and so many elements.
-pub(crate) type DraftHardCase = fn(&mut Dice, Int, usize) -> Case;
+type DraftHardCase = Arc<dyn Fn(&mut Dice, Int, usize) -> Case + Send + Sync>;
+
+/// What the author of a game says about its cases. [`Regions`] are made from it.
+#[derive(Clone, Default)]
+pub struct Boxes {
+    /// Searched whole. They do not overlap.
+    pub exhaustive: &'static [Ranges],
+    /// Larger, but still quick to search.
+    pub sampled: &'static [Ranges],
+    /// The format with limits beyond the judge's, on all of which the formula must hold.
+    pub widest: Option<Format>,
+    /// What a proof for every heap size needs.
+    pub periodic: Option<Periodic>,
+    /// Drafts a case where solutions go wrong, with values up to a limit and so many elements.
+    pub hard_case: Option<DraftHardCase>,
+}
 
 /// The cases of a format that lie in a box.
 pub(crate) struct Region {
@@ -26,12 +40,12 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    pub(crate) fn new(
-        whole: &Format,
-        limit: Int,
-        ranges: Ranges,
-        draft_hard_case: Option<DraftHardCase>,
-    ) -> Self {
+    fn new(whole: &Format, ranges: Ranges, draft_hard_case: Option<DraftHardCase>) -> Self {
+        let limits = whole.all_fields().into_iter().filter_map(|field| match field.kind() {
+            Kind::Int { hi, .. } | Kind::Ints { hi, .. } => hi.constant(),
+            _ => None,
+        });
+        let limit = limits.max().unwrap_or(1);
         let narrow = |format: Format, &(name, lo, hi)| {
             format.narrowed(name, lo..=hi).unwrap_or_else(|error| panic!("{error}"))
         };
@@ -83,7 +97,7 @@ impl Region {
     }
 
     pub(crate) fn hard_case(&self, dice: &mut Dice, length: usize) -> Option<Case> {
-        let draft = self.draft_hard_case?(dice, self.limit, length.clamp(1, self.longest));
+        let draft = self.draft_hard_case.as_ref()?(dice, self.limit, length.clamp(1, self.longest));
         self.format.fit(&draft).ok()
     }
 
@@ -126,6 +140,34 @@ pub struct Regions {
 }
 
 impl Regions {
+    /// Panics if a box names a field that `format` lacks, or if two exhaustive boxes overlap, since
+    /// a report would then count some cases twice.
+    pub fn new(format: &Format, boxes: &Boxes) -> Self {
+        for (index, a) in boxes.exhaustive.iter().enumerate() {
+            for b in &boxes.exhaustive[..index] {
+                let is_apart = |&(name, lo, hi): &(&str, Int, Int)| {
+                    b.iter().any(|other| other.0 == name && (other.2 < lo || hi < other.1))
+                };
+                assert!(a.iter().any(is_apart), "the boxes {a:?} and {b:?} overlap");
+            }
+        }
+        let region = |format, ranges| Region::new(format, ranges, boxes.hard_case.clone());
+        let regions =
+            |boxes: &[Ranges]| boxes.iter().map(|ranges| region(format, ranges)).collect();
+        Self {
+            exhaustive: regions(boxes.exhaustive),
+            sampled: regions(boxes.sampled),
+            judged: region(format, &[]),
+            widened: boxes.widest.as_ref().map(|widest| region(widest, &[])),
+            periodic: boxes.periodic,
+        }
+    }
+
+    /// A legal case where solutions go wrong, with sequences of `length` where it can.
+    pub fn hard_case(&self, dice: &mut Dice, length: usize) -> Option<Case> {
+        self.judged.hard_case(dice, length)
+    }
+
     /// All that the formula must get right.
     pub(crate) fn widest(&self) -> &Region {
         self.widened.as_ref().unwrap_or(&self.judged)
@@ -150,7 +192,8 @@ impl Regions {
         region.draw(dice, length, long)
     }
 
-    pub(crate) fn is_searchable(&self, case: &Case) -> bool {
+    /// Whether `case` lies in a box that is quick to search.
+    pub fn is_searchable(&self, case: &Case) -> bool {
         self.exhaustive.iter().chain(&self.sampled).any(|region| region.holds(case))
     }
 }

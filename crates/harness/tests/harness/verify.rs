@@ -2,35 +2,34 @@
 
 use std::time::Duration;
 
-use boyi_harness::{CatalogGame, Coverage, Mistake, Report, Shard, Verdict, verify};
+use boyi_engine::Coverage;
+use boyi_harness::{Differential, Report, Shard, Verdict};
+use boyi_rules::bash::Bash;
 
-use crate::spoiled::{LARGE, ONE_CASE, PANIC, SOUND, spoiled};
-use crate::{game, seeded};
+use crate::seeded;
+use crate::spoiled::{Fault, spoiled};
 
-fn on_threads(threads: usize, game: &CatalogGame, mistake: Option<&Mistake>) -> String {
+fn on_threads(threads: usize, fault: Fault) -> String {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let report = pool.install(|| verify(game, mistake, &seeded(7))).unwrap();
+    let report = pool.install(|| spoiled(fault).verify(&seeded(7))).unwrap();
     report.counterexample.unwrap().to_string()
 }
 
 #[test]
 fn the_counterexample_is_the_same_on_any_number_of_threads() {
-    let (large, panics, stones) = (spoiled::<LARGE>(), spoiled::<PANIC>(), game("stone-game"));
-    for (game, mistake) in
-        [(&large, None), (&panics, None), (stones, stones.mistake("ignores-triple"))]
-    {
-        let alone = on_threads(1, game, mistake);
-        for threads in [2, 7] {
-            assert_eq!(on_threads(threads, game, mistake), alone);
+    for fault in [Fault::Large, Fault::Panic, Fault::OneParameter] {
+        let alone = on_threads(1, fault);
+        for threads in [2, 8] {
+            assert_eq!(on_threads(threads, fault), alone);
         }
     }
 }
 
-fn shards(game: &CatalogGame, count: u64) -> Vec<Report> {
+fn shards(game: &Differential<Bash>, count: u64) -> Vec<Report> {
     let run = |nth| {
         let mut options = seeded(1);
         options.shard = Shard::new(nth, count).unwrap();
-        verify(game, None, &options).unwrap()
+        game.verify(&options).unwrap()
     };
     (1..=count).map(run).collect()
 }
@@ -46,22 +45,20 @@ fn shards_add_up_to_the_whole() {
         };
         (0..reports[0].coverage.len()).map(stage).collect::<Vec<_>>()
     };
-    for game in [&spoiled::<SOUND>(), game("calendar")] {
-        let (whole, parts) = (shards(game, 1), shards(game, 3));
-        assert_eq!(totals(&parts), totals(&whole));
-        assert!(whole[0].coverage[0].exhaustive);
-        assert!(parts.iter().flat_map(|part| &part.coverage).all(|part| !part.exhaustive));
-    }
+    let game = &spoiled(Fault::None);
+    let (whole, parts) = (shards(game, 1), shards(game, 3));
+    assert_eq!(totals(&parts), totals(&whole));
+    assert!(whole[0].coverage[0].exhaustive);
+    assert!(parts.iter().flat_map(|part| &part.coverage).all(|part| !part.exhaustive));
 }
 
 #[test]
 fn one_wrong_case_is_enumerated_by_exactly_one_shard() {
-    let reports = shards(&spoiled::<ONE_CASE>(), 5);
+    let reports = shards(&spoiled(Fault::OneCase), 5);
     let in_first_stage = |report: &&Report| report.coverage.len() == 1;
     let finders: Vec<_> = reports.iter().filter(in_first_stage).collect();
     assert_eq!(finders.len(), 1);
     assert_eq!(finders[0].verdict, Verdict::WrongAnswer);
-    assert!(finders[0].reproduce.as_ref().unwrap().contains(" --shard "));
 }
 
 #[test]
@@ -72,7 +69,7 @@ fn a_shard_must_be_one_of_its_count() {
 
 #[test]
 fn the_seed_chooses_the_drawn_cases_only() {
-    let [one, two] = [1, 2].map(|seed| verify(&spoiled::<SOUND>(), None, &seeded(seed)).unwrap());
+    let [one, two] = [1, 2].map(|seed| spoiled(Fault::None).verify(&seeded(seed)).unwrap());
     assert_eq!(one.coverage[..2], two.coverage[..2]);
     assert_ne!(one.coverage[2..], two.coverage[2..]);
 }
@@ -81,7 +78,7 @@ fn the_seed_chooses_the_drawn_cases_only() {
 fn a_run_with_no_time_checks_nothing_and_does_not_agree() {
     let mut options = seeded(1);
     options.time = Some(Duration::ZERO);
-    let report = verify(game("bash"), None, &options).unwrap();
+    let report = spoiled(Fault::None).verify(&options).unwrap();
     assert_eq!((report.verdict, report.cases()), (Verdict::Inconclusive, 0));
-    assert_eq!(report.notes, [""; 0]);
+    assert!(report.notes.is_empty());
 }

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use boyi_harness::{CatalogGame, catalog};
+use boyi_catalog as catalog;
+use boyi_catalog::Entry;
 
 use super::{entries, list, packages, root};
 
@@ -17,18 +18,19 @@ fn fuzz_targets() -> Vec<(String, String)> {
     list(&fuzz["targets"]).iter().map(read).collect()
 }
 
-fn lacking(game: &CatalogGame, targets: &[(String, String)]) -> Vec<String> {
+fn lacking(game: &Entry, targets: &[(String, String)]) -> Vec<String> {
     let (name, target) = (game.name(), game.name().replace('-', "_"));
     let call = format!("fuzz::game(\"{name}\"");
     let has_target = targets.iter().any(|(own, source)| *own == target && source.contains(&call));
     let trust = fs::read_to_string(root().join("docs/trust.md")).unwrap();
     let mut needs = vec![
-        (!game.sample_texts().is_empty(), "a sample".to_owned()),
-        (!game.mistakes().is_empty(), "a known mistake".to_owned()),
+        (!game.stated_samples().is_empty(), "a sample".to_owned()),
+        (!game.known_mistakes().is_empty(), "a known mistake".to_owned()),
         (has_target, format!("the fuzz target {target}")),
         (trust.contains(&format!("| `{name}` |")), "a row in docs/trust.md".to_owned()),
     ];
-    let mistakes = game.mistakes().iter().map(|mistake| format!("mistake-{}", mistake.name()));
+    let mistakes =
+        game.known_mistakes().iter().map(|mistake| format!("mistake-{}", mistake.name()));
     for snapshot in mistakes.chain(["outcomes", "verify"].map(String::from)) {
         let path = format!("snapshots/{name}/{snapshot}.snap");
         needs.push((root().join(&path).is_file(), path));
@@ -47,8 +49,8 @@ fn every_game_has_its_target_snapshots_samples_and_a_mistake() {
 
 #[test]
 fn every_needle_is_listed_for_the_fuzzer() {
-    let lines = |game: &'static CatalogGame| {
-        game.needles().iter().map(move |needle| format!("{}/{}\n", game.name(), needle.name()))
+    let lines = |game: &'static Entry| {
+        game.needles.iter().map(move |needle| format!("{}/{}\n", game.name(), needle.name()))
     };
     let listed = fs::read_to_string(root().join("fuzz/needles.txt")).unwrap();
     assert_eq!(listed, String::from_iter(catalog::games().iter().flat_map(lines)));

@@ -35,7 +35,15 @@ fn the_formulas_reach_neither_rules_nor_search() {
 }
 
 #[test]
+fn a_users_crate_gets_neither_the_catalog_nor_the_formulas() {
+    let packages = packages();
+    let reached = reach(&packages, "boyi-harness");
+    assert!(!reached.contains("boyi-catalog") && !reached.contains("boyi-formulas"));
+    assert!(reach(&packages, "boyi-game").is_empty());
+}
+
+#[test]
 fn a_dependency_is_seen_through_a_test_and_another_crate() {
-    // This package names only the harness, and only as a dev-dependency.
+    // This package names only the catalog, and only as a dev-dependency.
     assert!(reach(&packages(), "boyi-snapshots").contains("boyi-formulas"));
 }

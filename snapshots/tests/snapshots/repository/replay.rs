@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use boyi_harness::cases::decode;
-use boyi_harness::fuzz;
+use boyi_cases::decode;
+use boyi_catalog::fuzz;
 
 use super::{entries, root};
 
@@ -48,7 +48,7 @@ fn every_seed_passes_its_target() {
                 "heaps" => fuzz::heaps(&bytes),
                 game => {
                     let mut checker = fuzz::checker(&game.replace('_', "-"), None).unwrap();
-                    let found = fuzz::refute(&mut checker, &bytes).unwrap();
+                    let found = checker.refute_bytes(&bytes).unwrap();
                     assert!(found.is_none(), "{}:\n{}", seed.display(), found.unwrap());
                 }
             }

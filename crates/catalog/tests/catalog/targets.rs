@@ -1,7 +1,8 @@
 //! The bodies of the fuzz targets, on seeded bytes.
 
-use boyi_harness::cases::Dice;
-use boyi_harness::{Checker, catalog, fuzz};
+use boyi_cases::Dice;
+use boyi_catalog as catalog;
+use boyi_catalog::fuzz;
 
 fn inputs(count: u64) -> impl Iterator<Item = Vec<u8>> {
     (0..count).map(|stream| {
@@ -14,13 +15,13 @@ fn inputs(count: u64) -> impl Iterator<Item = Vec<u8>> {
 fn bytes_refute_every_mistake_and_no_formula() {
     for game in catalog::games() {
         let refutes = |mistake, count| {
-            let mut checker = Checker::new(game, mistake);
-            inputs(count).find_map(|bytes| fuzz::refute(&mut checker, &bytes).unwrap())
+            let mut checker = game.checker(mistake);
+            inputs(count).find_map(|bytes| checker.refute_bytes(&bytes).unwrap())
         };
         if let Some(counterexample) = refutes(None, 2000) {
             panic!("{}:\n{counterexample}", game.name());
         }
-        for mistake in game.mistakes() {
+        for mistake in game.known_mistakes() {
             assert!(refutes(Some(mistake), 100_000).is_some(), "{} escapes", mistake.name());
         }
     }
@@ -29,7 +30,8 @@ fn bytes_refute_every_mistake_and_no_formula() {
 #[test]
 fn the_parser_target_accepts_the_samples_and_refuses_more() {
     for (selector, game) in (0..).zip(catalog::games()) {
-        for (input, _) in game.sample_texts() {
+        for sample in game.stated_samples() {
+            let input = game.statement().input(sample.cases());
             let bytes = [&[selector], input.as_bytes()].concat();
             assert!(fuzz::parser(&bytes), "{input}");
             assert!(!fuzz::parser(&[&bytes[..], b"x"].concat()), "{input}");

@@ -1,8 +1,10 @@
 //! What the drawn cases reach. A check is only as good as its inputs.
 
-use boyi_harness::cases::{Case, Dice, Int, Value};
-use boyi_harness::rules::Outcome;
-use boyi_harness::{CatalogGame, Checker, Problem, catalog, word_for};
+use boyi_cases::{Case, Dice, Int, Value};
+use boyi_catalog as catalog;
+use boyi_catalog::Entry;
+use boyi_engine::word_for;
+use boyi_game::Outcome;
 
 use crate::{by_formula, game};
 
@@ -10,8 +12,8 @@ const DRAWS: u64 = 20_000;
 /// How often a kind of case must come up among them.
 const OFTEN: usize = 10;
 
-fn drawn(game: &CatalogGame, count: u64, long: bool) -> Vec<Case> {
-    let checker = Checker::new(game, None);
+fn drawn(game: &Entry, count: u64, long: bool) -> Vec<Case> {
+    let checker = game.checker(None);
     (0..count).map(|stream| checker.draw(&mut Dice::seeded(1, stream), long)).collect()
 }
 
@@ -22,7 +24,7 @@ enum Scale {
     Beyond,
 }
 
-fn scale(game: &CatalogGame, case: &Case) -> Scale {
+fn scale(game: &Entry, case: &Case) -> Scale {
     match (game.statement().format().admits(case), game.is_searchable(case)) {
         (false, _) => Scale::Beyond,
         (true, Some(true)) => Scale::Search,
@@ -33,7 +35,7 @@ fn scale(game: &CatalogGame, case: &Case) -> Scale {
 #[test]
 fn drawn_cases_are_legal() {
     for game in catalog::games() {
-        let format = Checker::new(game, None).format();
+        let format = game.checker(None).format();
         for case in drawn(game, DRAWS, false) {
             assert!(format.admits(&case), "{}: {}", game.name(), format.inline(&case));
         }

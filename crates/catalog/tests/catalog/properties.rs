@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use boyi_harness::cases::{Case, Shrinker};
-use boyi_harness::{Cases, Checker, catalog};
+use boyi_cases::{Case, Shrinker};
+use boyi_catalog as catalog;
+use boyi_harness::Cases;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 
@@ -12,7 +13,7 @@ use crate::game;
 /// The shrunk input on which the formula of a game, or a mistake, fails.
 fn failing_input(name: &str, mistake: Option<&str>, cases: u32, long: bool) -> Option<String> {
     let game = game(name);
-    let checker = RefCell::new(Checker::new(game, mistake.map(|name| game.mistake(name).unwrap())));
+    let checker = RefCell::new(game.checker(mistake.map(|name| game.mistake(name).unwrap())));
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -20,7 +21,11 @@ fn failing_input(name: &str, mistake: Option<&str>, cases: u32, long: bool) -> O
         failure_persistence: None,
         ..Config::default()
     };
-    let strategy = if long { Cases::of(game).longest() } else { Cases::of(game) };
+    let strategy = if long {
+        Cases::new(&**game, game.boxes()).longest()
+    } else {
+        Cases::new(&**game, game.boxes())
+    };
     let result = TestRunner::new(config).run(&strategy, |case| {
         prop_assert_eq!(checker.borrow_mut().agrees(&case), Ok(true));
         Ok(())
@@ -41,7 +46,7 @@ fn every_formula_holds_at_every_scale() {
 #[test]
 fn every_formula_holds_at_the_greatest_length() {
     for game in catalog::games() {
-        if Checker::new(game, None).format().has_sequences() {
+        if game.checker(None).format().has_sequences() {
             assert_eq!(failing_input(game.name(), None, 12, true), None, "{}", game.name());
         }
     }
@@ -62,7 +67,7 @@ fn a_failure_of_the_greatest_length_shrinks_too() {
 
 #[test]
 fn shrinking_does_not_crawl_down_the_multiples_of_three() {
-    let format = Checker::new(game("fibonacci"), None).format();
+    let format = game("fibonacci").checker(None).format();
     let mut shrinker = Shrinker::new(format, vec![Case::of_ints([999_999_999])]);
     for _ in 0..10_000 {
         let Some(input) = shrinker.propose() else { break };

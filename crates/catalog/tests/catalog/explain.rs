@@ -1,9 +1,10 @@
 //! Explanations, in each game's own terms.
 
-use boyi_harness::rules::Outcome;
-use boyi_harness::{Evidence, Explanation, LineEnd, Problem, catalog};
+use boyi_catalog as catalog;
+use boyi_engine::{Evidence, Explanation, LineEnd};
+use boyi_game::Outcome;
 
-use crate::{by_formula, game, meter, parse};
+use crate::{by_formula, game, meter, parse, usual_cases};
 
 fn explain(name: &str, input: &str) -> Explanation {
     let game = game(name);
@@ -73,11 +74,7 @@ fn a_start_with_no_move_says_so() {
 fn a_whole_line_ends_with_the_winner_that_it_names() {
     let mut lines = 0;
     for game in catalog::games() {
-        let narrow = |format: boyi_harness::cases::Format, &(name, lo, hi)| {
-            format.narrowed(name, lo..=hi).unwrap()
-        };
-        let format = game.table_ranges().iter().fold(game.statement().format().clone(), narrow);
-        let cases: Vec<_> = format.every_case().collect();
+        let (format, cases) = (game.statement().format(), usual_cases(game));
         let cases: Vec<_> = cases.iter().rev().step_by(cases.len() / 30).cloned().collect();
         let mut session = game.open().unwrap();
         for (case, answer) in cases.iter().zip(by_formula(game, &cases)) {

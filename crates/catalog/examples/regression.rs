@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
 
-use boyi_harness::fuzz;
+use boyi_catalog::fuzz;
 
 fn save(target: &str, crash: &str, name: &str, note: &str) -> Result<(), Box<dyn Error>> {
     if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
@@ -17,7 +17,8 @@ fn save(target: &str, crash: &str, name: &str, note: &str) -> Result<(), Box<dyn
     let game = target.replace('_', "-");
     let mut checker = fuzz::checker(&game, None)?;
     let bytes = fs::read(crash).map_err(|error| format!("{crash}: {error}"))?;
-    let found = fuzz::refute(&mut checker, &bytes)?
+    let found = checker
+        .refute_bytes(&bytes)?
         .ok_or("the formula gets this case right; save a crash before you fix its cause")?;
 
     let folder = Path::new("regressions").join(&game);

@@ -1,14 +1,12 @@
 //! The bodies of this repository's fuzz targets. Each panics with a report when it finds a disagreement.
 
 use boyi_cases::{Dice, Scale, decode, laws};
-use boyi_catalog as catalog;
-use boyi_engine::{Checker, Counterexample, Failure, Problem};
+use boyi_engine::{Checker, Failure};
 use boyi_game::{Game, Step};
+use boyi_harness::fuzz_with;
 use boyi_heaps::Rule;
 use boyi_rules::Piles;
 use boyi_search::{Budget, Grundy, Nimber};
-
-use crate::target::fuzz_with;
 
 /// Names a known mistake for a game's target to hunt in place of the formula.
 const MISTAKE_VARIABLE: &str = "BOYI_MISTAKE";
@@ -18,17 +16,10 @@ const GENERIC_HEAPS: u64 = 40;
 /// A checker for the named catalog game: of the formula, or of the named mistake.
 pub fn checker(game: &str, mistake: Option<&str>) -> Result<Checker<'static>, Failure> {
     let game =
-        catalog::find(game).ok_or_else(|| Failure::Broken(format!("there is no game {game}")))?;
+        crate::find(game).ok_or_else(|| Failure::Broken(format!("there is no game {game}")))?;
     let unknown = |name| Failure::Broken(format!("{} has no mistake {name}", game.name()));
-    Ok(Checker::new(
-        game,
-        mistake.map(|name| game.mistake(name).ok_or_else(|| unknown(name))).transpose()?,
-    ))
-}
-
-/// The shrunk counterexample that a fuzzer's input leads to, if there is one.
-pub fn refute(checker: &mut Checker, bytes: &[u8]) -> Result<Option<Counterexample>, Failure> {
-    checker.refute_bytes(bytes)
+    Ok(game
+        .checker(mistake.map(|name| game.mistake(name).ok_or_else(|| unknown(name))).transpose()?))
 }
 
 /// The target of a catalog game.
@@ -43,7 +34,7 @@ pub fn game(name: &str, bytes: &[u8]) {
 /// generated reads back as itself. Returns whether the text was accepted.
 pub fn parser(bytes: &[u8]) -> bool {
     let Some((&selector, text)) = bytes.split_first() else { return false };
-    let games = catalog::games();
+    let games = crate::games();
     let format = games[usize::from(selector) % games.len()].statement().format();
     // The catalog has only a few kinds of field, so the same bytes also meet formats with all of them.
     laws::parser(bytes);

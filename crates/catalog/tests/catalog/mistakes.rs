@@ -1,13 +1,15 @@
 //! The known mistakes, against a table of their smallest counterexamples made apart from this code.
 
-use boyi_harness::cases::Size;
-use boyi_harness::rules::Outcome;
-use boyi_harness::{CatalogGame, Checker, Mistake, Problem, Verdict, catalog, verify};
+use boyi_cases::Size;
+use boyi_catalog as catalog;
+use boyi_catalog::Entry;
+use boyi_engine::{Mistake, Verdict, verify};
+use boyi_game::Outcome;
 
 use crate::{by_formula, game, meter, parse, seeded};
 
 struct Row {
-    game: &'static CatalogGame,
+    game: &'static Entry,
     mistake: &'static Mistake,
     input: String,
     answer: &'static str,
@@ -38,8 +40,8 @@ fn each_mistake_fails_where_the_table_says() {
     for Row { game, mistake, input, answer, .. } in table {
         let cases = parse(game, &input);
         assert_eq!(by_formula(game, &cases)[0].text, answer, "{}", mistake.name());
-        assert_eq!(Checker::new(game, None).agrees(&cases[0]), Ok(true), "{input}");
-        let agrees = Checker::new(game, Some(mistake)).agrees(&cases[0]);
+        assert_eq!(game.checker(None).agrees(&cases[0]), Ok(true), "{input}");
+        let agrees = game.checker(Some(mistake)).agrees(&cases[0]);
         assert_eq!(agrees, Ok(false), "{}", mistake.name());
     }
 }
@@ -48,9 +50,9 @@ fn each_mistake_fails_where_the_table_says() {
 fn refute_all(seed: u64) -> usize {
     let (table, mut refuted) = (table(), 0);
     for game in catalog::games() {
-        for mistake in game.mistakes() {
+        for mistake in game.known_mistakes() {
             let which = format!("{} {}, seed {seed}", game.name(), mistake.name());
-            let report = verify(game, Some(mistake), &seeded(seed)).unwrap();
+            let report = verify(&**game, Some(mistake), &seeded(seed)).unwrap();
             assert_eq!(report.verdict, Verdict::WrongAnswer, "{which}");
             let found = report.counterexample.unwrap();
             let cases = parse(game, &found.input);
@@ -91,7 +93,7 @@ fn the_calendar_has_its_known_counts() {
     let wins = outcomes.filter(|&outcome| outcome == Some(Outcome::Win)).count();
     assert_eq!((dates.len(), wins), (37_198, 18_841));
     for (mistake, wrong) in [("parity-only", 203), ("forgets-november", 101)] {
-        let mut checker = Checker::new(game, game.mistake(mistake));
+        let mut checker = game.checker(game.mistake(mistake));
         assert_eq!(dates.iter().filter(|date| !checker.agrees(date).unwrap()).count(), wrong);
     }
 }
@@ -100,7 +102,7 @@ fn the_calendar_has_its_known_counts() {
 #[test]
 fn a_refutation_does_not_stop_at_a_local_minimum() {
     let game = game("stone-game");
-    let mut checker = Checker::new(game, game.mistake("ignores-blocked-pair"));
+    let mut checker = game.checker(game.mistake("ignores-blocked-pair"));
     let found = checker.refute(&parse(game, "4\n0 1 2 2")[0]).unwrap().unwrap();
     assert_eq!(found.input, "3\n0 1 1\n");
 }

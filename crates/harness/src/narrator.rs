@@ -1,0 +1,139 @@
+//! The moves of a game in Rust, rated and put into words.
+
+use std::collections::HashSet;
+
+use boyi_engine::{Evidence, Explanation, Failure, Guide, Options, Rated};
+use boyi_game::{Game, Outcome, Step};
+use boyi_search::{Budget, GameSolver, Meter};
+
+use crate::definition::{Definition, Searchable};
+use crate::one_ply::{LONG_BYTES, TRIED_MOVES_IF_LONG};
+use crate::session::RustSession;
+
+/// The most moves of one position that are rated by formula, and by search.
+const MOVES_BY_FORMULA: usize = 2000;
+const MOVES_BY_SEARCH: usize = 200_000;
+/// What an explanation may spend on finding the length of best play.
+const LENGTH_STEPS: u64 = 1_000_000;
+
+/// The value of a position and perhaps the length of best play; `None` if the value is not known.
+type Rating = Result<Option<(i128, Option<u32>)>, Failure>;
+
+struct Narrator<'a, G: Game> {
+    definition: &'a Definition<G>,
+    game: &'a G,
+    evidence: Evidence,
+    rate: &'a mut dyn FnMut(&G::Position) -> Rating,
+}
+
+impl<G: Searchable> RustSession<'_, G> {
+    pub(crate) fn explain_at(
+        &mut self,
+        game: &G,
+        start: &G::Position,
+        by_search: bool,
+        meter: &mut Meter,
+    ) -> Result<Explanation, Failure> {
+        self.narrate(game, by_search, meter, |narrator| {
+            let no_answer = || Failure::FormulaFailed("The formula gives no answer.".to_owned());
+            let (value, _) = (narrator.rate)(start)?.ok_or_else(no_answer)?;
+            let (lead, evidence) =
+                (narrator.definition.is_score().then_some(value), narrator.evidence);
+            Explanation::of(narrator, start, Outcome::of_worth(value), lead, evidence)
+        })
+    }
+
+    /// Runs `tell` on the best narrator that can be afforded: one that knows the length of best
+    /// play, or else one that rates by search or by formula.
+    fn narrate<T>(
+        &mut self,
+        game: &G,
+        by_search: bool,
+        meter: &mut Meter,
+        tell: impl Fn(&mut Narrator<G>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let definition = self.definition;
+        let tell = |evidence, rate: &mut dyn FnMut(&G::Position) -> Rating| {
+            tell(&mut Narrator { definition, game, evidence, rate })
+        };
+        if !definition.is_score() {
+            let mut lengths = GameSolver::default();
+            let mut short = Budget::default().steps(LENGTH_STEPS).meter();
+            let with_lengths = tell(Evidence::Search, &mut |position| {
+                let solution = lengths.solution(game, position, &mut short)?;
+                Ok(Some((solution.outcome.worth(), Some(solution.length))))
+            });
+            if with_lengths.is_ok() {
+                return with_lengths;
+            }
+        }
+        if by_search {
+            tell(Evidence::Search, &mut |position| {
+                Ok(Some(((self.search)(game, position, meter)?, None)))
+            })
+        } else {
+            tell(Evidence::Formula, &mut |position| {
+                Ok(self.by_formula(game, position)?.map(|value| (value, None)))
+            })
+        }
+    }
+}
+
+impl<G: Game> Guide for Narrator<'_, G> {
+    type Position = G::Position;
+    type Move = G::Move;
+
+    fn options(
+        &mut self,
+        position: &G::Position,
+        last: Option<&G::Move>,
+    ) -> Result<Options<Self>, Failure> {
+        let (game, definition) = (self.game, self.definition);
+        let limit = match self.evidence {
+            Evidence::Formula if game.heap_bytes(position) > LONG_BYTES => TRIED_MOVES_IF_LONG,
+            Evidence::Formula => MOVES_BY_FORMULA,
+            _ => MOVES_BY_SEARCH,
+        };
+        let mut moves: Vec<_> = game.moves(position).take(limit + 1).collect();
+        let mut is_complete = moves.len() <= limit;
+        if !is_complete {
+            // Repeating the last move is how a draw is often held.
+            let best = definition.best_move.as_ref().and_then(|best| best(game, position));
+            moves.splice(0..0, best.into_iter().chain(last.cloned()));
+        }
+        let mut named = HashSet::new();
+        moves.retain(|choice| named.insert((definition.describe)(game, choice)));
+        let mut options = Vec::new();
+        for choice in moves {
+            let Some(step) = game.play(position, &choice) else { continue };
+            let gain = definition.gain(game, position, &choice);
+            match step {
+                Step::End(outcome) => options.push(Rated::new(
+                    choice,
+                    None,
+                    gain + definition.ending(outcome),
+                    Some(1),
+                )),
+                Step::To(next) => match (self.rate)(&next)? {
+                    Some((reply, length)) => {
+                        let length = length.map(|moves| moves + 1);
+                        options.push(Rated::new(choice, Some(next), gain - reply, length));
+                    }
+                    None => is_complete = false,
+                },
+            }
+        }
+        Ok((options, is_complete))
+    }
+
+    fn describe(&mut self, position: &G::Position, choice: &G::Move) -> Result<String, Failure> {
+        let action = (self.definition.describe)(self.game, choice);
+        Ok(match self.game.play(position, choice) {
+            Some(Step::To(next)) => format!("{action}: {}", (self.definition.show)(&next)),
+            _ if self.definition.is_score() => format!("{action}, which ends the game"),
+            Some(Step::End(Outcome::Win)) => format!("{action}, which wins at once"),
+            Some(Step::End(Outcome::Loss)) => format!("{action}, which loses at once"),
+            _ => format!("{action}, which ends the game in a draw"),
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! A formula in Rust, held against its own answers one move on and against its own best move.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use boyi_cases::Dice;
+use boyi_engine::Failure;
+use boyi_engine::ply::implied;
+use boyi_engine::unwind::of_formula;
+use boyi_game::{Outcome, Step};
+use boyi_search::Meter;
+
+use crate::definition::Searchable;
+use crate::session::RustSession;
+
+/// How many moves of a position are tried.
+const TRIED_MOVES: usize = 256;
+/// A formula that names its best move needs fewer.
+const TRIED_MOVES_WITH_BEST: usize = 12;
+/// Each move copies the position, so one of more than [`LONG_BYTES`] gets the fewest.
+pub(crate) const TRIED_MOVES_IF_LONG: usize = 3;
+pub(crate) const LONG_BYTES: usize = 1024;
+
+impl<G: Searchable> RustSession<'_, G> {
+    /// What the move that made `step` is worth, apart from its points, by the formula.
+    fn worth(&self, game: &G, step: &Step<G::Position>) -> Result<Option<i128>, Failure> {
+        Ok(match step {
+            Step::To(next) => self.by_formula(game, next)?.map(|value| -value),
+            Step::End(outcome) => Some(self.definition.ending(*outcome)),
+        })
+    }
+
+    fn best_move(&self, game: &G, position: &G::Position) -> Result<Option<G::Move>, Failure> {
+        of_formula(|| self.definition.best_move.as_ref().and_then(|best| best(game, position)))
+    }
+
+    /// The moves to try, and whether they are all that `position` has.
+    fn tried_moves(&self, game: &G, position: &G::Position) -> (Vec<G::Move>, bool) {
+        let count = match game.heap_bytes(position) > LONG_BYTES {
+            true => TRIED_MOVES_IF_LONG,
+            false if self.definition.best_move.is_some() => TRIED_MOVES_WITH_BEST,
+            false => TRIED_MOVES,
+        };
+        let mut moves: Vec<G::Move> = game.moves(position).take(count + 1).collect();
+        if moves.len() <= count {
+            return (moves, true);
+        }
+        // Seeded by the position, so that a case always gets the same verdict.
+        let mut hasher = DefaultHasher::new();
+        position.hash(&mut hasher);
+        let mut dice = Dice::seeded(hasher.finish(), 0);
+        for choice in &mut moves[1..] {
+            if let Some(random) = (self.definition.any_move)(game, position, &mut dice) {
+                *choice = random;
+            }
+        }
+        (moves, false)
+    }
+
+    /// The value that the formula's own answers one move on imply, if they imply one.
+    pub(crate) fn one_ply(
+        &self,
+        game: &G,
+        mut position: G::Position,
+        copy_steps: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<i128>, Failure> {
+        let definition = self.definition;
+        // Piles that are in order already need not be sorted again after each move.
+        game.normalise(&mut position);
+        let (mut moves, mut is_complete) = self.tried_moves(game, &position);
+        moves.extend(self.best_move(game, &position)?);
+        // The work is counted but not limited: the moves are few.
+        _ = meter.spend(moves.len() as u64 * copy_steps, || 0);
+        let (mut best, mut has_move) = (None, false);
+        for choice in &moves {
+            let Some(step) = game.play(&position, choice) else { continue };
+            let gain = definition.gain(game, &position, choice);
+            let worth = self.worth(game, &step)?.map(|worth| worth + gain);
+            (best, has_move) = (best.max(worth), true);
+            is_complete &= worth.is_some();
+        }
+        let without_moves = definition.ending(game.without_moves());
+        if is_complete {
+            return Ok(Some(best.unwrap_or(without_moves)));
+        }
+        if !definition.is_score() {
+            best = best.or(has_move.then_some(Outcome::Loss.worth()));
+            // A formula with a winning move must show it, so no unknown move can excuse its claim.
+            if definition.best_move.is_some() {
+                return Ok(Some(best.unwrap_or(without_moves)));
+            }
+        }
+        let claim = self.by_formula(game, &position)?;
+        Ok(claim.and_then(|claim| implied(claim, [best, None])))
+    }
+
+    /// What is wrong with the formula's best move, judged by search if there is a `meter`. Without
+    /// one, the formula must also give symmetric positions one value.
+    pub(crate) fn flaw_at(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: Option<&mut Meter>,
+    ) -> Result<Option<String>, Failure> {
+        let definition = self.definition;
+        let claim = self.claim(game, position)?;
+        for twin in if meter.is_none() { (definition.symmetric)(position) } else { Vec::new() } {
+            if self.by_formula(game, &twin)? != Some(claim) {
+                return Ok(Some(format!(
+                    "The formula answers otherwise for {}, which is the same by symmetry.",
+                    (definition.show)(&twin)
+                )));
+            }
+        }
+        let is_lost = !definition.is_score() && claim == Outcome::Loss.worth();
+        let Some(choice) = self.best_move(game, position)? else {
+            let is_legal = |choice| game.play(position, &choice).is_some();
+            let needs_move = !is_lost && game.moves(position).any(is_legal);
+            return Ok(needs_move
+                .then(|| "The formula gives no move that achieves its answer.".to_owned()));
+        };
+        let worth = match (game.play(position, &choice), meter) {
+            (Some(Step::To(next)), Some(meter)) => Some(-(self.search)(game, &next, meter)?),
+            (Some(step), _) => self.worth(game, &step)?,
+            (None, _) => None,
+        };
+        let achieved = worth.map(|worth| worth + definition.gain(game, position, &choice));
+        Ok((achieved != Some(claim) || is_lost).then(|| {
+            format!(
+                "The formula's move ({}) is not legal, or does not achieve its answer.",
+                (definition.describe)(game, &choice)
+            )
+        }))
+    }
+}

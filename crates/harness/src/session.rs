@@ -1,0 +1,154 @@
+//! A game in Rust at work on one thread.
+
+use boyi_cases::Case;
+use boyi_engine::unwind::{caught, of_formula};
+use boyi_engine::{
+    Answer, Evidence, Explanation, Failure, Next, Probe, Problem, Session, Statement, word_for,
+};
+use boyi_game::{Outcome, Step};
+use boyi_search::{GameSolver, Meter, Nimber, Tables};
+
+use crate::definition::{Definition, Search, Searchable};
+use crate::differential::Differential;
+
+pub(crate) struct RustSession<'a, G: Searchable> {
+    owner: &'a Differential<G>,
+    pub(crate) definition: &'a Definition<G>,
+    pub(crate) search: Search<G>,
+    nimbers: Tables<G, GameSolver<G>>,
+}
+
+impl<'a, G: Searchable> RustSession<'a, G> {
+    pub(crate) fn new(owner: &'a Differential<G>) -> Self {
+        let definition = &owner.definition;
+        Self { owner, definition, search: (definition.new_search)(), nimbers: Tables::default() }
+    }
+
+    fn answer(&self, value: i128) -> Answer {
+        let outcome = Outcome::of_worth(value);
+        if self.definition.is_score() {
+            return Answer::new(value.to_string(), Some(outcome)).of_score();
+        }
+        let word = word_for(self.owner.posing.words, outcome);
+        Answer::new(word.copied().unwrap_or("(a draw)"), Some(outcome))
+    }
+
+    /// Runs `work` on the start of `case`. The formula's panics are caught within, so one that gets
+    /// here is of the rules or the search.
+    fn at_start<T>(
+        &mut self,
+        case: &Case,
+        work: impl FnOnce(&mut Self, &G, G::Position) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let result = caught(|| {
+            let (game, position) = (self.definition.start)(case);
+            work(self, &game, position)
+        });
+        result.unwrap_or_else(|message| {
+            *self = Self::new(self.owner);
+            let case = self.owner.inline(case);
+            Err(Failure::Broken(format!(
+                "the rules or their search panicked on the case {case}: {message}"
+            )))
+        })
+    }
+
+    pub(crate) fn by_formula(
+        &self,
+        game: &G,
+        position: &G::Position,
+    ) -> Result<Option<i128>, Failure> {
+        of_formula(|| (self.definition.formula)(game, position))
+    }
+
+    /// The formula's value for a start, which it must have.
+    pub(crate) fn claim(&self, game: &G, start: &G::Position) -> Result<i128, Failure> {
+        let claim = self.by_formula(game, start)?;
+        claim.ok_or_else(|| Failure::FormulaFailed("The formula gives no answer.".to_owned()))
+    }
+}
+
+impl<G: Searchable> Session for RustSession<'_, G> {
+    fn search(&mut self, case: &Case, meter: &mut Meter) -> Result<Answer, Failure> {
+        let value =
+            self.at_start(case, |own, game, start| Ok((own.search)(game, &start, meter)?))?;
+        Ok(self.answer(value))
+    }
+
+    fn formula(&mut self, cases: &[Case], _: &mut Meter) -> Result<Vec<Answer>, Failure> {
+        let answer =
+            |case| self.at_start(case, |own, game, start| Ok(own.answer(own.claim(game, &start)?)));
+        cases.iter().map(answer).collect()
+    }
+
+    fn grundy(&mut self, case: &Case, meter: &mut Meter) -> Result<Nimber, Failure> {
+        self.at_start(case, |own, game, start| {
+            Ok(own.nimbers.with(game, meter, |solver, meter| solver.nimber(game, &start, meter))?)
+        })
+    }
+
+    fn explain(&mut self, case: &Case, meter: &mut Meter) -> Result<Explanation, Failure> {
+        let by_search = self.owner.is_searchable(case) != Some(false);
+        self.at_start(case, |own, game, start| own.explain_at(game, &start, by_search, meter))
+    }
+
+    fn successors(
+        &mut self,
+        case: &Case,
+        limit: usize,
+        _: &mut Meter,
+    ) -> Result<Option<Vec<Next>>, Failure> {
+        let (format, definition) = (&self.owner.posing.format, self.definition);
+        if definition.is_score() {
+            return Ok(None);
+        }
+        self.at_start(case, |_, game, start| {
+            let moves: Vec<_> = game.moves(&start).take(limit.saturating_add(1)).collect();
+            if moves.len() > limit {
+                return Ok(None);
+            }
+            let next = |step| match step {
+                Step::To(next) => (definition.case_of.as_ref())
+                    .map(|case_of| case_of(game, &next))
+                    .filter(|case| format.admits(case))
+                    .map_or(Next::Other, Next::Case),
+                Step::End(outcome) => Next::End(outcome),
+            };
+            let next: Vec<_> =
+                moves.iter().filter_map(|choice| game.play(&start, choice)).map(next).collect();
+            Ok(Some(if next.is_empty() { vec![Next::End(game.without_moves())] } else { next }))
+        })
+    }
+
+    fn cross_check(
+        &mut self,
+        _: &Statement,
+        case: &Case,
+        meter: &mut Meter,
+    ) -> Result<Probe<(Answer, Evidence)>, Failure> {
+        // Only a game without boxes is scheduled by its work.
+        let has_boxes = self.owner.regions().is_some();
+        let copy_steps = if has_boxes { 0 } else { 4 + case.size().values() as u64 };
+        self.at_start(case, |own, game, start| {
+            let (value, evidence) = match &own.definition.second_method {
+                Some(method) => (Some(method(game, &start).worth()), Evidence::SecondMethod),
+                None => (own.one_ply(game, start, copy_steps, meter)?, Evidence::OnePly),
+            };
+            Ok(value.map_or(Probe::Illegal, |value| Probe::Found((own.answer(value), evidence))))
+        })
+    }
+
+    fn flaw(
+        &mut self,
+        case: &Case,
+        by_search: bool,
+        meter: &mut Meter,
+    ) -> Result<Option<String>, Failure> {
+        if self.definition.best_move.is_none() {
+            return Ok(None);
+        }
+        self.at_start(case, |own, game, start| {
+            own.flaw_at(game, &start, by_search.then_some(meter))
+        })
+    }
+}
