@@ -1,7 +1,7 @@
 """Library functions that are lazy or call back, written in the subset.
 
 The evaluator runs `itertools_chain` where a rules file calls `itertools.chain`, and `sorted_` where
-it calls `sorted` with a key. The worker lowers these functions, and never calls them.
+it calls `sorted` with a key; `method_sort` is `.sort`. The worker lowers these functions, and never calls them.
 """
 
 from __future__ import annotations
@@ -72,7 +72,7 @@ def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[An
     return [items[sign * index] for _, index in sorted(keyed, reverse=reverse)]
 
 
-def sort_(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
+def method_sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
     items[:] = sorted(items, key=key, reverse=reverse)
 
 
@@ -106,6 +106,70 @@ def functools_reduce(function: Any, items: Any, total: Any = ABSENT, /) -> Any:
         total = item if total is ABSENT else function(total, item)
     assert total is not ABSENT
     return total
+
+
+def functools_partial(function: Any, /, *first: Any) -> Any:
+    return lambda *others: function(*first, *others)
+
+
+def functools_cache(function: Any, /) -> Any:
+    """For an inner function, whose cache is gone with the call that defined it."""
+    known: Any = {}
+
+    def cached(*given: Any) -> Any:
+        result = known.get(given, ABSENT)
+        if result is ABSENT:
+            result = known[given] = function(*given)
+            # An iterator must not be kept.
+            assert result is None or isinstance(
+                result, (int, tuple, float, str, list, frozenset, set, dict)
+            )
+        return result
+
+    return cached
+
+
+def method_of_class(method: Any, kind: Any, /) -> Any:
+    """Such as `str.lower`."""
+
+    def called(owner: Any, *others: Any) -> Any:
+        assert isinstance(owner, kind)
+        return method(owner, *others)
+
+    return called
+
+
+def method_most_common(counts: Any, /, n: Any = None) -> Any:
+    from collections import Counter
+
+    assert isinstance(counts, Counter) and (n is None or n >= 0)
+    return sorted(counts.items(), key=lambda entry: entry[1], reverse=True)[:n]
+
+
+def dict_fromkeys(keys: Any, value: Any = None, /) -> Any:
+    return {key: value for key in keys}
+
+
+def operator_itemgetter(key: Any, /, *others: Any) -> Any:
+    if others:
+        return lambda owner: tuple([owner[each] for each in (key, *others)])
+    return lambda owner: owner[key]
+
+
+def heapq_nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
+    assert n > 0
+    return sorted(iterable, key=key)[:n]
+
+
+def heapq_nlargest(n: int, iterable: Any, key: Any = None) -> Any:
+    assert n > 0
+    return sorted(iterable, key=key, reverse=True)[:n]
+
+
+def bisect_insort_left(items: Any, item: Any, /) -> None:
+    from bisect import bisect_left
+
+    items.insert(bisect_left(items, item), item)
 
 
 def bisect_insort_right(items: Any, item: Any, /) -> None:

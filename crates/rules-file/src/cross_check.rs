@@ -3,12 +3,13 @@
 //! Wherever the evaluator lists the moves of a position, CPython must list the same, in the same order
 //! unless a set was walked. The evaluator may decline, but may never differ.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use boyi_cases::{Case, Value};
+use boyi_engine::Failure;
 use boyi_search::Budget;
 use boyi_syntax::tree::Constant;
 
@@ -134,4 +135,19 @@ pub fn check(path: &Path, python: &OsStr, choose: Choose, tally: &mut Tally) {
             (Err(_), Err(_)) => tally.raised += 1,
         }
     }
+}
+
+/// What the evaluator's own tests store of the rules file `text`, whose `moves` takes the name of one
+/// of `snippets` and calls it: a line with CPython's moves for each, and a line with their tree.
+pub fn stored_form(text: &str, snippets: &[&str]) -> Result<String, Failure> {
+    let file = RulesFile::from_text("snippets.py", text, "python3".as_ref())?;
+    let tree = crate::program::json(&file.loaded, snippets, true)?;
+    let names: Vec<_> = snippets.iter().map(|name| Constant::Str((*name).to_owned())).collect();
+    let (case, meter) = (Case::new(vec![Value::Int(0)]), &mut Budget::default().meter());
+    let comparisons = Searcher::new(&file.loaded)?.compare(&case, &names, meter)?;
+    let mut results = BTreeMap::new();
+    for (name, comparison) in snippets.iter().zip(comparisons) {
+        results.insert(name, comparison.python.map_err(Failure::Broken)?);
+    }
+    Ok(format!("{}\n{tree}\n", serde_json::json!(results)))
 }

@@ -95,7 +95,8 @@ struct Features<'a> {
 
 impl Request for Features<'_> {
     const OP: &'static str = "features";
-    type Reply = Vec<(String, Number)>;
+    /// Or why the function is of no use.
+    type Reply = Result<Vec<(String, Number)>, String>;
 }
 
 pub(crate) fn features(
@@ -103,10 +104,14 @@ pub(crate) fn features(
     case: &Case,
     meter: &mut Meter,
 ) -> Result<Vec<(String, Int)>, Failure> {
-    if !searcher.file.declaration.parameters.contains_key("features") {
+    let file = searcher.file;
+    if !file.declaration.parameters.contains_key("features") || file.flaw_of_features.get().is_some() {
         return Ok(Vec::new());
     }
-    let features = searcher.call(&Features { case: case.into() }, meter)?;
+    let features = searcher.call(&Features { case: case.into() }, meter)?.unwrap_or_else(|flaw| {
+        file.flaw_of_features.get_or_init(|| format!("`features` is left out: {flaw}."));
+        Vec::new()
+    });
     Ok(features.into_iter().map(|(name, Number(value))| (name, value)).collect())
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use boyi_cases::{Dice, Scale};
@@ -45,6 +45,8 @@ pub(crate) struct Loaded {
     pub(crate) statement: Statement,
     pub(crate) evaluation: Evaluation,
     pub(crate) samples: Vec<Sample>,
+    /// Why `features` is not used, once that has been found.
+    pub(crate) flaw_of_features: OnceLock<String>,
     /// The text is read once, so every worker has the same.
     load: Load,
     python: OsString,
@@ -115,6 +117,7 @@ impl Loaded {
             },
             declaration,
             evaluation: Evaluation::new(&name),
+            flaw_of_features: OnceLock::new(),
             load,
             spare: Mutex::new(Some(worker)),
         })

@@ -38,6 +38,7 @@ pub(crate) const MODULES: &[(&str, &str)] = &[
     module!("table"),
     module!("resolving"),
     module!("scopes"),
+    module!("defaults"),
     module!("lowering"),
     module!("program"),
     module!("listings"),

@@ -108,7 +108,8 @@ impl Problem for RulesFile {
 
     fn notes(&self) -> Vec<String> {
         let name = self.loaded.statement.name();
-        let slips = self.loaded.declaration.slips.iter().map(|slip| format!("{name}: {slip}"));
+        let slips = self.loaded.declaration.slips.iter().chain(self.loaded.flaw_of_features.get());
+        let slips = slips.map(|slip| format!("{name}: {slip}"));
         slips.chain(self.loaded.evaluation.notes()).collect()
     }
 

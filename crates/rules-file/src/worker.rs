@@ -1,13 +1,11 @@
 //! The Python child process.
 
 use std::ffi::OsStr;
-use std::io::{self, BufReader, ErrorKind, Read, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::process::{Child, Command, Stdio};
+use std::io::{self, ErrorKind, Read};
 use std::time::Duration;
 
 use boyi_engine::Failure;
+use boyi_process::{Companion, Launch};
 use boyi_search::{Meter, SearchError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -58,43 +56,28 @@ enum ErrorCause {
 }
 
 /// A running worker. It is killed when dropped, and ends by itself if this process dies.
-pub(crate) struct Worker {
-    child: Child,
-    channel: BufReader<UnixStream>,
-}
+pub(crate) struct Worker(Companion);
 
 impl Worker {
     pub(crate) fn spawn(python: &OsStr) -> Result<Self, Failure> {
-        let start = || -> io::Result<Self> {
-            let (ours, theirs) = UnixStream::pair()?;
-            let mut command = Command::new(python);
-            // A fixed hash seed keeps the order of sets, and so of moves, the same on every run.
-            command.args(["-B", "-c", BOOTSTRAP]).env("PYTHONHASHSEED", "0").env("PYTHONUTF8", "1");
-            let child = command.stdin(Stdio::piped()).stdout(OwnedFd::from(theirs)).spawn()?;
-            Ok(Self { child, channel: BufReader::new(ours) })
-        };
-        let mut worker = start().map_err(|error| {
+        // A fixed hash seed keeps the order of sets, and so of moves, the same on every run.
+        let launch = Launch::new(python).args(["-B", "-c", BOOTSTRAP]);
+        let launch = launch.env("PYTHONHASHSEED", "0").env("PYTHONUTF8", "1");
+        let mut companion = Companion::spawn(&launch).map_err(|error| {
             Failure::Broken(format!(
                 "cannot run Python (`{}`): {error}\nRules files need Python 3.9 or later. Install it, or name one with --python.",
                 python.display()
             ))
         })?;
         // If this fails, so will the first request, which says why.
-        let _ = worker.send(&json_line(&MODULES), LONGEST_START);
-        Ok(worker)
-    }
-
-    fn send(&mut self, line: &[u8], patience: Duration) -> io::Result<()> {
-        let mut stream = self.channel.get_ref();
-        stream.set_read_timeout(Some(patience))?;
-        stream.set_write_timeout(Some(patience))?;
-        stream.write_all(line)
+        let _ = companion.send(&json_line(&MODULES), LONGEST_START);
+        Ok(Self(companion))
     }
 
     fn receive(&mut self) -> io::Result<(Vec<u8>, Vec<i64>)> {
         let mut read = |len: u64| {
             let mut bytes = Vec::new();
-            let got = self.channel.by_ref().take(len).read_to_end(&mut bytes)?;
+            let got = self.0.by_ref().take(len).read_to_end(&mut bytes)?;
             if got as u64 == len {
                 Ok(bytes)
             } else {
@@ -131,6 +114,7 @@ impl Worker {
         let length = line.len() - json_line(&seconds).len();
         let _ = meter.spend(REQUEST_STEPS + length as u64, || 0);
         let (json, batch) = self
+            .0
             .send(&line, time + GRACE)
             .and_then(|()| self.receive())
             .map_err(|error| self.explain(&error))?;
@@ -157,11 +141,8 @@ impl Worker {
                 " in a call that could not be interrupted".to_owned(),
             );
         }
-        // One that is already exiting keeps its own status.
-        std::thread::sleep(Duration::from_millis(50));
-        let _ = self.child.kill();
         let status =
-            self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+            self.0.stop().map_or_else(|error| error.to_string(), |status| status.to_string());
         Failure::Broken(format!(
             "Python stopped without answering ({status}). Rules files need Python 3.9 or later; --python names one."
         ))
@@ -172,11 +153,4 @@ fn json_line(value: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(value).expect("a request has only strings as keys");
     line.push(b'\n');
     line
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
 }

@@ -145,9 +145,3 @@ impl Display for Builtin {
         f.write_str(self.as_str())
     }
 }
-
-impl PartialEq<str> for Builtin {
-    fn eq(&self, name: &str) -> bool {
-        self.as_str() == name
-    }
-}

@@ -27,9 +27,11 @@ impl Display for Constant {
             Self::List(items) => write!(f, "[{}]", joined(items, false)),
             Self::Set(items) => write!(f, "set([{}])", joined(items, true)),
             Self::FrozenSet(items) => write!(f, "frozenset([{}])", joined(items, true)),
-            Self::Dict(entries) => {
+            Self::Dict(entries) | Self::DefaultDict(_, entries) => {
                 write!(f, "{{{}}}", joined(entries.iter().map(|(k, v)| format!("{k}: {v}")), false))
             }
+            Self::Bytes(bytes) => write!(f, "bytearray({bytes:?})"),
+            Self::Record(class, items) => write!(f, "{class}({})", joined(items, false)),
             Self::Range(start, stop, step) => write!(f, "range({start}, {stop}, {step})"),
             Self::Ending(ending) => f.write_str(&format!("{ending:?}").to_uppercase()),
         }

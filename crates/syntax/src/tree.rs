@@ -26,6 +26,19 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// The constants of the module, as they were once it had loaded.
     pub globals: Vec<Global>,
+    /// The classes of named tuples. Each is also a function, which calls [`Builtin::NamedTuple`]
+    /// with the name of the class and then the fields.
+    #[serde(default)]
+    pub records: Vec<RecordClass>,
+}
+
+/// A class of named tuples.
+#[derive(Clone, Debug, Deserialize)]
+pub struct RecordClass {
+    /// No two classes of a program have one name.
+    pub name: String,
+    /// The names of its fields, in order.
+    pub fields: Vec<String>,
 }
 
 impl Program {
@@ -107,7 +120,7 @@ pub enum ParameterKind {
 pub struct Global {
     /// The name.
     pub name: String,
-    /// Its value. No function rebinds the name, but one might change a list, a set or a dict in it.
+    /// Its value. No function rebinds the name, and none but `moves` and its helpers may change it.
     pub value: Constant,
 }
 
@@ -126,19 +139,37 @@ pub enum Constant {
     Set(Vec<Constant>),
     FrozenSet(Vec<Constant>),
     Dict(Vec<(Constant, Constant)>),
+    /// A `Counter` or a `defaultdict`.
+    DefaultDict(Missing, Vec<(Constant, Constant)>),
+    /// A `bytearray`, or `bytes`.
+    Bytes(Vec<u8>),
+    /// A named tuple: the name of its class, and its fields.
+    Record(String, Vec<Constant>),
     /// Start, stop and step.
     Range(i64, i64, i64),
     Ending(Ending),
+}
+
+/// What a dict gives for a key that it lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Missing {
+    /// 0, and the key is not added.
+    Counter,
+    Int,
+    List,
+    Set,
 }
 
 impl Constant {
     /// The constants directly inside: the items of a collection, or the keys and values of a dict.
     pub fn items(&self) -> impl Iterator<Item = &Self> {
         let (items, entries): (&[_], &[_]) = match self {
-            Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::FrozenSet(items) => {
+            Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::FrozenSet(items) | Self::Record(_, items) => {
                 (items, &[])
             }
-            Self::Dict(entries) => (&[], entries),
+            Self::Dict(entries) | Self::DefaultDict(_, entries) => (&[], entries),
             _ => (&[], &[]),
         };
         items.iter().chain(entries.iter().flat_map(|(key, value)| [key, value]))

@@ -125,9 +125,9 @@ fn a_line_of_play_is_shown_only_if_the_answer_rests_on_it() {
 }
 
 #[test]
-fn a_file_keeps_its_own_uses_of_the_younger_names() {
-    let source = "from random import sample\ndef Move(p): return [p - 1] if p else []\n\
-        from boyi import *\nline(best=Int(0, 9), Grid=Int(0, 9))\n\
+fn a_file_may_have_its_own_uses_of_boyis_names() {
+    let source = "from boyi import *\nfrom random import sample\ndef Move(p): return [p - 1] if p else []\n\
+        ignore_case = limits = features = [0]\nline(best=Int(0, 9), Grid=Int(0, 9))\n\
         def Graph(n): return sample([n], 1)[0]\ndef check(n): return n\nchecker = interactive = 3\n\
         def start(best): return check(Graph(best))\ndef moves(p): return Move(p)\n\
         def output(best, Grid, value): return best, Grid, value\n";

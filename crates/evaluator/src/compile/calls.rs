@@ -24,6 +24,12 @@ impl<'a> Builder<'_, 'a> {
         let is_spread = has_star(arguments);
         match &function.kind {
             ExprKind::Attribute(object, name) => match (&object.kind, is_spread) {
+                // As in `str.lower(word)`.
+                (ExprKind::Builtin(_), false)
+                    if named.is_empty() && library::find(&format!(".{name}")).is_some() =>
+                {
+                    self.call_value(to, function, arguments);
+                }
                 (ExprKind::Builtin(class), false) => {
                     self.by_name(to, &format!("{class}.{name}"), arguments, named);
                 }
@@ -45,12 +51,14 @@ impl<'a> Builder<'_, 'a> {
                 let (function, list) = (self.value(function), self.spread(arguments));
                 self.op(Op::CallSpread(to, function, list));
             }
-            _ => {
-                let (function, arguments) = (self.value(function), self.values(arguments));
-                let arguments = self.regs(&arguments);
-                self.op(Op::CallValue(to, function, arguments));
-            }
+            _ => self.call_value(to, function, arguments),
         }
+    }
+
+    fn call_value(&mut self, to: Reg, function: &'a Expr, arguments: &'a [Expr]) {
+        let (function, arguments) = (self.value(function), self.values(arguments));
+        let arguments = self.regs(&arguments);
+        self.op(Op::CallValue(to, function, arguments));
     }
 
     fn spread(&mut self, arguments: &'a [Expr]) -> Reg {
@@ -154,14 +162,33 @@ impl<'a> Builder<'_, 'a> {
         if named.is_empty() && library::find(name).is_some() {
             return self.library(to, name, None, arguments);
         }
+        let arguments = self.values(arguments);
+        self.model(to, name, arguments, named);
+    }
+
+    /// Calls the function of `models.py` that stands for `name`.
+    pub(super) fn model(&mut self, to: Reg, name: &str, given: Vec<Reg>, named: &'a [Named]) {
         match (self.unit.model(name), named) {
-            (Some(model), _) => {
-                let arguments = self.values(arguments);
-                self.direct(to, model, arguments, named);
-            }
+            (Some(model), _) => self.direct(to, model, given, named),
             (None, []) => self.unsupported(&format!("`{name}`")),
             (None, [(keyword, _), ..]) => self.unsupported(&format!("`{name}` with `{keyword}=`")),
         }
+    }
+
+    /// `object.name` with no call: a field of a named tuple, or a method as in `key=weights.get`.
+    pub(super) fn attribute(&mut self, to: Reg, object: &'a Expr, name: &str) {
+        let operand = self.value(object);
+        if let Some(places) = self.unit.field_places(name) {
+            let places = self.loaded(places);
+            return self.native(to, "<field>", &[operand, places]);
+        }
+        let Some(index) = library::find(&format!(".{name}")) else {
+            return self.unsupported(&format!("the attribute `.{name}`"));
+        };
+        let method = self.unit.heap.object(Kind::NATIVE, &[Value::int(index.into())]);
+        let (method, is_class) = (self.loaded(method), matches!(object.kind, ExprKind::Builtin(_)));
+        let model = if is_class { "method.of_class" } else { "functools.partial" };
+        self.model(to, model, vec![method, operand], &[]);
     }
 
     fn library(&mut self, to: Reg, name: &str, object: Option<Reg>, arguments: &'a [Expr]) {
@@ -187,9 +214,29 @@ impl<'a> Builder<'_, 'a> {
         arguments: &'a [Expr],
         named: &'a [Named],
     ) {
+        if let ("get", [key, default @ ..], []) = (name, arguments, named)
+            && self.is_memo(object)
+            && default.len() <= 1
+        {
+            let key = self.value(key);
+            let default = match default {
+                [default] => self.value(default),
+                _ => self.loaded(Value::NONE),
+            };
+            let entry = self.memo_entry(object, key);
+            return self.memo_get(to, entry, default);
+        }
         let object = self.value(object);
         let keywords: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
         match (name, arguments, &keywords[..]) {
+            ("format", _, []) if has_star(arguments) => {
+                let (template, values) = (self.new_list(), self.spread(arguments));
+                self.op(Op::Append(template, object));
+                let unused = self.temporary();
+self.native(unused, "<extend>", &[template, values]);
+                let index = library::find(".format").unwrap_or_default();
+                self.op(Op::NativeSpread(to, index, template));
+            }
             _ if has_star(arguments) => self.unsupported(&format!("`.{name}` with `*`")),
             ("extend" | "update" | "difference_update", [source], []) => {
                 let unused = self.temporary();
@@ -203,10 +250,23 @@ impl<'a> Builder<'_, 'a> {
                 operands.extend(named.iter().map(|(_, flag)| self.value(flag)));
                 self.native(to, "<sort>", &operands);
             }
-            ("sort", [], _) => match self.unit.model("sort") {
-                Some(model) => self.direct(to, model, vec![object], named),
-                None => self.unsupported("`.sort` with a key"),
-            },
+            ("sort" | "most_common", ..) => {
+                let given = [vec![object], self.values(arguments)].concat();
+                self.model(to, &format!(".{name}"), given, named);
+            }
+            ("_replace", [], [_, ..]) => {
+                let values: Vec<_> = named.iter().map(|(_, value)| self.value(value)).collect();
+                let result = self.temporary();
+                self.copy(result, object);
+                for (field, value) in keywords.iter().zip(values) {
+                    let Some(places) = self.unit.field_places(field) else {
+                        return self.unsupported("`._replace` of an unknown field");
+                    };
+                    let places = self.loaded(places);
+                    self.native(result, "<replace field>", &[result, places, value]);
+                }
+                self.copy(to, result);
+            }
             (_, _, []) => self.library(to, &format!(".{name}"), Some(object), arguments),
             _ => self.unsupported(&format!("`.{name}` with `{}=`", keywords[0])),
         }

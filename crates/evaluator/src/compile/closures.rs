@@ -27,7 +27,14 @@ impl<'a> Builder<'_, 'a> {
         let mut captured = Vec::new();
         mentioned(program, Part::Block(&program.functions[function].body), level, &mut captured);
         captured.retain(|variable| variable.0 < level);
-        self.function_object(to, Job { function, role: Role::Function, level, captured });
+        let plain = self.temporary();
+        self.function_object(plain, Job { function, role: Role::Function, level, captured });
+        let function = &program.functions[function];
+        if function.is_cached && !function.is_generator {
+            self.model(to, "functools.cache", vec![plain], &[]);
+        } else {
+            self.copy(to, plain);
+        }
     }
 
     /// Python works out the first iterable at once, and all the rest only when it is asked.

@@ -143,12 +143,13 @@ impl<'a> Builder<'_, 'a> {
                 self.op(Op::Build(piece, Kind::STR, Regs::of(&[])));
                 self.native(to, ".join", &[piece, list]);
             }
-            ExprKind::Attribute(_, name) => self.unsupported(&format!("the attribute `.{name}`")),
+            ExprKind::Attribute(object, name) => self.attribute(to, object, name),
             ExprKind::Builtin(name) => self.unsupported(&format!("`{name}`")),
             ExprKind::Unsupported(construct) => self.unsupported(construct),
             ExprKind::Starred(_) | ExprKind::Slice(..) => {
                 self.unsupported("this use of `*` or `:`")
             }
+            _ if self.is_memo(expression) => self.unsupported("this use of a global that changes"),
             ExprKind::Constant(_) | ExprKind::Global(_) | ExprKind::Function(_) => {
                 self.unsupported("a constant with a letter beyond ASCII, or a float in a set");
             }
@@ -220,6 +221,11 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn index(&mut self, to: Reg, object: &'a Expr, index: &'a Expr) {
+        if self.is_memo(object) {
+            let key = self.value(index);
+            let entry = self.memo_entry(object, key);
+            return self.memo_index(to, entry);
+        }
         let object = self.value(object);
         let op = if let ExprKind::Slice(start, stop, step) = &index.kind {
             let ends =
@@ -318,6 +324,14 @@ impl<'a> Builder<'_, 'a> {
             let slice = [object, start, stop].map(|part| self.value(part));
             let other = self.loaded(other);
             return self.op(Op::BranchSlice(slice, other, wanted == (*op == Eq), label));
+        }
+        if let [(op @ (In | NotIn), memo)] = rest
+            && self.is_memo(memo)
+        {
+            let (key, has_key) = (self.value(first), self.temporary());
+            let entry = self.memo_entry(memo, key);
+            self.memo_contains(has_key, entry);
+            return self.op(Op::JumpIf(has_key, wanted == (*op == In), label));
         }
         let (mut left, end) = (self.value(first), self.label());
         for (index, (op, right)) in rest.iter().enumerate() {

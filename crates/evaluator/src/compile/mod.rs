@@ -9,6 +9,7 @@ mod closures;
 mod expressions;
 pub(crate) mod flow;
 mod loops;
+mod memos;
 mod moves;
 mod routine;
 mod statements;

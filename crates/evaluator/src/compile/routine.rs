@@ -15,7 +15,11 @@ impl<'a> Builder<'_, 'a> {
         match self.job.role {
             Role::Generator(expression) => self.generator_routine(expression),
             Role::Function => self.function_routine(None),
-            Role::Moves { streams } => self.function_routine(Some(streams)),
+            // With a memo, the rest of a list of moves may affect the positions below.
+            Role::Moves { streams } => {
+                self.function_routine(Some(streams && self.unit.memos.is_empty()));
+            }
+            Role::Memo => self.memo_routine(),
         }
     }
 
@@ -36,11 +40,8 @@ impl<'a> Builder<'_, 'a> {
         self.declare_captured();
         (count..function.locals.len()).for_each(|slot| self.declare((level, slot)));
 
-        if function.is_cached && level > 0 {
-            return self.unsupported("a cache on an inner function");
-        }
-        // The worker's cache keeps no generator either.
-        if function.is_cached && streams.is_none() && !function.is_generator {
+        // The worker's cache keeps no generator either. An inner function has a cache of its own.
+        if function.is_cached && level == 0 && streams.is_none() && !function.is_generator {
             self.recall(count);
         }
         for slot in 0..function.locals.len() {

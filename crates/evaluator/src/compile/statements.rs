@@ -186,6 +186,11 @@ impl<'a> Builder<'_, 'a> {
         self.scoped(|builder| match target {
             Target::Unpack(targets) => builder.unpack(targets, from),
             Target::Starred(target) => builder.bind(target, from),
+            Target::Index(memo, key) if builder.is_memo(memo) => {
+                let key = builder.value(key);
+                let entry = builder.memo_entry(memo, key);
+                builder.memo_store(entry, from);
+            }
             Target::Index(object, index) => {
                 let object = builder.value(object);
                 match builder.subscript(index)[..] {

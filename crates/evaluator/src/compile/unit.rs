@@ -3,8 +3,9 @@
 use crate::code::{Code, RoutineId};
 use crate::runtime::heap::Heap;
 use crate::runtime::value::{Kind, Value};
-use crate::runtime::{library, numbers, transfer};
-use boyi_syntax::tree::{Expr, ExprKind, FunctionId, Program, Slot, UnaryOp};
+use crate::runtime::{dicts, library, numbers, strings, transfer};
+use boyi_syntax::tree::{Constant, Expr, ExprKind, FunctionId, GlobalId, Missing, Program, Slot, Target, UnaryOp};
+use boyi_syntax::walk::Part;
 
 /// A variable: how many functions enclose its own, and its slot there.
 pub(super) type Variable = (usize, Slot);
@@ -18,6 +19,8 @@ pub(crate) enum Role<'a> {
     Moves { streams: bool },
     /// A generator expression that is kept for later. Its one parameter is its first iterable.
     Generator(&'a Expr),
+    /// The one routine that reads and writes the entries of memos.
+    Memo,
 }
 
 #[derive(Clone)]
@@ -35,6 +38,7 @@ pub(crate) struct Unit<'a> {
     /// One for each routine.
     pub(super) jobs: Vec<Job<'a>>,
     pub(super) function_objects: Vec<(RoutineId, Value)>,
+    pub(super) memos: Vec<GlobalId>,
     globals: Vec<Option<Value>>,
 }
 
@@ -46,14 +50,16 @@ impl<'a> Unit<'a> {
             heap: Heap::new(),
             jobs: Vec::new(),
             function_objects: Vec::new(),
+            memos: super::memos::find(program),
             globals: vec![None; program.globals.len()],
         }
     }
 
     /// The routine for a function of the module.
     pub(crate) fn routine(&mut self, function: FunctionId, role: Role<'a>) -> RoutineId {
-        let is_same = |job: &Job| {
-            job.function == function && matches!((job.role, role), (Role::Function, Role::Function))
+        let is_same = |job: &Job| match (job.role, role) {
+            (Role::Function, Role::Function) => job.function == function,
+            roles => matches!(roles, (Role::Memo, Role::Memo)),
         };
         match self.jobs.iter().position(is_same) {
             Some(index) => index as RoutineId,
@@ -69,8 +75,11 @@ impl<'a> Unit<'a> {
 
     /// The function of `models.py` that stands for a builtin.
     pub(super) fn model(&mut self, builtin: &str) -> Option<FunctionId> {
-        let name =
-            if builtin.contains('.') { builtin.replace('.', "_") } else { format!("{builtin}_") };
+        let name = match builtin.split_once('.') {
+            None => format!("{builtin}_"),
+            Some(("", method)) => format!("method_{method}"),
+            Some(_) => builtin.replace('.', "_"),
+        };
         if !crate::MODELS.contains(&format!("\ndef {name}(")) {
             return None;
         }
@@ -89,17 +98,52 @@ impl<'a> Unit<'a> {
         object
     }
 
+    /// A global as it was when the file had loaded.
+    pub(super) fn global(&mut self, id: GlobalId) -> Option<Value> {
+        if self.globals[id].is_none() {
+            let constant = &self.program.globals[id].value;
+            let value = transfer::import(&mut self.heap, constant).ok()?;
+            if matches!(constant, Constant::DefaultDict(missing, _) if *missing != Missing::Counter)
+                && self.is_only_indexed(id)
+            {
+                dicts::stop_adding_keys(&mut self.heap, value);
+            }
+            self.globals[id] = Some(value);
+        }
+        self.globals[id]
+    }
+
+    /// Whether every use of a global has the form `name[key]`.
+    fn is_only_indexed(&self, id: GlobalId) -> bool {
+        let is_it = |x: &Expr| matches!(x.kind, ExprKind::Global(global) if global == id);
+        self.program.functions.iter().all(|function| {
+            let count = |test: &dyn Fn(&Part) -> bool| Part::Block(&function.body).all().filter(test).count();
+            let indexed = count(&|part| match part {
+                Part::Expr(Expr { kind: ExprKind::Index(object, _), .. })
+                | Part::Target(Target::Index(object, _)) => is_it(object),
+                _ => false,
+            });
+            indexed == count(&|part| matches!(part, Part::Expr(x) if is_it(x)))
+                && !function.parameters.iter().flat_map(|parameter| &parameter.default).any(is_it)
+        })
+    }
+
+    /// What `records::field` needs to find the field `name`, if some named tuple has one.
+    pub(super) fn field_places(&mut self, name: &str) -> Option<Value> {
+        let mut places = Vec::new();
+        for class in &self.program.records {
+            if let Some(index) = class.fields.iter().position(|field| field == name) {
+                places.extend([strings::make(&mut self.heap, &class.name).ok()?, Value::count(index + 1)]);
+            }
+        }
+        (!places.is_empty()).then(|| self.heap.object(Kind::TUPLE, &places))
+    }
+
     /// The value of an expression that is the same object, or as good as that, every time.
     pub(super) fn constant(&mut self, expression: &Expr) -> Option<Value> {
         match &expression.kind {
             ExprKind::Constant(constant) => transfer::import(&mut self.heap, constant).ok(),
-            ExprKind::Global(id) => {
-                if self.globals[*id].is_none() {
-                    let constant = &self.program.globals[*id].value;
-                    self.globals[*id] = transfer::import(&mut self.heap, constant).ok();
-                }
-                self.globals[*id]
-            }
+            ExprKind::Global(id) if !self.memos.contains(id) => self.global(*id),
             ExprKind::Function(id) => Some(self.function_object(*id)),
             ExprKind::Builtin(builtin) => match library::find(builtin.as_str()) {
                 Some(index) => Some(self.heap.object(Kind::NATIVE, &[Value::int(index.into())])),

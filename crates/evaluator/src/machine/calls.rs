@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Event, Frame, Machine, WINDOW};
 use crate::code::{Op, Reg, Regs, RoutineId};
-use crate::runtime::compare::{bools_as_integers, require_hashable};
+use crate::runtime::compare::{plainest_equal, require_hashable};
 use crate::runtime::iteration::sequence;
 use crate::runtime::library::LIBRARY;
 use crate::runtime::value::{Kind, Value};
@@ -208,11 +208,11 @@ impl Machine {
     /// CPython's cache holds `True` and `1` to be one key, and gives whichever result came first.
     /// Search here may meet them in another order, so it stops if it meets both.
     fn take_equal_key(&mut self, arguments: Value) -> Result<()> {
-        let with_integers = bools_as_integers(&mut self.heap, arguments, 0)?;
-        if with_integers == arguments {
+        let plainest = plainest_equal(&mut self.heap, arguments, 0)?;
+        if plainest == arguments {
             return Ok(());
         }
-        let number = (self.keys.exact_code(&mut self.heap, with_integers)? >> 2) as usize;
+        let number = (self.keys.exact_code(&mut self.heap, plainest)? >> 2) as usize;
         match std::mem::replace(self.cache_entry(number), TAKEN_BY_BOOLS) {
             0 => Ok(()),
             _ => Err(Stop::SharedChange),

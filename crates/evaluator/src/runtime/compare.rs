@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::heap::Heap;
 use super::numbers::{Number, number};
 use super::value::{Kind, Value};
+use super::{dicts, records};
 use crate::stop::{Result, Stop, require};
 
 #[inline]
@@ -20,8 +21,8 @@ pub(crate) fn truth(heap: &Heap, value: Value) -> Result<bool> {
 fn truth_of_object(heap: &Heap, object: Value) -> Result<bool> {
     match (heap.kind(object), heap.items(object)) {
         (kind, items) if kind.is_collection() => Ok(!items.is_empty()),
-        // The first item of a dict is its keys, and that of a view is its dict.
-        (Kind::DICT | Kind::VIEW, items) => truth_of_object(heap, items[0]),
+        // The first item of each of these is a list, or the dict of a view.
+        (Kind::DICT | Kind::VIEW | Kind::DEQUE | Kind::BYTES, items) => truth_of_object(heap, items[0]),
         (Kind::RANGE, &[start, stop, step]) => Ok(stop.0.cmp(&start.0) == step.0.cmp(&0)),
         (Kind::FLOAT, _) => Ok(number(heap, object)?.to_float() != 0.0),
         (Kind::MARKER | Kind::CELL, _) => Err(Stop::Uncovered),
@@ -44,7 +45,7 @@ fn equal_at(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
 }
 
 fn equal_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
-    let kinds = (heap.kind(a), heap.kind(b));
+    let kinds = (records::kind(heap, a), records::kind(heap, b));
     let is_plain = |kind: Kind| {
         kind.is_collection() || kind.is_number() || matches!(kind, Kind::NONE | Kind::ENDING)
     };
@@ -53,7 +54,7 @@ fn equal_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
             Ok(number(heap, a)?.order(number(heap, b)?)?.is_eq())
         }
         (x, y) if (x == y && x.is_sequence()) || (x.is_set() && y.is_set()) => {
-            let (left, right) = (heap.items(a), heap.items(b));
+            let (left, right) = (records::open(heap, a).1, records::open(heap, b).1);
             if left.len() != right.len() {
                 return Ok(false);
             }
@@ -68,9 +69,27 @@ fn equal_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
         (Kind::BAG | Kind::LIST, Kind::BAG | Kind::LIST) => {
             if heap.items(a).len() == heap.items(b).len() { Err(Stop::SetOrder) } else { Ok(false) }
         }
+        (Kind::DICT, Kind::DICT) => equal_dicts(heap, a, b, depth),
         (Kind::NONE, _) | (_, Kind::NONE) => Ok(false),
         (x, y) => require(is_plain(x) && is_plain(y)).map(|()| false),
     }
+}
+
+fn equal_dicts(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
+    // Whether a count of 0 equals none at all depends on the version of Python.
+    require([a, b].iter().any(|&dict| dicts::missing(heap, dict) != dicts::COUNTER))?;
+    let keys = heap.items(dicts::keys(heap, a));
+    let depth = heap.descend(keys.len(), depth)?;
+    if keys.len() != heap.span(dicts::keys(heap, b)).len() {
+        return Ok(false);
+    }
+    for &key in keys {
+        match (dicts::get(heap, a, key)?, dicts::get(heap, b, key)?) {
+            (Some(left), Some(right)) if equal_at(heap, left, right, depth)? => {}
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
 }
 
 /// Python's `<`, for the values that it orders totally.
@@ -84,12 +103,12 @@ pub(crate) fn order(heap: &Heap, a: Value, b: Value) -> Result<Ordering> {
 }
 
 fn order_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Ordering> {
-    let kind = heap.kind(a);
+    let kind = records::kind(heap, a);
     if kind.is_number() {
         return number(heap, a)?.order(number(heap, b)?);
     }
-    require(kind.is_sequence() && kind == heap.kind(b))?;
-    let (left, right) = (heap.items(a), heap.items(b));
+    require(kind.is_sequence() && kind == records::kind(heap, b))?;
+    let (left, right) = (records::open(heap, a).1, records::open(heap, b).1);
     let depth = heap.descend(left.len().min(right.len()), depth)?;
     for (&a, &b) in left.iter().zip(right) {
         if a != b && (a.are_ints(b) || kind == Kind::STR) {
@@ -112,7 +131,8 @@ pub(crate) fn require_alike(heap: &Heap, a: Value, b: Value) -> Result<()> {
         let kind = heap.kind(a);
         if kind != heap.kind(b)
             || a.is_int()
-            || !matches!(kind, Kind::TUPLE | Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::FLOAT)
+            || !matches!(kind, Kind::TUPLE | Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::FLOAT | Kind::RECORD)
+            || heap.span(a).len() != heap.span(b).len()
             || (a.is_fixed() && b.is_fixed())
         {
             return Err(Stop::SetOrder);
@@ -128,7 +148,7 @@ pub(crate) fn require_alike(heap: &Heap, a: Value, b: Value) -> Result<()> {
 pub(crate) fn require_hashable(heap: &Heap, value: Value) -> Result<()> {
     fn object(heap: &Heap, value: Value, depth: u32) -> Result<()> {
         match heap.kind(value) {
-            Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::BOOL | Kind::NONE => Ok(()),
+            Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::BOOL | Kind::NONE | Kind::RECORD => Ok(()),
             Kind::TUPLE => {
                 let depth = heap.descend(heap.items(value).len(), depth)?;
                 let mut objects = heap.items(value).iter().filter(|item| !item.is_int());
@@ -140,20 +160,20 @@ pub(crate) fn require_hashable(heap: &Heap, value: Value) -> Result<()> {
     if value.is_int() { Ok(()) } else { object(heap, value, 0) }
 }
 
-/// A hashable value with 0 and 1 for its booleans, at every depth; itself, if it has none.
-pub(crate) fn bools_as_integers(heap: &mut Heap, value: Value, depth: u32) -> Result<Value> {
+/// A hashable value with integers for its booleans and plain tuples for its named ones, at every
+/// depth; itself, if it has neither.
+pub(crate) fn plainest_equal(heap: &mut Heap, value: Value, depth: u32) -> Result<Value> {
+    let value = records::plain(heap, value)?;
     let kind = heap.kind(value);
     if kind == Kind::BOOL {
         return Ok(Value::int((value == Value::TRUE).into()));
     }
-    if !matches!(kind, Kind::TUPLE | Kind::FROZEN_SET | Kind::RECORD) {
+    if !matches!(kind, Kind::TUPLE | Kind::FROZEN_SET) {
         return Ok(value);
     }
-    // A named tuple equals a plain one too, which is left to CPython.
-    require(kind != Kind::RECORD)?;
     let (depth, mut result) = (heap.descend(heap.span(value).len(), depth)?, value);
     for (index, address) in heap.span(value).enumerate() {
-        let item = bools_as_integers(heap, heap.word(address), depth)?;
+        let item = plainest_equal(heap, heap.word(address), depth)?;
         if item != heap.word(address) {
             if result == value {
                 result = heap.copy(kind, heap.span(value))?;
@@ -171,7 +191,7 @@ pub(crate) fn canonical(heap: &Heap, a: Value, b: Value) -> Result<Ordering> {
 }
 
 fn canonical_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Ordering> {
-    let class = |value| Some(heap.kind(value)).filter(|kind| !kind.is_number());
+    let class = |value| Some(records::kind(heap, value)).filter(|kind| !kind.is_number());
     match (class(a), class(b)) {
         _ if a == b => Ok(Ordering::Equal),
         (None, None) => match (number(heap, a)?, number(heap, b)?) {
@@ -182,7 +202,7 @@ fn canonical_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Orde
         },
         (x, y) if x != y => Ok(x.cmp(&y)),
         (kind, _) => {
-            let (left, right) = (heap.items(a), heap.items(b));
+            let (left, right) = (records::open(heap, a).1, records::open(heap, b).1);
             let depth = heap.descend(left.len().min(right.len()), depth)?;
             for (&a, &b) in left.iter().zip(right).filter(|(a, b)| a != b) {
                 if a.are_ints(b) || kind == Some(Kind::STR) {
@@ -192,6 +212,9 @@ fn canonical_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Orde
                     Ordering::Equal => {}
                     unequal => return Ok(unequal),
                 }
+            }
+            if left.len() == right.len() && [a, b].iter().any(|&x| heap.kind(x) == Kind::RECORD) {
+                require_alike(heap, a, b)?;
             }
             Ok(left.len().cmp(&right.len()))
         }

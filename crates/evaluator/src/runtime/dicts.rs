@@ -3,6 +3,8 @@
 //! A dict's items are its keys and its values, as lists in the order of insertion; a list of their
 //! indices, sorted by key; a count of the changes to its keys; and what a missing key gives.
 
+use boyi_syntax::tree::Missing;
+
 use super::heap::Heap;
 use super::lists::splice;
 use super::sets::locate;
@@ -17,7 +19,7 @@ const MISSING: usize = 4;
 
 /// A plain dict raises for a missing key.
 pub(crate) const PLAIN: Value = Value::NONE;
-/// A `Counter` gives 0. A `defaultdict` holds its factory in this place.
+/// A `Counter` gives 0. A `defaultdict` holds what [`sample`] gives in this place.
 pub(crate) const COUNTER: Value = Value::ZERO;
 
 /// The views of a dict.
@@ -28,6 +30,24 @@ pub(crate) const OF_ITEMS: Value = Value::int(2);
 pub(crate) fn empty(heap: &mut Heap, missing: Value) -> Value {
     let [keys, values, by_key] = [(); 3].map(|()| heap.object(Kind::LIST, &[]));
     heap.object(Kind::DICT, &[keys, values, by_key, Value::ZERO, missing])
+}
+
+/// What a dict holds to say what a missing key gives: `False` for 0, or an empty list or set.
+pub(crate) fn sample(heap: &mut Heap, missing: Missing) -> Value {
+    match missing {
+        Missing::Counter => COUNTER,
+        Missing::Int => Value::FALSE,
+        Missing::List => heap.object(Kind::LIST, &[]),
+        Missing::Set => heap.object(Kind::SET, &[]),
+    }
+}
+
+/// Lets a constant `defaultdict` give its default without adding the key, which it could not.
+/// That is right only for a dict of which no code asks the keys or the length.
+pub(crate) fn stop_adding_keys(heap: &mut Heap, dict: Value) {
+    let sample = missing(heap, dict);
+    let default = if sample == Value::FALSE { Value::ZERO } else { sample };
+    heap.items_mut(dict)[MISSING] = heap.object(Kind::TUPLE, &[default]);
 }
 
 fn part(heap: &Heap, dict: Value, which: usize) -> Value {

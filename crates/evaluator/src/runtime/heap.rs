@@ -188,6 +188,10 @@ impl Heap {
         self.unlock(object) == Err(Stop::SharedChange)
     }
 
+    pub(crate) fn make_shared(&mut self, object: Value) {
+        self.words[object.as_index()].0 &= !(i64::from(LATEST_BIRTH) << 8);
+    }
+
     /// Forbids changes to every object that exists.
     pub(crate) fn raise_fence(&mut self) -> Result<()> {
         if self.clock == LATEST_BIRTH {
@@ -282,6 +286,15 @@ impl Heap {
         }
         self.set_len(list, span.len() + 1);
         Ok(())
+    }
+
+    /// Takes the first item off a list, and moves none of the others.
+    pub(crate) fn take_first(&mut self, list: Value) -> Option<Value> {
+        let (first, span) = (*self.items(list).first()?, self.span(list));
+        let capacity = self.note(list).saturating_sub(1);
+        self.words[list.as_index() + 1] = Value((span.start + 1) as i64 | i64::from(capacity) << 32);
+        self.set_len(list, span.len() - 1);
+        Some(first)
     }
 
     /// Moves the items of a full list to where it has as much room again.

@@ -1,10 +1,10 @@
 //! Walking whatever is iterable, apart from a generator, which the machine resumes.
 
-use super::dicts;
 use super::heap::Heap;
 use super::numbers::small;
 use super::sequences::Steps;
 use super::value::{Kind, Value};
+use super::{dicts, queues, records};
 use crate::stop::{Result, Stop, require};
 
 /// A loop's state: what it walks, how far it has come, and the changes that a dict had had.
@@ -21,6 +21,11 @@ pub(crate) fn begin(heap: &mut Heap, source: Value, in_any_order: bool) -> Resul
         Kind::SET | Kind::BAG => !heap.span(source).is_empty(),
         Kind::FROZEN_SET => heap.span(source).len() > 1,
         Kind::SUM => return begin_parts(heap, source, in_any_order),
+        Kind::RECORD => return Ok(([records::plain(heap, source)?, Value::ZERO, changes], false)),
+        Kind::DEQUE | Kind::BYTES => {
+            changes = queues::changes(heap, source);
+            false
+        }
         Kind::DICT | Kind::VIEW => {
             changes = dicts::changes(heap, view_of(heap, source).0);
             false
@@ -57,6 +62,10 @@ pub(crate) fn next(heap: &mut Heap, [source, index, changes]: Cursor) -> Result<
             Ok((index < range.len).then(|| Value::int(range.get(index))))
         }
         Kind::ARRANGEMENTS => next_arrangement(heap, source),
+        Kind::DEQUE | Kind::BYTES => {
+            require(changes == queues::changes(heap, source))?;
+            Ok(heap.items(queues::items(heap, source)).get(index).copied())
+        }
         _ => {
             let (dict, view) = view_of(heap, source);
             require(changes == dicts::changes(heap, dict))?;
@@ -74,6 +83,8 @@ pub(crate) fn collection(heap: &mut Heap, source: Value) -> Result<Value> {
 fn listed(heap: &mut Heap, source: Value) -> Result<Value> {
     match heap.kind(source) {
         Kind::SUM => Ok(heap.items(source)[0]),
+        Kind::RECORD => records::plain(heap, source),
+        Kind::DEQUE | Kind::BYTES => heap.copy(Kind::TUPLE, heap.span(queues::items(heap, source))),
         Kind::RANGE => {
             let range = Steps::of_range(heap, source);
             // CPython may need no room for it, as in `sum(range(10**9))`.

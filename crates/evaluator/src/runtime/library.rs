@@ -9,9 +9,9 @@ use super::heap::Heap;
 use super::iteration::{Arrangement, arrangements, collection, sequence};
 use super::numbers::{self, integer};
 use super::value::{Kind, Value};
-use super::{dicts, lists, math, methods, operators, sequences, sets, strings};
+use super::{dicts, formatting, lists, math, methods, operators, queues, records, sequences, sets, sharing, strings};
 use crate::stop::{Result, Stop, require};
-use boyi_syntax::tree::{BinaryOp, Builtin};
+use boyi_syntax::tree::{BinaryOp, Builtin, Missing, UnaryOp};
 
 type Run = fn(&mut Heap, &[Value]) -> Result<Value>;
 
@@ -95,14 +95,14 @@ fn new_dict(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
     arguments.iter().try_for_each(|&source| dicts::update(heap, dict, source)).map(|()| dict)
 }
 
-/// A `defaultdict` keeps an empty sample of what its factory makes.
 fn new_defaultdict(heap: &mut Heap, factory: Value) -> Result<Value> {
-    let sample = match as_builtin(heap, factory)? {
-        Builtin::Int => Value::FALSE,
-        Builtin::List => heap.object(Kind::LIST, &[]),
-        Builtin::Set => heap.object(Kind::SET, &[]),
+    let missing = match as_builtin(heap, factory)? {
+        Builtin::Int => Missing::Int,
+        Builtin::List => Missing::List,
+        Builtin::Set => Missing::Set,
         _ => return Err(Stop::Uncovered),
     };
+    let sample = dicts::sample(heap, missing);
     Ok(dicts::empty(heap, sample))
 }
 
@@ -110,7 +110,10 @@ fn new_sum(heap: &mut Heap, parts: Value) -> Result<Value> {
     let parts = collection(heap, parts)?;
     let (kind, span) = heap.open(parts);
     heap.has_shuffled |= !kind.is_sequence();
-    let parts = heap.copy(if kind.is_sequence() { Kind::TUPLE } else { Kind::BAG }, span)?;
+    let parts = match kind {
+        Kind::TUPLE => parts,
+        _ => heap.copy(if kind.is_sequence() { Kind::TUPLE } else { Kind::BAG }, span)?,
+    };
     Ok(heap.object(Kind::SUM, &[parts]))
 }
 
@@ -134,7 +137,11 @@ fn is_instance(heap: &mut Heap, value: Value, types: Value) -> Result<Value> {
             Builtin::Int => &[Kind::INT, Kind::BIG, Kind::BOOL],
             Builtin::Bool => &[Kind::BOOL],
             Builtin::Str => &[Kind::STR],
-            Builtin::Tuple => &[Kind::TUPLE],
+            Builtin::Tuple => &[Kind::TUPLE, Kind::RECORD],
+            Builtin::Float => &[Kind::FLOAT],
+            Builtin::Dict => &[Kind::DICT],
+            Builtin::Counter if kind == Kind::DICT && dicts::missing(heap, value) == dicts::COUNTER => &[Kind::DICT],
+            Builtin::Counter => &[],
             Builtin::List => &[Kind::LIST, Kind::BAG],
             Builtin::Set => &[Kind::SET],
             Builtin::FrozenSet => &[Kind::FROZEN_SET],
@@ -163,11 +170,17 @@ pub(crate) static LIBRARY: &[Native] = &[
     native("<extend>", 2, 2, |h, a| collection(h, a[1]).and_then(|items| none(lists::extend(h, a[0], items)))),
     native("<integer>", 1, 1, |h, a| integer(h, a[0]).map(|_| a[0])),
     native("<sequence length>", 1, 1, |h, a| require(h.kind(a[0]) <= Kind::STR || h.kind(a[0]) == Kind::RANGE).and(operators::len(h, a[0]).map(Value::count))),
+    native("<field>", 2, 2, |h, a| records::field(h, a[0], a[1])),
+    native("<replace field>", 3, 3, |h, a| records::replace(h, a[0], a[1], a[2])),
+    native("<memo key>", 3, 3, |h, a| sharing::memo_key(h, a[0], a[1], a[2])),
+    native("<has key>", 2, 2, |h, a| dicts::get(h, a[0], a[1]).map(|value| Value::bool(value.is_some()))),
+    native("<share>", 2, 2, |h, a| none(sharing::share(h, a[0], a[1], 0))),
     native("<product>", 1, MANY, |h, a| arrangements(h, Arrangement::Product, &a[1..], a[0])).iterating(&[1, 2, 3]),
 
     builtin(Builtin::Abs, 1, 1, |h, a| if a[0].is_int() && a[0].0 != i64::MIN { Ok(Value(a[0].0.abs())) } else { math::abs(h, a[0]) }),
     builtin(Builtin::Bin, 1, 1, |h, a| math::bin(h, a[0])),
     builtin(Builtin::Bool, 1, 1, |h, a| truth(h, a[0]).map(Value::bool)),
+    builtin(Builtin::ByteArray, 1, 1, |h, a| queues::new_bytes(h, a[0])).iterating(&[0]),
     builtin(Builtin::Chr, 1, 1, |_, a| u8::try_from(numbers::small(a[0])?).ok().filter(u8::is_ascii).map(Value::letter).ok_or(Stop::Uncovered)),
     builtin(Builtin::Dict, 0, 1, new_dict).iterating(&[0]),
     builtin(Builtin::DivMod, 2, 2, |h, a| {
@@ -175,6 +188,7 @@ pub(crate) static LIBRARY: &[Native] = &[
         Ok(h.object(Kind::TUPLE, &pair))
     }),
     builtin(Builtin::Float, 1, 1, |h, a| math::float(h, a[0])),
+    builtin(Builtin::Format, 1, 2, formatting::format),
     builtin(Builtin::FrozenSet, 0, 1, |h, a| new_set(h, Kind::FROZEN_SET, a)).iterating(&[0]),
     builtin(Builtin::Int, 0, 2, math::int),
     builtin(Builtin::IsInstance, 2, 2, |h, a| is_instance(h, a[0], a[1])),
@@ -188,7 +202,7 @@ pub(crate) static LIBRARY: &[Native] = &[
     builtin(Builtin::Round, 1, 1, |h, a| math::rounded(h, a[0], f64::round_ties_even)),
     builtin(Builtin::Set, 0, 1, |h, a| new_set(h, Kind::SET, a)).iterating(&[0]),
     builtin(Builtin::Sorted, 1, 1, |h, a| new_list(h, a).and_then(|list| sorted(h, list, None))).iterating(&[0]),
-    builtin(Builtin::Str, 1, 1, |h, a| strings::of(h, a[0])),
+    builtin(Builtin::Str, 1, 1, |h, a| formatting::string_of(h, a[0])),
     builtin(Builtin::Sum, 1, 2, math::sum).iterating(&[0]),
     builtin(Builtin::Tuple, 0, 1, new_tuple).iterating(&[0]),
 
@@ -215,6 +229,15 @@ pub(crate) static LIBRARY: &[Native] = &[
     builtin(Builtin::BisectRight, 2, 4, |h, a| lists::bisect(h, a, true)),
     builtin(Builtin::Counter, 0, 1, |h, a| new_list(h, a).and_then(|list| require(a.iter().all(|&x| h.kind(x) != Kind::DICT)).and(dicts::tally(h, list)))).iterating(&[0]),
     builtin(Builtin::DefaultDict, 1, 1, |h, a| new_defaultdict(h, a[0])),
+    builtin(Builtin::Deque, 0, 1, queues::new_deque).iterating(&[0]),
+    builtin(Builtin::NamedTuple, 2, MANY, records::make),
+    builtin(Builtin::DeepCopy, 1, 1, |h, a| sharing::deep_copy(h, a[0])),
+    builtin(Builtin::Heapify, 1, 1, |h, a| none(queues::heapify(h, a[0]))),
+    builtin(Builtin::HeapPop, 1, 1, |h, a| queues::heap_pop(h, a[0])),
+    builtin(Builtin::HeapPush, 2, 2, |h, a| none(queues::heap_push(h, a[0], a[1]))),
+    builtin(Builtin::HeapPushPop, 2, 2, |h, a| queues::heap_push_pop(h, a[0], a[1])),
+    builtin(Builtin::HeapReplace, 2, 2, |h, a| queues::heap_replace(h, a[0], a[1])),
+    builtin(Builtin::OperatorNeg, 1, 1, |h, a| numbers::unary(h, UnaryOp::USub, a[0])),
     builtin(Builtin::OperatorAdd, 2, 2, |h, a| operators::binary(h, BinaryOp::Add, a[0], a[1])),
     builtin(Builtin::OperatorAnd, 2, 2, |h, a| operators::binary(h, BinaryOp::BitAnd, a[0], a[1])),
     builtin(Builtin::OperatorMul, 2, 2, |h, a| operators::binary(h, BinaryOp::Mult, a[0], a[1])),
@@ -232,16 +255,23 @@ pub(crate) static LIBRARY: &[Native] = &[
     builtin(Builtin::Put, 3, 3, |h, a| sequence(h, a[0]).and_then(|items| sequences::put(h, items, a[1], a[2]))),
     builtin(Builtin::Xor, 1, 1, |h, a| math::fold(h, a[0], 0, |a, b| Some(a ^ b))).iterating(&[0]),
 
-    native(".append", 2, 2, |h, a| lists::unlock_any_order(h, a[0]).and_then(|()| none(h.append(a[0], a[1])))),
+    native(".append", 2, 2, |h, a| none(methods::append(h, a[0], a[1]))),
     native(".clear", 1, 1, |h, a| none(methods::clear(h, a[0]))),
     native(".copy", 1, 1, |h, a| methods::copy(h, a[0])),
     native(".count", 2, 4, methods::count),
-    native(".extend", 2, 2, |h, a| lists::unlock_any_order(h, a[0]).and_then(|()| none(operators::update(h, BinaryOp::Add, a[0], a[1])))),
+    native(".extend", 2, 2, |h, a| none(methods::extend(h, a[0], a[1]))),
     native(".index", 2, 4, methods::index),
     native(".insert", 3, 3, |h, a| none(lists::insert(h, a[0], a[1], a[2]))),
     native(".pop", 1, 3, methods::pop),
     native(".remove", 2, 2, |h, a| none(methods::remove(h, a[0], a[1]))),
     native(".reverse", 1, 1, |h, a| lists::unlock(h, a[0]).map(|len| { h.charge(len); h.items_mut(a[0]).reverse(); Value::NONE })),
+
+    native(".__contains__", 2, 2, |h, a| require(h.kind(a[0]) != Kind::SUM).and_then(|()| operators::contains(h, a[0], a[1])).map(Value::bool)),
+    native(".__getitem__", 2, 2, |h, a| operators::index(h, a[0], a[1])),
+
+    native(".appendleft", 2, 2, |h, a| none(queues::push(h, a[0], a[1], true))),
+    native(".popleft", 1, 1, |h, a| queues::pop(h, a[0], true)),
+    native(".rotate", 1, 2, |h, a| none(queues::rotate(h, a[0], *a.get(1).unwrap_or(&Value::int(1))))),
 
     native(".add", 2, 2, |h, a| sets::unlock(h, a[0]).and_then(|()| none(sets::add(h, a[0], a[1])))),
     native(".difference", 1, MANY, |h, a| methods::combine(h, BinaryOp::Sub, a)).iterating(&[1]),
@@ -266,6 +296,7 @@ pub(crate) static LIBRARY: &[Native] = &[
 
     native(".endswith", 2, 4, |h, a| strings::has_end(h, a, <[_]>::ends_with)),
     native(".find", 2, 4, |h, a| Ok(strings::find(h, a, false)?.unwrap_or(Value::int(-1)))),
+    native(".format", 1, MANY, |h, a| formatting::fill_in(h, a[0], &a[1..])),
     native(".isalpha", 1, 1, |h, a| strings::consists_of(h, a[0], |_| true, u8::is_ascii_alphabetic)),
     native(".isdigit", 1, 1, |h, a| strings::consists_of(h, a[0], |_| true, u8::is_ascii_digit)),
     native(".islower", 1, 1, |h, a| strings::consists_of(h, a[0], u8::is_ascii_alphabetic, u8::is_ascii_lowercase)),

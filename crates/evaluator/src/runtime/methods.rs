@@ -3,12 +3,28 @@
 use super::heap::Heap;
 use super::iteration::collection;
 use super::value::{Kind, Value};
-use super::{dicts, lists, sequences, sets, strings};
+use super::{dicts, lists, operators, queues, sequences, sets, strings};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::BinaryOp;
 
 fn is_list_or_set(heap: &Heap, object: Value) -> bool {
     matches!(heap.kind(object), Kind::LIST | Kind::BAG | Kind::SET)
+}
+
+pub(crate) fn append(heap: &mut Heap, object: Value, item: Value) -> Result<()> {
+    if heap.kind(object) == Kind::DEQUE {
+        return queues::push(heap, object, item, false);
+    }
+    lists::unlock_any_order(heap, object)?;
+    heap.append(object, item)
+}
+
+pub(crate) fn extend(heap: &mut Heap, object: Value, source: Value) -> Result<()> {
+    if heap.kind(object) == Kind::DEQUE {
+        return queues::extend(heap, object, source);
+    }
+    lists::unlock_any_order(heap, object)?;
+    operators::update(heap, BinaryOp::Add, object, source).map(|_| ())
 }
 
 pub(crate) fn clear(heap: &mut Heap, object: Value) -> Result<()> {
@@ -50,6 +66,7 @@ pub(crate) fn pop(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
             dicts::remove(heap, dict, key)?.or(default.first().copied()).ok_or(Stop::Uncovered)
         }
         (Kind::SET, _) => Err(Stop::SetOrder),
+        (Kind::DEQUE, &[deque]) => queues::pop(heap, deque, false),
         (_, &[list]) => lists::pop(heap, list, Value::int(-1)),
         (_, &[list, index]) => lists::pop(heap, list, index),
         _ => Err(Stop::Uncovered),

@@ -2,6 +2,7 @@
 
 pub(crate) mod compare;
 pub(crate) mod dicts;
+pub(crate) mod formatting;
 pub(crate) mod heap;
 pub(crate) mod iteration;
 pub(crate) mod library;
@@ -10,8 +11,11 @@ pub(crate) mod math;
 pub(crate) mod methods;
 pub(crate) mod numbers;
 pub(crate) mod operators;
+pub(crate) mod queues;
+pub(crate) mod records;
 pub(crate) mod sequences;
 pub(crate) mod sets;
+pub(crate) mod sharing;
 pub(crate) mod strings;
 pub(crate) mod transfer;
 pub(crate) mod value;

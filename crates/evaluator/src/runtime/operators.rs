@@ -5,12 +5,17 @@ use super::heap::Heap;
 use super::iteration::{collection, sequence};
 use super::sequences::{self, Steps, position};
 use super::value::{Kind, Value};
-use super::{dicts, lists, numbers, sets, strings};
+use super::{dicts, formatting, lists, numbers, queues, records, sets, strings};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::{BinaryOp, CompareOp};
 
 pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
     match (op, heap.kind(a), heap.kind(b)) {
+        (BinaryOp::Mod, Kind::STR, _) => formatting::percent(heap, a, b),
+        (_, Kind::RECORD, _) | (_, _, Kind::RECORD) => {
+            let (a, b) = (records::plain(heap, a)?, records::plain(heap, b)?);
+            binary(heap, op, a, b)
+        }
         (BinaryOp::Add, left, _) if left.is_collection() => sequences::concatenate(heap, a, b),
         (BinaryOp::Mult, left, _) if left.is_collection() => sequences::repeat(heap, a, b),
         (BinaryOp::Mult, _, right) if right.is_collection() => sequences::repeat(heap, b, a),
@@ -74,7 +79,7 @@ fn is_same_object(heap: &Heap, a: Value, b: Value) -> Result<bool> {
     Ok(a == b)
 }
 
-fn contains(heap: &mut Heap, container: Value, wanted: Value) -> Result<bool> {
+pub(crate) fn contains(heap: &mut Heap, container: Value, wanted: Value) -> Result<bool> {
     match heap.kind(container) {
         Kind::STR => strings::contains(heap, container, wanted),
         Kind::SET | Kind::FROZEN_SET => sets::contains(heap, container, wanted),
@@ -83,6 +88,7 @@ fn contains(heap: &mut Heap, container: Value, wanted: Value) -> Result<bool> {
         Kind::VIEW if heap.items(container)[1] == dicts::OF_KEYS => {
             Ok(dicts::get(heap, heap.items(container)[0], wanted)?.is_some())
         }
+        Kind::BYTES => contains(heap, queues::items(heap, container), queues::byte(wanted)?),
         Kind::VIEW if heap.items(container)[1] == dicts::OF_ITEMS => Err(Stop::Uncovered),
         _ => {
             let items = collection(heap, container)?;
@@ -98,7 +104,8 @@ pub(crate) fn len(heap: &Heap, value: Value) -> Result<usize> {
             .filter(|len| *len < 1 << 62)
             .ok_or(Stop::Overflow),
         Kind::DICT => len(heap, dicts::keys(heap, value)),
-        Kind::VIEW => len(heap, heap.items(value)[0]),
+        Kind::VIEW | Kind::DEQUE | Kind::BYTES => len(heap, heap.items(value)[0]),
+        Kind::RECORD => Ok(records::open(heap, value).1.len()),
         _ => Err(Stop::Uncovered),
     }
 }
@@ -113,6 +120,7 @@ pub(crate) fn index(heap: &mut Heap, container: Value, key: Value) -> Result<Val
             (Some(value), _) => Ok(value),
             (None, dicts::PLAIN) => Err(Stop::Uncovered),
             (None, dicts::COUNTER) => Ok(Value::ZERO),
+            (None, kept) if heap.kind(kept) == Kind::TUPLE => Ok(heap.items(kept)[0]),
             (None, sample) => {
                 heap.unlock(container)?;
                 let fresh = if sample.is_fixed() {
@@ -123,6 +131,11 @@ pub(crate) fn index(heap: &mut Heap, container: Value, key: Value) -> Result<Val
                 dicts::set(heap, container, key, fresh).map(|()| fresh)
             }
         },
+        Kind::DEQUE | Kind::BYTES => index(heap, queues::items(heap, container), key),
+        Kind::RECORD => {
+            let fields = records::open(heap, container).1;
+            Ok(fields[position(fields.len(), key)?])
+        }
         _ => {
             let (_, span) = sequences::open(heap, container)?;
             Ok(heap.word(span.start + position(span.len(), key)?))
@@ -132,10 +145,15 @@ pub(crate) fn index(heap: &mut Heap, container: Value, key: Value) -> Result<Val
 
 #[inline]
 pub(crate) fn store(heap: &mut Heap, container: Value, key: Value, value: Value) -> Result<()> {
-    if heap.kind(container) == Kind::DICT {
-        heap.unlock(container)?;
-        return dicts::set(heap, container, key, value);
-    }
+    let (container, value) = match heap.kind(container) {
+        Kind::DICT => {
+            heap.unlock(container)?;
+            return dicts::set(heap, container, key, value);
+        }
+        Kind::DEQUE => (queues::items(heap, container), value),
+        Kind::BYTES => (queues::items(heap, container), queues::byte(value)?),
+        _ => (container, value),
+    };
     let at = position(lists::unlock(heap, container)?, key)?;
     heap.items_mut(container)[at] = value;
     Ok(())

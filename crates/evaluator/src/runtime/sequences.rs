@@ -127,6 +127,7 @@ fn stepped_slice(heap: &mut Heap, sequence: Value, ends: [Value; 3]) -> Result<V
         require(ends.iter().all(|end| end.abs() < 1 << 62))?;
         return Ok(heap.object(Kind::RANGE, &ends.map(|end| Value::int(end as i64))));
     }
+    let sequence = super::records::plain(heap, sequence)?;
     let (kind, span) = open(heap, sequence)?;
     let picked = Steps::of_slice(span.len(), ends)?;
     if picked.step == 1 {

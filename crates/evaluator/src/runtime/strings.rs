@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::heap::Heap;
 use super::iteration::sequence;
-use super::numbers::{integer, small};
+use super::numbers::small;
 use super::sequences::Steps;
 use super::value::{Kind, Value};
 use crate::stop::{Result, Stop, require};
@@ -29,23 +29,6 @@ pub(crate) fn text(heap: &Heap, string: Value) -> Result<String> {
     let letters = letters(heap, string)?;
     heap.charge(16 + letters.len());
     Ok(letters.iter().map(|letter| char::from(letter.as_letter())).collect())
-}
-
-/// Python's `str`, for the values that it writes in one obvious way.
-pub(crate) fn of(heap: &mut Heap, value: Value) -> Result<Value> {
-    match value {
-        Value::TRUE => make(heap, "True"),
-        Value::FALSE => make(heap, "False"),
-        Value::NONE => make(heap, "None"),
-        _ if heap.kind(value) == Kind::STR => Ok(value),
-        _ if value.is_int() && value.as_index() < 10 => {
-            Ok(Value::letter(b'0' + value.as_int() as u8))
-        }
-        _ => {
-            heap.charge(16);
-            make(heap, &integer(heap, value)?.to_string())
-        }
-    }
 }
 
 /// `int(string, base)`, for digits after an optional sign.

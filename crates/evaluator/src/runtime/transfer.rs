@@ -3,9 +3,43 @@
 use super::heap::Heap;
 use super::numbers::{Number, make_float, make_int, number};
 use super::value::{Kind, Value};
-use super::{dicts, sets, strings};
+use super::{dicts, formatting, queues, records, sets, strings};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::Constant;
+
+/// A field of a case as the rules see it. A long list of numbers is borrowed, not copied.
+#[derive(Clone, Debug)]
+pub enum FieldValue<'a> {
+    /// An integer.
+    Int(i128),
+    /// A tuple of integers.
+    Ints(&'a [i128]),
+    /// A string.
+    Text(&'a str),
+    /// Any other tuple.
+    Tuple(Vec<FieldValue<'a>>),
+}
+
+pub(crate) fn import_field(heap: &mut Heap, field: &FieldValue) -> Result<Value> {
+    let len = match field {
+        FieldValue::Int(x) => return Ok(make_int(heap, *x)),
+        FieldValue::Text(text) => return strings::make(heap, text),
+        FieldValue::Ints(numbers) => numbers.len(),
+        FieldValue::Tuple(items) => items.len(),
+    };
+    heap.reserve(len)?;
+    let address = heap.begin();
+    (0..len).for_each(|_| heap.push(Value::ZERO));
+    let tuple = heap.finish(address, Kind::TUPLE);
+    for index in 0..len {
+        heap.items_mut(tuple)[index] = match field {
+            FieldValue::Ints(numbers) => make_int(heap, numbers[index]),
+            FieldValue::Tuple(items) => import_field(heap, &items[index])?,
+            FieldValue::Int(_) | FieldValue::Text(_) => unreachable!("these have no items"),
+        };
+    }
+    Ok(tuple)
+}
 
 pub(crate) fn import(heap: &mut Heap, constant: &Constant) -> Result<Value> {
     let all = |heap: &mut Heap, kind, items: &[Constant]| -> Result<Value> {
@@ -28,8 +62,20 @@ pub(crate) fn import(heap: &mut Heap, constant: &Constant) -> Result<Value> {
             let items = all(heap, Kind::TUPLE, items)?;
             sets::make(heap, kind, items)
         }
-        Constant::Dict(entries) => {
-            let dict = dicts::empty(heap, dicts::PLAIN);
+        Constant::Bytes(bytes) => queues::bytes_of(heap, bytes.iter().copied()),
+        Constant::Record(class, fields) => {
+            let mut items = vec![strings::make(heap, class)?];
+            for field in fields {
+                items.push(import(heap, field)?);
+            }
+            records::make(heap, &items)
+        }
+        Constant::Dict(entries) | Constant::DefaultDict(_, entries) => {
+            let missing = match constant {
+                Constant::DefaultDict(missing, _) => dicts::sample(heap, *missing),
+                _ => dicts::PLAIN,
+            };
+            let dict = dicts::empty(heap, missing);
             for (key, value) in entries {
                 let (key, value) = (import(heap, key)?, import(heap, value)?);
                 dicts::set(heap, dict, key, value)?;
@@ -56,6 +102,9 @@ pub(crate) fn export(heap: &Heap, value: Value, depth: u32) -> Result<Constant> 
         Kind::LIST => Constant::List(all()?),
         Kind::SET => Constant::Set(all()?),
         Kind::FROZEN_SET => Constant::FrozenSet(all()?),
+        Kind::RECORD => {
+            Constant::Record(strings::text(heap, heap.items(value)[0])?, all()?.split_off(1))
+        }
         Kind::BAG => return Err(Stop::SetOrder),
         _ => match number(heap, value)? {
             Number::Int(x) => Constant::Int(x),
@@ -69,7 +118,7 @@ pub(crate) fn render(heap: &mut Heap, output: Value, depth: u32) -> Result<Strin
     let is_sequence = |heap: &Heap, value| matches!(heap.kind(value), Kind::TUPLE | Kind::LIST);
     if !is_sequence(heap, output) {
         require(output != Value::NONE)?;
-        let string = strings::of(heap, output)?;
+        let string = formatting::string_of(heap, output)?;
         return Ok(strings::text(heap, string)?.trim_end_matches('\n').to_owned());
     }
     let depth = heap.descend(heap.span(output).len(), depth)?;

@@ -58,6 +58,9 @@ impl Kind {
     pub(crate) const MARKER: Self = Self(26);
     /// One item: a move after which the same player moves again.
     pub(crate) const AGAIN: Self = Self(28);
+    /// Both laid out in `queues.rs`.
+    pub(crate) const DEQUE: Self = Self(29);
+    pub(crate) const BYTES: Self = Self(30);
     /// An object that the collector has copied.
     pub(crate) const MOVED: Self = Self(27);
 

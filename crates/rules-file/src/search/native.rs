@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use boyi_cases::Case;
+use boyi_cases::{Case, Value};
 use boyi_engine::Failure;
 use boyi_evaluator::{Evaluator, Halt, Obstacle, Place, Reach, Rules};
 use boyi_search::graph::Play;
@@ -29,6 +29,7 @@ pub(super) struct Native {
     lasting_obstacle: Option<Obstacle>,
     /// Whether the evaluator has been given the present case.
     has_case: bool,
+    rules_of_memo: Vec<Value>,
     /// Whether `moves` may read a list, a set or a dict of the module.
     pub(super) has_changeable_constants: bool,
 }
@@ -63,6 +64,7 @@ impl Native {
             obstacle: None,
             lasting_obstacle,
             has_case: false,
+            rules_of_memo: Vec::new(),
             has_changeable_constants: false,
         }
     }
@@ -89,6 +91,14 @@ impl Native {
     ) -> Option<&mut Evaluator> {
         let evaluator = self.evaluator.as_deref_mut().filter(|_| self.obstacle.is_none())?;
         if !std::mem::replace(&mut self.has_case, true) {
+            if file.declaration.has_memo {
+                // What `moves` has put in a memo may rest on the fields that it was given.
+                let rules = file.declaration.rule_fields.iter().map(|&field| &case.values()[field]);
+                if !rules.clone().eq(&self.rules_of_memo) {
+                    self.rules_of_memo = rules.cloned().collect();
+                    evaluator.forget();
+                }
+            }
             evaluator.select(&fields::of_case(&file.declaration, case), outside_bytes, meter);
         }
         Some(evaluator)

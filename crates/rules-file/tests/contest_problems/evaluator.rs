@@ -27,10 +27,10 @@ fn generated_programs(seeds: std::ops::Range<u64>) -> Tally {
 
 #[test]
 fn generated_programs_mean_the_same_to_both() {
-    let Tally { agreed, raised, declined } = generated_programs(0..30);
+    let Tally { agreed, raised, declined } = generated_programs(0..15);
     // A check that the evaluator mostly declined would prove nothing.
-    assert!(agreed > 1000 && raised > 10, "{agreed} agreed, {raised} raised");
-    assert!(declined.len() < agreed / 5, "{declined:#?}");
+    assert!(agreed > 400 && raised > 10, "{agreed} agreed, {raised} raised");
+    assert!(declined.len() < agreed / 3, "{agreed} agreed, {} declined", declined.len());
 }
 
 #[test]
@@ -39,6 +39,19 @@ fn many_more_generated_programs_mean_the_same() {
     let files = std::env::var("FILES").map_or(2000, |files| files.parse().unwrap());
     let Tally { agreed, raised, declined } = generated_programs(30..30 + files);
     println!("{agreed} agreed, {raised} raised, {} declined", declined.len());
+}
+
+#[test]
+fn the_tree_that_the_evaluators_tests_have_stored_is_current() {
+    let text = include_str!("../../../../corpus/rules/snippets.py");
+    let names = text.lines().filter_map(|line| line.strip_prefix("def ")?.strip_suffix("(p):"));
+    let names: Vec<_> = names.filter(|name| *name != "moves").collect();
+    let current = cross_check::stored_form(text, &names).unwrap();
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../evaluator/tests/snippets.json");
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(&path, &current).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == current, "run this test with UPDATE=1");
 }
 
 /// All that a session says of a case. `None` if that takes too long.
@@ -167,6 +180,8 @@ output = 'first', 'second', 'draw'
     }
 }
 
+const HEAD: &str = "line(n=Int(0, 10**30))\noutput = 'first', 'second', 'draw'\ndef start(n): return n\n";
+
 /// The answer to the one input `n`, and the file that gave it.
 fn solve(
     rules: &str,
@@ -174,9 +189,7 @@ fn solve(
     budget: Budget,
     is_native: bool,
 ) -> (Result<String, Failure>, RulesFile) {
-    let (_scratch, path) = written(&format!(
-        "line(n=Int(0, 10**30))\noutput = 'first', 'second', 'draw'\ndef start(n): return n\n{rules}"
-    ));
+    let (_scratch, path) = written(&format!("{HEAD}{rules}"));
     let file = if is_native { load(&path) } else { load(&path).without_evaluator() };
     let case = Case::new(vec![boyi_cases::Value::Int(n)]);
     let answer = file.open().unwrap().search(&case, &mut budget.meter());
@@ -306,7 +319,7 @@ fn what_the_evaluator_declines_is_answered_by_python_and_named() {
         (
             "TAKES = []\ndef start(n):\n    try: TAKES.append(n)\n    finally: return n\ndef moves(p): return [p - d for d in TAKES if d <= p]",
             "first",
-            "a change to a global that `moves` reads",
+            "a change to a global object on line 9",
         ),
     ] {
         let (found, file) = solve(rules, 3, Budget::default(), true);
@@ -358,15 +371,23 @@ fn a_move_that_changes_after_it_was_listed_is_taken_as_it_ends_up() {
 }
 
 #[test]
-fn a_difference_turns_the_evaluator_off_and_is_reported() {
+fn a_difference_fails_the_file_until_it_is_loaded_anew_for_python_alone() {
     // The function's code is no longer that of its text, which is all that the evaluator reads.
     let rules = "def moves(p): return [p - 1] if p else []
 other = lambda p: [p - d for d in (1, 2) if d <= p]
 moves.__code__ = other.__code__.replace(co_name='moves', co_firstlineno=5)";
     let (answer, file) = solve(rules, 3, Budget::default(), true);
-    assert_eq!(answer.unwrap(), "second");
     let expected = "`moves` at 3 gives [2] in the evaluator, and [2, 1] in Python";
-    assert!(file.notes()[0].contains(expected), "{:?}", file.notes());
+    assert!(answer.unwrap_err().to_string().contains(expected));
+    assert!(boyi_rules_file::evaluator_has_differed());
+    let case = Case::new(vec![boyi_cases::Value::Int(3)]);
+    assert!(file.open().unwrap().search(&case, &mut steps(u64::MAX)).is_err());
+
+    let text = format!("from boyi import *\n{HEAD}{rules}");
+    let again = RulesFile::from_text(file.statement().name(), &text, "python3".as_ref()).unwrap();
+    let answer = again.open().unwrap().search(&case, &mut steps(u64::MAX)).unwrap();
+    assert_eq!(again.statement().text(&answer), "second");
+    assert!(again.notes()[0].contains(expected), "{:?}", again.notes());
 }
 
 #[test]

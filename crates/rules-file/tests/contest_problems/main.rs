@@ -1,6 +1,7 @@
 //! Real contest problems written as rules files, against their recorded answers and the catalog.
 
 mod evaluator;
+mod globals;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -144,12 +145,12 @@ fn positions_that_are_inputs_are_found_at_full_scale() {
         let next = file
             .open()
             .unwrap()
-            .successors(&format.parse(input).unwrap()[0], 9, &mut meter())
+            .first_moves(&format.parse(input).unwrap()[0], 9, &mut meter())
             .unwrap();
         let show = |next: Next| {
             if let Next::Case(case) = next { format.inline(&case) } else { format!("{next:?}") }
         };
-        next.map(|next| next.into_iter().map(show).collect::<Vec<_>>().join("; "))
+        next.map(|moves| moves.next.into_iter().map(show).collect::<Vec<_>>().join("; "))
     };
     assert_eq!(
         successors("cf1194D.py", "1 1000000000 7").unwrap(),

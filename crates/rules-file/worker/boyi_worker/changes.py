@@ -6,12 +6,14 @@ The answer errs towards "may". That costs speed, where the opposite error would 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+import functools
+import math
+from collections.abc import Iterable
 from types import BuiltinMethodType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from boyi_worker import loading
-from boyi_worker.reach import Reach, names_in, objects_from, outer_values
+from boyi_worker.reach import SCALARS, Reach, names_in, objects_from, outer_values
 
 # Methods that change their object, and functions that change their first argument.
 METHODS = frozenset(
@@ -36,8 +38,44 @@ def is_mutable(value: Any) -> bool:
     return isinstance(value, set) or hasattr(type(value), "__setitem__")
 
 
-def _mutables_in(value: Any) -> dict[int, Any]:
-    return {id(x): x for x in objects_from([value], through_code=False) if is_mutable(x)}
+class Contents(NamedTuple):
+    """The objects that can change in a value, itself included, by their `id`."""
+
+    objects: dict[int, Any]
+    # How many times an item must be taken, as by `[i]`, to be sure of reaching none of them.
+    depth: float
+
+
+@functools.cache
+def _contents_by_name(function: FunctionType) -> dict[str, Contents]:
+    found: dict[str, list[Any]] = {}
+    for name, value in outer_values(function):
+        found.setdefault(name, []).append(value)
+    contents = {}
+    for name, values in found.items():
+        key = tuple(map(id, values))
+        if key not in _known_contents:
+            inside = objects_from(values, through_code=False)
+            objects = {id(x): x for x in inside if is_mutable(x)}
+            _known_contents[key] = Contents(objects, _depth(values) if objects else 0)
+        contents[name] = _known_contents[key]
+    return {name: inside for name, inside in contents.items() if inside.objects}
+
+
+_known_contents: dict[tuple[int, ...], Contents] = {}
+
+
+def _depth(level: list[Any]) -> float:
+    deepest = 0
+    for depth in range(1, 6):
+        if not all(isinstance(x, (list, tuple, set, frozenset, dict, bytearray)) for x in level):
+            break
+        deepest = depth if any(map(is_mutable, level)) else deepest
+        items = (x.values() if isinstance(x, dict) else x for x in level)
+        level = list({id(x): x for own in items for x in own if type(x) not in SCALARS}.values())
+        if not level:
+            return deepest
+    return math.inf
 
 
 def _called(node: ast.AST) -> str | None:
@@ -87,19 +125,38 @@ def _changed_in_place(node: ast.AST, aliases: dict[str, str]) -> ast.AST | None:
     return None
 
 
-def _only_read(nodes: list[ast.AST]) -> Iterator[ast.AST]:
-    """The expressions whose items may be taken, but to which no reference is kept."""
+def _root(node: ast.AST) -> str:
+    """The `grid` of `grid[i][j]`, `helper.grid[i]` or `grid.get(i)`."""
+    while isinstance(node, (ast.Subscript, ast.Call)):
+        node = (
+            node.value
+            if isinstance(node, ast.Subscript)
+            else getattr(node.func, "value", node.func)
+        )
+    return getattr(node, "id", None) or getattr(node, "attr", "")
+
+
+def _depths_read(nodes: list[ast.AST]) -> dict[ast.AST, float]:
+    """For each expression, how many times an item is taken before anything is kept of its value.
+
+    In `x = grid[i][j]` that is twice for `grid`. Each node comes after its parent in `nodes`.
+    """
+    depths: dict[ast.AST, float] = {}
     for node in nodes:
-        if isinstance(node, (ast.Subscript, ast.Starred)):
-            yield node.value
+        if isinstance(node, ast.Subscript):
+            is_item = not isinstance(node.slice, ast.Slice)
+            depths[node.value] = 1 + is_item * depths.get(node, 0)
+        elif isinstance(node, ast.Starred):
+            depths[node.value] = 1
         elif isinstance(node, (ast.For, ast.comprehension)):
-            yield node.iter
+            depths[node.iter] = 1 + isinstance(node.target, ast.Tuple)
         elif isinstance(node, ast.Compare):
-            yield from (node.left, *node.comparators)
+            depths.update(dict.fromkeys([node.left, *node.comparators], math.inf))
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            yield node.func.value
+            depths[node.func.value] = 1
         elif isinstance(node, ast.Call) and _called(node) in COPYING and len(node.args) == 1:
-            yield node.args[0]
+            depths[node.args[0]] = math.inf if _called(node) == "len" else 1
+    return depths
 
 
 class Changes:
@@ -127,40 +184,34 @@ class Changes:
         outer = outer_values(function)
         declared = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
         declared |= set(function.__code__.co_freevars)
+        parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
         own = _own_objects(nodes) - declared
         aliases = {name: x.__name__ for name, x in outer if isinstance(x, BuiltinMethodType)}
-        only_read = set(_only_read(nodes))
-        held: dict[str, dict[int, Any]] = {}
-        for name, value in outer:
-            held.setdefault(name, {}).update(_mutables_in(value))
+        contents, depths = _contents_by_name(function), _depths_read(nodes)
+        for name, inside in contents.items():
+            # As after `push = stack.append`.
             if aliases.get(name) in METHODS:
-                self.objects.update(held[name])
+                self.objects.update(inside.objects)
         for node in nodes:
             name = getattr(node, "id", None) or getattr(node, "attr", "")
             if name and not isinstance(getattr(node, "ctx", None), ast.Load):
                 is_attribute = isinstance(node, ast.Attribute)
                 if name in declared or (is_attribute and function.__name__ not in CONSTRUCTORS):
                     self.names.add(name)
-            elif objects := held.get(name):
-                # To read the items of a list of numbers passes nothing on.
-                is_flat = [*objects] == [id(value) for known, value in outer if known == name]
-                if not (is_flat and node in only_read):
-                    self._passed_on.update(objects)
-            elif isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node.name in declared:
-                if node is not nodes[0]:
-                    self.names.add(node.name)
+            elif name in contents and depths.get(node, 0) < contents[name].depth:
+                self._passed_on.update(contents[name].objects)
+            elif isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node is not nodes[0]:
+                self.names.update({node.name} & declared)
             changed = _changed_in_place(node, aliases)
-            if changed and getattr(changed, "id", None) not in own:
-                self._change(changed, held, outer)
-
-    def _change(
-        self, changed: ast.AST, held: dict[str, dict[int, Any]], outer: list[tuple[str, Any]]
-    ) -> None:
-        if isinstance(changed, ast.Name) and held.get(changed.id):
-            values = [value for name, value in outer if name == changed.id]
-            self.named_objects.update(map(id, values))
-            self.objects.update(held[changed.id])
-        self._changes_an_alias |= not (isinstance(changed, ast.Name) and held.get(changed.id))
+            variable = getattr(changed, "id", "")
+            if changed is None or variable in own:
+                continue
+            if variable in contents:
+                self.named_objects.update(id(x) for name, x in outer if name == variable)
+            root = _root(changed)
+            self.objects.update(contents[root].objects if root in contents else {})
+            # A parameter may have such an object as its default, and still be given another.
+            self._changes_an_alias |= variable not in contents or variable in parameters
 
     def affect(self, reach: Reach) -> bool:
         """Whether code with this reach may see any of the changes."""

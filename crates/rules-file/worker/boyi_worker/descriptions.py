@@ -6,7 +6,7 @@ from typing import Any
 
 from boyi import Sum, _Ending, parts
 from boyi_worker.declarations import integer
-from boyi_worker.errors import RulesError, brief
+from boyi_worker.errors import RulesError, brief, describe
 from boyi_worker.moves import MoveLister
 from boyi_worker.positions import flat_parts
 from boyi_worker.resolving import Constants, Unsupported, literal
@@ -44,22 +44,33 @@ def part_moves(worker: Worker, case: list[Any], part: str, limit: int) -> list[A
         return None
 
 
-@request
-def features(worker: Worker, case: list[Any]) -> list[tuple[str, str]]:
+def _features(worker: Worker) -> dict[str, str]:
     rules = worker.rules
     if rules.features is None:
         rules.features = Function("features", rules.namespace["features"], [], list(rules.kinds))
-    worker.read_case(case, rules.needs_globals_of_start("features"))
     named = worker.call(rules.features)
     if not isinstance(named, dict) or not all(isinstance(name, str) for name in named):
         example = '{"total": sum(a)}'
         raise RulesError(f"`features` must return a dict such as {example}, not {brief(named)}")
+    try:
+        return {name: str(integer(value)) for name, value in named.items()}
+    except RulesError as error:
+        raise RulesError(f"in the dict of `features`, {error}") from None
+
+
+@request
+def features(worker: Worker, case: list[Any]) -> Any:
+    """Each name with its value; or why the function is of no use, as a helper of that name is."""
+    worker.read_case(case, worker.rules.needs_globals_of_start("features"))
+    try:
+        named = _features(worker)
+    except Exception as error:
+        if _feature_names:
+            raise
+        return {"Err": describe(error, None)[0]}
     if not _feature_names:
         _feature_names.append(list(named))
     names = _feature_names[0]
     if set(names) != set(named):
         raise RulesError(f"`features` gives {brief(list(named))} here, but {brief(names)} before")
-    try:
-        return [(name, str(integer(named[name]))) for name in names]
-    except RulesError as error:
-        raise RulesError(f"in the dict of `features`, {error}") from None
+    return {"Ok": [(name, named[name]) for name in names]}

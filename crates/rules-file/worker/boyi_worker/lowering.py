@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import types
+from collections.abc import Sized
 from typing import Any
 
-from boyi_worker import resolving
+from boyi_worker import defaults, resolving
 from boyi_worker.caches import uncached
 from boyi_worker.loading import Definition
 from boyi_worker.resolving import Constants, Unsupported
@@ -19,8 +20,10 @@ COMPREHENSIONS = {
     ast.DictComp: "Dict",
     ast.GeneratorExp: "Generator",
 }
+NAMED_TUPLE = "collections.namedtuple"
 CONSTRUCTS = {
     "ClassDef": "a class",
+    "FormattedValue": "a conversion such as `!r`",
     "Import": "an import",
     "ImportFrom": "an import",
     "Match": "a `match` statement",
@@ -60,7 +63,9 @@ class Lowering:
                     code = getattr(namespace[name], "__code__", None)
                     entries[name] = self.reserve(name, "", getattr(code, "co_firstlineno", 1))
                     self.give_up(entries[name], problem)
-        return {"entries": entries, "functions": self.functions, "globals": self.globals}
+        records = [{"name": name, "fields": x._fields} for name, x in resolving.records.items()]
+        found = {"functions": self.functions, "globals": self.globals, "records": records}
+        return {"entries": entries, **found}
 
     def reserve(self, name: str, file: str, line: int) -> int:
         flags = {"is_generator": False, "is_cached": False}
@@ -86,17 +91,41 @@ class Lowering:
             Lowered(self, function, None).fill(number, definition)
         return self.known[id(value)][1]
 
+    def constructor(self, kind: Any) -> Node:
+        """A class of named tuples, as a function that makes one."""
+        if id(kind) not in self.known:
+            at_line = {"line": 1}
+            values = dict(zip(kind._fields[::-1], (kind.__new__.__defaults__ or ())[::-1]))
+            given = {name: {**at_line, "kind": self.value(name, x)} for name, x in values.items()}
+            kinds = [{"Constant": {"Str": kind.__name__}}]
+            arguments = kinds + [{"Local": slot} for slot in range(len(kind._fields))]
+            callee = {**at_line, "kind": {"Builtin": NAMED_TUPLE}}
+            call = {"Call": [callee, [{**at_line, "kind": x} for x in arguments], []]}
+            number = self.reserve(kind.__name__, "<models>", 1)
+            self.functions[number].update(
+                parameters=[
+                    {"name": name, "kind": "Either", "default": given.get(name)}
+                    for name in kind._fields
+                ],
+                locals=kind._fields,
+                body=[{**at_line, "kind": {"Return": {**at_line, "kind": call}}}],
+            )
+            self.known[id(kind)] = kind, {"Function": number}
+        return self.known[id(kind)][1]
+
     def value(self, name: str, value: Any) -> Node:
         """The expression for an object that exists already."""
         if library_name := resolving.library_name(value):
-            if library_name not in self.builtins:
+            if library_name not in self.builtins or library_name == NAMED_TUPLE:
                 return {"Unsupported": f"`{library_name}`"}
             return {"Builtin": library_name}
+        if resolving.is_record_class(value):
+            return self.constructor(value)
         if callable(value):
             return self.function(value)
         if id(value) not in self.known:
             constant = self.constants.write(value)
-            if type(value) not in (str, dict, range, *resolving.COLLECTIONS):
+            if not isinstance(value, Sized):
                 return {"Constant": constant}
             self.known[id(value)] = value, {"Global": len(self.globals)}
             self.globals.append({"name": name, "value": constant})
@@ -138,11 +167,11 @@ class Lowered(Scope):
         if self.parent:
             written = [*zip(by_position[::-1], given.defaults[::-1])]
             written += [(a.arg, d) for a, d in zip(given.kwonlyargs, given.kw_defaults) if d]
-            defaults = {name: self.literal_default(node) for name, node in written}
+            given_by = {name: self.expression_kind(defaults.folded(x)) for name, x in written}
         else:
             values = dict(zip(by_position[::-1], (self.owner.__defaults__ or ())[::-1]))
             values.update(self.owner.__kwdefaults__ or {})
-            defaults = {name: self.lowering.value(name, value) for name, value in values.items()}
+            given_by = {name: self.lowering.value(name, value) for name, value in values.items()}
         parameters = []
         for kind, group in [
             ("Positional", given.posonlyargs),
@@ -152,20 +181,11 @@ class Lowered(Scope):
         ]:
             for name in (argument.arg for argument in group):
                 self.declare(name)
-                default = {"line": definition.lineno, "kind": defaults.get(name)}
+                default = {"line": definition.lineno, "kind": given_by.get(name)}
                 parameters.append(
-                    {"name": name, "kind": kind, "default": default if name in defaults else None}
+                    {"name": name, "kind": kind, "default": default if name in given_by else None}
                 )
         return parameters
-
-    def literal_default(self, node: ast.expr) -> Node:
-        """An inner function's defaults are worked out at its `def`, so only literals will do."""
-        try:
-            value = ast.literal_eval(node)
-            hash(value)
-        except (ValueError, TypeError):
-            raise Unsupported("an inner function's default that is no literal") from None
-        return {"Constant": self.lowering.constants.write(value)}
 
     def located(self, node: ast.stmt | ast.expr, lower: Any) -> Node:
         self.depth += 1
@@ -236,6 +256,8 @@ class Lowered(Scope):
         raise Unsupported("an assignment to an attribute")
 
     def closure(self, node: Definition) -> Node:
+        if call := defaults.bound_early(node):
+            return self.expression_kind(call)
         decorators = getattr(node, "decorator_list", [])
         for decorator in decorators:
             called = decorator.func if isinstance(decorator, ast.Call) else decorator
@@ -275,6 +297,8 @@ class Lowered(Scope):
     def expression_kind(self, node: ast.expr) -> Node:
         lower = self.expression
         if isinstance(node, ast.Constant):
+            if node.value is defaults.OMITTED:
+                return self.lowering.value("<omitted>", node.value)
             return {"Constant": self.lowering.constants.write(node.value)}
         if isinstance(node, ast.Name) and (variable := self.variable(node.id)):
             return variable
@@ -310,17 +334,15 @@ class Lowered(Scope):
                 raise Unsupported("a call with `**`")
             named = [[keyword.arg, lower(keyword.value)] for keyword in node.keywords]
             return {"Call": [lower(node.func), list(map(lower, node.args)), named]}
-        if isinstance(node, ast.Lambda):
+        if isinstance(node, (ast.Lambda, ast.FunctionDef)):
             return self.closure(node)
         if isinstance(node, ast.NamedExpr) and node.target.id in self.blocks[0]:
             return {"Named": [self.blocks[0][node.target.id], lower(node.value)]}
         if isinstance(node, ast.JoinedStr):
-            return {"Format": [lower(self.plain_piece(piece)) for piece in node.values]}
+            return {"Format": list(map(lower, node.values))}
+        if isinstance(node, ast.FormattedValue) and node.conversion == -1:
+            if not node.format_spec:
+                return self.expression_kind(node.value)
+            callee = {"line": node.lineno, "kind": {"Builtin": "format"}}
+            return {"Call": [callee, [lower(node.value), lower(node.format_spec)], []]}
         raise _unsupported(node)
-
-    def plain_piece(self, piece: ast.expr) -> ast.expr:
-        if not isinstance(piece, ast.FormattedValue):
-            return piece
-        if piece.conversion != -1 or piece.format_spec:
-            raise Unsupported("a format specification")
-        return piece.value

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 import sys
 import types
-from collections.abc import Container, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import boyi
@@ -19,6 +20,11 @@ COLLECTIONS: dict[type, str] = {tuple: "Tuple", list: "List", set: "Set", frozen
 # The reader recurses as deeply as the tree goes, and holds every constant once for each thread.
 DEEPEST = 100
 MOST_ITEMS = 2_500_000
+
+DEFAULTS = {int: "int", list: "list", set: "set"}
+
+# The classes of named tuples that the tree knows, by name.
+records: dict[str, Any] = {}
 
 
 class Unsupported(Exception):
@@ -34,6 +40,25 @@ def library_name(value: Any) -> str | None:
     if module in LIBRARIES and getattr(sys.modules.get(module), name, None) is value:
         return name if module == "builtins" else f"{module}.{name}"
     return None
+
+
+def note_records(objects: Iterable[Any]) -> None:
+    """Takes in the classes of named tuples among `objects`, if they behave as any other does."""
+    found = [x for x in objects if isinstance(x, type) and x.__bases__ == (tuple,)]
+    names = [kind.__name__ for kind in found]
+    for kind in found:
+        members = vars(kind).items()
+        has_operators = any(name[:2] == "__" and _is_users_function(x) for name, x in members)
+        if getattr(kind, "_fields", None) and not has_operators and names.count(kind.__name__) == 1:
+            records[kind.__name__] = kind
+
+
+def _is_users_function(value: Any) -> bool:
+    return isinstance(value, types.FunctionType) and loading.is_users(value)
+
+
+def is_record_class(value: Any) -> bool:
+    return isinstance(value, type) and records.get(value.__name__) is value
 
 
 class Constants:
@@ -67,8 +92,17 @@ class Constants:
             raise Unsupported("a change to a global object")
         if kind in COLLECTIONS:
             return {COLLECTIONS[kind]: [self.write(item, depth + 1) for item in value]}
-        if kind is dict:
-            return {"Dict": [[self.write(x, depth + 1) for x in pair] for pair in value.items()]}
+        if kind in (dict, Counter) or (kind is defaultdict and value.default_factory in DEFAULTS):
+            entries = [[self.write(x, depth + 1) for x in pair] for pair in value.items()]
+            if kind is dict:
+                return {"Dict": entries}
+            missing = "counter" if kind is Counter else DEFAULTS[value.default_factory]
+            return {"DefaultDict": [missing, entries]}
+        if kind in (bytearray, bytes) and self.items + len(value) // 8 <= MOST_ITEMS:
+            self.items += len(value) // 8
+            return {"Bytes": list(value)}
+        if is_record_class(kind):
+            return {"Record": [kind.__name__, [self.write(item, depth + 1) for item in value]]}
         if kind is range and max(map(abs, (value.start, value.stop, value.step))) < 2**62:
             return {"Range": [value.start, value.stop, value.step]}
         for name in ENDINGS:
@@ -100,4 +134,4 @@ def definition(function: types.FunctionType) -> loading.Definition:
 
 def literal(text: str) -> Any:
     """The position that the parent has written as Python."""
-    return eval(text, {"__builtins__": {"frozenset": frozenset}})
+    return eval(text, {"__builtins__": {"frozenset": frozenset}, **records})

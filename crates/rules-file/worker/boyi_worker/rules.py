@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import boyi
-from boyi_worker import declarations, generators, loading, slips, values
+from boyi_worker import declarations, generators, loading, resolving, slips, values
 from boyi_worker.caches import uncached
 from boyi_worker.errors import RulesError, brief
 from boyi_worker.reach import Reach
@@ -129,9 +129,8 @@ class Rules:
         if self.start is None and (self.needs_start or self.asks_about_start(self.checker)):
             raise RulesError("the function `start` is missing")
         self.sided = self.asks(self.moves, "turn")
-        self.ignore_case = self.namespace.get("ignore_case")
-        if self.ignore_case is not None and not isinstance(self.ignore_case, bool):
-            raise RulesError(f"`ignore_case` must be True or False, not {brief(self.ignore_case)}")
+        ignore_case = self.namespace.get("ignore_case")
+        self.ignore_case = ignore_case if isinstance(ignore_case, bool) else None
         # It is read when it is first needed, since a file may have a helper of that name.
         self.features: Function | None = None
         self._read_effects()
@@ -152,6 +151,7 @@ class Rules:
             if name in self.moves.names or not state.shares_tables
         ]
         self.of_answer = Reach(*(f.function for f in (self.start, self.moves, self.output) if f))
+        resolving.note_records(self.of_answer.objects.values())
         reach = state.of_moves if state.shares_tables else self.of_answer
         self.may_name_a_player = reach.may_give(boyi.FIRST, boyi.SECOND)
         self.may_end_in_score = reach.may_give(boyi.Score)

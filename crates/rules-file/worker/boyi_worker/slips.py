@@ -41,4 +41,6 @@ def find(tree: ast.Module, namespace: dict[str, Any]) -> list[str]:
         is_setting = isinstance(value, (bool, str)) and bool(value)
         if "play" not in namespace and name.lower() in ("play", "misere") and is_setting:
             slips.append(f'boyi does not read `{name}`; misere play is play = "misere".')
+    if isinstance(namespace.get("ignore_case"), (int, str)) and type(namespace["ignore_case"]) is not bool:
+        slips.append("boyi reads `ignore_case` only if it is True or False.")
     return slips

@@ -1,0 +1,120 @@
+//! A dict or a list of the module in which the rules keep results, as in `memo[key] = value`.
+//!
+//! Constants never change here. What is stored in such a memo goes into the machine's cache instead,
+//! and a look-up tries that first. An entry is written once: a second, different value makes the
+//! result depend on the order of the search, and leaves the file to CPython.
+
+use boyi_syntax::tree::{Constant, Expr, ExprKind, GlobalId, Program, StmtKind, Target};
+use boyi_syntax::walk::Part;
+
+use super::builder::Builder;
+use super::unit::Role;
+use crate::code::{Op, Reg, Regs};
+use crate::runtime::value::{Kind, Value};
+
+/// The globals to whose entries some function assigns.
+pub(super) fn find(program: &Program) -> Vec<GlobalId> {
+    let bodies = program.functions.iter().map(|function| Part::Block(&function.body));
+    let targets = bodies.flat_map(Part::statements).flat_map(|statement| match statement {
+        StmtKind::Assign(targets, _) => &targets[..],
+        _ => &[],
+    });
+    let memo = |target: &Target| match target {
+        Target::Index(object, _) if let ExprKind::Global(id) = object.kind => {
+            let value = &program.globals[id].value;
+            matches!(value, Constant::List(_) | Constant::Dict(_) | Constant::DefaultDict(..))
+                .then_some(id)
+        }
+        _ => None,
+    };
+    targets.filter_map(memo).collect()
+}
+
+/// A memo and a key, each in a register.
+#[derive(Clone, Copy)]
+pub(super) struct MemoEntry {
+    /// The memo as it was when the file had loaded.
+    initial: Reg,
+    key: Reg,
+    cache_key: Reg,
+}
+
+impl<'a> Builder<'_, 'a> {
+    /// Takes a cache key and a value in a tuple of one, or `None`. It returns the tuple that the key
+    /// has, or else keeps the given one.
+    pub(super) fn memo_routine(&mut self) {
+        let (key, given, end) = (self.temporary(), self.temporary(), self.label());
+        self.op(Op::Recall(key));
+        self.op(Op::JumpIf(given, false, end));
+        self.op(Op::Remember(given, key));
+        self.mark(end);
+        self.op(Op::Return(given));
+    }
+
+    pub(super) fn is_memo(&self, object: &Expr) -> bool {
+        matches!(object.kind, ExprKind::Global(id) if self.unit.memos.contains(&id))
+    }
+
+    /// `memo` is an expression for which `is_memo` holds.
+    pub(super) fn memo_entry(&mut self, memo: &Expr, key: Reg) -> MemoEntry {
+        let ExprKind::Global(id) = memo.kind else { unreachable!("a memo is a global") };
+        let initial = self.unit.global(id).unwrap_or(Value::NONE);
+        let (initial, cache_key) = (self.loaded(initial), self.temporary());
+        // The key of a cached function ends in that function's number, which is never negative.
+        self.load(cache_key, Value::int(-1 - id as i64));
+        self.native(cache_key, "<memo key>", &[initial, key, cache_key]);
+        MemoEntry { initial, key, cache_key }
+    }
+
+    fn exchange(&mut self, entry: MemoEntry, given: Reg) -> Reg {
+        let (routine, kept) = (self.unit.routine(self.job.function, Role::Memo), self.temporary());
+        self.op(Op::Call(kept, routine, Regs::of(&[entry.cache_key, given])));
+        kept
+    }
+
+    /// Gives the stored value to `found`, or else the initial memo and the key to `missing`.
+    fn look_up(
+        &mut self,
+        entry: MemoEntry,
+        found: impl FnOnce(&mut Self, Reg),
+        missing: impl FnOnce(&mut Self, Reg, Reg),
+    ) {
+        let (none, otherwise, end) = (self.loaded(Value::NONE), self.label(), self.label());
+        let kept = self.exchange(entry, none);
+        self.op(Op::JumpIf(kept, false, otherwise));
+        self.op(Op::IndexK(kept, kept, 0));
+        found(self, kept);
+        self.op(Op::Jump(end));
+        self.mark(otherwise);
+        missing(self, entry.initial, entry.key);
+        self.mark(end);
+    }
+
+    /// `memo[key]`.
+    pub(super) fn memo_index(&mut self, to: Reg, entry: MemoEntry) {
+        let missing = |builder: &mut Self, memo, key| builder.op(Op::Index(to, memo, key));
+        self.look_up(entry, |builder, value| builder.copy(to, value), missing);
+    }
+
+    /// `memo.get(key, default)`.
+    pub(super) fn memo_get(&mut self, to: Reg, entry: MemoEntry, default: Reg) {
+        let initial = self.temporary();
+        self.native(initial, ".get", &[entry.initial, entry.key, default]);
+        let missing = |builder: &mut Self, _, _| builder.copy(to, initial);
+        self.look_up(entry, |builder, value| builder.copy(to, value), missing);
+    }
+
+    /// `key in memo`.
+    pub(super) fn memo_contains(&mut self, to: Reg, entry: MemoEntry) {
+        self.native(to, "<has key>", &[entry.initial, entry.key]);
+        self.look_up(entry, |builder, _| builder.load(to, Value::TRUE), |_, _, _| {});
+    }
+
+    /// `memo[key] = value`.
+    pub(super) fn memo_store(&mut self, entry: MemoEntry, value: Reg) {
+        let given = self.temporary();
+        self.op(Op::Build(given, Kind::TUPLE, Regs::of(&[value])));
+        let kept = self.exchange(entry, given);
+        self.native(given, "<share>", &[given, kept]);
+    }
+}

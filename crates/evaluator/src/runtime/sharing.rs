@@ -1,0 +1,63 @@
+//! Objects that outlive a call in CPython, and copies that share nothing.
+
+use super::compare::{plainest_equal, require_hashable};
+use super::heap::Heap;
+use super::numbers::small;
+use super::value::{Kind, Value};
+use crate::stop::{Result, Stop, require};
+
+/// What the cache keeps `memo[key]` under, where `number` stands for the memo.
+pub(crate) fn memo_key(heap: &mut Heap, memo: Value, key: Value, number: Value) -> Result<Value> {
+    let key = match heap.kind(memo) {
+        Kind::LIST => Value::count(super::sequences::position(heap.span(memo).len(), key)?),
+        Kind::DICT if small(key).is_ok() => Value::int(small(key)?),
+        Kind::DICT => require_hashable(heap, key).and_then(|()| plainest_equal(heap, key, 0))?,
+        _ => return Err(Stop::Uncovered),
+    };
+    Ok(heap.object(Kind::TUPLE, &[key, number]))
+}
+
+/// Stops unless the cache's copy `kept` is just like `given`. It forbids changes to `given`, which
+/// in CPython would reach the memo.
+pub(crate) fn share(heap: &mut Heap, given: Value, kept: Value, depth: u32) -> Result<()> {
+    if given == kept {
+        return Ok(());
+    }
+    let is_object = |value: Value| !value.is_int() && !value.is_fixed();
+    if !is_object(given)
+        || heap.kind(given) != heap.kind(kept)
+        || heap.span(given).len() != heap.span(kept).len()
+    {
+        return Err(Stop::SharedChange);
+    }
+    heap.make_shared(given);
+    let depth = heap.descend(heap.span(given).len(), depth)?;
+    let mut pairs = heap.span(given).zip(heap.span(kept));
+    pairs.try_for_each(|(given, kept)| share(heap, heap.word(given), heap.word(kept), depth))
+}
+
+/// `copy.deepcopy`, of tuples, lists and sets.
+pub(crate) fn deep_copy(heap: &mut Heap, value: Value) -> Result<Value> {
+    let mut originals = Vec::new();
+    let copy = copy_all(heap, value, &mut originals, 0)?;
+    // Python copies a list that it meets twice only once. Of constants, that cannot be told here.
+    originals.sort_unstable();
+    let shared = originals.iter().filter(|&&original| heap.is_shared(original)).count();
+    require(shared <= 1 && originals.windows(2).all(|pair| pair[0] != pair[1])).map(|()| copy)
+}
+
+fn copy_all(heap: &mut Heap, value: Value, originals: &mut Vec<Value>, depth: u32) -> Result<Value> {
+    let kind = heap.kind(value);
+    if !matches!(kind, Kind::TUPLE | Kind::LIST | Kind::SET) {
+        return require_hashable(heap, value).map(|()| value);
+    }
+    if kind != Kind::TUPLE {
+        originals.push(value);
+    }
+    let depth = heap.descend(heap.span(value).len(), depth)?;
+    let copy = heap.copy(kind, heap.span(value))?;
+    for (index, address) in heap.span(value).enumerate() {
+        heap.items_mut(copy)[index] = copy_all(heap, heap.word(address), originals, depth)?;
+    }
+    Ok(copy)
+}
