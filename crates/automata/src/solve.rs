@@ -1,0 +1,250 @@
+//! Tries numerations and sizes, smallest first, until an automaton is learned that can be proved.
+
+use std::ops::Range;
+
+use boyi_term::Term;
+
+use crate::automaton::Automaton;
+use crate::compile::Compiler;
+use crate::game::{Convention, Destination, LOST, NumberGame, Rank, WON};
+use crate::induction::{CompiledKind, Hypothesis, Valuation};
+use crate::learn::{MAX_NUMBERS, learn, periodic};
+use crate::numeration::Numeration;
+use crate::operation::Operation;
+use crate::small::{Cells, extents, solve_small};
+use crate::work::{Error, Result, Steps, attempt};
+
+/// The numerations that are always tried, each with the most digits that positions are solved to.
+const NUMERATIONS: [(Numeration, usize); 6] = [
+    (Numeration::Base(2), 14),
+    (Numeration::Metallic(1), 13),
+    (Numeration::Base(3), 8),
+    (Numeration::Metallic(2), 8),
+    (Numeration::Metallic(3), 6),
+    (Numeration::Metallic(4), 6),
+];
+/// Likewise for a base that is tried because the rules divide by it.
+const OTHER_BASE_DIGITS: usize = 6;
+const MIN_DIGITS: usize = 4;
+/// The most positions that are solved at once, at 14 bytes each.
+const MAX_POSITIONS: i128 = 2_600_000;
+/// A table costs its positions times the square of the states that were learned from the last one,
+/// counted as at least few and at most many.
+const MAX_COST: i128 = 2_000_000_000;
+const FEW_STATES: usize = 12;
+const MANY_STATES: usize = 300;
+/// The steps for compiling the moves in one numeration, for one table, and for one proof.
+const MOVE_STEPS: u64 = 150_000_000;
+const TABLE_STEPS: u64 = 500_000_000;
+const FIRST_PROOF_STEPS: u64 = 8_000_000;
+const PROOF_STEPS: u64 = 400_000_000;
+
+/// An automaton for each kind of position, proved to give its true value.
+pub struct SolvedGame<'a> {
+    /// It works in the numeration of the automata.
+    pub compiler: Compiler<'a>,
+    pub(crate) game: &'a NumberGame,
+    pub(crate) hypothesis: Hypothesis,
+    pub(crate) rank: Rank,
+}
+
+impl SolvedGame<'_> {
+    /// What the automata give.
+    pub fn valuation(&self) -> Valuation {
+        self.hypothesis.valuation
+    }
+
+    /// How their numbers are written.
+    pub fn numeration(&self) -> Numeration {
+        self.compiler.numeration
+    }
+
+    /// How many states they have in all.
+    pub fn size(&self) -> usize {
+        self.hypothesis.automata.iter().map(Automaton::size).sum()
+    }
+
+    /// What falls with every move from a position of `kind`.
+    pub fn rank(&self, kind: usize) -> Term {
+        self.rank.of(&self.game.tracks(&self.game.kinds[kind].numbers))
+    }
+
+    /// The value of the sum of `parts`, as a function of the variables in their numbers.
+    /// It is 0 where a part is no position, or the mirror rule does not decide the sum.
+    pub fn value(&mut self, parts: &[Destination]) -> Result<Automaton> {
+        let value = self.hypothesis.value(self.game, parts, &mut self.compiler)?;
+        match self.valuation() {
+            Valuation::Mirror => value.map(|outcome| outcome & (LOST | WON), self.compiler.steps),
+            _ => Ok(value),
+        }
+    }
+}
+
+/// The work on one numeration.
+struct Trial<'a> {
+    compiler: Compiler<'a>,
+    kinds: Vec<CompiledKind>,
+    /// Claims that could not be proved.
+    doubted: Vec<Vec<Automaton>>,
+    /// The lengths of numerals that have not been tried.
+    digits: Range<usize>,
+    /// The size of the last claim that was learned.
+    states: usize,
+}
+
+/// The numerations to try, each with the most digits.
+fn numerations(game: &NumberGame) -> Vec<(Numeration, usize)> {
+    let mut all = NUMERATIONS.to_vec();
+    for step in game.kinds.iter().flat_map(|kind| &kind.moves) {
+        let terms = step.parts.iter().flat_map(|part| &part.numbers).chain([&step.allowed]);
+        for operation in terms.flat_map(|term| term.parts()).filter_map(Operation::of) {
+            if let Operation::Quotient(_, base @ (5 | 6 | 7 | 10)) = operation {
+                let other = (Numeration::Base(base as u8), OTHER_BASE_DIGITS);
+                all.extend((!all.contains(&other)).then_some(other));
+            }
+        }
+    }
+    all
+}
+
+/// Finds and proves an automaton of one of `valuations`, which must suit the game's convention.
+pub fn solve<'a>(
+    game: &'a NumberGame,
+    valuations: &[Valuation],
+    steps: &'a Steps<'a>,
+) -> Result<SolvedGame<'a>> {
+    let has_sums = game.convention == Convention::Sums;
+    assert!(valuations.iter().all(|&valuation| (valuation != Valuation::Outcome) == has_sums));
+    if game.kinds.iter().any(|kind| game.tracks(&kind.numbers).len() > MAX_NUMBERS) {
+        return Err(Error::Unsupported("the value of more than four numbers"));
+    }
+    let rank = steps.within(MOVE_STEPS, || game.rank(steps))?;
+    let mut trials =
+        Vec::from_iter(numerations(game).into_iter().map(|(numeration, most_digits)| Trial {
+            compiler: Compiler::new(numeration, steps),
+            kinds: Vec::new(),
+            digits: MIN_DIGITS..most_digits + 1,
+            states: FEW_STATES,
+            doubted: Vec::new(),
+        }));
+    while let Some((_, nth)) =
+        trials.iter().zip(0..).filter_map(|(trial, nth)| Some((trial.cost(game)?, nth))).min()
+    {
+        let trial = &mut trials[nth];
+        let result = trial.run(game, &rank, valuations);
+        match attempt(result)? {
+            Some(Some(hypothesis)) => {
+                let compiler = trials.swap_remove(nth).compiler;
+                return Ok(SolvedGame { compiler, game, hypothesis, rank });
+            }
+            Some(None) => trial.digits.start += 1,
+            None => drop(trials.remove(nth)),
+        }
+    }
+    Err(Error::NoFit)
+}
+
+impl Trial<'_> {
+    /// How unpromising its next table is, or `None` if that is not worth solving. In a numeration
+    /// that does not suit the game, the learned automata grow with each table.
+    fn cost(&self, game: &NumberGame) -> Option<i128> {
+        let limit = self.compiler.numeration.weights().nth(self.digits.clone().next()?)?;
+        let cells = |kind| extents(game, kind, limit).into_iter().map(i128::from).product::<i128>();
+        let positions: i128 = (0..game.kinds.len()).map(cells).sum();
+        let mut cost = positions * self.states.clamp(FEW_STATES, MANY_STATES).pow(2) as i128;
+        // A game with a linear answer has an automaton in every numeration. Base 2 suits most guesses.
+        if self.compiler.numeration == Numeration::Base(2) && self.states <= 2 * FEW_STATES {
+            cost /= 16;
+        }
+        (positions <= MAX_POSITIONS && cost <= MAX_COST).then_some(cost)
+    }
+
+    /// Learns from its next table. An error means that larger ones would not help.
+    fn run(
+        &mut self,
+        game: &NumberGame,
+        rank: &Rank,
+        valuations: &[Valuation],
+    ) -> Result<Option<Hypothesis>> {
+        let (steps, compiler, digits) =
+            (self.compiler.steps, &mut self.compiler, self.digits.start);
+        if self.kinds.is_empty() {
+            let compiled = game.kinds.iter().map(|kind| CompiledKind::new(game, kind, compiler));
+            self.kinds = steps.within(MOVE_STEPS, || compiled.collect::<Result<_>>())?;
+        }
+        let mut weights =
+            Vec::from_iter(compiler.numeration.weights().take(digits + 1).map(|w| w as i64));
+        let limit = weights.remove(digits).into();
+        let left = steps.left();
+        let tables = steps.within(TABLE_STEPS, || {
+            solve_small(game, &self.kinds, rank, (&weights, limit), compiler)
+        })?;
+        let table_steps = left - steps.left();
+        self.states += self.states / 2;
+        for &valuation in valuations {
+            let mut automata = Vec::new();
+            for (kind, table) in self.kinds.iter().zip(&tables) {
+                let Some(automaton) =
+                    steps.within(TABLE_STEPS, || fit(kind, table, valuation, &weights, steps))?
+                else {
+                    break;
+                };
+                automata.push(automaton);
+            }
+            if automata.len() < tables.len() {
+                continue;
+            }
+            self.states = automata.iter().map(Automaton::size).max().unwrap_or(0);
+            // To refute a false claim can take far longer than to prove a true one. So a claim gets
+            // little more work than its table, unless more positions lead to the same claim again.
+            let budget = match self.doubted.iter().filter(|old| **old == automata).count() {
+                0 => PROOF_STEPS.min(FIRST_PROOF_STEPS + 2 * table_steps),
+                1 => PROOF_STEPS,
+                _ => continue,
+            };
+            let hypothesis = Hypothesis { valuation, automata };
+            let holds =
+                attempt(steps.within(budget, || hypothesis.holds(game, &self.kinds, compiler)))?;
+            if holds == Some(true) {
+                return Ok(Some(hypothesis));
+            }
+            self.doubted.push(hypothesis.automata);
+        }
+        Ok(None)
+    }
+}
+
+/// An automaton that gives every value in `table`, and some value at every other position.
+fn fit(
+    kind: &CompiledKind,
+    table: &Cells,
+    valuation: Valuation,
+    weights: &[i64],
+    steps: &Steps,
+) -> Result<Option<Automaton>> {
+    if valuation == Valuation::Grundy && u32::from(table.greatest()) >= u64::BITS {
+        return Ok(None);
+    }
+    let code = |value: u16| match valuation {
+        Valuation::Outcome => value.into(),
+        Valuation::Grundy => 1 << value,
+        Valuation::Mirror if value == 0 => LOST,
+        Valuation::Mirror => WON,
+    };
+    // With the usual value as 0, the learner need not find out which words are positions.
+    let usual = if valuation == Valuation::Grundy { 1 } else { WON };
+    let examples = |numbers: &[i64]| table.coded(numbers, |value| code(value) & !usual);
+    let (numeration, digits) = (kind.domain.numeration, weights.len());
+    let mut learned = None;
+    if let (Numeration::Base(2), &[track]) = (numeration, &kind.tracks[..]) {
+        let outputs = Vec::from_iter((0..1 << digits).map_while(|n| examples(&[n])));
+        learned = periodic(track, &outputs, steps)?;
+    }
+    if learned.is_none() {
+        learned = learn(numeration, &kind.tracks, digits, digits, &examples, steps)?;
+    }
+    let Some(learned) = learned else { return Ok(None) };
+    let claim =
+        learned.map_on(&kind.domain, |output| if output == 0 { usual } else { output }, steps)?;
+    Ok(table.agree_with(&claim, weights, code, steps)?.then_some(claim))
+}
