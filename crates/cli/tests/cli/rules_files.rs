@@ -51,7 +51,7 @@ fn the_examples_are_the_tested_files() {
     };
     let examples = contents("examples");
     let tested = ["corpus/solve", "corpus/prove"].map(contents).concat();
-    let page = std::fs::read_to_string(repository("docs/interactive.md")).unwrap();
+    let page = std::fs::read_to_string(repository("docs/checkers.md")).unwrap();
     let is_in_page = |example: &[u8]| {
         let text = String::from_utf8_lossy(example);
         text.split_once("\n\n").is_some_and(|(_, code)| page.contains(code))

@@ -162,3 +162,17 @@ fn positions_that_are_inputs_are_found_at_full_scale() {
     assert_eq!(successors("poj1067.py", "50 50"), None);
     assert_eq!(successors("cf549C.py", "2 1 1 2"), None);
 }
+
+#[test]
+fn no_comment_or_docstring_changes_what_a_rules_file_means() {
+    let own = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let run = std::process::Command::new("python3")
+        .args(["-B", "tests/contest_problems/comments.py"])
+        .args(["corpus", "examples", "bench"].map(|folder| own.join("../..").join(folder)))
+        .envs([("PYTHONPATH", "worker"), ("PYTHONHASHSEED", "0")])
+        .current_dir(own)
+        .output()
+        .unwrap();
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+    assert_eq!(String::from_utf8_lossy(&run.stdout), "");
+}
