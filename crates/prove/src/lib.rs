@@ -31,7 +31,6 @@ mod digits;
 mod domain;
 mod game;
 mod input;
-mod mirror;
 mod obligations;
 mod output;
 mod plan;
