@@ -9,12 +9,15 @@
 
 use arbitrary::Unstructured;
 
+use boyi_term::Interval;
+
 use crate::domain::Domain;
+use crate::expr::ANY_BOUND;
 use crate::field::variant_of;
 use crate::filler::{Filler, Graph, Grid, List, Tag, Word};
 use crate::fit::{fit_list, fit_word};
 use crate::graph::mend::{mend, mend_parents};
-use crate::span::Span;
+
 use crate::{Case, Dice, Edge, Field, Flaw, Format, Int, Kind, Value};
 
 /// Bytes that spell no legal length give one of this many shortest. Most bytes spell none, and a
@@ -78,21 +81,21 @@ impl ByteLayout {
         for field in format.all_fields() {
             let is_single = format.fields.iter().any(|top| top.slot == field.slot);
             let own = format.spans[field.slot];
-            let ranks = |count: usize| Span { lo: 0, hi: count as Int - 1 };
+            let ranks = |count: usize| Interval { lo: 0, hi: count as Int - 1 };
             match &field.kind {
                 Kind::Int { .. } => layout.add(field, Part::Main, own, is_single),
                 Kind::Ints { .. } | Kind::Parents { .. } => {
                     layout.add(field, Part::Main, own, false);
                 }
                 Kind::Str { shortest, longest, alphabet, .. } => {
-                    if !shortest.is_same_as(longest) {
+                    if shortest != longest {
                         layout.add(field, Part::Main, own, is_single);
                     }
                     let last = alphabet.last().map_or(0, |&letter| letter as usize);
                     layout.add(field, Part::Extra, ranks(last + 1), false);
                 }
                 Kind::Tree { vertices, .. } | Kind::Graph { vertices, .. } => {
-                    let vertices = Span { lo: 0, ..vertices.span(&format.spans, Span::ANY) };
+                    let vertices = Interval { lo: 0, ..vertices.span(&format.spans, ANY_BOUND) };
                     layout.add(field, Part::Main, vertices, false);
                     layout.add(field, Part::Extra, vertices, false);
                 }
@@ -105,7 +108,7 @@ impl ByteLayout {
         layout
     }
 
-    fn add(&mut self, field: &Field, part: Part, span: Span, is_in_header: bool) {
+    fn add(&mut self, field: &Field, part: Part, span: Interval, is_in_header: bool) {
         let is_signed = span.lo < 0;
         let fits = |lo: Int, hi: Int| lo <= span.lo && span.hi <= hi;
         let width = if !is_in_header && fits(0, u8::MAX.into()) {

@@ -1,7 +1,7 @@
 //! Limits on a sum over all the cases of one input.
 
-use crate::span::MAX_BOUND;
-use crate::{Case, Int, Size, Value};
+use crate::expr::MAX_BOUND;
+use crate::{Case, Format, Int, Size, Value};
 
 /// A limit on the sum, over an input, of some measure of one field.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,16 @@ pub(crate) enum Measure {
     Vertices,
     /// How many numbers and letters the field holds.
     Values,
+}
+
+impl Format {
+    /// Whether a case can lower the sum under `cap`, and so make room for another that exceeds the
+    /// cap by itself.
+    pub(crate) fn may_fall(&self, cap: &Cap) -> bool {
+        let field = &self.fields[cap.field];
+        let is_signed = field.bounds().is_some() && self.spans[field.slot].lo < 0;
+        cap.measure == Measure::Declared && is_signed && self.tests.max() > 1
+    }
 }
 
 impl Cap {

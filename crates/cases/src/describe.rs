@@ -66,7 +66,7 @@ fn phrase(field: &Field) -> String {
         }
         Kind::Str { shortest, longest, alphabet, has } => format!(
             "a word {name} of {}{longest} of the letters \"{}\"{}",
-            when(!shortest.is_same_as(longest), &format!("{shortest} to ")),
+            when(shortest != longest, &format!("{shortest} to ")),
             String::from_iter(alphabet),
             when(!has.is_empty(), &format!(", which holds \"{has}\"")),
         ),

@@ -21,8 +21,12 @@ impl Format {
     }
 
     /// Whether [`every_case`](Self::every_case) and [`bands`](Self::bands) leave no legal case out.
-    /// They give a tree or a graph in only one order of its edges.
+    /// They give a tree or a graph in only one order of its edges, and no case that exceeds the cap
+    /// on a sum, though it may be legal beside a negative one.
     pub fn lists_every_case(&self) -> bool {
+        if self.sum_caps.iter().any(|cap| self.may_fall(cap)) {
+            return false;
+        }
         self.all_fields().iter().all(|field| match field.kind {
             Kind::Tree { .. } | Kind::Graph { .. } => false,
             Kind::Int { .. }

@@ -2,252 +2,181 @@
 
 use std::fmt;
 
+use boyi_term::{Datum, Extent, Inputs, Interval, Node, Operator, Sort, Subroutine};
+use boyi_term::{Term, Written};
+
 use crate::Int;
-use crate::span::{MAX_BOUND, Span};
 
-/// An integer expression over earlier integer fields. Any integer converts into one.
-#[derive(Clone, Debug)]
-pub struct Expr(Node);
+/// The largest magnitude of a bound. It leaves room to add and subtract bounds in an [`Int`].
+pub(crate) const MAX_BOUND: Int = Int::pow(10, 36);
+/// Every value that a bound can have.
+pub(crate) const ANY_BOUND: Interval = Interval { lo: -MAX_BOUND, hi: MAX_BOUND };
 
-pub(crate) type Function = fn(&[Int]) -> Int;
-
-#[derive(Clone, Debug)]
-enum Node {
-    Number(Int),
-    /// A field whose slot [`Expr::resolve`] fills in.
-    Field(String, usize),
-    Index,
-    Binary(Operator, Box<[Expr; 2]>),
-    Call(&'static str, Function, Vec<Expr>),
+/// An integer expression over earlier integer fields. Any integer converts into one. Two are equal
+/// if they are written alike.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expr {
+    term: Term,
+    /// The value, if it depends on no field or index.
+    constant: Option<Int>,
+    /// The slots of the fields in it.
+    slots: Vec<usize>,
+    has_index: bool,
 }
 
-/// The top of an expression, for the code that translates bounds into another language.
-#[doc(hidden)]
+/// The top of an expression.
 #[derive(Clone, Copy, Debug)]
 pub enum ExprView<'a> {
+    /// A constant.
     Number(Int),
+    /// A field.
     Field(&'a str),
+    /// The index.
     Index,
+    /// An operation.
     Binary(Operator, &'a Expr, &'a Expr),
     /// A call of a Rust function.
     Other,
 }
 
-/// An operation on two integers, with Python's meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Operator {
-    /// `+`
-    Add,
-    /// `-`
-    Subtract,
-    /// `*`
-    Multiply,
-    /// `//`
-    Divide,
-    /// `%`
-    Remainder,
-    /// `**`
-    Power,
-    /// `min`
-    Min,
-    /// `max`
-    Max,
+/// The inputs of a bound's term: the integer in each slot, and after those the index.
+struct Slots<'a> {
+    slots: &'a [Int],
+    index: usize,
 }
 
-impl Operator {
-    fn apply(self, a: Int, b: Int) -> Option<Int> {
-        let floor_quotient =
-            || Some(a.checked_div(b)? - Int::from(a % b != 0 && (a < 0) != (b < 0)));
-        match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::Divide => floor_quotient(),
-            Self::Remainder => Some(a - floor_quotient()? * b),
-            Self::Power => a.checked_pow(b.try_into().ok()?),
-            Self::Min => Some(a.min(b)),
-            Self::Max => Some(a.max(b)),
-        }
+impl Inputs for Slots<'_> {
+    fn input(&self, place: usize) -> Option<Datum> {
+        Some(self.slots.get(place).copied().unwrap_or(self.index as Int).into())
     }
+}
 
-    pub(crate) fn span(self, a: Span, b: Span) -> Span {
-        let exact = |a, b| self.apply(a, b);
-        if let Some(x) = a.only_value().zip(b.only_value()).and_then(|(a, b)| exact(a, b)) {
-            return Span::point(x.clamp(-MAX_BOUND, MAX_BOUND));
-        }
-        let or_huge = |a, b| exact(a, b).unwrap_or(MAX_BOUND);
-        match self {
-            Self::Add | Self::Subtract | Self::Min | Self::Max => a.corners(b, or_huge),
-            Self::Multiply => a.corners(b, Int::saturating_mul),
-            Self::Divide if b.lo > 0 || b.hi < 0 => a.corners(b, or_huge),
-            Self::Remainder if b.lo > 0 => Span { lo: 0, hi: b.hi - 1 },
-            Self::Power if a.lo >= 0 && b.lo >= 0 => a.corners(b, or_huge),
-            Self::Divide | Self::Remainder | Self::Power => Span::ANY,
-        }
-    }
-
-    pub(crate) fn symbol(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Divide => "//",
-            Self::Remainder => "%",
-            Self::Power => "**",
-            Self::Min => "min",
-            Self::Max => "max",
-        }
-    }
+/// The part of `span` that a bound can take.
+pub(crate) fn within_limits(span: Interval) -> Interval {
+    let [lo, hi] = [span.lo, span.hi].map(|side| side.clamp(-MAX_BOUND, MAX_BOUND));
+    Interval { lo, hi }
 }
 
 impl Expr {
+    fn of(Written(term): Written) -> Self {
+        let constant = term.integer(&[0; 0]).filter(|&value| ANY_BOUND.contains(value));
+        Self { term, constant, slots: Vec::new(), has_index: false }
+    }
+
     /// An earlier integer field. Unless a field has that name, `i` is the index of the element or
     /// row, from 1.
     pub fn field(name: &str) -> Self {
-        Self(Node::Field(name.to_owned(), 0))
+        Self::of(Written::local(name, Sort::INTEGER))
     }
 
-    /// `operator` applied to two expressions.
+    /// `operator` applied to two expressions. Panics unless it takes two integers.
     pub fn binary(operator: Operator, left: impl Into<Self>, right: impl Into<Self>) -> Self {
-        Self(Node::Binary(operator, Box::new([left.into(), right.into()])))
+        Self::of(Written::apply(operator, &[left.into().term.into(), right.into().term.into()]))
     }
 
     /// A function of other expressions, shown in messages as `name(arguments)`.
     pub fn call(name: &'static str, function: fn(&[Int]) -> Int, arguments: Vec<Self>) -> Self {
-        Self(Node::Call(name, function, arguments))
+        let arguments = Vec::from_iter(arguments.iter().map(|argument| Written(argument.term)));
+        Self::of(Subroutine::foreign(name, function).call(&arguments))
     }
 
     /// The value, if it depends on no field or index.
     pub fn constant(&self) -> Option<Int> {
-        let varies = self.any(&|node| matches!(node, Node::Field(..) | Node::Index));
-        if varies { None } else { self.value(&[], 0) }
+        self.constant
     }
 
-    #[doc(hidden)]
+    /// It as a written term. In a [`Format`](crate::Format), each field in it is the input at that
+    /// field's [slot](crate::Field::slot), and `i` is the format's [index](crate::Format::index).
+    pub fn term(&self) -> Term {
+        self.term
+    }
+
+    /// Its top.
+    #[allow(clippy::wildcard_enum_match_arm)]
     pub fn view(&self) -> ExprView<'_> {
-        match &self.0 {
-            Node::Number(x) => ExprView::Number(*x),
-            Node::Field(name, _) => ExprView::Field(name),
-            Node::Index => ExprView::Index,
-            Node::Binary(operator, sides) => ExprView::Binary(*operator, &sides[0], &sides[1]),
-            Node::Call(..) => ExprView::Other,
+        let part = |term: Term| -> &'static Self {
+            let is_index = |name: &str| self.has_index && name == "i";
+            let has_index =
+                term.symbols().iter().filter_map(|x| x.as_variable()).any(|x| is_index(&x.name));
+            Box::leak(Box::new(Self { has_index, ..Self::of(term.into()) }))
+        };
+        match self.term.node() {
+            &Node::Linear(value, _) => ExprView::Number(value),
+            Node::Variable(_) if self.has_index => ExprView::Index,
+            Node::Variable(variable) => ExprView::Field(&variable.name),
+            Node::Apply(operator, sides) => {
+                ExprView::Binary(*operator, part(sides[0]), part(sides[1]))
+            }
+            _ => ExprView::Other,
         }
     }
 
     /// The value, given the integer in each slot. `None` on overflow or division by zero.
     pub(crate) fn value(&self, slots: &[Int], index: usize) -> Option<Int> {
-        let value = match &self.0 {
-            Node::Number(x) => *x,
-            Node::Field(_, slot) => slots[*slot],
-            Node::Index => index as Int,
-            Node::Binary(operator, sides) => {
-                operator.apply(sides[0].value(slots, index)?, sides[1].value(slots, index)?)?
-            }
-            Node::Call(_, function, arguments) => {
-                let values = arguments.iter().map(|argument| argument.value(slots, index));
-                function(&values.collect::<Option<Vec<_>>>()?)
-            }
-        };
-        (-MAX_BOUND..=MAX_BOUND).contains(&value).then_some(value)
-    }
-
-    /// A span of the value, given a span of each slot and of the index.
-    pub(crate) fn span(&self, slots: &[Span], index: Span) -> Span {
-        match &self.0 {
-            Node::Number(x) => Span::point((*x).clamp(-MAX_BOUND, MAX_BOUND)),
-            Node::Field(_, slot) => slots[*slot],
-            Node::Index => index,
-            Node::Binary(operator, sides) => {
-                operator.span(sides[0].span(slots, index), sides[1].span(slots, index))
-            }
-            Node::Call(..) => Span::ANY,
+        if self.constant.is_some() {
+            return self.constant;
         }
+        if let Some(slot) = self.slot() {
+            return Some(slots[slot]);
+        }
+        self.term.integer(&Slots { slots, index }).filter(|&value| ANY_BOUND.contains(value))
     }
 
-    /// The name, the function and the arguments, if the expression is a call.
-    pub(crate) fn as_call(&self) -> Option<(&'static str, Function, &[Self])> {
-        let Node::Call(name, function, arguments) = &self.0 else { return None };
-        Some((name, *function, arguments))
+    /// An interval that holds the value, given one for each slot and one for the index.
+    pub(crate) fn span(&self, slots: &[Interval], index: Interval) -> Interval {
+        if let Some(value) = self.constant {
+            return Interval::point(value);
+        }
+        if let Some(slot) = self.slot() {
+            return slots[slot];
+        }
+        let extents = Vec::from_iter(slots.iter().chain([&index]).map(|&span| Extent::from(span)));
+        within_limits(self.term.extent(&extents).values)
     }
 
     /// The slot of the field, if the expression is nothing but a field.
     pub(crate) fn slot(&self) -> Option<usize> {
-        if let Node::Field(_, slot) = self.0 { Some(slot) } else { None }
+        self.term.as_variable().and(self.slots.first().copied())
     }
 
-    /// Whether the two are written alike.
-    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        self.to_string() == other.to_string()
-    }
-
-    /// Ties each name to its slot; the error is a name that is not in `scope`.
+    /// Ties each name to the slot of the last field in `scope` that has it, and else `i` to the place
+    /// `index`. The error is a name that is neither.
     pub(crate) fn resolve(
         &mut self,
         scope: &[(String, usize)],
-        indexed: bool,
+        index: Option<usize>,
     ) -> Result<(), String> {
-        let children: &mut [Self] = match &mut self.0 {
-            Node::Field(name, slot) => {
-                match scope.iter().find(|(known, _)| known == name) {
-                    Some(found) => *slot = found.1,
-                    None if indexed && name == "i" => self.0 = Node::Index,
-                    None => return Err(name.clone()),
-                }
-                return Ok(());
-            }
-            Node::Number(_) | Node::Index => &mut [],
-            Node::Binary(_, sides) => &mut **sides,
-            Node::Call(_, _, arguments) => arguments,
-        };
-        children.iter_mut().try_for_each(|child| child.resolve(scope, indexed))
+        let mut inputs = Vec::new();
+        (self.slots, self.has_index) = (Vec::new(), false);
+        for part in self.term.parts() {
+            let Some(name) = part.as_variable().map(|variable| &variable.name) else { continue };
+            let slot = scope.iter().rfind(|known| known.0 == *name).map(|known| known.1);
+            let place = slot.or(index.filter(|_| name == "i")).ok_or_else(|| name.clone())?;
+            self.slots.extend(slot);
+            self.has_index |= slot.is_none();
+            inputs.push((part, Written::input(place, name, Sort::INTEGER).0));
+        }
+        self.term = self.term.substitute(&inputs);
+        Ok(())
     }
 
     pub(crate) fn mentions(&self, slot: usize) -> bool {
-        self.any(&|node| matches!(node, Node::Field(_, own) if *own == slot))
+        self.slots.contains(&slot)
     }
 
     pub(crate) fn mentions_index(&self) -> bool {
-        self.any(&|node| matches!(node, Node::Index))
-    }
-
-    fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
-        test(&self.0)
-            || match &self.0 {
-                Node::Binary(_, sides) => sides.iter().any(|side| side.any(test)),
-                Node::Call(_, _, arguments) => arguments.iter().any(|argument| argument.any(test)),
-                Node::Number(_) | Node::Field(..) | Node::Index => false,
-            }
+        self.has_index
     }
 }
 
 impl From<Int> for Expr {
     fn from(number: Int) -> Self {
-        Self(Node::Number(number))
+        Self::of(number.into())
     }
 }
 
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let operand = |side: &Self| match &side.0 {
-            Node::Binary(Operator::Min | Operator::Max, _) => side.to_string(),
-            Node::Binary(..) => format!("({side})"),
-            Node::Number(_) | Node::Field(..) | Node::Index | Node::Call(..) => side.to_string(),
-        };
-        match &self.0 {
-            Node::Number(x) => write!(f, "{x}"),
-            Node::Field(name, _) => f.write_str(name),
-            Node::Index => f.write_str("i"),
-            Node::Binary(operator @ (Operator::Min | Operator::Max), sides) => {
-                write!(f, "{}({}, {})", operator.symbol(), sides[0], sides[1])
-            }
-            Node::Binary(operator, sides) => {
-                write!(f, "{} {} {}", operand(&sides[0]), operator.symbol(), operand(&sides[1]))
-            }
-            Node::Call(name, _, arguments) => {
-                let arguments: Vec<_> = arguments.iter().map(Self::to_string).collect();
-                write!(f, "{name}({})", arguments.join(", "))
-            }
-        }
+        self.term.fmt(f)
     }
 }

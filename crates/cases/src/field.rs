@@ -149,6 +149,12 @@ impl Field {
         &self.name
     }
 
+    /// Its place among all the format's fields, those inside rows included. A bound's
+    /// [term](Expr::term) has the field as its input at that place.
+    pub fn slot(&self) -> usize {
+        self.slot
+    }
+
     /// What it holds.
     pub fn kind(&self) -> &Kind {
         &self.kind

@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use boyi_term::Interval;
+
 use crate::caps::{Cap, Measure};
+use crate::expr::MAX_BOUND;
 use crate::field::{flatten, visit_all};
 use crate::resolve::{mark_line, refuse_ambiguous_words, resolve};
 use crate::sizes::{declared_spans, most_values};
-use crate::span::{MAX_BOUND, Span};
 use crate::{Field, FormatError, Int, Kind};
 
 /// How an input says where its cases end. It always holds at least one.
@@ -51,7 +53,7 @@ pub struct Format {
     pub(crate) fields: Vec<Field>,
     pub(crate) sum_caps: Vec<Cap>,
     /// For each slot, the span of the field's numbers, or else of its length.
-    pub(crate) spans: Vec<Span>,
+    pub(crate) spans: Vec<Interval>,
 }
 
 impl Format {
@@ -100,7 +102,7 @@ impl Format {
     fn shared_limit(&self, field: &Field) -> Option<(Measure, Int)> {
         let is_free_length = |field: &Field| {
             let is_free_word = matches!(&field.kind, Kind::Str { shortest, longest, .. }
-                if !shortest.is_same_as(longest));
+                if shortest != longest);
             field.is_length || is_free_word
         };
         if is_free_length(field) {

@@ -20,6 +20,7 @@
 mod bytes;
 mod caps;
 mod case;
+mod data;
 mod declare;
 mod describe;
 mod dice;
@@ -44,17 +45,17 @@ mod reach;
 mod resolve;
 mod shrink;
 mod sizes;
-mod span;
 mod text;
 mod validator;
 mod walk;
 
+pub use boyi_term::Operator;
 pub use bytes::ByteLayout;
 pub use case::{Case, Edge, Int, Size, Value};
 pub use dice::Dice;
 pub use enumerate::{Band, Bands};
 pub use error::{Flaw, FormatError, InputError};
-pub use expr::{Expr, ExprView, Operator};
+pub use expr::{Expr, ExprView};
 pub use field::{Field, Kind};
 pub use format::{Format, Tests};
 pub use generate::Scale;

@@ -8,8 +8,8 @@ mod fields;
 mod reader;
 
 use self::reader::{BlankLines, Reader};
-use crate::caps::Measure;
-use crate::{Case, Field, Format, InputError, Kind, Tests};
+use crate::caps::{Cap, Measure};
+use crate::{Case, Field, Format, InputError, Int, Kind, Tests};
 
 impl Format {
     /// The cases of a whole input.
@@ -45,19 +45,15 @@ impl Format {
                 return Err(InputError::at(line, "a case of this format holds no values"));
             }
             for (cap, sum) in self.sum_caps.iter().zip(&mut sums) {
-                *sum += cap.amount(&case);
-                if *sum > cap.limit {
-                    let (name, limit) = (&self.fields[cap.field].name, cap.limit);
-                    let what = match cap.measure {
-                        Measure::Declared | Measure::Vertices => "sum",
-                        Measure::Values => "total size",
-                    };
-                    let problem =
-                        format!("the {what} of {name} reaches {sum}; the limit is {limit}");
-                    return Err(InputError::at(line, problem));
+                *sum = cap.amount(&case).saturating_add(*sum);
+                if !self.may_fall(cap) {
+                    self.check_sum(cap, *sum, line)?;
                 }
             }
             cases.push((line, case));
+        }
+        for (cap, &sum) in self.sum_caps.iter().zip(&sums) {
+            self.check_sum(cap, sum, reader.line)?;
         }
         match reader.next {
             None => Ok(cases),
@@ -73,6 +69,21 @@ impl Format {
                 Err(InputError::at(extra.line, problem))
             }
         }
+    }
+
+    fn check_sum(&self, cap: &Cap, sum: Int, line: usize) -> Result<(), InputError> {
+        let (name, limit) = (&self.fields[cap.field].name, cap.limit);
+        if sum <= limit {
+            return Ok(());
+        }
+        let what = match cap.measure {
+            Measure::Declared | Measure::Vertices => "sum",
+            Measure::Values => "total size",
+        };
+        Err(InputError::at(
+            line,
+            format!("the {what} of {name} reaches {sum}; the limit is {limit}"),
+        ))
     }
 
     fn blank_lines(&self, text: &str) -> BlankLines {

@@ -1,6 +1,6 @@
 //! How near the declared limits some cases came.
 
-use crate::span::MAX_BOUND;
+use crate::expr::MAX_BOUND;
 use crate::{Case, Field, Format, Int, Kind, Value};
 
 /// How near one field came to its declared upper limit.
@@ -59,7 +59,7 @@ impl Maxima {
             };
             let (name, is_length) = match &field.kind {
                 // The field that gives the length stands for it.
-                Kind::Str { shortest, longest, .. } if shortest.is_same_as(longest) => continue,
+                Kind::Str { shortest, longest, .. } if shortest == longest => continue,
                 Kind::Str { .. } => (format!("|{}|", field.name), true),
                 Kind::Int { .. } | Kind::Ints { .. } => (field.name.clone(), field.is_length),
                 Kind::Rows { .. }

@@ -1,7 +1,8 @@
 //! Checking a declaration, and tying the names in its bounds to earlier fields.
 
+use boyi_term::Interval;
+
 use crate::field::{flatten, visit_all};
-use crate::span::Span;
 use crate::{Expr, Field, FormatError, Kind, Value};
 
 /// Notes which of the fields of one line is its last.
@@ -17,7 +18,7 @@ pub(crate) fn mark_line(line: &mut [Field]) {
 pub(crate) fn resolve(fields: &mut [Field]) -> Result<(), FormatError> {
     let mut slots = 0;
     visit_all(fields, &mut |field| (field.slot, slots) = (slots, slots + 1));
-    resolve_names(fields, &mut Vec::new(), false)?;
+    resolve_names(fields, &mut Vec::new(), slots, false)?;
     let all = flatten(fields);
     let is_length: Vec<bool> =
         (0..slots).map(|slot| all.iter().any(|field| field.is_sized_by(slot))).collect();
@@ -45,10 +46,11 @@ fn mark_graph_sizes(fields: &mut [Field]) {
     }
 }
 
-/// `scope` holds the integer fields declared so far.
+/// `scope` holds the integer fields declared so far, and `slots` counts all fields.
 fn resolve_names(
     fields: &mut [Field],
     scope: &mut Vec<(String, usize)>,
+    slots: usize,
     in_row: bool,
 ) -> Result<(), FormatError> {
     let mut names = Vec::new();
@@ -58,8 +60,7 @@ fn resolve_names(
             return Err(FormatError::new(&name, "declared twice"));
         }
         let link = |expr: &mut Expr, indexed: bool| {
-            let innermost_first: Vec<_> = scope.iter().rev().cloned().collect();
-            expr.resolve(&innermost_first, indexed).map_err(|unknown| {
+            expr.resolve(scope, indexed.then_some(slots)).map_err(|unknown| {
                 let known: Vec<_> = scope.iter().map(|(name, _)| name.as_str()).collect();
                 let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
                 let problem =
@@ -86,7 +87,7 @@ fn resolve_names(
             return Err(FormatError::new(&name, problem));
         }
         for group in field.groups_mut() {
-            resolve_names(group, &mut scope.clone(), true)?;
+            resolve_names(group, &mut scope.clone(), slots, true)?;
         }
         if field.is_int() {
             scope.push((name.clone(), field.slot));
@@ -154,13 +155,16 @@ fn bad_tag(variants: &[(Value, Vec<Field>)]) -> Option<String> {
 }
 
 /// Refuses a word that may be empty where a later field of its line could be taken for it.
-pub(crate) fn refuse_ambiguous_words(fields: &[Field], spans: &[Span]) -> Result<(), FormatError> {
+pub(crate) fn refuse_ambiguous_words(
+    fields: &[Field],
+    spans: &[Interval],
+) -> Result<(), FormatError> {
     for line in fields.split_inclusive(|field| field.ends_line || field.has_own_lines()) {
         for (index, field) in line.iter().enumerate() {
             if let Kind::Str { shortest, longest, alphabet, has } = &field.kind
                 && spans[field.slot].lo <= 0
                 && has.is_empty()
-                && !shortest.is_same_as(longest)
+                && shortest != longest
                 && let Some(later) = line[index + 1..].iter().find(|f| may_start_with(f, alphabet))
             {
                 let problem = format!(

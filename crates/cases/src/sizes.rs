@@ -2,45 +2,47 @@
 //!
 //! Spans only ever hold too much, so a value that is ruled out here has no legal case.
 
+use boyi_term::Interval;
+
 use crate::domain::Domain;
-use crate::span::{MAX_BOUND, Span};
+use crate::expr::{ANY_BOUND, MAX_BOUND};
 use crate::{Expr, Field, Int, Kind};
 
 /// How often each end of a domain is trimmed. A span forgets that `n` and `n + 1` move together,
 /// so one trim may not reach the first possible size. What is left over is a dead end.
 const TRIMS: usize = 8;
 /// The span of the index `i` where the length is not known.
-const ANY_INDEX: Span = Span { lo: 0, hi: MAX_BOUND };
+const ANY_INDEX: Interval = Interval { lo: 0, hi: MAX_BOUND };
 
 /// For each slot, the span of the field's numbers, or else of its length.
-pub(crate) fn declared_spans(fields: &[Field]) -> Vec<Span> {
-    let mut spans = vec![Span::ANY; crate::field::flatten(fields).len()];
+pub(crate) fn declared_spans(fields: &[Field]) -> Vec<Interval> {
+    let mut spans = vec![ANY_BOUND; crate::field::flatten(fields).len()];
     fill_spans(fields, &mut spans, ANY_INDEX);
     spans
 }
 
-fn fill_spans(fields: &[Field], spans: &mut [Span], row: Span) {
+fn fill_spans(fields: &[Field], spans: &mut [Interval], row: Interval) {
     for (index, field) in fields.iter().enumerate() {
         let length = field.lengths().last().map(|length| length.span(spans, row));
-        let items = length.map_or(row, |length| Span { lo: 1, hi: length.hi.max(1) });
+        let items = length.map_or(row, |length| Interval { lo: 1, hi: length.hi.max(1) });
         let mut span = match (field.bounds(), &field.kind) {
             (Some([lo, hi, _]), _) => between(lo, hi, spans, items),
             (None, Kind::Str { shortest, longest, .. }) => between(shortest, longest, spans, row),
-            (None, _) => length.unwrap_or(Span::ANY),
+            (None, _) => length.unwrap_or(ANY_BOUND),
         };
         if field.sizes_graph
             && let Some(whole) = Domain::new(span.lo, span.hi, 1)
             && let Some(part) = possible_sizes(&fields[index..], whole, spans.to_vec(), row)
         {
-            span = Span { lo: part.lo, hi: part.hi };
+            span = Interval { lo: part.lo, hi: part.hi };
         }
         spans[field.slot] = span;
         field.groups().into_iter().for_each(|group| fill_spans(group, spans, items));
     }
 }
 
-fn between(lo: &Expr, hi: &Expr, spans: &[Span], index: Span) -> Span {
-    Span { lo: lo.span(spans, index).lo, hi: hi.span(spans, index).hi }
+fn between(lo: &Expr, hi: &Expr, spans: &[Interval], index: Interval) -> Interval {
+    Interval { lo: lo.span(spans, index).lo, hi: hi.span(spans, index).hi }
 }
 
 /// The part of `domain`, for the integer `fields[0]`, with which the graphs among `fields` exist.
@@ -48,11 +50,11 @@ fn between(lo: &Expr, hi: &Expr, spans: &[Span], index: Span) -> Span {
 pub(crate) fn possible_sizes(
     fields: &[Field],
     mut domain: Domain,
-    mut spans: Vec<Span>,
-    row: Span,
+    mut spans: Vec<Interval>,
+    row: Interval,
 ) -> Option<Domain> {
     let mut is_hopeless = |a: Int, b: Int| {
-        spans[fields[0].slot] = Span { lo: a.min(b), hi: a.max(b) };
+        spans[fields[0].slot] = Interval { lo: a.min(b), hi: a.max(b) };
         rules_out_a_graph(&fields[1..], &mut spans, row)
     };
     for from_below in [true, false] {
@@ -79,12 +81,12 @@ pub(crate) fn possible_sizes(
     Some(domain)
 }
 
-fn rules_out_a_graph(fields: &[Field], spans: &mut [Span], row: Span) -> bool {
+fn rules_out_a_graph(fields: &[Field], spans: &mut [Interval], row: Interval) -> bool {
     fields.iter().any(|field| {
         if let Kind::Int { lo, hi, .. } = &field.kind {
             let (own, window) = (between(lo, hi, spans, row), field.window);
             let (lo, hi) = window.map_or((own.lo, own.hi), |w| (own.lo.max(w.0), own.hi.min(w.1)));
-            spans[field.slot] = Span { lo, hi };
+            spans[field.slot] = Interval { lo, hi };
             return lo > hi;
         }
         let Kind::Graph { vertices, edges, properties, .. } = &field.kind else { return false };
@@ -96,7 +98,7 @@ fn rules_out_a_graph(fields: &[Field], spans: &mut [Span], row: Span) -> bool {
 }
 
 /// The most numbers and letters that `field` can hold.
-pub(crate) fn most_values(field: &Field, spans: &[Span]) -> Int {
+pub(crate) fn most_values(field: &Field, spans: &[Interval]) -> Int {
     let items = field.lengths().last().map_or(1, |length| length.span(spans, ANY_INDEX).hi.max(0));
     let line = |fields: &[Field]| {
         fields.iter().fold(0, |sum: Int, field| sum.saturating_add(most_values(field, spans)))

@@ -3,10 +3,12 @@
 //! `validator/strict.py` reads each kind of field. What is written here only calls it, in the order
 //! of the declaration, so that a problem setter can read the result and change it.
 
+use boyi_term::{Extent, Interval, Node, Origin, Sort, Subroutine, Term, Variable, Written};
+
 use crate::caps::Measure;
-use crate::span::Span;
-use crate::{Expr, ExprView, Field, Format, FormatError, GraphProperties, Int, Kind};
-use crate::{Operator, Tests, Value};
+use crate::expr::{ANY_BOUND, within_limits};
+
+use crate::{Expr, Field, Format, FormatError, GraphProperties, Int, Kind, Tests, Value};
 
 const READERS: &str = include_str!("../validator/strict.py");
 /// A bound that calls a Rust function becomes a table of at most this many values.
@@ -28,8 +30,19 @@ impl Format {
     /// A Python program that exits 42 on a legal input, printed exactly as [`print`](Self::print)
     /// would, and 43 on any other. `is_valid` may be Python text that defines `is_valid(case)`, a
     /// further test of the dictionary of one case's fields.
-    #[doc(hidden)]
     pub fn python_validator(&self, is_valid: Option<&str>) -> Result<String, FormatError> {
+        let hook = if is_valid.is_some() { ", is_valid" } else { "" };
+        let is_valid = is_valid.map_or(String::new(), |text| format!("{}\n\n\n", text.trim_end()));
+        Ok(format!(
+            "{}\n\n{is_valid}sys.exit(main(cases, read_case{hook}))\n",
+            self.python_reader()?
+        ))
+    }
+
+    /// Python text that defines `Text`, `Illegal`, `cases`, `read_case` and `main`. With the line
+    /// `sys.exit(main(cases, read_case))` after it, it exits 42 on a legal input that is printed
+    /// exactly as [`print`](Self::print) would, and 43 on any other.
+    pub fn python_reader(&self) -> Result<String, FormatError> {
         let all = self.all_fields();
         let mut writer = Writer {
             variables: all.iter().map(|field| variable(field, &all)).collect(),
@@ -53,15 +66,13 @@ impl Format {
                 format!("text.cases_until({}, {max})", python_string(line.trim()))
             }
         };
-        let hook = if is_valid.is_some() { ", is_valid" } else { "" };
         let parts = [
             format!("def cases(text):\n    return {cases}"),
             format!("def read_case(text):\n{}", writer.code),
         ];
-        let ending = format!("sys.exit(main(cases, read_case{hook}))\n");
-        let parts = writer.tables.iter().chain(&parts).map(String::as_str).chain(is_valid);
+        let parts = writer.tables.iter().chain(&parts).map(String::as_str);
         let parts: Vec<&str> = [READERS].into_iter().chain(parts).map(str::trim_end).collect();
-        Ok(parts.join("\n\n\n") + "\n\n\n" + &ending)
+        Ok(parts.join("\n\n\n") + "\n")
     }
 }
 
@@ -102,7 +113,7 @@ struct Writer {
     /// The variable of each slot.
     variables: Vec<String>,
     /// The spans of the format, made finite where a table has shown how.
-    spans: Vec<Span>,
+    spans: Vec<Interval>,
     code: String,
     tables: Vec<String>,
     depth: usize,
@@ -168,7 +179,7 @@ impl Writer {
             Kind::Int { lo, hi, step } => {
                 let reading = self.integer(&name, [lo, hi, step])?;
                 let (lo, hi) = (self.expr(lo)?.1.lo, self.expr(hi)?.1.hi);
-                self.spans[field.slot] = Span { lo, hi };
+                self.spans[field.slot] = Interval { lo, hi };
                 reading
             }
             Kind::Ints { len, lo, hi, step, distinct, sorted, has } => {
@@ -262,32 +273,38 @@ impl Writer {
     }
 
     /// `expr` in Python, with its span.
-    fn expr(&mut self, expr: &Expr) -> Result<(String, Span), String> {
-        Ok(match expr.view() {
-            ExprView::Number(x) if x < 0 => (format!("({x})"), Span::point(x)),
-            ExprView::Number(x) => (x.to_string(), Span::point(x)),
-            ExprView::Field(_) => {
-                let slot = expr.slot().expect("a field has a slot");
-                (self.variables[slot].clone(), self.spans[slot])
-            }
-            ExprView::Index => ("i".to_owned(), Span::ANY),
-            ExprView::Binary(operator, left, right) => {
-                let ((left, a), (right, b)) = (self.expr(left)?, self.expr(right)?);
-                let code = if matches!(operator, Operator::Min | Operator::Max) {
-                    format!("{}({left}, {right})", operator.symbol())
-                } else {
-                    format!("({left} {} {right})", operator.symbol())
-                };
-                (code, operator.span(a, b))
-            }
-            ExprView::Other => self.tabulate(expr)?,
-        })
+    fn expr(&mut self, expr: &Expr) -> Result<(String, Interval), String> {
+        let mut extents = Vec::from_iter(self.spans.iter().map(|&span| Extent::from(span)));
+        extents.push(ANY_BOUND.into());
+        let term = self.renamed(expr.term(), &mut extents)?;
+        Ok((term.to_string(), term.extent(&extents).values))
+    }
+
+    /// `term` over the validator's variables. Each call of a Rust function becomes one more input,
+    /// which is named by the text of its look-up, and whose extent is added to `extents`.
+    fn renamed(&mut self, term: Term, extents: &mut Vec<Extent>) -> Result<Term, String> {
+        if let Some(Variable { origin: Origin::Input(slot), name, sort }) = term.as_variable() {
+            return Ok(Written::input(*slot, self.variables.get(*slot).unwrap_or(name), *sort).0);
+        }
+        let children = term.node().children().into_iter().map(|child| self.renamed(child, extents));
+        let children = children.collect::<Result<Vec<_>, _>>()?;
+        let Node::Call(function, _) = *term.node() else {
+            let mut renamed = children.into_iter();
+            return Ok(term.map_children(&mut |child| renamed.next().unwrap_or(child)));
+        };
+        let spanned = |x: &Term| (x.to_string(), within_limits(x.extent(extents).values));
+        let (look_up, span) = self.tabulate(function, children.iter().map(spanned).collect())?;
+        extents.push(span.into());
+        Ok(Written::input(extents.len() - 1, &look_up, Sort::INTEGER).0)
     }
 
     /// A call of a Rust function, as a look-up in a table of its values.
-    fn tabulate(&mut self, call: &Expr) -> Result<(String, Span), String> {
-        let (name, function, arguments) = call.as_call().expect("the other expressions are calls");
-        let arguments: Vec<_> = arguments.iter().map(|x| self.expr(x)).collect::<Result<_, _>>()?;
+    fn tabulate(
+        &mut self,
+        function: Subroutine,
+        arguments: Vec<(String, Interval)>,
+    ) -> Result<(String, Interval), String> {
+        let name = function.name();
         let mut points = vec![Vec::new()];
         for (_, span) in &arguments {
             if span.hi - span.lo >= LARGEST_TABLE / points.len().max(1) as Int {
@@ -297,8 +314,11 @@ impl Writer {
                 |point: Vec<Int>| (span.lo..=span.hi).map(move |x| [&point[..], &[x]].concat());
             points = points.into_iter().flat_map(extend).collect();
         }
-        let values: Vec<Int> = points.iter().map(|point| function(point)).collect();
-        let range = |(_, span): &(_, Span)| format!("range({}, {})", span.lo, span.hi + 1);
+        let value = |point: &Vec<Int>| {
+            function.compute(&Vec::from_iter(point.iter().map(|&x| x.into())))?.int()
+        };
+        let values: Vec<Int> = points.iter().filter_map(value).collect();
+        let range = |(_, span): &(_, Interval)| format!("range({}, {})", span.lo, span.hi + 1);
         let ranges: Vec<String> = arguments.iter().map(range).collect();
         let line = |values: &[Int]| values.iter().map(|x| format!(" {x},")).collect::<String>();
         let lines: Vec<String> = values.chunks(TABLE_VALUES_PER_LINE).map(line).collect();
@@ -311,7 +331,7 @@ impl Writer {
         }));
         let (lo, hi) = (values.iter().min(), values.iter().max());
         let arguments: Vec<_> = arguments.into_iter().map(|(code, _)| code).collect();
-        let span = lo.zip(hi).map_or(Span::ANY, |(&lo, &hi)| Span { lo, hi });
+        let span = lo.zip(hi).map_or(ANY_BOUND, |(&lo, &hi)| Interval { lo, hi });
         Ok((format!("{variable}({})", arguments.join(", ")), span))
     }
 }

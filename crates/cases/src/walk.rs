@@ -1,10 +1,11 @@
 //! The one walk over a format. Parsing, enumerating, generating, fitting and a fuzzer's bytes each
 //! supply the values.
 
+use boyi_term::Interval;
+
 use crate::filler::{Filler, Graph, Grid, List, Tag, Word, domain, value};
 use crate::graph::Shape;
 use crate::sizes::possible_sizes;
-use crate::span::Span;
 use crate::{Case, Edge, Expr, Field, Flaw, Format, Int, Kind, Value};
 
 /// This many letters count as one number towards the size of a case.
@@ -127,8 +128,8 @@ impl<F: Filler> Walk<'_, F> {
         let field = &fields[0];
         let mut domain = domain(field, &self.slots, row)?;
         if field.sizes_graph && F::CHOOSES_SIZES {
-            let known = self.slots.iter().copied().map(Span::point).collect();
-            domain = possible_sizes(fields, domain, known, Span::point(row as Int))
+            let known = self.slots.iter().copied().map(Interval::point).collect();
+            domain = possible_sizes(fields, domain, known, Interval::point(row as Int))
                 .ok_or_else(|| Flaw::new(field, "no graph as declared has a size in its range"))?;
         }
         self.slots[field.slot] = self.filler.int(field, domain)?;

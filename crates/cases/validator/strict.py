@@ -75,7 +75,7 @@ class Text:
         self.line = 0
         # How many numbers and letters have been read.
         self.values = 0
-        self.sums: dict[int, int] = {}
+        self.sums: dict[int, tuple[str, int, int]] = {}
         self.tokens: list[str] = []
 
     def start_line(self) -> None:
@@ -206,8 +206,13 @@ class Text:
         return tuple(map(tuple, neighbours))
 
     def add_to_sum(self, cap: int, name: str, amount: int, limit: int) -> None:
-        self.sums[cap] = self.sums.get(cap, 0) + amount
-        require(self.sums[cap] <= limit, f"{name} exceeds {limit}")
+        total = self.sums[cap][1] if cap in self.sums else 0
+        self.sums[cap] = (name, total + amount, limit)
+
+    def check_sums(self) -> None:
+        """Only a whole sum counts, since a later case may add a negative number."""
+        for name, total, limit in self.sums.values():
+            require(total <= limit, f"{name} exceeds {limit}")
 
     def counted_cases(self, most: int) -> range:
         count = self.integer("the number of cases", 1, most)
@@ -249,6 +254,7 @@ def main(
         for _ in cases(text):
             require(is_valid(read_case(text)), "the case before this line is refused by `valid`")
         require(text.at_end() and not text.unfinished, "the input should have ended")
+        text.check_sums()
     except (Illegal, ZeroDivisionError) as problem:
         print(f"line {text.line}: {problem}", file=sys.stderr)
         return REJECT

@@ -32,6 +32,11 @@ impl Interval {
         Self::new(Some(lo), Some(hi))
     }
 
+    /// The one integer `value`.
+    pub fn point(value: i128) -> Self {
+        Self::between(value, value)
+    }
+
     /// The greatest distance from 0 of a value, or `i128::MAX` if that is not known.
     pub fn magnitude(self) -> i128 {
         self.lo.saturating_abs().max(self.hi.saturating_abs())

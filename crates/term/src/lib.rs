@@ -12,7 +12,7 @@
 //!   negative number is 0.
 //!
 //! Either kind is evaluated by [`Term::evaluate`], bounded by [`Term::extent`] and printed as Python
-//! or C++ by a [`Printer`].
+//! or C++ by a [`Printer`]. [`Term::simplified`] turns the first kind into the second.
 //!
 //! ```
 //! use boyi_term::{Extent, Sort, Written};
@@ -37,6 +37,7 @@ mod operator;
 mod print;
 pub mod random;
 mod rewrite;
+mod simplify;
 mod subroutine;
 pub mod synthesis;
 mod table;
@@ -53,6 +54,7 @@ pub use node::{Column, Each, Fold, FoldOp, NO_MAXIMUM, Node, Op, Origin, Reduce,
 pub use operator::Operator;
 pub use print::{Notation, Printer};
 pub use rewrite::subterms;
+pub use simplify::Meaning;
 pub use subroutine::{Body, Subroutine};
 pub use table::Term;
 pub use written::Written;

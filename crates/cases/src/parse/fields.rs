@@ -13,20 +13,24 @@ impl Filler for Reader<'_> {
     const CHOOSES_SIZES: bool = false;
 
     fn int(&mut self, field: &Field, domain: Domain) -> Result<Int, Flaw> {
+        self.hold(field, size_of::<Value>())?;
         self.number(field, domain, &|| field.name.clone())
     }
 
     fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw> {
         self.may_be_blank = true;
         let name = &list.field.name;
-        let element = |index| {
+        // A length that the text cannot hold must not claim memory.
+        let mut values = Vec::with_capacity(list.len.min(1 + self.bytes_left() / "1 ".len()));
+        for index in 0..list.len {
             let place = || format!("{name}[{}] of {}", index + 1, list.len);
-            self.number(list.field, list.domain(index)?, &place)
-        };
-        (0..list.len).map(element).collect()
+            values.push(self.number(list.field, list.domain(index)?, &place)?);
+        }
+        Ok(values)
     }
 
     fn word(&mut self, word: &Word) -> Result<String, Flaw> {
+        self.hold(word.field, 2 * size_of::<Value>())?;
         let Domain { lo, hi, .. } = word.lengths;
         self.may_be_blank = true;
         let is_later_field = |text: &str| !word.field.ends_line && !text.starts_with(word.alphabet);
@@ -148,6 +152,7 @@ impl Filler for Reader<'_> {
     }
 
     fn end_line(&mut self, last: &Field) -> Result<(), Flaw> {
+        self.hold(last, 2 * size_of::<Value>())?;
         self.finish_line(last)
     }
 }

@@ -5,6 +5,9 @@ use std::fmt;
 use crate::domain::Domain;
 use crate::{Expr, Field, Flaw, InputError, Int, Tests};
 
+/// Lines take far more memory than text: 64 MiB of one-digit rows would take 3 GiB.
+const MAX_MIB_HELD: usize = 640;
+
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
     pub(super) text: &'a str,
@@ -50,6 +53,8 @@ pub(super) struct Reader<'a> {
     pub(super) may_be_blank: bool,
     /// An error that says more than the [`Flaw`] that carried it out of the walk.
     error: Option<InputError>,
+    /// About how much memory the lines and the single values so far take.
+    bytes_held: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -62,6 +67,7 @@ impl<'a> Reader<'a> {
             fresh_line: 1,
             may_be_blank: false,
             error: None,
+            bytes_held: 0,
         };
         reader.next = reader.scan().map(|token| Token { starts_line: true, ..token });
         reader
@@ -86,6 +92,17 @@ impl<'a> Reader<'a> {
         self.next = self.scan();
         self.opening.get_or_insert(token);
         Some(token)
+    }
+
+    /// Counts `bytes` more of memory, which `field` takes.
+    pub(super) fn hold(&mut self, field: &Field, bytes: usize) -> Result<(), Flaw> {
+        self.bytes_held += bytes;
+        if self.bytes_held <= MAX_MIB_HELD << 20 {
+            return Ok(());
+        }
+        let problem =
+            format!("the lines up to here fill the limit of {MAX_MIB_HELD} MiB of memory");
+        Err(self.fail(field, self.line, problem))
     }
 
     pub(super) fn bytes_left(&self) -> usize {

@@ -6,6 +6,7 @@ use boyi_cases::laws::assert_legal;
 use boyi_cases::{
     Case, Dice, Expr, Field, Format, Int, Operator, Scale, Shrinker, Tests, Value, decode,
 };
+use boyi_term::{Datum, Extent};
 
 use crate::{n, shrunk, sized};
 
@@ -146,17 +147,15 @@ fn a_tree_shrinks_by_contracting_edges() {
 fn input_as_people_save_it_reads_the_same() {
     let plain = piles().parse("2\n2\n1 5\n1\n7\n").unwrap();
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-    let variants: [Vec<u8>; 10] = [
+    let variants: [Vec<u8>; 8] = [
         "2\r\n2\r\n1 5\r\n1\r\n7".into(),
         "2\r2\r1 5\r1\r7\r".into(),
         "\u{feff}2\n\n\n2\n1\t5  \n1\n007\n\n".into(),
         "2\n2\n1\u{a0}5\n\u{3000}1\n+7\n".into(),
-        b"2\n2\n1\xa05\n1\n7\n".into(),
         "2 2 1 5 1 7".into(),
         "2\n2\n1\n5\n1\n7\n".into(),
         utf16("\u{feff}2\r\n2\r\n1 5\r\n1\r\n7\r\n", u16::to_le_bytes),
         utf16("\u{feff}2\n2\n1 5\n1\n7\n", u16::to_be_bytes),
-        utf16("2\n2\n1 5\n1\n7\n", u16::to_le_bytes),
     ];
     for bytes in variants {
         assert_eq!(piles().parse(&decode(&bytes).unwrap()).as_ref(), Ok(&plain), "{bytes:?}");
@@ -229,8 +228,9 @@ fn bad_input_names_the_line_the_field_and_the_constraint() {
     );
     assert_eq!(
         decode(b"1\n\xff").unwrap_err().to_string(),
-        "line 2: byte 0xff is not UTF-8; save the file as UTF-8"
+        "line 2: this is not UTF-8 text; save the file as UTF-8"
     );
+    assert!(decode(b"1\0\n\0").is_err(), "UTF-16 needs its byte-order mark");
 }
 
 #[test]
@@ -246,6 +246,40 @@ fn a_bad_declaration_is_named() {
         error(Field::int("k", 1, Expr::field("m"))),
         "field k: `m` is not an earlier integer field (those are: n)"
     );
+}
+
+#[test]
+fn a_negative_case_makes_room_under_the_cap_on_a_sum() {
+    let format = |max| {
+        let format = Format::new(Tests::Count { max }, vec![vec![Field::int("x", -100, 100)]]);
+        format.unwrap().with_sum_cap("x", 50).unwrap()
+    };
+    assert!(format(10).parse("2\n77\n-40\n").is_ok());
+    assert!(format(10).parse("2\n77\n-20\n").is_err());
+    assert!(!format(10).lists_every_case());
+    assert!(format(1).lists_every_case());
+}
+
+#[test]
+fn formulas_see_each_field_within_its_extent() {
+    fn holds(extent: Extent, datum: &Datum) -> bool {
+        let Some(length) = datum.length() else {
+            return extent.values.contains(datum.int().unwrap());
+        };
+        extent.length().contains(length as Int)
+            && (0..length).all(|place| holds(extent.item(), &datum.item(place).unwrap()))
+    }
+    for (format, _) in menagerie(4) {
+        for case in format.every_case().take(300) {
+            for (input, datum) in format.inputs().into_iter().zip(format.data(&case)) {
+                assert!(input.is_none_or(|input| holds(input.1, &datum)), "{input:?}: {datum:?}");
+            }
+        }
+    }
+    let lines = vec![vec![Field::int("n", 1, 9)], vec![Field::parents("p", Expr::field("n"))]];
+    let format = Format::new(Tests::Single, lines).unwrap();
+    let children = [vec![], vec![2, 3], vec![], vec![]].map(|row: Vec<Int>| Datum::from(row));
+    assert_eq!(format.data(&format.parse("3\n1 1").unwrap()[0])[1], children.to_vec().into());
 }
 
 #[test]

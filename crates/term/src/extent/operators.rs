@@ -49,6 +49,8 @@ impl Operator {
                 let length = operands.len() as i128;
                 operands.iter().copied().fold(a, Extent::hull).sequence(length, length)
             }
+            // The operands of these may be sequences.
+            Self::Equal | Self::Unequal => Extent::TRUTH,
             _ => self.of_numbers(a.values, b.values).unwrap_or_else(|| self.of_sequences(a, b)),
         };
         result.after(operands)
@@ -56,6 +58,13 @@ impl Operator {
 
     fn of_numbers(self, a: Interval, b: Interval) -> Option<Extent> {
         let binary = |op| Extent::from(Interval::binary(op, a, b));
+        if a.lo == a.hi
+            && b.lo == b.hi
+            && self != Self::ShiftLeft
+            && let Some(exact) = self.on_integers(a.lo, b.lo)
+        {
+            return Some(Extent::number(exact, exact));
+        }
         let two_to_the = |exponent| power(Interval::between(2, 2), exponent);
         Some(match self {
             Self::Add => binary(Op::Add),
@@ -91,7 +100,7 @@ impl Operator {
                 let bits = i128::BITS - a.magnitude().leading_zeros();
                 Extent::number((!a.contains(0)).into(), bits.into())
             }
-            Self::Equal | Self::Unequal | Self::Below | Self::AtMost | Self::Above => Extent::TRUTH,
+            Self::Below | Self::AtMost | Self::Above => Extent::TRUTH,
             Self::AtLeast | Self::Not | Self::And | Self::Or => Extent::TRUTH,
             Self::Among | Self::Any | Self::All => Extent::TRUTH,
             _ => return None,
