@@ -1,1 +1,150 @@
-//! Proofs by automata over digits.
+//! The route through automata over digits, which `boyi_automata` learns and proves.
+//!
+//! It finds the true answers from the rules alone, with no SMT solver. The guess is only compared
+//! with them afterwards.
+
+mod answers;
+mod compare;
+mod decide;
+mod rules;
+
+use boyi_automata::{Error, SolvedGame, Steps, Valuation};
+use boyi_term::Term;
+
+use self::answers::Answers;
+use self::decide::ByAutomata;
+use crate::attempt::{Attempt, Finding};
+use crate::checks::{Decide, Subject};
+use crate::input::Input;
+use crate::proof::{Argument, Document, Method, Reason};
+use crate::setting::{Setting, Stepped, Stop};
+use crate::solver::Halt;
+use crate::task::{Python, Task};
+
+/// The steps for solving a game, and as many again for comparing the guess.
+const STEPS: u64 = 2_000_000_000;
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Cancelled => Self::Halt(Halt::Spent),
+            other => Self::open(
+                other.to_string(),
+                "docs/automata.md says which games have an automaton.",
+            ),
+        }
+    }
+}
+
+/// The input, with its lists written out if their lengths are constants.
+fn read_input(task: &Task) -> Stepped<Input> {
+    let has_lengths = task.format.fields().iter().any(|field| field.is_length());
+    let written_out = (!has_lengths).then(|| Input::read(task.format, Some(&Vec::new())).ok());
+    Ok(written_out.flatten().map_or_else(|| Input::read(task.format, None), Ok)?)
+}
+
+/// The legal inputs, whatever the guess is like. `None` if there are none.
+fn read_without_guess(
+    task: &Task,
+    python: &mut dyn Python,
+    decide: &mut dyn Decide,
+) -> Stepped<Option<Subject>> {
+    let mut program = task.program.clone();
+    program.entries.remove("guess");
+    Subject::read(&Task { program: &program, ..*task }, read_input(task)?, python, decide)
+}
+
+/// Solves the game, and hands its answers to `finish`.
+fn with_answers<T>(
+    task: &Task,
+    subject: &Subject,
+    python: &mut dyn Python,
+    steps: &Steps,
+    finish: impl FnOnce(&mut SolvedGame, Answers, &mut dyn Python) -> Stepped<T>,
+) -> Stepped<T> {
+    let game = rules::translate(task, &subject.input)?;
+    let setting =
+        Setting::checked(task, subject, game, python, &mut ByAutomata(steps), rules::domain)?;
+    let (game, valuations) = rules::number_game(&setting)?;
+    let mut solved = steps.within(STEPS, || boyi_automata::solve(&game, valuations, steps))?;
+    let answers = Answers::new(&setting, &mut solved)?;
+    finish(&mut solved, answers, python)
+}
+
+/// Proves or refutes the guess for all inputs at once.
+#[allow(dead_code)]
+pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
+    let (task, python) = (attempt.task, &mut *attempt.python);
+    attempt.decider.topic = "automaton".to_owned();
+    rules::translate(task, &read_input(task)?)?;
+    let is_cancelled = || attempt.decider.check_time().is_err();
+    let steps = &Steps::new(2 * STEPS, &is_cancelled);
+    let decide = &mut ByAutomata(steps);
+    // A guess that cannot be translated, such as one with floats, can still be refuted.
+    let (subject, obstacle) = match Subject::read(task, read_input(task)?, python, decide) {
+        Err(Stop::Open(reason)) => (read_without_guess(task, python, decide)?, Some(reason)),
+        read => (read?, None),
+    };
+    let Some(subject) = subject else { return Ok(Finding::NoInput) };
+    with_answers(task, &subject, python, steps, |solved, answers, python| {
+        let compared = match obstacle {
+            Some(reason) => Err(Stop::Open(reason)),
+            None => compare::exactly(task, &subject, &answers, &mut solved.compiler),
+        };
+        let (suspects, reason) = match compared {
+            Ok(None) => return Ok(Finding::Proved(argument(solved))),
+            Ok(Some(model)) => (vec![model], "no automaton shows that it is right".to_owned()),
+            Err(Stop::Open(reason)) => (Vec::new(), reason.to_string()),
+            Err(halt) => return Err(halt),
+        };
+        let (refutation, tried) =
+            compare::by_running(task, &subject, &answers, suspects, python, &is_cancelled)?;
+        refutation.map(Finding::Refuted).ok_or_else(|| {
+            Stop::Open(Reason::Unproved {
+                obstacle: format!(
+                    "the game is solved, and the guess is right on {tried} inputs of all sizes, but {reason}"
+                ),
+                advice: "`boyi guess` prints a solution that is proved.".to_owned(),
+            })
+        })
+    })
+}
+
+fn argument(solved: &SolvedGame) -> Argument {
+    let (value, rule) = match solved.valuation() {
+        Valuation::Outcome => {
+            ("who wins a position", "each position has the outcome of its best move")
+        }
+        Valuation::Grundy => {
+            ("the Grundy value of a part", "each part has the least value that no move reaches")
+        }
+        Valuation::Mirror => (
+            "who wins a part",
+            "equal parts cancel and lost parts count for nothing; so every move from a lost part leaves one won part, and some move from a won part leaves none",
+        ),
+    };
+    let claim = format!(
+        "an automaton of {} states gives {value}, from its digits in {}",
+        solved.size(),
+        solved.numeration()
+    );
+    let rank: Term = solved.rank(0);
+    Argument {
+        method: if solved.valuation() == Valuation::Mirror {
+            Method::Mirror
+        } else {
+            Method::Automaton
+        },
+        steps: vec![
+            ("claim", vec![claim]),
+            ("every move", vec![rule.to_owned()]),
+            ("play ends", vec![format!("{rank} falls with every move, and cannot fall for ever")]),
+            ("guess", vec!["it prints what the automaton gives, on every legal input".to_owned()]),
+        ],
+        documents: vec![Document {
+            topic: "automaton".to_owned(),
+            extension: "txt",
+            text: solved.certificate(),
+        }],
+    }
+}

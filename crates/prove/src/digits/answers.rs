@@ -1,0 +1,126 @@
+//! The true answer of every legal input, as an automaton over the input's own numbers.
+
+use boyi_automata::{Automaton, Error, LOST, SolvedGame, Valuation, WON, satisfy};
+use boyi_term::{Model, Node, Term};
+
+use super::decide::at_indices;
+use super::rules::{OUTCOMES, families};
+use crate::game::{Move, Part};
+use crate::setting::{Setting, Stepped};
+use crate::translate::Binder;
+
+/// A start that is a sum with one part for each row of some lists.
+pub(super) struct PartRows {
+    pub(super) index: Binder,
+    /// Each element of a list at that index, and the variable that stands for it.
+    pub(super) elements: Vec<(Term, Term)>,
+}
+
+pub(super) struct Answers {
+    /// The outcome of an input. With `rows`, the Grundy value of one row.
+    pub(super) automaton: Automaton,
+    pub(super) rows: Option<PartRows>,
+    /// All the legal inputs or rows, and perhaps more. Every number of one is a natural.
+    pub(super) legal: Automaton,
+    /// For each output of the automaton, the members of `legal` that have it.
+    pub(super) classes: Vec<(u64, Automaton)>,
+}
+
+impl Answers {
+    pub(super) fn new(setting: &Setting, solved: &mut SolvedGame) -> Stepped<Self> {
+        let steps = solved.compiler.steps;
+        let (mut starts, mut legal) = (setting.game.starts.clone(), setting.input.legal);
+        let mut rows = None;
+        if let [start] = &mut starts[..]
+            && let [part] = &mut start.parts[..]
+            && let [index] = part.binders[..]
+        {
+            legal = at_indices(legal, &[index.variable]) & index.range();
+            let own = PartRows::new(index, part, legal);
+            legal = legal.substitute(&own.elements);
+            rows = Some(own);
+        }
+        let mut automaton = values(&starts, solved)?;
+        if rows.is_none() && solved.valuation() == Valuation::Grundy {
+            automaton = automaton.map(|value| if value > LOST { WON } else { value }, steps)?;
+        }
+        // A condition with no automaton is left out, which only makes the proof cover more.
+        let mut kept = solved.compiler.constant(1)?;
+        for fact in legal.conjuncts() {
+            match solved.compiler.set(fact) {
+                Err(Error::Unsupported(_)) => {}
+                set => kept = kept.within(&set?, steps)?,
+            }
+        }
+        let is_linear = |fact: &Term| boyi_automata::screen(*fact).is_ok();
+        let legal = Term::all(legal.conjuncts().into_iter().filter(is_linear));
+        for &number in kept.tracks().iter().chain(automaton.tracks()) {
+            if satisfy(legal & number.below(0), steps)?.is_some() {
+                return Err(
+                    Error::Unsupported("the answer to an input with negative numbers").into()
+                );
+            }
+        }
+        if !automaton.map_on(&kept, |value| (value == 0).into(), steps)?.is_empty() {
+            return Err(Error::Unsupported("the value of every start").into());
+        }
+        let mut classes = Vec::new();
+        for output in
+            (0..u64::BITS).map(|bit| 1 << bit).filter(|bit| automaton.all_outputs() & bit != 0)
+        {
+            classes.push((output, automaton.map_on(&kept, |own| (own == output).into(), steps)?));
+        }
+        classes.retain(|class| !class.1.is_empty());
+        Ok(Self { automaton, rows, legal: kept, classes })
+    }
+
+    /// What the start of the legal input in `model` is worth to the first player.
+    pub(super) fn value(&self, model: &Model) -> Option<i128> {
+        let output = |model: &Model| {
+            let numbers = self.automaton.tracks().iter().map(|&track| model.value(track));
+            Some(self.automaton.output(&numbers.collect::<Option<Vec<_>>>()?))
+                .filter(|&output| output != 0)
+        };
+        let Some(PartRows { index, elements }) = &self.rows else {
+            let outcome = output(model)?;
+            return OUTCOMES.iter().find(|pair| pair.0 == outcome).map(|pair| pair.1);
+        };
+        let (mut row, mut sum) = (model.clone(), 0);
+        for place in model.value(index.from)?..model.value(index.to)? {
+            row.values.insert(index.variable, place);
+            for &(element, variable) in elements {
+                row.values.insert(variable, row.value(element)?);
+            }
+            sum ^= output(&row)?.trailing_zeros();
+        }
+        Some(if sum == 0 { -1 } else { 1 })
+    }
+}
+
+impl PartRows {
+    /// Also makes `part` the part of one row.
+    fn new(index: Binder, part: &mut Part, legal: Term) -> Self {
+        let roots = [&part.contents.numbers[..], &[part.guard, legal]].concat();
+        let mut elements = boyi_term::subterms(&roots, |term| !term.is_unknown());
+        elements.retain(|term| matches!(*term.node(), Node::At(_, at) if at == index.variable));
+        let elements: Vec<_> =
+            elements.into_iter().map(|element| (element, Term::variable("x"))).collect();
+        part.binders.clear();
+        part.guard = part.guard.substitute(&elements);
+        part.contents.numbers.iter_mut().for_each(|number| *number = number.substitute(&elements));
+        Self { index, elements }
+    }
+}
+
+/// The value of whichever of `starts` an input has.
+fn values(starts: &[Move], solved: &mut SolvedGame) -> Stepped<Automaton> {
+    let steps = solved.compiler.steps;
+    let mut all = solved.compiler.constant(0)?;
+    for start in starts {
+        for family in families(start)? {
+            let is_taken = solved.compiler.set(family.allowed)?;
+            all = all.join(&solved.value(&family.parts)?.within(&is_taken, steps)?, steps)?;
+        }
+    }
+    Ok(all)
+}

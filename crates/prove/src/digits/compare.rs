@@ -1,0 +1,159 @@
+//! Holds the guess against the proved answers: exactly if it has an automaton, and else by running it.
+
+use boyi_automata::{Compiler, Error, satisfy};
+use boyi_cases::{Case, Dice};
+use boyi_term::{FoldOp, Model, Node, Ranges, Term, subterms};
+
+use super::answers::{Answers, PartRows};
+use super::rules::OUTCOMES;
+use crate::checks::Subject;
+use crate::proof::Refutation;
+use crate::setting::Stepped;
+use crate::solver::Halt;
+use crate::task::{Python, Task};
+
+/// The steps for the automaton of a guess.
+const GUESS_STEPS: u64 = 1_500_000_000;
+/// The inputs or rows that are drawn for running the guess, in equal shares for each value.
+const DRAWS: usize = 1_500;
+/// The longest list that a suspect row is put in.
+const MAX_LENGTH: i128 = 1_000;
+
+/// An input, or a row, at which the guess may be wrong. `None` if it is right on every legal input.
+pub(super) fn exactly(
+    task: &Task,
+    subject: &Subject,
+    answers: &Answers,
+    compiler: &mut Compiler,
+) -> Stepped<Option<Model>> {
+    let steps = compiler.steps;
+    // For each output of the automaton, a condition that must not hold beside it.
+    let forbidden: Box<dyn Fn(u64) -> Term> = match &answers.rows {
+        None => Box::new(|output| {
+            let value = OUTCOMES.iter().find(|pair| pair.0 == output);
+            value.map_or(Term::truth(true), |pair| subject.is_wrong_if(task, pair.1.into()))
+        }),
+        Some(rows) => {
+            let grundy = guessed_grundy_value(task, subject, rows, compiler)?;
+            Box::new(move |output| grundy.differs(i128::from(output.trailing_zeros())))
+        }
+    };
+    steps.within(GUESS_STEPS, || {
+        for (output, class) in &answers.classes {
+            let wrong = compiler.set(forbidden(*output))?;
+            // Only the numbers of `legal` are known to be naturals.
+            if !wrong.tracks().iter().all(|track| answers.legal.tracks().contains(track)) {
+                return Err(Error::Unsupported("this guess").into());
+            }
+            if let Some(model) = class.within(&wrong, steps)?.example()? {
+                return Ok(Some(model));
+            }
+        }
+        Ok(None)
+    })
+}
+
+/// A term of one row, such that the guess is right if that is the Grundy value of each row.
+///
+/// The guess must take the xor of the term over all rows, or the parity of a sum, and must answer
+/// rightly whatever that comes to.
+fn guessed_grundy_value(
+    task: &Task,
+    subject: &Subject,
+    rows: &PartRows,
+    compiler: &Compiler,
+) -> Stepped<Term> {
+    let [if_lost, if_won] = [-1, 1].map(|value| subject.is_wrong_if(task, Term::int(value)));
+    let total = Term::variable("total");
+    for term in subterms(&[if_lost, if_won], |term| !term.is_unknown()) {
+        let Some(fold) = term.as_fold() else { continue };
+        let row = fold.element(rows.index.variable).substitute(&rows.elements);
+        let (grundy, is_lost) = match fold.op {
+            FoldOp::Xor => (row, total.equals(0)),
+            FoldOp::Sum => (row.remainder(2), total.remainder(2).equals(0)),
+            _ => continue,
+        };
+        let covers_rows =
+            (fold.from, fold.to) == (rows.index.from, rows.index.to) && fold.holes.is_empty();
+        let is_wrong = is_lost.if_else(if_lost, if_won).replace(term, total);
+        // A xor of Grundy values is not negative.
+        let is_possible = total.at_least(0) | Term::truth(fold.op == FoldOp::Sum);
+        if covers_rows && satisfy(is_wrong & is_possible, compiler.steps)?.is_none() {
+            return Ok(grundy);
+        }
+    }
+    Err(Error::Unsupported("a guess that is not the xor of a value for each part").into())
+}
+
+/// The shortest inputs that have the `suspect` row first, and `other` in all the other rows.
+fn with_rows(subject: &Subject, rows: &PartRows, suspect: &Model, other: &Model) -> Vec<Model> {
+    let shortest =
+        Ranges::implied_by(subject.input.legal).of(rows.index.to).lo.clamp(1, MAX_LENGTH);
+    let of_length = |length: i128| {
+        let mut model =
+            suspect.with(rows.index.to.symbols().into_iter().map(|field| (field, length)));
+        let length = model.value(rows.index.to).filter(|&length| length <= MAX_LENGTH + 2)?;
+        for &(element, variable) in &rows.elements {
+            let Node::At(column, _) = *element.node() else { return None };
+            let list =
+                (0..length).map(|nth| if nth == 0 { suspect } else { other }.value(variable));
+            model.lists.insert(column, list.collect::<Option<_>>()?);
+        }
+        Some(model)
+    };
+    [shortest, shortest + 1].into_iter().filter_map(of_length).collect()
+}
+
+/// Runs the real guess on `suspects`, and then on inputs of every size and value, smallest first.
+/// Lost starts are often too rare to be met by chance, so they are drawn from the automaton.
+/// Also says on how many inputs the guess was right.
+pub(super) fn by_running(
+    task: &Task,
+    subject: &Subject,
+    answers: &Answers,
+    suspects: Vec<Model>,
+    python: &mut dyn Python,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Stepped<(Option<Refutation>, usize)> {
+    let (input, dice) = (&subject.input, &mut Dice::seeded(4, 0));
+    let share = DRAWS / answers.classes.len().max(1);
+    let drawn: Vec<_> =
+        answers.classes.iter().flat_map(|class| class.1.samples(share, dice)).collect();
+    let others: Vec<_> =
+        answers.classes.iter().filter_map(|class| class.1.example().ok()?).collect();
+    let cases = |models: Vec<Model>| {
+        let inputs = |model: &Model| match &answers.rows {
+            Some(rows) => {
+                others.iter().flat_map(|other| with_rows(subject, rows, model, other)).collect()
+            }
+            None => vec![model.clone()],
+        };
+        let mut cases: Vec<Case> =
+            models.iter().flat_map(inputs).filter_map(|model| input.case(&model)).collect();
+        cases.retain(|case| task.format.admits(case));
+        cases.sort_by_cached_key(|case| (case.size(), case.clone()));
+        cases.dedup();
+        let stride = cases.len().div_ceil(2 * DRAWS).max(1);
+        cases.into_iter().step_by(stride)
+    };
+    let mut tried = 0;
+    for case in cases(suspects).chain(cases(drawn)).chain(subject.cases.iter().cloned()) {
+        if is_cancelled() {
+            return Err(Halt::Spent.into());
+        }
+        let model = input.model(&case);
+        let Some(value) = answers.value(&model).filter(|_| model.holds(input.legal)).map(Term::int)
+        else {
+            continue;
+        };
+        let (Some(expected), Ok(got)) = (subject.printed(value).text(&model), python.guess(&case))
+        else {
+            continue;
+        };
+        if !(task.is_same_output)(&expected, &got) {
+            return Ok((Some(subject.replay(task, python, value, &model)?), tried));
+        }
+        tried += 1;
+    }
+    Ok((None, tried))
+}

@@ -1,0 +1,59 @@
+//! Automata in place of an SMT solver, for the checks that every route shares.
+
+use boyi_automata::{Error, Steps, satisfy};
+use boyi_term::{FoldOp, Node, Term, subterms};
+
+use crate::checks::Decide;
+use crate::setting::Stepped;
+use crate::solver::Answer;
+
+/// The steps for one question. That a loop of 64 rounds ends takes about a tenth of them.
+const QUESTION_STEPS: u64 = 300_000_000;
+
+pub(super) struct ByAutomata<'a>(pub(super) &'a Steps<'a>);
+
+impl Decide for ByAutomata<'_> {
+    fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Answer> {
+        let weaker = at_indices(condition, &indices(condition));
+        let mut model = match self.0.within(QUESTION_STEPS, || satisfy(weaker, self.0)) {
+            Ok(Some(model)) => model,
+            Ok(None) => return Ok(Answer::Never),
+            Err(Error::Cancelled) => return Err(Error::Cancelled.into()),
+            Err(_) => return Ok(Answer::Open(None)),
+        };
+        for &unknown in wanted.iter().filter(|term| term.is_unknown()) {
+            model.values.entry(unknown).or_insert(0);
+        }
+        Ok(if model.holds(condition) { Answer::Example(model) } else { Answer::Open(Some(model)) })
+    }
+}
+
+/// The indices at which `condition` reads a list, outside folds.
+fn indices(condition: Term) -> Vec<Term> {
+    let index = |term: Term| if let Node::At(_, index) = *term.node() { Some(index) } else { None };
+    subterms(&[condition], |term| !term.is_unknown()).into_iter().filter_map(index).collect()
+}
+
+/// A consequence of `condition`, in which each bound on the maximum of a list has become a bound on
+/// its elements at `indices`.
+pub(super) fn at_indices(condition: Term, indices: &[Term]) -> Term {
+    let weakened = |conjunct: Term| {
+        let excess = conjunct.excess()?;
+        let (maximum, factor, fold) =
+            excess.linear().1.into_iter().find_map(|(part, factor)| {
+                Some((
+                    part,
+                    factor,
+                    part.as_fold().filter(|fold| fold.op == FoldOp::Max && factor > 0)?,
+                ))
+            })?;
+        let at = |&index: &Term| {
+            fold.covers(index)
+                .implies((excess + (fold.element(index) - maximum) * factor).at_most(0))
+        };
+        Some(Term::all(indices.iter().map(at)))
+    };
+    Term::all(
+        condition.conjuncts().into_iter().map(|conjunct| weakened(conjunct).unwrap_or(conjunct)),
+    )
+}

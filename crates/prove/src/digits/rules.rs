@@ -1,0 +1,175 @@
+//! The translated rules as a game on natural numbers.
+
+use boyi_automata::{
+    Convention, DRAWN, Destination, Error, LOST, MoveFamily, NumberGame, PositionKind, Valuation,
+    WON,
+};
+use boyi_term::Term;
+
+use super::decide::ByAutomata;
+use crate::checks::Decide;
+use crate::domain::{self, move_terms};
+use crate::game::{Game, Kind, Move, View};
+use crate::input::Input;
+use crate::setting::{Setting, Stepped};
+use crate::solver::Answer;
+use crate::task::{Play, Task};
+
+/// Each outcome as an output of an automaton, and as a value for the prover.
+pub(super) const OUTCOMES: [(u64, i128); 3] = [(LOST, -1), (DRAWN, 0), (WON, 1)];
+/// The most parts of one sum that may be absent, since each doubles the cases.
+const MAX_OPTIONAL_PARTS: usize = 4;
+/// A bound on a parameter is kept only up to this. The learner would have to see past a larger one.
+const MAX_KEPT_BOUND: i128 = 16;
+
+/// The rules, unless it is plain that they have no automaton.
+pub(super) fn translate(task: &Task, input: &Input) -> Stepped<Game> {
+    if task.play == Play::Score {
+        return Err(Error::Unsupported("a score").into());
+    }
+    // Grundy values allow for one ending only: to lose is as good as to have no move.
+    let is_plain = |kind: &Kind| {
+        kind.is_over.is_false()
+            && kind.moves.iter().all(|step| step.end.is_none_or(|end| end.constant() == Some(-1)))
+    };
+    let game = match Game::translate(task, input, View::Parts) {
+        Ok(game) if game.has_sums && game.kinds.iter().all(is_plain) => game,
+        _ => Game::translate(task, input, View::Whole)?,
+    };
+    if game.has_lists() {
+        return Err(Error::Unsupported("the value of a list").into());
+    }
+    game.kinds.iter().flat_map(move_terms).try_for_each(boyi_automata::screen)?;
+    Ok(game)
+}
+
+/// The fields that the moves read.
+fn parameters(setting: &Setting) -> Vec<Term> {
+    let terms: Vec<_> = setting.game.kinds.iter().flat_map(move_terms).collect();
+    let mut fields = setting.input.variables();
+    fields.retain(|&field| terms.iter().any(|term| term.mentions(field)));
+    fields
+}
+
+/// What every legal input says of the parameters in small constants, such as `k >= 1`.
+fn parameter_facts(setting: &Setting, parameters: &[Term]) -> Term {
+    let is_small = |part: &Term| part.linear().0.abs() <= MAX_KEPT_BOUND;
+    let is_kept = |fact: &Term| {
+        fact.symbols().iter().all(|symbol| parameters.contains(symbol))
+            && fact.parts().iter().all(is_small)
+            && boyi_automata::screen(*fact).is_ok()
+    };
+    Term::all(setting.input.legal.conjuncts().into_iter().filter(is_kept))
+}
+
+/// By kind, simple facts that play keeps. Large bounds are left out, so that the automata are the
+/// same whatever the limits are.
+pub(super) fn domain(setting: &Setting, decide: &mut ByAutomata) -> Stepped<Vec<Term>> {
+    let (game, parameters) = (&setting.game, parameters(setting));
+    let mut facts = Vec::new();
+    for (kind, states) in game.kinds.iter().zip(&setting.samples.states) {
+        let (numbers, mut own) = (&kind.variables.numbers, vec![Term::truth(false)]);
+        for &x in numbers {
+            own.extend([x.at_least(0), x.at_least(1), x.at_least(2), x.at_most(1), x.at_most(3)]);
+            own.extend(
+                numbers.iter().chain(&parameters).filter(|&&y| y != x).map(|&y| x.at_most(y)),
+            );
+        }
+        own.retain(|&fact| states.iter().all(|state| state.model.value(fact) != Some(0)));
+        facts.push(own);
+    }
+    let given = parameter_facts(setting, &parameters);
+    let sources = game.kinds.iter().enumerate().map(|(nth, kind)| (Some(nth), &kind.moves));
+    let sources: Vec<_> = [(None, &game.starts)].into_iter().chain(sources).collect();
+    let mut has_dropped = true;
+    while std::mem::take(&mut has_dropped) {
+        for &(source, moves) in &sources {
+            for (step, part) in
+                moves.iter().flat_map(|step| step.parts.iter().map(move |part| (step, part)))
+            {
+                let before = source
+                    .map_or(setting.input.legal, |kind| Term::all(facts[kind].clone()) & given);
+                let is_reached = before & step.is_allowed() & part.is_present();
+                for fact in std::mem::take(&mut facts[part.kind]) {
+                    match decide.can_hold(is_reached & !game.at(part, fact)?, &[])? {
+                        Answer::Never => facts[part.kind].push(fact),
+                        _ => has_dropped = true,
+                    }
+                }
+            }
+        }
+    }
+    domain::confirm(setting, decide, facts.into_iter().map(Term::all).collect())
+}
+
+/// `step`, once for each set of its parts that may be present.
+pub(super) fn families(step: &Move) -> Stepped<Vec<MoveFamily>> {
+    let choices = step.binders.iter().map(|binder| binder.variable).collect();
+    let mut all =
+        vec![MoveFamily { choices, allowed: step.is_allowed(), ending: None, parts: Vec::new() }];
+    for part in &step.parts {
+        if !part.binders.is_empty() || all.len() > 1 << MAX_OPTIONAL_PARTS {
+            return Err(Error::Unsupported("a sum of any number of parts").into());
+        }
+        let without = |family: &MoveFamily| MoveFamily {
+            allowed: family.allowed & !part.guard,
+            ..family.clone()
+        };
+        let absent: Vec<_> = all.iter().map(without).collect();
+        for family in &mut all {
+            family.allowed = family.allowed & part.guard;
+            family
+                .parts
+                .push(Destination { kind: part.kind, numbers: part.contents.numbers.clone() });
+        }
+        all.extend(absent);
+        all.retain(|family| !family.allowed.is_false());
+    }
+    Ok(all)
+}
+
+/// A move that ends the game with the value `worth` for the mover, once for each outcome.
+fn endings(family: MoveFamily, worth: Term) -> impl Iterator<Item = MoveFamily> {
+    let ending = move |(outcome, value)| MoveFamily {
+        allowed: family.allowed & worth.equals(value),
+        ending: Some(outcome),
+        ..family.clone()
+    };
+    OUTCOMES.into_iter().map(ending).filter(|family| !family.allowed.is_false())
+}
+
+/// The game, and the valuations that would decide its starts.
+pub(super) fn number_game(setting: &Setting) -> Stepped<(NumberGame, &'static [Valuation])> {
+    let (game, parameters) = (&setting.game, parameters(setting));
+    let mut kinds = Vec::new();
+    for (kind, &domain) in game.kinds.iter().zip(&setting.domain) {
+        let over = MoveFamily {
+            choices: Vec::new(),
+            allowed: kind.is_over,
+            ending: None,
+            parts: Vec::new(),
+        };
+        let mut moves = Vec::from_iter(endings(over, kind.final_worth));
+        for step in &kind.moves {
+            match step.end {
+                None => moves.extend(families(step)?),
+                Some(_) if game.view == View::Parts => {}
+                Some(worth) => {
+                    moves.extend(families(step)?.into_iter().flat_map(|own| endings(own, worth)))
+                }
+            }
+        }
+        let domain = domain & parameter_facts(setting, &parameters);
+        kinds.push(PositionKind { numbers: kind.variables.numbers.clone(), domain, moves });
+    }
+    let is_one_part = |start: &Move| matches!(&start.parts[..], [part] if part.binders.is_empty());
+    let (convention, valuations): (_, &[_]) = match (game.view, game.play) {
+        (View::Whole, Play::Misere) => (Convention::Stuck(WON), &[Valuation::Outcome]),
+        (View::Whole, _) => (Convention::Stuck(LOST), &[Valuation::Outcome]),
+        _ if game.starts.iter().all(is_one_part) => {
+            (Convention::Sums, &[Valuation::Mirror, Valuation::Grundy])
+        }
+        _ => (Convention::Sums, &[Valuation::Grundy]),
+    };
+    Ok((NumberGame { parameters, kinds, convention }, valuations))
+}
