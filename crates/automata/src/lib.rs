@@ -11,11 +11,12 @@
 //! | `linear`, `operation`, `compile`, `surd`, `decide` | From terms to automata | yes |
 //! | `game`, `induction` | That play ends, and that a claim follows from the moves | yes |
 //! | `small`, `learn`, `solve` | Suggest an automaton | no |
-//! | `print` | An automaton as Python, as C++, and as a certificate | |
+//! | `certificate` | The proof as text | |
 //! | `check` | Holds the trusted modules against plain arithmetic and search | |
 
 mod automaton;
 mod certificate;
+mod check;
 mod compile;
 mod decide;
 mod game;
@@ -28,9 +29,12 @@ mod small;
 mod solve;
 mod states;
 mod surd;
+#[cfg(test)]
+mod tests;
 mod work;
 
 pub use automaton::Automaton;
+pub use check::check;
 pub use compile::Compiler;
 pub use decide::satisfy;
 pub use game::{Convention, DRAWN, Destination, LOST, MoveFamily, NumberGame, PositionKind, WON};
