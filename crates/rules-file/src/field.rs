@@ -19,50 +19,50 @@ pub(crate) struct FieldDeclaration {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kind {
     Int {
-        lo: Bound,
-        hi: Bound,
-        step: Bound,
+        lo: WireExpr,
+        hi: WireExpr,
+        step: WireExpr,
     },
     Ints {
-        len: Bound,
-        lo: Bound,
-        hi: Bound,
-        step: Bound,
+        len: WireExpr,
+        lo: WireExpr,
+        hi: WireExpr,
+        step: WireExpr,
         distinct: bool,
         sorted: bool,
-        has: Option<Bound>,
+        has: Option<WireExpr>,
     },
     Str {
-        lengths: [Bound; 2],
+        lengths: [WireExpr; 2],
         alphabet: String,
         has: String,
     },
     Rows {
-        count: Bound,
+        count: WireExpr,
         fields: Vec<FieldDeclaration>,
     },
     Tagged {
-        count: Bound,
+        count: WireExpr,
         kinds: Vec<(WireValue, Vec<FieldDeclaration>)>,
     },
     Grid {
-        h: Bound,
-        w: Bound,
+        h: WireExpr,
+        w: WireExpr,
         cell: Cell,
         distinct: bool,
     },
     Parents {
-        n: Bound,
+        n: WireExpr,
         ordered: bool,
     },
     Tree {
-        n: Bound,
+        n: WireExpr,
         ordered: bool,
         weight: Option<Box<Kind>>,
     },
     Graph {
-        n: Bound,
-        m: Bound,
+        n: WireExpr,
+        m: WireExpr,
         directed: bool,
         acyclic: bool,
         connected: bool,
@@ -75,25 +75,36 @@ pub(crate) enum Kind {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Cell {
-    Int { lo: Bound, hi: Bound, step: Bound },
+    Int { lo: WireExpr, hi: WireExpr, step: WireExpr },
     Letter(String),
 }
 
-/// The syntax tree of a bound.
+/// A bound, a length or a count.
+#[derive(Deserialize)]
+#[serde(from = "Operation")]
+pub(crate) struct WireExpr(Expr);
+
+/// The outermost operation of one.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Bound {
+enum Operation {
     Number(Number),
     Name(String),
-    Binary(String, Box<Bound>, Box<Bound>),
+    Binary(String, Box<WireExpr>, Box<WireExpr>),
 }
 
-impl From<&Bound> for Expr {
-    fn from(bound: &Bound) -> Self {
-        let (symbol, left, right) = match bound {
-            Bound::Number(Number(x)) => return (*x).into(),
-            Bound::Name(name) => return Self::field(name),
-            Bound::Binary(symbol, left, right) => (symbol, left, right),
+impl From<&WireExpr> for Expr {
+    fn from(wire: &WireExpr) -> Self {
+        wire.0.clone()
+    }
+}
+
+impl From<Operation> for WireExpr {
+    fn from(operation: Operation) -> Self {
+        let (symbol, left, right) = match operation {
+            Operation::Number(Number(x)) => return Self(x.into()),
+            Operation::Name(name) => return Self(Expr::field(&name)),
+            Operation::Binary(symbol, left, right) => (symbol, left, right),
         };
         let operator = match symbol.as_str() {
             "+" => Operator::Add,
@@ -105,8 +116,8 @@ impl From<&Bound> for Expr {
             "min" => Operator::Min,
             _ => Operator::Max,
         };
-        let expr = Self::binary(operator, &**left, &**right);
-        expr.constant().map_or(expr, Self::from)
+        let expr = Expr::binary(operator, left.0, right.0);
+        Self(expr.constant().map_or(expr, Expr::from))
     }
 }
 

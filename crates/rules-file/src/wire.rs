@@ -26,7 +26,6 @@ enum SentValue<'a> {
     Ints(&'a [Int]),
     Str(&'a str),
     Rows(Vec<SentCase<'a>>),
-    Tree(&'a [(usize, usize)]),
     /// The number of vertices, and each edge with its weight if it has one.
     Graph(usize, Vec<(usize, usize, Option<SentValue<'a>>)>),
 }
@@ -38,7 +37,9 @@ impl<'a> From<&'a Value> for SentValue<'a> {
             Value::Ints(list) => Self::Ints(list),
             Value::Str(word) => Self::Str(word),
             Value::Rows(rows) => Self::Rows(rows.iter().map(|row| SentCase(row)).collect()),
-            Value::Tree(edges) => Self::Tree(edges),
+            Value::Tree(edges) => {
+                Self::Graph(edges.len() + 1, edges.iter().map(|&(u, v)| (u, v, None)).collect())
+            }
             Value::Graph { vertices, edges } => {
                 let edge = |edge: &'a Edge| (edge.u, edge.v, edge.weight.as_ref().map(Self::from));
                 Self::Graph(*vertices, edges.iter().map(edge).collect())
@@ -69,7 +70,6 @@ pub(crate) enum WireValue {
     Ints(Vec<Number>),
     Str(String),
     Rows(Vec<Vec<WireValue>>),
-    Tree(Vec<(usize, usize)>),
     Graph(Vec<(usize, usize, Option<WireValue>)>),
 }
 
@@ -80,7 +80,6 @@ impl From<WireValue> for Value {
             WireValue::Ints(list) => Self::Ints(list.into_iter().map(|Number(x)| x).collect()),
             WireValue::Str(word) => Self::Str(word),
             WireValue::Rows(rows) => Self::Rows(rows.into_iter().map(values).collect()),
-            WireValue::Tree(edges) => Self::Tree(edges),
             WireValue::Graph(edges) => {
                 let edge = |(u, v, weight): (_, _, Option<WireValue>)| Edge {
                     u,

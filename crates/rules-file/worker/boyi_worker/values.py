@@ -36,8 +36,6 @@ def from_wire(kind: Any, value: Any) -> Any:
     if isinstance(kind, boyi.Parents):
         edges = ((parent, child, None) for child, parent in enumerate(value, 2))
         return _neighbours(len(value) + 1, edges, directed=True)
-    if isinstance(kind, boyi.Tree) and kind.weight is None:
-        return _neighbours(len(value) + 1, ((u, v, None) for u, v in value), directed=False)
     if isinstance(kind, (boyi.Tree, boyi.Graph)):
         vertices, edges = value
         return _neighbours(vertices, edges, isinstance(kind, boyi.Graph) and kind.directed)
@@ -94,8 +92,6 @@ def _edges(kind: boyi.Tree | boyi.Graph, value: Iterable[Any]) -> Any:
             raise RulesError(f"the edge {brief(edge)} should be {shape}")
         ends = [max(0, min(integer(end), 2**31)) for end in edge[:2]]
         written.append([*ends, None if kind.weight is None else to_wire(kind.weight, edge[2])])
-    if isinstance(kind, boyi.Tree) and kind.weight is None:
-        return {"tree": [edge[:2] for edge in written]}
     return {"graph": written}
 
 
