@@ -15,6 +15,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use boyi_process::Cancel;
+
+use crate::probes::Traced;
 use crate::source::SourceFile;
 use crate::{BuildError, Language, Program};
 use job::Job;
@@ -38,21 +41,50 @@ pub struct BuildOptions {
     pub warm: bool,
     /// Where to keep builds, instead of `BOYI_CACHE_DIR` or the user's cache folder.
     pub cache_dir: Option<PathBuf>,
+    /// Stops the compiler from another thread.
+    pub cancel: Option<Cancel>,
 }
 
 impl Program {
     /// Builds a source in any [`Language`], going by its extension, or finds it in the cache.
     /// Nothing is written beside the source.
     pub fn build(source: impl AsRef<Path>, options: &BuildOptions) -> Result<Self, BuildError> {
-        let source = SourceFile::read(source.as_ref())?;
+        let recipe =
+            Recipe { source: SourceFile::read(source.as_ref())?, options: options.clone() };
+        let program = recipe.build().map_err(shorten)?;
+        Ok(Self { recipe: Some(Arc::new(recipe)), ..program })
+    }
+}
+
+/// A source, and how to build it.
+#[derive(Clone, Debug)]
+pub(crate) struct Recipe {
+    pub(crate) source: SourceFile,
+    pub(crate) options: BuildOptions,
+}
+
+impl Recipe {
+    pub(crate) fn build(&self) -> Result<Program, BuildError> {
+        let Self { source, options } = self;
         match build(Job::new(source.clone(), options)?) {
             // Flags such as `-m32` make a program that the server does not fit.
             Err(error) if options.warm && shared::is_the_servers_fault(&error) => {
-                build(Job::new(source, &BuildOptions { warm: false, ..options.clone() })?)
+                build(Job::new(source.clone(), &BuildOptions { warm: false, ..options.clone() })?)
             }
             result => result,
         }
-        .map_err(shorten)
+    }
+
+    /// A build that writes its trace, if the source is C, C++ or Python and nothing goes wrong.
+    pub(crate) fn traced(&self) -> Option<Traced> {
+        let options = BuildOptions { warm: true, sanitize: false, ..self.options.clone() };
+        let mut job = Job::new(self.source.clone(), &options).ok()?;
+        let traced = match self.source.language {
+            Language::C | Language::Cpp => c::build_traced(&mut job),
+            Language::Python => python::build_traced(&mut job),
+            _ => None,
+        }?;
+        Some(Traced { program: job.finish(traced.program), ..traced })
     }
 }
 
@@ -72,10 +104,7 @@ fn build(mut job: Job) -> Result<Program, BuildError> {
         let texts: Vec<_> = job.source.with_local_files().into_iter().map(|it| it.text).collect();
         program.text = texts.join("\n").into();
     }
-    if !job.is_reusable {
-        program._folder = Some(Arc::new(job.cache.stage));
-    }
-    Ok(program)
+    Ok(job.finish(program))
 }
 
 fn shorten(mut error: BuildError) -> BuildError {

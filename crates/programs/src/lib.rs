@@ -22,6 +22,7 @@ mod command;
 mod error;
 mod language;
 mod old;
+mod probes;
 mod program;
 mod runtime;
 mod sanitizer;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use boyi_process::{Ending, Launch, Limits, MIB, NamedFiles, Run, RunError, Runner, TempFolder};
 
+use crate::build::Recipe;
 use crate::runtime::Runtime;
 use crate::warm::ServerKind;
 use crate::{Language, sanitizer};
@@ -25,8 +26,10 @@ pub struct Program {
     pub(crate) lacks_python_2: bool,
     /// The source and its local files, without what the preprocessor drops; empty for a command.
     pub(crate) text: Arc<str>,
-    /// Holds a build that is not in the cache.
-    pub(crate) _folder: Option<Arc<TempFolder>>,
+    /// What it was built from; `None` for a command.
+    pub(crate) recipe: Option<Arc<Recipe>>,
+    /// They hold builds that are not in the cache, for as long as the program lives.
+    pub(crate) folders: Vec<Arc<TempFolder>>,
 }
 
 impl Program {

@@ -3,9 +3,11 @@
 mod running;
 
 use boyi_cases::Int;
-use boyi_engine::{Failure, Note, OpenSubject, Repeatability, Reply, Subject, Verdict};
+use boyi_engine::source::Lane;
+use boyi_engine::{Failure, Note, OpenSubject, Repeatability, Reply, Statement, Subject, Verdict};
 use boyi_process::{Clock, Crash, Ending, Limits, MIB, NamedFiles, Run};
 
+use crate::probes::{Probes, hash_tables};
 use crate::source::constants::constants;
 use crate::{Program, Reruns};
 use running::Running;
@@ -27,13 +29,15 @@ pub struct Contestant {
     limits: Limits,
     is_reference: bool,
     reruns: Option<Reruns>,
+    probes: Option<Probes>,
 }
 
 impl Contestant {
     /// A program whose answers are in doubt.
     pub fn new(name: String, program: Program, files: &NamedFiles, limits: Limits) -> Self {
         let program = program.with_files(files);
-        Self { name, reruns: Reruns::new(&program, &limits), program, limits, is_reference: false }
+        let (reruns, probes) = (Reruns::new(&program, &limits), Probes::new(&program, limits));
+        Self { name, program, limits, is_reference: false, reruns, probes }
     }
 
     /// A program whose answers are believed. It gets wider limits, and may ignore `files`.
@@ -45,7 +49,12 @@ impl Contestant {
             ..limits
         };
         let files = NamedFiles { is_optional: true, ..files.clone() };
-        Self { is_reference: true, ..Self::new(name, program, &files, limits) }
+        Self { is_reference: true, probes: None, ..Self::new(name, program, &files, limits) }
+    }
+
+    /// What the instruments show of a program that has passed its hunt.
+    pub fn inspect(&self) -> Vec<Note> {
+        self.probes.as_ref().map(Probes::inspect).unwrap_or_default()
     }
 
     /// What `run` amounts to. A fault of the set-up earns no verdict, and is an error.
@@ -131,6 +140,11 @@ impl OpenSubject for Contestant {
 
     fn remarks(&self) -> Vec<Note> {
         self.notes().into_iter().map(Note::Text).collect()
+    }
+
+    fn lanes<'a>(&'a self, statement: &'a Statement) -> Vec<Lane<'a>> {
+        let coverage = self.probes.as_ref().and_then(|probes| probes.lane(statement));
+        hash_tables::lanes(&self.program, self.limits, statement).chain(coverage).collect()
     }
 
     fn constants(&self) -> Vec<Int> {

@@ -1,5 +1,6 @@
 //! C and C++. A source that does not build as it stands is tried in other dialects.
 
+mod assembly;
 mod code;
 mod compiler;
 mod diagnostics;
@@ -11,27 +12,45 @@ mod search;
 mod windows;
 
 use std::fs;
+use std::path::Path;
 
 use boyi_process::Launch;
 
 use super::job::{DIALECT, EXECUTABLE, Job};
+use crate::probes::Traced;
 use crate::warm::ServerKind;
 use crate::{BuildError, Program, sanitizer};
-use compiler::Compiler;
+use compiler::{Compiler, Variant};
 
-/// The build with sanitizers, kept beside the plain one.
-const SANITIZED: &str = "sanitized";
 /// The source and its own headers after the preprocessor, if they went through it separately.
 const OWN_CODE: &str = "code.txt";
 
 pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
-    let mut compiler = Compiler::new(job)?;
+    let is_sanitized = job.options.sanitize || job.has_flag("-fsanitize");
+    let plain = build_as(job, Variant::Plain)?;
+    if !is_sanitized {
+        return Ok(plain);
+    }
+    // A build of its own, so that the plain one is the same with and without it.
+    let mut second = Job::new(job.source.clone(), &job.options)?;
+    let sanitized = build_as(&mut second, Variant::Sanitized)?;
+    let sanitized = second.finish(sanitized);
+    let launch = sanitizer::with_options(sanitized.launch);
+    Ok(Program { launch, unsanitized: Some(Box::new(plain)), ..sanitized })
+}
+
+pub(super) fn build_traced(job: &mut Job) -> Option<Traced> {
+    job.source.path = compiler::TRACED_SOURCE.into();
+    let program = build_as(job, Variant::Traced).ok()?;
+    let sites = fs::read(Path::new(&program.launch.executable).with_file_name(compiler::SITES));
+    Some(Traced { program, sites: serde_json::from_slice(&sites.ok()?).ok()? })
+}
+
+fn build_as(job: &mut Job, variant: Variant) -> Result<Program, BuildError> {
+    let mut compiler = Compiler::new(job, variant)?;
     let executable = job.cached(EXECUTABLE, |job| {
         compiler.precompile_header(job);
         let (dialect, built) = search::build_in_some_dialect(&compiler, job)?;
-        if compiler.sanitizes() {
-            compiler.sanitizing().build(job, &dialect, SANITIZED)?;
-        }
         if let Some(note) = dialect.note(job.source.language, &built.rewrites) {
             job.stage(DIALECT, note)?;
         }
@@ -41,15 +60,10 @@ pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
         Ok(compiler::remove_inputs(job)?)
     })?;
     let beside = |name| fs::read_to_string(executable.with_file_name(name)).ok();
-    let plain = Program {
+    Ok(Program {
         server: compiler.server.is_some().then_some(ServerKind::Native),
         dialect: beside(DIALECT),
         text: beside(OWN_CODE).unwrap_or_default().into(),
         ..Program::new(Launch::new(&executable))
-    };
-    if !compiler.sanitizes() {
-        return Ok(plain);
-    }
-    let launch = sanitizer::with_options(Launch::new(executable.with_file_name(SANITIZED)));
-    Ok(Program { launch, unsanitized: Some(Box::new(plain.clone())), ..plain })
+    })
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
@@ -9,7 +10,7 @@ use boyi_process::{Ending, Launch, Limits, MIB, Run, RunError, Runner};
 
 use super::cache::{Cache, Key};
 use crate::source::SourceFile;
-use crate::{BuildError, BuildOptions, Language};
+use crate::{BuildError, BuildOptions, Language, Program};
 
 /// What the compiled languages call their product.
 pub(super) const EXECUTABLE: &str = "program";
@@ -61,7 +62,7 @@ impl Job {
             cache: Cache::open(options.cache_dir.as_deref())?,
             key,
             is_reusable: !options.flags.iter().flatten().any(|flag| may_name_a_file(flag)),
-            runner: Runner::new(),
+            runner: options.cancel.clone().map_or_else(Runner::new, Runner::cancelled_by),
         })
     }
 
@@ -144,6 +145,14 @@ impl Job {
             self.cache.publish(&entry, product)?;
         }
         Ok(entry.join(product))
+    }
+
+    /// Gives `program` the folder of its build, if that is not in the cache.
+    pub(super) fn finish(self, mut program: Program) -> Program {
+        if !self.is_reusable {
+            program.folders.push(Arc::new(self.cache.stage));
+        }
+        program
     }
 }
 

@@ -4,8 +4,10 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use boyi_process::{Ending, Launch, RunError, Runner};
+use serde::Deserialize;
 
 use super::job::{Job, UTF8_LOCALE, run_tool};
+use crate::probes::{Site, Traced};
 use crate::setup::python::{PYTHON_2, calls_python_2, looks_like_python_2};
 use crate::warm::ServerKind;
 use crate::{BuildError, Program};
@@ -71,6 +73,25 @@ pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
     let launch = python.arg(START).arg(copy).arg(&job.source.absolute).arg(job.source.folder());
     let server = job.wants_server().then_some(ServerKind::Python);
     Ok(Program { lacks_python_2, server, ..Program::new(launch) })
+}
+
+/// Builds a copy of the source in which every statement and comparison is recorded.
+pub(super) fn build_traced(job: &mut Job) -> Option<Traced> {
+    #[derive(Deserialize)]
+    struct Instrumented {
+        source: String,
+        sites: Vec<Site>,
+    }
+    let original = job.stage("original.py", &job.source.text).ok()?;
+    let python =
+        job.compiler().ok()?.args(["-I", "-c", include_str!("../../tracers/instrument.py")]);
+    let python = python.arg(original).arg(include_str!("../../tracers/recorder.py"));
+    let run = run_tool(&mut job.runner, python).ok()?;
+    let Instrumented { source, sites } = serde_json::from_slice(&run.stdout).ok()?;
+    job.key.add(&source);
+    job.source.bytes = source.clone().into_bytes();
+    job.source.text = source;
+    Some(Traced { program: build(job).ok()?, sites })
 }
 
 /// Starts `executable` with the environment that any Python in or below it should have.

@@ -1,8 +1,9 @@
 //! What is built once for each compiler and then shared by all programs: the servers for warm reruns,
-//! and a precompiled header. A program can do without any of them, so no failure here is an error.
+//! the recorder of traces and a precompiled header. A program can do without any of them, so no
+//! failure here is an error.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use boyi_process::{Ending, Launch, Server};
 
@@ -32,11 +33,20 @@ impl Job {
 
     /// The object file of the server for C and C++.
     pub(super) fn native_server(&mut self) -> Option<PathBuf> {
+        self.wants_server().then(|| self.c_object(NATIVE, NATIVE_OBJECT))?
+    }
+
+    /// The object file that records the trace of C or C++.
+    pub(super) fn trace_recorder(&mut self) -> Option<PathBuf> {
+        self.c_object(&[("trace.c", include_str!("../../tracers/trace.c"))], "boyi-trace.o")
+    }
+
+    /// Compiles the first of `sources`.
+    fn c_object(&mut self, sources: &[(&str, &str)], object: &str) -> Option<PathBuf> {
         // Without the PLT, no call binds its name late, on the program's stack.
         let flags = ["-c", "-x", "c", "-O1", "-fPIC", "-fno-plt", "-fno-stack-protector"];
-        let launch = self.wants_server().then(|| self.compiler().ok())??.args(flags);
-        self.shared(launch, NATIVE, NATIVE_OBJECT, |launch, stage| {
-            launch.arg("-o").arg(stage.join(NATIVE_OBJECT)).arg(stage.join("native.c"))
+        self.shared(self.compiler().ok()?.args(flags), sources, object, |launch, stage| {
+            launch.arg("-o").arg(stage.join(object)).arg(stage.join(sources[0].0))
         })
     }
 
@@ -55,7 +65,7 @@ impl Job {
     /// differ, as after `#define _GLIBCXX_DEBUG`, GCC itself passes on to the real header.
     pub(super) fn precompiled_header(&mut self, flags: &[&str]) -> Option<PathBuf> {
         const HEADER: &str = "bits/stdc++.h";
-        let launch = Launch::new(&self.compiler).in_folder(env::current_dir().ok()?).args(flags);
+        let launch = self.compiler().ok()?.args(flags);
         let sources = [(HEADER, "#include_next <bits/stdc++.h>\n")];
         let compiled = self.shared(launch, &sources, "bits/stdc++.h.gch", |launch, stage| {
             launch.args(["-w", "-x", "c++-header"]).arg(stage.join(HEADER))

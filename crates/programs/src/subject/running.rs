@@ -83,6 +83,12 @@ impl Subject for Running<'_> {
         Ok(Box::new(FreshDialogue { contestant: self.contestant, conversation }))
     }
 
+    fn hear_passed(&mut self, statement: &Statement, input: &[Case], was_compared: bool) {
+        if let Some(probes) = &self.contestant.probes {
+            probes.hear_passed(statement, input, was_compared);
+        }
+    }
+
     fn set_impatient(&mut self, is_impatient: bool) {
         self.is_impatient = is_impatient;
     }

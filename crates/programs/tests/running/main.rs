@@ -9,6 +9,7 @@ mod dialects;
 mod fixture;
 mod interrupts;
 mod languages;
+mod probes;
 mod sanitizers;
 mod setup;
 mod warm_faults;

@@ -10,8 +10,8 @@ use super::code::{Code, Rewrite};
 use super::diagnostics::missing_header;
 use super::dialect::Dialect;
 use super::names::{self, Names};
-use super::{library, main_function, windows};
-use crate::build::job::Job;
+use super::{assembly, library, main_function, windows};
+use crate::build::job::{EXECUTABLE, Job};
 use crate::source::tokens::words;
 use crate::{BuildError, Language};
 
@@ -50,11 +50,27 @@ const ATCODER: &str = "That is the AtCoder Library: https://github.com/atcoder/a
 /// The staged folder that holds all that the compiler reads.
 const INPUTS: &str = "inputs";
 
+/// Without optimisation, each line keeps its own blocks and each comparison its operands.
+const TRACE_FLAGS: &[&str] = &["-S", "-O0", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp"];
+/// What the source of a traced build is called, which tells its code from that of the headers.
+pub(super) const TRACED_SOURCE: &str = "boyi-traced-source";
+/// The file beside a traced build that lists its sites.
+pub(super) const SITES: &str = "sites.json";
+
+/// Which of a source's builds is being made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Variant {
+    Plain,
+    Sanitized,
+    Traced,
+}
+
 #[derive(Clone)]
 pub(super) struct Compiler {
     flags: Vec<String>,
-    /// What the build with sanitizers adds to `flags`; empty if there is to be none.
-    sanitizer_flags: Vec<String>,
+    variant: Variant,
+    /// The object file that records the trace of a traced build.
+    recorder: Option<PathBuf>,
     /// The object file of the server for warm reruns.
     pub(super) server: Option<PathBuf>,
     /// The folder of a precompiled `bits/stdc++.h`, which fits only the usual dialect.
@@ -70,19 +86,21 @@ pub(super) struct Built {
 
 impl Compiler {
     /// Settles the flags, and adds to the job's key all that the program depends on.
-    pub(super) fn new(job: &mut Job) -> Result<Self, BuildError> {
+    pub(super) fn new(job: &mut Job, variant: Variant) -> Result<Self, BuildError> {
         let is_c = job.source.language == Language::C;
         let standard = if is_c { "-std=gnu17" } else { "-std=gnu++20" };
-        let (mut sanitizer_flags, mut flags): (Vec<_>, Vec<_>) = job
-            .flags(&["-O2", standard, LINK_FLAG])
-            .into_iter()
-            .partition(|flag| flag.starts_with("-fsanitize"));
+        let mut flags = job.flags(&["-O2", standard, LINK_FLAG]);
         let owned = |flags: &'static [&str]| flags.iter().map(|&flag| flag.to_owned());
+        let own_sanitizers: Vec<_> =
+            flags.extract_if(.., |it| it.starts_with("-fsanitize")).collect();
         flags.extend(owned(if is_c { STRICT_C_FLAGS } else { &[] }));
-        if job.options.sanitize {
-            sanitizer_flags.splice(..0, owned(SANITIZER_FLAGS));
+        if variant == Variant::Sanitized {
+            // AddressSanitizer cannot be linked statically.
+            flags.retain(|flag| flag != "-static");
+            flags.extend(owned(if job.options.sanitize { SANITIZER_FLAGS } else { &[] }));
+            flags.extend(own_sanitizers);
         }
-        job.key.add(format!("{flags:?} {JUDGE_FLAGS:?} {sanitizer_flags:?}"));
+        job.key.add(format!("{flags:?} {JUDGE_FLAGS:?} {variant:?}"));
         job.key.add(library::EXTENSIONS);
         job.key.add(library::ALL_HEADERS);
         job.key_by_version("--version")?;
@@ -90,8 +108,9 @@ impl Compiler {
         job.key.add(job.source.path.as_os_str().as_encoded_bytes());
         fs::create_dir_all(job.staged(INPUTS).join("include"))?;
         let server = job.native_server();
-        job.key.add(format!("{server:?}"));
-        let compiler = Self { flags, sanitizer_flags, server, precompiled: None };
+        let recorder = (variant == Variant::Traced).then(|| job.trace_recorder()).flatten();
+        job.key.add(format!("{server:?} {recorder:?}"));
+        let compiler = Self { flags, variant, recorder, server, precompiled: None };
         if may_reach_other_files(job) {
             let text = compiler.preprocess(job, &Dialect::default())?;
             add_to_key(job, &text);
@@ -106,7 +125,7 @@ impl Compiler {
         let earlier = words(before, Language::Cpp);
         let is_first =
             earlier.iter().filter(|word| ["include", "pragma", ";"].contains(word)).count() == 1;
-        if is_first && job.version.contains(GCC) {
+        if self.variant == Variant::Plain && is_first && job.version.contains(GCC) {
             let shapes_code = |flag: &&str| CODE_FLAGS.iter().any(|start| flag.starts_with(start));
             let flags = self.flags.iter().map(String::as_str).filter(shapes_code);
             let flags: Vec<_> = flags.chain(JUDGE_FLAGS.iter().copied()).collect();
@@ -114,27 +133,11 @@ impl Compiler {
         }
     }
 
-    pub(super) fn sanitizes(&self) -> bool {
-        !self.sanitizer_flags.is_empty()
-    }
-
-    pub(super) fn sanitizing(&self) -> Self {
-        // AddressSanitizer cannot be linked statically.
-        let flags = self.flags.iter().filter(|&flag| flag != "-static");
-        let flags = flags.chain(&self.sanitizer_flags).cloned().collect();
-        Self { flags, precompiled: None, ..self.clone() }
-    }
-
-    /// Stages the program as `product`.
-    pub(super) fn build(
-        &self,
-        job: &mut Job,
-        dialect: &Dialect,
-        product: &str,
-    ) -> Result<Built, BuildError> {
+    /// Stages the program.
+    pub(super) fn build(&self, job: &mut Job, dialect: &Dialect) -> Result<Built, BuildError> {
         if *dialect == Dialect::default() && is_plain(job) {
             let copy = stage_copy(job, dialect)?;
-            return self.link(job, dialect, &copy, product).map(|()| Built::default());
+            return self.link(job, dialect, &copy).map(|()| Built::default());
         }
         let text = self.preprocess(job, dialect)?;
         let code = Code::of_preprocessed(&text);
@@ -147,7 +150,7 @@ impl Compiler {
         // A compiler tells the language, and that it is preprocessed, from the extension.
         let name = if job.source.language == Language::C { "source.i" } else { "source.ii" };
         let input = job.stage(&format!("{INPUTS}/{name}"), text)?;
-        self.link(job, dialect, &input, product)?;
+        self.link(job, dialect, &input)?;
         Ok(Built { rewrites, own_code: Some(code.own_text()) })
     }
 
@@ -160,11 +163,9 @@ impl Compiler {
     /// Expands the source and its headers into one text. A header of an old system gets a stand-in.
     fn preprocess(&self, job: &mut Job, dialect: &Dialect) -> Result<Vec<u8>, BuildError> {
         let (copy, output) = (stage_copy(job, dialect)?, job.staged(INPUTS).join("expanded"));
-        // Other sources among the flags are for the last step alone.
-        let mut alone = self.clone();
-        alone.flags.retain(|flag| flag.starts_with('-') || Language::of(flag.as_ref()).is_none());
         loop {
-            let launch = alone.launch(job, dialect, &copy)?.args(["-E", "-w", "-o"]).arg(&output);
+            let launch =
+                self.alone().launch(job, dialect, &copy)?.args(["-E", "-w", "-o"]).arg(&output);
             let Err(error) = job.compile(launch, &copy) else { return Ok(fs::read(output)?) };
             let BuildError::Compile { message, .. } = &error else { return Err(error) };
             let Some(header) = missing_header(message) else { return Err(error) };
@@ -181,16 +182,40 @@ impl Compiler {
         }
     }
 
-    /// Compiles `input` and links it.
-    fn link(
+    /// Compiles `input` to assembly with a call at each site, and stages the sites.
+    fn instrument(
         &self,
         job: &mut Job,
         dialect: &Dialect,
         input: &Path,
-        product: &str,
-    ) -> Result<(), BuildError> {
-        let mut launch = self.launch(job, dialect, input)?.args(&self.server);
-        launch = launch.args(["-lm", "-o"]).arg(job.staged(product));
+    ) -> Result<PathBuf, BuildError> {
+        let assembly = job.staged(INPUTS).join("traced.s");
+        let mut launch = self.alone().launch(job, dialect, input)?.args(TRACE_FLAGS);
+        if !job.version.contains(GCC) {
+            launch = launch.arg("-fsanitize-coverage=no-prune");
+        }
+        job.compile(launch.arg("-o").arg(&assembly), input)?;
+        let (text, sites) = assembly::with_sites(&fs::read_to_string(&assembly)?, TRACED_SOURCE);
+        fs::write(&assembly, text)?;
+        job.stage(SITES, serde_json::to_vec(&sites).map_err(io::Error::from)?)?;
+        Ok(assembly)
+    }
+
+    /// The same compiler without the other sources among its flags, which are for the last step.
+    fn alone(&self) -> Self {
+        let mut alone = self.clone();
+        alone.flags.retain(|flag| flag.starts_with('-') || Language::of(flag.as_ref()).is_none());
+        alone
+    }
+
+    /// Compiles `input` and links it.
+    fn link(&self, job: &mut Job, dialect: &Dialect, input: &Path) -> Result<(), BuildError> {
+        let input = &match self.variant {
+            Variant::Traced => self.instrument(job, dialect, input)?,
+            Variant::Plain | Variant::Sanitized => input.to_owned(),
+        };
+        let mut launch = self.launch(job, dialect, input)?.args(&self.server).args(&self.recorder);
+        launch = launch.args(["-lm", "-o"]).arg(job.staged(EXECUTABLE));
         match job.compile(launch.clone(), input) {
             Err(BuildError::Compile { message, .. })
                 if job.options.flags.is_none() && lacks_static_library(&message) =>
@@ -207,7 +232,10 @@ impl Compiler {
         let launch = job.compiler()?.env("LC_ALL", "C");
         // Libraries among the flags have to follow the source.
         let launch = launch.arg(input).args(&self.flags).args(dialect.flags());
-        if input.extension().is_some_and(|extension| extension == "i" || extension == "ii") {
+        if input
+            .extension()
+            .is_some_and(|extension| ["i", "ii", "s"].iter().any(|it| extension == *it))
+        {
             return Ok(launch);
         }
         let mut launch = launch.args(JUDGE_FLAGS).arg("-iquote").arg(job.source.folder());

@@ -8,14 +8,13 @@ use super::diagnostics::Errors;
 use super::dialect::{Dialect, Guess};
 use super::names::without_suffix;
 use crate::BuildError;
-use crate::build::job::{EXECUTABLE, Job};
+use crate::build::job::Job;
 
 pub(super) fn build_in_some_dialect(
     compiler: &Compiler,
     job: &mut Job,
 ) -> Result<(Dialect, Built), BuildError> {
-    let attempt = |job: &mut Job, dialect: &Dialect| match compiler.build(job, dialect, EXECUTABLE)
-    {
+    let attempt = |job: &mut Job, dialect: &Dialect| match compiler.build(job, dialect) {
         Ok(built) => Ok(Ok(built)),
         Err(BuildError::Compile { message, .. }) => Ok(Err(Errors::new(without_suffix(&message)))),
         Err(error) => Err(error),

@@ -1,0 +1,225 @@
+//! Looks inside a program during a hunt: traces its branches, and runs it under the sanitizers.
+//!
+//! Each takes another build of the source. These builds only suggest cases and add notes to a
+//! report. No verdict comes from them, and a hunt goes on without one that fails.
+
+mod coverage;
+pub(crate) mod hash_tables;
+mod sample;
+mod tracer;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use boyi_cases::Case;
+use boyi_engine::source::Lane;
+use boyi_engine::{Note, Statement};
+use boyi_process::{Cancel, Limits, NamedFiles, Runner, Server};
+
+use crate::build::Recipe;
+use crate::{BuildOptions, Language, Program, Reruns, locked};
+use sample::PassedInputs;
+use tracer::Tracer;
+pub(crate) use tracer::{Site, Traced};
+
+/// How long the sample of a passed hunt may be run under each instrument, by the wall clock.
+const INSPECTION_TIME: Duration = Duration::from_millis(600);
+/// The time limit of one run under the sanitizers, which get four times as much.
+const SANITIZED_TIME: Duration = Duration::from_millis(150);
+/// Unreached lines mean little until coverage has tried this many cases to reach them.
+const LEAST_TRIES: u64 = 200;
+
+/// The instruments on one program, and what they have seen.
+#[derive(Debug)]
+pub(crate) struct Probes {
+    builds: Arc<Builds>,
+    /// Makes the builds ahead of their use.
+    builder: OnceLock<JoinHandle<()>>,
+    limits: Limits,
+    passed: Mutex<PassedInputs>,
+    reach: Mutex<Reach>,
+}
+
+/// The other builds of a source. Each is made by whichever thread needs it first.
+#[derive(Debug)]
+struct Builds {
+    recipe: Recipe,
+    files: NamedFiles,
+    cancel: Cancel,
+    traced: OnceLock<Option<Traced>>,
+    sanitized: OnceLock<Option<Program>>,
+}
+
+/// Which sites the coverage source has reached.
+#[derive(Debug, Default)]
+struct Reach {
+    tries: u64,
+    /// The sites that compared cases reached.
+    compared: HashSet<usize>,
+    /// Cases that reached others, until the hunt has compared them.
+    waiting: HashMap<Case, Vec<usize>>,
+}
+
+impl Probes {
+    /// `None` unless `program` is a source in C, C++ or Python.
+    pub(crate) fn new(program: &Program, limits: Limits) -> Option<Self> {
+        let mut recipe = Recipe::clone(program.recipe.as_ref()?);
+        let cancel = Cancel::new();
+        recipe.options.cancel = Some(cancel.clone());
+        let language = recipe.source.language;
+        let builds = Builds {
+            recipe,
+            files: program.launch.files.clone(),
+            cancel,
+            traced: OnceLock::new(),
+            sanitized: OnceLock::new(),
+        };
+        if !matches!(language, Language::C | Language::Cpp) || program.unsanitized.is_some() {
+            builds.sanitized.get_or_init(|| None);
+        }
+        matches!(language, Language::C | Language::Cpp | Language::Python).then(|| Self {
+            builds: Arc::new(builds),
+            builder: OnceLock::new(),
+            limits,
+            passed: Mutex::default(),
+            reach: Mutex::default(),
+        })
+    }
+
+    /// The source of cases that seeks new branches, where programs can be traced.
+    pub(crate) fn lane<'a>(&'a self, statement: &'a Statement) -> Option<Lane<'a>> {
+        Server::IS_SUPPORTED.then(|| coverage::lane(self, statement))
+    }
+
+    /// Hears that the plain build has passed `input`.
+    pub(crate) fn hear_passed(&self, statement: &Statement, input: &[Case], was_compared: bool) {
+        // The inputs of the coverage source hold one case, and perhaps a variant of it.
+        if was_compared && let [case] | [case, _] = input {
+            let mut reach = locked(&self.reach);
+            if let Some(sites) = reach.waiting.remove(case) {
+                reach.compared.extend(sites);
+            }
+        }
+        // Most wrong programs fail at once, and their hunts should not share the cores with compilers.
+        if locked(&self.passed).add(statement, input, was_compared).is_past_the_start() {
+            self.start_building();
+        }
+    }
+
+    /// What the instruments show of a program that has passed its hunt.
+    pub(crate) fn inspect(&self) -> Vec<Note> {
+        let passed = std::mem::take(&mut *locked(&self.passed));
+        if passed.is_empty() {
+            return Vec::new();
+        }
+        thread::scope(|scope| {
+            let finding = scope.spawn(|| self.sanitizer_finding(&passed));
+            let lines = self.unreached_lines(&passed);
+            finding.join().ok().flatten().into_iter().chain(lines).collect()
+        })
+    }
+
+    fn start_building(&self) {
+        self.builder.get_or_init(|| {
+            let builds = Arc::clone(&self.builds);
+            thread::spawn(move || {
+                builds.traced();
+                builds.sanitized();
+            })
+        });
+    }
+
+    fn tracer(&self) -> Option<Tracer<'_>> {
+        Some(Tracer::new(self.builds.traced()?, self.limits))
+    }
+
+    fn sanitizer_finding(&self, passed: &PassedInputs) -> Option<Note> {
+        let program = self.builds.sanitized()?;
+        let limits = Limits { cpu_time: SANITIZED_TIME, ..self.limits };
+        let (reruns, mut runner) = (Reruns::new(program, &limits), Runner::new());
+        let mut warm = reruns.as_ref().map(Reruns::runner);
+        let deadline = Instant::now() + INSPECTION_TIME;
+        for input in passed.in_turns().take_while(|_| Instant::now() < deadline) {
+            let mut fresh = || program.run(&mut runner, input.text.as_bytes(), &limits);
+            let run = match &mut warm {
+                Some(warm) => warm.run(input.text.as_bytes(), fresh),
+                None => fresh(),
+            };
+            if let Some(finding) = program.sanitizer_finding(&run.ok()?) {
+                return Some(Note::Sanitizer { finding, input: input.text.clone() });
+            }
+        }
+        None
+    }
+
+    /// The lines that neither the coverage source nor the sample reached with a compared input.
+    fn unreached_lines(&self, passed: &PassedInputs) -> Option<Note> {
+        let Reach { tries, mut compared, .. } = std::mem::take(&mut *locked(&self.reach));
+        let has_searched = tries >= LEAST_TRIES;
+        if !has_searched && !passed.is_whole() {
+            return None;
+        }
+        let mut tracer = self.tracer()?;
+        let deadline = Instant::now() + INSPECTION_TIME;
+        for input in passed.in_turns().filter(|input| input.was_compared) {
+            match (Instant::now() < deadline).then(|| tracer.trace(&input.text)).flatten() {
+                Some(trace) => compared.extend(trace.iter().map(|record| record.site)),
+                None if has_searched => {}
+                None => return None,
+            }
+        }
+        let source_lines: Vec<_> = self.builds.recipe.source.text.lines().collect();
+        let has_code = |number: &u32| {
+            let text = source_lines.get(*number as usize - 1).copied().unwrap_or_default();
+            text.replace("else", "").contains(|it: char| it.is_alphanumeric())
+        };
+        let lines = unreached(&self.builds.traced()?.sites, &compared);
+        let lines: Vec<u32> = lines.into_iter().filter(has_code).collect();
+        (!lines.is_empty()).then_some(Note::UnreachedLines(lines))
+    }
+}
+
+/// The lines that have no `reached` site. A function that was never called is left out, since most
+/// such are parts of a template that the solution does not use.
+fn unreached(sites: &[Site], reached: &HashSet<usize>) -> BTreeSet<u32> {
+    let reached_sites = || reached.iter().filter_map(|&index| sites.get(index));
+    let called: HashSet<u32> = reached_sites().map(|site| site.function).collect();
+    let reached_lines: HashSet<&u32> = reached_sites().flat_map(|site| &site.lines).collect();
+    let in_called = sites.iter().filter(|site| called.contains(&site.function));
+    in_called
+        .flat_map(|site| &site.lines)
+        .filter(|it| !reached_lines.contains(it))
+        .copied()
+        .collect()
+}
+
+impl Builds {
+    fn traced(&self) -> Option<&Traced> {
+        let build = || {
+            let Traced { program, sites } =
+                Server::IS_SUPPORTED.then(|| self.recipe.traced())??;
+            Some(Traced { program: program.with_files(&tracer::files(&self.files)), sites })
+        };
+        self.traced.get_or_init(build).as_ref()
+    }
+
+    fn sanitized(&self) -> Option<&Program> {
+        let build = || {
+            let Recipe { source, options } = self.recipe.clone();
+            let recipe = Recipe { source, options: BuildOptions { sanitize: true, ..options } };
+            Some(recipe.build().ok()?.with_files(&self.files))
+        };
+        self.sanitized.get_or_init(build).as_ref()
+    }
+}
+
+impl Drop for Probes {
+    fn drop(&mut self) {
+        self.builds.cancel.cancel();
+        if let Some(builder) = self.builder.take() {
+            let _ = builder.join();
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! A source of cases that seeks the branches of the program which no case has reached.
+//!
+//! Each case is traced before it is proposed. One that reaches a new block, or turns a comparison a
+//! new way, is kept and mutated. A comparison that has not yet gone every way is a goal: if the
+//! program compared 5 with 918273645, then a 5 in the case is changed to 918273645. Where no number of
+//! the case equals an operand, as with a sum or a remainder, one is moved by their difference.
+
+mod edits;
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use boyi_cases::{Case, Dice, Format, Int, Scale};
+use boyi_engine::Statement;
+use boyi_engine::source::{Draft, Extent, Lane, Source};
+
+use super::Probes;
+use super::tracer::{EQUAL, GREATER, LESS, Record, Tracer};
+use crate::{Language, locked};
+
+/// Its part of a hunt, where the engine's own sources have about 30.
+const SHARE: u64 = 4;
+/// The steps that it claims before its first case, so that a hunt finds broad faults without waiting
+/// for the traced build.
+const DELAY_STEPS: u64 = 8_000_000;
+/// The steps of a traced run, and of each number in it. Python takes `PYTHON_FACTOR` times as many.
+const RUN_STEPS: u64 = 6000;
+const VALUE_STEPS: u64 = 60;
+const PYTHON_FACTOR: u64 = 5;
+
+/// A case of more numbers than this is never mutated, and only `LARGE_CASES` such are tried.
+const LARGE: usize = 2000;
+const LARGE_CASES: u32 = 24;
+/// How many variants a case with something new has.
+const VARIANTS: usize = 8;
+
+pub(super) fn lane<'a>(probes: &'a Probes, statement: &'a Statement) -> Lane<'a> {
+    let source = Explorer {
+        probes,
+        statement,
+        tracer: None,
+        has_waited: false,
+        steps: 0,
+        large_cases_left: LARGE_CASES,
+        seen: BTreeMap::new(),
+        goals: BTreeMap::new(),
+        kept: Vec::new(),
+        is_last_new: false,
+    };
+    Lane { name: "coverage", share: SHARE, extent: Extent::Any, source: Box::new(source) }
+}
+
+struct Explorer<'a> {
+    probes: &'a Probes,
+    statement: &'a Statement,
+    tracer: Option<Tracer<'a>>,
+    has_waited: bool,
+    steps: u64,
+    large_cases_left: u32,
+    /// The relations that each site has shown.
+    seen: BTreeMap<usize, u8>,
+    goals: BTreeMap<usize, Goal>,
+    /// The cases that showed something new, the oldest first.
+    kept: Vec<Case>,
+    /// Whether the last draft is the last of `kept`.
+    is_last_new: bool,
+}
+
+/// A comparison that has not gone every way, and the case that brought its operands closest.
+struct Goal {
+    case: Case,
+    operands: [Int; 2],
+    /// It grows with each try. The goal with the least is tried next.
+    effort: u64,
+}
+
+impl Explorer<'_> {
+    fn format(&self) -> &Format {
+        self.statement.format()
+    }
+
+    fn next_case(&mut self, dice: &mut Dice) -> Option<Case> {
+        let draft = match dice.below(8) {
+            roll if roll == 0 || self.kept.is_empty() => {
+                let scale = Scale::lengths(1 << dice.below(7));
+                let scale = if dice.one_in(2) { scale.values(1 << dice.below(12)) } else { scale };
+                return self.format().generate(dice, scale).ok();
+            }
+            3.. if !self.goals.is_empty() => self.towards_a_goal(dice)?,
+            _ => {
+                // The newer a case, the rarer its branch.
+                let age = dice.any_magnitude(0, self.kept.len() as Int - 1) as usize;
+                edits::mutated(self.format(), &self.kept[self.kept.len() - 1 - age], dice)
+            }
+        };
+        self.format().fit(&draft).ok()
+    }
+
+    fn towards_a_goal(&mut self, dice: &mut Dice) -> Option<Case> {
+        let (site, goal) = self.goals.iter_mut().min_by_key(|(_, goal)| goal.effort)?;
+        let seen = self.seen[site];
+        // The test of a loop never goes all three ways, so a missing equality comes first.
+        let (excess, effort) = match (seen & EQUAL, seen & LESS) {
+            (0, _) => (0, 1),
+            (_, 0) => (-1, 8),
+            _ => (1, 8),
+        };
+        goal.effort += effort;
+        let [left, right] = goal.operands;
+        let moves = [(left, right + excess), (right, left - excess)];
+        Some(edits::moved(self.statement.format(), &goal.case, moves, dice))
+    }
+
+    /// Takes in the trace of `case`, and says whether it shows anything new.
+    fn learn(&mut self, case: &Case, trace: &[Record]) -> bool {
+        let sites = self.tracer.as_ref().map_or(&[][..], |tracer| &tracer.traced.sites);
+        let distance = |[left, right]: [Int; 2]| left.abs_diff(right);
+        let values = case.size().values();
+        let mut is_new = false;
+        for &Record { site, relations, operands } in trace {
+            let seen = self.seen.entry(site).or_default();
+            is_new |= relations & !*seen != 0;
+            *seen |= relations;
+            if *seen == LESS | EQUAL | GREATER || !sites[site].lines.is_empty() {
+                self.goals.remove(&site);
+            } else if values <= LARGE {
+                let new = || Goal { case: case.clone(), operands, effort: 0 };
+                let goal = self.goals.entry(site).or_insert_with(new);
+                // On a tie the newer case wins, so a number that was changed in vain is not tried again.
+                if (distance(operands), values)
+                    <= (distance(goal.operands), goal.case.size().values())
+                {
+                    *goal = Goal { effort: goal.effort, ..new() };
+                }
+            }
+        }
+        is_new
+    }
+
+    /// Notes the sites that will count as reached once the hunt has compared `case`.
+    fn note_reach(&self, case: &Case, trace: &[Record]) {
+        /// Bounds the cases that wait in vain, where the problem has no answers for them.
+        const MOST_WAITING: usize = 4096;
+        let mut reach = locked(&self.probes.reach);
+        reach.tries += 1;
+        let sites = trace.iter().map(|record| record.site);
+        let sites: Vec<_> = sites.filter(|site| !reach.compared.contains(site)).collect();
+        if !sites.is_empty() {
+            if reach.waiting.len() == MOST_WAITING {
+                reach.waiting.clear();
+            }
+            reach.waiting.insert(case.clone(), sites);
+        }
+    }
+}
+
+impl Source for Explorer<'_> {
+    fn draw(&mut self, dice: &mut Dice) -> Draft {
+        self.is_last_new = false;
+        if !mem::replace(&mut self.has_waited, true) {
+            self.steps += DELAY_STEPS;
+            return Draft::Miss;
+        }
+        if self.tracer.is_none() {
+            self.tracer = self.probes.tracer();
+        }
+        if self.tracer.as_ref().is_none_or(Tracer::is_hopeless) {
+            return Draft::End;
+        }
+        let Some(case) = self.next_case(dice) else { return Draft::Miss };
+        let values = case.size().values();
+        let is_large = values > LARGE;
+        if is_large && self.large_cases_left == 0 {
+            self.steps += values as u64;
+            return Draft::Miss;
+        }
+        self.large_cases_left -= u32::from(is_large);
+        let is_python = self.probes.builds.recipe.source.language == Language::Python;
+        let factor = if is_python { PYTHON_FACTOR } else { 1 };
+        self.steps += factor * (RUN_STEPS + VALUE_STEPS * values as u64);
+        let input = self.statement.input(std::slice::from_ref(&case));
+        if let Some(trace) = self.tracer.as_mut().and_then(|tracer| tracer.trace(&input)) {
+            self.note_reach(&case, &trace);
+            if self.learn(&case, &trace) && !is_large {
+                self.kept.push(case.clone());
+                self.is_last_new = true;
+            }
+        }
+        Draft::Case(case)
+    }
+
+    fn variants(&mut self, dice: &mut Dice) -> Vec<Case> {
+        let Some(case) = self.kept.last().filter(|_| self.is_last_new) else { return Vec::new() };
+        let drafts = (0..VARIANTS).map(|_| edits::nudged(self.format(), case, dice));
+        drafts.filter_map(|draft| self.format().fit(&draft).ok()).collect()
+    }
+
+    fn take_own_work(&mut self) -> u64 {
+        mem::take(&mut self.steps)
+    }
+
+    fn begin_input(&mut self, _dice: &mut Dice, _most: usize) -> usize {
+        1
+    }
+}

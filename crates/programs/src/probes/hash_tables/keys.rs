@@ -1,0 +1,167 @@
+//! Positive integers that collide in each kind of hash table.
+
+use std::iter;
+
+use boyi_cases::Int;
+
+/// The bucket counts through which an `unordered_map` grows, as measured with GCC 12 and Clang 14.
+/// It takes the next when it has more keys than buckets.
+const LIBSTDCXX_BUCKETS: &[Int] =
+    &[2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061, 712_697, 1_447_153];
+const LIBCXX_BUCKETS: &[Int] =
+    &[3203, 6421, 12_853, 25_717, 51_437, 102_877, 205_759, 411_527, 823_117, 1_646_237];
+/// The bucket counts that libstdc++ takes when it is told to reserve room for a usual limit.
+const RESERVED_BUCKETS: &[Int] =
+    &[53_201, 107_897, 202_409, 324_503, 410_857, 520_241, 608_903, 1_056_323];
+
+/// How many slots after the first a set of CPython tries before it jumps.
+const SET_RUN: usize = 9;
+/// How many numbers are tried in the search for distinct keys that lead into a chain of probes.
+const MOST_CANDIDATES: usize = 30_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum HashTable {
+    Libstdcxx,
+    /// After `reserve` of this many times the number of keys.
+    LibstdcxxReserved(Int),
+    Libcxx,
+    /// `gp_hash_table` and `cc_hash_table`, which take the low bits of a key.
+    PolicyBased,
+    CpythonDict,
+    CpythonSet,
+    /// Its dicts and its sets.
+    Pypy,
+}
+
+impl HashTable {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Libstdcxx | Self::LibstdcxxReserved(_) | Self::Libcxx => {
+                "`unordered_map` and `unordered_set`"
+            }
+            Self::PolicyBased => "`gp_hash_table` and `cc_hash_table`",
+            Self::CpythonDict => "`dict`, `Counter` and `defaultdict`",
+            Self::CpythonSet => "`set`",
+            Self::Pypy => "`dict`, `Counter` and `set`",
+        }
+    }
+
+    /// At most `count` keys from 1 to `greatest` that are slow to insert in this order.
+    pub(super) fn keys(self, count: usize, greatest: Int, may_repeat: bool) -> Option<Vec<Int>> {
+        let wanted = count as Int;
+        let (step, distinct) = match self {
+            Self::Libstdcxx => worst_buckets(LIBSTDCXX_BUCKETS, wanted, greatest)?,
+            Self::Libcxx => worst_buckets(LIBCXX_BUCKETS, wanted, greatest)?,
+            Self::LibstdcxxReserved(times) => {
+                let buckets = *RESERVED_BUCKETS.iter().find(|&&it| it >= times * wanted)?;
+                (buckets, wanted.min(greatest / buckets))
+            }
+            Self::PolicyBased => {
+                // The table is at most half full.
+                let mut sizes = (1..40).map(|bits| (1 << bits, wanted.min(greatest >> bits)));
+                sizes.find(|&(size, distinct)| 2 * distinct < size)?
+            }
+            Self::CpythonDict | Self::CpythonSet | Self::Pypy => {
+                return self.chain_of_probes(count, greatest, may_repeat);
+            }
+        };
+        let multiples = (1..=distinct).map(|factor| factor * step);
+        // The newest key is the farthest along in a table that probes.
+        let repeats =
+            multiples.clone().rev().take(if self == Self::PolicyBased { 64 } else { count });
+        let repeats = repeats.cycle().take(if may_repeat { count } else { 0 });
+        (distinct > 1).then(|| multiples.chain(repeats).take(count).collect())
+    }
+
+    /// Python's tables probe other slots, in an order that the key decides. So keys that each lie in
+    /// their own slot are put along the way of one more key, and every lookup of that one passes them all.
+    fn chain_of_probes(self, count: usize, greatest: Int, may_repeat: bool) -> Option<Vec<Int>> {
+        let mut distinct = if may_repeat { count / 2 } else { count };
+        while self.slots_for(distinct) as Int >= greatest {
+            distinct = distinct.checked_sub(distinct / 8 + 1)?;
+        }
+        let slots = self.slots_for(distinct);
+        let length = if may_repeat { distinct.checked_sub(1)? } else { distinct / 4 * 3 };
+        let (mut keys, mut is_full, mut is_on_chain) =
+            (Vec::new(), vec![false; slots], vec![false; slots]);
+        let last = slots + 1;
+        for (jump, _) in self.jumps(last, slots) {
+            if keys.len() == length {
+                break;
+            }
+            is_on_chain[jump] = true;
+            for slot in self.run_from(jump, slots) {
+                if !is_full[slot] && keys.len() < length {
+                    is_full[slot] = true;
+                    keys.push(if slot == 0 { slots } else { slot });
+                }
+            }
+        }
+        if may_repeat {
+            keys.resize(count, last);
+        } else {
+            // Once a key's own bits are used up, its way depends only on the slot that it has come to.
+            let joins_the_chain = |&key: &usize| {
+                let mut jumps = self.jumps(key, slots);
+                let end = jumps.find(|&(jump, is_spent)| is_spent || !is_on_chain[jump]);
+                end.is_some_and(|(jump, _)| is_on_chain[jump])
+            };
+            let candidates =
+                (last..).take(MOST_CANDIDATES).take_while(|&key| key as Int <= greatest);
+            keys.extend(candidates.filter(joins_the_chain).take(distinct - length));
+        }
+        Some(keys.into_iter().map(|key| key as Int).collect())
+    }
+
+    /// The slots of a table into which `keys` keys have been inserted one by one.
+    fn slots_for(self, keys: usize) -> usize {
+        let mut slots: usize = if self == Self::Pypy { 16 } else { 8 };
+        loop {
+            // The most keys that these slots hold, and the size that the next table must exceed.
+            let (room, wanted) = match self {
+                Self::CpythonSet => {
+                    let used = ((slots - 1) * 3).div_ceil(5);
+                    (used - 1, if used > 50_000 { 2 * used } else { 4 * used })
+                }
+                Self::Pypy => {
+                    let used = (2 * slots - 1) / 3;
+                    (used, 2 * (used + (used + 1).min(30_000)))
+                }
+                _ => (2 * slots / 3, slots),
+            };
+            if keys <= room {
+                return slots;
+            }
+            slots = (wanted + 1).next_power_of_two();
+        }
+    }
+
+    /// The slots to which a lookup of `key` jumps, each with whether the key's bits are used up.
+    fn jumps(self, key: usize, slots: usize) -> impl Iterator<Item = (usize, bool)> {
+        // CPython drops five bits of the key before it first mixes them in, and PyPy afterwards.
+        let bits = if self == Self::Pypy { key } else { key >> 5 };
+        let next = move |&(slot, bits): &(usize, usize)| {
+            Some(((5 * slot + bits + 1) & (slots - 1), bits >> 5))
+        };
+        iter::successors(Some((key & (slots - 1), bits)), next)
+            .map(|(slot, bits)| (slot, bits == 0))
+    }
+
+    /// The slots that a lookup tries after a jump to `slot`, that one included.
+    fn run_from(self, slot: usize, slots: usize) -> std::ops::RangeInclusive<usize> {
+        let has_run = self == Self::CpythonSet && slot + SET_RUN < slots;
+        slot..=slot + if has_run { SET_RUN } else { 0 }
+    }
+}
+
+/// The bucket count whose multiples cost the most, and how many distinct ones to use. They collide
+/// only from when the table grows to that count until it grows again.
+fn worst_buckets(counts: &[Int], wanted: Int, greatest: Int) -> Option<(Int, Int)> {
+    let choices = counts
+        .windows(2)
+        .map(|pair| (pair[0], pair[1], wanted.min(pair[1]).min(greatest / pair[1])));
+    let (_, buckets, distinct) = choices
+        .filter(|&(before, _, distinct)| distinct > before)
+        .max_by_key(|&(before, _, distinct)| (wanted - before) * distinct)?;
+    Some((buckets, distinct))
+}

@@ -1,0 +1,90 @@
+//! A sample of the inputs that a program has passed, with some of every size.
+
+use boyi_cases::{Case, Dice, Size};
+use boyi_engine::Statement;
+
+/// Starting a warm run takes about as long as reading this many numbers.
+const VALUES_PER_START: usize = 300;
+/// A hunt that has run this many numbers, about a third of a second's worth, is likely to go on.
+const VALUES_OF_THE_START: usize = 3_000_000;
+
+/// Inputs of up to this many numbers are tiny. So many of the first are all kept, that a hunt which
+/// exhausts a small problem has a whole sample.
+const TINY: usize = 16;
+const FIRST_TINY: u64 = 1024;
+/// Of inputs with more numbers than this, only the first few of each size are kept.
+const LARGE: usize = 1 << 14;
+const FIRST_LARGE: u64 = 3;
+
+#[derive(Debug)]
+pub(super) struct PassedInput {
+    pub(super) text: String,
+    pub(super) was_compared: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct PassedInputs {
+    /// By the number of bits in their count of numbers.
+    sizes: Vec<SizeClass>,
+    values: usize,
+}
+
+#[derive(Debug, Default)]
+struct SizeClass {
+    seen: u64,
+    kept: Vec<PassedInput>,
+}
+
+impl PassedInputs {
+    pub(super) fn add(
+        &mut self,
+        statement: &Statement,
+        input: &[Case],
+        was_compared: bool,
+    ) -> &Self {
+        let values = Size::of(input).values();
+        self.values += VALUES_PER_START + values;
+        let index = values.max(1).ilog2() as usize;
+        self.sizes.resize_with(self.sizes.len().max(index + 1), SizeClass::default);
+        let class = &mut self.sizes[index];
+        class.seen += 1;
+        // Eight inputs are kept for each doubling of their count.
+        let is_spaced = class.seen >> class.seen.trailing_zeros() < 16;
+        let is_kept = match values {
+            ..=TINY => is_spaced || class.seen <= FIRST_TINY,
+            LARGE.. => class.seen <= FIRST_LARGE,
+            _ => is_spaced,
+        };
+        if is_kept {
+            class.kept.push(PassedInput { text: statement.input(input), was_compared });
+        }
+        self
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.sizes.is_empty()
+    }
+
+    pub(super) fn is_past_the_start(&self) -> bool {
+        self.values >= VALUES_OF_THE_START
+    }
+
+    /// Whether every input was kept.
+    pub(super) fn is_whole(&self) -> bool {
+        self.sizes.iter().all(|class| class.kept.len() as u64 == class.seen)
+    }
+
+    /// One input of each size from the smallest up, then another of each, and so on. However soon
+    /// the caller stops, it has had a fair sample.
+    pub(super) fn in_turns(&self) -> impl Iterator<Item = &PassedInput> {
+        let mut dice = Dice::seeded(0, 0);
+        let mut turns = Vec::new();
+        for class in &self.sizes {
+            let mut inputs: Vec<_> = class.kept.iter().collect();
+            dice.shuffle(&mut inputs);
+            turns.extend(inputs.into_iter().enumerate());
+        }
+        turns.sort_by_key(|&(turn, _)| turn);
+        turns.into_iter().map(|(_, input)| input)
+    }
+}

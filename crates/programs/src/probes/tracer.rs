@@ -1,0 +1,114 @@
+//! Runs a traced build, and reads which sites it reached.
+//!
+//! A site is a block of statements or a comparison. On exit, the program writes to the file
+//! `boyi-trace` four 64-bit integers for each site that it reached: the fields of a [`Record`].
+
+use std::time::Duration;
+
+use boyi_cases::Int;
+use boyi_process::{Feed, Limits, NamedFiles, Rerun, Runner, Server, Way};
+use serde::{Deserialize, Serialize};
+
+use crate::Program;
+
+/// How long a traced run may take by the wall clock.
+const PATIENCE: Duration = Duration::from_millis(500);
+/// Tracing is given up once so many runs have given no trace, and they are most of the runs.
+const FREE_FAILURES: u32 = 8;
+
+/// The bits of [`Record::relations`].
+pub(super) const LESS: u8 = 1;
+pub(super) const EQUAL: u8 = 2;
+pub(super) const GREATER: u8 = 4;
+
+/// A place in a program at which its trace is taken.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Site {
+    /// A number that the sites of one function share.
+    pub(crate) function: u32,
+    /// The lines of a block, counted from 1. A comparison has none.
+    pub(crate) lines: Vec<u32>,
+}
+
+/// A build that writes its trace.
+#[derive(Debug)]
+pub(crate) struct Traced {
+    pub(crate) program: Program,
+    pub(crate) sites: Vec<Site>,
+}
+
+/// What one run did at one site. A block counts as a comparison of 0 with 0.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Record {
+    pub(super) site: usize,
+    /// How the left operand stood to the right one, at any time.
+    pub(super) relations: u8,
+    /// The operands when they were closest.
+    pub(super) operands: [Int; 2],
+}
+
+/// The files of a traced build, whose output is its trace.
+pub(super) fn files(plain: &NamedFiles) -> NamedFiles {
+    NamedFiles { input: plain.input.clone(), output: Some("boyi-trace".into()), is_optional: false }
+}
+
+pub(super) struct Tracer<'a> {
+    pub(super) traced: &'a Traced,
+    limits: Limits,
+    server: Option<Server>,
+    way: Way,
+    traces: u32,
+    failures: u32,
+}
+
+impl<'a> Tracer<'a> {
+    pub(super) fn new(traced: &'a Traced, limits: Limits) -> Self {
+        Self { traced, limits, server: None, way: Way::Rewind, traces: 0, failures: 0 }
+    }
+
+    /// Whether the program gives no traces, say because it ends with `_exit`.
+    pub(super) fn is_hopeless(&self) -> bool {
+        self.failures > FREE_FAILURES + self.traces
+    }
+
+    /// `None` if the program crashes on `input`, or is slow.
+    pub(super) fn trace(&mut self, input: &str) -> Option<Vec<Record>> {
+        let Some(bytes) = (!self.is_hopeless()).then(|| self.run(input)).flatten() else {
+            self.failures += 1;
+            return None;
+        };
+        self.traces += 1;
+        let numbers: Vec<_> =
+            bytes.as_chunks().0.iter().map(|&it| i64::from_ne_bytes(it)).collect();
+        let records = numbers.as_chunks().0.iter().map(|&[site, relations, left, right]| Record {
+            site: site as usize,
+            relations: relations as u8,
+            operands: [left.into(), right.into()],
+        });
+        Some(records.filter(|record| record.site < self.traced.sites.len()).collect())
+    }
+
+    fn run(&mut self, input: &str) -> Option<Vec<u8>> {
+        let mut server = match self.server.take() {
+            Some(server) if !server.is_spent() && server.way() <= self.way => server,
+            old => self.start(old.map_or_else(Runner::new, Server::stop))?,
+        };
+        let rerun = server.run(input.as_bytes(), PATIENCE);
+        self.server = Some(server);
+        match rerun {
+            Rerun::Finished(run) => Some(run.stdout),
+            Rerun::Unsupported if self.way == Way::Rewind => {
+                self.way = Way::Fork;
+                self.run(input)
+            }
+            _ => None,
+        }
+    }
+
+    fn start(&self, runner: Runner) -> Option<Server> {
+        let program = &self.traced.program;
+        let (launch, limits) = program.under(&self.limits);
+        let launch = program.server.as_ref()?.launch(launch)?;
+        Server::start(runner, launch, &limits, Feed::Whole, self.way).ok()
+    }
+}
