@@ -3,7 +3,7 @@
 mod cut;
 mod letters;
 mod numbers;
-mod places;
+pub(crate) mod places;
 mod vertices;
 
 use std::ops::Range;

@@ -60,9 +60,22 @@ impl Scale {
 
 impl Format {
     /// A random legal case. The error is the last dead end, if every attempt met one.
-    pub fn generate(&self, dice: &mut Dice, mut scale: Scale) -> Result<Case, Flaw> {
-        let mut case = self.build(&mut Random::new(dice, scale));
-        for attempt in 1..ATTEMPTS {
+    pub fn generate(&self, dice: &mut Dice, scale: Scale) -> Result<Case, Flaw> {
+        self.generate_pinned(dice, scale, &[])
+    }
+
+    /// As [`generate`](Self::generate), but the integer or the length of the word in each slot of
+    /// `pins` is as near as it can be to the number given.
+    pub(crate) fn generate_pinned(
+        &self,
+        dice: &mut Dice,
+        mut scale: Scale,
+        pins: &[(usize, Int)],
+    ) -> Result<Case, Flaw> {
+        let mut case = self.build(&mut Random::new(dice, scale, pins));
+        // A pin may be the cause of the dead end, and a long one makes each attempt slow.
+        let attempts = if pins.is_empty() { ATTEMPTS } else { 3 };
+        for attempt in 1..attempts {
             if case.is_ok() {
                 break;
             }
@@ -72,7 +85,7 @@ impl Format {
             scale.value = scale.value.saturating_add(scale.value / 2 + 1);
             scale.longest &= attempt < ATTEMPTS / 2;
             let mut dice = Dice::seeded(dice.below(1 << 16) as u64, attempt as u64);
-            case = self.build(&mut Random::new(&mut dice, scale));
+            case = self.build(&mut Random::new(&mut dice, scale, pins));
         }
         case
     }
@@ -81,6 +94,7 @@ impl Format {
 struct Random<'a, 'b> {
     dice: &'a mut Dice<'b>,
     scale: Scale,
+    pins: &'a [(usize, Int)],
     /// The integer fields so far.
     earlier: Vec<Int>,
     /// How the tags of the rows being drawn are mixed.
@@ -102,8 +116,13 @@ enum TagMix {
 }
 
 impl<'a, 'b> Random<'a, 'b> {
-    fn new(dice: &'a mut Dice<'b>, scale: Scale) -> Self {
-        Self { dice, scale, earlier: Vec::new(), mix: TagMix::Even }
+    fn new(dice: &'a mut Dice<'b>, scale: Scale, pins: &'a [(usize, Int)]) -> Self {
+        Self { dice, scale, pins, earlier: Vec::new(), mix: TagMix::Even }
+    }
+
+    fn pinned(&self, field: &Field, domain: Domain) -> Option<Int> {
+        let pin = self.pins.iter().find(|pin| pin.0 == field.slot)?;
+        Some(field.within_cap(domain).clamp(pin.1))
     }
 
     /// A count of edges, often that of a tree or of a complete graph.
@@ -144,7 +163,9 @@ impl Filler for Random<'_, '_> {
     const ROW_ATTEMPTS: usize = 40;
 
     fn int(&mut self, field: &Field, domain: Domain) -> Result<Int, Flaw> {
-        let x = if field.counts_edges {
+        let x = if let Some(pinned) = self.pinned(field, domain) {
+            pinned
+        } else if field.counts_edges {
             self.edge_count(field.within_cap(domain))
         } else if field.is_length {
             self.length(field.within_cap(domain))
@@ -163,7 +184,9 @@ impl Filler for Random<'_, '_> {
     }
 
     fn word(&mut self, word: &Word) -> Result<String, Flaw> {
-        let len = self.length(word.field.within_cap(word.lengths)) as usize;
+        let pinned = self.pinned(word.field, word.lengths);
+        let len =
+            pinned.unwrap_or_else(|| self.length(word.field.within_cap(word.lengths))) as usize;
         let alphabet = &word.alphabet[..self.letters(word.alphabet)];
         Ok(fit_word(word, &self.sequence(len, |dice, _| random_word(dice, len, alphabet))))
     }

@@ -38,7 +38,7 @@ pub(super) fn visit_values(
 }
 
 /// The numbers of the integers and lists for which `wanted` holds.
-pub(super) fn numbers_of<'v>(
+pub(crate) fn numbers_of<'v>(
     fields: &[Field],
     values: &'v mut [Value],
     wanted: impl Fn(&Field) -> bool,

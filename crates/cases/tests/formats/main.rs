@@ -7,6 +7,7 @@ mod laws;
 mod limits;
 mod lines;
 mod validator;
+mod wishes;
 
 use boyi_cases::{Case, Expr, Field, Format, Int, Shrinker, Tests};
 

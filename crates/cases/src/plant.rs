@@ -1,0 +1,222 @@
+//! Random cases in which given numbers play given roles.
+
+use boyi_term::Interval;
+
+use crate::edit::places::numbers_of;
+use crate::{Case, Dice, Field, Format, Int, Kind, Scale};
+
+/// How a number shows in a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It is one of the numbers, or the length of a word.
+    One,
+    /// Every number is it.
+    Every,
+    /// It is the greatest number.
+    Maximum,
+    /// It is the least number.
+    Minimum,
+    /// The numbers add up to it.
+    Sum,
+    /// The numbers xor to it.
+    Xor,
+    /// Two numbers differ by it.
+    Difference,
+    /// One number divided by another, rounded down, is it.
+    Quotient,
+    /// The product of two numbers is it, or else as little more as the first allows.
+    Product,
+}
+
+impl Role {
+    /// Every role.
+    pub const ALL: [Self; 9] = {
+        use Role::*;
+        [One, Every, Maximum, Minimum, Sum, Xor, Difference, Quotient, Product]
+    };
+}
+
+/// A number that a case should hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wish {
+    /// The number.
+    pub number: Int,
+    /// How it shows.
+    pub role: Role,
+    /// The [slot](Field::slot) of the field whose numbers are meant, or `None` for all the numbers
+    /// that are not lengths.
+    pub slot: Option<usize>,
+}
+
+impl Format {
+    /// Whether the declared limits leave room for `wish`. Limits that depend on other fields are
+    /// taken at their widest.
+    pub fn may_grant(&self, wish: Wish) -> bool {
+        let Wish { number, role, slot } = wish;
+        let all = self.all_fields();
+        let fields = Vec::from_iter(all.into_iter().filter(|field| is_meant(field, slot)));
+        let Some(span) = fields.iter().map(|x| self.spans[x.slot]).reduce(Interval::hull) else {
+            return false;
+        };
+        let are_several = match fields[..] {
+            [only] => only.has_free_numbers() && !self.is_single(only),
+            _ => true,
+        };
+        let most = span.magnitude();
+        match role {
+            Role::One => slot.is_some() && span.contains(number),
+            _ if !are_several => false,
+            Role::Every | Role::Maximum | Role::Minimum => span.contains(number),
+            Role::Sum => {
+                let count = fields.iter().map(|field| self.most_numbers(field));
+                let count = count.fold(0, Int::saturating_add);
+                (span.lo.min(0).saturating_mul(count)..=span.hi.saturating_mul(count))
+                    .contains(&number)
+            }
+            Role::Xor => number >= 0 && number.leading_zeros() >= most.leading_zeros(),
+            Role::Difference => (0..=span.hi - span.lo).contains(&number),
+            Role::Quotient => (1..=span.hi).contains(&number),
+            Role::Product => (1..=most.saturating_mul(most)).contains(&number),
+        }
+    }
+
+    /// How long a sequence must be, at least, in a case that meets `wish`.
+    pub fn length_needed(&self, wish: Wish) -> Int {
+        let own = wish.slot.map(|slot| (self.all_fields()[slot], wish.number));
+        let is_length = |field: &Field| field.is_length || matches!(field.kind, Kind::Str { .. });
+        let lengths = self.obstacles(wish).into_iter().chain(own).filter(|x| is_length(x.0));
+        lengths.map(|(field, least)| least.min(self.spans[field.slot].hi)).fold(0, Int::max)
+    }
+
+    /// A random legal case that meets `wishes` as far as its limits allow, and is otherwise within
+    /// `scale`. The fields that limit a wished number are raised with it.
+    pub fn grant(&self, dice: &mut Dice, scale: Scale, wishes: &[Wish]) -> Option<Case> {
+        let all = self.all_fields();
+        let is_pinned = |wish: &Wish| {
+            let field = wish.slot.map(|slot| all[slot]).filter(|_| wish.role == Role::One);
+            field.is_some_and(|field| self.is_single(field) || !field.has_free_numbers())
+        };
+        let (pinned, others): (Vec<Wish>, Vec<Wish>) = wishes.iter().partition(|x| is_pinned(x));
+        let mut pins = Vec::from_iter(pinned.iter().filter_map(|x| Some((x.slot?, x.number))));
+        for (field, least) in wishes.iter().flat_map(|&wish| self.obstacles(wish)) {
+            let spare =
+                [0, 1, dice.any_magnitude(0, if field.is_length { 2 } else { least.max(0) })];
+            pins.push((field.slot, least.saturating_add(dice.pick(&spare))));
+        }
+        let mut draft = self.generate_pinned(dice, scale, &pins).ok()?;
+        for wish in others {
+            let is_free = |field: &Field| {
+                is_meant(field, wish.slot) && !pinned.iter().any(|x| x.slot == Some(field.slot))
+            };
+            let spans = all.iter().filter(|field| is_free(field)).map(|x| self.spans[x.slot]);
+            let span = spans.reduce(Interval::hull)?;
+            plant(dice, wish, span, numbers_of(&self.fields, &mut draft.values, is_free))?;
+        }
+        self.fit(&draft).ok()
+    }
+
+    /// Whether a case holds exactly one number of `field`.
+    fn is_single(&self, field: &Field) -> bool {
+        field.is_int() && self.fields.iter().any(|top| top.slot == field.slot)
+    }
+
+    /// The field of the case itself that is `field`, or holds it.
+    fn holder(&self, field: &Field) -> &Field {
+        self.fields.iter().rfind(|top| top.slot <= field.slot).unwrap_or(&self.fields[0])
+    }
+
+    fn most_numbers(&self, field: &Field) -> Int {
+        crate::sizes::most_values(self.holder(field), &self.spans)
+    }
+
+    /// The integers that would keep `wish` from being met, each with the least value that does not.
+    fn obstacles(&self, wish: Wish) -> Vec<(&Field, Int)> {
+        let (all, mut obstacles) = (self.all_fields(), Vec::new());
+        for field in all.iter().filter(|field| is_meant(field, wish.slot)) {
+            let items = match wish.role {
+                Role::Sum => wish.number / self.spans[field.slot].hi.max(1) + 1,
+                Role::Difference | Role::Quotient | Role::Product => 2,
+                Role::One | Role::Every | Role::Maximum | Role::Minimum | Role::Xor => 0,
+            };
+            let count = self.holder(field).lengths().last().and_then(|length| length.slot());
+            obstacles.extend(count.filter(|_| items > 1).map(|slot| (all[slot], items)));
+            // Going backwards also finds the fields that limit those which were found.
+            let mut limited = vec![*field];
+            for &earlier in all[..field.slot].iter().rev() {
+                let limits = |later: &&Field| {
+                    let is_word = matches!(later.kind, Kind::Str { .. });
+                    later.is_bounded_by(earlier.slot)
+                        || (is_word && later.is_sized_by(earlier.slot))
+                };
+                if limited.iter().any(limits) {
+                    limited.push(earlier);
+                    obstacles.push((earlier, wish.number));
+                }
+            }
+        }
+        obstacles
+    }
+}
+
+fn is_meant(field: &Field, slot: Option<usize>) -> bool {
+    slot.map_or(field.has_free_numbers(), |slot| field.slot == slot && field.has_range())
+}
+
+/// Changes `numbers`, which should stay within `span`, so that they meet `wish`.
+fn plant(dice: &mut Dice, wish: Wish, span: Interval, mut numbers: Vec<&mut Int>) -> Option<()> {
+    let (target, last) = (wish.number, numbers.len().checked_sub(1)?);
+    // Faults gather at the ends of a list.
+    let places = [0, last, dice.below(last + 1)];
+    let chosen = dice.pick(&places);
+    let other = (chosen + 1 + dice.below(last.max(1))) % (last + 1);
+    let partner = *numbers[other];
+    let value = match wish.role {
+        Role::One => target,
+        Role::Every => {
+            numbers.iter_mut().for_each(|x| **x = target);
+            target
+        }
+        Role::Maximum => {
+            numbers.iter_mut().for_each(|x| **x = target.min(**x));
+            target
+        }
+        Role::Minimum => {
+            for x in numbers.iter_mut().filter(|x| ***x < target) {
+                **x = (target + (**x - span.lo)).min(span.hi);
+            }
+            target
+        }
+        Role::Sum => {
+            let mut missing = numbers.iter().fold(target, |rest, x| rest.saturating_sub(**x));
+            for place in (chosen..=last).chain(0..chosen) {
+                let new = numbers[place].saturating_add(missing).clamp(span.lo, span.hi);
+                missing = missing.saturating_sub(new - *numbers[place]);
+                *numbers[place] = new;
+            }
+            *numbers[chosen]
+        }
+        Role::Xor => {
+            let value = numbers.iter().fold(target ^ *numbers[chosen], |all, x| all ^ **x);
+            // Two numbers within the limit can hold between them a xor that lies above it.
+            let top_bit = if value > span.hi { 1 << value.checked_ilog2()? } else { 0 };
+            *numbers[other] ^= top_bit;
+            value ^ top_bit
+        }
+        Role::Difference => {
+            *numbers[other] = partner.min(span.hi - target);
+            *numbers[other] + target
+        }
+        Role::Quotient => {
+            let divisor = partner.clamp(1, (span.hi / target).max(1));
+            *numbers[other] = divisor;
+            divisor * target + dice.between(0, divisor - 1)
+        }
+        Role::Product => {
+            let factor = partner.max((target - 1) / span.hi.max(1) + 1).min(target);
+            *numbers[other] = factor;
+            (target - 1) / factor + 1
+        }
+    };
+    *numbers[chosen] = value;
+    Some(())
+}
