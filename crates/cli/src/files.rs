@@ -1,10 +1,12 @@
 //! Reading input within its limit, and writing files whole or not at all.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{File, Permissions};
 use std::io::{Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
 use boyi_cases::MAX_INPUT_BYTES;
@@ -12,13 +14,25 @@ use tempfile::{NamedTempFile, TempPath};
 
 /// The text of a file, or of standard input.
 pub(crate) fn read_text(file: Option<&Path>) -> anyhow::Result<String> {
-    let source: Box<dyn Read> = match file {
-        Some(file) => Box::new(File::open(file)?),
-        None => Box::new(std::io::stdin()),
+    // A pipe cannot be read twice, and a command may be done again, so its bytes are kept.
+    static PIPED: Mutex<BTreeMap<Option<PathBuf>, Vec<u8>>> = Mutex::new(BTreeMap::new());
+    let read = || {
+        let source: Box<dyn Read> = match file {
+            Some(file) => Box::new(File::open(file)?),
+            None => Box::new(std::io::stdin()),
+        };
+        let mut bytes = Vec::new();
+        source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
-    let mut bytes = Vec::new();
-    source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(boyi_cases::decode(&bytes)?)
+    if file.is_some_and(|file| !is_stream(file)) {
+        return Ok(boyi_cases::decode(&read()?)?);
+    }
+    let mut piped = PIPED.lock().expect("no panic holds this lock");
+    let bytes = match piped.entry(file.map(Path::to_owned)) {
+        Entry::Occupied(kept) => kept.into_mut(),
+        Entry::Vacant(place) => place.insert(read()?),
+    };
+    Ok(boyi_cases::decode(bytes)?)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -37,5 +37,12 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    exit::code(Cli::parse().command.run())
+    let run = || Cli::parse().command.run();
+    let mut result = run();
+    // Once the audit has seen the evaluator differ from Python, nothing that it computed can be
+    // believed. Rules files then load without it, so the whole command is done again.
+    if result.is_err() && boyi_rules_file::evaluator_has_differed() {
+        result = run();
+    }
+    exit::code(result)
 }

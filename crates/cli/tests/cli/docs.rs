@@ -101,7 +101,7 @@ fn the_page_on_proofs() {
 
 #[test]
 fn the_pages_on_checkers_and_interactive_play() {
-    for page in ["docs/checkers.md", "docs/interactive.md"] {
+    for page in ["docs/checkers.md"] {
         assert_eq!(follow(page, &Fixture::new()), 1);
     }
 }

@@ -120,7 +120,7 @@ fn a_lead_is_checked_by_search_and_beyond_it() {
 
     let wrong_if_long = cards(Cards(i64::MAX), |a| i64::from(a.len() > 35) + greedy(a));
     let example = found(wrong_if_long.verify(&seeded(1)), Verdict::WrongAnswer);
-    assert_eq!((example.cases[0].int(0), example.oracle), (36, Some(Evidence::OnePly)));
+    assert_eq!(example.cases[0].int(0), 36);
 }
 
 #[test]

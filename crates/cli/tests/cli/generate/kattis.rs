@@ -103,7 +103,9 @@ def check(got, best): return got.int(0, 2) in (best or [0])
 ";
     boyi.write("game.py", rules).write("beside.py", "def is_odd(n): return n % 2\n");
     let summary = boyi.run("gen game.py --out My-Game --layout kattis").exits(0);
-    for lack in ["accepted submission", "output validator", "`valid`", "Rename the folder"] {
+    for lack in
+        ["accepted submission", "asks for a result of search", "`valid`", "Rename the folder"]
+    {
         assert!(summary.contains(lack), "no {lack} in {summary}");
     }
     assert!(boyi.read("My-Game/problem.yaml").contains("validation: custom\n"));
@@ -121,4 +123,92 @@ fn a_bound_that_is_a_rust_function_reaches_the_validator() {
     validate(&boyi, "2\n2000 2 29\n2001 11 4\n").exits(42);
     validate(&boyi, "1\n1900 2 29\n").fails(43, &["day = 29"]);
     validate(&boyi, "1\n2001 12 1\n").fails(43, &["month = 12"]);
+}
+
+const TAKE: &str = "from boyi import *
+line(n=Int(1, 40))
+limits(time=3, memory=256)
+def start(n): return n
+def moves(p): return [Move(k, p - k) for k in (1, 2, 3, 5) if k <= p]
+def output(best): return best[0] if best else 0
+";
+
+/// Takes the most that wins, where `output` takes the least.
+const TAKES_MOST: &str = "from winning import wins
+n = int(input())
+print(max([k for k in (1, 2, 3, 5) if k <= n and wins(n, k)], default=0))
+";
+
+const CHECKER: &str = "@checker
+def check(got, n):
+    k = got.int(0, 5)
+    return k == 0 if n % 4 == 0 else k in (1, 2, 3, 5) and k <= n and (n - k) % 4 == 0
+";
+
+/// It follows testlib's protocol, with a header beside it as `testlib.h` would be.
+const TESTLIB_CHECKER: &str = r#"#include <cstdio>
+#include "rule.h"
+int main(int, char** paths) {
+    int n, k;
+    char rest;
+    fscanf(fopen(paths[1], "r"), "%d", &n);
+    if (fscanf(fopen(paths[2], "r"), "%d %c", &k, &rest) != 1) return 2;
+    return n % 4 == 0 ? k != 0 : !wins(n, k);
+}
+"#;
+
+fn with_checkers() -> Fixture {
+    let boyi = Fixture::new();
+    boyi.write("plain.py", TAKE)
+        .write("checked.py", [TAKE, CHECKER].concat())
+        .write("most.py", TAKES_MOST)
+        .write("winning.py", "def wins(n, k): return (n - k) % 4 == 0\n")
+        .write("one.py", b"# coding: gbk\n# \xc8\xa1\nprint(1 // (int(input()) < 30))\n")
+        .write("check.cpp", TESTLIB_CHECKER)
+        .write(
+            "rule.h",
+            "bool wins(int n, int k) { return k > 0 && k < 6 && k <= n && (n - k) % 4 == 0; }\n",
+        );
+    boyi
+}
+
+#[test]
+fn a_checker_becomes_the_output_validator() {
+    if has("verifyproblem") && has("pypy3") && has("g++") {
+        let boyi = with_checkers();
+        for (folder, game) in [("own", "checked.py"), ("testlib", "plain.py --checker check.cpp")] {
+            let programs = "--against most.py --kill one.py";
+            boyi.run(&format!("gen {game} --out {folder} --layout kattis {programs}")).exits(0);
+            assert_accepted(&boyi, folder, &["accepted/most", "run_time_error/one.py"]);
+        }
+    }
+}
+
+#[test]
+fn bapctools_accepts_the_format_of_2025() {
+    if has("bt") && has("pypy3") && has("g++") {
+        let boyi = with_checkers();
+        boyi.write("least.py", "print(int(input()) % 4)\n");
+        for (folder, game) in [
+            ("exact", "plain.py --against least.py"),
+            ("own", "checked.py --against most.py"),
+            ("testlib", "plain.py --against most.py --checker check.cpp"),
+        ] {
+            boyi.run(&format!("gen {game} --out {folder} --layout kattis-2025-09 --kill one.py"))
+                .exits(0);
+            assert!(
+                boyi.read(&format!("{folder}/problem.yaml"))
+                    .contains("time_limit: 3.0\n  memory: 256\n")
+            );
+            assert!(boyi.path(&format!("{folder}/submissions/rejected/one.py")).exists());
+            // The three packages differ only in how outputs are judged.
+            for command in ["validate", "run"].into_iter().skip(usize::from(folder != "exact")) {
+                let mut bt = boyi.program("bt");
+                let bt = bt
+                    .args([command, "--problem", folder, "--no-bar"])
+                    .env("TMPDIR", boyi.path(""));
+                Run::from(bt.output().unwrap()).exits(0);
+            }
+        }
+    }
 }

@@ -1,9 +1,10 @@
 //! The YAML files of a package.
 
 use boyi_engine::{Comparison, Suite};
+use boyi_programs::Language;
 use uuid::Uuid;
 
-use super::{Package, Role, Sources, Version};
+use super::{Package, Role, Sources, Submission, Version};
 
 /// The judge's limit on output unless a package sets another, in MiB.
 const USUAL_OUTPUT_MIB: usize = 8;
@@ -40,7 +41,7 @@ impl Package {
         if version == Version::Of2025 {
             lines.push(format!("  time_limit: {:?}", sources.time_limit.as_secs_f64()));
         }
-        lines.push(format!("  memory: {}", sources.memory_limit >> 20));
+        lines.push(format!("  memory: {}", memory_mib(sources)));
         // The judge wants room for twice the longest answer.
         let longest = suite.tests.iter().map(|test| test.output.len()).max().unwrap_or(0);
         let output_mib = (2 * longest).div_ceil(1 << 20);
@@ -49,6 +50,18 @@ impl Package {
         }
         self.add("problem.yaml", lines.join("\n") + "\n", Role::Outline);
     }
+}
+
+/// The judge limits the address space, of which a runtime reserves far more than it uses. So the
+/// limit is raised to what each program of the package needs to start.
+fn memory_mib(sources: &Sources) -> u64 {
+    let to_start = |(source, _): &Submission| match Language::of(source) {
+        Some(Language::C | Language::Cpp | Language::Rust) => 0,
+        Some(Language::JavaScript | Language::Go) => 2048,
+        _ => 256,
+    };
+    let programs = sources.accepted.iter().chain(&sources.wrong);
+    programs.map(to_start).fold(sources.memory_limit >> 20, u64::max)
 }
 
 /// The arguments that make the format's own validator compare outputs as boyi does.

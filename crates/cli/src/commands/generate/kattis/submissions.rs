@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use boyi_engine::{Suite, Verdict};
+use boyi_programs::Language;
 
 use super::{Package, Role, Sources, Submission, Version};
 
@@ -50,10 +51,43 @@ impl Package {
         Ok(())
     }
 
+    /// Adds the program at `source`, under a name that the format allows and no other program has.
     fn place(&mut self, verdict: &str, source: &Path) -> anyhow::Result<()> {
-        let text = std::fs::read_to_string(source)?;
-        let name = source.file_name().unwrap_or_default().to_string_lossy();
-        self.add(format!("submissions/{verdict}/{name}"), text, Role::Generated);
+        let mut files = boyi_programs::portable(source)?;
+        if let Some((outside, _)) = files.iter().find(|(name, _)| name.starts_with("..")) {
+            let source = source.display();
+            self.notes.push(format!(
+                "{source} is not among the submissions, since it needs {outside}, which lies outside its folder."
+            ));
+            return Ok(());
+        }
+        let is_taken = |name: &String| {
+            let stem = format!("submissions/{verdict}/{name}");
+            let mut rests = self.files.iter().filter_map(|file| file.path.strip_prefix(&stem));
+            rests.any(|rest| rest.starts_with(['.', '/']))
+        };
+        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        let mut names = [stem.clone()].into_iter().chain((2..).map(|nth| format!("{stem}_{nth}")));
+        let name = names.find(|name| !is_taken(name)).expect("the numbers do not run out");
+
+        let entry = &mut files[0].0;
+        let extension = Path::new(entry).extension().unwrap_or_default().display().to_string();
+        // The judge starts the class that the file is named after, or else the file called `main`.
+        if Language::of(source) != Some(Language::Java) {
+            *entry = format!("main.{extension}");
+            if let [(_, text)] = &files[..] {
+                self.add(
+                    format!("submissions/{verdict}/{name}.{extension}"),
+                    text,
+                    Role::Generated,
+                );
+                return Ok(());
+            }
+        }
+        for (file, text) in files {
+            self.add(format!("submissions/{verdict}/{name}/{file}"), text, Role::Generated);
+        }
         Ok(())
     }
 }

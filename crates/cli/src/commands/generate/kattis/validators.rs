@@ -1,16 +1,25 @@
-//! The input validator of a package.
+//! The programs of a package that check an input, and an output.
 
 use std::ffi::OsStr;
-use std::io::Write;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
 
-use boyi_engine::Suite;
-use boyi_programs::{Crash, Ending, Limits, Program, Runner};
+use boyi_cases::python_string;
+use boyi_engine::{Comparison, Statement, Suite, Test};
+use boyi_process::{Crash, Ending, Limits, Runner};
+use boyi_programs::{Language, Program};
 
 use super::{Package, Role, Sources, Version};
-use crate::game::{Game, PythonArg};
+use crate::game::Game;
 
-/// The exit code by which a validator accepts an input.
+/// The exit code by which a validator accepts.
 const ACCEPTS: i32 = 42;
+/// Follows the reader of the input and the `refusal` of a rules file.
+const CHECK_OUTPUT: &str = include_str!("../../../../templates/check_output.py");
+const CHECK_ANSWER: &str = include_str!("../../../../templates/check_answer.py");
+/// Calls a testlib checker as the judge calls a validator.
+const RUN_TESTLIB: &str = include_str!("../../../../templates/run_testlib.sh");
 
 impl Package {
     pub(super) fn add_input_validator(
@@ -18,42 +27,121 @@ impl Package {
         sources: &Sources,
         suite: &Suite,
     ) -> anyhow::Result<()> {
-        let format = sources.statement.format();
-        let is_valid =
-            if let Game::Rules(file) = sources.game { file.stand_alone_valid() } else { None };
-        let mut source = format.python_validator(is_valid.as_deref())?;
-        if is_valid.is_some() && !accepts(&source, sources.python, &suite.tests[0].input)? {
-            source = format.python_validator(None)?;
-            self.notes.push(format!(
-                "The input validator lacks the constraint in `valid`, since {} does not run apart from the files beside it. Add that check to `read_case`.",
-                sources.statement.name()
-            ));
+        let reader = sources.statement.format().python_reader()?;
+        let mut source = format!("{reader}\n\nsys.exit(main(cases, read_case))\n");
+        if let Game::Rules(file) = sources.game
+            && let Some(is_valid) = file.stand_alone_valid()
+        {
+            let with_valid =
+                format!("{reader}\n\n{is_valid}\n\n\nsys.exit(main(cases, read_case, is_valid))\n");
+            let test = &suite.tests[0];
+            if accepts(&with_valid, sources, test, &test.input)? {
+                source = with_valid;
+            } else {
+                self.notes.push(format!(
+                    "The input validator lacks the constraint in `valid`, since {} does not run apart from the files beside it. Add that check to `read_case`.",
+                    sources.statement.name()
+                ));
+            }
         }
         self.add("input_validators/validate.py", source, Role::Generated);
         Ok(())
     }
 
+    /// The format has no such validator, but BAPCtools fails a package that lacks one.
+    pub(super) fn add_answer_validator(&mut self, statement: &Statement) {
+        let words: Vec<_> = statement.words().iter().map(|word| python_string(word)).collect();
+        let source = CHECK_ANSWER.replace("[]  # The words", &format!("[{}]", words.join(", ")));
+        self.add("answer_validators/validate.py", source, Role::Generated);
+    }
+
     pub(super) fn add_output_validator(
         &mut self,
-        _: Version,
+        version: Version,
         sources: &Sources,
-        _: &Suite,
+        suite: &Suite,
     ) -> anyhow::Result<()> {
-        if sources.has_checker() {
-            self.notes.push("The package lacks an output validator.".to_owned());
+        let folder = match version {
+            Version::Legacy => "output_validators/checker",
+            Version::Of2025 => "output_validator",
+        };
+        if let Some(checker) = sources.checker {
+            return self.add_testlib_checker(folder, checker);
+        }
+        let (Game::Rules(file), true) = (sources.game, sources.has_checker()) else {
+            return Ok(());
+        };
+        let lack = match file.stand_alone_checker() {
+            None => "the @checker asks for a result of search",
+            Some(refusal) => {
+                let reader = sources.statement.format().python_reader()?;
+                let ignores_case = sources.comparison == Comparison::IgnoreCase;
+                let source = format!(
+                    "{reader}\n\n{refusal}\n\n\n{CHECK_OUTPUT}\n\nsys.exit(check_output(ignore_case={}))\n",
+                    if ignores_case { "True" } else { "False" }
+                );
+                let test = &suite.tests[0];
+                if accepts(&source, sources, test, &test.output)? {
+                    self.add(format!("{folder}/check.py"), source, Role::Generated);
+                    return Ok(());
+                }
+                "the rules file does not run apart from the files beside it"
+            }
+        };
+        self.notes.push(format!(
+            "The package lacks an output validator, since {lack}. Pass a testlib --checker, or write one in {folder}/: it is called as `validator INPUT ANSWER FEEDBACK_DIR < OUTPUT`, and exits 42 to accept and 43 to reject."
+        ));
+        Ok(())
+    }
+
+    fn add_testlib_checker(&mut self, folder: &str, source: &Path) -> anyhow::Result<()> {
+        let mut files = boyi_programs::portable(source)?;
+        let class = files[0].0.trim_end_matches(".java").to_owned();
+        let class = shlex::try_quote(&class)?;
+        let (javac, java) =
+            (format!("javac -encoding UTF-8 {class}.java"), format!("java -cp \"$here\" {class}"));
+        let binary = r#""$here/checker""#;
+        let language = Language::of(source).expect("the checker has been built");
+        let (entry, build, run) = match language {
+            Language::C => ("main.c", "cc -O2 -o checker main.c -lm", binary),
+            Language::Cpp => ("main.cpp", "c++ -O2 -std=gnu++20 -o checker main.cpp", binary),
+            Language::Rust => ("main.rs", "rustc -O --edition 2021 -o checker main.rs", binary),
+            Language::Go => ("main.go", "go build -o checker main.go", binary),
+            Language::Python => ("main.py", "true", r#"python3 "$here/main.py""#),
+            Language::JavaScript => ("main.js", "true", r#"node "$here/main.js""#),
+            Language::Java => (&*files[0].0, &*javac, &*java),
+            Language::Kotlin => (
+                "main.kt",
+                "kotlinc main.kt -include-runtime -d checker.jar",
+                r#"java -jar "$here/checker.jar""#,
+            ),
+        };
+        let build = format!("#!/bin/sh\ncd \"$(dirname \"$0\")\" && {build}\n");
+        self.add(format!("{folder}/build"), build, Role::Script);
+        self.add(format!("{folder}/run"), RUN_TESTLIB.replace("CHECKER", run), Role::Script);
+        files[0].0 = entry.to_owned();
+        for (name, text) in files {
+            anyhow::ensure!(
+                !name.starts_with(".."),
+                "--checker needs {name}, which lies outside its folder and so cannot go into the package"
+            );
+            self.add(format!("{folder}/{name}"), text, Role::Generated);
         }
         Ok(())
     }
 }
 
-/// Whether the validator accepts `input` when it stands alone in a folder.
-fn accepts(source: &str, python: &PythonArg, input: &str) -> anyhow::Result<bool> {
-    let mut file = tempfile::NamedTempFile::new()?;
-    file.write_all(source.as_bytes())?;
-    let python = python.python.as_deref().unwrap_or(OsStr::new("python3"));
-    let command = [python, OsStr::new("-I"), file.path().as_os_str()].map(OsStr::to_owned);
-    let mut limits = Limits::default();
-    (limits.cpu_time, limits.memory) = (std::time::Duration::from_secs(60), 1 << 30);
-    let run = Runner::new()?.run(&Program::command(&command)?, input.as_bytes(), &limits)?;
+/// Whether a validator in Python accepts `stdin` for `test`, when it stands alone in a folder.
+fn accepts(source: &str, sources: &Sources, test: &Test, stdin: &str) -> anyhow::Result<bool> {
+    let folder = tempfile::tempdir()?;
+    let python = sources.python.python.as_deref().unwrap_or(OsStr::new("python3"));
+    let mut command = vec![python.to_owned(), "-I".into()];
+    for (name, text) in [("validate.py", source), ("in", &test.input), ("ans", &test.output)] {
+        fs::write(folder.path().join(name), text)?;
+        command.push(folder.path().join(name).into());
+    }
+    command.push(folder.path().into());
+    let limits = Limits { cpu_time: Duration::from_secs(60), memory: 1 << 30, ..Limits::default() };
+    let run = Program::command(&command)?.run(&mut Runner::new(), stdin.as_bytes(), &limits)?;
     Ok(matches!(run.ending, Ending::Crashed(Crash::ExitCode(ACCEPTS))))
 }
