@@ -11,7 +11,7 @@ rm -rf "$copy"
 mkdir -p "$copy"
 cp -R examples/own-game/. Cargo.lock rustfmt.toml "$copy"
 cd "$copy"
-sed -i.orig "s|\"../../crates/harness\"|\"$root/crates/harness\"|" Cargo.toml
+sed -i.orig "s|\"../../crates/|\"$root/crates/|" Cargo.toml
 
 # The runs are counted, not timed, so a busy machine changes nothing.
 fuzz() {

@@ -1,15 +1,26 @@
-"""Exits 42 if standard input is shaped like an answer, and 43 if not."""
+"""Called as `validate.py INPUT < ANSWER`. Exits 42 to accept the answer file, and 43 to reject it.
 
+The answer to a test that boyi wrote must be unchanged. Any other must only be tidy.
+"""
+
+import hashlib
 import sys
+import uuid
 
-# If there are any, each line must be one of them.
-WORDS: "list[str]" = []  # The words
-
-
-def is_tidy(line: str) -> bool:
-    is_plain = line.isprintable() and line == " ".join(line.split())
-    return line in WORDS if WORDS else is_plain
+# By fingerprints, the answer to each input that boyi wrote.
+KNOWN: "dict[str, str]" = {}
 
 
-*lines, unfinished = sys.stdin.buffer.read().decode(errors="surrogateescape").split("\n")
-sys.exit(42 if lines and not unfinished and all(map(is_tidy, lines)) else 43)
+def fingerprint(data: bytes) -> str:
+    return str(uuid.UUID(bytes=hashlib.sha1(bytes(16) + data).digest()[:16], version=5))
+
+
+def is_tidy(answer: bytes) -> bool:
+    *lines, unfinished = answer.split(b"\n")
+    return bool(lines) and not unfinished and all(b" ".join(x.split()) == x for x in lines)
+
+
+with open(sys.argv[1], "rb") as file:
+    known = KNOWN.get(fingerprint(file.read()))
+answer = sys.stdin.buffer.read()
+sys.exit(42 if (fingerprint(answer) == known if known else is_tidy(answer)) else 43)

@@ -1,19 +1,15 @@
-//! The input format, the rules and the formula, tied together.
-
-use std::sync::LazyLock;
+//! The input, the rules and the formula, tied together.
 
 use boyi_harness::Differential;
-use boyi_harness::cases::{Field, Format, Tests};
-use boyi_harness::rules::Outcome;
+use boyi_harness::input::int;
 use rules::Coins;
 
-pub static COINS: LazyLock<Differential<Coins>> = LazyLock::new(|| {
-    let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 1_000_000_000)]]);
+pub fn coins() -> Differential<Coins> {
     Differential::new(
         "coins",
-        format.expect("the format is well formed"),
-        |case| (Coins, case.int(0) as u64),
-        |_, &pile| Some(Outcome::from_win(formula::first_wins(pile))),
+        int("n", 0..=1_000_000_000),
+        |pile| (Coins, pile),
+        |_, &pile| formula::first_wins(pile),
     )
     .describe(|_, take| format!("take {take}"))
-});
+}

@@ -1,6 +1,6 @@
 //! How play goes, and nothing about who wins.
 
-use boyi_harness::rules::{Game, Step};
+use boyi_game::{Game, Step};
 
 /// Take one, three or four coins from a pile. Whoever cannot move loses.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -89,8 +89,8 @@ impl Package {
         package.add(format!("{folder}/problem.en.tex"), outline, Role::Outline);
         package.add_input_validator(sources, suite)?;
         package.add_output_validator(version, sources, suite)?;
-        if version == Version::Of2025 {
-            package.add_answer_validator(sources.statement);
+        if version == Version::Of2025 && !sources.has_checker() {
+            package.add_answer_validator(suite);
         }
         package.add_submissions(version, sources, suite, new_samples)?;
         Ok(package)

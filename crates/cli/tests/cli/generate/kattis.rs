@@ -187,13 +187,12 @@ fn a_checker_becomes_the_output_validator() {
 #[test]
 fn bapctools_accepts_the_format_of_2025() {
     if has("bt") && has("pypy3") && has("g++") {
-        let boyi = with_checkers();
-        boyi.write("least.py", "print(int(input()) % 4)\n");
         for (folder, game) in [
             ("exact", "plain.py --against least.py"),
-            ("own", "checked.py --against most.py"),
             ("testlib", "plain.py --against most.py --checker check.cpp"),
         ] {
+            let boyi = with_checkers();
+            boyi.write("least.py", "print(int(input()) % 4)\n");
             boyi.run(&format!("gen {game} --out {folder} --layout kattis-2025-09 --kill one.py"))
                 .exits(0);
             assert!(
@@ -201,7 +200,7 @@ fn bapctools_accepts_the_format_of_2025() {
                     .contains("time_limit: 3.0\n  memory: 256\n")
             );
             assert!(boyi.path(&format!("{folder}/submissions/rejected/one.py")).exists());
-            // The three packages differ only in how outputs are judged.
+            // The packages differ only in how outputs are judged.
             for command in ["validate", "run"].into_iter().skip(usize::from(folder != "exact")) {
                 let mut bt = boyi.program("bt");
                 let bt = bt

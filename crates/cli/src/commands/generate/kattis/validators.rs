@@ -5,10 +5,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use boyi_cases::python_string;
-use boyi_engine::{Comparison, Statement, Suite, Test};
+use boyi_engine::{Comparison, Suite, Test};
 use boyi_process::{Crash, Ending, Limits, Runner};
 use boyi_programs::{Language, Program};
+use uuid::Uuid;
 
 use super::{Package, Role, Sources, Version};
 use crate::game::Game;
@@ -48,10 +48,15 @@ impl Package {
         Ok(())
     }
 
-    /// The format has no such validator, but BAPCtools fails a package that lacks one.
-    pub(super) fn add_answer_validator(&mut self, statement: &Statement) {
-        let words: Vec<_> = statement.words().iter().map(|word| python_string(word)).collect();
-        let source = CHECK_ANSWER.replace("[]  # The words", &format!("[{}]", words.join(", ")));
+    /// The format has no such validator, but BAPCtools fails a package that has neither this nor an
+    /// output validator.
+    pub(super) fn add_answer_validator(&mut self, suite: &Suite) {
+        let entry = |test: &Test| {
+            let (input, answer) = (fingerprint(&test.input), fingerprint(&test.output));
+            format!("    \"{input}\": \"{answer}\",\n")
+        };
+        let known: String = suite.tests.iter().map(entry).collect();
+        let source = CHECK_ANSWER.replace("= {}", &format!("= {{\n{known}}}"));
         self.add("answer_validators/validate.py", source, Role::Generated);
     }
 
@@ -129,6 +134,11 @@ impl Package {
         }
         Ok(())
     }
+}
+
+/// As `check_answer.py` computes it.
+fn fingerprint(text: &str) -> Uuid {
+    Uuid::new_v5(&Uuid::nil(), text.as_bytes())
 }
 
 /// Whether a validator in Python accepts `stdin` for `test`, when it stands alone in a folder.
