@@ -38,9 +38,11 @@ impl Field {
         Self::new(name, Kind::Rows { count: count.into(), fields })
     }
 
-    /// The edges of a tree on `vertices` vertices.
+    /// The edges of a tree on `vertices` vertices, which is a connected graph with no cycle.
     pub fn tree(name: &str, vertices: impl Into<Expr>) -> Self {
-        Self::new(name, Kind::Tree { vertices: vertices.into(), ordered: false })
+        let vertices = vertices.into();
+        let edges = Expr::binary(Operator::Subtract, vertices.clone(), 1);
+        Self::graph(name, vertices, edges).connected().acyclic()
     }
 
     /// The edges of a simple undirected graph. A count of edges that no such graph has is never
@@ -173,7 +175,7 @@ impl Field {
     /// Requires `u < v` on every line, or each parent to be less than its child. Panics unless this
     /// is a graph, a tree or a list of parents.
     pub fn ordered(mut self) -> Self {
-        if let Kind::Tree { ordered, .. } | Kind::Parents { ordered, .. } = &mut self.kind {
+        if let Kind::Parents { ordered, .. } = &mut self.kind {
             *ordered = true;
         } else {
             self.properties().ordered = true;
@@ -182,13 +184,8 @@ impl Field {
     }
 
     /// Ends each line with `weight`, an integer or a word, in whose bounds `i` counts the edges.
-    /// The value is then a [`Value::Graph`]. Panics unless this is a graph or a tree.
+    /// Panics unless this is a graph or a tree.
     pub fn weighted(mut self, weight: Self) -> Self {
-        if let Kind::Tree { vertices, ordered } = self.kind {
-            let edges = Expr::binary(Operator::Subtract, vertices.clone(), 1);
-            let properties = GraphProperties::tree(ordered);
-            self.kind = Kind::Graph { vertices, edges, properties, weight: None };
-        }
         let Kind::Graph { weight: own, .. } = &mut self.kind else { panic!("not a graph") };
         *own = Some(Box::new(weight));
         self

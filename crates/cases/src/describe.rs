@@ -83,7 +83,8 @@ fn phrase(field: &Field) -> String {
             when(*ordered, " with u < v")
         ),
         Kind::Graph { vertices, edges, properties, weight } => format!(
-            "the {edges} edges of {} on vertices 1 to {vertices}, each a line u v{}{}",
+            "the {}edges of {} on vertices 1 to {vertices}, each a line u v{}{}",
+            when(!properties.is_tree(), &format!("{edges} ")),
             graph_phrase(*properties),
             when(properties.ordered, " with u < v"),
             weight

@@ -32,6 +32,8 @@ pub(crate) enum Edit {
     Cut(Cut),
     /// A cut at the end, and one as long at the start, for a fault that depends on a symmetry.
     Trim(Cut),
+    /// The same cut in several fields, for lengths that a problem's own rule ties together.
+    Together(Vec<Cut>),
     Numbers(Which, How),
     /// Close up the gaps between numbers, keeping their order, their parity, and which are adjacent.
     Compress,
@@ -78,21 +80,68 @@ pub(crate) fn ranges(len: usize) -> Vec<Range<usize>> {
     all
 }
 
+/// The length that a cut at this field lowers, or 0 if the field does not choose one.
+fn own_length((field, value): (&Field, &Value)) -> usize {
+    match (value, &field.kind) {
+        (Value::Int(len), _) if field.is_length => usize::try_from(*len).unwrap_or(0),
+        (Value::Str(word), Kind::Str { shortest, longest, .. }) if shortest != longest => {
+            word.chars().count()
+        }
+        _ => 0,
+    }
+}
+
+/// The cuts of several fields at once: of those whose `lengths` are equal, and of all.
+fn joint_cuts(lengths: &[usize], has_links: bool) -> Vec<Edit> {
+    let fields_with = |test: &dyn Fn(usize) -> bool| {
+        Vec::from_iter(
+            (0..lengths.len()).filter(|&field| lengths[field] > 0 && test(lengths[field])),
+        )
+    };
+    let mut groups = Vec::from_iter(lengths.iter().map(|&own| fields_with(&|other| other == own)));
+    groups.push(fields_with(&|_| true));
+    groups.retain(|group| group.len() > 1);
+    groups.sort_unstable();
+    groups.dedup();
+    let mut edits = Vec::new();
+    for group in groups {
+        let shortest = group.iter().map(|&field| lengths[field]).min().unwrap_or(0);
+        for range in ranges(shortest) {
+            for lowering in [0, range.len() as Int].into_iter().take(1 + usize::from(has_links)) {
+                let cuts = group.iter().map(|&field| Cut {
+                    field,
+                    range: range.clone(),
+                    link: Link::Lower(if field == group[0] { lowering } else { 0 }),
+                    removal: Removal::Contract,
+                });
+                edits.push(Edit::Together(cuts.collect()));
+            }
+        }
+    }
+    edits
+}
+
+/// The cuts of the same letters from every word, where rows hold words of free length.
+fn cuts_in_rows(format: &Format, case: &Case) -> Vec<Edit> {
+    let mut longest = 0;
+    for (field, value) in format.fields.iter().zip(&case.values) {
+        field.visit_lines(value, |fields, values| {
+            let is_word = |(_, value): &(&Field, &Value)| matches!(value, Value::Str(_));
+            longest =
+                fields.iter().zip(values).filter(is_word).map(own_length).fold(longest, usize::max);
+        });
+    }
+    ranges(longest).into_iter().map(|range| Edit::Letters(Respelling::Cut(range))).collect()
+}
+
 /// The edits that remove values.
 pub(crate) fn cuts(format: &Format, case: &Case) -> Vec<Edit> {
     let has_links = format.fields.iter().any(|field| field.is_int() && !field.is_length);
     let all = format.all_fields();
-    let mut edits = Vec::new();
-    for (index, (field, value)) in format.fields.iter().zip(&case.values).enumerate() {
-        let len = match value {
-            Value::Int(len) if field.is_length => usize::try_from(*len).unwrap_or(0),
-            Value::Str(word) => word.chars().count(),
-            Value::Int(_)
-            | Value::Ints(_)
-            | Value::Rows(_)
-            | Value::Tree(_)
-            | Value::Graph { .. } => 0,
-        };
+    let lengths = Vec::from_iter(format.fields.iter().zip(&case.values).map(own_length));
+    let mut edits = joint_cuts(&lengths, has_links);
+    edits.extend(cuts_in_rows(format, case));
+    for (index, (field, &len)) in format.fields.iter().zip(&lengths).enumerate() {
         let has_positions = all.iter().any(|other| other.is_bounded_by(field.slot));
         let is_loose_graph = |other: &&Field| {
             matches!(&other.kind, Kind::Graph { vertices, properties, .. }
@@ -165,12 +214,12 @@ fn respellings(format: &Format, case: &mut Case, singly: usize) -> Vec<Respellin
     let lengths: Vec<usize> =
         words(&format.fields, &mut case.values).iter().map(|word| word.1.chars().count()).collect();
     let longest = lengths.iter().copied().max().unwrap_or(0);
-    let mut all: Vec<_> = ranges(longest).into_iter().map(Respelling::Blank).collect();
+    let mut all = Vec::from_iter(ranges(longest).into_iter().map(Respelling::Blank));
     // A lone word outside any row is left to the cuts.
     let has_lone_word = matches!(lengths[..], [_])
         && case.values.iter().any(|value| matches!(value, Value::Str(_)));
     if longest > 0 && !has_lone_word {
-        all.extend([0, longest / 2, longest - 1].map(Respelling::Truncate));
+        all.push(Respelling::Cut(0..longest));
         all.push(Respelling::Compress);
         for place in 0..lengths.iter().sum::<usize>().min(singly) {
             all.push(Respelling::Remove(place));
@@ -230,6 +279,7 @@ impl Edit {
         let (fields, values) = (&format.fields[..], &mut draft.values[..]);
         match self {
             Self::Cut(cut) => cut.apply(fields, values)?,
+            Self::Together(cuts) => cuts.iter().try_for_each(|cut| cut.apply(fields, values))?,
             Self::Trim(end) => {
                 end.apply(fields, values)?;
                 let start = Cut { range: 0..end.range.len(), link: Link::Lower(0), ..*end };

@@ -40,7 +40,8 @@ impl GraphProperties {
         self.acyclic && !self.directed
     }
 
-    pub(crate) fn is_tree(self) -> bool {
+    /// Whether the graphs are trees.
+    pub fn is_tree(self) -> bool {
         self.is_forest() && self.connected
     }
 

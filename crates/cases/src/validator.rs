@@ -27,18 +27,6 @@ pub fn python_string(text: &str) -> String {
 }
 
 impl Format {
-    /// A Python program that exits 42 on a legal input, printed exactly as [`print`](Self::print)
-    /// would, and 43 on any other. `is_valid` may be Python text that defines `is_valid(case)`, a
-    /// further test of the dictionary of one case's fields.
-    pub fn python_validator(&self, is_valid: Option<&str>) -> Result<String, FormatError> {
-        let hook = if is_valid.is_some() { ", is_valid" } else { "" };
-        let is_valid = is_valid.map_or(String::new(), |text| format!("{}\n\n\n", text.trim_end()));
-        Ok(format!(
-            "{}\n\n{is_valid}sys.exit(main(cases, read_case{hook}))\n",
-            self.python_reader()?
-        ))
-    }
-
     /// Python text that defines `Text`, `Illegal`, `cases`, `read_case` and `main`. With the line
     /// `sys.exit(main(cases, read_case))` after it, it exits 42 on a legal input that is printed
     /// exactly as [`print`](Self::print) would, and 43 on any other.

@@ -107,6 +107,9 @@ impl<F: Filler> Walk<'_, F> {
             }
             Kind::Graph { vertices, edges, properties, weight } => {
                 let vertices = self.side(field, vertices, row)?;
+                if vertices == 0 && properties.is_tree() {
+                    return Err(Flaw::new(field, "a tree has at least one vertex"));
+                }
                 let edges = self.side(field, edges, row)?;
                 self.claim(field, vertices.max(edges) as Int)?;
                 let shape = Shape { vertices, edges, properties: *properties };

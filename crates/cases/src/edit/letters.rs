@@ -13,8 +13,8 @@ pub(crate) enum Respelling {
     Sort,
     /// Rename the letters of all words together to the first of the alphabet, in the same order.
     Compress,
-    /// Keep at most this many letters of each word.
-    Truncate(usize),
+    /// Remove the letters in a range of each word.
+    Cut(Range<usize>),
     /// Remove one letter, counted through all the words.
     Remove(usize),
     /// Set one letter, counted through all the words, to the letter of this rank.
@@ -40,7 +40,7 @@ impl Respelling {
                         *letter = alphabet[own.partition_point(|&used| used < letter)];
                     }
                 }
-                Self::Truncate(len) => letters.truncate(*len),
+                Self::Cut(range) => drop(letters.drain(range.start.min(len)..range.end.min(len))),
                 Self::Remove(place) => {
                     if (before..before + len).contains(place) {
                         letters.remove(place - before);

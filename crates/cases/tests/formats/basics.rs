@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use boyi_cases::laws::assert_legal;
-use boyi_cases::{
-    Case, Dice, Expr, Field, Format, Int, Operator, Scale, Shrinker, Tests, Value, decode,
-};
+use boyi_cases::{Case, Dice, Expr, Field, Format, Int, Operator, Scale, Shrinker, Tests, decode};
 use boyi_term::{Datum, Extent};
 
 use crate::{n, shrunk, sized};
@@ -137,7 +135,7 @@ fn linked_fields_shrink_together() {
 fn a_tree_shrinks_by_contracting_edges() {
     let format = sized(Tests::Single, 9, Field::tree("t", n()));
     let branches = |input: &[Case]| {
-        let Value::Tree(edges) = &input[0].values()[1] else { panic!() };
+        let edges = Vec::from_iter(input[0].edges(1).iter().map(|edge| (edge.u, edge.v)));
         (1..=9).any(|x| edges.iter().filter(|&&(u, v)| u == x || v == x).count() >= 3)
     };
     assert!(shrunk(&format, "7\n1 2\n2 7\n7 3\n3 4\n7 5\n5 6\n", branches).starts_with("4\n"));

@@ -138,7 +138,7 @@ fn random_trees_come_in_the_shapes_that_break_solutions() {
     let mut shapes = HashSet::new();
     for seed in 0..200 {
         let case = format.generate(&mut Dice::seeded(seed, 0), Scale::lengths(999).longest());
-        let Value::Tree(edges) = case.unwrap().values()[1].clone() else { panic!() };
+        let edges = Vec::from_iter(case.unwrap().edges(1).iter().map(|edge| (edge.u, edge.v)));
         let degree = |x| edges.iter().filter(|&&(u, v)| u == x || v == x).count();
         let degrees: Vec<usize> = (0..=200).map(degree).collect();
         let inner = |x| {

@@ -6,6 +6,7 @@ mod graphs;
 mod laws;
 mod limits;
 mod lines;
+mod shrinking;
 mod validator;
 mod wishes;
 

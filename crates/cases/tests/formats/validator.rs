@@ -25,7 +25,9 @@ fn exit_codes(jobs: &[(Format, Vec<String>)]) -> Vec<String> {
         let inputs: Vec<_> = inputs.iter().map(|input| python_string(input)).collect();
         format!(
             "({}, [{}]),\n",
-            python_string(&format.python_validator(None).unwrap()),
+            python_string(
+                &(format.python_reader().unwrap() + "sys.exit(main(cases, read_case))\n")
+            ),
             inputs.join(", ")
         )
     };

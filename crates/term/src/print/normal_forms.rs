@@ -134,6 +134,13 @@ fn folded(fold: &Fold, is_negated: bool) -> Written {
     if is_negated {
         body = -body;
     }
+    if let (FoldOp::Sum, &Node::IfElse(test, a, b)) = (fold.op, body.node()) {
+        body = match (a.constant(), b.constant()) {
+            (Some(1), Some(0)) => test,
+            (Some(0), Some(1)) => !test,
+            _ => body,
+        };
+    }
     condition = condition & Term::all(fold.holes.iter().map(|&hole| index.0.differs(hole)));
 
     // Run over the list itself if the index serves for nothing else.
@@ -145,7 +152,11 @@ fn folded(fold: &Fold, is_negated: bool) -> Written {
         |item| [body, condition].iter().all(|part| !part.replace(item, x.0).mentions(index.0));
     let items = match list.filter(|&(item, _)| is_enough(item)) {
         Some((item, list)) => {
-            let mut items = Written::local(&list.name, Sort::LIST).take(fold.to);
+            let mut items = Written::local(&list.name, Sort::LIST);
+            // Only its name tells that a variable is the length of the list.
+            if fold.to.as_variable().is_none_or(|to| to.name != format!("len({})", list.name)) {
+                items = items.take(fold.to);
+            }
             if fold.from.constant() != Some(0) {
                 items = items.skip(fold.from);
             }

@@ -60,10 +60,7 @@ fn an_inner_fold_sees_the_index_of_an_outer_one() {
     let mut model = Model::default().with([(n, 4)]);
     model.lists.insert(list, vec![3, 1, 4, 0]);
     assert_eq!(model.value(inversions), Some(4));
-    assert_eq!(
-        inversions.to_string(),
-        "sum(sum(0 if x <= a[i] else 1 for x in a[:i]) for i in range(n))"
-    );
+    assert_eq!(inversions.to_string(), "sum(sum(x > a[i] for x in a[:i]) for i in range(n))");
 }
 
 #[test]
