@@ -1,16 +1,20 @@
 //! A proof in words: the claim, the moves that keep it, and why play ends.
 
-use crate::game::{Kind, Move, Part, View};
+mod moves;
+mod values;
+
+use boyi_term::{Node, Ranges, Term};
+
+use self::moves::good_moves;
+use self::values::python;
+use crate::game::{Kind, View};
 use crate::obligations::Claim;
 use crate::proof::Argument;
 use crate::rank::Measure;
 use crate::setting::Setting;
-use crate::strategy::{Strategy, Witness};
+use crate::strategy::Strategy;
 use crate::task::Play;
-use crate::translate::{Seq, Value};
-use boyi_term::{Node, Ranges, Term};
 
-const MAX_MOVES_SHOWN: usize = 6;
 /// A longer formula says less than a sentence about it.
 const MAX_FORMULA_SHOWN: usize = 240;
 const MAX_KINDS_SHOWN: usize = 4;
@@ -62,9 +66,14 @@ pub(crate) fn write(
     }));
     let steps = vec![
         ("claim", claims),
-        ("positions", by_kind(&|strategy| positions(setting.domain[strategy.kind]))),
+        (
+            "positions",
+            by_kind(&|strategy| {
+                positions(&game.kinds[strategy.kind], setting.domain[strategy.kind])
+            }),
+        ),
         ("every move", vec![no_better.to_owned()]),
-        (good, by_kind(&|strategy| moves(setting, strategy))),
+        (good, by_kind(&|strategy| good_moves(setting, strategy))),
         ("play ends", by_kind(&|strategy| end(setting, strategy.kind, ending))),
     ];
     Argument { steps, ..Argument::default() }
@@ -82,21 +91,8 @@ fn label(setting: &Setting, kind: usize) -> String {
     Vec::from_iter(turn.into_iter().chain(shape)).join(" ")
 }
 
-fn python(value: &Value) -> String {
-    let items = |seq: &Seq| match seq.items() {
-        Some(items) => Vec::from_iter(items.iter().map(python)).join(", "),
-        None => "...".to_owned(),
-    };
-    match value {
-        Value::Int(term) | Value::Bool(term) => term.to_string(),
-        Value::Text(text) => format!("{text:?}"),
-        Value::Seq(seq) => format!("({})", items(seq)),
-        Value::Sum(seq) => format!("Sum([{}])", items(seq)),
-        _ => "None".to_owned(),
-    }
-}
-
 fn statement(setting: &Setting, value: Term, kind: &Kind) -> String {
+    let value = readable(kind, value);
     let unless_over = if kind.is_over.is_false() { "" } else { "unless the game is over, " };
     let text = match (setting.game.view, setting.game.play) {
         (View::Parts, _) => {
@@ -123,7 +119,8 @@ fn statement(setting: &Setting, value: Term, kind: &Kind) -> String {
     format!("{unless_over}{text}")
 }
 
-fn positions(domain: Term) -> String {
+fn positions(kind: &Kind, domain: Term) -> String {
+    let domain = readable(kind, domain);
     let (mut ranges, mut facts, mut done) = (Ranges::implied_by(domain), Vec::new(), Vec::new());
     for fact in domain.conjuncts() {
         let bounded = fact
@@ -144,9 +141,18 @@ fn positions(domain: Term) -> String {
             None if ranges.refutes(!fact)
                 && fact.symbols().len() > 1
                 && fact.folds().is_empty() => {}
+            // Bounds on the codes of letters say nothing to a reader.
+            None if kind.shape.is_of_letters() && !fact.folds().is_empty() => {}
             None => facts.push(fact.to_string()),
         }
     }
+    let mut length = 0;
+    let count = facts.len();
+    facts.retain(|fact| {
+        length += fact.len();
+        length <= MAX_FORMULA_SHOWN
+    });
+    facts.extend((facts.len() < count).then(|| "and further bounds hold".to_owned()));
     if facts.is_empty() {
         "any".to_owned()
     } else {
@@ -154,103 +160,23 @@ fn positions(domain: Term) -> String {
     }
 }
 
-fn moves(setting: &Setting, strategy: &Strategy) -> String {
-    let kind = &setting.game.kinds[strategy.kind];
-    let mut texts = Vec::new();
-    for witness in strategy.useful_witnesses() {
-        let step = &kind.moves[witness.step];
-        let is_good = step.end.is_none_or(|worth| worth.constant() != Some(-1));
-        let mut text = describe(setting, strategy, step, witness);
-        if text.len() > MAX_FORMULA_SHOWN {
-            let values = Vec::from_iter(witness.values.iter().map(|value| value.1.to_string()));
-            text = match values[..] {
-                [] => format!("move number {}", witness.step + 1),
-                _ => format!("the move whose loop is at {}", values.join(" and ")),
-            };
-        }
-        texts.extend((is_good && !texts.contains(&text)).then_some(text));
-    }
-    let more = texts.len().saturating_sub(MAX_MOVES_SHOWN);
-    texts.truncate(MAX_MOVES_SHOWN);
-    match (&texts[..], more) {
-        ([], _) => "none is needed".to_owned(),
-        ([only], _) => only.clone(),
-        (_, 0) => format!("one of: {}", texts.join("; ")),
-        _ => format!("one of: {}; and {more} more", texts.join("; ")),
-    }
-}
-
-fn describe(setting: &Setting, strategy: &Strategy, step: &Move, witness: &Witness) -> String {
-    let (kinds, chosen) = (&setting.game.kinds, |term: Term| term.substitute(&witness.values));
-    let own = &kinds[strategy.kind];
-    let shown = |part: &Part| {
-        let variables = &kinds[part.kind].variables;
-        let pairs: Vec<_> = variables
-            .numbers
-            .iter()
-            .copied()
-            .zip(part.contents.numbers.iter().map(|&x| chosen(x)))
-            .collect();
-        python(&variables.value.map(&mut |term| term.substitute(&pairs)))
+/// `term` as a reader would write it: a length is never negative, and a word has letters.
+pub(crate) fn readable(kind: &Kind, term: Term) -> Term {
+    let lengths = kind.variables.lists.iter().map(|list| (list.1.greatest(0), list.1));
+    let term = term.substitute(&Vec::from_iter(lengths));
+    let letter = |part: Term| {
+        let Node::IsZero(difference) = *part.node() else { return None };
+        let (constant, parts) = difference.linear();
+        let (code, [(element, 1)]) = (-constant, &parts[..]) else { return None };
+        let letter = char::from_u32(code.try_into().ok()?)
+            .filter(|_| matches!(element.node(), Node::At(..)))?;
+        Some(element.equals(Term::variable(&format!("\"{letter}\""))))
     };
-    let next = match (step.end.map(Term::constant), &step.parts[..]) {
-        (Some(Some(0)), _) if setting.game.play != Play::Score => return "call a draw".to_owned(),
-        (Some(_), _) => return "end the game".to_owned(),
-        (None, [next]) => next,
-        (None, parts) => {
-            return format!(
-                "leave the parts {}",
-                Vec::from_iter(parts.iter().map(shown)).join(" and ")
-            );
-        }
-    };
-    let pick = strategy
-        .picks
-        .iter()
-        .find(|pick| witness.values.iter().any(|value| value.1.mentions(pick.index)));
-    if let (Some(pick), [list], [(column, _)]) =
-        (pick, &next.contents.lists[..], &own.variables.lists[..])
-    {
-        let old = Term::at(*column, pick.index);
-        let stays = list.length() == Some(own.variables.lists[0].1.greatest(0));
-        let action =
-            match (Seq { is_ordered: true, ..list.clone() }).at(pick.index).filter(|_| stays) {
-                Some(Value::Int(new)) => change(old, chosen(new), true),
-                _ => format!("play on {old}"),
-            };
-        return format!("{action}, where {}", pick.meaning);
-    }
-    let pairs =
-        own.variables.numbers.iter().copied().zip(next.contents.numbers.iter().map(|&x| chosen(x)));
-    let changed: Vec<_> = pairs.filter(|(old, new)| old != new).collect();
-    match changed[..] {
-        [] if kinds[next.kind].shape == own.shape && own.variables.lists.is_empty() => {
-            "pass".to_owned()
-        }
-        [(old, new)] if kinds[next.kind].shape == own.shape => {
-            change(old, new, own.variables.numbers.len() > 1)
-        }
-        _ => format!("move to {}", shown(next)),
-    }
-}
-
-/// A change of one number, in whichever words are shorter.
-fn change(old: Term, new: Term, is_one_of_many: bool) -> String {
-    let (taken, added, left) = ((old - new).to_string(), (new - old).to_string(), new.to_string());
-    let (from, to) = if is_one_of_many {
-        (format!(" from {old}"), format!(" to {old}"))
-    } else {
-        Default::default()
-    };
-    match taken.len().min(added.len()) {
-        shortest if shortest > left.len() && is_one_of_many => format!("change {old} to {left}"),
-        shortest if shortest > left.len() => format!("move to {left}"),
-        _ if added.len() < taken.len() => format!("add {added}{to}"),
-        _ => format!("take {taken}{from}"),
-    }
+    if kind.shape.is_of_letters() { term.rewrite(&mut { letter }) } else { term }
 }
 
 fn end(setting: &Setting, kind: usize, ending: Ending) -> String {
+    let shown = |term: Term| readable(&setting.game.kinds[kind], term);
     let mut ranges = Ranges::implied_by(setting.domain[kind]);
     let mut floor = |term: Term| match ranges.of(term).least() {
         Some(least) => format!("never goes below {least}"),
@@ -262,10 +188,12 @@ fn end(setting: &Setting, kind: usize, ending: Ending) -> String {
         "falls with every move"
     };
     match ending {
-        Ending::Falls([only]) => format!("{} {every}, and {}", only[kind], floor(only[kind])),
+        Ending::Falls([only]) => {
+            format!("{} {every}, and {}", shown(only[kind]), floor(only[kind]))
+        }
         Ending::Falls(rank) => {
-            let terms =
-                Vec::from_iter(rank.iter().map(|measure| measure[kind].to_string())).join(", ");
+            let terms = Vec::from_iter(rank.iter().map(|measure| shown(measure[kind]).to_string()))
+                .join(", ");
             format!("the tuple ({terms}) {every}, in dictionary order, and cannot fall for ever")
         }
         Ending::WinnerLowers(measure) if measure.iter().all(|term| term.constant() == Some(0)) => {

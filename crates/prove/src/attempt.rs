@@ -1,30 +1,31 @@
-//! The proof for one length of the lists, or for all lengths at once.
+//! The routes on the translated rules, and their order.
+//!
+//! An induction by an SMT solver gives the proof that reads best, and is most often quick. Automata
+//! settle games that it cannot. So the induction gets a short turn, then the automata get theirs,
+//! and then the induction gets the rest.
 
-use crate::argument;
-use crate::checks::Subject;
-use crate::domain::move_terms;
-use crate::game::{Game, View};
-use crate::input::Input;
-use crate::obligations::Claim;
-use crate::proof::{Argument, Refutation};
-use crate::rank::Measure;
-use crate::refute::{Failure, as_in, best_worth, is_below, least_failure};
-use crate::relations::Relations;
-use crate::setting::{Setting, Stepped, Stop};
-use crate::solver::{Answer, Decider, Effort};
-use crate::strategy::Strategy;
-use crate::task::{Play, Python, Task};
-use crate::{claims, domain, rank, tuning};
-use boyi_term::Term;
+use std::time::Instant;
 
-const WRITE_A_CLAIM: &str = "Add `def claim(p, ...)`, which gives the value of any position that play can reach, or its Grundy value if it is part of a `Sum`.";
+use boyi_syntax::facts::Facts;
+use boyi_syntax::tree::Builtin;
 
+use crate::lengths::ByLengths;
+use crate::proof::{Argument, Method, Outcome, Reason, Refutation, Unknown};
+use crate::setting::{Stepped, Stop};
+use crate::solver::{Decider, Halt};
+use crate::task::{Allowance, Python, Task};
+use crate::{digits, tuning};
+
+/// What a route has settled.
 pub(crate) enum Finding {
     /// No input of these lengths is legal.
     NoInput,
     Proved(Argument),
     Refuted(Refutation),
 }
+
+/// The lengths that are proved although no verdict was reached, in words, and the argument so far.
+type Part = (Option<String>, Argument);
 
 pub(crate) struct Attempt<'a, 'b> {
     pub(crate) task: &'a Task<'a>,
@@ -33,237 +34,90 @@ pub(crate) struct Attempt<'a, 'b> {
 }
 
 impl Attempt<'_, '_> {
-    pub(crate) fn run(&mut self, input: Input) -> Stepped<Finding> {
-        self.decider.topic = "input".to_owned();
-        let Some(subject) = Subject::read(self.task, input, self.python, self.decider)? else {
-            return Ok(Finding::NoInput);
+    /// The verdict, and the argument as far as it got.
+    pub(crate) fn run(mut self) -> (Outcome, Argument) {
+        let mut part = (None, Argument::default());
+        let reason = match self.by_each_route(&mut part) {
+            Ok(Finding::Proved(argument)) => return (Outcome::Proved, argument),
+            Ok(Finding::Refuted(refutation)) => return (Outcome::Refuted(refutation), part.1),
+            Ok(Finding::NoInput) => Reason::NoLegalInput,
+            Err(Stop::Open(reason) | Stop::Halt(Halt::Broken(reason))) => reason,
+            Err(Stop::Halt(Halt::Spent)) => self.out_of_time(),
         };
-        let input = &subject.input;
-        let by_parts =
-            Game::translate(self.task, input, View::Parts).ok().filter(|game| game.has_sums);
-        let mark = self.decider.settled.len();
-        let first = match by_parts.map(|game| self.play(game, &subject)) {
-            Some(Err(Stop::Open(unknown))) => Some(unknown),
-            Some(finding) => return finding,
-            None => None,
+        (Outcome::Unknown(Unknown { reason, proved_for: part.0 }), part.1)
+    }
+
+    pub(crate) fn out_of_time(&self) -> Reason {
+        Reason::OutOfTime(self.decider.topic.clone())
+    }
+
+    fn by_each_route(&mut self, part: &mut Part) -> Stepped<Finding> {
+        if !self.decider.has_solver() {
+            return self
+                .by_digits(part)
+                .unwrap_or_else(|reason| Err(Stop::Open(reason.unwrap_or(Reason::NoSolver))));
+        }
+        if !self.may_suit_digits() {
+            return self.by_lengths(part);
+        }
+        let allowance = self.decider.left;
+        if allowance.is_thorough {
+            self.decider.yield_at =
+                Instant::now().checked_add(allowance.time / tuning::FIRST_TURN_SHARE);
+        } else {
+            self.decider.left =
+                Allowance { queries: tuning::FIRST_TURN_QUERIES, unanswered: 0, ..allowance };
+        }
+        let first = self.by_lengths(part);
+        self.decider.yield_at = None;
+        self.decider.left = allowance;
+        if let Ok(_) | Err(Stop::Halt(Halt::Broken(_))) = first {
+            return first;
+        }
+        let uncompared = match self.by_digits(part) {
+            Ok(settled) => return settled,
+            Err(uncompared) => uncompared,
         };
-        self.decider.settled.truncate(mark);
-        let whole = Game::translate(self.task, input, View::Whole).map_err(Stop::from);
-        match (whole.and_then(|game| self.play(game, &subject)), first) {
-            (Err(Stop::Open(_)), Some(unknown)) => Err(Stop::Open(unknown)),
-            (finding, _) => finding,
-        }
-    }
-
-    fn play(&mut self, game: Game, subject: &Subject) -> Stepped<Finding> {
-        self.decider.topic = "domain".to_owned();
-        let setting =
-            Setting::checked(self.task, subject, game, self.python, self.decider, domain::find)?;
-        self.decider.topic = "rank".to_owned();
-        let rank = rank::find(&setting, self.decider)?;
-        let endless = || {
-            Stop::open(
-                "no measure was found that falls with every move, so play may go on for ever",
-                "Check that the rules always end. If endless play is a draw, the guess must say where.",
-            )
+        let last = match first {
+            Err(Stop::Halt(Halt::Spent)) => {
+                self.decider.settled.clear();
+                self.by_lengths(part)
+            }
+            first => first,
         };
-        if rank.is_none() && (setting.game.view == View::Parts || self.task.play == Play::Score) {
-            return Err(endless());
-        }
-        let stated = claims::stated(&setting);
-        let claims = claims::suggestions(&setting, stated.clone().unwrap_or(None));
-        let mut first = stated.err().map(Stop::from);
-        let mark = self.decider.settled.len();
-        for (nth, (claim, failures)) in claims.into_iter().enumerate().take(tuning::MAX_CLAIMS) {
-            // A claim that fails on samples can still be corrected, but only one position at a time.
-            if nth > 0 && failures > tuning::MAX_CORRECTIONS {
-                break;
-            }
-            self.decider.settled.truncate(mark);
-            let result = match &rank {
-                Some(rank) => self.with_rank(&setting, claim, rank),
-                None => self
-                    .with_cycles(&setting, &claim)
-                    .and_then(|finding| finding.ok_or_else(endless)),
-            };
-            match result {
-                Err(stop @ Stop::Open(_)) => first = first.or(Some(stop)),
-                settled => return settled,
-            }
-        }
-        Err(first.unwrap_or_else(|| {
-            Stop::open("the guess could not be read as a value of every position", WRITE_A_CLAIM)
-        }))
-    }
-
-    /// Proves `claim` in a game that ends, correcting it where it fails.
-    fn with_rank(
-        &mut self,
-        setting: &Setting,
-        mut claim: Claim,
-        rank: &[Measure],
-    ) -> Stepped<Finding> {
-        let game = &setting.game;
-        let (mark, mut corrected) = (self.decider.settled.len(), Vec::new());
-        let mut first = None;
-        loop {
-            self.decider.settled.truncate(mark);
-            let terms: Vec<_> = game
-                .kinds
-                .iter()
-                .flat_map(move_terms)
-                .chain(claim.0.clone())
-                .chain(setting.domain.clone())
-                .collect();
-            let mut fields = setting.input.variables();
-            fields.retain(|&field| terms.iter().any(|term| term.mentions(field)));
-            let (mut strategies, failure) = self.check(setting, &claim, None, &fields)?;
-            let Some(failure) = failure else {
-                let argument =
-                    argument::write(setting, &claim, &strategies, argument::Ending::Falls(rank));
-                return self.compare(setting, &claim, argument);
-            };
-            let fails_at = |failure: &Failure| {
-                let what = if game.view == View::Parts { "Grundy value" } else { "value" };
-                let place = setting.describe(failure.kind, &failure.model);
-                format!("the {what} that was claimed for {place} does not follow from its moves")
-            };
-            // The value of a fold in a model is the solver's choice, so no true value follows from it.
-            let has_folds =
-                terms.iter().chain(rank.iter().flatten()).any(|t| !t.folds().is_empty());
-            if has_folds && setting.is_concrete() {
-                return Err(Stop::open(
-                    "the claim rests on the result of a loop of unknown length, which the solver cannot work out",
-                    "Write that loop as arithmetic, or give it a fixed length.",
-                ));
-            }
-            if game.view == View::Parts
-                || !setting.is_concrete()
-                || corrected.len() == tuning::MAX_CORRECTIONS
-            {
-                return Err(Stop::open(first.unwrap_or_else(|| fails_at(&failure)), WRITE_A_CLAIM));
-            }
-            let fixed = as_in(&failure.model, &fields);
-            let (failure, limits) =
-                least_failure(setting, self.decider, &mut strategies, rank, fixed, failure)?;
-            first.get_or_insert_with(|| fails_at(&failure));
-            let truth = best_worth(setting, self.decider, &claim, &failure, &fields)?;
-            let is_here = as_in(&failure.model, &game.kinds[failure.kind].variables.numbers);
-            // A position is first corrected for all values of the fields, as most end the same way.
-            let is_again = corrected.contains(&(failure.kind, is_here));
-            corrected.push((failure.kind, is_here));
-            claim.0[failure.kind] = (if is_again { is_here & fixed } else { is_here })
-                .if_else(truth, claim.0[failure.kind]);
-            let is_known = |kind| {
-                fixed
-                    & (is_below(rank, &limits, kind) | is_here & Term::truth(kind == failure.kind))
-            };
-            if let Some(refutation) = self.find_difference(setting, &claim, &is_known)? {
-                return Ok(Finding::Refuted(refutation));
-            }
+        match (last, uncompared) {
+            (Err(Stop::Open(_) | Stop::Halt(Halt::Spent)), Some(reason)) => Err(Stop::Open(reason)),
+            (last, _) => last,
         }
     }
 
-    /// Proves `claim` in a game that may not end. `None` if no measure shows that its wins are won.
-    fn with_cycles(&mut self, setting: &Setting, claim: &Claim) -> Stepped<Option<Finding>> {
-        let none = vec![Term::int(0); setting.game.kinds.len()];
-        let (mark, mut tried) = (self.decider.settled.len(), 0);
-        for measure in [none].into_iter().chain(rank::suggestions(setting)) {
-            self.decider.settled.truncate(mark);
-            self.decider.topic = "rank".to_owned();
-            if tried == tuning::MAX_CYCLIC_RANKS
-                || !rank::is_bounded(setting, self.decider, &measure)?
-            {
-                continue;
-            }
-            tried += 1;
-            if let (strategies, None) = self.check(setting, claim, Some(&measure), &[])? {
-                let argument = argument::write(
-                    setting,
-                    claim,
-                    &strategies,
-                    argument::Ending::WinnerLowers(&measure),
-                );
-                return self.compare(setting, claim, argument).map(Some);
-            }
-        }
-        Ok(None)
+    /// Automata take no list in a position, so a list in the input must become the parts of a sum.
+    fn may_suit_digits(&self) -> bool {
+        let (program, format) = (self.task.program, self.task.format);
+        let makes_a_sum = |&start| Facts::of(program, start).uses(Builtin::SumOfParts);
+        let has_lengths = format.fields().iter().any(|field| field.is_length());
+        !has_lengths || program.entries.get("start").is_some_and(makes_a_sum)
     }
 
-    /// Checks the obligations of every kind of position, up to the first that fails.
-    fn check<'s>(
-        &mut self,
-        setting: &'s Setting,
-        claim: &Claim,
-        progress: Option<&Measure>,
-        fields: &[Term],
-    ) -> Stepped<(Vec<Strategy<'s>>, Option<Failure>)> {
-        let kinds = (0..setting.game.kinds.len()).filter(|&kind| !setting.domain[kind].is_false());
-        let strategies =
-            kinds.map(|kind| Strategy::new(setting, self.decider, claim, kind, progress, fields));
-        let mut strategies = strategies.collect::<Stepped<Vec<_>>>()?;
-        for strategy in &mut strategies {
-            if let Some(model) = strategy.find_failure(self.decider, Term::truth(true))? {
-                let kind = strategy.kind;
-                return Ok((strategies, Some(Failure { kind, model })));
-            }
-        }
-        Ok((strategies, None))
+    fn by_lengths(&mut self, part: &mut Part) -> Stepped<Finding> {
+        let mut induction = ByLengths::new(self);
+        let finding = induction.settle();
+        *part = if finding.is_err() { induction.into_part() } else { Part::default() };
+        finding
     }
 
-    /// Compares the guess with a claim that is proved.
-    fn compare(
-        &mut self,
-        setting: &Setting,
-        claim: &Claim,
-        argument: Argument,
-    ) -> Stepped<Finding> {
-        let difference = self.find_difference(setting, claim, &|_| Term::truth(true))?;
-        Ok(difference.map_or(Finding::Proved(argument), Finding::Refuted))
-    }
-
-    /// A legal input on which the guess differs from `claim`, among those whose start `is_known` to
-    /// have the claimed value.
-    fn find_difference(
-        &mut self,
-        setting: &Setting,
-        claim: &Claim,
-        is_known: &dyn Fn(usize) -> Term,
-    ) -> Stepped<Option<Refutation>> {
-        let Setting { task, subject, input, ref game, .. } = *setting;
-        self.decider.topic = "start".to_owned();
-        for start in &game.starts {
-            let value = claim.of_start(game, start)?;
-            let mut differs = start.guard & subject.is_wrong_if(task, value);
-            for part in start.parts.iter().filter(|_| game.view == View::Whole) {
-                differs = differs & game.at(part, is_known(part.kind))?;
+    /// If automata settle nothing, the error is their reason, where that is worth telling.
+    fn by_digits(&mut self, part: &mut Part) -> Result<Stepped<Finding>, Option<Reason>> {
+        match digits::settle(self) {
+            Err(Stop::Open(reason)) => {
+                Err(Some(reason).filter(|reason| matches!(reason, Reason::Uncompared { .. })))
             }
-            let mut answer =
-                self.decider.decide(input.legal & differs, &input.variables(), Effort::Full)?;
-            if input.is_long() && !matches!(answer, Answer::Never) {
-                let samples: Vec<_> = subject.cases.iter().map(|case| input.model(case)).collect();
-                let relations =
-                    Relations::find(setting, self.decider, input.legal, differs, &samples)?;
-                answer = self.decider.decide(
-                    input.legal & relations.strengthen(differs),
-                    &[],
-                    Effort::Full,
-                )?;
-            }
-            match answer {
-                Answer::Never => {}
-                Answer::Example(model)
-                    if setting.is_concrete() && model.exact().holds(input.legal & differs) =>
-                {
-                    return subject.replay(task, self.python, value, &model.exact()).map(Some);
-                }
-                _ => {
-                    return Err(Stop::undecided(
-                        "the guess prints what the proved claim gives, at every start",
-                    ));
-                }
+            Err(halt) => Ok(Err(halt)),
+            Ok(finding) => {
+                self.decider.settled.clear();
+                *part = (None, Argument { method: Method::Automaton, ..Argument::default() });
+                Ok(Ok(finding))
             }
         }
-        Ok(None)
     }
 }

@@ -3,7 +3,7 @@
 
 use boyi_syntax::tree::Ending;
 
-use crate::domain::move_terms;
+use crate::domain::{constants, move_terms};
 use crate::game::{Kind, Move, Part, View};
 use crate::obligations::Claim;
 use crate::output::Output;
@@ -13,7 +13,7 @@ use crate::setting::Setting;
 use crate::task::Play;
 use crate::translate::{Machine, Seq, SeqKind, Translated, Value};
 use crate::tuning;
-use boyi_term::{Model, Node, Term};
+use boyi_term::{Model, Node, Op, Term};
 
 /// The sample positions of each kind on which claims are compared.
 const SCREENED_POSITIONS: usize = 30;
@@ -21,6 +21,8 @@ const SCREENED_POSITIONS: usize = 30;
 const MAX_LOOKED_AHEAD: usize = 12;
 /// The parts of a guess that are tried as a Grundy value.
 const MAX_GRUNDY_TERMS: usize = 40;
+/// The least constant that search may not have passed. The codes of letters lie below it.
+const MIN_THRESHOLD: u128 = 200;
 
 /// Claims, those that fail at the fewest sample positions first, each with that number.
 pub(crate) fn suggestions(setting: &Setting, stated: Option<Claim>) -> Vec<(Claim, usize)> {
@@ -28,8 +30,13 @@ pub(crate) fn suggestions(setting: &Setting, stated: Option<Claim>) -> Vec<(Clai
     let value = setting.subject.value_of(setting.task, guess);
     let derived = if setting.game.view == View::Parts {
         grundy_values(setting, value)
-    } else {
+    } else if setting.is_concrete() {
         values(setting, value)
+    } else {
+        // A failure on a long list cannot be corrected, so the right claim must be there at once.
+        let mut all = values(setting, value);
+        all.splice(..0, Vec::from_iter(all.iter().map(|claim| without_thresholds(setting, claim))));
+        all
     };
     let mut claims: Vec<Claim> = Vec::new();
     for claim in stated.into_iter().chain(derived) {
@@ -134,6 +141,31 @@ pub(crate) fn stated(setting: &Setting) -> Translated<Option<Claim>> {
         .map(|values| Some(Claim(values)))
 }
 
+/// `claim` as it is for small numbers: without each comparison with a large constant of which the
+/// rules know nothing. Search has checked only that side, so a guess is often wrong on the other.
+fn without_thresholds(setting: &Setting, claim: &Claim) -> Claim {
+    let rules = constants(&Vec::from_iter(setting.game.kinds.iter().flat_map(move_terms)));
+    let is_threshold = |c: i128| {
+        let is_known =
+            rules.iter().any(|known| known.abs().abs_diff(c.abs()) <= MIN_THRESHOLD / 10);
+        (MIN_THRESHOLD..1 << 100).contains(&c.unsigned_abs()) && !is_known
+    };
+    fn lowered(term: Term, is_threshold: &dyn Fn(i128) -> bool) -> Term {
+        term.rewrite(&mut |part| match *part.node() {
+            Node::AtMostZero(x) if is_threshold(x.linear().0) => {
+                Some(Term::truth(x.linear().0 < 0))
+            }
+            Node::IsZero(x) if is_threshold(x.linear().0) => Some(Term::truth(false)),
+            Node::Binary(op @ (Op::Min | Op::Max), a, b) if is_threshold((a - b).linear().0) => {
+                let is_a_less = (a - b).linear().0 < 0;
+                Some(lowered(if is_a_less == (op == Op::Min) { a } else { b }, is_threshold))
+            }
+            _ => None,
+        })
+    }
+    Claim(claim.0.iter().map(|&value| lowered(value, &is_threshold)).collect())
+}
+
 /// The fields as terms of a position of `kind`, found by undoing what `start` does to them.
 fn undo_start(setting: &Setting, kind: &Kind, start: &Part) -> Vec<Vec<(Term, Term)>> {
     let is_for_rules = |field: &Term| {
@@ -227,14 +259,19 @@ fn by_calling(setting: &Setting, kind: &Kind, without_zeros: bool) -> Option<Ter
     let components =
         if places.len() == 1 { vec![whole] } else { machine.elements(&whole).ok()?.items()? };
     for (place, mut component) in places.into_iter().zip(components) {
-        if let (Value::Seq(old), Value::Seq(new)) = (fields[place].1.clone(), &mut component) {
+        if let (Value::Word(_), Value::Seq(letters)) = (&fields[place].1, &component) {
+            component = Value::word(letters.as_codes()?);
+        }
+        if let (Value::Seq(old) | Value::Word(old), Value::Seq(new) | Value::Word(new)) =
+            (fields[place].1.clone(), &mut component)
+        {
             if without_zeros {
                 let keep = &mut |machine: &mut Machine, item: &Value| {
                     Ok(Seq::of_places(SeqKind::Tuple, [(machine.truth(item)?, item.clone())]))
                 };
                 *new = machine.flat_map(new, keep).ok()?;
             }
-            let (was, is) = (old.length()?, new.length()?);
+            let (was, is) = (old.length(), new.length());
             for (name, value) in &mut fields {
                 if matches!(value, Value::Int(length) if is_length(name) && length.greatest(0) == was)
                 {

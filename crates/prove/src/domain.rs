@@ -9,7 +9,8 @@ use crate::checks::Decide;
 use crate::game::{Kind, Move};
 use crate::setting::{Setting, Stepped, Stop};
 use crate::solver::{Answer, Decider, Effort};
-use boyi_term::{Fold, FoldOp, Node, Ranges, Term};
+use crate::translate::{Piece, Seq, Value};
+use boyi_term::{Column, Fold, FoldOp, Node, Ranges, Term};
 
 /// The constants of the rules that are tried as bounds.
 const MAX_CONSTANTS: usize = 12;
@@ -38,7 +39,7 @@ pub(crate) fn move_terms(kind: &Kind) -> Vec<Term> {
 }
 
 /// The numbers that `terms` compare with or divide by.
-fn constants(terms: &[Term]) -> BTreeSet<i128> {
+pub(crate) fn constants(terms: &[Term]) -> BTreeSet<i128> {
     let constant = |part: Term| match *part.node() {
         Node::AtMostZero(x) | Node::IsZero(x) => Some(-x.linear().0),
         Node::Binary(_, _, b) => b.constant(),
@@ -119,10 +120,45 @@ fn suggestions(setting: &Setting, kind: &Kind) -> Vec<Term> {
         let read_back =
             input.legal.conjuncts().into_iter().map(|fact| (fact, fact.substitute(&pairs)));
         facts.extend(read_back.filter(|(old, new)| old != new).map(|pair| pair.1));
+        for (list, &own) in part.contents.lists.iter().zip(&kind.variables.lists) {
+            facts.extend(list_facts(input.legal, list, own));
+        }
     }
+    let parts = game
+        .starts
+        .iter()
+        .chain(game.kinds.iter().flat_map(|kind| &kind.moves))
+        .flat_map(|step| &step.parts);
+    let lists = Vec::from_iter(parts.filter(|part| {
+        !part.contents.lists.is_empty() && game.kinds[part.kind].shape == kind.shape
+    }));
+    facts.retain(|&fact| {
+        lists.iter().all(|part| kind.variables.apply(fact, &part.contents).is_some())
+    });
     facts.sort_unstable();
     facts.dedup();
     facts
+}
+
+/// What `legal` says of the field that `start` hands on as `list`, such as that it is sorted, as
+/// said of the list `own` of a position.
+fn list_facts(legal: Term, list: &Seq, own: (Column, Term)) -> Vec<Term> {
+    let [Piece { binders, value: Value::Int(element), .. }] = &list.pieces[..] else {
+        return Vec::new();
+    };
+    let ([binder], &Node::At(field, _)) = (&binders[..], &*element.node()) else {
+        return Vec::new();
+    };
+    fn renamed(term: Term, field: Column, length: Term, own: (Column, Term)) -> Term {
+        term.rewrite(&mut |part| match *part.node() {
+            Node::At(column, index) if column == field => {
+                Some(Term::at(own.0, renamed(index, field, length, own)))
+            }
+            _ => (part == length).then(|| own.1.greatest(0)),
+        })
+    }
+    let facts = legal.conjuncts().into_iter().filter(|fact| fact.symbols().contains(&field.0));
+    facts.map(|fact| renamed(fact, field, binder.to, own)).collect()
 }
 
 /// All of `facts`, without the bounds that a tighter one makes needless.

@@ -132,11 +132,7 @@ impl Game {
 
     /// The value of a position with no moves.
     pub(crate) fn value_when_stuck(&self) -> i128 {
-        match self.play {
-            Play::Normal => -1,
-            Play::Misere => 1,
-            Play::Score => 0,
-        }
+        self.play.without_moves()
     }
 
     pub(crate) fn has_lists(&self) -> bool {
@@ -193,8 +189,7 @@ impl Builder<'_> {
                     .if_else(is_over.if_else(final_worth.greatest(worth), worth), final_worth);
                 is_over = is_over | is_ending;
             } else {
-                let best = Binder::fold(&part.binders, is_ending, FoldOp::Max, worth);
-                final_worth = machine.need(best, "this ending in a sum")?;
+                final_worth = Binder::fold(&part.binders, is_ending, FoldOp::Max, worth);
                 is_over = final_worth.above(NO_MAXIMUM);
             }
             let index = Value::Int(

@@ -5,8 +5,6 @@
 //! keeps the claimed Grundy value, and some move reaches each smaller one. If play ends, induction
 //! on the rank then shows that the claim is right.
 
-use boyi_syntax::tree::Unsupported;
-
 use crate::game::{Game, Kind, Move, View};
 use crate::rank::Measure;
 use crate::setting::Setting;
@@ -77,9 +75,7 @@ impl Claim {
         let (mut is_final, mut value) = (Term::truth(step.end.is_some()), Term::int(0));
         for part in &step.parts {
             let fold = |op, body| {
-                Binder::fold(&part.binders, part.guard, op, game.at(part, body)?).ok_or_else(|| {
-                    Unsupported { construct: "a sum of any number of lists".to_owned(), line: 0 }
-                })
+                game.at(part, body).map(|body| Binder::fold(&part.binders, part.guard, op, body))
             };
             is_final = is_final
                 | fold(FoldOp::Sum, game.kinds[part.kind].is_won_at_once().count())?.above(0);

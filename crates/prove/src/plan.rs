@@ -1,24 +1,29 @@
-//! The whole proof: for lists of any length at once, or length by length.
+//! Which routes are tried, in what order, and for how long.
+//!
+//! 1. If the legal inputs are few, a short search of them all.
+//! 2. The routes on the translated rules, which give a proof that can be read.
+//! 3. If those fail, the rest of the search.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use boyi_programs::Cancel;
+use boyi_process::Cancel;
+use boyi_syntax::tree::Unsupported;
 
-use crate::attempt::{Attempt, Finding};
-use crate::input::{Input, Lengths};
-use crate::proof::{Argument, Outcome, Proof, Reason, Unknown};
-use crate::setting::{Stepped, Stop};
-use crate::solver::{Decider, Halt, Solver};
-use crate::task::{Allowance, Python, Task};
+use crate::attempt::Attempt;
+use crate::proof::{Argument, Method, Outcome, Proof, Reason, Refutation};
+use crate::solver::{Decider, SmtSolvers};
+use crate::sweep::{Sweep, Swept};
+use crate::task::{Allowance, Answers, Python, Task};
 use crate::tuning;
-use boyi_term::Ranges;
 
 /// Terms are walked by recursion, and a loop that is written out nests them deeply.
 const STACK_BYTES: usize = 256 << 20;
+/// How often a proof is asked whether it must stop.
+const POLL: Duration = Duration::from_millis(25);
 
-/// Runs `work` on a thread whose stack holds the deepest term, and whose terms end with it.
+/// Runs `work` on a thread whose stack holds the deepest term.
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Reason> {
     thread::scope(|scope| {
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
@@ -27,181 +32,106 @@ pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result
     })
 }
 
-/// Tries to prove the guess of `task`. When this returns, no process of the solver is left.
-pub fn prove(task: &Task, python: &mut dyn Python, solver: &Solver, allowance: Allowance) -> Proof {
-    let (cancel, (running, finished)) = (Cancel::new(), mpsc::channel::<()>());
-    let signal = cancel.clone();
-    let work = move || {
-        let _running = running;
-        let mut decider = Decider::new(solver, allowance, signal);
-        let mut plan = Plan {
-            attempt: Attempt { task, decider: &mut decider, python },
-            proved: Vec::new(),
-            argument: Argument::default(),
-        };
-        let outcome = plan.run();
-        Proof { outcome, argument: plan.argument, queries: decider.settled }
+/// Tries to prove the guess of `task`, and gives up soon after `must_stop` says so. When this
+/// returns, no process of an SMT solver is left.
+pub fn prove(
+    task: &Task,
+    python: &mut dyn Python,
+    solvers: &SmtSolvers,
+    allowance: Allowance,
+    must_stop: &(dyn Fn() -> bool + Sync),
+) -> Proof {
+    let started = Instant::now();
+    let is_swept = allowance.is_thorough && task.answers == Answers::Compared;
+    let Some(mut sweep) = Sweep::new(task).filter(|_| is_swept) else {
+        return by_translation(task, python, solvers, allowance, must_stop);
     };
-    thread::scope(|scope| {
-        let timer = thread::Builder::new().spawn_scoped(scope, move || {
-            if finished.recv_timeout(allowance.time) == Err(RecvTimeoutError::Timeout) {
+    let first = sweep.run(python, started + (allowance.time / 10).min(tuning::FIRST_SWEEP));
+    let share = match first {
+        Swept::Refuted(refutation) => return refuted_by_search(refutation),
+        Swept::Complete(_) => Allowance { time: allowance.time / 10, ..Allowance::BRIEF },
+        Swept::Unfinished => Allowance::of_time(allowance.time / 3),
+    };
+    let mut proof = by_translation(task, python, solvers, share, must_stop);
+    let swept = match (first, &proof.outcome) {
+        (complete @ Swept::Complete(_), _) => complete,
+        (_, Outcome::Unknown(_)) => {
+            sweep.run(python, started + allowance.time.min(tuning::LONGEST_SWEEP))
+        }
+        _ => return proof,
+    };
+    match (swept, &proof.outcome) {
+        (Swept::Refuted(refutation), _) => return refuted_by_search(refutation),
+        (Swept::Unfinished, _) => return proof,
+        (Swept::Complete(_), Outcome::Proved) => {}
+        (Swept::Complete(_), Outcome::Refuted(_)) => {
+            let difference =
+                "the prover refutes a guess that agrees with search on every legal input";
+            return Reason::DiffersFromPython(difference.to_owned()).into();
+        }
+        (Swept::Complete(argument), Outcome::Unknown(_)) => {
+            proof = Proof::of(Outcome::Proved, argument)
+        }
+    }
+    Proof { searched: Some(sweep.agreed()), ..proof }
+}
+
+fn refuted_by_search(refutation: Refutation) -> Proof {
+    Proof::of(
+        Outcome::Refuted(refutation),
+        Argument { method: Method::Search, ..Argument::default() },
+    )
+}
+
+fn by_translation(
+    task: &Task,
+    python: &mut dyn Python,
+    solvers: &SmtSolvers,
+    allowance: Allowance,
+    must_stop: &(dyn Fn() -> bool + Sync),
+) -> Proof {
+    if let Some(construct) = task.answers.obstacle() {
+        return Reason::Untranslated(Unsupported { construct: construct.to_owned(), line: 0 })
+            .into();
+    }
+    let (started, cancel) = (Instant::now(), Cancel::new());
+    let (running, finished) = mpsc::channel::<()>();
+    let signal = cancel.clone();
+    let watch = move || {
+        while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+            if started.elapsed() >= allowance.time || must_stop() {
                 cancel.cancel();
             }
-        });
-        match timer {
-            Ok(_) => on_large_stack(work).unwrap_or_else(Proof::from),
-            Err(_) => Reason::OutOfMemory(STACK_BYTES >> 20).into(),
         }
+    };
+    let work = move || {
+        let _running = running;
+        let mut decider = Decider::new(solvers, allowance, signal);
+        let (outcome, argument) = Attempt { task, decider: &mut decider, python }.run();
+        let proof = Proof { queries: decider.settled, ..Proof::of(outcome, argument) };
+        held_against_search(task, python, proof)
+    };
+    thread::scope(|scope| match thread::Builder::new().spawn_scoped(scope, watch) {
+        Ok(_) => on_large_stack(work).unwrap_or_else(Proof::from),
+        Err(_) => Reason::OutOfMemory(STACK_BYTES >> 20).into(),
     })
 }
 
-struct Plan<'a, 'b> {
-    attempt: Attempt<'a, 'b>,
-    /// The lengths that are proved, with none missing before them.
-    proved: Vec<Lengths>,
-    argument: Argument,
-}
-
-impl Plan<'_, '_> {
-    fn run(&mut self) -> Outcome {
-        let reason = match self.settle() {
-            Ok(outcome) => return outcome,
-            Err(Stop::Open(reason) | Stop::Halt(Halt::Broken(reason))) => reason,
-            Err(Stop::Halt(Halt::Spent)) => self.out_of_time(),
-        };
-        Outcome::Unknown(Unknown { reason, proved_for: describe(&self.proved) })
-    }
-
-    fn out_of_time(&self) -> Reason {
-        Reason::OutOfTime(self.attempt.decider.topic.clone())
-    }
-
-    fn settle(&mut self) -> Stepped<Outcome> {
-        let format = self.attempt.task.format;
-        let (lengths, is_complete) = all_lengths(&Input::read(format, None)?);
-        let has_few = is_complete && lengths.len() <= tuning::FEW_LENGTHS;
-        let mut first = None;
-        for at_once in [!has_few, has_few] {
-            let result = match at_once {
-                true if format.has_sequences() => self.at_once(),
-                true => continue,
-                false => self.one_by_one(&lengths, is_complete),
-            };
-            match result {
-                Err(Stop::Open(unknown)) => first = first.or(Some(unknown)),
-                // What stood in the way of all lengths says more than that time ran out on one.
-                Err(Stop::Halt(Halt::Spent)) if !is_complete && first.is_some() => {}
-                settled => return settled,
-            }
-        }
-        Err(first.map_or(Stop::Halt(Halt::Spent), Stop::Open))
-    }
-
-    /// Tries `lengths`, keeping only the queries of an attempt that settles something.
-    fn attempt(&mut self, lengths: Option<&Lengths>) -> Stepped<Finding> {
-        let mark = self.attempt.decider.settled.len();
-        let finding = self.attempt.run(Input::read(self.attempt.task.format, lengths)?);
-        finding.inspect_err(|_| self.attempt.decider.settled.truncate(mark))
-    }
-
-    fn at_once(&mut self) -> Stepped<Outcome> {
-        // Half the time is kept for short lists, which is where counterexamples come from.
-        let decider = &mut self.attempt.decider;
-        decider.yield_at =
-            Instant::now().checked_add(decider.left.time / 2).filter(|_| decider.left.wants_part);
-        let finding = self.attempt(None);
-        self.attempt.decider.yield_at = None;
-        if let Err(Stop::Halt(Halt::Spent)) = finding {
-            return Err(Stop::Open(self.out_of_time()));
-        }
-        match finding? {
-            Finding::NoInput => Err(Stop::Open(Reason::NoLegalInput)),
-            Finding::Refuted(refutation) => Ok(Outcome::Refuted(refutation)),
-            Finding::Proved(argument) => {
-                self.argument = argument;
-                Ok(Outcome::Proved)
-            }
-        }
-    }
-
-    fn one_by_one(&mut self, all: &[Lengths], is_complete: bool) -> Stepped<Outcome> {
-        let mut open = None;
-        for (nth, lengths) in all.iter().enumerate() {
-            let is_futile = open.is_some() || !is_complete && !self.attempt.decider.left.wants_part;
-            if is_futile && nth >= tuning::REFUTING_LENGTHS {
-                break;
-            }
-            match self.attempt(Some(lengths)) {
-                Ok(Finding::Refuted(refutation)) => {
-                    self.argument = Argument::default();
-                    return Ok(Outcome::Refuted(refutation));
-                }
-                Ok(Finding::Proved(argument)) if open.is_none() => {
-                    self.proved.push(lengths.clone());
-                    self.argument = argument;
-                    if let (Some(range), Some(last)) =
-                        (describe(&self.proved), describe(std::slice::from_ref(lengths)))
-                    {
-                        self.argument.steps.insert(
-                            0,
-                            (
-                                "lengths",
-                                vec![format!(
-                                    "{range}, each by itself; what follows is for {last}"
-                                )],
-                            ),
-                        );
-                    }
-                }
-                Ok(_) => {}
-                Err(stop @ Stop::Open(_)) => open = open.or(Some(stop)),
-                Err(halt) => return Err(halt),
-            }
-        }
-        match open {
-            Some(stop) => Err(stop),
-            None if !is_complete => Err(Stop::open(
-                format!("there are more than {} lengths to prove one by one", tuning::MAX_LENGTHS),
-                "Write the guess with sums, xors, counts, maxima and minima of the list.",
-            )),
-            None if self.proved.is_empty() => Err(Stop::Open(Reason::NoLegalInput)),
-            None => Ok(Outcome::Proved),
-        }
-    }
-}
-
-/// The first values of the fields that give lengths, shortest first, and whether that is all of them.
-fn all_lengths(input: &Input) -> (Vec<Lengths>, bool) {
-    let mut ranges = Ranges::implied_by(input.legal);
-    let (mut all, mut is_complete): (Vec<Lengths>, _) = (vec![Vec::new()], true);
-    for (name, length) in input.lengths() {
-        let range = ranges.of(length);
-        let values = (range.least().unwrap_or(0)..=range.hi).take(tuning::MAX_LENGTHS + 1);
-        all = all
-            .iter()
-            .flat_map(|chosen| {
-                values.clone().map(move |value| [&chosen[..], &[(name.to_owned(), value)]].concat())
+/// `proof`, unless search contradicts it.
+fn held_against_search(task: &Task, python: &mut dyn Python, proof: Proof) -> Proof {
+    let difference = match (&proof.outcome, &task.contradiction) {
+        (Outcome::Refuted(Refutation { case, expected, .. }), _) => {
+            let is_other = |searched: &String| !(task.is_same_output)(searched, expected);
+            let place = || task.format.inline(case);
+            let searched = python.search_briefly(case).filter(is_other);
+            searched.map(|_| {
+                format!("the prover's answer differs from search at the input {}", place())
             })
-            .collect();
-        all.sort_by_key(|lengths| {
-            lengths.iter().map(|length| length.1).fold(0, i128::saturating_add)
-        });
-        is_complete &= range.least().is_some() && all.len() <= tuning::MAX_LENGTHS;
-        all.truncate(tuning::MAX_LENGTHS);
-    }
-    (all, is_complete)
-}
-
-/// `proved` in words, if the format has lengths.
-fn describe(proved: &[Lengths]) -> Option<String> {
-    let each = |lengths: &Lengths| {
-        Vec::from_iter(lengths.iter().map(|(name, value)| format!("{name} = {value}"))).join(", ")
-    };
-    match (&proved.first()?[..], &proved.last()?[..]) {
-        ([], _) => None,
-        ([(name, first)], [(_, last)]) if first != last => {
-            Some(format!("{name} from {first} to {last}"))
         }
-        _ => Some(Vec::from_iter(proved.iter().map(each)).join("; ")),
-    }
+        (Outcome::Proved, Some(input)) => Some(format!(
+            "there is a proof, yet the guess contradicts itself one move on from the input {input:?}"
+        )),
+        _ => None,
+    };
+    difference.map_or(proof, |difference| Reason::DiffersFromPython(difference).into())
 }

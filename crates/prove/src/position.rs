@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::symmetry::List;
 use crate::task::Position;
 use crate::translate::{Binder, Machine, Piece, Seq, SeqKind, Translated, Value};
 use crate::tuning;
@@ -22,6 +23,13 @@ pub(crate) enum Shape {
     Word(Box<Shape>),
     /// The sum of the elements of a tuple or a list.
     Sum(Box<Shape>),
+}
+
+impl Shape {
+    /// Whether its numbers are the codes of letters.
+    pub(crate) fn is_of_letters(&self) -> bool {
+        matches!(self, Self::Word(_) | Self::Letters)
+    }
 }
 
 /// What fills a shape, from left to right. A boolean is 0 or 1.
@@ -114,7 +122,7 @@ pub(crate) fn layouts(machine: &mut Machine, value: &Value) -> Translated<Vec<La
 }
 
 fn tuple_layouts(machine: &mut Machine, seq: &Seq, when: Term) -> Translated<Vec<Layout>> {
-    let (length, places) = (machine.length(seq)?, seq.places());
+    let (length, places) = (seq.length(), seq.places());
     let mut prefixes =
         vec![Layout { when, shape: Shape::Tuple(Vec::new()), contents: Contents::default() }];
     let (mut all, mut places) =
@@ -210,6 +218,16 @@ impl Variables {
     /// `term`, which speaks of these variables, as said of `contents`. `None` if it depends on the
     /// order of a list whose order is not known.
     pub(crate) fn apply(&self, term: Term, contents: &Contents) -> Option<Term> {
+        // Where the order cannot matter, the pieces may as well give it.
+        let mut contents = contents.clone();
+        for (&(column, length), seq) in self.lists.iter().zip(&mut contents.lists) {
+            seq.is_ordered =
+                seq.is_ordered || List { column, length: length.greatest(0) }.is_symmetric_in(term);
+        }
+        self.apply_in_order(term, &contents)
+    }
+
+    fn apply_in_order(&self, term: Term, contents: &Contents) -> Option<Term> {
         let mut is_exact = true;
         let applied = term.rewrite(&mut |part| {
             if let Some(nth) = self.numbers.iter().position(|&number| number == part) {
@@ -217,15 +235,15 @@ impl Variables {
             }
             self.lists.iter().zip(&contents.lists).find_map(|(&(column, length), seq)| {
                 let exact = match &*part.node() {
-                    _ if part == length => seq.length(),
+                    _ if part == length => Some(seq.length()),
                     Node::Fold(fold) => {
                         Some(self.apply_symmetric(fold, (column, length), seq, contents)?)
                     }
                     &Node::At(own, index) if own == column => {
                         let place = Term::variable("i");
-                        match (seq.at(place), self.apply(index, contents)) {
+                        match (seq.at(place), self.apply_in_order(index, contents)) {
                             (Some(Value::Int(element)), Some(index)) => {
-                                element.indexed(place, index)
+                                Some(element.replace(place, index))
                             }
                             _ => None,
                         }
@@ -257,7 +275,7 @@ impl Variables {
             Value::Int(element) => Some(body.replace(x, element)),
             _ => None,
         });
-        seq.fold(fold.op, &bodies.collect::<Option<Vec<_>>>()?)
+        Some(seq.fold(fold.op, &bodies.collect::<Option<Vec<_>>>()?))
     }
 
     /// `base` with these variables set to the values that `contents` have in `model`.

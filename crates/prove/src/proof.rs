@@ -12,6 +12,8 @@ pub struct Proof {
     pub argument: Argument,
     /// The queries that the verdict rests on. An SMT solver found each of them unsatisfiable.
     pub queries: Vec<Query>,
+    /// How many legal cases there are, if search has agreed with the guess on every one.
+    pub searched: Option<usize>,
 }
 
 /// The verdict on a guess.
@@ -25,7 +27,7 @@ pub enum Outcome {
     Unknown(Unknown),
 }
 
-/// A legal input on which the guess is wrong.
+/// A legal input, with the two outputs that refute the guess if they differ.
 #[derive(Clone, Debug)]
 pub struct Refutation {
     /// The input.
@@ -119,6 +121,16 @@ pub enum Reason {
         /// What to try.
         advice: String,
     },
+    /// The true answers are known, but the guess could not be compared with all of them.
+    #[error(
+        "an automaton solves the game, and the guess is right on {tried} inputs of all sizes, but {obstacle}"
+    )]
+    Uncompared {
+        /// How many inputs the guess was run on.
+        tried: usize,
+        /// Why it was not compared on all.
+        obstacle: String,
+    },
     /// No SMT solver settled this question.
     #[error("the solver could not tell whether {0}")]
     Undecided(String),
@@ -157,6 +169,7 @@ impl Reason {
             }
             Self::NoLegalInput => "Check the declared bounds and `valid`.",
             Self::Unproved { advice, .. } => advice,
+            Self::Uncompared { .. } => "`boyi guess` prints a solution that is proved.",
             Self::Undecided(_) => {
                 "Allow more --time, install both cvc5 and z3, or write the rules and the guess with simpler arithmetic."
             }
@@ -172,9 +185,14 @@ impl Reason {
     }
 }
 
+impl Proof {
+    pub(crate) fn of(outcome: Outcome, argument: Argument) -> Self {
+        Self { outcome, argument, queries: Vec::new(), searched: None }
+    }
+}
+
 impl From<Reason> for Proof {
     fn from(reason: Reason) -> Self {
-        let outcome = Outcome::Unknown(Unknown { reason, proved_for: None });
-        Self { outcome, argument: Argument::default(), queries: Vec::new() }
+        Self::of(Outcome::Unknown(Unknown { reason, proved_for: None }), Argument::default())
     }
 }

@@ -36,6 +36,9 @@ pub(crate) fn suggestions(setting: &Setting) -> Vec<Measure> {
     let number =
         |kind: &Kind, nth: usize| kind.variables.numbers.get(nth).copied().unwrap_or(Term::int(0));
     let width = kinds.iter().map(|kind| kind.variables.numbers.len()).max().unwrap_or(0);
+    if setting.game.has_lists() {
+        add(&|kind| total(kind, &|_, _| Term::int(1)));
+    }
     add(&|kind| total(kind, &|x, _| x));
     (0..width).for_each(|nth| add(&|kind| number(kind, nth)));
     add(&|kind| total(kind, &|_, _| Term::int(1)));

@@ -2,8 +2,8 @@
 //! is. Each relation is proved by induction on the list, so it holds for any part of the list too.
 
 use crate::setting::{Setting, Stepped};
-use crate::solver::{Answer, Decider, Effort};
-use boyi_term::{Fold, FoldOp, Model, Term};
+use crate::solver::{Answer, Decider, Effort, closed_folds, has_inner_fold};
+use boyi_term::{Fold, FoldOp, Model, Node, Term};
 
 /// Relations are sought among at most this many folds.
 const MAX_FOLDS: usize = 5;
@@ -20,6 +20,17 @@ struct Family {
 #[derive(Default)]
 pub(crate) struct Relations(Vec<Family>);
 
+/// Whether `fold` gathers what the elements are, and does not look for a place or a pair.
+fn is_of_values(fold: &Fold) -> bool {
+    let is_place = |part: &Term| match *part.node() {
+        Node::IfElse(_, a, b) => {
+            [a, b].iter().any(|x| x.linear().1.iter().any(|x| x.0 == Term::index()))
+        }
+        _ => false,
+    };
+    !has_inner_fold(fold) && !(fold.op == FoldOp::Max && is_place(&fold.body))
+}
+
 impl Relations {
     /// Among the folds in `term`, under `hypothesis`, which holds in each of `samples`.
     pub(crate) fn find(
@@ -30,7 +41,11 @@ impl Relations {
         samples: &[Model],
     ) -> Stepped<Self> {
         let mut groups: Vec<Vec<Fold>> = Vec::new();
-        for fold in term.folds().into_iter().map(|fold| Fold { holes: Vec::new(), ..fold }) {
+        for fold in closed_folds(term)
+            .into_iter()
+            .filter(is_of_values)
+            .map(|fold| Fold { holes: Vec::new(), ..fold })
+        {
             match groups
                 .iter_mut()
                 .find(|group| (group[0].from, group[0].to) == (fold.from, fold.to))

@@ -7,15 +7,20 @@
 
 mod bit_vectors;
 mod decide;
-mod fold_lemmas;
+mod installed;
+mod instances;
 mod integers;
 mod lemmas;
+mod lists;
+mod picks;
+mod polynomials;
 mod process;
 mod residues;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 pub(crate) use decide::{Answer, Decider, Effort};
-pub(crate) use fold_lemmas::{Pick, picks};
+pub use installed::{SmtSolvers, UnusableSolver};
+pub(crate) use picks::{Pick, closed_folds, gap_pick, has_inner_fold, picks, step_pick};
 pub(crate) use process::Halt;
-pub use process::{Solver, SolverError};

@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use boyi_cases::{Case, Format};
+pub(crate) use boyi_game::Play;
 use boyi_syntax::tree::Program;
 use serde::{Deserialize, Serialize};
+
+use crate::proof::Refutation;
 
 /// The functions of a rules file that [`Task::program`] must hold, where the file has them.
 pub const FUNCTIONS: [&str; 6] = ["moves", "start", "guess", "claim", "valid", "output"];
@@ -21,17 +24,34 @@ pub struct Task<'a> {
     pub words: &'a [String],
     /// Whether two outputs count as the same.
     pub is_same_output: fn(&str, &str) -> bool,
+    /// How the judge takes an answer.
+    pub answers: Answers,
+    /// An input at which the guess is known to be wrong, either there or one move on.
+    pub contradiction: Option<&'a str>,
 }
 
-/// What running out of moves means.
+/// How the judge takes an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Play {
-    /// A loss.
-    Normal,
-    /// A win.
-    Misere,
-    /// The end of the scoring.
-    Score,
+pub enum Answers {
+    /// It compares it with the right one.
+    Compared,
+    /// It plays against the program, and `moves` lists every move.
+    Played,
+    /// It plays against the program, and `moves` lists only some of the moves.
+    Heard,
+    /// It runs a checker.
+    Checked,
+}
+
+impl Answers {
+    /// Why the rules do not say which outputs are right, if they do not.
+    pub fn obstacle(self) -> Option<&'static str> {
+        match self {
+            Self::Compared | Self::Played => None,
+            Self::Heard => Some("a game with `hear`, whose `moves` lists only some moves"),
+            Self::Checked => Some("a checker"),
+        }
+    }
 }
 
 /// What a proof may use.
@@ -45,8 +65,9 @@ pub struct Allowance {
     pub queries: usize,
     /// How many of them may stay unanswered.
     pub unanswered: usize,
-    /// Whether to go on through the lengths of a list where not all of them can be reached.
-    pub wants_part: bool,
+    /// Whether to take the slow ways too: to search every legal input, and to go on through the
+    /// lengths of a list where not all of them can be reached.
+    pub is_thorough: bool,
 }
 
 impl Allowance {
@@ -57,13 +78,13 @@ impl Allowance {
         query_time: Duration::from_secs(1),
         queries: 160,
         unanswered: 3,
-        wants_part: false,
+        is_thorough: false,
     };
 
     /// Any number of queries, within `time`.
     pub fn of_time(time: Duration) -> Self {
         let query_time = time / crate::tuning::QUERY_SHARE;
-        Self { time, query_time, queries: usize::MAX, unanswered: usize::MAX, wants_part: true }
+        Self { time, query_time, queries: usize::MAX, unanswered: usize::MAX, is_thorough: true }
     }
 }
 
@@ -77,6 +98,13 @@ pub trait Python: Send {
 
     /// What the `output` function prints when the start is worth `value`.
     fn output(&mut self, case: &Case, value: i128) -> Result<String, String>;
+
+    /// The answer by search, if a fixed, small amount of work reaches it.
+    fn search_briefly(&mut self, case: &Case) -> Option<String>;
+
+    /// Each of `cases` that is valid, with its answer by search and what `guess` prints. `None` if
+    /// some answer is not to be had within `time`.
+    fn search(&mut self, cases: &[Case], time: Duration) -> Option<Vec<Refutation>>;
 
     /// The parts of what `start` returns.
     fn start(&mut self, case: &Case) -> Result<Vec<Position>, String>;

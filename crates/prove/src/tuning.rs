@@ -43,9 +43,25 @@ pub(crate) const MAX_GLANCED_TERMS: usize = 800;
 pub(crate) const LEMMA_ROUNDS: usize = 9;
 /// How often among those rounds a true model is sought near the false one.
 pub(crate) const ROUNDS_PER_EXACT_CASE: usize = 3;
+/// Generations of lemmas about folds. The elements that one names are held against the next.
+pub(crate) const GENERATIONS: usize = 2;
+/// Lemmas about folds in one query.
+pub(crate) const MAX_INSTANCES: usize = 6_000;
+/// The lengths up to which folds are written out, in turn, to find a real list.
+pub(crate) const SHORT_LENGTHS: [i128; 2] = [5, 12];
+/// The greatest index in such a list, which is far above its length in a grid.
+pub(crate) const MAX_SHORT_INDEX: i128 = 12 * MAX_GRID_WIDTH;
+/// The greatest index of a list that is filled in between a few known elements.
+pub(crate) const MAX_FILLED_INDEX: i128 = 1_000_000;
+/// The elements of folds that are visited to confirm such a list: about two seconds.
+pub(crate) const EXAMPLE_STEPS: u64 = 50_000_000;
 
 // The search for a proof.
 
+/// The induction gets this share of the time before automata are tried.
+pub(crate) const FIRST_TURN_SHARE: u32 = 8;
+/// Or this many queries, where the work is counted.
+pub(crate) const FIRST_TURN_QUERIES: usize = 48;
 /// Inputs drawn for one length of the lists. Each is held against Python.
 pub(crate) const SAMPLE_INPUTS: u64 = 48;
 /// Moves played from each, to meet positions that are no input.
@@ -72,3 +88,14 @@ pub(crate) const FEW_LENGTHS: usize = 4;
 pub(crate) const REFUTING_LENGTHS: usize = 3;
 /// The longest list that is written out, element by element.
 pub(crate) const MAX_FIXED_LENGTH: i128 = 64;
+
+// The search of every legal input.
+
+/// It is tried if the product of the ranges of all numbers is at most this. Order and distinctness
+/// often leave a small share of those.
+pub(crate) const MAX_SWEPT_BOUND: f64 = 2e7;
+/// Its time before the other routes, and in all.
+pub(crate) const FIRST_SWEEP: Duration = Duration::from_millis(500);
+pub(crate) const LONGEST_SWEEP: Duration = Duration::from_secs(86_400);
+/// Cases that go to Python in one request.
+pub(crate) const SWEPT_AT_ONCE: usize = 2_048;

@@ -1,67 +1,87 @@
 //! Proving the guess of a rules file, with the worker as the real Python.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use boyi_cases::Case;
-use boyi_engine::{Comparison, Failure, Judging};
+use boyi_engine::{Comparison, Evidence, Failure, Halt, Judging, Report, VerifyOptions, verify};
 use boyi_prove::{
-    Allowance, Choices, Outcome, Play, Position, Proof, Python, Reason, Refutation, Solver, Task,
+    Allowance, Answers, Choices, Outcome, Position, Proof, Python, Refutation, SmtSolvers, Task,
 };
-use boyi_search::{Budget, Meter, graph};
-use boyi_syntax::tree::Unsupported;
+use boyi_search::{Budget, Meter};
 use serde::Serialize;
 
 use crate::loaded::Loaded;
 use crate::search::Searcher;
 use crate::wire::SentCase;
 use crate::worker::Request;
-use crate::{inputs, output, program};
+use crate::{RulesFile, inputs, output, program};
 
 /// Each call is one that the prover has worked out to be short, so this stops only a runaway.
 const CALL_TIME: Duration = Duration::from_secs(10);
 /// The search that a counterexample is held against, where that reaches it: some 50 ms.
 const SEARCH_STEPS: u64 = 3_000_000;
+/// Search refutes most wrong guesses within this, and at most a tenth of the time goes to it.
+const VERIFY_TIME: Duration = Duration::from_millis(700);
 
-/// A short try, if there is a solver.
-pub(crate) fn prove_briefly(file: &Loaded) -> boyi_engine::Proof {
-    let proof = Solver::find().ok().and_then(|solver| prove(file, &solver, Allowance::BRIEF).ok());
+/// What became of a guess: a proof, with an input at which the guess contradicts itself if there
+/// is one; or the report of a search that refutes it.
+type Settled = Result<(Proof, Option<String>), Box<Report>>;
+
+impl RulesFile {
+    /// Holds the guess against search for a moment, and then tries every route to a proof.
+    pub fn settle_guess(&self, solvers: &SmtSolvers, time: Duration) -> Result<Settled, Failure> {
+        let started = Instant::now();
+        let mut options = VerifyOptions::default();
+        options.time = Some(VERIFY_TIME.min(time / 10));
+        let mut contradiction: Option<String> = None;
+        match verify(self, None, &options) {
+            Ok(report) => match &report.counterexample {
+                Some(example) if example.oracle == Some(Evidence::Search) => {
+                    return Ok(Err(report.into()));
+                }
+                // One ply shows that the guess is wrong at this input or at the next, but not at which.
+                Some(example) => {
+                    contradiction = Some(example.input.trim_end().chars().take(200).collect())
+                }
+                None => {}
+            },
+            Err(failure @ Failure::Broken(_)) => return Err(failure),
+            Err(_) => {}
+        }
+        let allowance = Allowance::of_time(time.saturating_sub(started.elapsed()));
+        let proof = with_task(&self.loaded, |task, python| {
+            let task = Task { contradiction: contradiction.as_deref(), ..*task };
+            boyi_prove::prove(&task, python, solvers, allowance, &|| false)
+        })?;
+        Ok(Ok((proof, contradiction)))
+    }
+}
+
+/// A short try, which ends soon after `halt` is due.
+pub(crate) fn prove_until(file: &Loaded, halt: &Halt) -> boyi_engine::Proof {
+    let solvers = SmtSolvers::find().unwrap_or_default();
+    let proof = with_task(file, |task, python| {
+        boyi_prove::prove(task, python, &solvers, Allowance::BRIEF, &|| halt.is_due())
+    });
     match proof.map(|proof| proof.outcome) {
-        Some(Outcome::Proved) => boyi_engine::Proof::Proved,
-        Some(Outcome::Refuted(refutation)) => {
+        Ok(Outcome::Proved) => boyi_engine::Proof::Proved,
+        Ok(Outcome::Refuted(refutation)) => {
             boyi_engine::Proof::Refuted(file.statement.input(&[refutation.case]))
         }
-        Some(Outcome::Unknown(_)) | None => boyi_engine::Proof::Unknown,
+        Ok(Outcome::Unknown(_)) | Err(_) => boyi_engine::Proof::Unknown,
     }
+}
+
+pub(crate) fn prove_briefly(file: &Loaded) -> boyi_engine::Proof {
+    prove_until(file, &Halt::default())
 }
 
 pub(crate) fn prove(
     file: &Loaded,
-    solver: &Solver,
+    solvers: &SmtSolvers,
     allowance: Allowance,
 ) -> Result<Proof, Failure> {
-    let obstacle = match file.declaration.judging() {
-        Judging::Comparison | Judging::Play { is_searched: true, .. } => None,
-        Judging::Play { .. } => Some("a game with `hear`, whose `moves` lists only some moves"),
-        _ => Some("a checker"),
-    };
-    if let Some(construct) = obstacle {
-        let construct = construct.to_owned();
-        return Ok(Reason::Untranslated(Unsupported { construct, line: 0 }).into());
-    }
-    with_task(file, |task, python| {
-        let proof = boyi_prove::prove(task, python, solver, allowance);
-        if let Outcome::Refuted(Refutation { case, expected, .. }) = &proof.outcome
-            && let meter = &mut Budget::default().steps(SEARCH_STEPS).time(CALL_TIME).meter()
-            && let Ok(searched) = output::answer(&mut python.0, case, meter)
-            && !(task.is_same_output)(&searched.text, expected)
-        {
-            let input = task.format.inline(case);
-            let difference =
-                format!("the prover's answer differs from search at the input {input}");
-            return Reason::DiffersFromPython(difference).into();
-        }
-        proof
-    })
+    with_task(file, |task, python| boyi_prove::prove(task, python, solvers, allowance, &|| false))
 }
 
 /// Runs `work` on the file as the prover sees it, and as Python runs it.
@@ -75,13 +95,16 @@ pub(crate) fn with_task<T>(
     let task = Task {
         program: &program::program(file, &functions)?,
         format: file.statement.format(),
-        play: match declaration.play() {
-            graph::Play::Misere => Play::Misere,
-            graph::Play::Score => Play::Score,
-            _ => Play::Normal,
-        },
+        play: declaration.play(),
         words: &declaration.words,
         is_same_output: |expected, got| Comparison::Tokens.accepts(expected, got),
+        answers: match declaration.judging() {
+            Judging::Comparison => Answers::Compared,
+            Judging::Play { is_searched: true, .. } => Answers::Played,
+            Judging::Play { .. } => Answers::Heard,
+            _ => Answers::Checked,
+        },
+        contradiction: None,
     };
     Ok(work(&task, &mut RealPython(Searcher::new(file)?)))
 }
@@ -144,6 +167,25 @@ impl Python for RealPython<'_> {
 
     fn output(&mut self, case: &Case, value: i128) -> Result<String, String> {
         self.call(|searcher, meter| searcher.call(&OutputFor { case: case.into(), value }, meter))
+    }
+
+    fn search_briefly(&mut self, case: &Case) -> Option<String> {
+        let meter = &mut Budget::default().steps(SEARCH_STEPS).time(CALL_TIME).meter();
+        Some(output::answer(&mut self.0, case, meter).ok()?.text.to_string())
+    }
+
+    fn search(&mut self, cases: &[Case], time: Duration) -> Option<Vec<Refutation>> {
+        let meter = &mut Budget::default().time(time).meter();
+        let mut legal = Vec::new();
+        for case in cases {
+            legal.extend(inputs::is_valid(&mut self.0, case, meter).ok()?.then(|| case.clone()));
+        }
+        let guesses = output::guesses(&mut self.0, &legal, meter).ok()?;
+        let answered = legal.into_iter().zip(guesses).map(|(case, guess)| {
+            let expected = output::answer(&mut self.0, &case, meter).ok()?.text.to_string();
+            Some(Refutation { case, expected, got: guess.text.to_string() })
+        });
+        answered.collect()
     }
 
     fn start(&mut self, case: &Case) -> Result<Vec<Position>, String> {

@@ -1,7 +1,7 @@
 //! Reads the declared fields as unknowns, and their bounds as a condition.
 
-use boyi_cases::{Expr, ExprView, Field, Kind, Operator};
-use boyi_term::{Column, FoldOp, Op, Ranges, Term};
+use boyi_cases::{Expr, Field, Kind};
+use boyi_term::{Column, FoldOp, Node, Operator, Ranges, Term};
 
 use super::Lengths;
 use super::unknowns::Unknowns;
@@ -44,34 +44,34 @@ impl<'a> Reader<'a> {
     }
 
     fn bound(&mut self, expr: &Expr) -> Translated<Term> {
-        Ok(match expr.view() {
-            ExprView::Number(x) => Term::int(x),
-            ExprView::Index => self.index,
-            ExprView::Field(name) => {
-                let found = self.scope.iter().rev().find(|known| known.0 == name);
-                self.machine.need(found, "a bound on an unknown field")?.1
+        self.bound_of(expr.term())
+    }
+
+    fn bound_of(&mut self, written: Term) -> Translated<Term> {
+        let (operator, a, b) = match written.node() {
+            Node::Linear(..) => return Ok(written),
+            Node::Variable(variable) => {
+                let field = self.scope.iter().rev().find(|known| *known.0 == *variable.name);
+                return Ok(field.map_or(self.index, |field| field.1));
             }
-            ExprView::Binary(operator, a, b) => {
-                let (a, b) = (self.bound(a)?, self.bound(b)?);
-                match operator {
-                    Operator::Add => a + b,
-                    Operator::Subtract => a - b,
-                    Operator::Multiply => a * b,
-                    Operator::Divide | Operator::Remainder => {
-                        self.legal.push(b.differs(0));
-                        Term::binary(
-                            if operator == Operator::Divide { Op::Divide } else { Op::Remainder },
-                            a,
-                            b,
-                        )
-                    }
-                    Operator::Power => self.machine.power(a, b)?,
-                    Operator::Min => a.least(b),
-                    Operator::Max => a.greatest(b),
-                    _ => return self.machine.refuse(format!("the bound {expr}")),
-                }
+            Node::Apply(operator, sides) if sides.len() == 2 => {
+                (operator, self.bound_of(sides[0])?, self.bound_of(sides[1])?)
             }
-            ExprView::Other => return self.machine.refuse(format!("the bound {expr}")),
+            _ => return self.machine.refuse(format!("the bound {written}")),
+        };
+        if let Operator::Divide | Operator::Remainder = operator {
+            self.legal.push(b.differs(0));
+        }
+        Ok(match operator {
+            Operator::Add => a + b,
+            Operator::Subtract => a - b,
+            Operator::Multiply => a * b,
+            Operator::Divide => a.quotient(b),
+            Operator::Remainder => a.remainder(b),
+            Operator::Power => self.machine.power(a, b)?,
+            Operator::Min => a.least(b),
+            Operator::Max => a.greatest(b),
+            _ => return self.machine.refuse(format!("the bound {written}")),
         })
     }
 
@@ -302,8 +302,7 @@ impl<'a> Reader<'a> {
         let variables = Vec::from_iter(binders.iter().map(|binder| binder.variable));
         for fact in condition.conjuncts().into_iter().filter(|fact| fact.mentions_any(&variables)) {
             let Some(excess) = fact.excess() else {
-                let breaches = Binder::fold(binders, !fact, FoldOp::Sum, Term::int(1));
-                self.legal.extend(breaches.map(|breaches| breaches.at_most(0)));
+                self.legal.push(Binder::tally(binders, !fact).at_most(0));
                 continue;
             };
             // For `x <= hi`, the fold is the maximum of `x`, as the guess would write it.
@@ -312,7 +311,7 @@ impl<'a> Reader<'a> {
             let varying = Term::combination(0, &varying);
             let greatest = Binder::fold(binders, Term::truth(true), FoldOp::Max, varying);
             let limit = (varying - excess).greatest(FoldOp::Max.identity());
-            self.legal.extend(greatest.map(|greatest| greatest.at_most(limit)));
+            self.legal.push(greatest.at_most(limit));
         }
     }
 }

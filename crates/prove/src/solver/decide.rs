@@ -1,19 +1,20 @@
 //! One question, put to the solver in ever more exact forms until it is settled.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use boyi_programs::Cancel;
+use boyi_process::Cancel;
+use boyi_term::{Model, Ranges, Term};
 
 use super::bit_vectors::BitVectors;
-use super::fold_lemmas;
-use super::integers::{self, Arithmetic, Script, symbol};
+use super::installed::{SmtSolver, SmtSolvers};
+use super::instances::Instances;
+use super::integers::{self, Arithmetic, Script, symbol, visible};
 use super::lemmas::Hidden;
-use super::process::{Halt, Process, Reply, Solver};
-use super::residues;
-use crate::proof::Query;
+use super::process::{Halt, Process, Reply};
+use super::{polynomials, residues};
+use crate::proof::{Query, Reason};
 use crate::task::Allowance;
 use crate::tuning;
-use boyi_term::{Model, Ranges, Term, subterms};
 
 pub(crate) enum Answer {
     /// The condition holds for no values at all.
@@ -45,7 +46,9 @@ pub(crate) enum Effort {
 }
 
 pub(crate) struct Decider<'a> {
-    process: Process<'a>,
+    process: Process,
+    /// The one that last answered comes first.
+    solvers: Vec<&'a SmtSolver>,
     /// What is left of the allowance.
     pub(crate) left: Allowance,
     /// When the present attempt must give way to the next.
@@ -57,14 +60,19 @@ pub(crate) struct Decider<'a> {
 }
 
 impl<'a> Decider<'a> {
-    pub(crate) fn new(solver: &'a Solver, allowance: Allowance, cancel: Cancel) -> Self {
+    pub(crate) fn new(solvers: &'a SmtSolvers, allowance: Allowance, cancel: Cancel) -> Self {
         Self {
-            process: Process::new(solver, cancel),
+            process: Process::new(cancel),
+            solvers: solvers.0.iter().collect(),
             left: allowance,
             yield_at: None,
             topic: String::new(),
             settled: Vec::new(),
         }
+    }
+
+    pub(crate) fn has_solver(&self) -> bool {
+        !self.solvers.is_empty()
     }
 
     /// For work that makes no query for a while.
@@ -84,10 +92,35 @@ impl<'a> Decider<'a> {
         if condition.is_false() {
             return Ok(Answer::Never);
         }
-        let mut wanted = subterms(wanted, |term| !term.is_unknown());
-        wanted.retain(|term| term.is_unknown());
-        let (wanted, condition) =
-            (&wanted, condition & fold_lemmas::lemmas(&[&[condition], &wanted[..]].concat()));
+        let mut instances = Instances::of(condition, wanted);
+        for _ in 1..tuning::GENERATIONS {
+            let answer = self.decide_with(condition & instances.lemmas(), wanted, effort)?;
+            if !matches!(answer, Answer::Example(_)) || !instances.deepen() {
+                return Ok(answer);
+            }
+        }
+        self.decide_with(condition & instances.lemmas(), wanted, effort)
+    }
+
+    /// Likewise, where `condition` holds all that the solver is to know of its folds.
+    pub(super) fn decide_with(
+        &mut self,
+        condition: Term,
+        wanted: &[Term],
+        effort: Effort,
+    ) -> Result<Answer, Halt> {
+        let wanted = &Vec::from_iter(visible(wanted).into_iter().filter(|term| term.is_unknown()));
+        let irrationalities = polynomials::irrationalities(condition);
+        let plain = condition & irrationalities;
+        let products = || integers::script(plain, wanted, Arithmetic::Nonlinear);
+        // Linear lemmas say too little of a quadratic form, so it goes to the solver as it is.
+        if !irrationalities.is_true()
+            && let Some(answer) = checked(self.ask(&products(), effort, |x| x)?, condition)
+        {
+            return Ok(answer);
+        }
+        let condition =
+            plain & polynomials::expansions(condition) & polynomials::xor_cases(condition);
         let hidden = Hidden::of(condition);
         let mut bits = hidden.has_bits().then(|| BitVectors::encode(condition, wanted)).flatten();
         if hidden.suits_bits()
@@ -130,9 +163,8 @@ impl<'a> Decider<'a> {
             }
             relaxed = relaxed & corrections;
         }
-        if hidden.is_nonlinear() && effort == Effort::Full {
-            let script = integers::script(condition, wanted, Arithmetic::Nonlinear);
-            if let Some(answer) = checked(self.ask(&script, Effort::Brief, |x| x)?, condition) {
+        if hidden.is_nonlinear() && effort == Effort::Full && irrationalities.is_true() {
+            if let Some(answer) = checked(self.ask(&products(), Effort::Brief, |x| x)?, condition) {
                 return Ok(answer);
             }
         }
@@ -162,7 +194,7 @@ impl<'a> Decider<'a> {
             tries.drain(..2);
         }
         // The split may have cancelled a term whose value is still needed.
-        let mut wanted = [wanted, &subterms(&[condition], |term| !term.is_unknown())].concat();
+        let mut wanted = [wanted, &visible(&[condition])].concat();
         wanted.retain(|&term| Arithmetic::Linear.hides(term));
         for (form, effort) in tries {
             match self.ask(&integers::script(form, &wanted, Arithmetic::Linear), effort, |x| x)? {
@@ -198,12 +230,12 @@ impl<'a> Decider<'a> {
             Effort::Brief => self.left.query_time.min(tuning::BRIEF_QUERY),
             Effort::Full => self.left.query_time,
         };
-        Ok(match self.process.check(&script.text, &names, time)? {
+        Ok(match self.reply(&script.text, &names, time)? {
             Reply::Unsatisfiable => {
                 self.settled.push(Query {
                     topic: self.topic.clone(),
                     script: script.text.clone(),
-                    solver: self.process.solver.name().to_owned(),
+                    solver: self.solvers[0].name.clone(),
                 });
                 Answer::Never
             }
@@ -216,6 +248,29 @@ impl<'a> Decider<'a> {
                 Answer::Open(None)
             }
         })
+    }
+
+    /// The first answer that any solver gives within `time`. Each is often quick where another is
+    /// stuck, so all get a short turn before any gets a long one.
+    fn reply(&mut self, script: &str, names: &[String], time: Duration) -> Result<Reply, Halt> {
+        let turns = match self.solvers.len() {
+            0 => return Err(Halt::Broken(Reason::NoSolver)),
+            1 => vec![time],
+            _ if time <= tuning::GLANCE => vec![time],
+            _ => vec![tuning::GLANCE, time / 2],
+        };
+        for turn in turns {
+            for _ in 0..self.solvers.len() {
+                self.check_time()?;
+                let left = self.yield_at.map(|end| end.saturating_duration_since(Instant::now()));
+                let turn = turn.min(left.unwrap_or(turn).max(tuning::GLANCE));
+                match self.process.check(self.solvers[0], script, names, turn)? {
+                    Reply::Unknown => self.solvers.rotate_left(1),
+                    reply => return Ok(reply),
+                }
+            }
+        }
+        Ok(Reply::Unknown)
     }
 }
 

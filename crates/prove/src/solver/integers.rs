@@ -1,5 +1,6 @@
 //! A condition as an SMT-LIB query over the integers.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use boyi_term::{Node, Op, Term, subterms};
@@ -37,6 +38,11 @@ impl Arithmetic {
     }
 }
 
+/// The terms in `roots` that reach the solver, each after its parts: all but the inside of folds.
+pub(super) fn visible(roots: &[Term]) -> Vec<Term> {
+    subterms(roots, |term| !matches!(*term.node(), Node::Fold(_)))
+}
+
 pub(super) fn symbol(term: Term) -> String {
     format!("t{}", term.number())
 }
@@ -65,12 +71,29 @@ pub(super) fn connective(node: &Node, name: &dyn Fn(Term) -> String) -> Option<S
 
 /// Asks whether `condition` can hold. The unknowns of `wanted` get values too.
 pub(super) fn script(condition: Term, wanted: &[Term], arithmetic: Arithmetic) -> Script {
-    let logic = if arithmetic == Arithmetic::Linear { "QF_LIA" } else { "QF_NIA" };
-    let mut script = Script { text: format!("(set-logic {logic})\n"), unknowns: Vec::new() };
-    let roots = [&[condition], wanted].concat();
-    for term in subterms(&roots, |term| !term.is_unknown()) {
+    let terms = visible(&[&[condition], wanted].concat());
+    let lists = BTreeSet::from_iter(terms.iter().filter_map(|term| match *term.node() {
+        Node::At(column, _) => Some(column.0),
+        _ => None,
+    }));
+    let functions = if lists.is_empty() { "" } else { "UF" };
+    let numbers = if arithmetic == Arithmetic::Linear { "LIA" } else { "NIA" };
+    let mut script =
+        Script { text: format!("(set-logic QF_{functions}{numbers})\n"), unknowns: Vec::new() };
+    for list in lists {
+        let _ = writeln!(script.text, "(declare-fun list_{} (Int) Int)", symbol(list));
+    }
+    for term in terms {
         let (own, text) = (symbol(term), &mut script.text);
-        if arithmetic.hides(term) {
+        if let Node::At(column, index) = *term.node() {
+            script.unknowns.push(term);
+            let _ = writeln!(
+                text,
+                "(define-fun {own} () Int (list_{} {}))",
+                symbol(column.0),
+                name(index)
+            );
+        } else if arithmetic.hides(term) {
             script.unknowns.push(term);
             let _ = writeln!(text, "(declare-const {own} Int)");
             if let Some(lo) = term.bounds().least() {

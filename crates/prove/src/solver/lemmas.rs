@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use super::integers::Arithmetic;
-use boyi_term::{Model, Node, Op, Ranges, Term, subterms};
+use super::integers::{Arithmetic, visible};
+use boyi_term::{Model, Node, Op, Ranges, Term};
 
 /// Lemmas about pairs are made for at most this many terms of one kind.
 const MAX_PAIRED: usize = 32;
@@ -41,7 +41,7 @@ impl Hidden {
             moduli: BTreeSet::new(),
             has_long_division: false,
         };
-        for term in subterms(&[condition], |term| !term.is_unknown()) {
+        for term in visible(&[condition]) {
             if let Node::Binary(Op::Divide | Op::Remainder, _, divisor) = *term.node() {
                 hidden.has_long_division |=
                     divisor.constant().is_some_and(|value| value.count_ones() != 1);

@@ -1,105 +1,16 @@
-//! Finding a solver, and running it on one query.
+//! Running an SMT solver on one query.
 
-use std::ffi::OsStr;
 use std::time::Duration;
 
-use boyi_programs::{Cancel, Ending, Limits, Program, RunError, Runner};
+use boyi_process::{Cancel, Crash, Ending, Limits, RunError, Runner};
 
+use super::installed::SmtSolver;
 use crate::proof::Reason;
 
-/// The solvers that are looked for on the path, best first.
-const NAMES: [&str; 2] = ["cvc5", "z3"];
-/// Names the solver for the commands that have no flag for it.
-const VARIABLE: &str = "BOYI_SOLVER";
-/// The first z3 that is quick at remainders.
-const CURRENT_Z3: (u32, u32) = (4, 12);
-const VERSION_TIME: Duration = Duration::from_secs(1);
 const MEMORY: u64 = 2 << 30;
 
-/// An SMT solver: a program that reads SMT-LIB on its standard input.
-#[derive(Clone, Debug)]
-pub struct Solver {
-    program: Program,
-    name: String,
-    warning: Option<String>,
-}
-
-/// Why there is no solver to run.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolverError {
-    /// The path has none.
-    #[error(
-        "a proof needs an SMT solver, and neither `cvc5` nor `z3` is on the path. Install one with \
-         `sudo apt install cvc5` or `pip install z3-solver`, or name one with --solver."
-    )]
-    NotFound,
-    /// The user wants none.
-    #[error("a proof needs an SMT solver, but BOYI_SOLVER is `none`")]
-    TurnedOff,
-    /// The one that was named cannot be run.
-    #[error("cannot run the solver: {0}")]
-    Unusable(String),
-}
-
-impl Solver {
-    /// The one that `BOYI_SOLVER` names; else `cvc5` from the path; else `z3`.
-    pub fn find() -> Result<Self, SolverError> {
-        match std::env::var_os(VARIABLE).filter(|name| !name.is_empty()) {
-            Some(name) if name == "none" => Err(SolverError::TurnedOff),
-            Some(name) => Self::at(&name),
-            None => NAMES
-                .iter()
-                .find_map(|name| Self::at(name.as_ref()).ok())
-                .ok_or(SolverError::NotFound),
-        }
-    }
-
-    /// The solver with this name or path. One that is neither cvc5 nor z3 gets no arguments.
-    pub fn at(path: &OsStr) -> Result<Self, SolverError> {
-        let unusable = |error: &dyn std::fmt::Display| SolverError::Unusable(error.to_string());
-        let with = |arguments: &[&str]| {
-            Program::command([path].into_iter().chain(arguments.iter().map(OsStr::new)))
-                .map_err(|error| unusable(&error))
-        };
-        let asking = with(&["--version"])?;
-        let run =
-            Runner::new().and_then(|mut runner| runner.run(&asking, b"", &limits(VERSION_TIME)));
-        let run = run.map_err(|error| unusable(&error))?;
-        let banner = String::from_utf8_lossy(&run.stdout).to_lowercase();
-        let banner = banner.lines().next().unwrap_or_default();
-        let version = banner.split_whitespace().find(|word| word.contains('.')).unwrap_or_default();
-        let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(0));
-        let is_old = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) < CURRENT_Z3;
-        let (name, arguments, warning): (_, &[_], _) = if banner.contains("cvc5") {
-            (format!("cvc5 {version}"), &["--lang", "smt2"], None)
-        } else if banner.contains("z3") {
-            let warning = format!(
-                "z3 {version} is slow at remainders. `sudo apt install cvc5` or `pip install \
-                 z3-solver` gives a solver that proves more."
-            );
-            (format!("z3 {version}"), &["-smt2", "-in"], is_old.then_some(warning))
-        } else {
-            (path.to_string_lossy().into_owned(), &[], None)
-        };
-        Ok(Self { program: with(arguments)?, name, warning })
-    }
-
-    /// Its name and version, such as `cvc5 1.0.3`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Why another solver would do better, if that is known.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning.as_deref()
-    }
-}
-
-fn limits(cpu_time: Duration) -> Limits {
-    let mut limits = Limits::default();
-    (limits.cpu_time, limits.memory) = (cpu_time, MEMORY);
-    limits
+pub(super) fn limits(cpu_time: Duration) -> Limits {
+    Limits { cpu_time, memory: MEMORY, ..Limits::default() }
 }
 
 /// Why no more queries can be made.
@@ -126,15 +37,14 @@ pub(super) enum Reply {
     Unknown,
 }
 
-pub(super) struct Process<'a> {
-    pub(super) solver: &'a Solver,
-    runner: Option<Runner>,
+pub(super) struct Process {
+    runner: Runner,
     cancel: Cancel,
 }
 
-impl<'a> Process<'a> {
-    pub(super) fn new(solver: &'a Solver, cancel: Cancel) -> Self {
-        Self { solver, runner: None, cancel }
+impl Process {
+    pub(super) fn new(cancel: Cancel) -> Self {
+        Self { runner: Runner::cancelled_by(cancel.clone()), cancel }
     }
 
     pub(super) fn is_cancelled(&self) -> bool {
@@ -144,28 +54,24 @@ impl<'a> Process<'a> {
     /// Runs `script`, which ends in `(check-sat)`, and asks for the values of `names`.
     pub(super) fn check(
         &mut self,
+        solver: &SmtSolver,
         script: &str,
         names: &[String],
         cpu_time: Duration,
     ) -> Result<Reply, Halt> {
         let broken = |cause: &str| {
-            Halt::Broken(Reason::SolverFailed(format!("the solver {} {cause}", self.solver.name)))
+            Halt::Broken(Reason::SolverFailed(format!("the solver {} {cause}", solver.name)))
         };
         let stop = |error| match error {
             RunError::Cancelled => Halt::Spent,
             other => broken(&format!("could not be run: {other}")),
         };
-        let runner = match &mut self.runner {
-            Some(runner) => runner,
-            empty => empty.insert(Runner::new().map_err(stop)?),
-        };
         let mut input = format!("(set-option :produce-models true)\n{script}");
         if !names.is_empty() {
             input += &format!("(get-value ({}))\n", names.join(" "));
         }
-        let run = runner
-            .run_unless(&self.solver.program, input.as_bytes(), &limits(cpu_time), &self.cancel)
-            .map_err(stop)?;
+        let run =
+            self.runner.run(&solver.launch, input.as_bytes(), &limits(cpu_time)).map_err(stop)?;
         let output = String::from_utf8_lossy(&run.stdout);
         let last_words = || {
             let mut lines = output.lines().chain(run.stderr_tail.lines());
@@ -174,10 +80,8 @@ impl<'a> Process<'a> {
         };
         match run.ending {
             // Asking for values after `unsat` is an error, which some solvers exit 1 for.
-            Ending::Finished | Ending::Crashed(boyi_programs::Crash::ExitCode(1)) => {
-                read_reply(&output, names)
-                    .ok_or_else(|| broken(&format!("gave no answer: {}", last_words())))
-            }
+            Ending::Finished | Ending::Crashed(Crash::ExitCode(1)) => read_reply(&output, names)
+                .ok_or_else(|| broken(&format!("gave no answer: {}", last_words()))),
             Ending::Crashed(crash) => {
                 Err(broken(&format!("crashed with {crash}: {}", last_words())))
             }

@@ -80,17 +80,17 @@ impl Machine<'_> {
         let fold = |op| Binder::fold(&piece.binders, piece.guard, op, share);
         let (&Value::Int(before) | &Value::Bool(before)) = before else { return None };
         Some(match kind {
-            Accumulator::Sum => Value::Int(before + fold(FoldOp::Sum)?),
-            Accumulator::Xor => Value::Int(before ^ fold(FoldOp::Xor)?),
+            Accumulator::Sum => Value::Int(before + fold(FoldOp::Sum)),
+            Accumulator::Xor => Value::Int(before ^ fold(FoldOp::Xor)),
             Accumulator::Max | Accumulator::Min => {
                 let sign = if kind == Accumulator::Min { -1 } else { 1 };
                 self.limit((before * sign).below(NO_MAXIMUM), "a number beyond 2^122");
-                Value::Int((before * sign).greatest(fold(FoldOp::Max)?) * sign)
+                Value::Int((before * sign).greatest(fold(FoldOp::Max)) * sign)
             }
-            Accumulator::Any => Value::Bool(before | fold(FoldOp::Sum)?.above(0)),
-            Accumulator::All => Value::Bool(before & fold(FoldOp::Sum)?.at_most(0)),
+            Accumulator::Any => Value::Bool(before | fold(FoldOp::Sum).above(0)),
+            Accumulator::All => Value::Bool(before & fold(FoldOp::Sum).at_most(0)),
             Accumulator::Parity => {
-                Value::Bool(before.iff(fold(FoldOp::Sum)?.remainder(2).equals(0)))
+                Value::Bool(before.iff(fold(FoldOp::Sum).remainder(2).equals(0)))
             }
         })
     }

@@ -84,7 +84,7 @@ impl Machine<'_> {
             }
             (Builtin::Len, [x]) => self.split(x, &mut |machine, x| match x {
                 Value::Seq(seq) if seq.kind != SeqKind::Iterator => {
-                    let length = machine.length(seq)?;
+                    let length = seq.length();
                     if seq.kind == SeqKind::Range {
                         machine.raises_if(
                             length.above(i128::from(i64::MAX)),
@@ -95,7 +95,7 @@ impl Machine<'_> {
                 }
                 Value::Text(_) | Value::Word(_) | Value::Dict(_) => {
                     let elements = machine.elements(x)?;
-                    machine.length(&elements).map(Value::Int)
+                    Ok(Value::Int(elements.length()))
                 }
                 other => machine.refuse(format!("the length of {}", other.description())),
             })?,
@@ -188,7 +188,7 @@ impl Machine<'_> {
                 // With nothing to add, Python returns the start itself, even a boolean.
                 return Ok(match start {
                     Value::Int(_) => total,
-                    other => other.or_else(self.length(&seq)?.at_most(0), total),
+                    other => other.or_else(seq.length().at_most(0), total),
                 });
             }
             (Builtin::Xor, []) => return self.fold(&seq, FoldOp::Xor).map(Value::Int),
@@ -228,6 +228,9 @@ impl Machine<'_> {
             (Builtin::Combinations | Builtin::Permutations, [count]) => {
                 let count =
                     self.integer(count)?.constant().and_then(|count| usize::try_from(count).ok());
+                if seq.is_long() && (name, count) == (Builtin::Combinations, Some(2)) {
+                    return Ok(Value::Seq(self.pairs(&seq)?));
+                }
                 let (items, count) =
                     self.need(seq.items().zip(count).filter(|_| seq.is_ordered), &unknown)?;
                 (self.selections(&items, count, name == Builtin::Permutations)?, SeqKind::Iterator)
@@ -275,7 +278,7 @@ impl Machine<'_> {
         default: Option<Value>,
     ) -> Translated<Value> {
         let (key, sign) = (key.filter(|key| *key != Value::None), if is_max { 1 } else { -1 });
-        let is_empty = self.length(seq)?.at_most(0);
+        let is_empty = seq.length().at_most(0);
         let are_integers = key.is_none() && seq.has_only_integers();
         let best = if seq.is_long() && are_integers {
             let signed =
@@ -342,7 +345,7 @@ impl Machine<'_> {
                 (is_plain && matches!(kind, Accumulator::Sum | Accumulator::Xor)).then_some(()),
                 CONSTRUCT,
             )?;
-            self.raises_if(self.length(seq)?.at_most(0), "a `reduce` of nothing");
+            self.raises_if(seq.length().at_most(0), "a `reduce` of nothing");
         }
         let result =
             self.accumulate(kind, first.unwrap_or(&Value::Int(Term::int(0))), &step, share);

@@ -10,7 +10,7 @@ use super::machine::{Machine, State, Translated, Variable};
 use super::statements::changing_call;
 use super::value::{Binder, Piece, Seq, SeqKind, Value};
 use crate::tuning;
-use boyi_term::{FoldOp, Term};
+use boyi_term::{Node, Term};
 
 const CARRIED: Value = Value::Unreadable("a variable that a loop of unknown length has changed");
 const ENTANGLED: &str = "a loop of unknown length whose rounds depend on each other";
@@ -124,6 +124,9 @@ impl Machine<'_> {
         body: &[Stmt],
         other: &[Stmt],
     ) -> Translated<()> {
+        if self.counting_loop(test, body)? {
+            return self.block(other);
+        }
         self.in_loop(other, |machine| {
             let (mut finished, mut open_rounds) = (Vec::new(), 0);
             let mut path = machine.frame().state.path;
@@ -215,12 +218,12 @@ impl Machine<'_> {
         if exit.mentions_any(&round.totals) || !exit.is_false() && !is_ordered {
             return self.refuse(ENTANGLED);
         }
-        let mut is_broken_off = Term::truth(false);
+        let (mut is_left, mut last_round) = (Term::truth(false), Vec::new());
         if !exit.is_false() {
             if self.ends_as_search(&piece, &round, exit, &changes)? {
                 return Ok(());
             }
-            is_broken_off = self.stop_at_first(&mut piece, &round, exit)?;
+            (is_left, last_round) = self.stop_at_first(&mut piece, &round, exit)?;
             round.end = round.end.joined_with(take(&mut round.breaks));
         }
 
@@ -261,7 +264,38 @@ impl Machine<'_> {
             };
             self.frame().state.variables[slot].value = value;
         }
-        self.branch(is_broken_off, |machine| machine.statement(&StmtKind::Break), |_| Ok(()))
+        if round.returns.is_empty() {
+            return self.branch(is_left, |machine| machine.statement(&StmtKind::Break), |_| Ok(()));
+        }
+        self.return_from(&round, &changes, is_left, last_round)
+    }
+
+    /// Returns what `round` returns, where `is_left`. The totals are those of the rounds before it,
+    /// and `known` gives its binder.
+    fn return_from(
+        &mut self,
+        round: &Round,
+        changes: &Changes,
+        is_left: Term,
+        mut known: Vec<(Term, Term)>,
+    ) -> Translated<()> {
+        for (slot, &total) in changes.all().into_iter().zip(&round.totals) {
+            match (&round.entry.variables[slot].value, &self.frame().state.variables[slot].value) {
+                (Value::Int(_), &Value::Int(value)) => known.push((total, value)),
+                (Value::Bool(_), &Value::Bool(flag)) => known.push((total, flag.count())),
+                _ => {}
+            }
+        }
+        let exits = round.returns.iter().cloned();
+        let value = exits.fold(Value::Never, |rest, (path, value)| value.or_else(path, rest));
+        let value = value.map(&mut |term| term.substitute(&known));
+        if value.mentions_any(&round.totals) {
+            return self.refuse(ENTANGLED);
+        }
+        let frame = self.frame();
+        frame.returns.push((frame.state.path & is_left, value));
+        frame.state.path = frame.state.path & !is_left;
+        Ok(())
     }
 
     /// Runs one round with unknown values in the variables that rounds change. The state is left as
@@ -360,8 +394,7 @@ impl Machine<'_> {
         if !is_one_exit || has_effects || adds(&round.end) || !round.yielded.pieces.is_empty() {
             return Ok(false);
         }
-        let found = Binder::fold(&piece.binders, piece.guard, FoldOp::Sum, exit.count());
-        let is_found = self.need(found, ENTANGLED)?.above(0);
+        let is_found = Binder::tally(&piece.binders, piece.guard & exit).above(0);
         let frame = self.frame();
         for slot in changes.all().into_iter().filter(|&slot| !is_kept(&round.end, slot)) {
             frame.state.variables[slot].value = CARRIED;
@@ -382,18 +415,35 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    /// Narrows `piece` to the rounds that are run, for a loop whose `break` would also be taken in
-    /// every round after the first that takes it. Gives the condition that some round does.
-    fn stop_at_first(&mut self, piece: &mut Piece, round: &Round, exit: Term) -> Translated<Term> {
-        let ([binder], true, true) =
-            (&piece.binders[..], piece.guard.is_true(), round.returns.is_empty())
-        else {
+    /// Narrows `piece` to the rounds that reach the end of the body or a `break`. Gives the condition
+    /// that some round leaves the loop, and the binder's value in that round.
+    fn stop_at_first(
+        &mut self,
+        piece: &mut Piece,
+        round: &Round,
+        exit: Term,
+    ) -> Translated<(Term, Vec<(Term, Term)>)> {
+        let is_plain =
+            round.returns.is_empty() || round.breaks.is_empty() && round.yielded.pieces.is_empty();
+        let (&[binder], true) = (&piece.binders[..], is_plain) else {
             return self.refuse(ENTANGLED);
         };
         let (index, exit_at) = (binder.variable, |index| exit.replace(binder.variable, index));
-        let resumes = index.within(binder.from, binder.to - 1) & exit & !exit_at(index + 1);
-        self.limit(resumes, "a `break` that later rounds of the loop would not take");
-        piece.guard = index.equals(binder.from) | !exit_at(index - 1);
-        Ok(binder.from.below(binder.to) & exit_at(binder.to - 1))
+        let reads_a_list = exit
+            .parts()
+            .iter()
+            .any(|part| matches!(*part.node(), Node::At(..)) && part.mentions(index));
+        // A test of the number alone is most often a bound, which every later round passes too.
+        if round.returns.is_empty() && piece.guard.is_true() && !reads_a_list {
+            let resumes = index.within(binder.from, binder.to - 1) & exit & !exit_at(index + 1);
+            self.limit(resumes, "a `break` that later rounds of the loop would not take");
+            piece.guard = index.equals(binder.from) | !exit_at(index - 1);
+            return Ok((binder.from.below(binder.to) & exit_at(binder.to - 1), Vec::new()));
+        }
+        self.limit_range(binder);
+        let first = binder.first(piece.guard & exit);
+        let to = if round.returns.is_empty() { (first + 1).least(binder.to) } else { first };
+        piece.binders = vec![Binder { to, ..binder }];
+        Ok((first.below(binder.to), vec![(index, first)]))
     }
 }

@@ -230,9 +230,9 @@ impl<'p> Machine<'p> {
             Value::Int(x) => Ok(x.differs(0)),
             Value::None => Ok(Term::truth(false)),
             Value::Text(text) => Ok(Term::truth(!text.is_empty())),
-            Value::Word(codes) => Ok(machine.length(codes)?.above(0)),
+            Value::Word(codes) => Ok(codes.length().above(0)),
             Value::Dict(pairs) => Ok(Term::truth(!pairs.is_empty())),
-            Value::Seq(seq) if seq.kind != SeqKind::Iterator => Ok(machine.length(seq)?.above(0)),
+            Value::Seq(seq) if seq.kind != SeqKind::Iterator => Ok(seq.length().above(0)),
             _ => machine.refuse(format!("{} as a condition", value.description())),
         })
     }

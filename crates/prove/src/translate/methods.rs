@@ -46,10 +46,7 @@ impl Machine<'_> {
                     return self.fold(&matches, FoldOp::Sum).map(Value::Int);
                 }
                 let index = self.first_place(&matches)?;
-                self.raises_if(
-                    index.at_least(self.length(seq)?),
-                    "an `index` of what is not there",
-                );
+                self.raises_if(index.at_least(seq.length()), "an `index` of what is not there");
                 Value::Int(index)
             }
             (Value::Seq(seq), "copy", []) if seq.kind == SeqKind::List => object.clone(),

@@ -178,7 +178,7 @@ impl Machine<'_> {
                 Ok(is_within(a, b)? & is_within(b, a)?)
             }
             _ => {
-                let same_length = self.length(a)?.equals(self.length(b)?);
+                let same_length = a.length().equals(b.length());
                 let pairs = self.zipped(&[a.clone(), b.clone()])?;
                 let differs = self.exists(&pairs, &mut |machine, pair| {
                     let pair = machine.elements(pair)?;
@@ -203,7 +203,7 @@ impl Machine<'_> {
             (Value::Seq(a), Value::Seq(b))
                 if a.kind == b.kind && matches!(a.kind, SeqKind::Tuple | SeqKind::List) =>
             {
-                let is_shorter = machine.length(a)?.below(machine.length(b)?);
+                let is_shorter = a.length().below(b.length());
                 let (ours, theirs) =
                     machine.need(a.places().zip(b.places()), "`<` on lists of unknown length")?;
                 ours.iter().zip(&theirs).rev().try_fold(

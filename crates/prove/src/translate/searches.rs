@@ -1,10 +1,10 @@
 //! Looking for things in a sequence of any length: the first or last place that passes a test,
 //! and elements that occur twice.
 
-use boyi_syntax::tree::CompareOp;
-use boyi_term::{FoldOp, NO_MAXIMUM, Term};
+use boyi_syntax::tree::{BinaryOp, CompareOp, Constant, Expr, ExprKind, Stmt, StmtKind, Target};
+use boyi_term::{FoldOp, NO_MAXIMUM, Node, Term};
 
-use super::machine::{Machine, Translated};
+use super::machine::{Fault, Machine, Translated};
 use super::sequences::NESTED;
 use super::value::{Binder, Piece, Seq, SeqKind, Value};
 
@@ -21,13 +21,13 @@ pub(super) struct SetSize {
 
 impl Binder {
     /// The first of its values for which `test` holds, or else `to`.
-    pub(crate) fn first(self, test: Term) -> Option<Term> {
-        Some(-Self::fold(&[self], test, FoldOp::Max, -self.variable)?.greatest(-self.to))
+    pub(crate) fn first(self, test: Term) -> Term {
+        -Self::fold(&[self], test, FoldOp::Max, -self.variable).greatest(-self.to)
     }
 
     /// The last of its values for which `test` holds, or else the one before `from`.
-    pub(crate) fn last(self, test: Term) -> Option<Term> {
-        Some(Self::fold(&[self], test, FoldOp::Max, self.variable)?.greatest(self.from - 1))
+    pub(crate) fn last(self, test: Term) -> Term {
+        Self::fold(&[self], test, FoldOp::Max, self.variable).greatest(self.from - 1)
     }
 }
 
@@ -40,7 +40,7 @@ impl Machine<'_> {
 
     /// An index over `tests`, and the truth of the test there.
     fn test_by_index(&mut self, tests: &Seq) -> Translated<(Binder, Term)> {
-        let binder = Binder::over_indices(self.length(tests)?);
+        let binder = Binder::over_indices(tests.length());
         self.limit_range(binder);
         let test = self.element(tests, binder.variable)?;
         Ok((binder, self.truth(&test)?))
@@ -50,9 +50,9 @@ impl Machine<'_> {
     pub(super) fn first_place(&mut self, tests: &Seq) -> Translated<Term> {
         let Some(places) = tests.places() else {
             let (binder, test) = self.test_by_index(tests)?;
-            return self.need(binder.first(test), NESTED);
+            return Ok(binder.first(test));
         };
-        let mut first = self.length(tests)?;
+        let mut first = tests.length();
         for (nth, (is_present, test)) in places.iter().enumerate().rev() {
             first = (*is_present & self.truth(test)?).if_else(nth as i128, first);
         }
@@ -63,7 +63,7 @@ impl Machine<'_> {
     pub(super) fn last_place(&mut self, tests: &Seq) -> Translated<Term> {
         let Some(places) = tests.places() else {
             let (binder, test) = self.test_by_index(tests)?;
-            return self.need(binder.last(test), NESTED);
+            return Ok(binder.last(test));
         };
         let mut last = Term::int(-1);
         for (nth, (is_present, test)) in places.iter().enumerate() {
@@ -81,7 +81,7 @@ impl Machine<'_> {
                 [] => (piece.guard, piece.value.clone()),
                 [binder] => {
                     self.limit_range(binder);
-                    let place = self.need(binder.first(piece.guard), NESTED)?;
+                    let place = binder.first(piece.guard);
                     let value = piece.value.map(&mut |term| term.replace(binder.variable, place));
                     (place.below(binder.to), value)
                 }
@@ -92,12 +92,74 @@ impl Machine<'_> {
         Ok((is_found, first))
     }
 
+    /// Each element of a long list with each later one, as `combinations(seq, 2)` gives them.
+    pub(super) fn pairs(&mut self, seq: &Seq) -> Translated<Seq> {
+        let first = Binder::over_indices(seq.length());
+        let second = Binder::new("j", first.variable + 1, first.to);
+        let pair =
+            Value::tuple([self.element(seq, first.variable)?, self.element(seq, second.variable)?]);
+        let piece = Piece { binders: vec![first, second], ..Piece::single(pair) };
+        Ok(Seq::new(SeqKind::Iterator, vec![piece], true))
+    }
+
+    /// Runs `while test: i += 1`, or `i -= 1`, in one step, if `test` reads a list and also bounds
+    /// `i`. `false` if it is no such loop.
+    pub(super) fn counting_loop(&mut self, test: &Expr, body: &[Stmt]) -> Translated<bool> {
+        let [Stmt { kind: StmtKind::Update(Target::Local(slot), op, by), .. }] = body else {
+            return Ok(false);
+        };
+        let sign = match (op, &by.kind) {
+            (BinaryOp::Add, ExprKind::Constant(Constant::Int(1))) => 1,
+            (BinaryOp::Sub, ExprKind::Constant(Constant::Int(1))) => -1,
+            _ => return Ok(false),
+        };
+        let Value::Int(start) = self.frame().state.variables[*slot].value else { return Ok(false) };
+        let (before, faults, named) =
+            (self.frame().state.clone(), self.faults.len(), self.frame().named.len());
+        let i = Term::variable("i");
+        self.frame().state.variables[*slot].value = Value::Int(i);
+        let holds = self.condition(test);
+        let sets_a_variable = !self.frame().named.split_off(named).is_empty();
+        let is_owned =
+            Vec::from_iter(self.frame().state.variables.iter().map(|variable| variable.is_owned));
+        self.frame().state = before;
+        let met = self.faults.split_off(faults);
+        let Ok(holds) = holds else { return Ok(false) };
+        let reads_a_list = holds
+            .parts()
+            .iter()
+            .any(|part| matches!(*part.node(), Node::At(..)) && part.mentions(i));
+        // The last value that passes this bound.
+        let limit = |fact: Term| Some(i - fact.excess()? * sign).filter(|limit| !limit.mentions(i));
+        let (Some(limit), true) =
+            (holds.conjuncts().into_iter().find_map(limit), reads_a_list && !sets_a_variable)
+        else {
+            return Ok(false);
+        };
+        let (from, to) = if sign == 1 {
+            (start, (limit + 1).greatest(start))
+        } else {
+            (limit.least(start + 1), start + 1)
+        };
+        let binder = Binder { variable: i, from, to, is_proper: true };
+        self.limit_range(binder);
+        let end = if sign == 1 { binder.first(!holds) } else { binder.last(!holds) };
+        let is_tested = (i * sign).within(start * sign, end * sign + 1);
+        self.faults
+            .extend(met.into_iter().map(|fault| Fault { when: fault.when & is_tested, ..fault }));
+        for (variable, is_owned) in self.frame().state.variables.iter_mut().zip(is_owned) {
+            variable.is_owned = is_owned;
+        }
+        self.bind(&Target::Local(*slot), Value::Int(end))?;
+        Ok(true)
+    }
+
     /// The elements of a long list, each where it first occurs.
     pub(super) fn long_set(&mut self, seq: &Seq) -> Translated<Seq> {
         // Equal numbers or letters cannot be told apart, so their order does not matter.
         let numbers = seq.as_codes().unwrap_or_else(|| seq.clone());
         let numbers = Seq { is_ordered: true, ..numbers };
-        let length = self.length(seq)?;
+        let length = seq.length();
         let here = Binder::over_indices(length);
         let number = |index: Term| match numbers.at(index) {
             Some(Value::Int(number)) => Ok(number),
@@ -106,22 +168,19 @@ impl Machine<'_> {
         let earlier = Binder::new("j", Term::int(0), here.variable);
         let is_twin = number(here.variable)?.equals(number(earlier.variable)?);
         let is_other = number(here.variable)?.differs(number(Term::int(0))?);
-        let exists = |binders: &[Binder], test: Term| {
-            Ok(self.need(Binder::fold(binders, test, FoldOp::Sum, Term::int(1)), NESTED)?.above(0))
-        };
+        let exists = |binders: &[Binder], test: Term| Binder::tally(binders, test).above(0);
         let element = self.element(&Seq { is_ordered: true, ..seq.clone() }, here.variable)?;
-        let piece = Piece::over(here, element).guarded(!exists(&[earlier], is_twin)?);
-        let (has_twins, is_mixed) =
-            (exists(&[here, earlier], is_twin)?, exists(&[here], is_other)?);
+        let piece = Piece::over(here, element).guarded(!exists(&[earlier], is_twin));
+        let (has_twins, is_mixed) = (exists(&[here, earlier], is_twin), exists(&[here], is_other));
         let set = Seq::new(SeqKind::Set, vec![piece], false);
-        self.set_sizes.push(SetSize { size: self.length(&set)?, length, has_twins, is_mixed });
+        self.set_sizes.push(SetSize { size: set.length(), length, has_twins, is_mixed });
         Ok(set)
     }
 
     /// Whether some element of `seq` occurs twice.
     pub(crate) fn has_twins(&mut self, seq: &Seq) -> Translated<Term> {
         let set = self.set_of(seq)?;
-        let (size, length) = (Value::Int(self.length(&set)?), Value::Int(self.length(seq)?));
+        let (size, length) = (Value::Int(set.length()), Value::Int(seq.length()));
         self.compare(CompareOp::NotEq, &size, &length)
     }
 

@@ -10,10 +10,6 @@ pub(super) const NESTED: &str = "this use of a loop of unknown length inside ano
 const NO_ORDER: &str = "the order of a set, or of a long list that was sorted or filtered";
 
 impl Machine<'_> {
-    pub(crate) fn length(&self, seq: &Seq) -> Translated<Term> {
-        self.need(seq.length(), NESTED)
-    }
-
     /// The element at an index that is known to be in range.
     pub(super) fn element(&self, seq: &Seq, index: Term) -> Translated<Value> {
         self.need(seq.at(index), NO_ORDER)
@@ -24,7 +20,7 @@ impl Machine<'_> {
         let numbers = self.map(seq, &mut |machine, item| machine.integer(item).map(Value::Int))?;
         let bodies = numbers.pieces.iter().map(|piece| self.integer(&piece.value));
         let bodies = bodies.collect::<Translated<Vec<_>>>()?;
-        self.need(numbers.fold(op, &bodies), NESTED)
+        Ok(numbers.fold(op, &bodies))
     }
 
     pub(super) fn range(&mut self, from: Term, to: Term, step: Term) -> Seq {
@@ -51,7 +47,7 @@ impl Machine<'_> {
 
     /// `index` counted from the start, with a fault where it is out of range.
     fn place(&mut self, seq: &Seq, index: &Value) -> Translated<Term> {
-        let (index, length) = (self.integer(index)?, self.length(seq)?);
+        let (index, length) = (self.integer(index)?, seq.length());
         self.raises_if(!index.within(-length, length), "an index out of range");
         if seq.is_long() && index.constant().is_none() {
             self.limit(index.below(0), "an index that may be negative");
@@ -101,7 +97,7 @@ impl Machine<'_> {
                 .map(|((is_present, value), nth)| make(Term::int(nth), value).guarded(is_present))
                 .collect(),
             None => {
-                let binder = Binder::over_indices(self.length(seq)?);
+                let binder = Binder::over_indices(seq.length());
                 let piece = make(binder.variable, self.element(seq, binder.variable)?);
                 vec![Piece { binders: vec![binder], ..piece }]
             }
@@ -132,8 +128,7 @@ impl Machine<'_> {
 
     /// Tuples of the elements at each index that all of `seqs` have.
     pub(super) fn zipped(&mut self, seqs: &[Seq]) -> Translated<Seq> {
-        let lengths = seqs.iter().map(|seq| self.length(seq)).collect::<Translated<Vec<_>>>()?;
-        let length = lengths.into_iter().reduce(Term::least).unwrap_or(Term::int(0));
+        let length = seqs.iter().map(Seq::length).reduce(Term::least).unwrap_or(Term::int(0));
         let indices = self.range(Term::int(0), length, Term::int(1));
         self.map(&indices, &mut |machine, index| {
             let index = machine.integer(index)?;
@@ -181,7 +176,7 @@ impl Machine<'_> {
                 self.need(step.checked_neg(), "a number beyond 2^127")?,
             );
         }
-        let length = self.length(seq)?;
+        let length = seq.length();
         let mut is_exact = true;
         let mut clamped = |bound: Term| {
             if seq.is_long() && bound.constant().is_none() {

@@ -198,7 +198,7 @@ impl Machine<'_> {
                 let elements = self.elements(&value)?;
                 let is_starred = |target: &Target| matches!(target, Target::Starred(_));
                 let (count, star) = (targets.len() as i128, targets.iter().position(is_starred));
-                let length = self.length(&elements)?;
+                let length = elements.length();
                 let misfit =
                     if star.is_some() { length.below(count - 1) } else { length.differs(count) };
                 self.raises_if(misfit, "an unpacking of the wrong length");

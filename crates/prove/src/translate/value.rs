@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use boyi_syntax::tree::{Builtin, Ending, FunctionId};
 
-use boyi_term::{Fold, FoldOp, Term};
+use boyi_term::{Fold, FoldOp, Node, Term};
 
 /// Two stretches of one list with at most this many elements between them are folded as one.
 const MAX_GAP: i128 = 3;
@@ -99,15 +99,47 @@ impl Binder {
     }
 
     /// `body` combined over every choice of `binders` where `guard` holds.
-    pub(crate) fn fold(binders: &[Self], guard: Term, op: FoldOp, body: Term) -> Option<Term> {
-        binders.iter().rev().try_fold(guard.if_else(body, op.identity()), |body, binder| {
-            Some(binder.as_fold(op, body)?.term())
-        })
+    pub(crate) fn fold(binders: &[Self], guard: Term, op: FoldOp, body: Term) -> Term {
+        let body = guard.if_else(body, op.identity());
+        binders.iter().rev().fold(body, |body, binder| binder.as_fold(op, body).term())
     }
 
-    fn as_fold(&self, op: FoldOp, body: Term) -> Option<Fold> {
-        let body = body.indexed(self.variable, Term::index())?;
-        Some(Fold { op, from: self.from, to: self.to, holes: Vec::new(), body })
+    /// For how many choices of `binders` the `test` holds.
+    pub(crate) fn tally(binders: &[Self], test: Term) -> Term {
+        Self::fold(binders, test, FoldOp::Sum, Term::int(1))
+    }
+
+    fn as_fold(&self, op: FoldOp, body: Term) -> Fold {
+        let (binder, body) = self.by_places(op, body).unwrap_or((*self, body));
+        let body = body.replace(binder.variable, Term::index());
+        Fold { op, from: binder.from, to: binder.to, holes: Vec::new(), body }
+    }
+
+    /// A fold that reads a list at `a + s * k` for each k, as a fold over all the places between
+    /// the first and the last, which skips those off the step. Only in that form can an element
+    /// that a move changes be taken out of it.
+    fn by_places(&self, op: FoldOp, body: Term) -> Option<(Self, Term)> {
+        let (place, step) = body.parts().into_iter().find_map(|part| {
+            let Node::At(_, place) = *part.node() else { return None };
+            let step = place.linear().1.into_iter().find(|part| part.0 == self.variable)?.1;
+            (step.abs() > 1 && !place.has_index()).then_some((place, step))
+        })?;
+        let origin =
+            Some(place - self.variable * step).filter(|origin| !origin.mentions(self.variable))?;
+        let [first, last] = [self.from, self.to - 1].map(|k| origin + k * step);
+        let (low, high) = if step > 0 { (first, last) } else { (last, first) };
+        let binder = Self::new("i", low, high + 1);
+        let is_on_step = (binder.variable - origin).remainder(step.abs()).equals(0);
+        let body = body.rewrite(&mut |part| match *part.node() {
+            Node::Linear(..) => {
+                let factor = part.linear().1.into_iter().find(|own| own.0 == self.variable)?.1;
+                let rest = part - self.variable * factor;
+                (factor % step == 0 && !rest.mentions(self.variable))
+                    .then(|| rest + (binder.variable - origin) * (factor / step))
+            }
+            _ => None,
+        });
+        (!body.mentions(self.variable)).then(|| (binder, is_on_step.if_else(body, op.identity())))
     }
 }
 
@@ -164,10 +196,10 @@ impl Piece {
     }
 
     /// How many elements it stands for.
-    pub(crate) fn length(&self) -> Option<Term> {
+    pub(crate) fn length(&self) -> Term {
         match self.binders[..] {
-            [only] if self.guard.is_true() => Some(only.count()),
-            _ => Binder::fold(&self.binders, self.guard, FoldOp::Sum, Term::int(1)),
+            [only] if self.guard.is_true() => only.count(),
+            _ => Binder::tally(&self.binders, self.guard),
         }
     }
 }
@@ -224,15 +256,15 @@ impl Seq {
         Self::new(self.kind, pieces, self.is_ordered && more.is_ordered)
     }
 
-    pub(crate) fn length(&self) -> Option<Term> {
-        Some(Term::sum(self.pieces.iter().map(Piece::length).collect::<Option<Vec<_>>>()?))
+    pub(crate) fn length(&self) -> Term {
+        Term::sum(self.pieces.iter().map(Piece::length))
     }
 
     /// The element at `index`, which is taken to be in range. `None` if the order is not known.
     pub(crate) fn at(&self, index: Term) -> Option<Value> {
         let (mut offset, mut singles, mut stretches) = (Term::int(0), Vec::new(), Vec::new());
         for piece in self.pieces.iter() {
-            let end = offset + piece.length()?;
+            let end = offset + piece.length();
             match piece.binders[..] {
                 [] => singles.push((piece.guard & index.equals(offset), piece.value.clone())),
                 [binder] if piece.guard.is_true() => {
@@ -259,19 +291,23 @@ impl Seq {
         if let Some(items) = self.items() {
             return Some(items.into_iter().map(|item| (Term::truth(true), item)).collect());
         }
-        let length = self.length()?;
+        let length = self.length();
         let indices =
             (0..self.pieces.len() as i128).filter(|&index| !length.above(index).is_false());
         indices.map(|index| Some((length.above(index), self.at(index.into())?))).collect()
     }
 
     /// Combines `bodies`, of which each piece has one.
-    pub(crate) fn fold(&self, op: FoldOp, bodies: &[Term]) -> Option<Term> {
+    pub(crate) fn fold(&self, op: FoldOp, bodies: &[Term]) -> Term {
         let (mut terms, mut stretches) = (Vec::new(), Vec::<Fold>::new());
         for (piece, &body) in self.pieces.iter().zip(bodies) {
             match piece.binders[..] {
                 [binder] if binder.is_proper => {
-                    let fold = binder.as_fold(op, piece.guard.if_else(body, op.identity()))?;
+                    let fold = binder.as_fold(op, piece.guard.if_else(body, op.identity()));
+                    if (fold.from, fold.to) != (binder.from, binder.to) {
+                        terms.push(fold.term());
+                        continue;
+                    }
                     // So `a[:i] + a[i + 1:]` is folded as all of `a` but for one hole.
                     let gap = |last: &Fold| {
                         (fold.from - last.to).constant().filter(|_| last.body == fold.body)
@@ -284,14 +320,14 @@ impl Seq {
                         _ => stretches.push(fold),
                     }
                 }
-                _ => terms.push(Binder::fold(&piece.binders, piece.guard, op, body)?),
+                _ => terms.push(Binder::fold(&piece.binders, piece.guard, op, body)),
             }
         }
         let terms = terms.into_iter().chain(stretches.into_iter().map(Fold::term));
-        Some(terms.reduce(|a, b| op.combine(a, b)).unwrap_or(Term::int(op.identity())))
+        terms.reduce(|a, b| op.combine(a, b)).unwrap_or(Term::int(op.identity()))
     }
 
-    fn map(&self, change: &mut dyn FnMut(Term) -> Term) -> Self {
+    pub(crate) fn map(&self, change: &mut dyn FnMut(Term) -> Term) -> Self {
         Self::new(
             self.kind,
             self.pieces.iter().map(|piece| piece.map(change)).collect(),

@@ -83,7 +83,7 @@ impl Machine<'_> {
             return self
                 .map(whole, &mut |machine, code| machine.equal(code, letter).map(Value::Bool));
         }
-        let room = self.length(whole)? - letters.len() as i128 + 1;
+        let room = whole.length() - letters.len() as i128 + 1;
         let starts = self.range(Term::int(0), room, Term::int(1));
         self.map(&starts, &mut |machine, start| {
             let (start, mut occurs) = (machine.integer(start)?, Term::truth(true));
@@ -110,7 +110,7 @@ impl Machine<'_> {
             .map(word, &mut |machine, code| Ok(Value::Bool(!machine.contains(&letters, code)?)))?;
         let (from, to) = match is_at_end {
             true => (Term::int(0), self.last_place(&is_kept)? + 1),
-            false => (self.first_place(&is_kept)?, self.length(word)?),
+            false => (self.first_place(&is_kept)?, word.length()),
         };
         self.stretch(word, from, to)
     }
@@ -137,7 +137,7 @@ impl Machine<'_> {
                     self.last_place(&places)?
                 } else {
                     let first = self.first_place(&places)?;
-                    first.below(self.length(&places)?).if_else(first, -1)
+                    first.below(places.length()).if_else(first, -1)
                 };
                 if name.ends_with("index") {
                     self.raises_if(place.below(0), "an `index` of what is not there");
@@ -146,7 +146,7 @@ impl Machine<'_> {
             }
             ("startswith" | "endswith", [part]) => {
                 let places = self.occurrences(word, part)?;
-                let count = self.length(&places)?;
+                let count = places.length();
                 let place = if name == "startswith" { Term::int(0) } else { count - 1 };
                 let occurs = self.element(&places, place)?;
                 Value::Bool(count.above(0) & self.truth(&occurs)?)

@@ -1,0 +1,135 @@
+//! The good moves of a proof, in words.
+
+use boyi_term::Term;
+
+use super::values::{python, sequence};
+use super::{MAX_FORMULA_SHOWN, readable};
+use crate::game::{Kind, Move, Part};
+use crate::setting::Setting;
+use crate::strategy::{Strategy, Witness};
+use crate::task::Play;
+use crate::translate::{Seq, Value};
+
+const MAX_MOVES_SHOWN: usize = 6;
+
+pub(super) fn good_moves(setting: &Setting, strategy: &Strategy) -> String {
+    let kind = &setting.game.kinds[strategy.kind];
+    if let Some((old, new)) = strategy.summary {
+        return change(old, new, kind.variables.numbers.len() > 1);
+    }
+    let mut texts = Vec::new();
+    for witness in strategy.witnesses.useful() {
+        let step = &kind.moves[witness.step];
+        let is_good = step.end.is_none_or(|worth| worth.constant() != Some(-1));
+        let mut text = describe(setting, kind, step, witness);
+        if text.len() > MAX_FORMULA_SHOWN {
+            text = by_loop_variables(kind, witness);
+        }
+        let picks = strategy.witnesses.picks.iter();
+        for pick in
+            picks.filter(|pick| witness.values.iter().any(|value| value.1.mentions(pick.index)))
+        {
+            text += &format!(", where {}", readable(kind, pick.meaning));
+        }
+        texts.extend((is_good && !texts.contains(&text)).then_some(text));
+    }
+    let more = texts.len().saturating_sub(MAX_MOVES_SHOWN);
+    texts.truncate(MAX_MOVES_SHOWN);
+    match (&texts[..], more) {
+        ([], _) => "none is needed".to_owned(),
+        ([only], _) => only.clone(),
+        (_, 0) => format!("one of: {}", texts.join("; ")),
+        _ => format!("one of: {}; and {more} more", texts.join("; ")),
+    }
+}
+
+/// A move by the values of the variables that `moves` loops over.
+fn by_loop_variables(kind: &Kind, witness: &Witness) -> String {
+    let values =
+        witness.values.iter().map(|&(name, value)| format!("{name} = {}", readable(kind, value)));
+    match Vec::from_iter(values).join(" and ") {
+        values if values.is_empty() => "a move that `moves` lists outside its loops".to_owned(),
+        values => format!("the move with {values}"),
+    }
+}
+
+fn describe(setting: &Setting, own: &Kind, step: &Move, witness: &Witness) -> String {
+    let kinds = &setting.game.kinds;
+    let chosen = |term: Term| readable(own, term.substitute(&witness.values));
+    let shown = |part: &Part| {
+        let Kind { variables, shape, .. } = &kinds[part.kind];
+        if let ([list], []) = (&part.contents.lists[..], &part.contents.numbers[..]) {
+            let is_word = shape.is_of_letters();
+            return sequence(&list.map(&mut |term| chosen(term)), is_word);
+        }
+        let numbers = part.contents.numbers.iter().map(|&x| chosen(x));
+        let pairs = Vec::from_iter(variables.numbers.iter().copied().zip(numbers));
+        python(&variables.value.map(&mut |term| term.substitute(&pairs)))
+    };
+    let next = match (step.end.map(Term::constant), &step.parts[..]) {
+        (Some(Some(0)), _) if setting.game.play != Play::Score => return "call a draw".to_owned(),
+        (Some(_), _) if witness.values.is_empty() => return "end the game".to_owned(),
+        (Some(_), _) => return format!("end the game by {}", by_loop_variables(own, witness)),
+        (None, [next]) => next,
+        (None, parts) => {
+            return format!(
+                "leave the parts {}",
+                Vec::from_iter(parts.iter().map(shown)).join(" and ")
+            );
+        }
+    };
+    if let Some(text) = change_of_element(own, next, witness) {
+        return text;
+    }
+    let pairs =
+        own.variables.numbers.iter().copied().zip(next.contents.numbers.iter().map(|&x| chosen(x)));
+    let changed = Vec::from_iter(pairs.filter(|(old, new)| old != new));
+    match changed[..] {
+        _ if kinds[next.kind].shape != own.shape || !own.variables.lists.is_empty() => {
+            format!("move to {}", shown(next))
+        }
+        [] => "pass".to_owned(),
+        [(old, new)] => change(old, new, own.variables.numbers.len() > 1),
+        _ => format!("move to {}", shown(next)),
+    }
+}
+
+/// The move in words, if it changes or removes one element of a list, and keeps the others.
+fn change_of_element(own: &Kind, next: &Part, witness: &Witness) -> Option<String> {
+    let ([list], &[(column, length)]) = (&next.contents.lists[..], &own.variables.lists[..]) else {
+        return None;
+    };
+    let list = Seq { is_ordered: true, ..list.map(&mut |term| term.substitute(&witness.values)) };
+    let [piece] = &list.pieces[..] else { return None };
+    let (&[binder], &Value::Int(element)) = (&piece.binders[..], &piece.value) else { return None };
+    witness.values.iter().filter(|_| binder.to == length.greatest(0)).find_map(|&(_, index)| {
+        let (is_here, old) = (binder.variable.equals(index), Term::at(column, index));
+        let is_kept =
+            element.replace(is_here, Term::truth(false)) == Term::at(column, binder.variable);
+        match piece.guard {
+            _ if !is_kept => None,
+            guard if guard == !is_here => Some(format!("remove {}", readable(own, old))),
+            guard if guard.is_true() => {
+                let new = element.replace(binder.variable, index);
+                Some(change(readable(own, old), readable(own, new), true))
+            }
+            _ => None,
+        }
+    })
+}
+
+/// A change of one number, in whichever words are shorter.
+fn change(old: Term, new: Term, is_one_of_many: bool) -> String {
+    let (taken, added, left) = ((old - new).to_string(), (new - old).to_string(), new.to_string());
+    let (from, to) = if is_one_of_many {
+        (format!(" from {old}"), format!(" to {old}"))
+    } else {
+        Default::default()
+    };
+    match taken.len().min(added.len()) {
+        shortest if shortest > left.len() && is_one_of_many => format!("change {old} to {left}"),
+        shortest if shortest > left.len() => format!("move to {left}"),
+        _ if added.len() < taken.len() => format!("add {added}{to}"),
+        _ => format!("take {taken}{from}"),
+    }
+}

@@ -1,0 +1,264 @@
+//! What the solver is told about folds, which it sees as fresh integers.
+//!
+//! A fold is a quantifier in disguise. "Some element accounts for the total" becomes a lemma about
+//! a fresh index, and "no element exceeds the total" becomes one lemma for each index that the
+//! query names. Those lemmas may name further indices, so they come in generations. Every lemma
+//! is true of all lists, for some value of its fresh indices.
+
+use boyi_term::{Column, Fold, FoldOp, Node, Term, subterms};
+use hashbrown::HashSet;
+
+use super::picks::{explaining, has_inner_fold};
+use super::usage::{Detail, Helps, Scanner, Usage};
+use crate::tuning;
+
+/// The places at which a changed list differs from the old one. Lemmas about two different changes
+/// of a list seldom meet in a proof, and leaving them out keeps their number linear.
+type Change = Vec<Term>;
+
+/// An element that the query names.
+struct Place {
+    column: Column,
+    index: Term,
+    change: Change,
+}
+
+/// A fold that no element may exceed.
+struct Ceiling {
+    total: Term,
+    fold: Fold,
+    change: Change,
+    /// The elements that its body reads, as terms of its index.
+    reads: Vec<(Column, Term)>,
+}
+
+#[derive(Default)]
+pub(super) struct Instances {
+    scanner: Scanner,
+    places: Vec<Place>,
+    ceilings: Vec<Ceiling>,
+    /// Indices that are tried in the folds which read no list.
+    indices: Vec<Term>,
+    /// The folds that have been treated, and how.
+    treated: HashSet<(Term, Treatment)>,
+    lemmas: Vec<Term>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Treatment {
+    Joined,
+    Explained,
+    Counted(Helps, Detail),
+    Ceiling,
+    Instance(Term),
+    Place,
+}
+
+impl Instances {
+    /// The first generation of lemmas for `condition`, and for `wanted`, whose values are asked for.
+    pub(super) fn of(condition: Term, wanted: &[Term]) -> Self {
+        let mut instances = Self::default();
+        wanted.iter().for_each(|&term| instances.scanner.scan_value(term));
+        instances.scanner.scan(condition, Helps::Larger, Detail::All);
+        instances.take_in(&Change::new());
+        instances.deepen();
+        instances
+    }
+
+    pub(super) fn lemmas(&self) -> Term {
+        Term::all(self.lemmas.iter().copied())
+    }
+
+    /// Every element that the lemmas name.
+    pub(super) fn elements(&self) -> Vec<Term> {
+        self.places.iter().map(|place| Term::at(place.column, place.index)).collect()
+    }
+
+    /// Names the elements on both sides of each one that is named.
+    pub(super) fn add_neighbours(&mut self) {
+        for nth in 0..self.places.len() {
+            let Place { column, index, ref change } = self.places[nth];
+            let change = change.clone();
+            for offset in [-1, 1] {
+                self.scanner.scan_value(Term::at(column, index + offset));
+            }
+            self.take_in(&change);
+        }
+    }
+
+    /// Holds each fold against the elements named so far. `false` if that adds nothing.
+    pub(super) fn deepen(&mut self) -> bool {
+        let (lemmas, places, indices) = (self.lemmas.len(), self.places.len(), self.indices.len());
+        let mut next = 0;
+        // An instance of an outer fold adds the inner one to the list.
+        while next < self.ceilings.len() && self.lemmas.len() < tuning::MAX_INSTANCES {
+            for (index, change) in self.indices_for(&self.ceilings[next], places, indices) {
+                self.instantiate(next, index, &change);
+            }
+            next += 1;
+        }
+        self.lemmas.len() > lemmas
+    }
+
+    fn indices_for(&self, ceiling: &Ceiling, places: usize, indices: usize) -> Vec<(Term, Change)> {
+        let own = &ceiling.change;
+        if ceiling.reads.is_empty() {
+            let all = self.indices[..indices].iter().copied().chain([ceiling.fold.from]);
+            return all.map(|index| (index, own.clone())).collect();
+        }
+        let mut found = Vec::new();
+        for place in &self.places[..places] {
+            let is_related = own.is_empty()
+                || place.change.is_empty()
+                || own.iter().any(|split| place.change.contains(split));
+            let change = if own.is_empty() { &place.change } else { own };
+            for &(_, read) in
+                ceiling.reads.iter().filter(|read| read.0 == place.column && is_related)
+            {
+                found.push((index_reading(read, place.index), change.clone()));
+            }
+        }
+        found
+    }
+
+    fn instantiate(&mut self, ceiling: usize, index: Term, change: &Change) {
+        let Ceiling { total, ref fold, .. } = self.ceilings[ceiling];
+        let covers = fold.covers(index);
+        if covers.is_false() || !self.treated.insert((total, Treatment::Instance(index))) {
+            return;
+        }
+        let element = fold.element(index);
+        self.lemmas.push(covers.implies(element.at_most(total)));
+        self.scanner.scan(element, Helps::Smaller, Detail::UpTo(0));
+        self.take_in(change);
+    }
+
+    /// Treats what the scanner has found, which came from a lemma about `change`.
+    fn take_in(&mut self, change: &Change) {
+        for element in std::mem::take(&mut self.scanner.elements) {
+            if let Node::At(column, index) = *element.node()
+                && self.treated.insert((element, Treatment::Place))
+            {
+                self.places.push(Place { column, index, change: change.clone() });
+            }
+        }
+        for usage in std::mem::take(&mut self.scanner.folds) {
+            let Some(fold) = usage.fold.as_fold() else { continue };
+            let own = change_of(&fold);
+            let change = if change.is_empty() || !own.is_empty() && !has_inner_fold(&fold) {
+                own
+            } else {
+                change.clone()
+            };
+            self.treat(usage, fold, &change);
+            self.take_in(&change);
+        }
+    }
+
+    fn treat(&mut self, Usage { fold: total, helps, detail }: Usage, fold: Fold, change: &Change) {
+        let is_count = fold.op == FoldOp::Sum && fold.body.bounds().lo >= 0;
+        let is_numeric = detail != Detail::UpTo(0) || !is_count;
+        if is_numeric && !has_inner_fold(&fold) && self.treated.insert((total, Treatment::Joined)) {
+            self.join_holes(total, &fold);
+        }
+        let is_monotone = is_count || fold.op == FoldOp::Max;
+        if (helps == Helps::Larger || !is_monotone)
+            && self.treated.insert((total, Treatment::Explained))
+        {
+            for pick in explaining(&fold) {
+                self.lemmas.push(pick.lemma());
+                self.indices.push(pick.index);
+                self.scanner.scan(fold.element(pick.index), Helps::Larger, Detail::UpTo(0));
+            }
+        }
+        if let (true, Detail::UpTo(most @ 1..)) = (is_count, detail) {
+            if self.treated.insert((total, Treatment::Counted(helps, detail))) {
+                self.count(total, &fold, helps, most);
+            }
+        } else if helps == Helps::Smaller
+            && is_monotone
+            && self.treated.insert((total, Treatment::Ceiling))
+        {
+            let reads = reads(&fold);
+            for &(column, read) in &reads {
+                for index in edges(&fold) {
+                    self.scanner.scan_value(Term::at(column, read.replace(Term::index(), index)));
+                }
+            }
+            self.ceilings.push(Ceiling { total, fold, change: change.clone(), reads });
+        }
+    }
+
+    /// A fold with a hole is the fold without it, less that element.
+    fn join_holes(&mut self, total: Term, fold: &Fold) {
+        for &hole in &fold.holes {
+            let mut wider = fold.clone();
+            wider.holes.retain(|&other| other != hole);
+            let joined = fold.op.combine(wider.share(hole), total);
+            let wider = wider.term();
+            self.lemmas.push(wider.equals(joined));
+            self.indices.push(hole);
+            [wider, joined].into_iter().for_each(|side| self.scanner.scan_value(side));
+        }
+    }
+
+    /// Takes one positive element out of a count, if it has one, so that the rest can be asked
+    /// whether it has another.
+    fn count(&mut self, total: Term, fold: &Fold, helps: Helps, most: i128) {
+        let Some(pick) = explaining(fold).into_iter().next() else { return };
+        let (share, rest) = (fold.share(pick.index), fold.without(pick.index).term());
+        self.lemmas.extend([pick.lemma(), total.equals(share + rest)]);
+        self.indices.push(pick.index);
+        self.scanner.scan(share, Helps::Larger, Detail::UpTo(0));
+        self.scanner.scan(share, helps, Detail::UpTo(most));
+        self.scanner.scan(rest, helps, Detail::UpTo(most - 1));
+    }
+}
+
+fn reads(fold: &Fold) -> Vec<(Column, Term)> {
+    let i = Term::variable("i");
+    let read = |part: Term| match *part.node() {
+        Node::At(column, index) if !index.has_index() && index.mentions(i) => {
+            Some((column, index.replace(i, Term::index())))
+        }
+        _ => None,
+    };
+    fold.element(i).parts().into_iter().filter_map(read).collect()
+}
+
+/// The index at which `read`, such as `n - 1 - i`, comes to `target`, if there is one.
+fn index_reading(read: Term, target: Term) -> Term {
+    let index = Term::index();
+    let factor = read.linear().1.into_iter().find(|part| part.0 == index).map_or(0, |part| part.1);
+    let offset = read - index * factor;
+    if factor == 0 || offset.has_index() { target } else { (target - offset).quotient(factor) }
+}
+
+/// The indices `t` for which the body of `fold` asks whether its index is at most `t`.
+fn splits(fold: &Fold) -> Vec<Term> {
+    let split = |part: Term| {
+        let Node::AtMostZero(x) = *part.node() else { return None };
+        let index = Term::index();
+        [index - x, index + x - 1].into_iter().find(|t| !t.has_index())
+    };
+    subterms(&[fold.body], |part| part.has_index() && part.as_fold().is_none())
+        .into_iter()
+        .filter(|part| part.has_index())
+        .filter_map(split)
+        .collect()
+}
+
+/// The indices at which the body of `fold` begins, ends or changes its form.
+fn edges(fold: &Fold) -> Vec<Term> {
+    let inner = splits(fold).into_iter().flat_map(|split| [split, split + 1]);
+    let ends = [fold.from, fold.to - 1]
+        .into_iter()
+        .filter(|_| fold.op == FoldOp::Max || !splits(fold).is_empty());
+    inner.chain(ends.filter(|_| !has_inner_fold(fold))).collect()
+}
+
+fn change_of(fold: &Fold) -> Change {
+    let without_constant = |place: Term| Term::combination(0, &place.linear().1);
+    let places = fold.holes.iter().copied().chain(splits(fold)).map(without_constant);
+    places.filter(|place| place.constant().is_none()).collect()
+}

@@ -1,0 +1,99 @@
+//! Real lists for a condition. An ordinary model only says what the folds come to and what a few
+//! elements are, and there may be no list that fits it.
+
+use std::collections::BTreeMap;
+
+use boyi_term::{Column, Model, Node, Term};
+
+use super::decide::{Answer, Decider, Effort};
+use super::instances::Instances;
+use super::picks::{closed_folds, has_inner_fold};
+use super::process::Halt;
+use crate::tuning;
+
+/// The steps between one element and the next, with which the places between known ones are filled.
+const FILLING_STEPS: [i128; 2] = [0, 1];
+
+impl Decider<'_> {
+    /// A model of `condition` with short lists, in which it holds by exact evaluation.
+    pub(crate) fn short_example(
+        &mut self,
+        condition: Term,
+        wanted: &[Term],
+    ) -> Result<Option<Model>, Halt> {
+        let folds = closed_folds(condition);
+        let is_nested = folds.iter().any(has_inner_fold);
+        for longest in if is_nested { &tuning::SHORT_LENGTHS[..1] } else { &tuning::SHORT_LENGTHS }
+        {
+            let sizes = folds.iter().map(|fold| (fold.to - fold.from).at_most(*longest));
+            let short = written_out(condition & Term::all(sizes), *longest);
+            let mark = self.settled.len();
+            let answer =
+                self.decide(short, &[wanted, &variables(condition)].concat(), Effort::Brief)?;
+            self.settled.truncate(mark);
+            if let Answer::Example(model) = answer
+                && let Some(model) = filled(&model, condition, 0, tuning::MAX_SHORT_INDEX)
+            {
+                return Ok(Some(model));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Likewise with lists of any length, which run on evenly between the elements that matter.
+    pub(crate) fn long_example(
+        &mut self,
+        condition: Term,
+        wanted: &[Term],
+    ) -> Result<Option<Model>, Halt> {
+        let mut instances = Instances::of(condition, &[]);
+        instances.add_neighbours();
+        instances.deepen();
+        let wanted = [wanted, &variables(condition), &instances.elements()].concat();
+        let mark = self.settled.len();
+        let answer = self.decide_with(condition & instances.lemmas(), &wanted, Effort::Brief)?;
+        self.settled.truncate(mark);
+        let Some(model) = answer.hint() else { return Ok(None) };
+        let fill = |step| filled(&model, condition, step, tuning::MAX_FILLED_INDEX);
+        Ok(FILLING_STEPS.into_iter().find_map(fill))
+    }
+}
+
+fn variables(condition: Term) -> Vec<Term> {
+    let parts = condition.parts().into_iter();
+    parts.filter(|part| matches!(*part.node(), Node::Variable(..))).collect()
+}
+
+/// `term` with each fold written out for its first `longest` indices.
+fn written_out(term: Term, longest: i128) -> Term {
+    term.rewrite(&mut |part| {
+        let fold = part.as_fold()?;
+        let shares = (0..longest).map(|nth| written_out(fold.share(fold.from + nth), longest));
+        shares.reduce(|total, share| fold.op.combine(total, share))
+    })
+}
+
+/// `model` with whole lists, if `condition` then holds. An element that the model lacks is `step`
+/// more than the one before it.
+fn filled(model: &Model, condition: Term, step: i128, last_index: i128) -> Option<Model> {
+    let mut known = BTreeMap::<Column, BTreeMap<i128, i128>>::new();
+    for (term, &value) in &model.values {
+        if let Node::At(column, index) = *term.node() {
+            let index = model.value(index).filter(|index| (0..=last_index).contains(index));
+            known.entry(column).or_default().extend(index.map(|index| (index, value)));
+        }
+    }
+    let ends = closed_folds(condition).into_iter().filter_map(|fold| model.value(fold.to));
+    let least_length = ends.max().unwrap_or(0).min(last_index + 1);
+    let mut real = model.exact();
+    for (column, known) in known {
+        let length = known.last_key_value().map_or(0, |last| last.0 + 1).max(least_length);
+        let mut element = known.values().next().copied().unwrap_or(0);
+        let elements = (0..length).map(|index| {
+            element = known.get(&index).copied().unwrap_or(element.saturating_add(step));
+            element
+        });
+        real.lists.insert(column, elements.collect());
+    }
+    real.evaluator().with_steps(tuning::EXAMPLE_STEPS).holds(condition).then_some(real)
+}

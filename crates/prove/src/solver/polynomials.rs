@@ -1,0 +1,120 @@
+//! Lemmas that come from multiplying out: that a product of sums is a sum of products, that a xor of
+//! choices is a choice of xors, and that some quadratic forms are never zero.
+
+use std::collections::BTreeMap;
+
+use boyi_term::{Node, Op, Term};
+
+use super::integers::visible;
+
+/// A product with more monomials than this is left as it is.
+const MAX_MONOMIALS: usize = 24;
+/// Operands of one xor that are told apart by cases.
+const MAX_XOR_CASES: usize = 4;
+
+/// The coefficient of each monomial, which is a sorted list of factors.
+#[derive(Default)]
+struct Polynomial(BTreeMap<Vec<Term>, i128>);
+
+impl Polynomial {
+    /// `None` if it is too large.
+    fn of(term: Term) -> Option<Self> {
+        let mut sum = Self::default();
+        match *term.node() {
+            Node::Linear(constant, ref parts) => {
+                sum.add(Vec::new(), constant)?;
+                for &(part, factor) in parts {
+                    for (monomial, coefficient) in Self::of(part)?.0 {
+                        sum.add(monomial, coefficient.checked_mul(factor)?)?;
+                    }
+                }
+            }
+            Node::Binary(Op::Multiply, a, b) => {
+                let (a, b) = (Self::of(a)?, Self::of(b)?);
+                for (left, right) in
+                    a.0.iter().flat_map(|left| b.0.iter().map(move |right| (left, right)))
+                {
+                    let mut monomial = [&left.0[..], right.0].concat();
+                    monomial.sort_unstable();
+                    sum.add(monomial, left.1.checked_mul(*right.1)?)?;
+                }
+            }
+            _ => sum.add(vec![term], 1)?,
+        }
+        sum.0.retain(|_, coefficient| *coefficient != 0);
+        (sum.0.len() <= MAX_MONOMIALS).then_some(sum)
+    }
+
+    fn add(&mut self, monomial: Vec<Term>, coefficient: i128) -> Option<()> {
+        let total = self.0.entry(monomial).or_default();
+        *total = total.checked_add(coefficient)?;
+        Some(())
+    }
+
+    fn term(&self) -> Term {
+        let product =
+            |factors: &[Term]| factors.iter().fold(Term::int(1), |product, &x| product * x);
+        Term::sum(self.0.iter().map(|(factors, &coefficient)| product(factors) * coefficient))
+    }
+
+    /// That its part of degree two is zero only at (0, 0), if that is `a·x² + b·xy + c·y²` with a
+    /// discriminant `b² − 4ac` that is no square: a zero would make its root rational.
+    fn irrationality(&self) -> Option<Term> {
+        let quadratic = self.0.iter().filter(|part| part.0.len() == 2);
+        let form =
+            Self(quadratic.map(|(factors, &coefficient)| (factors.clone(), coefficient)).collect());
+        let mut factors = Vec::from_iter(form.0.keys().flatten().copied());
+        factors.sort_unstable();
+        factors.dedup();
+        let [x, y] = factors[..] else { return None };
+        let [a, b, c] =
+            [[x, x], [x, y], [y, y]].map(|key| form.0.get(&key[..]).copied().unwrap_or(0));
+        let discriminant = b.checked_mul(b)?.checked_sub(a.checked_mul(c)?.checked_mul(4)?)?;
+        let is_square = discriminant >= 0 && discriminant.isqrt().pow(2) == discriminant;
+        (!is_square).then(|| form.term().equals(0).implies(x.equals(0) & y.equals(0)))
+    }
+}
+
+/// That each product in `condition` equals itself multiplied out.
+pub(super) fn expansions(condition: Term) -> Term {
+    let terms = visible(&[condition]).into_iter();
+    let products = terms.filter(|term| matches!(*term.node(), Node::Binary(Op::Multiply, ..)));
+    Term::all(products.filter_map(|product| Some(product.equals(Polynomial::of(product)?.term()))))
+}
+
+/// What each xor comes to with and without each operand that may be absent, as an element is that
+/// a fold skips. Equal operands then cancel.
+pub(super) fn xor_cases(condition: Term) -> Term {
+    fn distributed(xor: Term, depth: usize) -> Term {
+        let optional = xor.xor_operands().into_iter().find_map(|operand| match *operand.node() {
+            Node::IfElse(test, a, b)
+                if operand.choices() == 0 && [a, b].contains(&Term::int(0)) =>
+            {
+                Some((operand, test, a, b))
+            }
+            _ => None,
+        });
+        match optional.filter(|_| depth > 0) {
+            Some((operand, test, a, b)) => {
+                let [a, b] = [a, b].map(|branch| distributed(xor ^ operand ^ branch, depth - 1));
+                test.if_else(a, b)
+            }
+            None => xor,
+        }
+    }
+    let terms = visible(&[condition]);
+    let has_folds =
+        |xor: &Term| xor.xor_operands().iter().any(|operand| operand.as_fold().is_some());
+    let xors =
+        terms.into_iter().filter(|term| matches!(*term.node(), Node::Xor(_))).filter(has_folds);
+    Term::all(xors.map(|xor| xor.equals(distributed(xor, MAX_XOR_CASES))))
+}
+
+/// That no quadratic form which `condition` compares with a number has a zero that it cannot have.
+pub(super) fn irrationalities(condition: Term) -> Term {
+    let lemma = |term: Term| match *term.node() {
+        Node::AtMostZero(x) | Node::IsZero(x) => Polynomial::of(x)?.irrationality(),
+        _ => None,
+    };
+    Term::all(visible(&[condition]).into_iter().filter_map(lemma))
+}

@@ -1,0 +1,59 @@
+//! One formula in place of many moves. Rules that list "take 1, take 2, ..., take 27" have a
+//! witness for each, where a reader wants `take n % 28`.
+
+use boyi_term::Term;
+
+use super::Strategy;
+use super::finder::{Examples, Finder};
+use crate::setting::Stepped;
+use crate::solver::{Answer, Decider, Effort};
+use crate::translate::Binder;
+
+/// With fewer moves than this, each is named.
+const MIN_SUMMARISED: usize = 3;
+
+impl Strategy<'_> {
+    /// Looks for a number of the position and a formula for what a good move makes of it, and
+    /// keeps them if the solver shows that this move always serves.
+    pub(crate) fn summarise(&mut self, decider: &mut Decider, claim: Term) -> Stepped<()> {
+        let (game, useful) = (&self.setting.game, self.witnesses.useful());
+        let own = &game.kinds[self.kind];
+        let models = &self.witnesses.examples;
+        let is_wanted = decider.left.is_thorough && useful.len() >= MIN_SUMMARISED;
+        if !is_wanted || models.is_empty() || !own.variables.lists.is_empty() {
+            return Ok(());
+        }
+        let taken = Binder::new("d", Term::int(i64::MIN.into()), Term::int(i64::MAX.into()));
+        let mut changes = Vec::new();
+        for witness in useful {
+            let [next] = &own.moves[witness.step].parts[..] else { return Ok(()) };
+            let after =
+                next.contents.numbers.iter().map(|number| number.substitute(&witness.values));
+            let mut changed =
+                own.variables.numbers.iter().copied().zip(after).filter(|(old, new)| old != new);
+            let is_same_shape = game.kinds[next.kind].shape == own.shape;
+            let (Some((old, new)), None, true) = (changed.next(), changed.next(), is_same_shape)
+            else {
+                return Ok(());
+            };
+            changes.push((old, witness.good & taken.variable.equals(old - new)));
+        }
+        let old = changes[0].0;
+        let good =
+            Term::any(changes.iter().filter(|change| change.0 == old).map(|change| change.1));
+        let leading = [self.obligations.target.as_slice(), &own.variables.numbers].concat();
+        let mut finder = Finder::new(vec![taken], good, claim, &leading, &[]);
+        let examples =
+            Examples { models, is_open: &vec![true; models.len()], focus: models.len() - 1 };
+        let mut found = [false, true]
+            .into_iter()
+            .filter_map(|is_thorough| finder.suggest(examples, is_thorough));
+        let Some(found) = found.find(|found| found.score.1 == models.len()) else { return Ok(()) };
+        let need = self.setting.domain[self.kind] & Term::any(self.obligations.needs.clone());
+        let fails = need & !good.replace(taken.variable, found.terms[0]);
+        if let Answer::Never = self.setting.decide(decider, fails, &[], Effort::Brief)? {
+            self.summary = Some((old, old - found.terms[0]));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,352 @@
+//! The moves that are offered as good ones, and how more are learnt from a position that has none.
+//! Nothing here is trusted: a witness only says where the solver is to look.
+
+use boyi_cases::Dice;
+use boyi_term::{FoldOp, Model, Node, Term};
+
+use super::finder::{Examples, Finder, Score, Suggestion};
+use crate::domain::{list_folds, move_terms};
+use crate::game::Kind;
+use crate::obligations::Obligations;
+use crate::position::choices;
+use crate::setting::{Stepped, Stop};
+use crate::solver::{Answer, Decider, Effort, Pick, closed_folds, gap_pick, picks, step_pick};
+use crate::translate::Binder;
+
+/// The sample positions that a formula is scored on.
+const MAX_EXAMPLES: usize = 60;
+/// The ways to put picked elements in place of the indices of one move.
+const MAX_PLACINGS: usize = 64;
+
+/// A move with a term in place of each binder.
+#[derive(Clone)]
+pub(crate) struct Witness {
+    pub(crate) step: usize,
+    pub(crate) values: Vec<(Term, Term)>,
+    /// That the move is allowed, and does what is needed.
+    pub(crate) good: Term,
+}
+
+/// A move of which some binders are left for a formula.
+struct Opening {
+    base: Witness,
+    finder: Finder,
+}
+
+pub(crate) struct Witnesses {
+    pub(crate) picks: Vec<Pick>,
+    pub(crate) adopted: Vec<Witness>,
+    /// Moves on picked elements that no example has called for yet.
+    spare: Vec<Witness>,
+    openings: Vec<Opening>,
+    /// Positions that need a good move.
+    pub(crate) examples: Vec<Model>,
+}
+
+impl Witness {
+    fn with(&self, values: &[(Term, Term)]) -> Self {
+        Self {
+            step: self.step,
+            values: [&self.values[..], values].concat(),
+            good: self.good.substitute(values),
+        }
+    }
+}
+
+/// The elements of the lists of `kind` that a good move may well be made on.
+fn picks_for(kind: &Kind, claim: Term) -> Vec<Pick> {
+    let mut folds = closed_folds(claim);
+    for sign in [1, -1] {
+        let extremes =
+            list_folds(kind, FoldOp::Max, |x| x * sign).into_iter().filter_map(Term::as_fold);
+        folds.extend(Vec::from_iter(extremes.filter(|extreme| !folds.contains(extreme))));
+    }
+    let mut all = Vec::from_iter(folds.iter().flat_map(picks));
+    let rules_look_around = move_terms(kind).iter().any(|term| !term.folds().is_empty());
+    for &(column, length) in &kind.variables.lists {
+        let length = length.greatest(0);
+        all.push(step_pick(column, length));
+        if rules_look_around {
+            all.extend([1, -1].map(|sign| gap_pick(column, length, sign)));
+        }
+    }
+    all
+}
+
+impl Witnesses {
+    pub(super) fn new(
+        kind: &Kind,
+        claim: Term,
+        obligations: &Obligations,
+        samples: &[Model],
+    ) -> Self {
+        let (adopted, spare, openings, examples) = Default::default();
+        let mut all = Self { picks: picks_for(kind, claim), adopted, spare, openings, examples };
+        let leading = [obligations.target.as_slice(), &kind.variables.numbers].concat();
+        for (step, (made, &good)) in kind.moves.iter().zip(&obligations.good).enumerate() {
+            all.open(Witness { step, values: Vec::new(), good }, &made.binders, claim, &leading);
+        }
+        let mut dice = Dice::seeded(3, 0);
+        for sample in samples.iter().step_by(samples.len().div_ceil(MAX_EXAMPLES).max(1)) {
+            let mut model = sample.clone();
+            if let (Some(target), Some(grundy)) = (obligations.target, model.value(claim)) {
+                model.values.insert(target, dice.between(0, grundy.saturating_sub(1)));
+            }
+            if obligations.needs.iter().any(|&need| model.value(need) != Some(0)) {
+                all.add_example(model);
+            }
+        }
+        all
+    }
+
+    /// Adds a move as it is, and once for each way to put picked elements in place of its indices.
+    fn open(&mut self, bare: Witness, binders: &[Binder], claim: Term, leading: &[Term]) {
+        if binders.is_empty() {
+            self.adopted.extend((!bare.good.is_false()).then_some(bare));
+            return;
+        }
+        let indices = bare.good.parts().into_iter().flat_map(|part| match *part.node() {
+            Node::At(_, index) => vec![index],
+            Node::Fold(ref fold) => fold.holes.clone(),
+            _ => Vec::new(),
+        });
+        let indices = Vec::from_iter(indices);
+        let mut placings = vec![bare.clone()];
+        for binder in binders {
+            let mut offsets = Vec::from_iter(
+                indices.iter().filter_map(|&index| (index - binder.variable).constant()),
+            );
+            offsets.sort_unstable();
+            offsets.dedup();
+            let places = self
+                .picks
+                .iter()
+                .flat_map(|pick| offsets.iter().map(|&offset| pick.index - offset));
+            let places = Vec::from_iter(places);
+            if !places.is_empty() {
+                let placed = |base: &Witness| {
+                    Vec::from_iter(
+                        places.iter().map(|&place| base.with(&[(binder.variable, place)])),
+                    )
+                };
+                placings = placings.iter().flat_map(placed).take(MAX_PLACINGS).collect();
+            }
+        }
+        placings.retain(|placed| !placed.values.is_empty());
+        let picked = Vec::from_iter(self.picks.iter().map(|pick| pick.index));
+        for base in placings.into_iter().chain([bare]).filter(|base| !base.good.is_false()) {
+            let chosen = |end: Term| end.substitute(&base.values);
+            let left = binders
+                .iter()
+                .filter(|binder| base.values.iter().all(|known| known.0 != binder.variable));
+            let left = Vec::from_iter(left.map(|b| Binder {
+                from: chosen(b.from),
+                to: chosen(b.to),
+                ..*b
+            }));
+            if left.is_empty() {
+                self.spare.push(base);
+            } else {
+                let finder = Finder::new(left, base.good, claim, leading, &picked);
+                self.openings.push(Opening { base, finder });
+            }
+        }
+    }
+
+    /// Gives each pick that `model` lacks the first index that will do, or -1 where any will.
+    fn add_example(&mut self, mut model: Model) {
+        let longest = model.lists.values().map(Vec::len).max().unwrap_or(0) as i128;
+        for pick in &self.picks {
+            if !model.values.contains_key(&pick.index) {
+                let lemma = pick.lemma();
+                let fitting =
+                    (-1..longest).find(|&index| model.with([(pick.index, index)]).holds(lemma));
+                model.values.insert(pick.index, fitting.unwrap_or(-1));
+            }
+        }
+        self.examples.push(model);
+    }
+
+    /// That no adopted witness is good, although each pick in them is as its lemma says.
+    pub(super) fn all_fail(&self) -> Term {
+        let none_is_good = Term::all(self.adopted.iter().map(|witness| !witness.good));
+        let symbols = none_is_good.symbols();
+        let used = self.picks.iter().filter(|pick| symbols.contains(&pick.index));
+        none_is_good & Term::all(used.map(Pick::lemma))
+    }
+
+    /// What a model without real lists needs for [`learn`](Self::learn): the lemmas of all picks,
+    /// and values for these terms.
+    pub(super) fn material(&self) -> (Term, Vec<Term>) {
+        let atoms = self.openings.iter().flat_map(|opening| opening.finder.atoms.clone());
+        (Term::all(self.picks.iter().map(Pick::lemma)), atoms.collect())
+    }
+
+    /// `false` if there was none left.
+    pub(super) fn adopt_spare(&mut self) -> bool {
+        let is_any = !self.spare.is_empty();
+        self.adopted.append(&mut self.spare);
+        is_any
+    }
+
+    fn is_served(&self, example: &Model) -> bool {
+        let mut evaluator = example.evaluator();
+        self.adopted.iter().any(|witness| evaluator.holds(witness.good))
+    }
+
+    /// Adopts the spare witnesses that serve many examples, with no help from a solver.
+    pub(super) fn cover_examples(&mut self) {
+        loop {
+            let open =
+                Vec::from_iter(self.examples.iter().filter(|example| !self.is_served(example)));
+            let served = |witness: &Witness| {
+                open.iter().filter(|example| example.holds(witness.good)).count()
+            };
+            match self.spare.iter().map(served).enumerate().rev().max_by_key(|spare| spare.1) {
+                Some((best, 1..)) => self.adopted.push(self.spare.remove(best)),
+                _ => return,
+            }
+        }
+    }
+
+    /// Adopts a witness that is good in `model`. `false` if no move is good there.
+    pub(super) fn learn(&mut self, decider: &mut Decider, model: &Model) -> Stepped<bool> {
+        self.add_example(model.clone());
+        let is_open = Vec::from_iter(self.examples.iter().map(|example| !self.is_served(example)));
+        let examples =
+            Examples { models: &self.examples, is_open: &is_open, focus: self.examples.len() - 1 };
+        let mut best = Best::default();
+        for witness in
+            self.spare.iter().filter(|spare| examples.models[examples.focus].holds(spare.good))
+        {
+            let served = examples
+                .models
+                .iter()
+                .zip(&is_open)
+                .filter(|example| example.0.holds(witness.good));
+            best.offer(
+                served.fold((0, 0), |(open, all), one| (open + usize::from(*one.1), all + 1)),
+                || witness.clone(),
+            );
+        }
+        for is_thorough in [false, true] {
+            // A formula that fits other examples too is good enough.
+            if best.score.1 > 2 {
+                break;
+            }
+            for opening in &mut self.openings {
+                decider.check_time()?;
+                if let Some(found) = opening.finder.suggest(examples, is_thorough) {
+                    best.offer(found.score, || opening.completed(found));
+                }
+            }
+        }
+        let mut is_undecided = false;
+        for opening in &mut self.openings {
+            if best.score.1 > 1 {
+                break;
+            }
+            match opening.good_values(decider, &examples.models[examples.focus])? {
+                Choice::Good(values) => {
+                    let found = opening.finder.generalise(examples, &values);
+                    best.offer(found.score, || opening.completed(found));
+                }
+                Choice::NoneIsGood => {}
+                Choice::Undecided => is_undecided = true,
+            }
+        }
+        match best.witness {
+            Some(witness) => {
+                self.spare.retain(|spare| spare.good != witness.good);
+                self.adopted.push(witness);
+                Ok(true)
+            }
+            None if is_undecided => Err(Stop::undecided(super::SOME_MOVE)),
+            None => Ok(false),
+        }
+    }
+
+    /// Few adopted witnesses that together serve every example, most useful first.
+    pub(crate) fn useful(&self) -> Vec<&Witness> {
+        let (mut left, mut chosen) = (Vec::from_iter(&self.examples), Vec::<&Witness>::new());
+        loop {
+            let serves = |witness: &&Witness| {
+                left.iter().filter(|example| example.holds(witness.good)).count()
+            };
+            let Some(best) =
+                self.adopted.iter().rev().max_by_key(serves).filter(|best| serves(best) > 0)
+            else {
+                // Without a formula to find, no example was sought for what the samples missed.
+                let is_missing = |witness: &&Witness| {
+                    witness.values.is_empty()
+                        && !chosen.iter().any(|known| known.good == witness.good)
+                };
+                let missing = Vec::from_iter(self.adopted.iter().filter(is_missing));
+                return [chosen, missing].concat();
+            };
+            left.retain(|example| !example.holds(best.good));
+            chosen.push(best);
+        }
+    }
+}
+
+/// The first of the witnesses with the highest score so far.
+#[derive(Default)]
+struct Best {
+    score: Score,
+    witness: Option<Witness>,
+}
+
+impl Best {
+    fn offer(&mut self, score: Score, witness: impl FnOnce() -> Witness) {
+        if score > self.score {
+            *self = Self { score, witness: Some(witness()) };
+        }
+    }
+}
+
+/// What is known of the moves of one opening at one position.
+enum Choice {
+    /// These values of its binders.
+    Good(Vec<i128>),
+    NoneIsGood,
+    Undecided,
+}
+
+impl Opening {
+    fn variables(&self) -> Vec<Term> {
+        self.finder.binders.iter().map(|binder| binder.variable).collect()
+    }
+
+    fn completed(&self, suggestion: Suggestion) -> Witness {
+        self.base.with(&Vec::from_iter(self.variables().into_iter().zip(suggestion.terms)))
+    }
+
+    /// Looks for a good move in `model`: among all, if they are few, and else with the solver.
+    fn good_values(&self, decider: &mut Decider, model: &Model) -> Stepped<Choice> {
+        let (variables, good) = (self.variables(), self.base.good);
+        let values_in =
+            |found: &Model| Vec::from_iter(variables.iter().map(|&x| found.value(x).unwrap_or(0)));
+        if let Some(listed) = choices(&self.finder.binders, good, model) {
+            return Ok(listed
+                .first()
+                .map_or(Choice::NoneIsGood, |found| Choice::Good(values_in(found))));
+        }
+        let question = good.rewrite(&mut |part| {
+            let is_known = part.is_unknown() && !part.has_index() && !part.mentions_any(&variables);
+            is_known.then(|| model.value(part)).flatten().map(Term::int)
+        });
+        let mark = decider.settled.len();
+        let answer = decider.decide(question, &variables, Effort::Full)?;
+        decider.settled.truncate(mark);
+        Ok(match answer {
+            Answer::Never => Choice::NoneIsGood,
+            Answer::Example(found) => {
+                let values = values_in(&found);
+                let is_good = model.with(variables.iter().copied().zip(values.clone())).holds(good);
+                if is_good { Choice::Good(values) } else { Choice::Undecided }
+            }
+            Answer::Open(_) => Choice::Undecided,
+        })
+    }
+}
