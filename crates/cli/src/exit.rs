@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use boyi_engine::Failure;
 use boyi_search::SearchError;
 
+use crate::reports::advice;
+
 /// How a command ended. Of several, the greatest is the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
@@ -64,6 +66,9 @@ pub(crate) fn code(result: anyhow::Result<Status>) -> ExitCode {
         Ok(Status::NoAnswer) => 3,
         Err(error) => {
             remark(format_args!("error: {error:#}"));
+            if let Some(advice) = error.downcast_ref().and_then(advice::on_failure) {
+                remark(advice);
+            }
             if error.is::<OverBudget>()
                 || matches!(error.downcast_ref(), Some(Failure::OverBudget(..)))
             {

@@ -109,12 +109,16 @@ impl JudgeArgs {
                 "--words takes two or three words with commas between, as in --words Alice,Bob"
             );
             ensure!(words[0] != words[1], "--words gives the same word for a win and for a loss");
+            // What the problem says of letter case is about its own judge.
+            if !statement.words().starts_with(&words) {
+                statement = statement.with_ignore_case(None);
+            }
             statement = statement.with_words(&words);
         }
         let own = statement.format().tests().clone();
-        let max = self
-            .max_tests
-            .map_or(if own == Tests::Single { 100 } else { own.max() }, |max| max as usize);
+        let was_single = own == Tests::Single;
+        let max =
+            self.max_tests.map_or(if was_single { 100 } else { own.max() }, |max| max as usize);
         let tests = match (self.tests, own) {
             (None, _) if self.max_tests.is_none() => return Ok(statement),
             (Some(Joining::Single), _) => Tests::Single,
@@ -125,8 +129,8 @@ impl JudgeArgs {
                 "--max-tests needs --tests count or --tests eof, since an input holds one case"
             ),
         };
-        if self.max_tests.is_some() {
-            statement = statement.assuming_case_cap(false);
+        if self.max_tests.is_some() || was_single {
+            statement = statement.assuming_case_cap(self.max_tests.is_none());
         }
         statement.with_tests(tests).context("--tests")
     }

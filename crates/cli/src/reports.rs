@@ -1,5 +1,7 @@
 //! The reports of `verify`, `hack` and `prove`: as text, JSON and JUnit XML.
 
+pub(crate) mod advice;
+
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,7 +9,7 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 use anyhow::ensure;
 use boyi_cases::Reach;
-use boyi_engine::{Coverage, Explanation, LineEnd, Report, Utterance, Verdict};
+use boyi_engine::{Coverage, Explanation, LineEnd, Note, Peak, Report, Utterance, Verdict};
 use boyi_game::Outcome;
 use clap::Args;
 use serde_json::{Value, json};
@@ -72,10 +74,8 @@ impl Reporter<'_> {
             _ => Status::Counterexample,
         };
         let (name, verdict) = (report.game.clone(), report.verdict.name());
-        self.add_entry(
-            Entry { name, status, verdict, text: report.to_string(), json: report_json(report) },
-            time,
-        )
+        let (text, json) = (advice::advised(report).to_string(), report_json(report));
+        self.add_entry(Entry { name, status, verdict, text, json }, time)
     }
 
     pub(crate) fn add_entry(&mut self, entry: Entry, time: Duration) -> anyhow::Result<()> {
@@ -170,6 +170,9 @@ fn report_json(report: &Report) -> Value {
     // With no counterexample to name its oracle, it is the best one that was used.
     let best_used = || report.coverage.iter().filter_map(|part| part.evidence).min();
     let oracle = report.counterexample.as_ref().map_or_else(best_used, |example| example.oracle);
+    let by_outcome = report.reach_by_outcome.iter().map(|(outcome, reach)| {
+        (outcome_name(*outcome).to_owned(), reach.iter().map(reach_json).collect())
+    });
     let mut object = json!({
         "game": report.game,
         "verdict": report.verdict.name(),
@@ -178,18 +181,40 @@ fn report_json(report: &Report) -> Value {
         "unjudged": report.unjudged(),
         "coverage": report.coverage.iter().map(coverage_json).collect::<Vec<_>>(),
         "reach": report.reach.iter().map(reach_json).collect::<Vec<_>>(),
+        "reach_by_outcome": Value::Object(by_outcome.collect()),
         "unjudged_reach": report.unjudged_reach.iter().map(reach_json).collect::<Vec<_>>(),
-        "notes": report.notes,
+        "notes": report.notes.iter().map(advice::worded).collect::<Vec<_>>(),
         "seed": report.seed,
         "oracle": oracle.map_or("none", |evidence| evidence.name()),
     });
+    for note in &report.notes {
+        match note {
+            Note::UnreachedLines(lines) => object["unreached_lines"] = json!(lines),
+            Note::Sanitizer { finding, input } => {
+                object["sanitizer"] = json!({"finding": finding, "input": input});
+            }
+            _ => {}
+        }
+    }
+    if let (Some(peaks), None) = (&report.peaks, &report.counterexample) {
+        let input = |peak: &Peak| json!({"start": peak.input, "what": peak.lane});
+        object["peak_seconds"] = json!(peaks.time.usage.time.as_secs_f64());
+        object["peak_seconds_input"] = input(&peaks.time);
+        object["peak_mib"] = json!(peaks.memory.usage.bytes.div_ceil(1 << 20));
+        object["peak_mib_input"] = input(&peaks.memory);
+    }
     if let Some(example) = &report.counterexample {
+        let notes = example.notes.iter().map(advice::worded);
         object["input"] = json!(example.input);
         object["expected"] = json!(example.expected);
         object["got"] = json!(example.got);
         object["got_again"] = json!(example.got_again);
-        object["details"] = json!(example.details);
+        object["details"] = example.details.iter().cloned().chain(notes).collect();
         object["explanation"] = json!(example.explanation.as_ref().map(explanation_json));
+        if !example.other_runs.is_empty() {
+            let run = |(input, got): &(String, String)| json!({"input": input, "got": got});
+            object["other_runs"] = example.other_runs.iter().map(run).collect();
+        }
         if !example.dialogue.is_empty() {
             object["dialogue"] = example.dialogue.iter().map(utterance_json).collect();
         }
@@ -212,10 +237,10 @@ pub(crate) fn keep_long_input(report: &mut Report) {
     } else {
         files::write(&path, example.input.as_bytes(), Existing::Keep)
     };
-    report.notes.push(match saved {
+    report.notes.push(Note::Text(match saved {
         Ok(()) => format!("saved: {}", path.display()),
         Err(error) => format!("The whole input is in --json; it was not saved: {error:#}"),
-    });
+    }));
 }
 
 /// The command being run, quoted for a shell, with `--seed` added if it was left to its default.

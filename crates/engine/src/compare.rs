@@ -1,10 +1,15 @@
 //! When two outputs count as the same.
 
+use crate::note::Note;
+use crate::statement::Statement;
+
+/// A longer token is not taken for another judge's word.
+const LONGEST_WORD: usize = 30;
+
 /// How outputs are compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Comparison {
-    /// The same words, however they are spaced. Letter case counts, except in `yes` and `no`.
+    /// The same words, however they are spaced. Letter case counts, unless the statement says not.
     #[default]
     Tokens,
     /// The same words, in any letter case.
@@ -31,55 +36,58 @@ impl Comparison {
     }
 
     fn same_token(self, expected: &str, got: &str) -> bool {
-        let case_blind = || match self {
-            Self::Tokens => ["yes", "no"].iter().any(|word| word.eq_ignore_ascii_case(expected)),
-            Self::IgnoreCase => true,
-            Self::Strict => false,
-        };
-        expected == got || (case_blind() && expected.to_lowercase() == got.to_lowercase())
+        expected == got
+            || (self == Self::IgnoreCase && expected.to_lowercase() == got.to_lowercase())
     }
 
-    /// Advice for an output that is wrong in form rather than in substance.
-    pub(crate) fn hint(self, words: &[String], expected: &str, got: &str) -> Option<String> {
-        if self == Self::Strict && Self::Tokens.accepts(expected, got) {
-            return Some("It would pass without --strict.".to_owned());
+    /// The comparison that the judge of `statement` makes, where this one is asked for.
+    pub fn under(self, statement: &Statement) -> Self {
+        match (self, statement.ignores_case()) {
+            (Self::Tokens, Some(true)) => Self::IgnoreCase,
+            _ => self,
+        }
+    }
+
+    /// The same without regard to spacing.
+    pub(crate) fn of_words(self) -> Self {
+        if self == Self::Strict { Self::Tokens } else { self }
+    }
+
+    /// Whether nobody has said if letter case counts.
+    pub(crate) fn leaves_case_open(self, statement: &Statement) -> bool {
+        self == Self::Tokens && statement.ignores_case().is_none()
+    }
+
+    /// A remark on an output that is wrong in form rather than in substance.
+    pub(crate) fn hint(self, words: &[String], expected: &str, got: &str) -> Option<Note> {
+        if self.accepts(expected, got) {
+            return None;
+        }
+        if Self::Tokens.accepts(expected, got) {
+            return Some(Note::OnlySpacingDiffers);
         }
         if got.strip_prefix('\u{feff}').is_some_and(|rest| self.accepts(expected, rest)) {
-            return Some(
-                "Only a byte-order mark differs, which a judge reads as part of the first word."
-                    .to_owned(),
-            );
+            return Some(Note::OnlyByteOrderMarkDiffers);
         }
         if Self::IgnoreCase.accepts(expected, got) {
-            return Some(
-                "Only the letter case differs. If the judge allows that, pass --ignore-case."
-                    .to_owned(),
-            );
+            return Some(Note::OnlyLetterCaseDiffers);
         }
-        let is_known = |token: &str| {
-            words
-                .iter()
-                .flat_map(|word| word.split_whitespace())
-                .any(|known| known.eq_ignore_ascii_case(token))
-        };
-        let is_word = |token: &&str| {
-            token.len() <= 30
-                && token.chars().all(|c| c.is_alphanumeric() || c.is_ascii_punctuation())
-        };
-        let foreign =
-            got.split_ascii_whitespace().next().filter(is_word).filter(|token| !is_known(token))?;
-        let order =
-            ["WIN", "LOSS", "DRAW"].get(..words.len()).filter(|order| !order.is_empty())?.join(",");
-        Some(format!(
-            "`{foreign}` is not a word of this judge ({}). If the program is for another, pass --words {order}.",
-            words.join(", ")
-        ))
+        let first = got.split_ascii_whitespace().next()?;
+        let is_word = first.len() <= LONGEST_WORD
+            && first
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || letter.is_ascii_punctuation());
+        let mut known = words.iter().flat_map(|word| word.split_whitespace());
+        let is_foreign = !words.is_empty() && !known.any(|known| known.eq_ignore_ascii_case(first));
+        (is_word && is_foreign)
+            .then(|| Note::ForeignWord { word: first.to_owned(), known: words.to_vec() })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Comparison::*;
+    use super::Note;
 
     #[test]
     fn spacing_counts_only_when_strict() {
@@ -96,19 +104,17 @@ mod tests {
     }
 
     #[test]
-    fn letter_case_counts_except_in_yes_and_no() {
-        assert!(Tokens.accepts("YES NO", "Yes no"));
-        assert!(!Tokens.accepts("Alice", "alice"));
+    fn letter_case_counts_unless_it_is_ignored() {
+        assert!(!Tokens.accepts("YES", "Yes"));
         assert!(IgnoreCase.accepts("Alice", "ALICE"));
     }
 
     #[test]
-    fn a_hint_names_the_flag() {
+    fn a_hint_names_what_is_wrong_in_form() {
         let hint = |got| Tokens.hint(&["Ervin".into(), "Joker".into()], "Ervin\n", got);
-        assert!(hint("ERVIN").unwrap().contains("--ignore-case"));
-        assert!(hint("Adrien").unwrap().contains("--words WIN,LOSS."));
-        assert!(hint("\u{feff}Ervin").unwrap().contains("byte-order mark"));
-        assert_eq!(hint("Joker"), None);
-        assert_eq!(hint(""), None);
+        assert_eq!(hint("ERVIN"), Some(Note::OnlyLetterCaseDiffers));
+        assert!(matches!(hint("Adrien"), Some(Note::ForeignWord { word, .. }) if word == "Adrien"));
+        assert_eq!(hint("\u{feff}Ervin"), Some(Note::OnlyByteOrderMarkDiffers));
+        assert_eq!([hint("Joker"), hint("")], [None, None]);
     }
 }

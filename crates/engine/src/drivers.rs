@@ -1,9 +1,11 @@
-//! The drivers. Each chooses a subject, judges and a plan, and holds no loop of trials of its own.
+//! The drivers. Each chooses a subject, oracles and lanes, and holds no loop of trials of its own.
 
 pub(crate) mod checker;
 pub(crate) mod hack;
+mod lineups;
 pub(crate) mod options;
 pub(crate) mod samples;
 pub(crate) mod suite;
+pub(crate) mod survey;
 pub(crate) mod verify;
-mod vetting;
+pub(crate) mod vetting;

@@ -4,7 +4,6 @@ use boyi_search::SearchError;
 
 /// Why there is no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Failure {
     /// The budget ran out. The text says where, if that is known.
     #[error("{0}{1}")]
@@ -18,6 +17,15 @@ pub enum Failure {
     /// The formula panicked or gave no answer, which is a fault of the formula and not of the rules.
     #[error("{0}")]
     FormulaFailed(String),
+    /// An output, such as this one, is right but for its letter case, and nobody has said if that counts.
+    #[error(
+        "`{0}` differs from the right output only in letter case, and the problem does not say \
+         whether that counts"
+    )]
+    LetterCase(String),
+    /// The program that was named as the reference is wrong or broken, as this shows.
+    #[error("the reference program is not fit to give answers:\n{0}")]
+    UnfitReference(String),
     /// The rules or a tool are at fault, and nothing more can be done.
     #[error("{0}")]
     Broken(String),

@@ -1,33 +1,55 @@
-//! The right answers to an input, and an input on which a subject fails.
+//! What is expected on an input, and an input on which a subject fails.
 
 use boyi_cases::Case;
 
 use crate::judging::Utterance;
+use crate::ply::moves::Ply;
 use crate::statement::{Answer, Statement};
 use crate::verdict::{Evidence, Verdict};
 
-/// The right answers to one input.
+/// What an oracle expects of a subject on one input.
 #[derive(Clone, Debug)]
 pub(crate) struct Expected {
-    /// One for each case; but a reference's output is not told apart by case.
-    pub(crate) answers: Vec<Answer>,
     pub(crate) evidence: Evidence,
+    /// The answer to each case; empty if they are not known one by one.
+    pub(crate) answers: Vec<Answer>,
+    /// The whole output, where a reference printed it and it is not made of the judge's words.
+    pub(crate) verbatim: Option<String>,
+    /// Where no answer is known: for each case, the cases with whose answers the subject's must fit.
+    pub(crate) plies: Vec<Ply>,
 }
 
 impl Expected {
+    pub(crate) fn new(answers: Vec<Answer>, evidence: Evidence) -> Self {
+        Self { evidence, answers, verbatim: None, plies: Vec::new() }
+    }
+
+    pub(crate) fn fitting(plies: Vec<Ply>) -> Self {
+        Self { plies, ..Self::new(Vec::new(), Evidence::OnePly) }
+    }
+
     /// Stands for the answers to an input that is judged only by what happens in play.
     pub(crate) fn by_play(input: &[Case]) -> Self {
-        Self { answers: vec![Answer::new("", None); input.len()], evidence: Evidence::Play }
+        Self::new(vec![Answer::new("", None); input.len()], Evidence::Play)
+    }
+
+    /// Whether it says what the output is.
+    pub(crate) fn has_output(&self) -> bool {
+        self.plies.is_empty() && self.evidence != Evidence::Play
     }
 
     pub(crate) fn output(&self, statement: &Statement) -> String {
-        match &self.answers[..] {
-            // It is already in the judge's words.
-            [whole] if self.evidence == Evidence::Reference => whole.text.to_string(),
-            answers => statement.output(answers),
-        }
+        self.verbatim.clone().unwrap_or_else(|| statement.output(&self.answers))
+    }
+
+    /// What is expected on the case at `index` alone.
+    pub(crate) fn of_case(&self, index: usize) -> Option<Self> {
+        Some(Self::new(vec![self.answers.get(index)?.clone()], self.evidence))
     }
 }
+
+/// One input, and what a subject printed for it.
+pub(crate) type Exchange = (Vec<Case>, String);
 
 /// An input on which the subject fails.
 #[derive(Clone, Debug)]
@@ -43,6 +65,10 @@ pub(crate) struct Finding {
     pub(crate) culprit: Option<usize>,
     /// What was said, in interactive play.
     pub(crate) dialogue: Vec<Utterance>,
+    /// The runs whose answers cannot all be right, if the subject has contradicted itself.
+    pub(crate) contradiction: Vec<Exchange>,
+    /// Whether it comes from the subject's quick path, and so has to be repeated.
+    pub(crate) was_quick: bool,
 }
 
 impl Finding {
@@ -56,10 +82,17 @@ impl Finding {
             details: Vec::new(),
             culprit: None,
             dialogue: Vec::new(),
+            contradiction: Vec::new(),
+            was_quick: false,
         }
     }
 
     pub(crate) fn evidence(&self) -> Option<Evidence> {
         self.expected.as_ref().map(|expected| expected.evidence)
+    }
+
+    /// The index of the case that is known to be answered wrongly.
+    pub(crate) fn wrong_case(&self) -> Option<usize> {
+        self.culprit.or((self.input.len() == 1).then_some(0))
     }
 }

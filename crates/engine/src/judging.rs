@@ -20,15 +20,15 @@ pub enum Judging {
 }
 
 /// Why an output is wrong.
-#[doc(hidden)]
 #[derive(Default)]
 pub struct Objection {
+    /// What to tell the reader.
     pub details: Vec<String>,
     /// The index of the first case whose answer is wrong.
     pub culprit: Option<usize>,
 }
 
-/// A judge of outputs from outside the problem, such as a testlib checker.
+/// A checker of outputs from outside the problem, such as a testlib checker.
 pub trait OutputChecker: Sync {
     /// Why `output` is wrong for `input`, if it is, given one right `answer`.
     fn refusal(&self, input: &str, output: &str, answer: &str) -> Result<Option<String>, Failure>;
@@ -36,7 +36,6 @@ pub trait OutputChecker: Sync {
 
 /// One line of a dialogue.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Utterance {
     /// Whether the program said it, and not the judge.
     pub is_programs: bool,
@@ -47,14 +46,13 @@ pub struct Utterance {
 }
 
 impl Utterance {
-    #[doc(hidden)]
+    /// A line with no better one beside it.
     pub fn new(is_programs: bool, text: String) -> Self {
         Self { is_programs, text, better: None }
     }
 }
 
-/// How the judge is to play one game.
-#[doc(hidden)]
+/// How the opponent is to play one game.
 pub struct Tactics<'a> {
     /// Whether search reaches the case, and has found that the subject can win it.
     pub is_searched: bool,
@@ -62,14 +60,15 @@ pub struct Tactics<'a> {
     pub line: &'a [usize],
     /// Draws the later choices. Without it, each is the first move.
     pub seed: Option<u64>,
+    /// Whether a word may be in any letter case.
     pub ignore_case: bool,
     /// The most moves that may be listed.
     pub most_listed: u64,
 }
 
 /// How a game ended for the subject.
-#[doc(hidden)]
 pub enum GameEnd {
+    /// It won.
     Won,
     /// It lost, drew, or broke a rule.
     Failed(String),
@@ -80,11 +79,13 @@ pub enum GameEnd {
 }
 
 /// One game that has been played.
-#[doc(hidden)]
 pub struct Played {
+    /// How it ended.
     pub end: GameEnd,
+    /// What was said.
     pub lines: Vec<Utterance>,
-    /// How many moves the judge had at each of its choices.
+    /// How many moves the opponent had at each of its choices.
     pub widths: Vec<usize>,
+    /// How many moves were listed.
     pub listed: u64,
 }

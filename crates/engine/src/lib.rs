@@ -1,15 +1,17 @@
 //! Does this formula, or this program, agree with the rules of the game?
 //!
 //! ```text
-//! sources of cases ──► trial ──► confirm ──► shrink ──► report
-//!                        │
-//!     subject's output ──┴── judged by search, a proof, one ply, a reference or a checker
+//! plan ──► input ──► oracles ──► subject ──► acceptor ──► confirm and shrink ──► report
 //! ```
 //!
-//! Four things plug into one loop: a [`Problem`], sources of cases, a [`Subject`], and judges of an
-//! answer. The drivers ([`verify`], [`hack`], [`test_suite`] and [`Checker`]) only choose among them.
-//! This crate knows no game, starts no process and writes to no terminal.
+//! The plan lets [sources](source) of cases take turns. An oracle, such as search, a proved formula or a
+//! reference program, gives the right answers. The [`Subject`] is run, and an acceptor judges what it
+//! did: by equality, by a checker, or in play. The drivers ([`verify`], [`hack`], [`test_suite`],
+//! [`Checker`] and [`Survey`]) only choose among these.
+//!
+//! This crate knows no game, starts no process, names no flag and writes to no terminal.
 
+mod acceptor;
 mod compare;
 mod confirm;
 mod drivers;
@@ -19,13 +21,12 @@ mod failure;
 mod finding;
 mod formula;
 mod halt;
-mod judge;
 mod judging;
+mod metered;
 mod mistake;
 mod note;
 mod oracle;
 mod plan;
-#[doc(hidden)]
 pub mod ply;
 mod problem;
 mod report;
@@ -52,23 +53,22 @@ pub use drivers::hack::hack;
 pub use drivers::options::HackOptions;
 pub use drivers::samples::check_samples;
 pub use drivers::suite::{Suite, Test, test_suite};
+pub use drivers::survey::{Census, Lookahead, Solved, Survey};
 pub use drivers::verify::{VerifyOptions, verify, verify_guess};
+pub use drivers::vetting::{GuessStore, Standing};
 pub use explain::{Explanation, Guide, LineEnd, Options, Rated};
 pub use failure::Failure;
 pub use formula::Formula;
 pub use halt::Halt;
-#[doc(hidden)]
-pub use judging::{GameEnd, Objection, Played, Tactics};
-pub use judging::{Judging, OutputChecker, Utterance};
+pub use judging::{GameEnd, Judging, Objection, OutputChecker, Played, Tactics, Utterance};
 pub use mistake::Mistake;
 pub use note::Note;
 pub use ply::Next;
+pub use ply::moves::Ply;
 pub use problem::{Problem, Proof};
-pub use report::{Counterexample, Coverage, Report};
+pub use report::{Counterexample, Coverage, Peak, Peaks, Report};
 pub use sample::Sample;
-#[doc(hidden)]
-pub use session::Probe;
-pub use session::Session;
+pub use session::{Probe, Session};
 pub use shard::Shard;
 pub use source::periodic::Periodic;
 pub use source::region::{Boxes, Ranges, Regions};

@@ -1,176 +1,338 @@
-//! One thread's session of a problem, with a budget on every question and a count of the work done.
+//! Oracles know the right answers. A run has them in one list, the most certain first, and takes the
+//! answers of the first that knows them. The report names that one's [`Evidence`].
 
-use std::time::{Duration, Instant};
+pub(crate) mod reference;
 
-use boyi_cases::Case;
-use boyi_search::{Budget, Meter, SearchError};
+use std::slice;
+use std::sync::{Arc, OnceLock};
 
-use crate::explain::Explanation;
+use boyi_cases::{Case, Size};
+use hashbrown::HashMap;
+
 use crate::failure::{Failure, within_budget};
 use crate::finding::Expected;
-use crate::judging::{Judging, Played, Tactics};
-use crate::ply::Ply;
-use crate::problem::Problem;
-use crate::session::{Probe, Session};
-use crate::statement::Answer;
-use crate::subject::Dialogue;
+use crate::formula::Formula;
+use crate::metered::MeteredSession;
+use crate::note::Note;
+use crate::ply::moves::Ply;
+use crate::session::Probe;
+use crate::statement::{Answer, Statement};
 use crate::tuning;
 use crate::verdict::Evidence;
 
-pub(crate) struct Oracle<'a> {
-    pub(crate) problem: &'a dyn Problem,
-    /// Opened when first needed: for a rules file it is a process.
-    session: Option<Box<dyn Session + 'a>>,
-    /// How long a call may take beside its steps. A problem with fixed regions needs no clock.
-    patience: Option<Duration>,
-    /// When the run ends, and with it any call under way.
-    pub(crate) deadline: Option<Instant>,
-    /// The steps taken so far.
-    pub(crate) spent: u64,
-    /// The calls that were over budget, those of them that the clock stopped, and why the last was.
-    pub(crate) overruns: u64,
-    pub(crate) stopped_by_clock: u64,
-    pub(crate) last_overrun: Option<Failure>,
+/// What a search for the answers to one input may cost.
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    /// It is not tried.
+    NoSearch,
+    /// This many steps.
+    Steps(u64),
+    /// This many steps, but none on an input as large as one on which they have run out before.
+    Wary(u64),
 }
 
-impl<'a> Oracle<'a> {
-    pub(crate) fn new(problem: &'a dyn Problem) -> Self {
-        Self {
-            problem,
-            session: None,
-            patience: problem.regions().is_none().then_some(tuning::MOST_PATIENCE),
-            deadline: None,
-            spent: 0,
-            overruns: 0,
-            stopped_by_clock: 0,
-            last_overrun: None,
-        }
+pub(crate) trait Oracle: Send + Sync {
+    fn evidence(&self) -> Evidence;
+
+    /// What is expected of a subject on `input`.
+    fn expect(
+        &self,
+        input: &[Case],
+        session: &mut MeteredSession,
+        effort: Effort,
+    ) -> Result<Probe<Expected>, Failure>;
+
+    /// Gives up any short cut, as it must for an answer that is shown or saved. Returns whether it
+    /// was taking one.
+    fn become_careful(&self) -> bool {
+        false
     }
 
-    pub(crate) fn with_patience(self, patience: Duration) -> Self {
-        Self { patience: self.patience.and(Some(patience)), ..self }
+    fn note(&self) -> Option<Note> {
+        None
+    }
+}
+
+/// Oracles in the order in which they are asked.
+#[derive(Clone, Default)]
+pub(crate) struct Oracles<'a>(Vec<Arc<dyn Oracle + 'a>>);
+
+impl<'a> Oracles<'a> {
+    pub(crate) fn of(oracle: impl Oracle + 'a) -> Self {
+        Self::default().then(oracle)
     }
 
-    pub(crate) fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    pub(crate) fn then(mut self, oracle: impl Oracle + 'a) -> Self {
+        self.0.push(Arc::new(oracle));
+        self
     }
 
-    /// Runs `work` within `steps`.
-    pub(crate) fn metered<T>(
-        &mut self,
-        steps: u64,
-        work: impl FnOnce(&mut dyn Session, &mut Meter) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        let session = match &mut self.session {
-            Some(session) => session,
-            unopened => unopened.insert(self.problem.open()?),
-        };
-        let mut budget = Budget::default().steps(steps);
-        if let Some(patience) = self.patience {
-            let counted = steps.min(tuning::MOST_SEARCH_STEPS) * tuning::SLOWEST_STEP_NANOS;
-            let time = patience + Duration::from_nanos(counted).min(patience);
-            let left = self.deadline.map(|end| end.saturating_duration_since(Instant::now()));
-            budget = budget.time(left.map_or(time, |left| left.min(time)));
-        }
-        let mut meter = budget.meter();
-        let result = work(&mut **session, &mut meter);
-        match &result {
-            Err(overrun) if overrun.is_overrun() => {
-                // Whatever stopped it, it counts as all that it was allowed.
-                self.spent += steps.min(tuning::MOST_SEARCH_STEPS);
-                self.overruns += 1;
-                let by_clock = matches!(overrun, Failure::OverBudget(SearchError::OutOfTime, _));
-                self.stopped_by_clock += u64::from(by_clock && !self.is_late());
-                self.last_overrun = Some(overrun.clone());
+    /// Those whose evidence `is_wanted`.
+    pub(crate) fn only(&self, is_wanted: impl Fn(Evidence) -> bool) -> Self {
+        Self(self.0.iter().filter(|oracle| is_wanted(oracle.evidence())).cloned().collect())
+    }
+
+    pub(crate) fn without(&self, unwanted: Evidence) -> Self {
+        self.only(|evidence| evidence != unwanted)
+    }
+
+    pub(crate) fn any(&self, is_wanted: impl Fn(Evidence) -> bool) -> bool {
+        self.0.iter().any(|oracle| is_wanted(oracle.evidence()))
+    }
+
+    pub(crate) fn has(&self, wanted: Evidence) -> bool {
+        self.any(|evidence| evidence == wanted)
+    }
+
+    /// The word of the first oracle that has one. Failing that, the input is too hard if it was for any.
+    pub(crate) fn probe(
+        &self,
+        input: &[Case],
+        session: &mut MeteredSession,
+        effort: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        let mut unanswered = Probe::Illegal;
+        for oracle in &self.0 {
+            match oracle.expect(input, session, effort)? {
+                Probe::Illegal => {}
+                Probe::TooHard => unanswered = Probe::TooHard,
+                found => return Ok(found),
             }
-            _ => self.spent += meter.spent(),
         }
-        result
+        Ok(unanswered)
     }
 
-    /// The answers by search, if `steps` suffice for them all. A problem that knows which cases it can
-    /// search is taken at its word.
-    pub(crate) fn search(
-        &mut self,
-        cases: &[Case],
-        steps: u64,
+    pub(crate) fn expect(
+        &self,
+        input: &[Case],
+        session: &mut MeteredSession,
+        effort: Effort,
     ) -> Result<Option<Expected>, Failure> {
-        match cases
-            .iter()
-            .try_fold(true, |all, case| Some(all && self.problem.is_searchable(case)?))
-        {
-            Some(true) => self.try_search(cases, u64::MAX),
-            Some(false) => Ok(None),
-            None => self.try_search(cases, steps),
-        }
+        self.probe(input, session, effort).map(Probe::found)
     }
 
-    /// The same, whatever the problem expects.
-    pub(crate) fn try_search(
-        &mut self,
-        cases: &[Case],
-        steps: u64,
-    ) -> Result<Option<Expected>, Failure> {
-        // Such a game is judged on every input all the same, so none is out of reach.
-        if let Judging::Play { is_searched: false, .. } = self.problem.judging() {
-            return Ok(Some(Expected::by_play(cases)));
-        }
-        let answers = self.metered(steps, |session, meter| {
-            cases.iter().map(|case| session.search(case, meter)).collect()
+    /// Returns whether any of them was taking a short cut.
+    pub(crate) fn become_careful(&self) -> bool {
+        self.0.iter().filter(|oracle| oracle.become_careful()).count() > 0
+    }
+
+    pub(crate) fn notes(&self) -> impl Iterator<Item = Note> {
+        self.0.iter().filter_map(|oracle| oracle.note())
+    }
+}
+
+fn found(answers: Option<Vec<Answer>>, evidence: Evidence) -> Probe<Expected> {
+    answers.map_or(Probe::TooHard, |answers| Probe::Found(Expected::new(answers, evidence)))
+}
+
+/// An exact search of the rules.
+pub(crate) struct Search {
+    /// Whether a problem that knows which cases it can search is taken at its word.
+    pub(crate) heeds_regions: bool,
+}
+
+impl Oracle for Search {
+    fn evidence(&self) -> Evidence {
+        Evidence::Search
+    }
+
+    fn expect(
+        &self,
+        input: &[Case],
+        session: &mut MeteredSession,
+        effort: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        let problem = session.problem;
+        let is_searchable = |all, case| Some(all && problem.is_searchable(case)?);
+        let said =
+            if self.heeds_regions { input.iter().try_fold(true, is_searchable) } else { None };
+        let answers = match (effort, said) {
+            (Effort::NoSearch, _) => return Ok(Probe::Illegal),
+            (_, Some(false)) => None,
+            (_, Some(true)) => session.search(input, u64::MAX)?,
+            (Effort::Steps(steps), None) => session.search(input, steps)?,
+            (Effort::Wary(steps), None) => {
+                let size = Size::of(input);
+                if session.search_frontier.excludes(size, steps) {
+                    return Ok(Probe::TooHard);
+                }
+                let answers = session.search(input, steps)?;
+                if answers.is_none() {
+                    session.search_frontier.record(size, steps);
+                }
+                answers
+            }
+        };
+        Ok(found(answers, Evidence::Search))
+    }
+}
+
+/// Answers that are known beforehand, such as those of the statement's samples.
+pub(crate) struct KnownAnswers {
+    pub(crate) answers: HashMap<Case, Answer>,
+    pub(crate) evidence: Evidence,
+}
+
+impl Oracle for KnownAnswers {
+    fn evidence(&self) -> Evidence {
+        self.evidence
+    }
+
+    fn expect(
+        &self,
+        input: &[Case],
+        _: &mut MeteredSession,
+        _: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        let answers: Option<_> = input.iter().map(|case| self.answers.get(case).cloned()).collect();
+        Ok(if answers.is_some() { found(answers, self.evidence) } else { Probe::Illegal })
+    }
+}
+
+/// The problem's own formula or guess.
+pub(crate) struct OwnFormula {
+    evidence: Evidence,
+    first_failure: OnceLock<Failure>,
+}
+
+impl OwnFormula {
+    pub(crate) fn new(evidence: Evidence) -> Self {
+        Self { evidence, first_failure: OnceLock::new() }
+    }
+}
+
+impl Oracle for OwnFormula {
+    fn evidence(&self) -> Evidence {
+        self.evidence
+    }
+
+    fn expect(
+        &self,
+        input: &[Case],
+        session: &mut MeteredSession,
+        _: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        // A guess that is right on small cases may be too slow, or recurse too deeply, for large ones.
+        let answers = session.formula(input).inspect_err(|failure| {
+            if !session.halt.is_due() {
+                self.first_failure.get_or_init(|| failure.clone());
+            }
         });
-        Ok(within_budget(answers)?.map(|answers| Expected { answers, evidence: Evidence::Search }))
+        Ok(found(answers.ok(), self.evidence))
     }
 
-    /// Plays one game. Its clock must allow for all the time that the subject takes.
-    pub(crate) fn play(
-        &mut self,
-        case: &Case,
-        tactics: &Tactics,
-        dialogue: &mut dyn Dialogue,
-    ) -> Result<Played, Failure> {
-        let patience = self.patience.replace(tuning::PLAY_PATIENCE);
-        let played = self.metered(tuning::PLAY_STEPS, |session, meter| {
-            session.play(case, tactics, dialogue, meter)
-        });
-        self.patience = patience;
-        played
+    fn note(&self) -> Option<Note> {
+        self.first_failure.get().cloned().map(Note::GuessGaveNoAnswer)
+    }
+}
+
+/// A formula that was derived from the rules, and proved.
+pub(crate) struct Derived(pub(crate) Box<dyn Formula>);
+
+impl Oracle for Derived {
+    fn evidence(&self) -> Evidence {
+        Evidence::Derived
     }
 
-    pub(crate) fn formula(&mut self, cases: &[Case]) -> Result<Vec<Answer>, Failure> {
-        self.metered(tuning::THOROUGH_STEPS, |session, meter| session.formula(cases, meter))
+    fn expect(
+        &self,
+        input: &[Case],
+        _: &mut MeteredSession,
+        _: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        Ok(found(input.iter().map(|case| self.0.answer(case)).collect(), Evidence::Derived))
+    }
+}
+
+/// For a formula that is itself in doubt: the answers that its own answers one move on imply, or that a
+/// second method gives.
+pub(crate) struct FormulaOneMoveOn;
+
+impl Oracle for FormulaOneMoveOn {
+    fn evidence(&self) -> Evidence {
+        Evidence::OnePly
     }
 
-    /// The answer that the formula's own answers one move on, or a second method, demand of it.
-    pub(crate) fn cross_check(&mut self, case: &Case) -> Result<Probe<Expected>, Failure> {
-        let statement = self.problem.statement();
-        let checked = self.metered(tuning::THOROUGH_STEPS, |session, meter| {
+    fn expect(
+        &self,
+        input: &[Case],
+        session: &mut MeteredSession,
+        _: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        let [case] = input else { return Ok(Probe::Illegal) };
+        let statement = session.problem.statement();
+        let checked = session.metered(tuning::THOROUGH_STEPS, |session, meter| {
             session.cross_check(statement, case, meter)
         });
-        Ok(match within_budget(checked)? {
-            Some(Probe::Found((answer, evidence))) => {
-                Probe::Found(Expected { answers: vec![answer], evidence })
+        let checked = within_budget(checked)?.unwrap_or(Probe::TooHard);
+        Ok(checked.map(|(answer, evidence)| Expected::new(vec![answer], evidence)))
+    }
+}
+
+/// For a program: the cases one move on, with whose answers its answer to a case must fit.
+pub(crate) struct ProgramOneMoveOn {
+    /// The most moves of one case that are followed.
+    moves: usize,
+}
+
+impl ProgramOneMoveOn {
+    pub(crate) fn under(statement: &Statement) -> Self {
+        let cases = statement.format().tests().max();
+        Self { moves: cases.clamp(tuning::SINGLE_PLY_MOVES, tuning::PROGRAM_PLY_MOVES) }
+    }
+}
+
+impl Oracle for ProgramOneMoveOn {
+    fn evidence(&self) -> Evidence {
+        Evidence::OnePly
+    }
+
+    fn expect(
+        &self,
+        input: &[Case],
+        session: &mut MeteredSession,
+        _: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        if input.len() > tuning::PLIES_OF_AN_INPUT {
+            return Ok(Probe::TooHard);
+        }
+        let mut plies = Vec::new();
+        for case in input {
+            let (size, steps) = (Size::of(slice::from_ref(case)), tuning::USUAL_STEPS);
+            // Rules that list a billion moves at once would take all the time and memory there is.
+            if session.ply_frontier.excludes(size, steps) {
+                return Ok(Probe::TooHard);
             }
-            Some(Probe::Illegal) => Probe::Illegal,
-            Some(Probe::TooHard) | None => Probe::TooHard,
-        })
+            let ply =
+                session.metered(steps, |session, meter| Ply::of(session, case, self.moves, meter));
+            match within_budget(ply)? {
+                Some(Probe::Found(ply)) => plies.push(ply),
+                Some(Probe::Illegal) => return Ok(Probe::Illegal),
+                Some(Probe::TooHard) => return Ok(Probe::TooHard),
+                None => {
+                    session.ply_frontier.record(size, steps);
+                    return Ok(Probe::TooHard);
+                }
+            }
+        }
+        Ok(Probe::Found(Expected::fitting(plies)))
+    }
+}
+
+/// In an interactive problem, play shows a fault without any answer being known.
+pub(crate) struct PlayAlone;
+
+impl Oracle for PlayAlone {
+    fn evidence(&self) -> Evidence {
+        Evidence::Play
     }
 
-    /// The legal cases one move on from `case`, as far as they can be told.
-    pub(crate) fn next_cases(&mut self, case: &Case) -> Result<Vec<Case>, Failure> {
-        let next = self.metered(tuning::THOROUGH_STEPS, |session, meter| {
-            session.successors(case, tuning::PLY_MOVES, meter)
-        });
-        let next = within_budget(next)?.flatten().unwrap_or_default();
-        Ok(Ply { case: case.clone(), next }.cases().skip(1).cloned().collect())
-    }
-
-    /// `None` if `valid` is too slow to say.
-    pub(crate) fn is_valid(&mut self, case: &Case) -> Result<Option<bool>, Failure> {
-        let steps = tuning::THOROUGH_STEPS;
-        within_budget(self.metered(steps, |session, meter| session.is_valid(case, meter)))
-    }
-
-    pub(crate) fn explain(&mut self, case: &Case) -> Option<Explanation> {
-        self.metered(tuning::MOST_SEARCH_STEPS, |session, meter| session.explain(case, meter)).ok()
+    fn expect(
+        &self,
+        input: &[Case],
+        _: &mut MeteredSession,
+        _: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        Ok(Probe::Found(Expected::by_play(input)))
     }
 }

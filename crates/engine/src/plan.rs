@@ -1,46 +1,282 @@
-//! Plans: which source of cases goes next. Both kinds are fixed by the seed alone.
+//! The plan: which source of cases goes next.
 //!
-//! [`stages`] covers boxes that are known to be searchable, one after another, with each thread doing
-//! its own search. [`schedule`] lets sources take turns by counted work, and finds out how far search
-//! reaches as it goes.
+//! A lane is a source with a share of the work. Its place in the plan is its work so far divided by its
+//! share, and the lane that is furthest behind takes the next turn, in which it fills one input. Work is
+//! counted, so the order of the turns depends on the seed alone.
+//!
+//! Lanes that share search tables form a [`Strand`]. One thread at a time takes a strand out of the
+//! plan, and searches while the others use other strands. Results are counted in the order of the turns
+//! whenever they arrive, so the number of threads changes neither the counterexample nor the figures.
 
 pub(crate) mod filler;
 pub(crate) mod lanes;
-mod legal;
-pub(crate) mod schedule;
-pub(crate) mod stages;
+pub(crate) mod legal;
+pub(crate) mod regions;
+pub(crate) mod strand;
+pub(crate) mod track;
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::discriminant;
 use std::time::Instant;
 
-use crate::examiner::Trial;
+use self::strand::Strand;
 use crate::failure::Failure;
-use crate::report::Report;
+use crate::finding::Finding;
+use crate::note::Note;
+use crate::report::Coverage;
 use crate::tally::{Tally, Ticket};
+use crate::tuning;
+use crate::verdict::Evidence;
 
-/// Hands each trial to its argument, for as long as that returns true.
-pub(crate) type Trials<'a> =
-    Box<dyn FnOnce(&mut dyn FnMut(Trial) -> bool) -> Result<(), Failure> + Send + 'a>;
-
-/// Trials for one thread to run in a row.
-pub(crate) struct Batch<'a> {
-    pub(crate) ticket: Ticket,
-    /// The source, in a few words.
-    pub(crate) name: &'static str,
-    /// Whether its first trial is run even if the time is up.
-    pub(crate) is_due: bool,
-    pub(crate) trials: Trials<'a>,
+/// The place of a turn in the order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    time: u64,
+    strand: usize,
+    /// How many turns the strand has had.
+    nth: u64,
 }
 
-pub(crate) trait Plan<'a>: Send {
-    /// The round of the next batch. After a failure its round is finished, and no other begun.
-    fn round(&self) -> u64;
+/// How much of a plan is to be carried out, counted from its start.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    pub(crate) inputs: u64,
+    pub(crate) cases: u64,
+    pub(crate) steps: u64,
+    /// Whether turns beyond the bounds are taken all the same, to be counted under later bounds.
+    pub(crate) runs_ahead: bool,
+}
 
-    /// The next batch, unless there are no more or `deadline` has passed.
-    fn next(&mut self, deadline: Option<Instant>) -> Result<Option<Batch<'a>>, Failure>;
+impl Bounds {
+    pub(crate) const NONE: Self =
+        Self { inputs: u64::MAX, cases: u64::MAX, steps: u64::MAX, runs_ahead: false };
+}
 
-    /// Whether a report needs the greatest values of the inputs, as the plan does not fix them.
-    fn reports_reach(&self) -> bool;
+/// What a thread is to do next.
+pub(crate) enum Task<'a> {
+    Turn(Place, Box<Strand<'a>>),
+    Wait,
+    Stop,
+}
 
-    /// Writes what was covered, and what could not be, into `report`.
-    fn account(&mut self, tally: &Tally, report: &mut Report);
+struct Slot<'a> {
+    /// The turn that the strand takes next, or is taking; `None` once it has ended.
+    place: Option<Place>,
+    is_piece: bool,
+    /// The strand, or when a thread took it.
+    strand: Result<Box<Strand<'a>>, Instant>,
+}
+
+/// A turn that has been run, and waits to be counted.
+struct Finished {
+    result: Result<Tally, Failure>,
+    /// If it failed, the last turn that still counts.
+    cutoff: Option<Place>,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan<'a> {
+    slots: BTreeMap<usize, Slot<'a>>,
+    strands_added: usize,
+    /// The names of the lanes, in the order of the report. Lanes of one name share a row.
+    rows: Vec<String>,
+    running: BTreeSet<Place>,
+    finished: BTreeMap<Place, Finished>,
+    /// The time of the last turn that was counted, at which new lanes start.
+    now: u64,
+    /// No later turn counts, because of a failure.
+    cutoff: Option<Place>,
+    pub(crate) tally: Tally,
+    pub(crate) error: Option<Failure>,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn add(&mut self, strands: impl IntoIterator<Item = Strand<'a>>) {
+        for mut strand in strands {
+            for track in &mut strand.tracks {
+                track.time += self.now;
+                track.row = self.row(&track.name).unwrap_or_else(|| {
+                    self.rows.push(track.name.clone());
+                    self.rows.len() - 1
+                });
+            }
+            let index = self.strands_added;
+            self.strands_added += 1;
+            let place = strand.next_time().map(|time| Place { time, strand: index, nth: 0 });
+            let is_piece = strand.is_piece();
+            self.slots.insert(index, Slot { place, is_piece, strand: Ok(Box::new(strand)) });
+        }
+    }
+
+    pub(crate) fn row(&self, name: &str) -> Option<usize> {
+        self.rows.iter().position(|row| row == name)
+    }
+
+    pub(crate) fn row_name(&self, row: usize) -> &str {
+        &self.rows[row]
+    }
+
+    /// The strands that no thread has.
+    pub(crate) fn strands(&mut self) -> impl Iterator<Item = &mut Strand<'a>> {
+        self.slots.values_mut().filter_map(|slot| slot.strand.as_deref_mut().ok())
+    }
+
+    /// Ends the strands for which `is_retired` holds.
+    pub(crate) fn retire(&mut self, is_retired: impl Fn(&Strand) -> bool) {
+        self.slots.retain(|_, slot| !slot.strand.as_deref().is_ok_and(&is_retired));
+    }
+
+    pub(crate) fn has_begun(&self) -> bool {
+        self.tally.steps > 0 || !self.running.is_empty() || !self.finished.is_empty()
+    }
+
+    fn is_within(&self, bounds: Bounds) -> bool {
+        let Tally { inputs, cases, steps, is_complete, .. } = self.tally;
+        inputs < bounds.inputs && cases < bounds.cases && steps < bounds.steps && !is_complete
+    }
+
+    /// Whether the turn at `place` can still count.
+    pub(crate) fn counts(&self, place: Place) -> bool {
+        self.cutoff.is_none_or(|cutoff| place <= cutoff)
+    }
+
+    pub(crate) fn next_task(&mut self, bounds: Bounds) -> Task<'a> {
+        if !bounds.runs_ahead && !self.is_within(bounds) {
+            return Task::Stop;
+        }
+        let is_wanted = |slot: &&Slot| {
+            slot.place.is_some_and(|place| self.counts(place))
+                && (slot.strand.is_ok() || !slot.is_piece)
+        };
+        let mut wanted = Vec::from_iter(self.slots.values().filter(is_wanted));
+        wanted.sort_unstable_by_key(|slot| slot.place);
+        // A strand that has only just been taken will soon be back. To pass it over each time would
+        // give the others more than their shares.
+        let is_long_gone = |slot: &&&Slot| {
+            slot.strand.as_ref().is_err_and(|at| at.elapsed() > tuning::WAIT_FOR_STRAND)
+        };
+        let next = wanted.iter().find(|slot| !is_long_gone(slot));
+        let Some(place) = next.filter(|slot| slot.strand.is_ok()).and_then(|slot| slot.place)
+        else {
+            return if wanted.is_empty() { Task::Stop } else { Task::Wait };
+        };
+        self.running.insert(place);
+        let slot = self.slots.get_mut(&place.strand).expect("a place names a slot");
+        let strand = std::mem::replace(&mut slot.strand, Err(Instant::now()));
+        Task::Turn(place, strand.expect("the strand is free"))
+    }
+
+    /// Takes back a strand after its turn at `place`, whose inputs may still be running.
+    pub(crate) fn give_back(&mut self, place: Place, mut strand: Box<Strand<'a>>) {
+        let next = strand.next_time().map(|time| Place { time, nth: place.nth + 1, ..place });
+        let is_piece = strand.is_piece();
+        if next.is_none() {
+            strand.close();
+        }
+        if next.is_none() && is_piece {
+            self.slots.remove(&place.strand);
+        } else {
+            self.slots.insert(place.strand, Slot { place: next, is_piece, strand: Ok(strand) });
+        }
+    }
+
+    /// Takes the result of a turn. After a failure in a piece, the other pieces of its stage still
+    /// count, so that the least failing case of the stage is found.
+    pub(crate) fn finish(&mut self, place: Place, is_piece: bool, result: Result<Tally, Failure>) {
+        let has_failed = !result.as_ref().is_ok_and(|tally| tally.finding.is_none());
+        let last = if is_piece { Place { strand: usize::MAX, ..place } } else { place };
+        let cutoff = has_failed.then_some(last);
+        self.cutoff = self.cutoff.into_iter().chain(cutoff).min();
+        self.running.remove(&place);
+        self.finished.insert(place, Finished { result, cutoff });
+    }
+
+    /// Counts the finished turns that no earlier one can precede; or all of them, if `is_last`.
+    pub(crate) fn count(&mut self, bounds: Bounds, is_last: bool) {
+        let to_come = self.slots.values().filter_map(|slot| slot.place);
+        let earliest = to_come.chain(self.running.first().copied()).min().filter(|_| !is_last);
+        while let Some(&place) = self.finished.keys().next()
+            && earliest.is_none_or(|earliest| place < earliest)
+            && self.counts(place)
+            && self.is_within(bounds)
+        {
+            self.now = place.time;
+            match self.finished.remove(&place).expect("it is the first").result {
+                Ok(tally) => self.tally.absorb(tally),
+                Err(error) => _ = self.error.get_or_insert(error),
+            }
+        }
+    }
+
+    /// Goes on after a finding that came to nothing. Those that wait and are `void` too are dropped.
+    pub(crate) fn resume(&mut self, is_void: impl Fn(&Finding) -> bool) {
+        for Finished { result, cutoff } in self.finished.values_mut() {
+            if let Ok(tally) = result
+                && tally.finding.take_if(|(_, finding)| is_void(finding)).is_some()
+            {
+                *cutoff = None;
+            }
+        }
+        self.cutoff = self.finished.values().filter_map(|finished| finished.cutoff).min();
+    }
+
+    /// Goes on after `evidence` has proved false: nothing that rested on it counts as compared.
+    pub(crate) fn discredit(&mut self, evidence: Evidence) {
+        let waiting = self.finished.values_mut().filter_map(|it| it.result.as_mut().ok());
+        waiting.chain([&mut self.tally]).for_each(|tally| tally.discredit(evidence));
+        self.resume(|finding| finding.evidence() == Some(evidence));
+    }
+
+    /// What the source of a failing input knows of its cause.
+    pub(crate) fn cause(&self, ticket: Ticket, finding: &Finding) -> Option<String> {
+        let strands = self.slots.values().filter_map(|slot| slot.strand.as_ref().ok());
+        let mut tracks = strands.flat_map(|it| &it.tracks).filter(|it| it.row == ticket.row);
+        tracks.find_map(|track| track.source.cause(&finding.input, finding.verdict))
+    }
+
+    /// The turns whose cases were not all compared, or were never counted.
+    fn lost(&self) -> Vec<Ticket> {
+        let uncounted = self.finished.values().filter_map(|it| it.result.as_ref().ok()?.ticket);
+        self.tally.lost.iter().copied().chain(uncounted).collect()
+    }
+
+    /// Whether every case of the lanes called `name` has been run and counted.
+    pub(crate) fn is_whole(&mut self, name: &str) -> bool {
+        let row = self.row(name);
+        let is_lost = self.lost().iter().any(|ticket| Some(ticket.row) == row);
+        let mut tracks = self.strands().flat_map(|strand| &strand.tracks);
+        !is_lost && tracks.all(|track| Some(track.row) != row || track.has_ended)
+    }
+
+    /// What has been run, lane by lane.
+    pub(crate) fn coverage(&mut self) -> Vec<Coverage> {
+        let lost = self.lost();
+        let named = |(row, name): (usize, &String)| self.tally.of_row(row, name);
+        let mut rows = Vec::from_iter(self.rows.iter().enumerate().map(named));
+        for track in self.strands().flat_map(|strand| &mut strand.tracks) {
+            for ticket in lost.iter().filter(|ticket| ticket.row == track.row) {
+                track.source.lose(ticket.mark);
+            }
+            track.source.describe(&mut rows[track.row]);
+        }
+        rows.concat()
+    }
+
+    /// What a reader must know about the inputs, with one note of each kind.
+    pub(crate) fn notes(&mut self) -> Vec<Note> {
+        let mut notes = Vec::<Note>::new();
+        let mut last_overrun = self.tally.last_overrun.clone();
+        for strand in self.strands() {
+            last_overrun = last_overrun.or_else(|| strand.last_overrun());
+            for note in strand.notes() {
+                if notes.iter().all(|earlier| discriminant(earlier) != discriminant(&note)) {
+                    notes.push(note);
+                }
+            }
+        }
+        if self.tally.compared() == 0 {
+            notes.push(Note::NothingCompared(last_overrun));
+        }
+        notes
+    }
 }

@@ -4,6 +4,8 @@
 //! So a formula that differs from the best of its own answers one move on is wrong somewhere among
 //! those positions, however large they are. Where every game ends, one that never differs is right.
 
+pub(crate) mod moves;
+
 use boyi_cases::Case;
 use boyi_game::Outcome;
 
@@ -67,22 +69,6 @@ impl Ply {
         };
         implied(claim, self.next.iter().map(worth))
     }
-
-    /// The same for a game of points, in which the moves have these `gains`.
-    pub fn lead_implied_by(
-        &self,
-        gains: &[i128],
-        mut claims: impl Iterator<Item = Option<i128>>,
-    ) -> Option<i128> {
-        let claim = claims.next()??;
-        let worth = |(next, &gain): (&Next, &i128)| match next {
-            Next::Case(_) => gain.checked_sub(claims.next()??),
-            Next::Again(_) => gain.checked_add(claims.next()??),
-            Next::End(_) => Some(gain),
-            Next::Other => None,
-        };
-        implied(claim, self.next.iter().zip(gains).map(worth))
-    }
 }
 
 #[cfg(test)]
@@ -103,14 +89,5 @@ mod tests {
         assert_eq!(implied(Win, [None, Some(Win)]), Some(Win));
         assert_eq!(implied(Loss, [None, Some(Win)]), Some(Win));
         assert_eq!(implied(Loss, [None]), None);
-    }
-
-    #[test]
-    fn claims_are_matched_with_the_moves_that_lead_to_cases() {
-        let case = |n| Case::of_ints([n]);
-        let next = vec![Next::End(Loss), Next::Case(case(2)), Next::Case(case(1))];
-        let ply = Ply { case: case(3), next };
-        assert_eq!(ply.implied_by([Win, Win, Win].map(Some).into_iter()), Some(Loss));
-        assert_eq!(ply.implied_by([Loss, Win, Loss].map(Some).into_iter()), Some(Win));
     }
 }

@@ -16,7 +16,6 @@ use crate::verdict::Evidence;
 
 /// What came of a short try at proving a guess.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Proof {
     /// The guess is right for every legal input.
     Proved,
@@ -109,7 +108,6 @@ pub trait Problem: Sync {
     }
 
     /// The boxes of cases that are known to be quick to search, which give `verify` a fixed plan.
-    #[doc(hidden)]
     fn regions(&self) -> Option<&Regions> {
         None
     }

@@ -6,9 +6,11 @@ use boyi_cases::{Case, Reach};
 use boyi_game::Outcome;
 
 use crate::explain::Explanation;
-use crate::finding::Finding;
+use crate::finding::{Expected, Finding};
 use crate::judging::Utterance;
-use crate::statement::{Answer, Statement};
+use crate::note::Note;
+use crate::statement::Statement;
+use crate::subject::Usage;
 use crate::verdict::{Evidence, Verdict};
 
 /// One kind of input that was run.
@@ -45,6 +47,7 @@ impl Coverage {
     }
 
     pub(crate) fn count(&mut self, outcome: Option<Outcome>) {
+        self.cases += 1;
         match outcome {
             Some(Outcome::Win) => self.wins += 1,
             Some(Outcome::Loss) => self.losses += 1,
@@ -77,38 +80,64 @@ pub struct Counterexample {
     pub got: String,
     /// What it printed on another run, if its answer varies.
     pub got_again: Option<String>,
-    /// The particulars of a crash or a limit, and advice.
+    /// Further inputs with its outputs, if it has contradicted itself over several runs.
+    pub other_runs: Vec<(String, String)>,
+    /// The particulars of a crash, a limit or a contradiction.
     pub details: Vec<String>,
+    /// What else a reader must know about it.
+    pub notes: Vec<Note>,
     /// Why the right output is right.
     pub explanation: Option<Explanation>,
     /// What was said, in interactive play. `got` is then the program's part of it.
     pub dialogue: Vec<Utterance>,
-    pub(crate) answers: Vec<Answer>,
+    /// What `expected` is made from.
+    pub(crate) answers: Option<Expected>,
     /// Whether the fault is that `got` is not `expected`.
     differs: bool,
 }
 
 impl Counterexample {
-    pub(crate) fn new(
-        statement: &Statement,
-        finding: Finding,
-        explanation: Option<Explanation>,
-    ) -> Self {
+    pub(crate) fn new(statement: &Statement, finding: Finding) -> Self {
+        let oracle = finding.evidence();
+        let answers = finding.expected.filter(|it| it.has_output() && finding.dialogue.is_empty());
+        let mut runs = finding.contradiction.into_iter();
+        let (cases, got) = runs.next().unwrap_or((finding.input, finding.got));
         Self {
-            differs: finding.verdict == Verdict::WrongAnswer,
-            input: statement.input(&finding.input),
-            cases: finding.input,
-            expected: (finding.expected.as_ref().filter(|_| finding.dialogue.is_empty()))
-                .map(|expected| expected.output(statement)),
-            dialogue: finding.dialogue,
-            oracle: finding.expected.as_ref().map(|expected| expected.evidence),
-            answers: finding.expected.map_or(Vec::new(), |expected| expected.answers),
-            got: finding.got,
+            input: statement.input(&cases),
+            cases,
+            expected: answers.as_ref().map(|expected| expected.output(statement)),
+            oracle,
+            got,
             got_again: finding.got_again,
+            other_runs: runs.map(|(input, got)| (statement.input(&input), got)).collect(),
             details: finding.details,
-            explanation,
+            notes: Vec::new(),
+            explanation: None,
+            dialogue: finding.dialogue,
+            answers,
+            differs: matches!(finding.verdict, Verdict::WrongAnswer | Verdict::Disputed),
         }
     }
+}
+
+/// The fresh run that took the most of something.
+#[derive(Clone, Debug)]
+pub struct Peak {
+    /// What it took.
+    pub usage: Usage,
+    /// The start of its input.
+    pub input: String,
+    /// The kind of that input, as in [`Coverage::what`].
+    pub lane: String,
+}
+
+/// The greatest demands that a program made in a fresh process.
+#[derive(Clone, Debug)]
+pub struct Peaks {
+    /// Of CPU time.
+    pub time: Peak,
+    /// Of memory.
+    pub memory: Peak,
 }
 
 /// The result of checking one subject on one game.
@@ -125,15 +154,19 @@ pub struct Report {
     pub coverage: Vec<Coverage>,
     /// How near the declared limits the compared cases came; empty where `coverage` gives the ranges.
     pub reach: Vec<Reach>,
+    /// The same for the compared cases of each outcome; empty unless the outcome of each is known.
+    pub reach_by_outcome: Vec<(Outcome, Vec<Reach>)>,
     /// The same for the cases that were run only for crashes and time-outs.
     pub unjudged_reach: Vec<Reach>,
+    /// The most time and memory that a fresh run took.
+    pub peaks: Option<Peaks>,
     /// Cases left out because their answer was beyond the budget.
     pub skipped: u64,
     /// What else a reader must know to weigh the verdict.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// The failing input, if there is one.
     pub counterexample: Option<Counterexample>,
-    /// A command that finds it again.
+    /// A command that finds it again, if the caller has supplied one.
     pub reproduce: Option<String>,
 }
 
@@ -145,7 +178,9 @@ impl Report {
             seed,
             coverage: Vec::new(),
             reach: Vec::new(),
+            reach_by_outcome: Vec::new(),
             unjudged_reach: Vec::new(),
+            peaks: None,
             skipped: 0,
             notes: Vec::new(),
             counterexample: None,
@@ -155,7 +190,6 @@ impl Report {
 
     /// Settles the verdict. A run that compared nothing does not agree.
     pub(crate) fn conclude(mut self, failure: Option<(Verdict, Counterexample)>) -> Self {
-        self.coverage.retain(|coverage| coverage.cases > 0);
         let clean = if self.cases() > 0 { Verdict::Agree } else { Verdict::Inconclusive };
         (self.verdict, self.counterexample) =
             failure.map_or((clean, None), |(verdict, example)| (verdict, Some(example)));

@@ -1,225 +1,398 @@
-//! The one loop: threads take batches of trials from a plan until one fails or the time is up.
-//!
-//! Batches are numbered as they are issued, and their results are taken in that order. The first round
-//! in which anything fails is finished, and its least failing input counts. So neither the counterexample
-//! nor the figures beside it depend on the threads.
+//! The one loop: threads take turns from a plan and run their trials, until one fails or the run ends.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard};
-use std::time::Instant;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use boyi_cases::{Case, Format};
+use boyi_game::Outcome;
 
-use crate::examiner::{Examiner, Lineup, Trial, Truth, Way};
+use crate::examiner::{Examined, Examiner, Lineup, Role, Trial, Way};
 use crate::failure::Failure;
-use crate::finding::Expected;
-use crate::plan::{Batch, Plan};
+use crate::halt::Halt;
+use crate::metered::MeteredSession;
+use crate::note::Note;
+use crate::oracle::Effort;
+use crate::plan::filler::Turn;
+use crate::plan::strand::Strand;
+use crate::plan::{Bounds, Place, Plan, Task};
+use crate::report::{Peak, Peaks, Report};
 use crate::subject::OpenSubject;
-use crate::tally::{Tally, Ticket};
+use crate::tally::{Measures, PeakRun, Tally, Ticket};
 use crate::tuning;
-use crate::verdict::Verdict;
+use crate::verdict::Evidence;
 
-pub(crate) struct Run<'a, 'p> {
+/// Told what is being done, and how many cases have been run.
+pub(crate) type Progress<'a> = &'a (dyn Fn(&str, u64) + Sync);
+
+/// A plan being carried out. It can be stopped, changed and taken up again.
+pub(crate) struct Run<'a> {
     pub(crate) lineup: Lineup<'a>,
     pub(crate) subject: &'a dyn OpenSubject,
+    pub(crate) plan: Plan<'a>,
     pub(crate) jobs: usize,
-    pub(crate) deadline: Option<Instant>,
-    /// Told the source of each batch, and how many cases have been run.
-    pub(crate) progress: &'p (dyn Fn(&str, u64) + Sync),
+    pub(crate) measures: Measures,
+    /// When the time is up. That ends any search, and no further input is run.
+    pub(crate) halt: Halt,
+    pub(crate) progress: Progress<'a>,
+    /// Those that the threads have opened. They are kept, since a subject may be slow to start.
+    examiners: Vec<Examiner<'a>>,
 }
 
-impl<'a> Run<'a, '_> {
-    /// Carries out `plan`, and tells it which of its cases were not compared after all.
-    pub(crate) fn carry_out(&self, plan: &mut dyn Plan<'a>) -> Result<Tally, Failure> {
-        let shared = Shared {
-            run: self,
-            measured: plan.reports_reach().then(|| self.lineup.statement.format()),
-            plan: Mutex::new((plan, 0)),
-            results: Mutex::default(),
-            last_round: AtomicU64::new(u64::MAX),
-            splits_inputs: AtomicBool::new(false),
+impl<'a> Run<'a> {
+    pub(crate) fn new(lineup: Lineup<'a>, subject: &'a dyn OpenSubject, jobs: usize) -> Self {
+        Self {
+            lineup,
+            subject,
+            plan: Plan::default(),
+            jobs: jobs.max(1),
+            measures: Measures::Reach,
+            halt: Halt::default(),
+            progress: &|_, _| {},
+            examiners: Vec::new(),
+        }
+    }
+
+    /// Goes on with the plan until it ends, a trial fails, `bounds` are reached or the time is up. A
+    /// `pause` ends it too, but lets the turns under way finish.
+    pub(crate) fn go(&mut self, bounds: Bounds, pause: &Halt) -> Result<(), Failure> {
+        self.plan.count(bounds, false);
+        let crew = Crew {
+            lineup: &self.lineup,
+            subject: self.subject,
+            plan: Mutex::new(&mut self.plan),
+            strand_is_back: Condvar::new(),
+            examiners: Mutex::new(&mut self.examiners),
+            has_panicked: Halt::default(),
+            halt: &self.halt,
+            progress: self.progress,
+            measures: self.measures,
+            bounds,
+            pause,
         };
         std::thread::scope(|threads| {
             for _ in 1..self.jobs {
-                threads.spawn(|| shared.work());
+                threads.spawn(|| crew.work());
             }
-            shared.work();
+            crew.work();
         });
-        let Results { tally, error, .. } =
-            shared.results.into_inner().expect("a panic is passed on");
-        error.map_or(Ok(tally), Err)
+        self.plan.count(bounds, self.halt.is_due());
+        self.plan.error.take().map_or(Ok(()), Err)
     }
-}
 
-#[derive(Default)]
-struct Results {
-    /// Finished batches that wait for an earlier one.
-    waiting: BTreeMap<u64, (u64, Result<Tally, Failure>)>,
-    next: u64,
-    tally: Tally,
-    failed_round: Option<u64>,
-    error: Option<Failure>,
-}
+    /// An examiner for the calling thread, with no deadline.
+    pub(crate) fn examiner(&mut self) -> Result<&mut Examiner<'a>, Failure> {
+        let mut examiner = ready(self.examiners.pop(), &self.lineup, self.subject)?;
+        (examiner.halt, examiner.session.halt) = Default::default();
+        self.examiners.push(examiner);
+        Ok(self.examiners.last_mut().expect("one was just added"))
+    }
 
-impl Results {
-    fn add(&mut self, number: u64, round: u64, result: Result<Tally, Failure>) {
-        self.waiting.insert(number, (round, result));
-        while let Some((round, result)) = self.waiting.remove(&self.next) {
-            self.next += 1;
-            if self.failed_round.is_some_and(|failed| round > failed) {
-                continue;
-            }
-            match result {
-                Ok(tally) => self.tally.absorb(tally),
-                Err(error) => _ = self.error.get_or_insert(error),
-            }
-            if self.tally.finding.is_some() || self.error.is_some() {
-                self.failed_round = Some(round);
-            }
+    /// What has been run. Its verdict is yet to be settled.
+    pub(crate) fn report(&mut self, seed: u64) -> Report {
+        let (coverage, plan_notes) = (self.plan.coverage(), self.plan.notes());
+        let (tally, format) = (&self.plan.tally, self.lineup.statement.format());
+        let reach_of = |outcome| tally.reach(format, true, |own| own == outcome);
+        let mut reach_by_outcome = Vec::from_iter(
+            [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|it| (it, reach_of(Some(it)))),
+        );
+        // Cases whose outcome is not known may have reached further for any of them.
+        let are_all_known = reach_of(None).is_empty();
+        reach_by_outcome.retain(|(_, reach)| are_all_known && !reach.is_empty());
+        let peak = |run: &PeakRun| Peak {
+            usage: run.usage,
+            input: run.input.clone(),
+            lane: self.plan.row_name(run.row).to_owned(),
+        };
+        let peaks = tally.slowest.as_ref().zip(tally.hungriest.as_ref());
+        let unanswered = tally.last_overrun.clone().map(match self.lineup.role {
+            Role::Program => Note::NotJudged,
+            Role::Formula | Role::Mistake => Note::GuessGaveNoAnswer,
+        });
+        Report {
+            coverage,
+            reach: tally.reach(format, true, |_| true),
+            reach_by_outcome,
+            unjudged_reach: tally.reach(format, false, |_| true),
+            peaks: peaks.map(|(time, memory)| Peaks { time: peak(time), memory: peak(memory) }),
+            skipped: tally.skipped,
+            notes: (unanswered.into_iter().chain(self.lineup.oracles.notes()))
+                .chain(plan_notes)
+                .chain(self.lineup.acceptor.notes())
+                .collect(),
+            ..Report::new(self.lineup.statement, seed)
         }
     }
 }
 
-struct Shared<'a, 'r, 'p> {
-    run: &'r Run<'a, 'p>,
-    /// The plan, and how many batches it has issued.
-    plan: Mutex<(&'r mut dyn Plan<'a>, u64)>,
-    /// The format, if the plan wants to know how near its limits the inputs came.
-    measured: Option<&'a Format>,
-    results: Mutex<Results>,
-    /// The earliest round that is known to hold a failure.
-    last_round: AtomicU64,
-    /// Whether the subject has passed a limit on more cases than the statement is known to allow.
-    splits_inputs: AtomicBool,
+/// An examiner for `lineup`: one that is `open` already, or a new one.
+fn ready<'a>(
+    open: Option<Examiner<'a>>,
+    lineup: &Lineup<'a>,
+    subject: &'a dyn OpenSubject,
+) -> Result<Examiner<'a>, Failure> {
+    let Some(mut examiner) = open else {
+        return Ok(Examiner::new(lineup.clone(), subject.open()?));
+    };
+    if !std::ptr::addr_eq(examiner.lineup.problem, lineup.problem) {
+        examiner.session = MeteredSession::new(lineup.problem);
+    }
+    examiner.lineup = lineup.clone();
+    Ok(examiner)
 }
 
-impl<'a> Shared<'a, '_, '_> {
-    fn results(&self) -> MutexGuard<'_, Results> {
-        self.results.lock().expect("no panic holds this lock")
-    }
+/// What the threads of a run share.
+struct Crew<'r, 'a> {
+    lineup: &'r Lineup<'a>,
+    subject: &'a dyn OpenSubject,
+    plan: Mutex<&'r mut Plan<'a>>,
+    strand_is_back: Condvar,
+    examiners: Mutex<&'r mut Vec<Examiner<'a>>>,
+    has_panicked: Halt,
+    halt: &'r Halt,
+    progress: Progress<'a>,
+    measures: Measures,
+    bounds: Bounds,
+    pause: &'r Halt,
+}
 
-    fn is_late(&self) -> bool {
-        self.run.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
+/// Stops the other threads if this one panics, since they might wait for its strand for ever.
+struct PanicAlarm<'h>(&'h Halt);
 
+impl Drop for PanicAlarm<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.call();
+        }
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Crew<'_, 'a> {
     fn work(&self) {
+        let _alarm = PanicAlarm(&self.has_panicked);
         let mut examiner = None;
+        while let Some((place, strand, halt)) = self.next_turn() {
+            let is_piece = strand.is_piece();
+            let result = self.take_turn(&mut examiner, place, strand, &halt);
+            let mut plan = locked(&self.plan);
+            let row = result.as_ref().ok().and_then(|tally| tally.ticket).map(|it| it.row);
+            plan.finish(place, is_piece, result);
+            plan.count(self.bounds, false);
+            (self.progress)(row.map_or("", |row| plan.row_name(row)), plan.tally.cases);
+        }
+        locked(&self.examiners).extend(examiner);
+    }
+
+    /// A turn, its strand, and when it must end. The very first is taken however short the time.
+    fn next_turn(&self) -> Option<(Place, Box<Strand<'a>>, Halt)> {
+        let mut plan = locked(&self.plan);
         loop {
-            let (number, round, batch) = {
-                let Ok(mut guard) = self.plan.lock() else { return };
-                let (plan, issued) = &mut *guard;
-                let round = plan.round();
-                if round > self.last_round.load(Relaxed) {
-                    return;
-                }
-                let Some(batch) = plan.next(self.run.deadline).transpose() else { return };
-                if batch.is_err() {
-                    self.last_round.fetch_min(round, Relaxed);
-                }
-                *issued += 1;
-                (*issued - 1, round, batch)
-            };
-            let mut source = "";
-            let result = batch.and_then(|batch| {
-                source = batch.name;
-                let examiner = match &mut examiner {
-                    Some(examiner) => examiner,
-                    unopened => unopened.insert(self.run.lineup.examiner(self.run.subject)?),
-                };
-                examiner.deadline = self.run.deadline;
-                self.try_batch(examiner, round, batch)
-            });
-            let is_broken = result.is_err();
-            if !result.as_ref().is_ok_and(|tally| tally.finding.is_none()) {
-                self.last_round.fetch_min(round, Relaxed);
+            let halt = if plan.has_begun() { self.halt.clone() } else { Halt::default() };
+            if halt.is_due() || self.pause.is_due() || self.has_panicked.is_due() {
+                return None;
             }
-            let mut results = self.results();
-            results.add(number, round, result);
-            (self.run.progress)(source, results.tally.cases);
-            if is_broken {
-                return;
+            match plan.next_task(self.bounds) {
+                Task::Turn(place, strand) if strand.is_piece() => {
+                    return Some((place, strand, self.halt.clone()));
+                }
+                Task::Turn(place, strand) => return Some((place, strand, halt)),
+                Task::Stop => return None,
+                Task::Wait => {
+                    let woken = self.strand_is_back.wait_timeout(plan, tuning::WAIT_FOR_STRAND);
+                    plan = woken.unwrap_or_else(PoisonError::into_inner).0;
+                }
             }
         }
     }
 
-    fn try_batch(
-        &self,
-        examiner: &mut Examiner,
-        round: u64,
-        batch: Batch,
-    ) -> Result<Tally, Failure> {
-        let (mut tally, mut error) = (Tally::default(), None);
-        let Batch { ticket, is_due, trials, .. } = batch;
-        let mut is_first = true;
-        trials(&mut |trial| {
-            // Each panic is printed, so after one only a lesser input is worth another.
-            let crashed = tally.finding.as_ref().filter(|it| it.verdict == Verdict::RuntimeError);
-            if crashed.is_some_and(|least| trial.cases >= least.input) {
-                return true;
-            }
-            let is_due = std::mem::take(&mut is_first) && is_due;
-            if round > self.last_round.load(Relaxed) || (!is_due && self.is_late()) {
-                tally.lose(ticket);
-                return false;
-            }
-            error = self.try_trial(examiner, ticket, trial, &mut tally).err();
-            error.is_none()
-        })?;
-        error.map_or(Ok(tally), Err)
+    fn give_back(&self, place: Place, strand: Box<Strand<'a>>) {
+        locked(&self.plan).give_back(place, strand);
+        self.strand_is_back.notify_all();
     }
 
-    fn try_trial(
+    /// Fills an input and runs it. The strand is given back as soon as it is not needed, so that another
+    /// thread can fill its next input while this one runs.
+    fn take_turn(
         &self,
-        examiner: &mut Examiner,
-        ticket: Ticket,
-        Trial { cases, truth, needs_fresh_run }: Trial,
+        examiner: &mut Option<Examiner<'a>>,
+        place: Place,
+        mut strand: Box<Strand<'a>>,
+        halt: &Halt,
+    ) -> Result<Tally, Failure> {
+        let mut tally = Tally::default();
+        let filled = self.examiner(examiner, halt).and_then(|examiner| {
+            if let Some(session) = &mut strand.session {
+                session.halt = halt.clone();
+            }
+            Ok((strand.turn(&mut examiner.session)?, examiner))
+        });
+        let result = match filled {
+            Ok((turn, examiner)) if strand.is_piece() => {
+                self.run_piece(examiner, place, &mut strand, turn, &mut tally)
+            }
+            Ok((turn, examiner)) if strand.listener(turn.ticket).is_some() => {
+                self.run_turn(examiner, turn, Some(&mut strand), &mut tally)
+            }
+            Ok((turn, examiner)) => {
+                self.give_back(place, strand);
+                return self.run_turn(examiner, turn, None, &mut tally).map(|()| tally);
+            }
+            Err(failure) => Err(failure),
+        };
+        self.give_back(place, strand);
+        result.map(|()| tally)
+    }
+
+    fn examiner<'e>(
+        &self,
+        own: &'e mut Option<Examiner<'a>>,
+        halt: &Halt,
+    ) -> Result<&'e mut Examiner<'a>, Failure> {
+        let examiner = match own {
+            Some(examiner) => examiner,
+            None => {
+                let open = locked(&self.examiners).pop();
+                own.insert(ready(open, self.lineup, self.subject)?)
+            }
+        };
+        (examiner.halt, examiner.session.halt) = (halt.clone(), halt.clone());
+        Ok(examiner)
+    }
+
+    /// Runs the `first` turn of a piece and all its others, for as long as they can count.
+    fn run_piece(
+        &self,
+        examiner: &mut Examiner<'a>,
+        place: Place,
+        strand: &mut Strand<'a>,
+        first: Turn,
         tally: &mut Tally,
     ) -> Result<(), Failure> {
-        let way = if needs_fresh_run { Way::Fresh } else { Way::Quick };
-        if !self.run.lineup.statement.may_be_too_many(&cases) {
-            return tally.record(
-                ticket,
-                self.measured,
-                &cases,
-                examiner.examine(&cases, truth, way),
-            );
-        }
-        // No limit counts against a subject on this many cases. Once it passes one, the same cases come
-        // in the same order, but in inputs of a fair size.
-        let mut deadline = self.run.deadline;
-        if !self.splits_inputs.load(Relaxed) {
-            let examined = examiner.examine(&cases, part_of(&truth, &cases, 0, usize::MAX), way);
-            let verdict = examined.as_ref().ok().and_then(|it| Some(it.finding.as_ref()?.verdict));
-            let Some(limit) = verdict.filter(|verdict| verdict.is_limit()) else {
-                return tally.record(ticket, self.measured, &cases, examined);
-            };
-            self.splits_inputs.store(true, Relaxed);
-            tally.excused = Some((limit, cases.len()));
-            // One of the cases may be to blame, so the parts get time even at the end of the run.
-            deadline = deadline.map(|end| end.max(Instant::now() + tuning::SHRINK_TIME));
-        }
-        for (nth, part) in cases.chunks(tuning::FAIR_CASES).enumerate() {
-            if tally.finding.is_some() || deadline.is_some_and(|end| Instant::now() >= end) {
-                tally.lose(ticket);
-                break;
-            }
-            let truth = part_of(&truth, &cases, nth, tuning::FAIR_CASES);
-            tally.record(ticket, self.measured, part, examiner.examine(part, truth, Way::Quick))?;
+        self.run_turn(examiner, first, None, tally)?;
+        while strand.next_time().is_some()
+            && !self.halt.is_due()
+            && locked(&self.plan).counts(place)
+        {
+            let turn = strand.turn(&mut examiner.session)?;
+            self.run_turn(examiner, turn, None, tally)?;
         }
         Ok(())
     }
-}
 
-/// The truth about the `nth` part of `cases`, in parts of `length`.
-fn part_of(truth: &Truth, cases: &[Case], nth: usize, length: usize) -> Truth {
-    match truth {
-        Truth::Known(Expected { answers, evidence }) if answers.len() == cases.len() => {
-            let answers = answers.chunks(length).nth(nth).unwrap_or_default().to_vec();
-            Truth::Known(Expected { answers, evidence: *evidence })
+    fn run_turn(
+        &self,
+        examiner: &mut Examiner<'a>,
+        Turn { ticket, trials, steps, skipped, is_complete }: Turn,
+        mut listening: Option<&mut Strand<'a>>,
+        tally: &mut Tally,
+    ) -> Result<(), Failure> {
+        tally.ticket = Some(ticket);
+        tally.steps += steps;
+        tally.skipped += skipped.len() as u64;
+        tally.is_complete |= is_complete;
+        for trial in trials {
+            if examiner.halt.is_due() {
+                tally.lose(ticket);
+            } else if self.lineup.role != Role::Program {
+                self.try_formula(examiner, ticket, trial, tally)?;
+            } else if tally.finding.is_none() {
+                self.try_program(examiner, ticket, trial, listening.as_deref_mut(), tally)?;
+            }
         }
-        Truth::Known(_) | Truth::Judges => Truth::Judges,
-        Truth::Search(steps) => Truth::Search(*steps),
-        Truth::Unknown => Truth::Unknown,
+        Ok(())
+    }
+
+    /// `examined`, unless its `cases` were beyond a budget. Those are counted as skipped.
+    fn unless_overrun(
+        &self,
+        examined: Result<Examined, Failure>,
+        (ticket, cases): (Ticket, usize),
+        tally: &mut Tally,
+    ) -> Result<Option<Examined>, Failure> {
+        match examined {
+            Err(overrun) if overrun.is_overrun() => {
+                tally.lose(ticket);
+                if !self.halt.is_due() {
+                    tally.skipped += cases as u64;
+                    tally.last_overrun = Some(overrun);
+                }
+                Ok(None)
+            }
+            examined => examined.map(Some),
+        }
+    }
+
+    fn try_program(
+        &self,
+        examiner: &mut Examiner<'a>,
+        ticket: Ticket,
+        trial: Trial,
+        listening: Option<&mut Strand<'a>>,
+        tally: &mut Tally,
+    ) -> Result<(), Failure> {
+        let (statement, count) = (self.lineup.statement, trial.cases.len());
+        let is_one_input = trial.expected.as_ref().is_none_or(|it| it.plies.is_empty());
+        tally.inputs += 1;
+        examiner.last_reply = None;
+        let examined = self.unless_overrun(examiner.examine(trial), (ticket, count), tally)?;
+        let Some(examined) = examined else { return Ok(()) };
+        if let Some(reply) = examiner.last_reply.take().filter(|_| is_one_input) {
+            if let Some(source) = listening.and_then(|strand| strand.listener(ticket)) {
+                source.hear_reply(&examined.cases, &reply);
+            }
+            if examined.finding.is_none() {
+                if let Some(usage) = reply.usage {
+                    tally.record_usage(ticket.row, usage, &examined.cases, statement.format());
+                }
+                if !self.lineup.oracles.has(Evidence::Play) {
+                    examiner.subject.hear_passed(
+                        statement,
+                        &examined.cases,
+                        examined.compared.is_some(),
+                    );
+                }
+            }
+        }
+        tally.record(ticket, examined, statement, self.measures);
+        Ok(())
+    }
+
+    /// A formula gets all the cases at once. Only if anything is amiss does it get them one by one.
+    fn try_formula(
+        &self,
+        examiner: &mut Examiner<'a>,
+        ticket: Ticket,
+        Trial { cases, expected, .. }: Trial,
+        tally: &mut Tally,
+    ) -> Result<(), Failure> {
+        let statement = self.lineup.statement;
+        tally.inputs += 1;
+        if expected.is_some()
+            && cases.len() > 1
+            && matches!(examiner.attempt(&cases, expected.as_ref(), Way::Fresh), Ok(None))
+        {
+            let passed =
+                Examined { cases, compared: expected, finding: None, was_near_time_limit: false };
+            tally.record(ticket, passed, statement, self.measures);
+            return Ok(());
+        }
+        for (index, case) in cases.into_iter().enumerate() {
+            let least = tally.finding.as_ref().map(|(_, least)| &least.input[0]);
+            if least.is_some_and(|least| case >= *least) || examiner.halt.is_due() {
+                tally.lose(ticket);
+                continue;
+            }
+            let examined = match expected.as_ref().and_then(|all| all.of_case(index)) {
+                None => examiner.examine_case(&case, Effort::NoSearch),
+                expected => {
+                    examiner.examine(Trial { cases: vec![case], expected, way: Way::Fresh })
+                }
+            };
+            if let Some(examined) = self.unless_overrun(examined, (ticket, 1), tally)? {
+                tally.record(ticket, examined, statement, self.measures);
+            }
+        }
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use boyi_cases::Case;
 
+use crate::compare::Comparison;
 use crate::failure::Failure;
 use crate::statement::{Answer, Statement};
 
@@ -31,15 +32,8 @@ impl Sample {
                 &format!("the declared format refuses its input: {error}"),
             )
         })?;
-        let lines = output.lines().map(str::trim_ascii).filter(|line| !line.is_empty());
-        let (lines, words) =
-            (Vec::from_iter(lines), Vec::from_iter(output.split_ascii_whitespace()));
-        let whole = lines.join("\n");
-        let pieces = [vec![whole.as_str()], lines, words]
-            .into_iter()
-            .find(|pieces| pieces.len() == cases.len());
-        let answers = pieces
-            .map(|pieces| pieces.into_iter().map(|text| statement.answer_reading(text)).collect());
+        let read = |comparison| statement.read_answers(output, cases.len(), comparison);
+        let answers = read(Comparison::Tokens).or_else(|| read(Comparison::IgnoreCase));
         Ok(Self { name: name.to_owned(), cases, output: output.to_owned(), answers })
     }
 

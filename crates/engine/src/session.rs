@@ -6,7 +6,8 @@ use boyi_search::{Meter, Nimber};
 use crate::explain::Explanation;
 use crate::failure::Failure;
 use crate::judging::{Objection, Played, Tactics};
-use crate::ply::{FirstMoves, Next, Ply};
+use crate::ply::moves::Ply;
+use crate::ply::{FirstMoves, Next};
 use crate::source::Fate;
 use crate::start::{Datum, StartPosition};
 use crate::statement::{Answer, Statement};
@@ -26,6 +27,20 @@ pub enum Probe<T> {
 }
 
 impl<T> Probe<T> {
+    /// The answer, if there is one.
+    pub fn found(self) -> Option<T> {
+        if let Self::Found(answer) = self { Some(answer) } else { None }
+    }
+
+    /// The same result, with `change` made to the answer.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Probe<U> {
+        match self {
+            Self::Found(answer) => Probe::Found(change(answer)),
+            Self::Illegal => Probe::Illegal,
+            Self::TooHard => Probe::TooHard,
+        }
+    }
+
     /// What the source of the case is to hear.
     pub fn fate(&self) -> Fate {
         match self {
@@ -123,7 +138,6 @@ pub trait Session: Send {
     }
 
     /// What the problem's checker finds wrong with `output`, if anything.
-    #[doc(hidden)]
     fn check(
         &mut self,
         _input: &[Case],
@@ -135,7 +149,6 @@ pub trait Session: Send {
     }
 
     /// Plays `case`, which has been sent, against the subject at the other end of `dialogue`.
-    #[doc(hidden)]
     fn play(
         &mut self,
         _case: &Case,
@@ -147,7 +160,6 @@ pub trait Session: Send {
     }
 
     /// The same as [`successors`](Self::successors) for one ply, which can use some moves of many.
-    #[doc(hidden)]
     fn first_moves(
         &mut self,
         case: &Case,
@@ -159,34 +171,24 @@ pub trait Session: Send {
 
     /// The answer that the formula must give, found without search: by default, the one that its own
     /// answers one move on imply. [`Probe::TooHard`] stands for too many moves.
-    #[doc(hidden)]
     fn cross_check(
         &mut self,
         statement: &Statement,
         case: &Case,
         meter: &mut Meter,
     ) -> Result<Probe<(Answer, Evidence)>, Failure> {
-        let Some(FirstMoves { next, gains }) = self.first_moves(case, tuning::PLY_MOVES, meter)?
-        else {
-            return Ok(Probe::TooHard);
+        let ply = match Ply::of(self, case, tuning::PLY_MOVES, meter)? {
+            Probe::Found(ply) => ply,
+            Probe::Illegal => return Ok(Probe::Illegal),
+            Probe::TooHard => return Ok(Probe::TooHard),
         };
-        meter.spend(next.len() as u64 * tuning::steps_for(case.size().values()), || 0)?;
-        let ply = Ply { case: case.clone(), next };
         let claims = self.formula(&Vec::from_iter(ply.cases().cloned()), meter)?;
-        let answer = match gains {
-            None => ply
-                .implied_by(claims.iter().map(|claim| statement.outcome_of(claim)))
-                .and_then(|outcome| statement.answer_for(outcome)),
-            Some(gains) => ply
-                .lead_implied_by(&gains, claims.iter().map(|claim| claim.text.parse().ok()))
-                .map(|lead| Answer::new(lead.to_string(), None)),
-        };
-        Ok(answer.map_or(Probe::Illegal, |answer| Probe::Found((answer, Evidence::OnePly))))
+        let implied = ply.implied(statement, &Vec::from_iter(claims.into_iter().map(Some)));
+        Ok(implied.map_or(Probe::Illegal, |(answer, _)| Probe::Found((answer, Evidence::OnePly))))
     }
 
     /// What is wrong with the formula besides its answer, such as its winning move. Search may be
     /// used if `by_search`.
-    #[doc(hidden)]
     fn flaw(
         &mut self,
         _case: &Case,

@@ -24,15 +24,6 @@ impl Shard {
         self.index
     }
 
-    /// The flag that selects it, after a space.
-    pub(crate) fn flag(self) -> String {
-        if self == Self::ALL {
-            String::new()
-        } else {
-            format!(" --shard {}/{}", self.index + 1, self.count)
-        }
-    }
-
     /// What it covers of a set that the whole run covers completely.
     pub(crate) fn of_every(self) -> &'static str {
         if self == Self::ALL { "every case" } else { "this shard's share of the cases" }

@@ -1,12 +1,13 @@
 //! Sources of cases. Each kind is a file in this folder; `plan/lanes.rs` says which run uses which.
 //!
 //! A source only proposes cases that the format allows, and hears what became of each. It never runs
-//! the rules, so it needs no session and no clock.
+//! the rules, so it needs no session and no clock. A subject may bring sources of its own.
 
 pub(crate) mod constants;
 pub(crate) mod drawn;
 pub(crate) mod edges;
 pub(crate) mod fuzzed;
+pub(crate) mod given;
 pub mod growing;
 pub(crate) mod periodic;
 pub(crate) mod region;
@@ -107,7 +108,7 @@ pub trait Source: Send {
         most
     }
 
-    /// How far the source has come, for one that claims to leave nothing out.
+    /// How far it has come. Only a source that claims to leave nothing out needs this and the next three.
     fn mark(&self) -> u128 {
         0
     }

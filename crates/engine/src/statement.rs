@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use boyi_cases::{Case, Format, FormatError, Tests};
 use boyi_game::Outcome;
 
+use crate::compare::Comparison;
 use crate::tuning;
 
 /// The output for one case, without a final line break.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Answer {
     /// What the judge expects to read.
     pub text: Cow<'static, str>,
@@ -119,11 +119,15 @@ impl Statement {
     /// win or loss with which it shares one.
     pub fn with_words(mut self, words: &[String]) -> Self {
         if let ([win, loss, draw], [new_win, new_loss]) = (&mut self.words[..], words) {
-            let twin =
-                [(&*win, new_win), (&*loss, new_loss)].into_iter().find(|(old, _)| *old == draw);
-            twin.into_iter().for_each(|(_, new)| draw.clone_from(new));
+            if draw == win {
+                draw.clone_from(new_win);
+            } else if draw == loss {
+                draw.clone_from(new_loss);
+            }
         }
-        self.words.iter_mut().zip(words).for_each(|(old, new)| old.clone_from(new));
+        for (old, new) in self.words.iter_mut().zip(words) {
+            old.clone_from(new);
+        }
         self
     }
 
@@ -136,7 +140,7 @@ impl Statement {
     }
 
     /// Says whether the most cases in an input is only assumed, because the statement gives no cap.
-    /// No program is then accused of passing a limit on more than 100 cases.
+    /// No verdict then rests on an input of more than a few cases.
     pub fn assuming_case_cap(self, assumes_case_cap: bool) -> Self {
         Self { assumes_case_cap, ..self }
     }
@@ -158,10 +162,36 @@ impl Statement {
         word_for(&self.own_words, outcome).map(|word| Answer::new(word.clone(), Some(outcome)))
     }
 
-    /// The answer that this judge prints as `text`.
-    pub(crate) fn answer_reading(&self, text: &str) -> Answer {
-        let own = self.words.iter().zip(&self.own_words).find(|(word, _)| *word == text);
-        Answer::new(own.map_or(text, |(_, own)| own).to_owned(), None)
+    /// The answers to `count` cases that `output` gives, if it can be told apart by case.
+    pub(crate) fn read_answers(
+        &self,
+        output: &str,
+        count: usize,
+        comparison: Comparison,
+    ) -> Option<Vec<Answer>> {
+        let tokens = Vec::from_iter(output.split_ascii_whitespace());
+        if self.words.is_empty() {
+            let lines = output.lines().map(str::trim_ascii).filter(|line| !line.is_empty());
+            let lines = Vec::from_iter(lines);
+            let whole = lines.join("\n");
+            let ways = [vec![whole.as_str()], lines, tokens];
+            let pieces = ways.into_iter().find(|pieces| pieces.len() == count)?;
+            return Some(pieces.iter().map(|&text| Answer::new(text.to_owned(), None)).collect());
+        }
+        let (mut rest, mut answers) = (&tokens[..], Vec::new());
+        while !rest.is_empty() {
+            // A word of the judge may be several tokens, as in "Alice wins".
+            let read = self.words.iter().zip(&self.own_words).filter_map(|(word, own)| {
+                let length = word.split_ascii_whitespace().count().max(1);
+                let start = rest.get(..length)?.join(" ");
+                comparison.of_words().accepts(word, &start).then_some((length, own))
+            });
+            let (length, own) = read.max_by_key(|&(length, _)| length)?;
+            let answer = Answer::new(own.clone(), None);
+            answers.push(Answer { outcome: self.outcome_of(&answer), ..answer });
+            rest = &rest[length..];
+        }
+        (answers.len() == count).then_some(answers)
     }
 
     /// A whole input.

@@ -25,7 +25,6 @@ pub struct Usage {
 
 /// What a subject did with an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reply {
     /// What it printed.
     pub output: String,
@@ -57,6 +56,11 @@ pub trait Subject: Send {
         Err(Failure::Unavailable("only a program can play an interactive problem".to_owned()))
     }
 
+    /// The same in a way that saves starting it, which is believed as [`quick_reply`](Self::quick_reply) is.
+    fn quick_converse(&mut self) -> Result<Box<dyn Dialogue + '_>, Failure> {
+        self.converse()
+    }
+
     /// Whether [`quick_reply`](Self::quick_reply) is now anything but [`reply`](Self::reply).
     fn has_quick_path(&self) -> bool {
         false
@@ -80,7 +84,7 @@ pub trait Subject: Send {
     fn set_lenient(&mut self, _lenient: bool) {}
 
     /// Hears that it has passed `input` in a hunt, and whether its answers were compared. It may run
-    /// the input again under instruments, and report what they show in [`OpenSubject::remarks`].
+    /// the input again under instruments, and report what they show in [`OpenSubject::inspect`].
     fn hear_passed(&mut self, _statement: &Statement, _input: &[Case], _was_compared: bool) {}
 
     /// How to find out whether its answer varies.
@@ -116,6 +120,12 @@ pub trait OpenSubject: Sync {
         self.notes().into_iter().map(Note::Text).collect()
     }
 
+    /// What instruments show on some of the inputs that it has passed. Asked once, after a hunt that has
+    /// found no counterexample.
+    fn inspect(&self) -> Vec<Note> {
+        Vec::new()
+    }
+
     /// The integers that stand in its source.
     fn constants(&self) -> Vec<Int> {
         Vec::new()
@@ -129,7 +139,6 @@ pub trait OpenSubject: Sync {
 
 /// Whether a subject gives the same output for the same input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Repeatability {
     /// It does.
     Certain,

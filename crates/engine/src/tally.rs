@@ -1,115 +1,233 @@
-//! What the trials of a batch, or of a whole run, came to.
+//! What the trials of a turn, or of a whole run, came to.
 
-use boyi_cases::{Case, Format, Maxima};
+use boyi_cases::{Case, Format, Maxima, Reach};
+use boyi_game::Outcome;
 
 use crate::examiner::Examined;
 use crate::failure::Failure;
 use crate::finding::Finding;
+use crate::oracle::reference::Shape;
 use crate::report::Coverage;
-use crate::verdict::Verdict;
+use crate::statement::Statement;
+use crate::subject::Usage;
+use crate::verdict::Evidence;
+use crate::wording::{counted, cut};
 
-/// Where a batch came from.
+/// The most characters of the case that stands for an input in a line about a peak.
+const PEAK_WIDTH: usize = 40;
+
+/// The outcomes for which reach is kept apart; `None` stands for cases whose outcome is not known.
+const OUTCOMES: [Option<Outcome>; 4] =
+    [Some(Outcome::Win), Some(Outcome::Loss), Some(Outcome::Draw), None];
+
+/// Where a turn came from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Ticket {
-    /// The number that the plan has for its source.
-    pub(crate) source: usize,
-    /// How far that source had come: see [`Source::mark`](crate::source::Source::mark).
+    /// The lane's row in the report.
+    pub(crate) row: usize,
+    /// How far its source had come: see [`Source::mark`](crate::source::Source::mark).
     pub(crate) mark: u128,
+}
+
+/// What is kept of the trials beside their number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Measures {
+    Nothing,
+    /// How near the limits their cases came.
+    Reach,
+    /// What their right answers had in common.
+    Shape,
+}
+
+/// The cases of one row that have one kind of evidence.
+struct Part {
+    row: usize,
+    coverage: Coverage,
+    /// The greatest values, for each of [`OUTCOMES`].
+    maxima: [Maxima; 4],
+}
+
+/// A fresh run that took more of something than any other.
+#[derive(Clone)]
+pub(crate) struct PeakRun {
+    pub(crate) usage: Usage,
+    pub(crate) row: usize,
+    /// The input, in a few words.
+    pub(crate) input: String,
 }
 
 #[derive(Default)]
 pub(crate) struct Tally {
-    /// The cases of each source, apart for each kind of evidence. The plan supplies the words.
-    parts: Vec<(usize, Coverage)>,
-    /// The greatest values in the inputs that were compared, and in those that were not.
-    pub(crate) reach: [Maxima; 2],
-    /// All cases run, compared or not.
+    /// In the tally of one turn, where that came from.
+    pub(crate) ticket: Option<Ticket>,
+    parts: Vec<Part>,
+    /// The inputs and the cases that were run, compared or not, and the work of making them.
+    pub(crate) inputs: u64,
     pub(crate) cases: u64,
-    /// The cases that the subject was too slow to answer, and why. Only a guess does that.
-    pub(crate) unanswered: u64,
+    pub(crate) steps: u64,
+    /// Whether nothing is left to try.
+    pub(crate) is_complete: bool,
+    /// The cases that were left out as beyond a budget; and why the last trial was, if one was.
+    pub(crate) skipped: u64,
     pub(crate) last_overrun: Option<Failure>,
-    /// For each source that has one, its earliest batch that was not run whole.
+    /// For each row that has one, its earliest turn whose cases were not all compared.
     pub(crate) lost: Vec<Ticket>,
     /// The least failing input.
-    pub(crate) finding: Option<Finding>,
+    pub(crate) finding: Option<(Ticket, Finding)>,
     pub(crate) was_near_time_limit: bool,
-    /// A limit that was passed only on this many cases, more than the statement is known to allow.
-    pub(crate) excused: Option<(Verdict, usize)>,
+    pub(crate) slowest: Option<PeakRun>,
+    pub(crate) hungriest: Option<PeakRun>,
+    pub(crate) shape: Shape,
 }
 
 impl Tally {
     pub(crate) fn lose(&mut self, ticket: Ticket) {
-        if self.lost.iter().all(|earlier| earlier.source != ticket.source) {
+        if self.lost.iter().all(|earlier| earlier.row != ticket.row) {
             self.lost.push(ticket);
         }
     }
 
-    /// Takes in a trial. Its reach is kept if its format is given as `measured`.
+    fn part(&mut self, row: usize, evidence: Option<Evidence>) -> &mut Part {
+        let is_it = |part: &Part| part.row == row && part.coverage.evidence == evidence;
+        let index = self.parts.iter().position(is_it).unwrap_or_else(|| {
+            let coverage = Coverage::new(evidence);
+            self.parts.push(Part { row, coverage, maxima: Default::default() });
+            self.parts.len() - 1
+        });
+        &mut self.parts[index]
+    }
+
+    /// Takes in a trial.
     pub(crate) fn record(
         &mut self,
         ticket: Ticket,
-        measured: Option<&Format>,
-        input: &[Case],
-        examined: Result<Examined, Failure>,
-    ) -> Result<(), Failure> {
-        let Examined { compared, finding, was_near_time_limit } = match examined {
-            Err(overrun) if overrun.is_overrun() => {
-                self.unanswered += input.len() as u64;
-                self.last_overrun = Some(overrun);
-                self.lose(ticket);
-                return Ok(());
+        Examined { cases, compared, finding, was_near_time_limit }: Examined,
+        statement: &Statement,
+        measures: Measures,
+    ) {
+        let answers = compared.as_ref().map_or(&[][..], |expected| &expected.answers);
+        let part = self.part(ticket.row, compared.as_ref().map(|expected| expected.evidence));
+        for (index, case) in cases.iter().enumerate() {
+            let outcome = answers.get(index).and_then(|answer| answer.result());
+            part.coverage.count(outcome);
+            if measures == Measures::Reach {
+                let kind = OUTCOMES.iter().position(|&own| own == outcome).unwrap_or_default();
+                part.maxima[kind].record(statement.format(), case);
             }
-            result => result?,
-        };
-        let mut part = Coverage::new(compared.as_ref().map(|expected| expected.evidence));
-        part.cases = input.len() as u64;
-        compared
-            .iter()
-            .flat_map(|expected| &expected.answers)
-            .for_each(|it| part.count(it.result()));
-        self.add(ticket.source, &part);
-        if let Some(format) = measured {
-            input
-                .iter()
-                .for_each(|case| self.reach[usize::from(compared.is_none())].record(format, case));
         }
+        if measures == Measures::Shape {
+            answers.iter().for_each(|answer| self.shape.learn(statement.text(answer)));
+        }
+        self.cases += cases.len() as u64;
         self.was_near_time_limit |= was_near_time_limit;
-        self.keep_lesser(finding);
-        Ok(())
-    }
-
-    fn add(&mut self, source: usize, part: &Coverage) {
-        self.cases += part.cases;
-        match self.parts.iter_mut().find(|own| own.0 == source && own.1.evidence == part.evidence) {
-            Some(own) => own.1.absorb(part),
-            None => self.parts.push((source, part.clone())),
+        if let Some(finding) = finding {
+            self.lose(ticket);
+            self.keep_lesser(ticket, finding);
         }
     }
 
-    fn keep_lesser(&mut self, finding: Option<Finding>) {
-        if let Some(finding) = finding
-            && self.finding.as_ref().is_none_or(|least| finding.input < least.input)
-        {
-            self.finding = Some(finding);
+    /// Takes in what a fresh run on `input` took.
+    pub(crate) fn record_usage(
+        &mut self,
+        row: usize,
+        usage: Usage,
+        input: &[Case],
+        format: &Format,
+    ) {
+        let Some((first, others)) = input.split_first() else { return };
+        let mut input = cut(&format.inline(first), PEAK_WIDTH);
+        if !others.is_empty() {
+            input = format!("{input} and {}", counted(others.len() as u64, "more case"));
+        }
+        let run = PeakRun { usage, row, input };
+        self.keep_peaks(Some(run.clone()), Some(run));
+    }
+
+    fn keep_peaks(&mut self, slowest: Option<PeakRun>, hungriest: Option<PeakRun>) {
+        let runs = slowest.into_iter().chain(self.slowest.take());
+        self.slowest = runs.max_by_key(|run| run.usage.time);
+        let runs = hungriest.into_iter().chain(self.hungriest.take());
+        self.hungriest = runs.max_by_key(|run| run.usage.bytes);
+    }
+
+    fn keep_lesser(&mut self, ticket: Ticket, finding: Finding) {
+        if self.finding.as_ref().is_none_or(|(_, least)| finding.input < least.input) {
+            self.finding = Some((ticket, finding));
+        }
+    }
+
+    fn add(&mut self, evidence: Option<Evidence>, other: &Part) {
+        let own = self.part(other.row, evidence);
+        own.coverage.absorb(&other.coverage);
+        for (own, other) in own.maxima.iter_mut().zip(&other.maxima) {
+            own.merge(other);
         }
     }
 
     pub(crate) fn absorb(&mut self, later: Self) {
-        later.parts.iter().for_each(|(source, part)| self.add(*source, part));
+        later.parts.iter().for_each(|part| self.add(part.coverage.evidence, part));
         later.lost.into_iter().for_each(|ticket| self.lose(ticket));
-        self.reach.iter_mut().zip(&later.reach).for_each(|(own, later)| own.merge(later));
-        self.unanswered += later.unanswered;
+        self.inputs += later.inputs;
+        self.cases += later.cases;
+        self.steps += later.steps;
+        self.skipped += later.skipped;
+        self.is_complete |= later.is_complete;
         self.last_overrun = later.last_overrun.or(self.last_overrun.take());
         self.was_near_time_limit |= later.was_near_time_limit;
-        self.excused = self.excused.or(later.excused);
-        self.keep_lesser(later.finding);
+        self.keep_peaks(later.slowest, later.hungriest);
+        self.shape.merge(later.shape);
+        if let Some((ticket, finding)) = later.finding {
+            self.keep_lesser(ticket, finding);
+        }
     }
 
-    /// The coverage of one source, the strongest evidence first.
-    pub(crate) fn of_source(&self, source: usize) -> Vec<Coverage> {
-        let own = self.parts.iter().filter(|part| part.0 == source);
-        let mut parts: Vec<_> = own.map(|part| part.1.clone()).collect();
+    /// Counts the cases that were compared on `evidence` as not compared, since it has proved false.
+    pub(crate) fn discredit(&mut self, evidence: Evidence) {
+        let is_false = |part: &mut Part| part.coverage.evidence == Some(evidence);
+        for part in Vec::from_iter(self.parts.extract_if(.., is_false)) {
+            let coverage = Coverage { wins: 0, losses: 0, draws: 0, ..part.coverage };
+            self.add(None, &Part { coverage, ..part });
+        }
+    }
+
+    /// Whether some case of `row` was run and not compared.
+    pub(crate) fn has_unjudged(&self, row: usize) -> bool {
+        self.parts.iter().any(|part| part.row == row && part.coverage.evidence.is_none())
+    }
+
+    /// Drops the cases of `row`, which are to be run again.
+    pub(crate) fn forget(&mut self, row: usize) {
+        self.parts.retain(|part| part.row != row);
+    }
+
+    /// How many answers were compared.
+    pub(crate) fn compared(&self) -> u64 {
+        let compared = self.parts.iter().filter(|part| part.coverage.evidence.is_some());
+        compared.map(|part| part.coverage.cases).sum()
+    }
+
+    /// The coverage of one row, the strongest evidence first.
+    pub(crate) fn of_row(&self, row: usize, name: &str) -> Vec<Coverage> {
+        let own = self.parts.iter().filter(|part| part.row == row && part.coverage.cases > 0);
+        let named = |part: &Part| Coverage { what: name.to_owned(), ..part.coverage.clone() };
+        let mut parts = Vec::from_iter(own.map(named));
         parts.sort_by_key(|part| (part.evidence.is_none(), part.evidence));
         parts
+    }
+
+    /// How near the limits the cases came that were compared, or were not, and have a wanted outcome.
+    pub(crate) fn reach(
+        &self,
+        format: &Format,
+        were_compared: bool,
+        is_wanted: impl Fn(Option<Outcome>) -> bool,
+    ) -> Vec<Reach> {
+        let mut all = Maxima::default();
+        for part in self.parts.iter().filter(|it| it.coverage.evidence.is_some() == were_compared) {
+            let wanted =
+                part.maxima.iter().zip(OUTCOMES).filter(|(_, outcome)| is_wanted(*outcome));
+            wanted.for_each(|(maxima, _)| all.merge(maxima));
+        }
+        all.reach(format)
     }
 }

@@ -1,7 +1,7 @@
 //! Every number that tunes the engine, with its reason.
 //!
 //! Work is counted in steps of about 15 ns, never read from the clock, so that a seed gives the same
-//! inputs in the same order on any machine and for any subject.
+//! inputs in the same order on any machine and any number of threads.
 
 use std::time::Duration;
 
@@ -31,41 +31,44 @@ pub(crate) const MISSES_PER_TURN: u32 = 500;
 pub(crate) const EMPTY_TURNS: u32 = 6;
 /// The further tries at a case with a given outcome.
 pub(crate) const REDRAWS: u32 = 4;
-/// A judge gives at least this many cases, where the statement allows many but names no cap.
-pub(crate) const FAIR_CASES: usize = 100;
+/// Where a statement allows several cases but names no cap, a verdict may rest on at most this many.
+pub(crate) const FAIR_CASES: usize = 10;
+/// The cases that a formula is given at once.
+pub(crate) const FORMULA_BATCH: usize = 256;
+/// How many cases are remembered, so that they are not drawn twice.
+pub(crate) const REMEMBERED_CASES: usize = 1 << 20;
 
 // The order of a hunt.
 
-/// The smallest inputs that come before any other source starts.
+/// The smallest cases that come before any other source starts.
 pub(crate) const HEAD_START: u64 = 8;
-
-/// The cases in one batch of a formula's trials.
-pub(crate) const FORMULA_BATCH: usize = 256;
+/// The inputs that come before any large one, and before a guess is looked at: at least, and at most
+/// while they have taken under this much work.
+pub(crate) const LEAST_SMALL_INPUTS: u64 = 8;
+pub(crate) const MOST_SMALL_INPUTS: u64 = 32;
+pub(crate) const SMALL_INPUTS_STEPS: u64 = 5_000_000;
+/// About what the shares of all the lanes of a hunt add up to.
+pub(crate) const USUAL_SHARES: u64 = 40;
 /// The largest cases are tried by one ply once this many growing ones had few enough moves.
 pub(crate) const FAR_BEFORE_LARGEST: u64 = 400;
+/// How long a thread waits for the strand that is furthest behind, before it lets another get ahead.
+pub(crate) const WAIT_FOR_STRAND: Duration = Duration::from_millis(2);
 
-/// When the first largest inputs are due. Their share of the work alone would keep them from a slow
-/// program, which sees only a few hundred inputs.
+/// How many of the first largest inputs come early, and after how many others each does. Their share of
+/// the work alone would keep them from a slow program, which sees only a few hundred inputs.
 #[derive(Clone, Copy)]
 pub(crate) struct Opening {
-    /// How many.
     pub(crate) inputs: u64,
-    /// The other cases before the first of them, and between two.
-    pub(crate) first_after: u64,
-    pub(crate) then_every: u64,
+    pub(crate) every: u64,
 }
 /// Where they can be judged: enough for each outcome in each shape.
-pub(crate) const JUDGED_OPENING: Opening = Opening { inputs: 8, first_after: 48, then_every: 16 };
+pub(crate) const JUDGED_OPENING: Opening = Opening { inputs: 8, every: 20 };
 /// Where each holds a single long case, on one shape in ten of which a quadratic program may be slow.
-pub(crate) const LONG_CASE_OPENING: Opening =
-    Opening { inputs: 24, first_after: 48, then_every: 6 };
+pub(crate) const LONG_CASE_OPENING: Opening = Opening { inputs: 24, every: 8 };
 /// Where they cannot be judged, most faults that show on a small input should have shown first.
-pub(crate) const UNJUDGED_OPENING: Opening =
-    Opening { inputs: 3, first_after: 400, then_every: 400 };
-/// The least other inputs between two of them, for inputs of many cases.
+pub(crate) const UNJUDGED_OPENING: Opening = Opening { inputs: 3, every: 400 };
+/// Where the other inputs are costly, as with many cases each, this many come between two of them.
 pub(crate) const OPENING_GAP: u64 = 4;
-/// Where cases are so costly that few are made, this much work stands for one.
-pub(crate) const OPENING_STEPS_PER_CASE: u64 = 250_000;
 
 // What one search may take.
 
@@ -85,9 +88,15 @@ pub(crate) const GROWN_SEARCH: Allowance = Allowance { floor: 1_500_000, parts: 
 pub(crate) const WIDE_SEARCH: Allowance = Allowance { floor: 60_000, parts: 4000 };
 /// For a whole large input, which some games allow.
 pub(crate) const WHOLE_SEARCH: Allowance = Allowance { floor: 10_000_000, parts: 30 };
+/// For a sample or a saved input.
+pub(crate) const GIVEN_SEARCH: Allowance = Allowance { floor: THOROUGH_STEPS, parts: u64::MAX };
+/// For a case that is known to be quick to search.
+pub(crate) const UNLIMITED_SEARCH: Allowance = Allowance { floor: u64::MAX, parts: u64::MAX };
 pub(crate) const MOST_SEARCH_STEPS: u64 = 400_000_000;
 /// For a case met while shrinking, or drawn by a fuzzer.
 pub(crate) const USUAL_STEPS: u64 = 2_000_000;
+/// The same, where the failing input itself was beyond search, so that most such searches fail.
+pub(crate) const BRIEF_STEPS: u64 = 100_000;
 /// For a sample, and for the counterexample that is reported.
 pub(crate) const THOROUGH_STEPS: u64 = 40_000_000;
 /// One search of a large input that overruns undoes this many that succeed.
@@ -97,6 +106,11 @@ pub(crate) const OVERRUN_DEBIT: i64 = 4;
 
 /// The most moves of a case that are all followed to other cases.
 pub(crate) const PLY_MOVES: usize = 2000;
+/// The same for a program: where an input holds many cases, and where each case needs a run.
+pub(crate) const PROGRAM_PLY_MOVES: usize = 200;
+pub(crate) const SINGLE_PLY_MOVES: usize = 24;
+/// The most cases of one given input from which a program is followed one move on.
+pub(crate) const PLIES_OF_AN_INPUT: usize = 8;
 
 // Where steps do not see the work. Python outside the subset of `boyi-evaluator` can compute for ever
 // between two moves, so the clock must be able to stop a call, and a source.
@@ -120,6 +134,15 @@ pub(crate) const PIECES: u64 = 32;
 pub(crate) const VERIFY_STEPS: u64 = 100_000_000;
 /// The work with which a guess or a reference is vetted before it is trusted.
 pub(crate) const VETTING_STEPS: u64 = 24_000_000;
+/// A reference is vetted for a quarter of the time of a hunt, but at least this long.
+pub(crate) const LEAST_REFERENCE_TIME: Duration = Duration::from_millis(500);
+/// The work on deriving a formula from the rules.
+pub(crate) const DERIVING_STEPS: u64 = 100_000_000;
+/// The part of a hunt's time within which a guess must be found, vetted and proved.
+pub(crate) const GUESSING_PART: f64 = 0.6;
+/// The time for that in a test set, and for a proof that would settle a dispute.
+pub(crate) const SUITE_GUESS_TIME: Duration = Duration::from_secs(120);
+pub(crate) const DISPUTE_TIME: Duration = Duration::from_secs(5);
 /// The longest sequence in an ordinary drawn case.
 pub(crate) const SHORT: usize = 10;
 

@@ -10,16 +10,18 @@ pub enum Evidence {
     Period,
     /// A catalog formula, which `verify` holds against search.
     Formula,
-    /// The formula's own answers one move on.
+    /// The subject's own answers one move on.
     OnePly,
     /// A second method, written apart from the formula.
     SecondMethod,
-    /// The `guess` of a rules file.
+    /// A guess that is not proved. No subject is called wrong on its word alone.
     Guess,
     /// Another program.
     Reference,
     /// The `guess` of a rules file, proved for every legal input.
     Proof,
+    /// A formula that was derived from the rules, and proved for every legal input.
+    Derived,
     /// A sample of the statement.
     Sample,
     /// What happened in interactive play, where search does not reach.
@@ -27,6 +29,21 @@ pub enum Evidence {
 }
 
 impl Evidence {
+    /// Whether it is a formula that is known to be right for every legal case.
+    pub(crate) fn is_sure_formula(self) -> bool {
+        matches!(self, Self::Formula | Self::Proof | Self::Derived)
+    }
+
+    /// Whether it is any formula, so that it answers a case at next to no cost.
+    pub(crate) fn is_formula(self) -> bool {
+        self.is_sure_formula() || self == Self::Guess
+    }
+
+    /// Whether it gives the answers to inputs of any size.
+    pub(crate) fn reaches_limits(self) -> bool {
+        self.is_formula() || self == Self::Reference
+    }
+
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
         match self {
@@ -37,7 +54,7 @@ impl Evidence {
             Self::SecondMethod => "second-method",
             Self::Guess => "guess",
             Self::Reference => "against",
-            Self::Proof => "proof",
+            Self::Proof | Self::Derived => "proof",
             Self::Sample => "sample",
             Self::Play => "play",
         }
@@ -51,9 +68,10 @@ impl Evidence {
             Self::Formula => "the formula",
             Self::OnePly => "one-ply consistency",
             Self::SecondMethod => "a second method",
-            Self::Guess => "the file's guess",
-            Self::Reference => "the --against program",
-            Self::Proof => "the file's proved guess",
+            Self::Guess => "the unproved guess",
+            Self::Reference => "the reference program",
+            Self::Proof => "the proved guess",
+            Self::Derived => "a formula derived from the rules",
             Self::Sample => "the statement's sample",
             Self::Play => "play alone",
         }
@@ -78,6 +96,8 @@ pub enum Verdict {
     OutputLimit,
     /// The answer varies between runs.
     Unstable,
+    /// The output differs from an unproved guess, and nothing could tell which of the two is wrong.
+    Disputed,
     /// No answer could be compared.
     Inconclusive,
 }
@@ -93,6 +113,7 @@ impl Verdict {
             Self::MemoryLimit => "memory-limit",
             Self::OutputLimit => "output-limit",
             Self::Unstable => "unstable",
+            Self::Disputed => "disputed",
             Self::Inconclusive => "inconclusive",
         }
     }

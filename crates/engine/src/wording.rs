@@ -32,6 +32,15 @@ pub(crate) fn reached(reach: &[Reach]) -> String {
     Vec::from_iter(short.chain(full)).join("; ")
 }
 
+/// `3, 7-9` for the ascending numbers 3, 7, 8 and 9.
+pub(crate) fn ranges(numbers: &[u32]) -> String {
+    let runs = numbers.chunk_by(|earlier, later| earlier + 1 == *later).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    Vec::from_iter(runs).join(", ")
+}
+
 /// The first `most` characters of `text`, and `...` if there are more.
 pub(crate) fn cut(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or(text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
@@ -62,6 +71,11 @@ mod tests {
     fn only_what_cannot_be_seen_is_escaped() {
         assert_eq!(printable("\u{feff}Yes\u{a0}\u{1b}\r"), "\\u{feff}Yes\\u{a0}\\u{1b}\\r");
         assert_eq!(printable("先手 'é' \"a\\b\"\t"), "先手 'é' \"a\\b\"\t");
+    }
+
+    #[test]
+    fn neighbouring_lines_are_joined() {
+        assert_eq!(ranges(&[3, 7, 8, 9, 11]), "3, 7-9, 11");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use boyi_engine::{OpenSubject, Suite, counted, test_suite};
+use boyi_engine::{HackOptions, Note, OpenSubject, Suite, counted, test_suite};
 use clap::Args;
 use serde_json::json;
 
@@ -13,9 +13,9 @@ use self::kattis::Sources;
 use self::layout::{Folder, Layout, Written};
 use crate::exit::{self, OverBudget, Status};
 use crate::game::GameArgs;
-use crate::program::HuntArgs;
 use crate::progress::Progress;
-use crate::setup::Setup;
+use crate::reports::advice::worded;
+use crate::setup::{HuntArgs, Setup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,6 +40,9 @@ pub(crate) struct Generate {
     /// Write among tests that are already there, over those of the same names
     #[arg(long)]
     force: bool,
+    /// Write answers that rest on an unproved guess alone
+    #[arg(long, conflicts_with = "against")]
+    trust_guess: bool,
     #[command(flatten)]
     hunt: HuntArgs,
     /// Print a JSON object
@@ -56,12 +59,10 @@ impl Generate {
         let contestants = self
             .kill
             .iter()
-            .map(|source| self.hunt.build(source, &self.game.python))
+            .map(|source| setup.build(source))
             .collect::<Result<Vec<_>, _>>()?;
-        let reference = self.hunt.reference(&self.game.python)?;
-
+        let reference = setup.reference()?;
         let names: Vec<_> = self.kill.iter().map(|source| source.display().to_string()).collect();
-
         let programs: Vec<_> = names
             .iter()
             .zip(&contestants)
@@ -70,12 +71,15 @@ impl Generate {
         let mut suite = {
             let progress = Progress::spinner();
             let tell = |doing: &str, _| progress.say(|| doing.to_owned());
-            let mut options = setup.options(&self.hunt, reference.as_ref());
-
-            options.progress = &tell;
+            let options = HackOptions {
+                trusts_guess: self.trust_guess,
+                progress: &tell,
+                ..setup.options(reference.as_ref())
+            };
             test_suite(&**game, statement, &programs, &options)?
         };
-        ensure!(!suite.tests.is_empty(), OverBudget(suite.notes.join("\n")));
+        ensure!(!suite.tests.is_empty(), OverBudget(notes_of(&suite).join("\n")));
+        let limits = self.hunt.program.limits(statement.limits());
         let accepted = reference.as_ref().map(|program| program as &dyn OpenSubject);
         let sources = Sources {
             game,
@@ -83,15 +87,13 @@ impl Generate {
             python: &self.game.python,
             accepted: self.hunt.against.as_deref().zip(accepted),
             wrong: self.kill.iter().zip(&programs).map(|(path, p)| (&**path, p.1)).collect(),
-            comparison: self.hunt.options(None).comparison,
+            comparison: setup.comparison(),
             checker: self.hunt.checker.as_deref(),
-            time_limit: std::time::Duration::from_secs_f64(
-                statement.limits().seconds.unwrap_or(2.0),
-            ),
-            memory_limit: self.hunt.memory_limit,
+            time_limit: limits.cpu_time,
+            memory_limit: limits.memory,
         };
         let Written { tests, others, notes } = folder.write(&mut suite, &sources)?;
-        suite.notes.extend(notes);
+        suite.notes.extend(notes.into_iter().map(Note::Text));
         exit::print(&if self.json {
             summary_json(statement.name(), &suite, &tests, &others)
         } else {
@@ -132,17 +134,37 @@ impl Generate {
         suite.survivors.iter().try_for_each(|name| {
             writeln!(text, "Could not refute {name}: it passes every test.")
         })?;
-        suite.notes.iter().try_for_each(|note| writeln!(text, "{note}"))?;
+        notes_of(suite).iter().try_for_each(|note| writeln!(text, "{note}"))?;
         Ok(text)
     }
 }
 
+fn notes_of(suite: &Suite) -> Vec<String> {
+    suite.notes.iter().map(worded).collect()
+}
+
 fn summary_json(game: &str, suite: &Suite, paths: &[[String; 2]], others: &[String]) -> String {
     let tests = suite.tests.iter().zip(paths).map(|(test, [input, output])| {
-        json!({"input": input, "output": output, "kind": test.kind, "cases": test.cases, "oracle": test.oracle.name(), "refutes": test.refutes})
+        json!({
+            "input": input,
+            "output": output,
+            "kind": test.kind,
+            "cases": test.cases,
+            "oracle": test.oracle.name(),
+            "refutes": test.refutes,
+        })
     });
-    format!(
-        "{}\n",
-        json!({"game": game, "tests": tests.collect::<Vec<_>>(), "files": others, "survivors": suite.survivors, "notes": suite.notes})
-    )
+    let left_out = suite.notes.iter().flat_map(|note| match note {
+        Note::UnprovedTestsLeftOut { kinds } => &kinds[..],
+        _ => &[],
+    });
+    let summary = json!({
+        "game": game,
+        "tests": tests.collect::<Vec<_>>(),
+        "left_out": left_out.collect::<Vec<_>>(),
+        "files": others,
+        "survivors": suite.survivors,
+        "notes": notes_of(suite),
+    });
+    format!("{summary}\n")
 }

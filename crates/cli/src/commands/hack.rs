@@ -4,17 +4,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use boyi_cases::Case;
-use boyi_engine::{Counterexample, Problem, Statement, Verdict, grouped, hack};
+use boyi_engine::{Counterexample, Evidence, HackOptions, Note, Problem, Statement, Verdict, grouped, hack};
 use boyi_search::Budget;
 use clap::Args;
 
 use crate::exit::{self, Status};
 use crate::files::{self, Existing};
 use crate::game::GameArgs;
-use crate::program::HuntArgs;
 use crate::progress::Progress;
 use crate::reports::{ReportArgs, keep_long_input, this_command};
-use crate::setup::Setup;
+use crate::setup::{HuntArgs, Setup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,9 +39,6 @@ pub(crate) struct Hack {
     /// Write the failing input and its answer here, and first try the inputs already here
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-    /// Stop after this many inputs, which are the same on every machine
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    max_inputs: Option<u64>,
     #[command(flatten)]
     hunt: HuntArgs,
     #[command(flatten)]
@@ -61,10 +57,10 @@ impl Hack {
             .map(|folder| read_saved(folder, &**game, statement))
             .transpose()?;
         let contestant = match &self.source {
-            Some(source) => self.hunt.build(source, &self.game.python)?,
-            None => self.hunt.command(&self.command)?,
+            Some(source) => setup.build(source)?,
+            None => self.hunt.program.command(&self.command, statement.limits())?,
         };
-        let reference = self.hunt.reference(&self.game.python)?;
+        let reference = setup.reference()?;
 
         let started = Instant::now();
         let mut report = {
@@ -72,19 +68,17 @@ impl Hack {
             let tell = |doing: &str, cases| {
                 progress.say_in_time(|| format!("{} cases; {doing}", grouped(cases)))
             };
-            let mut options = setup.options(&self.hunt, reference.as_ref());
-            options.saved = saved.unwrap_or_default();
-
-            options.max_inputs = self.max_inputs;
-            options.progress = &tell;
+            let options = HackOptions {
+                saved: saved.unwrap_or_default(),
+                progress: &tell,
+                ..setup.options(reference.as_ref())
+            };
             hack(&**game, statement, &contestant, &options)?
         };
         report.reproduce = Some(this_command(self.hunt.seed));
         if report.verdict == Verdict::Agree {
-            report.notes.push(
-                "No fault was found on these inputs. That does not prove the program right."
-                    .to_owned(),
-            );
+            let caution = "No fault was found on these inputs. That does not prove the program right.";
+            report.notes.push(Note::Text(caution.to_owned()));
         }
         // The counterexample is reported even if it cannot be saved.
         let saving = self
@@ -93,7 +87,7 @@ impl Hack {
             .zip(report.counterexample.as_ref())
             .map(|(folder, example)| save(folder, example));
         if let Some(Ok(path)) = &saving {
-            report.notes.push(format!("saved: {}", path.display()));
+            report.notes.push(format!("saved: {}", path.display()).into());
         } else {
             keep_long_input(&mut report);
         }
@@ -148,7 +142,9 @@ fn save(folder: &Path, example: &Counterexample) -> anyhow::Result<PathBuf> {
         }
         if [&input, &output].iter().all(|path| path.symlink_metadata().is_err()) {
             files::write(&input, example.input.as_bytes(), Existing::Keep)?;
-            if let Some(expected) = &example.expected {
+            // A folder of saved cases is a test set, where no answer may rest on an unproved guess.
+            let is_sure = example.oracle != Some(Evidence::Guess);
+            if let Some(expected) = example.expected.as_ref().filter(|_| is_sure) {
                 files::write(&output, expected.as_bytes(), Existing::Keep)?;
             }
             return Ok(input);

@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
 use boyi_catalog as catalog;
-use boyi_engine::{Mistake, Shard, VerifyOptions, grouped, verify, verify_guess};
+use boyi_engine::{Mistake, Shard, Verdict, VerifyOptions, grouped, verify};
 use clap::Args;
 
 use crate::exit::{self, Status};
@@ -19,6 +19,9 @@ Examples:
   boyi verify stone-game --mistake ignores-triple    watch a wrong formula fall
   boyi verify game.py                                the `guess` of a rules file
   boyi verify --shard 1/4 --json --junit report.xml  a quarter of the work, in CI";
+
+/// How long the guess of a rules file is verified, unless a flag says otherwise.
+const GUESS_TIME: Duration = Duration::from_secs(5);
 
 /// Hold formulas against an exact search of the rules
 #[derive(Args)]
@@ -36,6 +39,9 @@ pub(crate) struct Verify {
     /// Run for this long in all [default: the fixed plan of a catalog game; 5 s for a rules file]
     #[arg(long, value_name = "SECS", value_parser = seconds)]
     time: Option<Duration>,
+    /// Stop after about this many cases of each game, which are the same on every machine
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_cases: Option<u64>,
     /// Run part I of N, counted from 1
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(Shard, String)>,
@@ -100,12 +106,13 @@ impl Verify {
             .collect())
     }
 
-    /// The command that checks one rules file as this run does.
-    fn command_for(&self, file: &str, time: Option<Duration>) -> String {
+    /// The command that checks one game as this run does.
+    fn command_for(&self, game: &str, time: Option<Duration>) -> String {
         let flags = [
+            ("--mistake", self.mistake.clone()),
             ("--seed", Some(self.seed.to_string())),
-            ("--time", time.map(|time| time.as_secs_f64().to_string())),
             ("--shard", self.shard.as_ref().map(|shard| shard.1.clone())),
+            ("--time", time.map(|time| time.as_secs_f64().to_string())),
             (
                 "--python",
                 self.python.python.as_ref().map(|python| python.to_string_lossy().into_owned()),
@@ -113,7 +120,7 @@ impl Verify {
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
         command_line(
-            &["verify".to_owned(), file.to_owned()]
+            &["verify".to_owned(), game.to_owned()]
                 .into_iter()
                 .chain(flags.flatten())
                 .collect::<Vec<_>>(),
@@ -126,24 +133,20 @@ impl Verify {
         let mut reporter = self.report.reporter("verify", shard)?;
         let mut options = VerifyOptions::default();
         options.seed = self.seed;
-        options.time = self.time.map(|time| time / subjects.len() as u32);
+        options.max_cases = self.max_cases;
+        let time = self.time.map(|time| time / subjects.len() as u32);
         options.shard = self.shard.as_ref().map_or(Shard::ALL, |shard| shard.0);
         let (mut cases, mut agreed) = (0, 0);
         for (game, mistake) in &subjects {
             let (progress, started) = (Progress::spinner(), Instant::now());
             progress.say(|| format!("verifying {}", game.statement().name()));
-            let mut report = match game {
-                Game::Catalog(game) => verify(&***game, mistake.as_ref(), &options)?,
-                Game::Rules(file) => {
-                    let mut report = verify_guess(&**file, &options)?;
-                    report.reproduce = Some(self.command_for(&report.game, options.time));
-                    report
-                }
-            };
+            options.time = time.or(matches!(game, Game::Rules(_)).then_some(GUESS_TIME));
+            let mut report = verify(&**game, mistake.as_ref(), &options)?;
+            report.reproduce = Some(self.command_for(&report.game, time));
             drop(progress);
             keep_long_input(&mut report);
             cases += report.cases();
-            agreed += usize::from(report.verdict == boyi_engine::Verdict::Agree);
+            agreed += usize::from(report.verdict == Verdict::Agree);
             reporter.add(&report, started.elapsed())?;
         }
         if subjects.len() > 1 && !self.report.json {

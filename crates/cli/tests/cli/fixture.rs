@@ -1,6 +1,6 @@
 //! A scratch folder to run `boyi` in.
 
-mod pace;
+mod bounds;
 
 use std::fmt;
 use std::io::{Seek, Write};
@@ -103,13 +103,11 @@ impl Fixture {
     pub(crate) fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
-        let Some(pace::Stretch { written, given }) = pace::stretch(arguments) else {
-            return self.command(arguments).stdin(file).output().unwrap().into();
-        };
-        let output = self.command(&arguments.replacen(&written, &given, 1)).stdin(file).output();
+        let (command, rest) = arguments.split_once(' ').unwrap_or((arguments, ""));
+        let added = bounds::added_flags(command, rest);
+        let output = self.command(&format!("{command}{added} {rest}")).stdin(file).output();
         let run = Run::from(output.unwrap());
-        // A report repeats the command.
-        Run { stdout: run.stdout.replace(&given, &written), ..run }
+        Run { stdout: bounds::steady(&run.stdout, &added), ..run }
     }
 }
 

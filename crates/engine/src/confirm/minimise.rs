@@ -1,11 +1,10 @@
 //! From a failing input to the smallest that fails in the same way.
 
-use std::time::Instant;
-
 use boyi_cases::{Case, Format, Pack, Shrinker, Size};
 
 use crate::failure::Failure;
 use crate::finding::Finding;
+use crate::halt::Halt;
 
 /// Checks one input; `None` if it passes, is not valid, or cannot be judged.
 pub(crate) type Retry<'a> = &'a mut dyn FnMut(&[Case]) -> Result<Option<Finding>, Failure>;
@@ -14,17 +13,13 @@ pub(crate) type Retry<'a> = &'a mut dyn FnMut(&[Case]) -> Result<Option<Finding>
 pub(crate) struct Minimiser<'a> {
     pub(crate) format: &'a Format,
     pub(crate) best: Finding,
-    pub(crate) deadline: Option<Instant>,
+    pub(crate) halt: Halt,
     pub(crate) retry: Retry<'a>,
 }
 
 impl Minimiser<'_> {
-    pub(crate) fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-
     fn attempt(&mut self, input: &[Case]) -> Result<Option<Finding>, Failure> {
-        if self.is_late() {
+        if self.halt.is_due() {
             return Ok(None);
         }
         Ok((self.retry)(input)?.filter(|finding| finding.verdict == self.best.verdict))
@@ -51,10 +46,23 @@ impl Minimiser<'_> {
         Ok(())
     }
 
+    /// Keeps half of the cases, for as long as one of the halves, or the middle half, fails alone.
+    pub(crate) fn halve(&mut self) -> Result<(), Failure> {
+        loop {
+            let input = self.best.input.clone();
+            let half = input.len().div_ceil(2);
+            let starts = [0, input.len() - half, half / 2];
+            let mut offers = starts.iter().map(|&start| self.offer(&input[start..start + half]));
+            if offers.find(|kept| kept != &Ok(false)).transpose()?.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
     /// Shrinks until nothing more is gained, or the time is up.
     pub(crate) fn shrink(&mut self) -> Result<(), Failure> {
         let mut shrinker = Shrinker::new(self.format, self.best.input.clone());
-        while !self.is_late()
+        while !self.halt.is_due()
             && let Some(input) = shrinker.propose()
         {
             if self.offer(&input)? {
@@ -65,7 +73,8 @@ impl Minimiser<'_> {
     }
 
     /// Tries those of `cases` that are smaller than the best, in order, in at most `runs` inputs.
-    /// Shrinking follows a slope; this finds a fault that lies alone. Returns whether it found one.
+    /// Shrinking only tries neighbours of the failing case, so it misses a smaller failure far away.
+    /// Returns whether this has found one.
     pub(crate) fn scan(&mut self, mut cases: Vec<Case>, runs: usize) -> Result<bool, Failure> {
         let [best] = &self.best.input[..] else { return Ok(false) };
         cases.retain(|case| case < best);
@@ -77,11 +86,11 @@ impl Minimiser<'_> {
             while cases.peek().is_some_and(|case| pack.push(case.clone()).is_ok()) {
                 cases.next();
             }
-            if pack.cases().is_empty() || self.is_late() {
+            if pack.cases().is_empty() || self.halt.is_due() {
                 break;
             }
             if let Some(Finding { input, culprit, .. }) = self.attempt(pack.cases())?
-                && self.offer(&input[culprit.unwrap_or(0)..][..1])?
+                && self.offer(&input[culprit.unwrap_or(0).min(input.len() - 1)..][..1])?
             {
                 return Ok(true);
             }

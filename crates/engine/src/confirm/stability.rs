@@ -9,7 +9,7 @@ use crate::failure::Failure;
 use crate::finding::Finding;
 use crate::subject::{Repeatability, Reply};
 use crate::tuning;
-use crate::verdict::Verdict;
+use crate::verdict::{Evidence, Verdict};
 
 /// Runs the input of `finding` again, up to `most` times, and makes it unstable if the answer varies.
 pub(super) fn repeat(
@@ -17,7 +17,14 @@ pub(super) fn repeat(
     mut finding: Finding,
     most: usize,
 ) -> Result<Finding, Failure> {
+    // A dialogue or a contradiction is evidence enough, whatever another run does. Under a checker, two
+    // outputs may differ from a guess and from each other, and both be right.
+    let needs_no_repeat = !finding.dialogue.is_empty() || !finding.contradiction.is_empty();
+    let may_all_be_right =
+        finding.evidence() == Some(Evidence::Guess) && !examiner.lineup.acceptor.is_equality();
     let can_vary = matches!(finding.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+        && !needs_no_repeat
+        && !may_all_be_right
         && examiner.subject.repeatability() != Repeatability::Certain;
     let started = Instant::now();
     for run in 0..if can_vary { most } else { 0 } {
@@ -68,7 +75,7 @@ pub(super) fn repeat_in_later_seconds(
 ) -> Result<Finding, Failure> {
     let reads_clock = examiner.subject.repeatability() == Repeatability::ReadsClock;
     for _ in 0..if reads_clock { tuning::CLOCK_TICKS } else { 0 } {
-        if finding.verdict == Verdict::WrongAnswer {
+        if finding.verdict == Verdict::WrongAnswer && finding.dialogue.is_empty() {
             std::thread::sleep(Duration::from_secs(1));
             finding = repeat(examiner, finding, 1)?;
         }

@@ -1,16 +1,15 @@
 //! A formula in Rust, or a known mistake, put through the engine one case at a time.
 
-use std::slice;
-
 use arbitrary::Unstructured;
-use boyi_cases::{Case, Dice, Format, Size};
-use hashbrown::HashMap;
+use boyi_cases::{Case, Dice, Format};
 
-use crate::drivers::verify::{confirm, domain, lineup};
-use crate::examiner::{Examiner, Truth, Way};
+use crate::drivers::lineups;
+use crate::drivers::verify::{confirm, domain, role_of};
+use crate::examiner::{Examiner, Role};
 use crate::failure::Failure;
 use crate::finding::Finding;
 use crate::mistake::Mistake;
+use crate::oracle::Effort;
 use crate::problem::Problem;
 use crate::report::Counterexample;
 use crate::source::fuzzed::{self, Numbers};
@@ -22,13 +21,8 @@ use crate::tuning::USUAL_STEPS;
 ///
 /// The fuzz targets, the property tests and the regression cases all go through this.
 pub struct Checker<'a> {
-    game: &'a dyn Problem,
     regions: &'a Regions,
-    is_mistake: bool,
     examiner: Examiner<'a>,
-    /// For each number of values, the least case that search has not reached. A fuzzer would spend all its
-    /// time on larger ones.
-    too_hard: HashMap<usize, Size>,
     numbers: Numbers,
 }
 
@@ -37,32 +31,28 @@ impl<'a> Checker<'a> {
     pub fn new(game: &'a dyn Problem, regions: &'a Regions, mistake: Option<&'a Mistake>) -> Self {
         let subject =
             mistake.map_or_else(|| FormulaOf(game).subject(), |&mistake| Box::new(mistake));
-        let examiner = lineup(game, mistake.is_some()).examiner_of(subject);
-        let examiner = examiner.expect("only a reference can fail to open");
-        Self {
-            game,
-            regions,
-            is_mistake: mistake.is_some(),
-            examiner,
-            too_hard: HashMap::new(),
-            numbers: Numbers::default(),
-        }
+        let examiner = Examiner::new(lineups::of_formula(game, role_of(mistake)), subject);
+        Self { regions, examiner, numbers: Numbers::default() }
+    }
+
+    fn is_formula(&self) -> bool {
+        self.examiner.lineup.role == Role::Formula
     }
 
     /// What the subject must get right: up to `u64::MAX`, but a mistake only to the judge's limits.
     pub fn format(&self) -> &'a Format {
-        domain(self.game, self.is_mistake)
+        domain(self.examiner.lineup.problem, self.examiner.lineup.role)
     }
 
     /// A case within reach of search, within the judge's limits, or within those of `u64`. If `long`,
     /// its sequences are as long as the judge allows.
     pub fn draw(&self, dice: &mut Dice, long: bool) -> Case {
-        self.regions.draw(dice, !self.is_mistake, long)
+        self.regions.draw(dice, self.is_formula(), long)
     }
 
     /// The case that a fuzzer's bytes stand for. Mostly each value stands there as its own bytes.
     pub fn arbitrary_case(&self, bytes: &mut Unstructured) -> Case {
-        fuzzed::case_of(self.regions, !self.is_mistake, bytes)
+        fuzzed::case_of(self.regions, self.is_formula(), bytes)
     }
 
     /// The same as [`refute`](Self::refute), for the case that a fuzzer's bytes stand for and for that
@@ -84,19 +74,11 @@ impl<'a> Checker<'a> {
     /// If the subject gets `case` wrong, a report on the smallest case that it leads to.
     pub fn refute(&mut self, case: &Case) -> Result<Option<Counterexample>, Failure> {
         let (finding, format) = (self.find(case)?, self.format());
-        finding.map(|finding| Ok(confirm(&mut self.examiner, format, finding, None)?.1)).transpose()
+        finding.map(|finding| Ok(confirm(&mut self.examiner, format, finding)?.1)).transpose()
     }
 
     fn find(&mut self, case: &Case) -> Result<Option<Finding>, Failure> {
-        let is_too_hard =
-            |size: Size| self.too_hard.get(&size.values()).is_some_and(|&least| size >= least);
-        let skips_search = !self.too_hard.is_empty() && is_too_hard(case.size());
-        let truth = if skips_search { Truth::Judges } else { Truth::Search(USUAL_STEPS) };
-        let overruns = self.examiner.oracle.overruns;
-        let examined = self.examiner.examine(slice::from_ref(case), truth, Way::Fresh)?;
-        if self.examiner.oracle.overruns > overruns && !skips_search {
-            self.too_hard.insert(case.size().values(), case.size());
-        }
-        Ok(examined.finding)
+        // A fuzzer would spend all its time on searches that fail, were they not avoided.
+        Ok(self.examiner.examine_case(case, Effort::Wary(USUAL_STEPS))?.finding)
     }
 }

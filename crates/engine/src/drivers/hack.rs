@@ -1,27 +1,37 @@
-//! A program against the best judges at hand, for a given time.
+//! A program against the best oracles at hand, for a given time.
+//!
+//! The smallest cases come first, since most faults show there. Only then is a guess vetted, proved or
+//! looked for, on a thread beside the hunt, and the large lanes start with whatever that has given.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::confirm::{Confirmed, Confirmer};
+use boyi_cases::Dice;
+
+use crate::confirm::{Confirmed, Confirmer, ShrinkTime};
+use crate::drivers::lineups;
 use crate::drivers::options::HackOptions;
-use crate::drivers::vetting::{choose_fallback, unused_guess};
-use crate::examiner::{Arbiter, Fallback, Lineup, Truth};
+use crate::drivers::verify::disagrees_with_search;
+use crate::drivers::vetting::{Formulas, Standing, join_reference};
+use crate::examiner::Lineup;
 use crate::failure::Failure;
-use crate::judge::play::Opponent;
-use crate::judging::Judging;
-use crate::plan::Plan;
-use crate::plan::lanes::Aim;
-use crate::plan::schedule::{Schedule, Scope};
+use crate::finding::Finding;
+use crate::halt::Halt;
+use crate::note::Note;
+use crate::oracle::{Effort, Oracles, ProgramOneMoveOn};
+use crate::plan::Bounds;
+use crate::plan::lanes::{Lanes, SAMPLES, SAVED};
 use crate::problem::Problem;
-use crate::report::Report;
+use crate::report::{Counterexample, Report};
 use crate::run::Run;
-use crate::shard::Shard;
+use crate::source::small::Small;
+use crate::source::{Draft, Fate, Source};
 use crate::statement::Statement;
 use crate::subject::OpenSubject;
-use crate::tally::Tally;
 use crate::tuning;
-use crate::verdict::Evidence;
-use crate::wording::{counted, one_line};
+use crate::verdict::{Evidence, Verdict};
+
+/// How many small cases are tried to see whether moves lead to legal cases at all.
+const PLY_PROBES: usize = 40;
 
 /// Looks for the smallest legal input on which `subject` fails. `statement` is that of `problem`,
 /// perhaps adapted to another judge.
@@ -32,135 +42,276 @@ pub fn hack<'a>(
     options: &HackOptions<'a>,
 ) -> Result<Report, Failure> {
     let started = Instant::now();
-    let opponent = match problem.judging() {
-        Judging::Play { moves_first, .. } => {
-            Some(Opponent::new(statement, moves_first, options.comparison, options.seed))
+    let mut lineup = lineups::of_program(problem, statement, options);
+    let uses_outside_answers = lineup.acceptor.uses_outside_answers();
+    let mut notes = Vec::new();
+    match options.reference {
+        Some(program) if uses_outside_answers => {
+            notes.push(join_reference(&mut lineup, program, options)?)
         }
-        Judging::Comparison | Judging::Checker => None,
-    };
-    let arbiter =
-        opponent.as_ref().map_or(Arbiter::of_outputs(problem, options.checker), Arbiter::Play);
-    let (mut fallback, mut notes) = match arbiter {
-        Arbiter::Equal | Arbiter::OutsideChecker(_) => {
-            choose_fallback(problem, statement, options)?
+        Some(_) => notes.push(Note::ReferenceUnused),
+        None => {}
+    }
+    let wants_formula = uses_outside_answers && !lineup.oracles.any(Evidence::reaches_limits);
+    let mut hunt = Hunt::new(lineup, subject, options, started, notes);
+    hunt.run(wants_formula)?;
+    Ok(hunt.into_report(true))
+}
+
+pub(super) struct Hunt<'a, 'o> {
+    run: Run<'a>,
+    options: &'o HackOptions<'a>,
+    deadline: Option<Instant>,
+    /// What is said about the oracles, whatever the verdict.
+    notes: Vec<Note>,
+    /// The latest failure that only too many cases in one input have caused.
+    excused: Option<Note>,
+    /// The most cases in one input.
+    cap: usize,
+    failure: Option<(Verdict, Counterexample)>,
+}
+
+impl<'a, 'o> Hunt<'a, 'o> {
+    pub(super) fn new(
+        lineup: Lineup<'a>,
+        subject: &'a dyn OpenSubject,
+        options: &'o HackOptions<'a>,
+        started: Instant,
+        notes: Vec<Note>,
+    ) -> Self {
+        let cap = lineup.statement.format().tests().max();
+        let mut run = Run::new(lineup, subject, options.jobs);
+        let deadline = started.checked_add(options.time);
+        (run.halt, run.progress) = (Halt::at(deadline), options.progress);
+        Self { run, options, deadline, notes, excused: None, cap, failure: None }
+    }
+
+    /// Why the guess that the hunt began with is wrong, if it has turned out to be.
+    pub(super) fn unfit_guess(&self) -> Option<&Note> {
+        self.notes.iter().find(|note| matches!(note, Note::Guess(Standing::Unfit(_))))
+    }
+
+    fn lanes(&self) -> Lanes<'a> {
+        Lanes::new(self.run.lineup.clone(), self.options.seed, Some(self.options.time))
+    }
+
+    fn bounds(&self, inputs: u64) -> Bounds {
+        Bounds { inputs: inputs.min(self.options.max_inputs.unwrap_or(u64::MAX)), ..Bounds::NONE }
+    }
+
+    fn time_left(&self) -> Duration {
+        self.run.halt.time_left().unwrap_or(self.options.time)
+    }
+
+    fn is_over(&self) -> bool {
+        let tally = &self.run.plan.tally;
+        let has_inputs_left = tally.inputs < self.bounds(u64::MAX).inputs && !tally.is_complete;
+        self.failure.is_some() || self.run.halt.is_due() || !has_inputs_left
+    }
+
+    /// The whole hunt. If it `wants_formula`, it tries to get one for the inputs beyond search.
+    pub(super) fn run(&mut self, wants_formula: bool) -> Result<(), Failure> {
+        let (lanes, never) = (self.lanes(), Halt::default());
+        let samples = lineups::sample_inputs(lanes.lineup.problem, &self.options.samples);
+        let given = [lanes.given(SAVED, &self.options.saved), lanes.given(SAMPLES, &samples)];
+        let given_inputs = (self.options.saved.len() + samples.len()) as u64;
+        self.run.plan.add(lanes.small(given.into_iter().flatten()));
+        self.go(self.bounds(given_inputs + tuning::LEAST_SMALL_INPUTS), &never)?;
+        let steps = self.run.plan.tally.steps + tuning::SMALL_INPUTS_STEPS;
+        self.go(Bounds { steps, ..self.bounds(given_inputs + tuning::MOST_SMALL_INPUTS) }, &never)?;
+        if self.is_over() {
+            return Ok(());
         }
-        // One right output beyond search would tell these nothing.
-        Arbiter::OwnChecker | Arbiter::Play(_) => {
-            let unused = options.reference.map(|_| {
-                "The --against program was not used: the file's checker judges by search."
-                    .to_owned()
-            });
-            (Fallback::Nothing, Vec::from_iter(unused))
+        if wants_formula {
+            self.get_formula()?;
+        } else {
+            self.start_large_lanes()?;
         }
-    };
-    loop {
-        let lineup = Lineup {
-            problem,
-            statement,
-            comparison: options.comparison,
-            fallback: &fallback,
-            arbiter,
-        };
-        match (hunt(lineup, subject, options, started)?, &fallback) {
-            (Ok(mut report), _) => {
-                report.notes.splice(0..0, notes);
-                return Ok(report);
-            }
-            (Err(input), Fallback::Reference(_)) => {
-                return Err(Failure::Broken(format!(
-                    "the --against program disagrees with search on this input:\n{input}"
-                )));
-            }
-            // The opponent has learnt that a loss may be forced, and now allows for that.
-            (Err(_), _) if opponent.is_some() => {}
-            (Err(input), Fallback::Nothing) => {
-                return Err(Failure::Broken(format!(
-                    "the rules are wrong: search contradicts the sample {}",
-                    one_line(&input)
-                )));
-            }
-            (Err(input), _) => {
-                notes = vec![unused_guess(&format!("it is refuted on {}", one_line(&input)))];
-                fallback = Fallback::Nothing;
+        self.go(self.bounds(u64::MAX), &never)
+    }
+
+    /// Starts the large lanes with the best formula to be had.
+    fn get_formula(&mut self) -> Result<(), Failure> {
+        let (problem, store) = (self.run.lineup.problem, self.options.guesses);
+        let halt = Halt::after(self.time_left().mul_f64(tuning::GUESSING_PART));
+        // The small lanes run on meanwhile, but their turns count only once the large ones have had
+        // theirs. So it makes no difference to the result how long this takes.
+        let waiting = Bounds { runs_ahead: self.options.max_inputs.is_none(), ..self.bounds(0) };
+        let formulas = beside(
+            || Formulas::establish(problem, store, &halt),
+            |done| self.run.go(waiting, done).inspect_err(|_| halt.call()),
+        )?;
+        let is_lacking = formulas.is_empty();
+        self.adopt(formulas)?;
+        if let Some(store) = store.filter(|_| is_lacking) {
+            let end = self.run.halt.clone();
+            let formulas = beside(
+                || Formulas::find(store, &halt, &end),
+                |done| {
+                    let went = self.go(self.bounds(u64::MAX), done);
+                    halt.call();
+                    went
+                },
+            )?;
+            if !formulas.is_empty() && !self.is_over() {
+                self.adopt(formulas)?;
             }
         }
+        Ok(())
+    }
+
+    fn adopt(&mut self, formulas: Formulas<'a>) -> Result<(), Failure> {
+        let lineup = &mut self.run.lineup;
+        lineup.oracles = lineup.oracles.without(Evidence::OnePly);
+        self.notes.extend(formulas.join(lineup, true));
+        self.start_large_lanes()
+    }
+
+    /// Starts the lanes beyond search afresh, with the oracles as they now are.
+    fn start_large_lanes(&mut self) -> Result<(), Failure> {
+        let lineup = &self.run.lineup;
+        let is_judged = lineup.oracles.any(|it| it.reaches_limits() || it == Evidence::OnePly);
+        if !is_judged && lineup.acceptor.is_equality() && self.moves_lead_to_cases()? {
+            let lineup = &mut self.run.lineup;
+            lineup.oracles = lineup.oracles.clone().then(ProgramOneMoveOn::under(lineup.statement));
+        }
+        let lanes = self.lanes();
+        let mut strands = lanes.large(Some(self.run.subject));
+        let plan = &mut self.run.plan;
+        // A saved input may be one that only these oracles can judge.
+        if let Some(row) = plan.row(SAVED).filter(|&row| plan.tally.has_unjudged(row)) {
+            plan.tally.forget(row);
+            strands[0].tracks.splice(0..0, lanes.given(SAVED, &self.options.saved));
+        }
+        plan.retire(|strand| strand.is_large);
+        plan.add(strands);
+        plan.strands().for_each(|strand| strand.filler.cap = self.cap);
+        Ok(())
+    }
+
+    /// Whether the program can be held against itself: some move must lead to the start of a legal case.
+    fn moves_lead_to_cases(&mut self) -> Result<bool, Failure> {
+        let (statement, halt) = (self.run.lineup.statement, self.run.halt.clone());
+        let oracle = Oracles::of(ProgramOneMoveOn::under(statement));
+        let (mut source, mut dice) = (Small::new(statement.format()), Dice::seeded(0, 0));
+        let session = &mut self.run.examiner()?.session;
+        session.halt = halt;
+        for _ in 0..PLY_PROBES {
+            let draft = source.draw(&mut dice);
+            source.hear(Fate::Used, 1, 1);
+            if let Draft::Case(case) = draft
+                && session.is_valid(&case)? == Some(true)
+                && let Some(expected) = oracle.expect(&[case], session, Effort::NoSearch)?
+                && expected.plies[0].cases().count() > 1
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Goes on until `bounds`, a `pause` or a counterexample.
+    fn go(&mut self, bounds: Bounds, pause: &Halt) -> Result<(), Failure> {
+        while self.failure.is_none() {
+            self.run.go(bounds, pause)?;
+            let Some((ticket, finding)) = self.run.plan.tally.finding.take() else { break };
+            (self.options.progress)("shrinking", self.run.plan.tally.cases);
+            let (cause, first_verdict) = (self.run.plan.cause(ticket, &finding), finding.verdict);
+            let started = Instant::now();
+            self.confirm(finding)?;
+            if let Some((_, example)) = self.failure.as_mut().filter(|it| it.0 == first_verdict) {
+                example.details.extend(cause);
+            }
+            // The time of a hunt does not include that of shrinking.
+            self.deadline = self.deadline.and_then(|end| end.checked_add(started.elapsed()));
+            self.run.halt = Halt::at(self.deadline);
+        }
+        Ok(())
+    }
+
+    /// Makes `finding` the counterexample, or changes the hunt so that it is not found again.
+    fn confirm(&mut self, finding: Finding) -> Result<(), Failure> {
+        let statement = self.run.lineup.statement;
+        let spare = self.time_left().min(tuning::MOST_SPARE.max(self.options.time / 4));
+        let time = Some(ShrinkTime { usual: tuning::SHRINK_TIME, spare });
+        let examiner = self.run.examiner()?;
+        let confirmer = Confirmer::new(examiner, statement.format(), self.options.seed, time);
+        match confirmer.conclude(finding)? {
+            Confirmed::Counterexample(verdict, example) => {
+                // An answer that a warm reference gave must be had again before it is shown.
+                let is_doubtful = example.oracle == Some(Evidence::Reference)
+                    && examiner.lineup.oracles.become_careful()
+                    && examiner
+                        .expect(&example.cases, Effort::NoSearch)?
+                        .map(|it| it.output(statement))
+                        != example.expected;
+                if is_doubtful {
+                    self.run.plan.resume(|it| it.evidence() == Some(Evidence::Reference));
+                } else {
+                    self.failure = Some((verdict, *example));
+                }
+            }
+            Confirmed::TooManyCases(verdict, cases) => {
+                // A run that passes a limit takes seconds, so the cap must not be approached slowly.
+                let cap = (cases / if verdict.is_limit() { 10 } else { 2 }).max(tuning::FAIR_CASES);
+                self.cap = cap;
+                self.excused = Some(Note::TooManyCases { verdict, cases, cap });
+                self.run.plan.strands().for_each(|strand| strand.filler.cap = cap);
+                self.run.plan.resume(|finding| finding.input.len() > cap);
+            }
+            Confirmed::OracleRefuted(evidence @ (Evidence::Guess | Evidence::Proof), input) => {
+                let standing = Standing::refuted("a closer look", &input);
+                if let Some(store) = self.options.guesses {
+                    store.keep(&standing);
+                }
+                self.notes.retain(|note| !matches!(note, Note::Guess(_)));
+                self.notes.push(Note::Guess(standing));
+                self.run.lineup.oracles = self.run.lineup.oracles.without(evidence);
+                self.run.plan.discredit(evidence);
+                self.start_large_lanes()?;
+            }
+            Confirmed::OracleRefuted(evidence, input) => {
+                return Err(disagrees_with_search(evidence, &input));
+            }
+            Confirmed::Void => self.run.plan.resume(|_| false),
+        }
+        Ok(())
+    }
+
+    /// If it `inspects`, a subject that has passed is also run under its instruments.
+    pub(super) fn into_report(mut self, inspects: bool) -> Report {
+        let mut report = self.run.report(self.options.seed);
+        let mut notes = self.notes;
+        if self.failure.is_none() {
+            notes.append(&mut report.notes);
+            notes.extend((report.cases() < tuning::FEW_CASES).then_some(Note::FewCases));
+            notes.extend(self.run.plan.tally.was_near_time_limit.then_some(Note::NearTimeLimit));
+            notes.extend(self.excused);
+            if inspects && !self.run.lineup.oracles.has(Evidence::Play) {
+                notes.extend(self.run.subject.inspect());
+            }
+        }
+        notes.extend(self.run.subject.remarks());
+        notes.extend(self.run.lineup.problem.notes().into_iter().map(Note::Text));
+        report.notes = notes;
+        report.conclude(self.failure)
     }
 }
 
-/// The report; or an input on which what was trusted beyond search is found wrong.
-pub(super) fn hunt<'a>(
-    lineup: Lineup<'a>,
-    subject: &'a dyn OpenSubject,
-    options: &HackOptions,
-    asked_at: Instant,
-) -> Result<Result<Report, String>, Failure> {
-    let HackOptions { seed, time, progress, .. } = *options;
-    let scope =
-        Scope { aim: Aim::Program, seed, shard: Shard::ALL, steps: u64::MAX, time: Some(time) };
-    let mut schedule = Schedule::new(lineup, scope, &options.saved).with_samples(&options.samples);
-    schedule.max_inputs = options.max_inputs;
-    // Whatever vetting took, the program itself gets most of the time asked for.
-    let deadline =
-        Instant::now().checked_add(time.saturating_sub(asked_at.elapsed()).max(time / 2));
-    let tally = Run { lineup, subject, jobs: options.jobs.max(1), deadline, progress }
-        .carry_out(&mut schedule)?;
-    let mut report = Report::new(lineup.statement, seed);
-    schedule.account(&tally, &mut report);
-    drop(schedule);
-    report.notes.extend(lineup.arbiter.opponent().into_iter().flat_map(Opponent::notes));
-    report.notes.extend(notes_on(&tally, report.cases()));
-
-    let mut failure = None;
-    if let Some(finding) = tally.finding {
-        let refuted = lineup.fallback.formula().and_then(|formula| formula.refuted_on());
-        if let Some(input) = refuted
-            .filter(|_| matches!(finding.evidence(), Some(Evidence::Guess | Evidence::Proof)))
-        {
-            return Ok(Err(input.to_owned()));
-        }
-        progress("shrinking", tally.cases);
-        let left = deadline.map_or(time, |end| end.saturating_duration_since(Instant::now()));
-        let examiner = &mut lineup.examiner(subject)?;
-        let confirmer = Confirmer {
-            examiner,
-            format: lineup.statement.format(),
-            seed,
-            time: Some((tuning::SHRINK_TIME, left.min(tuning::MOST_SPARE.max(time / 4)))),
-            searches_further: true,
-        };
-        let (verdict, example) = match confirmer.conclude(finding)? {
-            Confirmed::Counterexample(verdict, example) => (verdict, *example),
-            Confirmed::FallbackRefuted(input) => return Ok(Err(input)),
-        };
-        if let (Fallback::Reference(reference), Some(Evidence::Reference)) =
-            (lineup.fallback, example.oracle)
-            && reference.go_fresh()
-            && examiner.expect(&example.cases, Truth::Judges)?.map(|it| it.output(lineup.statement))
-                != example.expected
-        {
-            return hunt(lineup, subject, options, asked_at);
-        }
-        failure = Some((verdict, example));
-        report.notes.clear();
-    }
-    report.notes.extend(subject.notes().into_iter().chain(lineup.problem.notes()));
-    Ok(Ok(report.conclude(failure)))
-}
-
-fn notes_on(tally: &Tally, compared: u64) -> impl Iterator<Item = String> {
-    let few = (compared < tuning::FEW_CASES)
-        .then(|| "These are few cases. A longer --time tries more.".to_owned());
-    let near = tally.was_near_time_limit.then(|| {
-        "One input exceeded the time limit once but not again: the program is close to it."
-            .to_owned()
-    });
-    let excused = tally.excused.map(|(verdict, cases)| {
-        format!(
-            "An input of {} ended in {}, but the statement gives no cap on their number, so that is no counterexample. Inputs then held at most {}; --max-tests states the cap.",
-            counted(cases as u64, "case"),
-            verdict.name(),
-            tuning::FAIR_CASES
-        )
-    });
-    [few, near, excused].into_iter().flatten()
+/// Runs `side` on another thread, and `main` on this one with a halt that is due once `side` has ended.
+fn beside<T: Send>(
+    side: impl FnOnce() -> T + Send,
+    main: impl FnOnce(&Halt) -> Result<(), Failure>,
+) -> Result<T, Failure> {
+    let done = Halt::default();
+    std::thread::scope(|threads| {
+        let side = threads.spawn(|| {
+            let result = side();
+            done.call();
+            result
+        });
+        let went = main(&done);
+        let result = side.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        went.map(|()| result)
+    })
 }

@@ -5,13 +5,13 @@ use std::time::Duration;
 use boyi_cases::Case;
 
 use crate::compare::Comparison;
+use crate::drivers::vetting::GuessStore;
 use crate::judging::OutputChecker;
 use crate::sample::Sample;
 use crate::subject::OpenSubject;
 
 /// How to run [`hack`](crate::hack) and [`test_suite`](crate::test_suite).
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct HackOptions<'a> {
     /// The seed of the drawn cases.
     pub seed: u64,
@@ -31,6 +31,10 @@ pub struct HackOptions<'a> {
     pub samples: Vec<Sample>,
     /// What judges an output, in place of the comparison or the problem's own checker.
     pub checker: Option<&'a dyn OutputChecker>,
+    /// Finds a guess where the problem has none, and keeps what is known of one between runs.
+    pub guesses: Option<&'a dyn GuessStore>,
+    /// Whether a test set may hold answers that rest on an unproved guess alone.
+    pub trusts_guess: bool,
     /// Told what is being done, and how many cases have been run.
     pub progress: &'a (dyn Fn(&str, u64) + Sync),
 }
@@ -47,6 +51,8 @@ impl Default for HackOptions<'_> {
             reference: None,
             samples: Vec::new(),
             checker: None,
+            guesses: None,
+            trusts_guess: false,
             progress: &|_, _| {},
         }
     }

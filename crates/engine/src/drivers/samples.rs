@@ -4,13 +4,14 @@ use std::slice;
 
 use boyi_cases::Case;
 
+use crate::acceptor::{self, Acceptor};
 use crate::compare::Comparison;
 use crate::drivers::options::HackOptions;
-use crate::examiner::{Arbiter, Fallback, Lineup};
 use crate::failure::{Failure, within_budget};
 use crate::finding::Expected;
-use crate::judge::Judge;
-use crate::oracle::Oracle;
+use crate::judging::Judging;
+use crate::metered::MeteredSession;
+use crate::oracle::{Effort, Oracles, OwnFormula, Search};
 use crate::problem::Problem;
 use crate::sample::Sample;
 use crate::statement::Statement;
@@ -25,20 +26,31 @@ pub fn check_samples(
     statement: &Statement,
     options: &HackOptions,
 ) -> Result<Vec<String>, Failure> {
-    let own = problem.stated_samples().iter().map(|sample| (sample, problem.statement()));
-    let (mut oracle, mut remarks) = (Oracle::new(problem), Vec::new());
+    let (mut session, mut remarks) = (MeteredSession::new(problem), Vec::new());
+    let mut oracles = match problem.judging() {
+        Judging::Play { is_searched: false, .. } => Oracles::default(),
+        _ => Oracles::of(Search { heeds_regions: true }),
+    };
+    if problem.formula_evidence() == Some(Evidence::Formula) {
+        oracles = oracles.then(OwnFormula::new(Evidence::Formula));
+    }
+    // The problem's own samples are in its own words, but letter case is the user's to settle.
+    let ignores_case = statement.ignores_case().or(problem.statement().ignores_case());
+    let own_statement = problem.statement().clone().with_ignore_case(ignores_case);
+    let own = problem.stated_samples().iter().map(|sample| (sample, &own_statement));
     for (sample, statement) in own.chain(options.samples.iter().map(|sample| (sample, statement))) {
-        let arbiter = Arbiter::of_outputs(problem, options.checker);
         // A sample is copied with whatever white space the page had.
-        let comparison = if options.comparison == Comparison::Strict {
-            Comparison::Tokens
-        } else {
-            options.comparison
+        let comparison = options.comparison.of_words().under(statement);
+        let acceptor = &*acceptor::of_outputs(problem, statement, comparison, options.checker);
+        let check = Check {
+            sample,
+            statement,
+            comparison,
+            oracles: &oracles,
+            acceptor,
+            session: &mut session,
         };
-        let lineup =
-            Lineup { problem, statement, comparison, fallback: &Fallback::Nothing, arbiter };
-        let unchecked =
-            Check { sample, lineup, judge: lineup.first_judge(), oracle: &mut oracle }.run()?;
+        let unchecked = check.run()?;
         let which = match &unchecked[..] {
             [] => continue,
             _ if unchecked.len() == sample.cases.len() => format!("{} is", sample.name),
@@ -57,18 +69,20 @@ pub fn check_samples(
 
 struct Check<'c, 'a> {
     sample: &'c Sample,
-    lineup: Lineup<'a>,
-    judge: Box<dyn Judge + 'a>,
-    oracle: &'c mut Oracle<'a>,
+    statement: &'c Statement,
+    comparison: Comparison,
+    oracles: &'c Oracles<'c>,
+    acceptor: &'c dyn Acceptor,
+    session: &'c mut MeteredSession<'a>,
 }
 
 impl Check<'_, '_> {
     /// The indices of the cases that could not be checked.
     fn run(mut self) -> Result<Vec<usize>, Failure> {
-        let (sample, statement) = (self.sample, self.lineup.statement);
+        let (sample, statement) = (self.sample, self.statement);
         let mut found = Vec::new();
         for case in &sample.cases {
-            if self.oracle.is_valid(case)? == Some(false) {
+            if self.session.is_valid(case)? == Some(false) {
                 let case = one_line(&statement.format().inline(case));
                 return Err(self.wrong(&format!("`valid` refuses its case {case}")));
             }
@@ -77,21 +91,25 @@ impl Check<'_, '_> {
                 0 => tuning::THOROUGH_STEPS,
                 missed => tuning::USUAL_STEPS / missed as u64,
             };
-            found.push(self.answer(case, steps)?);
+            found.push(self.oracles.expect(
+                slice::from_ref(case),
+                self.session,
+                Effort::Steps(steps),
+            )?);
         }
         let mut unchecked = Vec::new();
         if let Some(all) = found.iter().cloned().collect::<Option<Vec<_>>>() {
             let evidence = all.iter().map(|it| it.evidence).max().unwrap_or(Evidence::Search);
             let expected =
-                Expected { answers: all.into_iter().flat_map(|it| it.answers).collect(), evidence };
+                Expected::new(all.into_iter().flat_map(|it| it.answers).collect(), evidence);
             if !self.compare(&sample.cases, &expected, &sample.output)? {
                 unchecked.extend(0..sample.cases.len());
             }
             return Ok(unchecked);
         }
         // Without a piece for each case, the words are counted off until an answer is missing.
-        let mut words = Some(sample.output.split_ascii_whitespace())
-            .filter(|_| matches!(self.lineup.arbiter, Arbiter::Equal));
+        let mut words =
+            Some(sample.output.split_ascii_whitespace()).filter(|_| self.acceptor.is_equality());
         for (index, (case, expected)) in sample.cases.iter().zip(&found).enumerate() {
             words = words.filter(|_| expected.is_some());
             let stated = match (&sample.answers, &mut words, expected) {
@@ -111,26 +129,16 @@ impl Check<'_, '_> {
         Ok(unchecked)
     }
 
-    /// By search, or else by a verified formula.
-    fn answer(&mut self, case: &Case, steps: u64) -> Result<Option<Expected>, Failure> {
-        let input = slice::from_ref(case);
-        let searched =
-            self.oracle.search(input, steps)?.filter(|it| it.evidence == Evidence::Search);
-        if searched.is_some() || self.lineup.problem.formula_evidence() != Some(Evidence::Formula) {
-            return Ok(searched);
-        }
-        Ok(Some(Expected { answers: self.oracle.formula(input)?, evidence: Evidence::Formula }))
-    }
-
-    /// Whether the judge could tell that `stated` is right. It is an error if it is wrong.
+    /// Whether the acceptor could tell that `stated` is right. It is an error if it is wrong.
     fn compare(
         &mut self,
         cases: &[Case],
         expected: &Expected,
         stated: &str,
     ) -> Result<bool, Failure> {
-        let statement = self.lineup.statement;
-        let Some(ruling) = within_budget(self.judge.object(cases, expected, stated, self.oracle))?
+        let statement = self.statement;
+        let Some(ruling) =
+            within_budget(self.acceptor.object(cases, expected, stated, self.session))?
         else {
             return Ok(false);
         };
@@ -146,8 +154,10 @@ impl Check<'_, '_> {
                 statement.text(&answers[index]),
             );
         }
+        let hint = self.comparison.hint(statement.words(), &right, stated);
+        let hint = hint.filter(|_| self.acceptor.is_equality()).map(|hint| hint.to_string());
         let details: String =
-            objection.details.iter().map(|detail| format!("\n  {detail}")).collect();
+            objection.details.iter().chain(&hint).map(|detail| format!("\n  {detail}")).collect();
         Err(self.wrong(&format!(
             "they contradict it\n  on: {}\n  the sample says: {}\n  {} gives: {}{details}",
             one_line(&input),
@@ -158,6 +168,6 @@ impl Check<'_, '_> {
     }
 
     fn wrong(&self, why: &str) -> Failure {
-        Sample::wrong_rules(self.lineup.statement, &self.sample.name, why)
+        Sample::wrong_rules(self.statement, &self.sample.name, why)
     }
 }

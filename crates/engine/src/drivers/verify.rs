@@ -1,34 +1,32 @@
 //! A formula, a guess or a known mistake against the rules.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use boyi_cases::{Format, Tests};
 
-use crate::compare::Comparison;
-use crate::confirm::{Confirmed, Confirmer};
-use crate::examiner::{Arbiter, Examiner, Fallback, Lineup};
+use crate::confirm::{Confirmed, Confirmer, ShrinkTime};
+use crate::drivers::lineups;
+use crate::examiner::{Examiner, Role};
 use crate::failure::Failure;
 use crate::finding::Finding;
-use crate::judge::formula::TrustedFormula;
+use crate::halt::Halt;
 use crate::judging::Judging;
 use crate::mistake::Mistake;
-use crate::plan::Plan;
-use crate::plan::lanes::Aim;
-use crate::plan::schedule::{Schedule, Scope};
-use crate::plan::stages::Stages;
+use crate::note::Note;
+use crate::plan::Bounds;
+use crate::plan::lanes::{Lanes, SAMPLES};
+use crate::plan::regions::{Stages, slices};
 use crate::problem::Problem;
-use crate::report::{Counterexample, Report};
+use crate::report::{Counterexample, Coverage, Report};
 use crate::run::Run;
 use crate::shard::Shard;
 use crate::subject::OpenSubject;
 use crate::subject::formula::FormulaOf;
+use crate::tally::Measures;
 use crate::tuning;
 use crate::verdict::{Evidence, Verdict};
 
-/// How long [`verify_guess`] takes unless told otherwise.
-const GUESS_TIME: Duration = Duration::from_secs(5);
-
-/// How to run [`verify`] or [`verify_guess`].
+/// How to run [`verify`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct VerifyOptions {
@@ -36,149 +34,149 @@ pub struct VerifyOptions {
     pub seed: u64,
     /// Stop after this long, and draw more cases until then. Without it, a fixed amount of work is done.
     pub time: Option<Duration>,
+    /// Stop after about this many cases, which are the same on every machine.
+    pub max_cases: Option<u64>,
     /// The part of the plan to run.
     pub shard: Shard,
 }
 
 impl Default for VerifyOptions {
     fn default() -> Self {
-        Self { seed: 1, time: None, shard: Shard::ALL }
+        Self { seed: 1, time: None, max_cases: None, shard: Shard::ALL }
     }
 }
 
 /// Holds the formula of `problem`, or `mistake` in its place, against the rules: by search where that
-/// reaches, and by one ply beyond. The counterexample does not depend on the threads.
+/// reaches, and by one ply beyond. The counterexample does not depend on the threads, of which there are
+/// as many as the current pool of rayon has.
 pub fn verify(
     problem: &dyn Problem,
     mistake: Option<&Mistake>,
     options: &VerifyOptions,
 ) -> Result<Report, Failure> {
-    let steps = if options.time.is_some() { u64::MAX } else { tuning::VERIFY_STEPS };
-    verify_within(problem, mistake, options, steps)
+    let is_bounded = options.time.is_some() || problem.regions().is_some();
+    let steps = if is_bounded { u64::MAX } else { tuning::VERIFY_STEPS };
+    let halt = options.time.map_or_else(Halt::default, Halt::after);
+    verify_within(problem, mistake, options, steps, halt)
 }
 
-/// Holds the guess of a rules file against the rules, for five seconds unless told otherwise.
-pub fn verify_guess(problem: &dyn Problem, options: &VerifyOptions) -> Result<Report, Failure> {
-    verify(problem, None, &VerifyOptions { time: options.time.or(Some(GUESS_TIME)), ..*options })
-}
-
-/// The judges of a problem's formula; or of a mistake, which the formula judges beyond search.
-pub(crate) fn lineup(problem: &dyn Problem, is_mistake: bool) -> Lineup<'_> {
-    static OF_FORMULA: Fallback = Fallback::OnePly;
-    static OF_MISTAKE: Fallback = Fallback::Formula(TrustedFormula::new(Evidence::Formula));
-    let fallback = if is_mistake { &OF_MISTAKE } else { &OF_FORMULA };
-    // A guess is text from Python, in which spacing does not count.
-    let is_guess = problem.formula_evidence() == Some(Evidence::Guess);
-    let comparison = if is_guess { Comparison::Tokens } else { Comparison::Strict };
-    let arbiter = Arbiter::of_outputs(problem, None);
-    Lineup { problem, statement: problem.statement(), comparison, fallback, arbiter }
+pub(super) fn role_of(mistake: Option<&Mistake>) -> Role {
+    if mistake.is_some() { Role::Mistake } else { Role::Formula }
 }
 
 /// The cases that the subject must get right. A mistake is held to the judge's limits only.
-pub(crate) fn domain(problem: &dyn Problem, is_mistake: bool) -> &Format {
-    let widest = problem.regions().filter(|_| !is_mistake).map(|regions| &regions.widest().format);
+pub(super) fn domain(problem: &dyn Problem, role: Role) -> &Format {
+    let widest =
+        problem.regions().filter(|_| role == Role::Formula).map(|regions| &regions.widest().format);
     widest.unwrap_or(problem.statement().format())
 }
 
 /// The smallest case that `finding` leads to.
-pub(crate) fn confirm(
+pub(super) fn confirm(
     examiner: &mut Examiner,
     domain: &Format,
     finding: Finding,
-    time: Option<Duration>,
 ) -> Result<(Verdict, Counterexample), Failure> {
     let format = &domain.clone().with_tests(Tests::Single).expect("one case is allowed");
-    let searches_further = examiner.lineup.problem.regions().is_none();
-    let time = time.map(|time| (time, time));
+    // Only a guess can be so slow that shrinking needs a limit.
+    let is_guess = examiner.lineup.problem.formula_evidence() == Some(Evidence::Guess);
+    let time =
+        is_guess.then_some(ShrinkTime { usual: tuning::SHRINK_TIME, spare: tuning::SHRINK_TIME });
     // The seed is fixed, so that a fault gives the same report however it was first met.
-    match (Confirmer { examiner, format, seed: 0, time, searches_further }).conclude(finding)? {
+    match Confirmer::new(examiner, format, 0, time).conclude(finding)? {
         Confirmed::Counterexample(verdict, example) => Ok((verdict, *example)),
-        Confirmed::FallbackRefuted(input) => Err(Failure::Broken(format!(
-            "the formula disagrees with search on this input:\n{input}"
-        ))),
+        Confirmed::OracleRefuted(evidence, input) => Err(disagrees_with_search(evidence, &input)),
+        Confirmed::TooManyCases(..) | Confirmed::Void => unreachable!("only a program is excused"),
     }
 }
 
-/// The same as [`verify`], ending after `steps` of work where there is no fixed plan.
+/// The failure of an oracle that there is no doing without.
+pub(super) fn disagrees_with_search(evidence: Evidence, input: &str) -> Failure {
+    let why = format!("disagrees with search on this input:\n{input}");
+    match evidence {
+        Evidence::Reference => Failure::UnfitReference(format!("it {why}")),
+        Evidence::Sample => {
+            Failure::Broken(format!("the rules are wrong: the statement's sample {why}"))
+        }
+        _ => Failure::Broken(format!("{} {why}", evidence.phrase())),
+    }
+}
+
+/// The same as [`verify`], ending after `steps` of work or at `halt`.
 pub(crate) fn verify_within(
     problem: &dyn Problem,
     mistake: Option<&Mistake>,
-    &VerifyOptions { seed, time, shard }: &VerifyOptions,
+    &VerifyOptions { seed, time, max_cases, shard }: &VerifyOptions,
     steps: u64,
+    halt: Halt,
 ) -> Result<Report, Failure> {
-    let statement = problem.statement();
+    let lacks = |what| Err(Failure::Unavailable(format!("{} {what}", problem.statement().name())));
     if problem.formula_evidence().is_none() {
-        return Err(Failure::Unavailable(format!(
-            "{} has no `guess` function to verify",
-            statement.name()
-        )));
+        return lacks("has no `guess` function to verify");
     }
     if let Judging::Play { is_searched: false, .. } = problem.judging() {
-        return Err(Failure::Unavailable(format!(
-            "{} lists only some of its moves, so there is no search to hold a guess against",
-            statement.name()
-        )));
-    }
-    let (formula, lineup) = (FormulaOf(problem), lineup(problem, mistake.is_some()));
-    let subject: &dyn OpenSubject = mistake.map_or(&formula, |mistake| mistake);
-    let mut report = Report::new(statement, seed);
-    let (mut plan, jobs): (Box<dyn Plan>, _) = match problem.regions() {
-        Some(regions) => {
-            let flags = [
-                mistake.map(|mistake| format!(" --mistake {}", mistake.name())),
-                Some(format!(" --seed {seed}{}", shard.flag())),
-                time.map(|time| format!(" --time {}", time.as_secs_f64())),
-            ];
-            report.reproduce = Some(format!(
-                "boyi verify {}{}",
-                report.game,
-                String::from_iter(flags.into_iter().flatten())
-            ));
-            // Callers choose the number of threads with a pool of rayon, or with RAYON_NUM_THREADS.
-            let jobs = rayon::current_num_threads();
-            (
-                Box::new(Stages::new(statement, regions, mistake.is_none(), (seed, shard, jobs))),
-                jobs,
-            )
-        }
-        // One thread searches while the other runs the formula.
-        None => (
-            Box::new(Schedule::new(
-                lineup,
-                Scope { aim: Aim::Formula, seed, shard, steps, time },
-                &[],
-            )),
-            2,
-        ),
-    };
-    let deadline = time.and_then(|time| Instant::now().checked_add(time));
-    let tally =
-        Run { lineup, subject, jobs, deadline, progress: &|_, _| {} }.carry_out(&mut *plan)?;
-    plan.account(&tally, &mut report);
-    drop(plan);
-    let mut failure = None;
-    if let Some(finding) = tally.finding {
-        // Only a guess can be so slow that shrinking needs a limit.
-        let time =
-            (problem.formula_evidence() == Some(Evidence::Guess)).then_some(tuning::SHRINK_TIME);
-        failure = Some(confirm(
-            &mut lineup.examiner(subject)?,
-            domain(problem, mistake.is_some()),
-            finding,
-            time,
-        )?);
-        report.notes.clear();
-    } else if report.cases() > 0
-        && report
-            .coverage
-            .iter()
-            .all(|part| part.evidence == Some(Evidence::Search) && !part.exhaustive)
-        && problem.regions().is_none()
-    {
-        report.notes.push(
-            "The guess was not tested beyond the reach of search: that needs moves that lead to legal inputs.".to_owned(),
+        return lacks(
+            "lists only some of its moves, so there is no search to hold a guess against",
         );
     }
-    report.notes.extend(problem.notes());
+    let (formula, role, jobs) =
+        (FormulaOf(problem), role_of(mistake), rayon::current_num_threads());
+    let subject: &dyn OpenSubject = mistake.map_or(&formula, |mistake| mistake);
+    let slices = problem.regions().map(|regions| slices(regions, jobs)).unwrap_or_default();
+    let lanes = Lanes { shard, ..Lanes::new(lineups::of_formula(problem, role), seed, time) };
+    let bounds = Bounds { steps, cases: max_cases.unwrap_or(u64::MAX), ..Bounds::NONE };
+    let mut run = Run::new(lanes.lineup.clone(), subject, jobs);
+    run.halt = halt;
+    let mut report = match problem.regions() {
+        Some(regions) => {
+            let stages = Stages { lanes, regions, slices: &slices };
+            run_stages(&mut run, &stages, bounds, time.is_some())?
+        }
+        None => {
+            let samples = lanes.given(SAMPLES, &lineups::sample_inputs(problem, &[]));
+            run.plan.add(lanes.small(samples).into_iter().chain([lanes.beyond_search()]));
+            run.go(bounds, &Halt::default())?;
+            let mut report = run.report(seed);
+            let is_searched =
+                |it: &Coverage| it.evidence == Some(Evidence::Search) && !it.exhaustive;
+            if report.cases() > 0 && report.coverage.iter().all(is_searched) {
+                report.notes.push(Note::GuessNotTestedBeyondSearch);
+            }
+            report
+        }
+    };
+    let mut failure = None;
+    if let Some((_, finding)) = run.plan.tally.finding.take() {
+        failure = Some(confirm(run.examiner()?, domain(problem, role), finding)?);
+        report.notes.clear();
+    }
+    report.notes.extend(problem.notes().into_iter().map(Note::Text));
     Ok(report.conclude(failure))
+}
+
+/// Runs every stage once; and then, if it `repeats`, the drawn ones with new cases until the time is up.
+fn run_stages<'a>(
+    run: &mut Run<'a>,
+    stages: &Stages<'a>,
+    bounds: Bounds,
+    repeats: bool,
+) -> Result<Report, Failure> {
+    run.measures = Measures::Nothing;
+    run.plan.add(stages.all()?);
+    for round in 1.. {
+        run.go(bounds, &Halt::default())?;
+        let tally = &run.plan.tally;
+        if !repeats || run.halt.is_due() || tally.finding.is_some() || tally.cases >= bounds.cases {
+            break;
+        }
+        run.plan.add(stages.drawn(round, 1));
+    }
+    let mut report = run.report(stages.lanes.seed);
+    stages.describe(&mut run.plan, &mut report);
+    Ok(report)
+}
+
+/// The same as [`verify`] with no mistake.
+pub fn verify_guess(problem: &dyn Problem, options: &VerifyOptions) -> Result<Report, Failure> {
+    verify(problem, None, options)
 }

@@ -1,156 +1,232 @@
-//! Holding a guess or a reference program against the rules, before it is trusted beyond search.
+//! Finding out what may give the answers beyond search: a guess, a derived formula or a reference.
 
-use std::time::{Duration, Instant};
+use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
 
-use crate::confirm::{Confirmed, Confirmer};
+use boyi_search::Budget;
+
+use crate::confirm::{Confirmed, Confirmer, ShrinkTime};
+use crate::drivers::lineups;
 use crate::drivers::options::HackOptions;
 use crate::drivers::verify::{VerifyOptions, verify_within};
-use crate::examiner::{Arbiter, Fallback, Lineup};
+use crate::examiner::Lineup;
 use crate::failure::Failure;
-use crate::finding::Finding;
-use crate::judge::formula::TrustedFormula;
-use crate::judge::reference::Reference;
-use crate::plan::Plan;
-use crate::plan::lanes::Aim;
-use crate::plan::schedule::{Schedule, Scope};
+use crate::formula::Formula;
+use crate::halt::Halt;
+use crate::note::Note;
+use crate::oracle::reference::Reference;
+use crate::oracle::{Derived, OwnFormula};
+use crate::plan::Bounds;
+use crate::plan::lanes::{Lanes, SAMPLES};
 use crate::problem::{Problem, Proof};
-use crate::report::Report;
 use crate::run::Run;
-use crate::shard::Shard;
-use crate::statement::Statement;
 use crate::subject::OpenSubject;
+use crate::tally::Measures;
 use crate::tuning::{self, VETTING_STEPS};
 use crate::verdict::{Evidence, Verdict};
 use crate::wording::{counted, one_line};
 
-/// The work of vetting a guess is fixed. This only stops one that is far slower than its steps say.
-const GUESS_TIME: Duration = Duration::from_secs(20);
-
-pub(super) fn unused_guess(why: &str) -> String {
-    format!("The file's guess was not used: {why}")
+/// How far a guess can be trusted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// It is right for every legal input.
+    Proved,
+    /// It has passed these tests, and is a conjecture beyond them.
+    Tested {
+        /// The cases on which it agreed with search.
+        searched: u64,
+        /// The cases on which it agreed with itself one move on.
+        plies: u64,
+    },
+    /// It is not to be used, for this reason.
+    Unfit(String),
 }
 
-/// What will give the answers beyond search, once it has passed; and notes on that.
-pub(super) fn choose_fallback<'a>(
-    problem: &'a dyn Problem,
-    statement: &'a Statement,
-    options: &HackOptions<'a>,
-) -> Result<(Fallback<'a>, Vec<String>), Failure> {
-    let evidence = problem.formula_evidence();
-    let verified = Fallback::Formula(TrustedFormula::new(Evidence::Formula));
-    if let Some(program) = options.reference {
-        let (reference, cases) = vet_reference(problem, statement, program, options)?;
-        let note = format!(
-            "The --against program first agreed with search on {}.",
-            counted(cases, "small case")
-        );
-        return Ok(match evidence {
-            Some(Evidence::Formula) => {
-                (verified, vec![note + " It was not needed: the formula reaches every input."])
-            }
-            _ => (Fallback::Reference(reference), vec![note]),
-        });
+impl Standing {
+    pub(super) fn refuted(by: &str, input: &str) -> Self {
+        Self::Unfit(format!("{by} refutes it on {}", one_line(input)))
     }
-    Ok(match evidence {
-        None => (Fallback::Nothing, Vec::new()),
-        Some(Evidence::Formula) => (verified, Vec::new()),
-        Some(_) => match vet_guess(problem, options) {
-            Ok((evidence, note)) => (Fallback::Formula(TrustedFormula::new(evidence)), vec![note]),
-            Err(why) => (Fallback::Nothing, vec![unused_guess(&why)]),
-        },
-    })
+
+    fn evidence(&self) -> Option<Evidence> {
+        match self {
+            Self::Proved => Some(Evidence::Proof),
+            Self::Tested { .. } => Some(Evidence::Guess),
+            Self::Unfit(_) => None,
+        }
+    }
 }
 
-/// How far the guess can be trusted, and a note on that; or why it cannot.
-fn vet_guess(problem: &dyn Problem, options: &HackOptions) -> Result<(Evidence, String), String> {
-    (options.progress)("checking the guess", 0);
-    let vetting = VerifyOptions { seed: options.seed, time: Some(GUESS_TIME), shard: Shard::ALL };
-    // If the rules themselves are at fault, the hunt will say so.
-    let report =
-        verify_within(problem, None, &vetting, VETTING_STEPS).map_err(|it| it.to_string())?;
+impl Display for Standing {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match *self {
+            Self::Proved => f.write_str("The guess was proved for every legal input."),
+            Self::Tested { searched, plies } => {
+                write!(f, "The guess agreed with search on {}", counted(searched, "small case"))?;
+                if plies > 0 {
+                    write!(f, ", and with itself one move on from {}", counted(plies, "case"))?;
+                }
+                f.write_str("; beyond those it is a conjecture.")
+            }
+            Self::Unfit(ref why) => write!(f, "The guess was not used: {why}"),
+        }
+    }
+}
+
+/// What a front end can do about guesses: look for one, and keep what is known of it between runs.
+pub trait GuessStore: Sync {
+    /// From an earlier run on the same rules: the problem with its guess, and how that stands.
+    fn recall(&self) -> Option<(&dyn Problem, Standing)>;
+
+    /// Keeps the standing of the problem's own guess, or of the one that was found.
+    fn keep(&self, standing: &Standing);
+
+    /// Looks for a guess until `halt`. Returns the problem with it, and whether it is proved.
+    fn find(&self, halt: &Halt) -> Option<(&dyn Problem, bool)>;
+}
+
+/// The formulas that are at hand for a problem.
+#[derive(Default)]
+pub(super) struct Formulas<'a> {
+    /// The problem that has the guess, and how that stands.
+    pub(super) guess: Option<(&'a dyn Problem, Standing)>,
+    pub(super) derived: Option<Box<dyn Formula>>,
+}
+
+impl<'a> Formulas<'a> {
+    /// The problem's own guess once it is vetted, or one that `store` has kept; and unless that is
+    /// proved, a derived formula.
+    pub(super) fn establish(
+        problem: &'a dyn Problem,
+        store: Option<&'a dyn GuessStore>,
+        halt: &Halt,
+    ) -> Self {
+        let has_guess = problem.formula_evidence() == Some(Evidence::Guess);
+        let guess = store.and_then(GuessStore::recall).or_else(|| {
+            let standing = has_guess.then(|| proved(problem, tested(problem, halt), halt))?;
+            // What the clock has cut short may go further another time.
+            if let Some(store) = store.filter(|_| !halt.is_due()) {
+                store.keep(&standing);
+            }
+            Some((problem, standing))
+        });
+        if let Some((_, Standing::Proved)) = guess {
+            return Self { guess, derived: None };
+        }
+        let mut budget = Budget::default().steps(tuning::DERIVING_STEPS);
+        if let Some(time) = halt.time_left() {
+            budget = budget.time(time);
+        }
+        Self { guess, derived: problem.derive_formula(&mut budget.meter()) }
+    }
+
+    /// A guess that `store` finds before `halt`. If it is not proved, it is vetted until `end`.
+    pub(super) fn find(store: &'a dyn GuessStore, halt: &Halt, end: &Halt) -> Self {
+        let guess = store.find(halt).map(|(problem, is_proved)| {
+            let standing = if is_proved { Standing::Proved } else { tested(problem, end) };
+            store.keep(&standing);
+            (problem, standing)
+        });
+        Self { guess, derived: None }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.guess.is_none() && self.derived.is_none()
+    }
+
+    /// Makes the best of them an oracle of `lineup`; an unproved guess only if it `takes_unproved`.
+    pub(super) fn join(self, lineup: &mut Lineup<'a>, takes_unproved: bool) -> Vec<Note> {
+        let mut notes = Vec::from_iter(self.guess.as_ref().map(|it| Note::Guess(it.1.clone())));
+        if let Some(formula) = self.derived {
+            lineup.oracles = lineup.oracles.clone().then(Derived(formula));
+            notes.retain(|note| matches!(note, Note::Guess(Standing::Unfit(_))));
+            notes.push(Note::FormulaDerived);
+        } else if let Some((problem, standing)) = self.guess
+            && let Some(evidence) = standing.evidence()
+            && (takes_unproved || evidence == Evidence::Proof)
+        {
+            lineup.problem = problem;
+            lineup.oracles = lineup.oracles.clone().then(OwnFormula::new(evidence));
+        }
+        notes
+    }
+}
+
+/// Holds the guess of `problem` against search and itself, with a fixed amount of work.
+fn tested(problem: &dyn Problem, halt: &Halt) -> Standing {
+    let options = VerifyOptions::default();
+    let report = match verify_within(problem, None, &options, VETTING_STEPS, halt.clone()) {
+        Ok(report) => report,
+        // If the rules themselves are at fault, the hunt will say so.
+        Err(failure) => return Standing::Unfit(failure.to_string()),
+    };
     if let Some(example) = &report.counterexample {
-        let judge = example.oracle.unwrap_or(Evidence::OnePly).phrase();
-        return Err(format!("{judge} refutes it on {}", one_line(&example.input)));
+        return Standing::refuted(
+            example.oracle.unwrap_or(Evidence::OnePly).phrase(),
+            &example.input,
+        );
     }
     let by = |evidence| {
-        report
-            .coverage
-            .iter()
-            .filter(|part| part.evidence == Some(evidence))
-            .map(|part| part.cases)
-            .sum()
+        let parts = report.coverage.iter().filter(|part| part.evidence == Some(evidence));
+        parts.map(|part| part.cases).sum()
     };
-    let (searched, plies) = (by(Evidence::Search), by(Evidence::OnePly));
-    if searched == 0 {
-        return Err("no case could be searched to check it.".to_owned());
-    }
-    (options.progress)("proving the guess", 0);
-    match problem.prove_formula() {
-        Proof::Proved => Ok((
-            Evidence::Proof,
-            "The file's guess was first proved for every legal input.".to_owned(),
-        )),
-        Proof::Refuted(input) => Err(format!("the prover refutes it on {}", one_line(&input))),
-        Proof::Unknown => {
-            let plies = (plies > 0)
-                .then(|| format!(", and with itself one move on from {}", counted(plies, "case")));
-            let note = format!(
-                "The file's guess first agreed with search on {}{}; beyond those it is a conjecture.",
-                counted(searched, "small case"),
-                plies.unwrap_or_default()
-            );
-            Ok((Evidence::Guess, note))
-        }
+    match by(Evidence::Search) {
+        0 => Standing::Unfit("no case could be searched to check it.".to_owned()),
+        searched => Standing::Tested { searched, plies: by(Evidence::OnePly) },
     }
 }
 
-/// The program as a reference, and on how many cases it has agreed with search.
-fn vet_reference<'a>(
-    problem: &'a dyn Problem,
-    statement: &'a Statement,
+fn proved(problem: &dyn Problem, standing: Standing, halt: &Halt) -> Standing {
+    if matches!(standing, Standing::Unfit(_)) || halt.is_due() {
+        return standing;
+    }
+    match problem.prove_guess(halt) {
+        Proof::Proved => Standing::Proved,
+        Proof::Refuted(input) => Standing::refuted("the prover", &input),
+        Proof::Unknown => standing,
+    }
+}
+
+/// Holds `program` against search, and then makes it an oracle of `lineup` unless that has a sure formula.
+pub(super) fn join_reference<'a>(
+    lineup: &mut Lineup<'a>,
     program: &'a dyn OpenSubject,
-    options: &HackOptions,
-) -> Result<(Reference<'a>, u64), Failure> {
-    let HackOptions { seed, comparison, jobs, progress, .. } = *options;
-    let arbiter = Arbiter::of_outputs(problem, options.checker);
-    let lineup = Lineup { problem, statement, comparison, fallback: &Fallback::Nothing, arbiter };
-    let scope = Scope {
-        aim: Aim::Reference,
-        seed,
-        shard: Shard::ALL,
-        steps: VETTING_STEPS,
-        time: Some(options.time),
-    };
-    let mut schedule = Schedule::new(lineup, scope, &[]);
-    let deadline = Instant::now().checked_add((options.time / 4).max(Duration::from_millis(500)));
-    let tally = Run { lineup, subject: program, jobs: jobs.max(1), deadline, progress }
-        .carry_out(&mut schedule)?;
-    let mut report = Report::new(statement, seed);
-    schedule.account(&tally, &mut report);
+    options: &HackOptions<'a>,
+) -> Result<Note, Failure> {
+    let Lineup { problem, statement, .. } = *lineup;
+    let by_search =
+        Lineup { oracles: lineup.oracles.only(|it| it == Evidence::Search), ..lineup.clone() };
+    let lanes = Lanes::new(by_search.clone(), options.seed, Some(options.time));
+    let mut run = Run::new(by_search, program, options.jobs);
+    (run.measures, run.progress) = (Measures::Shape, options.progress);
+    run.halt = Halt::after((options.time / 4).max(tuning::LEAST_REFERENCE_TIME));
+    run.plan.add(lanes.small(lanes.given(SAMPLES, &lineups::sample_inputs(problem, &[]))));
+    let bounds = Bounds { steps: VETTING_STEPS, ..Bounds::NONE };
+    run.go(bounds, &Halt::default())?;
+    let mut report = run.report(options.seed);
+    let tally = &mut run.plan.tally;
     // A brute force may crash, time out or print nothing where search still reaches. That ends the
-    // vetting, and disqualifies it only on the very first cases; a wrong answer always does.
-    let is_answer = |it: &Finding| {
-        it.verdict == Verdict::WrongAnswer
-            && schedule.shape().fits(statement, it.input.len(), &it.got)
-    };
-    let is_early = |it: &Finding| tally.cases - it.input.len() as u64 <= tuning::HEAD_START;
-    let Some(finding) = tally.finding.clone().filter(|it| is_answer(it) || is_early(it)) else {
-        if report.cases() > 0 {
-            return Ok((Reference::new(program, statement, schedule.shape()), report.cases()));
+    // vetting, and disqualifies it only on the very first cases. A wrong answer always does.
+    let (shape, cases) = (tally.shape, tally.cases);
+    let disqualifying = tally.finding.take().map(|(_, finding)| finding).filter(|it| {
+        let is_answer =
+            it.verdict == Verdict::WrongAnswer && shape.fits(statement, it.input.len(), &it.got);
+        is_answer || cases - it.input.len() as u64 <= tuning::HEAD_START
+    });
+    let mut failure = None;
+    if let Some(finding) = disqualifying {
+        let time = Some(ShrinkTime { usual: tuning::SHRINK_TIME, spare: Duration::ZERO });
+        let confirmer = Confirmer::new(run.examiner()?, statement.format(), options.seed, time);
+        if let Confirmed::Counterexample(verdict, example) = confirmer.conclude(finding)? {
+            report.notes.clear();
+            failure = Some((verdict, *example));
         }
-        return Err(unfit(report.conclude(None)));
-    };
-    let (examiner, time) =
-        (&mut lineup.examiner(program)?, Some((tuning::SHRINK_TIME, Duration::ZERO)));
-    let confirmer =
-        Confirmer { examiner, format: statement.format(), seed, time, searches_further: true };
-    let Confirmed::Counterexample(verdict, example) = confirmer.conclude(finding)? else {
-        unreachable!("only search has judged it")
-    };
-    report.notes.clear();
-    Err(unfit(report.conclude(Some((verdict, *example)))))
-}
-
-fn unfit(report: Report) -> Failure {
-    Failure::Broken(format!("the --against program cannot be the reference:\n{report}"))
+    }
+    if failure.is_some() || report.cases() == 0 {
+        return Err(Failure::UnfitReference(report.conclude(failure).to_string()));
+    }
+    let was_needed = !lineup.oracles.any(Evidence::is_sure_formula);
+    if was_needed {
+        lineup.oracles = lineup.oracles.clone().then(Reference::new(program, statement, shape));
+    }
+    Ok(Note::ReferenceAgreed { cases: report.cases(), was_needed })
 }

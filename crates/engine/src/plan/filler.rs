@@ -1,4 +1,4 @@
-//! Filling one input from one source, with the answers to its cases.
+//! One turn of a lane: drawing legal cases until an input is full, and finding their answers.
 
 use std::hash::BuildHasher;
 use std::slice;
@@ -8,420 +8,429 @@ use boyi_cases::{Case, Dice, Pack};
 use boyi_game::Outcome;
 use hashbrown::{DefaultHashBuilder, HashSet};
 
-use crate::examiner::{Fallback, Lineup, Trial, Truth};
+use super::legal::Legality;
+use super::track::{Asking, Repeats, Track};
+use crate::examiner::{Lineup, Role, Trial, Way};
 use crate::failure::Failure;
 use crate::finding::Expected;
-use crate::judge::reference::Shape;
-use crate::oracle::Oracle;
-use crate::plan::lanes::{Basis, Lane, Supply};
-use crate::plan::legal::Legality;
+use crate::metered::MeteredSession;
+use crate::oracle::Effort;
 use crate::session::Probe;
-use crate::source::{Draft, Fate};
-use crate::statement::Answer;
+use crate::shard::Shard;
+use crate::source::{Draft, Extent, Fate};
+use crate::tally::Ticket;
 use crate::tuning::{self, Allowance};
 use crate::verdict::Evidence;
 
-/// How many cases are remembered, so that they are not drawn twice.
-const REMEMBERED: usize = 1 << 20;
-
-/// A lane, and how it has fared.
-pub(crate) struct Account<'a> {
-    pub(crate) lane: Lane<'a>,
-    /// Its counted work, and the time that this took.
-    pub(crate) work: u64,
-    time: Duration,
-    /// How many inputs it has begun, which picks its dice.
-    pub(crate) turns: u64,
-    pub(crate) cases: u64,
-    empty_turns: u32,
-    pub(crate) has_ended: bool,
-    pub(crate) was_too_hard: bool,
-    /// Whether the formula has been too slow for one of its inputs, as it would be for the next.
-    outgrew_formula: bool,
+/// What one turn has made.
+pub(crate) struct Turn {
+    pub(crate) ticket: Ticket,
+    /// The cases, in one trial for each kind of evidence.
+    pub(crate) trials: Vec<Trial>,
+    pub(crate) steps: u64,
+    /// The small cases that were left out as beyond search.
+    pub(crate) skipped: Vec<Case>,
+    /// Whether the lane has now yielded every legal case.
+    pub(crate) is_complete: bool,
 }
 
-impl<'a> Account<'a> {
-    pub(crate) fn new(lane: Lane<'a>) -> Self {
-        Self {
-            lane,
-            work: 0,
-            time: Duration::ZERO,
-            turns: 0,
-            cases: 0,
-            empty_turns: 0,
-            has_ended: false,
-            was_too_hard: false,
-            outgrew_formula: false,
-        }
-    }
-}
-
-/// What all the lanes of a run share.
+/// What the lanes of a strand have in common.
 pub(crate) struct Filler<'a> {
-    pub(crate) lineup: Lineup<'a>,
-    pub(crate) oracle: Oracle<'a>,
-    /// What running one small input costs.
-    run_steps: u64,
-    /// The work so far, and the cases that got an answer or were left out as beyond the budget.
-    pub(crate) work: u64,
-    answered: u64,
-    pub(crate) skipped: u64,
+    lineup: Lineup<'a>,
+    seed: u64,
+    shard: Shard,
+    /// The most cases in one input.
+    pub(crate) cap: usize,
+    pub(crate) legality: Legality,
+    /// The work so far, and whether any case has been answered.
+    work: u64,
+    has_answered: bool,
     /// Above 0 while a search of a whole large input is worth trying.
     search_credit: i64,
-    patience: Duration,
     /// The lanes that the clock has ended.
-    too_slow: Vec<Supply>,
-    /// What the answers by search have had in common, which only the vetting of a reference asks.
-    pub(crate) shape: Option<Shape>,
-    legality: Legality,
+    pub(super) too_slow: Vec<String>,
     seen: HashSet<u64>,
     hasher: DefaultHashBuilder,
 }
 
+/// A legal case, and what is expected on it if it has been asked about alone.
+type Drawn = (Case, Option<Expected>);
+
 impl<'a> Filler<'a> {
-    pub(crate) fn new(lineup: Lineup<'a>, run_steps: u64, patience: Duration) -> Self {
+    pub(crate) fn new(lineup: &Lineup<'a>, seed: u64, shard: Shard) -> Self {
+        let cap = match lineup.role {
+            Role::Program => lineup.statement.format().tests().max(),
+            Role::Formula | Role::Mistake => tuning::FORMULA_BATCH,
+        };
         Self {
-            lineup,
-            oracle: Oracle::new(lineup.problem).with_patience(patience),
-            run_steps,
-            work: 0,
-            answered: 0,
-            skipped: 0,
-            search_credit: 2,
-            patience,
-            too_slow: Vec::new(),
-            shape: None,
+            lineup: lineup.clone(),
+            seed,
+            shard,
+            cap,
             legality: Legality::default(),
+            work: 0,
+            has_answered: false,
+            search_credit: 2,
+            too_slow: Vec::new(),
             seen: HashSet::new(),
             hasher: DefaultHashBuilder::default(),
         }
     }
 
-    /// Until some case has an answer, each search may take as much as all before it.
-    fn steps(&self, Allowance { floor, parts }: Allowance) -> u64 {
-        let parts = if self.answered == 0 { 1 } else { parts };
-        (self.work / parts).clamp(floor, tuning::MOST_SEARCH_STEPS)
-    }
-
-    /// A saved input or a sample, with the best answers to be had.
-    pub(crate) fn given(
-        &mut self,
-        cases: Vec<Case>,
-        stated: Option<Vec<Answer>>,
-    ) -> Result<Trial, Failure> {
-        let searched = self.oracle.search(&cases, tuning::THOROUGH_STEPS)?;
-        let formula = self.lineup.fallback.formula();
-        let needs_stated = searched.is_none()
-            && self.lineup.arbiter.opponent().is_none()
-            && self.lineup.problem.formula_evidence() != Some(Evidence::Formula);
-        let stated = stated
-            .filter(|_| needs_stated)
-            .map(|answers| Expected { answers, evidence: Evidence::Sample });
-        if let Some((formula, stated)) = formula.zip(stated.as_ref()) {
-            formula.hold_against(&cases, stated, &mut self.oracle);
+    /// The first inputs of a lane hold few cases, so that slow rules yield some before the time is up.
+    pub(super) fn most_cases(&self, track: &Track) -> usize {
+        match (track.extent, self.lineup.role) {
+            (Extent::Largest, Role::Program) => self.cap,
+            (Extent::Largest, _) => 1,
+            _ => self.cap.min(2 << (2 * track.turns).min(24)),
         }
-        let expected = searched.or(stated).or_else(|| formula?.answers(&cases, &mut self.oracle));
-        Ok(Trial {
-            cases,
-            truth: expected.map_or(Truth::Judges, Truth::Known),
-            needs_fresh_run: true,
-        })
     }
 
-    /// The next input of a lane, of at most `most` cases; `None` if it has none this turn.
+    /// The steps for one search. Until some case has an answer, it may take as much as all before it.
+    fn steps(&self, Allowance { floor, parts }: Allowance) -> u64 {
+        // A strand does about half of the work of a run.
+        let steps = if self.has_answered { 2 * self.work / parts } else { self.work };
+        steps.min(tuning::MOST_SEARCH_STEPS).max(floor)
+    }
+
+    /// What one run of the subject is taken to cost. A formula's work is counted by its session.
+    fn run_steps(&self, extent: Extent) -> u64 {
+        if self.lineup.role == Role::Program { self.lineup.acceptor.steps(extent) } else { 0 }
+    }
+
+    fn charge(&mut self, track: &mut Track, steps: u64, factor: u64) {
+        self.work += steps;
+        track.work += steps * factor;
+    }
+
+    /// A turn of `track`, with at most `most` cases.
     pub(crate) fn fill(
         &mut self,
-        account: &mut Account,
-        dice: &mut Dice,
+        track: &mut Track,
+        session: &mut MeteredSession,
         most: usize,
-    ) -> Result<Option<Trial>, Failure> {
-        let (supply, overruns) = (account.lane.supply, self.oracle.overruns);
-        let count = account.lane.source.begin_input(dice, most);
-        let mut trial = self.fill_once(account, dice, count)?;
-        // With one case a run, the outcomes take turns: a program that always loses hides among losses.
-        let outcomes = &[Outcome::Win, Outcome::Loss, Outcome::Draw]
-            [..self.lineup.statement.words().len().min(3)];
-        let is_cheap =
-            self.lineup.fallback.formula().is_some_and(|it| it.evidence == Evidence::Formula);
-        if most == 1
-            && is_cheap
-            && matches!(supply, Supply::Hard | Supply::Largest)
-            && !outcomes.is_empty()
-        {
-            let wanted = Some(outcomes[account.turns as usize % outcomes.len()]);
-            for _ in 0..tuning::REDRAWS {
-                match &trial {
-                    Some(Trial { truth: Truth::Known(it), .. })
-                        if it.answers[0].outcome != wanted =>
-                    {
-                        trial = self.fill_once(account, dice, count)?;
-                    }
-                    _ => break,
+    ) -> Result<Turn, Failure> {
+        let (work_before, own_before, overruns) = (self.work, track.work, session.overruns);
+        let ticket = Ticket { row: track.row, mark: track.source.mark() };
+        let dice = &mut Dice::seeded(self.seed, (self.shard.index() << 48) + track.stream());
+        let (mut trials, mut skipped) = (Vec::new(), Vec::new());
+        if most > 0 {
+            let count = track.source.begin_input(dice, most);
+            // A program that always says "lost" would hide among cases that are mostly lost.
+            let outcomes = self.lineup.statement.words().len().min(3);
+            let wanted = (track.balances_outcomes && most == 1 && outcomes > 0).then(|| {
+                [Outcome::Win, Outcome::Loss, Outcome::Draw][track.turns as usize % outcomes]
+            });
+            for _ in 0..=if wanted.is_some() { tuning::REDRAWS } else { 0 } {
+                let drawn = self.gather(track, session, dice, count, &mut skipped)?;
+                trials = self.trials(track, session, drawn)?;
+                let answer = trials.first().and_then(|it| it.expected.as_ref()?.answers.first());
+                if answer.is_none_or(|answer| answer.outcome == wanted) {
+                    break;
                 }
             }
         }
-        account.turns += 1;
-        if let Some(trial) = &trial {
-            (account.empty_turns, account.cases) = (0, account.cases + trial.cases.len() as u64);
-            let steps = match self.lineup.arbiter.opponent() {
-                Some(_) if !supply.stays_small() => tuning::LARGE_PLAY_STEPS,
-                _ if trial.needs_fresh_run => tuning::FRESH_RUN_STEPS,
-                _ => self.run_steps,
-            };
-            self.charge(account, steps, 1);
-        } else if self.oracle.overruns == overruns {
-            account.empty_turns += 1;
-            account.has_ended |= account.empty_turns >= tuning::EMPTY_TURNS;
+        let runs: usize = trials.iter().map(|trial| self.runs(trial)).sum();
+        let idle_steps = if most == 0 { tuning::FILL_STEPS } else { 0 };
+        track.work += idle_steps;
+        self.charge(track, runs as u64 * self.run_steps(track.extent), 1);
+        track.cases += trials.iter().map(|trial| trial.cases.len() as u64).sum::<u64>();
+        if !trials.is_empty() {
+            track.empty_turns = 0;
+        } else if most > 0 && session.overruns == overruns {
+            track.empty_turns += 1;
+            track.has_ended |= track.empty_turns >= tuning::EMPTY_TURNS;
         }
-        Ok(trial)
+        track.advance(track.work - own_before);
+        // A program may yet fail on cases in company, or on another run.
+        let is_settled = self.lineup.role != Role::Program
+            || (self.lineup.acceptor.exhausts_an_input() && self.cap == 1);
+        let is_complete = is_settled && track.source.covers_everything();
+        Ok(Turn { ticket, trials, steps: self.work - work_before, skipped, is_complete })
     }
 
-    fn charge(&mut self, account: &mut Account, steps: u64, factor: u64) {
-        self.work += steps;
-        account.work += steps * factor;
+    /// About how often the subject is run for `trial`.
+    fn runs(&self, trial: &Trial) -> usize {
+        trial.expected.as_ref().map_or(1, cases_to_run).div_ceil(self.cap)
     }
 
-    fn fill_once(
+    /// Up to `most` cases that fit into one input.
+    fn gather(
         &mut self,
-        account: &mut Account,
+        track: &mut Track,
+        session: &mut MeteredSession,
         dice: &mut Dice,
         most: usize,
-    ) -> Result<Option<Trial>, Failure> {
-        let Lane { supply, basis, .. } = account.lane;
-        let is_largest = supply == Supply::Largest && matches!(basis, Basis::Best);
-        let stop = if is_largest { u64::MAX } else { self.work + tuning::FILL_STEPS };
-        let mut pack = Pack::new(self.lineup.statement.format());
-        let (mut cases, mut known) = (Vec::new(), None::<Expected>);
-        let (mut misses, mut clock) = (0, Instant::now());
-        while pack.cases().len() + cases.len() < most
-            && self.work < stop
-            && misses < tuning::MISSES_PER_TURN
-            && !account.has_ended
-            && !self.oracle.is_late()
-        {
-            let fate = match self.draw(account, dice, misses)? {
-                Probe::Found((case, expected)) => {
-                    // A formula sees its cases one by one, so no limit on an input applies.
-                    if matches!(self.lineup.fallback, Fallback::OnePly) {
-                        cases.push(case);
-                    } else if let Err(case) = pack.push(case) {
-                        account.lane.source.put_back(case);
-                        break;
-                    }
-                    if expected.is_none() && !matches!(basis, Basis::Best) {
-                        // The formula has failed on it, and the trials will say so.
-                        known = None;
-                        break;
-                    }
-                    join(&mut known, expected);
-                    Fate::Used
-                }
-                Probe::Illegal => Fate::Useless,
-                Probe::TooHard => Fate::TooHard,
-            };
-            misses = if fate == Fate::Used { 0 } else { misses + 1 };
-            let now = Instant::now();
-            account.time += now - std::mem::replace(&mut clock, now);
-            self.end_if_slow(account);
-        }
-        cases.extend(pack.into_cases());
-        if cases.is_empty() {
-            return Ok(None);
-        }
-        let truth = match known {
-            Some(known) => {
-                if let (Some(formula), Evidence::Search) =
-                    (self.lineup.fallback.formula(), known.evidence)
-                {
-                    formula.hold_against(&cases, &known, &mut self.oracle);
-                }
-                Truth::Known(known)
+        skipped: &mut Vec<Case>,
+    ) -> Result<(Vec<Case>, Vec<Option<Expected>>), Failure> {
+        let is_bounded = track.extent != Extent::Largest || self.lineup.role != Role::Program;
+        let stop = if is_bounded { self.work + tuning::FILL_STEPS } else { u64::MAX };
+        // A formula sees its cases one by one, so no limit on an input applies.
+        let format = self.lineup.statement.format();
+        let mut pack = (self.lineup.role == Role::Program).then(|| Pack::new(format));
+        let (mut loose, mut answers) = (Vec::new(), Vec::new());
+        let (mut count, mut misses) = (0, 0);
+        while count < most && self.work < stop && misses < tuning::MISSES_PER_TURN {
+            if track.has_ended || session.halt.is_due() {
+                break;
             }
-            None => self.answer_whole(account, &cases)?,
-        };
-        Ok(Some(Trial { cases, truth, needs_fresh_run: is_largest }))
+            let is_variant = track.pending.is_some();
+            let drawn = self.draw(track, session, dice, misses, skipped)?;
+            misses = if drawn.is_some() { 0 } else { misses + 1 };
+            if let Some((case, expected)) = drawn {
+                let Some(pack) = &mut pack else {
+                    loose.push(case);
+                    count += 1;
+                    answers.push(expected);
+                    continue;
+                };
+                if let Err(case) = pack.push(case) {
+                    if is_variant {
+                        track.pending = Some(case);
+                    } else {
+                        track.source.put_back(case);
+                    }
+                    break;
+                }
+                count += expected.as_ref().map_or(1, cases_to_run);
+                answers.push(expected);
+            }
+        }
+        Ok((pack.map_or(loose, Pack::into_cases), answers))
     }
 
-    /// A lane of growing cases whose time its steps do not account for would take the whole run.
-    fn end_if_slow(&mut self, account: &mut Account) {
-        let counted = Duration::from_nanos(account.work.saturating_mul(tuning::SLOWEST_STEP_NANOS));
-        let stays_small = account.lane.supply.stays_small();
-        if account.time > self.patience + counted && !stays_small && !account.has_ended {
-            account.has_ended = true;
-            self.too_slow.push(account.lane.supply);
+    /// Rules can compute for seconds between two moves, where no step is counted. A lane of ever larger
+    /// cases would then take the whole run.
+    fn end_if_slow(&mut self, track: &mut Track, patience: Duration) {
+        let counted = Duration::from_nanos(track.work.saturating_mul(tuning::SLOWEST_STEP_NANOS));
+        if track.elapsed > patience + counted && track.repeats != Repeats::Kept && !track.has_ended
+        {
+            track.has_ended = true;
+            self.too_slow.push(track.name.clone());
         }
     }
 
-    /// One case of a lane, with its answer unless its input is answered whole. The source hears the cost.
+    /// The next case of a lane, if its next draft gives one. The source hears what became of the draft.
     fn draw(
         &mut self,
-        account: &mut Account,
+        track: &mut Track,
+        session: &mut MeteredSession,
         dice: &mut Dice,
         misses: u32,
-    ) -> Result<Probe<(Case, Option<Expected>)>, Failure> {
-        let (Lane { supply, basis, .. }, before) = (&account.lane, self.oracle.spent);
-        let (supply, basis, overruns) = (*supply, *basis, self.oracle.overruns);
-        let allowed = self.steps(if let Basis::Search(allowance) = basis {
-            allowance
-        } else {
-            tuning::GROWN_SEARCH
-        });
-        let draft = account.lane.source.draw(dice);
-        account.has_ended |= draft == Draft::End;
-        let mut values = if let Draft::Case(case) = &draft { case.size().values() } else { 0 };
-        let is_old = matches!(&draft, Draft::Case(case) if self.is_old(case, supply, basis));
-        let draft = if is_old { Draft::Miss } else { draft };
-        let was_generated = matches!(draft, Draft::Generated(_));
-        let drawn = match self.legality.case_of(
-            draft,
-            supply == Supply::Largest,
-            dice,
-            &mut self.oracle,
-        )? {
-            Probe::Found(case) if was_generated && self.is_old(&case, supply, basis) => {
-                Probe::Illegal
-            }
-            Probe::Found(case) => {
-                values = case.size().values();
-                self.answer(case, basis, allowed)?
-            }
+        skipped: &mut Vec<Case>,
+    ) -> Result<Option<Drawn>, Failure> {
+        let variant = track.pending.take();
+        let is_variant = variant.is_some();
+        let draft = variant.map_or_else(|| track.source.draw(dice), Draft::Case);
+        let clock = session.patience.map(|patience| (Instant::now(), patience));
+        track.has_ended |= draft == Draft::End;
+        let (before, allowed) = (session.spent, self.steps(track.allowance));
+        let mut values = 0;
+        let drawn = match self.legal_case(draft, track, session, dice, &mut values)? {
+            Probe::Found(case) => self.answer(case, track, session, allowed, skipped)?,
             Probe::Illegal => Probe::Illegal,
             Probe::TooHard => Probe::TooHard,
         };
-        let steps = tuning::steps_for(values) + self.oracle.spent - before;
-        let (fate, factor, heard) = match drawn {
-            // A case that has an input to itself costs a run too.
-            Probe::Found(_) => (
-                Fate::Used,
-                1,
-                steps + self.run_steps / self.lineup.statement.format().tests().max() as u64,
-            ),
-            // Each further miss in a row weighs more, so that a barren size soon gives way to the others.
-            Probe::Illegal => (
-                Fate::Useless,
-                tuning::WASTE_FACTOR,
-                (steps + self.run_steps) << (misses / 4).min(20),
-            ),
-            Probe::TooHard => (Fate::TooHard, tuning::WASTE_FACTOR, steps * tuning::WASTE_FACTOR),
-        };
-        account.lane.source.hear(fate, heard, allowed);
-        account.was_too_hard |= fate == Fate::TooHard;
-        self.charge(account, steps, factor);
-        if self.oracle.overruns > overruns
-            && matches!(basis, Basis::Search(_))
-            && supply != Supply::Wide
-            && !self.oracle.is_late()
-        {
-            self.skipped += 1;
-            self.search_credit -= 1;
+        let fate = drawn.fate();
+        if let (Probe::Found((case, expected)), false) = (&drawn, is_variant) {
+            track.pending = self.other_outcome(case, expected, track, session, dice)?;
         }
-        Ok(drawn)
+        let steps = tuning::steps_for(values) + session.spent - before;
+        let run_steps = self.run_steps(Extent::Small);
+        let (factor, heard) = match fate {
+            // A case that has an input to itself costs a run too.
+            Fate::Used => (1, steps + run_steps / self.cap as u64),
+            // Each further miss in a row weighs more. So a size at which there are no new legal cases
+            // soon loses its turns to the source's other sizes.
+            Fate::Useless => (tuning::WASTE_FACTOR, (steps + run_steps) << (misses / 4).min(20)),
+            Fate::TooHard => (tuning::WASTE_FACTOR, steps * tuning::WASTE_FACTOR),
+        };
+        if !is_variant {
+            track.source.hear(fate, heard, allowed);
+        }
+        track.was_too_hard |= fate == Fate::TooHard;
+        self.charge(track, steps, factor);
+        let own_work = track.source.take_own_work();
+        self.charge(track, own_work, 1);
+        if let Some((started, patience)) = clock {
+            track.elapsed += started.elapsed();
+            self.end_if_slow(track, patience);
+        }
+        Ok(drawn.found())
     }
 
-    /// Whether `case` has been answered in the same way before. The smallest leave nothing out.
-    fn is_old(&mut self, case: &Case, supply: Supply, basis: Basis) -> bool {
-        if self.seen.len() == REMEMBERED {
+    /// The legal and new case that `draft` stands for. `values` is set to its number of values.
+    fn legal_case(
+        &mut self,
+        draft: Draft,
+        track: &Track,
+        session: &mut MeteredSession,
+        dice: &mut Dice,
+        values: &mut usize,
+    ) -> Result<Probe<Case>, Failure> {
+        let is_generated = matches!(draft, Draft::Generated(_));
+        if let Draft::Case(case) = &draft {
+            *values = case.size().values();
+            if self.is_skipped(case, track.repeats) {
+                return Ok(Probe::Illegal);
+            }
+        }
+        let case = self.legality.case_of(draft, track.extent == Extent::Largest, dice, session)?;
+        if let (Probe::Found(case), true) = (&case, is_generated) {
+            *values = case.size().values();
+            if self.is_skipped(case, track.repeats) {
+                return Ok(Probe::Illegal);
+            }
+        }
+        Ok(case)
+    }
+
+    fn is_skipped(&mut self, case: &Case, repeats: Repeats) -> bool {
+        if self.seen.len() == tuning::REMEMBERED_CASES {
             self.seen.clear();
         }
-        !matches!(basis, Basis::Best)
-            && !self.seen.insert(self.hasher.hash_one((case, matches!(basis, Basis::OnePly))))
-            && !matches!(supply, Supply::Smallest | Supply::Edges)
+        let is_old = repeats != Repeats::Unnoticed && !self.seen.insert(self.hasher.hash_one(case));
+        is_old && repeats == Repeats::Skipped
     }
 
     fn answer(
         &mut self,
         case: Case,
-        basis: Basis,
+        track: &Track,
+        session: &mut MeteredSession,
         steps: u64,
-    ) -> Result<Probe<(Case, Option<Expected>)>, Failure> {
-        let input = slice::from_ref(&case);
-        let expected = match basis {
-            Basis::Best => return Ok(Probe::Found((case, None))),
-            Basis::OnePly => match self.oracle.cross_check(&case) {
-                Ok(Probe::Found(expected)) => Some(expected),
-                Ok(Probe::Illegal) => return Ok(Probe::Illegal),
-                Ok(Probe::TooHard) => None,
-                // The trial will meet the same failure, and lay it at the formula's door.
-                Err(Failure::FormulaFailed(_)) => return Ok(Probe::Found((case, None))),
-                Err(failure) => return Err(failure),
-            },
-            Basis::Search(_) if self.lineup.problem.is_searchable(&case) == Some(false) => {
-                let formula = self.lineup.fallback.formula().filter(|it| it.is_established());
-                formula.and_then(|formula| formula.answers(input, &mut self.oracle))
-            }
-            Basis::Search(_) => self.oracle.search(input, steps)?,
+        skipped: &mut Vec<Case>,
+    ) -> Result<Probe<Drawn>, Failure> {
+        // Where a case is of use without search, it is not worth many searches in vain.
+        let needs_search = !track.oracles.any(|evidence| evidence != Evidence::Search);
+        let effort = match track.asking {
+            Asking::Whole | Asking::WholeOnCredit => return Ok(Probe::Found((case, None))),
+            Asking::Each if needs_search => Effort::Steps(steps),
+            Asking::Each | Asking::EachOrUnjudged => Effort::Wary(steps),
         };
-        if let Some((opponent, expected)) = self.lineup.arbiter.opponent().zip(expected.as_ref())
-            && !opponent.is_fair(&expected.answers[0])
-        {
-            return Ok(Probe::Illegal);
+        let overruns = session.overruns;
+        let expected = match track.oracles.probe(slice::from_ref(&case), session, effort) {
+            // The trial will meet the same failure, and blame the formula for it.
+            Err(Failure::FormulaFailed(_)) => return Ok(Probe::Found((case, None))),
+            expected => expected?,
+        };
+        Ok(match expected {
+            Probe::Found(expected) => {
+                self.has_answered = true;
+                let is_fair = expected.answers.iter().all(|it| self.lineup.acceptor.is_fair(it));
+                if is_fair { Probe::Found((case, Some(expected))) } else { Probe::Illegal }
+            }
+            _ if track.asking == Asking::EachOrUnjudged => Probe::Found((case, None)),
+            Probe::Illegal => Probe::Illegal,
+            Probe::TooHard => {
+                let has_overrun = session.overruns > overruns && !session.halt.is_due();
+                if has_overrun && track.extent == Extent::Small {
+                    skipped.push(case);
+                }
+                Probe::TooHard
+            }
+        })
+    }
+
+    /// The first of the source's variants of `case` whose answer is another.
+    fn other_outcome(
+        &mut self,
+        case: &Case,
+        expected: &Option<Expected>,
+        track: &mut Track,
+        session: &mut MeteredSession,
+        dice: &mut Dice,
+    ) -> Result<Option<Case>, Failure> {
+        let variants = track.source.variants(dice);
+        if variants.is_empty() {
+            return Ok(None);
         }
-        self.answered += u64::from(expected.is_some());
-        if let (Some(shape), Some(expected)) = (&mut self.shape, &expected) {
-            shape.learn(self.lineup.statement.text(&expected.answers[0]));
+        let oracles = match expected {
+            Some(_) => track.oracles.without(Evidence::OnePly),
+            None => track.oracles.only(Evidence::is_formula),
+        };
+        let effort = Effort::Wary(self.steps(track.allowance));
+        let answer = |case: &Case, session: &mut MeteredSession| {
+            let expected = oracles.expect(slice::from_ref(case), session, effort)?;
+            Ok::<_, Failure>(expected.map(|expected| expected.answers))
+        };
+        let own = answer(case, session)?;
+        for variant in variants {
+            // With no answer to go by, any variant may be the one.
+            if session.is_valid(&variant)? == Some(true)
+                && (own.is_none() || answer(&variant, session)?.is_some_and(|it| Some(it) != own))
+            {
+                return Ok(Some(variant));
+            }
         }
-        Ok(expected.map_or(Probe::TooHard, |expected| Probe::Found((case, Some(expected)))))
+        Ok(None)
+    }
+
+    /// The gathered cases as trials, apart for each kind of evidence.
+    fn trials(
+        &mut self,
+        track: &mut Track,
+        session: &mut MeteredSession,
+        (cases, answers): (Vec<Case>, Vec<Option<Expected>>),
+    ) -> Result<Vec<Trial>, Failure> {
+        let way = if track.extent == Extent::Largest { Way::Fresh } else { Way::Quick };
+        if matches!(track.asking, Asking::Whole | Asking::WholeOnCredit) && !cases.is_empty() {
+            let expected = self.answer_whole(&cases, track, session)?;
+            return Ok(vec![Trial { cases, expected, way }]);
+        }
+        let mut trials = Vec::<Trial>::new();
+        let evidence = |expected: &Option<Expected>| expected.as_ref().map(|it| it.evidence);
+        for (case, expected) in cases.into_iter().zip(answers) {
+            let alike = trials.iter_mut().find(|it| evidence(&it.expected) == evidence(&expected));
+            let Some(trial) = alike else {
+                trials.push(Trial { cases: vec![case], expected, way });
+                continue;
+            };
+            trial.cases.push(case);
+            if let Some((all, own)) = trial.expected.as_mut().zip(expected) {
+                all.answers.extend(own.answers);
+                all.plies.extend(own.plies);
+            }
+        }
+        Ok(trials)
     }
 
     /// Some games can be searched at full size, so search is tried for as long as it keeps succeeding.
-    fn answer_whole(&mut self, account: &mut Account, cases: &[Case]) -> Result<Truth, Failure> {
-        let (formula, mut before) = (self.lineup.fallback.formula(), self.oracle.spent);
-        let mut expected = None;
-        let is_verified = formula.is_some_and(|formula| formula.evidence == Evidence::Formula);
-        if self.search_credit > 0 && !is_verified && matches!(account.lane.basis, Basis::Best) {
-            expected = self.oracle.search(cases, self.steps(tuning::WHOLE_SEARCH))?;
-            if expected.is_some() {
+    fn answer_whole(
+        &mut self,
+        cases: &[Case],
+        track: &mut Track,
+        session: &mut MeteredSession,
+    ) -> Result<Option<Expected>, Failure> {
+        let is_on_credit = track.asking == Asking::WholeOnCredit;
+        let searches =
+            track.oracles.has(Evidence::Search) && (self.search_credit > 0 || !is_on_credit);
+        let steps = self.steps(track.allowance);
+        let effort = if searches { Effort::Steps(steps) } else { Effort::NoSearch };
+        let (before, overruns) = (session.spent, session.overruns);
+        let expected = track.oracles.expect(cases, session, effort)?;
+        let evidence = expected.as_ref().map(|expected| expected.evidence);
+        let mut spent = session.spent - before;
+        if searches && is_on_credit {
+            if evidence == Some(Evidence::Search) {
                 self.search_credit += 1;
             } else {
                 // The credit limits this waste. Charged to the lane, it would starve a short hunt of it.
                 self.search_credit -= tuning::OVERRUN_DEBIT;
-                self.charge(account, self.oracle.spent - before, 0);
-                before = self.oracle.spent;
+                self.charge(track, steps.min(spent), 0);
+                spent -= steps.min(spent);
             }
         }
-        match (formula, &expected) {
-            (Some(formula), Some(searched)) => {
-                formula.hold_against(cases, searched, &mut self.oracle)
-            }
-            (Some(formula), None) if !account.outgrew_formula => {
-                expected = formula.answers(cases, &mut self.oracle);
-                account.outgrew_formula = expected.is_none();
-            }
-            _ => {}
+        if expected.is_none() && session.overruns > overruns + u64::from(searches) {
+            // A guess that is too slow for this input would be so for the lane's next one too.
+            track.oracles = track.oracles.only(|evidence| !evidence.is_formula());
         }
-        self.charge(account, self.oracle.spent - before, 1);
-        Ok(match expected {
-            Some(expected) => Truth::Known(expected),
-            None if formula.is_some() => Truth::Unknown,
-            None => Truth::Judges,
-        })
-    }
-
-    /// What a reader must know about the inputs.
-    pub(crate) fn notes(&self) -> Vec<String> {
-        let mut notes = self.legality.notes();
-        if self.oracle.stopped_by_clock > 0 || !self.too_slow.is_empty() {
-            let ended = self
-                .too_slow
-                .iter()
-                .map(|supply| format!(" No more were drawn of: {}.", supply.name()));
-            notes.push(format!(
-                "The rules took seconds on some cases, in work that cannot be counted, and the clock stopped them. So this seed may not repeat the inputs after those.{}",
-                String::from_iter(ended)
-            ));
-        }
-        notes
+        self.charge(track, spent, 1);
+        Ok(expected)
     }
 }
 
-/// Adds the answer of one more case. An input is only as sure as its least sure answer.
-fn join(known: &mut Option<Expected>, next: Option<Expected>) {
-    match (known, next) {
-        (Some(known), Some(next)) => {
-            known.evidence = known.evidence.max(next.evidence);
-            known.answers.extend(next.answers);
-        }
-        (known, Some(first)) => *known = Some(first),
-        (_, None) => {}
-    }
+/// How many cases the subject is asked about, to compare it with `expected`.
+fn cases_to_run(expected: &Expected) -> usize {
+    expected.plies.iter().map(|ply| ply.cases().count()).sum::<usize>().max(1)
 }

@@ -1,159 +1,288 @@
-//! Which sources each kind of run uses, what answers their cases, and their shares of the work.
+//! Which sources each kind of run uses, which oracles answer their cases, and their shares of the work.
 
-use boyi_cases::Format;
+use std::time::Duration;
 
-use crate::examiner::{Fallback, Lineup};
-use crate::oracle::Oracle;
+use boyi_cases::Case;
+
+use super::filler::Filler;
+use super::strand::Strand;
+use super::track::{Asking, Gate, Repeats, Track};
+use crate::examiner::{Lineup, Role};
+use crate::metered::MeteredSession;
+use crate::oracle::{Effort, Oracles};
 use crate::shard::Shard;
-use crate::source::Source;
 use crate::source::drawn::{Hard, Random, has_hard_cases};
-use crate::source::edges::{self, Edges};
+use crate::source::given::{GivenInputs, Listed};
 use crate::source::growing::Growing;
 use crate::source::small::Small;
-use crate::source::smallest::{Smallest, smallest_cases};
-use crate::tuning::{Allowance, GROWN_SEARCH, SMALL_SEARCH, SMALLEST_SEARCH, WIDE_SEARCH};
+use crate::source::smallest::Smallest;
+use crate::source::{Extent, Lane, Source, constants, edges};
+use crate::subject::OpenSubject;
+use crate::tuning;
 use crate::verdict::Evidence;
 
-/// The kinds of input. The number of each picks its dice, so a new one goes last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Supply {
-    Saved,
-    Samples,
-    Smallest,
-    Small,
-    Edges,
-    Grown,
-    Hard,
-    Far,
-    FarHard,
-    Random,
-    Largest,
-    Wide,
+// The names of the lanes, as a report gives them.
+pub(crate) const SAVED: &str = "saved cases";
+pub(crate) const SAMPLES: &str = "samples";
+pub(crate) const SMALLEST: &str = "the smallest inputs";
+pub(crate) const SMALL: &str = "small random inputs";
+pub(crate) const GROWN: &str = "random, grown until search became slow";
+pub(crate) const HARD: &str = "hard cases";
+pub(crate) const RANDOM: &str = "random inputs";
+pub(crate) const LARGEST: &str = "the largest inputs";
+const EDGES: &str = "small cases where the outcome changes";
+const FAR: &str = "random, grown towards the limits";
+const WIDE: &str = "random, of any size that search settles at once";
+
+/// The places in the plan at which lanes start: given inputs, then the smallest cases, then the rest.
+const SMALLEST_START: u64 = 1;
+const OTHERS_START: u64 = 2;
+
+fn lane<'a>(name: &'static str, share: u64, extent: Extent, source: impl Source + 'a) -> Lane<'a> {
+    Lane { name, share, extent, source: Box::new(source) }
 }
 
-impl Supply {
-    pub(crate) fn stays_small(self) -> bool {
-        matches!(self, Self::Smallest | Self::Small | Self::Edges)
+/// Makes the strands of a run.
+#[derive(Clone)]
+pub(crate) struct Lanes<'a> {
+    pub(crate) lineup: Lineup<'a>,
+    pub(crate) seed: u64,
+    pub(crate) shard: Shard,
+    /// How long the run may take, if that is limited. No one call of the rules gets much of it.
+    pub(crate) time: Option<Duration>,
+}
+
+impl<'a> Lanes<'a> {
+    pub(crate) fn new(lineup: Lineup<'a>, seed: u64, time: Option<Duration>) -> Self {
+        Self { lineup, seed, shard: Shard::ALL, time }
     }
 
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Saved => "saved cases",
-            Self::Samples => "samples",
-            Self::Smallest => "the smallest inputs",
-            Self::Small => "small random inputs",
-            Self::Edges => "small cases where the outcome changes",
-            Self::Grown => "random, grown until search became slow",
-            Self::Hard | Self::FarHard => "hard cases",
-            Self::Far => "random, grown towards the limits",
-            Self::Random => "random inputs",
-            Self::Largest => "the largest inputs",
-            Self::Wide => "random, of any size that search settles at once",
+    pub(crate) fn strand(&self, tracks: Vec<Track<'a>>) -> Strand<'a> {
+        let mut session = MeteredSession::new(self.lineup.problem);
+        if let Some((patience, time)) = session.patience.as_mut().zip(self.time) {
+            *patience = (time / 6).clamp(tuning::LEAST_PATIENCE, tuning::MOST_PATIENCE);
         }
+        let filler = Filler::new(&self.lineup, self.seed, self.shard);
+        Strand { tracks, session: Some(session), filler, is_large: false }
     }
-}
 
-/// How the cases of a lane get their answers.
-#[derive(Clone, Copy)]
-pub(crate) enum Basis {
-    /// Each by a search of its own. One that search does not reach is left out.
-    Search(Allowance),
-    /// Each by one ply. One of which that tells nothing is left out.
-    OnePly,
-    /// A whole input by the best means at hand, or not at all.
-    Best,
-}
-
-/// What a run is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Aim {
-    /// Any fault of a program.
-    Program,
-    /// A wrong answer of a program, on the cases that search reaches.
-    Reference,
-    /// A wrong answer of a formula or a mistake, which sees one case at a time.
-    Formula,
-}
-
-/// A source in a run.
-pub(crate) struct Lane<'a> {
-    pub(crate) supply: Supply,
-    pub(crate) source: Box<dyn Source + 'a>,
-    pub(crate) basis: Basis,
-    pub(crate) share: u64,
-}
-
-/// The lanes of a run. A hunt gives small cases half of the work, and four fifths where large ones cannot
-/// be judged.
-pub(crate) fn lanes<'a>(
-    lineup: Lineup<'a>,
-    aim: Aim,
-    shard: Shard,
-    oracle: &mut Oracle,
-) -> Vec<Lane<'a>> {
-    let (problem, format) = (lineup.problem, lineup.statement.format());
-    let mut lanes = Vec::new();
-    let mut add = |supply, share, basis, source: Box<dyn Source + 'a>| {
-        lanes.push(Lane { supply, source, basis, share });
-    };
-    let (has_hard, judges_large) =
-        (has_hard_cases(problem), !matches!(lineup.fallback, Fallback::Nothing));
-    let knows_its_reach =
-        smallest_cases(format).next().is_some_and(|case| problem.is_searchable(&case).is_some());
-
-    add(
-        Supply::Smallest,
-        6,
-        Basis::Search(SMALLEST_SEARCH),
-        Box::new(Smallest::new(format, shard)),
-    );
-    add(Supply::Small, 10, Basis::Search(SMALL_SEARCH), Box::new(Small::new(format)));
-    if let Some(edges) = edges(lineup, format, oracle) {
-        add(Supply::Edges, 10, Basis::Search(SMALL_SEARCH), Box::new(edges));
+    fn is_single(&self) -> bool {
+        self.lineup.statement.format().tests().max() == 1
     }
-    if !knows_its_reach {
-        let share = if aim == Aim::Formula { 10 } else { 3 };
-        add(Supply::Grown, share, Basis::Search(GROWN_SEARCH), Box::new(Growing::new(format)));
+
+    /// A lane of cases that search should reach. Beyond it only those oracles are asked that a run has
+    /// from its start, so that these lanes do not depend on when a guess is found.
+    pub(crate) fn searched(&self, lane: Lane<'a>) -> Track<'a> {
+        let is_wanted =
+            |evidence| matches!(evidence, Evidence::Search | Evidence::Formula | Evidence::Play);
+        let track = Track::new(lane, self.lineup.oracles.only(is_wanted));
+        Track { repeats: Repeats::Skipped, time: OTHERS_START, ..track }
     }
-    if has_hard {
-        let by_fallback = aim == Aim::Program && judges_large;
-        let basis = if by_fallback { Basis::Best } else { Basis::Search(GROWN_SEARCH) };
-        add(Supply::Hard, 8, basis, Box::new(Hard(problem, format)));
+
+    /// Inputs that come before all others.
+    pub(crate) fn given(&self, name: &'static str, inputs: &[Vec<Case>]) -> Option<Track<'a>> {
+        let lane = lane(name, 1, Extent::Largest, GivenInputs::new(inputs));
+        let track = Track::new(lane, self.lineup.oracles.clone());
+        let asking = if self.lineup.role == Role::Program { Asking::Whole } else { Asking::Each };
+        let (allowance, opening) = (tuning::GIVEN_SEARCH, (u64::MAX, 0));
+        (!inputs.is_empty()).then_some(Track { asking, allowance, opening, ..track })
     }
-    match aim {
-        Aim::Program => {
-            let (random, largest) = match (judges_large, has_hard) {
-                (true, true) => (2, 4),
-                (true, false) => (6, 4),
-                (false, _) => (1, 1),
-            };
-            // In a game like Euclid's most large cases are easy, and a few that are not would stop
-            // every search of a whole input.
-            if !judges_large && !knows_its_reach && lineup.arbiter.opponent().is_none() {
-                let source = Box::new(Random::any_size(problem, format));
-                add(Supply::Wide, 2, Basis::Search(WIDE_SEARCH), source);
+
+    pub(crate) fn small_random(&self) -> Track<'a> {
+        let small = lane(SMALL, 10, Extent::Small, Small::new(self.lineup.statement.format()));
+        Track { allowance: tuning::SMALL_SEARCH, ..self.searched(small) }
+    }
+
+    /// The lanes that push search as far as it goes.
+    pub(crate) fn growing(&self) -> Vec<Track<'a>> {
+        let (problem, format) = (self.lineup.problem, self.lineup.statement.format());
+        let is_formula = self.lineup.role != Role::Program;
+        let share = if is_formula { 10 } else { 3 };
+        let mut lanes = vec![lane(GROWN, share, Extent::Small, Growing::new(format))];
+        if is_formula {
+            lanes.extend(
+                has_hard_cases(problem)
+                    .then(|| lane(HARD, 8, Extent::Small, Hard(problem, format))),
+            );
+            let constants = constants::lanes(format, &[], &problem.constants());
+            lanes.extend(constants.into_iter().filter(|lane| lane.extent != Extent::Largest));
+        }
+        lanes.into_iter().map(|lane| self.searched(lane)).collect()
+    }
+
+    /// The `given` lanes, and those of the cases that search reaches.
+    pub(crate) fn small(&self, given: impl IntoIterator<Item = Track<'a>>) -> Vec<Strand<'a>> {
+        let smallest = Smallest::new(self.lineup.statement.format(), self.shard);
+        let mut tracks = Vec::from_iter(given);
+        tracks.push(Track {
+            allowance: tuning::SMALLEST_SEARCH,
+            repeats: Repeats::Kept,
+            time: SMALLEST_START,
+            // Two inputs of many cases hold as many as the head start.
+            opening: (
+                if self.is_single() && self.lineup.role == Role::Program {
+                    tuning::HEAD_START
+                } else {
+                    2
+                },
+                0,
+            ),
+            ..self.searched(lane(SMALLEST, 6, Extent::Small, smallest))
+        });
+        tracks.push(self.small_random());
+        tracks.extend(self.edges());
+        let knows_its_reach = self.lineup.problem.regions().is_some();
+        let growing = (!knows_its_reach).then(|| self.strand(self.growing()));
+        [self.strand(tracks)].into_iter().chain(growing).collect()
+    }
+
+    /// The edges between outcomes, if a run holds only one case and a verified formula can find them.
+    fn edges(&self) -> Option<Track<'a>> {
+        let formula = self.lineup.oracles.only(|evidence| evidence == Evidence::Formula);
+        let is_wanted = self.is_single() && formula.has(Evidence::Formula);
+        let cases = is_wanted.then(|| edges::candidates(self.lineup.statement.format()))?;
+        let session = &mut MeteredSession::new(self.lineup.problem);
+        let answers = formula.expect(&cases, session, Effort::NoSearch).ok()??.answers;
+        let outcomes = Vec::from_iter(answers.iter().map_while(|answer| answer.outcome));
+        let chosen = edges::choose(&cases, &outcomes, self.lineup.problem.known_mistakes());
+        let track = self.searched(lane(EDGES, 10, Extent::Small, Listed(chosen.into_iter())));
+        Some(Track { allowance: tuning::SMALL_SEARCH, repeats: Repeats::Kept, ..track })
+    }
+
+    /// A lane whose cases are held against those one move on.
+    fn one_move_on(&self, lane: Lane<'a>) -> Track<'a> {
+        let oracles =
+            self.lineup.oracles.only(|it| it != Evidence::Search && it != Evidence::Sample);
+        Track { repeats: Repeats::Skipped, time: OTHERS_START, ..Track::new(lane, oracles) }
+    }
+
+    fn far(&self, share: u64) -> Track<'a> {
+        let growing = Growing::new(self.lineup.statement.format()).hasty();
+        self.one_move_on(lane(FAR, share, Extent::Any, growing))
+    }
+
+    /// The cases beyond search, for a formula or a mistake.
+    pub(crate) fn beyond_search(&self) -> Strand<'a> {
+        let (problem, format) = (self.lineup.problem, self.lineup.statement.format());
+        let mut lanes = constants::lanes(format, &[], &problem.constants());
+        lanes.retain(|lane| lane.extent != Extent::Largest);
+        lanes.extend(
+            has_hard_cases(problem).then(|| lane(HARD, 8, Extent::Any, Hard(problem, format))),
+        );
+        let mut tracks = vec![self.far(16)];
+        tracks.extend(lanes.into_iter().map(|lane| self.one_move_on(lane)));
+        let largest = lane(LARGEST, 4, Extent::Largest, Random::largest(problem, format));
+        tracks.push(Track { gate: Gate::AfterGrowth, ..self.one_move_on(largest) });
+        self.strand(tracks)
+    }
+
+    /// A lane of a hunt whose cases get the best answers to be had.
+    fn best_effort(&self, lane: Lane<'a>) -> Track<'a> {
+        let oracles = &self.lineup.oracles;
+        let is_judged = oracles.any(Evidence::reaches_limits);
+        let oracles = if oracles.any(Evidence::is_sure_formula) {
+            oracles.without(Evidence::Search)
+        } else {
+            oracles.clone()
+        };
+        let whole = |track| Track {
+            asking: Asking::WholeOnCredit,
+            allowance: tuning::WHOLE_SEARCH,
+            ..track
+        };
+        match lane.extent {
+            Extent::Small => self.searched(lane),
+            Extent::Any if is_judged => whole(Track::new(lane, oracles)),
+            Extent::Any => Track { asking: Asking::EachOrUnjudged, ..Track::new(lane, oracles) },
+            Extent::Largest => {
+                let opening = self.opening(is_judged || lane.name != LARGEST);
+                let track = Track::new(lane, oracles.without(Evidence::OnePly));
+                Track { opening, time: opening.1, ..whole(track) }
             }
-            add(Supply::Random, random, Basis::Best, Box::new(Random::any_size(problem, format)));
-            add(Supply::Largest, largest, Basis::Best, Box::new(Random::largest(problem, format)));
         }
-        Aim::Formula => {
-            add(Supply::Far, 16, Basis::OnePly, Box::new(Growing::new(format).hasty()));
-            if has_hard {
-                add(Supply::FarHard, 8, Basis::OnePly, Box::new(Hard(problem, format)));
-            }
-            add(Supply::Largest, 4, Basis::OnePly, Box::new(Random::largest(problem, format)));
-        }
-        Aim::Reference => {}
     }
-    lanes
-}
 
-/// The edges between outcomes, if a run holds only one case and a verified formula can find them.
-fn edges(lineup: Lineup, format: &Format, oracle: &mut Oracle) -> Option<Edges> {
-    let formula =
-        lineup.fallback.formula().filter(|formula| formula.evidence == Evidence::Formula)?;
-    let cases = (format.tests().max() == 1).then(|| edges::candidates(format))?;
-    let answers = formula.answers(&cases, oracle)?.answers;
-    let outcomes: Vec<_> = answers.iter().map_while(|answer| answer.outcome).collect();
-    Some(Edges::among(&cases, &outcomes, lineup.problem.known_mistakes()))
+    /// How many of a lane's first largest inputs come early, and the distance between them in the plan.
+    fn opening(&self, is_promising: bool) -> (u64, u64) {
+        let has_long_case = self.is_single() && self.lineup.statement.format().has_sequences();
+        let opening = match (is_promising, has_long_case) {
+            (true, true) => tuning::LONG_CASE_OPENING,
+            (true, false) => tuning::JUDGED_OPENING,
+            (false, _) => tuning::UNJUDGED_OPENING,
+        };
+        let filling = if self.is_single() { 0 } else { tuning::FILL_STEPS };
+        let usual_input = filling + self.lineup.acceptor.steps(Extent::Small);
+        let between =
+            (opening.every * tuning::QUICK_RUN_STEPS).max(tuning::OPENING_GAP * usual_input);
+        (opening.inputs, between / tuning::USUAL_SHARES)
+    }
+
+    /// The lanes of a hunt that go beyond search: the engine's own, and those that `subject` brings.
+    /// They get about half of the work, or a third where only the program can judge itself.
+    pub(crate) fn large(&self, subject: Option<&'a dyn OpenSubject>) -> Vec<Strand<'a>> {
+        let Lineup { problem, statement, ref oracles, .. } = self.lineup;
+        let format = statement.format();
+        let (has_hard, is_judged) =
+            (has_hard_cases(problem), oracles.any(Evidence::reaches_limits));
+        let (random, largest) = match (is_judged, has_hard) {
+            (true, true) => (2, 4),
+            (true, false) => (6, 4),
+            (false, _) => (1, 1),
+        };
+        let balanced = |lane| Track {
+            balances_outcomes: oracles.any(Evidence::is_formula),
+            ..self.best_effort(lane)
+        };
+        let mut tracks = Vec::new();
+        tracks
+            .extend(has_hard.then(|| balanced(lane(HARD, 8, Extent::Any, Hard(problem, format)))));
+        if !is_judged && !oracles.has(Evidence::Play) {
+            // In a game like Euclid's most large cases are easy, however large the hard ones are.
+            let wide = self.searched(lane(WIDE, 2, Extent::Any, Random::any_size(problem, format)));
+            tracks.push(Track { allowance: tuning::WIDE_SEARCH, ..wide });
+        }
+        tracks.extend(oracles.has(Evidence::OnePly).then(|| self.far(4)));
+        tracks.push(self.best_effort(lane(
+            RANDOM,
+            random,
+            Extent::Any,
+            Random::any_size(problem, format),
+        )));
+        tracks.push(balanced(lane(
+            LARGEST,
+            largest,
+            Extent::Largest,
+            Random::largest(problem, format),
+        )));
+        let own_constants = subject.map(OpenSubject::constants).unwrap_or_default();
+        let constants = constants::lanes(format, &own_constants, &problem.constants());
+        tracks.extend(constants.into_iter().map(|lane| self.best_effort(lane)));
+
+        let reads_whole_inputs = !oracles.has(Evidence::Play);
+        let aimed = subject
+            .filter(|_| reads_whole_inputs)
+            .map(|it| it.lanes(statement))
+            .unwrap_or_default();
+        let aimed = aimed.into_iter().map(|lane| self.best_effort(lane)).collect();
+        [tracks, aimed].map(|tracks| Strand { is_large: true, ..self.strand(tracks) }).into()
+    }
+
+    /// A strand of one lane that is run to its end by one thread, at `time` in the plan.
+    pub(crate) fn piece(
+        &self,
+        name: &str,
+        time: u64,
+        cases: impl Iterator<Item = Case> + Send + 'a,
+        (oracles, asking): (Oracles<'a>, Asking),
+    ) -> Strand<'a> {
+        let track = Track {
+            name: name.to_owned(),
+            asking,
+            allowance: tuning::UNLIMITED_SEARCH,
+            time,
+            opening: (u64::MAX, 0),
+            ..Track::new(lane("", 1, Extent::Any, Listed(cases)), oracles)
+        };
+        Strand { session: None, ..self.strand(vec![track]) }
+    }
 }

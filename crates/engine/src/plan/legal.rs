@@ -3,19 +3,21 @@
 use boyi_cases::{Case, Dice};
 
 use crate::failure::{Failure, within_budget};
-use crate::oracle::Oracle;
+use crate::metered::MeteredSession;
+use crate::note::Note;
 use crate::session::Probe;
 use crate::source::Draft;
 use crate::tuning;
-use crate::wording::grouped;
 
 /// A generator that gives this many illegal cases before its first legal one is at fault.
 const ILLEGAL_FROM_GENERATOR: u64 = 30;
 /// From this size on, an illegal case is taken to mean that the size is beyond the limits.
 const OVERSIZE: u64 = 64;
+/// Fewer refusals of large cases than this are not worth a note.
+const MANY_REFUSED: u64 = 6;
 
 #[derive(Default)]
-pub(super) struct Legality {
+pub(crate) struct Legality {
     lacks_generator: bool,
     /// The largest random cases shown to `valid`, and those it refused.
     shown: u64,
@@ -33,23 +35,23 @@ pub(super) struct Legality {
 
 impl Legality {
     /// The legal case that `draft` stands for.
-    pub(super) fn case_of(
+    pub(crate) fn case_of(
         &mut self,
         draft: Draft,
         is_largest: bool,
         dice: &mut Dice,
-        oracle: &mut Oracle,
+        session: &mut MeteredSession,
     ) -> Result<Probe<Case>, Failure> {
         let case = match draft {
             Draft::Case(case) => case,
             Draft::Generated(size) if !self.lacks_generator => {
-                return self.generate(size, dice, oracle);
+                return self.generate(size, dice, session);
             }
             Draft::Generated(_) | Draft::Miss | Draft::End => return Ok(Probe::Illegal),
         };
-        let Some(is_valid) = oracle.is_valid(&case)? else {
+        let Some(is_valid) = session.is_valid(&case)? else {
             let values = case.size().values();
-            if !oracle.is_late() {
+            if !session.halt.is_due() {
                 self.too_slow_to_validate =
                     Some(self.too_slow_to_validate.unwrap_or(values).min(values));
             }
@@ -64,13 +66,13 @@ impl Legality {
         &mut self,
         size: u64,
         dice: &mut Dice,
-        oracle: &mut Oracle,
+        session: &mut MeteredSession,
     ) -> Result<Probe<Case>, Failure> {
         // A generator need not be written for sizes beyond the limits, so the greatest is found by halving.
         let size = self.bad_size.map_or(size, |bad| size.min(self.good_size.midpoint(bad)));
         let is_untried = self.generated > 0 && size > self.good_size;
         let seed = dice.between(0, u64::MAX.into()) as u64;
-        let made = oracle
+        let made = session
             .metered(tuning::THOROUGH_STEPS, |session, meter| session.generate(seed, size, meter));
         let reason = match within_budget(made) {
             Ok(None) => return Ok(Probe::TooHard),
@@ -107,25 +109,14 @@ impl Legality {
         Ok(Probe::Illegal)
     }
 
-    pub(super) fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::from_iter(self.too_slow_to_validate.map(|values| {
-            let values = grouped(values as u64);
-            format!("`valid` was too slow or too deep for a case of {values} values, so cases were kept smaller.")
-        }));
-        if self.refused >= 6 && self.refused * 2 >= self.shown && self.generated == 0 {
-            notes.push(format!(
-                "`valid` refused {} of {} large random cases, so few were tried. Define `generate(rng, size)` to make legal ones.",
-                grouped(self.refused),
-                grouped(self.shown)
-            ));
-        }
-        if self.illegal > 0 {
-            notes.push(format!(
-                "{} cases from `generate` were not legal and were left out; the first: {}",
-                grouped(self.illegal),
-                self.first_illegal
-            ));
-        }
-        notes
+    pub(crate) fn notes(&self) -> impl Iterator<Item = Note> {
+        let Self { refused, shown, illegal, .. } = *self;
+        let slow = self.too_slow_to_validate.map(|values| Note::SlowValid { values });
+        let is_mostly_refused = refused >= MANY_REFUSED && refused * 2 >= shown;
+        let refused = (is_mostly_refused && self.generated == 0)
+            .then_some(Note::ValidRefused { refused, shown });
+        let illegal = (illegal > 0)
+            .then(|| Note::IllegalGenerated { cases: illegal, first: self.first_illegal.clone() });
+        [slow, refused, illegal].into_iter().flatten()
     }
 }

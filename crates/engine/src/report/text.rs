@@ -2,13 +2,16 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use boyi_game::Outcome;
+
 use crate::judging::Utterance;
-use crate::report::{Counterexample, Coverage, Report};
+use crate::report::{Counterexample, Coverage, Peak, Report};
 use crate::wording::{counted, cut, grouped, printable, reached};
 
 /// The most lines of an input and of an output that a report shows, and the most characters a line.
 const INPUT_LINES: usize = 24;
 const OUTPUT_LINES: usize = 12;
+const OTHER_RUNS: usize = 4;
 const DIALOGUE_LINES: usize = 30;
 const WIDTH: usize = 200;
 /// The characters shown before the first difference between two outputs, and from it on.
@@ -30,6 +33,13 @@ fn write_excerpt(f: &mut Formatter, text: &str, lines: usize) -> fmt::Result {
         0 => Ok(()),
         more => writeln!(f, "    ... and {}", counted(more as u64, "more line")),
     }
+}
+
+fn write_remarks(f: &mut Formatter, remarks: impl IntoIterator<Item: Display>) -> fmt::Result {
+    for remark in remarks {
+        remark.to_string().lines().try_for_each(|line| writeln!(f, "  {}", printable(line)))?;
+    }
+    Ok(())
 }
 
 /// A long dialogue is shown by its opening, its end, and what led to the choice that gave up the win.
@@ -123,6 +133,15 @@ impl Display for Counterexample {
         } else {
             write_dialogue(f, &self.dialogue)?;
         }
+        for (input, got) in self.other_runs.iter().take(OTHER_RUNS) {
+            writeln!(f, "  and on the input:")?;
+            write_excerpt(f, input, INPUT_LINES / 2)?;
+            writeln!(f, "  got:")?;
+            write_excerpt(f, got, OUTPUT_LINES)?;
+        }
+        if let Some(more @ 1..) = self.other_runs.len().checked_sub(OTHER_RUNS) {
+            writeln!(f, "  ... and {}", counted(more as u64, "more input"))?;
+        }
         let difference = match (&self.got_again, &self.expected) {
             (Some(again), _) => {
                 writeln!(f, "  and on another run:")?;
@@ -132,9 +151,8 @@ impl Display for Counterexample {
             (None, Some(expected)) if self.differs => hidden_difference(expected, &self.got),
             (None, _) => None,
         };
-        for line in difference.iter().chain(&self.details).flat_map(|detail| detail.lines()) {
-            writeln!(f, "  {}", printable(line))?;
-        }
+        write_remarks(f, difference.iter().chain(&self.details))?;
+        write_remarks(f, &self.notes)?;
         if let Some(explanation) = &self.explanation {
             writeln!(f, "  why:")?;
             explanation
@@ -165,6 +183,31 @@ impl Display for Coverage {
     }
 }
 
+impl Report {
+    /// A hunt whose large cases were all easy wins must not seem to have tested large losses.
+    fn write_reach(&self, f: &mut Formatter) -> fmt::Result {
+        if !self.reach.is_empty() {
+            writeln!(f, "  Compared inputs reached {}.", reached(&self.reach))?;
+        }
+        for (outcome, reach) in self.reach_by_outcome.iter().filter(|it| it.1 != self.reach) {
+            let which = match outcome {
+                Outcome::Win => "won",
+                Outcome::Loss => "lost",
+                Outcome::Draw => "drawn",
+            };
+            let short = reach.iter().filter(|field| !self.reach.contains(field));
+            let short = Vec::from_iter(short.cloned());
+            if !short.is_empty() {
+                writeln!(f, "  Among them, {which} cases reached only {}.", reached(&short))?;
+            }
+        }
+        if !self.unjudged_reach.is_empty() {
+            writeln!(f, "  Unjudged inputs reached {}.", reached(&self.unjudged_reach))?;
+        }
+        Ok(())
+    }
+}
+
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let (game, verdict, cases) =
@@ -178,16 +221,16 @@ impl Display for Report {
             if self.skipped > 0 {
                 writeln!(f, "{:>11}  skipped, as beyond the budget", grouped(self.skipped))?;
             }
-            for (which, reach) in [("Compared", &self.reach), ("Unjudged", &self.unjudged_reach)] {
-                if !reach.is_empty() {
-                    writeln!(f, "  {which} inputs reached {}.", reached(reach))?;
-                }
+            self.write_reach(f)?;
+            if let Some(peaks) = &self.peaks {
+                let on = |peak: &Peak| format!("on {} ({})", printable(&peak.input), peak.lane);
+                let seconds = peaks.time.usage.time.as_secs_f64();
+                writeln!(f, "  Peak time: {seconds:.2} s, {}.", on(&peaks.time))?;
+                let mib = peaks.memory.usage.bytes.div_ceil(1 << 20);
+                writeln!(f, "  Peak memory: {mib} MiB, {}.", on(&peaks.memory))?;
             }
         }
-        self.notes
-            .iter()
-            .flat_map(|note| note.lines())
-            .try_for_each(|line| writeln!(f, "  {}", printable(line)))?;
+        write_remarks(f, &self.notes)?;
         match &self.reproduce {
             Some(command) if self.counterexample.is_some() => writeln!(f, "  reproduce: {command}"),
             _ => Ok(()),

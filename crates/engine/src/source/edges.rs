@@ -5,12 +5,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use boyi_cases::{Case, Dice, Format, Int, Value};
+use boyi_cases::{Case, Format, Int, Value};
 use boyi_game::Outcome;
 
 use crate::mistake::Mistake;
 use crate::source::smallest::smallest_cases;
-use crate::source::{Draft, Source};
 
 /// How many of the smallest cases they are chosen from.
 const CANDIDATES: usize = 4000;
@@ -40,7 +39,7 @@ fn numbers(case: &Case) -> Vec<Vec<Int>> {
 }
 
 /// The first of `cases`, which have `outcomes`, on each side of each kind of edge.
-fn choose(cases: &[Case], outcomes: &[Outcome], mistakes: &[Mistake]) -> Vec<Case> {
+pub(crate) fn choose(cases: &[Case], outcomes: &[Outcome], mistakes: &[Mistake]) -> Vec<Case> {
     let (mut earlier, mut edges, mut chosen) = (HashMap::new(), HashSet::new(), BTreeSet::new());
     for (index, (case, &outcome)) in cases.iter().zip(outcomes).enumerate() {
         let refuted = mistakes.iter().map(|mistake| (mistake.answer)(case) != outcome);
@@ -73,21 +72,6 @@ fn choose(cases: &[Case], outcomes: &[Outcome], mistakes: &[Mistake]) -> Vec<Cas
         earlier.insert(numbers, index);
     }
     chosen.into_iter().map(|index| cases[index].clone()).collect()
-}
-
-pub(crate) struct Edges(std::vec::IntoIter<Case>);
-
-impl Edges {
-    /// The edges among [`candidates`], which have `outcomes`.
-    pub(crate) fn among(cases: &[Case], outcomes: &[Outcome], mistakes: &[Mistake]) -> Self {
-        Self(choose(cases, outcomes, mistakes).into_iter())
-    }
-}
-
-impl Source for Edges {
-    fn draw(&mut self, _: &mut Dice) -> Draft {
-        self.0.next().map_or(Draft::End, Draft::Case)
-    }
 }
 
 #[cfg(test)]

@@ -10,7 +10,8 @@ use crate::source::{Draft, Fate, Source};
 const FIRST_SIZE: Int = 4;
 const MAX_LENGTH: Int = 3000;
 const MAX_VALUE: Int = Int::pow(10, 19);
-/// A ray grows after this many cases, if together they cost no more than one may; and a hasty one.
+/// How many cases a ray draws at one size. It then grows, unless they have cost more steps together
+/// than a single case is allowed. A hasty ray draws fewer.
 const CASES_PER_SIZE: u32 = 6;
 const HASTY_CASES_PER_SIZE: u32 = 2;
 const SMALL_VALUES: [Int; 8] = [1, 2, 2, 3, 4, 6, 9, 14];

@@ -3,7 +3,7 @@
 use boyi_cases::Case;
 
 use crate::failure::Failure;
-use crate::oracle::Oracle;
+use crate::metered::MeteredSession;
 use crate::problem::Problem;
 use crate::statement::Statement;
 use crate::subject::{OpenSubject, Reply, Subject};
@@ -12,7 +12,7 @@ pub(crate) struct FormulaOf<'a>(pub(crate) &'a dyn Problem);
 
 impl<'a> FormulaOf<'a> {
     pub(crate) fn subject(&self) -> Box<dyn Subject + 'a> {
-        Box::new(Formula(Oracle::new(self.0)))
+        Box::new(Formula(MeteredSession::new(self.0)))
     }
 }
 
@@ -22,7 +22,7 @@ impl OpenSubject for FormulaOf<'_> {
     }
 }
 
-struct Formula<'a>(Oracle<'a>);
+struct Formula<'a>(MeteredSession<'a>);
 
 impl Subject for Formula<'_> {
     fn reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {

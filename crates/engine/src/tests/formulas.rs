@@ -4,10 +4,10 @@ use boyi_cases::Tests;
 
 use super::toy::{BILLION, Sticks, assert_found, assert_says, wins};
 use crate::drivers::verify::verify_within;
-use crate::{Failure, Problem, Report, Statement, Verdict, VerifyOptions};
+use crate::{Failure, Halt, Problem, Report, Statement, Verdict, VerifyOptions};
 
 fn verified(problem: &dyn Problem) -> Result<Report, Failure> {
-    verify_within(problem, None, &VerifyOptions::default(), 10_000_000)
+    verify_within(problem, None, &VerifyOptions::default(), 10_000_000, Halt::default())
 }
 
 #[test]
@@ -54,6 +54,7 @@ fn a_word_that_stands_for_two_outcomes_contradicts_nothing() {
 #[test]
 fn a_small_game_is_covered_whole_and_the_run_ends() {
     let sticks = Sticks { guess: Some(wins), ..Sticks::new(Tests::Count { max: 3 }, 20) };
-    let report = verify_within(&sticks, None, &VerifyOptions::default(), u64::MAX).unwrap();
+    let report =
+        verify_within(&sticks, None, &VerifyOptions::default(), u64::MAX, Halt::default()).unwrap();
     assert_says(&report, "21  every legal case; by search (15 won, 6 lost)");
 }

@@ -1,10 +1,11 @@
-//! The lines of replies that the judge can take in one game, each tried once.
+//! The lines of replies that the opponent can take in one game, each tried once.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// A line is a list of choices, after which every choice is the first move. Playing one shows where
 /// others branch off it. The shortest go first, so that early replies differ before late ones.
+#[derive(Clone)]
 pub(super) struct Lines {
     /// For each branching: the length of its lines, the next of them, and the width of its last choice.
     untried: BinaryHeap<Reverse<(usize, Vec<usize>, usize)>>,

@@ -8,15 +8,18 @@ use std::sync::{Mutex, MutexGuard};
 
 use boyi_cases::{Case, Size};
 
+use crate::compare::Comparison;
 use crate::failure::Failure;
 use crate::finding::Expected;
-use crate::judge::Judge;
-use crate::oracle::Oracle;
-use crate::statement::{Answer, Statement};
-use crate::subject::{OpenSubject, Subject};
+use crate::metered::MeteredSession;
+use crate::note::Note;
+use crate::oracle::{Effort, Oracle};
+use crate::session::Probe;
+use crate::statement::Statement;
+use crate::subject::{OpenSubject, Reply, Subject};
 use crate::tuning;
 use crate::verdict::{Evidence, Verdict};
-use crate::wording::{counted, one_line};
+use crate::wording::one_line;
 
 /// What the right outputs of small cases had in common.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +39,12 @@ impl Shape {
         let (fewest, most) = self.words.unwrap_or((count, count));
         self.words = Some((fewest.min(count), most.max(count)));
         self.has_other_than_numbers |= !answer.split_ascii_whitespace().all(is_number);
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        let both = self.words.into_iter().chain(other.words);
+        self.words = both.reduce(|own, other| (own.0.min(other.0), own.1.max(other.1)));
+        self.has_other_than_numbers |= other.has_other_than_numbers;
     }
 
     /// Whether `output` could be the answers to so many cases.
@@ -65,10 +74,16 @@ struct Failures {
 /// The program, and what the threads of a run have learnt about it.
 pub(crate) struct Reference<'a> {
     program: &'a dyn OpenSubject,
+    /// Those that no thread is running now.
+    idle: Mutex<Vec<Box<dyn Subject + 'a>>>,
     statement: &'a Statement,
     shape: Shape,
     failures: Mutex<Failures>,
     may_run_warm: AtomicBool,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no panic holds this lock")
 }
 
 impl<'a> Reference<'a> {
@@ -79,6 +94,7 @@ impl<'a> Reference<'a> {
     ) -> Self {
         Self {
             program,
+            idle: Mutex::default(),
             statement,
             shape,
             failures: Mutex::default(),
@@ -86,72 +102,75 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// From now on it runs in fresh processes, as it must for an answer that is shown or saved. Returns
-    /// whether that is a change.
-    pub(crate) fn go_fresh(&self) -> bool {
-        self.may_run_warm.swap(false, Relaxed)
-    }
-
-    pub(crate) fn open(&self) -> Result<Box<dyn Judge + '_>, Failure> {
-        Ok(Box::new(Running { shared: self, program: self.program.open()? }))
-    }
-
-    fn failures(&self) -> MutexGuard<'_, Failures> {
-        self.failures.lock().expect("no panic holds this lock")
-    }
-
-    pub(crate) fn note(&self) -> Option<String> {
-        let failures = self.failures();
-        let (input, what) = failures.first.as_ref()?;
-        Some(format!(
-            "The reference (--against) failed on {}, which went unjudged. It first {what} on: {input}",
-            counted(failures.count, "input"),
-        ))
-    }
-}
-
-struct Running<'a> {
-    shared: &'a Reference<'a>,
-    program: Box<dyn Subject + 'a>,
-}
-
-impl Judge for Running<'_> {
-    fn expect(&mut self, input: &[Case], _: &mut Oracle) -> Result<Option<Expected>, Failure> {
-        let (Reference { statement, shape, .. }, size) = (self.shared, Size::of(input));
-        if self.shared.failures().least_slow.is_some_and(|slow| size >= slow) {
-            self.shared.failures().count += 1;
-            return Ok(None);
-        }
-        let is_quick = self.shared.may_run_warm.load(Relaxed)
-            && self.program.has_quick_path()
+    fn reply(&self, input: &[Case], size: Size) -> Result<Reply, Failure> {
+        let idle = locked(&self.idle).pop();
+        let mut program = idle.map_or_else(|| self.program.open(), Ok)?;
+        let is_quick = self.may_run_warm.load(Relaxed)
+            && program.has_quick_path()
             && size.values() <= tuning::QUICK_VALUES;
         let reply = if is_quick {
-            self.program.quick_reply(statement, input)?
+            program.quick_reply(self.statement, input)
         } else {
-            self.program.reply(statement, input)?
+            program.reply(self.statement, input)
         };
-        let verdict = reply.fault.map(|fault| fault.0);
+        locked(&self.idle).push(program);
+        reply
+    }
+
+    fn expected(&self, output: String, cases: usize) -> Expected {
+        let read = |comparison| self.statement.read_answers(&output, cases, comparison);
+        let answers = read(Comparison::Tokens).or_else(|| read(Comparison::IgnoreCase));
+        let is_in_words = answers.is_some() && !self.statement.words().is_empty();
+        Expected {
+            verbatim: (!is_in_words).then_some(output),
+            ..Expected::new(answers.unwrap_or_default(), Evidence::Reference)
+        }
+    }
+}
+
+impl Oracle for Reference<'_> {
+    fn evidence(&self) -> Evidence {
+        Evidence::Reference
+    }
+
+    fn expect(
+        &self,
+        input: &[Case],
+        _: &mut MeteredSession,
+        _: Effort,
+    ) -> Result<Probe<Expected>, Failure> {
+        let size = Size::of(input);
+        if locked(&self.failures).least_slow.is_some_and(|slow| size >= slow) {
+            locked(&self.failures).count += 1;
+            return Ok(Probe::Illegal);
+        }
+        let Reply { output, fault, .. } = self.reply(input, size)?;
+        let verdict = fault.map(|(verdict, _)| verdict);
         let what = match verdict {
             Some(verdict) => format!("ended in {}", verdict.name()),
-            None if reply.output.trim().is_empty() => "printed nothing".to_owned(),
-            None if !shape.fits(statement, input.len(), &reply.output) => {
-                format!(
-                    "printed `{}`, which is not the shape of an answer,",
-                    one_line(&reply.output)
-                )
+            None if output.trim().is_empty() => "printed nothing".to_owned(),
+            None if !self.shape.fits(self.statement, input.len(), &output) => {
+                format!("printed `{}`, which is not the shape of an answer,", one_line(&output))
             }
-            None => {
-                let answers = vec![Answer::new(reply.output, None)];
-                return Ok(Some(Expected { answers, evidence: Evidence::Reference }));
-            }
+            None => return Ok(Probe::Found(self.expected(output, input.len()))),
         };
-        let mut failures = self.shared.failures();
+        let mut failures = locked(&self.failures);
         failures.count += 1;
-        failures.first.get_or_insert_with(|| (one_line(&statement.input(input)), what));
+        failures.first.get_or_insert_with(|| (one_line(&self.statement.input(input)), what));
         if verdict == Some(Verdict::TimeLimit) {
             failures.least_slow = Some(failures.least_slow.map_or(size, |slow| slow.min(size)));
         }
-        Ok(None)
+        Ok(Probe::Illegal)
+    }
+
+    fn become_careful(&self) -> bool {
+        self.may_run_warm.swap(false, Relaxed)
+    }
+
+    fn note(&self) -> Option<Note> {
+        let failures = locked(&self.failures);
+        let (input, what) = failures.first.clone()?;
+        Some(Note::ReferenceFailed { inputs: failures.count, what, input })
     }
 }
 

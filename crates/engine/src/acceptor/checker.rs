@@ -1,13 +1,13 @@
-//! The judges of problems with several right outputs.
+//! The acceptors of problems with several right outputs.
 
 use boyi_cases::Case;
 
+use crate::acceptor::Acceptor;
 use crate::compare::Comparison;
 use crate::failure::Failure;
 use crate::finding::Expected;
-use crate::judge::Judge;
 use crate::judging::{Objection, OutputChecker};
-use crate::oracle::Oracle;
+use crate::metered::MeteredSession;
 use crate::statement::Statement;
 use crate::tuning;
 use crate::verdict::Evidence;
@@ -19,13 +19,13 @@ pub(crate) struct OwnChecker<'a> {
     pub(crate) comparison: Comparison,
 }
 
-impl Judge for OwnChecker<'_> {
+impl Acceptor for OwnChecker<'_> {
     fn object(
-        &mut self,
+        &self,
         input: &[Case],
         expected: &Expected,
         output: &str,
-        oracle: &mut Oracle,
+        session: &mut MeteredSession,
     ) -> Result<Option<Objection>, Failure> {
         if expected
             .output(self.statement)
@@ -36,8 +36,23 @@ impl Judge for OwnChecker<'_> {
         }
         let is_in_reach = expected.evidence == Evidence::Search;
         let steps = if is_in_reach { tuning::MOST_SEARCH_STEPS } else { tuning::USUAL_STEPS };
-        let ignore_case = self.comparison == Comparison::IgnoreCase;
-        oracle.metered(steps, |session, meter| session.check(input, output, ignore_case, meter))
+        let mut check = |ignore_case| {
+            session
+                .metered(steps, |session, meter| session.check(input, output, ignore_case, meter))
+        };
+        let objection = check(self.comparison == Comparison::IgnoreCase)?;
+        if objection.is_some()
+            && self.comparison.leaves_case_open(self.statement)
+            && check(true)?.is_none()
+        {
+            return Err(Failure::LetterCase(one_line(output)));
+        }
+        Ok(objection)
+    }
+
+    /// It searches for itself, so one right output would tell it nothing.
+    fn uses_outside_answers(&self) -> bool {
+        false
     }
 }
 
@@ -47,13 +62,13 @@ pub(crate) struct OutsideChecker<'a> {
     pub(crate) checker: &'a dyn OutputChecker,
 }
 
-impl Judge for OutsideChecker<'_> {
+impl Acceptor for OutsideChecker<'_> {
     fn object(
-        &mut self,
+        &self,
         input: &[Case],
         expected: &Expected,
         output: &str,
-        _: &mut Oracle,
+        _: &mut MeteredSession,
     ) -> Result<Option<Objection>, Failure> {
         let (input, answer) = (self.statement.input(input), expected.output(self.statement));
         let at_fault = |problem: String, output: &str| {

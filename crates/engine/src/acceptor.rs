@@ -1,0 +1,108 @@
+//! Acceptors say whether a subject did right on an input: by equality, by a checker, or in play.
+
+pub(crate) mod checker;
+pub(crate) mod equal;
+mod lines;
+pub(crate) mod play;
+
+use std::sync::Arc;
+
+use boyi_cases::Case;
+
+use self::checker::{OutsideChecker, OwnChecker};
+use self::equal::Equal;
+use crate::compare::Comparison;
+use crate::examiner::{Examiner, Way};
+use crate::failure::Failure;
+use crate::finding::{Expected, Finding};
+use crate::judging::{Judging, Objection, OutputChecker};
+use crate::metered::MeteredSession;
+use crate::note::Note;
+use crate::problem::Problem;
+use crate::source::Extent;
+use crate::statement::{Answer, Statement};
+use crate::tuning;
+use crate::verdict::Verdict;
+
+pub(crate) trait Acceptor: Send + Sync {
+    /// What is wrong with `output`, given the right answers.
+    fn object(
+        &self,
+        input: &[Case],
+        expected: &Expected,
+        output: &str,
+        session: &mut MeteredSession,
+    ) -> Result<Option<Objection>, Failure>;
+
+    /// Runs the subject, and says how it fails. With nothing expected, only a crash or a limit fails it.
+    fn attempt(
+        &self,
+        examiner: &mut Examiner,
+        input: &[Case],
+        expected: Option<&Expected>,
+        way: Way,
+    ) -> Result<Option<Finding>, Failure> {
+        let got = match examiner.run(input, way)? {
+            Ok(got) => got,
+            Err(fault) => return Ok(Some(Finding { expected: expected.cloned(), ..*fault })),
+        };
+        let Some(right) = expected else { return Ok(None) };
+        let objection = self.object(input, right, &got, &mut examiner.session)?;
+        Ok(objection.map(|Objection { details, culprit }| Finding {
+            got,
+            details,
+            culprit,
+            was_quick: examiner.is_quick(input, way),
+            ..Finding::new(input, Verdict::WrongAnswer, expected)
+        }))
+    }
+
+    /// The clearest form of a finding whose input has been shrunk; `None` if it turns out to be no
+    /// fault of the subject's.
+    fn clarify(&self, _: &mut Examiner, finding: Finding) -> Result<Option<Finding>, Failure> {
+        Ok(Some(finding))
+    }
+
+    /// Whether every case has exactly one right output.
+    fn is_equality(&self) -> bool {
+        false
+    }
+
+    /// Whether a formula or a reference helps it to judge an input beyond search.
+    fn uses_outside_answers(&self) -> bool {
+        true
+    }
+
+    /// Whether a case with this answer may be put to the subject.
+    fn is_fair(&self, _answer: &Answer) -> bool {
+        true
+    }
+
+    /// Whether one attempt tells all that there is to tell about an input.
+    fn exhausts_an_input(&self) -> bool {
+        false
+    }
+
+    /// What one attempt on a program is taken to cost.
+    fn steps(&self, extent: Extent) -> u64 {
+        if extent == Extent::Largest { tuning::FRESH_RUN_STEPS } else { tuning::QUICK_RUN_STEPS }
+    }
+
+    fn notes(&self) -> Vec<Note> {
+        Vec::new()
+    }
+}
+
+/// The acceptor of an output that comes in one piece. A `checker` from outside comes before the problem's.
+pub(crate) fn of_outputs<'a>(
+    problem: &dyn Problem,
+    statement: &'a Statement,
+    comparison: Comparison,
+    checker: Option<&'a dyn OutputChecker>,
+) -> Arc<dyn Acceptor + 'a> {
+    match (checker, problem.judging()) {
+        (Some(checker), _) => Arc::new(OutsideChecker { statement, checker }),
+        (None, Judging::Checker) => Arc::new(OwnChecker { statement, comparison }),
+        (None, _) => Arc::new(Equal { statement, comparison }),
+    }
+}

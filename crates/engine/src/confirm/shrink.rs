@@ -1,0 +1,187 @@
+//! Which smaller inputs are tried after a failure, in what order, and for how long.
+
+use std::time::Duration;
+
+use boyi_cases::{Case, Dice, Size};
+
+use super::minimise::Minimiser;
+use super::{Confirmer, stability};
+use crate::examiner::{Role, Way, blame_formula};
+use crate::failure::{Failure, within_budget};
+use crate::finding::Finding;
+use crate::halt::Halt;
+use crate::oracle::Effort;
+use crate::source::drawn::hard_case;
+use crate::source::smallest::smallest_cases;
+use crate::tuning::{self, SCAN_RUNS, SHORT};
+use crate::verdict::{Evidence, Verdict};
+
+impl Confirmer<'_, '_> {
+    /// Shrinks by the subject's quick path, and by fresh runs if one does not confirm the result.
+    pub(super) fn shrink(&mut self, finding: Finding) -> Result<Finding, Failure> {
+        // Only a fresh process judges a limit, or shows what varies with the addresses in it. A program
+        // that plays by chance need not lose the same game twice.
+        let may_be_quick = matches!(finding.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+            && finding.dialogue.is_empty();
+        if may_be_quick && self.examiner.subject.has_quick_path() {
+            let small = self.minimise(finding.clone(), Way::Quick)?;
+            if !small.was_quick {
+                return Ok(small);
+            }
+            self.examiner.halt = Halt::default();
+            let fresh = self.examiner.attempt(&small.input, small.expected.as_ref(), Way::Fresh)?;
+            if let Some(fresh) = fresh.filter(|fresh| fresh.verdict == finding.verdict) {
+                return Ok(fresh);
+            }
+            self.examiner.subject.distrust_quick();
+        }
+        self.minimise(finding, Way::Fresh)
+    }
+
+    /// How `input` fails, if it is valid and may fail with `verdict`.
+    pub(super) fn retry(
+        &mut self,
+        input: &[Case],
+        verdict: Verdict,
+        effort: Effort,
+        way: Way,
+    ) -> Result<Option<Finding>, Failure> {
+        for case in input {
+            if self.examiner.session.is_valid(case)? != Some(true) {
+                return Ok(None);
+            }
+        }
+        if verdict == Verdict::Unstable {
+            return stability::try_again(self.examiner, input).map(Some);
+        }
+        let mut expected = None;
+        if verdict == Verdict::WrongAnswer || self.examiner.lineup.role == Role::Formula {
+            expected = match self.examiner.expect(input, effort) {
+                Ok(None) if verdict == Verdict::WrongAnswer => return Ok(None),
+                Ok(expected) => expected,
+                Err(failure) => return blame_formula(failure, input, None).map(Some),
+            };
+        }
+        Ok(within_budget(self.examiner.attempt(input, expected.as_ref(), way))?.flatten())
+    }
+
+    /// What a search may cost on an input that is smaller than that of `finding`.
+    fn effort(finding: &Finding) -> Effort {
+        let was_searched = matches!(finding.evidence(), Some(Evidence::Search | Evidence::Sample));
+        Effort::Steps(if was_searched { tuning::USUAL_STEPS } else { tuning::BRIEF_STEPS })
+    }
+
+    /// The same failure on no more cases than the statement is known to allow; or else the fewest cases
+    /// on which it was seen.
+    pub(super) fn fewest_cases(
+        &mut self,
+        best: Finding,
+    ) -> Result<Result<Finding, usize>, Failure> {
+        let (format, statement) = (self.format, self.examiner.lineup.statement);
+        let (verdict, effort, whole) = (best.verdict, Self::effort(&best), best.input.len());
+        let fewest = if verdict == Verdict::TimeLimit {
+            self.slow_part(&best.input)?
+        } else {
+            let mut retry = |input: &[Case]| self.retry(input, verdict, effort, Way::Fresh);
+            let mut minimiser =
+                Minimiser { format, best, halt: Halt::default(), retry: &mut retry };
+            minimiser.isolate()?;
+            minimiser.halve()?;
+            Some(minimiser.best)
+        };
+        Ok(match fewest {
+            Some(finding) if !statement.may_be_too_many(&finding.input) => Ok(finding),
+            too_many => Err(too_many.map_or(whole, |finding| finding.input.len())),
+        })
+    }
+
+    /// Halves an input that times out, for as long as one half is slow alone. The runs are cut short, so
+    /// what is left must then time out in full.
+    fn slow_part(&mut self, mut input: &[Case]) -> Result<Option<Finding>, Failure> {
+        let (whole, statement) = (input.len(), self.examiner.lineup.statement);
+        let times_out = |finding: &Finding| finding.verdict == Verdict::TimeLimit;
+        self.examiner.subject.set_impatient(true);
+        let mut is_slow = |part: &[Case]| {
+            let finding = within_budget(self.examiner.attempt(part, None, Way::Fresh))?.flatten();
+            Ok::<_, Failure>(finding.as_ref().is_some_and(times_out))
+        };
+        while input.len() > 1 {
+            let (front, back) = input.split_at(input.len() / 2);
+            // Where both halves are slow, the time is spread over the cases. Ordinary shrinking then
+            // does better, if there are not too many for it.
+            let must_halve = input.len() < whole || statement.may_be_too_many(input);
+            input = match is_slow(front)? {
+                true if must_halve || !is_slow(back)? => front,
+                false if is_slow(back)? => back,
+                _ => break,
+            };
+        }
+        self.examiner.subject.set_impatient(false);
+        if input.len() == whole {
+            return Ok(None);
+        }
+        Ok(within_budget(self.examiner.attempt(input, None, Way::Fresh))?
+            .flatten()
+            .filter(times_out))
+    }
+
+    fn minimise(&mut self, mut best: Finding, way: Way) -> Result<Finding, Failure> {
+        let (format, problem) = (self.format, self.examiner.lineup.problem);
+        let (verdict, effort) = (best.verdict, Self::effort(&best));
+        self.examiner.subject.set_lenient(verdict.is_limit());
+        if verdict == Verdict::TimeLimit {
+            best = self.slow_part(&best.input)?.unwrap_or(best);
+        }
+        // A run that passes a limit takes seconds, and a somewhat smaller input is no clearer.
+        let usual = self.time.map(|time| time.usual);
+        let longest =
+            if verdict.is_limit() { usual } else { self.time.map(|it| it.usual + it.spare) };
+        let after = |time: Option<Duration>| time.map_or_else(Halt::default, Halt::after);
+        let (end, end_of_scan) = (after(longest), after(usual));
+        let end_of_short_cases = after(longest.map(|time| time / 3));
+        self.examiner.halt = end.clone();
+
+        let mut dice = Dice::seeded(self.seed, u64::MAX);
+        let mut hard_cases = |count: usize| -> Vec<Case> {
+            let lengths = (1..=SHORT).cycle().take(count);
+            lengths.filter_map(|length| hard_case(problem, format, &mut dice, length)).collect()
+        };
+        let per_run = format.tests().max();
+        let hard_count = tuning::SCAN_CASES.min(SCAN_RUNS.saturating_mul(per_run)) / 2;
+        let small_cases =
+            |hard: Vec<_>| smallest_cases(format).take(SCAN_RUNS / 2).chain(hard).collect();
+
+        let mut retry = |input: &[Case]| self.retry(input, verdict, effort, way);
+        let mut minimiser = Minimiser { format, best, halt: end.clone(), retry: &mut retry };
+        minimiser.isolate()?;
+        // Where they cost little, the small cases are a quicker start than shrinking.
+        let are_cheap = per_run >= SCAN_RUNS / 2 || usual.is_none();
+        if verdict.is_limit() {
+            minimiser.shrink()?;
+        } else if are_cheap && minimiser.best.input.len() == 1 {
+            minimiser.scan(small_cases(hard_cases(hard_count)), SCAN_RUNS)?;
+            minimiser.shrink()?;
+        } else {
+            // A fault that needs a large sum cannot be cut down from many small numbers to a few large
+            // ones. So short hard cases are tried first.
+            minimiser.halt = end_of_short_cases;
+            for _ in 0..tuning::SHORT_ROUNDS {
+                if Size::of(&minimiser.best.input).values() > 2 * SHORT {
+                    minimiser.scan(hard_cases(SHORT * per_run.min(SCAN_RUNS)), SCAN_RUNS)?;
+                }
+            }
+            minimiser.halt = end.clone();
+            minimiser.shrink()?;
+            minimiser.halt = end_of_scan;
+            if minimiser.scan(small_cases(hard_cases(hard_count)), SCAN_RUNS)? {
+                minimiser.halt = end;
+                minimiser.shrink()?;
+            }
+        }
+        let Minimiser { best, halt, .. } = minimiser;
+        let is_least = format.fit(&Case::new(Vec::new())).is_ok_and(|least| best.input == [least]);
+        self.was_cut_short = halt.is_due() && !is_least;
+        self.examiner.subject.set_lenient(false);
+        Ok(best)
+    }
+}

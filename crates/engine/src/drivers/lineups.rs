@@ -1,0 +1,83 @@
+//! The oracles and the acceptor with which each kind of subject starts.
+
+use std::sync::Arc;
+
+use boyi_cases::Case;
+
+use crate::acceptor;
+use crate::acceptor::equal::{Equal, EqualWithMoves};
+use crate::acceptor::play::Opponent;
+use crate::compare::Comparison;
+use crate::drivers::options::HackOptions;
+use crate::examiner::{Lineup, Role};
+use crate::judging::Judging;
+use crate::oracle::{FormulaOneMoveOn, KnownAnswers, Oracles, OwnFormula, PlayAlone, Search};
+use crate::problem::Problem;
+use crate::sample::Sample;
+use crate::statement::Statement;
+use crate::verdict::Evidence;
+
+/// The inputs of the problem's samples and of `others`, each once.
+pub(super) fn sample_inputs(problem: &dyn Problem, others: &[Sample]) -> Vec<Vec<Case>> {
+    let mut inputs = Vec::new();
+    for sample in problem.stated_samples().iter().chain(others) {
+        if !inputs.contains(&sample.cases) {
+            inputs.push(sample.cases.clone());
+        }
+    }
+    inputs
+}
+
+/// Search; and then a verified formula, or else the answers that the samples state.
+fn sure_oracles<'a>(problem: &dyn Problem, has_formula: bool, samples: &[Sample]) -> Oracles<'a> {
+    let search = Oracles::of(Search { heeds_regions: true });
+    if has_formula {
+        return search.then(OwnFormula::new(Evidence::Formula));
+    }
+    let all = problem.stated_samples().iter().chain(samples);
+    let stated =
+        all.flat_map(|it| it.cases.iter().cloned().zip(it.answers.iter().flatten().cloned()));
+    let known = KnownAnswers { answers: stated.collect(), evidence: Evidence::Sample };
+    if known.answers.is_empty() { search } else { search.then(known) }
+}
+
+/// For a program, with no oracle that needs vetting.
+pub(super) fn of_program<'a>(
+    problem: &'a dyn Problem,
+    statement: &'a Statement,
+    options: &HackOptions<'a>,
+) -> Lineup<'a> {
+    let comparison = options.comparison.under(statement);
+    let (oracles, acceptor) = match problem.judging() {
+        Judging::Play { moves_first, is_searched } => {
+            let search = Oracles::of(Search { heeds_regions: true }).only(|_| is_searched);
+            let opponent = Opponent::new(statement, moves_first, comparison, options.seed);
+            (search.then(PlayAlone), Arc::new(opponent) as _)
+        }
+        Judging::Comparison | Judging::Checker => {
+            let has_formula = problem.formula_evidence() == Some(Evidence::Formula);
+            let acceptor = acceptor::of_outputs(problem, statement, comparison, options.checker);
+            (sure_oracles(problem, has_formula, &options.samples), acceptor)
+        }
+    };
+    Lineup { problem, statement, comparison, role: Role::Program, oracles, acceptor }
+}
+
+/// For the problem's formula, which is held against itself beyond search; or for a mistake, which is
+/// held against the formula.
+pub(super) fn of_formula(problem: &dyn Problem, role: Role) -> Lineup<'_> {
+    let statement = problem.statement();
+    // A guess is text from Python, in which spacing does not count.
+    let is_guess = problem.formula_evidence() == Some(Evidence::Guess);
+    let comparison =
+        if is_guess { Comparison::Tokens.under(statement) } else { Comparison::Strict };
+    let mut acceptor = acceptor::of_outputs(problem, statement, comparison, None);
+    let mut oracles = sure_oracles(problem, role == Role::Mistake, &[]);
+    if role == Role::Formula {
+        oracles = oracles.then(FormulaOneMoveOn);
+        if !is_guess {
+            acceptor = Arc::new(EqualWithMoves(Equal { statement, comparison }));
+        }
+    }
+    Lineup { problem, statement, comparison, role, oracles, acceptor }
+}

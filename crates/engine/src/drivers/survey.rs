@@ -1,0 +1,319 @@
+//! The plan's lanes with no subject: solved cases for a caller that fits formulas to them.
+
+use std::slice;
+
+use boyi_cases::{Case, Dice};
+use boyi_search::Meter;
+use hashbrown::HashMap;
+
+use crate::drivers::lineups;
+use crate::examiner::{Lineup, Role};
+use crate::failure::{Failure, within_budget};
+use crate::formula::Formula;
+use crate::halt::Halt;
+use crate::metered::MeteredSession;
+use crate::oracle::{Oracles, Search};
+use crate::plan::filler::{Filler, Turn};
+use crate::plan::lanes::Lanes;
+use crate::plan::track::Track;
+use crate::ply::moves::Ply;
+use crate::problem::Problem;
+use crate::session::{Probe, Session};
+use crate::shard::Shard;
+use crate::source::growing::Growing;
+use crate::source::smallest::Smallest;
+use crate::source::{Draft, Fate, Source};
+use crate::statement::Answer;
+use crate::tuning;
+
+/// The part of [`Survey::extend`] that goes to the census, in hundredths.
+const CENSUS_PERCENT: u64 = 35;
+/// The most cases that one turn of a lane solves, and the most abandoned cases that are kept.
+const CASES_PER_TURN: usize = 32;
+const MOST_ABANDONED: usize = 400;
+/// One case may take this part of the steps that a source is given.
+const PARTS_FOR_ONE_CASE: u64 = 2;
+/// The most moves of a case that is held against a formula one move on.
+const MOVES: usize = 600;
+
+/// A case with its answer by search.
+#[derive(Clone, Debug)]
+pub struct Solved {
+    /// The case.
+    pub case: Case,
+    /// Its answer.
+    pub answer: Answer,
+    /// How many cases of the census are smaller, and its weight, once the census has reached it.
+    pub rank: Option<(usize, u128)>,
+}
+
+/// How many of the smallest legal cases have been solved, with none left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    /// Their number.
+    pub count: usize,
+    /// The weight of the last: the sum of the steps that its values are above their least.
+    pub weight: u128,
+    /// Whether they are all the legal cases.
+    pub is_complete: bool,
+}
+
+/// What came of holding a formula against itself one move on.
+#[derive(Clone, Debug, Default)]
+pub struct Lookahead {
+    /// The cases on which it was consistent.
+    pub passed: Vec<Case>,
+    /// The first on which it was not.
+    pub contradiction: Option<Ply>,
+}
+
+/// The cases of a problem that search has solved so far, and the means to solve more.
+///
+/// It never asks the problem for its formula. Its work is counted, so a seed fixes the cases.
+pub struct Survey<'a> {
+    session: MeteredSession<'a>,
+    filler: Filler<'a>,
+    tracks: Vec<Track<'a>>,
+    smallest: Smallest<'a>,
+    far: Growing<'a>,
+    dice: Dice<'static>,
+    solved: Vec<Solved>,
+    places: HashMap<Case, usize>,
+    abandoned: Vec<Case>,
+    census: Census,
+    /// The steps spent outside the session.
+    own_steps: u64,
+}
+
+impl<'a> Survey<'a> {
+    /// A survey in which nothing is solved yet. All its work ends at `halt`.
+    pub fn new(problem: &'a dyn Problem, seed: u64, halt: Halt) -> Self {
+        let oracles = Oracles::of(Search { heeds_regions: false });
+        let lineup = Lineup { oracles, ..lineups::of_formula(problem, Role::Formula) };
+        let lanes = Lanes::new(lineup, seed, halt.time_left());
+        let mut tracks = lanes.growing();
+        tracks.push(Track { share: 4, ..lanes.small_random() });
+        let format = problem.statement().format();
+        let mut session = MeteredSession::new(problem);
+        session.halt = halt;
+        Self {
+            session,
+            filler: Filler::new(&lanes.lineup, seed, Shard::ALL),
+            tracks,
+            smallest: Smallest::new(format, Shard::ALL),
+            far: Growing::new(format).hasty(),
+            dice: Dice::seeded(seed, u64::MAX),
+            solved: Vec::new(),
+            places: HashMap::new(),
+            abandoned: Vec::new(),
+            census: Census::default(),
+            own_steps: 0,
+        }
+    }
+
+    /// The solved cases, each once, in the order in which they were solved.
+    pub fn solved(&self) -> &[Solved] {
+        &self.solved
+    }
+
+    /// Some of the legal cases that were too hard for search, and are still unsolved.
+    pub fn abandoned(&self) -> &[Case] {
+        &self.abandoned
+    }
+
+    /// How far the smallest cases are complete.
+    pub fn census(&self) -> Census {
+        Census { is_complete: self.smallest.covers_everything(), ..self.census }
+    }
+
+    /// Counts work of the caller's own.
+    pub fn spend(&mut self, steps: u64) {
+        self.own_steps = self.own_steps.saturating_add(steps);
+    }
+
+    /// All the steps so far.
+    pub fn spent(&self) -> u64 {
+        self.own_steps.saturating_add(self.session.spent)
+    }
+
+    /// Whether its halt is due.
+    pub fn is_late(&self) -> bool {
+        self.session.halt.is_due()
+    }
+
+    /// Asks the problem anything, within `steps`.
+    pub fn with_session<T>(
+        &mut self,
+        steps: u64,
+        work: impl FnOnce(&mut dyn Session, &mut Meter) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.session.metered(steps, work)
+    }
+
+    fn record(&mut self, case: &Case, answer: Answer) -> usize {
+        *self.places.entry(case.clone()).or_insert_with(|| {
+            self.abandoned.retain(|abandoned| abandoned != case);
+            self.solved.push(Solved { case: case.clone(), answer, rank: None });
+            self.solved.len() - 1
+        })
+    }
+
+    fn abandon(&mut self, case: &Case) {
+        if self.abandoned.len() < MOST_ABANDONED
+            && !self.abandoned.contains(case)
+            && !self.is_late()
+        {
+            self.abandoned.push(case.clone());
+        }
+    }
+
+    /// The place of `case` in [`solved`](Self::solved), after a search of at most `steps` if it is new.
+    pub fn ask(&mut self, case: &Case, steps: u64) -> Result<Probe<usize>, Failure> {
+        self.spend(tuning::steps_for(case.size().values()));
+        if let Some(&place) = self.places.get(case) {
+            return Ok(Probe::Found(place));
+        }
+        match self.session.is_valid(case)? {
+            Some(true) => {}
+            Some(false) => return Ok(Probe::Illegal),
+            None => return Ok(Probe::TooHard),
+        }
+        Ok(match self.session.search(slice::from_ref(case), steps)? {
+            Some(mut answers) => Probe::Found(self.record(case, answers.remove(0))),
+            None => {
+                self.abandon(case);
+                Probe::TooHard
+            }
+        })
+    }
+
+    /// Takes the census up to `cases` further, for about `steps`.
+    pub fn extend_census(&mut self, cases: usize, steps: u64) -> Result<(), Failure> {
+        let (goal, end) =
+            (self.census.count.saturating_add(cases), self.spent().saturating_add(steps));
+        while self.census.count < goal && self.spent() < end && !self.is_late() {
+            let Draft::Case(case) = self.smallest.draw(&mut self.dice) else { break };
+            let weight = self.smallest.weight();
+            match self.ask(&case, steps)? {
+                Probe::Found(place) => {
+                    self.solved[place].rank = Some((self.census.count, weight));
+                    (self.census.count, self.census.weight) = (self.census.count + 1, weight);
+                }
+                Probe::Illegal => {}
+                Probe::TooHard => {
+                    self.smallest.put_back(case);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Solves more cases for about `steps`: the next smallest, and those of the lanes that `verify` has.
+    pub fn extend(&mut self, steps: u64) -> Result<(), Failure> {
+        let end = self.spent().saturating_add(steps);
+        self.extend_census(usize::MAX, steps / 100 * CENSUS_PERCENT)?;
+        while self.spent() < end && !self.is_late() && !self.smallest.covers_everything() {
+            let live = self.tracks.iter_mut().filter(|track| !track.has_ended);
+            let Some(track) = live.min_by_key(|track| track.time) else { break };
+            let before = self.session.spent;
+            let Turn { trials, steps, skipped, .. } =
+                self.filler.fill(track, &mut self.session, CASES_PER_TURN)?;
+            self.spend(steps.saturating_sub(self.session.spent - before));
+            for trial in trials {
+                let answers = trial.expected.into_iter().flat_map(|expected| expected.answers);
+                for (case, answer) in trial.cases.iter().zip(answers) {
+                    self.record(case, answer);
+                }
+            }
+            for case in &skipped {
+                if !self.places.contains_key(case) {
+                    self.abandon(case);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts up to `draws` legal cases of `source` to `work`, for about `steps`, until that says to stop.
+    fn draw_from(
+        &mut self,
+        source: &mut dyn Source,
+        (draws, steps): (usize, u64),
+        mut work: impl FnMut(&mut Self, Case, u64) -> Result<Option<Fate>, Failure>,
+    ) -> Result<(), Failure> {
+        let (end, allowed) = (self.spent().saturating_add(steps), steps / PARTS_FOR_ONE_CASE);
+        for _ in 0..draws {
+            let before = self.spent();
+            let draft = if before < end && !self.is_late() {
+                source.draw(&mut self.dice)
+            } else {
+                Draft::End
+            };
+            if draft == Draft::End {
+                break;
+            }
+            self.spend(tuning::steps_for(0) + source.take_own_work());
+            let fate = match self.filler.legality.case_of(
+                draft,
+                false,
+                &mut self.dice,
+                &mut self.session,
+            )? {
+                Probe::Found(case) => work(self, case, allowed)?,
+                other => Some(other.fate()),
+            };
+            let Some(fate) = fate else { break };
+            source.hear(fate, self.spent() - before, allowed);
+        }
+        Ok(())
+    }
+
+    /// Solves up to `draws` cases of `source`, for about `steps`.
+    pub fn extend_from(
+        &mut self,
+        source: &mut dyn Source,
+        draws: usize,
+        steps: u64,
+    ) -> Result<(), Failure> {
+        self.draw_from(source, (draws, steps), |own, case, steps| {
+            Ok(Some(own.ask(&case, steps)?.fate()))
+        })
+    }
+
+    /// Holds `formula` against itself one move on, for about `steps`: on the cases of `source`, or else
+    /// on ever larger ones.
+    pub fn look_ahead(
+        &mut self,
+        formula: &dyn Formula,
+        source: Option<&mut dyn Source>,
+        steps: u64,
+    ) -> Result<Lookahead, Failure> {
+        let (mut far, mut result) = (self.far.clone(), Lookahead::default());
+        let statement = self.session.problem.statement();
+        let mut check = |own: &mut Self, case: Case, steps| {
+            let ply =
+                own.session.metered(steps, |session, meter| Ply::of(session, &case, MOVES, meter));
+            let ply = match within_budget(ply)?.unwrap_or(Probe::TooHard) {
+                Probe::Found(ply) => ply,
+                other => {
+                    // The moves were listed before they proved too many, or of no use.
+                    own.spend(MOVES as u64 / 8 * tuning::steps_for(case.size().values()));
+                    return Ok(Some(other.fate()));
+                }
+            };
+            match ply.is_consistent(statement, formula) {
+                Some(true) => result.passed.push(case),
+                Some(false) => result.contradiction = Some(ply),
+                None => {}
+            }
+            Ok(result.contradiction.is_none().then_some(Fate::Used))
+        };
+        match source {
+            Some(source) => self.draw_from(source, (usize::MAX, steps), &mut check)?,
+            None => self.draw_from(&mut far, (usize::MAX, steps), &mut check)?,
+        }
+        self.far = far;
+        Ok(result)
+    }
+}

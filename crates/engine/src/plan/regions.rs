@@ -1,0 +1,207 @@
+//! The lanes of a game whose searchable boxes are known: every case of some boxes, drawn cases at each
+//! scale, and a proof by period. They run as stages, one after another, each cut into pieces.
+
+use boyi_cases::{Dice, Format, Int};
+
+use super::Plan;
+use super::lanes::Lanes;
+use super::strand::Strand;
+use super::track::Asking;
+use crate::examiner::Role;
+use crate::failure::Failure;
+use crate::note::Note;
+use crate::oracle::{KnownAnswers, Oracles, Search};
+use crate::report::Report;
+use crate::shard::Shard;
+use crate::source::periodic::Periodic;
+use crate::source::region::{Region, Regions};
+use crate::tuning::{LONGEST_CASES, PIECES, SAMPLED_CASES, SCALED_CASES, SHORT};
+use crate::verdict::Evidence;
+
+/// A box with fewer values of its first field than this has slices of very different sizes, which would
+/// leave threads idle. So each slice is dealt out among them.
+const FEW_SLICES: Int = 8;
+
+/// A stage of drawn cases.
+struct Drawing<'a> {
+    name: String,
+    region: &'a Region,
+    by_search: bool,
+    count: u64,
+    is_longest: bool,
+}
+
+/// A part of a box that is searched whole.
+pub(crate) struct Slice {
+    /// The index of the box, and the least value of its first field in this part.
+    stage: usize,
+    from: Int,
+    format: Format,
+    /// Among how many pieces its cases are dealt out.
+    hands: usize,
+}
+
+/// Each box is cut on its first field, which should be the one that the rules depend on.
+pub(crate) fn slices(regions: &Regions, jobs: usize) -> Vec<Slice> {
+    let mut slices = Vec::new();
+    for (stage, region) in regions.exhaustive.iter().enumerate() {
+        let (field, lo, hi) = region.ranges[0];
+        let width = (hi - lo) / Int::from(PIECES) + 1;
+        let hands = if hi - lo < FEW_SLICES { jobs } else { 1 };
+        slices.extend((lo..=hi).step_by(width as usize).map(|from| {
+            let format = region.format.narrowed(field, from..=from + width - 1);
+            Slice { stage, from, format: format.expect("a range names a field"), hands }
+        }));
+    }
+    slices
+}
+
+pub(crate) struct Stages<'a> {
+    pub(crate) lanes: Lanes<'a>,
+    pub(crate) regions: &'a Regions,
+    pub(crate) slices: &'a [Slice],
+}
+
+impl<'a> Stages<'a> {
+    /// A mistake is held only to the judge's limits, and states no period.
+    fn is_formula(&self) -> bool {
+        self.lanes.lineup.role == Role::Formula
+    }
+
+    fn periodic(&self) -> Option<&'a Periodic> {
+        self.regions.periodic.as_ref().filter(|_| self.is_formula())
+    }
+
+    /// Every stage once.
+    pub(crate) fn all(&self) -> Result<Vec<Strand<'a>>, Failure> {
+        let mut pieces = Vec::from_iter(self.slices.iter().flat_map(|it| self.every_case(it)));
+        let time = self.regions.exhaustive.len() as u64;
+        pieces.extend(self.drawn(0, time));
+        if let Some(periodic) = self.periodic() {
+            let time = time + self.drawings().len() as u64;
+            for parameter in periodic.parameters().filter(|&it| self.lanes.shard.holds(it)) {
+                pieces.push(self.period(periodic, parameter, time)?);
+            }
+        }
+        Ok(pieces)
+    }
+
+    fn by_search() -> (Oracles<'a>, Asking) {
+        (Oracles::of(Search { heeds_regions: false }), Asking::Whole)
+    }
+
+    fn every_case(&self, slice: &'a Slice) -> impl Iterator<Item = Strand<'a>> {
+        let (name, shard) = (self.regions.exhaustive[slice.stage].describe(), self.lanes.shard);
+        (0..slice.hands).map(move |hand| {
+            let numbered = (slice.from.unsigned_abs() as u64..).zip(slice.format.every_case());
+            let own = numbered.filter(move |(index, _)| shard.holds(*index));
+            let cases = own.skip(hand).step_by(slice.hands).map(|(_, case)| case);
+            self.lanes.piece(&name, slice.stage as u64, cases, Self::by_search())
+        })
+    }
+
+    fn drawings(&self) -> Vec<Drawing<'a>> {
+        let mut drawings = Vec::from_iter(self.regions.sampled.iter().map(|region| Drawing {
+            name: format!("drawn from {}", region.describe()),
+            region,
+            by_search: true,
+            count: SAMPLED_CASES,
+            is_longest: false,
+        }));
+        let widened = self.regions.widened.as_ref().filter(|_| self.is_formula());
+        let scales = [(Some(&self.regions.judged), "the judge's limits"), (widened, "u64::MAX")];
+        for (region, limit) in scales {
+            let Some(region) = region else { continue };
+            let drawing = |what: &str, count, is_longest| Drawing {
+                name: format!("{what}, up to {limit}"),
+                region,
+                by_search: false,
+                count,
+                is_longest,
+            };
+            drawings.push(drawing("hard and random", SCALED_CASES, false));
+            if region.format.has_sequences() {
+                drawings.push(drawing("of the greatest length", LONGEST_CASES, true));
+            }
+        }
+        drawings
+    }
+
+    /// The stages of drawn cases, from `time` on. Each `round` draws other cases.
+    pub(crate) fn drawn(&self, round: u64, time: u64) -> Vec<Strand<'a>> {
+        let Lanes { seed, shard, ref lineup, .. } = self.lanes;
+        let mut pieces = Vec::new();
+        for (nth, drawing) in (0..).zip(self.drawings()) {
+            let Drawing { region, count, is_longest, .. } = drawing;
+            let draw = move |index| {
+                let mut dice = Dice::seeded(seed, (round << 40) + (nth << 32) + index);
+                let lengths = [SHORT / 2, SHORT, SHORT, 4 * SHORT];
+                let length = if is_longest { usize::MAX } else { dice.pick(&lengths) };
+                region.draw(&mut dice, length, is_longest)
+            };
+            let answering = if drawing.by_search {
+                Self::by_search()
+            } else {
+                (lineup.oracles.without(Evidence::Search), Asking::Each)
+            };
+            pieces.extend((0..PIECES).map(|first| {
+                let own =
+                    (first..count).step_by(PIECES as usize).filter(move |&it| shard.holds(it));
+                self.lanes.piece(&drawing.name, time + nth, own.map(draw), answering.clone())
+            }));
+        }
+        pieces
+    }
+
+    fn period_name(&self, periodic: &Periodic) -> String {
+        let (lo, hi) = periodic.parameters().into_inner();
+        format!("period for {}={lo}..{hi}", self.lanes.lineup.statement.format().fields()[1].name())
+    }
+
+    fn period(
+        &self,
+        periodic: &Periodic,
+        parameter: u64,
+        time: u64,
+    ) -> Result<Strand<'a>, Failure> {
+        let statement = self.lanes.lineup.statement;
+        let known = periodic.cases(parameter)?;
+        let known =
+            Vec::from_iter(known.filter_map(|(it, to)| Some((it, statement.answer_for(to)?))));
+        let cases = Vec::from_iter(known.iter().map(|(case, _)| case.clone()));
+        let oracle =
+            KnownAnswers { answers: known.into_iter().collect(), evidence: Evidence::Period };
+        let answering = (Oracles::of(oracle), Asking::Whole);
+        Ok(self.lanes.piece(&self.period_name(periodic), time, cases.into_iter(), answering))
+    }
+
+    /// Says in `report` which of the stages that promise every case were run whole.
+    pub(crate) fn describe(&self, plan: &mut Plan, report: &mut Report) {
+        let shard = self.lanes.shard;
+        let mut rename = |name: &str, prefix: &str, is_exhaustive: bool| {
+            let mut parts = Vec::from_iter(report.coverage.iter_mut().filter(|it| it.what == name));
+            let is_exhaustive = is_exhaustive && parts.len() == 1;
+            for part in &mut parts {
+                part.what = format!("{prefix} {name}");
+                part.exhaustive = is_exhaustive && part.evidence.is_some();
+            }
+            !parts.is_empty()
+        };
+        for name in self.regions.exhaustive.iter().map(Region::describe) {
+            let is_whole = plan.is_whole(&name);
+            let share = if is_whole { shard.of_every() } else { "until the time ran out, cases" };
+            rename(&name, &format!("{share} with"), is_whole && shard == Shard::ALL);
+        }
+        let Some(periodic) = self.periodic() else { return };
+        let name = self.period_name(periodic);
+        let is_whole = plan.is_whole(&name);
+        let extent = if is_whole { "a whole" } else { "until the time ran out, a" };
+        if rename(&name, extent, false) && is_whole {
+            let fields = self.lanes.lineup.statement.format().fields();
+            let [heap, parameter] = [0, 1].map(|at| fields[at].name().to_owned());
+            let (lo, hi) = periodic.parameters().into_inner();
+            let is_whole = shard == Shard::ALL;
+            report.notes.push(Note::EstablishedByPeriod { heap, parameter, lo, hi, is_whole });
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! A lane as a plan runs it: how its cases get their answers, and how it has fared.
+
+use std::time::Duration;
+
+use boyi_cases::Case;
+
+use crate::oracle::Oracles;
+use crate::source::{Extent, Lane, Source};
+use crate::tuning::{self, Allowance};
+
+/// How the cases of a lane are put to its oracles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Asking {
+    /// One by one. A case that none answers is left out.
+    Each,
+    /// One by one, but a case that none answers is still run, for crashes and time-outs.
+    EachOrUnjudged,
+    /// The whole input at once.
+    Whole,
+    /// The same, but search is no longer tried once it has mostly failed.
+    WholeOnCredit,
+}
+
+/// What becomes of a case that the strand has had before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Repeats {
+    /// No record is kept.
+    Unnoticed,
+    /// It is used, since the lane promises every case.
+    Kept,
+    Skipped,
+}
+
+/// When a lane must wait although it is furthest behind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gate {
+    Open,
+    /// Until the first lane of its strand has grown far without a case that was too hard.
+    AfterGrowth,
+}
+
+pub(crate) struct Track<'a> {
+    pub(crate) name: String,
+    pub(crate) source: Box<dyn Source + 'a>,
+    pub(crate) extent: Extent,
+    pub(crate) share: u64,
+    pub(crate) oracles: Oracles<'a>,
+    pub(crate) asking: Asking,
+    pub(crate) allowance: Allowance,
+    pub(crate) repeats: Repeats,
+    pub(crate) gate: Gate,
+    /// Whether, with one case to an input, the outcomes take turns.
+    pub(crate) balances_outcomes: bool,
+    /// How many of its first turns come at a fixed distance in the plan, and that distance.
+    pub(crate) opening: (u64, u64),
+
+    /// Its row in the report, and its place in the plan.
+    pub(crate) row: usize,
+    pub(crate) time: u64,
+    pub(crate) turns: u64,
+    pub(crate) cases: u64,
+    /// Its counted work, and the time that this took.
+    pub(crate) work: u64,
+    pub(crate) elapsed: Duration,
+    pub(crate) empty_turns: u32,
+    pub(crate) has_ended: bool,
+    pub(crate) was_too_hard: bool,
+    /// A variant of its last draft that is to be used next.
+    pub(crate) pending: Option<Case>,
+}
+
+impl<'a> Track<'a> {
+    /// A lane whose cases are answered one by one.
+    pub(crate) fn new(lane: Lane<'a>, oracles: Oracles<'a>) -> Self {
+        Self {
+            name: lane.name.to_owned(),
+            source: lane.source,
+            extent: lane.extent,
+            share: lane.share.max(1),
+            oracles,
+            asking: Asking::Each,
+            allowance: tuning::GROWN_SEARCH,
+            repeats: Repeats::Unnoticed,
+            gate: Gate::Open,
+            balances_outcomes: false,
+            opening: (0, 0),
+            row: 0,
+            time: 0,
+            turns: 0,
+            cases: 0,
+            work: 0,
+            elapsed: Duration::ZERO,
+            empty_turns: 0,
+            has_ended: false,
+            was_too_hard: false,
+            pending: None,
+        }
+    }
+
+    /// Moves it on in the plan, after a turn of so much `work`.
+    pub(crate) fn advance(&mut self, work: u64) {
+        self.turns += 1;
+        let (turns, distance) = self.opening;
+        self.time += if self.turns < turns { distance } else { 1 + work / self.share };
+    }
+
+    /// The stream of the dice for its next turn. It does not depend on which other lanes there are.
+    pub(crate) fn stream(&self) -> u64 {
+        let tag = self.name.bytes().fold(0_u16, |tag, byte| tag.wrapping_mul(31) ^ u16::from(byte));
+        (u64::from(tag) << 32) + self.turns
+    }
+}
