@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use boyi_cases::{Case, Int};
-use boyi_engine::{Evidence, Failure, Judging, Problem, Proof, Sample, Session, Statement};
+use boyi_engine::{Evidence, Failure, Halt, Judging, Problem, Proof, Sample, Session, Statement};
 use boyi_prove::{Allowance, Solver};
 use boyi_syntax::tree::Program;
 
@@ -123,8 +123,8 @@ impl Problem for RulesFile {
         }))
     }
 
-    fn prove_formula(&self) -> Proof {
-        crate::proving::prove_briefly(&self.loaded)
+    fn prove_guess(&self, halt: &Halt) -> Proof {
+        crate::proving::prove_until(&self.loaded, halt)
     }
 
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {

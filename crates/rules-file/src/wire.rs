@@ -37,9 +37,6 @@ impl<'a> From<&'a Value> for SentValue<'a> {
             Value::Ints(list) => Self::Ints(list),
             Value::Str(word) => Self::Str(word),
             Value::Rows(rows) => Self::Rows(rows.iter().map(|row| SentCase(row)).collect()),
-            Value::Tree(edges) => {
-                Self::Graph(edges.len() + 1, edges.iter().map(|&(u, v)| (u, v, None)).collect())
-            }
             Value::Graph { vertices, edges } => {
                 let edge = |edge: &'a Edge| (edge.u, edge.v, edge.weight.as_ref().map(Self::from));
                 Self::Graph(*vertices, edges.iter().map(edge).collect())

@@ -30,9 +30,6 @@ fn seen(kind: &Kind, value: &Value) -> Constant {
                 parents.iter().zip(2..).map(|(&parent, child)| (parent as usize, child, None));
             neighbours(parents.len() + 1, edges, true)
         }
-        (_, Value::Tree(edges)) => {
-            neighbours(edges.len() + 1, edges.iter().map(|&(u, v)| (u, v, None)), false)
-        }
         (_, Value::Graph { vertices, edges }) => {
             let edges = edges.iter().map(|edge| (edge.u, edge.v, edge.weight.as_ref()));
             neighbours(*vertices, edges, matches!(kind, Kind::Graph { directed: true, .. }))
