@@ -38,7 +38,7 @@ class Instrumenter(ast.NodeTransformer):
         return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        """`a < b` becomes `before(site, a) < after(site, b)`, which keeps the order of evaluation."""
+        """`a < b` becomes `before(site, a) < after(site, b)`, evaluated in the same order."""
         self.generic_visit(node)
         operands = [node.left, *node.comparators]
         for index, operator in enumerate(node.ops):

@@ -1,4 +1,4 @@
-"""Goes before a traced program, and writes its trace on exit. `src/probes/tracer.rs` has the format.
+"""Goes before a traced program, and writes its trace on exit. See `src/probes/tracer.rs`.
 
 It all lies in one function, since the program may rebind any global name, a builtin's too.
 """
@@ -9,7 +9,7 @@ from __future__ import annotations
 def _boyi_recorder() -> tuple[object, ...]:
     import atexit
     import struct
-    from builtins import abs, int, len, open, ord, str, type
+    from builtins import abs, int, len, open, ord, str, type  # noqa: UP029
 
     less, equal, greater = 1, 2, 4
     reached: dict[int, int] = {}

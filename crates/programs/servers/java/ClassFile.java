@@ -112,7 +112,8 @@ final class ClassFile {
         String name = text(number(starts[number(start + 3)] + 1));
         return tag == FIELD
                 ? owner.equals("java/io/FileDescriptor")
-                : owner.equals("java/lang/System") && name.equals("exit");
+                : owner.equals("java/lang/System") && name.equals("exit")
+                        || owner.equals("java/lang/IO") && name.equals("readln");
     }
 
     private int number(int at) {

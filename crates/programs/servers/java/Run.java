@@ -2,10 +2,12 @@ package boyi;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ public final class Run {
     private final FileOutputStream output = new FileOutputStream("/proc/self/fd/1", true);
     private final FileOutputStream errors = new FileOutputStream("/dev/null", true);
     private final List<Thread> shutdownHooks = new ArrayList<>();
+    private BufferedReader lines;
     private volatile Integer exitCode;
 
     private Run(Threads threads) throws IOException {
@@ -47,6 +50,20 @@ public final class Run {
     /** In place of {@link System#exit}. */
     public static void exit(int code) {
         throw leave(code, true);
+    }
+
+    /** In place of {@code IO.readln} of Java 25, which keeps one reader for the life of the JVM. */
+    public static String readln() throws IOException {
+        Run run = current;
+        if (run.lines == null) {
+            run.lines = new BufferedReader(new InputStreamReader(System.in));
+        }
+        return run.lines.readLine();
+    }
+
+    public static String readln(String prompt) throws IOException {
+        System.out.print(prompt);
+        return readln();
     }
 
     /** The output is closed first, so that no {@code catch} or {@code finally} can add to it. */
