@@ -21,7 +21,6 @@ mod checker;
 mod command;
 mod error;
 mod language;
-mod old;
 mod probes;
 mod program;
 mod runtime;
@@ -31,14 +30,11 @@ mod source;
 mod subject;
 mod warm;
 
-pub use boyi_process::{
-    Cancel, Crash, Ending, Limits, MIB, NamedFiles, RunError, clean_up_on_signals,
-};
+pub use boyi_process::clean_up_on_signals;
 pub use build::BuildOptions;
 pub use checker::CheckerProgram;
 pub use error::BuildError;
 pub use language::Language;
-pub use old::Runner;
 pub use program::Program;
 pub use source::portable;
 pub use subject::Contestant;

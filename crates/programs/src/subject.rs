@@ -52,11 +52,6 @@ impl Contestant {
         Self { is_reference: true, probes: None, ..Self::new(name, program, &files, limits) }
     }
 
-    /// What the instruments show of a program that has passed its hunt.
-    pub fn inspect(&self) -> Vec<Note> {
-        self.probes.as_ref().map(Probes::inspect).unwrap_or_default()
-    }
-
     /// What `run` amounts to. A fault of the set-up earns no verdict, and is an error.
     fn reply(&self, run: &Run) -> Result<Reply, Failure> {
         if let Some(cause) = self.program.fault_in_last_words(run) {
@@ -132,19 +127,18 @@ impl OpenSubject for Contestant {
         Ok(Box::new(Running::new(self)))
     }
 
-    fn notes(&self) -> Vec<String> {
-        let mut notes = self.program.notes(&self.limits);
-        notes.extend(self.reruns.iter().flat_map(Reruns::notes));
-        notes
-    }
-
     fn remarks(&self) -> Vec<Note> {
-        self.notes().into_iter().map(Note::Text).collect()
+        let steps_down = self.reruns.iter().flat_map(Reruns::notes);
+        self.program.notes(&self.limits).into_iter().chain(steps_down).map(Note::Text).collect()
     }
 
     fn lanes<'a>(&'a self, statement: &'a Statement) -> Vec<Lane<'a>> {
         let coverage = self.probes.as_ref().and_then(|probes| probes.lane(statement));
         hash_tables::lanes(&self.program, self.limits, statement).chain(coverage).collect()
+    }
+
+    fn inspect(&self) -> Vec<Note> {
+        self.probes.as_ref().map(Probes::inspect).unwrap_or_default()
     }
 
     fn constants(&self) -> Vec<Int> {

@@ -35,13 +35,13 @@ fn hack(game: &str, answer: &str, flags: &str) -> Run {
 
 #[test]
 fn any_right_output_passes() {
-    let report = hack(GAME, OTHER, "--time 0.5").json(0);
+    let report = hack(GAME, OTHER, "--max-inputs 5").json(0);
     assert!(report["cases"].as_u64() > Some(0));
 }
 
 #[test]
 fn a_wrong_output_is_refused_with_the_reason() {
-    let report = hack(GAME, "min(n % 3, 1)", "--time 600").json(1);
+    let report = hack(GAME, "min(n % 3, 1)", "").json(1);
     assert_eq!((&report["verdict"], &report["input"]), (&"wrong-answer".into(), &"1\n2\n".into()));
     assert!(report["details"].to_string().contains("it does not win"), "{report:#}");
 }
@@ -87,15 +87,15 @@ fn a_faulty_checker_accuses_nobody() {
             .fails(2, &[words]);
     }
     let partial = GAME.replace(RULING, "{0: True, 1: True, 2: True}[got.int(0, 4)]");
-    hack(&partial, OTHER, "--time 600").fails(2, &["KeyError"]);
+    hack(&partial, OTHER, "").fails(2, &["KeyError"]);
 }
 
 #[test]
 fn samples_guesses_and_test_sets_go_through_the_checker() {
     let more = format!("{GAME}sample('2 4 3', '4 0')\ndef guess(n): return {OTHER}\n");
     let boyi = fixture(&more, OTHER);
-    boyi.run("verify game.py --time 600").exits(0);
-    let set = boyi.run("gen game.py --out set --kill sol.py --time 0.5 --json").json(0);
+    boyi.run("verify game.py").exits(0);
+    let set = boyi.run("gen game.py --out set --kill sol.py --max-inputs 5 --json").json(0);
     assert_eq!(set["survivors"], serde_json::json!(["sol.py"]));
     assert!(set["notes"].to_string().contains("checker"), "{set:#}");
     boyi.write("game.py", more.replace("'4 0'", "'2 0'"));
@@ -123,17 +123,17 @@ fn a_checker_program_stands_in_for_the_comparison() {
         return;
     }
     let plain = GAME.split("@checker").next().unwrap();
-    let run = |answer: &str, checker: &str, time: f32| {
+    let run = |answer: &str, checker: &str, inputs: u32| {
         fixture(plain, answer).write("check.c", checker).run(&format!(
-            "hack game.py --json --jobs 1 --checker check.c --time {time} -- python3 -S sol.py"
+            "hack game.py --json --jobs 1 --checker check.c --max-inputs {inputs} -- python3 -S sol.py"
         ))
     };
     let ending = |ending| CHECKER.replace("ENDING", ending);
-    run(OTHER, &ending("exit(1)"), 0.5).exits(0);
-    let report = run("min(n % 3, 1)", &ending("exit(1)"), 600.0).json(1);
+    run(OTHER, &ending("exit(1)"), 5).exits(0);
+    let report = run("min(n % 3, 1)", &ending("exit(1)"), 2000).json(1);
     assert_eq!(report["input"], "1\n2\n");
     assert!(report["details"].to_string().contains("no win from 2"));
-    run("1", &ending("exit(3)"), 600.0).fails(2, &["checker", "no win from"]);
-    run("1", &ending("abort()"), 600.0).fails(2, &["checker", "SIGABRT"]);
-    run(OTHER, "int main() { return 1; }", 600.0).fails(2, &["checker", "right answer"]);
+    run("1", &ending("exit(3)"), 2000).fails(2, &["checker", "no win from"]);
+    run("1", &ending("abort()"), 2000).fails(2, &["checker", "SIGABRT"]);
+    run(OTHER, "int main() { return 1; }", 2000).fails(2, &["checker", "right answer"]);
 }

@@ -1,12 +1,11 @@
-//! Programs as people wrote them for their judges, from `tests/dialects`.
+//! Programs as people wrote them for their judges, from `corpus/dialects`.
 
 use std::fs;
 
 use crate::fixture::{Fixture, Run, has, repository};
 
-/// The rows that show what the judge's own tests cannot: the flags, the report, and Kotlin.
-const IN_THE_GATE: [&str; 6] = [
-    "bash_kotlin.kt",
+/// The rows that show what the tests of `boyi-programs` cannot: the flags and the report.
+const IN_THE_GATE: [&str; 5] = [
     "bash_missing_module.py",
     "bash_named_files.cpp",
     "bash_node.js",
@@ -28,7 +27,7 @@ fn holding(program: &str) -> Option<Fixture> {
     Some(boyi)
 }
 
-fn assert_rows(is_chosen: impl Fn(&str) -> bool, seconds_to_agree: f64) {
+fn assert_rows(is_chosen: impl Fn(&str) -> bool, inputs_to_agree: u32) {
     let table = fs::read_to_string(repository("corpus/dialects/expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let [program, game, options, verdict, words] = row.split('\t').collect::<Vec<_>>()[..]
@@ -37,8 +36,9 @@ fn assert_rows(is_chosen: impl Fn(&str) -> bool, seconds_to_agree: f64) {
         };
         let Some(boyi) = is_chosen(program).then(|| holding(program)).flatten() else { continue };
         // A hunt stops at its first finding.
-        let seconds = if verdict == "agree" { seconds_to_agree } else { 600.0 };
-        let run = boyi.run(&format!("hack {game} {program} {options} --json --time {seconds}"));
+        let inputs = if verdict == "agree" { inputs_to_agree } else { 100_000 };
+        let run =
+            boyi.run(&format!("hack {game} {program} {options} --json --max-inputs {inputs}"));
         if verdict == "refused" {
             run.fails(2, &[words]);
         } else {
@@ -53,13 +53,13 @@ fn assert_rows(is_chosen: impl Fn(&str) -> bool, seconds_to_agree: f64) {
 
 #[test]
 fn some_rows_of_the_table() {
-    assert_rows(|program| IN_THE_GATE.contains(&program), 0.1);
+    assert_rows(|program| IN_THE_GATE.contains(&program), 3);
 }
 
 #[test]
 #[ignore = "builds every program; `just dialects` runs it"]
 fn every_row_of_the_table() {
-    assert_rows(|_| true, 3.0);
+    assert_rows(|_| true, 500);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_wrong_program_in_each_old_dialect_is_refuted() {
     ] {
         let Some(boyi) = holding(program) else { continue };
         boyi.write(program, boyi.read(program).replace(right, wrong));
-        let report = boyi.run(&format!("hack {game} {program} --json --time 600")).json(1);
+        let report = boyi.run(&format!("hack {game} {program} --json")).json(1);
         assert_eq!(report["verdict"], "wrong-answer", "{report}");
         assert!(report["notes"].to_string().contains("an older dialect"), "{report}");
     }
@@ -86,7 +86,7 @@ fn a_fault_of_the_set_up_that_shows_late_is_no_counterexample() {
         let program = "n, k = map(int, input().split())\n\
             if n > 20: import absent_helpers\n\
             print('Joker' if n == 0 or (k == 1 and n % 2 == 0) else 'Ervin')";
-        let run = Fixture::new().write("sol.py", program).run("hack ervin-joker sol.py --time 600");
+        let run = Fixture::new().write("sol.py", program).run("hack ervin-joker sol.py");
         run.fails(2, &["sol.py", "absent_helpers"]);
     }
 }
@@ -96,9 +96,7 @@ fn a_sanitizers_finding_is_a_runtime_error_with_its_line() {
     if has("gcc") {
         let program =
             "int main(int count, char **words) {\nvolatile int n = 2147483647; return n + count; }";
-        let run = Fixture::new()
-            .write("sol.c", program)
-            .run("hack ervin-joker sol.c --sanitize --time 600");
+        let run = Fixture::new().write("sol.c", program).run("hack ervin-joker sol.c --sanitize");
         let report = run.exits(1);
         assert!(report.contains("runtime-error") && report.contains("sol.c:2:"), "{report}");
     }
@@ -130,6 +128,6 @@ fn named_files_in_the_wrong_order_accuse_nobody() {
         "out = open('a.out', 'w')\nwords = open('a.in').read().split()\nprint(words, file=out)\n";
     Fixture::new()
         .write("sol.py", program)
-        .run("hack bash sol.py --files a.out,a.in --time 600")
+        .run("hack bash sol.py --files a.out,a.in")
         .fails(2, &["--files a.in,a.out"]);
 }

@@ -1,4 +1,5 @@
-//! Programs that misbehave get the right verdict, and leave nothing behind.
+//! Programs that misbehave get the right verdict, and leave nothing behind. `boyi-process` tests many
+//! more ways to misbehave.
 
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -40,7 +41,7 @@ fn assert_nothing_is_left(boyi: &Fixture) {
 fn judged(body: &str, verdict: &str) -> Option<Value> {
     let boyi = has("gcc").then(Fixture::new)?;
     let flags = match verdict {
-        "agree" => "--time 0.3",
+        "agree" => "--max-inputs 20 --time 300",
         "time-limit" => "--time-limit 0.2 --time 300",
         _ => "--memory-limit 64 --time-limit 20 --time 300",
     };
@@ -57,11 +58,6 @@ fn loops() {
 }
 
 #[test]
-fn sleeps() {
-    judged("sleep(600);", "time-limit");
-}
-
-#[test]
 fn forks_children() {
     judged(&format!("{LEAVE_CHILD} {SOLVE}"), "agree");
 }
@@ -71,16 +67,6 @@ fn floods_standard_output() {
     judged(
         "for (;;) puts(\"ErvinErvinErvinErvinErvinErvinErvinErvinErvinErvin\");",
         "output-limit",
-    );
-}
-
-#[test]
-fn floods_standard_error() {
-    judged(
-        &format!(
-            "static char noise[1 << 16]; for (int i = 0; i < 200; i++) fwrite(noise, 1, sizeof noise, stderr); {SOLVE}"
-        ),
-        "agree",
     );
 }
 

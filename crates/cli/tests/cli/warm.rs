@@ -4,7 +4,7 @@
 use crate::fixture::{Fixture, has};
 
 /// A hunt stops at its first finding, and no load on the machine brings a run near the limit.
-const PATIENT: &str = "--json --time 300 --time-limit 600 --jobs 1";
+const PATIENT: &str = "--json --max-inputs 1000000 --time-limit 600 --jobs 1";
 
 #[test]
 fn one_case_a_run_finds_a_rare_fault_in_java() {
@@ -70,4 +70,31 @@ fn only_a_fresh_process_gives_the_verdict() {
     let pile = report["input"].as_str().unwrap().split_whitespace().nth(1).unwrap();
     assert!(pile.parse::<u32>().unwrap() >= 1000, "{report}");
     assert!(report["notes"].to_string().contains("stepped down to a fresh process"), "{report}");
+}
+
+/// Take up to k stones in turn. The program chooses its side.
+const INTERACTIVE: &str = include_str!("../../../../corpus/running/warm/take_interactive.py");
+
+#[test]
+fn dialogues_share_a_process_and_a_fresh_one_gives_the_verdict() {
+    if !has("python3") {
+        return;
+    }
+    let boyi = Fixture::new();
+    let player = include_str!("../../../../corpus/running/warm/take_player.py");
+    let log = format!(
+        "print(open('/proc/self/stat').read().split()[0], file=open({:?}, 'a'))\n",
+        boyi.path("log")
+    );
+    let hunt = |program: String| {
+        boyi.write("game.py", INTERACTIVE).write("sol.py", program);
+        boyi.run("hack game.py sol.py --json --jobs 1 --time-limit 600 --max-inputs 30")
+    };
+    let report = hunt(log + player).json(0);
+    assert!(!report["notes"].to_string().contains("stepped down"), "{report}");
+    let log = boyi.read("log");
+    let processes: std::collections::HashSet<_> = log.lines().collect();
+    assert!(2 * processes.len() < log.lines().count(), "{log}");
+    let report = hunt(format!("{player}raise SystemExit(3)")).json(1);
+    assert!(report["details"].to_string().contains("exit code 3"), "{report}");
 }

@@ -1,8 +1,8 @@
 //! One thread's runs of a program.
 
 use boyi_cases::Case;
-use boyi_engine::{Dialogue, Failure, Repeatability, Reply, Statement, Subject, Usage};
-use boyi_process::{Conversation, Limits, Run, RunError, Runner, Way};
+use boyi_engine::{Dialogue, Failure, Repeatability, Reply, Statement, Subject, Usage, Verdict};
+use boyi_process::{Conversation, Limits, Run, RunError, Runner, WarmConversation, Way};
 
 use super::Contestant;
 use crate::{Reruns, WarmRunner};
@@ -83,6 +83,13 @@ impl Subject for Running<'_> {
         Ok(Box::new(FreshDialogue { contestant: self.contestant, conversation }))
     }
 
+    fn quick_converse(&mut self) -> Result<Box<dyn Dialogue + '_>, Failure> {
+        match self.warm.as_mut().and_then(WarmRunner::converse) {
+            Some(conversation) => Ok(Box::new(WarmDialogue { running: self, conversation })),
+            None => self.converse(),
+        }
+    }
+
     fn hear_passed(&mut self, statement: &Statement, input: &[Case], was_compared: bool) {
         if let Some(probes) = &self.contestant.probes {
             probes.hear_passed(statement, input, was_compared);
@@ -118,6 +125,34 @@ impl Dialogue for FreshDialogue<'_> {
 
     fn finish(self: Box<Self>) -> Result<Reply, Failure> {
         fresh_reply(self.contestant, &self.conversation.finish().map_err(broken)?)
+    }
+}
+
+struct WarmDialogue<'a, 'b> {
+    running: &'a mut Running<'b>,
+    conversation: WarmConversation,
+}
+
+impl Dialogue for WarmDialogue<'_, '_> {
+    fn send(&mut self, lines: &str) {
+        self.conversation.send(lines);
+    }
+
+    fn word(&mut self) -> Result<Option<String>, Failure> {
+        Ok(self.conversation.word())
+    }
+
+    fn finish(self: Box<Self>) -> Result<Reply, Failure> {
+        let limits = self.running.limits();
+        let Running { contestant, runner, warm, .. } = self.running;
+        let warm = warm.as_mut().expect("it has started this dialogue");
+        let replay = |sent: &[u8]| contestant.program.run(runner, sent, &limits);
+        match warm.finish(self.conversation, replay).map_err(broken)? {
+            Some(run) => contestant.reply(&run),
+            // A quick failure is never reported: a fresh dialogue gives the verdict.
+            None => Ok(Reply::printed(String::new())
+                .failing(Verdict::RuntimeError, "A warm rerun did not end well.".to_owned())),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use boyi_process::{
 
 use super::ServerKind;
 use super::trust::{Doubt, Trust};
-use super::tuning::{CHECKED_CRASHES, FRESH_AFTER_SLOW, Margins, Pace};
+use super::tuning::{CHECKED_CRASHES, FRESH_AFTER_SLOW, FRESH_DIALOGUES_AFTER_LOSS, Margins, Pace};
 use crate::{Program, locked};
 
 /// The warm reruns of one program, which all threads share. Dropping it ends the servers.
@@ -100,7 +100,7 @@ impl WarmRunner<'_> {
     }
 
     /// Starts a warm dialogue, unless a fresh one is due. [`finish`](Self::finish) must end it.
-    pub fn converse(&mut self) -> Option<WarmConversation> {
+    pub(crate) fn converse(&mut self) -> Option<WarmConversation> {
         self.last_way = Way::Fresh;
         if self.fresh_runs_due > 0 {
             self.fresh_runs_due -= 1;
@@ -109,21 +109,27 @@ impl WarmRunner<'_> {
         Some(self.take_server(Feed::Lines)?.converse(self.reruns.margins.patience))
     }
 
-    /// Ends a dialogue as [`run`](Self::run) ends an input. `replay` must give a fresh process all
+    /// Ends a dialogue; `None` unless the program ended well. `replay` must give a fresh process all
     /// that the program was sent. The run's `stdout` is what was printed after the last word taken.
-    pub fn finish(
+    pub(crate) fn finish(
         &mut self,
         conversation: WarmConversation,
         replay: impl FnOnce(&[u8]) -> Result<Run, RunError>,
-    ) -> Result<Run, RunError> {
+    ) -> Result<Option<Run>, RunError> {
         let Transcript { server, rerun, sent, unread } = conversation.finish();
-        let was_overdue = matches!(rerun, Rerun::Overdue);
-        let run = self.settle(server, rerun, || replay(&sent))?;
-        if was_overdue {
-            // Only a fresh dialogue can tell a missing flush, and it tells one without the wait.
-            self.reruns.step_down(self.last_tried, Doubt::NoGain);
+        self.last_tried = server.way();
+        match rerun {
+            Rerun::Finished(_) => {
+                let run = self.settle(server, rerun, || replay(&sent))?;
+                return Ok(Some(Run { stdout: unread, ..run }));
+            }
+            Rerun::Unsupported => self.reruns.step_down(server.way(), Doubt::Unsupported),
+            Rerun::Failed => {}
+            // A fresh dialogue tells a missing flush at once, where a warm one has to wait.
+            Rerun::Overdue | Rerun::Lost => self.fresh_runs_due = FRESH_DIALOGUES_AFTER_LOSS,
         }
-        Ok(Run { stdout: unread, ..run })
+        self.server = (!server.is_spent()).then_some(server);
+        Ok(None)
     }
 
     /// How the last result was got.

@@ -55,6 +55,9 @@ pub(super) const RUNS_PER_MISS: u64 = 16;
 /// Slow inputs come in groups, as when a time-out is shrunk. This many after one go fresh at once.
 pub(super) const FRESH_AFTER_SLOW: u32 = 4;
 
+/// The same after a dialogue that hung, which costs far more than a fresh one.
+pub(super) const FRESH_DIALOGUES_AFTER_LOSS: u32 = 1000;
+
 /// Once fresh runs have repeated this many crashes, the program is known to crash, and shrinking
 /// need not pay for a fresh start at each step.
 pub(super) const CHECKED_CRASHES: u32 = 2;
