@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use boyi_cases::{Case, Int};
+use boyi_cases::Int;
 use boyi_engine::{Evidence, Failure, Halt, Judging, Problem, Proof, Sample, Session, Statement};
 use boyi_prove::{Allowance, Solver};
 use boyi_syntax::tree::Program;
@@ -92,10 +92,6 @@ impl Problem for RulesFile {
 
     fn formula_evidence(&self) -> Option<Evidence> {
         self.loaded.declaration.has_guess.then_some(Evidence::Guess)
-    }
-
-    fn samples(&self) -> Vec<Vec<Case>> {
-        self.loaded.samples.iter().map(|sample| sample.cases().to_vec()).collect()
     }
 
     fn stated_samples(&self) -> &[Sample] {

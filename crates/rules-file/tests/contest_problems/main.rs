@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use boyi_cases::{Case, Dice, Scale};
 use boyi_catalog as catalog;
-use boyi_engine::{Next, Problem, Verdict, VerifyOptions, verify_guess};
+use boyi_engine::{Next, Problem, Verdict, VerifyOptions, verify};
 use boyi_rules_file::RulesFile;
 use boyi_search::{Budget, Meter};
 
@@ -79,7 +79,7 @@ fn every_guess_passes_and_fails_when_spoiled() {
     for path in with_guess {
         count += 1;
         options.time = Some(Duration::from_millis(400));
-        let report = verify_guess(&load(&path), &options).unwrap();
+        let report = verify(&load(&path), None, &options).unwrap();
         assert_eq!(report.verdict, Verdict::Agree, "{report}");
 
         // Wrong whenever the first field is at least 4, or 4 letters long.
@@ -93,7 +93,7 @@ fn every_guess_passes_and_fails_when_spoiled() {
         std::fs::write(&spoiled, std::fs::read_to_string(&path).unwrap() + &spoiler).unwrap();
         options.time = Some(Duration::from_secs(120));
         let file = load(&spoiled);
-        let example = verify_guess(&file, &options).unwrap().counterexample.unwrap();
+        let example = verify(&file, None, &options).unwrap().counterexample.unwrap();
         let least =
             file.statement().format().narrowed(&first, 4..=4).unwrap().every_case().next().unwrap();
         assert_eq!(example.cases, [least], "{path:?}");
