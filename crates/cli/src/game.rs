@@ -1,6 +1,6 @@
 //! The GAME argument, and its input.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -91,8 +91,7 @@ impl Game {
             matches!(Language::of(name), None | Some(Language::Python)),
             "`{text}` is a program, not a game. The game comes first: a name from `boyi list`, or a rules file in Python."
         );
-        let file =
-            RulesFile::load(name, python.python.as_deref().unwrap_or(OsStr::new("python3")))?;
+        let file = RulesFile::load(name, &python.for_rules())?;
         Ok(Self::Rules(Box::new(if python.no_native { file.without_evaluator() } else { file })))
     }
 }

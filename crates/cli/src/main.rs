@@ -1,6 +1,5 @@
 //! The `boyi` command: arguments and presentation.
 
-mod checker;
 mod commands;
 mod exit;
 mod files;
@@ -10,6 +9,7 @@ mod options;
 mod picture;
 mod program;
 mod progress;
+mod python;
 mod reports;
 mod samples;
 mod setup;

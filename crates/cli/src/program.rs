@@ -110,7 +110,7 @@ pub(crate) fn build_checker(source: &Path, python: &PythonArg) -> anyhow::Result
 }
 
 fn usual_options(python: &PythonArg) -> BuildOptions {
-    BuildOptions { python: python.python.clone(), ..BuildOptions::default() }
+    BuildOptions { python: python.for_programs(), ..BuildOptions::default() }
 }
 
 /// Shows a spinner for as long as `build` takes.

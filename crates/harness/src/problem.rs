@@ -51,10 +51,6 @@ impl<G: Searchable> Problem for Differential<G> {
         Ok(Box::new(RustSession::new(self)))
     }
 
-    fn samples(&self) -> Vec<Vec<Case>> {
-        self.built().samples.iter().map(|sample| sample.cases().to_vec()).collect()
-    }
-
     fn stated_samples(&self) -> &[Sample] {
         &self.built().samples
     }

@@ -1,6 +1,7 @@
 //! A game in Rust at work on one thread.
 
 use boyi_cases::Case;
+use boyi_engine::ply::FirstMoves;
 use boyi_engine::unwind::{caught, of_formula};
 use boyi_engine::{
     Answer, Evidence, Explanation, Failure, Next, Probe, Problem, Session, Statement, word_for,
@@ -92,31 +93,34 @@ impl<G: Searchable> Session for RustSession<'_, G> {
         self.at_start(case, |own, game, start| own.explain_at(game, &start, by_search, meter))
     }
 
-    fn successors(
+    fn first_moves(
         &mut self,
         case: &Case,
         limit: usize,
         _: &mut Meter,
-    ) -> Result<Option<Vec<Next>>, Failure> {
+    ) -> Result<Option<FirstMoves>, Failure> {
         let (format, definition) = (&self.owner.posing.format, self.definition);
-        if definition.is_score() {
-            return Ok(None);
-        }
         self.at_start(case, |_, game, start| {
             let moves: Vec<_> = game.moves(&start).take(limit.saturating_add(1)).collect();
             if moves.len() > limit {
                 return Ok(None);
             }
-            let next = |step| match step {
-                Step::To(next) => (definition.case_of.as_ref())
-                    .map(|case_of| case_of(game, &next))
-                    .filter(|case| format.admits(case))
-                    .map_or(Next::Other, Next::Case),
-                Step::End(outcome) => Next::End(outcome),
-            };
-            let next: Vec<_> =
-                moves.iter().filter_map(|choice| game.play(&start, choice)).map(next).collect();
-            Ok(Some(if next.is_empty() { vec![Next::End(game.without_moves())] } else { next }))
+            let (mut next, mut gains) = (Vec::new(), Vec::new());
+            for choice in &moves {
+                next.push(match game.play(&start, choice) {
+                    None => continue,
+                    Some(Step::End(outcome)) => Next::End(outcome),
+                    Some(Step::To(position)) => (definition.case_of.as_ref())
+                        .map(|case_of| case_of(game, &position))
+                        .filter(|case| format.admits(case))
+                        .map_or(Next::Other, Next::Case),
+                });
+                gains.push(definition.gain(game, &start, choice));
+            }
+            if next.is_empty() {
+                (next, gains) = (vec![Next::End(game.without_moves())], vec![0]);
+            }
+            Ok(Some(FirstMoves { next, gains: definition.is_score().then_some(gains) }))
         })
     }
 

@@ -68,7 +68,7 @@ impl Prove {
         let file = match &game {
             Game::Rules(file) => file,
             Game::Catalog(entry) => {
-                let python = self.game.python.python.as_deref().unwrap_or("python3".as_ref());
+                let python = &self.game.python.for_rules();
                 catalog_file = RulesFile::from_text(name, entry.rules_file, python)?;
                 &catalog_file
             }

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use crate::fixture::{Fixture, Run, has, repository, with_time_enough};
+use crate::fixture::{Fixture, Run, has, repository};
 
 fn matches(pattern: &str, text: &str) -> bool {
     match pattern.split_once("...") {
@@ -17,41 +17,30 @@ fn matches(pattern: &str, text: &str) -> bool {
 }
 
 fn is_as_shown(run: &Run, expected: &str) -> bool {
-    run.code == i32::from(expected.contains(": wrong-answer"))
+    run.code == i32::from(expected.contains(": wrong-answer") || expected.contains(": disputed"))
         && matches(expected.trim_end(), run.stdout.trim_end())
 }
 
-/// Runs a command with as much time as it needs on this machine, however busy that is.
+/// Runs a command with a time that it never reaches. One that would use up its time is bounded by
+/// counted work instead.
 fn run_step(boyi: &Fixture, command: &str, expected: &str) -> Run {
     let folder = Path::new(env!("CARGO_BIN_EXE_boyi")).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
-    let run_with = |shown: &str, given: &str| {
-        let command = command.replacen(shown, given, 1);
-        let mut run = Run::from(
-            boyi.program("sh").args(["-c", &command]).env("PATH", &path).output().unwrap(),
-        );
-        // A report repeats the command.
-        run.stdout = run.stdout.replace(given, shown);
-        run
+    let subcommand = command.split(' ').skip_while(|&word| word != "boyi").nth(1).unwrap_or("");
+    let added = match subcommand {
+        _ if command.contains("--time ") => "",
+        "hack" if expected.contains(": agree") => " --max-inputs 200 --time 3000",
+        "verify" => " --max-cases 2000 --time 3000",
+        "explain" | "play" | "solve" | "table" => " --budget-secs 3000",
+        "gen" | "guess" | "hack" | "heaps" | "prove" => " --time 3000",
+        _ => "",
     };
-    let words: Vec<_> = command.split(' ').collect();
-    let after = |word| words.iter().skip_while(|&&other| other != word).nth(1).copied();
-    let Some(subcommand) = after("boyi") else { return run_with(command, command) };
     let name = format!("boyi {subcommand}");
-    match (subcommand, after("--time")) {
-        (_, Some(seconds)) => with_time_enough(
-            seconds.parse().unwrap(),
-            |time| run_with(&format!("--time {seconds}"), time),
-            |run| is_as_shown(run, expected),
-        ),
-        ("solve" | "explain" | "table", _) => run_with(&name, &format!("{name} --budget-secs 600")),
-        // These end as soon as they have found what the page shows.
-        ("guess" | "heaps" | "prove", _) => run_with(&name, &format!("{name} --time 600")),
-        ("hack", _) if !expected.contains(": agree") => {
-            run_with(&name, &format!("{name} --time 600"))
-        }
-        _ => run_with(command, command),
-    }
+    let command = command.replacen(&name, &format!("{name}{added}"), 1);
+    let output = boyi.program("sh").args(["-c", &command]).env("PATH", &path).output();
+    let run = Run::from(output.unwrap());
+    // A report repeats the command.
+    Run { stdout: run.stdout.replace(" --time 3000", ""), ..run }
 }
 
 /// Runs the commands of a page, and returns how many there are.
@@ -85,7 +74,7 @@ fn the_tutorial() {
 fn the_readme() {
     if has("g++") && has("cvc5") {
         let boyi = Fixture::new();
-        for shared in ["examples", "crates"] {
+        for shared in ["examples", "corpus"] {
             std::os::unix::fs::symlink(repository(shared), boyi.path(shared)).unwrap();
         }
         assert!(follow("README.md", &boyi) >= 2);
@@ -100,8 +89,6 @@ fn the_page_on_proofs() {
 }
 
 #[test]
-fn the_pages_on_checkers_and_interactive_play() {
-    for page in ["docs/checkers.md"] {
-        assert_eq!(follow(page, &Fixture::new()), 1);
-    }
+fn the_page_on_checkers_and_interactive_play() {
+    assert_eq!(follow("docs/checkers.md", &Fixture::new()), 2);
 }

@@ -127,7 +127,7 @@ fn a_bound_that_is_a_rust_function_reaches_the_validator() {
 
 const TAKE: &str = "from boyi import *
 line(n=Int(1, 40))
-limits(time=3, memory=256)
+limits(time=3, memory=512)
 def start(n): return n
 def moves(p): return [Move(k, p - k) for k in (1, 2, 3, 5) if k <= p]
 def output(best): return best[0] if best else 0
@@ -197,7 +197,7 @@ fn bapctools_accepts_the_format_of_2025() {
                 .exits(0);
             assert!(
                 boyi.read(&format!("{folder}/problem.yaml"))
-                    .contains("time_limit: 3.0\n  memory: 256\n")
+                    .contains("time_limit: 3.0\n  memory: 512\n")
             );
             assert!(boyi.path(&format!("{folder}/submissions/rejected/one.py")).exists());
             // The packages differ only in how outputs are judged.

@@ -1,6 +1,5 @@
 //! The programs of a package that check an input, and an output.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -144,8 +143,7 @@ fn fingerprint(text: &str) -> Uuid {
 /// Whether a validator in Python accepts `stdin` for `test`, when it stands alone in a folder.
 fn accepts(source: &str, sources: &Sources, test: &Test, stdin: &str) -> anyhow::Result<bool> {
     let folder = tempfile::tempdir()?;
-    let python = sources.python.python.as_deref().unwrap_or(OsStr::new("python3"));
-    let mut command = vec![python.to_owned(), "-I".into()];
+    let mut command = vec![sources.python.for_rules(), "-I".into()];
     for (name, text) in [("validate.py", source), ("in", &test.input), ("ans", &test.output)] {
         fs::write(folder.path().join(name), text)?;
         command.push(folder.path().join(name).into());

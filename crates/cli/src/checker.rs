@@ -1,1 +1,0 @@
-//! The checker of `--checker` is built in `program.rs`.
