@@ -1,199 +1,212 @@
 //! Tries to refute a formula with cases that it has not seen.
 //!
-//! The census goes on, the rays grow, cases are aimed at the formula's rarest branches and their
-//! boundaries, and beyond the reach of search the formula is held against itself one move on.
+//! The survey goes on, cases are steered into the formula's rarest branches and over their boundaries,
+//! and beyond the reach of search the formula is held against its own answers one move on.
 
 use std::collections::BTreeMap;
 
 use boyi_cases::{Case, Int};
-use boyi_engine::ply::Ply;
-use boyi_engine::source::growing::Growing;
-use boyi_engine::source::{Draft, Source};
-use boyi_engine::{Failure, Probe};
+use boyi_engine::{Answer, Failure, Ply, Probe};
+use boyi_term::Datum;
 
+use crate::fit::Example;
 use crate::formula::Formula;
-use crate::lab::{Lab, Output, Question};
-use crate::study::{Study, steer};
+use crate::inquiry::Inquiry;
+use crate::steer::{Branch, Steering};
 
 /// The steps of one attack when time is ample: some two and a half seconds.
-pub(crate) const ATTACK_STEPS: u64 = 160_000_000;
+const ATTACK_STEPS: u64 = 160_000_000;
 /// The means take turns, so that a quick refutation by any of them ends the attack.
 const ROUNDS: u64 = 8;
+/// A first round of this many steps refutes most wrong formulas.
+const PROBE_STEPS: u64 = 4_000_000;
 const COST_PER_HALF_ATTACK: u32 = 34;
+const MAX_HALF_ATTACKS: u32 = 3;
 /// With this many unseen cases, an attack ends as soon as it has been thorough.
 const PLENTY: usize = 10_000;
-const CENSUS_PER_ROUND: usize = 10_000;
-const DRAWS_PER_ROUND: usize = 150;
-const AIMED_PER_ROUND: usize = 150;
-/// The most moves of a position that is checked one move on.
-const MAX_MOVES: usize = 600;
+const STEERED_PER_ROUND: usize = 300;
+/// Where search can tell which case of a contradiction is wrong, the next fit can learn from it.
+const PLY_CASES: usize = 24;
+const PLY_STEPS: u64 = 4_000_000;
 
-/// A way through a formula: the rule that decides, and its answer unless that is any number.
-pub(crate) type Branch = (usize, Option<Int>);
-
-pub(crate) fn branch(formula: &Formula, case: &Case, is_numeric: bool) -> Option<Branch> {
-    formula.decide(case).map(|(rule, answer)| (rule, (!is_numeric).then_some(answer)))
-}
-
-/// Whether the formula's answer at `ply` fits its answers one move on; `None` if nothing can be told.
-pub(crate) fn is_consistent(formula: &Formula, ply: &Ply, output: &Output) -> Option<bool> {
-    let claim = |case: &Case| output.outcome(formula.answer(case)?);
-    Some(ply.implied_by(ply.cases().map(claim))? == claim(&ply.case)?)
+pub(crate) fn branch(formula: &Formula, data: &[Datum], is_numeric: bool) -> Option<Branch> {
+    formula.decide(data).map(|(rule, label)| (rule, (!is_numeric).then_some(label)))
 }
 
 pub(crate) enum Refutation {
-    /// The place of a solved case.
-    Search(usize),
+    Wrong(Case),
     OnePly(Ply),
 }
 
-pub(crate) struct Attack<'f, 'a> {
+/// `formula` as a function of a case, if it gives the whole output from the fields alone.
+fn on_cases<'f, 'a>(
     formula: &'f Formula,
-    /// The solved cases from this place on came after the formula.
+    inquiry: &Inquiry<'_, 'a>,
+) -> Option<impl Fn(&Case) -> Option<Answer> + use<'f, 'a>> {
+    let (question, format) = (&inquiry.question, inquiry.study.format());
+    let layout = question.layout.clone();
+    let is_plain = layout.is_single() && question.reads_only_fields(formula);
+    is_plain.then_some(move |case: &Case| Some(layout.answer(formula.label(&format.data(case))?)))
+}
+
+impl Refutation {
+    /// Whether it is a contradiction that `formula` has too. A wrong case is among the examples.
+    pub(crate) fn also_refutes(&self, formula: &Formula, inquiry: &Inquiry) -> bool {
+        let (Self::OnePly(ply), Some(claim)) = (self, on_cases(formula, inquiry)) else {
+            return false;
+        };
+        ply.is_consistent(inquiry.study.problem.statement(), &claim) == Some(false)
+    }
+}
+
+pub(crate) struct Attack<'f> {
+    formula: &'f Formula,
+    /// The examples from this place on came after the formula.
     pub(crate) first_unseen: usize,
+    solved_before: usize,
     checked: usize,
-    /// How much each branch has been tested or aimed at.
+    /// How often cases have been steered towards each branch.
     attention: BTreeMap<Branch, usize>,
-    far_rays: Growing<'a>,
     /// The positions that passed the check one move on.
     pub(crate) plies: Vec<Case>,
     rounds: u64,
 }
 
-impl<'f, 'a> Attack<'f, 'a> {
-    /// `formula` must be right on every case solved so far.
-    pub(crate) fn new(formula: &'f Formula, study: &Study<'a>, lab: &Lab) -> Self {
-        let is_numeric = study.is_numeric(lab);
-        let branches = study.solved.iter().filter_map(|s| branch(formula, &s.case, is_numeric));
+impl<'f> Attack<'f> {
+    /// `formula` must be right on every example so far. If its last rule has a condition, it is a
+    /// partial pattern, which is wrong only where it applies.
+    pub(crate) fn new(formula: &'f Formula, inquiry: &Inquiry) -> Self {
+        let is_numeric = inquiry.question.is_numeric();
+        let branches =
+            inquiry.examples.iter().filter_map(|one| branch(formula, &one.data, is_numeric));
         Self {
             formula,
-            first_unseen: study.solved.len(),
-            checked: study.solved.len(),
+            first_unseen: inquiry.examples.len(),
+            solved_before: inquiry.study.survey.solved().len(),
+            checked: inquiry.examples.len(),
             attention: branches.map(|branch| (branch, 0)).collect(),
-            far_rays: study.growing.clone(),
             plies: Vec::new(),
             rounds: 0,
         }
     }
 
+    pub(crate) fn unseen(&self, inquiry: &Inquiry) -> usize {
+        inquiry.study.survey.solved().len() - self.solved_before
+    }
+
     /// Whether it has had the rounds that a formula of this length needs. The longer a formula, the
     /// likelier it is to be fitted to small cases only.
     pub(crate) fn was_thorough(&self) -> bool {
-        let halves = 1 + self.formula.cost() / COST_PER_HALF_ATTACK;
+        let halves = (1 + self.formula.cost() / COST_PER_HALF_ATTACK).min(MAX_HALF_ATTACKS);
         self.rounds >= u64::from(halves) * ROUNDS / 2
     }
 
-    pub(crate) fn run(
+    pub(crate) fn has_time(&self, inquiry: &Inquiry) -> bool {
+        let effort = inquiry.study.effort;
+        !effort.is_over() && effort.left() > effort.share(ATTACK_STEPS)
+    }
+
+    /// One short round.
+    pub(crate) fn probe(&mut self, inquiry: &mut Inquiry) -> Result<Option<Refutation>, Failure> {
+        self.round(inquiry, PROBE_STEPS)
+    }
+
+    pub(crate) fn run(&mut self, inquiry: &mut Inquiry) -> Result<Option<Refutation>, Failure> {
+        self.run_for(ROUNDS, inquiry)
+    }
+
+    pub(crate) fn run_for(
         &mut self,
-        study: &mut Study<'a>,
-        lab: &mut Lab,
+        rounds: u64,
+        inquiry: &mut Inquiry,
     ) -> Result<Option<Refutation>, Failure> {
-        let tenth = lab.work.share(ATTACK_STEPS) / ROUNDS / 10;
-        let limit = 3 * tenth / 2;
-        for _ in 0..ROUNDS {
-            study.extend_rays(DRAWS_PER_ROUND, 3 * tenth, limit, lab)?;
-            if self.is_unrefuted(study, lab) {
-                study.extend_census(CENSUS_PER_ROUND, 4 * tenth, lab)?;
-                self.aim(study, 2 * tenth, limit, lab)?;
-            }
-            if let Some(&place) = study.mistakes(self.formula, self.checked, lab).first() {
-                return Ok(Some(Refutation::Search(place)));
-            }
-            self.checked = study.solved.len();
-            if study.is_complete() || lab.is_closed() {
+        for _ in 0..rounds {
+            if inquiry.study.is_complete() || inquiry.study.effort.is_over() {
                 break;
             }
-            if let Some(ply) = self.look_one_move_on(study, tenth, limit / 4, lab)? {
-                return Ok(Some(Refutation::OnePly(ply)));
+            if let Some(refutation) = self.round(inquiry, ATTACK_STEPS / ROUNDS)? {
+                return Ok(Some(refutation));
             }
-            self.rounds += 1;
-            if self.was_thorough() && study.solved.len() - self.first_unseen >= PLENTY {
+            self.rounds += u64::from(!inquiry.study.effort.is_over());
+            if self.was_thorough() && self.unseen(inquiry) >= PLENTY {
                 break;
             }
         }
         Ok(None)
     }
 
-    fn is_unrefuted(&self, study: &Study, lab: &mut Lab) -> bool {
-        study.mistakes(self.formula, self.checked, lab).is_empty()
-    }
-
-    /// `case`, moved into the branch that has had the least attention, if that can be done.
-    fn steered(&mut self, case: &Case, study: &mut Study, lab: &mut Lab) -> Option<Case> {
-        let is_numeric = study.is_numeric(lab);
-        let (&target, attention) = self.attention.iter_mut().min_by_key(|entry| *entry.1)?;
-        *attention += 1;
-        let is_wanted = |case: &Case| branch(self.formula, case, is_numeric) == Some(target);
-        steer::towards(study.format, case, is_wanted, &mut study.dice, &mut lab.work)
-    }
-
-    fn aim(
+    fn round(
         &mut self,
-        study: &mut Study,
-        steps: u64,
-        limit: u64,
-        lab: &mut Lab,
-    ) -> Result<(), Failure> {
-        let end = lab.work.spent() + steps;
-        for _ in 0..AIMED_PER_ROUND {
-            if lab.work.spent() >= end || lab.is_closed() {
-                break;
-            }
-            // A case that has been solved is near others that can be.
-            let recent =
-                study.solved.len().saturating_sub(1 + study.dice.below(study.solved.len()));
-            let start = if study.dice.one_in(3) {
-                study.solved.get(recent).map(|solved| solved.case.clone())
-            } else {
-                let draft = study.growing.draw_aside(&mut study.dice);
-                lab.case_of(draft, study.format, &mut study.dice, limit)?
-            };
-            let Some(case) = start.and_then(|case| self.steered(&case, study, lab)) else {
-                continue;
-            };
-            if let Probe::Found(_) = study.solve(&case, limit / 2, lab)?
-                && let Some(neighbour) = steer::neighbour(study.format, &case, &mut study.dice)
-            {
-                study.solve(&neighbour, limit / 2, lab)?;
-            }
+        inquiry: &mut Inquiry,
+        full_steps: u64,
+    ) -> Result<Option<Refutation>, Failure> {
+        let tenth = inquiry.study.effort.share(full_steps) / 10;
+        inquiry.study.surveying(|survey| survey.extend(7 * tenth))?;
+        if let Some(case) = self.first_mistake(inquiry)? {
+            return Ok(Some(Refutation::Wrong(case)));
         }
-        Ok(())
+        if inquiry.study.is_complete() {
+            return Ok(None);
+        }
+        self.steer(inquiry, 2 * tenth)?;
+        if let Some(case) = self.first_mistake(inquiry)? {
+            return Ok(Some(Refutation::Wrong(case)));
+        }
+        Ok(self.look_one_move_on(inquiry, tenth)?.map(Refutation::OnePly))
+    }
+
+    /// The smallest of the newly solved cases that the formula gets wrong.
+    fn first_mistake(&mut self, inquiry: &mut Inquiry) -> Result<Option<Case>, Failure> {
+        inquiry.read_solved()?;
+        let last = &self.formula.rules[self.formula.rules.len() - 1];
+        let is_claimed = |example: &&Example| last.applies(&example.data) != Some(false);
+        let wrong = inquiry.task_from(self.checked).mistakes(self.formula);
+        self.checked = inquiry.examples.len();
+        let place = wrong.into_iter().filter(is_claimed).find_map(|example| example.place);
+        Ok(place.map(|place| inquiry.study.survey.solved()[place].case.clone()))
+    }
+
+    fn steer(&mut self, inquiry: &mut Inquiry, steps: u64) -> Result<(), Failure> {
+        let (formula, study) = (self.formula, &mut *inquiry.study);
+        let (is_numeric, is_plain) =
+            (inquiry.question.is_numeric(), inquiry.question.reads_only_fields(formula));
+        if !is_plain {
+            // Its branch cannot be told from the fields, so any neighbour will do.
+            self.attention = BTreeMap::from([((0, None), 0)]);
+        }
+        let format = study.format();
+        let branch_of = |case: &Case| {
+            if is_plain {
+                branch(formula, &format.data(case), is_numeric)
+            } else {
+                Some((0, None::<Int>))
+            }
+        };
+        let solved = study.survey.solved();
+        // The later cases are the larger ones.
+        let mut pick = || {
+            solved[study.dice.below(solved.len()).max(study.dice.below(solved.len()))].case.clone()
+        };
+        let starts = Vec::from_iter((0..STEERED_PER_ROUND / 4).map(|_| pick()));
+        let mut steering = Steering::new(format, starts, &branch_of, &mut self.attention);
+        study.surveying(|survey| survey.extend_from(&mut steering, STEERED_PER_ROUND, steps))
     }
 
     fn look_one_move_on(
         &mut self,
-        study: &mut Study,
+        inquiry: &mut Inquiry,
         steps: u64,
-        limit: u64,
-        lab: &mut Lab,
     ) -> Result<Option<Ply>, Failure> {
-        if study.question != Question::Answer || !matches!(lab.output, Output::Words(_)) {
-            return Ok(None);
-        }
-        let end = lab.work.spent() + steps;
-        self.far_rays.allow(DRAWS_PER_ROUND);
-        while lab.work.spent() < end && !lab.is_closed() {
-            let (start, draft) = (lab.work.spent(), self.far_rays.draw(&mut study.dice));
-            if draft == Draft::End {
+        let Some(claim) = on_cases(self.formula, inquiry) else { return Ok(None) };
+        let found = inquiry.study.surveying(|survey| survey.look_ahead(&claim, None, steps))?;
+        self.plies.extend(found.passed);
+        let steps = inquiry.study.effort.share(PLY_STEPS);
+        for case in found.contradiction.iter().flat_map(Ply::cases).take(PLY_CASES) {
+            if inquiry.study.surveying(|survey| survey.ask(case, steps))? == Probe::TooHard {
                 break;
             }
-            let Some(mut case) = lab.case_of(draft, study.format, &mut study.dice, limit)? else {
-                continue;
-            };
-            if study.dice.one_in(3) {
-                case = self.steered(&case, study, lab).unwrap_or(case);
-            }
-            let probe = lab.successors(&case, MAX_MOVES, limit)?;
-            self.far_rays.hear(probe.fate(), lab.work.spent() - start, 4 * limit);
-            if let Probe::Found(next) = probe {
-                let ply = Ply { case, next };
-                match is_consistent(self.formula, &ply, &lab.output) {
-                    Some(true) => self.plies.push(ply.case),
-                    Some(false) => return Ok(Some(ply)),
-                    None => {}
-                }
-            }
         }
-        Ok(None)
+        inquiry.read_solved()?;
+        Ok(found.contradiction)
     }
 }

@@ -1,100 +1,173 @@
 //! Reasons not to believe a formula that no case has refuted.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
-use boyi_cases::{Case, Dice, Int, Scale};
+use boyi_cases::{Dice, Int, Scale};
+use boyi_engine::{Failure, grouped};
+use boyi_term::{Datum, Node, Operator, Written};
 
-use crate::attack::{Attack, Branch, branch};
-use crate::expr::Expr;
-use crate::formula::Formula;
+use crate::attack::{Attack, branch};
+use crate::constants;
+use crate::fit::Example;
+use crate::formula::{Formula, membership};
 use crate::inputs::Shape;
-use crate::study::{Solved, Study};
-use crate::vocabulary::numbers::{AT_MOST, EQUAL, GREATER, REMAINDER, UNEQUAL};
+use crate::inquiry::{Burden, Inquiry};
+use crate::steer::Branch;
 
 /// The unseen cases that any formula needs, and that each bit of it does.
 const LEAST_UNSEEN: usize = 100;
 const UNSEEN_PER_BIT: usize = 6;
-/// The bits of data that each bit of a rule must account for.
+/// A branch is kept only if it explains far more cases than chance would: this many bits of data for
+/// each bit of its rule.
 const SUPPORT_PER_BIT: f64 = 4.0;
 /// A formula this short is not fitted to exceptions, so its rare branch need not recur.
 const PLAIN_COST: u32 = 16;
-/// An exception is early if the census is this many times as long as the way to it.
+/// A special case such as `n == 7` is believed if the census has gone this many times as far without
+/// meeting another.
 const QUIET_AFTER_WORDS: usize = 16;
 const QUIET_AFTER_NUMBERS: usize = 8;
 const QUIET_IN_WEIGHT: u128 = 3;
-/// A term must have been seen with this many times as many values as a constant it meets.
+/// A formula that says `n % 100` is believed only if search tried at least 300 values of `n`.
 const VALUES_PER_CONSTANT: usize = 3;
 const LEAST_VALUES: usize = 5;
 /// How many cases at full scale show what values a term can take at all.
 const WIDE_CASES: u64 = 400;
 const WIDE_LENGTH: u128 = 100;
+const VALID_STEPS: u64 = 1_000_000;
 
-/// Why `formula` is not to be printed, if there is a reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Doubt {
+    Untested,
+    FewUnseen,
+    Exception,
+    ShortReach,
+    /// It has no value on some legal case, or takes too long there.
+    Fails,
+    /// Search has not met this constant of the rules.
+    Constant(Int),
+}
+
+impl Doubt {
+    /// Whether more of the attack cannot remove it.
+    pub(crate) fn is_final(&self) -> bool {
+        matches!(self, Self::Fails | Self::Constant(_))
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Untested => "the time ran out before it was tested",
+            Self::FewUnseen => "too few unseen cases could be searched",
+            Self::Exception => "it has an exception that is late, or that too few cases bear out",
+            Self::ShortReach => "search does not reach far enough past its constants",
+            Self::Fails => "it fails or is too slow on large cases",
+            Self::Constant(constant) => {
+                let constant =
+                    u64::try_from(*constant).map_or_else(|_| constant.to_string(), grouped);
+                return write!(
+                    f,
+                    "it is not proved, and the rules' constant {constant} lies beyond search"
+                );
+            }
+        })
+    }
+}
+
+/// Why `formula` is not to be printed without a proof, if there is a reason.
 pub(crate) fn doubt(
     formula: &Formula,
     attack: &Attack,
-    study: &Study,
-    is_numeric: bool,
-) -> Option<&'static str> {
-    let unseen = study.solved.len() - attack.first_unseen;
-    if study.is_complete() {
-        None
-    } else if !attack.was_thorough() {
-        Some("the time ran out before it was tested")
-    } else if unseen < LEAST_UNSEEN + UNSEEN_PER_BIT * formula.cost() as usize {
-        Some("too few unseen cases could be searched")
-    } else if !branches_are_supported(formula, attack.first_unseen, study, is_numeric) {
-        Some("it has an exception that is late, or that too few cases bear out")
-    } else if !reach_is_enough(formula, study) {
-        Some("search does not reach far enough past its constants")
+    inquiry: &mut Inquiry,
+    burden: Burden,
+) -> Result<Option<Doubt>, Failure> {
+    if inquiry.study.is_complete() && !inquiry.has_misfit {
+        return Ok(None);
+    } else if !attack.was_thorough() || inquiry.has_misfit {
+        return Ok(Some(Doubt::Untested));
+    } else if burden == Burden::Implied {
+        return Ok(None);
+    }
+    let wide = wide_rows(formula, inquiry)?;
+    Ok(if wide.iter().any(|data| formula.label(data).is_none()) {
+        Some(Doubt::Fails)
+    } else if attack.unseen(inquiry) < LEAST_UNSEEN + UNSEEN_PER_BIT * formula.cost() as usize {
+        Some(Doubt::FewUnseen)
+    } else if !branches_are_supported(formula, attack.first_unseen, inquiry) {
+        Some(Doubt::Exception)
+    } else if !reach_is_enough(formula, inquiry, &wide) {
+        Some(Doubt::ShortReach)
     } else {
-        None
-    }
-}
-
-/// Each branch must decide many cases, some of them unseen, or else be an early exception.
-fn branches_are_supported(
-    formula: &Formula,
-    first_unseen: usize,
-    study: &Study,
-    is_numeric: bool,
-) -> bool {
-    let quiet = if is_numeric { QUIET_AFTER_NUMBERS } else { QUIET_AFTER_WORDS };
-    let is_early = |solved: &Solved| {
-        solved.rank.is_some_and(|(smaller, weight)| {
-            smaller * quiet <= study.census.count && weight * QUIET_IN_WEIGHT <= study.census.weight
-        })
-    };
-    let mut branches: BTreeMap<Option<Branch>, Vec<usize>> = BTreeMap::new();
-    for (place, solved) in study.solved.iter().enumerate() {
-        branches.entry(branch(formula, &solved.case, is_numeric)).or_default().push(place);
-    }
-    branches.into_iter().all(|(branch, places)| {
-        let Some((rule, _)) = branch else { return false };
-        let share = places.len() as f64 / study.solved.len() as f64;
-        let bits = places.len() as f64 * (std::f64::consts::E / share).log2();
-        // The last rule may cost nothing: its cases are then what the others paid to leave.
-        let cost = formula.rules[rule].cost.max(formula.cost() / 2);
-        let recurs = places.last() >= Some(&first_unseen) || formula.cost() <= PLAIN_COST;
-        let is_supported = recurs && places.len() > 3 && bits >= SUPPORT_PER_BIT * f64::from(cost);
-        is_supported || places.iter().all(|&place| is_early(&study.solved[place]))
+        constants::beyond_search(inquiry.study)?.first().copied().map(Doubt::Constant)
     })
 }
 
-/// Up to `enough` of the values that `term` takes on `cases`; with `within`, on their items.
-fn values<'a>(
-    term: &Expr,
-    within: Option<&Expr>,
-    cases: impl Iterator<Item = &'a Case>,
-    enough: usize,
-) -> usize {
-    let each = within.map(|list| Expr::each(list, term));
-    let mut seen: BTreeSet<Int> = BTreeSet::new();
-    for case in cases {
-        match &each {
-            Some(each) => seen.extend(each.list(case).iter().flat_map(|list| list.iter())),
-            None => seen.extend(term.value(case)),
+/// The inputs of random cases at full scale, or of the fields alone if that is all that `formula` reads.
+fn wide_rows(formula: &Formula, inquiry: &mut Inquiry) -> Result<Vec<Vec<Datum>>, Failure> {
+    let (format, mut rows) = (inquiry.study.format(), Vec::new());
+    let is_plain = inquiry.question.reads_only_fields(formula);
+    for stream in 0..WIDE_CASES {
+        let Ok(case) = format.generate(&mut Dice::seeded(0, stream), Scale::lengths(WIDE_LENGTH))
+        else {
+            continue;
+        };
+        if is_plain {
+            rows.push(format.data(&case));
+        } else if inquiry.study.ask(VALID_STEPS, |session, meter| session.is_valid(&case, meter))?
+            == Some(true)
+        {
+            rows.extend(inquiry.question.rows(&case, inquiry.study)?.into_iter().flatten());
         }
+        if inquiry.study.effort.is_over() {
+            break;
+        }
+    }
+    Ok(rows)
+}
+
+/// Each branch must decide many cases, some of them unseen, or else be an early exception.
+fn branches_are_supported(formula: &Formula, first_unseen: usize, inquiry: &Inquiry) -> bool {
+    let (examples, census) = (&inquiry.examples, inquiry.study.survey.census());
+    let is_numeric = inquiry.question.is_numeric();
+    let quiet = if is_numeric { QUIET_AFTER_NUMBERS } else { QUIET_AFTER_WORDS };
+    let is_early = |example: &Example| {
+        example.rank.is_some_and(|(smaller, weight)| {
+            smaller * quiet <= census.count && weight * QUIET_IN_WEIGHT <= census.weight
+        })
+    };
+    let mut branches: BTreeMap<Option<Branch>, Vec<usize>> = BTreeMap::new();
+    for (place, example) in examples.iter().enumerate() {
+        branches.entry(branch(formula, &example.data, is_numeric)).or_default().push(place);
+    }
+    branches.into_iter().all(|(branch, places)| {
+        let Some((rule, _)) = branch else { return false };
+        let share = places.len() as f64 / examples.len() as f64;
+        let bits = places.len() as f64 * (std::f64::consts::E / share).log2();
+        // The last rule may cost nothing: its cases are then what the others paid to leave.
+        let neighbours =
+            formula.rules.iter().filter(|other| other.within == formula.rules[rule].within);
+        let cost =
+            formula.rules[rule].cost.max(neighbours.map(|other| other.cost).sum::<u32>() / 2);
+        let recurs = places.last() >= Some(&first_unseen) || formula.cost() <= PLAIN_COST;
+        let is_supported = recurs && places.len() > 3 && bits >= SUPPORT_PER_BIT * f64::from(cost);
+        is_supported || places.iter().all(|&place| is_early(&examples[place]))
+    })
+}
+
+fn add_numbers(datum: &Datum, seen: &mut BTreeSet<Int>) {
+    seen.extend(datum.int());
+    seen.extend(datum.list().into_iter().flatten());
+    for row in datum.rows().into_iter().flatten() {
+        add_numbers(row, seen);
+    }
+}
+
+/// How many different numbers `term` holds on `rows`, counted up to `enough`.
+fn variety<'a>(term: Written, rows: impl Iterator<Item = &'a [Datum]>, enough: usize) -> usize {
+    let mut seen = BTreeSet::new();
+    for datum in rows.filter_map(|data| term.evaluate(data)) {
+        add_numbers(&datum, &mut seen);
         if seen.len() >= enough {
             return enough;
         }
@@ -102,46 +175,48 @@ fn values<'a>(
     seen.len()
 }
 
-/// Every field, and every term that meets a constant, must have varied widely or as far as it can.
-fn reach_is_enough(formula: &Formula, study: &Study) -> bool {
-    let wide: Vec<Case> = (0..WIDE_CASES)
-        .map(|stream| {
-            study.format.generate(&mut Dice::seeded(0, stream), Scale::lengths(WIDE_LENGTH))
-        })
-        .filter_map(Result::ok)
-        .collect();
-    let has_varied = |term: &Expr, within: Option<&Expr>, enough: usize| {
-        let solved = || study.solved.iter().map(|solved| &solved.case);
-        let seen = values(term, within, solved(), enough);
-        seen == enough || seen == values(term, within, solved().chain(&wide), enough)
+/// Each term in `term` that meets a constant, with that constant. A term about the items of a loop is
+/// given as the list of its values.
+fn meetings(term: Written) -> Vec<(Written, Int)> {
+    use Operator::{Above, AtLeast, AtMost, Below, Divide, Remainder, Unequal};
+    let inner = |part| meetings(Written(part));
+    let mut all = match term.node() {
+        Node::Each(each) => {
+            let variables =
+                Vec::from_iter(each.variables.iter().map(|&variable| Written(variable)));
+            let listed = |(part, constant)| (Written(each.items).each(&variables, part), constant);
+            let of_items = inner(each.body).into_iter().chain(inner(each.condition));
+            let of_items = of_items.filter(|(part, _)| !part.sort().is_sequence()).map(listed);
+            return of_items.chain(inner(each.items)).collect();
+        }
+        Node::Apply(Above | AtLeast | AtMost | Below | Unequal | Remainder | Divide, sides) => {
+            Vec::from_iter(sides[1].constant().map(|constant| (Written(sides[0]), constant)))
+        }
+        _ => Vec::from_iter(
+            membership(term).and_then(|(part, set)| Some((part, *set.iter().max()?))),
+        ),
     };
-    let mut is_enough = study.numbers.iter().all(|number| has_varied(number, None, LEAST_VALUES));
-    for (field, input) in study.inputs.iter().enumerate() {
-        let list = Expr::Input(field);
-        if !matches!(input.shape, Shape::Number | Shape::Opaque) {
-            is_enough &= has_varied(&Expr::Index, Some(&list), LEAST_VALUES);
-        }
-        for (column, _) in input.columns() {
-            is_enough &= has_varied(&Expr::Item(column), Some(&list), LEAST_VALUES);
-        }
-    }
-    for expr in formula.exprs() {
-        expr.visit(None, &mut |node, within| {
-            let constant = match node {
-                Expr::Among(_, set) => set.iter().map(|x| x.unsigned_abs()).max(),
-                Expr::Apply(word, arguments)
-                    if [&EQUAL, &UNEQUAL, &GREATER, &AT_MOST, &REMAINDER].contains(word)
-                        && let Expr::Number(constant) = arguments[1] =>
-                {
-                    Some(constant.unsigned_abs())
-                }
-                _ => None,
-            };
-            if let Some(constant) = constant.filter(|&constant| constant > 0) {
-                let enough = VALUES_PER_CONSTANT * constant.min(1 << 20) as usize;
-                is_enough &= has_varied(&node.children()[0], within, enough);
-            }
-        });
-    }
-    is_enough
+    all.extend(term.node().children().into_iter().flat_map(inner));
+    all
+}
+
+/// Every input, and every term that meets a constant, must have varied widely or as far as it can.
+fn reach_is_enough(formula: &Formula, inquiry: &Inquiry, wide: &[Vec<Datum>]) -> bool {
+    let has_varied = |term: Written, enough: usize| {
+        let solved = || inquiry.examples.iter().map(|example| &example.data[..]);
+        let seen = variety(term, solved(), enough);
+        let possible = || variety(term, solved().chain(wide.iter().map(Vec::as_slice)), enough);
+        seen == enough || seen == possible()
+    };
+    let fields = inquiry.question.inputs[..inquiry.question.fields].iter();
+    let inputs_have_varied = fields.filter(|input| input.shape != Shape::Opaque).all(|input| {
+        let is_sequence = input.term.sort().is_sequence();
+        has_varied(input.term, LEAST_VALUES)
+            && (!is_sequence || has_varied(input.term.length(), LEAST_VALUES))
+    });
+    let is_passed = |(term, constant): (Written, Int)| {
+        constant == 0
+            || has_varied(term, VALUES_PER_CONSTANT * constant.unsigned_abs().min(1 << 20) as usize)
+    };
+    inputs_have_varied && formula.terms().flat_map(meetings).all(is_passed)
 }

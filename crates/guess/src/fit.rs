@@ -1,98 +1,249 @@
-//! From a sample of solved cases to the cheapest formula that fits all of them.
+//! From labelled examples to the cheapest formula that fits all of them.
 //!
-//! [`terms`] lists numbers that can be made of the fields, [`conditions`] lists what can be asked of
-//! those, and [`rules`] joins both into a formula. [`period`] is a separate way for one number.
+//! The usual way is [`direct`]: [`atoms`] measures the inputs, the synthesiser makes terms of those
+//! measures, [`conditions`] lists what can be asked of the terms, and [`rules`] joins conditions and
+//! terms into a formula. Where that fails, [`hints`] and [`linear`] look for the dearer conditions and
+//! terms that the undecided examples call for.
+//!
+//! [`period`], [`slices`], [`recursion`] and [`greatest`] each fit one shape of formula.
 
+mod atoms;
 mod bits;
 mod conditions;
 mod folds;
+mod grammar;
+pub(crate) mod greatest;
+mod hints;
+mod linear;
 pub(crate) mod period;
+pub(crate) mod recursion;
 mod rules;
-mod terms;
+pub(crate) mod slices;
+#[cfg(test)]
+mod tests;
+pub(crate) mod views;
 
-use boyi_cases::{Case, Int};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
-use crate::expr::Expr;
+use boyi_cases::{Case, Dice, Format, Int};
+use boyi_term::Datum;
+
+use crate::effort::Effort;
 use crate::formula::{Formula, Rule};
 use crate::inputs::Input;
-use crate::work::Work;
+use conditions::Conditions;
+
+/// A sample starts with this many of the smallest examples, and this many others.
+const SAMPLE_SMALLEST: usize = 160;
+const SAMPLE_OTHERS: usize = 416;
+/// The most numbers in one of the others.
+const SAMPLE_MAX_SIZE: usize = 40;
+/// How many counterexamples join the sample at a time, and how often.
+const FED_BACK: usize = 24;
+const MAX_FITS: usize = 8;
+/// No term is made that costs more, however few there are.
+const MAX_TERM_COST: u32 = 18;
+/// A formula that costs no more than this is not worth trying to better with hints.
+const PLAINEST_COST: u32 = 9;
+/// A period that costs no more than this is taken in preference to any other formula.
+pub(crate) const PLAIN_COST: u32 = 20;
+/// How often hints are taken from the examples that the best rules leave undecided.
+const HINT_ROUNDS: usize = 2;
 
 /// How much of the vocabulary is tried, and how long a formula may be.
 pub(crate) struct Stage {
     terms: usize,
     conditions: usize,
-    /// The most that a term made from a list may cost, and how many things are made of each item.
-    fold_cost: u32,
+    /// The most that a measure of a sequence may cost, and how many things are made of each item.
+    atom_cost: u32,
     item_terms: usize,
     formula_cost: u32,
 }
 
 /// A small vocabulary may build only short formulas: a larger one may know a better.
 pub(crate) static STAGES: [Stage; 3] = [
-    Stage { terms: 300, conditions: 2_000, fold_cost: 7, item_terms: 30, formula_cost: 24 },
-    Stage { terms: 2_000, conditions: 15_000, fold_cost: 9, item_terms: 120, formula_cost: 56 },
-    Stage { terms: 6_000, conditions: 45_000, fold_cost: 11, item_terms: 400, formula_cost: 96 },
+    Stage { terms: 300, conditions: 2_000, atom_cost: 7, item_terms: 30, formula_cost: 26 },
+    Stage { terms: 2_000, conditions: 12_000, atom_cost: 9, item_terms: 120, formula_cost: 60 },
+    Stage { terms: 6_000, conditions: 36_000, atom_cost: 12, item_terms: 320, formula_cost: 110 },
 ];
 
-/// Solved cases, and what a formula may say about them.
-pub(crate) struct Sample<'a> {
-    pub(crate) cases: Vec<&'a Case>,
-    pub(crate) labels: Vec<Int>,
+/// The values of the inputs, and the label that a formula must give them.
+#[derive(Clone)]
+pub(crate) struct Example {
+    pub(crate) data: Vec<Datum>,
+    pub(crate) label: Int,
+    /// The place of its case among the solved; `None` if the label came from the prover.
+    pub(crate) place: Option<usize>,
+    /// Its case's place in the census of smallest cases, and its weight, if the census has reached it.
+    pub(crate) rank: Option<(usize, u128)>,
+    /// How many numbers its case holds.
+    pub(crate) size: usize,
+    /// Whether it has refuted a formula, and so belongs in every later sample.
+    pub(crate) is_hard: Cell<bool>,
+}
+
+impl Example {
+    /// An example for the fields of `case`, whose label is not needed.
+    pub(crate) fn unlabelled(format: &Format, case: &Case) -> Self {
+        let size = case.size().values();
+        Self {
+            data: format.data(case),
+            label: 0,
+            place: None,
+            rank: None,
+            size,
+            is_hard: Cell::new(false),
+        }
+    }
+}
+
+/// Examples, and what a formula may say about them.
+#[derive(Clone)]
+pub(crate) struct Task<'a> {
     pub(crate) inputs: &'a [Input],
-    /// The numbers that terms start from.
-    pub(crate) numbers: &'a [Expr],
-    /// Whether lists are looked into.
-    pub(crate) uses_lists: bool,
+    pub(crate) examples: Vec<&'a Example>,
     /// Whether labels are numbers, rather than codes of words.
     pub(crate) is_numeric: bool,
+    /// The constants of the rules, which are cheap to name.
+    pub(crate) constants: &'a [Int],
+    pub(crate) effort: &'a Effort<'a>,
 }
 
-#[derive(Default)]
-pub(crate) struct Fit {
-    pub(crate) formula: Option<Formula>,
-    /// Rules that are each right about a part of the sample, the best first.
-    pub(crate) partial: Vec<Rule>,
-}
-
-pub(crate) fn fit(sample: &Sample, stage: &Stage, work: &mut Work) -> Fit {
-    let mut seeds: Vec<_> = (sample.numbers.iter())
-        .filter_map(|number| {
-            let values = sample.cases.iter().map(|case| number.value(case));
-            terms::Term::number(
-                number,
-                terms::FIELD_COST,
-                number.span(sample.inputs, None)?,
-                values,
-            )
-        })
-        .collect();
-    if sample.uses_lists {
-        seeds.extend(folds::of_lists(sample, &seeds, stage, work));
+impl<'a> Task<'a> {
+    /// The same task on other examples.
+    pub(crate) fn on(&self, examples: impl IntoIterator<Item = &'a Example>) -> Self {
+        Self { examples: examples.into_iter().collect(), ..*self }
     }
-    let mut terms = terms::grow(seeds, u32::MAX, stage.terms, work);
-    let mut conditions = conditions::Conditions::new(sample.cases.len());
-    conditions.add_cheapest(&terms, u32::MAX, stage.conditions, work);
-    conditions.add_constants(&terms);
-    if sample.is_numeric {
-        terms.extend(terms::matching(&terms, &sample.labels, work));
-    } else {
-        conditions.add_coincidences(&terms, &sample.labels, work);
+
+    pub(crate) fn labels(&self) -> Vec<Int> {
+        self.examples.iter().map(|example| example.label).collect()
     }
-    let mut fit =
-        rules::search(sample, &terms, &conditions.into_sorted(), stage.formula_cost, work);
-    fit.formula = fit.formula.map(|formula| pruned(formula, sample));
-    fit
+
+    /// The places of the inputs that are numbers and differ between examples.
+    pub(crate) fn varying_numbers(&self) -> Vec<usize> {
+        let varies = |&place: &usize| {
+            self.inputs[place].is_number()
+                && self.examples.iter().any(|one| one.data[place] != self.examples[0].data[place])
+        };
+        (0..self.inputs.len()).filter(varies).collect()
+    }
+
+    pub(crate) fn has_only_numbers(&self) -> bool {
+        self.inputs.iter().all(|input| !input.term.sort().is_sequence())
+    }
+
+    /// The examples that `formula` gets wrong, smallest first.
+    pub(crate) fn mistakes(&self, formula: &Formula) -> Vec<&'a Example> {
+        self.effort.spend(self.examples.iter().map(|example| 60 + 16 * example.size).sum());
+        let is_wrong = |example: &&Example| formula.label(&example.data) != Some(example.label);
+        let mut wrong: Vec<&Example> = self.examples.iter().copied().filter(is_wrong).collect();
+        wrong.sort_by_key(|example| (example.size, example.rank.is_none(), example.rank));
+        wrong
+    }
+
+    /// The smallest examples, the hard ones, and others among which each label has an equal say.
+    pub(crate) fn sample(&self) -> Self {
+        let (smallest, rest) = self.examples.split_at(self.examples.len().min(SAMPLE_SMALLEST));
+        let mut others: Vec<&Example> = rest.to_vec();
+        others.retain(|example| example.size <= SAMPLE_MAX_SIZE && !example.is_hard.get());
+        Dice::seeded(0, 0).shuffle(&mut others);
+        let mut taken = BTreeMap::new();
+        others.sort_by_cached_key(|example| {
+            *taken.entry(example.label).and_modify(|count| *count += 1).or_insert(0)
+        });
+        others.truncate(SAMPLE_OTHERS);
+        let hard = rest.iter().copied().filter(|example| example.is_hard.get());
+        self.on(smallest.iter().copied().chain(others).chain(hard))
+    }
+
+    /// A formula that fits every example, from one that `fit_sample` fits to a sample of them. Each
+    /// time it is wrong outside the sample, the counterexamples join the sample.
+    fn fit_all(&self, mut fit_sample: impl FnMut(&Self) -> Option<Formula>) -> Option<Formula> {
+        for _ in 0..MAX_FITS {
+            if self.examples.is_empty() || self.effort.is_over() {
+                break;
+            }
+            let formula = fit_sample(&self.sample())?;
+            let mut wrong = self.mistakes(&formula);
+            if wrong.is_empty() {
+                return Some(formula);
+            }
+            wrong.retain(|example| !example.is_hard.get());
+            if wrong.is_empty() {
+                break;
+            }
+            mark_as_hard(&wrong);
+        }
+        None
+    }
 }
 
-/// `formula` without the rules that later ones have made needless.
-fn pruned(mut formula: Formula, sample: &Sample) -> Formula {
+/// Marks some of the `wrong` examples, which are in order of size. The smallest are the plainest,
+/// and a spread of the next ones shows more kinds.
+pub(crate) fn mark_as_hard(wrong: &[&Example]) {
+    let (smallest, larger) = wrong.split_at(wrong.len().min(FED_BACK / 2));
+    let spread = larger.iter().step_by((larger.len() / FED_BACK).max(1));
+    for example in smallest.iter().chain(spread).take(FED_BACK) {
+        example.is_hard.set(true);
+    }
+}
+
+/// Rules that were each right about a part of some sample.
+pub(crate) type Patterns = RefCell<Vec<Rule>>;
+
+/// The cheapest list of rules that the vocabulary of `stage` gives for `task`.
+pub(crate) fn direct(task: &Task, stage: &Stage, patterns: Option<&Patterns>) -> Option<Formula> {
+    task.fit_all(|sample| fit_sample(sample, stage, patterns))
+}
+
+fn fit_sample(sample: &Task, stage: &Stage, patterns: Option<&Patterns>) -> Option<Formula> {
+    let effort = sample.effort;
+    let vocabulary = grammar::Vocabulary::new(sample.constants);
+    let atoms = atoms::of_inputs(sample, stage, &vocabulary);
+    let terms = vocabulary
+        .grammar
+        .enumerate(atoms, MAX_TERM_COST, stage.terms, |work| effort.affords(work / 2));
+    let mut conditions = Conditions::new(sample.examples.len(), &vocabulary);
+    conditions.add_cheapest(&terms, u32::MAX, stage.conditions, effort);
+    conditions.add_exceptions(&terms);
+    let (mut best, mut hinted_answers, mut hinted) = (None::<Formula>, Vec::new(), Vec::new());
+    for round in 0..=HINT_ROUNDS {
+        let max_cost = best.as_ref().map_or(stage.formula_cost, |formula| formula.cost() - 1);
+        let answers = terms.iter().chain(&hinted_answers);
+        let found = rules::search(sample, answers, conditions.all(), max_cost);
+        best = found.formula.or(best);
+        if let Some(patterns) = patterns {
+            patterns.borrow_mut().extend(found.first_rules);
+        }
+        let is_plain = best.as_ref().is_some_and(|formula| formula.cost() <= PLAINEST_COST);
+        let new: Vec<_> = found.undecided.into_iter().filter(|set| !hinted.contains(set)).collect();
+        if is_plain || new.is_empty() || round == HINT_ROUNDS || effort.is_over() {
+            break;
+        }
+        // A formula is bettered only by a shorter one, which has few rules.
+        for undecided in new.into_iter().take(if best.is_some() { 2 } else { usize::MAX }) {
+            let open = hints::Undecided::new(sample, &undecided);
+            hinted_answers.extend(open.hint(&terms, &vocabulary, &mut conditions));
+            hinted.push(undecided);
+        }
+    }
+    Some(pruned(best?, sample))
+}
+
+/// `formula` without the rules that later ones have made needless. Neighbours with one answer are put
+/// in order of cost, so that the cheap test spares the dear one.
+fn pruned(mut formula: Formula, sample: &Task) -> Formula {
     for place in (0..formula.rules.len() - 1).rev() {
         let mut shorter = formula.clone();
         shorter.rules.remove(place);
-        let mut labelled = sample.cases.iter().zip(&sample.labels);
-        if labelled.all(|(case, &label)| shorter.answer(case) == Some(label)) {
+        if sample.examples.iter().all(|one| shorter.label(&one.data) == Some(one.label)) {
             formula = shorter;
         }
+    }
+    let last = formula.rules.len() - 1;
+    for alike in formula.rules[..last].chunk_by_mut(|a, b| a.answer == b.answer) {
+        alike.sort_by_key(|rule| rule.cost);
     }
     formula
 }

@@ -1,119 +1,130 @@
-//! The fields of a format, as formulas see them.
+//! What a formula may read: the fields of a format, and values that are computed from them.
 
-use boyi_cases::{Field, Format, GraphProperties, Int, Kind};
+use boyi_cases::{Expr, Field, Format, Int, Kind};
+use boyi_term::{Extent, Sort, Written};
 
-use crate::limit::Limit;
-use crate::span::Span;
+/// The cost of naming a number. Naming a sequence is free, since something must be made of it.
+pub(crate) const NUMBER_COST: u32 = 2;
 
-/// No legal bound is larger.
-const MOST: Int = Int::pow(10, 36);
-
+/// One value that a formula may read.
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
     pub(crate) name: String,
+    pub(crate) term: Written,
+    pub(crate) extent: Extent,
     pub(crate) shape: Shape,
-    /// Of the number, or of the list's items and its length.
-    pub(crate) span: Span,
+    pub(crate) cost: u32,
+    /// The letters that it may hold, if it holds letters.
+    pub(crate) alphabet: Vec<u8>,
+    /// The sequences and graphs in which this number is a legal place, counted from 1.
+    pub(crate) points_into: Vec<usize>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
-    Number,
-    /// A list, or rows of one number each.
-    Numbers,
-    /// A word.
-    Letters,
-    /// Rows of one word each, seen as one long word.
-    Grid,
-    /// Rows of several fields, of which only the numbers are seen.
-    Rows(Vec<Input>),
-    /// A tree or a simple undirected graph, seen as the degrees of its vertices.
-    Degrees,
+    /// A number, a letter or a truth value.
+    Scalar,
+    /// A list or a word.
+    Sequence,
+    /// Rows of several numbers, with the names of the columns.
+    Rows(Vec<String>),
+    /// Rows of numbers or letters, which need not be equally long unless it `is_rectangle`.
+    Grid {
+        is_rectangle: bool,
+    },
+    Graph {
+        is_tree: bool,
+        is_directed: bool,
+    },
     /// Something that formulas do not look into.
     Opaque,
 }
 
 impl Input {
+    /// A scalar or a sequence at `place` among the inputs.
+    pub(crate) fn new(place: usize, name: &str, sort: Sort, extent: Extent) -> Self {
+        let (shape, cost) =
+            if sort.is_sequence() { (Shape::Sequence, 0) } else { (Shape::Scalar, NUMBER_COST) };
+        let (name, term) = (name.to_owned(), Written::input(place, name, sort));
+        Self { name, term, extent, shape, cost, alphabet: Vec::new(), points_into: Vec::new() }
+    }
+
     pub(crate) fn is_number(&self) -> bool {
-        matches!(self.shape, Shape::Number)
+        self.shape == Shape::Scalar && self.term.sort() == Sort::INTEGER
     }
 
-    /// The numbers that one item of this list holds: the column and the span of each.
-    pub(crate) fn columns(&self) -> Vec<(usize, Span)> {
-        match &self.shape {
-            Shape::Numbers => vec![(0, Span::new(self.span.lo, self.span.hi))],
-            Shape::Rows(columns) => (columns.iter().enumerate())
-                .filter(|(_, column)| column.is_number())
-                .map(|(index, column)| (index, column.span))
-                .collect(),
-            _ => Vec::new(),
-        }
+    pub(crate) fn is_sequence(&self) -> bool {
+        self.shape == Shape::Sequence
     }
 
-    /// The largest magnitude of any number in it.
-    pub(crate) fn magnitude(&self) -> Int {
-        match &self.shape {
-            Shape::Rows(columns) => columns.iter().map(Self::magnitude).max().unwrap_or(0),
-            _ => self.span.magnitude(),
-        }
+    /// A copy that formulas do not read. It still takes up its place.
+    pub(crate) fn hidden(&self) -> Self {
+        Self { shape: Shape::Opaque, ..self.clone() }
     }
+
+    /// A copy whose values start at `least`.
+    pub(crate) fn starting_at(&self, least: Int) -> Self {
+        Self { extent: Extent::number(least, self.extent.values.hi.max(least)), ..self.clone() }
+    }
+}
+
+pub(crate) fn extents(inputs: &[Input]) -> Vec<Extent> {
+    inputs.iter().map(|input| input.extent).collect()
 }
 
 /// One input for each field of `format`.
 pub(crate) fn inputs_of(format: &Format) -> Vec<Input> {
-    describe(format.fields(), Vec::new())
+    let fields = format.fields();
+    let describe = |(place, (field, typed)): (usize, (&Field, Option<(Written, Extent)>))| {
+        let Some((term, extent)) = typed else {
+            return Input::new(place, field.name(), Sort::INTEGER, Extent::number(0, 0)).hidden();
+        };
+        let plain = Input::new(place, field.name(), term.sort(), extent);
+        let points_into = (0..fields.len()).filter(|&other| is_place_in(field, &fields[other]));
+        Input {
+            shape: shape_of(field, term.sort()).unwrap_or_else(|| plain.shape.clone()),
+            alphabet: alphabet_of(field),
+            points_into: points_into.collect(),
+            ..plain
+        }
+    };
+    fields.iter().zip(format.inputs()).enumerate().map(describe).collect()
 }
 
-fn describe(fields: &[Field], mut scope: Vec<(String, Span)>) -> Vec<Input> {
-    let one = |field: &Field| {
-        let between = |lo, hi| {
-            let (lo, hi) = (Limit::of(lo).span(&scope).lo, Limit::of(hi).span(&scope).hi);
-            Span::new(lo.clamp(-MOST, MOST), hi.clamp(-MOST, MOST))
-        };
-        let list = |items: Span, lengths: Span| items.with_lengths(lengths.lo.max(0), lengths.hi);
-        let (shape, span) = match field.kind() {
-            Kind::Int { lo, hi, .. } => (Shape::Number, between(lo, hi)),
-            Kind::Ints { len, lo, hi, .. } => {
-                (Shape::Numbers, list(between(lo, hi), between(len, len)))
-            }
-            // C++ would see any other letter as several.
-            Kind::Str { shortest, longest, alphabet, .. }
-                if alphabet.iter().all(char::is_ascii) =>
-            {
-                let lengths = between(shortest, longest);
-                (Shape::Letters, list(Span::new(0, 127), lengths))
-            }
-            Kind::Rows { count, .. } | Kind::Grid { height: count, .. } => {
-                let fields = field.groups()[0];
-                let (columns, count) = (describe(fields, scope.clone()), between(count, count));
-                match &columns[..] {
-                    [Input { shape: Shape::Number, span, .. }] => {
-                        (Shape::Numbers, list(*span, count))
-                    }
-                    [Input { shape: Shape::Letters, span, .. }] => {
-                        let lengths = count.times(Span::new(span.shortest, span.longest));
-                        (Shape::Grid, list(*span, lengths))
-                    }
-                    [only] => (Shape::Opaque, only.span),
-                    _ => (Shape::Rows(columns), list(Span::default(), count)),
-                }
-            }
-            Kind::Tree { vertices, .. }
-            | Kind::Graph {
-                vertices,
-                properties: GraphProperties { directed: false, simple: true, .. },
-                ..
-            } => {
-                let count = between(vertices, vertices);
-                (Shape::Degrees, list(Span::new(0, count.hi), count))
-            }
-            _ => (Shape::Opaque, Span::default()),
-        };
-        let input = Input { name: field.name().to_owned(), shape, span };
-        if input.is_number() {
-            scope.push((input.name.clone(), span));
+/// The shape of a field that is neither a number nor a plain sequence.
+fn shape_of(field: &Field, sort: Sort) -> Option<Shape> {
+    Some(match field.kind() {
+        _ if sort != Sort::TABLE && sort != Sort::GRID => return None,
+        Kind::Rows { fields, .. } if fields.len() > 1 => {
+            Shape::Rows(fields.iter().map(|column| column.name().to_owned()).collect())
         }
-        input
+        Kind::Rows { .. } => Shape::Grid { is_rectangle: false },
+        Kind::Grid { .. } => Shape::Grid { is_rectangle: true },
+        Kind::Parents { .. } => Shape::Graph { is_tree: true, is_directed: true },
+        Kind::Graph { properties, .. } => {
+            Shape::Graph { is_tree: properties.is_tree(), is_directed: properties.directed }
+        }
+        _ => Shape::Opaque,
+    })
+}
+
+fn alphabet_of(field: &Field) -> Vec<u8> {
+    match field.kind() {
+        Kind::Str { alphabet, .. } => {
+            alphabet.iter().filter(|letter| letter.is_ascii()).map(|&letter| letter as u8).collect()
+        }
+        _ => field.groups().into_iter().flatten().flat_map(alphabet_of).collect(),
+    }
+}
+
+/// Whether the bounds of `number` keep it from 1 to the length of `sequence`.
+fn is_place_in(number: &Field, sequence: &Field) -> bool {
+    let Kind::Int { lo, hi, .. } = number.kind() else { return false };
+    let length: &Expr = match sequence.kind() {
+        Kind::Ints { len, .. } => len,
+        Kind::Str { shortest, .. } => shortest,
+        Kind::Parents { vertices, .. } | Kind::Graph { vertices, .. } => vertices,
+        _ => return false,
     };
-    fields.iter().map(one).collect()
+    lo.constant() >= Some(1) && hi.term() == length.term()
 }

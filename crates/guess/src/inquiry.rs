@@ -1,84 +1,126 @@
-//! The loop of fitting, attacking and feeding counterexamples back, from the simplest means up.
+//! The loop of fitting a formula, attacking it and feeding counterexamples back, from the simplest
+//! means up.
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
 
 use boyi_cases::Case;
-use boyi_engine::ply::Ply;
-use boyi_engine::{Failure, Probe};
+use boyi_engine::Failure;
 
-use crate::attack::{ATTACK_STEPS, Attack, Refutation, is_consistent};
-use crate::doubt::doubt;
-use crate::fit::{self, STAGES, Sample, Stage};
-use crate::formula::{Formula, Rule};
-use crate::lab::{Lab, Output, Question, Ruling};
-use crate::print::{Draft, python};
+use crate::attack::{Attack, Refutation};
+use crate::derived::{self, Derived};
+use crate::doubt::{self, Doubt};
+use crate::fit::{self, Example, PLAIN_COST, Patterns, STAGES, Stage, Task};
+use crate::formula::Formula;
+use crate::inputs::Input;
+use crate::layout::Layout;
+use crate::question::Question;
 use crate::study::Study;
+use crate::{Ruling, constants, parts};
 
-const SURVEY_STEPS: u64 = 20_000_000;
-const SURVEY_CENSUS: usize = 700;
-const SURVEY_DRAWS: usize = 48;
-/// The sample starts with this many of the smallest cases, and this many others.
-const SAMPLE_SMALLEST: usize = 192;
-const SAMPLE_OTHERS: usize = 448;
-const SAMPLE_MAX_VALUES: usize = 40;
-/// How many counterexamples join the sample at a time, and how often at one stage.
-const FED_BACK: usize = 24;
-const MAX_FITS: usize = 12;
-/// When this many formulas have fallen to an attack, the exceptions are still arriving.
-const MAX_REFUTED: usize = 6;
+/// When this many formulas have fallen, of one kind or in all, the exceptions are still arriving.
+const MAX_REJECTED_OF_KIND: usize = 5;
+const MAX_REJECTED: usize = 12;
 /// How often an attack is repeated while the evidence is too thin.
 const MAX_ATTACKS: usize = 3;
-const PLY_STEPS: u64 = 4_000_000;
+/// After this many proofs that came to nothing, only a formula that has survived is given to the prover.
+const MAX_EARLY_PROOFS: usize = 3;
+const WIDENING_STEPS: u64 = 16_000_000;
 const PERIOD_STEPS: u64 = 16_000_000;
 const PERIOD_CENSUS: usize = 1_000;
+const SLICES_CENSUS: usize = 5_000;
 
 /// A formula that has been believed.
 pub(crate) struct Survivor {
     pub(crate) formula: Formula,
+    /// The cases that were solved only after it was chosen.
     pub(crate) unseen: usize,
+    /// The positions where it was consistent one move on.
     pub(crate) plies: Vec<Case>,
     pub(crate) is_proved: bool,
 }
 
 /// Why a formula that fitted was given up.
-pub(crate) enum Fate {
+pub(crate) enum Rejection {
     Refuted(Refutation),
-    Doubted(&'static str),
+    Doubted(Doubt),
 }
 
-pub(crate) struct Inquiry<'a> {
-    pub(crate) study: Study<'a>,
-    /// The places of the solved cases that formulas are fitted to.
-    sample: Vec<usize>,
-    pub(crate) rejected: Vec<(Formula, Fate)>,
-    pub(crate) partial: Vec<Rule>,
+/// What a formula must show to be believed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Burden {
+    Full,
+    /// It follows from a formula that has been believed, so it need only survive an attack.
+    Implied,
 }
 
-type Found = Result<Option<Survivor>, Failure>;
+pub(crate) type Proving<'p> = &'p dyn Fn(&Question, &Formula) -> Ruling;
+pub(crate) type Found = Result<Option<Survivor>, Failure>;
 
-impl<'a> Inquiry<'a> {
-    pub(crate) fn new(study: Study<'a>) -> Self {
-        Self { study, sample: Vec::new(), rejected: Vec::new(), partial: Vec::new() }
+pub(crate) struct Inquiry<'s, 'a> {
+    pub(crate) study: &'s mut Study<'a>,
+    pub(crate) question: Question,
+    pub(crate) examples: Vec<Example>,
+    /// How many of the solved cases have been made into examples.
+    read: usize,
+    prover: Option<Proving<'s>>,
+    fruitless_proofs: usize,
+    pub(crate) rejected: Vec<(Formula, Rejection)>,
+    pub(crate) patterns: Patterns,
+    /// Whether some case had an output of another layout, or an input without a value.
+    pub(crate) has_misfit: bool,
+}
+
+impl<'s, 'a> Inquiry<'s, 'a> {
+    pub(crate) fn new(
+        study: &'s mut Study<'a>,
+        question: Question,
+        prover: Option<Proving<'s>>,
+    ) -> Self {
+        Self {
+            study,
+            question,
+            examples: Vec::new(),
+            read: 0,
+            prover,
+            fruitless_proofs: 0,
+            rejected: Vec::new(),
+            patterns: Patterns::default(),
+            has_misfit: false,
+        }
     }
 
-    /// `try_sum` looks for a sum of parts, each of which needs an inquiry of its own.
-    pub(crate) fn run(
-        &mut self,
-        try_sum: fn(&mut Self, &mut Lab) -> Found,
-        lab: &mut Lab,
-    ) -> Found {
-        let means: [fn(&mut Self, &mut Lab) -> Found; 6] = [
-            |inquiry, lab| inquiry.try_vocabulary(&STAGES[0], lab),
-            |inquiry, lab| inquiry.try_period(2, lab),
-            try_sum,
-            |inquiry, lab| inquiry.try_vocabulary(&STAGES[1], lab),
-            |inquiry, lab| inquiry.try_vocabulary(&STAGES[2], lab),
-            |inquiry, lab| inquiry.try_period(4, lab),
+    /// Tries each way to a formula in turn, the quick and the usual first.
+    pub(crate) fn run(&mut self) -> Found {
+        let means: [fn(&mut Self) -> Found; 11] = [
+            |inquiry| inquiry.try_plainest(),
+            |inquiry| inquiry.try_period(2),
+            |inquiry| parts::try_sum(inquiry),
+            |inquiry| constants::try_small_ones(inquiry),
+            |inquiry| inquiry.widen_and_try(&STAGES[1]),
+            |inquiry| inquiry.try_slices(&STAGES[..2]),
+            |inquiry| inquiry.pursue(|task, _| fit::recursion::fit(task, &STAGES[1])),
+            |inquiry| inquiry.widen_and_try(&STAGES[2]),
+            |inquiry| inquiry.try_pieces_of_start(),
+            |inquiry| inquiry.pursue(|task, _| fit::greatest::fit(task, &STAGES[1])),
+            |inquiry| inquiry.try_period(4),
         ];
-        self.survey(lab)?;
+        self.try_each(&means)
+    }
+
+    /// Tries only the quick ways.
+    pub(crate) fn run_briefly(&mut self) -> Found {
+        self.try_each(&[
+            |inquiry| inquiry.try_plainest(),
+            |inquiry| parts::try_sum(inquiry),
+            |inquiry| inquiry.try_direct(&STAGES[1]),
+        ])
+    }
+
+    fn try_each(&mut self, means: &[fn(&mut Self) -> Found]) -> Found {
+        self.read_all()?;
         for attempt in means {
-            if self.is_open(lab)
-                && let Some(survivor) = attempt(self, lab)?
+            if self.is_open()
+                && let Some(survivor) = attempt(self)?
             {
                 return Ok(Some(survivor));
             }
@@ -86,161 +128,274 @@ impl<'a> Inquiry<'a> {
         Ok(None)
     }
 
-    fn is_open(&self, lab: &Lab) -> bool {
-        !self.sample.is_empty() && self.rejected.len() < MAX_REFUTED && !lab.is_closed()
+    fn is_open(&self) -> bool {
+        let has_room = self.rejected.len() < MAX_REJECTED && !self.study.effort.is_over();
+        has_room && !self.examples.is_empty() && !self.has_misfit
     }
 
-    /// Solves small cases, and picks a sample of them in which each label has an equal say.
-    fn survey(&mut self, lab: &mut Lab) -> Result<(), Failure> {
-        lab.work.tell("solving small cases");
-        let (study, steps) = (&mut self.study, lab.work.share(SURVEY_STEPS));
-        study.extend_census(SURVEY_CENSUS, steps / 2, lab)?;
-        if study.solved.is_empty() {
-            // The simplest case may be the hardest, as when play runs towards a far goal.
-            study.extend_census(SURVEY_CENSUS, lab.work.left() / 4, lab)?;
+    pub(crate) fn task(&self) -> Task<'_> {
+        self.task_from(0)
+    }
+
+    /// The task of the examples from `first` on.
+    pub(crate) fn task_from(&self, first: usize) -> Task<'_> {
+        Task {
+            inputs: &self.question.inputs,
+            examples: self.examples[first..].iter().collect(),
+            is_numeric: self.question.is_numeric(),
+            constants: &self.study.constants,
+            effort: self.study.effort,
         }
-        study.extend_rays(SURVEY_DRAWS, steps / 2, steps / 40, lab)?;
-        let smallest = study.census.count.min(SAMPLE_SMALLEST);
-        let mut others: Vec<usize> = (smallest..study.solved.len()).collect();
-        others.retain(|&place| study.solved[place].case.size().values() <= SAMPLE_MAX_VALUES);
-        study.dice.shuffle(&mut others);
-        let mut taken = BTreeMap::new();
-        others.sort_by_cached_key(|&place| {
-            *taken.entry(study.solved[place].label).and_modify(|count| *count += 1).or_insert(0)
-        });
-        self.sample = (0..smallest).chain(others.into_iter().take(SAMPLE_OTHERS)).collect();
+    }
+
+    /// Makes examples of the cases that have been solved since the last call.
+    pub(crate) fn read_solved(&mut self) -> Result<(), Failure> {
+        while let Some(solved) = self.study.survey.solved().get(self.read) {
+            let (case, text) = (solved.case.clone(), solved.answer.text.clone());
+            self.add_examples(&case, &text, Some(self.read))?;
+            self.read += 1;
+        }
+        // The census may have reached cases that were solved earlier.
+        for example in &mut self.examples {
+            example.rank = example.place.and_then(|place| self.study.survey.solved()[place].rank);
+        }
         Ok(())
     }
 
-    fn try_vocabulary(&mut self, stage: &Stage, lab: &mut Lab) -> Found {
-        for _ in 0..MAX_FITS {
-            lab.work.tell("fitting formulas");
-            let study = &self.study;
-            let sample = Sample {
-                cases: self.sample.iter().map(|&place| &study.solved[place].case).collect(),
-                labels: self.sample.iter().map(|&place| study.solved[place].label).collect(),
-                inputs: &study.inputs,
-                numbers: &study.numbers,
-                uses_lists: study.question == Question::Answer,
-                is_numeric: study.is_numeric(lab),
-            };
-            let fit = fit::fit(&sample, stage, &mut lab.work);
-            self.partial.extend(fit.partial);
-            let Some(formula) = fit.formula else { break };
-            if let Some(survivor) = self.challenge(&formula, lab)? {
+    fn add_examples(
+        &mut self,
+        case: &Case,
+        output: &str,
+        place: Option<usize>,
+    ) -> Result<(), Failure> {
+        let labels = self.question.layout.labels(self.question.slot, output);
+        if labels.as_ref().is_some_and(Vec::is_empty)
+            || self.study.effort.halt.is_due() && !self.question.derived.is_empty()
+        {
+            return Ok(());
+        }
+        match labels.zip(self.question.rows(case, self.study)?) {
+            Some((labels, rows)) if labels.len() == rows.len() => {
+                let (size, is_hard) = (case.size().values(), Cell::new(place.is_none()));
+                let example = |(label, data)| Example {
+                    data,
+                    label,
+                    place,
+                    rank: None,
+                    size,
+                    is_hard: is_hard.clone(),
+                };
+                self.examples.extend(labels.into_iter().zip(rows).map(example));
+            }
+            _ => self.has_misfit = true,
+        }
+        Ok(())
+    }
+
+    /// Lets formulas read `more` inputs, and makes the examples again.
+    pub(crate) fn adopt(&mut self, more: Vec<(Derived, Input)>) -> Result<(), Failure> {
+        self.question.add_derived(more);
+        (self.examples, self.read) = (Vec::new(), 0);
+        self.read_all()
+    }
+
+    fn read_all(&mut self) -> Result<(), Failure> {
+        self.read_solved()?;
+        for (case, output) in self.study.refuting.clone() {
+            self.add_examples(&case, &output, None)?;
+        }
+        Ok(())
+    }
+
+    /// Challenges the formulas that `fit` gives, one after another. It is shown the last one that fell.
+    fn pursue(&mut self, fit: impl Fn(&Task, Option<&Formula>) -> Option<Formula>) -> Found {
+        let mut earlier = None;
+        for _ in 0..MAX_REJECTED_OF_KIND {
+            self.study.effort.tell("fitting formulas");
+            let fitted = self.is_open().then(|| fit(&self.task(), earlier.as_ref())).flatten();
+            let Some(formula) = fitted else { break };
+            if let Some(survivor) = self.challenge(&formula, Burden::Full)? {
                 return Ok(Some(survivor));
             }
-            let wrong = self.study.mistakes(&formula, 0, lab);
-            if wrong.is_empty() || !self.is_open(lab) {
+            let wrong = self.task().mistakes(&formula);
+            if wrong.is_empty() {
                 break;
             }
-            // The smallest are the plainest, and a spread of the next ones shows more kinds.
-            let (smallest, larger) = wrong.split_at(wrong.len().min(FED_BACK / 2));
-            let spread = larger.iter().step_by((larger.len() / FED_BACK).max(1));
-            self.sample.extend(smallest.iter().chain(spread).take(FED_BACK));
+            fit::mark_as_hard(&wrong);
+            earlier = Some(formula);
         }
         Ok(None)
+    }
+
+    fn try_plainest(&mut self) -> Found {
+        let patterns = Patterns::default();
+        let found = self.pursue(|task, _| {
+            let period = fit::period::fit(task).filter(|formula| formula.cost() <= PLAIN_COST);
+            period.or_else(|| fit::direct(task, &STAGES[0], Some(&patterns)))
+        });
+        self.patterns.get_mut().extend(patterns.into_inner());
+        found
+    }
+
+    /// A larger vocabulary needs more cases, or it would fit the small ones by chance.
+    fn widen_and_try(&mut self, stage: &Stage) -> Found {
+        let steps = self.study.effort.share(WIDENING_STEPS);
+        self.study.surveying(|survey| survey.extend(steps))?;
+        self.read_solved()?;
+        self.try_direct(stage)
+    }
+
+    fn try_direct(&mut self, stage: &Stage) -> Found {
+        let patterns = Patterns::default();
+        let found = self.pursue(|task, _| fit::direct(task, stage, Some(&patterns)));
+        self.patterns.get_mut().extend(patterns.into_inner());
+        found
+    }
+
+    fn extend_census(&mut self, cases: usize, full_steps: u64) -> Result<(), Failure> {
+        let steps = self.study.effort.share(full_steps);
+        self.study.surveying(|survey| survey.extend_census(cases, steps))?;
+        self.read_solved()
     }
 
     /// Looks for a period, making the sequence longer up to `doublings` times.
-    fn try_period(&mut self, doublings: u32, lab: &mut Lab) -> Found {
+    fn try_period(&mut self, doublings: u32) -> Found {
+        if !self.task().has_only_numbers() || self.task().varying_numbers().len() != 1 {
+            return Ok(None);
+        }
         for doubling in 0..=doublings {
-            let is_numeric = self.study.is_numeric(lab);
-            let Some((x, sequence)) = self.study.sequence().filter(|_| self.is_open(lab)) else {
-                break;
-            };
-            lab.work.tell("looking for a period");
-            if let Some(formula) = fit::period::fit(x, &sequence, is_numeric)
-                && let Some(survivor) = self.challenge(&formula, lab)?
-            {
-                return Ok(Some(survivor));
+            if doubling > 0 && self.is_open() {
+                self.extend_census(PERIOD_CENSUS << doubling, PERIOD_STEPS << doubling >> 1)?;
             }
-            if doubling < doublings {
-                let steps = lab.work.share(PERIOD_STEPS) << doubling;
-                self.study.extend_census(PERIOD_CENSUS << doubling, steps, lab)?;
+            if let Some(survivor) = self.pursue(|task, _| fit::period::fit(task))? {
+                return Ok(Some(survivor));
             }
         }
         Ok(None)
     }
 
-    fn inconsistencies(&self) -> impl Iterator<Item = &Ply> {
-        self.rejected.iter().filter_map(|(_, fate)| match fate {
-            Fate::Refuted(Refutation::OnePly(ply)) => Some(ply),
-            _ => None,
+    fn try_slices(&mut self, stages: &[Stage]) -> Found {
+        if !fit::slices::applies(&self.task()) {
+            return Ok(None);
+        }
+        self.extend_census(SLICES_CENSUS, 2 * PERIOD_STEPS)?;
+        let fit_slice = |slice: &Task| {
+            let period = fit::period::fit(slice);
+            let short = period.clone().filter(|formula| formula.cost() <= PLAIN_COST);
+            let direct = |stage| fit::direct(slice, stage, None);
+            let plain = short.or_else(|| direct(&stages[0])).or(period);
+            plain
+                .or_else(|| stages[1..].iter().find_map(direct))
+                .or_else(|| fit::recursion::fit(slice, &stages[0]))
+        };
+        self.pursue(|task, earlier| fit::slices::fit(task, earlier, fit_slice))
+    }
+
+    /// `start` often computes just what the answer depends on, such as two counts.
+    fn try_pieces_of_start(&mut self) -> Found {
+        if matches!(self.question.layout, Layout::EachPlace { .. }) {
+            return Ok(None);
+        }
+        let pieces = derived::pieces(self.study, self.question.inputs.len())?;
+        if pieces.is_empty() {
+            return Ok(None);
+        }
+        self.adopt(pieces)?;
+        for stage in &STAGES[..2] {
+            if let Some(survivor) = self.try_direct(stage)? {
+                return Ok(Some(survivor));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the prover proves `formula`. Its counterexample joins the examples, for the next fit.
+    fn prove(&mut self, formula: &Formula) -> Result<Result<bool, Refutation>, Failure> {
+        let Some(prover) = self.prover.filter(|_| !self.study.is_complete()) else {
+            return Ok(Ok(false));
+        };
+        self.study.effort.tell("proving a formula");
+        Ok(match prover(&self.question, formula) {
+            Ruling::Proved => Ok(true),
+            Ruling::Refuted(case, output) => {
+                self.add_examples(&case, &output, None)?;
+                self.study.refuting.push((case.clone(), output));
+                Err(Refutation::Wrong(case))
+            }
+            Ruling::Unknown => {
+                self.fruitless_proofs += 1;
+                Ok(false)
+            }
         })
     }
 
-    /// Whether the prover proves `formula`. The error is the place of its counterexample, which joins
-    /// the solved cases, so that the next fit learns from it.
-    fn prove(&mut self, formula: &Formula, lab: &mut Lab) -> Result<bool, usize> {
-        let study = &mut self.study;
-        let is_needed = study.question == Question::Answer && !study.is_complete();
-        let Some(prover) =
-            lab.prover.as_ref().filter(|_| is_needed && !matches!(lab.output, Output::Other(_)))
-        else {
-            return Ok(false);
+    /// Holds `formula` against all that is known, then attacks it, then weighs the evidence.
+    pub(crate) fn challenge(&mut self, formula: &Formula, burden: Burden) -> Found {
+        let is_fallen = |(old, rejection): &(Formula, Rejection)| match rejection {
+            Rejection::Refuted(refutation) => {
+                old == formula || refutation.also_refutes(formula, self)
+            }
+            Rejection::Doubted(_) => old == formula,
         };
-        lab.work.tell("proving a formula");
-        let draft = Draft::new(formula, &study.inputs, &lab.output);
-        match (prover.rule)(&python::function(&draft, "", prover.rules_source)) {
-            Ruling::Proved => Ok(true),
-            Ruling::Unknown => Ok(false),
-            Ruling::Refuted(case, answer) => {
-                let Some(label) = lab.output.label(&answer) else { return Ok(false) };
-                let place = study.record(&case, label);
-                study.proved.push(place);
-                Err(place)
+        if self.rejected.iter().any(is_fallen) || !self.task().mistakes(formula).is_empty() {
+            return Ok(None);
+        }
+        let mut attack = Attack::new(formula, self);
+        match self.weigh(formula, &mut attack, burden)? {
+            Ok(is_proved) => {
+                let unseen = attack.unseen(self);
+                Ok(Some(Survivor {
+                    formula: formula.clone(),
+                    unseen,
+                    plies: attack.plies,
+                    is_proved,
+                }))
+            }
+            Err(rejection) => {
+                self.rejected.push((formula.clone(), rejection));
+                Ok(None)
             }
         }
     }
 
-    /// Holds `formula` against all that is known, then attacks it, then weighs the evidence.
-    pub(crate) fn challenge(&mut self, formula: &Formula, lab: &mut Lab) -> Found {
-        if formula.exprs().any(|expr| expr.span(&self.study.inputs, None).is_none())
-            || self.rejected.iter().any(|(old, _)| old == formula)
-            || self
-                .inconsistencies()
-                .any(|ply| is_consistent(formula, ply, &lab.output) == Some(false))
-            || !self.study.mistakes(formula, 0, lab).is_empty()
-        {
-            return Ok(None);
+    /// Whether `formula` is proved, if it is to be believed. The prover is asked after a first short
+    /// attack, since a proof makes the long one needless.
+    fn weigh(
+        &mut self,
+        formula: &Formula,
+        attack: &mut Attack,
+        burden: Burden,
+    ) -> Result<Result<bool, Rejection>, Failure> {
+        self.study.effort.tell("attacking a formula");
+        if let Some(refutation) = attack.probe(self)? {
+            return Ok(Err(Rejection::Refuted(refutation)));
         }
-        lab.work.tell("attacking a formula");
-        let mut attack = Attack::new(formula, &self.study, lab);
+        let proves_early = self.fruitless_proofs < MAX_EARLY_PROOFS;
+        if proves_early {
+            match self.prove(formula)? {
+                Ok(false) => self.study.effort.tell("attacking a formula"),
+                settled => return Ok(settled.map_err(Rejection::Refuted)),
+            }
+        }
         let mut attacks = 0;
-        let fate = loop {
-            if let Some(refutation) = attack.run(&mut self.study, lab)? {
-                break Fate::Refuted(refutation);
+        let doubt = loop {
+            if let Some(refutation) = attack.run(self)? {
+                return Ok(Err(Rejection::Refuted(refutation)));
             }
             attacks += 1;
-            let has_time = lab.work.left() > lab.work.share(ATTACK_STEPS) && !lab.is_closed();
-            match doubt(formula, &attack, &self.study, self.study.is_numeric(lab)) {
-                Some(_) if attacks < MAX_ATTACKS && has_time => {}
-                Some(reason) => break Fate::Doubted(reason),
-                None => {
-                    let is_proved = match self.prove(formula, lab) {
-                        Ok(is_proved) => is_proved,
-                        Err(place) => break Fate::Refuted(Refutation::Search(place)),
-                    };
-                    let unseen = self.study.solved.len() - attack.first_unseen;
-                    return Ok(Some(Survivor {
-                        formula: formula.clone(),
-                        unseen,
-                        plies: attack.plies,
-                        is_proved,
-                    }));
-                }
+            let doubt = doubt::doubt(formula, attack, self, burden)?;
+            if doubt.as_ref().is_none_or(Doubt::is_final)
+                || attacks == MAX_ATTACKS
+                || !attack.has_time(self)
+            {
+                break doubt;
             }
         };
-        // Where search can tell which of these cases is wrong, the next fit can learn from it.
-        if let Fate::Refuted(Refutation::OnePly(ply)) = &fate {
-            for case in ply.cases().take(FED_BACK) {
-                if self.study.solve(case, lab.work.share(PLY_STEPS), lab)? == Probe::TooHard {
-                    break;
-                }
-            }
-        }
-        self.rejected.push((formula.clone(), fate));
-        Ok(None)
+        let proof = if proves_early { Ok(false) } else { self.prove(formula)? };
+        Ok(match (proof, doubt) {
+            (Err(refutation), _) => Err(Rejection::Refuted(refutation)),
+            (Ok(false), Some(doubt)) => Err(Rejection::Doubted(doubt)),
+            (Ok(is_proved), _) => Ok(is_proved),
+        })
     }
 }

@@ -1,148 +1,223 @@
 //! From the rules of a game to a short formula for its answer, with the evidence for it.
 //!
-//! [`guess`] solves small cases by search, fits the cheapest formula to them, and attacks it with
-//! larger cases. What survives is a [`Conjecture`]: it has been tested, and is proved only if a
-//! prover is at hand. This crate knows
-//! no game, and never asks a game for its name or its formula.
+//! [`guess`] solves small cases by search, fits the cheapest formula to them, and asks a prover or
+//! attacks it with larger cases. This crate knows no game, and never asks a game for its name or its
+//! formula.
+//!
+//! `inquiry` has that loop and the order in which formulas of different shapes are tried, `fit` finds
+//! them, `attack` and `doubt` decide whether one is believed, and `print` writes it out.
 //!
 //! ```
-//! use boyi_guess::{Finding, Options, guess};
+//! use boyi_guess::{Conclusion, Options, guess};
 //!
 //! let bash = boyi_catalog::find("bash").unwrap();
-//! let Finding::Conjecture(conjecture) = guess(bash, &Options::new(), |_| {})? else { panic!() };
-//! assert!(conjecture.python.contains("return n % (m + 1) != 0"));
+//! let options = Options { time: std::time::Duration::from_secs(600), ..Options::default() };
+//! let Conclusion::Formula(found) = guess(bash, &options, None, &|_| {})? else { panic!() };
+//! assert!(found.python.contains("return n % (m + 1) != 0"));
 //! # Ok::<(), boyi_engine::Failure>(())
 //! ```
 
 mod attack;
+mod constants;
+mod derived;
 mod doubt;
-mod evidence;
+mod effort;
 mod exceptions;
-mod expr;
 mod fit;
 mod formula;
 mod inputs;
 mod inquiry;
-mod lab;
-mod limit;
+mod layout;
 mod parts;
+mod polish;
 mod print;
+mod question;
 mod seen;
-mod span;
+mod steer;
 mod study;
+mod support;
 mod vocabulary;
-mod work;
 
 use std::time::Duration;
 
-use boyi_cases::Dice;
-use boyi_engine::{Failure, Problem};
+use boyi_cases::Case;
+use boyi_engine::{Failure, Halt, Problem};
 
-pub use evidence::Evidence;
-#[doc(hidden)]
-pub use lab::Ruling;
 pub use seen::Seen;
+pub use support::Support;
 
-use inquiry::Inquiry;
-use lab::{Lab, Output, Prover};
+use effort::Effort;
+use formula::Formula;
+use inquiry::{Inquiry, Proving, Survivor};
+use layout::Layout;
+use print::{Solution, cpp, python};
+use question::Question;
 use study::Study;
-use work::Work;
+
+/// How often the search starts again, when a later output turns out to have a new form.
+const MAX_LAYOUTS: usize = 3;
+const CHECKS: usize = 64;
 
 /// How to guess.
 #[derive(Clone, Debug)]
 pub struct Options {
-    time: Duration,
-    seed: u64,
-    rules_source: String,
+    /// The time that the counted work is meant for. Under twenty seconds, formulas are also tested less.
+    pub time: Duration,
+    /// Ends the run early.
+    pub halt: Halt,
+    /// Seeds the random cases. A seed always gives the same conclusion, unless the run is halted.
+    pub seed: u64,
+    /// What the Python must know of the file that it will be appended to.
+    pub file: FileNames,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self::new()
+        Self {
+            time: Duration::from_secs(20),
+            halt: Halt::default(),
+            seed: 1,
+            file: FileNames::default(),
+        }
     }
 }
 
-impl Options {
-    /// Twenty seconds, and seed 1.
-    pub fn new() -> Self {
-        Self { time: Duration::from_secs(20), seed: 1, rules_source: String::new() }
-    }
-
-    /// Gives up after about this long. Under twenty seconds, formulas are also tested less.
-    pub fn time(self, time: Duration) -> Self {
-        Self { time, ..self }
-    }
-
-    /// Seeds the random cases. A seed always gives the same finding, unless the time runs out.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// The text that the Python will be appended to. It is read only for built-in names it redefines.
-    pub fn appended_to(self, rules_source: &str) -> Self {
-        Self { rules_source: rules_source.to_owned(), ..self }
-    }
+/// The names that a rules file defines.
+#[derive(Clone, Debug, Default)]
+pub struct FileNames {
+    /// Its global names, which may hide built-in ones.
+    pub own_names: Vec<String>,
+    /// The parameters of its `start`.
+    pub start_parameters: Vec<String>,
+    /// The parameters of its `features`.
+    pub features_parameters: Vec<String>,
 }
 
-/// A formula that has survived every attack.
+/// What a prover makes of a formula.
+pub enum Ruling {
+    /// It is right for every legal input.
+    Proved,
+    /// It is wrong on this case, whose true output is this.
+    Refuted(Case, String),
+    /// Neither was shown.
+    Unknown,
+}
+
+/// Proves formulas for the problem that is being guessed.
+pub trait Prover {
+    /// Rules on a `def guess(...)`, as it would be appended to the rules file.
+    fn rule_on_text(&self, python: &str) -> Ruling;
+}
+
+/// A formula that has been proved, or has survived every attack.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Conjecture {
-    /// A `def guess(...)` under a comment on its evidence, ready to append to a rules file.
+    /// A `def guess(...)` under a comment on its support, ready to append to a rules file.
     pub python: String,
-    /// A whole solution in C++11; `None` if the input cannot be read token by token.
+    /// A whole solution in C++11; `None` if the input cannot be read token by token, or the formula
+    /// calls a function of the rules file.
     pub cpp: Option<String>,
     /// What it was tested on.
-    pub evidence: Evidence,
+    pub support: Support,
+    /// Some of those cases with their outputs, against which the text can be run.
+    pub checks: Vec<(Case, String)>,
 }
 
 /// What came of guessing.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Finding {
+pub enum Conclusion {
     /// A formula to believe.
-    Conjecture(Conjecture),
+    Formula(Conjecture),
     /// No formula, and what was seen instead.
     Nothing(Seen),
 }
 
 /// Looks for a formula for the answers of `problem`. `progress` is told each change of activity.
 ///
-/// It fails only if the rules do: a search that is too large gives [`Finding::Nothing`].
+/// It fails only if the rules do: a search that is too large gives [`Conclusion::Nothing`].
 pub fn guess(
     problem: &dyn Problem,
     options: &Options,
-    progress: impl FnMut(&str),
-) -> Result<Finding, Failure> {
-    guess_and_prove(problem, options, progress, None)
+    prover: Option<&dyn Prover>,
+    progress: &dyn Fn(&str),
+) -> Result<Conclusion, Failure> {
+    let effort = Effort::new(options.time, &options.halt, progress);
+    let mut study = Study::begin(problem, options.seed, &effort)?;
+    let inputs = inputs::inputs_of(study.format());
+    let layout_now = |study: &Study| Layout::of(problem.statement(), &inputs, &study.outputs());
+    let mut seen = Seen::of_study(&study);
+    if seen.searched == 0 {
+        return Ok(Conclusion::Nothing(seen));
+    }
+    for _ in 0..MAX_LAYOUTS {
+        let Some(layout) = layout_now(&study) else {
+            return Ok(Conclusion::Nothing(Seen::of_other_outputs(&study)));
+        };
+        match fill_slots(&mut study, &layout, options, prover)? {
+            Ok(slots) => return Ok(conclude(&study, &layout, &slots, options, prover)),
+            Err(instead) => seen = instead,
+        }
+        if layout_now(&study) == Some(layout) {
+            break;
+        }
+    }
+    Ok(Conclusion::Nothing(seen))
 }
 
-/// The same as [`guess`], with each formula that survives its attacks handed to `prover`.
-#[doc(hidden)]
-pub fn guess_and_prove(
-    problem: &dyn Problem,
+/// A formula for each slot of `layout`, or what was seen of the first slot that has none.
+fn fill_slots(
+    study: &mut Study,
+    layout: &Layout,
     options: &Options,
-    mut progress: impl FnMut(&str),
-    prover: Option<&dyn Fn(&str) -> Ruling>,
-) -> Result<Finding, Failure> {
-    let format = problem.statement().format();
-    let mut lab = Lab::open(problem, Work::new(options.time, &mut progress))?;
-    lab.prover = prover.map(|rule| Prover { rule, rules_source: &options.rules_source });
-    let mut inquiry = Inquiry::new(Study::new(format, Dice::seeded(options.seed, 0)));
-    let survivor =
-        inquiry.run(parts::try_sum, &mut lab)?.filter(|_| !matches!(lab.output, Output::Other(_)));
-    let Some(survivor) = survivor else { return Ok(Finding::Nothing(Seen::of(&inquiry, &lab))) };
-    let evidence = Evidence::of(&survivor, &inquiry.study);
-    let formula = if evidence.is_exhaustive {
-        exceptions::listed(&survivor.formula, &inquiry.study)
-    } else {
-        survivor.formula
+    prover: Option<&dyn Prover>,
+) -> Result<Result<Vec<(Question, Survivor)>, Seen>, Failure> {
+    let rule = |question: &Question, formula: &Formula| {
+        let text = python::function(&Solution::of(question, formula), "", &options.file);
+        prover.map_or(Ruling::Unknown, |prover| prover.rule_on_text(&text))
     };
-    let draft = print::Draft::new(&formula, &inquiry.study.inputs, &lab.output);
-    let comment = evidence.to_string();
-    Ok(Finding::Conjecture(Conjecture {
-        python: print::python::function(&draft, &comment, &options.rules_source),
-        cpp: print::cpp::program(&draft, &comment, format),
-        evidence,
-    }))
+    // One slot of several is no whole output, so there is nothing to prove of it.
+    let proving = (prover.is_some() && layout.is_single()).then_some(&rule as Proving);
+    let mut slots = Vec::new();
+    for slot in layout.slots() {
+        let question = Question::new(study, layout.clone(), slot)?;
+        let mut inquiry = Inquiry::new(study, question, proving);
+        match inquiry.run()? {
+            Some(mut survivor) => {
+                if inquiry.study.is_complete() && !survivor.is_proved {
+                    survivor.formula = exceptions::listed(&survivor.formula, &inquiry.task());
+                }
+                slots.push((inquiry.question, survivor));
+            }
+            None => return Ok(Err(Seen::of_inquiry(&mut inquiry)?)),
+        }
+    }
+    Ok(Ok(slots))
+}
+
+fn conclude(
+    study: &Study,
+    layout: &Layout,
+    slots: &[(Question, Survivor)],
+    options: &Options,
+    prover: Option<&dyn Prover>,
+) -> Conclusion {
+    let formulas = slots.iter().map(|(question, survivor)| (question, &survivor.formula));
+    let solution = Solution { layout, slots: formulas.collect() };
+    let mut support = Support::of(&Vec::from_iter(slots.iter().map(|slot| &slot.1)), study);
+    if let Some(prover) = prover.filter(|_| !layout.is_single() && !support.is_proved) {
+        match prover.rule_on_text(&python::function(&solution, "", &options.file)) {
+            Ruling::Proved => support.is_proved = true,
+            Ruling::Unknown => {}
+            Ruling::Refuted(case, _) => return Conclusion::Nothing(Seen::of_refuted(study, &case)),
+        }
+    }
+    let solved = study.survey.solved();
+    let checks = solved.iter().step_by(solved.len().div_ceil(CHECKS));
+    let comment = support.to_string();
+    Conclusion::Formula(Conjecture {
+        python: python::function(&solution, &comment, &options.file),
+        cpp: cpp::Program::new(study.format()).of_solution(&solution, &comment),
+        support,
+        checks: checks.map(|one| (one.case.clone(), one.answer.text.to_string())).collect(),
+    })
 }

@@ -1,143 +1,82 @@
-//! A formula as source text, with the same meaning in Python and in C++.
+//! The formulas for a whole output, as source text. The terms are printed by `boyi_term`; this adds the
+//! `def guess` or the C++ program around them.
 
 pub(crate) mod cpp;
+pub(crate) mod naming;
 pub(crate) mod python;
 mod reader;
-mod spell;
-#[cfg(test)]
-mod tests;
 
-use boyi_cases::Int;
+use boyi_term::{Body, Written};
 
-use crate::expr::Expr;
 use crate::formula::{Formula, Rule};
-use crate::inputs::Input;
-use crate::lab::Output;
-use crate::vocabulary::numbers::{BOTH, EITHER, EQUAL};
-use crate::vocabulary::{Meaning, Sort};
+use crate::layout::{Layout, Slot, Template, place_of};
+use crate::question::Question;
+use naming::Scope;
 
 const WIDTH: usize = 100;
-/// Rules are joined into one `return` while that has at most this many nodes.
-const MAX_JOINED_NODES: usize = 20;
-/// A repeated term with at least this many nodes is given a name.
-const LEAST_NAMED_NODES: usize = 5;
 
-/// A formula rearranged for reading.
-pub(crate) struct Draft<'a> {
-    rules: Vec<Rule>,
-    /// The terms that are computed once and named, each after those it uses.
-    shared: Vec<Expr>,
-    inputs: &'a [Input],
-    output: &'a Output,
+/// A formula for each slot of an output, with the question that it answers.
+pub(crate) struct Solution<'a> {
+    pub(crate) layout: &'a Layout,
+    pub(crate) slots: Vec<(&'a Question, &'a Formula)>,
 }
 
-/// The term and the constants of a condition that compares them for equality.
-fn membership(condition: &Expr) -> Option<(&Expr, Vec<Int>)> {
-    match condition {
-        Expr::Among(term, set) => Some((term, set.to_vec())),
-        Expr::Apply(word, sides)
-            if **word == EQUAL
-                && let Expr::Number(constant) = sides[1] =>
-        {
-            Some((&sides[0], vec![constant]))
-        }
-        _ => None,
+/// One form of an output of several numbers, and when it applies.
+struct Filled<'a> {
+    condition: Option<Written>,
+    template: &'a Template,
+    numbers: Vec<Written>,
+}
+
+impl<'a> Solution<'a> {
+    pub(crate) fn of(question: &'a Question, formula: &'a Formula) -> Self {
+        Self { layout: &question.layout, slots: vec![(question, formula)] }
     }
-}
 
-/// One rule that does the work of two neighbours, if it reads well.
-fn joined(first: &Rule, second: &Rule, are_truths: bool) -> Option<Rule> {
-    let (condition, cost) = (first.condition.as_ref()?, first.cost + second.cost);
-    if let Some(other) = &second.condition {
-        let ((term, mut set), (other_term, more)) = (membership(condition)?, membership(other)?);
-        set.extend(more);
-        set.sort_unstable();
-        let among = Expr::Among(term.clone().into(), set.into());
-        let are_alike = term == other_term && first.answer == second.answer;
-        return are_alike.then(|| Rule::new([among], first.answer.clone(), cost));
-    }
-    let answer = match (&first.answer, &second.answer) {
-        (Expr::Number(2..), _) | (_, Expr::Number(2..)) => return None,
-        (Expr::Number(1), Expr::Number(0)) => condition.clone(),
-        (Expr::Number(0), Expr::Number(1)) => condition.negated(),
-        (Expr::Number(1), rest) => Expr::apply(&EITHER, [condition, rest]),
-        (Expr::Number(0), rest) => Expr::apply(&BOTH, [&condition.negated(), rest]),
-        (own, Expr::Number(1)) => Expr::apply(&EITHER, [&condition.negated(), own]),
-        (own, Expr::Number(0)) => Expr::apply(&BOTH, [condition, own]),
-        _ => return None,
-    };
-    (are_truths && answer.nodes().len() <= MAX_JOINED_NODES).then(|| Rule::new([], answer, cost))
-}
-
-/// The nodes of `expr` that are not about an item, and not inside a term that has a name.
-fn outer_nodes<'a>(expr: &'a Expr, named: &[Expr]) -> Vec<&'a Expr> {
-    if named.contains(expr) || matches!(expr, Expr::Each(_)) {
-        return Vec::new();
-    }
-    let inner = expr.children().iter().flat_map(|child| outer_nodes(child, named));
-    [expr].into_iter().chain(inner).collect()
-}
-
-fn shared_terms(rules: &[Rule]) -> Vec<Expr> {
-    let is_worth_naming = |node: &Expr| {
-        matches!(node, Expr::Apply(word, _)
-            if word.gives == Some(Sort::Number) && !matches!(word.meaning, Meaning::View(_)))
-            && node.nodes().len() >= LEAST_NAMED_NODES
-    };
-    let mut named: Vec<Expr> = Vec::new();
-    loop {
-        let roots = rules.iter().flat_map(|rule| rule.condition.iter().chain([&rule.answer]));
-        let roots = roots.chain(named.iter().flat_map(Expr::children));
-        let nodes: Vec<&Expr> = roots.flat_map(|root| outer_nodes(root, &named)).collect();
-        let is_repeated = |node: &Expr| nodes.iter().filter(|other| **other == node).count() > 1;
-        let repeated = nodes.iter().filter(|node| is_worth_naming(node) && is_repeated(node));
-        match repeated.max_by_key(|node| node.nodes().len()).map(|&node| node.clone()) {
-            Some(largest) => named.insert(0, largest),
-            None => return named,
-        }
-    }
-}
-
-impl<'a> Draft<'a> {
-    pub(crate) fn new(formula: &Formula, inputs: &'a [Input], output: &'a Output) -> Self {
-        let mut rules = formula.rules.clone();
-        // Sets are gathered first, and then the last rules are joined from the end.
-        for are_truths in [false, *output != Output::Numbers] {
-            for place in (1..rules.len()).rev() {
-                if let Some(rule) = joined(&rules[place - 1], &rules[place], are_truths) {
-                    rules.splice(place - 1..=place, [rule]);
-                }
+    fn mentions(&self, input: Written) -> bool {
+        self.slots.iter().any(|(question, formula)| match self.layout {
+            Layout::EachPlace { .. } => {
+                question.at_every_place(formula.to_term(|x| x)).mentions(*input)
             }
+            _ => formula.mentions(input),
+        })
+    }
+
+    /// The statements that give the label, or the list of labels. `spell` writes each answer.
+    fn body(&self, spell: impl Fn(Written) -> Written) -> Body {
+        let ((question, formula), mut body) = (self.slots[0], Body::default());
+        let tidy = formula.tidied(!question.is_numeric());
+        if let Layout::EachPlace { .. } = self.layout {
+            let list = Formula::of(question.at_every_place(tidy.to_term(spell)), 0);
+            naming::name_parts(&list, &mut body, Scope::All).write_as_is(&mut body, |list| list);
+        } else {
+            naming::name_parts(&tidy, &mut body, Scope::All).write_as_is(&mut body, spell);
         }
-        Self { shared: shared_terms(&rules), rules, inputs, output }
+        body
     }
 
-    fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        self.rules.iter().flat_map(|rule| rule.condition.iter().chain([&rule.answer]))
+    /// Each of `templates` with the terms for its numbers. The first whose condition holds applies.
+    fn filled(&self, templates: &'a [Template]) -> Vec<Filled<'a>> {
+        let fill = |condition: Option<Written>, place: usize| {
+            let is_own =
+                |slot: Slot| matches!(slot, Slot::Hole { template, .. } if template == place);
+            let own = self.slots.iter().filter(|(question, _)| is_own(question.slot));
+            let numbers = own.map(|(_, formula)| formula.tidied(false).to_term(|x| x)).collect();
+            Filled { condition, template: &templates[place], numbers }
+        };
+        let Some((_, choice)) = self.slots.iter().find(|(question, _)| question.slot == Slot::Main)
+        else {
+            return vec![fill(None, 0)];
+        };
+        let of_rule = |rule: &Rule| match rule.answer.constant() {
+            Some(label) => vec![fill(rule.whole_condition(), place_of(label))],
+            None => {
+                let holds = rule.whole_condition().map_or(rule.answer, |outer| outer & rule.answer);
+                vec![fill(Some(holds), place_of(1)), fill(rule.whole_condition(), place_of(0))]
+            }
+        };
+        choice.tidied(true).rules.iter().flat_map(of_rule).collect()
     }
-
-    /// The fields that the formula reads.
-    fn parameters(&self) -> Vec<usize> {
-        let is_read =
-            |&field: &usize| self.exprs().any(|e| e.nodes().contains(&&Expr::Input(field)));
-        (0..self.inputs.len()).filter(is_read).collect()
-    }
-}
-
-/// The identifiers of some source text.
-fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
-/// The definitions of `helpers` that `text` needs, in their order.
-fn needed(helpers: &[(&str, &'static str)], text: &str) -> Vec<&'static str> {
-    let mut needed: Vec<&str> = Vec::new();
-    for &(name, definition) in helpers.iter().rev() {
-        if needed.iter().chain([&text]).any(|user| identifiers(user).any(|word| word == name)) {
-            needed.insert(0, definition);
-        }
-    }
-    needed
 }
 
 /// The pieces of `line` between which it may be broken: short items of a list stay whole.

@@ -3,15 +3,15 @@
 use std::fmt;
 
 use boyi_cases::Case;
-use boyi_engine::{counted, grouped};
+use boyi_engine::{Failure, Solved, counted, grouped};
+use boyi_game::Outcome;
 
-use crate::attack::Refutation;
-use crate::evidence::{greatest, listed};
-use crate::formula::{Formula, Rule};
-use crate::inquiry::{Fate, Inquiry};
-use crate::lab::{Lab, Output};
-use crate::print::{Draft, python, wrapped};
-use crate::study::{Solved, Study};
+use crate::attack::{Attack, Refutation};
+use crate::formula::{Formula, Rule, value};
+use crate::inquiry::{Inquiry, Rejection};
+use crate::print::{python, wrapped};
+use crate::study::Study;
+use crate::support::{listed, reach};
 
 /// The most letters of a list of cases, and of one case or output.
 const LIST_WIDTH: usize = 270;
@@ -20,10 +20,13 @@ const CASE_WIDTH: usize = 60;
 const PATTERN_COST: u32 = 24;
 const MAX_PATTERNS: usize = 40;
 const PATTERN_PART: usize = 8;
+/// How many patterns are attacked, for how many rounds, and how many unseen cases one must decide.
+const ATTACKED_PATTERNS: usize = 3;
+const PATTERN_ROUNDS: u64 = 2;
+const PATTERN_UNSEEN: usize = 100;
 
 /// What was seen of a game for which there is no formula. It is shown as sentences, a line each.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Seen {
     /// The different cases that search solved.
     pub searched: u64,
@@ -48,88 +51,124 @@ fn leading(texts: impl Iterator<Item = String>) -> Vec<String> {
     texts.take_while(has_room).collect()
 }
 
-/// The rule that is right on the most solved cases and wrong on none, with their number.
-fn best_pattern<'a>(rules: &'a [Rule], study: &Study) -> Option<(usize, &'a Rule)> {
-    let decided = |rule: &'a Rule| {
-        let mut within = study.solved.iter().filter(|s| rule.applies(&s.case) == Some(true));
-        let count = within.try_fold(0, |count, solved| {
-            (rule.answer.value(&solved.case) == Some(solved.label)).then_some(count + 1)
-        })?;
-        (count * PATTERN_PART >= study.solved.len()).then_some((count, rule))
-    };
-    let short = rules.iter().filter(|rule| rule.cost <= PATTERN_COST).take(MAX_PATTERNS);
-    short.filter_map(decided).max_by_key(|&(count, rule)| count / (10 + rule.cost as usize))
+/// How many of the examples from `first` on `rule` decides; `None` if it is wrong on one.
+fn decided(rule: &Rule, inquiry: &Inquiry, first: usize) -> Option<usize> {
+    let within =
+        inquiry.examples[first..].iter().filter(|one| rule.applies(&one.data) == Some(true));
+    let mut verdicts = within.map(|one| value(rule.answer, &one.data) == Some(one.label));
+    verdicts.try_fold(0, |count, is_right| is_right.then_some(count + 1))
+}
+
+/// The short rule that decides the most cases, is wrong on none, and survives an attack.
+fn best_pattern(inquiry: &mut Inquiry) -> Result<Option<Formula>, Failure> {
+    let mut rules = inquiry.patterns.take();
+    rules.retain(|rule| rule.cost <= PATTERN_COST);
+    rules.truncate(MAX_PATTERNS);
+    for _ in 0..ATTACKED_PATTERNS {
+        let worth = |(place, rule): (usize, &Rule)| {
+            let count = decided(rule, inquiry, 0)
+                .filter(|count| count * PATTERN_PART >= inquiry.examples.len())?;
+            Some((count / (10 + rule.cost as usize), place))
+        };
+        let Some((_, place)) = rules.iter().enumerate().filter_map(worth).max() else { break };
+        let pattern = Formula { rules: vec![rules.remove(place)] };
+        let mut attack = Attack::new(&pattern, inquiry);
+        let is_unrefuted = attack.run_for(PATTERN_ROUNDS, inquiry)?.is_none();
+        let is_tested = inquiry.study.is_complete()
+            || decided(&pattern.rules[0], inquiry, attack.first_unseen) >= Some(PATTERN_UNSEEN);
+        if is_unrefuted && is_tested {
+            return Ok(Some(pattern));
+        }
+    }
+    Ok(None)
 }
 
 impl Seen {
-    pub(crate) fn of(inquiry: &Inquiry, lab: &Lab) -> Self {
-        let (study, output) = (&inquiry.study, &lab.output);
-        let show = |case: &Case| abridged(&study.format.inline(case));
-        let mut seen = Self {
-            searched: study.solved.len() as u64,
-            first_losses: Vec::new(),
-            sentences: vec!["No formula found.".to_owned()],
-        };
-        if let Output::Other(text) = output {
-            seen.say(format!("One output is `{}`.", abridged(text)));
-            seen.say("A formula gives one integer, or one of at most three words.".to_owned());
-            return seen;
-        }
-        if study.solved.is_empty() {
+    /// What the cases of `study` show.
+    pub(crate) fn of_study(study: &Study) -> Self {
+        let (solved, sentences) = (study.survey.solved(), vec!["No formula found.".to_owned()]);
+        let mut seen = Self { searched: solved.len() as u64, first_losses: Vec::new(), sentences };
+        if solved.is_empty() {
             seen.say("Search solved no legal case in the time.".to_owned());
             return seen;
         }
-        let reach = greatest(study.format.fields(), study.solved.iter().map(|solved| &solved.case));
         seen.say(format!(
-            "Search solved {}: the smallest {}, and others that reach {}.",
+            "Search solved {}: the smallest {}, and others in which one field or another reaches {}.",
             counted(seen.searched, "case"),
-            grouped(study.census.count as u64),
-            listed(&reach)
+            grouped(study.survey.census().count as u64),
+            listed(&reach(study))
         ));
-        let mut in_order: Vec<&Solved> = study.solved.iter().collect();
-        in_order.sort_by_cached_key(|s| (s.rank.is_none(), s.rank, s.case.size()));
-        if let Output::Words(_) = output {
-            for (label, noun) in [(0, "losing"), (2, "drawn")] {
-                let is_listed = |it: &&Solved| {
-                    if lab.drawn.contains(&it.case) { label == 2 } else { it.label == label }
-                };
-                let cases = seen.list_cases(
-                    in_order.iter().copied().filter(is_listed).collect(),
-                    noun,
-                    show,
-                );
-                seen.first_losses.extend(cases.into_iter().filter(|_| label == 0));
-            }
-        } else {
+        let show = |case: &Case| abridged(&study.format().inline(case));
+        let mut in_order: Vec<&Solved> = solved.iter().collect();
+        in_order.sort_by_cached_key(|one| (one.rank.is_none(), one.rank, one.case.size()));
+        if study.problem.statement().words().is_empty() {
             let answer =
-                |s: &&Solved| format!("{} -> {}", show(&s.case), abridged(&output.text(s.label)));
+                |one: &&Solved| format!("{} -> {}", show(&one.case), abridged(&one.answer.text));
             seen.say(format!(
                 "The first answers: {}.",
                 leading(in_order.iter().map(answer)).join("; ")
             ));
+        } else {
+            let with = |outcome| {
+                Vec::from_iter(
+                    in_order.iter().copied().filter(|one| one.answer.outcome == Some(outcome)),
+                )
+            };
+            seen.first_losses = seen.list_cases(with(Outcome::Loss), "losing", show);
+            seen.list_cases(with(Outcome::Draw), "drawn", show);
         }
-        let brief = |formula: &Formula| python::brief(&Draft::new(formula, &study.inputs, output));
-        if let Some((count, rule)) = best_pattern(&inquiry.partial, study) {
-            let (rule, count) =
-                (brief(&Formula { rules: vec![rule.clone()] }), grouped(count as u64));
-            seen.say(format!("A partial pattern, true of all {count} cases it covers: {rule}"));
+        seen
+    }
+
+    /// The same for outputs of a form that no formula gives.
+    pub(crate) fn of_other_outputs(study: &Study) -> Self {
+        let mut seen = Self::of_study(study);
+        seen.say("A formula gives one of a few words, a few integers, or a word or an integer for each place.".to_owned());
+        seen
+    }
+
+    /// The same, where the prover refuted the formulas for a whole output on `case`.
+    pub(crate) fn of_refuted(study: &Study, case: &Case) -> Self {
+        let mut seen = Self::of_study(study);
+        seen.say(format!(
+            "A formula was rejected, because it is wrong for {}.",
+            abridged(&study.format().inline(case))
+        ));
+        seen
+    }
+
+    /// The same, with what came of the formulas that were tried.
+    pub(crate) fn of_inquiry(inquiry: &mut Inquiry) -> Result<Self, Failure> {
+        let ran_out = inquiry.study.effort.is_over();
+        let pattern = best_pattern(inquiry)?;
+        let mut seen = Self::of_study(inquiry.study);
+        let brief = |formula: &Formula| python::brief(&inquiry.question, formula);
+        if let Some(pattern) = pattern {
+            let count = grouped(decided(&pattern.rules[0], inquiry, 0).unwrap_or(0) as u64);
+            seen.say(format!(
+                "A partial pattern, true of all {count} cases it covers: {}",
+                brief(&pattern)
+            ));
         }
-        if let Some((formula, fate)) = inquiry.rejected.iter().min_by_key(|(old, _)| old.cost()) {
-            let why = match fate {
-                Fate::Refuted(Refutation::Search(place)) => {
-                    format!("it is wrong for {}", show(&study.solved[*place].case))
+        let show = |case: &Case| abridged(&inquiry.study.format().inline(case));
+        if let Some((formula, rejection)) =
+            inquiry.rejected.iter().min_by_key(|(old, _)| old.cost())
+        {
+            let why = match rejection {
+                Rejection::Refuted(Refutation::Wrong(case)) => {
+                    format!("it is wrong for {}", show(case))
                 }
-                Fate::Refuted(Refutation::OnePly(ply)) => {
+                Rejection::Refuted(Refutation::OnePly(ply)) => {
                     format!("it contradicts itself one move on from {}", show(&ply.case))
                 }
-                Fate::Doubted(reason) => (*reason).to_owned(),
+                Rejection::Doubted(doubt) => doubt.to_string(),
             };
             seen.say(format!("Rejected, because {why}: {}", brief(formula)));
         }
-        if lab.work.is_over() {
+        if ran_out {
             seen.say("The budget ran out; a longer --time may help.".to_owned());
         }
-        seen
+        Ok(seen)
     }
 
     /// The sentences as a comment whose lines start with `marker`.

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
 use boyi_catalog as catalog;
-use boyi_engine::{Answer, Evidence, Explanation, Failure, Next, Problem, Session, Statement};
+use boyi_engine::ply::FirstMoves;
+use boyi_engine::{Answer, Evidence, Failure, Next, Problem, Session, Statement};
 use boyi_game::Outcome;
-use boyi_guess::{Finding, Options, guess};
-use boyi_search::{Meter, Nimber, SearchError};
+use boyi_guess::{Conclusion, Options, guess};
+use boyi_search::Meter;
 
 type Search = Box<dyn Fn(&Case, &mut Meter) -> Result<Answer, Failure> + Sync>;
 
@@ -25,15 +26,6 @@ impl Problem for Sealed {
     fn formula_evidence(&self) -> Option<Evidence> {
         panic!("asked whether there is a formula")
     }
-    fn samples(&self) -> Vec<Vec<Case>> {
-        panic!("asked for the samples")
-    }
-    fn is_searchable(&self, _: &Case) -> Option<bool> {
-        panic!("asked for the catalog's ranges")
-    }
-    fn hard_case(&self, _: &mut Dice, _: usize) -> Option<Case> {
-        panic!("asked for a hard case")
-    }
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
         Ok(Box::new(self))
     }
@@ -46,19 +38,13 @@ impl Session for &Sealed {
     fn formula(&mut self, _: &[Case], _: &mut Meter) -> Result<Vec<Answer>, Failure> {
         panic!("asked for the formula")
     }
-    fn grundy(&mut self, _: &Case, _: &mut Meter) -> Result<Nimber, Failure> {
-        Err(SearchError::NotNormalPlay.into())
-    }
-    fn explain(&mut self, _: &Case, _: &mut Meter) -> Result<Explanation, Failure> {
-        panic!("asked for an explanation")
-    }
-    fn successors(
+    fn first_moves(
         &mut self,
         case: &Case,
         _: usize,
         _: &mut Meter,
-    ) -> Result<Option<Vec<Next>>, Failure> {
-        Ok((self.successors)(case.int(0)))
+    ) -> Result<Option<FirstMoves>, Failure> {
+        Ok((self.successors)(case.int(0)).map(|next| FirstMoves { next, gains: None }))
     }
 }
 
@@ -89,19 +75,20 @@ fn win_or_loss(reach: Int, wins: fn(Int) -> bool) -> Sealed {
 }
 
 /// The clock is far off, so that only steps decide.
-fn finding(game: &dyn Problem) -> Finding {
-    guess(game, &Options::new().time(Duration::from_secs(600)), |_| {}).unwrap()
+fn conclusion(game: &dyn Problem) -> Conclusion {
+    guess(game, &Options { time: Duration::from_secs(600), ..Options::default() }, None, &|_| {})
+        .unwrap()
 }
 
 #[track_caller]
 fn assert_found(game: &Sealed, text: &str) {
-    let Finding::Conjecture(found) = finding(game) else { panic!("{:?}", finding(game)) };
+    let Conclusion::Formula(found) = conclusion(game) else { panic!("{:?}", conclusion(game)) };
     assert!(found.python.contains(text), "{}", found.python);
 }
 
 #[track_caller]
 fn assert_nothing(game: &Sealed, text: &str) {
-    let Finding::Nothing(seen) = finding(game) else { panic!("{:?}", finding(game)) };
+    let Conclusion::Nothing(seen) = conclusion(game) else { panic!("{:?}", conclusion(game)) };
     assert!(seen.to_string().contains(text), "{seen}");
 }
 
@@ -120,9 +107,9 @@ fn a_catalog_game_is_guessed_by_search_alone_whatever_its_name() {
             successors: |_| None,
         }
     };
-    let under_its_own = finding(&named("bash"));
-    assert_eq!(under_its_own, finding(&named("wythoff")));
-    let Finding::Conjecture(found) = under_its_own else { panic!("{under_its_own:?}") };
+    let under_its_own = conclusion(&named("bash"));
+    assert_eq!(under_its_own, conclusion(&named("wythoff")));
+    let Conclusion::Formula(found) = under_its_own else { panic!("{under_its_own:?}") };
     assert!(found.python.ends_with("    return n % (m + 1) != 0\n"), "{}", found.python);
 }
 
@@ -176,8 +163,8 @@ fn draws_texts_and_numbers_are_guessed() {
 }
 
 #[test]
-fn other_outputs_are_shown_and_not_guessed() {
-    assert_nothing(&one_number(&[], 3000, |n| format!("{n} {n}")), "One output is `3 3`");
+fn outputs_of_another_form_are_shown_and_not_guessed() {
+    assert_nothing(&one_number(&[], 3000, |n| format!("{n}/7")), "0 -> 0/7; 1 -> 1/7;");
 }
 
 #[test]
@@ -185,5 +172,8 @@ fn a_game_too_large_to_search_gives_nothing_and_broken_rules_fail() {
     let mut game = win_or_loss(-1, |_| true);
     assert_nothing(&game, "solved no legal case");
     game.search = Box::new(|_, _| Err(Failure::Broken("line 3".to_owned())));
-    assert_eq!(guess(&game, &Options::new(), |_| {}), Err(Failure::Broken("line 3".to_owned())));
+    assert_eq!(
+        guess(&game, &Options::default(), None, &|_| {}),
+        Err(Failure::Broken("line 3".to_owned()))
+    );
 }

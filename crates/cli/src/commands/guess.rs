@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{bail, ensure};
 use boyi_cases::Int;
-use boyi_guess::{Conjecture, Evidence, Finding, Options, Ruling, Seen};
-use boyi_prove::{Allowance, Outcome, Solver};
+use boyi_engine::{Halt, Problem};
+use boyi_guess::{Conclusion, Conjecture, FileNames, Options, Prover, Ruling, Seen, Support};
+use boyi_prove::{Allowance, Outcome, SmtSolvers};
 use boyi_rules_file::RulesFile;
+use boyi_search::Budget;
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
@@ -15,6 +17,9 @@ use crate::game::{Game, NotesAtEnd, PythonArg};
 use crate::options::seconds;
 use crate::progress::Progress;
 use crate::samples::SamplesArg;
+
+/// The part of the time that is left for the report.
+const RESERVE: f64 = 0.05;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,84 +68,149 @@ fn greatest_json(greatest: &[(String, Int)]) -> Value {
     greatest.iter().map(|(name, x)| (name.clone(), number(*x))).collect()
 }
 
-fn evidence_json(evidence: &Evidence) -> Value {
+fn evidence_json(support: &Support) -> Value {
     json!({
-        "searched": evidence.searched,
-        "unseen": evidence.unseen,
-        "smallest": evidence.smallest,
-        "exhaustive": evidence.is_exhaustive,
-        "searched_up_to": greatest_json(&evidence.searched_up_to),
-        "one_ply": evidence.one_ply,
-        "one_ply_up_to": greatest_json(&evidence.one_ply_up_to),
+        "searched": support.searched,
+        "unseen": support.unseen,
+        "smallest": support.smallest,
+        "exhaustive": support.is_exhaustive,
+        "searched_up_to": greatest_json(&support.searched_up_to),
+        "one_ply": support.one_ply,
+        "one_ply_up_to": greatest_json(&support.one_ply_up_to),
     })
 }
 
-/// What the prover makes of `file` once the formula `python` is appended to it.
-fn ruling(file: &RulesFile, python: &str, solver: &Solver, allowance: Allowance) -> Ruling {
-    let proof = file.with_appended(python).and_then(|file| file.prove(solver, allowance));
-    match proof.map(|proof| proof.outcome) {
-        Ok(Outcome::Proved) => Ruling::Proved,
-        Ok(Outcome::Refuted(refutation)) => Ruling::Refuted(refutation.case, refutation.expected),
-        Ok(Outcome::Unknown(_)) | Err(_) => Ruling::Unknown,
+/// The prover, on a rules file with each formula appended in turn.
+struct FileProver<'a> {
+    file: &'a RulesFile,
+    solver: SmtSolvers,
+    halt: &'a Halt,
+}
+
+impl Prover for FileProver<'_> {
+    fn rule_on_text(&self, python: &str) -> Ruling {
+        let time = self.halt.time_left().unwrap_or(Allowance::BRIEF.time);
+        let allowance = Allowance { time, ..Allowance::BRIEF };
+        let proof =
+            self.file.with_appended(python).and_then(|file| file.prove(&self.solver, allowance));
+        match proof.map(|proof| proof.outcome) {
+            Ok(Outcome::Proved) => Ruling::Proved,
+            Ok(Outcome::Refuted(refutation)) => {
+                Ruling::Refuted(refutation.case, refutation.expected)
+            }
+            Ok(Outcome::Unknown(_)) | Err(_) => Ruling::Unknown,
+        }
+    }
+}
+
+/// Runs the printed Python of `found` in the file itself, where a name of the file may get in its way.
+fn check_in_file(file: &RulesFile, found: &Conjecture) -> anyhow::Result<()> {
+    let appended = file.with_appended(&found.python)?;
+    let cases = Vec::from_iter(found.checks.iter().map(|(case, _)| case.clone()));
+    let answers = appended.open()?.formula(&cases, &mut Budget::default().meter())?;
+    for (answer, (case, expected)) in answers.iter().zip(&found.checks) {
+        ensure!(
+            answer.text.split_whitespace().eq(expected.split_whitespace()),
+            "a formula was found, but within this file its Python is wrong for {}:{}",
+            file.statement().format().inline(case),
+            found.python
+        );
+    }
+    Ok(())
+}
+
+fn guess_for_file(
+    file: &RulesFile,
+    options: Options,
+    progress: &dyn Fn(&str),
+) -> anyhow::Result<Conclusion> {
+    let parameters = |function| file.parameters(function).unwrap_or_default().to_vec();
+    let names = FileNames {
+        own_names: file.own_names().to_vec(),
+        start_parameters: parameters("start"),
+        features_parameters: parameters("features"),
+    };
+    let options = Options { file: names, ..options };
+    let prover =
+        SmtSolvers::find().ok().map(|solver| FileProver { file, solver, halt: &options.halt });
+    let prover = prover.as_ref().map(|prover| prover as &dyn Prover);
+    let conclusion = boyi_guess::guess(file, &options, prover, progress)?;
+    if let Conclusion::Formula(found) = &conclusion {
+        check_in_file(file, found)?;
+    }
+    Ok(conclusion)
+}
+
+/// A formula for a rules file.
+pub(crate) struct Found {
+    /// Its `def guess(...)`, to append to the file.
+    pub(crate) python: String,
+    pub(crate) is_proved: bool,
+}
+
+/// Looks for a formula until `halt` is due, and prints nothing.
+pub(crate) fn find(file: &RulesFile, seed: u64, halt: &Halt) -> Option<Found> {
+    // A shorter time would make each test weaker, so the work is planned for the usual time at least.
+    let usual = Options::default();
+    let time = halt.time_left().map_or(usual.time, |left| left.max(usual.time));
+    let options = Options { time, halt: halt.clone(), seed, ..usual };
+    match guess_for_file(file, options, &|_| {}).ok()? {
+        Conclusion::Formula(found) => {
+            Some(Found { is_proved: found.support.is_proved, python: found.python })
+        }
+        Conclusion::Nothing(_) => None,
     }
 }
 
 impl Guess {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let halt = Halt::after(self.time.mul_f64(1.0 - RESERVE));
         let game = Game::load(&self.game, &self.python, &self.samples)?;
         let _notes = NotesAtEnd(&game);
-        let mut options = Options::new().time(self.time).seed(self.seed);
-        if let Game::Rules(_) = game {
-            let source =
-                std::fs::read(&self.game).with_context(|| self.game.display().to_string())?;
-            let text = boyi_cases::decode(&source);
-            options =
-                options.appended_to(text.as_deref().unwrap_or(&String::from_utf8_lossy(&source)));
-            files::check_appendable(&self.game, "")?;
-        }
+        let options = Options { time: self.time, halt, seed: self.seed, ..Options::default() };
         let progress = Progress::timed(self.time);
         let tell = |activity: &str| progress.say_in_time(|| activity.to_owned());
-        let prover = match &game {
-            Game::Rules(file) => Solver::find().ok().map(|solver| {
-                let allowance = Allowance { time: self.time, ..Allowance::BRIEF };
-                move |python: &str| ruling(file, python, &solver, allowance)
-            }),
-            Game::Catalog(_) => None,
+        let conclusion = match &game {
+            Game::Catalog(_) => boyi_guess::guess(&*game, &options, None, &tell)?,
+            Game::Rules(file) => {
+                files::check_appendable(&self.game, "")?;
+                let conclusion = guess_for_file(file, options, &tell)?;
+                match &conclusion {
+                    Conclusion::Formula(found) => {
+                        files::check_appendable(&self.game, &found.python)?
+                    }
+                    Conclusion::Nothing(seen) => {
+                        files::check_appendable(&self.game, &seen.to_string())?
+                    }
+                }
+                conclusion
+            }
         };
-        let prover = prover.as_ref().map(|prover| prover as &dyn Fn(&str) -> Ruling);
-        let finding = boyi_guess::guess_and_prove(&*game, &options, tell, prover)?;
         drop(progress);
         let name = game.statement().name();
-        match (&game, &finding) {
-            (Game::Catalog(_), _) => {}
-            (_, Finding::Conjecture(found)) => files::check_appendable(&self.game, &found.python)?,
-            (_, Finding::Nothing(seen)) => files::check_appendable(&self.game, &seen.to_string())?,
-            _ => {}
-        }
-        match finding {
-            Finding::Conjecture(conjecture) => self.show(name, &conjecture).map(|()| Status::Done),
-            Finding::Nothing(seen) => self.show_seen(name, &seen).map(|()| Status::NoAnswer),
-            _ => Ok(Status::NoAnswer),
+        match conclusion {
+            Conclusion::Formula(found) => self.show(name, &found).map(|()| Status::Done),
+            Conclusion::Nothing(seen) => self.show_seen(name, &seen).map(|()| Status::NoAnswer),
         }
     }
 
     fn show(&self, name: &str, conjecture: &Conjecture) -> anyhow::Result<()> {
-        let Conjecture { python, cpp, evidence, .. } = conjecture;
+        let Conjecture { python, cpp, support, .. } = conjecture;
         match (self.lang, cpp) {
             _ if self.json => exit::print_json(&json!({
                 "game": name,
                 "verdict": "conjecture",
-                "proved": evidence.is_proved,
+                "proved": support.is_proved,
                 "seed": self.seed,
                 "python": python,
                 "cpp": cpp,
-                "evidence": evidence_json(evidence),
+                "evidence": evidence_json(support),
             })),
             (Language::Python, _) => exit::print(python),
             (Language::Cpp, Some(cpp)) => exit::print(cpp),
             (Language::Cpp, None) => bail!(
-                "there is a formula, but no C++ for an input that cannot be read token by token, \
-                 such as one with a word that may be empty. Use --lang python."
+                "there is a formula, but no C++ for it: it calls the file's `start` or `features`, or the \
+                 input cannot be read token by token, as when a word may be empty. Use --lang python."
             ),
         }
     }

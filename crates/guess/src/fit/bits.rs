@@ -1,6 +1,21 @@
-//! Sets of sample cases, and tables of such sets that are quick to scan.
+//! Sets of examples, and lists of such sets that are quick to scan.
 
-/// One bit for each case.
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashSet;
+
+/// Remembers what it has been shown, by a hash of 64 bits.
+#[derive(Default)]
+pub(super) struct Novelty(HashSet<u64>);
+
+impl Novelty {
+    pub(super) fn is_new(&mut self, thing: impl Hash) -> bool {
+        let hash = self.0.hasher().hash_one(thing);
+        self.0.insert(hash)
+    }
+}
+
+/// One bit for each example.
 pub(super) type Bits = Vec<u64>;
 
 pub(super) fn bits_where<T>(items: &[T], holds: impl Fn(&T) -> bool) -> Bits {
@@ -13,6 +28,10 @@ pub(super) fn bits_of_pairs(a: &[i64], b: &[i64], holds: impl Fn(i64, i64) -> bo
         (0..a.len()).fold(0, |word, bit| word | u64::from(holds(a[bit], b[bit])) << bit)
     };
     a.chunks(64).zip(b.chunks(64)).map(word).collect()
+}
+
+pub(super) fn has(set: &[u64], example: usize) -> bool {
+    set[example / 64] >> (example % 64) & 1 == 1
 }
 
 pub(super) fn everything(len: usize) -> Bits {
@@ -40,16 +59,20 @@ pub(super) fn are_disjoint(a: &[u64], b: &[u64]) -> bool {
 }
 
 /// Sets in order of cost.
-pub(super) struct Table {
+pub(super) struct BitMatrix {
     costs: Vec<u32>,
     rows: Vec<u64>,
     /// The same words by column: one word rules out nearly every row, and is read in a straight line.
     columns: Vec<Vec<u64>>,
 }
 
-impl Table {
-    pub(super) fn new(cases: usize) -> Self {
-        Self { costs: Vec::new(), rows: Vec::new(), columns: vec![Vec::new(); cases.div_ceil(64)] }
+impl BitMatrix {
+    pub(super) fn new(examples: usize) -> Self {
+        Self {
+            costs: Vec::new(),
+            rows: Vec::new(),
+            columns: vec![Vec::new(); examples.div_ceil(64)],
+        }
     }
 
     pub(super) fn push(&mut self, cost: u32, bits: &[u64]) {
@@ -71,7 +94,7 @@ impl Table {
         self.costs.partition_point(|&own| own <= cost)
     }
 
-    /// The rows of at most `cost` that share no case with `set`, cheapest first.
+    /// The rows of at most `cost` that share no example with `set`, cheapest first.
     pub(super) fn avoiding(&self, set: &[u64], cost: u32) -> impl Iterator<Item = usize> {
         let fullest = (0..set.len()).max_by_key(|&word| set[word].count_ones()).unwrap_or(0);
         let (column, probe) = (&self.columns[fullest][..self.affordable(cost)], set[fullest]);

@@ -1,171 +1,343 @@
-//! Terms made from lists: a view of the list, something of each item, and a fold of the results.
+//! Atoms that ask something of each item and fold the results, such as `any(x % 2 == 1 for x in a)`.
 
 use boyi_cases::Int;
+use boyi_term::synthesis::Candidate;
+use boyi_term::{Extent, Sort, Written};
 
-use super::conditions::Conditions;
-use super::terms::{Novelty, Term, grow, narrowed};
-use super::{Sample, Stage};
-use crate::expr::Expr;
+use super::Stage;
+use super::bits::{Novelty, both, everything, has, without};
+use super::conditions::{Condition, Conditions};
+use super::grammar::Vocabulary;
+use super::views::{Bench, View, column_variables};
+use crate::formula::nodes;
 use crate::inputs::Shape;
-use crate::span::Span;
-use crate::vocabulary::lists::XOR_ALL;
-use crate::vocabulary::{FOLDS, Meaning, Sort, VIEWS};
-use crate::work::Work;
+use crate::vocabulary::lists::LEADING;
+use crate::vocabulary::{longest, shortest};
 
 const ITEM_COST: u32 = 1;
-const INDEX_COST: u32 = 3;
-/// The most that the views of one list may cost together.
-const MAX_VIEW_COST: u32 = 7;
+const INDEX_COST: u32 = 2;
+const MEMBERSHIP_COST: u32 = 5;
+/// How many of the cheapest conditions on an item are joined in pairs by `and`.
+const JOINED_CONDITIONS: usize = 6;
 
-/// A list, with its items on each case of the sample.
-struct View {
-    expr: Expr,
+/// A way to fold a list into one value. `compute` is the same as `build`, and far quicker.
+struct Folding {
     cost: u32,
-    sort: Sort,
-    span: Span,
-    lists: Vec<Vec<Int>>,
+    takes: Sort,
+    takes_no_bits: bool,
+    build: fn(Written) -> Written,
+    compute: fn(&[i64]) -> Option<i64>,
 }
 
-/// Seeds from every list of the sample. `numbers` are the other fields, which items may meet.
-pub(super) fn of_lists(
-    sample: &Sample,
-    numbers: &[Term],
+fn total(values: &[i64]) -> Option<i64> {
+    values.iter().try_fold(0i64, |sum, &x| sum.checked_add(x))
+}
+
+const FOLDINGS: &[Folding] = &[
+    Folding {
+        cost: 1,
+        takes: Sort::TRUTH,
+        takes_no_bits: false,
+        build: |a| a.any(),
+        compute: |a| Some(a.contains(&1).into()),
+    },
+    Folding {
+        cost: 2,
+        takes: Sort::TRUTH,
+        takes_no_bits: false,
+        build: |a| a.sum(),
+        compute: total,
+    },
+    Folding {
+        cost: 2,
+        takes: Sort::TRUTH,
+        takes_no_bits: false,
+        build: |a| LEADING.of(a),
+        compute: |a| Some(a.iter().take_while(|&&x| x != 0).count() as i64),
+    },
+    Folding {
+        cost: 2,
+        takes: Sort::INTEGER,
+        takes_no_bits: false,
+        build: |a| a.sum(),
+        compute: total,
+    },
+    Folding {
+        cost: 2,
+        takes: Sort::INTEGER,
+        takes_no_bits: true,
+        build: |a| a.xor_all(),
+        compute: |a| a.iter().try_fold(0, |all, &x| (x >= 0).then_some(all ^ x)),
+    },
+    Folding {
+        cost: 3,
+        takes: Sort::INTEGER,
+        takes_no_bits: true,
+        build: |a| a.minimum(),
+        compute: |a| a.iter().copied().min(),
+    },
+    Folding {
+        cost: 3,
+        takes: Sort::INTEGER,
+        takes_no_bits: true,
+        build: |a| a.maximum(),
+        compute: |a| a.iter().copied().max(),
+    },
+];
+
+/// Something to run through: one view, several side by side, or the rows of an input.
+struct Items<'v> {
+    term: Written,
+    cost: u32,
+    /// A variable for each column, with its values through the items of all the examples.
+    columns: Vec<Candidate>,
+    /// The number of items in each example, and on any input.
+    lengths: Vec<usize>,
+    extent: Extent,
+    /// The view, if there is just one.
+    view: Option<&'v View>,
+}
+
+impl<'v> Items<'v> {
+    fn of_view(view: &'v View) -> Option<Self> {
+        let columns = vec![column(view, "x", &mut view.lists().map(<[Int]>::len))?];
+        let lengths = view.lists().map(<[Int]>::len).collect();
+        let (term, cost, extent) = (view.term, view.cost, view.extent);
+        Some(Self { term, cost, columns, lengths, extent, view: Some(view) })
+    }
+
+    fn side_by_side(a: &View, b: &View, cost: u32) -> Option<Self> {
+        let lengths = Vec::from_iter(a.lists().zip(b.lists()).map(|(a, b)| a.len().min(b.len())));
+        let [x, y] =
+            [(a, "x"), (b, "y")].map(|(v, name)| column(v, name, &mut lengths.iter().copied()));
+        let (fewest, most) = (shortest(a.extent).min(shortest(b.extent)), longest(a.extent));
+        let (term, extent) = (a.term.zip(b.term), Extent::TRUTH.sequence(fewest, most));
+        Some(Self { term, cost, columns: vec![x?, y?], lengths, extent, view: None })
+    }
+
+    fn of_rows(bench: &Bench, place: usize, names: &[String]) -> Option<Self> {
+        let (input, variables) = (&bench.task.inputs[place], column_variables(names));
+        let views = variables.iter().map(|&x| bench.view(input.term.each(&variables, x), 0, place));
+        let views: Vec<View> = views.collect::<Option<_>>()?;
+        let lengths = Vec::from_iter(views[0].lists().map(<[Int]>::len));
+        let columns =
+            views.iter().zip(names).map(|(v, name)| column(v, name, &mut lengths.iter().copied()));
+        let (term, cost, extent) = (input.term, input.cost, views[0].extent);
+        Some(Self {
+            term,
+            cost,
+            columns: columns.collect::<Option<_>>()?,
+            lengths,
+            extent,
+            view: None,
+        })
+    }
+
+    /// For each item, the value that `of` gives its example and its place.
+    fn spread(&self, of: impl Fn(usize, usize) -> i64) -> Vec<i64> {
+        let places = self.lengths.iter().enumerate();
+        Vec::from_iter(places.flat_map(|(example, &length)| (0..length).map(move |i| (example, i))))
+            .into_iter()
+            .map(|(example, i)| of(example, i))
+            .collect()
+    }
+}
+
+/// A variable for the items of `view`, of which each example has the next of `lengths`.
+fn column(view: &View, name: &str, lengths: &mut dyn Iterator<Item = usize>) -> Option<Candidate> {
+    let values = view.lists().zip(lengths).flat_map(|(list, length)| &list[..length]);
+    let variable = Written::local(name, view.term.sort().item()?);
+    Candidate::new(variable, ITEM_COST, view.extent.item(), values.map(|&x| Some(x)))
+}
+
+fn index() -> Written {
+    Written::local("i", Sort::INTEGER)
+}
+
+/// The pairs of views that are run through side by side: neighbours, the two halves, the two ends, and
+/// views of different inputs.
+fn pairs<'v>(bench: &Bench, views: &[View], max_cost: u32) -> Vec<Items<'v>> {
+    type Side = fn(Written) -> Written;
+    const SIDES: [(u32, Side, Side); 4] = [
+        (2, |a| a, |a| a.skip(1)),
+        (2, |a| a.every(2), |a| a.skip(1).every(2)),
+        (3, |a| a, |a| a.reversed()),
+        (4, |a| a, |a| a.skip(a.length() / 2)),
+    ];
+    let mut all = Vec::new();
+    for (nth, a) in views.iter().enumerate() {
+        for (cost, left, right) in SIDES.into_iter().filter(|side| a.cost + side.0 <= max_cost) {
+            let [left, right] = [left, right].map(|side| bench.view(side(a.term), 0, a.source));
+            all.extend(
+                left.zip(right).and_then(|(l, r)| Items::side_by_side(&l, &r, a.cost + cost)),
+            );
+        }
+        let is_as_long = |b: &&View| a.lists().zip(b.lists()).all(|(a, b)| a.len() == b.len());
+        let others = views[..nth].iter().filter(|b| b.source != a.source);
+        for b in others.filter(|b| a.cost + b.cost < max_cost.min(4)).filter(is_as_long) {
+            all.extend(Items::side_by_side(b, a, a.cost + b.cost));
+        }
+    }
+    all
+}
+
+/// The folds of `views` that `stage` allows. `numbers` are the inputs that an item may meet.
+pub(super) fn of_views(
+    bench: &Bench,
+    views: &[View],
+    numbers: &[Candidate],
     stage: &Stage,
-    work: &mut Work,
-) -> Vec<Term> {
-    let mut seeds = Vec::new();
-    let mut novelty = Novelty::default();
-    for view in views(sample, stage, work) {
-        // A view that is sorted or cut has only the plainest things asked of its items.
-        let count = if view.cost == 0 { stage.item_terms } else { stage.item_terms / 8 };
-        let budget = stage.fold_cost.saturating_sub(view.cost + 1);
-        let bodies = bodies(sample, &view, numbers, budget, count, work);
-        for body in &bodies {
-            if work.is_over() {
-                return seeds;
-            }
-            let folded = folds(&view, body, stage.fold_cost, work);
-            seeds
-                .extend(folded.into_iter().filter(|t| novelty.is_new((t.sort, t.cost, &t.values))));
+    vocabulary: &Vocabulary,
+) -> Vec<Candidate> {
+    let task = bench.task;
+    // The cheapest fold is `any(x > 0 for x in ...)`, and of two columns `any(x > y for x, y in ...)`.
+    let affordable = views.iter().filter(|view| view.cost + 3 <= stage.atom_cost);
+    let mut sources: Vec<Items> = affordable.filter_map(Items::of_view).collect();
+    sources.extend(pairs(bench, views, stage.atom_cost - 5));
+    for (place, input) in task.inputs.iter().enumerate() {
+        if let Shape::Rows(names) = &input.shape {
+            sources.extend(Items::of_rows(bench, place, names));
         }
     }
-    seeds
-}
-
-fn views(sample: &Sample, stage: &Stage, work: &mut Work) -> Vec<View> {
-    let mut views = Vec::new();
-    for (field, input) in sample.inputs.iter().enumerate() {
-        let (expr, span) = (Expr::Input(field), input.span);
-        let (sort, items) = match input.shape {
-            Shape::Number | Shape::Opaque => continue,
-            Shape::Numbers | Shape::Degrees => (Sort::Number, expr.clone()),
-            Shape::Letters | Shape::Grid => (Sort::Letter, expr.clone()),
-            // No view takes truths, and rows are not viewed.
-            Shape::Rows(_) => (Sort::Truth, Expr::each(&expr, &Expr::Index)),
-        };
-        let lists = sample.cases.iter().map(|case| Some(items.list(case)?.into_owned()));
-        let lists: Option<Vec<_>> = lists.collect();
-        views.extend(lists.map(|lists| View { expr, cost: 0, sort, span, lists }));
-    }
-    let mut novelty = Novelty::default();
-    views.iter().for_each(|view| _ = novelty.is_new(&view.lists));
-    for cost in 1..=MAX_VIEW_COST.min(stage.fold_cost - 3) {
-        let mut made = Vec::new();
-        for view in &views {
-            for &(word, takes, own) in VIEWS {
-                if let Meaning::View(meaning) = word.meaning
-                    && view.cost + own == cost
-                    && takes.contains(&view.sort)
-                    && let Some(span) = (word.span)(view.span, view.span).and_then(Span::checked)
-                {
-                    work.spend(8 * view.lists.len());
-                    let lists: Vec<_> = view.lists.iter().map(|list| meaning(list)).collect();
-                    let (expr, sort) = (Expr::apply(word, [&view.expr]), word.gives);
-                    if novelty.is_new(&lists) {
-                        made.push(View {
-                            expr,
-                            cost,
-                            sort: sort.unwrap_or(view.sort),
-                            span,
-                            lists,
-                        });
-                    }
-                }
+    sources.sort_by_key(|items| items.cost);
+    let (mut atoms, mut novelty) = (Vec::new(), Novelty::default());
+    for items in sources.iter().take_while(|_| !task.effort.is_over()) {
+        for body in bodies(bench, items, numbers, stage, vocabulary) {
+            let is_affordable = |folding: &&Folding| {
+                folding.takes == body.term.sort()
+                    && items.cost + body.cost + folding.cost <= stage.atom_cost
+            };
+            for folding in FOLDINGS.iter().filter(is_affordable) {
+                task.effort.spend(items.lengths.len() / 2 + body.values.len() / 8);
+                atoms.extend(fold(items, &body, folding, &mut novelty));
             }
         }
-        views.extend(made);
     }
-    views
+    atoms
 }
 
-/// What can be made or asked of one item. The values run through the items of all the cases.
+fn fold(
+    items: &Items,
+    body: &Candidate,
+    folding: &Folding,
+    novelty: &mut Novelty,
+) -> Option<Candidate> {
+    // Zeros and ones are better counted, or asked with `any`.
+    if body.is_integer() && body.extent.values == Extent::TRUTH.values && folding.takes_no_bits {
+        return None;
+    }
+    let mut rest = &body.values[..];
+    let values = items.lengths.iter().map(|&length| (folding.compute)(rest.split_off(..length)?));
+    let values: Vec<i64> = values.collect::<Option<_>>()?;
+    let cost = items.cost + body.cost + folding.cost;
+    if !novelty.is_new((folding.takes, cost, &values)) {
+        return None;
+    }
+    let results = body.extent.sequence(shortest(items.extent), longest(items.extent));
+    let extent =
+        (folding.build)(Written::input(0, "items", body.term.sort().sequence())).extent(&[results]);
+    let variables = Vec::from_iter(items.columns.iter().map(|column| column.term));
+    let each = if nodes(body.term).contains(&index()) {
+        items.term.enumerate().each(&[index(), variables[0]], body.term)
+    } else {
+        items.term.each(&variables, body.term)
+    };
+    extent.is_safe().then(|| Candidate { term: (folding.build)(each), cost, extent, values })
+}
+
+/// What can be made or asked of one item.
 fn bodies(
-    sample: &Sample,
-    view: &View,
-    numbers: &[Term],
-    max_cost: u32,
-    count: usize,
-    work: &mut Work,
-) -> Vec<Term> {
-    let of_items = |body: Expr, cost, sort| {
-        let each = Expr::each(&view.expr, &body);
-        let lists: Option<Vec<_>> = sample.cases.iter().map(|case| each.list(case)).collect();
-        let values = narrowed(lists?.iter().flat_map(|list| list.iter().copied().map(Some)))?;
-        let span = body.span(sample.inputs, Some(&view.expr))?;
-        Some(Term { expr: body, cost, sort, span, values })
-    };
-    let mut seeds: Vec<Term> = match view.expr {
-        Expr::Input(field) if view.sort == Sort::Truth => (sample.inputs[field].columns().iter())
-            .filter_map(|&(column, _)| of_items(Expr::Item(column), ITEM_COST, Sort::Number))
-            .collect(),
-        _ => Vec::from_iter(of_items(Expr::Item(0), ITEM_COST, view.sort)),
-    };
-    let items: usize = view.lists.iter().map(Vec::len).sum();
-    work.spend(4 * items * (2 + numbers.len()));
-    if view.cost <= 1 && view.sort != Sort::Letter {
-        seeds.extend(of_items(Expr::Index, INDEX_COST, Sort::Number));
-        seeds.extend(numbers.iter().filter_map(|n| of_items(n.expr.clone(), n.cost, n.sort)));
+    bench: &Bench,
+    items: &Items,
+    numbers: &[Candidate],
+    stage: &Stage,
+    vocabulary: &Vocabulary,
+) -> Vec<Candidate> {
+    let (effort, max_cost) = (bench.task.effort, stage.atom_cost - items.cost - 1);
+    let mut atoms = items.columns.clone();
+    if atoms.iter().any(Candidate::is_integer) && max_cost > 4 {
+        if items.view.is_some() {
+            let (extent, values) =
+                (Extent::number(0, longest(items.extent)), items.spread(|_, i| i as i64));
+            atoms.push(Candidate { term: index(), cost: INDEX_COST, extent, values });
+            // Places are as often counted from 1, or from the end.
+            let (extent, values) =
+                (Extent::number(1, longest(items.extent)), items.spread(|_, i| i as i64 + 1));
+            atoms.push(Candidate { term: index() + 1, cost: INDEX_COST, extent, values });
+            let values = items.spread(|example, i| (items.lengths[example] - i) as i64);
+            atoms.push(Candidate {
+                term: items.term.length() - index(),
+                cost: INDEX_COST + 1,
+                extent,
+                values,
+            });
+        }
+        let spread = |number: &Candidate| items.spread(|example, _| number.values[example]);
+        atoms.extend(numbers.iter().map(|number| Candidate { values: spread(number), ..*number }));
     }
-    let is_about_item = |expr: &Expr| expr.nodes().iter().any(|node| matches!(node, Expr::Item(_)));
-    // Terms without the item are needed as parts, and take up room.
-    let count = count * (2 + numbers.len()) / 2;
-    let mut bodies = grow(seeds, max_cost.saturating_sub(1), count, work);
-    let mut conditions = Conditions::new(items);
-    conditions.add_cheapest(&bodies, max_cost, count, work);
-    for condition in conditions.into_sorted().into_iter().filter(|c| is_about_item(&c.expr)) {
-        for (expr, flip) in [(condition.expr.negated(), 1), (condition.expr, 0)].into_iter().rev() {
-            let bit = |item: usize| (condition.holds[item / 64] >> (item % 64) & 1 ^ flip) as i64;
-            let (cost, values) = (condition.cost, (0..items).map(bit).collect());
-            bodies.push(Term { expr, cost, sort: Sort::Truth, span: Span::TRUTH, values });
+    atoms.extend(memberships(bench, items).filter(|atom| atom.cost <= max_cost));
+    // A view that is sorted or cut has only the plainest things asked of its items. Terms without the
+    // item are needed as parts, and take up room.
+    let count = stage.item_terms * (1 + atoms.len()) / if items.cost == 0 { 3 } else { 12 };
+    let mut bodies =
+        vocabulary.grammar.enumerate(atoms, max_cost - 1, count, |work| effort.affords(work / 2));
+    let size = items.columns[0].values.len();
+    let mut conditions = Conditions::new(size, vocabulary);
+    conditions.add_cheapest(&bodies, max_cost, count, effort);
+    let is_about_item = |term: Written| {
+        let nodes = nodes(term);
+        items.columns.iter().any(|column| nodes.contains(&column.term))
+    };
+    let mut asked: Vec<Condition> = Vec::new();
+    for &Condition { term, cost, ref holds } in conditions.all() {
+        if is_about_item(term) {
+            let opposite = without(&everything(size), holds);
+            asked.push(Condition { term, cost, holds: holds.clone() });
+            asked.push(Condition { term: term.negated(), cost, holds: opposite });
         }
     }
-    bodies.retain(|body| is_about_item(&body.expr));
+    let cheapest = &asked[..asked.len().min(2 * JOINED_CONDITIONS)];
+    let joined = cheapest
+        .iter()
+        .enumerate()
+        .flat_map(|(nth, b)| cheapest[..nth].iter().map(move |a| (a, b)));
+    let joined = joined.filter(|(a, b)| a.cost + b.cost < max_cost).map(|(a, b)| Condition {
+        term: a.term & b.term,
+        cost: a.cost + b.cost + 1,
+        holds: both(&a.holds, &b.holds),
+    });
+    let joined: Vec<Condition> = joined.collect();
+    // A plain item is folded by the measures of its view.
+    bodies.retain(|body| body.is_integer() && body.cost > ITEM_COST && is_about_item(body.term));
+    bodies.extend(asked.iter().chain(&joined).map(|&Condition { term, cost, ref holds }| {
+        let values = (0..size).map(|item| has(holds, item).into()).collect();
+        Candidate { term, cost, extent: Extent::TRUTH, values }
+    }));
     bodies
 }
 
-fn folds(view: &View, body: &Term, max_cost: u32, work: &mut Work) -> Vec<Term> {
-    let is_plain = body.expr == Expr::Item(0) && view.sort != Sort::Truth;
-    let list = if is_plain { view.expr.clone() } else { Expr::each(&view.expr, &body.expr) };
-    let span = body.span.with_lengths(view.span.shortest, view.span.longest);
-    let items: Vec<Int> = body.values.iter().map(|&x| x.into()).collect();
-    let mut terms = Vec::new();
-    for &(word, takes, own) in FOLDS {
-        let cost = view.cost + body.cost + own;
-        // The dearer folds pick out places, which is as well done before anything is computed.
-        let is_apt = body.cost == ITEM_COST || own <= 2 || body.sort == Sort::Truth;
-        if let Meaning::Fold(meaning) = word.meaning
-            && cost <= max_cost
-            && is_apt
-            && !(*word == XOR_ALL && body.is_ever_negative())
-            && takes.contains(&body.sort)
-            && let Some(span) = (word.span)(span, span).and_then(Span::checked)
-        {
-            work.spend(view.lists.len() + items.len() / 4);
-            let mut rest = &items[..];
-            let values = view.lists.iter().map(|list| meaning(rest.split_off(..list.len())?));
-            let term = Term::number(&Expr::apply(word, [&list]), cost, span, values);
-            terms.extend(term.map(|term| Term { sort: word.gives.unwrap_or(body.sort), ..term }));
-        }
-    }
-    terms
+/// Whether an item's neighbour in value is in the list that the view comes from.
+fn memberships<'a>(bench: &'a Bench, items: &'a Items) -> impl Iterator<Item = Candidate> + 'a {
+    let task = bench.task;
+    let has_list =
+        |view: &&View| view.has_numbers() && task.inputs[view.source].term.sort() == Sort::LIST;
+    // On the whole list this would take quadratic time.
+    let is_short = |view: &&View| !view.keeps_order && shortest(view.extent) == 0;
+    let view = items.view.filter(has_list).filter(is_short);
+    view.into_iter().flat_map(move |view| {
+        let (x, source) = (items.columns[0].term, task.inputs[view.source].term);
+        [(-1, x - 1), (1, x + 1)].map(|(shift, neighbour)| {
+            let values = items.spread(|example, i| {
+                let own = view.data[example].list().and_then(|list| list.get(i));
+                let all = task.examples[example].data[view.source].list().unwrap_or(&[]);
+                own.is_some_and(|own| all.contains(&(own + shift))).into()
+            });
+            Candidate {
+                term: neighbour.among(source),
+                cost: MEMBERSHIP_COST,
+                extent: Extent::TRUTH,
+                values,
+            }
+        })
+    })
 }

@@ -1,11 +1,11 @@
 //! A period after a preperiod, for a game that has one number.
 
 use boyi_cases::Int;
+use boyi_term::Written;
 
-use crate::expr::Expr;
-use crate::formula::{Formula, Rule};
-use crate::vocabulary::numbers::{ADD, AT_MOST, DIVIDE, EQUAL, MULTIPLY, REMAINDER};
-use crate::vocabulary::{Word, constant_cost};
+use super::Task;
+use crate::formula::{Formula, Rule, is_among, table};
+use crate::vocabulary::constant_cost;
 
 const MAX_PERIOD: Int = 200;
 /// Wins and losses carry little information, so only a few may break the period.
@@ -22,9 +22,30 @@ struct Pattern {
     exceptions: Vec<(Int, Int)>,
 }
 
-/// The formula with the least period for `sequence`, which pairs each value of `x` with its label,
-/// in ascending order.
-pub(crate) fn fit(x: &Expr, sequence: &[(Int, Int)], is_numeric: bool) -> Option<Formula> {
+/// The formula with the least period, if the examples differ in one number only.
+pub(crate) fn fit(task: &Task) -> Option<Formula> {
+    let [place] = task.varying_numbers()[..] else { return None };
+    if !task.has_only_numbers() {
+        return None;
+    }
+    let counted = task.examples.iter().filter(|example| example.rank.is_some());
+    let pairs = counted.map(|example| Some((example.data[place].int()?, example.label)));
+    let mut sequence: Vec<(Int, Int)> = pairs.collect::<Option<_>>()?;
+    sequence.sort_unstable();
+    let x = &task.inputs[place];
+    // A table of the first values cannot be read at a negative place.
+    let may_list = task.is_numeric && x.extent.values.lo >= 0;
+    let formula = of_sequence(x.term, &sequence, task.is_numeric, may_list)?;
+    task.mistakes(&formula).is_empty().then_some(formula)
+}
+
+/// `sequence` pairs values of `x` with their labels, in ascending order.
+fn of_sequence(
+    x: Written,
+    sequence: &[(Int, Int)],
+    is_numeric: bool,
+    may_list: bool,
+) -> Option<Formula> {
     let early = &sequence[..sequence.len() / EARLY_PART];
     let (first, last_early) = (early.first()?.0, early.last()?.0);
     let pattern = (1..=MAX_PERIOD.min(last_early - first)).find_map(|period| {
@@ -36,8 +57,8 @@ pub(crate) fn fit(x: &Expr, sequence: &[(Int, Int)], is_numeric: bool) -> Option
         };
         is_short.then_some(pattern)
     })?;
-    let mut rules = if is_numeric && pattern.exceptions.len() > 2 {
-        vec![pattern.preperiod(x, sequence).filter(|_| first >= 0)?]
+    let mut rules = if may_list && pattern.exceptions.len() > 2 {
+        vec![pattern.preperiod(x, sequence)?]
     } else {
         by_label(x, &pattern.exceptions)
     };
@@ -45,15 +66,8 @@ pub(crate) fn fit(x: &Expr, sequence: &[(Int, Int)], is_numeric: bool) -> Option
     Some(Formula { rules })
 }
 
-fn among(x: &Expr, values: Vec<Int>) -> Expr {
-    match values[..] {
-        [only] => Expr::apply(&EQUAL, [x, &Expr::Number(only)]),
-        _ => Expr::Among(x.clone().into(), values.into()),
-    }
-}
-
 /// A rule for each label, listing the values of `x` that have it. The commonest label comes last.
-fn by_label(x: &Expr, pairs: &[(Int, Int)]) -> Vec<Rule> {
+fn by_label(x: Written, pairs: &[(Int, Int)]) -> Vec<Rule> {
     let mut pairs = pairs.to_vec();
     pairs.sort_by_key(|&(value, label)| (label, value));
     let mut groups: Vec<_> = pairs.chunk_by(|a, b| a.1 == b.1).collect();
@@ -61,7 +75,7 @@ fn by_label(x: &Expr, pairs: &[(Int, Int)]) -> Vec<Rule> {
     let rule = |group: &[(Int, Int)]| {
         let values: Vec<Int> = group.iter().map(|pair| pair.0).collect();
         let cost = values.iter().map(|&value| 1 + constant_cost(value)).sum();
-        Rule::new([among(x, values)], Expr::Number(group[0].1), cost)
+        Rule::new([is_among(x, &values)], Written::int(group[0].1), cost)
     };
     groups.into_iter().map(rule).collect()
 }
@@ -86,44 +100,44 @@ impl Pattern {
         Some(Self { cycle, rise, exceptions })
     }
 
-    fn with_period(&self, word: &'static Word, x: &Expr) -> Expr {
-        Expr::apply(word, [x, &Expr::Number(self.cycle.len() as Int)])
+    fn period(&self) -> Int {
+        self.cycle.len() as Int
     }
 
-    fn residues(&self, x: &Expr) -> Vec<Rule> {
+    fn residues(&self, x: Written) -> Vec<Rule> {
         let pairs: Vec<(Int, Int)> = (0..).zip(self.cycle.iter().copied()).collect();
-        let mut rules = by_label(&self.with_period(&REMAINDER, x), &pairs);
-        rules.iter_mut().for_each(|rule| rule.cost = rule.cost.min(self.cycle.len() as u32));
+        let mut rules = by_label(x % self.period(), &pairs);
+        for rule in &mut rules {
+            rule.cost = constant_cost(self.period()) + rule.cost.min(self.cycle.len() as u32);
+        }
         if let Some(last) = rules.last_mut() {
             (last.condition, last.cost) = (None, 0);
         }
         rules
     }
 
-    fn lookup(&self, x: &Expr) -> Rule {
-        let period = self.cycle.len() as Int;
-        let entry = |table: Vec<Int>| match table[..] {
-            [only] => Expr::Number(only),
-            _ => Expr::Lookup(self.with_period(&REMAINDER, x).into(), table.into()),
+    fn lookup(&self, x: Written) -> Rule {
+        let period = self.period();
+        let entry = |entries: &[Int]| match entries {
+            [only] => Written::int(*only),
+            _ => table(entries).at(x % period),
         };
         let answer = if self.rise == 0 {
-            entry(self.cycle.clone())
+            entry(&self.cycle)
         } else if self.rise == period {
             let offsets = self.cycle.iter().zip(0..).map(|(level, residue)| level - residue);
-            Expr::apply(&ADD, [x, &entry(offsets.collect())])
+            x + entry(&Vec::from_iter(offsets))
         } else {
-            let turns = self.with_period(&DIVIDE, x);
-            let climbed = Expr::apply(&MULTIPLY, [&turns, &Expr::Number(self.rise)]);
-            Expr::apply(&ADD, [&climbed, &entry(self.cycle.clone())])
+            x / period * self.rise + entry(&self.cycle)
         };
-        Rule::new([], answer, 2 * period as u32)
+        Rule::new([], answer, 4 + 2 * period as u32)
     }
 
-    fn preperiod(&self, x: &Expr, sequence: &[(Int, Int)]) -> Option<Rule> {
+    fn preperiod(&self, x: Written, sequence: &[(Int, Int)]) -> Option<Rule> {
         let last = self.exceptions.iter().map(|pair| pair.0).max()?;
         let label = |x| sequence.iter().find(|pair| pair.0 == x).map_or(0, |pair| pair.1);
-        let answer = Expr::Lookup(x.clone().into(), (0..=last).map(label).collect());
+        let answer = table(&Vec::from_iter((0..=last).map(label))).at(x);
         let cost = self.exceptions.iter().map(|pair| 2 + constant_cost(pair.0)).sum();
-        Some(Rule::new([Expr::apply(&AT_MOST, [x, &Expr::Number(last)])], answer, cost))
+        Some(Rule::new([x.at_most(last)], answer, cost))
     }
 }

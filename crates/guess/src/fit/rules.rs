@@ -4,15 +4,18 @@
 //! and by the bits it would still take to describe the undecided cases.
 
 use boyi_cases::Int;
+use boyi_term::Written;
+use boyi_term::synthesis::Candidate;
 
-use super::bits::{Bits, Table, bits_where, both, count, count_both, everything, without};
+use super::Task;
+use super::bits::{
+    BitMatrix, Bits, Novelty, bits_of_pairs, bits_where, both, count, count_both, everything,
+    without,
+};
 use super::conditions::Condition;
-use super::terms::{Novelty, Term};
-use super::{Fit, Sample};
-use crate::expr::Expr;
+use crate::effort::Effort;
 use crate::formula::{Formula, Rule};
-use crate::vocabulary::{Sort, constant_cost};
-use crate::work::Work;
+use crate::vocabulary::constant_cost;
 
 const RULE_COST: u32 = 3;
 const AND_COST: u32 = 1;
@@ -25,59 +28,83 @@ const SPLITS: usize = 160;
 const NEAREST_ANSWERS: usize = 3;
 /// How many tests are tried as the first of two.
 const CONTEXTS: usize = 4;
-const PARTIAL: usize = 10;
+const FIRST_RULES: usize = 10;
+/// How many of the best lists of each length tell where hints are needed.
+const HINTED: [usize; 5] = [1, 3, 2, 1, 1];
 const CONSTANTS: usize = 5;
 /// A bit of formula weighs as much as this many bits of data, since cases come in like groups.
 const COST_WEIGHT: f32 = 4.0;
 
 #[derive(Clone, Copy)]
-struct Step {
+struct Choice {
     tests: [Option<usize>; 2],
     answer: usize,
 }
 
 #[derive(Clone)]
-struct List {
-    steps: Vec<Step>,
+struct Partial {
+    steps: Vec<Choice>,
     cost: u32,
     undecided: Bits,
 }
 
-struct Search {
+/// A term, or its opposite. The opposite is built only if it ends up in a rule.
+#[derive(Clone, Copy)]
+struct Signed(Written, bool);
+
+impl Signed {
+    fn term(self) -> Written {
+        if self.1 { self.0 } else { self.0.negated() }
+    }
+}
+
+struct Beam {
     /// Where each test holds, and where each answer is wrong.
-    tests: Table,
-    mistakes: Table,
-    test_exprs: Vec<Expr>,
-    answer_exprs: Vec<Expr>,
+    tests: BitMatrix,
+    mistakes: BitMatrix,
+    test_terms: Vec<Signed>,
+    answer_terms: Vec<Signed>,
     constants: Vec<usize>,
     /// The most that a formula may cost. It falls as formulas are found.
     max_cost: u32,
 }
 
-pub(super) fn search(
-    sample: &Sample,
-    terms: &[Term],
-    conditions: &[Condition],
+#[derive(Default)]
+pub(super) struct Fitted {
+    pub(super) formula: Option<Formula>,
+    /// Rules that are each right about a part of the sample, the best first.
+    pub(super) first_rules: Vec<Rule>,
+    /// The examples that each of the best unfinished lists leaves undecided.
+    pub(super) undecided: Vec<Bits>,
+}
+
+/// `answers` are the terms that a rule may give, if labels are numbers.
+pub(super) fn search<'a>(
+    sample: &Task,
+    answers: impl Iterator<Item = &'a Candidate>,
+    conditions: Vec<&Condition>,
     max_cost: u32,
-    work: &mut Work,
-) -> Fit {
-    let mut search = Search::new(sample, terms, conditions, max_cost);
-    work.spend(60 * conditions.len());
-    let mut fit = Fit::default();
+) -> Fitted {
+    let effort = sample.effort;
+    let mut beam = Beam::new(sample, answers, &conditions, max_cost);
+    effort.spend(30 * conditions.len());
+    let mut fitted = Fitted::default();
     let mut lists =
-        vec![List { steps: vec![], cost: 0, undecided: everything(sample.cases.len()) }];
+        vec![Partial { steps: vec![], cost: 0, undecided: everything(sample.examples.len()) }];
     for length in 0..=MAX_RULES {
         for list in &lists {
-            fit.formula = search.finish(list, work).or(fit.formula);
+            fitted.formula = beam.finish(list, effort).or(fitted.formula);
         }
         if length == 1 {
-            fit.partial =
-                lists.iter().take(PARTIAL).map(|list| search.rule(list.steps[0])).collect();
+            let best = lists.iter().take(FIRST_RULES);
+            fitted.first_rules = best.map(|list| beam.rule(list.steps[0])).collect();
         }
-        let mut longer: Vec<(f32, List)> = Vec::new();
-        for list in lists.iter().filter(|list| search.room(list) > 0).take(BEAM_WIDTH) {
-            if length < MAX_RULES && !work.is_over() {
-                longer.extend(search.extensions(list, work));
+        let hinted = lists.iter().take(HINTED.get(length).copied().unwrap_or(0));
+        fitted.undecided.extend(hinted.map(|list| list.undecided.clone()));
+        let mut longer: Vec<(f32, Partial)> = Vec::new();
+        for list in lists.iter().filter(|list| beam.room(list) > 0).take(BEAM_WIDTH) {
+            if length < MAX_RULES && !effort.is_over() {
+                longer.extend(beam.extensions(list, effort));
             }
         }
         longer.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -85,7 +112,7 @@ pub(super) fn search(
         let distinct = longer.into_iter().map(|x| x.1).filter(|x| novelty.is_new(&x.undecided));
         lists = distinct.take(FINISHED).collect();
     }
-    fit
+    fitted
 }
 
 /// The commonest labels.
@@ -109,65 +136,72 @@ fn least<T>(mut scored: Vec<(f32, T)>, count: usize) -> Vec<(f32, T)> {
     scored
 }
 
-impl Search {
-    fn new(sample: &Sample, terms: &[Term], conditions: &[Condition], max_cost: u32) -> Self {
-        let (labels, cases) = (&sample.labels, sample.labels.len());
+impl Beam {
+    fn new<'a>(
+        sample: &Task,
+        terms: impl Iterator<Item = &'a Candidate>,
+        conditions: &[&Condition],
+        max_cost: u32,
+    ) -> Self {
+        let (labels, cases) = (sample.labels(), sample.examples.len());
         let all = everything(cases);
-        let wrong_if = |answer: Int| bits_where(labels, |&label| label != answer);
+        let wrong_if = |answer: Int| bits_where(&labels, |&label| label != answer);
         let (wrong_if_true, wrong_if_false) = (wrong_if(1), wrong_if(0));
-        let mut answers: Vec<(u32, Expr, Bits)> = Vec::new();
-        for label in common_labels(labels) {
+        let mut answers: Vec<(u32, Signed, Bits)> = Vec::new();
+        for label in common_labels(&labels) {
             let cost = if sample.is_numeric { constant_cost(label) } else { 0 };
-            answers.push((cost, Expr::Number(label), wrong_if(label)));
+            answers.push((cost, Signed(Written::int(label), true), wrong_if(label)));
         }
-        let (mut tests, mut test_exprs) = (Table::new(cases), Vec::new());
-        for Condition { expr, cost, holds } in conditions {
-            for (expr, holds) in [(expr.clone(), holds), (expr.negated(), &without(&all, holds))] {
+        let (mut tests, mut test_terms) = (BitMatrix::new(cases), Vec::new());
+        for &Condition { term, cost, holds } in conditions {
+            for (sign, holds) in [(true, holds), (false, &without(&all, holds))] {
                 if !sample.is_numeric {
                     let wrong =
                         |i: usize| holds[i] & wrong_if_true[i] | !holds[i] & wrong_if_false[i];
-                    answers.push((*cost, expr.clone(), (0..all.len()).map(wrong).collect()));
+                    answers.push((*cost, Signed(*term, sign), (0..all.len()).map(wrong).collect()));
                 }
                 tests.push(*cost, holds);
-                test_exprs.push(expr);
+                test_terms.push(Signed(*term, sign));
             }
         }
-        let places: Vec<usize> = (0..cases).collect();
-        for term in terms.iter().filter(|term| sample.is_numeric && term.sort == Sort::Number) {
-            let wrong = bits_where(&places, |&case| Int::from(term.values[case]) != labels[case]);
-            answers.push((term.cost, term.expr.clone(), wrong));
+        let narrow_labels = Vec::from_iter(labels.iter().map(|&label| label as i64));
+        for one in terms.filter(|one| sample.is_numeric && one.is_integer()) {
+            let wrong = bits_of_pairs(&one.values, &narrow_labels, |x, label| x != label);
+            answers.push((one.cost, Signed(one.term, true), wrong));
         }
         answers.sort_by_key(|answer| answer.0);
-        let mut mistakes = Table::new(cases);
-        answers.iter().for_each(|(cost, _, wrong)| mistakes.push(*cost, wrong));
-        let answer_exprs: Vec<Expr> = answers.into_iter().map(|answer| answer.1).collect();
-        let is_constant = |&answer: &usize| matches!(answer_exprs[answer], Expr::Number(_));
-        let constants = (0..answer_exprs.len()).filter(is_constant).collect();
-        Self { tests, mistakes, test_exprs, answer_exprs, constants, max_cost }
+        let mut mistakes = BitMatrix::new(cases);
+        for (cost, _, wrong) in &answers {
+            mistakes.push(*cost, wrong);
+        }
+        let answer_terms: Vec<Signed> = answers.into_iter().map(|answer| answer.1).collect();
+        let is_constant = |&answer: &usize| answer_terms[answer].0.constant().is_some();
+        let constants = (0..answer_terms.len()).filter(is_constant).collect();
+        Self { tests, mistakes, test_terms, answer_terms, constants, max_cost }
     }
 
-    fn cost(&self, step: Step) -> u32 {
+    fn cost(&self, step: Choice) -> u32 {
         let tests = step.tests.iter().zip([RULE_COST, AND_COST]);
         let tests = tests.filter_map(|(&test, own)| Some(own + self.tests.cost(test?)));
         tests.sum::<u32>() + self.mistakes.cost(step.answer)
     }
 
-    fn rule(&self, step: Step) -> Rule {
-        let conditions = step.tests.iter().flatten().map(|&test| self.test_exprs[test].clone());
-        Rule::new(conditions, self.answer_exprs[step.answer].clone(), self.cost(step))
+    fn rule(&self, step: Choice) -> Rule {
+        let conditions = step.tests.iter().flatten().map(|&test| self.test_terms[test].term());
+        Rule::new(conditions, self.answer_terms[step.answer].term(), self.cost(step))
     }
 
     /// What the tests and answer of one more rule may cost.
-    fn room(&self, list: &List) -> u32 {
+    fn room(&self, list: &Partial) -> u32 {
         self.max_cost.saturating_sub(list.cost + RULE_COST)
     }
 
     /// `list` and a last rule, if that makes a formula cheaper than any before.
-    fn finish(&mut self, list: &List, work: &mut Work) -> Option<Formula> {
+    fn finish(&mut self, list: &Partial, effort: &Effort) -> Option<Formula> {
         let room = self.max_cost.checked_sub(list.cost)?;
-        work.spend(self.mistakes.affordable(room) / 8);
+        effort.spend(self.mistakes.affordable(room) / 8);
         let answer = self.mistakes.avoiding(&list.undecided, room).next()?;
-        let steps = list.steps.iter().copied().chain([Step { tests: [None; 2], answer }]);
+        let steps = list.steps.iter().copied().chain([Choice { tests: [None; 2], answer }]);
         let formula = Formula { rules: steps.map(|step| self.rule(step)).collect() };
         self.max_cost = formula.cost().saturating_sub(1);
         Some(formula)
@@ -180,10 +214,10 @@ impl Search {
     }
 
     /// The best ways to add a rule to `list`, each with its rank.
-    fn extensions(&self, list: &List, work: &mut Work) -> Vec<(f32, List)> {
+    fn extensions(&self, list: &Partial, effort: &Effort) -> Vec<(f32, Partial)> {
         let (cases, room, size) = (&list.undecided, self.room(list), count(&list.undecided));
         let answers = 0..self.mistakes.affordable(room);
-        work.spend(answers.len() * (4 * cases.len() + SPLITS / 8));
+        effort.spend(answers.len() * (4 * cases.len() + SPLITS / 8));
         let described = answers.map(|answer| (self.description(answer, cases, size), answer));
         let nearest = least(described.collect(), NEAREST_ANSWERS);
         let mut anchors: Vec<usize> = nearest.into_iter().map(|(_, answer)| answer).collect();
@@ -194,14 +228,14 @@ impl Search {
             let wrong = both(self.mistakes.row(answer), cases);
             let tests =
                 self.tests.avoiding(&wrong, room.saturating_sub(self.mistakes.cost(answer)));
-            steps.extend(tests.map(|test| Step { tests: [Some(test), None], answer }));
+            steps.extend(tests.map(|test| Choice { tests: [Some(test), None], answer }));
         }
         for &answer in &self.constants {
             steps.extend(self.exceptions(cases, anchors[0], answer, room));
         }
-        work.spend(steps.len() * cases.len() * anchors.len() / 4);
+        effort.spend(steps.len() * cases.len() * anchors.len() / 4);
 
-        let rank = |step: Step| {
+        let rank = |step: Choice| {
             let undecided = self.undecided_after(step, cases);
             let left = count(&undecided);
             let rest = anchors.iter().map(|&answer| self.description(answer, &undecided, left));
@@ -210,7 +244,7 @@ impl Search {
         };
         let extend = |(rank, step)| {
             let (steps, cost) = ([&list.steps[..], &[step]].concat(), list.cost + self.cost(step));
-            (rank, List { steps, cost, undecided: self.undecided_after(step, cases) })
+            (rank, Partial { steps, cost, undecided: self.undecided_after(step, cases) })
         };
         least(steps.into_iter().filter_map(rank).collect(), 4 * FINISHED)
             .into_iter()
@@ -218,7 +252,7 @@ impl Search {
             .collect()
     }
 
-    fn undecided_after(&self, step: Step, cases: &[u64]) -> Bits {
+    fn undecided_after(&self, step: Choice, cases: &[u64]) -> Bits {
         match step.tests.map(|test| test.map(|test| self.tests.row(test))) {
             [Some(first), Some(second)] => without(cases, &both(first, second)),
             [Some(only), _] => without(cases, only),
@@ -227,7 +261,7 @@ impl Search {
     }
 
     /// Case splits: a cheap test, and whatever answer is right where it holds.
-    fn splits(&self, cases: &[u64], room: u32) -> Vec<Step> {
+    fn splits(&self, cases: &[u64], room: u32) -> Vec<Choice> {
         let mut novelty = Novelty::default();
         (0..self.tests.affordable(room))
             .map(|test| (test, both(self.tests.row(test), cases)))
@@ -235,13 +269,13 @@ impl Search {
             .take(SPLITS)
             .filter_map(|(test, part)| {
                 let answer = self.mistakes.avoiding(&part, room - self.tests.cost(test)).next()?;
-                Some(Step { tests: [Some(test), None], answer })
+                Some(Choice { tests: [Some(test), None], answer })
             })
             .collect()
     }
 
     /// Rules of two tests that give `answer` where the `usual` answer is wrong.
-    fn exceptions(&self, cases: &[u64], usual: usize, answer: usize, room: u32) -> Vec<Step> {
+    fn exceptions(&self, cases: &[u64], usual: usize, answer: usize, room: u32) -> Vec<Choice> {
         let forbidden = both(self.mistakes.row(answer), cases);
         let wanted = without(&both(self.mistakes.row(usual), cases), &forbidden);
         let (all_wanted, all_forbidden) = (count(&wanted) as f32, count(&forbidden) as f32);
@@ -267,7 +301,7 @@ impl Search {
                 let covered = count_both(self.tests.row(second), &wanted);
                 if covered > most {
                     most = covered;
-                    steps.push(Step { tests: [Some(first), Some(second)], answer });
+                    steps.push(Choice { tests: [Some(first), Some(second)], answer });
                 }
             }
         }

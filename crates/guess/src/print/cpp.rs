@@ -1,118 +1,239 @@
-//! A formula as a whole C++ solution, in exact integer arithmetic.
+//! A solution as a whole C++ program, in exact integer arithmetic.
 
-use boyi_cases::{Format, Int, Tests};
+use boyi_cases::{Format, Tests};
+use boyi_term::{Body, Notation, Printer, Sort, Written};
 
-use super::reader::Reader;
-use super::spell::{Language, Speller, quoted};
-use super::{Draft, needed, wrapped};
-use crate::expr::Expr;
-use crate::inputs::{Input, Shape};
-use crate::lab::Output;
-use crate::vocabulary::helpers::CPP;
-use crate::vocabulary::numbers::GOLDEN;
+use super::reader::{ROW_NUMBERS, Reader, block};
+use super::{Filled, Solution, wrapped};
+use crate::formula::as_truth;
+use crate::inputs::{Input, extents, inputs_of};
+use crate::layout::{Layout, place_of};
 
-/// Up to here `long long` serves, with room for the sums that helpers form on the way.
-const MOST_IN_64_BITS: Int = 1 << 61;
-const INCLUDES: &str =
-    "#include <algorithm>\n#include <iostream>\n#include <string>\n#include <vector>\n";
-const KEYWORDS: &str = "alignas alignof and asm auto bitand bitor bool break case catch char class \
-    compl concept const consteval constexpr constinit continue decltype default delete do double \
-    else enum errno explicit export extern false float for friend goto guess i386 if inline int \
-    linux long main mutable namespace new noexcept not nullptr operator or private protected public \
-    register requires return short signed sizeof static std stderr stdin stdout struct switch \
-    template this throw true try typedef typeid typename typeof union unix unsigned using virtual \
-    void volatile while xor";
+/// The input, and the functions that read and write numbers of any width.
+const SUPPORT: &str = "\
+std::vector<std::string> tokens;
+std::size_t tokens_read = 0;
 
-/// Keywords, helpers, and anything that looks like a macro or a type.
-fn is_reserved(name: &str) -> bool {
-    let may_be_macro =
-        name.len() > 1 && (name.contains('_') || name.starts_with(char::is_uppercase));
-    (may_be_macro && !name.ends_with('_'))
-        || KEYWORDS.split_whitespace().any(|keyword| keyword == name)
-        || CPP.iter().any(|helper| helper.0 == name)
+std::string read_word() { return tokens_read < tokens.size() ? tokens[tokens_read++] : \"\"; }
+
+Int read_int() {
+    std::string text = read_word();
+    Int x = 0;
+    for (char c : text)
+        if (c >= '0') x = 10 * x + (c - '0');
+    return text[0] == '-' ? -x : x;
 }
 
-fn needs_128_bits(draft: &Draft) -> bool {
-    let mut needs = draft.inputs.iter().any(|input| input.magnitude() > MOST_IN_64_BITS);
-    for expr in draft.exprs() {
-        expr.visit(None, &mut |node, within| {
-            let most =
-                |expr: &Expr| expr.span(draft.inputs, within).map_or(Int::MAX, |s| s.magnitude());
-            needs |= most(node) > MOST_IN_64_BITS;
-            if let Expr::Apply(word, arguments) = node
-                && **word == GOLDEN
-            {
-                needs |= most(&arguments[0]).saturating_pow(2) > Int::from(i64::MAX / 5);
-            }
-        });
-    }
-    needs
+";
+const DECIMAL: &str = "\
+std::string decimal(Int x) {
+    if (x < 0) return \"-\" + decimal(-x);
+    return (x > 9 ? decimal(x / 10) : \"\") + char('0' + x % 10);
 }
 
-fn parameter_type(input: &Input) -> &'static str {
-    match input.shape {
-        Shape::Number => "Int",
-        Shape::Rows(_) => "const std::vector<List>&",
-        _ => "const List&",
-    }
+";
+const OWN_NAMES: [&str; 5] = ["tokens", "tokens_read", "read_word", "read_int", "decimal"];
+
+/// The function `guess` of a program, as far as it has been printed.
+pub(crate) struct Program<'a> {
+    format: &'a Format,
+    inputs: Vec<Input>,
+    printer: Printer,
 }
 
 /// The statement that runs the code for one case as often as the input asks.
 fn case_loop(tests: &Tests, counter: &str) -> Option<String> {
-    Some(match tests {
-        Tests::Single => String::new(),
+    match tests {
+        Tests::Single => None,
         Tests::Count { .. } => {
-            format!("for (Int {counter} = read_int(); {counter} > 0; {counter}--)")
+            Some(format!("for (Int {counter} = read_int(); {counter} > 0; {counter}--)"))
         }
-        Tests::Eof { .. } => "while (tokens_read < tokens.size())".to_owned(),
-        Tests::Until { line, .. } => {
-            format!("while (tokens_read + {} < tokens.size())", line.split_whitespace().count())
-        }
-        _ => return None,
-    })
+        Tests::Eof { .. } => Some("while (tokens_read < tokens.size())".to_owned()),
+        Tests::Until { line, .. } => Some(format!(
+            "while (tokens_read + {} < tokens.size())",
+            line.split_whitespace().count()
+        )),
+        _ => None,
+    }
 }
 
-pub(crate) fn program(draft: &Draft, comment: &str, format: &Format) -> Option<String> {
-    let mut speller = Speller::new(draft, Language::Cpp, is_reserved);
-    let has_third_word = draft.rules.iter().any(|rule| rule.answer == Expr::Number(2));
-    let (result_type, shown) = match draft.output {
-        Output::Numbers => ("Int", "digits(@)".to_owned()),
-        output if !has_third_word => {
-            ("bool", format!("(@ ? {} : {})", quoted(&output.text(1)), quoted(&output.text(0))))
+/// The C++ for the text that the label `value` stands for. Without words, a label is a number.
+fn text_of(value: &str, words: &[String]) -> String {
+    let word = |label| words.get(place_of(label)).map(|word| Printer::quoted(word));
+    match (word(1), word(0)) {
+        (None, _) => format!("decimal({value})"),
+        (Some(only), None) => only,
+        (Some(win), Some(loss)) => {
+            let others: String = (2..words.len())
+                .map(|label| format!("{value} == {label} ? {} : ", Printer::quoted(&words[label])))
+                .collect();
+            format!("({others}{value} ? {win} : {loss})")
         }
-        _ => ("const char*", "@".to_owned()),
-    };
-    let fields = draft.parameters();
-    let arguments: Vec<&str> = fields.iter().map(|&field| speller.fields[field].as_str()).collect();
-    let shown = shown.replacen('@', &format!("guess({})", arguments.join(", ")), 1);
-    let parameters: Vec<String> = (fields.iter().zip(arguments))
-        .map(|(&field, name)| format!("{} {name}", parameter_type(&draft.inputs[field])))
-        .collect();
+    }
+}
 
-    let mut code = format!("{result_type} guess({}) {{\n", parameters.join(", "));
-    code += &speller.definitions();
-    for rule in &draft.rules {
-        let answer = speller.answer(&rule.answer, has_third_word);
-        code += &match &rule.condition {
-            Some(test) => format!("    if ({}) return {answer};\n", speller.plain(test)),
-            None => format!("    return {answer};\n"),
+impl<'a> Program<'a> {
+    pub(crate) fn new(format: &'a Format) -> Self {
+        let inputs = inputs_of(format);
+        let mut printer =
+            Printer::new(Notation::Cpp, &[extents(&inputs), vec![ROW_NUMBERS]].concat());
+        for name in OWN_NAMES {
+            printer.fresh(name);
+        }
+        for input in &inputs {
+            printer.name(input.term);
+        }
+        Self { format, inputs, printer }
+    }
+
+    /// The program for `solution`; `None` if that reads what only the rules file can compute.
+    pub(crate) fn of_solution(mut self, solution: &Solution, comment: &str) -> Option<String> {
+        let is_computed = |(question, _): &(&crate::question::Question, _)| {
+            question.inputs[question.fields..][..question.derived.len()]
+                .iter()
+                .any(|input| solution.mentions(input.term))
         };
+        if solution.slots.iter().any(is_computed) {
+            return None;
+        }
+        let (words, is_read) = (solution.layout.words(), |input| solution.mentions(input));
+        let has_two_labels =
+            || solution.slots[0].1.rules.iter().all(|rule| rule.answer.constant() < Some(2));
+        match solution.layout {
+            Layout::Templates(templates) => {
+                let body: String =
+                    solution.filled(templates).iter().map(|one| self.returning(one)).collect();
+                self.around(
+                    "std::string",
+                    &body,
+                    is_read,
+                    |call| vec![format!("std::cout << {call} << '\\n';")],
+                    comment,
+                )
+            }
+            &Layout::EachPlace { is_one_line, .. } => {
+                let body = solution.body(|answer| {
+                    if answer.is_condition() { answer.if_else(1, 0) } else { answer }
+                });
+                self.of_body(
+                    &body,
+                    Sort::LIST,
+                    words,
+                    if is_one_line { ' ' } else { '\n' },
+                    is_read,
+                    comment,
+                )
+            }
+            _ if !words.is_empty() && has_two_labels() => self.of_body(
+                &solution.body(as_truth),
+                Sort::TRUTH,
+                &words[..words.len().min(2)],
+                ' ',
+                is_read,
+                comment,
+            ),
+            _ => self.of_body(
+                &solution.body(|answer| answer),
+                Sort::INTEGER,
+                words,
+                ' ',
+                is_read,
+                comment,
+            ),
+        }
     }
-    code += "}\n\nint main() {\n    std::ios::sync_with_stdio(false);\n";
-    code += "    for (std::string token; std::cin >> token;) tokens.push_back(token);\n";
-    let repeat = case_loop(format.tests(), &speller.fresh("cases"))?;
-    let mut lines = Reader::new(&mut speller).statements(format.fields(), draft.inputs, &fields)?;
-    lines.push(format!("std::cout << {shown} << '\\n';"));
-    if !repeat.is_empty() {
-        lines = super::reader::block(&repeat, lines);
-    }
-    code.extend(lines.iter().map(|line| format!("    {line}\n")));
-    code += "}\n";
 
-    let integer = if needs_128_bits(draft) { "__int128" } else { "long long" };
-    let helpers: String = needed(CPP, &code).iter().map(|helper| format!("{helper}\n\n")).collect();
-    Some(format!(
-        "{}{INCLUDES}\nusing Int = {integer};\n\n{helpers}{code}",
-        wrapped(comment, "// ")
-    ))
+    /// The program whose `guess` is `body`, which gives a label or a list of labels, of the sort `result`.
+    pub(crate) fn of_body(
+        mut self,
+        body: &Body,
+        result: Sort,
+        words: &[String],
+        separator: char,
+        is_read: impl Fn(Written) -> bool,
+        comment: &str,
+    ) -> Option<String> {
+        let (lines, result_type) =
+            (self.printer.instructions(body, 1), self.printer.type_of(result));
+        let label = self.printer.fresh("label");
+        let shown = text_of(&label, words);
+        let print = |call: &str| match (result.is_sequence(), separator) {
+            (false, _) if words.len() > 2 => {
+                vec![format!("Int {label} = {call};"), format!("std::cout << {shown} << '\\n';")]
+            }
+            (false, _) => vec![format!("std::cout << {} << '\\n';", text_of(call, words))],
+            (true, '\n') => {
+                vec![format!("for (Int {label} : {call}) std::cout << {shown} << '\\n';")]
+            }
+            (true, _) => vec![
+                format!("for (Int {label} : {call}) std::cout << {shown} << ' ';"),
+                "std::cout << '\\n';".to_owned(),
+            ],
+        };
+        self.around(&result_type, &lines, is_read, print, comment)
+    }
+
+    fn returning(&mut self, filled: &Filled) -> String {
+        let mut pieces = Vec::new();
+        for (nth, text) in filled.template.iter().enumerate() {
+            pieces.extend((!text.is_empty()).then(|| Printer::quoted(text)));
+            pieces.extend(
+                filled
+                    .numbers
+                    .get(nth)
+                    .map(|&number| format!("decimal({})", self.printer.expression(number))),
+            );
+        }
+        let text = if pieces.is_empty() { Printer::quoted("") } else { pieces.join(" + ") };
+        match filled.condition {
+            Some(condition) => {
+                format!("    if ({}) return {text};\n", self.printer.expression(condition))
+            }
+            None => format!("    return {text};\n"),
+        }
+    }
+
+    /// The whole program around the `body` of `guess`. `print` gives the statements that print a call.
+    fn around(
+        mut self,
+        result_type: &str,
+        body: &str,
+        is_read: impl Fn(Written) -> bool,
+        print: impl FnOnce(&str) -> Vec<String>,
+        comment: &str,
+    ) -> Option<String> {
+        let (mut arguments, mut parameters) = (Vec::new(), Vec::new());
+        for input in self.inputs.iter().filter(|input| is_read(input.term)) {
+            let (name, own_type) =
+                (self.printer.name(input.term), self.printer.type_of(input.term.sort()));
+            let is_sequence = input.term.sort().is_sequence();
+            parameters.push(if is_sequence {
+                format!("const {own_type}& {name}")
+            } else {
+                format!("{own_type} {name}")
+            });
+            arguments.push(name);
+        }
+        let repeat = case_loop(self.format.tests(), &self.printer.fresh("cases"));
+        let mut lines = Reader::new(&mut self.printer, &self.inputs)
+            .statements(self.format.fields(), &is_read)?;
+        lines.extend(print(&format!("guess({})", arguments.join(", "))));
+        if let Some(head) = repeat {
+            lines = block(&head, lines);
+        }
+        let start = [
+            "std::ios::sync_with_stdio(false);",
+            "for (std::string token; std::cin >> token;) tokens.push_back(token);",
+        ];
+        let main = block("int main()", start.map(str::to_owned).into_iter().chain(lines).collect())
+            .join("\n");
+        let code =
+            format!("{result_type} guess({}) {{\n{body}}}\n\n{main}\n", parameters.join(", "));
+        let decimal = if code.contains("decimal(") { DECIMAL } else { "" };
+        Some(format!(
+            "{}{}{SUPPORT}{decimal}{code}",
+            wrapped(comment, "// "),
+            self.printer.definitions()
+        ))
+    }
 }

@@ -1,105 +1,175 @@
-//! A formula as a `def guess(...)` that can be appended to any rules file.
+//! A solution as a `def guess(...)` that can be appended to any rules file.
 
-use super::spell::{Language, Speller};
-use super::{Draft, identifiers, needed, wrapped};
-use crate::lab::Output;
-use crate::vocabulary::helpers::PYTHON;
+use boyi_cases::Int;
+use boyi_term::{Notation, Printer, Sort, Written};
 
-/// The built-in functions that spellings and helpers call.
-const BUILTINS: &[&str] = &[
-    "abs",
-    "all",
-    "any",
-    "bin",
-    "bool",
-    "enumerate",
-    "int",
-    "len",
-    "list",
-    "map",
-    "max",
-    "min",
-    "set",
-    "sorted",
-    "str",
-    "sum",
-    "zip",
-];
+use super::{Filled, Solution, wrapped};
+use crate::FileNames;
+use crate::derived::Derived;
+use crate::formula::{Formula, as_truth};
+use crate::layout::{Layout, Slot, place_of};
+use crate::question::Question;
 
-fn is_reserved(name: &str) -> bool {
-    BUILTINS.contains(&name) || PYTHON.iter().any(|helper| helper.0 == name)
+/// The words of a layout as terms. Those that a term cannot spell are variables, which need defining.
+struct Words {
+    terms: Vec<Written>,
+    undefined: Vec<(Written, String)>,
 }
 
-/// Whether `source` may give the built-in `name` another meaning. It errs towards yes.
-fn may_redefine(source: &str, name: &str) -> bool {
-    source.lines().any(|line| {
-        let words: Vec<&str> = identifiers(line).collect();
-        let mentions = words.iter().filter(|&&word| word == name).count();
-        let is_only_called = mentions <= line.matches(&format!("{name}(")).count();
-        let may_bind = line.contains('=')
-            || words == [name]
-            || words.iter().any(|word| ["import", "for", "as"].contains(word));
-        let is_defined =
-            words.windows(2).any(|pair| pair == ["def", name] || pair == ["class", name]);
-        let imports_all = line.contains("import *") && !words.contains(&"boyi");
-        is_defined || imports_all || (may_bind && !is_only_called)
-    })
-}
-
-fn as_text(draft: &Draft) -> bool {
-    matches!(draft.output, Output::Texts(_))
-}
-
-pub(crate) fn function(draft: &Draft, comment: &str, rules_source: &str) -> String {
-    let speller = Speller::new(draft, Language::Python, is_reserved);
-    let mut body = speller.definitions();
-    for rule in &draft.rules {
-        let answer = speller.answer(&rule.answer, as_text(draft));
-        body += &match &rule.condition {
-            Some(test) => format!("    if {}:\n        return {answer}\n", speller.plain(test)),
-            None => format!("    return {answer}\n"),
-        };
+impl Words {
+    fn of(layout: &Layout) -> Self {
+        let numbers: Option<Vec<Int>> = layout
+            .words()
+            .iter()
+            .map(|word| word.parse().ok().filter(|x: &Int| x.to_string() == *word))
+            .collect();
+        if let Some(numbers) = numbers {
+            return Self {
+                terms: numbers.into_iter().map(Written::int).collect(),
+                undefined: Vec::new(),
+            };
+        }
+        let (mut terms, mut undefined) = (Vec::new(), Vec::new());
+        for (nth, word) in layout.words().iter().enumerate() {
+            if word.is_ascii() && !word.is_empty() {
+                terms.push(Written::word(word));
+            } else {
+                terms.push(Written::local(&format!("word{}", nth + 1), Sort::WORD));
+                undefined.push((terms[nth], Printer::quoted(word)));
+            }
+        }
+        Self { terms, undefined }
     }
-    let helpers = needed(PYTHON, &body);
-    let (mut parameters, mut imports) = (Vec::new(), Vec::new());
-    for field in draft.parameters() {
-        let (name, alias) = (&draft.inputs[field].name, &speller.fields[field]);
-        parameters.push(name.as_str());
-        imports.extend((name != alias).then(|| format!("{alias} = {name}")));
+
+    /// `answer` with the word in place of its label.
+    fn spell(&self, answer: Written) -> Written {
+        let word = |label: Int| self.terms.get(place_of(label)).copied();
+        match (answer.constant(), word(1).zip(word(0))) {
+            (Some(label), _) => word(label).unwrap_or(answer),
+            (None, Some((win, loss))) => answer.if_else(win, loss),
+            (None, None) => answer,
+        }
     }
-    let is_used = |name| {
-        helpers.iter().chain([&body.as_str()]).any(|text| identifiers(text).any(|w| w == name))
+}
+
+fn returned(filled: &Filled, printer: &mut Printer) -> String {
+    let numbers =
+        Vec::from_iter(filled.numbers.iter().map(|&number| printer.expression(number))).join(", ");
+    let escaped = Vec::from_iter(
+        filled.template.iter().map(|text| text.replace('{', "{{").replace('}', "}}")),
+    );
+    let pattern = escaped.join("{}");
+    if filled.numbers.is_empty() {
+        Printer::quoted(&filled.template[0])
+    } else if pattern == vec!["{}"; filled.numbers.len()].join(" ") {
+        format!("[{numbers}]")
+    } else {
+        format!("{}.format({numbers})", Printer::quoted(&pattern))
+    }
+}
+
+/// The statements that give the output.
+fn statements(solution: &Solution, words: &Words, printer: &mut Printer) -> String {
+    let body = match solution.layout {
+        Layout::Templates(templates) => {
+            let statement = |filled: Filled| match filled.condition {
+                Some(condition) => {
+                    let condition = printer.expression(condition);
+                    format!("    if {condition}:\n        return {}\n", returned(&filled, printer))
+                }
+                None => format!("    return {}\n", returned(&filled, printer)),
+            };
+            return solution.filled(templates).into_iter().map(statement).collect();
+        }
+        Layout::Outcomes(_) => solution.body(|answer| match answer.constant() {
+            Some(2..) => words.spell(answer),
+            _ => as_truth(answer),
+        }),
+        _ => solution.body(|answer| words.spell(answer)),
     };
-    let is_hidden = |name| parameters.contains(&name) || may_redefine(rules_source, name);
-    let hidden: Vec<&str> =
-        BUILTINS.iter().copied().filter(|n| is_used(*n) && is_hidden(*n)).collect();
-    if !hidden.is_empty() {
-        imports.push(format!("from builtins import {}", hidden.join(", ")));
+    let lines = printer.instructions(&body, 1);
+    match (solution.layout, lines.rsplit_once("return ")) {
+        (Layout::EachPlace { is_one_line: false, .. }, Some((before, list))) => {
+            format!("{before}answers = {list}    return [[answer] for answer in answers]\n")
+        }
+        _ => lines,
     }
-    let (functions, lines): (Vec<&str>, _) =
-        helpers.iter().partition(|text| text.starts_with("def"));
-    imports.extend(lines.into_iter().map(str::to_owned));
-    let imports = imports.join("\n");
-    let blocks = [imports.as_str()].into_iter().chain(functions).filter(|block| !block.is_empty());
+}
+
+pub(crate) fn function(solution: &Solution, comment: &str, file: &FileNames) -> String {
+    let (first, _) = solution.slots[0];
+    let fields = &first.inputs[..first.fields];
+    let mut derived: Vec<(Written, &Derived)> = Vec::new();
+    for (question, _) in &solution.slots {
+        for (input, own) in question.inputs[question.fields..].iter().zip(&question.derived) {
+            if solution.mentions(input.term) && derived.iter().all(|known| known.0 != input.term) {
+                derived.push((input.term, own));
+            }
+        }
+    }
+    let is_passed = |name: &String| {
+        derived.iter().any(|(_, one)| match one {
+            Derived::Feature(_) => file.features_parameters.contains(name),
+            _ => file.start_parameters.contains(name),
+        })
+    };
+    let read = Vec::from_iter(
+        fields.iter().filter(|field| solution.mentions(field.term) || is_passed(&field.name)),
+    );
+
+    let mut printer = Printer::new(Notation::Python, &[]);
+    let mut preamble = Vec::new();
+    for field in &read {
+        let alias = printer.name(field.term);
+        preamble.extend((alias != field.name).then(|| format!("{alias} = {}", field.name)));
+    }
+    let mut call = |function: &str, parameters: &[String]| {
+        printer.fresh(function);
+        let passed = read.iter().filter(|field| parameters.contains(&field.name));
+        let arguments =
+            parameters.iter().filter_map(|name| passed.clone().find(|field| field.name == *name));
+        format!(
+            "{function}({})",
+            Vec::from_iter(arguments.map(|field| printer.name(field.term))).join(", ")
+        )
+    };
+    let (start, features) =
+        (call("start", &file.start_parameters), call("features", &file.features_parameters));
+    let words = Words::of(solution.layout);
+    let is_spelt = |word: &&(Written, String)| {
+        !matches!(solution.layout, Layout::Outcomes(_)) || words.terms.get(2) == Some(&word.0)
+    };
+    let computed = derived.iter().map(|&(term, own)| (term, own.python(&start, &features)));
+    let values = computed.chain(words.undefined.iter().filter(is_spelt).cloned());
+    let mut body: String =
+        values.map(|(term, value)| format!("    {} = {value}\n", printer.name(term))).collect();
+    body += &statements(solution, &words, &mut printer);
+
+    let is_hidden = |name: &&str| {
+        read.iter().any(|field| field.name == *name) || file.own_names.iter().any(|own| own == name)
+    };
+    let hidden = Vec::from_iter(printer.builtins().into_iter().filter(is_hidden));
+    preamble.extend(
+        (!hidden.is_empty()).then(|| format!("from builtins import {}", hidden.join(", "))),
+    );
+    preamble.extend((!preamble.is_empty()).then(String::new));
+    preamble.extend(printer.definitions().lines().map(str::to_owned));
     let preamble: String =
-        blocks.map(|b| format!("    {}\n\n", b.replace('\n', "\n    "))).collect();
+        preamble.iter().map(|line| format!("{}\n", format!("    {line}").trim_end())).collect();
+    let parameters = Vec::from_iter(read.iter().map(|field| field.name.as_str())).join(", ");
     // The file may not end in a line break.
-    format!("\n\n{}def guess({}):\n{preamble}{body}", wrapped(comment, "# "), parameters.join(", "))
+    format!("\n\n{}def guess({parameters}):\n{preamble}{body}", wrapped(comment, "# "))
 }
 
 /// The rules on one line, for a reader rather than for Python.
-pub(crate) fn brief(draft: &Draft) -> String {
-    let speller = Speller::new(draft, Language::Python, |_| false);
-    let as_text = *draft.output != Output::Numbers;
-    let definitions = speller.definitions();
-    let mut words: Vec<String> = definitions.split_whitespace().map(str::to_owned).collect();
-    words.last_mut().into_iter().for_each(|last| last.push(';'));
-    for rule in &draft.rules {
-        let answer = speller.answer(&rule.answer, as_text);
-        words.push(match &rule.condition {
-            Some(test) => format!("if {}: {answer};", speller.plain(test)),
-            None => answer,
-        });
-    }
-    words.join(" ").trim_end_matches(';').to_owned()
+pub(crate) fn brief(question: &Question, formula: &Formula) -> String {
+    let words = Words::of(&question.layout);
+    let spell =
+        |answer: Written| if question.slot == Slot::Main { words.spell(answer) } else { answer };
+    let rules = formula.tidied(!question.is_numeric()).rules;
+    let shown = rules.iter().map(|rule| match rule.whole_condition() {
+        Some(condition) => format!("if {condition}: {}", spell(rule.answer)),
+        None => spell(rule.answer).to_string(),
+    });
+    Vec::from_iter(shown).join("; ")
 }

@@ -1,17 +1,24 @@
-//! The C++ statements that read one case.
+//! The C++ statements that read one case, into values of the sorts that terms give its fields.
 
 use boyi_cases::{Expr, Field, Kind, Value};
+use boyi_term::{Extent, Interval, Printer, Sort, Written};
 
-use super::spell::Speller;
+use crate::formula::substituted;
 use crate::inputs::{Input, Shape};
-use crate::limit::Limit;
 
-pub(super) struct Reader<'s, 'a> {
-    speller: &'s mut Speller<'a>,
-    /// The integer fields in scope, each with its variable.
-    scope: Vec<(String, String)>,
+/// A number within a row matters to the reader only as a length. All of them share the one place after
+/// the inputs, with this extent.
+pub(super) const ROW_NUMBERS: Extent =
+    Extent { values: Interval { lo: -(1 << 24), hi: 1 << 24 }, peak: 1 << 24, ..Extent::TRUTH };
+
+pub(super) struct Reader<'a> {
+    printer: &'a mut Printer,
+    inputs: &'a [Input],
+    /// The numbers that a length may mention, each with its variable.
+    scope: Vec<(String, Written)>,
     counter: String,
     letter: String,
+    ends: [String; 2],
 }
 
 /// `lines` in braces after `head`.
@@ -20,161 +27,156 @@ pub(super) fn block(head: &str, lines: Vec<String>) -> Vec<String> {
     [format!("{head} {{")].into_iter().chain(inner).chain(["}".to_owned()]).collect()
 }
 
-impl<'s, 'a> Reader<'s, 'a> {
-    pub(super) fn new(speller: &'s mut Speller<'a>) -> Self {
-        let (counter, letter) = (speller.fresh("j"), speller.fresh("c"));
-        Self { speller, scope: Vec::new(), counter, letter }
+fn repeat(counter: &str, count: &str) -> String {
+    format!("for (Int {counter} = 1; {counter} <= {count}; {counter}++)")
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(printer: &'a mut Printer, inputs: &'a [Input]) -> Self {
+        let [counter, letter, u, v] = ["j", "c", "u", "v"].map(|wish| printer.fresh(wish));
+        Self { printer, inputs, scope: Vec::new(), counter, letter, ends: [u, v] }
     }
 
-    /// Reads each field into its variable. Only those in `wanted` are sure to be kept.
+    /// Reads each field into its variable. `None` if the input cannot be read token by token.
     pub(super) fn statements(
         &mut self,
         fields: &[Field],
-        inputs: &[Input],
-        wanted: &[usize],
+        is_read: impl Fn(Written) -> bool,
     ) -> Option<Vec<String>> {
         let mut lines = Vec::new();
-        for (place, (field, input)) in fields.iter().zip(inputs).enumerate() {
-            let name = self.speller.fields[place].clone();
-            if input.is_number() && !field.is_length() && !wanted.contains(&place) {
+        for (field, input) in fields.iter().zip(self.inputs) {
+            if input.is_number() && !field.is_length() && !is_read(input.term) {
                 lines.push("read_int();".to_owned());
-            } else if input.is_number() {
-                lines.push(self.number(field, name));
             } else {
-                let is_table = matches!(input.shape, Shape::Rows(_));
-                lines.push(format!(
-                    "{} {name};",
-                    if is_table { "std::vector<List>" } else { "List" }
-                ));
-                lines.extend(self.sequence(field, &name, is_table)?);
+                let sort = (input.shape != Shape::Opaque).then(|| input.term.sort());
+                lines.extend(self.field(field, input.term, sort)?);
             }
         }
         Some(lines)
     }
 
-    fn number(&mut self, field: &Field, name: String) -> String {
-        let line = format!("Int {name} = read_int();");
-        self.scope.push((field.name().to_owned(), name));
-        line
-    }
-
-    fn limit(&self, limit: &Expr) -> Option<String> {
-        Limit::of(limit).cpp(&|name| Some(self.scope.iter().rfind(|own| own.0 == name)?.1.clone()))
-    }
-
-    /// Appends the numbers or letters of `field` to the list `target`, or its rows if `is_table`.
-    fn sequence(&mut self, field: &Field, target: &str, is_table: bool) -> Option<Vec<String>> {
-        let repeat = |counter: &str, count: String| {
-            format!("for (Int {counter} = 1; {counter} <= {count}; {counter}++)")
+    /// The C++ for `limit` plus `shift`.
+    fn limit(&mut self, limit: &Expr, shift: i128) -> Option<String> {
+        let term = Written(limit.term());
+        let own = |symbol: boyi_term::Term| {
+            let name = &symbol.as_variable()?.name;
+            Some((Written(symbol), self.scope.iter().rfind(|known| known.0 == *name)?.1))
         };
+        let term =
+            substituted(term, &term.symbols().into_iter().map(own).collect::<Option<Vec<_>>>()?);
+        Some(self.printer.expression(match shift {
+            0 => term,
+            1.. => term + shift,
+            _ => term - -shift,
+        }))
+    }
+
+    fn row_variable(&self, name: &str) -> Written {
+        Written::input(self.inputs.len(), name, Sort::INTEGER)
+    }
+
+    /// Declares `variable` and reads `field` into it. Rows without a `sort` are read and dropped.
+    fn field(
+        &mut self,
+        field: &Field,
+        variable: Written,
+        sort: Option<Sort>,
+    ) -> Option<Vec<String>> {
+        let (name, counter) = (self.printer.name(variable), self.counter.clone());
+        let table = self.printer.type_of(Sort::TABLE);
+        let [u, v] = self.ends.clone();
+        let edge = format!("Int {u} = read_int(), {v} = read_int();");
+        let [forth, back] =
+            [(&u, &v), (&v, &u)].map(|(from, to)| format!("{name}[{from}].push_back({to});"));
         Some(match field.kind() {
+            Kind::Int { .. } => {
+                self.scope.push((field.name().to_owned(), variable));
+                vec![format!("Int {name} = read_int();")]
+            }
             Kind::Ints { len, .. } => {
-                vec![format!(
-                    "{} {target}.push_back(read_int());",
-                    repeat(&self.counter, self.limit(len)?)
-                )]
+                let each = repeat(&counter, &self.limit(len, 0)?);
+                vec![format!("List {name};"), format!("{each} {name}.push_back(read_int());")]
             }
             Kind::Str { shortest, longest, .. } => {
-                let letter = &self.letter;
                 let read =
-                    format!("for (char {letter} : read_word()) {target}.push_back({letter});");
-                match Limit::of(shortest) {
-                    Limit::Number(1..) => vec![read],
-                    exact if exact == Limit::of(longest) => {
-                        vec![format!("if ({} > 0)", self.limit(longest)?), format!("    {read}")]
-                    }
+                    format!("for (char {0} : read_word()) {name}.push_back({0});", self.letter);
+                if shortest.constant() >= Some(1) {
+                    vec![format!("List {name};"), read]
+                } else if shortest.term() == longest.term() {
+                    vec![
+                        format!("List {name};"),
+                        format!("if ({} > 0)", self.limit(longest, 0)?),
+                        format!("    {read}"),
+                    ]
+                } else {
                     // An empty word has no token, and nothing else tells that it is there.
-                    _ => return None,
+                    return None;
                 }
             }
-            Kind::Tree { vertices, .. } => {
-                let vertices = self.limit(vertices)?;
-                let ends = repeat(&self.counter, format!("2 * ({vertices} - 1)"));
-                vec![
-                    format!("{target}.resize({vertices});"),
-                    format!("{ends} {target}[read_int() - 1]++;"),
-                ]
-            }
-            Kind::Graph { vertices, edges, weight, .. } => {
-                let mut edge = vec![format!("{target}[read_int() - 1]++;"); 2];
-                edge.extend(match weight.as_deref().map(Field::kind) {
-                    None => None,
+            Kind::Graph { vertices, edges, weight, properties, .. } => {
+                let mut lines = vec![edge, forth];
+                lines.extend((!properties.directed).then_some(back));
+                match weight.as_deref().map(Field::kind) {
                     Some(Kind::Str { shortest, .. }) if shortest.constant() < Some(1) => {
                         return None;
                     }
-                    Some(_) => Some("read_word();".to_owned()),
-                });
-                let edges = block(&repeat(&self.counter, self.limit(edges)?), edge);
-                [vec![format!("{target}.resize({});", self.limit(vertices)?)], edges].concat()
+                    Some(_) => lines.push("read_word();".to_owned()),
+                    None => {}
+                }
+                let edges = block(&repeat(&counter, &self.limit(edges, 0)?), lines);
+                [vec![format!("{table} {name}({});", self.limit(vertices, 1)?)], edges].concat()
             }
             Kind::Parents { vertices, .. } => {
-                let parents = repeat(&self.counter, format!("{} - 1", self.limit(vertices)?));
-                vec![format!("{parents} {target}.push_back(read_int());")]
+                let each = repeat(&counter, &self.limit(vertices, -1)?);
+                let declaration = format!("{table} {name}({});", self.limit(vertices, 1)?);
+                vec![declaration, format!("{each} {name}[read_int()].push_back({counter} + 1);")]
             }
             Kind::Rows { count, .. }
             | Kind::Grid { height: count, .. }
             | Kind::TaggedRows { count, .. } => {
-                let (count, outer, row) =
-                    (self.limit(count)?, self.scope.len(), self.speller.fresh("r"));
-                self.scope.insert(0, ("i".to_owned(), row.clone()));
-                let lines = if let Kind::TaggedRows { variants, .. } = field.kind() {
-                    self.tagged_row(variants, target)?
-                } else {
-                    self.row(field.groups()[0], target, is_table)?
+                let (count, outer) = (self.limit(count, 0)?, self.scope.len());
+                let row = self.row_variable("r");
+                self.scope.insert(0, ("i".to_owned(), row));
+                let lines = match field.kind() {
+                    Kind::TaggedRows { variants, .. } => self.tagged_row(variants)?,
+                    _ => self.row(field.groups()[0], sort.map(|_| &name[..]))?,
                 };
                 self.scope.remove(0);
                 self.scope.truncate(outer);
-                block(&repeat(&row, count), lines)
+                let declaration =
+                    sort.map(|sort| format!("{} {name};", self.printer.type_of(sort)));
+                declaration
+                    .into_iter()
+                    .chain(block(&repeat(&self.printer.name(row), &count), lines))
+                    .collect()
             }
             _ => return None,
         })
     }
 
-    fn tagged_row(
-        &mut self,
-        variants: &[(Value, Vec<Field>)],
-        target: &str,
-    ) -> Option<Vec<String>> {
-        let (tag, outer) = (self.speller.fresh("tag"), self.scope.len());
+    fn tagged_row(&mut self, variants: &[(Value, Vec<Field>)]) -> Option<Vec<String>> {
+        let (tag, outer) = (self.printer.fresh("tag"), self.scope.len());
         let mut lines = vec![format!("const std::string {tag} = read_word();")];
         for (own, fields) in variants {
-            let escape = |byte: u8| {
-                if byte.is_ascii_alphanumeric() {
-                    char::from(byte).into()
-                } else {
-                    format!("\\{byte:03o}")
-                }
-            };
-            let own: String = own.to_string().bytes().map(escape).collect();
-            lines.extend(block(
-                &format!("if ({tag} == \"{own}\")"),
-                self.row(fields, target, false)?,
-            ));
+            let head = format!("if ({tag} == {})", Printer::quoted(&own.to_string()));
+            lines.extend(block(&head, self.row(fields, None)?));
             self.scope.truncate(outer);
         }
         Some(lines)
     }
 
-    fn row(&mut self, fields: &[Field], target: &str, is_table: bool) -> Option<Vec<String>> {
+    /// Reads one row, and appends it to `target` if there is one.
+    fn row(&mut self, fields: &[Field], target: Option<&str>) -> Option<Vec<String>> {
         let (mut lines, mut columns) = (Vec::new(), Vec::new());
         for field in fields {
-            let name = self.speller.fresh(field.name());
-            if let Kind::Int { .. } = field.kind() {
-                lines.push(self.number(field, name.clone()));
-                columns.push(name);
-            } else if is_table {
-                lines.push(format!("List {name};"));
-                lines.extend(self.sequence(field, &name, false)?);
-                columns.push("0".to_owned());
-            } else {
-                lines.extend(self.sequence(field, target, false)?);
-            }
+            let variable = self.row_variable(field.name());
+            lines.extend(self.field(field, variable, None)?);
+            columns.push(self.printer.name(variable));
         }
-        if is_table {
-            lines.push(format!("{target}.push_back({{{}}});", columns.join(", ")));
-        } else {
-            lines.extend(columns.iter().map(|name| format!("{target}.push_back({name});")));
-        }
+        lines.extend(target.map(|target| match &columns[..] {
+            [only] => format!("{target}.push_back({only});"),
+            _ => format!("{target}.push_back({{{}}});", columns.join(", ")),
+        }));
         Some(lines)
     }
 }

@@ -1,223 +1,313 @@
-//! Words on lists. A word of letters is a list too.
+//! Functions of a list. Most take a word as well, which is a list of letters.
+
+use std::sync::OnceLock;
 
 use boyi_cases::Int;
-use num_integer::Integer;
+use boyi_term::{Body, Datum, Extent, Sort, Subroutine, Written};
 
-use super::{Binding, Meaning, Sort, Span, Spelling, Word, call};
+use super::{integer, longest, magnitude, needing, shortest};
 
-type SpanOf = fn(Span, Span) -> Option<Span>;
+/// Counting inversions pair by pair is too slow for a judge beyond this length.
+const MOST_COMPARED_IN_PAIRS: Int = 3000;
 
-const NUMBER: Option<Sort> = Some(Sort::Number);
-const TRUTH: Option<Sort> = Some(Sort::Truth);
-const ITEM: Option<Sort> = None;
-
-const fn view(
-    meaning: fn(&[Int]) -> Vec<Int>,
-    span: SpanOf,
-    gives: Option<Sort>,
-    [python, cpp]: [&'static str; 2],
-) -> Word {
-    Word { meaning: Meaning::View(meaning), span, gives, python: call(python), cpp: call(cpp) }
+/// A function that is defined once for lists of numbers, of letters and of truth values.
+pub(crate) struct ListFunction {
+    /// Makes it from its parameter `items` and a variable `x` for one of them.
+    define: fn(Written, Written) -> Subroutine,
+    defined: [OnceLock<Subroutine>; 3],
 }
 
-const fn fold(
-    meaning: fn(&[Int]) -> Option<Int>,
-    span: SpanOf,
-    gives: Option<Sort>,
-    [python, cpp]: [&'static str; 2],
-) -> Word {
-    Word { meaning: Meaning::Fold(meaning), span, gives, python: call(python), cpp: call(cpp) }
+impl ListFunction {
+    const fn new(define: fn(Written, Written) -> Subroutine) -> Self {
+        Self { define, defined: [const { OnceLock::new() }; 3] }
+    }
+
+    /// Its version for sequences of `sort`.
+    pub(crate) fn on(&self, sort: Sort) -> Subroutine {
+        let item = sort.item().unwrap_or(Sort::INTEGER);
+        let version = usize::from(item == Sort::LETTER) + 2 * usize::from(item == Sort::TRUTH);
+        *self.defined[version]
+            .get_or_init(|| (self.define)(Written::local("items", sort), Written::local("x", item)))
+    }
+
+    pub(crate) fn of(&self, items: Written) -> Written {
+        self.on(items.sort()).call(&[items])
+    }
+
+    /// For a function that takes one item besides the list.
+    pub(crate) fn of_item(&self, items: Written, item: Written) -> Written {
+        self.on(items.sort()).call(&[items, item])
+    }
 }
 
-fn sorted(list: &[Int]) -> Vec<Int> {
-    let mut list = list.to_vec();
-    list.sort_unstable();
-    list
+fn a_count(of: &[Extent]) -> Extent {
+    Extent::number(0, longest(of[0]))
 }
 
-fn run_lengths(list: &[Int]) -> Vec<Int> {
-    list.chunk_by(Int::eq).map(|run| run.len() as Int).collect()
+fn a_place(of: &[Extent]) -> Extent {
+    a_count(of).requiring(shortest(of[0]) > 0)
 }
 
-fn mirror_mismatches(list: &[Int]) -> Int {
-    list.iter().zip(list.iter().rev()).filter(|(a, b)| a != b).count() as Int / 2
+fn fewer_items(of: &[Extent]) -> Extent {
+    of[0].item().sequence(0, longest(of[0]))
 }
 
-fn place_of(list: &[Int], item: &Int) -> Option<Int> {
-    list.iter().position(|own| own == item).map(|place| place as Int)
+fn as_many_items(of: &[Extent]) -> Extent {
+    of[0]
 }
 
-fn larger_half(list: Span, _: Span) -> Option<Span> {
-    Some(list.with_lengths((list.shortest + 1) / 2, list.longest))
+fn run_lengths(items: &[Int]) -> Datum {
+    Vec::from_iter(items.chunk_by(Int::eq).map(|run| run.len() as Int)).into()
 }
 
-fn smaller_half(list: Span, _: Span) -> Option<Span> {
-    Some(list.with_lengths(list.shortest / 2, list.longest))
-}
+pub(crate) static RUN_LENGTHS: ListFunction = ListFunction::new(|items, x| {
+    Subroutine::new("run_lengths", &[items], Sort::LIST, |body, _| {
+        let (lengths, i) = (body.local("lengths", Written::empty(Sort::LIST)), integer("i"));
+        let last = lengths.at(lengths.length() - 1);
+        body.for_each(&[i, x], items.enumerate(), |body| {
+            body.either(
+                i.above(0) & x.equals(items.at(i - 1)),
+                |body| body.assign(last, last + 1),
+                |body| body.push(lengths, 1),
+            );
+        });
+        body.give(lengths);
+    })
+    .bounded_by(|of| {
+        Extent::number(1, longest(of[0]).max(1)).sequence(shortest(of[0]).min(1), longest(of[0]))
+    })
+    .computed_by(|arguments| Some(run_lengths(arguments[0].list()?)))
+});
 
-fn one_fewer(list: Span, _: Span) -> Option<Span> {
-    Some(list.with_lengths((list.shortest - 1).max(0), list.longest))
-}
-
-fn group_sizes(list: Span, _: Span) -> Option<Span> {
-    Some(Span::new(1, list.longest).with_lengths(list.shortest.min(1), list.longest))
-}
-
-fn one_item(list: Span, _: Span) -> Option<Span> {
-    list.one_item()
-}
-
-fn one_place(list: Span, _: Span) -> Option<Span> {
-    list.one_item().map(|_| list.count())
-}
-
-fn count(list: Span, _: Span) -> Option<Span> {
-    Some(list.count())
-}
-
-pub(crate) static EVEN_PLACES: Word = view(
-    |list| list.iter().copied().step_by(2).collect(),
-    larger_half,
-    ITEM,
-    ["$0[::2]", "every_other($0, 0)"],
-);
-pub(crate) static ODD_PLACES: Word = view(
-    |list| list.iter().copied().skip(1).step_by(2).collect(),
-    smaller_half,
-    ITEM,
-    ["$0[1::2]", "every_other($0, 1)"],
-);
-pub(crate) static EVEN_PLACES_FROM_END: Word = view(
-    |list| list.iter().copied().rev().step_by(2).collect(),
-    larger_half,
-    ITEM,
-    ["$0[::-2]", "every_other(reversed($0), 0)"],
-);
-pub(crate) static ODD_PLACES_FROM_END: Word = view(
-    |list| list.iter().copied().rev().skip(1).step_by(2).collect(),
-    smaller_half,
-    ITEM,
-    ["$0[-2::-2]", "every_other(reversed($0), 1)"],
-);
-pub(crate) static WITHOUT_FIRST: Word = view(
-    |list| list.iter().copied().skip(1).collect(),
-    one_fewer,
-    ITEM,
-    ["$0[1:]", "without_first($0)"],
-);
-pub(crate) static WITHOUT_LAST: Word = view(
-    |list| list[..list.len().saturating_sub(1)].to_vec(),
-    one_fewer,
-    ITEM,
-    ["$0[:-1]", "without_last($0)"],
-);
-pub(crate) static SORTED: Word =
-    view(sorted, |list, _| Some(list), ITEM, ["sorted(@0)", "sorted($0)"]);
-pub(crate) static DISTINCT: Word = view(
-    |list| sorted(list).chunk_by(Int::eq).map(|run| run[0]).collect(),
-    |list, _| Some(list.with_lengths(list.shortest.min(1), list.longest)),
-    ITEM,
-    ["sorted(set($0))", "distinct($0)"],
-);
 /// How often each item occurs, the least item first.
-pub(crate) static MULTIPLICITIES: Word = view(
-    |list| run_lengths(&sorted(list)),
-    group_sizes,
-    NUMBER,
-    ["multiplicities($0)", "run_lengths(sorted($0))"],
-);
-pub(crate) static RUN_LENGTHS: Word =
-    view(run_lengths, group_sizes, NUMBER, ["run_lengths($0)", "run_lengths($0)"]);
-/// How far each item is from the one before, and the first from 0.
-pub(crate) static GAPS: Word = view(
-    |list| {
-        let before = [0].iter().chain(list);
-        list.iter().zip(before).map(|(a, b)| a.saturating_sub(*b).saturating_abs()).collect()
-    },
-    |list, _| {
-        let most = list.minus(list.either(Span::new(0, 0))).magnitude();
-        Some(Span { lo: 0, hi: most, ..list })
-    },
-    NUMBER,
-    ["gaps($0)", "gaps($0)"],
-);
+pub(crate) static MULTIPLICITIES: ListFunction = ListFunction::new(|items, _| {
+    Subroutine::formula("multiplicities", &[items], RUN_LENGTHS.of(items.sorted()))
+});
 
-pub(crate) static LENGTH: Word = fold(
-    |list| Some(list.len() as Int),
-    |list, _| Some(Span::new(list.shortest, list.longest)),
-    NUMBER,
-    ["len($0)", "Int($0.size())"],
-);
-pub(crate) static TOTAL: Word = fold(
-    |list| list.iter().try_fold(0, |sum: Int, &x| sum.checked_add(x)),
-    |list, _| Some(list.times(Span::new(list.shortest, list.longest))),
-    NUMBER,
-    ["sum(@0)", "sum($0)"],
-);
-pub(crate) static XOR_ALL: Word = fold(
-    |list| Some(list.iter().fold(0, |sum, x| sum ^ x)),
-    |list, _| list.bitwise(),
-    NUMBER,
-    ["reduce(xor, $0, 0)", "xor_all($0)"],
-);
-pub(crate) static GCD_ALL: Word = fold(
-    |list| Some(list.iter().fold(0, |all: Int, x| all.gcd(x))),
-    |list, _| list.up_from_zero(),
-    NUMBER,
-    ["reduce(gcd, $0, 0)", "gcd_all($0)"],
-);
-pub(crate) static ANY: Word = fold(
-    |list| Some(list.contains(&1).into()),
-    |_, _| Some(Span::TRUTH),
-    TRUTH,
-    ["any(@0)", "any($0)"],
-);
-pub(crate) static ALL: Word = fold(
-    |list| Some((!list.contains(&0)).into()),
-    |_, _| Some(Span::TRUTH),
-    TRUTH,
-    ["all(@0)", "all($0)"],
-);
+/// The lengths of the runs of one item.
+pub(crate) static RUNS_OF: ListFunction = ListFunction::new(|items, x| {
+    let wanted = Written::local("wanted", x.sort());
+    Subroutine::new("runs_of", &[items, wanted], Sort::LIST, |body, _| {
+        let lengths = body.local("lengths", Written::empty(Sort::LIST));
+        let run = body.local("run", 0);
+        body.for_each(&[x], items, |body| {
+            body.when(x.differs(wanted) & run.above(0), |body| body.push(lengths, run));
+            body.assign(run, x.equals(wanted).if_else(run + 1, 0));
+        });
+        body.when(run.above(0), |body| body.push(lengths, run));
+        body.give(lengths);
+    })
+    .bounded_by(|of| Extent::number(1, longest(of[0]).max(1)).sequence(0, longest(of[0])))
+});
+
+/// The places of one item, counted from 0.
+pub(crate) static PLACES_OF: ListFunction = ListFunction::new(|items, x| {
+    let (wanted, i) = (Written::local("wanted", x.sort()), integer("i"));
+    let places = items.enumerate().each_if(&[i, x], x.equals(wanted), i);
+    Subroutine::formula("places_of", &[items, wanted], places)
+});
+
+/// The length of the shortest stretch that holds every copy of one item.
+pub(crate) static SPAN_OF: ListFunction = ListFunction::new(|items, x| {
+    let wanted = Written::local("wanted", x.sort());
+    Subroutine::new("span_of", &[items, wanted], Sort::INTEGER, |body, _| {
+        let places = body.local("places", PLACES_OF.of_item(items, wanted));
+        body.give(places.length().equals(0).if_else(0, places.back(1) - places.at(0) + 1));
+    })
+    .bounded_by(a_count)
+});
+
+/// Each item less the one before it. There is one fewer of these than there are items.
+pub(crate) static DIFFERENCES: ListFunction = ListFunction::new(|items, x| {
+    let y = Written::local("y", x.sort());
+    Subroutine::formula("differences", &[items], items.zip(items.skip(1)).each(&[x, y], y - x))
+});
+
+/// How far each item is from the one before, and the first from 0.
+pub(crate) static GAPS: ListFunction = ListFunction::new(|items, x| {
+    let (y, before) = (integer("y"), Written::list([0]).concat(items));
+    Subroutine::formula("gaps", &[items], before.zip(items).each(&[x, y], (y - x).abs()))
+});
+
+/// Every copy of an item but its first, in ascending order.
+pub(crate) static REPEATS: ListFunction = ListFunction::new(|items, x| {
+    Subroutine::new("repeats", &[items], items.sort(), |body, _| {
+        let (y, ordered) = (Written::local("y", x.sort()), body.local("ordered", items.sorted()));
+        body.give(ordered.zip(ordered.skip(1)).each_if(&[x, y], x.equals(y), x));
+    })
+    .bounded_by(fewer_items)
+});
+
+/// What is left when equal items are taken from both ends for as long as that can be done.
+pub(crate) static WITHOUT_MATCHING_ENDS: ListFunction = ListFunction::new(|items, _| {
+    Subroutine::new("without_matching_ends", &[items], items.sort(), |body, _| {
+        let (left, right) = (body.local("left", 0), body.local("right", items.length()));
+        body.repeat_while(
+            (left + 1).below(right) & items.at(left).equals(items.at(right - 1)),
+            |body| {
+                body.assign(left, left + 1);
+                body.assign(right, right - 1);
+            },
+        );
+        body.give(items.take(right).skip(left));
+    })
+    .bounded_by(fewer_items)
+});
+
+/// How many pairs of equal neighbours can be removed, one after another.
+pub(crate) static REMOVABLE_PAIRS: ListFunction = ListFunction::new(|items, x| {
+    Subroutine::new("removable_pairs", &[items], Sort::INTEGER, |body, _| {
+        let (stack, height) = (body.local("stack", items.each(&[x], x)), body.local("height", 0));
+        body.for_each(&[x], items, |body| {
+            body.either(
+                height.above(0) & stack.at(height - 1).equals(x),
+                |body| body.assign(height, height - 1),
+                |body| {
+                    body.assign(stack.at(height), x);
+                    body.assign(height, height + 1);
+                },
+            );
+        });
+        body.give((items.length() - height) / 2);
+    })
+    .bounded_by(a_count)
+});
+
+/// The fold of each prefix, with `join` as its step.
+fn prefixes(
+    name: &str,
+    items: Written,
+    x: Written,
+    join: fn(Written, Written) -> Written,
+) -> Subroutine {
+    Subroutine::new(name, &[items], items.sort(), |body, _| {
+        let found = body.local("found", items.take(1).each(&[x], x));
+        body.for_each(&[x], items.skip(1), |body| body.push(found, join(found.back(1), x)));
+        body.give(found);
+    })
+}
+
+pub(crate) static PREFIX_MINIMA: ListFunction = ListFunction::new(|items, x| {
+    prefixes("prefix_minima", items, x, |a, b| a.least(b)).bounded_by(as_many_items)
+});
+
+pub(crate) static PREFIX_MAXIMA: ListFunction = ListFunction::new(|items, x| {
+    prefixes("prefix_maxima", items, x, |a, b| a.greatest(b)).bounded_by(as_many_items)
+});
+
+fn totals(of: &[Extent]) -> Extent {
+    let most = magnitude(of[0]).saturating_mul(longest(of[0]).max(2));
+    let least = if of[0].values.lo < 0 { -most } else { 0 };
+    Extent::number(least, most).sequence(shortest(of[0]), longest(of[0]))
+}
+
+pub(crate) static PREFIX_SUMS: ListFunction = ListFunction::new(|items, x| {
+    prefixes("prefix_sums", items, x, |a, b| a + b).bounded_by(totals)
+});
+
+pub(crate) static PREFIX_XORS: ListFunction = ListFunction::new(|items, x| {
+    prefixes("prefix_xors", items, x, |a, b| a ^ b).bounded_by(totals)
+});
+
+/// For each binary digit, the lowest first, how many items have a 1 there.
+pub(crate) static BIT_COUNTS: ListFunction = ListFunction::new(|items, x| {
+    let bit = integer("bit");
+    let bits = Written::range(0, items.concat(Written::list([0])).maximum().bit_length());
+    let counts = bits.each(&[bit], items.each(&[x], (x >> bit) & 1).sum());
+    Subroutine::formula("bit_counts", &[items], counts)
+        .bounded_by(|of| needing(of[0], 0, Int::MAX, a_count(of).sequence(0, Int::BITS.into())))
+});
+
+/// How many items have the highest bit of the xor of them all; 0 if that xor is 0.
+pub(crate) static WITH_TOP_XOR_BIT: ListFunction = ListFunction::new(|items, x| {
+    Subroutine::new("with_top_xor_bit", &[items], Sort::INTEGER, |body, _| {
+        let bit = body.local("bit", items.xor_all().bit_length() - 1);
+        body.give(bit.below(0).if_else(0, items.each(&[x], (x >> bit) & 1).sum()));
+    })
+    .bounded_by(|of| needing(of[0], 0, Int::MAX, a_count(of)))
+});
+
+/// Gives the place of the first item for which `stops` holds, or else the length.
+fn give_first_place(body: &mut Body, items: Written, x: Written, stops: Written) {
+    let i = integer("i");
+    body.for_each(&[i, x], items.enumerate(), |body| body.when(stops, |body| body.give(i)));
+    body.give(items.length());
+}
+
 /// How many items hold before the first that does not.
-pub(crate) static LEADING: Word = fold(
-    |list| Some(list.iter().take_while(|&&x| x != 0).count() as Int),
-    count,
-    NUMBER,
-    ["leading(@0)", "leading($0)"],
-);
-pub(crate) static LEAST: Word =
-    fold(|list| list.iter().copied().min(), one_item, ITEM, ["min(@0)", "least($0)"]);
-pub(crate) static GREATEST: Word =
-    fold(|list| list.iter().copied().max(), one_item, ITEM, ["max(@0)", "greatest($0)"]);
+pub(crate) static LEADING: ListFunction = ListFunction::new(|items, x| {
+    Subroutine::new("leading", &[items], Sort::INTEGER, |body, _| {
+        give_first_place(body, items, x, !x);
+    })
+    .bounded_by(a_count)
+});
+
+/// The length of the first run of equal items.
+pub(crate) static FIRST_RUN: ListFunction = ListFunction::new(|items, x| {
+    Subroutine::new("first_run", &[items], Sort::INTEGER, |body, _| {
+        give_first_place(body, items, x, x.differs(items.at(0)));
+    })
+    .bounded_by(a_count)
+});
+
 /// The first place, counted from 0, that holds the least item.
-pub(crate) static PLACE_OF_LEAST: Word = fold(
-    |list| place_of(list, list.iter().min()?),
-    one_place,
-    NUMBER,
-    ["place_of_min($0)", "place_of_min($0)"],
-);
-pub(crate) static PLACE_OF_GREATEST: Word = fold(
-    |list| place_of(list, list.iter().max()?),
-    one_place,
-    NUMBER,
-    ["place_of_max($0)", "place_of_max($0)"],
-);
-pub(crate) static FIRST: Word =
-    fold(|list| list.first().copied(), one_item, ITEM, ["$0[0]", "$0.front()"]);
-pub(crate) static LAST: Word =
-    fold(|list| list.last().copied(), one_item, ITEM, ["$0[-1]", "$0.back()"]);
-pub(crate) static MIDDLE: Word =
-    fold(|list| list.get(list.len() / 2).copied(), one_item, ITEM, ["middle($0)", "middle($0)"]);
-pub(crate) static MIRROR_MISMATCHES: Word = fold(
-    |list| Some(mirror_mismatches(list)),
-    count,
-    NUMBER,
-    ["mirror_mismatches($0)", "mirror_mismatches($0)"],
-);
-pub(crate) static IS_PALINDROME: Word = Word {
-    meaning: Meaning::Fold(|list| Some((mirror_mismatches(list) == 0).into())),
-    span: |_, _| Some(Span::TRUTH),
-    gives: TRUTH,
-    python: Spelling("$0 == $0[::-1]", Binding::Comparison),
-    cpp: Spelling("$0 == reversed($0)", Binding::Comparison),
-};
+pub(crate) static PLACE_OF_MIN: ListFunction = ListFunction::new(|items, _| {
+    Subroutine::formula("place_of_min", &[items], items.place_of(items.minimum()))
+        .bounded_by(a_place)
+});
+
+pub(crate) static PLACE_OF_MAX: ListFunction = ListFunction::new(|items, _| {
+    Subroutine::formula("place_of_max", &[items], items.place_of(items.maximum()))
+        .bounded_by(a_place)
+});
+
+/// The middle item; of two, the later.
+pub(crate) static MIDDLE: ListFunction = ListFunction::new(|items, _| {
+    Subroutine::formula("middle", &[items], items.at(items.length() / 2))
+        .bounded_by(|of| of[0].item().requiring(shortest(of[0]) > 0))
+});
+
+/// The least number from 0 up that is not an item.
+pub(crate) static MEX: ListFunction = ListFunction::new(|items, x| {
+    Subroutine::new("mex", &[items], Sort::INTEGER, |body, _| {
+        let least = body.local("least", 0);
+        body.for_each(&[x], items.sorted(), |body| {
+            body.when(x.equals(least), |body| body.assign(least, least + 1));
+        });
+        body.give(least);
+    })
+    .bounded_by(a_count)
+});
+
+pub(crate) static GCD_OF: ListFunction = ListFunction::new(|items, x| {
+    let all = integer("common");
+    Subroutine::formula("gcd_of", &[items], items.reduce(&[x], all, 0, all.gcd(x))).bounded_by(
+        |of| {
+            let least = Int::from(of[0].values.lo > 0 && shortest(of[0]) > 0);
+            Extent::number(least, magnitude(of[0]))
+        },
+    )
+});
+
+/// The first item, less the second, plus the third, and so on.
+pub(crate) static ALTERNATING_SUM: ListFunction = ListFunction::new(|items, _| {
+    let total = items.every(2).sum() - items.skip(1).every(2).sum();
+    Subroutine::formula("alternating_sum", &[items], total)
+});
+
+/// How many pairs of items at the same distance from the two ends differ.
+pub(crate) static MIRROR_MISMATCHES: ListFunction = ListFunction::new(|items, x| {
+    let y = Written::local("y", x.sort());
+    let twice = items.zip(items.reversed()).each(&[x, y], x.differs(y)).sum();
+    Subroutine::formula("mirror_mismatches", &[items], twice / 2)
+});
+
+/// How many pairs of items are in descending order.
+pub(crate) static INVERSIONS: ListFunction = ListFunction::new(|items, x| {
+    let (i, y) = (integer("i"), Written::local("y", x.sort()));
+    let each = items.enumerate().each(&[i, x], items.take(i).each(&[y], y.above(x)).sum());
+    Subroutine::formula("inversions", &[items], each.sum()).bounded_by(|of| {
+        let most = Extent::number(0, MOST_COMPARED_IN_PAIRS.pow(2));
+        most.requiring(longest(of[0]) <= MOST_COMPARED_IN_PAIRS)
+    })
+});

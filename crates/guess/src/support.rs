@@ -3,7 +3,7 @@
 use std::fmt;
 
 use boyi_cases::{Case, Field, Int, Kind, Value};
-use boyi_engine::{counted, grouped};
+use boyi_engine::{Solved, counted, grouped};
 use hashbrown::HashSet;
 
 use crate::inquiry::Survivor;
@@ -11,8 +11,7 @@ use crate::study::Study;
 
 /// What a formula was tested on. It is shown as a few sentences, a line each.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Evidence {
+pub struct Support {
     /// The different cases on which it agrees with search.
     pub searched: u64,
     /// Those that were solved only after the formula was chosen.
@@ -21,13 +20,13 @@ pub struct Evidence {
     pub smallest: u64,
     /// Whether those are all the legal cases.
     pub is_exhaustive: bool,
-    /// The greatest number of each field, or length of a word, in any searched case.
+    /// The greatest number of each field, or length of a word, that search reached.
     pub searched_up_to: Vec<(String, Int)>,
     /// The different positions where it fits its own answers one move on.
     pub one_ply: u64,
     /// The same greatest values for those positions.
     pub one_ply_up_to: Vec<(String, Int)>,
-    /// Whether it was also proved for every legal input.
+    /// Whether it is right for every legal input, by a proof or because all were searched.
     pub is_proved: bool,
 }
 
@@ -54,10 +53,7 @@ fn raise(greatest: &mut Vec<(String, Int)>, fields: &[Field], values: &[Value]) 
     }
 }
 
-pub(crate) fn greatest<'a>(
-    fields: &[Field],
-    cases: impl Iterator<Item = &'a Case>,
-) -> Vec<(String, Int)> {
+fn greatest<'a>(fields: &[Field], cases: impl Iterator<Item = &'a Case>) -> Vec<(String, Int)> {
     let mut greatest = Vec::new();
     cases.for_each(|case| raise(&mut greatest, fields, case.values()));
     greatest
@@ -71,31 +67,56 @@ pub(crate) fn listed(greatest: &[(String, Int)]) -> String {
     greatest.iter().map(one).collect::<Vec<_>>().join(", ")
 }
 
-impl Evidence {
-    pub(crate) fn of(survivor: &Survivor, study: &Study) -> Self {
-        let fields = study.format.fields();
-        let places = (0..study.solved.len()).filter(|place| !study.proved.contains(place));
+/// The solved cases that show how far search reaches: those with no smaller case that was given up.
+///
+/// Search leaves a position at its first winning move, so it solves some wins far beyond any loss.
+/// Such a case says little about its size.
+pub(crate) fn within_reach<'s>(study: &'s Study) -> impl Iterator<Item = &'s Solved> {
+    let fields = study.format().fields();
+    let sizes = move |case: &Case| greatest(fields, [case].into_iter());
+    let is_below = |small: &[(String, Int)], large: &[(String, Int)]| {
+        small.iter().all(|(name, x)| large.iter().any(|own| own.0 == *name && own.1 >= *x))
+    };
+    let mut abandoned = Vec::from_iter(study.survey.abandoned());
+    abandoned.sort();
+    let mut walls: Vec<Vec<(String, Int)>> = Vec::new();
+    for own in abandoned.into_iter().map(sizes) {
+        if !walls.iter().any(|wall| is_below(wall, &own)) {
+            walls.push(own);
+        }
+    }
+    study.survey.solved().iter().filter(move |solved| {
+        let own = sizes(&solved.case);
+        solved.rank.is_some() || !walls.iter().any(|wall| is_below(wall, &own))
+    })
+}
+
+pub(crate) fn reach(study: &Study) -> Vec<(String, Int)> {
+    greatest(study.format().fields(), within_reach(study).map(|solved| &solved.case))
+}
+
+impl Support {
+    /// `survivors` has one formula for each slot of the output.
+    pub(crate) fn of(survivors: &[&Survivor], study: &Study) -> Self {
+        let plies = || survivors.iter().flat_map(|survivor| &survivor.plies);
         Self {
-            is_proved: survivor.is_proved,
-            searched: places.clone().count() as u64,
-            unseen: survivor.unseen as u64,
-            smallest: study.census.count as u64,
+            is_proved: study.is_complete() || survivors.iter().all(|survivor| survivor.is_proved),
+            searched: study.survey.solved().len() as u64,
+            unseen: survivors.iter().map(|survivor| survivor.unseen).min().unwrap_or(0) as u64,
+            smallest: study.survey.census().count as u64,
             is_exhaustive: study.is_complete(),
-            searched_up_to: greatest(fields, places.map(|place| &study.solved[place].case)),
-            one_ply: survivor.plies.iter().collect::<HashSet<_>>().len() as u64,
-            one_ply_up_to: greatest(fields, survivor.plies.iter()),
+            searched_up_to: reach(study),
+            one_ply: plies().collect::<HashSet<_>>().len() as u64,
+            one_ply_up_to: greatest(study.format().fields(), plies()),
         }
     }
 }
 
-impl fmt::Display for Evidence {
+impl fmt::Display for Support {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let searched = counted(self.searched, "case");
         if self.is_exhaustive {
-            return write!(
-                f,
-                "A conjecture that agrees with search on every legal input: {searched}."
-            );
+            return write!(f, "Proved: it agrees with search on every legal input, {searched}.");
         }
         if self.is_proved {
             return write!(f, "Proved for every legal input; `boyi prove` shows how.");
@@ -107,7 +128,10 @@ impl fmt::Display for Evidence {
             grouped(self.unseen)
         )?;
         let (smallest, reach) = (grouped(self.smallest), listed(&self.searched_up_to));
-        write!(f, "the smallest {smallest}, and others that reach {reach}.")?;
+        write!(
+            f,
+            "the smallest {smallest}, and others in which one field or another reaches {reach}."
+        )?;
         if self.one_ply > 0 {
             let (positions, reach) =
                 (counted(self.one_ply, "position"), listed(&self.one_ply_up_to));

@@ -1,0 +1,231 @@
+//! The constants of the rules: whether search has met each, and what to do about one that it cannot.
+//!
+//! "Take 1 to 100,000 stones" looks like "always win" on every case that search can solve. So a formula
+//! needs a proof while a constant lies beyond search. It is found from copies of the rules that have
+//! small constants in place of the large one.
+
+use boyi_cases::{Case, Field, Format, Int, Tests, Value};
+use boyi_engine::{Answer, Failure, Probe, Problem, Session, Solved, Statement};
+use boyi_search::Meter;
+use boyi_term::{Datum, Origin, Sort, Written};
+
+use crate::formula::{Formula, Rule, nodes, substituted, value};
+use crate::inputs::{Shape, inputs_of};
+use crate::inquiry::{Burden, Found, Inquiry};
+use crate::layout::Slot;
+use crate::question::Question;
+use crate::study::Study;
+use crate::support::within_reach;
+use crate::vocabulary::{longest, magnitude};
+
+/// Every case that is worth a formula has passed constants up to this.
+const SMALL: Int = 3;
+/// How many solved cases are tried again with a constant changed, and for how many steps in all.
+const RETRIED: usize = 400;
+const RETRY_STEPS: u64 = 30_000_000;
+/// The values that stand in for a large constant.
+const STAND_INS: std::ops::RangeInclusive<Int> = 3..=14;
+/// Constants this close are one: `range(1, 100001)` beside `min(p, 100000)`.
+const NEARBY: Int = 2;
+
+fn greatest_number(datum: &Datum) -> Int {
+    let items = datum.list().into_iter().flatten().map(|x| x.saturating_abs());
+    let rows = datum.rows().into_iter().flatten().map(greatest_number);
+    items.chain(rows).chain(datum.int().map(Int::saturating_abs)).max().unwrap_or(0)
+}
+
+/// For each number, list of numbers and length of the input: how far search reached, and its limit.
+fn dimensions(study: &Study) -> Vec<(Int, Int)> {
+    let rows = Vec::from_iter(within_reach(study).map(|solved| study.format().data(&solved.case)));
+    let mut all = Vec::new();
+    for (place, input) in inputs_of(study.format()).iter().enumerate() {
+        let most = |measure: fn(&Datum) -> Int| {
+            rows.iter().map(|row| measure(&row[place])).max().unwrap_or(0)
+        };
+        if input.alphabet.is_empty() && !matches!(input.shape, Shape::Graph { .. }) {
+            all.push((most(greatest_number), magnitude(input.extent)));
+        }
+        if input.term.sort().is_sequence() {
+            all.push((most(|datum| datum.length().unwrap_or(0) as Int), longest(input.extent)));
+        }
+    }
+    all
+}
+
+/// The constants that some dimension could pass but has not passed twice over, or that none can.
+fn unpassed(study: &Study) -> Vec<Int> {
+    let open = |constant: &Int| *constant > SMALL && !study.met_constants.contains(constant);
+    let mut constants = Vec::from_iter(study.constants.iter().copied().filter(open));
+    if constants.is_empty() {
+        return constants;
+    }
+    let dimensions = dimensions(study);
+    constants.retain(|&constant| {
+        let mut able = dimensions.iter().filter(|&&(_, limit)| limit >= constant).peekable();
+        let well_past = constant.saturating_add(1).saturating_mul(2);
+        able.peek().is_none() || able.any(|&(reached, limit)| reached < well_past.min(limit))
+    });
+    constants
+}
+
+/// The constants of the rules that search is not known to have met.
+pub(crate) fn beyond_search(study: &mut Study) -> Result<Vec<Int>, Failure> {
+    let mut beyond = Vec::new();
+    for constant in unpassed(study) {
+        if changes_an_answer(study, constant) {
+            study.met_constants.push(constant);
+        } else {
+            beyond.push(constant);
+        }
+    }
+    Ok(beyond)
+}
+
+/// The rules with each constant of `changes` replaced, whatever its sign.
+fn changed(problem: &dyn Problem, changes: &[(Int, Int)]) -> Option<Box<dyn Problem>> {
+    let signed = changes.iter().flat_map(|&(old, new)| [(old, new), (-old, -new)]);
+    problem.with_constants(&Vec::from_iter(signed))
+}
+
+/// Whether some solved case has another answer when `constant` is doubled. Then play has met it there,
+/// whichever number of the input it is about.
+fn changes_an_answer(study: &mut Study, constant: Int) -> bool {
+    let doubled = constant.saturating_mul(2).saturating_add(1);
+    let Some(copy) = changed(study.problem, &[(constant, doubled)]) else { return false };
+    let mut survey = boyi_engine::Survey::new(&*copy, study.seed, study.effort.halt.clone());
+    let mut solved: Vec<&Solved> = study.survey.solved().iter().collect();
+    study.dice.shuffle(&mut solved);
+    let steps = study.effort.share(RETRY_STEPS);
+    let mut is_changed = false;
+    for old in solved.into_iter().take(RETRIED) {
+        is_changed = match survey.ask(&old.case, steps / 8) {
+            Ok(Probe::Found(place)) => survey.solved()[place].answer.text != old.answer.text,
+            Ok(Probe::TooHard) => false,
+            // The rules refuse a case, or break on it, that they took before.
+            Ok(Probe::Illegal) | Err(_) => true,
+        };
+        if is_changed || survey.spent() > steps {
+            break;
+        }
+    }
+    study.effort.pay(survey.spent());
+    is_changed
+}
+
+/// Copies of one game, of which a last field chooses one by the constant that it has.
+struct Family {
+    statement: Statement,
+    copies: Vec<Box<dyn Problem>>,
+}
+
+struct FamilySession<'a>(Vec<Box<dyn Session + 'a>>);
+
+impl Problem for Family {
+    fn statement(&self) -> &Statement {
+        &self.statement
+    }
+
+    fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
+        let sessions = self.copies.iter().map(|copy| copy.open()).collect::<Result<_, _>>()?;
+        Ok(Box::new(FamilySession(sessions)))
+    }
+}
+
+impl FamilySession<'_> {
+    fn member(&mut self, case: &Case) -> (&mut dyn Session, Case) {
+        let last = case.values().len() - 1;
+        let own: Vec<Value> = case.values()[..last].to_vec();
+        (&mut *self.0[(case.int(last) - STAND_INS.start()) as usize], Case::new(own))
+    }
+}
+
+impl Session for FamilySession<'_> {
+    fn search(&mut self, case: &Case, meter: &mut Meter) -> Result<Answer, Failure> {
+        let (session, case) = self.member(case);
+        session.search(&case, meter)
+    }
+
+    fn is_valid(&mut self, case: &Case, meter: &mut Meter) -> Result<bool, Failure> {
+        let (session, case) = self.member(case);
+        session.is_valid(&case, meter)
+    }
+}
+
+impl Family {
+    /// The copies of `problem` in which each of `large` is moved down by the same amount.
+    fn of(problem: &dyn Problem, large: &[Int]) -> Option<Self> {
+        let copy = |small: Int| {
+            changed(
+                problem,
+                &Vec::from_iter(large.iter().map(|&old| (old, small + old - large[0]))),
+            )
+        };
+        let copies = STAND_INS.map(copy).collect::<Option<_>>()?;
+        let statement = problem.statement();
+        let chooser = Field::int("large_constant", *STAND_INS.start(), *STAND_INS.end());
+        let lines =
+            statement.format().fields().iter().cloned().chain([chooser]).map(|field| vec![field]);
+        let format = Format::new(Tests::Single, lines.collect()).ok()?;
+        Some(Self {
+            statement: Statement::new(statement.name(), format, statement.words().to_vec()),
+            copies,
+        })
+    }
+}
+
+/// Learns a formula with small constants in place of a large one, and puts the large one back.
+pub(crate) fn try_small_ones(inquiry: &mut Inquiry) -> Found {
+    let study = &mut *inquiry.study;
+    let is_large = |constant: &Int| *constant > 4 * STAND_INS.end();
+    let large = Vec::from_iter(unpassed(study).into_iter().filter(is_large));
+    let is_one = large.last().is_some_and(|last| last - large[0] <= NEARBY);
+    let applies = is_one && inquiry.question.layout.is_single();
+    let Some(family) = applies.then(|| Family::of(study.problem, &large)).flatten() else {
+        return Ok(None);
+    };
+    let learn = || {
+        let mut small = Study::begin(&family, study.seed, study.effort)?;
+        let question = Question::new(&mut small, inquiry.question.layout.clone(), Slot::Main)?;
+        let chooser = question.inputs[question.fields - 1].term;
+        let survivor = Inquiry::new(&mut small, question, None).run_briefly()?;
+        Ok::<_, Failure>(survivor.map(|survivor| specialised(&survivor.formula, chooser, large[0])))
+    };
+    // Rules that were not written for a small constant may well break on one.
+    match learn() {
+        Ok(Some(formula)) => inquiry.challenge(&formula, Burden::Full),
+        Ok(None) | Err(_) => Ok(None),
+    }
+}
+
+/// `formula` with `constant` in place of `variable`, and all that no longer varies worked out.
+fn specialised(formula: &Formula, variable: Written, constant: Int) -> Formula {
+    let formula = formula.map(|term| folded(substituted(term, &[(variable, constant.into())])));
+    let mut rules = Vec::new();
+    for rule in formula.rules {
+        let conditions =
+            Vec::from_iter(rule.within.into_iter().chain(rule.condition).filter(|c| !c.is_true()));
+        if !conditions.iter().any(|condition| condition.is_false()) {
+            let answer = if rule.answer.is_true() || rule.answer.is_false() {
+                Int::from(rule.answer.is_true()).into()
+            } else {
+                rule.answer
+            };
+            rules.push(Rule::new(conditions, answer, rule.cost));
+        }
+        if rules.last().is_some_and(|last| last.condition.is_none()) {
+            break;
+        }
+    }
+    Formula { rules }
+}
+
+fn folded(term: Written) -> Written {
+    let is_variable = |part: &Written| {
+        part.as_variable().is_some_and(|own| matches!(own.origin, Origin::Input(_) | Origin::Local))
+    };
+    match value(term, &[]).filter(|_| !nodes(term).iter().any(is_variable)) {
+        Some(x) if term.sort() == Sort::TRUTH => Written::truth(x != 0),
+        Some(x) if term.sort() == Sort::INTEGER => Written::int(x),
+        _ => Written(term.map_children(&mut |child| *folded(Written(child)))),
+    }
+}

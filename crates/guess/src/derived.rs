@@ -1,0 +1,237 @@
+//! Inputs that the rules file computes: its `features`, and the pieces of its start position.
+//!
+//! A formula that reads one calls the file's own function for it, so it has no C++ of its own.
+
+use boyi_cases::{Case, Int};
+use boyi_engine::{Datum as Position, Failure, StartPosition};
+use boyi_term::{Datum, Extent, Printer, Sort};
+
+use crate::inputs::{Input, Shape};
+use crate::study::Study;
+
+/// The cases that show what the features are, and which pieces every start position has.
+const SHOWN: usize = 300;
+const CALL_STEPS: u64 = 2_000_000;
+/// A tuple of more items than this is a list, even if its length never changes.
+const MAX_PIECES: usize = 6;
+/// Nothing declares how large these inputs get, so they are taken to be as large as a case can be.
+const LARGEST: Int = Int::pow(10, 18);
+const LONGEST: Int = 2_000_000;
+/// A piece of the start costs more than a field, so that it is used only where it helps.
+const PIECE_COST: u32 = 1;
+
+/// The way from a position to one number or sequence in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Path {
+    pub(crate) places: Vec<usize>,
+    /// Whether it is the length of what stands there.
+    pub(crate) is_length: bool,
+}
+
+impl Path {
+    pub(crate) fn follow<'a>(&self, position: &'a Position) -> Option<&'a Position> {
+        self.places.iter().try_fold(position, |whole, &place| match whole {
+            Position::List(items) => items.get(place),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn read(&self, position: &Position) -> Option<Datum> {
+        let number = |item: &Position| if let Position::Int(x) = item { Some(*x) } else { None };
+        let datum: Datum = match self.follow(position)? {
+            Position::Int(x) => (*x).into(),
+            Position::Text(text) if text.is_ascii() => text.as_str().into(),
+            Position::List(items) => items.iter().map(number).collect::<Option<Vec<Int>>>()?.into(),
+            Position::Text(_) | Position::Set(_) => return None,
+        };
+        if self.is_length { Some((datum.length()? as Int).into()) } else { Some(datum) }
+    }
+
+    fn python(&self, whole: &str) -> String {
+        let places: String = self.places.iter().map(|place| format!("[{place}]")).collect();
+        if self.is_length { format!("len({whole}{places})") } else { format!("{whole}{places}") }
+    }
+
+    /// The paths to the pieces that all of `positions` have.
+    pub(crate) fn through(positions: &[&Position], places: Vec<usize>) -> Vec<Self> {
+        let path = Self { places, is_length: false };
+        let length = |position: &&Position| match path.follow(position) {
+            Some(Position::List(items)) => Some(items.len()),
+            _ => None,
+        };
+        match positions.first().and_then(length) {
+            Some(count @ ..=MAX_PIECES)
+                if positions.iter().all(|one| length(one) == Some(count)) =>
+            {
+                let inner = |place| Self::through(positions, [&path.places[..], &[place]].concat());
+                (0..count).flat_map(inner).collect()
+            }
+            _ => vec![path],
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Derived {
+    Feature(String),
+    Piece(Path),
+    /// One number of each part of a sum, or a row of several.
+    Parts(Vec<Path>),
+}
+
+impl Derived {
+    /// The Python for it, where `start` and `features` are the calls of those functions.
+    pub(crate) fn python(&self, start: &str, features: &str) -> String {
+        match self {
+            Self::Feature(name) => format!("{features}[{}]", Printer::quoted(name)),
+            Self::Piece(path) => path.python(start),
+            Self::Parts(paths) => {
+                let numbers = Vec::from_iter(paths.iter().map(|path| path.python("part")));
+                match &numbers[..] {
+                    [only] if only == "part" => format!("list({start})"),
+                    [only] => format!("[{only} for part in {start}]"),
+                    _ => format!("[({}) for part in {start}]", numbers.join(", ")),
+                }
+            }
+        }
+    }
+}
+
+/// The numbers at `paths` in each of `parts`: a list if there is one path, and else rows.
+pub(crate) fn numbers_of_parts(paths: &[Path], parts: &[Position]) -> Option<Datum> {
+    let row = |part| paths.iter().map(|path| path.read(part)?.int()).collect::<Option<Vec<Int>>>();
+    let rows: Vec<Vec<Int>> = parts.iter().map(row).collect::<Option<_>>()?;
+    Some(match paths {
+        [_] => rows.concat().into(),
+        _ => Vec::from_iter(rows.into_iter().map(Datum::from)).into(),
+    })
+}
+
+pub(crate) fn start_of(study: &mut Study, case: &Case) -> Result<Option<StartPosition>, Failure> {
+    Ok(study.ask(CALL_STEPS, |session, meter| session.start(case, meter))?.flatten())
+}
+
+fn features_of(study: &mut Study, case: &Case) -> Result<Vec<(String, Int)>, Failure> {
+    Ok(study.ask(CALL_STEPS, |session, meter| session.features(case, meter))?.unwrap_or_default())
+}
+
+/// The value of each of `all` on `case`; `None` if one of them has none.
+pub(crate) fn values(
+    all: &[Derived],
+    study: &mut Study,
+    case: &Case,
+) -> Result<Option<Vec<Datum>>, Failure> {
+    let is_feature = |one: &Derived| matches!(one, Derived::Feature(_));
+    let features = if all.iter().any(is_feature) { features_of(study, case)? } else { Vec::new() };
+    let start = if all.iter().all(is_feature) { None } else { start_of(study, case)? };
+    let value = |one: &Derived| match (one, &start) {
+        (Derived::Feature(name), _) => Some(features.iter().find(|own| own.0 == *name)?.1.into()),
+        (Derived::Piece(path), Some(StartPosition::Whole(position))) => path.read(position),
+        (Derived::Parts(paths), Some(StartPosition::Sum(parts))) => numbers_of_parts(paths, parts),
+        _ => None,
+    };
+    Ok(all.iter().map(value).collect())
+}
+
+/// A spread of the solved cases.
+pub(crate) fn shown_cases(study: &Study) -> Vec<Case> {
+    let solved = study.survey.solved();
+    solved.iter().step_by(solved.len().div_ceil(SHOWN).max(1)).map(|one| one.case.clone()).collect()
+}
+
+/// An input with the sort of `data`. It is taken not to be negative, or empty, if it never was.
+fn input_like(place: usize, name: &str, sort: Sort, data: &[Datum]) -> Input {
+    let is_negative =
+        |datum: &Datum| datum.int().iter().chain(datum.list().unwrap_or(&[])).any(|&x| x < 0);
+    let values = Extent::number(if data.iter().any(is_negative) { -LARGEST } else { 0 }, LARGEST);
+    let shortest = data.iter().filter_map(Datum::length).min().unwrap_or(0).min(1);
+    let extent =
+        if sort.is_sequence() { values.sequence(shortest as Int, LONGEST) } else { values };
+    let letters = data.iter().filter(|_| sort == Sort::WORD).filter_map(Datum::list).flatten();
+    let alphabet = std::collections::BTreeSet::from_iter(letters.map(|&code| code as u8));
+    Input { alphabet: Vec::from_iter(alphabet), ..Input::new(place, name, sort, extent) }
+}
+
+/// The file's features, as inputs from `first_place` on.
+pub(crate) fn features(
+    study: &mut Study,
+    first_place: usize,
+) -> Result<Vec<(Derived, Input)>, Failure> {
+    let mut rows = Vec::new();
+    for case in shown_cases(study) {
+        rows.push(features_of(study, &case)?);
+        if rows[0].is_empty() {
+            break;
+        }
+    }
+    let mut found = Vec::new();
+    for (name, _) in rows.first().into_iter().flatten() {
+        let own =
+            |row: &Vec<(String, Int)>| Some(Datum::from(row.iter().find(|own| own.0 == *name)?.1));
+        let Some(data) = rows.iter().map(own).collect::<Option<Vec<Datum>>>() else { continue };
+        let is_identifier = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let variable = if is_identifier { name } else { "feature" };
+        let input = input_like(first_place + found.len(), variable, Sort::INTEGER, &data);
+        found.push((Derived::Feature(name.clone()), input));
+    }
+    Ok(found)
+}
+
+/// The pieces of the start position that say something which no field says as it stands.
+pub(crate) fn pieces(
+    study: &mut Study,
+    first_place: usize,
+) -> Result<Vec<(Derived, Input)>, Failure> {
+    let (cases, mut starts) = (shown_cases(study), Vec::new());
+    for case in &cases {
+        let Some(start) = start_of(study, case)? else { return Ok(Vec::new()) };
+        starts.push(start);
+    }
+    let is_sum = starts.iter().all(|start| matches!(start, StartPosition::Sum(_)));
+    let whole = |start: StartPosition| match start {
+        StartPosition::Whole(position) => position,
+        StartPosition::Sum(parts) => Position::List(parts),
+    };
+    let positions: Vec<Position> = starts.into_iter().map(whole).collect();
+    let itself = Path { places: Vec::new(), is_length: false };
+    let paths =
+        if is_sum { vec![itself] } else { Path::through(&Vec::from_iter(&positions), Vec::new()) };
+    let fields = Vec::from_iter(cases.iter().map(|case| study.format().data(case)));
+    let mut found = Vec::new();
+    for path in paths {
+        let Some(data) = positions.iter().map(|one| path.read(one)).collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
+        let sort = match path.follow(&positions[0]) {
+            Some(Position::Int(_)) => Sort::INTEGER,
+            Some(Position::Text(_)) => Sort::WORD,
+            _ => Sort::LIST,
+        };
+        let is_field = |place: usize| fields.iter().zip(&data).all(|(row, own)| row[place] == *own);
+        let is_uniform = data.iter().all(|datum| datum.int().is_some() == (sort == Sort::INTEGER));
+        if is_uniform
+            && data.iter().any(|datum| *datum != data[0])
+            && !(0..fields[0].len()).any(is_field)
+        {
+            let name: String = path.places.iter().map(usize::to_string).collect();
+            let mut input = input_like(first_place + found.len(), &format!("p{name}"), sort, &data);
+            input.cost += PIECE_COST;
+            found.push((
+                if is_sum { Derived::Parts(vec![path]) } else { Derived::Piece(path) },
+                input,
+            ));
+        }
+    }
+    Ok(found)
+}
+
+/// The input for the numbers of a sum's parts, which are at `columns` paths in each.
+pub(crate) fn input_for_parts(place: usize, columns: usize, values: Extent) -> Input {
+    let (sort, item) = match columns {
+        1 => (Sort::LIST, values),
+        _ => (Sort::TABLE, values.sequence(columns as Int, columns as Int)),
+    };
+    Input { shape: Shape::Opaque, ..Input::new(place, "pieces", sort, item.sequence(0, LONGEST)) }
+}

@@ -1,0 +1,60 @@
+//! The budget of a run. Decisions depend on counted steps alone, so that a seed always gives the same
+//! formula. The clock ends a run only where steps prove far slower than they should be.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use boyi_engine::Halt;
+
+/// A step is some 15 ns. This leaves a quarter of the time for a slow machine.
+const STEPS_PER_SECOND: f64 = 50e6;
+const OPERATIONS_PER_STEP: usize = 4;
+/// With this much time or more, each task has its full number of steps.
+const AMPLE_SECONDS: f64 = 20.0;
+
+pub(crate) struct Effort<'a> {
+    spent: Cell<u64>,
+    time: Duration,
+    pub(crate) halt: &'a Halt,
+    progress: &'a dyn Fn(&str),
+}
+
+impl<'a> Effort<'a> {
+    pub(crate) fn new(time: Duration, halt: &'a Halt, progress: &'a dyn Fn(&str)) -> Self {
+        Self { spent: Cell::new(0), time, halt, progress }
+    }
+
+    /// Counts the steps of a search.
+    pub(crate) fn pay(&self, steps: u64) {
+        self.spent.set(self.spent.get().saturating_add(steps));
+    }
+
+    /// Counts the operations of a fit.
+    pub(crate) fn spend(&self, operations: usize) {
+        self.pay(operations.div_ceil(OPERATIONS_PER_STEP) as u64);
+    }
+
+    /// Spends `operations`, and says whether work may go on.
+    pub(crate) fn affords(&self, operations: usize) -> bool {
+        self.spend(operations);
+        !self.is_over()
+    }
+
+    pub(crate) fn left(&self) -> u64 {
+        ((self.time.as_secs_f64() * STEPS_PER_SECOND) as u64).saturating_sub(self.spent.get())
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.left() == 0 || self.halt.is_due()
+    }
+
+    /// The steps for a task that takes `full` when time is ample.
+    pub(crate) fn share(&self, full: u64) -> u64 {
+        let share = full as f64 * (self.time.as_secs_f64() / AMPLE_SECONDS).min(1.0);
+        (share as u64).min(self.left())
+    }
+
+    pub(crate) fn tell(&self, activity: &str) {
+        (self.progress)(activity);
+    }
+}

@@ -1,0 +1,248 @@
+//! The numbers, letters and truth values that can be read straight off the inputs, or off a view.
+
+use std::sync::LazyLock;
+
+use boyi_cases::Int;
+use boyi_term::synthesis::{Binary, Candidate, Grammar, Unary};
+use boyi_term::{Datum, Extent, Operator, Sort, Subroutine, Written};
+use hashbrown::HashMap;
+
+use super::grammar::Vocabulary;
+use super::views::{self, Bench, View, few_items};
+use super::{Stage, Task, folds};
+use crate::formula::{nodes, substituted};
+use crate::inputs::{Input, NUMBER_COST, Shape};
+use crate::vocabulary::graphs::{DIAMETER, DISTANCES, SUBTREE_VALUES, columns};
+use crate::vocabulary::lists::{
+    ALTERNATING_SUM, FIRST_RUN, GCD_OF, INVERSIONS, MEX, MIDDLE, MIRROR_MISMATCHES, PLACE_OF_MAX,
+    PLACE_OF_MIN, REMOVABLE_PAIRS, SPAN_OF, WITH_TOP_XOR_BIT,
+};
+use crate::vocabulary::{longest, magnitude};
+
+/// The least that any measure adds to the cost of its view.
+const CHEAPEST_MEASURE: u32 = 2;
+/// The most that the changes of one view may cost together.
+const MAX_VIEW_COST: u32 = 8;
+const SCAN_COST: u32 = 2;
+const MAX_SCAN_STEP_COST: u32 = 7;
+
+type Measure = (u32, fn(Written) -> Written);
+
+const OF_ANY_ITEMS: &[Measure] = &[
+    (2, |a| a.length()),
+    (3, |a| a.minimum()),
+    (3, |a| a.maximum()),
+    (3, |a| a.at(0)),
+    (3, |a| a.back(1)),
+    (4, |a| a.distinct().length()),
+    (4, |a| a.every(2).equals(a.skip(1).every(2))),
+    (5, |a| a.at(1)),
+    (5, |a| a.back(2)),
+    (5, |a| MIDDLE.of(a)),
+    (5, |a| a.count_of(a.minimum())),
+    (5, |a| a.count_of(a.maximum())),
+    (6, |a| MIDDLE.of(a.reversed())),
+];
+
+const OF_NUMBERS: &[Measure] = &[
+    (3, |a| a.sum()),
+    (3, |a| a.xor_all()),
+    (4, |a| ALTERNATING_SUM.of(a)),
+    (5, |a| ALTERNATING_SUM.of(a.reversed())),
+    (5, |a| GCD_OF.of(a)),
+    (5, |a| MEX.of(a)),
+    (5, |a| WITH_TOP_XOR_BIT.of(a)),
+];
+
+/// Measures that would be riddles on a sorted list.
+const OF_ITEMS_IN_ORDER: &[Measure] = &[
+    (4, |a| FIRST_RUN.of(a)),
+    (4, |a| FIRST_RUN.of(a.reversed())),
+    (4, |a| a.equals(a.reversed())),
+    (5, |a| a.equals(a.sorted())),
+    (5, |a| PLACE_OF_MIN.of(a)),
+    (5, |a| PLACE_OF_MAX.of(a)),
+    (6, |a| MIRROR_MISMATCHES.of(a)),
+    (6, |a| REMOVABLE_PAIRS.of(a)),
+    (6, |a| INVERSIONS.of(a)),
+];
+
+/// Every atom that `stage` allows.
+pub(super) fn of_inputs(task: &Task, stage: &Stage, vocabulary: &Vocabulary) -> Vec<Candidate> {
+    let mut bench = Bench::new(task);
+    let scalars = task.inputs.iter().filter(|input| input.shape == Shape::Scalar);
+    let mut atoms = Vec::from_iter(scalars.filter_map(|input| bench.atom(input.term, input.cost)));
+    let numbers: Vec<Candidate> = atoms.iter().filter(|atom| atom.is_integer()).cloned().collect();
+    if let Some([a, b]) = symmetric_pair(task).map(|pair| pair.map(|place| task.inputs[place].term))
+    {
+        let ordered = [a.least(b), a.greatest(b), (a - b).abs()];
+        atoms.extend(ordered.into_iter().filter_map(|term| bench.atom(term, NUMBER_COST + 1)));
+    }
+    for place in 0..task.inputs.len() {
+        atoms.extend(of_whole_input(&bench, place));
+    }
+    let views =
+        views::within(&mut bench, MAX_VIEW_COST.min(stage.atom_cost - CHEAPEST_MEASURE - 1));
+    for view in views.iter().take_while(|_| !task.effort.is_over()) {
+        atoms.extend(measures(&mut bench, view, stage.atom_cost - view.cost));
+    }
+    atoms.extend(folds::of_views(&bench, &views, &numbers, stage, vocabulary));
+    atoms
+}
+
+/// Whether `change` often turns one example into another, and never into one with a different label.
+fn is_symmetry(task: &Task, change: impl Fn(&mut [Datum])) -> bool {
+    let labels: HashMap<&[Datum], Int> =
+        task.examples.iter().map(|example| (&example.data[..], example.label)).collect();
+    let mirrored = task.examples.iter().filter_map(|example| {
+        let mut data = example.data.clone();
+        change(&mut data);
+        Some(*labels.get(&data[..]).filter(|_| data != example.data)? == example.label)
+    });
+    let agreements: Vec<bool> = mirrored.collect();
+    agreements.len() * 10 > task.examples.len() && !agreements.contains(&false)
+}
+
+/// Two numbers that can change places without changing any label.
+pub(super) fn symmetric_pair(task: &Task) -> Option<[usize; 2]> {
+    let numbers = task.varying_numbers();
+    let mut pairs = numbers.iter().flat_map(|&b| numbers.iter().map(move |&a| [a, b]));
+    pairs.find(|&[a, b]| a < b && is_symmetry(task, |data| data.swap(a, b)))
+}
+
+/// If a sequence can be reversed without changing any label, what matters of its two ends is likely to
+/// be the lesser or the greater.
+fn of_either_end(bench: &Bench, place: usize) -> Vec<(u32, Written)> {
+    let reverse = |data: &mut [Datum]| {
+        if let Some(reversed) = Operator::Reversed.compute(&data[place..=place]) {
+            data[place] = reversed;
+        }
+    };
+    if !is_symmetry(bench.task, reverse) {
+        return Vec::new();
+    }
+    let items = bench.task.inputs[place].term;
+    let ends =
+        [[items.at(0), items.back(1)], [FIRST_RUN.of(items), FIRST_RUN.of(items.reversed())]];
+    ends.into_iter().flat_map(|[a, b]| [(4, a.least(b)), (4, a.greatest(b))]).collect()
+}
+
+/// Measures of a graph or a grid, and of a sequence together with another input.
+fn of_whole_input(bench: &Bench, place: usize) -> Vec<Candidate> {
+    let inputs = bench.task.inputs;
+    let (input, term) = (&inputs[place], inputs[place].term);
+    let pointers = Vec::from_iter(inputs.iter().filter(|other| other.points_into.contains(&place)));
+    // Intervals cannot show that a pointer lies within its sequence, but the format does.
+    let mut trusted: Vec<(u32, Written, Extent)> = Vec::new();
+    let mut plain: Vec<(u32, Written)> = Vec::new();
+    match input.shape {
+        Shape::Sequence => {
+            trusted.extend(pointers.iter().map(|k| (4, term.at(k.term - 1), input.extent.item())));
+            plain.extend(of_either_end(bench, place));
+            let is_alike = |other: &&Input| other.is_sequence() && other.term.sort() == term.sort();
+            for other in inputs[..place].iter().filter(is_alike).map(|other| other.term) {
+                plain.extend([(3, other.equals(term)), (4, other.equals(term.reversed()))]);
+            }
+        }
+        Shape::Graph { is_tree, is_directed } => {
+            let count = |least: Int| Extent::number(least, longest(input.extent).saturating_mul(2));
+            plain.extend((is_tree && !is_directed).then(|| (3, DIAMETER.call(&[term]))));
+            let roots = pointers.iter().map(|pointer| pointer.term).chain([Written::int(1)]);
+            let roots: Vec<Written> = roots.collect();
+            for (nth, &root) in roots.iter().enumerate() {
+                trusted.push((3, term.at(root).length(), count(0)));
+                let own =
+                    |values: &Subroutine| (4, values.call(&[term, root]).at(root - 1), count(0));
+                trusted.extend(SUBTREE_VALUES.iter().filter(|_| is_tree).map(own));
+                let distance = |&to: &Written| DISTANCES.call(&[term, root]).at(to - 1);
+                trusted.extend(roots[..nth].iter().map(|to| (3, distance(to), count(-1))));
+            }
+        }
+        Shape::Grid { is_rectangle: true } => {
+            let row = Written::local("row", term.sort().item().unwrap_or(Sort::LIST));
+            let marks: Vec<Written> = match &input.alphabet[..] {
+                [] => vec![Written::int(1)],
+                letters => letters.iter().take(3).map(|&letter| Written::letter(letter)).collect(),
+            };
+            for (lines, mark) in
+                marks.iter().flat_map(|&mark| [(term, mark), (columns(term), mark)])
+            {
+                plain.push((4, lines.each(&[row], !mark.among(row)).sum()));
+            }
+        }
+        _ => {}
+    }
+    let plain = plain.into_iter().filter_map(|(cost, term)| bench.atom(term, input.cost + cost));
+    let trusted =
+        trusted.into_iter().filter_map(|(cost, t, extent)| bench.trusted(t, cost, extent));
+    plain.chain(trusted).collect()
+}
+
+/// The measures of `view` that cost at most `room`.
+fn measures(bench: &mut Bench, view: &View, room: u32) -> Vec<Candidate> {
+    let held = bench.hold(view);
+    let of_numbers = OF_NUMBERS.iter().filter(|_| view.has_numbers());
+    let in_order = OF_ITEMS_IN_ORDER.iter().filter(|_| view.keeps_order);
+    let affordable = OF_ANY_ITEMS.iter().chain(of_numbers).chain(in_order).filter(|m| m.0 <= room);
+    let mut all = Vec::from_iter(affordable.map(|&(cost, measure)| (cost, measure(held))));
+    for wanted in few_items(view, bench.task.inputs) {
+        all.push((3, held.count_of(wanted)));
+        all.extend(view.keeps_order.then(|| (5, SPAN_OF.of_item(held, wanted))));
+    }
+    if view.has_numbers() {
+        all.extend(bench.counts().map(|number| (4, number.term.among(held))));
+        let or_zero = held.concat(Written::list([0]));
+        all.extend(bench.safe_extent(held.maximum()).is_none().then(|| (4, or_zero.maximum())));
+    }
+    // Scans are many, so they are tried only on a list as it is given, reversed or sorted.
+    if view.has_numbers() && view.cost <= 2 && bench.task.inputs[view.source].is_sequence() {
+        let affordable = SCANS.iter().filter(|(cost, _)| *cost <= room);
+        all.extend(affordable.map(|(cost, scan)| (*cost, scan.call(&[held]))));
+    }
+    let measure = |(cost, term): (u32, Written)| {
+        let atom = (cost <= room).then(|| bench.atom(term, view.cost + cost))??;
+        Some(Candidate { term: substituted(term, &[(held, view.term)]), ..atom })
+    };
+    all.into_iter().filter_map(measure).collect()
+}
+
+/// Functions that run through a list with one accumulator, such as `d = abs(d - x)`, with their costs.
+static SCANS: LazyLock<Vec<(u32, Subroutine)>> = LazyLock::new(|| {
+    let [d, x] = ["d", "x"].map(|name| Written::local(name, Sort::INTEGER));
+    // Steps that agree on this square of small values are taken to be the same.
+    let square = |value: fn(Int) -> Int| (0..100).map(move |point| Some(value(point) - 3));
+    let atoms = [(d, square(|point| point / 10)), (x, square(|point| point % 10))]
+        .map(|(term, values)| Candidate::new(term, 1, Extent::number(-3, 6), values));
+    let grammar = Grammar {
+        unary: vec![
+            Unary::new(1, |x| x.abs()),
+            Unary::new(2, |x| x.greatest(0)),
+            Unary::new(2, |x| x + 1),
+            Unary::new(2, |x| x - 1),
+            Unary::new(3, |x| x / 2),
+        ],
+        binary: [Operator::Add, Operator::Subtract, Operator::Min, Operator::Max]
+            .map(|operator| Binary(operator, 2))
+            .into(),
+        keeps_constants: false,
+    };
+    let atoms = atoms.into_iter().flatten().collect();
+    let steps = grammar.enumerate(atoms, MAX_SCAN_STEP_COST, usize::MAX, |_| true);
+    let uses = |step: Written, part: Written| nodes(step).iter().filter(|&&n| n == part).count();
+    // With `d` used once, a step adds no more than two items and a constant to its magnitude.
+    let linear = steps.iter().filter(|step| uses(step.term, d) == 1 && uses(step.term, x) > 0);
+    linear.map(|step| (SCAN_COST + step.cost, scan(step.term, x))).collect()
+});
+
+fn scan(step: Written, x: Written) -> Subroutine {
+    let items = Written::local("items", Sort::LIST);
+    Subroutine::new("scan", &[items], Sort::INTEGER, |body, _| {
+        let d = body.local("d", 0);
+        body.for_each(&[x], items, |body| body.assign(d, step));
+        body.give(d);
+    })
+    .bounded_by(|of| {
+        let most = magnitude(of[0]).saturating_add(1).saturating_mul(2 * longest(of[0]));
+        Extent::number(-most, most)
+    })
+}

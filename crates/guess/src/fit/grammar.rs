@@ -1,0 +1,110 @@
+//! What may be made of numbers and asked of them, and what each costs.
+
+use boyi_cases::Int;
+use boyi_term::synthesis::{Binary, Grammar, Unary};
+use boyi_term::{Operator, Written};
+
+use crate::vocabulary::constant_cost;
+use crate::vocabulary::numbers::{
+    DIGITS, FACTORS_OF_TWO, IS_FIBONACCI, IS_POWER_OF_TWO, IS_SQUARE, LEAST_FACTOR, ODD_PART,
+    PRIME_FACTORS, TIMES_PHI, TRIANGULAR_ROOT, XOR_BELOW,
+};
+
+/// Fitting factors thousands of terms, which is quick only while their values are below this.
+const MOST_FACTORED: i64 = 1 << 24;
+/// What a constant of the rules costs at most, and how many of them are used.
+const OWN_CONSTANT_COST: u32 = 4;
+const OWN_CONSTANTS: usize = 6;
+
+type Function = fn(Written) -> Written;
+
+const FUNCTIONS: &[(u32, Function)] = &[
+    (1, |x| x % 2),
+    (1, |x| x.abs()),
+    (2, |x| x % 3),
+    (2, |x| x + 1),
+    (2, |x| x - 1),
+    (3, |x| x % 4),
+    (3, |x| x / 2),
+    (3, |x| Written::int(2) * x),
+    (4, |x| (x + 1) / 2),
+    (4, |x| x + 2),
+    (4, |x| TIMES_PHI.call(&[x])),
+    (5, |x| x % 5),
+    (5, |x| x % 6),
+    (5, |x| x * x),
+    (5, |x| x * (x - 1) / 2),
+    (5, |x| x.one_bits()),
+    (5, |x| x.bit_length()),
+    (5, |x| FACTORS_OF_TWO.call(&[x])),
+    (5, |x| ODD_PART.call(&[x])),
+    (5, |x| x & -x),
+    (6, |x| x / 3),
+    (6, |x| x % 7),
+    (6, |x| x % 8),
+    (6, |x| x.root()),
+    (6, |x| TRIANGULAR_ROOT.call(&[x])),
+    (7, |x| x % 10),
+    (7, |x| x ^ (x / 2)),
+    (7, |x| XOR_BELOW.call(&[x])),
+    (7, |x| DIGITS.call(&[x]).sum()),
+    (7, |x| DIGITS.call(&[x]).length()),
+];
+
+const FACTORINGS: &[(u32, Function)] = &[
+    (5, |x| PRIME_FACTORS.call(&[x]).length()),
+    (5, |x| x / LEAST_FACTOR.call(&[x])),
+    (6, |x| LEAST_FACTOR.call(&[x])),
+    (7, |x| PRIME_FACTORS.call(&[x]).distinct().length()),
+];
+
+const OPERATORS: &[Binary] = &[
+    Binary(Operator::Add, 2),
+    Binary(Operator::Min, 2),
+    Binary(Operator::Max, 2),
+    Binary(Operator::Subtract, 2),
+    Binary(Operator::Remainder, 2),
+    Binary(Operator::Multiply, 3),
+    Binary(Operator::Divide, 3),
+    Binary(Operator::BitXor, 3),
+    Binary(Operator::Gcd, 4),
+    Binary(Operator::BitAnd, 5),
+];
+
+/// Questions about one number.
+const PROPERTIES: &[(u32, Function)] = &[
+    (4, |x| IS_POWER_OF_TWO.call(&[x])),
+    (5, |x| IS_FIBONACCI.call(&[x])),
+    (6, |x| IS_SQUARE.call(&[x])),
+];
+
+pub(super) struct Vocabulary {
+    pub(super) grammar: Grammar,
+    pub(super) properties: Vec<Unary>,
+    /// The constants of the rules, each with its successor: "take 1 to 9" is about 10.
+    pub(super) constants: Vec<Int>,
+}
+
+impl Vocabulary {
+    pub(super) fn new(rules_constants: &[Int]) -> Self {
+        let is_dear = |&constant: &Int| constant > 3;
+        let own = rules_constants.iter().copied().filter(is_dear).take(OWN_CONSTANTS);
+        let mut constants: Vec<Int> = own.flat_map(|constant| [constant, constant + 1]).collect();
+        constants.sort_unstable();
+        constants.dedup();
+        let plain = |&(cost, build): &(u32, Function)| Unary::new(cost, build);
+        let mut unary: Vec<Unary> = FUNCTIONS.iter().map(plain).collect();
+        unary.extend(FACTORINGS.iter().map(|row| plain(row).up_to(MOST_FACTORED)));
+        for &constant in &constants {
+            unary.push(Unary::new(OWN_CONSTANT_COST, |x| x % constant));
+            unary.push(Unary::new(OWN_CONSTANT_COST + 2, |x| x / constant));
+        }
+        let grammar = Grammar { unary, binary: OPERATORS.to_vec(), keeps_constants: false };
+        Self { grammar, properties: PROPERTIES.iter().map(plain).collect(), constants }
+    }
+
+    pub(super) fn cost_of(&self, constant: Int) -> u32 {
+        let most = if self.constants.contains(&constant) { OWN_CONSTANT_COST } else { u32::MAX };
+        constant_cost(constant).min(most)
+    }
+}

@@ -1,0 +1,311 @@
+//! Conditions and terms that are too dear to list, found from the examples that still need them.
+//!
+//! Listing keeps every term with all its values, so it ends at a few thousand. Here one more operation
+//! is tried on each listed term. Nearly every try fails on its first few examples, so millions are cheap.
+
+use std::collections::BTreeMap;
+
+use boyi_cases::Int;
+use boyi_term::Operator;
+use boyi_term::synthesis::{Binary, Candidate};
+use hashbrown::HashMap;
+
+use super::Task;
+use super::bits::{Bits, bits_of_pairs, bits_where, both, has, without};
+use super::conditions::Conditions;
+use super::grammar::Vocabulary;
+use super::linear::{self, Combination};
+use crate::formula::is_among;
+use crate::vocabulary::constant_cost;
+
+/// With fewer undecided examples than this, nearly any hint would fit by chance.
+const FEWEST_EXAMPLES: usize = 12;
+/// About this many pairs of a term and a cheap partner are tried.
+const PAIRS: usize = 100_000;
+const MAX_PARTNERS: usize = 48;
+const MAX_MODULUS: i64 = 12;
+/// The most hints of each kind that are taken.
+const MAX_HINTS: usize = 40;
+const PARITY_COST: u32 = 2;
+const STEPS_PER_TRY: usize = 2;
+
+/// The examples that some rules leave undecided.
+pub(super) struct Undecided<'a> {
+    pub(super) task: &'a Task<'a>,
+    set: &'a Bits,
+    /// Their places in the sample, for each label.
+    pub(super) groups: Vec<Vec<usize>>,
+    /// Each place with its group. The groups take turns, and larger examples come first, so that a
+    /// wrong try shows itself soon.
+    pub(super) mixed: Vec<(usize, usize)>,
+}
+
+impl<'a> Undecided<'a> {
+    pub(super) fn new(task: &'a Task<'a>, set: &'a Bits) -> Self {
+        let mut by_label: BTreeMap<Int, Vec<usize>> = BTreeMap::new();
+        for place in (0..task.examples.len()).rev().filter(|&place| has(set, place)) {
+            by_label.entry(task.examples[place].label).or_default().push(place);
+        }
+        let groups: Vec<Vec<usize>> = by_label.into_values().collect();
+        let turns = groups.iter().map(Vec::len).max().unwrap_or(0);
+        let mut mixed = Vec::new();
+        for turn in 0..turns {
+            let members = groups.iter().enumerate();
+            mixed.extend(members.filter_map(|(group, places)| Some((*places.get(turn)?, group))));
+        }
+        Self { task, set, groups, mixed }
+    }
+
+    /// Adds conditions that help here. If labels are numbers, it returns terms that give them.
+    pub(super) fn hint(
+        &self,
+        terms: &[Candidate],
+        vocabulary: &Vocabulary,
+        conditions: &mut Conditions,
+    ) -> Vec<Candidate> {
+        if self.mixed.len() < FEWEST_EXAMPLES || self.task.effort.is_over() {
+            return Vec::new();
+        }
+        let integers = Vec::from_iter(terms.iter().filter(|term| term.is_integer()));
+        let partners = (PAIRS / integers.len().max(1)).clamp(4, MAX_PARTNERS).min(integers.len());
+        let partners = &integers[..partners];
+        if self.groups.len() <= 3 {
+            linear::add_inequalities(self, &integers, conditions);
+            for group in &self.groups {
+                linear::add_equations(self, group, &integers, conditions);
+                self.add_coincidences(group, &integers, conditions);
+            }
+        }
+        if self.groups.len() == 2 {
+            self.add_residues(terms, vocabulary, conditions);
+            self.add_parities_of_sums(&integers, conditions);
+            self.add_comparisons(&integers, partners, conditions);
+            self.add_parities(&integers, partners, vocabulary, conditions);
+        }
+        if !self.task.is_numeric {
+            return Vec::new();
+        }
+        let mut answers = self.last_operations(&integers, partners, vocabulary);
+        answers.extend(linear::answers(self, &integers));
+        answers
+    }
+
+    /// If `class`, a number from 0 to 63, tells the two groups apart: the classes of each, as bits.
+    fn classes(&self, class: impl Fn(usize) -> Option<i64>) -> Option<[u64; 2]> {
+        let mut seen = [0u64; 2];
+        for &(place, group) in &self.mixed {
+            seen[group] |= 1 << class(place)?;
+            if seen[0] & seen[1] != 0 {
+                return None;
+            }
+        }
+        Some(seen)
+    }
+
+    /// If `value` is greater throughout one of two groups: the least value on that group, and the
+    /// greatest on the other.
+    fn gap(&self, value: impl Fn(usize) -> i64) -> Option<(i64, i64)> {
+        let (mut least, mut greatest) = ([i64::MAX; 2], [i64::MIN; 2]);
+        for &(place, group) in &self.mixed {
+            let x = value(place);
+            (least[group], greatest[group]) = (least[group].min(x), greatest[group].max(x));
+            if least[0] <= greatest[1] && least[1] <= greatest[0] {
+                return None;
+            }
+        }
+        let upper = usize::from(least[1] > greatest[0]);
+        Some((least[upper], greatest[1 - upper]))
+    }
+
+    /// Asks of each term its truth, a property, a threshold or a residue, if that decides everything.
+    fn add_residues(
+        &self,
+        terms: &[Candidate],
+        vocabulary: &Vocabulary,
+        conditions: &mut Conditions,
+    ) {
+        self.task.effort.spend(terms.len() * MAX_MODULUS as usize * STEPS_PER_TRY);
+        for a in terms {
+            if !a.is_integer() {
+                if self.classes(|place| Some((a.values[place] != 0).into())).is_some() {
+                    conditions.ask_of(a, a.cost);
+                }
+                continue;
+            }
+            if let Some((least, greatest)) = self.gap(|place| a.values[place]) {
+                conditions.compare_with(a, 0.clamp(greatest, least - 1));
+            }
+            for property in &vocabulary.properties {
+                if self.classes(|place| property.at(a.values[place])).is_some() {
+                    conditions.ask_of(a, a.cost + property.cost);
+                }
+            }
+            let residues = |modulus: i64| {
+                let seen = self.classes(|place| Some(a.values[place].rem_euclid(modulus)))?;
+                Some((modulus, seen.into_iter().min_by_key(|classes| classes.count_ones())?))
+            };
+            if let Some((modulus, set)) = (2..=MAX_MODULUS).find_map(residues)
+                && !a.is_fixed_residue()
+            {
+                let listed =
+                    Vec::from_iter((0..modulus.into()).filter(|&r: &Int| set >> r & 1 == 1));
+                let cost = a.cost + constant_cost(modulus.into()) + 2 * listed.len() as u32 - 2;
+                let holds = bits_where(&a.values, |x| set >> x.rem_euclid(modulus) & 1 == 1);
+                conditions.add(cost, holds, || is_among(a.term % Int::from(modulus), &listed));
+            }
+        }
+    }
+
+    /// Finds `(a + b) % 2` for any two terms, by looking up the parities that each needs of the other.
+    fn add_parities_of_sums(&self, terms: &[&Candidate], conditions: &mut Conditions) {
+        self.task.effort.spend(terms.len() * self.task.examples.len() / 8);
+        let first = self.mixed[0].0;
+        let normal = |bits: Bits| if has(&bits, first) { without(self.set, &bits) } else { bits };
+        let first_label = self.task.examples[first].label;
+        let target = bits_where(&self.task.examples, |example| example.label != first_label);
+        let target = both(&target, self.set);
+        let (mut cheapest, mut found) = (HashMap::<Bits, &Candidate>::new(), 0);
+        for &a in terms {
+            let odd = normal(both(&bits_where(&a.values, |x| x & 1 == 1), self.set));
+            let needed: Bits = odd.iter().zip(&target).map(|(own, wanted)| own ^ wanted).collect();
+            if let Some(b) = cheapest.get(&needed) {
+                let holds = bits_of_pairs(&a.values, &b.values, |x, y| (x ^ y) & 1 == 0);
+                let cost = a.cost + b.cost + 2 + PARITY_COST;
+                conditions.add(cost, holds, || ((a.term + b.term) % 2).equals(0));
+                found += 1;
+            }
+            cheapest.entry(odd).or_insert(a);
+            if found == MAX_HINTS {
+                return;
+            }
+        }
+    }
+
+    /// Compares each term with a multiple of a cheap partner, plus any small constant.
+    fn add_comparisons(
+        &self,
+        terms: &[&Candidate],
+        partners: &[&Candidate],
+        conditions: &mut Conditions,
+    ) {
+        const FACTORS: [(i64, i64); 4] = [(1, -1), (1, 1), (2, -1), (1, -2)];
+        self.task.effort.spend(terms.len() * partners.len() * FACTORS.len() * STEPS_PER_TRY);
+        let pairs = terms.iter().flat_map(|&a| partners.iter().map(move |&b| (a, b)));
+        let tries = pairs.flat_map(|(a, b)| FACTORS.map(|(p, q)| (p, a, q, b)));
+        let separating = tries.filter_map(|(p, a, q, b)| {
+            let value =
+                |i: usize| a.values[i].wrapping_mul(p).wrapping_add(b.values[i].wrapping_mul(q));
+            let (least, greatest) = self.gap(value)?;
+            Combination::exceeding(vec![(p, a), (q, b)], greatest, least)
+        });
+        for combination in separating.take(MAX_HINTS) {
+            combination.add_as_inequality(conditions);
+        }
+    }
+
+    /// Tries the parity of each operator on each term and a cheap partner, and whether one divides the other.
+    fn add_parities(
+        &self,
+        terms: &[&Candidate],
+        partners: &[&Candidate],
+        vocabulary: &Vocabulary,
+        conditions: &mut Conditions,
+    ) {
+        // The parities of these follow from those of their operands, or nearly.
+        let is_known = |one: &&Binary| {
+            matches!(
+                one.0,
+                Operator::Add
+                    | Operator::Subtract
+                    | Operator::BitXor
+                    | Operator::Multiply
+                    | Operator::BitAnd
+                    | Operator::Gcd
+            )
+        };
+        let operators =
+            Vec::from_iter(vocabulary.grammar.binary.iter().filter(|one| !is_known(one)).copied());
+        let mut found = 0;
+        for (operator, a, b) in self.operations(terms, partners, &operators) {
+            let value = |i: usize| operator.0.on_integers(a.values[i].into(), b.values[i].into());
+            let by_parity = self.classes(|i| Some((value(i)? & 1) as i64)).is_some();
+            let by_zero = operator.0 == Operator::Remainder
+                && self.classes(|i| Some((value(i)? == 0).into())).is_some();
+            if (by_parity || by_zero)
+                && let Some(made) = operator.of(a, b)
+            {
+                conditions.compare_with(&made, 0);
+                let holds = bits_where(&made.values, |x| x & 1 == 0);
+                conditions.add(made.cost + PARITY_COST, holds, || (made.term % 2).equals(0));
+                found += 1;
+            }
+            if found == MAX_HINTS {
+                return;
+            }
+        }
+    }
+
+    /// Each operator with a term and a partner, in both orders where that matters.
+    fn operations<'t>(
+        &self,
+        terms: &'t [&'t Candidate],
+        partners: &'t [&'t Candidate],
+        operators: &'t [Binary],
+    ) -> impl Iterator<Item = (Binary, &'t Candidate, &'t Candidate)> + use<'t> {
+        self.task.effort.spend(terms.len() * partners.len() * operators.len() * STEPS_PER_TRY);
+        let pairs = terms.iter().flat_map(move |&a| partners.iter().map(move |&b| (a, b)));
+        pairs.flat_map(move |(a, b)| {
+            let swapped =
+                operators.iter().filter(|one| one.is_ordered()).map(move |&one| (one, b, a));
+            operators.iter().map(move |&one| (one, a, b)).chain(swapped)
+        })
+    }
+
+    /// Adds the equations between two terms, however dear, that hold throughout `group`.
+    fn add_coincidences(&self, group: &[usize], terms: &[&Candidate], conditions: &mut Conditions) {
+        let probes = Vec::from_iter(group.iter().copied().step_by(group.len().div_ceil(48)));
+        self.task.effort.spend(terms.len() * probes.len() / 4);
+        let (mut cheapest, mut found) = (HashMap::<Vec<i64>, &Candidate>::new(), 0);
+        for &a in terms {
+            let values = Vec::from_iter(probes.iter().map(|&place| a.values[place]));
+            if values.iter().all(|&x| x == values[0]) {
+                conditions.compare_with(a, values[0]);
+            } else if let Some(twin) = cheapest.get(&values) {
+                conditions.compare(twin, a);
+            } else {
+                cheapest.insert(values, a);
+                continue;
+            }
+            found += 1;
+            if found == 4 * MAX_HINTS {
+                return;
+            }
+        }
+    }
+
+    /// The terms that give every label with one more operation.
+    fn last_operations(
+        &self,
+        terms: &[&Candidate],
+        partners: &[&Candidate],
+        vocabulary: &Vocabulary,
+    ) -> Vec<Candidate> {
+        let gives_labels = |value: &dyn Fn(usize) -> Option<Int>| {
+            self.mixed.iter().rev().all(|&(i, _)| value(i) == Some(self.task.examples[i].label))
+        };
+        let functions = &vocabulary.grammar.unary;
+        self.task.effort.spend(terms.len() * functions.len() * STEPS_PER_TRY);
+        let applied =
+            terms.iter().flat_map(|&a| functions.iter().map(move |function| (function, a)));
+        let by_function = applied
+            .filter(|(function, a)| gives_labels(&|i| function.at(a.values[i]).map(Int::from)))
+            .filter_map(|(function, a)| function.of(a));
+        let by_operator = self
+            .operations(terms, partners, &vocabulary.grammar.binary)
+            .filter(|(one, a, b)| {
+                gives_labels(&|i| one.0.on_integers(a.values[i].into(), b.values[i].into()))
+            })
+            .filter_map(|(operator, a, b)| operator.of(a, b));
+        by_function.take(MAX_HINTS).chain(by_operator.take(MAX_HINTS)).collect()
+    }
+}

@@ -1,0 +1,80 @@
+//! A formula of its own for each value of a small number, or for its even and its odd values.
+
+use boyi_cases::Int;
+use boyi_term::Written;
+
+use super::{Example, Task};
+use crate::formula::{Formula, Rule, is_among, value};
+
+/// The most values that a number may have, for each to get a formula.
+const MAX_SLICES: Int = 10;
+const SLICE_COST: u32 = 4;
+
+/// The terms to split by, the most telling first.
+fn splitters(task: &Task) -> Vec<Written> {
+    let numbers = task.varying_numbers();
+    if numbers.len() < 2 && task.has_only_numbers() {
+        return Vec::new();
+    }
+    let range = |&place: &usize| {
+        let values = task.inputs[place].extent.values;
+        values.hi.saturating_sub(values.lo)
+    };
+    let (mut small, large): (Vec<usize>, _) =
+        numbers.iter().partition(|&place| range(place) < MAX_SLICES);
+    small.sort_by_key(range);
+    let parities = large
+        .iter()
+        .rev()
+        .filter(|_| small.is_empty() && numbers.len() == 2 && task.has_only_numbers());
+    let term = |&place: &usize| task.inputs[place].term;
+    small.iter().take(1).map(term).chain(parities.map(|place| term(place) % 2)).collect()
+}
+
+pub(crate) fn applies(task: &Task) -> bool {
+    !splitters(task).is_empty()
+}
+
+/// Splits the examples by some term, and joins the formulas that `fit_slice` gives for the slices.
+/// `earlier` is a formula of this kind that has been refuted, whose other slices may still serve.
+pub(crate) fn fit(
+    task: &Task,
+    earlier: Option<&Formula>,
+    fit_slice: impl Fn(&Task) -> Option<Formula>,
+) -> Option<Formula> {
+    splitters(task).into_iter().find_map(|splitter| {
+        let key = |example: &Example| value(splitter, &example.data);
+        let mut keys: Vec<Int> = task.examples.iter().map(|one| key(one)).collect::<Option<_>>()?;
+        keys.sort_unstable();
+        keys.dedup();
+        let mut groups: Vec<(Vec<Int>, Formula)> = Vec::new();
+        // The last slice is usually the hardest, so a failure shows soonest there.
+        for &own in keys.iter().rev() {
+            let slice = task.on(task.examples.iter().copied().filter(|one| key(one) == Some(own)));
+            let fits = |formula: &Formula| slice.mistakes(formula).is_empty();
+            if let Some(group) = groups.iter_mut().find(|group| fits(&group.1)) {
+                group.0.insert(0, own);
+                continue;
+            }
+            let kept = earlier.into_iter().flat_map(slices_of).find(fits);
+            groups.insert(0, (vec![own], kept.or_else(|| fit_slice(&slice))?));
+        }
+        Some(joined(splitter, groups))
+    })
+}
+
+fn slices_of(formula: &Formula) -> Vec<Formula> {
+    let freed = |rule: &Rule| Rule { within: None, ..rule.clone() };
+    formula.groups().map(|rules| Formula { rules: rules.iter().map(freed).collect() }).collect()
+}
+
+fn joined(splitter: Written, mut groups: Vec<(Vec<Int>, Formula)>) -> Formula {
+    groups.sort_by_key(|group| (group.0.len(), group.0[0]));
+    let (last, mut rules) = (groups.len() - 1, Vec::new());
+    for (nth, (keys, formula)) in groups.into_iter().enumerate() {
+        let within = (nth < last).then(|| is_among(splitter, &keys));
+        rules.extend(formula.rules.into_iter().map(|rule| Rule { within, ..rule }));
+    }
+    rules[0].cost += SLICE_COST;
+    Formula { rules }
+}

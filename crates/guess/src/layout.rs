@@ -1,0 +1,190 @@
+//! The form of a problem's outputs, and the labels that a formula must give for one output.
+
+use std::collections::BTreeSet;
+
+use boyi_cases::{Case, Format, Int};
+use boyi_engine::{Answer, Statement};
+use boyi_game::Outcome;
+use boyi_term::Written;
+
+use crate::formula::value;
+use crate::inputs::Input;
+
+/// The labels of words, in their order: a win is true, and a loss false.
+const WORD_LABELS: [Int; 5] = [1, 0, 2, 3, 4];
+const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+const MAX_TEMPLATES: usize = 3;
+const MAX_HOLES: usize = 4;
+
+/// An output with its numbers cut out: the text before each of them, and after the last.
+pub(crate) type Template = Vec<String>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Layout {
+    /// The problem's own words for a win, a loss and perhaps a draw.
+    Outcomes(Vec<String>),
+    /// One of a few texts.
+    Texts(Vec<String>),
+    Number,
+    /// A few numbers, within one of a few templates.
+    Templates(Vec<Template>),
+    /// A number, or one of the `words`, for each of `count` places.
+    EachPlace {
+        count: Written,
+        words: Vec<String>,
+        is_one_line: bool,
+    },
+}
+
+/// The part of an output that one formula gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    /// The word, the number, the choice of a template, or the value at each place.
+    Main,
+    Hole {
+        template: usize,
+        nth: usize,
+    },
+}
+
+fn number(token: &str) -> Option<Int> {
+    token.parse::<i64>().ok().filter(|number| number.to_string() == token).map(Int::from)
+}
+
+fn split(text: &str) -> (Template, Vec<Int>) {
+    let (mut template, mut numbers) = (vec![String::new()], Vec::new());
+    for piece in text.split_inclusive(char::is_whitespace) {
+        let token = piece.trim_end();
+        match number(token) {
+            Some(number) => {
+                numbers.push(number);
+                template.push(piece[token.len()..].to_owned());
+            }
+            None => template[numbers.len()].push_str(piece),
+        }
+    }
+    (template, numbers)
+}
+
+fn label_among<T: PartialEq<U>, U: ?Sized>(choices: &[T], chosen: &U) -> Option<Int> {
+    WORD_LABELS.get(choices.iter().position(|choice| choice == chosen)?).copied()
+}
+
+/// The place among a layout's words or templates that `label` stands for.
+pub(crate) fn place_of(label: Int) -> usize {
+    WORD_LABELS.iter().position(|&own| own == label).unwrap_or(0)
+}
+
+/// The distinct `items` in order, unless they are more than `most`.
+fn few<T: Ord>(items: impl Iterator<Item = T>, most: usize) -> Option<Vec<T>> {
+    let mut distinct = BTreeSet::new();
+    for item in items {
+        distinct.insert(item);
+        if distinct.len() > most {
+            return None;
+        }
+    }
+    Some(distinct.into_iter().collect())
+}
+
+impl Layout {
+    /// The simplest layout that has every one of `outputs`.
+    pub(crate) fn of(
+        statement: &Statement,
+        inputs: &[Input],
+        outputs: &[(&Case, &str)],
+    ) -> Option<Self> {
+        if !statement.words().is_empty() {
+            return Some(Self::Outcomes(statement.words().to_vec()));
+        }
+        let texts = || outputs.iter().map(|one| one.1);
+        let are_numbers = texts().all(|text| number(text).is_some());
+        // Two numbers are most often the names of the two players.
+        if let Some(texts) = few(texts(), if are_numbers { 2 } else { WORD_LABELS.len() }) {
+            return Some(Self::Texts(texts.into_iter().map(str::to_owned).collect()));
+        }
+        if are_numbers {
+            return Some(Self::Number);
+        }
+        let templates = few(texts().map(|text| split(text).0), MAX_TEMPLATES);
+        let templates = templates.filter(|all| all.iter().all(|one| one.len() <= MAX_HOLES + 1));
+        Self::each_place(statement.format(), inputs, outputs).or(templates.map(Self::Templates))
+    }
+
+    fn each_place(format: &Format, inputs: &[Input], outputs: &[(&Case, &str)]) -> Option<Self> {
+        let lengths = inputs.iter().filter(|input| input.term.sort().is_sequence());
+        let counts = inputs.iter().filter(|input| input.is_number()).map(|input| input.term);
+        let count = counts.chain(lengths.map(|input| input.term.length())).find(|&count| {
+            outputs.iter().all(|(case, text)| {
+                value(count, &format.data(case)) == Some(text.split_whitespace().count() as Int)
+            })
+        })?;
+        let all = || outputs.iter().flat_map(|one| one.1.split_whitespace());
+        let words = match few(all(), 2) {
+            None if all().all(|token| number(token).is_some()) => Vec::new(),
+            two => two.or_else(|| few(all(), WORD_LABELS.len()))?,
+        };
+        let is_one_line = outputs.iter().all(|one| one.1.lines().count() <= 1);
+        Some(Self::EachPlace {
+            count,
+            words: words.into_iter().map(str::to_owned).collect(),
+            is_one_line,
+        })
+    }
+
+    /// The slots that need a formula.
+    pub(crate) fn slots(&self) -> Vec<Slot> {
+        let Self::Templates(templates) = self else { return vec![Slot::Main] };
+        let holes = templates.iter().enumerate().flat_map(|(template, texts)| {
+            (0..texts.len() - 1).map(move |nth| Slot::Hole { template, nth })
+        });
+        (templates.len() > 1).then_some(Slot::Main).into_iter().chain(holes).collect()
+    }
+
+    /// Whether one label is the whole output.
+    pub(crate) fn is_single(&self) -> bool {
+        matches!(self, Self::Outcomes(_) | Self::Texts(_) | Self::Number)
+    }
+
+    /// The texts that labels stand for; none if labels are numbers or choose a template.
+    pub(crate) fn words(&self) -> &[String] {
+        match self {
+            Self::Outcomes(words) | Self::Texts(words) | Self::EachPlace { words, .. } => words,
+            Self::Number | Self::Templates(_) => &[],
+        }
+    }
+
+    pub(crate) fn is_numeric(&self, slot: Slot) -> bool {
+        match self {
+            Self::Templates(_) => slot != Slot::Main,
+            _ => self.words().is_empty(),
+        }
+    }
+
+    /// The labels that the output `text` has for `slot`; `None` if it is not of this layout.
+    pub(crate) fn labels(&self, slot: Slot, text: &str) -> Option<Vec<Int>> {
+        let label = |token: &str| match self.words() {
+            [] => number(token),
+            words => label_among(words, token),
+        };
+        match (self, slot) {
+            (Self::EachPlace { .. }, _) => text.split_whitespace().map(label).collect(),
+            (Self::Templates(templates), Slot::Main) => {
+                Some(vec![label_among(templates, &split(text).0)?])
+            }
+            (Self::Templates(templates), Slot::Hole { template, nth }) => {
+                let (own, numbers) = split(text);
+                let place = templates.iter().position(|other| *other == own)?;
+                Some(Vec::from_iter((place == template).then(|| numbers[nth])))
+            }
+            _ => Some(vec![label(text)?]),
+        }
+    }
+
+    /// The whole output for `label`, in a layout that [`is_single`](Self::is_single).
+    pub(crate) fn answer(&self, label: Int) -> Answer {
+        let text = self.words().get(place_of(label)).cloned().unwrap_or_else(|| label.to_string());
+        let outcome = OUTCOMES.get(place_of(label)).filter(|_| matches!(self, Self::Outcomes(_)));
+        Answer::new(text, outcome.copied())
+    }
+}

@@ -1,0 +1,118 @@
+//! Gives names to the parts of a formula that should be computed once.
+
+use boyi_term::{Body, Node, Operator, Term, Written};
+
+use crate::formula::{Formula, nodes, substituted};
+
+/// A repeated term with at least this many nodes is given a name, and so is a table of more items.
+const LEAST_NAMED_NODES: usize = 5;
+const LONGEST_INLINE_TABLE: usize = 8;
+
+/// What may be named. A name is computed before any rule is tried, so it must be safe on every input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Only constant tables: a subroutine's other terms may rely on the rules before them.
+    Tables,
+    All,
+}
+
+/// A term that mentions no variable of a loop around it, and whether there is such a loop.
+type Occurrence = (Written, bool);
+
+fn gather(term: Written, bound: &[Term], found: &mut Vec<Occurrence>) {
+    if !term.mentions_any(bound) {
+        found.push((term, !bound.is_empty()));
+    }
+    match term.node() {
+        Node::Each(each) => {
+            gather(Written(each.items), bound, found);
+            let inner = [bound, &each.variables].concat();
+            gather(Written(each.condition), &inner, found);
+            gather(Written(each.body), &inner, found);
+        }
+        // A set such as `x in (1, 5)` reads best where it stands.
+        Node::Apply(Operator::Among, sides) if sides[1].symbols().is_empty() => {
+            gather(Written(sides[0]), bound, found);
+        }
+        node => {
+            for child in node.children() {
+                gather(Written(child), bound, found);
+            }
+        }
+    }
+}
+
+fn is_table(term: Written) -> bool {
+    matches!(term.node(), Node::Apply(Operator::List(_), items) if items.len() > LONGEST_INLINE_TABLE)
+        && term.symbols().is_empty()
+}
+
+/// Whether computing `term` runs through a sequence.
+fn is_slow(term: Written) -> bool {
+    use Operator::{Back, Item, Length, List};
+    nodes(term).iter().any(|part| match part.node() {
+        Node::Apply(Back | Item | Length | List(_), _) => false,
+        Node::Apply(_, operands) => operands.iter().any(|operand| operand.sort().is_sequence()),
+        Node::Call(..) | Node::Each(_) => true,
+        _ => false,
+    })
+}
+
+fn is_worth_naming(&(term, is_in_loop): &Occurrence, all: &[Occurrence], scope: Scope) -> bool {
+    let is_pairs = matches!(term.node(), Node::Apply(Operator::Zip | Operator::Enumerate, _));
+    if scope == Scope::Tables || is_pairs || term.symbols().is_empty() {
+        return is_table(term) && !is_pairs;
+    }
+    let is_repeated = all.iter().filter(|other| other.0 == term).count() > 1;
+    let is_long = nodes(term).len() >= LEAST_NAMED_NODES || matches!(term.node(), Node::Call(..));
+    (is_in_loop && is_slow(term)) || (is_repeated && is_long && !term.is_condition())
+}
+
+fn wished_names(term: Written) -> &'static [&'static str] {
+    match term.node() {
+        _ if is_table(term) => &["table", "cycle"],
+        Node::Apply(Operator::Sum, _) => &["total"],
+        Node::Apply(Operator::Minimum | Operator::Min, _) => &["low"],
+        Node::Apply(Operator::Maximum | Operator::Max, _) => &["high"],
+        Node::Apply(Operator::Remainder, _) => &["r"],
+        _ if term.sort().is_sequence() => &["b", "c", "d"],
+        _ => &[],
+    }
+}
+
+/// `formula` with variables in place of some parts, whose definitions are added to `body`.
+pub(crate) fn name_parts(formula: &Formula, body: &mut Body, scope: Scope) -> Formula {
+    let (mut formula, mut named) = (formula.clone(), Vec::<(String, Written)>::new());
+    let symbols = formula.terms().flat_map(|term| term.symbols());
+    let mut taken =
+        Vec::from_iter(symbols.filter_map(|symbol| Some(symbol.as_variable()?.name.clone())));
+    loop {
+        let mut all = Vec::new();
+        for term in formula.terms() {
+            gather(term, &[], &mut all);
+        }
+        for &(_, definition) in &named {
+            let first = all.len();
+            gather(definition, &[], &mut all);
+            all.remove(first);
+        }
+        let worthy = all.iter().filter(|one| is_worth_naming(one, &all, scope)).map(|one| one.0);
+        let Some(largest) = worthy.rev().max_by_key(|&term| nodes(term).len()) else { break };
+        let wishes =
+            wished_names(largest).iter().chain(&["t", "u", "v"]).map(|&wish| wish.to_owned());
+        let mut names = wishes.chain((1..).map(|number| format!("t{number}")));
+        let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+        let pair = [(largest, Written::local(&name, largest.sort()))];
+        formula = formula.map(|term| substituted(term, &pair));
+        for (_, definition) in &mut named {
+            *definition = substituted(*definition, &pair);
+        }
+        taken.push(name.clone());
+        named.push((name, largest));
+    }
+    // A later part is smaller, so it may stand in an earlier one but not the other way round.
+    for (name, definition) in named.into_iter().rev() {
+        body.local(&name, definition);
+    }
+    formula
+}

@@ -1,0 +1,148 @@
+//! What one formula is to give, and from which inputs.
+
+use boyi_cases::{Case, Int};
+use boyi_engine::Failure;
+use boyi_term::{Datum, Extent, Sort, Written};
+
+use crate::derived::{self, Derived};
+use crate::fit::{Example, Task, views};
+use crate::formula::{Formula, substituted, value};
+use crate::inputs::{Input, NUMBER_COST, extents, inputs_of};
+use crate::layout::{Layout, Slot};
+use crate::study::Study;
+use crate::vocabulary::lists::{PREFIX_MAXIMA, PREFIX_MINIMA, PREFIX_SUMS, PREFIX_XORS};
+
+/// The dearest views whose items serve as inputs for each place.
+const COLUMN_VIEW_COST: u32 = 3;
+
+#[derive(Clone)]
+pub(crate) struct Question {
+    pub(crate) layout: Layout,
+    pub(crate) slot: Slot,
+    /// One for each field, then for each of `derived`, then for each of `columns`.
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) fields: usize,
+    pub(crate) derived: Vec<Derived>,
+    /// For an output with a value for each place: sequences with an item for each place.
+    columns: Vec<Written>,
+}
+
+impl Question {
+    pub(crate) fn new(study: &mut Study, layout: Layout, slot: Slot) -> Result<Self, Failure> {
+        let inputs = inputs_of(study.format());
+        let fields = inputs.len();
+        let mut question =
+            Self { layout, slot, inputs, fields, derived: Vec::new(), columns: Vec::new() };
+        question.add_derived(derived::features(study, fields)?);
+        if let Layout::EachPlace { count, .. } = question.layout {
+            question.add_columns(count, study);
+        }
+        Ok(question)
+    }
+
+    /// The new inputs must have the next places.
+    pub(crate) fn add_derived(&mut self, more: Vec<(Derived, Input)>) {
+        for (derived, input) in more {
+            self.derived.push(derived);
+            self.inputs.push(input);
+        }
+    }
+
+    /// Replaces each sequence by its item at the place in question, and by what lies before or after it.
+    fn add_columns(&mut self, count: Written, study: &Study) {
+        let examples = Vec::from_iter(
+            derived::shown_cases(study)
+                .iter()
+                .map(|case| Example::unlabelled(study.format(), case)),
+        );
+        let (inputs, effort) = (&self.inputs[..self.fields], study.effort);
+        let task = Task {
+            inputs,
+            examples: examples.iter().collect(),
+            is_numeric: false,
+            constants: &[],
+            effort,
+        };
+        let is_as_long = |view: &views::View| {
+            let lengths = view.data.iter().map(|datum| Some(datum.length()? as Int));
+            lengths.eq(examples.iter().map(|example| value(count, &example.data)))
+        };
+        let mut columns = vec![(0, Written::range(0, count))];
+        for view in views::of_task(&task, COLUMN_VIEW_COST).into_iter().filter(is_as_long) {
+            columns.push((view.cost, view.term));
+            let scans = [&PREFIX_MINIMA, &PREFIX_MAXIMA, &PREFIX_SUMS, &PREFIX_XORS];
+            let apt = if view.term.sort() == Sort::LIST { &scans[..] } else { &scans[..2] };
+            for scan in apt.iter().filter(|_| view.cost == 0) {
+                columns.extend([
+                    (1, scan.of(view.term)),
+                    (2, scan.of(view.term.reversed()).reversed()),
+                ]);
+            }
+        }
+        let (all, alphabet) =
+            (extents(inputs), Vec::from_iter(inputs.iter().flat_map(|one| one.alphabet.clone())));
+        for input in self.inputs.iter_mut().filter(|input| input.term.sort().is_sequence()) {
+            *input = input.hidden();
+        }
+        for (cost, column) in columns {
+            let (sort, extent) =
+                (column.sort().item().unwrap_or(Sort::INTEGER), column.extent(&all).item());
+            let input =
+                Input::new(self.inputs.len(), "item", sort, Extent { may_fail: false, ..extent });
+            self.inputs.push(Input {
+                cost: NUMBER_COST + cost,
+                alphabet: alphabet.clone(),
+                ..input
+            });
+            self.columns.push(column);
+        }
+    }
+
+    pub(crate) fn is_numeric(&self) -> bool {
+        self.layout.is_numeric(self.slot)
+    }
+
+    /// Whether `formula` reads nothing but fields, so that the rules need not be asked for its inputs.
+    pub(crate) fn reads_only_fields(&self, formula: &Formula) -> bool {
+        !self.inputs[self.fields..].iter().any(|input| formula.mentions(input.term))
+    }
+
+    /// The values of the inputs on `case`: one row, or one for each place. `None` if one has no value.
+    pub(crate) fn rows(
+        &self,
+        case: &Case,
+        study: &mut Study,
+    ) -> Result<Option<Vec<Vec<Datum>>>, Failure> {
+        let mut data = study.format().data(case);
+        if !self.derived.is_empty() {
+            let Some(values) = derived::values(&self.derived, study, case)? else {
+                return Ok(None);
+            };
+            data.extend(values);
+        }
+        if self.columns.is_empty() {
+            return Ok(Some(vec![data]));
+        }
+        let lists: Option<Vec<Datum>> =
+            self.columns.iter().map(|column| column.evaluate(&data)).collect();
+        Ok(lists.and_then(|lists| {
+            let row = |place: usize| {
+                data.iter()
+                    .cloned()
+                    .map(Some)
+                    .chain(lists.iter().map(|list| list.item(place)))
+                    .collect()
+            };
+            (0..lists[0].length()?).map(row).collect()
+        }))
+    }
+
+    /// The sequence of `value` at every place, where `value` is about one place.
+    pub(crate) fn at_every_place(&self, value: Written) -> Written {
+        let i = Written::local("i", Sort::INTEGER);
+        let inputs =
+            self.inputs[self.inputs.len() - self.columns.len()..].iter().map(|input| input.term);
+        let items = [i].into_iter().chain(self.columns[1..].iter().map(|column| column.at(i)));
+        self.columns[0].each(&[i], substituted(value, &Vec::from_iter(inputs.zip(items))))
+    }
+}
