@@ -6,7 +6,7 @@ use boyi_game::{Game, Step};
 use boyi_harness::fuzz_with;
 use boyi_heaps::Rule;
 use boyi_rules::Piles;
-use boyi_search::{Budget, Grundy, Nimber};
+use boyi_search::{Budget, GameSolver, Nimber};
 
 /// Names a known mistake for a game's target to hunt in place of the formula.
 const MISTAKE_VARIABLE: &str = "BOYI_MISTAKE";
@@ -55,7 +55,7 @@ pub fn searchers(bytes: &[u8]) {
 pub fn heaps(bytes: &[u8]) {
     let checked = boyi_heaps::check::fast_against_plain(bytes);
     let (game, mut grundy, mut meter) =
-        (Heaps(&checked.rule), Grundy::default(), Budget::default().meter());
+        (Heaps(&checked.rule), GameSolver::default(), Budget::default().meter());
     for (heap, &value) in (0..=GENERIC_HEAPS).zip(&checked.values) {
         let generic = grundy.nimber(&game, &Piles::from_slice(&[heap]), &mut meter);
         assert_eq!(generic, Ok(Nimber::Pile(value)), "heap {heap} of {}", checked.rule);

@@ -1,9 +1,13 @@
 //! Who wins and how: the best first moves, and a line of best play.
 
+mod choices;
+
 use std::fmt::{self, Display, Formatter};
 
-use boyi_game::Outcome;
+use boyi_game::{Outcome, Turn};
+use boyi_search::Perks;
 
+pub use self::choices::{Choice, Choices};
 use crate::failure::Failure;
 use crate::verdict::Evidence;
 use crate::wording::counted;
@@ -21,13 +25,19 @@ pub struct Rated<Move, Position> {
     next: Option<Position>,
     value: i128,
     length: Option<u32>,
+    perks: Perks,
 }
 
 impl<Move, Position> Rated<Move, Position> {
     /// `next` is `None` if the move ends the game. `value` is 1, 0 or -1, or the lead in a score game.
     /// `length` is that of best play, this move included, where it is known.
     pub fn new(choice: Move, next: Option<Position>, value: i128, length: Option<u32>) -> Self {
-        Self { choice, next, value, length }
+        Self { choice, next, value, length, perks: Perks::default() }
+    }
+
+    /// The same move, if it gives points or keeps the turn. Its value includes the points.
+    pub fn with(self, perks: Perks) -> Self {
+        Self { perks, ..self }
     }
 }
 
@@ -54,11 +64,13 @@ pub trait Guide: Sized {
         position: &Self::Position,
         choice: &Self::Move,
     ) -> Result<String, Failure>;
+
+    /// A position in the game's own terms.
+    fn show(&mut self, position: &Self::Position) -> Result<String, Failure>;
 }
 
 /// How a line of play ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum LineEnd {
     /// The last move ends the game.
     Decided,
@@ -72,7 +84,6 @@ pub enum LineEnd {
 
 /// Who wins a case, and how.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Explanation {
     /// The outcome for the first player.
     pub outcome: Outcome,
@@ -88,6 +99,8 @@ pub struct Explanation {
     pub best_move_count: Option<usize>,
     /// A line of best play, the first player's move first.
     pub line: Vec<String>,
+    /// Who is to move before each move of the line, and after the last.
+    pub turns: Vec<Turn>,
     /// How it ends.
     pub end: LineEnd,
 }
@@ -111,16 +124,20 @@ impl Explanation {
         let best_moves = best_moves.collect::<Result<_, _>>()?;
 
         let (mut seen, mut line, mut length) = (vec![start.clone()], Vec::new(), None);
+        let mut turns = vec![Turn::First];
         let end = loop {
+            let mover = turns[line.len()];
             // Only the same position with the same player to move closes a cycle.
-            let earlier = |next: &Option<G::Position>| {
-                (seen.len() % 2..seen.len()).step_by(2).find(|&at| Some(&seen[at]) == next.as_ref())
+            let earlier = |option: &Rated<_, _>| {
+                let turn = option.perks.next(mover);
+                (0..seen.len())
+                    .find(|&at| turns[at] == turn && Some(&seen[at]) == option.next.as_ref())
             };
             let rank = |option: &Rated<_, _>| {
                 let length = i64::from(option.length.unwrap_or(u32::MAX));
                 let stays = option.next.as_ref() == seen.last();
                 let haste = match option.value {
-                    0 => -2 * i64::from(earlier(&option.next).is_some()) - i64::from(stays),
+                    0 => -2 * i64::from(earlier(option).is_some()) - i64::from(stays),
                     value => length * value.signum() as i64,
                 };
                 (-option.value, haste)
@@ -135,14 +152,16 @@ impl Explanation {
                 length = chosen.length;
             }
             line.push(guide.describe(&seen[line.len()], &chosen.choice)?);
-            if let Some(at) = earlier(&chosen.next).filter(|_| chosen.value == 0) {
+            let repeated = earlier(&chosen).filter(|_| chosen.value == 0);
+            turns.push(chosen.perks.next(mover));
+            if let Some(at) = repeated {
                 break LineEnd::Repeats(at);
             }
             let Some(next) = chosen.next else { break LineEnd::Decided };
             (options, complete) = guide.options(&next, Some(&chosen.choice))?;
             seen.push(next);
         };
-        Ok(Self { outcome, score, evidence, length, best_moves, best_move_count, line, end })
+        Ok(Self { outcome, score, evidence, length, best_moves, best_move_count, line, turns, end })
     }
 
     /// The same for a game that is over before any move.
@@ -156,14 +175,15 @@ impl Explanation {
         brief.best_moves.clear();
         if brief.line.len() > BRIEF_LINE {
             brief.line.truncate(BRIEF_LINE);
+            brief.turns.truncate(BRIEF_LINE + 1);
             brief.end = LineEnd::Cut;
         }
         brief
     }
 }
 
-fn player(moves_made: usize) -> &'static str {
-    ["first", "second"][moves_made % 2]
+fn player(turn: Turn) -> &'static str {
+    ["first", "second"][turn as usize]
 }
 
 impl Display for Explanation {
@@ -196,9 +216,10 @@ impl Display for Explanation {
             writeln!(f, "Best play:")?;
         }
         for (made, text) in self.line.iter().enumerate() {
-            writeln!(f, "{:>3}. {:<7} {text}", made + 1, format!("{}:", player(made)))?;
+            writeln!(f, "{:>3}. {:<7} {text}", made + 1, format!("{}:", player(self.turns[made])))?;
         }
-        let next = player(self.line.len());
+        let last_turn = self.turns[self.line.len()];
+        let next = player(last_turn);
         match self.end {
             LineEnd::Decided if self.line.is_empty() => {
                 writeln!(f, "The game is over at the start.")
@@ -206,7 +227,7 @@ impl Display for Explanation {
             LineEnd::Decided => Ok(()),
             LineEnd::NoMove
                 if self.score.is_none()
-                    && self.outcome == [Outcome::Win, Outcome::Loss][self.line.len() % 2] =>
+                    && self.outcome == [Outcome::Win, Outcome::Loss][last_turn as usize] =>
             {
                 writeln!(f, "The {next} player has no move, and so wins.")
             }

@@ -56,7 +56,7 @@ pub use drivers::suite::{Suite, Test, test_suite};
 pub use drivers::survey::{Census, Lookahead, Solved, Survey};
 pub use drivers::verify::{VerifyOptions, verify, verify_guess};
 pub use drivers::vetting::{GuessStore, Standing};
-pub use explain::{Explanation, Guide, LineEnd, Options, Rated};
+pub use explain::{Choice, Choices, Explanation, Guide, LineEnd, Options, Rated};
 pub use failure::Failure;
 pub use formula::Formula;
 pub use halt::Halt;

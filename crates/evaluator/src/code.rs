@@ -185,12 +185,17 @@ pub(crate) enum Op {
     /// The result, and the number from `Recall`.
     Remember(Reg, Reg),
 
-    /// Hands the search a move. It runs again once a position that was unknown has been solved.
+    /// Begins a round of a loop that makes moves, and may pass over rounds: see `machine::moves::rays`.
+    /// It holds the address of the loop's step, and how many rounds it has saved so far.
+    Skim(Address, i32),
+    /// Hands the solver a move.
     Emit(Reg),
     EmitTuple(Regs),
     EmitSum(Regs),
     /// Points for the next move.
     EmitGain(Reg),
+    /// After the next move, the same player moves again.
+    EmitAgain,
     /// Stops if the value could still change. If true, only its items are in doubt.
     Settled(Reg, bool),
     Stop(Stop),
@@ -201,6 +206,7 @@ impl Op {
         match self {
             Self::Jump(to)
             | Self::Loop(to)
+            | Self::Skim(to, _)
             | Self::JumpIf(.., to)
             | Self::Branch(.., to)
             | Self::BranchK(.., to)

@@ -1,30 +1,31 @@
 //! The functions of one rules file, compiled, with the tables of its games.
 
 mod entries;
-mod rating;
+mod questions;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use boyi_search::graph::{Play, Turn, Valuation};
-use boyi_search::{Meter, Nimber};
+use boyi_game::{Play, Turn};
+use boyi_search::{AutoSolver, Convention, Meter};
+use boyi_syntax::facts::Facts;
+use boyi_syntax::tree::{Constant, Program};
+use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use self::entries::{Entries, Entry};
-pub use self::rating::Rating;
+pub use self::questions::ListedPosition;
+use crate::code::Op;
 use crate::compile::flow;
 use crate::halt::Halt;
-use crate::listed::{Became, Exporter, Listing, export_parts};
-use crate::machine::{Event, Machine, WORK_PER_STEP};
-use crate::runtime::compare::truth;
+use crate::machine::{Event, Machine, Parts, WORK_PER_STEP, add_parts};
 use crate::runtime::numbers::make_int;
-use crate::runtime::transfer::{import, render};
+use crate::runtime::transfer::{FieldValue, import, import_field};
 use crate::runtime::value::{Kind, Value};
-use crate::search::listing;
-use crate::search::made::{Parts, parts_of};
-use crate::search::table::Table;
-use crate::search::{Context, Game, Sampler};
+use crate::search::{MovesCall, Running, Sampler, run_to_end};
 use crate::stop::{Result, Stop};
-use boyi_syntax::tree::{Constant, Program};
+
+/// What a table counts for beside its contents, with its place in the index of tables.
+const EMPTY_TABLE_BYTES: usize = 2 * size_of::<AutoSolver<()>>();
 
 /// What a rules file declares, as far as its functions depend on it.
 #[derive(Clone, Debug)]
@@ -44,24 +45,27 @@ pub enum Root<'a> {
     Parts(&'a [Constant], Turn),
 }
 
-/// Runs a rules file's functions and searches its game, one case at a time.
+/// Runs a rules file's functions and has its game solved, one case at a time.
 pub struct Evaluator {
     program: Arc<Program>,
     rules: Rules,
     entries: Entries,
     machine: Machine,
-    game: Game,
+    moves: MovesCall,
     sampler: Sampler,
     /// The constants end here, and then the fields of the case.
     floors: [usize; 2],
     /// `None` if the case holds what the evaluator does not cover.
     fields: Option<Vec<Value>>,
-    tables: Vec<Table>,
+    tables: Vec<AutoSolver<()>>,
     /// By the code of the fields that `moves` asks for.
     table_indices: HashMap<u64, usize>,
-    table: usize,
+    /// That of the present case, once it has been needed.
+    table: Option<usize>,
     table_bytes: usize,
     outside_bytes: usize,
+    /// Whether the code takes a slice anywhere.
+    has_slices: bool,
     /// Whether a search has begun and not ended well.
     in_search: bool,
 }
@@ -73,28 +77,28 @@ impl Evaluator {
     /// Compiles `program`.
     pub fn new(program: Arc<Program>, rules: Rules) -> std::result::Result<Self, Halt> {
         let (entries, machine) = Entries::compile(&program, &rules)?;
-        let functions = flow::reachable(&program, program.entries["moves"]);
+        let facts = Facts::of(&program, program.entries["moves"]);
         let is_sided = entries.moves.asks_for_turn();
-        let game = Game {
+        let moves = MovesCall {
             routine: entries.moves.routine,
             arguments: Default::default(),
             play: rules.play,
-            is_sided,
-            has_turns: is_sided || flow::may_name_a_player(&program, &functions),
-            must_finish: flow::may_return_late(functions[0]),
+            convention: Convention::new(rules.play, is_sided, facts.may_name_a_player()),
+            must_finish: flow::may_return_late(facts.functions()[0]),
         };
         Ok(Self {
             floors: [machine.heap.top(); 2],
+            has_slices: machine.code.ops.iter().any(|op| matches!(op, Op::Slice(..))),
             program,
             rules,
             entries,
             machine,
-            game,
+            moves,
             sampler: Sampler::default(),
             fields: None,
             tables: Vec::new(),
             table_indices: HashMap::new(),
-            table: 0,
+            table: None,
             table_bytes: 0,
             outside_bytes: 0,
             in_search: false,
@@ -119,24 +123,29 @@ impl Evaluator {
     /// Forgets every position, and gives the memory back.
     pub fn forget(&mut self) {
         if let Ok(mut fresh) = Self::new(Arc::clone(&self.program), self.rules.clone()) {
-            (fresh.game.routine, fresh.machine.work_done) =
-                (self.game.routine, self.machine.work_done);
+            (fresh.moves.routine, fresh.machine.work_done) =
+                (self.moves.routine, self.machine.work_done);
             fresh.sampler = std::mem::take(&mut self.sampler);
             *self = fresh;
         }
     }
 
     /// Makes a case the present one. `outside_bytes` count against the same budget.
-    pub fn select(&mut self, fields: &[Constant], outside_bytes: usize, meter: &Meter) {
+    pub fn select(&mut self, fields: &[FieldValue], outside_bytes: usize, meter: &Meter) {
         let heap = &mut self.machine.heap;
         heap.release(self.floors[0]);
         heap.limit(meter.max_bytes());
         heap.charge(150);
         self.outside_bytes = outside_bytes;
         self.sampler.samples.clear();
-        self.fields = fields.iter().map(|field| import(heap, field)).collect::<Result<_>>().ok();
+        self.fields =
+            fields.iter().map(|field| import_field(heap, field)).collect::<Result<_>>().ok();
+        let sliced = self.fields.as_deref().filter(|_| self.has_slices).unwrap_or_default();
+        if self.machine.keys.set_fields(heap, sliced).is_err() {
+            self.fields = None;
+        }
         self.floors[1] = heap.top();
-        self.table = usize::MAX;
+        self.table = None;
     }
 
     /// Some of the positions that were opened since the last call, for CPython to list too.
@@ -174,52 +183,57 @@ impl Evaluator {
             let _ = self.machine.poll(0, meter);
             match result {
                 Err((Stop::UnsettledMove, _))
-                    if self.game.routine != self.entries.listing_moves =>
+                    if self.moves.routine != self.entries.listing_moves =>
                 {
-                    self.game.routine = self.entries.listing_moves;
+                    self.moves.routine = self.entries.listing_moves;
                 }
                 _ => return result.map_err(|(_, halt)| halt),
             }
         }
     }
 
-    /// Runs `work` with the table of the present case.
+    /// Runs `work` with the table and the game of the present case.
     fn with_table<T>(
         &mut self,
-        meter: &mut Meter,
-        work: impl FnOnce(&mut Table, &mut Context) -> Result<T>,
+        work: impl FnOnce(&mut AutoSolver<()>, &mut Running) -> Result<T>,
     ) -> Result<T> {
-        if self.table == usize::MAX {
-            self.find_table()?;
-        }
-        let table = &mut self.tables[self.table];
+        let index = self.table_index()?;
+        let table = &mut self.tables[index];
         let others = self.table_bytes - table.bytes();
         self.machine.other_bytes = self.outside_bytes + others;
-        let (machine, sampler) = (&mut self.machine, &mut self.sampler);
-        let result = work(table, &mut Context { machine, game: &self.game, sampler, meter });
+        let result =
+            work(table, &mut Running::new(&mut self.machine, &self.moves, &mut self.sampler));
         self.in_search = result.is_err();
         self.table_bytes = others + table.bytes();
         self.machine.other_bytes = self.outside_bytes + self.table_bytes;
         result
     }
 
-    fn find_table(&mut self) -> Result<()> {
+    /// Finds the table of the present case, and fills in the arguments of `moves`.
+    fn table_index(&mut self) -> Result<usize> {
+        if let Some(index) = self.table {
+            return Ok(index);
+        }
         let (fields, machine) = (self.fields.as_deref().unwrap_or_default(), &mut self.machine);
-        for (turn, arguments) in (0..).zip(&mut self.game.arguments) {
+        for (turn, arguments) in (0..).zip(&mut self.moves.arguments) {
             arguments.clear();
             arguments.extend(self.entries.moves.arguments(fields, Value::int(turn)));
         }
-        let rule_fields: Parts = self.entries.moves.fields().map(|field| fields[field]).collect();
-        let rule_fields = machine.heap.object(Kind::TUPLE, &rule_fields);
-        let code = machine.keys.exact_code(&mut machine.heap, rule_fields)?;
-        self.table = *self.table_indices.entry(code).or_insert_with(|| {
-            let table = Table::new(&self.game);
+        let rule_fields: SmallVec<[Value; 8]> =
+            self.entries.moves.fields().map(|field| fields[field]).collect();
+        let code = if rule_fields.is_empty() {
+            0
+        } else {
+            let rule_fields = machine.heap.object(Kind::TUPLE, &rule_fields);
+            machine.keys.exact_code(&mut machine.heap, rule_fields)?
+        };
+        let index = *self.table_indices.entry(code).or_insert_with(|| {
             machine.heap.charge(300);
-            self.table_bytes += table.bytes();
-            self.tables.push(table);
+            self.table_bytes += EMPTY_TABLE_BYTES;
+            self.tables.push(AutoSolver::default());
             self.tables.len() - 1
         });
-        Ok(())
+        Ok(*self.table.insert(index))
     }
 
     /// Calls one of the file's functions, other than `moves`, and keeps its result in the heap.
@@ -230,128 +244,52 @@ impl Evaluator {
         meter: &mut Meter,
     ) -> Result<Value> {
         let entry = entry(&self.entries).as_ref().ok_or(Stop::Uncovered)?;
-        let arguments: Parts =
+        let arguments: SmallVec<[Value; 8]> =
             entry.arguments(self.fields.as_deref().unwrap_or_default(), value).collect();
         self.machine.activate(entry.routine, None, &arguments);
         loop {
-            match listing::run_without_moves(&mut self.machine, meter)? {
+            match run_to_end(&mut self.machine, self.rules.play, meter)? {
                 Event::Solve(position) => {
-                    let parts = parts_of(&self.machine.heap, &[position])?;
-                    let value = self.worth(&parts, Turn::First, meter)?.value;
-                    let value = make_int(&mut self.machine.heap, value);
+                    let mut parts = Parts::new();
+                    self.add_root(position, &mut parts)?;
+                    let worth = self
+                        .with_table(|table, game| table.value(game, &parts, Turn::First, meter))?;
+                    let value = make_int(&mut self.machine.heap, worth.value);
                     self.machine.answer(value);
                 }
                 Event::Returned(result) => {
                     self.machine.deactivate(true);
                     return Ok(result);
                 }
-                Event::Paused => return Err(Stop::Uncovered),
+                Event::Paused(_) => return Err(Stop::Uncovered),
             }
         }
     }
 
-    fn worth(&mut self, parts: &[Value], turn: Turn, meter: &mut Meter) -> Result<Valuation> {
-        self.with_table(meter, |table, context| Ok(table.worth(context, parts, turn)?.0))
+    /// Adds the parts of a position from which a search may begin.
+    fn add_root(&mut self, position: Value, parts: &mut Parts) -> Result<()> {
+        let Machine { heap, keys, .. } = &mut self.machine;
+        let position = keys.with_slices(heap, position);
+        add_parts(heap, keys, position, parts, 0)
     }
 
     fn parts(&mut self, root: Root, meter: &mut Meter) -> Result<(Parts, Turn)> {
-        let Root::Parts(parts, turn) = root else {
-            let start = self.call(|entries| &entries.start, Value::NONE, meter)?;
-            return Ok((parts_of(&self.machine.heap, &[start])?, Turn::First));
+        let Root::Parts(constants, turn) = root else {
+            let (start, mut parts) =
+                (self.call(|entries| &entries.start, Value::NONE, meter)?, Parts::new());
+            return self.add_root(start, &mut parts).map(|()| (parts, Turn::First));
         };
-        let parts = parts.iter().map(|part| import(&mut self.machine.heap, part));
-        Ok((parts.collect::<Result<_>>()?, turn))
+        Ok((self.keyed(constants)?, turn))
     }
 
-    /// What a position is worth to the player to move.
-    pub fn value(&mut self, root: Root, meter: &mut Meter) -> std::result::Result<Valuation, Halt> {
-        self.guarded(meter, |this, meter| {
-            let (parts, turn) = this.parts(root, meter)?;
-            this.worth(&parts, turn, meter)
-        })
-    }
-
-    /// The Grundy value of a position.
-    pub fn nimber(&mut self, root: Root, meter: &mut Meter) -> std::result::Result<Nimber, Halt> {
-        self.guarded(meter, |this, meter| {
-            let (parts, _) = this.parts(root, meter)?;
-            this.with_table(meter, |table, context| table.nimber(context, &parts))
-        })
-    }
-
-    /// The parts of the start, and whether their order may differ from CPython's.
-    pub fn start(&mut self, meter: &mut Meter) -> std::result::Result<(Became, bool), Halt> {
-        self.guarded(meter, |this, meter| {
-            this.machine.heap.has_shuffled = false;
-            let (parts, _) = this.parts(Root::Start, meter)?;
-            let Machine { heap, keys, .. } = &mut this.machine;
-            Ok((export_parts(heap, keys, &parts)?, heap.has_shuffled))
-        })
-    }
-
-    /// Whether the start has more than `limit` moves. It makes no more than that.
-    pub fn has_more_moves(
-        &mut self,
-        limit: usize,
-        meter: &mut Meter,
-    ) -> std::result::Result<bool, Halt> {
-        self.guarded(meter, |this, meter| {
-            let (parts, turn) = this.parts(Root::Start, meter)?;
-            this.with_table(meter, |_, context| listing::exceeds(context, &parts, turn, limit))
-        })
-    }
-
-    /// Whether `valid` accepts the case.
-    pub fn is_valid(&mut self, meter: &mut Meter) -> std::result::Result<bool, Halt> {
-        self.guarded(meter, |this, meter| {
-            let result = this.call(|entries| &entries.valid, Value::NONE, meter)?;
-            truth(&this.machine.heap, result)
-        })
-    }
-
-    /// Whether `output` is a function that asks only for fields, `value` and `solve`.
-    pub fn has_output(&self) -> bool {
-        self.entries.output.is_some()
-    }
-
-    /// The text that `output` gives, where the start is worth `value`.
-    pub fn output(
-        &mut self,
-        value: Option<i128>,
-        meter: &mut Meter,
-    ) -> std::result::Result<String, Halt> {
-        self.guarded(meter, |this, meter| {
-            let value = value.map_or(Value::NONE, |value| make_int(&mut this.machine.heap, value));
-            let result = this.call(|entries| &entries.output, value, meter)?;
-            render(&mut this.machine.heap, result, 0)
-        })
-    }
-
-    /// All the moves of one frozen position, and whether their order may differ from CPython's.
-    pub fn list(
-        &mut self,
-        position: &Constant,
-        turn: Turn,
-        meter: &mut Meter,
-    ) -> std::result::Result<(Listing, bool), Halt> {
-        self.guarded(meter, |this, meter| {
-            let position = import(&mut this.machine.heap, position)?;
-            this.machine.heap.has_shuffled = false;
-            let mut exporter = Exporter::default();
-            let ending = this.with_table(meter, |_, context| {
-                // The position is no news to the sampler.
-                let (machine, game, sampler) =
-                    (&mut *context.machine, context.game, &mut Sampler::never());
-                listing::list(
-                    &mut Context { machine, game, sampler, meter: context.meter },
-                    position,
-                    turn,
-                    &mut exporter,
-                )
-            })?;
-            let listing = ending
-                .map_or(Listing::Moves(exporter.moves), |x| Listing::Over(Became::of_ending(x)));
-            Ok((listing, this.machine.heap.has_shuffled))
-        })
+    /// The keys of frozen positions.
+    fn keyed(&mut self, positions: &[Constant]) -> Result<Parts> {
+        let (mut parts, floor) = (Parts::new(), self.machine.heap.top());
+        for position in positions {
+            let position = import(&mut self.machine.heap, position)?;
+            self.add_root(position, &mut parts)?;
+            self.machine.heap.release(floor);
+        }
+        Ok(parts)
     }
 }

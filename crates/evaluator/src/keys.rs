@@ -1,71 +1,71 @@
-//! Positions as keys: one word where they fit, and else a few.
+//! Giving each position a key, and making the position again from its key.
 //!
 //! Each item becomes a code, and the codes are packed at one width. An object inside another is
 //! numbered, once for all its copies, and its number is its code. So a tuple of five long tuples takes
 //! one word. Two values have one key only if they are equal and of the same types throughout, except
 //! that a position's lists count as tuples and its sets as frozen.
 
-use boyi_search::SearchError;
+mod decode;
+mod long;
+mod slices;
 
-use crate::key::{
-    ALONE, ATOMS, CODE_BITS, CODES_AT, CODING_AT, KIND_AT, Key, LEN_AT, LONG, MASK, MIXED,
-    NATURALS, Probe, SHORT, SPREAD, WIDTHS, header, short_naturals,
-};
-use crate::key_map::{ABSENT, KeyMap};
+use boyi_search::{Key, SearchError};
+use hashbrown::HashMap;
+
+use self::long::LongKeys;
+use self::slices::Sliced;
+use crate::key::{self, ALONE, CODE_BITS, Coding, SLICE, WIDTHS, header, short_naturals};
 use crate::runtime::heap::Heap;
 use crate::runtime::iteration::{collection, sequence};
 use crate::runtime::value::{FIXED_OBJECTS, Kind, Value};
 use crate::stop::{Result, Stop, require};
 
 pub(crate) struct Keys {
-    numbers: KeyMap,
-    /// The key of each object that has a number, from 1.
+    /// The number of each object that has been met inside another, from 1, and the other way round.
+    numbers: HashMap<Key, u32>,
     numbered: Vec<Key>,
+    long: LongKeys,
     /// The number of each fixed object, from 1, and the other way round.
     atom_numbers: [u8; 3 * FIXED_OBJECTS],
     atoms: Vec<Value>,
+    /// The fields of the present case whose slices are known by their places.
+    sliced: Vec<Sliced>,
     /// The codes of the objects that are being packed, the innermost last.
     codes: Vec<u64>,
-    /// The words of the last key, if it was long.
-    words: Vec<u64>,
     /// Whether lists and sets keep their kinds, as the results of a cached function must.
     is_exact: bool,
-    /// How many objects that can change have been met.
-    changeable: u64,
+    /// How many objects have been met whose number must not be noted in the objects that hold them:
+    /// those that can change, and slices.
+    unsettled: u64,
 }
 
 impl Keys {
     pub(crate) fn new() -> Self {
         Self {
-            numbers: KeyMap::new(false),
+            numbers: HashMap::new(),
             numbered: Vec::new(),
+            long: LongKeys::default(),
             atom_numbers: [0; 3 * FIXED_OBJECTS],
             atoms: Vec::new(),
+            sliced: Vec::new(),
             codes: Vec::new(),
-            words: Vec::new(),
             is_exact: false,
-            changeable: 0,
+            unsettled: 0,
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let words = self.numbered.len() + self.codes.capacity() + self.words.capacity();
-        self.numbers.bytes() + words * size_of::<u64>()
-    }
-
-    /// `key` must be the last one made.
-    #[inline]
-    pub(crate) fn probe(&self, key: Key) -> Probe<'_> {
-        Probe { key, words: &self.words }
+        let words = self.numbered.len() + self.codes.capacity();
+        self.numbers.allocation_size() + self.long.bytes() + words * size_of::<u64>()
     }
 
     #[inline]
     pub(crate) fn of_position(&mut self, heap: &mut Heap, position: Value) -> Result<Key> {
-        self.codes.clear();
-        self.is_exact = false;
-        if let Some(key) = Key::of_natural(position) {
+        if let Some(key) = key::of_natural(position) {
             return Ok(key);
         }
+        self.codes.clear();
+        self.is_exact = false;
         self.key(heap, position, 0)
     }
 
@@ -76,16 +76,19 @@ impl Keys {
         self.code(heap, value, 0)
     }
 
-    #[inline]
     fn key(&mut self, heap: &mut Heap, value: Value, depth: u32) -> Result<Key> {
         if value.is_int() || (value.is_fixed() && !value.is_letter()) {
             let code = self.code(heap, value, depth)?;
             self.codes.push(code);
-            return Ok(self.pack(ALONE, MIXED, self.codes.len() - 1));
+            return self.pack(heap, ALONE, Coding::Mixed, self.codes.len() - 1);
         }
         let (mut kind, mut span) = heap.open(value);
-        if !matches!(kind, Kind::TUPLE | Kind::STR | Kind::FROZEN_SET | Kind::BIG) {
-            self.changeable += 1;
+        if let Some(key) = self.slice_key(kind, &span).filter(|_| !self.is_exact) {
+            self.unsettled += 1;
+            return Ok(key);
+        }
+        if !matches!(kind, Kind::TUPLE | Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::RECORD) {
+            self.unsettled += 1;
             (kind, span) = match kind {
                 _ if self.is_exact && kind <= Kind::SCORE => (kind, span),
                 Kind::LIST => (Kind::TUPLE, span),
@@ -99,12 +102,9 @@ impl Keys {
         }
         let (items, first) = (heap.words(span.clone()), self.codes.len());
         let depth = heap.descend(items.len(), depth)?;
-        if kind.is_set() && items.iter().all(|item| item.is_int() && item.as_index() < CODE_BITS) {
-            let mask = items.iter().fold(0, |mask, item| mask | 1 << item.as_index());
-            return Ok(Key(SHORT | header(kind, MASK) | mask << CODES_AT));
-        }
         let short = match items.first() {
-            Some(first) if !first.is_int() => self.short_string(kind, items),
+            _ if kind.is_set() => mask(kind, items).or_else(|| short_naturals(kind, items)),
+            Some(first) if !first.is_int() => self.short_atoms(kind, items),
             _ => short_naturals(kind, items),
         };
         if let Some(key) = short {
@@ -116,40 +116,41 @@ impl Keys {
                 let code = self.atom(item)?;
                 self.codes.push(code);
             }
-            ATOMS
+            Coding::Atoms
         } else if items.iter().all(|item| item.is_int() && item.0 >= 0) {
             self.codes.extend(items.iter().map(|item| item.as_int() as u64));
-            NATURALS
+            Coding::Naturals
         } else {
             for address in span {
                 let code = self.code(heap, heap.word(address), depth)?;
                 self.codes.push(code);
             }
-            MIXED
+            Coding::Mixed
         };
-        Ok(self.pack(kind, coding, first))
+        self.pack(heap, kind, coding, first)
     }
 
-    /// What `pack` makes of a string, if its letters have all been met and it fits a short key.
+    /// What `pack` makes of letters, booleans and `None`, if they have all been met and fit a short key.
     #[inline]
-    fn short_string(&self, kind: Kind, letters: &[Value]) -> Option<Key> {
-        let width = *WIDTHS.get(letters.len()).filter(|_| kind == Kind::STR)?;
+    fn short_atoms(&self, kind: Kind, items: &[Value]) -> Option<Key> {
+        let width = *WIDTHS.get(items.len())?;
+        if kind != Kind::STR && !items.iter().all(|&item| may_stand_in_position(item)) {
+            return None;
+        }
         let (mut all, mut codes) = (0, 0);
-        for letter in letters {
-            let code = u64::from(self.atom_numbers[letter.as_index()]).wrapping_sub(1);
+        for item in items {
+            let code = u64::from(self.atom_numbers[item.as_index()]).wrapping_sub(1);
             (all, codes) = (all | code, codes << width | code);
         }
-        let key =
-            SHORT | header(kind, ATOMS) | (letters.len() as u64) << LEN_AT | codes << CODES_AT;
-        (all >> width == 0).then_some(Key(key))
+        (all >> width == 0).then(|| header(kind, Coding::Atoms, items.len()) | codes)
     }
 
     #[inline]
     fn atom(&mut self, atom: Value) -> Result<u64> {
-        if atom < Value::NONE || (atom > Value::TRUE && !atom.is_letter()) {
-            // An ending cannot stand in a position.
+        if !may_stand_in_position(atom) {
+            // It is an ending, which a cached function may return.
             require(self.is_exact && atom > Value::TRUE)?;
-            self.changeable += 1;
+            self.unsettled += 1;
         }
         let number = &mut self.atom_numbers[atom.as_index()];
         if *number == 0 {
@@ -168,7 +169,12 @@ impl Keys {
             return Ok(self.atom(value)? << 2 | 1);
         }
         let number = match (heap.kind(value), heap.note(value)) {
-            (Kind::TUPLE | Kind::STR | Kind::FROZEN_SET, number @ 1..) => number,
+            (Kind::TUPLE | Kind::STR | Kind::FROZEN_SET, number @ 1..)
+                // A whole field may have a note, but inside a position it counts as a slice.
+                if self.is_exact || self.slice_key(heap.kind(value), &heap.span(value)).is_none() =>
+            {
+                number
+            }
             _ => self.number(heap, value, depth)?,
         };
         Ok(u64::from(number - 1) << 2 | 3)
@@ -176,94 +182,81 @@ impl Keys {
 
     #[inline(never)]
     fn number(&mut self, heap: &mut Heap, object: Value, depth: u32) -> Result<u32> {
-        let changeable = self.changeable;
+        let unsettled = self.unsettled;
         let key = self.key(heap, object, depth)?;
-        let probe = Probe { key, words: &self.words };
-        heap.charge(self.numbers.cost() as usize);
-        let mut number = self.numbers.get(probe);
-        if number == ABSENT {
-            number = self.numbered.len() as i64 + 1;
-            self.numbered.push(self.numbers.insert(probe, number, heap)?);
-        }
-        let number = u32::try_from(number).map_err(|_| SearchError::OutOfMemory)?;
-        if self.changeable == changeable {
+        heap.charge(8);
+        let number = match self.numbers.get(&key) {
+            Some(&number) => number,
+            None => self.add_number(heap, key)?,
+        };
+        if self.unsettled == unsettled {
             heap.set_note(object, number);
         }
         Ok(number)
     }
 
+    fn add_number(&mut self, heap: &Heap, key: Key) -> Result<u32> {
+        if self.numbers.len() == self.numbers.capacity() {
+            heap.reserve(2 * self.numbers.allocation_size() / size_of::<Value>())?;
+        }
+        let number =
+            u32::try_from(self.numbered.len() + 1).map_err(|_| SearchError::OutOfMemory)?;
+        self.numbers.insert(key, number);
+        self.numbered.push(key);
+        Ok(number)
+    }
+
     /// The key of the codes from `first` on, which it takes off the stack.
     #[inline]
-    fn pack(&mut self, kind: Kind, coding: u64, first: usize) -> Key {
-        let (codes, header) = (&self.codes[first..], header(kind, coding));
-        let joined = |codes: &[u64], width| {
-            codes.iter().fold(0, |word: u64, code| word.wrapping_shl(width) | code)
-        };
+    fn pack(&mut self, heap: &Heap, kind: Kind, coding: Coding, first: usize) -> Result<Key> {
+        let codes = &self.codes[first..];
         let least_width = codes.iter().fold(1, |all, code| all | code).ilog2() + 1;
         let key = match WIDTHS.get(codes.len()).map(|&width| u32::from(width)) {
             Some(width) if least_width <= width => {
-                SHORT | header | (codes.len() as u64) << LEN_AT | joined(codes, width) << CODES_AT
+                header(kind, coding, codes.len()) | joined(codes, width)
             }
-            _ => {
-                self.words.clear();
-                self.words
-                    .push(header | u64::from(least_width) << LEN_AT | (codes.len() as u64) << 32);
-                let chunks = codes.chunks((64 / least_width) as usize);
-                self.words.extend(chunks.map(|chunk| joined(chunk, least_width)));
-                let mix =
-                    |hash: u64, word: &u64| (hash.rotate_left(29) ^ word).wrapping_mul(SPREAD);
-                self.words.iter().fold(0, mix) >> 32 | LONG
-            }
+            _ => self.long.key(heap, kind, coding, codes, least_width)?,
         };
         self.codes.truncate(first);
-        Key(key)
+        Ok(key)
     }
 
-    /// The value that a key stands for, whatever its turn. `map` stores the key.
-    pub(crate) fn value_of(&self, heap: &mut Heap, key: Key, map: &KeyMap) -> Result<Value> {
-        if key.is_integer() {
-            return Ok(Value::int((key.0 >> 3) as i64));
+    /// The position of `key` as `moves` is given it. `made` is the object that the key was made from.
+    #[inline]
+    pub(crate) fn frozen(&self, heap: &mut Heap, key: Key, made: Value) -> Result<Value> {
+        // A slice that the collector has copied would no longer be known by its place.
+        if key::form(key) == SLICE || !self.sliced.is_empty() && self.holds_slice(heap, made) {
+            return self.value_of(heap, key);
         }
-        let stored = map.words_of(key);
-        let first = stored.first().copied().unwrap_or(key.0);
-        let (kind, coding) = (Kind((first >> KIND_AT) as u8 & 15), first >> CODING_AT & 3);
-        let short_len = (key.0 >> LEN_AT & 63) as usize;
-        let (len, width, words) = match stored {
-            [] => (short_len, u32::from(WIDTHS[short_len]), &[key.0 >> CODES_AT][..]),
-            _ => ((first >> 32) as usize, (first >> LEN_AT & 127) as u32, &stored[1..]),
-        };
-        heap.reserve(2 * len)?;
-        heap.charge(4 + len);
-        let per_word = if key.is_long() { (64 / width) as usize } else { len };
-        let mut items = smallvec::SmallVec::<[Value; 16]>::new();
-        for (word, start) in words.iter().zip((0..len).step_by(per_word.max(1))) {
-            for place in (0..per_word.min(len - start) as u32).rev() {
-                let code = word >> (place * width) & u64::MAX >> (64 - width);
-                items.push(match coding {
-                    NATURALS => Value::int(code as i64),
-                    ATOMS => self.atoms[code as usize],
-                    _ => self.decode(heap, code)?,
-                });
-            }
-        }
-        if coding == MASK {
-            items.extend((0..CODE_BITS).filter(|bit| words[0] >> bit & 1 == 1).map(Value::count));
-        }
-        Ok(if kind == ALONE { items[0] } else { heap.object(kind, &items) })
+        frozen(heap, made)
     }
+}
 
-    pub(crate) fn decode(&self, heap: &mut Heap, code: u64) -> Result<Value> {
-        match code & 3 {
-            1 => Ok(self.atoms[(code >> 2) as usize]),
-            3 => self.value_of(heap, self.numbered[(code >> 2) as usize], &self.numbers),
-            _ => Ok(Value((code >> 1) as i64 ^ -((code >> 1 & 1) as i64))),
-        }
+/// The codes side by side, the last one lowest.
+#[inline]
+fn joined(codes: &[u64], width: u32) -> u64 {
+    codes.iter().fold(0, |word: u64, code| word.wrapping_shl(width) | code)
+}
+
+/// Whether it is a letter, a boolean or `None`.
+#[inline]
+fn may_stand_in_position(item: Value) -> bool {
+    item.is_letter() || (!item.is_int() && (Value::NONE..=Value::TRUE).contains(&item))
+}
+
+/// The key of a set, if its items are small natural numbers.
+#[inline]
+fn mask(kind: Kind, items: &[Value]) -> Option<Key> {
+    let (mut all, mut mask) = (0, 0u64);
+    for item in items {
+        (all, mask) = (all | item.0 as u64, mask | 1u64.wrapping_shl(item.as_int() as u32));
     }
+    (all & !(63 << 1) == 0 && mask >> CODE_BITS == 0).then(|| header(kind, Coding::Mask, 0) | mask)
 }
 
 /// `position` with tuples for its lists and ranges, and its sets frozen. It has been given a key.
 #[inline]
-pub(crate) fn frozen(heap: &mut Heap, position: Value) -> Result<Value> {
+fn frozen(heap: &mut Heap, position: Value) -> Result<Value> {
     if position.is_int() { Ok(position) } else { frozen_object(heap, position) }
 }
 
@@ -287,3 +280,6 @@ fn frozen_object(heap: &mut Heap, object: Value) -> Result<Value> {
     }
     Ok(result)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,5 +1,5 @@
-//! The functions of a rules file as one small [tree], and an [`Evaluator`] that runs them and searches
-//! their game at native speed.
+//! The functions of a rules file as one small tree, and an [`Evaluator`] that runs them and
+//! yields their game's moves at native speed.
 //!
 //! CPython stays the meaning of a file. Where the evaluator cannot be sure of giving CPython's result,
 //! it declines, and its caller hands the case to CPython.
@@ -9,18 +9,14 @@
 //! | `compile` | From the tree to the instructions of `code` |
 //! | `machine` | Runs those, on stacks of its own |
 //! | `runtime` | Python's values, operators and library; `models.py` has the lazy part |
-//! | `key`, `keys`, `key_map` | Positions as words, and tables of them |
-//! | `search` | Takes moves from the machine one at a time, and values positions |
-//!
-//! This crate serves boyi's own crates, and may change from release to release.
-#![doc(hidden)]
+//! | `key`, `keys` | Positions as words |
+//! | `search` | Hands the machine's moves to the solvers of `boyi-search`, one at a time |
 
 mod code;
 mod compile;
 mod evaluator;
 mod halt;
 mod key;
-mod key_map;
 mod keys;
 mod listed;
 mod machine;
@@ -28,9 +24,10 @@ mod runtime;
 mod search;
 mod stop;
 
-pub use evaluator::{Evaluator, Rating, Root, Rules};
+pub use evaluator::{Evaluator, ListedPosition, Root, Rules};
 pub use halt::{Halt, Obstacle, Place, Reach};
-pub use listed::{Became, Listing};
+pub use listed::{Became, ListedMove, Listing};
+pub use runtime::transfer::FieldValue;
 
 /// Python source for the library functions that are lazy or call back. A program holds each function
 /// `f` of it as the entry `models.f`, lowered with the file name [`MODELS_PATH`].

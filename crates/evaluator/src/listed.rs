@@ -1,25 +1,34 @@
 //! Moves as plain data, in which the evaluator's can be compared with CPython's.
 
-use boyi_search::graph::{Ending, Turn};
-use serde::Deserialize;
-
-use crate::keys::{self, Keys};
-use crate::runtime::heap::Heap;
-use crate::runtime::transfer::export;
-use crate::runtime::value::Value;
-use crate::search::listing::{Leads, Recorder};
-use crate::search::made::named_ending;
-use crate::stop::Result;
+use boyi_game::{Ending, Turn};
+use boyi_search::graph::{Edge, Target};
+use boyi_search::{Flow, Keyed, Meter, Perks, Sink};
 use boyi_syntax::literal::joined;
 use boyi_syntax::tree::{self, Constant};
+use serde::Deserialize;
+
+use crate::machine::{Machine, named_ending};
+use crate::runtime::transfer::export;
+use crate::stop::Result;
 
 /// What `moves` gives for one position.
 #[derive(Clone, Debug, Deserialize)]
 pub enum Listing {
     /// A bare ending.
     Over(Became),
-    /// The points of each move, and what it makes of the position.
-    Moves(Vec<(i64, Became)>),
+    /// The moves, in order.
+    Moves(Vec<ListedMove>),
+}
+
+/// One move.
+#[derive(Clone, Debug, Deserialize)]
+pub struct ListedMove {
+    /// What it makes of the position.
+    pub became: Became,
+    /// Its points.
+    pub gain: i64,
+    /// Whether the same player moves again.
+    pub again: bool,
 }
 
 /// What a move makes of a position.
@@ -41,7 +50,7 @@ impl Became {
             Ending::Winner(Turn::Second) => Self::Ending(tree::Ending::Second),
             Ending::Win => Self::Ending(tree::Ending::Win),
             Ending::Lose => Self::Ending(tree::Ending::Lose),
-            _ => Self::Ending(tree::Ending::Draw),
+            Ending::Draw => Self::Ending(tree::Ending::Draw),
         }
     }
 
@@ -68,9 +77,12 @@ impl Became {
 impl Listing {
     /// A text that two listings share if they are the same; in any order, if `is_shuffled`.
     pub fn text(&self, is_shuffled: bool) -> String {
-        let text = |(gain, became): &(i64, Became)| match gain {
-            0 => became.text(is_shuffled),
-            _ => format!("Gain({gain}, {})", became.text(is_shuffled)),
+        let text = |ListedMove { became, gain, again }: &ListedMove| {
+            // It makes no difference who would move after an ending.
+            let again = *again && matches!(became, Became::Parts(_));
+            let text = became.text(is_shuffled);
+            let text = if again { format!("Again({text})") } else { text };
+            if *gain == 0 { text } else { format!("Gain({gain}, {text})") }
         };
         match self {
             Self::Over(ending) => ending.text(false),
@@ -79,39 +91,72 @@ impl Listing {
     }
 }
 
-/// Copies moves out of the heap.
+/// Keeps every move of one position.
 #[derive(Default)]
-pub(crate) struct Exporter {
-    pub(crate) moves: Vec<(i64, Became)>,
-    work: u64,
+pub(crate) struct Collector {
+    edges: Vec<Edge<Keyed<()>>>,
+    /// Whether it pauses after each.
+    pub(crate) pauses: bool,
 }
 
-/// The parts of a position as data. It stops if they are no position.
-pub(crate) fn export_parts(heap: &mut Heap, keys: &mut Keys, parts: &[Value]) -> Result<Became> {
-    let part = |&part| {
-        keys.of_position(heap, part)?;
-        let frozen = keys::frozen(heap, part)?;
-        export(heap, frozen, 0)
-    };
-    parts.iter().map(part).collect::<Result<_>>().map(Became::Parts)
-}
-
-impl Recorder for Exporter {
-    fn record(&mut self, heap: &mut Heap, keys: &mut Keys, gain: i64, leads: Leads) -> Result<()> {
-        let before = heap.work();
-        let became = match leads {
-            Leads::To(position) => export_parts(heap, keys, &[position])?,
-            Leads::Parts(parts) => export_parts(heap, keys, parts)?,
-            Leads::End(ending) => Became::of_ending(ending),
-        };
-        heap.charge(40);
-        self.work += heap.work() - before;
-        self.moves.push((gain, became));
-        Ok(())
+impl Collector {
+    fn add(&mut self, edge: Edge<Keyed<()>>, perks: Perks) -> Flow {
+        // The machine's points are small integers.
+        self.edges.push(Edge { gain: perks.gain as i64, again: perks.again, ..edge });
+        if self.pauses { Flow::Pause } else { Flow::Go }
     }
 
-    /// An exported item is charged 8 units of work, and takes 32 bytes.
+    /// The moves as data.
+    pub(crate) fn export(
+        self,
+        machine: &mut Machine,
+        meter: &mut Meter,
+    ) -> Result<Vec<ListedMove>> {
+        let (mut moves, mut bytes) = (Vec::new(), 0);
+        for Edge { target, gain, again } in self.edges {
+            let before = machine.heap.work();
+            let became = match target {
+                Target::Parts(parts) => export_parts(machine, &parts)?,
+                Target::End(ending) => Became::of_ending(ending),
+            };
+            machine.heap.charge(40);
+            // An exported item is charged 8 units of work, and takes 32 bytes.
+            bytes += 4 * (machine.heap.work() - before) as usize;
+            machine.poll(bytes, meter)?;
+            moves.push(ListedMove { became, gain, again });
+        }
+        Ok(moves)
+    }
+}
+
+impl Sink<()> for Collector {
+    fn to(&mut self, next: Keyed<()>, perks: Perks) -> Flow {
+        self.add(Edge::to(&[next]), perks)
+    }
+
+    fn split(&mut self, parts: &[Keyed<()>], perks: Perks) -> Flow {
+        self.add(Edge::to(parts), perks)
+    }
+
+    fn end(&mut self, ending: Ending, gain: i128) -> Flow {
+        self.add(Edge::end(ending), Perks { gain, again: false })
+    }
+
     fn bytes(&self) -> usize {
-        4 * self.work as usize
+        size_of_val(&self.edges[..])
     }
+}
+
+/// The parts of a position as data.
+pub(crate) fn export_parts(machine: &mut Machine, parts: &[Keyed<()>]) -> Result<Became> {
+    let Machine { heap, keys, .. } = machine;
+    let floor = heap.top();
+    heap.reserve(parts.len() * size_of::<Constant>() / size_of::<u64>())?;
+    heap.charge(8 * parts.len());
+    let export = |part: &Keyed<()>| {
+        let exported = keys.value_of(heap, part.key).and_then(|part| export(heap, part, 0));
+        heap.release(floor);
+        exported
+    };
+    parts.iter().map(export).collect::<Result<_>>().map(Became::Parts)
 }

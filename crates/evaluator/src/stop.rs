@@ -19,10 +19,7 @@ pub(crate) enum Stop {
     Construct(u16),
     /// A move that was handed over before `moves` had returned might still change.
     UnsettledMove,
-    /// Only the graph solver can value this game: it has a cycle, say.
-    NeedsGraph,
-    /// A move splits a position, so outcomes alone will not do.
-    NeedsGrundy,
+    /// The search has failed, as it would in CPython.
     OverBudget(SearchError),
 }
 

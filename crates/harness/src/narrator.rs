@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use boyi_engine::{Evidence, Explanation, Failure, Guide, Options, Rated};
 use boyi_game::{Game, Outcome, Step};
-use boyi_search::{Budget, GameSolver, Meter};
+use boyi_search::{Budget, GameSolver, Meter, Perks};
 
 use crate::definition::{Definition, Searchable};
 use crate::one_ply::{LONG_BYTES, TRIED_MOVES_IF_LONG};
@@ -107,23 +107,27 @@ impl<G: Game> Guide for Narrator<'_, G> {
         for choice in moves {
             let Some(step) = game.play(position, &choice) else { continue };
             let gain = definition.gain(game, position, &choice);
+            let perks = Perks { gain, again: false };
             match step {
-                Step::End(outcome) => options.push(Rated::new(
-                    choice,
-                    None,
-                    gain + definition.ending(outcome),
-                    Some(1),
-                )),
+                Step::End(outcome) => options.push(
+                    Rated::new(choice, None, gain + definition.ending(outcome), Some(1))
+                        .with(perks),
+                ),
                 Step::To(next) => match (self.rate)(&next)? {
                     Some((reply, length)) => {
                         let length = length.map(|moves| moves + 1);
-                        options.push(Rated::new(choice, Some(next), gain - reply, length));
+                        options
+                            .push(Rated::new(choice, Some(next), gain - reply, length).with(perks));
                     }
                     None => is_complete = false,
                 },
             }
         }
         Ok((options, is_complete))
+    }
+
+    fn show(&mut self, position: &G::Position) -> Result<String, Failure> {
+        Ok((self.definition.show)(position))
     }
 
     fn describe(&mut self, position: &G::Position, choice: &G::Move) -> Result<String, Failure> {

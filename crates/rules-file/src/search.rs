@@ -10,10 +10,11 @@ mod native;
 mod work;
 
 use boyi_cases::Case;
-use boyi_engine::{Explanation, Failure};
-use boyi_evaluator::Root;
-use boyi_search::graph::Valuation;
-use boyi_search::{Meter, Nimber, SearchError};
+use boyi_engine::{Choices, Explanation, Failure};
+use boyi_evaluator::{Listing, Root};
+use boyi_game::Turn;
+use boyi_search::{Meter, Nimber, SearchError, Valuation};
+use boyi_syntax::tree::Constant;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -42,7 +43,7 @@ impl Request for ValueOfStart {
 impl<'a> Searcher<'a> {
     pub(crate) fn new(file: &'a Loaded) -> Result<Self, Failure> {
         let native = Native::new(file);
-        Ok(Self { file, live: Some(Live::new(file, &native)?), native })
+        Ok(Self { file, live: Some(Live::new(file)?), native })
     }
 
     /// Makes a request that needs no search.
@@ -86,7 +87,7 @@ impl<'a> Searcher<'a> {
             None => {
                 // If only `start` is beyond the evaluator, it can still search from there.
                 work.native.try_again();
-                work.search_for(&ValueOfStart).map(|value| Valuation::new(value, None))
+                work.search_for(&ValueOfStart).map(Valuation::of)
             }
         })
     }
@@ -138,8 +139,56 @@ impl<'a> Searcher<'a> {
 
     pub(crate) fn grundy(&mut self, case: &Case, meter: &mut Meter) -> Result<Nimber, Failure> {
         self.search(case, meter, |work| {
-            work.evaluate_nimber()?.map_or_else(|| work.graph_nimber(), Ok)
+            work.evaluate_nimber(Root::Start)?.map_or_else(|| work.graph_nimber(None), Ok)
         })
+    }
+
+    /// The Grundy value of one frozen position, under the rules of `case`.
+    pub(crate) fn part_grundy(
+        &mut self,
+        case: &Case,
+        part: &Constant,
+        meter: &mut Meter,
+    ) -> Result<Nimber, Failure> {
+        self.search(case, meter, |work| {
+            let root = Root::Parts(std::slice::from_ref(part), Turn::First);
+            work.evaluate_nimber(root)?.map_or_else(|| work.graph_nimber(Some(part)), Ok)
+        })
+    }
+
+    /// What frozen parts are worth to `turn`; `None` if the evaluator declines.
+    pub(crate) fn value_at(
+        &mut self,
+        case: &Case,
+        parts: &[Constant],
+        turn: Turn,
+        meter: &mut Meter,
+    ) -> Result<Option<Valuation>, Failure> {
+        self.search(case, meter, |work| work.evaluate_value(Root::Parts(parts, turn)))
+    }
+
+    /// The moves of a frozen position, the words of each, and whether their order may differ from
+    /// CPython's; `None` if the evaluator declines.
+    pub(crate) fn list_with_words(
+        &mut self,
+        case: &Case,
+        position: &Constant,
+        turn: Turn,
+        meter: &mut Meter,
+    ) -> Result<Option<(Listing, Vec<Option<Constant>>, bool)>, Failure> {
+        self.work_on(case, meter, |work| {
+            work.evaluate(|evaluator, meter| evaluator.list_with_words(position, turn, meter))
+        })
+    }
+
+    /// Every move of the position that `path` leads to, as in [`Choices::after`].
+    pub(crate) fn choices(
+        &mut self,
+        case: &Case,
+        path: &[usize],
+        meter: &mut Meter,
+    ) -> Result<Choices, Failure> {
+        self.search(case, meter, |work| narrator::choices(work, path))
     }
 
     pub(crate) fn explain(
@@ -154,7 +203,7 @@ impl<'a> Searcher<'a> {
     pub(crate) fn compare(
         &mut self,
         case: &Case,
-        positions: &[boyi_syntax::tree::Constant],
+        positions: &[Constant],
         meter: &mut Meter,
     ) -> Result<Vec<Comparison>, Failure> {
         self.work_on(case, meter, |work| {
@@ -170,13 +219,13 @@ impl<'a> Searcher<'a> {
     ) -> Result<T, Failure> {
         let live = match &mut self.live {
             Some(live) => live,
-            none => none.insert(Live::new(self.file, &self.native)?),
+            none => none.insert(Live::new(self.file)?),
         };
         let (result, is_reusable) = work(live, &mut self.native);
         if !is_reusable {
             self.live = None;
             if !matches!(result, Err(Failure::Broken(_))) {
-                self.live = Live::new(self.file, &self.native).ok();
+                self.live = Live::new(self.file).ok();
             }
         }
         result.map_err(|failure| match failure {
@@ -197,7 +246,16 @@ impl<'a> Searcher<'a> {
         meter.check(0)?;
         self.with_live(|live, native| {
             native.begin_case(file);
-            let mut work = Work { file, live, native, case, meter, table: None, is_sound: true };
+            let mut work = Work {
+                file,
+                live,
+                native,
+                case,
+                meter,
+                table: None,
+                is_sound: true,
+                spare_steps: None,
+            };
             let result = task(&mut work);
             // The next case gets half of the memory at least. Starting afresh is the one way to get
             // any back from Python.

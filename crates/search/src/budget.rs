@@ -6,6 +6,8 @@ use crate::SearchError;
 
 /// The clock and the memory are read once in this many steps.
 const STEPS_PER_CHECK: u64 = 4096;
+/// An allocation smaller than this is left to the next reading.
+const SMALL_BYTES: usize = 1 << 20;
 
 /// Limits on a search. The default allows 1 GiB, and any time and number of steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +47,7 @@ impl Budget {
             max_steps: self.steps,
             max_bytes: self.bytes,
             held_back: 0,
+            last_held: 0,
             deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
         }
     }
@@ -59,6 +62,8 @@ pub struct Meter {
     max_bytes: usize,
     /// Memory that is held elsewhere against the same limit.
     held_back: usize,
+    /// All the memory that was held at the last check that passed.
+    last_held: usize,
     deadline: Option<Instant>,
 }
 
@@ -85,8 +90,15 @@ impl Meter {
             Err(SearchError::OutOfTime)
         } else {
             self.next_check = self.spent.saturating_add(STEPS_PER_CHECK).min(self.max_steps);
+            self.last_held = bytes_held + self.held_back;
             Ok(())
         }
+    }
+
+    /// Fails unless `bytes` more would fit, so that a table need not grow to find that it cannot.
+    pub(crate) fn reserve(&self, bytes: usize) -> Result<(), SearchError> {
+        let fits = bytes < SMALL_BYTES || self.last_held.saturating_add(bytes) <= self.max_bytes;
+        if fits { Ok(()) } else { Err(SearchError::OutOfMemory) }
     }
 
     /// The steps spent so far.
@@ -103,6 +115,15 @@ impl Meter {
     /// under the same budget. It gives the number that this replaces.
     pub fn hold_back(&mut self, bytes: usize) -> usize {
         std::mem::replace(&mut self.held_back, bytes)
+    }
+
+    /// Runs `work` with `bytes` more held back.
+    #[inline]
+    pub fn beside<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.hold_back(self.held_back + bytes);
+        let result = work(self);
+        self.held_back = before;
+        result
     }
 
     /// The limit on memory, less what is [held back](Self::hold_back).

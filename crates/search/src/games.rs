@@ -1,50 +1,128 @@
-//! The choice of a solver for a game in Rust.
+//! The solvers for a [`Game`] in Rust.
 
-use boyi_game::{Game, Outcome, Scored};
+use boyi_game::{Ending, Game, Outcome, Scored, Step, Turn};
+use smallvec::SmallVec;
 
-use crate::{Grundy, Memo, Meter, Nimber, Retrograde, Score, SearchError, Solution, Solver};
+use crate::budget::move_cost;
+use crate::numbering::{FIRST_GIVEN, Numbering};
+use crate::{
+    AutoSolver, Convention, Keyed, Meter, Moves, Nimber, Perks, Progress, SearchError, Sink,
+    Solution, Solver,
+};
 
-/// Searches depth first, which is quicker and smaller, until the game shows a cycle.
+/// A game as [`Moves`]. If it is played `BY_PARTS`, each position is split into its [`Game::parts`].
+struct Played<'a, G: Game, const BY_PARTS: bool> {
+    game: &'a G,
+    numbering: &'a mut Numbering<G::Position>,
+    /// The points of a move, in a game that is played for them.
+    points: Option<Points<G>>,
+}
+
+type Points<G> = fn(&G, &<G as Game>::Position, &<G as Game>::Move) -> i128;
+
+impl<G: Game, const BY_PARTS: bool> Played<'_, G, BY_PARTS> {
+    #[inline(always)]
+    fn keyed(&mut self, mut position: G::Position) -> Keyed<G::Position> {
+        self.game.normalise(&mut position);
+        let key = match self.game.number(&position) {
+            Some(number @ ..FIRST_GIVEN) => number,
+            _ => self.numbering.key(&position, self.game.heap_bytes(&position)),
+        };
+        Keyed { key, position }
+    }
+
+    fn parts(&mut self, position: &G::Position) -> SmallVec<[Keyed<G::Position>; 2]> {
+        self.game.parts(position).map(|part| self.keyed(part)).collect()
+    }
+}
+
+impl<G: Game, const BY_PARTS: bool> Moves for Played<'_, G, BY_PARTS> {
+    type Position = G::Position;
+    type Error = SearchError;
+
+    fn convention(&self) -> Convention {
+        let is_score = self.points.is_some();
+        let without_moves = if is_score { 0 } else { self.game.without_moves().worth() };
+        Convention { is_score, without_moves, is_sided: false, has_turns: false }
+    }
+
+    #[inline(always)]
+    fn resume(
+        &mut self,
+        at: &Keyed<G::Position>,
+        _: Turn,
+        tried: &mut u64,
+        sink: &mut impl Sink<G::Position>,
+        meter: &mut Meter,
+    ) -> Result<Progress, SearchError> {
+        let (game, position) = (self.game, &at.position);
+        let cost = move_cost(game.heap_bytes(position));
+        for choice in game.moves(position).skip(*tried as usize) {
+            meter.spend(cost, || sink.bytes() + self.numbering.bytes())?;
+            let Some(step) = game.play(position, &choice) else {
+                *tried += 1;
+                continue;
+            };
+            let gain = self.points.map_or(0, |points| points(game, position, &choice));
+            let perks = Perks { gain, again: false };
+            let flow = match step {
+                Step::To(next) if BY_PARTS => sink.split(&self.parts(&next), perks),
+                Step::To(next) => sink.to(self.keyed(next), perks),
+                Step::End(_) if self.points.is_some() => sink.end(Ending::Draw, gain),
+                Step::End(outcome) => sink.end(outcome.into(), gain),
+            };
+            if let Some(progress) = flow.count(tried) {
+                return Ok(progress);
+            }
+        }
+        Ok(Progress::Done)
+    }
+
+    #[inline(always)]
+    fn heap_bytes(&self, position: &G::Position) -> usize {
+        self.game.heap_bytes(position)
+    }
+}
+
+/// The tables for one value of a game in Rust. As a [`Solver`] it searches depth first, until the game
+/// shows a cycle and needs retrograde analysis.
 pub struct GameSolver<G: Game> {
-    memo: Option<Memo<G>>,
-    retrograde: Retrograde<G>,
-    grundy: Grundy<G>,
-    score: Score<G>,
+    solver: AutoSolver<G::Position>,
+    numbering: Numbering<G::Position>,
 }
 
 impl<G: Game> Default for GameSolver<G> {
     fn default() -> Self {
-        Self {
-            memo: Some(Memo::default()),
-            retrograde: Retrograde::default(),
-            grundy: Grundy::default(),
-            score: Score::default(),
-        }
+        Self { solver: AutoSolver::default(), numbering: Numbering::default() }
     }
 }
 
 impl<G: Game> GameSolver<G> {
-    /// The outcome for the player to move, and the length of best play.
+    /// The outcome for the player to move and the length of best play, by retrograde analysis.
     pub fn solution(
         &mut self,
         game: &G,
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<Solution, SearchError> {
-        self.retrograde.solve(game, position, meter)
+        let mut played = Played::<G, false> { game, numbering: &mut self.numbering, points: None };
+        let root = played.keyed(position.clone());
+        Ok(self.solver.whole.solution(&mut played, &root, Turn::First, meter)??)
     }
 
-    /// The Grundy value of a position, through its [parts](Game::parts).
+    /// The Grundy value of a position, from those of its [parts](Game::parts).
     pub fn nimber(
         &mut self,
         game: &G,
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<Nimber, SearchError> {
-        self.grundy.nimber(game, position, meter)
+        let mut played = Played::<G, true> { game, numbering: &mut self.numbering, points: None };
+        let parts = played.parts(position);
+        self.solver.nimber(&mut played, &parts, meter)
     }
 
-    /// The lead that the player to move can force.
+    /// The lead that the player to move can force. A cycle is an error.
     pub fn lead(
         &mut self,
         game: &G,
@@ -54,7 +132,10 @@ impl<G: Game> GameSolver<G> {
     where
         G: Scored,
     {
-        self.score.lead(game, position, meter)
+        let points = Some(G::points as Points<G>);
+        let mut played = Played::<G, false> { game, numbering: &mut self.numbering, points };
+        let root = played.keyed(position.clone());
+        Ok(self.solver.whole.lead(&mut played, &root, Turn::First, meter)??)
     }
 }
 
@@ -65,15 +146,39 @@ impl<G: Game> Solver<G> for GameSolver<G> {
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<Outcome, SearchError> {
-        match self.memo.as_mut().map(|memo| memo.outcome(game, position, meter)) {
-            None | Some(Err(SearchError::Cycle)) => self.memo = None,
-            Some(result) => return result,
-        }
-        self.retrograde.outcome(game, position, meter)
+        let mut played = Played::<G, false> { game, numbering: &mut self.numbering, points: None };
+        let root = played.keyed(position.clone());
+        Ok(self.solver.whole.outcome(&mut played, &root, Turn::First, meter)??.outcome())
     }
 
     fn bytes(&self) -> usize {
-        let memo = self.memo.as_ref().map_or(0, Memo::bytes);
-        memo + self.retrograde.bytes() + self.grundy.bytes() + self.score.0.bytes()
+        self.solver.bytes() + self.numbering.bytes()
     }
 }
+
+/// Outcomes by Grundy values, for a game in normal play whose positions fall into [parts](Game::parts).
+pub struct Grundy<G: Game>(GameSolver<G>);
+
+impl<G: Game> Default for Grundy<G> {
+    fn default() -> Self {
+        Self(GameSolver::default())
+    }
+}
+
+impl<G: Game> Solver<G> for Grundy<G> {
+    fn outcome(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Outcome, SearchError> {
+        self.0.nimber(game, position, meter).map(Nimber::outcome)
+    }
+
+    fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,133 +1,137 @@
-//! Games given at run time, as a graph that is filled in batches and then solved.
+//! The moves of a game, stored.
 //!
-//! A node is one independent part of a position. A move may split it, give points or end the whole
-//! game, and the two players may have different moves. [`Graph`] is a [`Game`](boyi_game::Game), so
-//! the solvers of the catalog serve it, and [`GraphSolver`] picks the fastest that is valid.
+//! A node is one independent part of a position. A move may split it, give points, keep the turn or end
+//! the whole game, and the two players may have different moves. A graph is filled by a builder from any
+//! [`Moves`], or from outside; it is a [`Moves`] itself, whose keys are its nodes.
 
-mod play;
-mod solve;
-
-use std::ops::Range;
-
-use smallvec::SmallVec;
+pub(crate) mod builder;
 
 pub use boyi_game::{Ending, Play, Turn};
-pub use play::{Choice, State};
-pub use solve::{GraphSolver, Valuation};
+use smallvec::SmallVec;
+
+use crate::{Convention, Flow, Keyed, Meter, Moves, Perks, Progress, SearchError, Sink};
 
 /// The number of a node. Numbers should run from 0 without large gaps, and must be below 2³¹.
 pub type Node = u32;
 
 /// Where a move leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Target {
-    /// The node is replaced by these.
-    Parts(SmallVec<[Node; 4]>),
+pub enum Target<N = Node> {
+    /// The part that is moved in is replaced by these.
+    Parts(SmallVec<[N; 4]>),
     /// The game ends.
     End(Ending),
 }
 
-/// A move out of a node.
+/// A move out of a node, or out of any other kind `N` of part.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Edge {
+pub struct Edge<N = Node> {
     /// Where it leads.
-    pub target: Target,
+    pub target: Target<N>,
     /// The points that the mover gets.
     pub gain: i64,
+    /// Whether the same player moves again.
+    pub again: bool,
 }
 
-impl Edge {
-    /// A move that replaces the node by `parts`.
+impl<N: Clone> Edge<N> {
+    /// A plain move that replaces the part by `parts`.
     #[inline]
-    pub fn to(parts: &[Node]) -> Self {
-        Self { target: Target::Parts(SmallVec::from_slice(parts)), gain: 0 }
+    pub fn to(parts: &[N]) -> Self {
+        Self { target: Target::Parts(parts.into()), gain: 0, again: false }
     }
 
-    /// A move that ends the game.
+    /// A plain move that ends the game.
     pub fn end(ending: Ending) -> Self {
-        Self { target: Target::End(ending), gain: 0 }
+        Self { target: Target::End(ending), gain: 0, again: false }
     }
 
-    /// The same move, giving the mover `gain` points.
-    pub fn gaining(self, gain: i64) -> Self {
-        Self { gain, ..self }
+    /// Its points, and whether it keeps the turn.
+    #[inline]
+    pub fn perks(&self) -> Perks {
+        Perks { gain: self.gain.into(), again: self.again }
+    }
+
+    /// The same move, with each part in another form.
+    pub fn map<T>(&self, form: impl FnMut(&N) -> T) -> Edge<T> {
+        let target = match &self.target {
+            Target::Parts(parts) => Target::Parts(parts.iter().map(form).collect()),
+            Target::End(ending) => Target::End(*ending),
+        };
+        Edge { target, gain: self.gain, again: self.again }
     }
 }
 
-#[derive(Clone, Debug)]
+/// What a player can do at a node.
+#[derive(Clone, Copy, Debug)]
 enum Exits {
     Unknown,
-    Moves(Range<u32>),
-    Over(Box<Ending>),
+    /// Where the moves begin and end in `Graph::edges`.
+    Moves(u32, u32),
+    /// The index of a special edge that holds the ending.
+    Over(u32),
 }
 
 /// A packed edge at or above this is an index into the special edges; below, it is the one target.
 const SPECIAL: u32 = 1 << 31;
 
-/// The nodes of a game and their moves. Every node that play can reach must be set before solving.
+/// The nodes of a game and their moves.
 #[derive(Clone, Debug)]
 pub struct Graph {
-    play: Play,
-    /// Whether each player has their own moves.
-    sided: bool,
+    convention: Convention,
     exits: Vec<Exits>,
     edges: Vec<u32>,
     special: Vec<Edge>,
     spilled_bytes: usize,
-    /// Whether some ending names a player, so that a value depends on the turn.
-    names_a_player: bool,
-    has_bare_endings: bool,
-    splits: bool,
 }
 
 impl Graph {
-    /// An empty graph. If it is not `sided`, both players have the moves given for either.
-    pub fn new(play: Play, sided: bool) -> Self {
-        Self {
-            play,
-            sided,
-            exits: Vec::new(),
-            edges: Vec::new(),
-            special: Vec::new(),
-            spilled_bytes: 0,
-            names_a_player: false,
-            has_bare_endings: false,
-            splits: false,
-        }
+    /// An empty graph. Unless it `is_sided`, both players have the moves given for either. Every node
+    /// that play can reach from a position must be set before that position is solved.
+    pub fn new(play: Play, is_sided: bool) -> Self {
+        Self::with_convention(Convention::new(play, is_sided, false))
     }
 
-    /// Gives the moves that `turn` has at `node`. Panics past 2³¹ moves in all.
-    pub fn set_moves(&mut self, node: Node, turn: Turn, moves: impl IntoIterator<Item = Edge>) {
-        let first = self.edges.len() as u32;
+    fn with_convention(convention: Convention) -> Self {
+        let (exits, edges, special) = (Vec::new(), Vec::new(), Vec::new());
+        Self { convention, exits, edges, special, spilled_bytes: 0 }
+    }
+
+    /// Gives the moves that `turn` has at `node`. It fails past 2³¹ moves in all.
+    #[inline]
+    pub fn set_moves(
+        &mut self,
+        node: Node,
+        turn: Turn,
+        moves: impl IntoIterator<Item = Edge>,
+    ) -> Result<(), SearchError> {
+        let first = self.edges.len();
         for edge in moves {
             let packed = match &edge.target {
-                Target::Parts(parts) if parts.len() == 1 && edge.gain == 0 => parts[0],
-                target => {
-                    match target {
-                        Target::Parts(parts) => {
-                            self.splits |= parts.len() > 1;
-                            self.spilled_bytes +=
-                                if parts.spilled() { size_of_val(&parts[..]) } else { 0 };
-                        }
-                        Target::End(ending) => self.note(*ending),
-                    }
-                    self.special.push(edge);
-                    SPECIAL + (self.special.len() - 1) as u32
+                Target::Parts(parts) if parts.len() == 1 && edge.perks() == Perks::default() => {
+                    parts[0]
                 }
+                _ => SPECIAL | self.add_special(edge),
             };
             self.edges.push(packed);
         }
-        assert!(self.edges.len() < SPECIAL as usize, "a graph holds fewer than 2^31 moves");
-        self.set(node, turn, Exits::Moves(first..self.edges.len() as u32));
+        if self.edges.len().max(self.special.len()) >= SPECIAL as usize {
+            return Err(SearchError::OutOfMemory);
+        }
+        self.set(node, turn, Exits::Moves(first as u32, self.edges.len() as u32));
+        Ok(())
     }
 
     /// Declares the whole game over as soon as `node` is one of its parts and `turn` is to move.
     pub fn set_over(&mut self, node: Node, turn: Turn, ending: Ending) {
-        self.note(ending);
-        self.has_bare_endings = true;
-        self.set(node, turn, Exits::Over(Box::new(ending)));
+        let index = self.add_special(Edge::end(ending));
+        self.set(node, turn, Exits::Over(index));
+    }
+
+    /// The moves that `turn` has at `node`, which must have been set.
+    #[inline]
+    pub fn edges(&self, node: Node, turn: Turn) -> impl ExactSizeIterator<Item = Edge> {
+        self.edges_from(node, turn, 0)
     }
 
     /// The memory held.
@@ -138,20 +142,60 @@ impl Graph {
             + self.spilled_bytes
     }
 
-    /// Whether the value of a position can depend on who is to move.
-    pub fn depends_on_turn(&self) -> bool {
-        self.sided || self.names_a_player
+    /// The same without the first `skipped`.
+    #[inline]
+    pub(crate) fn edges_from(
+        &self,
+        node: Node,
+        turn: Turn,
+        skipped: usize,
+    ) -> impl ExactSizeIterator<Item = Edge> {
+        let packed = match self.exits(node, turn) {
+            Exits::Moves(first, end) => &self.edges[first as usize + skipped..end as usize],
+            Exits::Over(_) => &[],
+            Exits::Unknown => panic!("play reached node {node}, whose moves were never given"),
+        };
+        packed.iter().map(|&packed| match packed.checked_sub(SPECIAL) {
+            Some(index) => self.special[index as usize].clone(),
+            None => {
+                let parts = SmallVec::from_buf_and_len([packed; 4], 1);
+                Edge { target: Target::Parts(parts), gain: 0, again: false }
+            }
+        })
     }
 
-    fn note(&mut self, ending: Ending) {
-        self.names_a_player |= matches!(ending, Ending::Winner(_) | Ending::Score(_));
+    /// How the game has ended, if it is over at `node`.
+    #[inline]
+    pub(crate) fn ending(&self, node: Node, turn: Turn) -> Option<Ending> {
+        let Exits::Over(index) = self.exits(node, turn) else { return None };
+        let Target::End(ending) = self.special[index as usize].target else { return None };
+        Some(ending)
+    }
+
+    #[inline]
+    fn is_known(&self, node: Node, turn: Turn) -> bool {
+        !matches!(self.exits(node, turn), Exits::Unknown)
+    }
+
+    fn add_special(&mut self, edge: Edge) -> u32 {
+        match &edge.target {
+            Target::Parts(parts) if parts.spilled() => {
+                self.spilled_bytes += size_of_val(&parts[..])
+            }
+            Target::Parts(_) => {}
+            // The positions that were solved without a turn until now cannot reach this ending.
+            Target::End(ending) => self.convention.has_turns |= ending.names_a_player(),
+        }
+        self.special.push(edge);
+        (self.special.len() - 1) as u32
     }
 
     #[inline]
     fn slot(&self, node: Node, turn: Turn) -> usize {
-        if self.sided { 2 * node as usize + turn as usize } else { node as usize }
+        if self.convention.is_sided { 2 * node as usize + turn as usize } else { node as usize }
     }
 
+    #[inline]
     fn set(&mut self, node: Node, turn: Turn, exits: Exits) {
         let slot = self.slot(node, turn);
         if self.exits.len() <= slot {
@@ -161,101 +205,79 @@ impl Graph {
     }
 
     #[inline]
-    fn exits(&self, node: Node, turn: Turn) -> &Exits {
-        self.exits.get(self.slot(node, turn)).unwrap_or(&Exits::Unknown)
+    fn exits(&self, node: Node, turn: Turn) -> Exits {
+        self.exits.get(self.slot(node, turn)).copied().unwrap_or(Exits::Unknown)
+    }
+}
+
+/// The position of a graph that is this one node.
+pub fn keyed(node: &Node) -> Keyed<()> {
+    u64::from(*node).into()
+}
+
+impl Moves for &Graph {
+    type Position = ();
+    type Error = SearchError;
+
+    fn convention(&self) -> Convention {
+        self.convention
     }
 
-    #[inline]
-    fn packed_edges(&self, node: Node, turn: Turn) -> &[u32] {
-        match self.exits(node, turn) {
-            Exits::Moves(range) => &self.edges[range.start as usize..range.end as usize],
-            Exits::Over(_) => &[],
-            Exits::Unknown => panic!("play reached node {node}, whose moves were never given"),
+    fn resume(
+        &mut self,
+        at: &Keyed<()>,
+        turn: Turn,
+        tried: &mut u64,
+        sink: &mut impl Sink<()>,
+        meter: &mut Meter,
+    ) -> Result<Progress, SearchError> {
+        let node = at.key as Node;
+        for edge in self.edges_from(node, turn, *tried as usize) {
+            meter.spend(1, || sink.bytes())?;
+            let flow: Flow = match edge.map(keyed).target {
+                Target::End(ending) => sink.end(ending, edge.gain.into()),
+                Target::Parts(parts) if parts.len() == 1 => sink.to(parts[0].clone(), edge.perks()),
+                Target::Parts(parts) => sink.split(&parts, edge.perks()),
+            };
+            if let Some(progress) = flow.count(tried) {
+                return Ok(progress);
+            }
         }
+        Ok(self.ending(node, turn).map_or(Progress::Done, Progress::Over))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::impartial;
 
-    /// A graph in which both players have `moves[node]` at each node.
-    pub(super) fn impartial(play: Play, moves: &[&[Edge]]) -> Graph {
-        let mut graph = Graph::new(play, false);
-        for (node, &edges) in (0..).zip(moves) {
-            graph.set_moves(node, Turn::First, edges.to_vec());
-        }
-        graph
-    }
-
-    pub(super) fn first(parts: &[Node]) -> State {
-        State::new(parts, Turn::First)
-    }
-
-    fn edges(graph: &Graph, node: Node, turn: Turn) -> Vec<Edge> {
-        let state = State::new(&[node], turn);
-        (0..9).map_while(|edge| graph.edge(&state, &Choice { part: 0, edge })).collect()
-    }
-
-    fn every_kind_of_edge() -> [Edge; 6] {
-        let gaining = Edge { target: Target::Parts([3][..].into()), gain: -2 };
-        assert_eq!(Edge::to(&[3]).gaining(-2), gaining);
+    fn every_kind_of_edge() -> [Edge; 7] {
         let to = Edge::to;
-        [to(&[SPECIAL - 1]), to(&[]), to(&[1, 2]), to(&[1; 5]), gaining, Edge::end(Ending::Draw)]
+        let (gaining, again) = (Edge { gain: -2, ..to(&[3]) }, Edge { again: true, ..to(&[3]) });
+        let draw = Edge::end(Ending::Draw);
+        [to(&[SPECIAL - 1]), to(&[]), to(&[1, 2]), to(&[1; 5]), gaining, again, draw]
     }
 
     #[test]
     fn gives_back_the_moves_it_was_given() {
         let graph = impartial(Play::Score, &[&[Edge::to(&[1])], &every_kind_of_edge(), &[]]);
         for turn in [Turn::First, Turn::Second] {
-            assert_eq!(edges(&graph, 0, turn), [Edge::to(&[1])]);
-            assert_eq!(edges(&graph, 1, turn), every_kind_of_edge());
-            assert_eq!(edges(&graph, 2, turn), []);
-        }
-    }
-
-    #[test]
-    fn a_sided_graph_keeps_moves_for_each_player_in_any_order() {
-        let mut graph = Graph::new(Play::Normal, true);
-        let slots = [2, 0, 3, 1].into_iter().flat_map(|n| [(n, Turn::Second), (n, Turn::First)]);
-        for (target, (node, turn)) in (0..).zip(slots.clone()) {
-            graph.set_moves(node, turn, [Edge::to(&[target])]);
-        }
-        for (target, (node, turn)) in (0..).zip(slots) {
-            assert_eq!(edges(&graph, node, turn), [Edge::to(&[target])]);
+            assert!(graph.edges(0, turn).eq([Edge::to(&[1])]));
+            assert!(graph.edges(1, turn).eq(every_kind_of_edge()));
+            assert_eq!(graph.edges(2, turn).len(), 0);
         }
     }
 
     #[test]
     #[should_panic = "node 1, whose moves were never given"]
     fn a_node_that_was_never_set_is_not_taken_for_an_end() {
-        edges(&impartial(Play::Normal, &[&[]]), 1, Turn::First);
+        _ = impartial(Play::Normal, &[&[]]).edges(1, Turn::First);
     }
 
     #[test]
     fn a_plain_move_takes_four_bytes() {
         let graph = impartial(Play::Score, &[&every_kind_of_edge(), &[]]);
-        assert_eq!(graph.bytes(), 2 * size_of::<Exits>() + 6 * 4 + 5 * size_of::<Edge>() + 5 * 4);
-    }
-
-    #[test]
-    fn only_a_move_to_several_parts_splits() {
-        let splits = every_kind_of_edge().map(|edge| impartial(Play::Normal, &[&[edge]]).splits);
-        assert_eq!(splits, [false, false, true, true, false, false]);
-        assert!(impartial(Play::Normal, &[&[Edge::to(&[1, 1]), Edge::to(&[])]]).splits);
-    }
-
-    #[test]
-    fn the_turn_matters_with_sides_or_an_ending_that_names_a_player() {
-        assert!(Graph::new(Play::Normal, true).depends_on_turn());
-        use Ending::*;
-        for (ending, matters) in
-            [(Win, false), (Draw, false), (Winner(Turn::Second), true), (Score(1), true)]
-        {
-            let by_move = impartial(Play::Normal, &[&[Edge::end(ending), Edge::end(Lose)]]);
-            let mut by_node = Graph::new(Play::Normal, false);
-            by_node.set_over(0, Turn::First, ending);
-            assert_eq!([by_move.depends_on_turn(), by_node.depends_on_turn()], [matters; 2]);
-        }
+        assert_eq!(graph.bytes(), 2 * size_of::<Exits>() + 7 * 4 + 6 * size_of::<Edge>() + 5 * 4);
     }
 }

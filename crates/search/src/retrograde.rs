@@ -1,17 +1,17 @@
-//! Retrograde analysis: list the reachable positions, then work back from the ends of the game.
+//! Retrograde analysis: list the reachable positions, then work back from the ends of the game. It
+//! handles cycles, and finds the length of best play.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BTreeMap;
 
-use boyi_game::{Game, Outcome, Step};
-use hashbrown::HashMap;
+use boyi_game::{Outcome, Turn};
 
-use crate::budget::{move_cost, table_bytes};
-use crate::{Meter, SearchError, Solver};
+use crate::graph::builder::GraphBuilder;
+use crate::graph::{Graph, Node, Target};
+use crate::moves::{Attempt, Unfit};
+use crate::{Convention, Keyed, Meter, Moves, SearchError};
 
 /// The outcome of a position, and how long it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Solution {
     /// The outcome for the player to move.
     pub outcome: Outcome,
@@ -19,256 +19,238 @@ pub struct Solution {
     pub length: u32,
 }
 
-const DRAW: Solution = Solution { outcome: Outcome::Draw, length: 0 };
+impl Solution {
+    const DRAW: Self = Self { outcome: Outcome::Draw, length: 0 };
 
-/// Win, loss or draw, and the length of best play, for any game with few enough positions.
-pub struct Retrograde<G: Game> {
-    /// For each position, its index: in `solutions`, or just past it while a search is on.
-    indices: HashMap<G::Position, u32>,
-    solutions: Vec<Solution>,
-    heap_bytes: usize,
-}
+    /// The solution of a position at which the game is over, with this worth.
+    fn at_end(worth: i128) -> Self {
+        Self { outcome: Outcome::of_worth(worth), length: 0 }
+    }
 
-impl<G: Game> Default for Retrograde<G> {
-    fn default() -> Self {
-        Self { indices: HashMap::new(), solutions: Vec::new(), heap_bytes: 0 }
+    /// What a move to a position with this solution is worth to the mover.
+    fn one_move_before(self, again: bool) -> Self {
+        let outcome = if again { self.outcome } else { self.outcome.reversed() };
+        Self { outcome, length: self.length + 1 }
     }
 }
 
-/// What is known of a new position.
-#[derive(Clone, Default)]
-struct Node {
-    /// Moves not yet known to lose. It never reaches 0 if one wins or draws.
+/// What is known of a node with one player to move.
+#[derive(Clone, Copy)]
+enum Status {
+    Unmet,
+    /// Its index in the frontier of the search that is on.
+    Open(u32),
+    Solved(Solution),
+}
+
+/// The status of each node, for each turn.
+#[derive(Default)]
+struct Statuses([Vec<Status>; 2]);
+
+impl Statuses {
+    #[inline]
+    fn of(&mut self, (node, turn): (Node, Turn)) -> &mut Status {
+        let statuses = &mut self.0[turn as usize];
+        if statuses.len() <= node as usize {
+            statuses.resize(node as usize + 1, Status::Unmet);
+        }
+        &mut statuses[node as usize]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.0[0][..]) + size_of_val(&self.0[1][..])
+    }
+}
+
+/// A position that the present search has met.
+struct Open {
+    at: (Node, Turn),
+    /// Its moves that are not yet known to lose. It never reaches 0 if one wins or draws.
     hopes: u32,
     /// The longest of the moves known to lose.
     longest_loss: u32,
-    /// The last link added to the list of moves that lead here.
-    last_link: Option<u32>,
-    solution: Option<Solution>,
+    /// The last link in the list of the moves that lead here, counted from 1; or 0.
+    last_link: u32,
+    is_decided: bool,
+}
+
+/// A move between two open positions.
+#[derive(Clone, Copy)]
+struct Link {
+    /// Twice the index of the position that it leaves, plus 1 if the same player moves again.
+    origin: u32,
+    /// The link before it among those that lead to the same position.
+    earlier: u32,
 }
 
 /// The positions that one search adds.
 #[derive(Default)]
 struct Frontier {
-    nodes: Vec<Node>,
-    /// For each move between new positions: where it comes from, and the link before it.
-    links: Vec<(u32, Option<u32>)>,
-    /// Solutions waiting to be passed back, the shortest first.
-    decided: BinaryHeap<Reverse<(u32, Outcome, u32)>>,
+    open: Vec<Open>,
+    links: Vec<Link>,
+    /// By the length of best play: the outcomes that wait to be passed back.
+    decided: BTreeMap<u32, Vec<(u32, Outcome)>>,
 }
 
 impl Frontier {
-    /// Records that one of the hopes of `node` turns out as `outcome`, after `length` moves.
-    fn resolve(&mut self, node: u32, outcome: Outcome, length: u32) {
-        let Node { hopes, longest_loss, .. } = &mut self.nodes[node as usize];
-        match outcome {
-            Outcome::Win => self.decided.push(Reverse((length, Outcome::Win, node))),
-            Outcome::Draw => {}
-            Outcome::Loss => {
-                *longest_loss = length.max(*longest_loss);
-                *hopes -= 1;
-                if *hopes == 0 {
-                    self.decided.push(Reverse((*longest_loss, Outcome::Loss, node)));
-                }
-            }
+    fn add(&mut self, at: (Node, Turn), statuses: &mut Statuses) -> u32 {
+        let index = self.open.len() as u32;
+        self.open.push(Open { at, hopes: 0, longest_loss: 0, last_link: 0, is_decided: false });
+        *statuses.of(at) = Status::Open(index);
+        index
+    }
+
+    /// Records what one of the hopes of a position comes to.
+    fn resolve(&mut self, index: u32, Solution { outcome, mut length }: Solution) {
+        let open = &mut self.open[index as usize];
+        if outcome == Outcome::Loss {
+            open.longest_loss = open.longest_loss.max(length);
+            open.hopes -= 1;
+            length = open.longest_loss;
+        }
+        if outcome == Outcome::Win || open.hopes == 0 {
+            self.decided.entry(length).or_default().push((index, outcome));
         }
     }
 
-    /// Passes each solution back to the positions before it. What is never decided is a draw.
-    fn work_back(mut self) -> impl Iterator<Item = Solution> {
-        while let Some(Reverse((length, outcome, node))) = self.decided.pop() {
-            let Node { solution: solution @ None, last_link, .. } = &mut self.nodes[node as usize]
-            else {
-                continue;
+    /// Takes in the moves of an open position, which the graph has.
+    fn link(
+        &mut self,
+        index: u32,
+        graph: &Graph,
+        convention: Convention,
+        statuses: &mut Statuses,
+    ) -> Result<(), Unfit> {
+        let (node, turn) = self.open[index as usize].at;
+        let edges = graph.edges(node, turn);
+        self.open[index as usize].hopes = edges.len().max(1) as u32;
+        if edges.len() == 0 {
+            let worth = graph.ending(node, turn).map(|ending| ending.worth(turn));
+            self.resolve(index, Solution::at_end(worth.unwrap_or(convention.without_moves)));
+        }
+        for edge in edges {
+            let next = match &edge.target {
+                Target::End(ending) => {
+                    self.resolve(index, Solution::at_end(ending.worth(turn)).one_move_before(true));
+                    continue;
+                }
+                Target::Parts(parts) if parts.is_empty() => {
+                    let stuck = Solution::at_end(convention.without_moves);
+                    self.resolve(index, stuck.one_move_before(edge.again));
+                    continue;
+                }
+                Target::Parts(parts) if parts.len() > 1 => return Err(Unfit::Splits),
+                Target::Parts(parts) => (parts[0], convention.filed(edge.perks().next(turn))),
             };
-            *solution = Some(Solution { outcome, length });
-            let mut link = *last_link;
-            while let Some((before, earlier_link)) = link.map(|link| self.links[link as usize]) {
-                if self.nodes[before as usize].solution.is_none() {
-                    self.resolve(before, outcome.reversed(), length + 1);
+            let target = match *statuses.of(next) {
+                Status::Solved(reply) => {
+                    self.resolve(index, reply.one_move_before(edge.again));
+                    continue;
                 }
-                link = earlier_link;
-            }
+                Status::Open(target) => target,
+                Status::Unmet => self.add(next, statuses),
+            };
+            let last_link = &mut self.open[target as usize].last_link;
+            self.links
+                .push(Link { origin: 2 * index + u32::from(edge.again), earlier: *last_link });
+            *last_link = self.links.len() as u32;
         }
-        self.nodes.into_iter().map(|node| node.solution.unwrap_or(DRAW))
+        Ok(())
     }
 
-    fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..])
-            + size_of_val(&self.links[..])
-            + size_of_val(self.decided.as_slice())
-    }
-}
-
-fn index(len: usize) -> Result<u32, SearchError> {
-    u32::try_from(len).map_err(|_| SearchError::OutOfMemory)
-}
-
-impl<G: Game> Retrograde<G> {
-    /// The outcome for the player to move, and the length of best play.
-    pub fn solve(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        meter: &mut Meter,
-    ) -> Result<Solution, SearchError> {
-        let mut start = position.clone();
-        game.normalise(&mut start);
-        if let Some(&known) = self.indices.get(&start) {
-            return Ok(self.solutions[known as usize]);
+    /// Passes each solution back to the positions before it, the shortest first. What is never decided
+    /// is a draw.
+    fn work_back(mut self, statuses: &mut Statuses) {
+        for open in &self.open {
+            *statuses.of(open.at) = Status::Solved(Solution::DRAW);
         }
-        let (base, heap_bytes) = (self.solutions.len(), self.heap_bytes);
-        match self.explore(game, start, meter) {
-            Ok(frontier) => {
-                self.solutions.extend(frontier.work_back());
-                Ok(self.solutions[base])
-            }
-            Err(error) => {
-                self.indices.retain(|_, index| (*index as usize) < base);
-                self.heap_bytes = heap_bytes;
-                Err(error)
-            }
-        }
-    }
-
-    fn explore(
-        &mut self,
-        game: &G,
-        start: G::Position,
-        meter: &mut Meter,
-    ) -> Result<Frontier, SearchError> {
-        let base = index(self.solutions.len())?;
-        let mut frontier = Frontier { nodes: vec![Node::default()], ..Frontier::default() };
-        self.indices.insert(start.clone(), base);
-        let mut waiting = VecDeque::from([start]);
-        for node in 0.. {
-            let Some(position) = waiting.pop_front() else { break };
-            let cost = move_cost(game.heap_bytes(&position));
-            // One hope is held back, so that the position is not called lost before its last move.
-            frontier.nodes[node as usize].hopes = 1;
-            let mut without_moves = Some(game.without_moves());
-            for choice in game.moves(&position) {
-                meter.spend(cost, || {
-                    self.bytes() + frontier.bytes() + waiting.len() * size_of::<G::Position>()
-                })?;
-                let Some(step) = game.play(&position, &choice) else { continue };
-                without_moves = None;
-                frontier.nodes[node as usize].hopes += 1;
-                let mut next = match step {
-                    Step::To(next) => next,
-                    Step::End(outcome) => {
-                        frontier.resolve(node, outcome, 1);
-                        if outcome == Outcome::Win { break } else { continue }
+        while let Some((length, decided)) = self.decided.pop_first() {
+            for (index, outcome) in decided {
+                let open = &mut self.open[index as usize];
+                if std::mem::replace(&mut open.is_decided, true) {
+                    continue;
+                }
+                let (solution, mut link) = (Solution { outcome, length }, open.last_link);
+                *statuses.of(open.at) = Status::Solved(solution);
+                while link > 0 {
+                    let Link { origin, earlier } = self.links[link as usize - 1];
+                    if !self.open[origin as usize / 2].is_decided {
+                        self.resolve(origin / 2, solution.one_move_before(origin % 2 == 1));
                     }
-                };
-                game.normalise(&mut next);
-                let fresh = index(self.indices.len())?;
-                let target = *self.indices.entry(next).or_insert_with_key(|next| {
-                    self.heap_bytes += 2 * game.heap_bytes(next);
-                    frontier.nodes.push(Node::default());
-                    waiting.push_back(next.clone());
-                    fresh
-                });
-                if let Some(reply) = self.solutions.get(target as usize) {
-                    frontier.resolve(node, reply.outcome.reversed(), reply.length + 1);
-                } else {
-                    let link = index(frontier.links.len())?;
-                    let earlier = frontier.nodes[(target - base) as usize].last_link.replace(link);
-                    frontier.links.push((node, earlier));
+                    link = earlier;
                 }
             }
-            frontier.resolve(node, without_moves.unwrap_or(Outcome::Loss), 0);
         }
-        Ok(frontier)
-    }
-}
-
-impl<G: Game> Solver<G> for Retrograde<G> {
-    fn outcome(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        meter: &mut Meter,
-    ) -> Result<Outcome, SearchError> {
-        self.solve(game, position, meter).map(|solution| solution.outcome)
     }
 
+    /// With room for a decision for each position.
     fn bytes(&self) -> usize {
-        table_bytes(self.indices.allocation_size())
-            + size_of_val(&self.solutions[..])
-            + self.heap_bytes
+        self.open.len() * (size_of::<Open>() + 8) + size_of_val(&self.links[..])
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::naive;
-    use crate::testing::Exit::{End, Illegal, To};
-    use crate::testing::{HEAVY, Toy, assert_needs, bytes, meter, steps};
+/// Win, loss or draw, and the length of best play, for any game with few enough positions.
+pub(crate) struct Backwards<P> {
+    builder: GraphBuilder<P>,
+    statuses: Statuses,
+}
 
-    #[test]
-    fn outcomes_and_lengths_agree_with_naive_search() {
-        for game in Toy::assorted(true).chain(Toy::assorted(false)) {
-            let mut shared = Retrograde::default();
-            for n in [1, 8, 4, 0, 2] {
-                let outcome = naive::outcome(&game, &n);
-                let length = (0..=5).find(|&moves| {
-                    outcome == Outcome::Draw || naive::outcome_within(&game, &n, moves) == outcome
-                });
-                let truth =
-                    Solution { outcome, length: length.expect("five positions take five moves") };
-                assert_eq!(shared.solve(&game, &n, &mut meter()), Ok(truth), "{n} in {game:?}");
-                assert_eq!(shared.outcome(&game, &n, &mut steps(0)), Ok(outcome));
+impl<P: Clone> Backwards<P> {
+    pub(crate) fn new(convention: Convention) -> Self {
+        Self { builder: GraphBuilder::new(convention), statuses: Statuses::default() }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.builder.bytes() + self.statuses.bytes()
+    }
+
+    /// After an error, what was solved before is still known.
+    pub(crate) fn solve<M: Moves<Position = P>>(
+        &mut self,
+        moves: &mut M,
+        root: &Keyed<P>,
+        turn: Turn,
+        meter: &mut Meter,
+    ) -> Attempt<Solution, M> {
+        let root = (self.builder.node(moves, root.clone(), meter)?, moves.convention().filed(turn));
+        if let Status::Unmet = self.statuses.of(root) {
+            let mut frontier = Frontier::default();
+            frontier.add(root, &mut self.statuses);
+            let explored = self.explore(moves, &mut frontier, meter);
+            if matches!(explored, Ok(Ok(()))) {
+                frontier.work_back(&mut self.statuses);
+            } else {
+                frontier.open.iter().for_each(|open| *self.statuses.of(open.at) = Status::Unmet);
+            }
+            if let Err(unfit) = explored? {
+                return Ok(Err(unfit));
             }
         }
+        let Status::Solved(solution) = *self.statuses.of(root) else {
+            unreachable!("working back solves every open position")
+        };
+        Ok(Ok(solution))
     }
 
-    #[test]
-    fn the_winner_hurries_and_the_loser_delays() {
-        let game = Toy::new(&[&[], &[To(0)], &[To(1)], &[To(2)], &[To(2), To(0)], &[To(3), To(1)]]);
-        let solve = |n| Retrograde::default().solve(&game, &n, &mut meter());
-        assert_eq!(solve(4), Ok(Solution { outcome: Outcome::Win, length: 1 }));
-        assert_eq!(solve(5), Ok(Solution { outcome: Outcome::Loss, length: 4 }));
-    }
-
-    #[test]
-    fn stops_at_a_move_that_wins_at_once() {
-        let game = Toy::new(&[&[End(Outcome::Loss), End(Outcome::Win), To(0)]]);
-        assert_eq!(Retrograde::default().outcome(&game, &0, &mut steps(2)), Ok(Outcome::Win));
-    }
-
-    #[test]
-    fn an_error_forgets_only_the_unfinished_search() {
-        let game = Toy::subtraction(9, &[1]).heavy();
-        let mut solver = Retrograde::default();
-        solver.solve(&game, &2, &mut bytes(usize::MAX)).unwrap();
-        let before = solver.bytes() / HEAVY;
-        assert_eq!(solver.solve(&game, &9, &mut bytes(10 * HEAVY)), Err(SearchError::OutOfMemory));
-        assert_eq!(solver.bytes() / HEAVY, before);
-        assert_eq!(solver.outcome(&game, &2, &mut steps(0)), Ok(Outcome::Loss));
-        let solution = solver.solve(&game, &9, &mut bytes(usize::MAX));
-        assert_eq!(solution, Ok(Solution { outcome: Outcome::Win, length: 9 }));
-    }
-
-    #[test]
-    fn everything_held_counts_as_memory() {
-        // The most is held at the start's last move: four nodes, three links, three waiting.
-        let game = Toy::new(&[&[To(1), To(2), To(3), Illegal], &[], &[], &[]]).heavy();
-        let mut solver = Retrograde::default();
-        solver.solve(&game, &0, &mut bytes(usize::MAX)).unwrap();
-        let table = table_bytes(solver.indices.allocation_size()) + 3 * 2 * HEAVY;
-        assert_eq!(solver.bytes(), table + 4 * size_of::<Solution>());
-        let peak = table + 4 * size_of::<Node>() + 3 * 12 + 3 * size_of::<u64>();
-        assert_needs(peak, peak, |meter| Retrograde::default().solve(&game, &0, meter));
-
-        let mut frontier = Frontier { nodes: vec![Node::default()], ..Frontier::default() };
-        frontier.resolve(0, Outcome::Win, 1);
-        assert_eq!(frontier.bytes(), size_of::<Node>() + 12);
-    }
-
-    #[test]
-    fn too_many_positions_to_index_are_an_error() {
-        assert_eq!([7, usize::MAX].map(index), [Ok(7), Err(SearchError::OutOfMemory)]);
+    fn explore<M: Moves<Position = P>>(
+        &mut self,
+        moves: &mut M,
+        frontier: &mut Frontier,
+        meter: &mut Meter,
+    ) -> Attempt<(), M> {
+        let mut index = 0;
+        while let Some(open) = frontier.open.get(index) {
+            let other_bytes = self.statuses.bytes() + frontier.bytes();
+            self.builder.expand(moves, open.at, other_bytes, meter)?;
+            if frontier.links.len() > i32::MAX as usize {
+                return Err(SearchError::OutOfMemory.into());
+            }
+            let (graph, convention) = (&self.builder.graph, moves.convention());
+            if let Err(unfit) = frontier.link(index as u32, graph, convention, &mut self.statuses) {
+                return Ok(Err(unfit));
+            }
+            index += 1;
+        }
+        Ok(Ok(()))
     }
 }

@@ -1,4 +1,4 @@
-//! What the solvers have in common.
+//! What the solvers of games in Rust have in common.
 
 use std::hash::Hash;
 
@@ -9,7 +9,6 @@ use crate::Meter;
 
 /// Why a search gave no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SearchError {
     /// The budget's steps are spent.
     #[error("the search ran out of steps")]
@@ -106,16 +105,16 @@ impl<G: Game + Clone + Eq + Hash, S: Solver<G>> Solver<G> for Tables<G, S> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Memo;
+    use crate::GameSolver;
     use crate::testing::{HEAVY, Toy, bytes, meter, steps};
 
-    type Shared = Tables<Toy, Memo<Toy>>;
+    type Shared = Tables<Toy, GameSolver<Toy>>;
 
     /// What a table for `game` counts for once `position` is solved.
     fn held(game: &Toy, position: u64) -> usize {
-        let mut memo = Memo::default();
+        let mut memo = GameSolver::default();
         memo.outcome(game, &position, &mut bytes(usize::MAX)).unwrap();
-        memo.bytes() + size_of::<(Toy, Memo<Toy>)>()
+        memo.bytes() + size_of::<(Toy, GameSolver<Toy>)>()
     }
 
     fn knows(tables: &mut Shared, game: &Toy, position: u64) -> bool {
@@ -151,12 +150,15 @@ mod tests {
     fn a_table_goes_when_memory_runs_out_but_not_when_steps_do() {
         let game = Toy::subtraction(9, &[1]).heavy();
         let mut tables = Shared::default();
-        assert_eq!(tables.outcome(&game, &3, &mut bytes(6 * HEAVY)), Ok(Outcome::Win));
+        assert_eq!(tables.outcome(&game, &3, &mut bytes(10 * HEAVY)), Ok(Outcome::Win));
         assert_eq!(tables.outcome(&game, &9, &mut steps(0)), Err(SearchError::OutOfSteps));
         assert!(knows(&mut tables, &game, 3));
-        assert_eq!(tables.outcome(&game, &9, &mut bytes(6 * HEAVY)), Err(SearchError::OutOfMemory));
+        assert_eq!(
+            tables.outcome(&game, &9, &mut bytes(10 * HEAVY)),
+            Err(SearchError::OutOfMemory)
+        );
         assert!(tables.bytes() < HEAVY && !knows(&mut tables, &game, 3));
-        assert_eq!(tables.outcome(&game, &4, &mut bytes(6 * HEAVY)), Ok(Outcome::Loss));
+        assert_eq!(tables.outcome(&game, &4, &mut bytes(10 * HEAVY)), Ok(Outcome::Loss));
     }
 
     #[test]

@@ -2,14 +2,14 @@
 
 use boyi_game::{Dense, Outcome, Step};
 
-use crate::{Meter, Retrograde, SearchError, Solver};
+use crate::{GameSolver, Meter, SearchError, Solver};
 
 /// Win, loss or draw for a game with cycles, storing no moves.
 ///
 /// Every position starts as a draw, and the table is swept until no more are decided. That pays only
-/// when play reaches much of the table, so [`Retrograde`] is tried first for a small share of the work.
+/// when play reaches much of the table, so retrograde analysis is tried first for a small share of the work.
 pub struct Sweep<G: Dense> {
-    sparse: Retrograde<G>,
+    sparse: GameSolver<G>,
     sparse_steps: u64,
     /// Empty until the whole table is solved.
     outcomes: Vec<Outcome>,
@@ -17,7 +17,7 @@ pub struct Sweep<G: Dense> {
 
 impl<G: Dense> Default for Sweep<G> {
     fn default() -> Self {
-        Self { sparse: Retrograde::default(), sparse_steps: 0, outcomes: Vec::new() }
+        Self { sparse: GameSolver::default(), sparse_steps: 0, outcomes: Vec::new() }
     }
 }
 
@@ -70,16 +70,16 @@ impl<G: Dense> Solver<G> for Sweep<G> {
     ) -> Result<Outcome, SearchError> {
         if self.outcomes.is_empty() {
             if game.positions() > meter.max_bytes() as u64 {
-                return self.sparse.outcome(game, position, meter);
+                return self.sparse.solution(game, position, meter).map(|found| found.outcome);
             }
             let (before, share) =
                 (meter.spent(), (game.positions() / 8).saturating_sub(self.sparse_steps));
-            let result = meter.lend(share, |meter| self.sparse.outcome(game, position, meter));
+            let result = meter.lend(share, |meter| self.sparse.solution(game, position, meter));
             self.sparse_steps += meter.spent() - before;
-            if result.is_ok() {
-                return result;
+            if let Ok(found) = result {
+                return Ok(found.outcome);
             }
-            self.sparse = Retrograde::default();
+            self.sparse = GameSolver::default();
             self.outcomes = sweep(game, meter)?;
         }
         Ok(self.outcomes[index(game, position.clone())])

@@ -1,90 +1,93 @@
-//! Solved positions: by number where the game can number them, and else by value.
+//! A few bits for each key, packed so that neighbouring keys share a word.
 
-use boyi_game::Game;
-use hashbrown::HashMap;
+mod words;
 
-use crate::budget::table_bytes;
+use self::words::Words;
+use crate::{Key, Meter, SearchError};
 
-/// Values by number.
-pub(crate) trait Numbered: Default {
-    type Value: Copy;
-    fn get(&self, number: u64) -> Option<Self::Value>;
-    fn insert(&mut self, number: u64, value: Self::Value);
-    fn allocation(&self) -> usize;
-}
+/// A code of `BITS` bits for each key. It is 0 until it is set, and is set to one value only.
+#[derive(Default)]
+pub(crate) struct Codes<const BITS: u32>(Words);
 
-impl<V: Copy> Numbered for HashMap<u64, V> {
-    type Value = V;
+impl<const BITS: u32> Codes<BITS> {
+    const PER_WORD: u64 = (64 / BITS) as u64;
 
-    #[inline]
-    fn get(&self, number: u64) -> Option<V> {
-        HashMap::get(self, &number).copied()
+    #[inline(always)]
+    fn shift(key: Key) -> u32 {
+        (key % Self::PER_WORD) as u32 * BITS
     }
 
-    fn insert(&mut self, number: u64, value: V) {
-        HashMap::insert(self, number, value);
+    #[inline(always)]
+    pub(crate) fn get(&self, key: Key) -> u64 {
+        self.0.get(key / Self::PER_WORD) >> Self::shift(key) & u64::MAX >> (64 - BITS)
     }
 
-    fn allocation(&self) -> usize {
-        self.allocation_size()
-    }
-}
-
-/// The value of each solved position. Positions must be normalised.
-pub(crate) struct Table<G: Game, N: Numbered> {
-    numbered: N,
-    others: HashMap<G::Position, N::Value>,
-    heap_bytes: usize,
-}
-
-impl<G: Game, N: Numbered> Default for Table<G, N> {
-    fn default() -> Self {
-        Self { numbered: N::default(), others: HashMap::new(), heap_bytes: 0 }
-    }
-}
-
-impl<G: Game, N: Numbered> Table<G, N> {
-    #[inline]
-    pub(crate) fn get(&self, game: &G, position: &G::Position) -> Option<N::Value> {
-        match game.number(position) {
-            Some(number) => self.numbered.get(number),
-            None => self.others.get(position).copied(),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn insert(&mut self, game: &G, position: G::Position, value: N::Value) {
-        match game.number(&position) {
-            Some(number) => self.numbered.insert(number, value),
-            None => {
-                self.heap_bytes += game.heap_bytes(&position);
-                self.others.insert(position, value);
-            }
-        }
+    /// `code` must not be 0.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, key: Key, code: u64, meter: &Meter) -> Result<(), SearchError> {
+        self.0.add(key / Self::PER_WORD, code << Self::shift(key), meter)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        table_bytes(self.numbered.allocation() + self.others.allocation_size()) + self.heap_bytes
+        self.0.bytes()
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
     use super::*;
-    use crate::testing::Toy;
+    use crate::testing::{bytes, meter};
+
+    fn filled<const BITS: u32>(keys: impl Iterator<Item = Key>) -> Codes<BITS> {
+        let (mut codes, mut twin, meter) = (Codes::default(), HashMap::new(), meter());
+        for key in keys {
+            let code = key % (u64::MAX >> (64 - BITS)) + 1;
+            codes.set(key, code, &meter).unwrap();
+            twin.insert(key, code);
+        }
+        for key in twin.keys().flat_map(|key| [*key, key ^ 1, key ^ 64, key ^ 1 << 40]) {
+            assert_eq!(codes.get(key), twin.get(&key).copied().unwrap_or(0), "{key}");
+        }
+        codes
+    }
+
+    fn scattered(count: u64) -> impl Iterator<Item = Key> {
+        (0..count).map(|index| index.wrapping_mul(0x2545_f491_4f6c_dd1d))
+    }
+
+    fn square(side: u64) -> impl Iterator<Item = Key> {
+        (0..side * side).map(move |index| 1 << 63 | (index % side) << 25 | (index / side))
+    }
 
     #[test]
-    fn holds_positions_with_and_without_numbers() {
-        let numbered = Toy { heap_bytes: 1000, ..Toy::default() };
-        let unnumbered = Toy { unnumbered: true, ..numbered.clone() };
-        let mut table = Table::<Toy, HashMap<u64, i128>>::default();
-        assert_eq!(table.bytes(), 0);
-        table.insert(&numbered, 1, 10);
-        table.insert(&unnumbered, 2, 20);
-        table.insert(&unnumbered, 3, 30);
-        assert_eq!([1, 2].map(|n| table.get(&numbered, &n)), [Some(10), None]);
-        assert_eq!([1, 2].map(|n| table.get(&unnumbered, &n)), [None, Some(20)]);
-        let allocation = table.numbered.allocation_size() + table.others.allocation_size();
-        assert_eq!(table.bytes(), table_bytes(allocation) + 2 * 1000);
+    fn holds_what_was_set_through_every_change_of_layout() {
+        let keys = || {
+            let dense = (0..20_000).rev();
+            square(100).chain(scattered(9000)).chain(dense).chain(square(250)).chain([u64::MAX])
+        };
+        filled::<2>(keys());
+        filled::<32>(keys());
+        filled::<64>(keys());
+    }
+
+    #[test]
+    fn keys_that_lie_together_take_little_more_than_their_codes() {
+        assert!(filled::<2>((0..100_000).rev()).bytes() < 2 * 100_000 / 4);
+        assert!(filled::<64>(square(300)).bytes() < 2 * 300 * 300 * 8);
+    }
+
+    #[test]
+    fn scattered_keys_get_no_pages() {
+        assert!(filled::<64>(scattered(20_000)).bytes() <= 20_000 * 64);
+    }
+
+    #[test]
+    fn a_table_does_not_grow_beyond_the_budget() {
+        let (mut codes, meter) = (Codes::<64>::default(), bytes(3 << 20));
+        let result = scattered(1 << 20).try_for_each(|key| codes.set(key, 1, &meter));
+        assert_eq!(result, Err(SearchError::OutOfMemory));
+        assert!(codes.bytes() <= 3 << 20 && codes.get(0) == 1);
     }
 }

@@ -1,7 +1,8 @@
 //! What the tests share. They all use one game type, since each new one compiles every solver again.
 
-use boyi_game::{Dense, Game, Outcome, Scored, Step};
+use boyi_game::{Dense, Game, Outcome, Play, Scored, Step, Turn};
 
+use crate::graph::{Edge, Graph};
 use crate::{Budget, Meter, SearchError};
 
 /// A position that claims this much memory makes every move dear enough for a check of the limits.
@@ -118,6 +119,15 @@ impl Scored for Toy {
     fn points(&self, &position: &u64, &choice: &usize) -> i128 {
         i128::from(position % self.positions()) - 2 * choice as i128
     }
+}
+
+/// A graph in which both players have `moves[node]` at each node.
+pub(crate) fn impartial(play: Play, moves: &[&[Edge]]) -> Graph {
+    let mut graph = Graph::new(play, false);
+    for (node, &edges) in (0..).zip(moves) {
+        graph.set_moves(node, Turn::First, edges.to_vec()).unwrap();
+    }
+    graph
 }
 
 /// Enough steps for a small game, and few enough to stop a faulty search soon.

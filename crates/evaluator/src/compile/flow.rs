@@ -2,8 +2,8 @@
 
 use boyi_syntax::facts::Facts;
 use boyi_syntax::tree::{
-    BinaryOp, Builtin, Collection, Constant, Ending, Expr, ExprKind, Function, FunctionId, Program,
-    Slot, Stmt, StmtKind, Target,
+    BinaryOp, Builtin, Collection, Constant, Expr, ExprKind, Function, FunctionId, Program, Slot,
+    Stmt, StmtKind, Target,
 };
 use boyi_syntax::walk::Part;
 
@@ -89,10 +89,6 @@ pub(super) fn method_statement(statement: &StmtKind) -> Option<(Slot, &str, &Exp
         return Some((*slot, name, argument));
     }
     None
-}
-
-pub(super) fn builtin_call(expression: &Expr) -> Option<(&str, &[Expr])> {
-    expression.builtin_call().map(|(builtin, arguments)| (builtin.as_str(), arguments))
 }
 
 pub(super) fn has_star(items: &[Expr]) -> bool {
@@ -213,11 +209,6 @@ pub(super) fn returned_list(function: &Function) -> Option<Slot> {
     (is_plain && uses == rest.mentions(slot)).then_some(slot)
 }
 
-/// The functions that a call of `root` can reach, itself first.
-pub(crate) fn reachable(program: &Program, root: FunctionId) -> Vec<&Function> {
-    Facts::of(program, root).functions().to_vec()
-}
-
 /// Whether a call of `root` might change a list or a set, other than the list in `except`.
 pub(super) fn may_change_objects(
     program: &Program,
@@ -290,26 +281,4 @@ pub(super) fn says_nothing(value: &Expr) -> bool {
         ExprKind::List(items) | ExprKind::Tuple(items) => items.is_empty(),
         kind => matches!(kind, ExprKind::Constant(Constant::None)),
     }
-}
-
-/// Whether one of `functions` could give `FIRST`, `SECOND` or a `Score`, whose worth depends on who
-/// is to move.
-pub(crate) fn may_name_a_player(program: &Program, functions: &[&Function]) -> bool {
-    fn names(constant: &Constant) -> bool {
-        match constant {
-            Constant::Ending(ending) => matches!(ending, Ending::First | Ending::Second),
-            Constant::Tuple(items) | Constant::List(items) => items.iter().any(names),
-            Constant::Dict(entries) => entries.iter().any(|(_, value)| names(value)),
-            _ => false,
-        }
-    }
-    let mut expressions = functions.iter().flat_map(|function| {
-        let defaults = function.parameters.iter().flat_map(|p| &p.default).map(|x| &x.kind);
-        Part::Block(&function.body).expressions().chain(defaults)
-    });
-    expressions.any(|expression| match expression {
-        ExprKind::Constant(constant) => names(constant),
-        ExprKind::Global(id) => names(&program.globals[*id].value),
-        _ => matches!(expression, ExprKind::Builtin(Builtin::Score)),
-    })
 }

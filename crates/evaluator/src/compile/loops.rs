@@ -1,10 +1,9 @@
 //! Loops. `range`, `enumerate`, `zip`, `reversed` and `map` in a loop's head make no object.
 
 use super::builder::{Builder, Label};
-use super::flow::builtin_call;
 use crate::code::{Op, Reg, Regs, Walk};
 use crate::runtime::value::{Kind, Value};
-use boyi_syntax::tree::{Clause, Collection, Expr, ExprKind, Target};
+use boyi_syntax::tree::{Builtin, Clause, Collection, Expr, ExprKind, Target};
 use boyi_syntax::walk::Part;
 
 /// The head of a loop, once it has been set up.
@@ -65,9 +64,10 @@ type Body<'b, B> = &'b mut dyn FnMut(&mut B, Reg, Label);
 
 impl<'a> Builder<'_, 'a> {
     pub(super) fn may_be_set(&self, source: &Expr) -> bool {
-        const IN_ORDER: [&str; 5] = ["range", "enumerate", "zip", "reversed", "sorted"];
+        const IN_ORDER: [Builtin; 5] =
+            [Builtin::Range, Builtin::Enumerate, Builtin::Zip, Builtin::Reversed, Builtin::Sorted];
         let is_display = |items| !super::flow::has_star(items);
-        !builtin_call(source).is_some_and(|(name, _)| IN_ORDER.contains(&name))
+        !source.builtin_call().is_some_and(|(name, _)| IN_ORDER.contains(&name))
             && !matches!(&source.kind, ExprKind::List(items) | ExprKind::Tuple(items) if is_display(items))
     }
 
@@ -116,12 +116,12 @@ impl<'a> Builder<'_, 'a> {
                 .and_then(|target| builder.register_of(target))
                 .unwrap_or_else(|| builder.temporary())
         };
-        match builtin_call(source).filter(|_| walk != Walk::Iterator) {
-            Some(("range", arguments)) if (1..=3).contains(&arguments.len()) => {
+        match source.builtin_call().filter(|_| walk != Walk::Iterator) {
+            Some((Builtin::Range, arguments)) if (1..=3).contains(&arguments.len()) => {
                 let item = item(self);
                 self.count(arguments, item)
             }
-            Some(("enumerate", [inner, start @ ..])) if start.len() <= 1 => {
+            Some((Builtin::Enumerate, [inner, start @ ..])) if start.len() <= 1 => {
                 let second = match target {
                     Some(Target::Unpack(pair)) if pair.len() == 2 => {
                         let (first, second) = (Part::Target(&pair[0]), &pair[1]);
@@ -140,13 +140,13 @@ impl<'a> Builder<'_, 'a> {
                 }
                 Source::Enumerate(count, Box::new(inner))
             }
-            Some(("zip", sources)) if !sources.is_empty() => Source::Zip(
+            Some((Builtin::Zip, sources)) if !sources.is_empty() => Source::Zip(
                 sources
                     .iter()
                     .map(|source| self.open(source, Walk::InOrder, None, false))
                     .collect(),
             ),
-            Some(("reversed", [sequence])) => {
+            Some((Builtin::Reversed, [sequence])) => {
                 let (sequence, cursor) = (self.own_value(sequence), self.temporaries(3));
                 self.native(cursor, "<sequence length>", &[sequence]);
                 self.op(Op::AddK(cursor, cursor, Value::int(-1).0 as i32));
@@ -155,7 +155,7 @@ impl<'a> Builder<'_, 'a> {
                 let indices = Source::Count { cursor, is_by_one: false, item: self.temporary() };
                 Source::Reversed(Box::new(indices), sequence)
             }
-            Some(("map", [function, inner])) if may_map => {
+            Some((Builtin::Map, [function, inner])) if may_map => {
                 let function = self.own_value(function);
                 let walk = if walk == Walk::Moves { Walk::InAnyOrder } else { walk };
                 Source::Map(function, Box::new(self.open(inner, walk, None, true)))
@@ -218,6 +218,10 @@ impl<'a> Builder<'_, 'a> {
         let [start, next, end] = [(); 3].map(|()| self.label());
         self.op(Op::Jump(next));
         self.mark(start);
+        if self.emission.is_some() && matches!(source, Source::Count { .. } | Source::Object { .. })
+        {
+            self.op(Op::Skim(next, 0));
+        }
         self.scoped(|builder| {
             let item = match (builder.item_parts(source), binder) {
                 (Err(parts), Binder::Target(Target::Unpack(targets)))
@@ -433,7 +437,10 @@ impl<'a> Builder<'_, 'a> {
 /// Whether `source` is an iterator that a loop's head can run with no object made.
 fn is_lazy(source: &Expr) -> bool {
     matches!(source.kind, ExprKind::Comprehension(Collection::Generator, ..))
-        || matches!(builtin_call(source), Some(("enumerate" | "zip" | "reversed" | "map", _)))
+        || matches!(
+            source.builtin_call(),
+            Some((Builtin::Enumerate | Builtin::Zip | Builtin::Reversed | Builtin::Map, _))
+        )
 }
 
 fn may_be_iterator(source: &Expr) -> bool {

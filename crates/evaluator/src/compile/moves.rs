@@ -1,12 +1,12 @@
 //! `moves`, compiled to hand over one move at a time, so that the search can leave at a win.
 
 use super::builder::{Builder, Emission};
-use super::flow::{self, builtin_call, has_star, is_new_list};
+use super::flow::{self, has_star, is_new_list};
 use super::loops::Element;
 use crate::code::{Op, Reg, Regs, Walk};
 use crate::runtime::value::Value;
 use crate::stop::Stop;
-use boyi_syntax::tree::{BinaryOp, Collection, Expr, ExprKind, StmtKind, Target};
+use boyi_syntax::tree::{BinaryOp, Builtin, Collection, Expr, ExprKind, StmtKind, Target};
 use boyi_syntax::walk::Part;
 
 /// When CPython looks at a move.
@@ -129,7 +129,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn emit_all(&mut self, source: &'a Expr, seen: Seen, walk: Walk) {
         let streams = self.emission().streams;
-        self.scoped(|builder| match (&source.kind, builtin_call(source)) {
+        self.scoped(|builder| match (&source.kind, source.builtin_call()) {
             (ExprKind::Conditional(test, yes, no), _) => {
                 builder.choose(test, [yes, no], &mut |builder, x| builder.emit_all(x, seen, walk));
             }
@@ -149,7 +149,7 @@ impl<'a> Builder<'_, 'a> {
                     builder.emit(element, Seen::Later);
                 });
             }
-            (_, Some(("list", [inner]))) if streams => {
+            (_, Some((Builtin::List, [inner]))) if streams => {
                 builder.emit_all(inner, Seen::Later, Walk::InAnyOrder);
             }
             _ => builder.each(source, walk, &mut |builder, element| match element {
@@ -167,7 +167,7 @@ impl<'a> Builder<'_, 'a> {
         let is_few = |items: &[Expr]| !has_star(items) && items.len() <= 2 * Regs::FEW;
         self.scoped(|builder| {
             builder.line = value.line;
-            match (&value.kind, builtin_call(value)) {
+            match (&value.kind, value.builtin_call()) {
                 (ExprKind::Conditional(test, yes, no), _) => {
                     builder.choose(test, [yes, no], &mut |builder, x| builder.emit(x, seen));
                 }
@@ -178,19 +178,24 @@ impl<'a> Builder<'_, 'a> {
                 (
                     _,
                     Some((
-                        "boyi.Sum",
+                        Builtin::SumOfParts,
                         [Expr { kind: ExprKind::Tuple(parts) | ExprKind::List(parts), .. }],
                     )),
                 ) if is_few(parts) => {
                     let parts = builder.guarded_values(parts, seen);
                     builder.hand_over(Op::EmitSum(parts));
                 }
-                (_, Some(("boyi.Gain", [points, onward]))) => {
+                (_, Some((Builtin::Gain, [points, onward]))) => {
                     let points = builder.value(points);
                     builder.op(Op::EmitGain(points));
                     builder.emit(onward, seen);
                 }
-                (_, Some(("boyi.Move", [words, onward]))) => {
+                (_, Some((Builtin::Again, [onward]))) => {
+                    builder.op(Op::EmitAgain);
+                    builder.emit(onward, seen);
+                }
+                // The routine that completes its lists also serves those who want the words.
+                (_, Some((Builtin::Move, [words, onward]))) if builder.emission().streams => {
                     match &words.kind {
                         ExprKind::Tuple(words) if !has_star(words) => drop(builder.values(words)),
                         _ => drop(builder.value(words)),
@@ -231,5 +236,8 @@ impl<'a> Builder<'_, 'a> {
 
 fn is_lazy(value: &Expr) -> bool {
     matches!(value.kind, ExprKind::Comprehension(Collection::Generator, ..) | ExprKind::Tuple(_))
-        || matches!(builtin_call(value), Some(("range" | "zip" | "reversed" | "map", _)))
+        || matches!(
+            value.builtin_call(),
+            Some((Builtin::Range | Builtin::Zip | Builtin::Reversed | Builtin::Map, _))
+        )
 }

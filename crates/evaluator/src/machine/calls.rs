@@ -19,15 +19,6 @@ const EXHAUSTED: Value = Value::int(-2);
 /// In the cache, under arguments such as `(1, 1)` when the call was with `(True, 1)`.
 const TAKEN_BY_BOOLS: u64 = u64::MAX;
 
-/// Why `execute` has left its loop.
-#[derive(Clone, Copy)]
-pub(super) enum Exit {
-    /// The last instruction changes which call is running.
-    Transfer,
-    Poll,
-    Paused,
-}
-
 impl Machine {
     #[inline]
     fn register(&self, reg: Reg) -> Value {
@@ -72,12 +63,7 @@ impl Machine {
     }
 
     #[inline]
-    pub(super) fn transfer(&mut self, exit: Exit) -> Result<Option<Event>> {
-        match exit {
-            Exit::Poll => return Ok(None),
-            Exit::Paused => return Ok(Some(Event::Paused)),
-            Exit::Transfer => {}
-        }
+    pub(super) fn transfer(&mut self) -> Result<Option<Event>> {
         match self.code.ops[self.pc - 1] {
             Op::Call(_, routine, arguments) => {
                 self.check_depth()?;

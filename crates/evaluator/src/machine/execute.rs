@@ -2,24 +2,41 @@
 
 use std::cmp::Ordering;
 
-use super::calls::Exit;
+use boyi_search::{Flow, Sink};
+
 use super::steps::{
     Registers, arithmetic, begin, gather, index, jumps, on_words, seal, settled, slice_equals,
     spread, unpack,
 };
-use super::{Flow, Machine, Sink, WORK_PER_POLL};
-use crate::code::{NO_REG, Op, Walk};
+use super::{Machine, Outlet, WORK_PER_POLL};
+use crate::code::{Address, NO_REG, Op, Walk};
 use crate::runtime::compare::truth;
 use crate::runtime::library::LIBRARY;
 use crate::runtime::value::{Kind, Value};
-use crate::runtime::{iteration, math, numbers, operators, sequences};
+use crate::runtime::{iteration, math, numbers, operators};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::BinaryOp;
+
+/// A loop with fewer rounds left is not worth a trace.
+const FEWEST_TO_SKIM: i64 = 8;
+
+/// Why `execute` has left its loop.
+#[derive(Clone, Copy)]
+pub(super) enum Exit {
+    /// The last instruction changes which call is running.
+    Transfer,
+    /// The call from outside has returned this.
+    Finished(Value),
+    Poll,
+    Paused(Flow),
+    /// A round begins, of the loop whose step has this address.
+    Skim(Address),
+}
 
 impl Machine {
     /// Runs until another call must run, the sink pauses, or it is time to look at the budget.
     #[inline(never)]
-    pub(super) fn execute(&mut self, sink: &mut impl Sink) -> Result<Exit> {
+    pub(super) fn execute(&mut self, outlet: &mut Outlet<impl Sink<()>>) -> Result<Exit> {
         let (heap, keys, ops) = (&mut self.heap, &mut self.keys, &self.code.ops[..]);
         let window = self.registers[self.base..].first_chunk_mut().expect("`enter` leaves room");
         let mut r = Registers(window);
@@ -49,12 +66,14 @@ impl Machine {
                 }};
             }
             macro_rules! hand_over {
-                ($flow:expr) => {
-                    if attempt!($flow) == Flow::Pause {
-                        (pc, lead) = (pc - 1, lead.wrapping_add(1));
-                        break 'run Ok(Exit::Paused);
+                ($flow:expr) => {{
+                    lead = lead.wrapping_add(self.move_work);
+                    let flow = attempt!($flow);
+                    if flow != Flow::Go {
+                        pc -= usize::from(flow == Flow::Repeat);
+                        break 'run Ok(Exit::Paused(flow));
                     }
-                };
+                }};
             }
             macro_rules! binary {
                 ($op:ident, $to:expr, $a:expr, $b:expr) => {
@@ -129,7 +148,7 @@ impl Machine {
                 }
                 Op::Slice(to, object, ends) => {
                     let ends = ends.map(|end| if end == NO_REG { Value::NONE } else { r[end] });
-                    r[to] = attempt!(sequences::slice(heap, r[object], ends));
+                    r[to] = attempt!(keys.slice(heap, r[object], ends));
                 }
                 Op::Store(object, key, from) => {
                     attempt!(operators::store(heap, r[object], r[key], r[from]))
@@ -251,17 +270,36 @@ impl Machine {
                     }
                 }
 
-                Op::Emit(reg) => hand_over!(sink.take(heap, keys, r[reg])),
+                Op::Skim(step, _) => {
+                    let left = match ops[usize::from(step)] {
+                        Op::Next(_, cursor, _) => {
+                            let taken = r[cursor.wrapping_add(1)].as_int();
+                            heap.span(r[cursor]).len() as i64 - taken
+                        }
+                        Op::CountUp(_, cursor, _) | Op::CountBy(_, cursor, _) => {
+                            (r[cursor.wrapping_add(1)].as_int() - r[cursor].as_int()).abs()
+                        }
+                        _ => 0,
+                    };
+                    if left >= FEWEST_TO_SKIM {
+                        break Ok(Exit::Skim(step));
+                    }
+                }
+                Op::Emit(reg) => hand_over!(outlet.take(heap, keys, r[reg])),
                 Op::EmitTuple(items) => {
-                    hand_over!(r.with(items, |items| sink.take_tuple(heap, keys, items)))
+                    hand_over!(r.with(items, |items| outlet.take_tuple(heap, keys, items)))
                 }
                 Op::EmitSum(parts) => {
-                    hand_over!(r.with(parts, |parts| sink.take_sum(heap, keys, parts)))
+                    hand_over!(r.with(parts, |parts| outlet.take_sum(heap, keys, parts)))
                 }
-                Op::EmitGain(points) => attempt!(sink.gain(r[points])),
+                Op::EmitGain(points) => attempt!(outlet.gain(r[points])),
+                Op::EmitAgain => outlet.again(),
                 Op::Settled(reg, is_new) => attempt!(settled(heap, r[reg], is_new, 0)),
                 Op::Stop(stop) => break Err(stop),
 
+                Op::Return(result) if self.frames.len() == self.activation.frames as usize => {
+                    break Ok(Exit::Finished(r[result]));
+                }
                 Op::Call(..)
                 | Op::CallValue(..)
                 | Op::CallSpread(..)

@@ -2,10 +2,14 @@
 
 mod calls;
 mod execute;
+mod moves;
 mod steps;
 
-use boyi_search::Meter;
+use boyi_search::{Flow, Meter, Sink};
 
+use self::execute::Exit;
+use self::moves::Tracer;
+pub(crate) use self::moves::{Outlet, Parts, add_parts, ending, named_ending};
 use crate::code::{Code, Op, RoutineId};
 use crate::keys::Keys;
 use crate::runtime::heap::Heap;
@@ -22,27 +26,11 @@ const WAITING_GARBAGE: usize = 256;
 /// Every call sees this many registers, so that a register's number needs no check.
 const WINDOW: usize = 256;
 
-/// What takes the moves that `moves` hands over.
-pub(crate) trait Sink {
-    fn take(&mut self, heap: &mut Heap, keys: &mut Keys, any_move: Value) -> Result<Flow>;
-    fn take_tuple(&mut self, heap: &mut Heap, keys: &mut Keys, items: &[Value]) -> Result<Flow>;
-    fn take_sum(&mut self, heap: &mut Heap, keys: &mut Keys, parts: &[Value]) -> Result<Flow>;
-    /// Points for the next move.
-    fn gain(&mut self, points: Value) -> Result<()>;
-    fn bytes(&self) -> usize;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Flow {
-    Go,
-    /// The machine stops, and would hand over the same move again if it ran on.
-    Pause,
-}
-
 /// Why the machine has stopped running.
 pub(crate) enum Event {
     Returned(Value),
-    Paused,
+    /// The sink has answered a move so.
+    Paused(Flow),
     /// The code has called `solve`, and waits for `Machine::answer`.
     Solve(Value),
 }
@@ -77,6 +65,9 @@ pub(crate) struct Machine {
     /// All the work that has been charged to a meter.
     pub(crate) work_done: u64,
     registers: Vec<Value>,
+    tracer: Box<Tracer>,
+    /// The work that a move counts for, which grows as the tables outgrow the processor's caches.
+    move_work: u64,
     frames: Vec<Frame>,
     activation: Activation,
     outer: Vec<Activation>,
@@ -102,6 +93,8 @@ impl Machine {
             other_bytes: 0,
             work_done: 0,
             registers: vec![Value::UNSET; WINDOW],
+            tracer: Box::default(),
+            move_work: 4,
             frames: Vec::new(),
             outer: Vec::new(),
             cache: Vec::new(),
@@ -179,23 +172,34 @@ impl Machine {
     }
 
     /// Runs the newest activation.
-    #[inline]
-    pub(crate) fn run(&mut self, sink: &mut impl Sink, meter: &mut Meter) -> Result<Event> {
+    #[inline(always)]
+    pub(crate) fn run(
+        &mut self,
+        outlet: &mut Outlet<impl Sink<()>>,
+        meter: &mut Meter,
+    ) -> Result<Event> {
         loop {
-            let exit = self.execute(sink)?;
-            if let Some(event) = self.transfer(exit)? {
-                return Ok(event);
-            }
             if self.is_due() {
                 self.collect(RUNNING_GARBAGE, Value::ZERO);
-                self.poll(sink.bytes(), meter)?;
+                self.poll(outlet.sink.bytes(), meter)?;
+            }
+            match self.execute(outlet)? {
+                Exit::Paused(flow) => return Ok(Event::Paused(flow)),
+                Exit::Finished(result) => return Ok(Event::Returned(result)),
+                Exit::Skim(step) => self.skim(step.into(), outlet.sink),
+                Exit::Poll => {}
+                Exit::Transfer => {
+                    if let Some(event) = self.transfer()? {
+                        return Ok(event);
+                    }
+                }
             }
         }
     }
 
     /// Whether it is time to `poll`.
     #[inline]
-    pub(crate) fn is_due(&self) -> bool {
+    fn is_due(&self) -> bool {
         self.executed + self.heap.work() >= WORK_PER_POLL
     }
 
@@ -206,7 +210,12 @@ impl Machine {
         self.executed = work % WORK_PER_STEP;
         self.work_done += work - self.executed;
         let beside = self.other_bytes + sink_bytes + self.bytes();
-        self.heap.limit(meter.max_bytes().saturating_sub(beside));
+        self.heap.limit(meter.bytes_left().saturating_sub(beside));
+        self.move_work = match sink_bytes >> 20 {
+            0 => 4,
+            1..16 => 12,
+            _ => 30,
+        };
         let newest = if self.outer.is_empty() {
             0
         } else {

@@ -1,13 +1,15 @@
 //! Reading a batch of moves into a graph. `worker/boyi_worker/table.py` gives the layout.
 
-use boyi_search::graph::{Edge, Ending, Graph, Node, Turn};
+use boyi_game::{Ending, Turn};
+use boyi_search::graph::{Edge, Graph, Node};
 
 const END: i64 = -1;
 const OVER: i64 = -2;
 const SUM: i64 = -3;
 const GAIN: i64 = -4;
-const SCORE: i64 = -5;
-/// The endings numbered -6, -7 and so on.
+const AGAIN: i64 = -5;
+const SCORE: i64 = -6;
+/// The endings numbered -7, -8 and so on.
 const ENDINGS: [Ending; 5] = [
     Ending::Win,
     Ending::Lose,
@@ -41,7 +43,11 @@ impl Reader<'_> {
                 let (points, tag) = (self.next()?, self.next()?);
                 let edge = self.edge(tag)?;
                 let gain = edge.gain.checked_add(points)?;
-                edge.gaining(gain)
+                Edge { gain, ..edge }
+            }
+            AGAIN => {
+                let tag = self.next()?;
+                Edge { again: true, ..self.edge(tag)? }
             }
             _ => Edge::end(self.ending(tag)?),
         })
@@ -67,7 +73,7 @@ pub(crate) fn absorb(graph: &mut Graph, batch: &[i64]) -> Option<()> {
             edges.push(reader.edge(tag)?);
             tag = reader.next()?;
         }
-        graph.set_moves(node, turn, edges.drain(..));
+        graph.set_moves(node, turn, edges.drain(..)).ok()?;
     }
     Some(())
 }

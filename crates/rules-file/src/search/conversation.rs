@@ -1,9 +1,9 @@
 //! A `@search_request`, and the questions that the worker asks until it is done.
 
 use boyi_engine::Failure;
-use boyi_evaluator::{Listing, Obstacle, Rating, Reach, Root};
-use boyi_search::SearchError;
-use boyi_search::graph::Turn;
+use boyi_evaluator::{ListedPosition, Obstacle, Reach, Root};
+use boyi_game::Turn;
+use boyi_search::{Rating, SearchError};
 use boyi_syntax::tree::Constant;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -27,12 +27,11 @@ enum Progress<T, Q> {
     Spent(Spent),
     /// For the evaluator: the parts of a position.
     Evaluate(Vec<Constant>),
-    /// The distinct parts, their moves, each part as an index into those, and the turn.
-    EvaluateMoves(Vec<Constant>, Vec<Listing>, Vec<usize>, u8),
+    /// For the evaluator: a position with its moves, and the turn.
+    EvaluateMoves(ListedPosition, u8),
     /// Why a position cannot be sent to the evaluator.
     Uncovered(String),
-    ConstantsChanged,
-    /// For the graph solver.
+    /// For the solvers, on the graph that the worker lists.
     Value(work::Root),
     Rate(work::Root),
     Aside(Q),
@@ -43,9 +42,17 @@ enum Progress<T, Q> {
 #[serde(untagged)]
 enum Answer<A> {
     Value(Option<i128>),
-    Rate(Option<Vec<Rating>>),
+    /// For each move that is rated: its value, its length, and whether it ends the game.
+    Rate(Option<Vec<Option<(i128, Option<u32>, bool)>>>),
     Aside(A),
     Nothing,
+}
+
+impl<A> Answer<A> {
+    fn of_ratings(ratings: Option<Vec<Option<Rating>>>) -> Self {
+        let sent = |rating: Option<Rating>| rating.map(|x| (x.value, x.length, x.ends_game));
+        Self::Rate(ratings.map(|ratings| ratings.into_iter().map(sent).collect()))
+    }
 }
 
 /// The questions of a request that has none of its own.
@@ -82,16 +89,19 @@ impl Work<'_> {
                 Progress::Evaluate(parts) => self
                     .evaluate_value(Root::Parts(&parts, Turn::First))
                     .map(|worth| Answer::Value(worth.map(|worth| worth.value))),
-                Progress::EvaluateMoves(parts, listings, which, turn) => self
-                    .evaluate_moves(&parts, &listings, &which, work::turn(turn))
-                    .map(Answer::Rate),
-                Progress::Uncovered(what) => Ok(self.decline(what, Reach::Case)),
-                Progress::ConstantsChanged => Ok(self
-                    .decline("a change to a global that `moves` reads".to_owned(), Reach::Session)),
+                Progress::EvaluateMoves(position, turn) => {
+                    self.evaluate_moves(&position, work::turn(turn)).map(Answer::of_ratings)
+                }
+                Progress::Uncovered(what) => {
+                    self.native.decline(Obstacle { what, place: None, reach: Reach::Case });
+                    Ok(Answer::Nothing)
+                }
                 Progress::Value(root) => {
                     self.graph_value(root, batch).map(|worth| Answer::Value(Some(worth.value)))
                 }
-                Progress::Rate(root) => self.graph_ratings(root, batch).map(Some).map(Answer::Rate),
+                Progress::Rate(root) => {
+                    self.graph_ratings(root, batch).map(Some).map(Answer::of_ratings)
+                }
                 Progress::Aside(question) => aside(question).map(Answer::Aside),
                 Progress::Abandoned => unreachable!("only `abandon` is answered so"),
             };
@@ -99,11 +109,6 @@ impl Work<'_> {
             let answer = answer.inspect_err(|_| self.abandon())?;
             (progress, batch) = self.exchange("answer", &answer)?;
         }
-    }
-
-    fn decline<A>(&mut self, what: String, reach: Reach) -> Answer<A> {
-        self.native.decline(Obstacle { what, place: None, reach });
-        Answer::Nothing
     }
 
     /// Unwinds the request that waits for an answer, which is far cheaper than a new worker.

@@ -1,9 +1,9 @@
 //! The questions that go to the evaluator. Each gives `None` where CPython must answer instead.
 
 use boyi_engine::Failure;
-use boyi_evaluator::{Evaluator, Halt, Listing, Rating, Root};
-use boyi_search::graph::{Turn, Valuation};
-use boyi_search::{Meter, Nimber};
+use boyi_evaluator::{Evaluator, Halt, ListedPosition, Listing, Root};
+use boyi_game::Turn;
+use boyi_search::{Meter, Nimber, Rating, Valuation};
 use boyi_syntax::tree::Constant;
 
 use super::audit::{self, Relist, Relisted};
@@ -49,7 +49,7 @@ impl Work<'_> {
         Ok(Comparison { evaluator, python })
     }
 
-    fn evaluate<T>(
+    pub(super) fn evaluate<T>(
         &mut self,
         work: impl FnOnce(&mut Evaluator, &mut Meter) -> Result<T, Halt>,
     ) -> Answered<T> {
@@ -108,8 +108,13 @@ impl Work<'_> {
     fn audit_samples(&mut self, checks_start: bool) -> Result<(), Failure> {
         let evaluator = self.native.evaluator(self.file, self.case, 0, self.meter);
         let mut samples = evaluator.map(Evaluator::take_samples).unwrap_or_default();
+        if (samples.is_empty() && !checks_start) || !self.can_send_case() {
+            return Ok(());
+        }
         // If the credit runs short, the first position and the last ones say the most.
-        samples.get_mut(1..).into_iter().for_each(<[_]>::reverse);
+        if let Some(later) = samples.get_mut(1..) {
+            later.reverse();
+        }
         let start = checks_start.then(|| self.rehearse(Evaluator::start)).flatten();
         let mut listed = Vec::new();
         for (position, turn) in samples {
@@ -142,6 +147,11 @@ impl Work<'_> {
         Ok(())
     }
 
+    /// Whether the audit has the credit to send CPython the case, which it then pays.
+    fn can_send_case(&mut self) -> bool {
+        self.native.audit.pay_for_case(self.native.steps(), self.case)
+    }
+
     fn report(&mut self, difference: Option<String>) {
         if let Some(difference) = difference {
             let case = self.file.statement.format().inline(self.case);
@@ -164,26 +174,25 @@ impl Work<'_> {
         self.evaluate_audited(calls_start, |evaluator, meter| evaluator.value(root, meter))
     }
 
-    pub(super) fn evaluate_nimber(&mut self) -> Answered<Nimber> {
-        self.evaluate_audited(true, |evaluator, meter| evaluator.nimber(Root::Start, meter))
+    pub(super) fn evaluate_nimber(&mut self, root: Root) -> Answered<Nimber> {
+        let calls_start = matches!(root, Root::Start);
+        self.evaluate_audited(calls_start, |evaluator, meter| evaluator.nimber(root, meter))
     }
 
     pub(super) fn evaluate_width(&mut self, limit: usize) -> Answered<bool> {
         self.evaluate(|evaluator, meter| evaluator.has_more_moves(limit, meter))
     }
 
-    /// Rates the moves that CPython has listed for the distinct `parts`, once the evaluator has listed
-    /// the same. `which` gives each part of the position as an index into those.
+    /// Rates the moves that CPython has listed, once the evaluator has listed the same.
     pub(super) fn evaluate_moves(
         &mut self,
-        parts: &[Constant],
-        listings: &[Listing],
-        which: &[usize],
+        position: &ListedPosition,
         turn: Turn,
-    ) -> Answered<Vec<Rating>> {
-        for (part, theirs) in parts.iter().zip(listings) {
+    ) -> Answered<Vec<Option<Rating>>> {
+        for (part, theirs) in position.distinct.iter().zip(&position.moves) {
             let ours = self.evaluate(|evaluator, meter| evaluator.list(part, turn, meter))?;
             let Some((ours, is_shuffled)) = ours else { return Ok(None) };
+            let theirs = Listing::Moves(theirs.clone());
             let call = audit::call_of_moves(part, turn);
             self.report(audit::difference(
                 &call,
@@ -191,15 +200,12 @@ impl Work<'_> {
                 &theirs.text(is_shuffled),
             ));
         }
-        let parts: Vec<_> = which.iter().map(|&index| parts[index].clone()).collect();
-        // Only the first of equal parts is rated.
-        let no_moves = Listing::Moves(Vec::new());
-        let mut unrated: Vec<_> = listings.iter().map(Some).collect();
-        let listings: Vec<_> =
-            which.iter().map(|&index| unrated[index].take().unwrap_or(&no_moves)).collect();
-        self.evaluate_audited(false, |evaluator, meter| {
-            evaluator.rate(&parts, turn, &listings, meter)
-        })
+        let mut spare_steps = self.spare_steps;
+        let ratings = self.evaluate_audited(false, |evaluator, meter| {
+            evaluator.rate(position, turn, spare_steps.as_mut(), meter)
+        });
+        self.spare_steps = spare_steps;
+        ratings
     }
 
     /// Whether `valid` accepts the case. `in_cpython` asks the same there.
@@ -208,7 +214,9 @@ impl Work<'_> {
         in_cpython: impl FnOnce(&mut Self) -> Result<bool, Failure>,
     ) -> Answered<bool> {
         let Some(ours) = self.evaluate(Evaluator::is_valid)? else { return Ok(None) };
-        if self.native.audit.validities.is_sample() && self.rehearse(Evaluator::is_valid).is_some()
+        if self.native.audit.validities.is_sample()
+            && self.can_send_case()
+            && self.rehearse(Evaluator::is_valid).is_some()
         {
             let theirs = self.uncharged(u64::MAX, in_cpython)?;
             self.report(audit::difference("`valid`", &ours.to_string(), &theirs.to_string()));
@@ -232,7 +240,10 @@ impl Work<'_> {
             evaluator.output(value.map(|v| v.value), meter)
         };
         let Some(ours) = self.evaluate_audited(false, output)? else { return Ok(None) };
-        if self.native.audit.outputs.is_sample() && self.rehearse(output).is_some() {
+        if self.native.audit.outputs.is_sample()
+            && self.can_send_case()
+            && self.rehearse(output).is_some()
+        {
             let credit = self.native.audit.credit(self.native.steps());
             match self.uncharged(credit, in_cpython) {
                 Ok(theirs) => self.report(audit::difference("`output`", &ours, &theirs)),

@@ -1,28 +1,28 @@
 //! A case as the rules see it, for the evaluator. `from_wire` in `values.py` does the same for CPython.
 
 use boyi_cases::{Case, Value};
-use boyi_syntax::tree::Constant;
+use boyi_evaluator::FieldValue;
 
 use crate::declaration::Declaration;
 use crate::field::{FieldDeclaration, Kind};
 
-pub(super) fn of_case(declaration: &Declaration, case: &Case) -> Vec<Constant> {
+pub(super) fn of_case<'a>(declaration: &Declaration, case: &'a Case) -> Vec<FieldValue<'a>> {
     declaration.fields().zip(case.values()).map(|(field, value)| seen(&field.kind, value)).collect()
 }
 
-fn seen(kind: &Kind, value: &Value) -> Constant {
-    let all = |fields: &[FieldDeclaration], row: &[Value]| -> Vec<Constant> {
+fn seen<'a>(kind: &Kind, value: &'a Value) -> FieldValue<'a> {
+    let all = |fields: &[FieldDeclaration], row: &'a [Value]| -> Vec<FieldValue<'a>> {
         fields.iter().zip(row).map(|(field, value)| seen(&field.kind, value)).collect()
     };
     match (kind, value) {
         (Kind::Rows { fields, .. }, Value::Rows(rows)) => tuple(rows, |row| match &row[..] {
             [only] => seen(&fields[0].kind, only),
-            _ => Constant::Tuple(all(fields, row)),
+            _ => FieldValue::Tuple(all(fields, row)),
         }),
         (Kind::Tagged { kinds, .. }, Value::Rows(rows)) => tuple(rows, |row| {
             let tagged = kinds.iter().find(|(tag, _)| Value::from(tag.clone()) == row[0]);
             let fields = tagged.map_or(&[][..], |(_, fields)| fields);
-            Constant::Tuple([vec![plain(&row[0])], all(fields, &row[1..])].concat())
+            FieldValue::Tuple([plain(&row[0])].into_iter().chain(all(fields, &row[1..])).collect())
         }),
         (_, Value::Rows(grid)) => tuple(grid, |row| plain(&row[0])),
         (Kind::Parents { .. }, Value::Ints(parents)) => {
@@ -38,15 +38,15 @@ fn seen(kind: &Kind, value: &Value) -> Constant {
     }
 }
 
-fn tuple<T>(items: &[T], item: impl Fn(&T) -> Constant) -> Constant {
-    Constant::Tuple(items.iter().map(item).collect())
+fn tuple<'a, T>(items: &'a [T], item: impl Fn(&'a T) -> FieldValue<'a>) -> FieldValue<'a> {
+    FieldValue::Tuple(items.iter().map(item).collect())
 }
 
-fn plain(value: &Value) -> Constant {
+fn plain(value: &Value) -> FieldValue<'_> {
     match value {
-        Value::Int(x) => Constant::Int(*x),
-        Value::Ints(list) => tuple(list, |x| Constant::Int(*x)),
-        Value::Str(word) => Constant::Str(word.clone()),
+        Value::Int(x) => FieldValue::Int(*x),
+        Value::Ints(list) => FieldValue::Ints(list),
+        Value::Str(word) => FieldValue::Text(word),
         _ => unreachable!("a rules file declares no other kind of field"),
     }
 }
@@ -55,16 +55,16 @@ fn neighbours<'a>(
     vertices: usize,
     edges: impl Iterator<Item = (usize, usize, Option<&'a Value>)>,
     is_directed: bool,
-) -> Constant {
-    let mut near = vec![Vec::new(); vertices + 1];
+) -> FieldValue<'a> {
+    let mut near: Vec<_> = (0..=vertices).map(|_| Vec::new()).collect();
     for (u, v, weight) in edges {
         for (from, to) in [(u, v), (v, u)].into_iter().take(if is_directed { 1 } else { 2 }) {
-            let to = Constant::Int(to as i128);
+            let to = FieldValue::Int(to as i128);
             near[from].push(match weight {
-                Some(weight) => Constant::Tuple(vec![to, plain(weight)]),
+                Some(weight) => FieldValue::Tuple(vec![to, plain(weight)]),
                 None => to,
             });
         }
     }
-    Constant::Tuple(near.into_iter().map(Constant::Tuple).collect())
+    FieldValue::Tuple(near.into_iter().map(FieldValue::Tuple).collect())
 }

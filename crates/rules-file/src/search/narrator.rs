@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use boyi_engine::{Evidence, Explanation, Failure, Guide, Options, Rated};
-use boyi_search::graph::{Node, Play, State, Turn, Valuation};
+use boyi_engine::{Choices, Evidence, Explanation, Failure, Guide, Options, Rated};
+use boyi_game::{Outcome, Play, Turn};
+use boyi_search::Perks;
+use boyi_search::graph::Node;
 use serde::{Deserialize, Serialize};
 
 use super::work::Work;
@@ -14,6 +16,8 @@ use crate::worker::Request;
 const SHOWN_PARTS: usize = 12;
 /// Beside the judge's words, a longer account of a move is only in the way.
 const LONGEST_EFFECT: usize = 60;
+/// On moves that it does not need, an explanation spends as much as the search took, and these steps.
+const SPARE_STEPS: u64 = 10_000_000;
 
 #[derive(Serialize)]
 struct StartOfLine;
@@ -31,16 +35,18 @@ struct MovesOf<'a> {
 
 impl Request for MovesOf<'_> {
     const OP: &'static str = "options";
-    /// For each part an index into the lists of moves. `None` if the game is over.
-    type Reply = Option<(Vec<usize>, Vec<Vec<Choice>>)>;
+    /// For each part an index into the lists of moves, and whether those are complete. `None` if the
+    /// game is over.
+    type Reply = Option<(Vec<usize>, Vec<Vec<PartMove>>, bool)>;
 }
 
 #[derive(Deserialize)]
-struct Choice {
+struct PartMove {
     /// The judge's words, if it is a `Move`.
     words: Option<String>,
     became: Became,
     gain: i128,
+    again: bool,
     value: i128,
     length: Option<u32>,
     ends_game: bool,
@@ -69,38 +75,44 @@ impl Request for Show<'_> {
 struct Spliced {
     earlier: Rc<[Node]>,
     part: usize,
-    became: State,
+    became: Rc<[Node]>,
+    turn: Turn,
 }
 
 impl Spliced {
-    fn whole(state: State) -> Self {
-        Self { earlier: Rc::from([0]), part: 0, became: state }
-    }
-
-    fn parts(&self) -> impl Iterator<Item = &Node> {
+    fn parts(&self) -> impl Iterator<Item = Node> {
         let (before, after) = (&self.earlier[..self.part], &self.earlier[self.part + 1..]);
-        before.iter().chain(self.became.parts()).chain(after)
-    }
-
-    fn state(&self) -> State {
-        State::new(&Vec::from_iter(self.parts().copied()), self.became.turn())
+        before.iter().chain(&*self.became).chain(after).copied()
     }
 }
 
 impl PartialEq for Spliced {
     fn eq(&self, other: &Self) -> bool {
-        self.became.turn() == other.became.turn() && self.parts().eq(other.parts())
+        self.turn == other.turn && self.parts().eq(other.parts())
     }
 }
 
-pub(super) fn explain(work: &mut Work) -> Result<Explanation, Failure> {
+/// The start, what it is worth, and whether that is in points.
+fn start(work: &mut Work) -> Result<(Spliced, i128, bool), Failure> {
     let (parts, value) = work.search_for(&StartOfLine)?;
-    let score = (work.file.declaration.play() == Play::Score).then_some(value);
-    let (start, outcome) = (State::new(&parts, Turn::First), Valuation::new(value, None).outcome());
+    let start =
+        Spliced { earlier: Rc::from([0]), part: 0, became: parts.into(), turn: Turn::First };
+    Ok((start, value, work.file.declaration.play() == Play::Score))
+}
+
+pub(super) fn explain(work: &mut Work) -> Result<Explanation, Failure> {
+    let before = work.meter.spent();
+    let (start, value, is_score) = start(work)?;
+    work.spare_steps = Some(work.meter.spent() - before + SPARE_STEPS);
+    let (outcome, score) = (Outcome::of_worth(value), is_score.then_some(value));
     let mut narrator = Narrator { work, is_over: false };
-    let explanation =
-        Explanation::of(&mut narrator, &Spliced::whole(start), outcome, score, Evidence::Search)?;
+    let explanation = Explanation::of(&mut narrator, &start, outcome, score, Evidence::Search)?;
     Ok(if narrator.is_over { explanation.over_at_start() } else { explanation })
+}
+
+pub(super) fn choices(work: &mut Work, path: &[usize]) -> Result<Choices, Failure> {
+    let (start, value, is_score) = start(work)?;
+    Choices::after(&mut Narrator { work, is_over: false }, &start, (value, is_score), path)
 }
 
 struct Narrator<'a, 'b> {
@@ -110,7 +122,7 @@ struct Narrator<'a, 'b> {
 }
 
 impl Narrator<'_, '_> {
-    fn show(&mut self, parts: &[Node]) -> Result<String, Failure> {
+    fn text_of(&mut self, parts: &[Node]) -> Result<String, Failure> {
         let nodes = &parts[..parts.len().min(SHOWN_PARTS)];
         let texts = self.work.call(&Show { nodes })?.join(", ");
         Ok(match parts.len() {
@@ -120,7 +132,12 @@ impl Narrator<'_, '_> {
     }
 
     /// What a move does, in terms of positions.
-    fn effect(&mut self, parts: &[Node], part: usize, choice: &Choice) -> Result<String, Failure> {
+    fn effect(
+        &mut self,
+        parts: &[Node],
+        part: usize,
+        choice: &PartMove,
+    ) -> Result<String, Failure> {
         let gain =
             if choice.gain == 0 { String::new() } else { format!("gain {} and ", choice.gain) };
         let became = match &choice.became {
@@ -128,67 +145,73 @@ impl Narrator<'_, '_> {
             Became::Parts(became) => became,
         };
         let action = if parts.len() == 1 {
-            format!("move to {}", self.show(became)?)
+            format!("move to {}", self.text_of(became)?)
         } else {
-            let before = self.show(&parts[part..=part])?;
-            format!("turn part {} from {before} into {}", part + 1, self.show(became)?)
+            let before = self.text_of(&parts[part..=part])?;
+            format!("turn part {} from {before} into {}", part + 1, self.text_of(became)?)
         };
+        let action =
+            if choice.again && !choice.ends_game { action + ", and move again" } else { action };
         Ok(if choice.ends_game {
             format!("{gain}{action}, where the game is over")
         } else if parts.len() > 1 {
             let next = [&parts[..part], became, &parts[part + 1..]].concat();
-            format!("{gain}{action}: {}", self.show(&next)?)
+            format!("{gain}{action}: {}", self.text_of(&next)?)
         } else {
             format!("{gain}{action}")
         })
     }
 }
 
+/// One of each set of moves that would read the same, with what it makes of its part if play goes on.
+fn distinct(choices: Vec<PartMove>) -> Vec<(Rc<PartMove>, Option<Rc<[Node]>>)> {
+    let mut listed = HashSet::new();
+    let with_next = |choice: PartMove| {
+        let became = match &choice.became {
+            Became::Parts(parts) if !choice.ends_game => Some(Rc::from(&parts[..])),
+            _ => None,
+        };
+        let is_new =
+            listed.insert((became.clone(), choice.again, choice.value, choice.words.clone()));
+        is_new.then(|| (Rc::new(choice), became))
+    };
+    choices.into_iter().filter_map(with_next).collect()
+}
+
 impl Guide for Narrator<'_, '_> {
     type Position = Spliced;
     /// The part that is moved in, and how.
-    type Move = (usize, Rc<Choice>);
+    type Move = (usize, Rc<PartMove>);
 
     fn options(
         &mut self,
         at: &Spliced,
         _last: Option<&Self::Move>,
     ) -> Result<Options<Self>, Failure> {
-        let state = at.state();
-        let reply =
-            self.work.search_for(&MovesOf { nodes: state.parts(), turn: state.turn() as u8 })?;
+        let parts: Rc<[Node]> = at.parts().collect();
+        let reply = self.work.search_for(&MovesOf { nodes: &parts, turn: at.turn as u8 })?;
         self.is_over = reply.is_none();
-        let (which, lists) = reply.unwrap_or_default();
-        let distinct = |choices: Vec<Choice>| -> Vec<(Rc<Choice>, Option<State>)> {
-            let mut listed = HashSet::new();
-            let with_next = |choice: Choice| {
-                let became = match &choice.became {
-                    Became::Parts(parts) if !choice.ends_game => {
-                        Some(State::new(parts, state.turn().other()))
-                    }
-                    _ => None,
-                };
-                // Moves that come to the same thing would read the same.
-                let is_new = listed.insert((became.clone(), choice.value, choice.words.clone()));
-                is_new.then(|| (Rc::new(choice), became))
-            };
-            choices.into_iter().filter_map(with_next).collect()
-        };
+        let Some((kinds, lists, is_complete)) = reply else { return Ok((Vec::new(), true)) };
         let lists: Vec<_> = lists.into_iter().map(distinct).collect();
-        let (earlier, mut options) = (Rc::from(state.parts()), Vec::new());
-        for (part, list) in which.into_iter().enumerate() {
-            for (choice, became) in lists[list].iter().cloned() {
-                let (value, length) = (choice.value, choice.length);
+        let mut options = Vec::new();
+        for (part, kind) in kinds.into_iter().enumerate() {
+            for (choice, became) in lists[kind].iter().cloned() {
+                let perks = Perks { gain: choice.gain, again: choice.again };
+                let (value, length, turn) = (choice.value, choice.length, perks.next(at.turn));
                 let next =
-                    became.map(|became| Spliced { earlier: Rc::clone(&earlier), part, became });
-                options.push(Rated::new((part, choice), next, value, length));
+                    became.map(|became| Spliced { earlier: Rc::clone(&parts), part, became, turn });
+                options.push(Rated::new((part, choice), next, value, length).with(perks));
             }
         }
-        Ok((options, true))
+        Ok((options, is_complete))
+    }
+
+    fn show(&mut self, at: &Spliced) -> Result<String, Failure> {
+        self.text_of(&Vec::from_iter(at.parts()))
     }
 
     fn describe(&mut self, at: &Spliced, (part, choice): &Self::Move) -> Result<String, Failure> {
-        let effect = self.effect(at.state().parts(), *part, choice)?;
+        let effect = self.effect(&Vec::from_iter(at.parts()), *part, choice)?;
         Ok(match &choice.words {
             Some(words) if effect.len() > LONGEST_EFFECT => words.clone(),
             Some(words) => format!("{words}  ({effect})"),

@@ -30,8 +30,6 @@ pub(super) struct Native {
     /// Whether the evaluator has been given the present case.
     has_case: bool,
     rules_of_memo: Vec<Value>,
-    /// Whether `moves` may read a list, a set or a dict of the module.
-    pub(super) has_changeable_constants: bool,
 }
 
 impl Native {
@@ -65,7 +63,6 @@ impl Native {
             lasting_obstacle,
             has_case: false,
             rules_of_memo: Vec::new(),
-            has_changeable_constants: false,
         }
     }
 

@@ -1,13 +1,13 @@
 //! One case being worked on: the exchange with `worker/boyi_worker/search.py`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use boyi_cases::{Case, Value};
 use boyi_engine::Failure;
-use boyi_evaluator::Rating;
-use boyi_game::{Game, Step};
-use boyi_search::graph::{Graph, GraphSolver, Node, State, Turn, Valuation};
-use boyi_search::{Budget, Meter, Nimber, SearchError};
+use boyi_game::Turn;
+use boyi_search::graph::{Graph, Node, keyed};
+use boyi_search::{AutoSolver, Keyed, Meter, Nimber, Rating, SearchError, Valuation};
+use boyi_syntax::tree::Constant;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -21,37 +21,24 @@ use crate::worker::{Request, Worker};
 const STEPS_PER_WORD: u64 = 35;
 
 /// The positions that the worker has listed, for one value of the fields that `moves` asks for.
-struct Table {
+struct Listed {
     graph: Graph,
-    solver: GraphSolver,
+    solver: AutoSolver<()>,
 }
 
 /// A worker, and the tables that mirror its own.
 pub(super) struct Live {
     worker: Worker,
     indices: HashMap<Vec<Value>, usize>,
-    tables: Vec<Table>,
+    tables: Vec<Listed>,
     pub(super) worker_bytes: usize,
     table_bytes: usize,
 }
 
-#[derive(Serialize)]
-struct WatchConstants;
-
-impl Request for WatchConstants {
-    const OP: &'static str = "watch_constants";
-    type Reply = ();
-}
-
 impl Live {
-    pub(super) fn new(file: &Loaded, native: &Native) -> Result<Self, Failure> {
-        let mut worker = file.fresh_worker()?;
-        if native.has_changeable_constants {
-            // Only a fresh worker still has the constants of which the evaluator holds copies.
-            worker.call(&WatchConstants, &mut Budget::default().meter())?;
-        }
+    pub(super) fn new(file: &Loaded) -> Result<Self, Failure> {
         Ok(Self {
-            worker,
+            worker: file.fresh_worker()?,
             indices: HashMap::new(),
             tables: Vec::new(),
             worker_bytes: 0,
@@ -82,6 +69,8 @@ pub(super) struct Work<'a> {
     pub(super) table: Option<usize>,
     /// Whether the worker can take another request.
     pub(super) is_sound: bool,
+    /// What may still be spent on rating moves that are not needed, where not all must be rated.
+    pub(super) spare_steps: Option<u64>,
 }
 
 /// Makes a case the worker's current one.
@@ -90,7 +79,6 @@ pub(super) struct Select<'a, A> {
     table: usize,
     case: SentCase<'a>,
     is_native: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     arguments: Option<&'a A>,
 }
 
@@ -103,7 +91,7 @@ struct Expansion {
     bytes: usize,
 }
 
-/// A position for the graph solver.
+/// A position of the graph that the worker lists.
 #[derive(Deserialize)]
 pub(super) struct Root {
     parts: Vec<Node>,
@@ -138,9 +126,9 @@ impl<'a> Work<'a> {
         *self.table.get_or_insert_with(|| {
             let key = declaration.rule_fields.iter().map(|&field| values[field].clone()).collect();
             *indices.entry(key).or_insert_with(|| {
-                *table_bytes += size_of::<Table>();
+                *table_bytes += size_of::<Listed>();
                 let graph = Graph::new(declaration.play(), declaration.sided);
-                tables.push(Table { graph, solver: GraphSolver::default() });
+                tables.push(Listed { graph, solver: AutoSolver::default() });
                 tables.len() - 1
             })
         })
@@ -159,7 +147,7 @@ impl<'a> Work<'a> {
     }
 
     /// Runs `task` on the case's table, with all other memory counted against the budget.
-    fn with_table<T>(&mut self, task: impl FnOnce(&mut Table, &mut Meter) -> T) -> T {
+    fn with_table<T>(&mut self, task: impl FnOnce(&mut Listed, &mut Meter) -> T) -> T {
         let index = self.table_index();
         let (all_bytes, table) =
             (self.live.bytes() + self.native.bytes(), &mut self.live.tables[index]);
@@ -179,7 +167,11 @@ impl<'a> Work<'a> {
     }
 
     /// Takes in batches until every position reachable from `root` is known.
-    fn explore(&mut self, root: Root, mut batch: Vec<i64>) -> Result<State, Failure> {
+    fn explore(
+        &mut self,
+        root: Root,
+        mut batch: Vec<i64>,
+    ) -> Result<(Vec<Keyed<()>>, Turn), Failure> {
         let Root { parts, turn: mover, mut expansion } = root;
         loop {
             self.with_table(|table, _| batch::absorb(&mut table.graph, &batch)).ok_or_else(
@@ -187,7 +179,7 @@ impl<'a> Work<'a> {
             )?;
             let spent = self.spend(batch.len() as u64 * STEPS_PER_WORD, expansion.bytes);
             if !expansion.more {
-                return Ok(State::new(&parts, turn(mover)));
+                return Ok((parts.iter().map(keyed).collect(), turn(mover)));
             }
             if let Err(error) = spent {
                 self.is_sound &= error == SearchError::OutOfSteps;
@@ -205,40 +197,39 @@ impl<'a> Work<'a> {
         root: Root,
         batch: Vec<i64>,
     ) -> Result<Valuation, Failure> {
-        let state = self.explore(root, batch)?;
-        self.with_table(|table, meter| table.solver.value(&table.graph, &state, meter))
+        let (parts, turn) = self.explore(root, batch)?;
+        self.with_table(|table, meter| table.solver.value(&mut &table.graph, &parts, turn, meter))
             .map_err(search_failure)
     }
 
-    pub(super) fn graph_nimber(&mut self) -> Result<Nimber, Failure> {
-        let select = self.select::<()>(None);
+    /// The Grundy value of a frozen position, or else of the start.
+    pub(super) fn graph_nimber(&mut self, position: Option<&Constant>) -> Result<Nimber, Failure> {
+        let position = position.map(Constant::to_string);
+        let select = self.select(position.as_ref());
         let (root, batch) = self.exchange("select", &select)?;
-        let start = self.explore(root, batch)?;
-        Ok(self.with_table(|table, meter| table.solver.nimber(&table.graph, &start, meter))?)
+        let (parts, _) = self.explore(root, batch)?;
+        Ok(self.with_table(|table, meter| table.solver.nimber(&mut &table.graph, &parts, meter))?)
     }
 
-    /// What each move is worth to the mover, in a game that is not over.
+    /// Rates the moves of the first of each kind of part, in a game that is not over.
     pub(super) fn graph_ratings(
         &mut self,
         root: Root,
         batch: Vec<i64>,
-    ) -> Result<Vec<Rating>, Failure> {
-        let state = self.explore(root, batch)?;
-        let rate = |Table { graph, solver }: &mut Table, meter: &mut Meter| {
-            let mut values = solver.values_of_moves(graph, &state, meter)?;
-            // Meeting a cycle makes the solver start to give lengths, so the moves are rated again.
-            if values.iter().any(|worth| worth.length > Some(1)) {
-                values = solver.values_of_moves(graph, &state, meter)?;
+    ) -> Result<Vec<Option<Rating>>, Failure> {
+        let (parts, turn) = self.explore(root, batch)?;
+        let mut spare_steps = self.spare_steps;
+        let ratings = self.with_table(|Listed { graph, solver }, meter| {
+            let (mut met, mut offers) = (HashSet::new(), Vec::new());
+            for (index, part) in parts.iter().enumerate().filter(|(_, part)| met.insert(part.key)) {
+                offers.extend(
+                    graph.edges(part.key as Node, turn).map(|edge| (index, edge.map(keyed))),
+                );
             }
-            meter.spend(values.len() as u64 * STEPS_PER_WORD, || 0)?;
-            let rating = |(choice, worth): (_, Valuation)| {
-                // Playing a move copies the whole sum, so the length first rules most moves out.
-                let ends = worth.length == Some(1)
-                    && matches!(graph.play(&state, &choice), Some(Step::End(_)));
-                Rating(worth.value, worth.length, ends)
-            };
-            Ok(graph.moves(&state).zip(values).map(rating).collect())
-        };
-        self.with_table(rate).map_err(search_failure)
+            meter.spend(offers.len() as u64 * STEPS_PER_WORD, || 0)?;
+            solver.rate(&mut &*graph, (&parts, turn), &offers, spare_steps.as_mut(), meter)
+        });
+        self.spare_steps = spare_steps;
+        ratings.map_err(search_failure)
     }
 }

@@ -2,42 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from boyi import Gain, Move, Score, _Ending, parts
+from boyi import Score, _Ending, parts
 from boyi_worker import generators
-from boyi_worker.moves import Listed, MoveLister, listed
-from boyi_worker.positions import checked_moves, flat_parts
-from boyi_worker.resolving import Constants, Unsupported
+from boyi_worker.moves import Listed, MoveLister, points
+from boyi_worker.positions import flat_parts
+from boyi_worker.resolving import Constants, Unsupported, literal
 from boyi_worker.rules import NOTHING
 from boyi_worker.serve import Worker, request
-from boyi_worker.table import points
 
 
-class Made(NamedTuple):
-    gain: int
-    move: Listed
-
-
-def _made(move: Any, has_words: bool) -> Made:
-    gain, inner = 0, move
-    while isinstance(inner, (Gain, Move)):
-        gain += points(inner.points) if isinstance(inner, Gain) else 0
-        inner = inner.position if isinstance(inner, Gain) else inner.move
-    return Made(gain, listed(move if has_words else inner))
-
-
-def moves_of(worker: Worker, part: Any, turn: int, has_words: bool = True) -> list[Made] | _Ending:
-    """The moves of one frozen part in order, or its bare ending."""
-    rules = worker.rules
-    caller, worker.running, rules.expanding = worker.running, rules.moves, part
-    function, arguments = MoveLister(rules, worker.fields).calls[turn]
-    result = function(part, *arguments)
-    if not isinstance(result, _Ending):
-        # Each is frozen as it comes, since a generator may go on changing what it yielded.
-        result = [_made(move, has_words) for move in checked_moves(result)]
-    worker.running, rules.expanding = caller, NOTHING
-    return result  # type: ignore[no-any-return]
+def moves_of(
+    worker: Worker, part: Any, turn: int, has_words: bool = True
+) -> list[Listed] | _Ending:
+    """The moves of one frozen part in the current case, or its bare ending."""
+    caller, worker.running = worker.running, worker.rules.moves
+    moves = MoveLister(worker.rules, worker.fields).moves(part, turn, has_words=has_words)
+    worker.running = caller
+    return moves
 
 
 def parts_as_data(frozen: Any) -> list[Any]:
@@ -53,12 +36,10 @@ def _became(became: Any) -> Any:
     return {"Parts": parts_as_data(parts(became))}
 
 
-def listing_as_data(moves: list[Made] | _Ending) -> Any:
-    if isinstance(moves, _Ending):
-        return {"Over": _became(moves)}
-    if any(abs(gain) >= 2**63 for gain, _ in moves):
+def moves_as_data(moves: list[Listed]) -> list[Any]:
+    if any(abs(move.gain) >= 2**63 for move in moves):
         raise Unsupported("too many points")
-    return {"Moves": [[gain, _became(move.became)] for gain, move in moves]}
+    return [(_became(move.became), move.gain, move.again) for move in moves]
 
 
 def _caught(work: Any) -> Any:
@@ -80,8 +61,10 @@ def relist(worker: Worker, case: list[Any], positions: list[tuple[str, int]], st
     caller = worker.running
 
     def listing(text: str, turn: int) -> Any:
-        position = eval(text, {"__builtins__": {"frozenset": frozenset}})
-        return listing_as_data(moves_of(worker, position, turn, has_words=False))
+        moves = moves_of(worker, literal(text), turn, has_words=False)
+        if isinstance(moves, _Ending):
+            return {"Over": _became(moves)}
+        return {"Moves": moves_as_data(moves)}
 
     def first_position() -> Any:
         return {"Parts": parts_as_data(flat_parts(worker.call(worker.rules.start)))}

@@ -1,21 +1,47 @@
-"""The moves of a position as the user gave them, with the words that name them at the judge."""
+"""The moves of a position as the user gave them, and what each ending is worth."""
 
 from __future__ import annotations
 
 from itertools import islice
 from typing import Any, NamedTuple
 
-from boyi import Gain, Move, Sum, _Ending
+from boyi import DRAW, FIRST, LOSE, SECOND, WIN, Again, Gain, Move, Score, Sum, _Ending
 from boyi_worker.errors import RulesError, brief
 from boyi_worker.positions import checked_moves, flat_parts, freeze
 from boyi_worker.rules import NOTHING, Fields, Rules
 
+# What each ending is worth to the first player and to the second, when that player is to move.
+_WORTHS = {WIN: (1, 1), LOSE: (-1, -1), DRAW: (0, 0), FIRST: (1, -1), SECOND: (-1, 1)}
+
+
+def worth(ending: _Ending, turn: int) -> int:
+    """What an ending is worth to the player to move: 1, 0 or -1, or points."""
+    if isinstance(ending, Score):
+        return -points(ending.x) if turn else points(ending.x)
+    return _WORTHS[ending][turn]
+
+
+def without_moves(play: str) -> int:
+    """What it is worth to have no move."""
+    return {"normal": -1, "misere": 1, "score": 0}[play]
+
+
+def points(value: Any) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, int) or abs(value) >= 2**63:
+        raise RulesError(f"points must be an integer within 64 bits, not {brief(value)}")
+    return value
+
 
 class Listed(NamedTuple):
-    # `None` for a plain move.
+    # The words that name it at the judge; `None` for a plain move.
     words: Any
     # What the move makes of its part: a frozen position, a `Sum` of them, or an ending.
     became: Any
+    gain: int = 0
+    # Whether the same player moves again.
+    again: bool = False
 
 
 def tokens(words: Any) -> list[str]:
@@ -33,16 +59,21 @@ def _checked_words(words: Any) -> Any:
     return words
 
 
-def listed(move: Any) -> Listed:
-    words = None
-    while isinstance(move, (Gain, Move)):
+def listed(move: Any, has_words: bool = True) -> Listed:
+    """Takes off every `Move`, `Gain` and `Again`."""
+    words, gain, again = None, 0, False
+    while isinstance(move, (Gain, Move, Again)):
         if isinstance(move, Gain):
-            move = move.position
+            gain, move = gain + points(move.points), move.position
+        elif isinstance(move, Again):
+            again, move = True, move.position
         else:
-            words, move = _checked_words(move.words) if words is None else words, move.move
-    if isinstance(move, _Ending):
-        return Listed(words, move)
-    return Listed(words, Sum(flat_parts(move)) if isinstance(move, Sum) else freeze(move))
+            if has_words and words is None:
+                words = _checked_words(move.words)
+            move = move.move
+    if not isinstance(move, _Ending):
+        move = Sum(flat_parts(move)) if isinstance(move, Sum) else freeze(move)
+    return Listed(words, move, gain, again)
 
 
 class MoveLister:
@@ -53,7 +84,7 @@ class MoveLister:
         self.calls = [rules.moves.bind({"turn": turn, **fields}) for turn in (0, 1)]
 
     def moves(
-        self, position: Any, turn: int = 0, most: int | None = None
+        self, position: Any, turn: int = 0, most: int | None = None, has_words: bool = True
     ) -> list[Listed] | _Ending:
         """The moves of one part in order, up to `most` of them, or its bare ending."""
         self.rules.expanding = position
@@ -62,6 +93,6 @@ class MoveLister:
         moves: list[Listed] | _Ending = result
         if not isinstance(result, _Ending):
             # Each is frozen as it comes, since a generator may go on changing what it yielded.
-            moves = list(map(listed, islice(checked_moves(result), most)))
+            moves = [listed(move, has_words) for move in islice(checked_moves(result), most)]
         self.rules.expanding = NOTHING
         return moves

@@ -32,7 +32,7 @@ def start_of_line(worker: Worker, search: Search) -> tuple[list[int], int]:
 
 
 def _choice(rated: Rated) -> dict[str, Any]:
-    words, became = rated.move
+    words, became, gain, again = rated.move
     is_ending = isinstance(became, _Ending)
     return {
         "words": None if words is None else " ".join(tokens(words)),
@@ -40,19 +40,20 @@ def _choice(rated: Rated) -> dict[str, Any]:
         "value": rated.value,
         "length": rated.length,
         "ends_game": rated.ends_game,
-        "gain": rated.gain,
+        "gain": gain,
+        "again": again,
     }
 
 
 @search_request
-def options(_: Worker, search: Search, nodes: list[int], turn: int) -> tuple[Any, Any] | None:
-    """The moves of a position, as `Search.rated_by_part` gives them."""
+def options(_: Worker, search: Search, nodes: list[int], turn: int) -> Any:
+    """The moves of a position, as `Search.ratings` gives them."""
     position = Sum(_positions[node] for node in nodes) if len(nodes) != 1 else _positions[nodes[0]]
-    rated = search.rated_by_part(position, turn)
-    if rated is None:
+    ratings = search.ratings(position, turn)
+    if ratings is None:
         return None
-    which, lists = rated
-    return which, [list(map(_choice, moves)) for moves in lists]
+    kinds, lists, is_complete = ratings
+    return kinds, [list(map(_choice, moves)) for moves in lists], is_complete
 
 
 @request

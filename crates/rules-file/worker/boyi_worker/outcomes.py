@@ -1,6 +1,7 @@
 """Search in Python that leaves a position at its first winning move.
 
-It serves a game of wins, losses and draws, with no sum and no cycle.
+It serves rules that only CPython can run, in a game of wins, losses and draws with no sum and no
+cycle. The parent's search could take their moves only at the cost of a message for each position.
 """
 
 from __future__ import annotations
@@ -8,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Callable
 
-from boyi import DRAW, FIRST, LOSE, SECOND, WIN, Gain, Move, Sum, _Ending
+from boyi import DRAW, LOSE, WIN, Again, Gain, Move, Score, Sum, _Ending
 from boyi_worker import generators
-from boyi_worker.moves import MoveLister
+from boyi_worker.moves import MoveLister, without_moves, worth
 from boyi_worker.positions import EXACT, checked_moves, freeze, key_of
 from boyi_worker.rules import NOTHING, Fields, Rules
 
@@ -38,12 +39,9 @@ class Outcomes:
         self.unreported_steps = 0
 
     def worth(self, ending: _Ending, turn: int) -> int:
-        worths = {WIN: 1, LOSE: -1, DRAW: 0}
-        if self.has_turns:
-            worths.update({FIRST: 1 - 2 * turn, SECOND: 2 * turn - 1})
-        if ending not in worths:
+        if isinstance(ending, Score) or not (self.has_turns or ending in (WIN, LOSE, DRAW)):
             raise NeedsGraph
-        return worths[ending]
+        return worth(ending, turn)
 
     def _open(self, position: Any, key: Any, turn: int) -> Iterator[Any] | int:
         """The moves of a position, or what its bare ending is worth."""
@@ -78,7 +76,7 @@ class Outcomes:
         rules, is_flat, key = self.rules, EXACT.issuperset, key_of(position)
         if key in self.known[turn]:
             return self.known[turn][key]
-        without_moves, best = 1 if rules.play == "misere" else -1, -2
+        stuck, best = without_moves(rules.play), -2
         moves: Any = None
         while True:
             if moves is None:
@@ -87,21 +85,22 @@ class Outcomes:
                 moves, best = self._open(position, key, turn), -2
                 if isinstance(moves, int):
                     moves, best = iter(()), moves
-            known, unsolved, tried = self.known[1 - turn].get, NOTHING, 0
+            next_turn = 1 - turn
+            known, unsolved, tried = self.known[next_turn].get, NOTHING, 0
             for move in moves if best < 1 else ():
                 tried += 1
                 kind = type(move)
                 if kind in EXACT or (kind is tuple and is_flat(map(type, move))):
-                    next_key = move
-                else:
-                    move = _frozen(move)
-                    next_key = None if isinstance(move, _Ending) else key_of(move)
-                    if isinstance(move, _Ending):
-                        best = max(best, self.worth(move, turn))
-                        if best == 1:
-                            break
-                        continue
-                reply = known(next_key)
+                    reply = known(move)
+                elif isinstance(move := _frozen(move), _Ending):
+                    reply = -self.worth(move, turn)
+                elif not isinstance(move, Again):
+                    reply = known(key_of(move))
+                elif (reply := self.known[turn].get(key_of(move.position))) is None:
+                    move, next_turn = move.position, turn
+                elif reply != OPEN:
+                    # As the opponent sees it.
+                    reply = -reply
                 if reply is None:
                     unsolved = move
                     break
@@ -119,21 +118,26 @@ class Outcomes:
                 report()
             if unsolved is not NOTHING:
                 line[-1] = position, key, turn, moves, best
-                position, key, turn, moves = unsolved, next_key, 1 - turn, None
+                position, key, turn, moves = unsolved, key_of(unsolved), next_turn, None
                 continue
-            value = self.known[turn][key] = without_moves if best == -2 else best
+            value = self.known[turn][key] = stuck if best == -2 else best
             line.pop()
             if not line:
                 rules.expanding = NOTHING
                 return value
+            solved_turn = turn
             position, key, turn, moves, best = line[-1]
-            rules.expanding, best = position, max(best, -value)
+            rules.expanding, best = position, max(best, value if turn == solved_turn else -value)
 
 
 def _frozen(move: Any) -> Any:
-    """The frozen position or the ending that a move leads to."""
-    while isinstance(move, Move):
-        move = move.move
+    """The ending or the frozen position that a move leads to, the latter perhaps in one `Again`."""
+    again = False
+    while isinstance(move, (Move, Again)):
+        again |= isinstance(move, Again)
+        move = move.position if isinstance(move, Again) else move.move
     if isinstance(move, (Sum, Gain)):
         raise NeedsGraph
-    return move if isinstance(move, _Ending) else freeze(move)
+    if isinstance(move, _Ending):
+        return move
+    return Again(freeze(move)) if again else freeze(move)

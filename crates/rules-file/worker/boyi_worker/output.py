@@ -42,7 +42,7 @@ class Results:
 
     @cached_property
     def _winners(self) -> list[Rated]:
-        return [rated for rated in self.search.rated_moves(self.start) if rated.value > 0]
+        return self.search.rated_moves(self.start, least=1)
 
     @property
     def winning(self) -> list[tuple[int, Any]]:

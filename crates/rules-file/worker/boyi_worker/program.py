@@ -30,7 +30,3 @@ def lower(
     text = json.dumps(program, separators=(",", ":"))
     worker.limits.settle()
     return text
-
-
-def constants_have_changed() -> bool:
-    return False

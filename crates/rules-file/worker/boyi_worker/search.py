@@ -1,25 +1,23 @@
 """Search, as the rest of the worker sees it.
 
 A question goes to the first of three that can answer it: the parent's evaluator, the search of
-`outcomes.py`, and the parent's graph solver, for which `table.py` lists every move.
+`outcomes.py`, and the parent's solvers on a graph, for which `table.py` lists every move.
 """
 
 from __future__ import annotations
 
 import functools
-from itertools import compress
 from typing import Any, Callable, NamedTuple
 
 from boyi import Sum, _Ending
-from boyi_worker import listings, program
-from boyi_worker.listings import Made
+from boyi_worker import listings
 from boyi_worker.moves import Listed
 from boyi_worker.outcomes import NeedsGraph, Outcomes
 from boyi_worker.positions import flat_parts, key_of
-from boyi_worker.resolving import Unsupported
+from boyi_worker.resolving import Unsupported, literal
 from boyi_worker.rules import NOTHING, Fields, Rules
 from boyi_worker.serve import Abandoned, Worker, request
-from boyi_worker.table import Table
+from boyi_worker.table import Expander
 
 # About this many integers go to the parent at a time.
 BATCH = 30_000
@@ -36,14 +34,23 @@ class Rated(NamedTuple):
     # The length of best play, this move included, where it is known: always in a game with cycles.
     length: int | None
     ends_game: bool
-    gain: int
+
+
+class Ratings(NamedTuple):
+    """The moves of a whole position. Equal parts share one list of them."""
+
+    # For each part, an index into `lists`.
+    kinds: list[int]
+    lists: list[list[Rated]]
+    # Whether every move is there. For an explanation the parent leaves out those that cost too much.
+    is_complete: bool
 
 
 class Known:
     """What has been found for one value of the fields that `moves` asks for."""
 
     def __init__(self, rules: Rules, fields: Fields) -> None:
-        self.table = Table(rules, fields)
+        self.table = Expander(rules, fields)
         self.outcomes = None if rules.play == "score" else Outcomes(rules, fields)
         self.values: dict[Any, int] = {}
 
@@ -59,7 +66,7 @@ class Search:
         if table not in self.games:
             self.games[table] = Known(worker.rules, fields)
         self.worker, self.known, self.table = worker, self.games[table], self.games[table].table
-        self.is_native, self.has_checked_constants = is_native, False
+        self.is_native = is_native
         self.unreported_steps = 0
         Search.current = self
 
@@ -78,22 +85,21 @@ class Search:
             self.known.values[key] = value
         return self.known.values[key]
 
-    def rated_moves(self, position: Any, turn: int = 0) -> list[Rated]:
-        """Every move of `position`, part by part in the order of `moves`; none if it is over."""
-        which, lists = self.rated_by_part(position, turn) or ([], [])
-        return [Rated(part, *row[1:]) for part, number in enumerate(which) for row in lists[number]]
+    def rated_moves(self, position: Any, turn: int = 0, least: int | None = None) -> list[Rated]:
+        """The moves of `position` that are worth `least` or more, part by part in their order."""
+        kinds, lists, _ = self.ratings(position, turn) or ([], [], True)
+        if least is not None:
+            lists = [[rated for rated in moves if rated.value >= least] for moves in lists]
+        return [Rated(part, *row[1:]) for part, kind in enumerate(kinds) for row in lists[kind]]
 
-    def rated_by_part(self, position: Any, turn: int) -> tuple[list[int], list[list[Rated]]] | None:
-        """For each part an index into the lists of moves, which equal parts share.
-
-        `None` if the game is over.
-        """
+    def ratings(self, position: Any, turn: int) -> Ratings | None:
+        """`None` if the game is over."""
         parts = tuple(flat_parts(position))
         numbers: dict[Any, int] = {}
-        which = [numbers.setdefault(key_of(part), len(numbers)) for part in parts]
+        kinds = [numbers.setdefault(key_of(part), len(numbers)) for part in parts]
         firsts: dict[int, int] = {}
-        for part, number in enumerate(which):
-            firsts.setdefault(number, part)
+        for part, kind in enumerate(kinds):
+            firsts.setdefault(kind, part)
         distinct = [parts[part] for part in firsts.values()]
         listed = [listings.moves_of(self.worker, part, turn) for part in distinct]
         lists = [moves for moves in listed if not isinstance(moves, _Ending)]
@@ -102,33 +108,25 @@ class Search:
         self.unreported_steps += LISTING_STEPS * sum(map(len, lists))
 
         def question() -> Any:
-            data = listings.parts_as_data(distinct), list(map(listings.listing_as_data, lists))
-            return {"evaluate_moves": (*data, which, turn)}
+            data = listings.parts_as_data(distinct), list(map(listings.moves_as_data, lists))
+            return {"evaluate_moves": ((*data, kinds), turn)}
 
         worths = self._evaluated(question)
         if worths is None:
             worths = self._by_outcomes(
-                parts, lambda known: [self._worth(known, made, turn) for made in lists[0]]
+                parts, lambda known: [self._worth(known, move, turn) for move in lists[0]]
             )
         if worths is None:
-            # The graph solver rates the moves of equal parts too.
-            is_first = (firsts[n] == part for part, n in enumerate(which) for _ in lists[n])
-            worths = compress(self.worker.ask({"rate": self.root(position, turn)}), is_first)
+            worths = self.worker.ask({"rate": self.root(position, turn)})
         each_worth = iter(worths)
-        return which, [
-            [
-                Rated(part, move, value, length, ends_game, gain)
-                for (gain, move), (value, length, ends_game) in zip(moves, each_worth)
-            ]
+        rated = [
+            [Rated(part, move, *worth) for move, worth in zip(moves, each_worth) if worth]
             for part, moves in zip(firsts.values(), lists)
         ]
+        return Ratings(kinds, rated, all(worths))
 
     def _evaluated(self, question: Callable[[], Any]) -> Any:
         """The evaluator's answer, or `None` if it has none."""
-        if self.is_native and not self.has_checked_constants:
-            self.has_checked_constants = True
-            if program.constants_have_changed():
-                self.is_native = self.worker.ask("constants_changed") is not None
         try:
             answer = self.worker.ask(question()) if self.is_native else None
         except Unsupported as problem:
@@ -149,15 +147,15 @@ class Search:
         worker.running, worker.rules.expanding = caller, NOTHING
         return result
 
-    def _worth(self, outcomes: Outcomes, made: Made, turn: int) -> tuple[int, int | None, bool]:
-        became = made.move.became
-        if isinstance(became, Sum) or made.gain:
+    def _worth(self, outcomes: Outcomes, move: Listed, turn: int) -> tuple[int, int | None, bool]:
+        if isinstance(move.became, Sum) or move.gain:
             raise NeedsGraph
-        if isinstance(became, _Ending):
-            return outcomes.worth(became, turn), 1, True
-        value = -outcomes.value(became, 1 - turn, self.report)
-        is_over = key_of(became) in outcomes.over[1 - turn]
-        return value, 1 if is_over else None, is_over
+        if isinstance(move.became, _Ending):
+            return outcomes.worth(move.became, turn), 1, True
+        next_turn = turn if move.again else 1 - turn
+        reply = outcomes.value(move.became, next_turn, self.report)
+        is_over = key_of(move.became) in outcomes.over[next_turn]
+        return reply if move.again else -reply, 1 if is_over else None, is_over
 
     def spent(self) -> dict[str, int]:
         """The work that the parent has not heard of, and the worker's memory."""
@@ -201,9 +199,10 @@ def value_of_start(worker: Worker, search: Search) -> int:
 
 
 @request
-def select(worker: Worker, table: int, case: list[Any], is_native: bool) -> dict[str, Any]:
-    """Makes a case the current one, and begins to expand its start."""
-    return Search(worker, table, case, is_native).root(worker.call(worker.rules.start), 0)
+def select(worker: Worker, table: int, case: Any, is_native: bool, arguments: str | None) -> Any:
+    """Makes a case the current one, and begins to expand a position written as Python, or its start."""
+    search = Search(worker, table, case, is_native)
+    return search.root(literal(arguments) if arguments else worker.call(worker.rules.start), 0)
 
 
 @request

@@ -2,7 +2,7 @@
 
 A batch is a series of records: `2 * position + turn`, then the moves and END, or OVER and an
 ending. A move is a position's number, SUM with a count and the parts, GAIN with points and a move,
-or an ending.
+AGAIN with a move, or an ending.
 """
 
 from __future__ import annotations
@@ -10,26 +10,19 @@ from __future__ import annotations
 from collections import deque
 from typing import Any
 
-from boyi import DRAW, FIRST, LOSE, SECOND, WIN, Gain, Move, Score, Sum, _Ending
+from boyi import DRAW, FIRST, LOSE, SECOND, WIN, Again, Gain, Move, Score, Sum, _Ending
 from boyi_worker.errors import RulesError, brief
+from boyi_worker.moves import points
 from boyi_worker.positions import EXACT, checked_moves, freeze, key_of
 from boyi_worker.rules import NOTHING, Fields, Rules
 
-END, OVER, SUM, GAIN, SCORE = -1, -2, -3, -4, -5
-ENDINGS = {WIN: -6, LOSE: -7, DRAW: -8, FIRST: -9, SECOND: -10}
+END, OVER, SUM, GAIN, AGAIN, SCORE = -1, -2, -3, -4, -5, -6
+ENDINGS = {WIN: -7, LOSE: -8, DRAW: -9, FIRST: -10, SECOND: -11}
 # A lane says who may be to move at a position: player 0, player 1, or, in a sum, either.
 EITHER = 2
 
 
-def points(value: Any) -> int:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if not isinstance(value, int) or abs(value) >= 2**63:
-        raise RulesError(f"points must be an integer within 64 bits, not {brief(value)}")
-    return value
-
-
-class Table:
+class Expander:
     def __init__(self, rules: Rules, fields: Fields) -> None:
         self.rules = rules
         self.sided, self.is_score = rules.sided, rules.play == "score"
@@ -84,18 +77,21 @@ class Table:
         if not self.is_score:
             raise RulesError(f'{brief(move)} gives points, which needs play = "score"')
 
-    def _encode(self, move: Any, lane: int) -> list[int]:
+    def _encode(self, move: Any, lane: int, is_again: bool = False) -> list[int]:
+        """`lane` is that of the opponent of the mover."""
         if isinstance(move, Sum):
             parts = self.parts(move, lane)
             return [SUM, len(parts), *parts]
         if isinstance(move, Move):
-            return self._encode(move.move, lane)
+            return self._encode(move.move, lane, is_again)
         if isinstance(move, Gain):
             self._need_score(move)
-            return [GAIN, points(move.points), *self._encode(move.position, lane)]
+            return [GAIN, points(move.points), *self._encode(move.position, lane, is_again)]
+        if isinstance(move, Again):
+            return [AGAIN, *self._encode(move.position, lane, True)]
         if isinstance(move, _Ending):
             return self._ending(move)
-        return [self._number(move, lane)]
+        return [self._number(move, 1 - lane if is_again and lane != EITHER else lane)]
 
     def expand(self, batch_size: int) -> list[int]:
         """Records for the queued positions, until there are about `batch_size` integers."""

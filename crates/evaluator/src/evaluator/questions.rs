@@ -1,0 +1,189 @@
+//! What the evaluator can be asked about the present case.
+
+use boyi_game::{Play, Turn};
+use boyi_search::graph::Edge;
+use boyi_search::{Keyed, Meter, Moves, Nimber, Quota, Rating, Valuation};
+use boyi_syntax::tree::Constant;
+
+use super::{Evaluator, Root};
+use crate::halt::Halt;
+use crate::listed::{Became, Collector, ListedMove, Listing, export_parts};
+use crate::machine::{Event, Outlet, ending};
+use crate::runtime::compare::truth;
+use crate::runtime::numbers::make_int;
+use crate::runtime::transfer::{export, import, render};
+use crate::runtime::value::Value;
+use crate::search::{Running, Sampler};
+use crate::stop::{self, require};
+
+/// A position whose moves CPython has listed, to be rated in that order.
+#[derive(Clone, Debug, serde::Deserialize)]
+pub struct ListedPosition {
+    /// Its distinct parts, in the order in which they first occur.
+    pub distinct: Vec<Constant>,
+    /// The moves of each of those.
+    pub moves: Vec<Vec<ListedMove>>,
+    /// Each part, as an index into `distinct`.
+    pub parts: Vec<usize>,
+}
+
+impl Evaluator {
+    /// What a position is worth to the player to move.
+    pub fn value(&mut self, root: Root, meter: &mut Meter) -> Result<Valuation, Halt> {
+        self.guarded(meter, |this, meter| {
+            let (parts, turn) = this.parts(root, meter)?;
+            this.with_table(|table, game| table.value(game, &parts, turn, meter))
+        })
+    }
+
+    /// The Grundy value of a position.
+    pub fn nimber(&mut self, root: Root, meter: &mut Meter) -> Result<Nimber, Halt> {
+        self.guarded(meter, |this, meter| {
+            let (parts, _) = this.parts(root, meter)?;
+            this.with_table(|table, game| table.nimber(game, &parts, meter))
+        })
+    }
+
+    /// Rates the moves of the first of each kind of part, as [`boyi_search::AutoSolver::rate`] does.
+    pub fn rate(
+        &mut self,
+        position: &ListedPosition,
+        turn: Turn,
+        mut spare_steps: Option<&mut u64>,
+        meter: &mut Meter,
+    ) -> Result<Vec<Option<Rating>>, Halt> {
+        self.guarded(meter, |this, meter| {
+            let distinct = this.keyed(&position.distinct)?;
+            let (mut parts, mut offers, mut kinds_met) = (Vec::new(), Vec::new(), 0);
+            for (index, &kind) in position.parts.iter().enumerate() {
+                parts.push(distinct[kind].clone());
+                if kind == kinds_met {
+                    kinds_met += 1;
+                    for listed in &position.moves[kind] {
+                        offers.push((index, this.edge(listed)?));
+                    }
+                }
+            }
+            let spare_steps = spare_steps.as_deref_mut();
+            this.with_table(|table, game| {
+                table.rate(game, (&parts, turn), &offers, spare_steps, meter)
+            })
+        })
+    }
+
+    fn edge(&mut self, listed: &ListedMove) -> stop::Result<Edge<Keyed<()>>> {
+        let edge = match listed.became.read() {
+            Ok(ending) => {
+                let is_score = matches!(listed.became, Became::Score(_));
+                require(is_score == (self.rules.play == Play::Score)).map(|()| Edge::end(ending))?
+            }
+            Err(parts) => Edge::to(&self.keyed(parts)?),
+        };
+        Ok(Edge { gain: listed.gain, again: listed.again, ..edge })
+    }
+
+    /// The parts of the start, and whether their order may differ from CPython's.
+    pub fn start(&mut self, meter: &mut Meter) -> Result<(Became, bool), Halt> {
+        self.guarded(meter, |this, meter| {
+            this.machine.heap.has_shuffled = false;
+            let (parts, _) = this.parts(Root::Start, meter)?;
+            this.machine.poll(0, meter)?;
+            Ok((export_parts(&mut this.machine, &parts)?, this.machine.heap.has_shuffled))
+        })
+    }
+
+    /// Whether the start has more than `limit` moves. It makes no more than that.
+    pub fn has_more_moves(&mut self, limit: usize, meter: &mut Meter) -> Result<bool, Halt> {
+        self.guarded(meter, |this, meter| {
+            let (parts, turn) = this.parts(Root::Start, meter)?;
+            this.with_table(|_, game| {
+                let mut quota = Quota::new(limit);
+                game.must_finish = false;
+                for part in &parts {
+                    game.list(part, turn, &mut quota, meter)?;
+                    if quota.is_exceeded() {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            })
+        })
+    }
+
+    /// Whether `valid` accepts the case.
+    pub fn is_valid(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
+        self.guarded(meter, |this, meter| {
+            let result = this.call(|entries| &entries.valid, Value::NONE, meter)?;
+            truth(&this.machine.heap, result)
+        })
+    }
+
+    /// Whether `output` is a function that asks only for fields, `value` and `solve`.
+    pub fn has_output(&self) -> bool {
+        self.entries.output.is_some()
+    }
+
+    /// The text that `output` gives, where the start is worth `value`.
+    pub fn output(&mut self, value: Option<i128>, meter: &mut Meter) -> Result<String, Halt> {
+        self.guarded(meter, |this, meter| {
+            let value = value.map_or(Value::NONE, |value| make_int(&mut this.machine.heap, value));
+            let result = this.call(|entries| &entries.output, value, meter)?;
+            render(&mut this.machine.heap, result, 0)
+        })
+    }
+
+    /// All the moves of one frozen position, and whether their order may differ from CPython's.
+    pub fn list(
+        &mut self,
+        position: &Constant,
+        turn: Turn,
+        meter: &mut Meter,
+    ) -> Result<(Listing, bool), Halt> {
+        self.guarded(meter, |this, meter| {
+            let parts = this.keyed(std::slice::from_ref(position))?;
+            this.table_index()?;
+            this.machine.heap.has_shuffled = false;
+            this.in_search = true;
+            // The position is no news to the sampler.
+            let (mut collector, sampler) = (Collector::default(), &mut Sampler::never());
+            let mut game = Running::new(&mut this.machine, &this.moves, sampler);
+            let listing = match game.list(&parts[0], turn, &mut collector, meter)? {
+                Some(ending) => Listing::Over(Became::of_ending(ending)),
+                None => Listing::Moves(collector.export(&mut this.machine, meter)?),
+            };
+            Ok((listing, this.machine.heap.has_shuffled))
+        })
+    }
+
+    /// The same with the words of each move, where it is a `Move`.
+    pub fn list_with_words(
+        &mut self,
+        position: &Constant,
+        turn: Turn,
+        meter: &mut Meter,
+    ) -> Result<(Listing, Vec<Option<Constant>>, bool), Halt> {
+        self.guarded(meter, |this, meter| {
+            this.table_index()?;
+            let (machine, play) = (&mut this.machine, this.rules.play);
+            let position = import(&mut machine.heap, position)?;
+            machine.heap.has_shuffled = false;
+            let arguments = &this.moves.arguments[turn as usize];
+            machine.activate(this.entries.listing_moves, Some(position), arguments);
+            let (mut collector, mut words) = (Collector::default(), Vec::new());
+            collector.pauses = true;
+            let listing = loop {
+                let mut outlet = Outlet::new(&mut collector, play);
+                match machine.run(&mut outlet, meter)? {
+                    Event::Returned(Value::NONE) => {
+                        break Listing::Moves(collector.export(machine, meter)?);
+                    }
+                    Event::Returned(end) => {
+                        break Listing::Over(Became::of_ending(ending(&machine.heap, end, play)?));
+                    }
+                    _ => words.push(outlet.words.map(|x| export(&machine.heap, x, 0)).transpose()?),
+                }
+            };
+            Ok((listing, words, machine.heap.has_shuffled))
+        })
+    }
+}

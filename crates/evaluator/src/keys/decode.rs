@@ -1,0 +1,81 @@
+//! From a key or a code back to its value.
+
+use boyi_search::Key;
+use smallvec::SmallVec;
+
+use super::Keys;
+use super::long::Packed;
+use crate::key::{self, ALONE, CODE_BITS, Coding, LONG, SLICE, WIDTHS};
+use crate::runtime::heap::Heap;
+use crate::runtime::value::{Kind, Value};
+use crate::stop::Result;
+
+impl Keys {
+    /// The frozen position that a key stands for.
+    #[inline]
+    pub(crate) fn value_of(&self, heap: &mut Heap, key: Key) -> Result<Value> {
+        match key::form(key) {
+            0 => Ok(Value::int(key as i64)),
+            SLICE => self.slice_of(heap, key),
+            LONG => self.unpack(heap, self.long.packed(key)),
+            _ => self.short_value(heap, key),
+        }
+    }
+
+    /// The value that a code stands for.
+    pub(crate) fn decode(&self, heap: &mut Heap, code: u64) -> Result<Value> {
+        match code & 3 {
+            1 => Ok(self.atoms[(code >> 2) as usize]),
+            3 => self.value_of(heap, self.numbered[(code >> 2) as usize]),
+            _ => Ok(Value((code >> 1) as i64 ^ -((code >> 1 & 1) as i64))),
+        }
+    }
+
+    #[inline]
+    fn short_value(&self, heap: &mut Heap, key: Key) -> Result<Value> {
+        let (kind, coding, len) = key::read_header(key);
+        let (width, codes) = (u32::from(WIDTHS[len]), key % (1 << CODE_BITS));
+        if !matches!(coding, Coding::Naturals | Coding::Mask) {
+            return self.unpack(heap, Packed { kind, coding, len, width, words: &[codes] });
+        }
+        let address = heap.begin();
+        for place in (0..len as u32).rev() {
+            heap.push(Value::int((codes >> (place * width)) as i64 & ((1 << width) - 1)));
+        }
+        let mut members = if coding == Coding::Mask { codes } else { 0 };
+        while members != 0 {
+            heap.push(Value::int(members.trailing_zeros().into()));
+            members &= members - 1;
+        }
+        Ok(heap.finish(address, kind))
+    }
+
+    fn unpack(&self, heap: &mut Heap, packed: Packed) -> Result<Value> {
+        let Packed { kind, coding, len, width, words } = packed;
+        heap.reserve(2 * len)?;
+        heap.charge(4 + len);
+        let per_word = (64 / width) as usize;
+        let mut items = SmallVec::<[Value; 16]>::new();
+        for (word, start) in words.iter().zip((0..len).step_by(per_word)) {
+            for place in (0..per_word.min(len - start) as u32).rev() {
+                let code = word >> (place * width) & u64::MAX >> (64 - width);
+                items.push(match coding {
+                    Coding::Naturals => Value::int(code as i64),
+                    Coding::Atoms => self.atoms[code as usize],
+                    _ => self.item(heap, code)?,
+                });
+            }
+        }
+        Ok(if kind == ALONE { items[0] } else { heap.object(kind, &items) })
+    }
+
+    /// The same as `decode`. A string gets its number as its note, and so need not be packed again.
+    fn item(&self, heap: &mut Heap, code: u64) -> Result<Value> {
+        let item = self.decode(heap, code)?;
+        let is_slice = || key::form(self.numbered[(code >> 2) as usize]) == SLICE;
+        if code & 3 == 3 && heap.kind(item) == Kind::STR && !is_slice() {
+            heap.set_note(item, (code >> 2) as u32 + 1);
+        }
+        Ok(item)
+    }
+}

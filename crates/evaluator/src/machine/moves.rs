@@ -1,0 +1,202 @@
+//! Handing the moves that the code makes to a solver, as keys.
+
+mod rays;
+
+use boyi_game::{Ending, Play, Turn};
+use boyi_search::{Flow, Key, Keyed, Perks, Sink};
+use boyi_syntax::tree;
+use smallvec::SmallVec;
+
+pub(super) use self::rays::Tracer;
+use crate::key;
+use crate::keys::Keys;
+use crate::runtime::heap::Heap;
+use crate::runtime::value::{Kind, Value};
+use crate::stop::{Result, Stop, require};
+
+/// The parts of a position.
+pub(crate) type Parts = SmallVec<[Keyed<()>; 4]>;
+
+/// The bit of [`Outlet::perks`] that says that the mover moves again.
+const AGAIN: i64 = 1;
+
+/// Where the `Emit` instructions put their moves.
+pub(crate) struct Outlet<'a, S> {
+    pub(crate) sink: &'a mut S,
+    play: Play,
+    /// The perks of the move that is being made: the word of its points, with the bit [`AGAIN`].
+    pub(crate) perks: i64,
+    /// The position at which the sink has paused and its key, if it was made as an object.
+    pub(crate) last_made: Option<(Key, Value)>,
+    /// The words of the first `Move` object that was handed over.
+    pub(crate) words: Option<Value>,
+}
+
+impl<'a, S> Outlet<'a, S> {
+    #[inline(always)]
+    pub(crate) fn new(sink: &'a mut S, play: Play) -> Self {
+        Self { sink, play, perks: 0, last_made: None, words: None }
+    }
+}
+
+impl<S: Sink<()>> Outlet<'_, S> {
+    #[inline(always)]
+    pub(super) fn gain(&mut self, points: Value) -> Result<()> {
+        require(self.play == Play::Score && points.is_int())?;
+        self.perks = self.perks.checked_add(points.0).ok_or(Stop::Overflow)?;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn again(&mut self) {
+        self.perks |= AGAIN;
+    }
+
+    #[inline(always)]
+    fn take_perks(&mut self) -> Perks {
+        let word = std::mem::take(&mut self.perks);
+        Perks { gain: Value(word).as_int().into(), again: word & AGAIN != 0 }
+    }
+
+    #[inline(always)]
+    fn to(&mut self, key: Key) -> Flow {
+        let perks = self.take_perks();
+        self.sink.to(key.into(), perks)
+    }
+
+    /// Hands over any move.
+    #[inline(always)]
+    pub(super) fn take(
+        &mut self,
+        heap: &mut Heap,
+        keys: &mut Keys,
+        any_move: Value,
+    ) -> Result<Flow> {
+        match key::of_natural(any_move) {
+            Some(key) => Ok(self.to(key)),
+            None => self.take_object(heap, keys, any_move),
+        }
+    }
+
+    /// Hands over the move to the tuple of `items`.
+    #[inline(always)]
+    pub(super) fn take_tuple(
+        &mut self,
+        heap: &mut Heap,
+        keys: &mut Keys,
+        items: &[Value],
+    ) -> Result<Flow> {
+        match key::short_naturals(Kind::TUPLE, items) {
+            Some(key) => Ok(self.to(key)),
+            None => {
+                let position = heap.object(Kind::TUPLE, items);
+                self.take_object(heap, keys, position)
+            }
+        }
+    }
+
+    /// Hands over the move to the sum of `parts`.
+    #[inline(always)]
+    pub(super) fn take_sum(
+        &mut self,
+        heap: &mut Heap,
+        keys: &mut Keys,
+        parts: &[Value],
+    ) -> Result<Flow> {
+        if let (&[a, b], 0) = (parts, self.perks)
+            && let (Some(a), Some(b)) = (key::of_natural(a), key::of_natural(b))
+        {
+            return Ok(self.sink.split(&[a.into(), b.into()], Perks::default()));
+        }
+        self.take_parts(heap, keys, parts, self.perks)
+    }
+
+    #[inline(never)]
+    fn take_object(
+        &mut self,
+        heap: &mut Heap,
+        keys: &mut Keys,
+        mut any_move: Value,
+    ) -> Result<Flow> {
+        let written_perks = self.perks;
+        loop {
+            match heap.kind(any_move) {
+                Kind::GAIN => self.gain(heap.items(any_move)[0])?,
+                Kind::AGAIN => self.again(),
+                Kind::MOVE => _ = self.words.get_or_insert(heap.items(any_move)[0]),
+                Kind::ENDING | Kind::SCORE => {
+                    let gain = self.take_perks().gain;
+                    return Ok(self.sink.end(ending(heap, any_move, self.play)?, gain));
+                }
+                Kind::SUM => return self.take_parts(heap, keys, &[any_move], written_perks),
+                _ => {
+                    let key = keys.of_position(heap, any_move)?;
+                    let flow = self.to(key);
+                    self.last_made = (flow == Flow::Pause).then_some((key, any_move));
+                    return Ok(flow);
+                }
+            }
+            any_move = *heap.items(any_move).last().ok_or(Stop::Uncovered)?;
+        }
+    }
+
+    /// If the move must be repeated, the instructions that gave it `written_perks` will not run again.
+    #[inline(never)]
+    fn take_parts(
+        &mut self,
+        heap: &mut Heap,
+        keys: &mut Keys,
+        positions: &[Value],
+        written_perks: i64,
+    ) -> Result<Flow> {
+        let mut parts = Parts::new();
+        for &position in positions {
+            add_parts(heap, keys, position, &mut parts, 0)?;
+        }
+        let perks = self.take_perks();
+        let flow = self.sink.split(&parts, perks);
+        if flow == Flow::Repeat {
+            self.perks = written_perks;
+        }
+        Ok(flow)
+    }
+}
+
+/// Adds the parts of `position`, through any depth of `Sum`.
+pub(crate) fn add_parts(
+    heap: &mut Heap,
+    keys: &mut Keys,
+    position: Value,
+    parts: &mut Parts,
+    depth: u32,
+) -> Result<()> {
+    if heap.kind(position) != Kind::SUM {
+        parts.push(keys.of_position(heap, position)?.into());
+        return Ok(());
+    }
+    let span = heap.span(heap.items(position)[0]);
+    let depth = heap.descend(4 * span.len(), depth)?;
+    heap.reserve(parts.len() + span.len())?;
+    parts.reserve(span.len());
+    span.into_iter().try_for_each(|address| add_parts(heap, keys, heap.word(address), parts, depth))
+}
+
+/// The ending that `value` stands for. A score game has only `Score`, which no other game has.
+pub(crate) fn ending(heap: &Heap, value: Value, play: Play) -> Result<Ending> {
+    require((heap.kind(value) == Kind::SCORE) == (play == Play::Score))?;
+    if play == Play::Score {
+        let points = heap.items(value)[0];
+        return require(points.is_int()).map(|()| Ending::Score(points.as_int()));
+    }
+    Ok(named_ending(value.as_ending()))
+}
+
+pub(crate) fn named_ending(ending: tree::Ending) -> Ending {
+    match ending {
+        tree::Ending::Win => Ending::Win,
+        tree::Ending::Lose => Ending::Lose,
+        tree::Ending::Draw => Ending::Draw,
+        tree::Ending::First => Ending::Winner(Turn::First),
+        tree::Ending::Second => Ending::Winner(Turn::Second),
+    }
+}

@@ -1,0 +1,124 @@
+//! Passing over many rounds of a loop at once, where its moves are linear in the loop's item.
+//!
+//! In `for d in range(1, a + 1): yield (a - d, b)`, nearly every move leads to a position that is solved
+//! already. So one round is traced, with each integer held as a polynomial in `t`, the distance of the
+//! item from its present value. The trace gives the keys of the moves for every `t` at which the round
+//! takes the same branches, and the solver scans its table along them. The machine then goes on from the
+//! first round that the solver wants to see.
+//!
+//! A round is traced only if it does nothing but integer arithmetic, indexing and moves, and carries
+//! nothing over to the next round. So a round that is passed over could not have failed, and only its
+//! variables are lost. At least one later round that takes the same branches is run, which sets those.
+
+mod trace;
+
+use boyi_search::{Key, Ray, Sink};
+
+pub(in crate::machine) use self::trace::Tracer;
+use self::trace::{Polynomial, Round, Strand};
+use crate::code::Op;
+use crate::machine::Machine;
+use crate::runtime::value::Value;
+
+/// The rounds that a trace must pass over to pay for itself.
+const WORTHWHILE: i32 = 6;
+/// A loop is no longer traced once it has lost this many rounds in that way.
+const PATIENCE: i32 = 2000;
+/// The work of one trace.
+const TRACE_WORK: u64 = 25;
+
+/// Shows `sink` the moves of one strand at the distances `ts`, and gives how many it has no use for.
+#[inline(always)]
+fn skim(sink: &mut impl Sink<()>, strand: &Strand, ts: impl Iterator<Item = i64>) -> usize {
+    let key = |polynomial: &Polynomial, t| polynomial.at(t) as Key;
+    match strand {
+        Strand::To(next) if next.square == 0 => {
+            let (first, slope) = (next.constant, next.slope);
+            sink.skim(ts.map(|t| [first.wrapping_add(slope.wrapping_mul(t)) as Key]))
+        }
+        Strand::To(next) => sink.skim(ts.map(|t| [key(next, t)])),
+        Strand::Pair(a, b) => sink.skim(ts.map(|t| [key(a, t), key(b, t)])),
+    }
+}
+
+/// How many rounds to pass over, of `left` whose items differ by `step`.
+fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> usize {
+    let reach = if step > 0 { round.most / step } else { round.least / step };
+    let mut count = reach.min(left - 1) as usize + 1;
+    // The last of the rounds that take these branches is always run.
+    let last = count - 1;
+    for strand in &round.strands {
+        count = match strand {
+            Strand::To(next) if next.square == 0 => {
+                let step = next.slope.wrapping_mul(step);
+                sink.skim_ray(Ray { first: next.constant as Key, step, len: count })
+            }
+            _ => skim(sink, strand, (0..count as i64).map(|index| index * step)),
+        };
+    }
+    count.min(last)
+}
+
+/// The same for a loop over `items`, of which the first is the present one.
+fn skim_items(sink: &mut impl Sink<()>, round: &Round, items: &[Value]) -> usize {
+    let (first, reach) = (items[0].as_int(), round.least..=round.most);
+    let distance =
+        |item: &Value| Some(item.as_int() - first).filter(|t| item.is_int() && reach.contains(t));
+    let mut count = items.len();
+    if round.strands.is_empty() {
+        count = items.iter().map_while(distance).count();
+    }
+    for strand in &round.strands {
+        count = skim(sink, strand, items[..count].iter().map_while(distance));
+    }
+    count - usize::from(items.get(count).and_then(distance).is_none())
+}
+
+impl Machine {
+    /// Runs the `Skim` that begins a round. Its loop's step is at the address `step`.
+    pub(in crate::machine) fn skim(&mut self, step: usize, sink: &mut impl Sink<()>) {
+        let passed = self.pass_rounds(step, sink);
+        self.executed += TRACE_WORK + passed.unwrap_or(0) as u64;
+        let Op::Skim(_, profit) = &mut self.code.ops[self.pc - 1] else { return };
+        let gain = passed.map_or(-PATIENCE / 20, |passed| passed.min(1000) as i32 - WORTHWHILE);
+        *profit = (*profit + gain).min(50 * PATIENCE);
+        if *profit < -PATIENCE
+            && let Some(body) = self.code.ops[step].address_mut()
+        {
+            *body = self.pc as u16;
+        }
+    }
+
+    /// How many rounds it has moved the loop on; `None` if the round cannot be traced.
+    #[inline(always)]
+    fn pass_rounds(&mut self, step: usize, sink: &mut impl Sink<()>) -> Option<usize> {
+        let (Op::CountUp(item, cursor, _)
+        | Op::CountBy(item, cursor, _)
+        | Op::Next(item, cursor, _)) = self.code.ops[step]
+        else {
+            return None;
+        };
+        let registers = &mut self.registers[self.base..];
+        let (cursor, present) = (usize::from(cursor), registers[usize::from(item)]);
+        let mut trace = |heap| self.tracer.trace(&self.code, self.pc..step, item, registers, heap);
+        let (passed, new_item);
+        if let Op::Next(..) = self.code.ops[step] {
+            trace(&self.heap)?;
+            let (source, taken) = (registers[cursor], registers[cursor + 1].as_index());
+            self.heap.kind(source).is_collection().then_some(())?;
+            let items = &self.heap.items(source)[taken - 1..];
+            passed = skim_items(sink, &self.tracer.round, items);
+            new_item = items[passed];
+            registers[cursor + 1] = Value::count(taken + passed);
+        } else {
+            trace(&self.heap)?;
+            let (stop, by) = (registers[cursor + 1].as_int(), registers[cursor + 2].as_int());
+            let left = (stop - present.as_int() - by.signum()) / by + 1;
+            passed = skim_count(sink, &self.tracer.round, by, left);
+            new_item = Value::int(present.as_int() + passed as i64 * by);
+            registers[cursor] = new_item.0.checked_add(2 * by).map_or(Value::int(stop), Value);
+        }
+        registers[usize::from(item)] = new_item;
+        Some(passed)
+    }
+}

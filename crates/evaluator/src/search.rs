@@ -1,0 +1,179 @@
+//! The game of a rules file as the solvers see it: the machine runs `moves`, and hands over each move
+//! as it is made.
+
+use boyi_game::{Play, Turn};
+use boyi_search::{Convention, Flow, Key, Keyed, Meter, Moves, Progress, Quota, Sink};
+use boyi_syntax::tree::Constant;
+
+use crate::code::RoutineId;
+use crate::machine::{Event, Machine, Outlet, ending};
+use crate::runtime::transfer::export;
+use crate::runtime::value::Value;
+use crate::stop::{Result, Stop};
+
+/// How `moves` is called for the present case, and what its results mean.
+pub(crate) struct MovesCall {
+    pub(crate) routine: RoutineId,
+    /// For each turn, the arguments after the position.
+    pub(crate) arguments: [Vec<Value>; 2],
+    pub(crate) play: Play,
+    pub(crate) convention: Convention,
+    /// Whether `moves` must run to its end even after a winning move, since it may still fail there.
+    pub(crate) must_finish: bool,
+}
+
+/// The machine, at work on `moves`. Each open position is an activation.
+pub(crate) struct Running<'a> {
+    pub(crate) machine: &'a mut Machine,
+    pub(crate) must_finish: bool,
+    call: &'a MovesCall,
+    sampler: &'a mut Sampler,
+    /// The activations and the objects that were there before.
+    depth: usize,
+    floor: usize,
+    /// The object of the move at which the newest activation has paused, and its key.
+    last_made: Option<(Key, Value)>,
+}
+
+impl<'a> Running<'a> {
+    pub(crate) fn new(
+        machine: &'a mut Machine,
+        call: &'a MovesCall,
+        sampler: &'a mut Sampler,
+    ) -> Self {
+        let (depth, floor, must_finish) = (machine.depth(), machine.heap.top(), call.must_finish);
+        Self { machine, must_finish, call, sampler, depth, floor, last_made: None }
+    }
+
+    /// Keeps the position whose moves were being made when the budget ran out, for the message.
+    #[cold]
+    fn stopped_at(&mut self, key: Key, stop: Stop) -> Stop {
+        let Machine { heap, keys, .. } = &mut *self.machine;
+        if matches!(stop, Stop::OverBudget(_)) {
+            self.sampler.last = keys.value_of(heap, key).and_then(|at| export(heap, at, 0)).ok();
+        }
+        stop
+    }
+}
+
+impl Moves for Running<'_> {
+    type Position = ();
+    type Error = Stop;
+
+    #[inline]
+    fn convention(&self) -> Convention {
+        self.call.convention
+    }
+
+    #[inline(always)]
+    fn open(&mut self, at: &Keyed<()>, turn: Turn) -> Result<()> {
+        let Machine { heap, keys, .. } = &mut *self.machine;
+        let mut position = match self.last_made.take() {
+            Some((key, made)) if key == at.key => keys.frozen(heap, key, made)?,
+            _ => keys.value_of(heap, at.key)?,
+        };
+        if self.machine.depth() > self.depth {
+            position = self.machine.tidy(position);
+        }
+        self.machine.activate(
+            self.call.routine,
+            Some(position),
+            &self.call.arguments[turn as usize],
+        );
+        self.sampler.opened += 1;
+        if self.sampler.opened > self.sampler.next {
+            self.sampler.keep(self.machine, position, turn);
+        }
+        Ok(())
+    }
+
+    /// The machine knows where it has paused, so `tried` is free to keep the perks of a repeated move.
+    #[inline(always)]
+    fn resume(
+        &mut self,
+        at: &Keyed<()>,
+        _: Turn,
+        tried: &mut u64,
+        sink: &mut impl Sink<()>,
+        meter: &mut Meter,
+    ) -> Result<Progress> {
+        let play = self.call.play;
+        let mut outlet = Outlet::new(sink, play);
+        outlet.perks = *tried as i64;
+        match self.machine.run(&mut outlet, meter) {
+            Ok(Event::Returned(Value::NONE)) => Ok(Progress::Done),
+            Ok(Event::Returned(result)) => {
+                ending(&self.machine.heap, result, play).map(Progress::Over)
+            }
+            Ok(Event::Paused(Flow::Enough)) => self.finish(meter),
+            Ok(Event::Paused(_)) => {
+                (*tried, self.last_made) = (outlet.perks as u64, outlet.last_made);
+                Ok(Progress::Paused)
+            }
+            Ok(Event::Solve(_)) => Err(Stop::Uncovered),
+            Err(stop) => Err(self.stopped_at(at.key, stop)),
+        }
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, meter: &mut Meter) -> Result<Progress> {
+        if self.must_finish {
+            run_to_end(self.machine, self.call.play, meter)?;
+        }
+        Ok(Progress::Done)
+    }
+
+    #[inline(always)]
+    fn close(&mut self) {
+        self.machine.deactivate(false);
+        if self.machine.depth() == self.depth {
+            self.machine.heap.release(self.floor);
+        }
+    }
+
+    fn close_all(&mut self) {
+        self.machine.unwind(self.depth);
+        self.machine.heap.release(self.floor);
+        self.last_made = None;
+    }
+}
+
+/// Runs the newest activation until it returns or calls `solve`, and ignores any moves that it makes.
+#[inline(never)]
+pub(crate) fn run_to_end(machine: &mut Machine, play: Play, meter: &mut Meter) -> Result<Event> {
+    let sink = &mut Quota::new(usize::MAX);
+    machine.run(&mut Outlet::new(sink, play), meter)
+}
+
+/// Picks the positions that CPython should list too: the first few, and then ever fewer.
+#[derive(Default)]
+pub(crate) struct Sampler {
+    pub(crate) samples: Vec<(Constant, Turn)>,
+    /// Where the last search ran out of budget.
+    pub(crate) last: Option<Constant>,
+    opened: u64,
+    next: u64,
+}
+
+impl Sampler {
+    const WIDEST_GAP: u64 = 20_000;
+    const MOST_KEPT: usize = 128;
+    /// The work of copying a position that is too large to be worth sending.
+    const LARGEST: u64 = 20_000;
+
+    pub(crate) fn never() -> Self {
+        Self { next: u64::MAX, ..Self::default() }
+    }
+
+    #[cold]
+    fn keep(&mut self, machine: &Machine, position: Value, turn: Turn) {
+        self.next = self.opened + (self.opened / 4).min(Self::WIDEST_GAP);
+        let before = machine.heap.work();
+        if self.samples.len() < Self::MOST_KEPT
+            && let Ok(sample) = export(&machine.heap, position, 0)
+            && machine.heap.work() - before < Self::LARGEST
+        {
+            self.samples.push((sample, turn));
+        }
+    }
+}

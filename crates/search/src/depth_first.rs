@@ -1,0 +1,264 @@
+//! The depth-first search. It takes each move as it is made, keeps only values, and leaves a position
+//! as soon as its value is certain. What it works out for each position is a [`Goal`].
+
+mod leads;
+mod line;
+mod nimbers;
+mod outcomes;
+
+use boyi_game::{Ending, Turn};
+
+pub(crate) use self::leads::Leads;
+use self::line::Line;
+pub use self::nimbers::Nimber;
+pub(crate) use self::nimbers::{Nimbers, Total};
+pub(crate) use self::outcomes::Outcomes;
+use crate::moves::{Attempt, Unfit};
+use crate::{Convention, Flow, Key, Keyed, Meter, Moves, Perks, Progress, Ray, SearchError, Sink};
+
+/// Whether a position's value is certain after a move, whatever its other moves are.
+pub(crate) type IsDecided = Result<bool, Unfit>;
+
+/// A kind of value, with the table of the positions that are solved.
+pub(crate) trait Goal {
+    type Value: Copy;
+    /// What the moves of a position come to so far.
+    type Tally: Copy;
+    /// Whether the value of a sum follows from those of its parts.
+    const ADDS: bool = false;
+
+    fn get(&self, key: Key, turn: Turn) -> Option<Self::Value>;
+    fn set(
+        &mut self,
+        key: Key,
+        turn: Turn,
+        value: Self::Value,
+        meter: &Meter,
+    ) -> Result<(), SearchError>;
+    fn bytes(&self) -> usize;
+
+    /// The tally of a position that has just been opened.
+    fn begin(&mut self) -> Self::Tally;
+    /// Takes in a move to a position that is worth `reply`.
+    fn take(&mut self, tally: &mut Self::Tally, reply: Self::Value, perks: Perks) -> IsDecided;
+    /// The value of a position, from its tally. Tallies end in the reverse order of their beginnings.
+    fn conclude(&mut self, tally: Self::Tally, convention: Convention) -> Self::Value;
+    /// Forgets the tallies that have not been concluded.
+    fn abandon(&mut self) {}
+
+    /// The value of a position at which the game is over.
+    fn of_ending(ending: Ending, turn: Turn) -> Result<Self::Value, Unfit>;
+    /// The value of a position with no moves.
+    fn without_moves(convention: Convention) -> Self::Value;
+    /// The value of a position with one more part. Unless the goal adds, that is its only part.
+    #[inline(always)]
+    fn plus(_others: Self::Value, part: Self::Value) -> Self::Value {
+        part
+    }
+
+    /// As [`Sink::skim`], for moves after which `next` is to move.
+    fn skim<const PARTS: usize>(
+        &mut self,
+        _tally: &mut Self::Tally,
+        _next: Turn,
+        _moves: impl Iterator<Item = [Key; PARTS]>,
+    ) -> usize {
+        0
+    }
+
+    /// As [`Sink::skim_ray`].
+    #[inline]
+    fn skim_ray(&mut self, tally: &mut Self::Tally, next: Turn, ray: Ray) -> usize {
+        self.skim(tally, next, (0..ray.len).map(|index| [ray.key(index)]))
+    }
+}
+
+/// The sink for the moves of the newest position of the line.
+struct Trial<'a, G: Goal, P> {
+    goal: &'a mut G,
+    convention: Convention,
+    tally: G::Tally,
+    turn: Turn,
+    /// The turn under which the opponent's positions are filed.
+    other_turn: Turn,
+    line_bytes: usize,
+    /// The position that must be solved before the search goes on, and who moves there.
+    unsolved: Option<(Keyed<P>, Turn)>,
+    /// The perks of the move to it; `None` if the move will be handed over again.
+    pending: Option<Perks>,
+    unfit: Option<Unfit>,
+}
+
+impl<G: Goal, P> Trial<'_, G, P> {
+    #[inline(always)]
+    fn next_turn(&self, perks: Perks) -> Turn {
+        if perks.again { self.turn } else { self.other_turn }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, reply: G::Value, perks: Perks) -> Flow {
+        match self.goal.take(&mut self.tally, reply, perks) {
+            Ok(false) => Flow::Go,
+            Ok(true) => Flow::Enough,
+            Err(unfit) => self.give_up(unfit),
+        }
+    }
+
+    #[cold]
+    fn give_up(&mut self, unfit: Unfit) -> Flow {
+        self.unfit = Some(unfit);
+        Flow::Pause
+    }
+}
+
+impl<G: Goal, P: Clone> Sink<P> for Trial<'_, G, P> {
+    #[inline(always)]
+    fn to(&mut self, next: Keyed<P>, perks: Perks) -> Flow {
+        let turn = self.next_turn(perks);
+        match self.goal.get(next.key, turn) {
+            Some(reply) => self.take(reply, perks),
+            None => {
+                (self.unsolved, self.pending) = (Some((next, turn)), Some(perks));
+                Flow::Pause
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn split(&mut self, parts: &[Keyed<P>], perks: Perks) -> Flow {
+        if !G::ADDS && parts.len() > 1 {
+            return self.give_up(Unfit::Splits);
+        }
+        let (mut sum, turn) = (G::without_moves(self.convention), self.next_turn(perks));
+        for part in parts {
+            let Some(value) = self.goal.get(part.key, turn) else {
+                (self.unsolved, self.pending) = (Some((part.clone(), turn)), None);
+                return Flow::Repeat;
+            };
+            sum = G::plus(sum, value);
+        }
+        self.take(sum, perks)
+    }
+
+    #[inline]
+    fn end(&mut self, ending: Ending, gain: i128) -> Flow {
+        // The ending is the mover's, like that of a position at which the mover is to move again.
+        match G::of_ending(ending, self.turn) {
+            Ok(value) => self.take(value, Perks { gain, again: true }),
+            Err(unfit) => self.give_up(unfit),
+        }
+    }
+
+    #[inline(always)]
+    fn skim<const PARTS: usize>(&mut self, moves: impl Iterator<Item = [Key; PARTS]>) -> usize {
+        if PARTS > 1 && !G::ADDS {
+            return 0;
+        }
+        self.goal.skim(&mut self.tally, self.other_turn, moves)
+    }
+
+    #[inline(always)]
+    fn skim_ray(&mut self, ray: Ray) -> usize {
+        self.goal.skim_ray(&mut self.tally, self.other_turn, ray)
+    }
+
+    fn bytes(&self) -> usize {
+        self.goal.bytes() + self.line_bytes
+    }
+}
+
+/// The value of `root`. The table holds only finished values, so it is still right after an error.
+#[inline]
+pub(crate) fn solve<G: Goal, M: Moves>(
+    goal: &mut G,
+    moves: &mut M,
+    root: &Keyed<M::Position>,
+    turn: Turn,
+    meter: &mut Meter,
+) -> Attempt<G::Value, M> {
+    let convention = moves.convention();
+    // Grundy values do not depend on the turn, or else do not exist.
+    let convention = Convention { has_turns: convention.has_turns && !G::ADDS, ..convention };
+    let turn = convention.filed(turn);
+    if let Some(value) = goal.get(root.key, turn) {
+        return Ok(Ok(value));
+    }
+    goal.abandon();
+    let result = search(goal, moves, convention, (root.clone(), turn), meter)?;
+    if result.is_err() {
+        moves.close_all();
+    }
+    Ok(result)
+}
+
+fn search<G: Goal, M: Moves>(
+    goal: &mut G,
+    moves: &mut M,
+    convention: Convention,
+    root: (Keyed<M::Position>, Turn),
+    meter: &mut Meter,
+) -> Attempt<G::Value, M> {
+    let mut line = Line::default();
+    let mut trial = Trial {
+        tally: goal.begin(),
+        goal,
+        convention,
+        turn: root.1,
+        other_turn: root.1,
+        line_bytes: 0,
+        unsolved: Some(root),
+        pending: None,
+        unfit: None,
+    };
+    // The value of the position that was closed last, until the one before it has taken it in.
+    let mut reply = None;
+    loop {
+        if let Some((at, turn)) = trial.unsolved.take() {
+            if line.closes_cycle(at.key, turn) {
+                return Ok(Err(Unfit::Cycle));
+            }
+            if line.is_full() {
+                line.postpone(moves);
+                trial.goal.abandon();
+            }
+            moves.open(&at, turn)?;
+            line.push(moves, at, turn, trial.goal.begin());
+        }
+        trial.line_bytes = line.bytes();
+        let frame = line.newest();
+        (trial.tally, trial.turn) = (frame.tally, frame.turn);
+        trial.other_turn = convention.filed(frame.turn.other());
+        let flow = match (reply.take(), frame.pending) {
+            (Some(reply), Some(perks)) => trial.take(reply, perks),
+            _ => Flow::Go,
+        };
+        let progress = match flow {
+            Flow::Go => moves.resume(&frame.at, frame.turn, &mut frame.tried, &mut trial, meter)?,
+            _ => moves.finish(meter)?,
+        };
+        if let Some(unfit) = trial.unfit {
+            return Ok(Err(unfit));
+        }
+        let value = match progress {
+            Progress::Paused => {
+                (frame.tally, frame.pending) = (trial.tally, trial.pending);
+                continue;
+            }
+            Progress::Done => trial.goal.conclude(trial.tally, convention),
+            Progress::Over(ending) => match G::of_ending(ending, frame.turn) {
+                Ok(value) => value,
+                Err(unfit) => return Ok(Err(unfit)),
+            },
+        };
+        trial.goal.set(frame.at.key, frame.turn, value, meter)?;
+        moves.close();
+        if line.pop(moves) {
+            reply = Some(value);
+        } else {
+            trial.unsolved = line.take_postponed(moves);
+            if trial.unsolved.is_none() {
+                return Ok(Ok(value));
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The lead in points that the player to move can force.
+
+use boyi_game::{Ending, Turn};
+
+use super::{Goal, IsDecided};
+use crate::moves::Unfit;
+use crate::table::Codes;
+use crate::{Convention, Key, Meter, Perks, SearchError};
+
+const NO_MOVE_YET: i128 = i128::MIN;
+
+#[derive(Default)]
+pub(crate) struct Leads {
+    /// For each turn: an odd code is twice the lead plus one, and an even one points into `wide`.
+    codes: [Codes<64>; 2],
+    /// The leads that need more than 63 bits.
+    wide: Vec<i128>,
+}
+
+impl Goal for Leads {
+    type Value = i128;
+    /// The best move so far.
+    type Tally = i128;
+
+    #[inline(always)]
+    fn get(&self, key: Key, turn: Turn) -> Option<i128> {
+        match self.codes[turn as usize].get(key) {
+            code if code & 1 == 1 => Some((code as i64 >> 1).into()),
+            0 => None,
+            code => Some(self.wide[code as usize / 2 - 1]),
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, key: Key, turn: Turn, lead: i128, meter: &Meter) -> Result<(), SearchError> {
+        let code = if i128::from((lead as i64) << 1 >> 1) == lead {
+            (lead as u64) << 1 | 1
+        } else if self.get(key, turn).is_some() {
+            return Ok(());
+        } else {
+            self.wide.push(lead);
+            2 * self.wide.len() as u64
+        };
+        self.codes[turn as usize].set(key, code, meter)
+    }
+
+    fn bytes(&self) -> usize {
+        self.codes[0].bytes() + self.codes[1].bytes() + size_of_val(&self.wide[..])
+    }
+
+    #[inline(always)]
+    fn begin(&mut self) -> i128 {
+        NO_MOVE_YET
+    }
+
+    #[inline(always)]
+    fn take(&mut self, best: &mut i128, reply: i128, perks: Perks) -> IsDecided {
+        *best = perks.worth(reply).max(*best);
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, best: i128, convention: Convention) -> i128 {
+        if best == NO_MOVE_YET { convention.without_moves } else { best }
+    }
+
+    #[inline(always)]
+    fn of_ending(ending: Ending, turn: Turn) -> Result<i128, Unfit> {
+        Ok(ending.worth(turn))
+    }
+
+    #[inline(always)]
+    fn without_moves(convention: Convention) -> i128 {
+        convention.without_moves
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::meter;
+
+    #[test]
+    fn holds_leads_of_any_width() {
+        let edge = 1i128 << 62;
+        let all = [0, -1, edge - 1, edge, -edge, -edge - 1, i128::MAX, i128::MIN + 1];
+        let mut leads = Leads::default();
+        for (key, lead) in (0..).zip(all) {
+            assert_eq!(leads.get(key, Turn::Second), None);
+            leads.set(key, Turn::Second, lead, &meter()).unwrap();
+            assert_eq!(
+                (leads.get(key, Turn::Second), leads.get(key, Turn::First)),
+                (Some(lead), None)
+            );
+        }
+        assert_eq!(leads.wide.len(), 4);
+    }
+}

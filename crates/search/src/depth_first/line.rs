@@ -1,0 +1,121 @@
+//! The line of play that the depth-first search is on.
+
+use boyi_game::Turn;
+
+use crate::{Key, Keyed, Moves, Perks};
+
+/// When this many positions are open, most are given up and opened again later. A game of ten million
+/// moves then needs no stack to speak of, and each of its positions is opened about twice.
+const DEEPEST: usize = if cfg!(test) { 4 } else { 1 << 15 };
+
+/// An open position, and how far its moves have been tried.
+pub(super) struct Frame<P, Tally> {
+    pub(super) at: Keyed<P>,
+    pub(super) turn: Turn,
+    pub(super) tried: u64,
+    pub(super) tally: Tally,
+    /// The perks of the move that waits for the value of the next frame.
+    pub(super) pending: Option<Perks>,
+}
+
+pub(super) struct Line<P, Tally> {
+    frames: Vec<Frame<P, Tally>>,
+    /// How many positions of the line lie before the first frame.
+    given_up: usize,
+    /// Some of those, each with its depth, to be solved from the last to the first.
+    postponed: Vec<(Keyed<P>, Turn, usize)>,
+    /// The positions at the depths 0, 1, 3, 7 and so on.
+    checkpoints: Vec<(Key, Turn)>,
+    heap_bytes: usize,
+}
+
+impl<P, Tally> Default for Line<P, Tally> {
+    fn default() -> Self {
+        Self {
+            frames: Vec::new(),
+            given_up: 0,
+            postponed: Vec::new(),
+            checkpoints: Vec::new(),
+            heap_bytes: 0,
+        }
+    }
+}
+
+impl<P, Tally> Line<P, Tally> {
+    /// Whether the position that is about to be pushed shows a cycle.
+    ///
+    /// A search that enters a cycle goes round it for ever. So it is enough to compare each new position
+    /// with the last checkpoint (Brent's method), and the table needs no marks.
+    #[inline(always)]
+    pub(super) fn closes_cycle(&mut self, key: Key, turn: Turn) -> bool {
+        let depth = self.given_up + self.frames.len();
+        if depth.checked_ilog2().is_some_and(|log| self.checkpoints[log as usize] == (key, turn)) {
+            return true;
+        }
+        if depth & (depth + 1) == 0 {
+            self.checkpoints.truncate((depth + 1).ilog2() as usize);
+            self.checkpoints.push((key, turn));
+        }
+        false
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.frames.len() == DEEPEST
+    }
+
+    /// Closes every position, and notes the first and the middle one to be solved later.
+    #[cold]
+    pub(super) fn postpone(&mut self, moves: &mut impl Moves<Position = P>) {
+        moves.close_all();
+        for (index, frame) in self.frames.drain(..).enumerate() {
+            if index % (DEEPEST / 2) == 0 {
+                self.postponed.push((frame.at, frame.turn, self.given_up + index));
+            } else {
+                self.heap_bytes -= moves.heap_bytes(&frame.at.position);
+            }
+        }
+        self.given_up += DEEPEST;
+    }
+
+    /// The position to go on with, once no frame is left.
+    pub(super) fn take_postponed(
+        &mut self,
+        moves: &impl Moves<Position = P>,
+    ) -> Option<(Keyed<P>, Turn)> {
+        let (at, turn, depth) = self.postponed.pop()?;
+        self.heap_bytes -= moves.heap_bytes(&at.position);
+        self.given_up = depth;
+        Some((at, turn))
+    }
+
+    #[inline(always)]
+    pub(super) fn push(
+        &mut self,
+        moves: &impl Moves<Position = P>,
+        at: Keyed<P>,
+        turn: Turn,
+        tally: Tally,
+    ) {
+        self.heap_bytes += moves.heap_bytes(&at.position);
+        self.frames.push(Frame { at, turn, tried: 0, tally, pending: None });
+    }
+
+    /// Drops the newest frame, and says whether another is left.
+    #[inline(always)]
+    pub(super) fn pop(&mut self, moves: &impl Moves<Position = P>) -> bool {
+        self.heap_bytes -= moves.heap_bytes(&self.newest().at.position);
+        self.frames.truncate(self.frames.len() - 1);
+        !self.frames.is_empty()
+    }
+
+    #[inline(always)]
+    pub(super) fn newest(&mut self) -> &mut Frame<P, Tally> {
+        self.frames.last_mut().expect("a position is open")
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.frames[..]) + size_of_val(&self.postponed[..]) + self.heap_bytes
+    }
+}

@@ -1,0 +1,209 @@
+//! Grundy values, which solve a sum of games one part at a time (the Sprague-Grundy theorem).
+//!
+//! A move may end the whole sum. A part in which the mover can do that and win decides the sum at
+//! once, so a move that offers the opponent such a part counts as no move, like one that loses.
+
+use boyi_game::{Ending, Outcome, Turn};
+
+use super::{Goal, IsDecided};
+use crate::moves::Unfit;
+use crate::table::Codes;
+use crate::{Convention, Key, Meter, Perks, SearchError};
+
+/// What a position is worth as a part of a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nimber {
+    /// It plays like a Nim pile of this size: its Grundy value.
+    Pile(u32),
+    /// The player to move can end the whole game with a win.
+    InstantWin,
+}
+
+impl Nimber {
+    /// The worth of two positions side by side.
+    pub fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Pile(a), Self::Pile(b)) => Self::Pile(a ^ b),
+            _ => Self::InstantWin,
+        }
+    }
+
+    /// The outcome for the player to move.
+    pub fn outcome(self) -> Outcome {
+        Outcome::from_win(self != Self::Pile(0))
+    }
+}
+
+// The states of a sum. That of several parts is the greatest of theirs: an ending comes before any
+// move, and among several endings the player to move takes the best.
+const IN_PLAY: u32 = 1;
+const INSTANT_WIN: u32 = 2;
+/// Plus the outcome for the player to move.
+const OVER: u32 = 3;
+const STATE_BITS: u32 = 3;
+
+/// What some parts come to together.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Total {
+    piles: u32,
+    state: u32,
+}
+
+impl Total {
+    pub(crate) const EMPTY: Self = Self { piles: 0, state: IN_PLAY };
+
+    #[inline(always)]
+    fn of_code(code: u64) -> Self {
+        Self { piles: code as u32 >> STATE_BITS, state: code as u32 % (1 << STATE_BITS) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self { piles: self.piles ^ other.piles, state: self.state.max(other.state) }
+    }
+
+    /// The outcome for the player to move.
+    pub(crate) fn outcome(self) -> Outcome {
+        match self.state {
+            IN_PLAY => Outcome::from_win(self.piles != 0),
+            INSTANT_WIN => Outcome::Win,
+            over => [Outcome::Loss, Outcome::Draw, Outcome::Win][(over - OVER) as usize],
+        }
+    }
+
+    pub(crate) fn nimber(self) -> Result<Nimber, SearchError> {
+        match (self.state, self.outcome()) {
+            (IN_PLAY, _) => Ok(Nimber::Pile(self.piles)),
+            (_, Outcome::Win) => Ok(Nimber::InstantWin),
+            (_, Outcome::Loss) => Ok(Nimber::Pile(0)),
+            (_, Outcome::Draw) => Err(SearchError::NotNormalPlay),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Nimbers {
+    codes: Codes<32>,
+    /// For each open position, a mark for each value from 64 up that one of its moves reaches.
+    marks: Vec<bool>,
+}
+
+/// The values that the moves of a position reach.
+#[derive(Clone, Copy)]
+pub(crate) struct Reached {
+    /// A bit for each value below 64.
+    small: u64,
+    first_mark: usize,
+    wins_at_once: bool,
+}
+
+impl Reached {
+    #[inline(always)]
+    fn add(&mut self, value: u32, marks: &mut Vec<bool>) {
+        if value < 64 {
+            self.small |= 1 << value;
+            return;
+        }
+        let index = self.first_mark + value as usize - 64;
+        if index >= marks.len() {
+            marks.resize(index + 64, false);
+        }
+        marks[index] = true;
+    }
+}
+
+impl Goal for Nimbers {
+    type Value = Total;
+    type Tally = Reached;
+    const ADDS: bool = true;
+
+    #[inline(always)]
+    fn get(&self, key: Key, _: Turn) -> Option<Total> {
+        Some(self.codes.get(key)).filter(|&code| code != 0).map(Total::of_code)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, key: Key, _: Turn, total: Total, meter: &Meter) -> Result<(), SearchError> {
+        let code = u32::try_from(u64::from(total.piles) << STATE_BITS | u64::from(total.state));
+        self.codes.set(key, code.map_err(|_| SearchError::OutOfMemory)?.into(), meter)
+    }
+
+    fn bytes(&self) -> usize {
+        self.codes.bytes() + self.marks.len()
+    }
+
+    #[inline(always)]
+    fn begin(&mut self) -> Reached {
+        Reached { small: 0, first_mark: self.marks.len(), wins_at_once: false }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, reached: &mut Reached, reply: Total, perks: Perks) -> IsDecided {
+        match reply.state {
+            IN_PLAY | INSTANT_WIN if perks.again => return Err(Unfit::NoGrundyValues),
+            IN_PLAY => reached.add(reply.piles, &mut self.marks),
+            INSTANT_WIN => {}
+            _ => match perks.worth(reply.outcome().worth()) {
+                0 => return Err(Unfit::NoGrundyValues),
+                worth => reached.wins_at_once = worth > 0,
+            },
+        }
+        Ok(reached.wins_at_once)
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, reached: Reached, _: Convention) -> Total {
+        let mut piles = reached.small.trailing_ones();
+        if piles == 64 {
+            piles +=
+                self.marks[reached.first_mark..].iter().take_while(|&&mark| mark).count() as u32;
+        }
+        self.marks.truncate(reached.first_mark);
+        match reached.wins_at_once {
+            true => Total { piles: 0, state: INSTANT_WIN },
+            false => Total { piles, state: IN_PLAY },
+        }
+    }
+
+    fn abandon(&mut self) {
+        self.marks.clear();
+    }
+
+    fn of_ending(ending: Ending, turn: Turn) -> Result<Total, Unfit> {
+        if ending.names_a_player() {
+            return Err(Unfit::NoGrundyValues);
+        }
+        Ok(Total { piles: 0, state: OVER + Outcome::of_worth(ending.worth(turn)) as u32 })
+    }
+
+    #[inline(always)]
+    fn without_moves(_: Convention) -> Total {
+        Total::EMPTY
+    }
+
+    #[inline(always)]
+    fn plus(others: Total, part: Total) -> Total {
+        others.plus(part)
+    }
+
+    /// Passes over the moves to parts that are all solved and in play.
+    #[inline]
+    fn skim<const PARTS: usize>(
+        &mut self,
+        reached: &mut Reached,
+        _: Turn,
+        moves: impl Iterator<Item = [Key; PARTS]>,
+    ) -> usize {
+        let (mut count, mut tally) = (0, *reached);
+        for parts in moves {
+            let parts = parts.map(|key| Total::of_code(self.codes.get(key)));
+            if parts.iter().any(|part| part.state != IN_PLAY) {
+                break;
+            }
+            tally.add(parts.iter().fold(0, |piles, part| piles ^ part.piles), &mut self.marks);
+            count += 1;
+        }
+        *reached = tally;
+        count
+    }
+}

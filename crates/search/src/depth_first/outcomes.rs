@@ -1,0 +1,173 @@
+//! Wins, losses and draws, in two bits a position.
+
+use boyi_game::{Ending, Outcome, Turn};
+use hashbrown::HashMap;
+
+use super::{Goal, IsDecided};
+use crate::budget::table_bytes;
+use crate::moves::Unfit;
+use crate::table::Codes;
+use crate::{Convention, Key, Meter, Perks, Ray, SearchError};
+
+const WIN: u64 = Outcome::Win as u64 + 1;
+/// A shorter ray is scanned faster than it is looked up.
+const LONG_RAY: usize = if cfg!(test) { 2 } else { 24 };
+/// Rays that never come again must not fill the memory.
+const MOST_RAYS: usize = 1 << 17;
+
+#[derive(Default)]
+pub(crate) struct Outcomes {
+    /// For each turn, one more than the outcome.
+    codes: [Codes<2>; 2],
+    /// For the least key of a ray, its stride and the turn: how many of its positions, counted from that
+    /// key, are known to be wins. In "take any number from a pile" all the sizes of the pile have the
+    /// same least key, so each goes on from where the last scan stopped.
+    wins_in_a_row: HashMap<(Key, u64, Turn), usize>,
+}
+
+impl Goal for Outcomes {
+    type Value = Outcome;
+    /// The best move so far.
+    type Tally = Option<Outcome>;
+
+    #[inline(always)]
+    fn get(&self, key: Key, turn: Turn) -> Option<Outcome> {
+        match self.codes[turn as usize].get(key) {
+            0 => None,
+            1 => Some(Outcome::Loss),
+            2 => Some(Outcome::Draw),
+            _ => Some(Outcome::Win),
+        }
+    }
+
+    #[inline(always)]
+    fn set(
+        &mut self,
+        key: Key,
+        turn: Turn,
+        value: Outcome,
+        meter: &Meter,
+    ) -> Result<(), SearchError> {
+        self.codes[turn as usize].set(key, value as u64 + 1, meter)
+    }
+
+    fn bytes(&self) -> usize {
+        let rays = table_bytes(self.wins_in_a_row.allocation_size());
+        self.codes[0].bytes() + self.codes[1].bytes() + rays
+    }
+
+    #[inline(always)]
+    fn begin(&mut self) -> Option<Outcome> {
+        None
+    }
+
+    #[inline(always)]
+    fn take(&mut self, best: &mut Option<Outcome>, reply: Outcome, perks: Perks) -> IsDecided {
+        let outcome = if perks.again { reply } else { reply.reversed() };
+        if outcome != Outcome::Loss || best.is_none() {
+            *best = Some(outcome);
+        }
+        Ok(outcome == Outcome::Win)
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, best: Option<Outcome>, convention: Convention) -> Outcome {
+        best.unwrap_or_else(|| Self::without_moves(convention))
+    }
+
+    #[inline(always)]
+    fn of_ending(ending: Ending, turn: Turn) -> Result<Outcome, Unfit> {
+        Ok(Outcome::of_worth(ending.worth(turn)))
+    }
+
+    #[inline(always)]
+    fn without_moves(convention: Convention) -> Outcome {
+        Outcome::of_worth(convention.without_moves)
+    }
+
+    /// Passes over the moves that are known to lose.
+    #[inline]
+    fn skim<const PARTS: usize>(
+        &mut self,
+        best: &mut Option<Outcome>,
+        next: Turn,
+        moves: impl Iterator<Item = [Key; PARTS]>,
+    ) -> usize {
+        let codes = &self.codes[next as usize];
+        let losing = moves.take_while(|parts| codes.get(parts[0]) == WIN).count();
+        if losing > 0 {
+            best.get_or_insert(Outcome::Loss);
+        }
+        losing
+    }
+
+    /// The same, but goes straight to a winning move if the scan from the least key finds one.
+    fn skim_ray(&mut self, best: &mut Option<Outcome>, next: Turn, ray: Ray) -> usize {
+        let in_order = |len| (0..len).map(move |index| [ray.key(index)]);
+        if ray.len < LONG_RAY {
+            return self.skim(best, next, in_order(ray.len));
+        }
+        let last = ray.len - 1;
+        let index_of = |rank: usize| if ray.step < 0 { last - rank } else { rank };
+        if self.wins_in_a_row.len() == MOST_RAYS {
+            self.wins_in_a_row.clear();
+        }
+        let name = (ray.key(index_of(0)), ray.step.unsigned_abs(), next);
+        let (wins, codes) =
+            (self.wins_in_a_row.entry(name).or_insert(0), &self.codes[next as usize]);
+        while *wins < ray.len && codes.get(ray.key(index_of(*wins))) == WIN {
+            *wins += 1;
+        }
+        let wins = *wins;
+        if wins > 0 {
+            best.get_or_insert(Outcome::Loss);
+        }
+        if wins >= ray.len {
+            ray.len
+        } else if ray.step >= 0 || self.get(ray.key(index_of(wins)), next) == Some(Outcome::Loss) {
+            index_of(wins)
+        } else {
+            self.skim(best, next, in_order(ray.len - wins))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::meter;
+
+    /// A row such as `"WWL.D"`, at the keys 100, 103, 106 and so on. A dot is not solved.
+    fn table_of(row: &str) -> Outcomes {
+        let mut outcomes = Outcomes::default();
+        for (key, letter) in (100..).step_by(3).zip(row.chars()) {
+            if let Some(code) = "LDW".find(letter) {
+                outcomes.codes[0].set(key, code as u64 + 1, &meter()).unwrap();
+            }
+        }
+        outcomes
+    }
+
+    #[test]
+    fn a_ray_is_skimmed_up_to_a_move_that_matters_or_straight_to_a_winning_one() {
+        let rows = (0..4u32.pow(5)).map(|code| -> String {
+            (0..5).map(|place| ['W', 'L', 'D', '.'][(code >> (2 * place) & 3) as usize]).collect()
+        });
+        for row in rows {
+            let mut outcomes = table_of(&row);
+            for (len, step) in [(3, 3), (5, -3), (2, -3), (4, 3), (1, 3)] {
+                let first = if step > 0 { 100 } else { 100 + 3 * (len as u64 - 1) };
+                let mut letters: Vec<char> = row.chars().take(len).collect();
+                if step < 0 {
+                    letters.reverse();
+                }
+                let mut best = None;
+                let skipped = outcomes.skim_ray(&mut best, Turn::First, Ray { first, step, len });
+                let losing = letters.iter().take_while(|&&letter| letter == 'W').count();
+                assert!(skipped == losing || letters[skipped] == 'L', "{row} {len} {step}");
+                assert!(best.is_none() || letters.contains(&'W'));
+                assert!(losing == 0 || best == Some(Outcome::Loss) || letters[skipped] == 'L');
+            }
+        }
+    }
+}

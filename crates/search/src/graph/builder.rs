@@ -1,0 +1,139 @@
+//! Fills a graph with the moves of a game, one node at a time, for the solvers that must see a move
+//! more than once.
+
+use boyi_game::{Ending, Turn};
+use smallvec::SmallVec;
+
+use super::{Edge, Graph, Node, SPECIAL, Target};
+use crate::table::Codes;
+use crate::{Convention, Flow, Keyed, Meter, Moves, Perks, SearchError, Sink};
+
+pub(crate) struct GraphBuilder<P> {
+    pub(crate) graph: Graph,
+    /// One more than the node of each key.
+    numbers: Codes<32>,
+    positions: Vec<Keyed<P>>,
+    heap_bytes: usize,
+    recorder: Recorder<P>,
+}
+
+/// Keeps the moves of one position. Its edges name their parts by an index into `parts`.
+struct Recorder<P> {
+    edges: Vec<Edge>,
+    parts: Vec<Keyed<P>>,
+    /// The memory that is held elsewhere, and that each part is taken to own.
+    other_bytes: usize,
+    part_bytes: usize,
+}
+
+impl<P> Recorder<P> {
+    #[inline]
+    fn record(&mut self, target: Target, perks: Perks) -> Flow {
+        let gain =
+            perks.gain.try_into().expect("only games in Rust have wider points, and no sums");
+        self.edges.push(Edge { target, gain, again: perks.again });
+        Flow::Go
+    }
+}
+
+impl<P: Clone> Sink<P> for Recorder<P> {
+    #[inline]
+    fn to(&mut self, next: Keyed<P>, perks: Perks) -> Flow {
+        let index = self.parts.len() as Node;
+        self.parts.push(next);
+        self.record(Target::Parts(SmallVec::from_buf_and_len([index; 4], 1)), perks)
+    }
+
+    fn split(&mut self, parts: &[Keyed<P>], perks: Perks) -> Flow {
+        let first = self.parts.len() as Node;
+        self.parts.extend_from_slice(parts);
+        self.record(Target::Parts((first..self.parts.len() as Node).collect()), perks)
+    }
+
+    fn end(&mut self, ending: Ending, gain: i128) -> Flow {
+        self.record(Target::End(ending), Perks { gain, again: false });
+        // No other move can matter beside one that wins at once, even in a sum.
+        if ending == Ending::Win { Flow::Enough } else { Flow::Go }
+    }
+
+    fn bytes(&self) -> usize {
+        let parts = self.parts.len() * (size_of::<Keyed<P>>() + self.part_bytes);
+        self.other_bytes + size_of_val(&self.edges[..]) + parts
+    }
+}
+
+impl<P: Clone> GraphBuilder<P> {
+    pub(crate) fn new(convention: Convention) -> Self {
+        Self {
+            graph: Graph::with_convention(convention),
+            numbers: Codes::default(),
+            positions: Vec::new(),
+            heap_bytes: 0,
+            recorder: Recorder {
+                edges: Vec::new(),
+                parts: Vec::new(),
+                other_bytes: 0,
+                part_bytes: 0,
+            },
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.graph.bytes()
+            + self.numbers.bytes()
+            + size_of_val(&self.positions[..])
+            + self.heap_bytes
+    }
+
+    /// The node of a position, which is new if the position is.
+    #[inline]
+    pub(crate) fn node(
+        &mut self,
+        moves: &impl Moves<Position = P>,
+        at: Keyed<P>,
+        meter: &Meter,
+    ) -> Result<Node, SearchError> {
+        if let Some(node) = self.numbers.get(at.key).checked_sub(1) {
+            return Ok(node as Node);
+        }
+        if self.positions.len() == SPECIAL as usize / 2 {
+            return Err(SearchError::OutOfMemory);
+        }
+        self.numbers.set(at.key, self.positions.len() as u64 + 1, meter)?;
+        self.heap_bytes += moves.heap_bytes(&at.position);
+        self.positions.push(at);
+        Ok(self.positions.len() as Node - 1)
+    }
+
+    /// Makes sure that the graph has the moves of `turn` at `node`. The caller holds `other_bytes`.
+    pub(crate) fn expand<M: Moves<Position = P>>(
+        &mut self,
+        moves: &mut M,
+        (node, turn): (Node, Turn),
+        other_bytes: usize,
+        meter: &mut Meter,
+    ) -> Result<(), M::Error> {
+        if self.graph.is_known(node, turn) {
+            return Ok(());
+        }
+        self.recorder.other_bytes = other_bytes + self.bytes();
+        let (at, recorder) = (&self.positions[node as usize], &mut self.recorder);
+        recorder.part_bytes = moves.heap_bytes(&at.position);
+        recorder.edges.clear();
+        recorder.parts.clear();
+        if let Some(ending) = moves.list(at, turn, recorder, meter)? {
+            self.graph.set_over(node, turn, ending);
+            return Ok(());
+        }
+        let mut parts = std::mem::take(&mut self.recorder.parts);
+        let nodes = parts.drain(..).map(|part| self.node(moves, part, meter));
+        let nodes = nodes.collect::<Result<SmallVec<[Node; 32]>, _>>()?;
+        self.recorder.parts = parts;
+        for edge in &mut self.recorder.edges {
+            if let Target::Parts(parts) = &mut edge.target {
+                parts.iter_mut().for_each(|part| *part = nodes[*part as usize]);
+            }
+        }
+        Ok(self.graph.set_moves(node, turn, self.recorder.edges.drain(..))?)
+    }
+}
