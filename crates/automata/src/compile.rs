@@ -18,6 +18,8 @@ use crate::work::{Error, Result, Steps};
 const MAX_SHALLOW_DEPTH: u32 = 4;
 /// A remainder by at most this is taken value by value, which saves a track.
 const MAX_SPLIT_MODULUS: i128 = 4;
+/// So is a whole loop whose results fit in this many bits, with their sign.
+const MAX_SPLIT_BITS: u32 = 6;
 /// A larger power of the base is divided by one digit at a time.
 const MAX_DIRECT_DIVISOR: i128 = 16;
 /// What rewriting one node of a term costs.
@@ -166,6 +168,12 @@ impl<'a> Compiler<'a> {
                 sets.sort_by_key(|set| (set.tracks.len(), set.size()));
                 sets.iter().try_fold(self.constant(1)?, |all, set| all.within(set, steps))
             }
+            // A loop is compiled apart from the conditions on other variables.
+            Node::All(ref conditions)
+                if let Some((inner, outer)) = self.split_off_loop(conditions) =>
+            {
+                self.by_cases(inner, &[])?.within(&self.by_cases(outer, &[])?, steps)
+            }
             Node::Any(ref conditions) if depth <= MAX_SHALLOW_DEPTH => {
                 conditions.iter().try_fold(self.constant(0)?, |any, &condition| {
                     any.join(&self.by_cases(condition, &[])?, steps)
@@ -180,6 +188,16 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// The conjunction of those `conditions` that keep to the variables of the loops among them, and
+    /// that of the others, if there are any.
+    fn split_off_loop(&mut self, conditions: &[Term]) -> Option<(Term, Term)> {
+        let loops = conditions.iter().copied().filter(|&part| self.depth(part) > MAX_SHALLOW_DEPTH);
+        let symbols = Term::all(loops).symbols();
+        let keeps_to_them = |part: &&Term| part.symbols().iter().all(|own| symbols.contains(own));
+        let (inner, outer): (Vec<_>, Vec<_>) = conditions.iter().partition(keeps_to_them);
+        (!outer.is_empty()).then(|| (Term::all(inner), Term::all(outer)))
+    }
+
     /// What to take out of `condition` next.
     ///
     /// Of a loop, that is all of its first round: the values that it hands on, and then its tests.
@@ -187,6 +205,9 @@ impl<'a> Compiler<'a> {
     /// first. To relate `x` to `x >> k` directly would take 2^k states.
     fn innermost(&mut self, condition: Term) -> Vec<Term> {
         let is_loop = self.depth(condition) > MAX_SHALLOW_DEPTH;
+        if is_loop && let Some(function) = self.function_of_one_variable(condition) {
+            return vec![function];
+        }
         let (mut operations, mut tests) = (Vec::new(), Vec::new());
         let (mut seen, mut stack) = (hashbrown::HashSet::new(), vec![condition]);
         while let Some(term) = stack.pop() {
@@ -207,6 +228,23 @@ impl<'a> Compiler<'a> {
         [operations, tests].concat()
     }
 
+    /// In a condition on several variables, a loop over just one that has few results, such as each
+    /// `g` in `g(a) ^ g(b)`. Taken by its values, it does not multiply the cases of the others.
+    fn function_of_one_variable(&mut self, condition: Term) -> Option<Term> {
+        let has_few_values =
+            |term: Term| term.bounds().bits().is_some_and(|bits| bits <= MAX_SPLIT_BITS);
+        let outer = subterms(&[condition], |term| {
+            !matches!(Operation::of(term), Some(Operation::Choice(..)))
+        });
+        let is_apart = |&term: &Term| {
+            Operation::of(term).is_some()
+                && has_few_values(term)
+                && self.depth(term) > MAX_SHALLOW_DEPTH
+                && term.symbols().len() == 1
+        };
+        outer.into_iter().rfind(is_apart).filter(|_| condition.symbols().len() > 1)
+    }
+
     /// The set of `condition`, as the union over the cases of its `part`.
     fn take_out(&mut self, condition: Term, part: Term, pending: &[Term]) -> Result<Automaton> {
         let is_loop = self.depth(condition) > MAX_SHALLOW_DEPTH;
@@ -216,6 +254,11 @@ impl<'a> Compiler<'a> {
                 (self.set(part)?, Term::truth(true)),
                 (self.set(!part)?, Term::truth(false)),
             ]),
+            Some(_) if self.depth(part) > 1 => {
+                for value in (part.bounds().lo..=part.bounds().hi).map(Term::int) {
+                    cases.push((self.set(part.equals(value))?, value));
+                }
+            }
             // The cases of a choice in each round of a loop would multiply.
             Some(Operation::Choice(test, a, b)) if !is_loop => {
                 cases.extend([(self.set(test)?, a), (self.set(!test)?, b)]);

@@ -17,7 +17,7 @@ fn suitable_numeration(condition: Term) -> Numeration {
     let metallic = operations().find_map(|operation| {
         let Operation::Surd { radicand, .. } = operation else { return None };
         let is_square = |x: i128| x.isqrt().pow(2) == x;
-        (1..=4).find(|&p| radicand.checked_mul(i128::from(p * p + 4)).is_some_and(is_square))
+        (1..=3).find(|&p| radicand.checked_mul(i128::from(p * p + 4)).is_some_and(is_square))
     });
     // A loop divides by its base again and again.
     let base = operations().find_map(|operation| match operation {

@@ -11,7 +11,7 @@
 //! | `linear`, `operation`, `compile`, `surd`, `decide` | From terms to automata | yes |
 //! | `game`, `induction` | That play ends, and that a claim follows from the moves | yes |
 //! | `small`, `learn`, `solve` | Suggest an automaton | no |
-//! | `certificate` | The proof as text | |
+//! | `certificate`, `subroutine` | The proof as text, and an automaton as a function to print | |
 //! | `check` | Holds the trusted modules against plain arithmetic and search | |
 
 mod automaton;
@@ -28,6 +28,7 @@ mod operation;
 mod small;
 mod solve;
 mod states;
+mod subroutine;
 mod surd;
 #[cfg(test)]
 mod tests;

@@ -15,27 +15,30 @@ use crate::small::{Cells, extents, solve_small};
 use crate::work::{Error, Result, Steps, attempt};
 
 /// The numerations that are always tried, each with the most digits that positions are solved to.
-const NUMERATIONS: [(Numeration, usize); 6] = [
+const NUMERATIONS: [(Numeration, usize); 5] = [
     (Numeration::Base(2), 14),
     (Numeration::Metallic(1), 13),
-    (Numeration::Base(3), 8),
+    (Numeration::Base(3), 7),
     (Numeration::Metallic(2), 8),
     (Numeration::Metallic(3), 6),
-    (Numeration::Metallic(4), 6),
 ];
 /// Likewise for a base that is tried because the rules divide by it.
 const OTHER_BASE_DIGITS: usize = 6;
 const MIN_DIGITS: usize = 4;
 /// The most positions that are solved at once, at 14 bytes each.
 const MAX_POSITIONS: i128 = 2_600_000;
-/// A table costs its positions times the square of the states that were learned from the last one,
-/// counted as at least few and at most many.
-const MAX_COST: i128 = 2_000_000_000;
+/// A table costs its positions times the cube of the states that were learned from the last one,
+/// counted as at least few and at most many. The greatest cost is that of 21 states at 1,549².
+const MAX_COST: i128 = 25_000_000_000;
 const FEW_STATES: usize = 12;
-const MANY_STATES: usize = 300;
-/// The steps for compiling the moves in one numeration, for one table, and for one proof.
+const MANY_STATES: usize = 100;
+/// A table whose positions have many moves counts as one position for so many steps.
+const STEPS_PER_POSITION: u64 = 100;
+/// The steps for compiling the moves in one numeration, for one table, for learning from a small
+/// table, and for one proof.
 const MOVE_STEPS: u64 = 150_000_000;
 const TABLE_STEPS: u64 = 500_000_000;
+const LEARNING_STEPS: u64 = 40_000_000;
 const FIRST_PROOF_STEPS: u64 = 8_000_000;
 const PROOF_STEPS: u64 = 400_000_000;
 
@@ -90,6 +93,8 @@ struct Trial<'a> {
     digits: Range<usize>,
     /// The size of the last claim that was learned.
     states: usize,
+    /// The steps that its last table took.
+    table_steps: u64,
 }
 
 /// The numerations to try, each with the most digits.
@@ -125,6 +130,7 @@ pub fn solve<'a>(
             kinds: Vec::new(),
             digits: MIN_DIGITS..most_digits + 1,
             states: FEW_STATES,
+            table_steps: 0,
             doubted: Vec::new(),
         }));
     while let Some((_, nth)) =
@@ -151,12 +157,16 @@ impl Trial<'_> {
         let limit = self.compiler.numeration.weights().nth(self.digits.clone().next()?)?;
         let cells = |kind| extents(game, kind, limit).into_iter().map(i128::from).product::<i128>();
         let positions: i128 = (0..game.kinds.len()).map(cells).sum();
-        let mut cost = positions * self.states.clamp(FEW_STATES, MANY_STATES).pow(2) as i128;
+        let weight = positions.max((self.table_steps / STEPS_PER_POSITION).into());
+        let is_binary = self.compiler.numeration == Numeration::Base(2);
+        // A long period shows only in a long table, however large the automata before it were.
+        let may_be_periodic = is_binary && self.kinds.iter().all(|kind| kind.tracks.len() == 1);
+        let most = if may_be_periodic { MANY_STATES / 2 } else { MANY_STATES };
+        let cost = weight * self.states.clamp(FEW_STATES, most).pow(3) as i128;
         // A game with a linear answer has an automaton in every numeration. Base 2 suits most guesses.
-        if self.compiler.numeration == Numeration::Base(2) && self.states <= 2 * FEW_STATES {
-            cost /= 16;
-        }
-        (positions <= MAX_POSITIONS && cost <= MAX_COST).then_some(cost)
+        let is_preferred = may_be_periodic || is_binary && self.states <= 2 * FEW_STATES;
+        let is_worthwhile = positions <= MAX_POSITIONS && cost <= MAX_COST;
+        is_worthwhile.then_some(if is_preferred { cost / 64 } else { cost })
     }
 
     /// Learns from its next table. An error means that larger ones would not help.
@@ -179,13 +189,15 @@ impl Trial<'_> {
         let tables = steps.within(TABLE_STEPS, || {
             solve_small(game, &self.kinds, rank, (&weights, limit), compiler)
         })?;
-        let table_steps = left - steps.left();
+        self.table_steps = left - steps.left();
         self.states += self.states / 2;
         for &valuation in valuations {
             let mut automata = Vec::new();
             for (kind, table) in self.kinds.iter().zip(&tables) {
-                let Some(automaton) =
-                    steps.within(TABLE_STEPS, || fit(kind, table, valuation, &weights, steps))?
+                let Some(automaton) = steps
+                    .within(LEARNING_STEPS + 4 * self.table_steps, || {
+                        fit(kind, table, valuation, &weights, steps)
+                    })?
                 else {
                     break;
                 };
@@ -198,7 +210,7 @@ impl Trial<'_> {
             // To refute a false claim can take far longer than to prove a true one. So a claim gets
             // little more work than its table, unless more positions lead to the same claim again.
             let budget = match self.doubted.iter().filter(|old| **old == automata).count() {
-                0 => PROOF_STEPS.min(FIRST_PROOF_STEPS + 2 * table_steps),
+                0 => PROOF_STEPS.min(FIRST_PROOF_STEPS + 2 * self.table_steps),
                 1 => PROOF_STEPS,
                 _ => continue,
             };

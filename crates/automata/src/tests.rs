@@ -128,7 +128,7 @@ fn a_witness_may_be_longer_than_the_other_numbers() {
 #[test]
 fn each_surd_is_the_integer_root() {
     let ([x, y], steps) = (["x", "y"].map(Term::variable), plenty());
-    for (p, radicand) in [(1, 5), (1, 20), (2, 2), (2, 8), (3, 13), (4, 5)] {
+    for (p, radicand) in [(1, 5), (1, 20), (2, 2), (2, 8), (3, 13)] {
         let condition = y.equals((x * x * radicand).root());
         let set = Compiler::new(Numeration::Metallic(p), &steps).set(condition).unwrap();
         let set = set.widened(&[x, y], &steps).unwrap();
