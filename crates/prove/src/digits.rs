@@ -3,16 +3,18 @@
 //! It finds the true answers from the rules alone, with no SMT solver. The guess is only compared
 //! with them afterwards.
 
-mod answers;
 mod compare;
 mod decide;
 mod rules;
+mod solution;
+mod starts;
 
 use boyi_automata::{Error, SolvedGame, Steps, Valuation};
 use boyi_term::Term;
 
-use self::answers::Answers;
 use self::decide::ByAutomata;
+pub use self::solution::{Solution, solve};
+use self::starts::StartValues;
 use crate::attempt::{Attempt, Finding};
 use crate::checks::{Decide, Subject};
 use crate::input::Input;
@@ -60,19 +62,18 @@ fn with_answers<T>(
     subject: &Subject,
     python: &mut dyn Python,
     steps: &Steps,
-    finish: impl FnOnce(&mut SolvedGame, Answers, &mut dyn Python) -> Stepped<T>,
+    finish: impl FnOnce(&mut SolvedGame, StartValues, &mut dyn Python) -> Stepped<T>,
 ) -> Stepped<T> {
     let game = rules::translate(task, &subject.input)?;
     let setting =
         Setting::checked(task, subject, game, python, &mut ByAutomata(steps), rules::domain)?;
     let (game, valuations) = rules::number_game(&setting)?;
     let mut solved = steps.within(STEPS, || boyi_automata::solve(&game, valuations, steps))?;
-    let answers = Answers::new(&setting, &mut solved)?;
+    let answers = StartValues::new(&setting, &mut solved)?;
     finish(&mut solved, answers, python)
 }
 
 /// Proves or refutes the guess for all inputs at once.
-#[allow(dead_code)]
 pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
     let (task, python) = (attempt.task, &mut *attempt.python);
     attempt.decider.topic = "automaton".to_owned();
@@ -82,6 +83,7 @@ pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
     let decide = &mut ByAutomata(steps);
     // A guess that cannot be translated, such as one with floats, can still be refuted.
     let (subject, obstacle) = match Subject::read(task, read_input(task)?, python, decide) {
+        Err(raises @ Stop::Open(Reason::MayRaise { .. })) => return Err(raises),
         Err(Stop::Open(reason)) => (read_without_guess(task, python, decide)?, Some(reason)),
         read => (read?, None),
     };
@@ -91,7 +93,7 @@ pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
             Some(reason) => Err(Stop::Open(reason)),
             None => compare::exactly(task, &subject, &answers, &mut solved.compiler),
         };
-        let (suspects, reason) = match compared {
+        let (suspects, obstacle) = match compared {
             Ok(None) => return Ok(Finding::Proved(argument(solved))),
             Ok(Some(model)) => (vec![model], "no automaton shows that it is right".to_owned()),
             Err(Stop::Open(reason)) => (Vec::new(), reason.to_string()),
@@ -99,14 +101,8 @@ pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
         };
         let (refutation, tried) =
             compare::by_running(task, &subject, &answers, suspects, python, &is_cancelled)?;
-        refutation.map(Finding::Refuted).ok_or_else(|| {
-            Stop::Open(Reason::Unproved {
-                obstacle: format!(
-                    "the game is solved, and the guess is right on {tried} inputs of all sizes, but {reason}"
-                ),
-                advice: "`boyi guess` prints a solution that is proved.".to_owned(),
-            })
-        })
+        let uncompared = Reason::Uncompared { tried, obstacle };
+        refutation.map(Finding::Refuted).ok_or(Stop::Open(uncompared))
     })
 }
 

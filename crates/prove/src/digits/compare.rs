@@ -4,8 +4,8 @@ use boyi_automata::{Compiler, Error, satisfy};
 use boyi_cases::{Case, Dice};
 use boyi_term::{FoldOp, Model, Node, Ranges, Term, subterms};
 
-use super::answers::{Answers, PartRows};
 use super::rules::OUTCOMES;
+use super::starts::{PartRows, StartValues};
 use crate::checks::Subject;
 use crate::proof::Refutation;
 use crate::setting::Stepped;
@@ -23,7 +23,7 @@ const MAX_LENGTH: i128 = 1_000;
 pub(super) fn exactly(
     task: &Task,
     subject: &Subject,
-    answers: &Answers,
+    answers: &StartValues,
     compiler: &mut Compiler,
 ) -> Stepped<Option<Model>> {
     let steps = compiler.steps;
@@ -110,7 +110,7 @@ fn with_rows(subject: &Subject, rows: &PartRows, suspect: &Model, other: &Model)
 pub(super) fn by_running(
     task: &Task,
     subject: &Subject,
-    answers: &Answers,
+    answers: &StartValues,
     suspects: Vec<Model>,
     python: &mut dyn Python,
     is_cancelled: &dyn Fn() -> bool,

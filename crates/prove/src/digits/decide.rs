@@ -1,25 +1,22 @@
 //! Automata in place of an SMT solver, for the checks that every route shares.
 
-use boyi_automata::{Error, Steps, satisfy};
+use boyi_automata::{Steps, satisfy};
 use boyi_term::{FoldOp, Node, Term, subterms};
 
 use crate::checks::Decide;
 use crate::setting::Stepped;
 use crate::solver::Answer;
 
-/// The steps for one question. That a loop of 64 rounds ends takes about a tenth of them.
-const QUESTION_STEPS: u64 = 300_000_000;
+/// The steps for one question.
+const QUESTION_STEPS: u64 = 600_000_000;
 
 pub(super) struct ByAutomata<'a>(pub(super) &'a Steps<'a>);
 
 impl Decide for ByAutomata<'_> {
     fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Answer> {
         let weaker = at_indices(condition, &indices(condition));
-        let mut model = match self.0.within(QUESTION_STEPS, || satisfy(weaker, self.0)) {
-            Ok(Some(model)) => model,
-            Ok(None) => return Ok(Answer::Never),
-            Err(Error::Cancelled) => return Err(Error::Cancelled.into()),
-            Err(_) => return Ok(Answer::Open(None)),
+        let Some(mut model) = self.0.within(QUESTION_STEPS, || satisfy(weaker, self.0))? else {
+            return Ok(Answer::Never);
         };
         for &unknown in wanted.iter().filter(|term| term.is_unknown()) {
             model.values.entry(unknown).or_insert(0);

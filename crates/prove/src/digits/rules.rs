@@ -24,6 +24,9 @@ const MAX_KEPT_BOUND: i128 = 16;
 
 /// The rules, unless it is plain that they have no automaton.
 pub(super) fn translate(task: &Task, input: &Input) -> Stepped<Game> {
+    if let Some(obstacle) = task.answers.obstacle() {
+        return Err(Error::Unsupported(obstacle).into());
+    }
     if task.play == Play::Score {
         return Err(Error::Unsupported("a score").into());
     }

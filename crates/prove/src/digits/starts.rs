@@ -16,7 +16,7 @@ pub(super) struct PartRows {
     pub(super) elements: Vec<(Term, Term)>,
 }
 
-pub(super) struct Answers {
+pub(super) struct StartValues {
     /// The outcome of an input. With `rows`, the Grundy value of one row.
     pub(super) automaton: Automaton,
     pub(super) rows: Option<PartRows>,
@@ -26,7 +26,7 @@ pub(super) struct Answers {
     pub(super) classes: Vec<(u64, Automaton)>,
 }
 
-impl Answers {
+impl StartValues {
     pub(super) fn new(setting: &Setting, solved: &mut SolvedGame) -> Stepped<Self> {
         let steps = solved.compiler.steps;
         let (mut starts, mut legal) = (setting.game.starts.clone(), setting.input.legal);

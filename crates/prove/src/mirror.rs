@@ -1,1 +1,0 @@
-//! The mirror rule for sums.
