@@ -20,6 +20,7 @@ use boyi_process::Cancel;
 use crate::probes::Traced;
 use crate::source::SourceFile;
 use crate::{BuildError, Language, Program};
+pub use cache::cache_folder;
 use job::Job;
 pub(crate) use job::run_tool;
 

@@ -85,13 +85,20 @@ impl Cache {
     fn prune(&self) {
         for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {
             let last_use = entry.metadata().and_then(|metadata| metadata.modified());
-            if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if (name.starts_with(PREFIX) || name.starts_with("guess-") && name.ends_with(".json"))
                 && last_use.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEEP_UNUSED))
             {
                 let _ = remove_all(&entry.path());
             }
         }
     }
+}
+
+/// The folder in which builds are kept, if one can be written. Files named `guess-*.json` may be put
+/// there too, and are removed with the builds once they are old.
+pub fn cache_folder() -> Option<PathBuf> {
+    Some(Cache::open(None).ok()?.root)
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
