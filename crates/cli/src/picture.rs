@@ -88,37 +88,28 @@ fn outcome_label(table: &Table, outcome: Outcome) -> String {
 
 /// A plot over one field, or a map over two. The first field in `ranges` runs across.
 pub(crate) fn of_table(table: &Table, ranges: &[Range]) -> anyhow::Result<String> {
-    let fields = table.statement().format().fields();
-    let mut axes = table.axes().context(
-        "a picture needs a game whose fields are all integers; this one has a list or a word",
+    let (names, mut axes) = table.coordinates().zip(table.axes()).context(
+        "a picture needs a game whose fields are all integers, or --grundy for a sum of parts; \
+         this one has a list or a word",
     )?;
-    axes.sort_by_key(|(field, _)| {
-        (
-            ranges.iter().position(|range| range.0 == fields[*field].name()).unwrap_or(usize::MAX),
-            *field,
-        )
+    axes.sort_by_key(|&(field, _)| {
+        (ranges.iter().position(|range| range.0 == names[field]).unwrap_or(usize::MAX), field)
     });
-    let fixed = (0..fields.len()).filter(|field| axes.iter().all(|axis| axis.0 != *field));
-    let fixed: String = fixed
-        .map(|field| format!(", {}={}", fields[field].name(), table.rows()[0].0.int(field)))
-        .collect();
-    let is_grundy = matches!(table.rows()[0].1, Cell::Grundy(_));
-    let subject = if is_grundy {
-        "Grundy values"
-    } else if table.shows_outcomes() {
-        "outcomes"
-    } else {
-        "answers"
-    };
-    let title = format!("{}{fixed}: {subject}", table.statement().name());
+    let fixed = (0..names.len()).filter(|&field| axes.iter().all(|axis| axis.0 != field));
+    let fixed: String =
+        fixed.map(|field| format!(", {}={}", names[field], table.rows()[0].0.int(field))).collect();
+    let title = format!("{}{fixed}: {}", table.statement().name(), table.subject());
     match &axes[..] {
-        [(field, _)] => plot::of_table(table, *field, &title),
-        [across, up] => map::draw(table, across, up, &title),
-        _ => bail!(
-            "a picture shows one or two fields, but {} vary; fix the others, as in {}={}",
-            axes.len(),
-            fields[axes[0].0].name(),
-            axes[0].1[0]
-        ),
+        [(field, _)] => plot::of_table(table, *field, &names[*field], &title),
+        [across, up] => map::draw(table, names, [across, up], &title),
+        _ => {
+            let (field, values) = &axes[0];
+            bail!(
+                "a picture shows one or two fields, but {} vary; fix the others, as in {}={}",
+                axes.len(),
+                names[*field],
+                values[0]
+            )
+        }
     }
 }

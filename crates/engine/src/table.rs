@@ -1,31 +1,39 @@
 //! Tables of small cases, taken from search.
 
+mod grid;
+mod list;
+mod parts;
+mod ranges;
 mod text;
+mod twins;
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
+use std::collections::HashSet;
 
-use boyi_cases::{Case, Format, Int, Kind};
+use boyi_cases::{Case, Format, Int};
 use boyi_game::Outcome;
 use boyi_search::{Meter, Nimber};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, within_budget};
 use crate::problem::Problem;
+use crate::session::Session;
 use crate::statement::{Answer, Statement};
 use crate::wording::grouped;
+use twins::Twins;
 
 /// The most cases in a table.
 pub const MAX_CASES: usize = 1_000_000;
-/// The cases looked through, for a format with sequences, when no range is given.
-const LISTED_CASES: usize = 300;
-/// How far an integer field runs unless told otherwise, by the number of fields.
-const SPANS: [Int; 4] = [99, 30, 7, 3];
+/// For a format with sequences: the rows when no range is given, and the most cases looked through.
+const LISTED_ROWS: usize = 300;
+const MAX_LISTED_CASES: usize = 20_000;
+/// The steps, about two seconds, that may go into further cases to make up for those left out as twins.
+const STEPS_FOR_MORE_ROWS: u64 = 130_000_000;
 
 /// A field, and the least and greatest value to show of it.
 pub type Range = (String, Int, Int);
 
 /// What is known of one case.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Cell {
     /// The answer.
     Answer(Answer),
@@ -43,11 +51,20 @@ impl Cell {
     }
 }
 
-/// Solved cases.
+/// Solved cases. There is at least one.
 #[derive(Clone, Debug)]
 pub struct Table<'a> {
     statement: &'a Statement,
     rows: Vec<(Case, Cell)>,
+    /// The name of each value of a row, if they are all integers.
+    coordinates: Option<Vec<String>>,
+    /// Whether the rows are parts of a sum, and not cases.
+    shows_parts: bool,
+    /// Whether the text says only once what repeats.
+    is_condensed: bool,
+    feature_names: Vec<String>,
+    /// The features of each row, if there are any.
+    features: Vec<Vec<Int>>,
     notes: Vec<String>,
 }
 
@@ -60,113 +77,156 @@ impl<'a> Table<'a> {
         grundy: bool,
         meter: &mut Meter,
     ) -> Result<Self, Failure> {
+        Self::empty(problem, false).filled(problem, ranges, grundy, meter)
+    }
+
+    /// As [`new`](Self::new), but for a person to find a pattern in. Cases that are the same game have
+    /// one row, the text folds runs, and the Grundy values of a sum are those of one part.
+    pub fn condensed(
+        problem: &'a dyn Problem,
+        ranges: &[Range],
+        grundy: bool,
+        meter: &mut Meter,
+    ) -> Result<Self, Failure> {
+        Self::empty(problem, true).filled(problem, ranges, grundy, meter)
+    }
+
+    fn empty(problem: &'a dyn Problem, is_condensed: bool) -> Self {
         let statement = problem.statement();
-        let mut table = Self { statement, rows: Vec::new(), notes: Vec::new() };
-        let format = table.narrow(problem, ranges)?;
-        let mut cases: Vec<Case> = Vec::new();
+        let names = statement.format().fields().iter().map(|field| field.name().to_owned());
+        Self {
+            statement,
+            rows: Vec::new(),
+            coordinates: (!statement.format().has_sequences()).then(|| names.collect()),
+            shows_parts: false,
+            is_condensed,
+            feature_names: Vec::new(),
+            features: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    fn filled(
+        mut self,
+        problem: &dyn Problem,
+        ranges: &[Range],
+        grundy: bool,
+        meter: &mut Meter,
+    ) -> Result<Self, Failure> {
+        let format = ranges::narrowed(problem, ranges, &mut self.notes)?;
+        let session = &mut *problem.open()?;
+        if self.is_condensed
+            && grundy
+            && let Some(parts) = parts::search(session, &format, ranges, meter)?
+        {
+            let (coordinates, rows) = (Some(parts.names), parts.rows);
+            return Ok(Self { rows, coordinates, shows_parts: true, ..self });
+        }
         if format.has_sequences() && problem.usual_table().is_none() {
-            // The fields left open may run far, so the order is from small to large, and is cut off.
-            let most = if ranges.is_empty() { LISTED_CASES } else { MAX_CASES / 50 };
-            let mut bands = format.bands();
-            let mut is_complete = false;
-            while cases.len() < most
-                && let Some(band) = bands.next()
-            {
-                is_complete = band.is_last && cases.len() + band.cases.len() <= most;
-                cases.extend(band.cases.into_iter().map(|(_, case)| case));
-            }
-            cases.truncate(most);
-            if !is_complete {
-                table.notes.push(format!("These are from the {} smallest cases. Give a range for each field to choose others.", grouped(cases.len() as u64)));
-            }
+            let wanted = if ranges.is_empty() { LISTED_ROWS } else { MAX_LISTED_CASES };
+            self.search_smallest(session, &format, wanted, grundy, meter)?;
         } else {
-            let mut values = 0;
-            for case in format.every_case() {
-                values += case.size().values();
-                cases.push(case);
-                if cases.len() > MAX_CASES || values > 20 * MAX_CASES {
-                    return Err(Failure::Broken(format!(
-                        "a table holds at most {} cases; narrow the ranges",
-                        grouped(MAX_CASES as u64)
-                    )));
-                }
-            }
+            self.search(session, every_case(&format)?, grundy, meter)?;
         }
-        let mut session = problem.open()?;
-        for case in cases {
-            if session.is_valid(&case, meter)? {
-                let cell = if grundy {
-                    Cell::Grundy(session.grundy(&case, meter).map_err(|failure| match failure {
-                        Failure::Unavailable(why) => {
-                            Failure::Unavailable(format!("no Grundy values: {why}"))
-                        }
-                        other => other,
-                    })?)
-                } else {
-                    Cell::Answer(session.search(&case, meter)?)
-                };
-                table.rows.push((case, cell));
-            }
-        }
-        if table.rows.is_empty() {
+        if self.rows.is_empty() {
             return Err(Failure::Broken("no legal case lies in these ranges".to_owned()));
         }
         if format.has_sequences() {
-            table.rows.sort_by(|a, b| a.0.cmp(&b.0));
+            self.rows.sort_by_cached_key(|(case, _)| (case.size(), case.values().to_vec()));
         }
-        Ok(table)
+        self.add_features(session, meter)?;
+        Ok(self)
     }
 
-    fn narrow(&mut self, problem: &dyn Problem, ranges: &[Range]) -> Result<Format, Failure> {
-        let mut format = self.statement.format().clone();
-        let narrowed = |format: &Format, name: &str, lo, hi| {
-            format.narrowed(name, lo..=hi).map_err(|error| Failure::Broken(error.to_string()))
-        };
-        for (index, (name, lo, hi)) in ranges.iter().enumerate() {
-            if ranges[..index].iter().any(|earlier| earlier.0 == *name) {
-                return Err(Failure::Broken(format!("{name} is given two ranges")));
-            }
-            format = narrowed(&format, name, *lo, *hi)?;
-            let field = format.fields().iter().find(|field| field.name() == name);
-            if let Some(
-                Kind::Int { lo: least, hi: most, .. } | Kind::Ints { lo: least, hi: most, .. },
-            ) = field.map(|field| field.kind())
-            {
-                let limits = format!("{least} <= {name} <= {most}");
-                let (least, most) =
-                    (least.constant().unwrap_or(*lo), most.constant().unwrap_or(*hi));
-                if *hi < least || *lo > most {
-                    return Err(Failure::Broken(format!(
-                        "{name}={lo}..{hi} is out of range: {limits}"
-                    )));
-                }
-                self.notes.extend(
-                    (*lo < least || *hi > most)
-                        .then(|| format!("Only legal cases are shown: {limits}.")),
-                );
+    /// Adds a row for each of `cases` that the problem allows.
+    fn search(
+        &mut self,
+        session: &mut dyn Session,
+        cases: Vec<Case>,
+        grundy: bool,
+        meter: &mut Meter,
+    ) -> Result<(), Failure> {
+        self.rows.reserve(cases.len());
+        for case in cases {
+            if session.is_valid(&case, meter)? {
+                let cell = match grundy {
+                    true => Cell::Grundy(session.grundy(&case, meter).map_err(about_grundy)?),
+                    false => Cell::Answer(session.search(&case, meter)?),
+                };
+                self.rows.push((case, cell));
             }
         }
-        let is_open = |name: &str| ranges.iter().all(|range| range.0 != name);
-        if let Some(usual) = problem.usual_table() {
-            for &(name, lo, hi) in usual.iter().filter(|range| is_open(range.0)) {
-                format = narrowed(&format, name, lo, hi)?;
-            }
-        } else if !format.has_sequences() {
-            let span = SPANS[format.fields().len().min(SPANS.len()) - 1];
-            let least = format.bands().flat_map(|band| band.cases).next();
-            for (index, field) in self
-                .statement
-                .format()
-                .fields()
-                .iter()
-                .enumerate()
-                .filter(|(_, field)| is_open(field.name()))
+        Ok(())
+    }
+
+    /// Searches cases from small to large, for `wanted` rows. The fields that were given no range
+    /// may run far, so the cases cannot all be listed.
+    fn search_smallest(
+        &mut self,
+        session: &mut dyn Session,
+        format: &Format,
+        wanted: usize,
+        grundy: bool,
+        meter: &mut Meter,
+    ) -> Result<(), Failure> {
+        let mut is_last_band = false;
+        let bands = format.bands().inspect(|band| is_last_band = band.is_last);
+        let mut cases = bands.flat_map(|band| band.cases).map(|(_, case)| case).peekable();
+        let first = Vec::from_iter(cases.by_ref().take(wanted));
+        let (mut taken, mut is_cut_short) = (first.len(), false);
+        self.search(session, first, grundy, meter)?;
+
+        if self.is_condensed {
+            let mut twins = Twins::new(format);
+            let last_step = meter.spent().saturating_add(STEPS_FOR_MORE_ROWS);
+            let mut kept = twins.kept(session, &self.rows, meter)?;
+            while kept.as_ref().is_some_and(|kept| kept.rows.len() < wanted)
+                && taken < MAX_LISTED_CASES
+                && meter.spent() < last_step
+                && !is_cut_short
+                && cases.peek().is_some()
             {
-                let origin = least.as_ref().map_or(0, |(_, case)| case.int(index));
-                format = narrowed(&format, field.name(), origin - span, origin + span)?;
+                let more =
+                    Vec::from_iter(cases.by_ref().take((taken / 2).min(MAX_LISTED_CASES - taken)));
+                let (count, before) = (more.len(), self.rows.len());
+                let steps = last_step - meter.spent();
+                let searched = meter.lend(steps, |meter| self.search(session, more, grundy, meter));
+                is_cut_short = within_budget(searched)?.is_none();
+                taken += if is_cut_short { self.rows.len() - before } else { count };
+                kept = twins.kept(session, &self.rows, meter)?;
+            }
+            if let Some(kept) = kept {
+                self.rows = kept.rows.iter().map(|&row| self.rows[row].clone()).collect();
+                self.notes.push(kept.note.to_owned());
             }
         }
-        Ok(format)
+        let has_more = is_cut_short || cases.next().is_some();
+        drop(cases);
+        if has_more || !is_last_band {
+            self.notes.push(format!(
+                "These are from the {} smallest cases. Give a range for each field to choose others.",
+                grouped(taken as u64)
+            ));
+        }
+        Ok(())
+    }
+
+    fn add_features(
+        &mut self,
+        session: &mut dyn Session,
+        meter: &mut Meter,
+    ) -> Result<(), Failure> {
+        for (case, _) in &self.rows {
+            let (names, values): (Vec<_>, Vec<_>) =
+                session.features(case, meter)?.into_iter().unzip();
+            if names.is_empty() {
+                self.features.clear();
+                break;
+            }
+            self.feature_names = names;
+            self.features.push(values);
+        }
+        Ok(())
     }
 
     /// The game that it is a table of.
@@ -174,9 +234,20 @@ impl<'a> Table<'a> {
         self.statement
     }
 
-    /// Each case with its cell.
+    /// Each case with its cell. In a table of parts, a case holds the [`coordinates`](Self::coordinates).
     pub fn rows(&self) -> &[(Case, Cell)] {
         &self.rows
+    }
+
+    /// The name of each value of a row, if they are all integers.
+    pub fn coordinates(&self) -> Option<&[String]> {
+        self.coordinates.as_deref()
+    }
+
+    /// The name and the value of each of the rules' features, for the row at `index`.
+    pub fn features(&self, index: usize) -> impl Iterator<Item = (&str, Int)> {
+        let values = self.features.get(index).into_iter().flatten().copied();
+        self.feature_names.iter().map(String::as_str).zip(values)
     }
 
     /// How the table differs from what was asked.
@@ -185,35 +256,72 @@ impl<'a> Table<'a> {
     }
 
     /// What a cell says, in full: the answer on one line, or the Grundy value.
-    pub fn text(&self, cell: &Cell) -> String {
+    pub fn text<'t>(&'t self, cell: &'t Cell) -> Cow<'t, str> {
         match cell {
-            Cell::Answer(answer) => self.statement.text(answer).replace('\n', " / "),
-            Cell::Grundy(Nimber::Pile(size)) => size.to_string(),
-            Cell::Grundy(Nimber::InstantWin) => "*".to_owned(),
+            Cell::Answer(answer) => match self.statement.text(answer) {
+                lines if lines.contains('\n') => lines.replace('\n', " / ").into(),
+                line => line.into(),
+            },
+            Cell::Grundy(Nimber::Pile(size)) => size.to_string().into(),
+            Cell::Grundy(Nimber::InstantWin) => "*".into(),
         }
+    }
+
+    /// Whether the cells are Grundy values.
+    pub fn shows_grundy_values(&self) -> bool {
+        matches!(self.rows[0].1, Cell::Grundy(_))
     }
 
     /// Whether the cells are best shown as wins, losses and draws.
     pub fn shows_outcomes(&self) -> bool {
-        !self.statement.words().is_empty() && matches!(self.rows[0].1, Cell::Answer(_))
+        !self.statement.words().is_empty() && !self.shows_grundy_values()
     }
 
-    /// The fields that vary, by index, with their values: the one with the most first. `None` if the
-    /// format has sequences.
+    /// What the cells are, in a few words.
+    pub fn subject(&self) -> &'static str {
+        match (self.shows_grundy_values(), self.shows_parts) {
+            (true, true) => "Grundy values of one part p",
+            (true, false) => "Grundy values",
+            _ if self.shows_outcomes() => "outcomes",
+            _ => "answers",
+        }
+    }
+
+    /// The [`coordinates`](Self::coordinates) that vary, by index, with their values in order: the one
+    /// with the most first.
     pub fn axes(&self) -> Option<Vec<(usize, Vec<Int>)>> {
-        let format = Some(self.statement.format()).filter(|format| !format.has_sequences())?;
         let values = |field| {
-            self.rows
-                .iter()
-                .map(|(case, _)| case.int(field))
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .collect()
+            let set: HashSet<Int> = self.rows.iter().map(|(case, _)| case.int(field)).collect();
+            let mut values = Vec::from_iter(set);
+            values.sort_unstable();
+            (field, values)
         };
-        let mut axes: Vec<(usize, Vec<Int>)> =
-            (0..format.fields().len()).map(|field| (field, values(field))).collect();
+        let mut axes = Vec::from_iter((0..self.coordinates()?.len()).map(values));
         axes.sort_by_key(|(_, values)| std::cmp::Reverse(values.len()));
         axes.truncate(axes.iter().filter(|(_, values)| values.len() > 1).count().max(1));
         Some(axes)
     }
+}
+
+fn about_grundy(failure: Failure) -> Failure {
+    match failure {
+        Failure::Unavailable(why) => Failure::Unavailable(format!("no Grundy values: {why}")),
+        other => other,
+    }
+}
+
+/// Every case of `format`, unless there are too many for a table.
+fn every_case(format: &Format) -> Result<Vec<Case>, Failure> {
+    let (mut cases, mut values) = (Vec::new(), 0);
+    for case in format.every_case() {
+        values += case.size().values();
+        cases.push(case);
+        if cases.len() > MAX_CASES || values > 20 * MAX_CASES {
+            let most = grouped(MAX_CASES as u64);
+            return Err(Failure::Broken(format!(
+                "a table holds at most {most} cases; narrow the ranges"
+            )));
+        }
+    }
+    Ok(cases)
 }

@@ -7,7 +7,7 @@ use boyi_engine::table::{Cell, Range, Table};
 use boyi_game::Outcome;
 use boyi_search::Nimber;
 use clap::Args;
-use serde_json::json;
+use serde_json::{Map, json};
 
 use crate::exit::{self, Status};
 use crate::files::{self, Existing};
@@ -33,7 +33,7 @@ pub(crate) struct Tabulate {
     /// The values of a field, both ends included. For a list these are its elements; for a word, its length
     #[arg(value_name = "FIELD=LO..HI", value_parser = range)]
     ranges: Vec<Range>,
-    /// Show Grundy values
+    /// Show Grundy values; for a sum over a list, those of one part
     #[arg(long)]
     grundy: bool,
     /// Write to a .csv, .svg, .json or .txt file
@@ -100,14 +100,18 @@ impl Tabulate {
         let _notes = NotesAtEnd(&game);
         let progress = Progress::spinner();
         progress.say(|| "searching".to_owned());
-        let table = Table::new(&*game, &self.ranges, self.grundy, &mut self.budget.meter());
+        let search = match form {
+            Form::Text | Form::Svg => Table::condensed,
+            Form::Csv | Form::Json => Table::new,
+        };
+        let table = search(&*game, &self.ranges, self.grundy, &mut self.budget.meter());
         let table = table.map_err(|failure| self.budget.explain(failure))?;
         drop(progress);
         let text = match form {
             Form::Text if self.out.is_none() && exit::has_colour() => table.painted(&paint),
             Form::Text => table.to_string(),
             Form::Csv => as_csv(&table)?,
-            Form::Json => format!("{}\n", as_json(&table)),
+            Form::Json => as_json(&table),
             Form::Svg => picture::of_table(&table, &self.ranges)?,
         };
         match &self.out {
@@ -142,7 +146,6 @@ fn value_json(value: &Value) -> serde_json::Value {
             .iter()
             .map(|row| row.iter().map(value_json).collect::<serde_json::Value>())
             .collect(),
-        Value::Tree(edges) => json!(edges),
         Value::Graph { edges, .. } => {
             let line = |Edge { u, v, weight }: &Edge| -> serde_json::Value {
                 [json!(u), json!(v)].into_iter().chain(weight.as_ref().map(value_json)).collect()
@@ -151,10 +154,6 @@ fn value_json(value: &Value) -> serde_json::Value {
         }
         other => other.to_string().into(),
     }
-}
-
-fn is_grundy(table: &Table) -> bool {
-    matches!(table.rows()[0].1, Cell::Grundy(_))
 }
 
 /// A spreadsheet would run text that starts like a formula; a leading quote keeps it text.
@@ -166,36 +165,42 @@ fn inert(text: String) -> String {
 
 fn as_csv(table: &Table) -> anyhow::Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let names = table.statement().format().fields().iter().map(|field| field.name());
-    writer.write_record(
-        names
-            .chain(["outcome", if is_grundy(table) { "grundy" } else { "answer" }])
-            .map(|name| inert(name.to_owned())),
-    )?;
-    for (case, cell) in table.rows() {
-        let outcome = cell.outcome().map_or("", outcome_name).to_owned();
-        writer.write_record(
-            case.values()
-                .iter()
-                .map(Value::to_string)
-                .chain([outcome, table.text(cell)])
-                .map(inert),
-        )?;
+    let fields = table.statement().format().fields().iter().map(|field| field.name());
+    let results = ["outcome", if table.shows_grundy_values() { "grundy" } else { "answer" }];
+    let names = fields.chain(results).chain(table.features(0).map(|(name, _)| name));
+    writer.write_record(names.map(|name| inert(name.to_owned())))?;
+    for (index, (case, cell)) in table.rows().iter().enumerate() {
+        let results = [cell.outcome().map_or("", outcome_name).to_owned(), table.text(cell).into()];
+        let features = table.features(index).map(|(_, value)| value.to_string());
+        let values = case.values().iter().map(Value::to_string);
+        writer.write_record(values.chain(results).chain(features).map(inert))?;
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-fn as_json(table: &Table) -> serde_json::Value {
-    let fields = table.statement().format().fields();
-    let rows = table.rows().iter().map(|(case, cell)| {
-        let values = fields.iter().zip(case.values()).map(|(field, value)| (field.name().to_owned(), value_json(value)));
-        let mut row = json!({"case": values.collect::<serde_json::Map<_, _>>(), "outcome": cell.outcome().map(outcome_name)});
-        match cell {
-            Cell::Answer(answer) => row["answer"] = json!(answer.text),
-            Cell::Grundy(Nimber::Pile(size)) => row["grundy"] = json!(size),
-            _ => row["grundy"] = json!(null),
-        }
-        row
-    });
-    json!({"game": table.statement().name(), "oracle": "search", "rows": rows.collect::<Vec<_>>(), "notes": table.notes()})
+fn row_json(table: &Table, index: usize) -> serde_json::Value {
+    let (case, cell) = &table.rows()[index];
+    let names = table.statement().format().fields().iter().map(|field| field.name().to_owned());
+    let values = Map::from_iter(names.zip(case.values().iter().map(value_json)));
+    let mut row = json!({"case": values, "outcome": cell.outcome().map(outcome_name)});
+    match cell {
+        Cell::Answer(answer) => row["answer"] = json!(answer.text),
+        Cell::Grundy(Nimber::Pile(size)) => row["grundy"] = json!(size),
+        Cell::Grundy(Nimber::InstantWin) => row["grundy"] = json!(null),
+    }
+    let features =
+        table.features(index).map(|(name, value)| (name.to_owned(), integer_json(value)));
+    let features = Map::from_iter(features);
+    if !features.is_empty() {
+        row["features"] = features.into();
+    }
+    row
+}
+
+/// The rows become text one by one, since a million of them as values would take a gigabyte.
+fn as_json(table: &Table) -> String {
+    let rows = (0..table.rows().len()).map(|index| row_json(table, index).to_string());
+    let (game, notes) = (json!(table.statement().name()), json!(table.notes()));
+    let rows = Vec::from_iter(rows).join(",");
+    format!("{{\"game\":{game},\"oracle\":\"search\",\"rows\":[{rows}],\"notes\":{notes}}}\n")
 }

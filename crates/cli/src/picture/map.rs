@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use boyi_cases::Int;
-use boyi_engine::table::{Cell, Table};
+use boyi_engine::table::Table;
 use boyi_game::Outcome;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -58,7 +58,7 @@ impl Key {
             .iter()
             .flatten()
             .fold((f64::MAX, f64::MIN), |(lo, hi), &x| (lo.min(x), hi.max(x)));
-        if matches!(table.rows()[0].1, Cell::Grundy(_)) {
+        if table.shows_grundy_values() {
             add(0.0, DARK, "0: the player to move loses".to_owned());
             lo = 1.0;
         }
@@ -90,7 +90,12 @@ fn spacing(values: &[Int]) -> (f64, usize) {
     (step as f64, ((values[values.len() - 1] - values[0]) / step + 1) as usize)
 }
 
-pub(super) fn draw(table: &Table, across: &Axis, up: &Axis, title: &str) -> anyhow::Result<String> {
+pub(super) fn draw(
+    table: &Table,
+    names: &[String],
+    [across, up]: [&Axis; 2],
+    title: &str,
+) -> anyhow::Result<String> {
     let numbers =
         table.rows().iter().map(|(_, cell)| number(table, cell)).collect::<Result<Vec<_>, _>>()?;
     let key = Key::new(table, &numbers);
@@ -129,7 +134,7 @@ pub(super) fn draw(table: &Table, across: &Axis, up: &Axis, title: &str) -> anyh
                 colour.filled(),
             )
         }))?;
-        let name = |axis: &Axis| label(table.statement().format().fields()[axis.0].name(), 40);
+        let name = |axis: &Axis| label(&names[axis.0], 40);
         let mut mesh = chart.configure_mesh();
         mesh.max_light_lines(0)
             .bold_line_style(BLACK.mix(0.08))
@@ -148,7 +153,7 @@ pub(super) fn draw(table: &Table, across: &Axis, up: &Axis, title: &str) -> anyh
         chart.draw_series(fitting.map(|(case, text, colour)| {
             let style = (FONT, 13).into_font().color(if colour == DARK { &WHITE } else { &BLACK });
             Text::new(
-                text,
+                text.into_owned(),
                 (case.int(across.0) as f64, case.int(up.0) as f64),
                 style.pos(Pos::new(HPos::Center, VPos::Center)),
             )

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use boyi_engine::table::{Cell, Table};
+use boyi_engine::table::Table;
 use boyi_game::Outcome;
 use plotters::prelude::*;
 
@@ -100,9 +100,14 @@ impl Plot {
     }
 }
 
-pub(super) fn of_table(table: &Table, field: usize, title: &str) -> anyhow::Result<String> {
-    let mut plot = Plot::of_grundy_values(title, table.statement().format().fields()[field].name());
-    let is_grundy = matches!(table.rows()[0].1, Cell::Grundy(_));
+pub(super) fn of_table(
+    table: &Table,
+    field: usize,
+    name: &str,
+    title: &str,
+) -> anyhow::Result<String> {
+    let mut plot = Plot::of_grundy_values(title, name);
+    let is_grundy = table.shows_grundy_values();
     if table.shows_outcomes() {
         let draws = table.rows().iter().any(|(_, cell)| cell.outcome() == Some(Outcome::Draw));
         let other = if draws {

@@ -1,5 +1,6 @@
-//! A table as text that a person can read in a diff.
+//! A table as text that a person can read in a diff: which layout it gets, and its legend.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter, Write};
 
@@ -9,15 +10,18 @@ use boyi_search::Nimber;
 
 use super::{Cell, Table};
 use crate::statement::word_for;
-use crate::wording::{counted, grouped};
+use crate::wording::grouped;
 
-/// A table over one field is folded into lines of this many cells.
-const FOLD: usize = 20;
-/// Cells wider than this are listed, not laid out in a grid.
-const WIDEST_CELL: usize = 8;
+/// The summary of the features has at most this many lines, and this many cells in each.
+const MAX_FEATURE_LINES: usize = 40;
+const MAX_FEATURE_CELLS: usize = 6;
 
 /// Gives a cell's text its colour.
-type Paint<'a> = &'a dyn Fn(&Cell, &str) -> String;
+pub(super) type Paint<'a> = Option<&'a dyn Fn(&Cell, &str) -> String>;
+
+pub(super) fn painted<'t>(paint: Paint, cell: &Cell, text: &'t str) -> Cow<'t, str> {
+    paint.map_or(text.into(), |paint| paint(cell, text).into())
+}
 
 fn symbol(outcome: Outcome) -> &'static str {
     match outcome {
@@ -27,185 +31,99 @@ fn symbol(outcome: Outcome) -> &'static str {
     }
 }
 
+pub(super) fn width_of(text: &str) -> usize {
+    text.chars().count()
+}
+
 impl Table<'_> {
     /// The table as text, with each cell passed through `paint`.
     pub fn painted(&self, paint: &dyn Fn(&Cell, &str) -> String) -> String {
         let mut out = String::new();
-        let fits =
-            self.rows.iter().all(|(_, cell)| self.short_text(cell).chars().count() <= WIDEST_CELL);
-        match self.axes() {
-            Some(axes) if fits => self.write_grid(&mut out, &axes, paint),
-            _ => self.write_list(&mut out, paint),
-        }
-        .expect("writing to a String cannot fail");
+        self.write(&mut out, Some(paint)).expect("writing to a String cannot fail");
         out
     }
 
-    fn short_text(&self, cell: &Cell) -> String {
-        cell.outcome()
-            .filter(|_| self.shows_outcomes())
-            .map_or_else(|| self.text(cell), |outcome| symbol(outcome).to_owned())
+    fn write(&self, out: &mut impl Write, paint: Paint) -> fmt::Result {
+        match self.grid() {
+            Some(grid) => {
+                self.write_legend(out)?;
+                grid.write(out, paint)?;
+            }
+            None => self.write_list(out, paint)?,
+        }
+        self.write_features(out)
     }
 
-    fn write_legend(&self, out: &mut String) -> fmt::Result {
-        let has = |wanted: &dyn Fn(&Cell) -> bool| self.rows.iter().any(|(_, cell)| wanted(cell));
+    /// What a cell says in a grid.
+    pub(super) fn short_text<'t>(&'t self, cell: &'t Cell) -> Cow<'t, str> {
+        match cell.outcome().filter(|_| self.shows_outcomes()) {
+            Some(outcome) => symbol(outcome).into(),
+            None => self.text(cell),
+        }
+    }
+
+    pub(super) fn write_legend(&self, out: &mut impl Write) -> fmt::Result {
+        let mut cells = self.rows.iter().map(|(_, cell)| cell);
         write!(out, "{}, by search: ", self.statement.name())?;
-        if self.shows_outcomes() {
-            let meanings = [
-                (Outcome::Win, "first player wins"),
-                (Outcome::Loss, "loses"),
-                (Outcome::Draw, "draw"),
-            ];
-            let shown = meanings.iter().filter(|(outcome, _)| {
-                *outcome != Outcome::Draw || has(&|cell| cell.outcome() == Some(*outcome))
-            });
-            let entries = shown.map(|&(outcome, meaning)| {
-                format!(
-                    "{} {meaning} ({})",
-                    symbol(outcome),
-                    word_for(self.statement.words(), outcome).map_or("", String::as_str)
-                )
-            });
-            writeln!(out, "{}", entries.collect::<Vec<_>>().join("   "))
-        } else if has(&|cell| *cell == Cell::Grundy(Nimber::InstantWin)) {
-            writeln!(out, "Grundy values; * is a position with a move that wins at once")
-        } else {
-            writeln!(
-                out,
-                "{}",
-                if has(&|cell| matches!(cell, Cell::Grundy(_))) {
-                    "Grundy values"
-                } else {
-                    "answers"
-                }
-            )
-        }
-    }
-
-    fn write_grid(
-        &self,
-        out: &mut String,
-        axes: &[(usize, Vec<Int>)],
-        paint: Paint,
-    ) -> fmt::Result {
-        let fields = self.statement.format().fields();
-        let (across, values) = (axes[0].0, &axes[0].1);
-        let folded = axes.len() == 1 && values.len() > FOLD;
-        let step = values.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1);
-        let others: Vec<usize> = (0..fields.len()).filter(|&field| field != across).collect();
-
-        // Each line of the grid, by the values that label it.
-        let mut lines: BTreeMap<Vec<Int>, BTreeMap<Int, &Cell>> = BTreeMap::new();
-        for (case, cell) in &self.rows {
-            let mut label: Vec<Int> = others.iter().map(|&field| case.int(field)).collect();
-            let mut column = case.int(across);
-            if folded {
-                column = (column - values[0].rem_euclid(step)).rem_euclid(FOLD as Int * step);
-                label.push(case.int(across) - column);
-            }
-            lines.entry(label).or_default().insert(column, cell);
-        }
-        let names: Vec<&str> = others
-            .iter()
-            .chain(folded.then_some(&across))
-            .map(|&field| fields[field].name())
-            .collect();
-        let widths: Vec<usize> = (0..names.len())
-            .map(|i| lines.keys().map(|label| label[i].to_string().len()).max().unwrap_or(0))
-            .collect();
-        let label = |values: &[Int]| {
-            let parts = names
-                .iter()
-                .zip(values)
-                .zip(&widths)
-                .map(|((name, value), width)| format!("{name}={value:<width$} "));
-            parts.collect::<String>()
-        };
-        let columns: Vec<Int> =
-            if folded { (0..FOLD as Int).map(|i| i * step).collect() } else { values.clone() };
-        let corner = if folded { "+" } else { fields[across].name() };
-        let margin = lines
-            .keys()
-            .map(|values| label(values).chars().count())
-            .max()
-            .unwrap_or(0)
-            .max(corner.len() + 1);
-        let width = self
-            .rows
-            .iter()
-            .map(|(_, cell)| self.short_text(cell).chars().count())
-            .max()
-            .unwrap_or(1);
-
-        self.write_legend(out)?;
-        // Headings wider than the cells are written downwards.
-        let headings: Vec<String> = columns.iter().map(Int::to_string).collect();
-        let depth = headings.iter().map(|heading| heading.len().div_ceil(width)).max().unwrap_or(1);
-        let (depth, width) = if folded || (width > 1 && depth > 1) {
-            (1, width.max(headings.iter().map(String::len).max().unwrap_or(1)))
-        } else {
-            (depth, width)
-        };
-        for level in 0..depth {
-            let mut line =
-                format!("{:>1$}", if level + 1 == depth { corner } else { "" }, margin - 1) + " ";
-            for heading in &headings {
-                write!(
-                    line,
-                    " {}",
-                    &format!("{heading:>0$}", depth * width)[level * width..][..width]
-                )?;
-            }
-            writeln!(out, "{}", line.trim_end())?;
-        }
-        for (values, cells) in &lines {
-            let mut line = format!("{:margin$}", label(values));
-            for column in &columns {
-                let text = cells.get(column).map_or(String::new(), |cell| self.short_text(cell));
-                let padded = format!(" {text:>width$}");
-                line.push_str(
-                    &cells.get(column).map_or(padded.clone(), |cell| paint(cell, &padded)),
-                );
-            }
-            writeln!(out, "{}", line.trim_end())?;
-        }
-        Ok(())
-    }
-
-    /// The losing cases if the answers are words, and else every case with its cell.
-    fn write_list(&self, out: &mut String, paint: Paint) -> fmt::Result {
-        let format = self.statement.format();
         if !self.shows_outcomes() {
-            self.write_legend(out)?;
-            return self.rows.iter().try_for_each(|(case, cell)| {
-                writeln!(out, "{}  ->  {}", format.inline(case), paint(cell, &self.text(cell)))
-            });
+            let has_star = cells.any(|cell| *cell == Cell::Grundy(Nimber::InstantWin));
+            let star =
+                if has_star { "; * is a position with a move that wins at once" } else { "" };
+            return writeln!(out, "{}{star}", self.subject());
         }
-        let count =
-            |outcome| self.rows.iter().filter(|(_, cell)| cell.outcome() == Some(outcome)).count();
-        write!(
-            out,
-            "{}, by search: of {}, the first player wins {}",
-            self.statement.name(),
-            counted(self.rows.len() as u64, "case"),
-            grouped(count(Outcome::Win) as u64)
-        )?;
-        if count(Outcome::Draw) > 0 {
-            write!(out, ", draws {}", grouped(count(Outcome::Draw) as u64))?;
+        let mut meanings = vec![(Outcome::Win, "first player wins"), (Outcome::Loss, "loses")];
+        if cells.any(|cell| cell.outcome() == Some(Outcome::Draw)) {
+            meanings.push((Outcome::Draw, "draw"));
         }
-        writeln!(
-            out,
-            " and loses {}{}",
-            grouped(count(Outcome::Loss) as u64),
-            if count(Outcome::Loss) > 0 { ":" } else { "" }
-        )?;
-        let mut losing = self.rows.iter().filter(|(_, cell)| cell.outcome() == Some(Outcome::Loss));
-        losing.try_for_each(|(case, cell)| writeln!(out, "{}", paint(cell, &format.inline(case))))
+        let entries = meanings.into_iter().map(|(outcome, meaning)| {
+            let word = word_for(self.statement.words(), outcome).map_or("", String::as_str);
+            format!("{} {meaning} ({word})", symbol(outcome))
+        });
+        writeln!(out, "{}", Vec::from_iter(entries).join("   "))
+    }
+
+    /// `name=value` for each feature of the row at `index`.
+    pub(super) fn features_text(&self, index: usize) -> String {
+        Vec::from_iter(self.features(index).map(|(name, value)| format!("{name}={value}")))
+            .join(" ")
+    }
+
+    /// For each combination of the features' values, how often each cell occurs with it.
+    fn write_features(&self, out: &mut impl Write) -> fmt::Result {
+        let mut groups: BTreeMap<&[Int], (usize, BTreeMap<Cow<str>, u64>)> = BTreeMap::new();
+        for (index, (values, (_, cell))) in self.features.iter().zip(&self.rows).enumerate() {
+            let group = groups.entry(values).or_insert((index, BTreeMap::new()));
+            *group.1.entry(self.text(cell)).or_default() += 1;
+        }
+        if groups.is_empty() {
+            return Ok(());
+        }
+        let mixed = groups.values().filter(|group| group.1.len() > 1).count();
+        let all = grouped(groups.len() as u64);
+        match mixed {
+            0 => writeln!(out, "\nThe features decide every case here, by {all} combinations:")?,
+            _ => writeln!(
+                out,
+                "\nThe features leave {} of their {all} combinations undecided:",
+                grouped(mixed as u64)
+            )?,
+        }
+        let shown = Vec::from_iter(groups.values().take(MAX_FEATURE_LINES));
+        let labels = Vec::from_iter(shown.iter().map(|group| self.features_text(group.0)));
+        let width = labels.iter().map(|label| width_of(label)).max().unwrap_or(0);
+        for (label, (_, counts)) in labels.iter().zip(shown) {
+            let cells = counts.iter().take(MAX_FEATURE_CELLS);
+            let cells =
+                Vec::from_iter(cells.map(|(text, &count)| format!("{text} ({})", grouped(count))));
+            let more = if counts.len() > MAX_FEATURE_CELLS { ", ..." } else { "" };
+            writeln!(out, "{label:width$}  ->  {}{more}", cells.join(", "))?;
+        }
+        if groups.len() > MAX_FEATURE_LINES { writeln!(out, "...") } else { Ok(()) }
     }
 }
 
 impl Display for Table<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        f.write_str(&self.painted(&|_, text| text.to_owned()))
+        self.write(f, None)
     }
 }

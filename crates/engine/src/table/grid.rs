@@ -1,0 +1,196 @@
+//! A table over integers as a grid: one field runs across, and the others label the lines.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+
+use boyi_cases::{Case, Int};
+
+use super::text::{Paint, painted, width_of};
+use super::{Cell, Table};
+
+/// A table over one field is wrapped into lines of this many cells.
+const LINE_CELLS: usize = 20;
+/// Cells wider than this are listed, not laid out in a grid.
+const WIDEST_CELL: usize = 8;
+/// A table over one field is shown as its runs of equal cells if they are this long on average.
+const LEAST_MEAN_RUN: usize = 8;
+/// So many equal lines in a row are shown as one.
+const LEAST_EQUAL_LINES: usize = 4;
+
+/// One or more lines with the same cells.
+struct Line {
+    /// The value of each labelling field in the first of the lines.
+    label: Vec<Int>,
+    /// The value of the last labelling field in the last of them.
+    last: Int,
+    /// The row of the table in each column.
+    cells: Vec<Option<usize>>,
+}
+
+pub(super) struct Grid<'t> {
+    rows: &'t [(Case, Cell)],
+    /// The text of each row's cell.
+    texts: Vec<Cow<'t, str>>,
+    /// The names of the fields that label the lines.
+    names: Vec<&'t str>,
+    /// What stands before the headings, and the heading of each column. Runs have none.
+    headings: Option<(&'t str, Vec<Int>)>,
+    is_wrapped: bool,
+    lines: Vec<Line>,
+}
+
+impl Table<'_> {
+    /// Its grid, if its values are integers and its cells are narrow or come in long runs.
+    pub(super) fn grid(&self) -> Option<Grid<'_>> {
+        let (names, axes) = (self.coordinates()?, self.axes()?);
+        let (across, values) = (axes[0].0, &axes[0].1);
+        let others = Vec::from_iter((0..names.len()).filter(|&field| field != across));
+        let mut grid = Grid {
+            rows: &self.rows,
+            texts: self.rows.iter().map(|(_, cell)| self.short_text(cell)).collect(),
+            names: others.iter().map(|&field| names[field].as_str()).collect(),
+            headings: None,
+            is_wrapped: axes.len() == 1 && values.len() > LINE_CELLS,
+            lines: Vec::new(),
+        };
+        if grid.is_wrapped {
+            grid.names.push(&names[across]);
+        }
+        if grid.is_wrapped && self.is_condensed {
+            grid.place(&[&others[..], &[across]].concat(), 1, |_, _| 0);
+            grid.fold_lines(1);
+            if grid.lines.len() * LEAST_MEAN_RUN <= values.len() {
+                return Some(grid);
+            }
+        }
+        if grid.texts.iter().any(|text| width_of(text) > WIDEST_CELL) {
+            return None;
+        }
+        if grid.is_wrapped {
+            let step = values.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1);
+            let (first, length) = (values[0].rem_euclid(step), LINE_CELLS as Int * step);
+            grid.place(&[&others[..], &[across]].concat(), LINE_CELLS, |_, label| {
+                let offset = (label[others.len()] - first).rem_euclid(length);
+                label[others.len()] -= offset;
+                (offset / step) as usize
+            });
+            grid.headings = Some(("+", (0..LINE_CELLS as Int).map(|nth| nth * step).collect()));
+        } else {
+            let column = |row: usize, _: &mut [Int]| {
+                values.partition_point(|&value| value < self.rows[row].0.int(across))
+            };
+            grid.place(&others, values.len(), column);
+            grid.headings = Some((&names[across], values.clone()));
+            if self.is_condensed {
+                grid.fold_lines(LEAST_EQUAL_LINES);
+            }
+        }
+        Some(grid)
+    }
+}
+
+impl Grid<'_> {
+    /// Makes the lines, each of `width` cells and labelled by the values of `fields`. `column` gives
+    /// the place of a row in its line, and may change its label.
+    fn place(
+        &mut self,
+        fields: &[usize],
+        width: usize,
+        column: impl Fn(usize, &mut [Int]) -> usize,
+    ) {
+        let (mut lines, mut label) = (BTreeMap::<Vec<Int>, Vec<_>>::new(), Vec::new());
+        for (row, (case, _)) in self.rows.iter().enumerate() {
+            label.clear();
+            label.extend(fields.iter().map(|&field| case.int(field)));
+            let column = column(row, &mut label);
+            let cells = match lines.get_mut(&label) {
+                Some(cells) => cells,
+                None => lines.entry(label.clone()).or_insert(vec![None; width]),
+            };
+            cells[column] = Some(row);
+        }
+        let line = |(label, cells): (Vec<Int>, _)| Line {
+            last: *label.last().unwrap_or(&0),
+            label,
+            cells,
+        };
+        self.lines = lines.into_iter().map(line).collect();
+    }
+
+    /// Joins each run of at least `least` lines that differ only in the last value of their label.
+    fn fold_lines(&mut self, least: usize) {
+        let text = |cell: &Option<usize>| cell.map(|row| &self.texts[row]);
+        let are_alike = |a: &Line, b: &Line| {
+            let fixed = a.label.len().saturating_sub(1);
+            a.label[..fixed] == b.label[..fixed]
+                && a.cells.iter().map(text).eq(b.cells.iter().map(text))
+        };
+        let lengths = Vec::from_iter(self.lines.chunk_by(are_alike).map(<[Line]>::len));
+        let mut lines = std::mem::take(&mut self.lines).into_iter();
+        for length in lengths {
+            let mut run = Vec::from_iter(lines.by_ref().take(length));
+            if length >= least {
+                run[0].last = run[length - 1].last;
+                run.truncate(1);
+            }
+            self.lines.append(&mut run);
+        }
+    }
+
+    /// The text before each line, all equally wide.
+    fn labels(&self) -> Vec<String> {
+        let mut labels = vec![String::new(); self.lines.len()];
+        for (place, name) in self.names.iter().enumerate() {
+            let values = Vec::from_iter(self.lines.iter().map(|line| match line.label[place] {
+                first if place + 1 == self.names.len() && first != line.last => {
+                    format!("{first}..{}", line.last)
+                }
+                value => value.to_string(),
+            }));
+            let width = values.iter().map(String::len).max().unwrap_or(0);
+            for (label, value) in labels.iter_mut().zip(values) {
+                *label += &format!("{name}={value:<width$} ");
+            }
+        }
+        labels
+    }
+
+    pub(super) fn write(&self, out: &mut impl Write, paint: Paint) -> fmt::Result {
+        let labels = self.labels();
+        let mut margin = width_of(&labels[0]);
+        let mut width = self.texts.iter().map(|text| width_of(text)).max().unwrap_or(0).max(1);
+        if let Some((corner, columns)) = &self.headings {
+            margin = margin.max(width_of(corner) + 1);
+            let headings = Vec::from_iter(columns.iter().map(Int::to_string));
+            let widest = headings.iter().map(String::len).max().unwrap_or(1);
+            // Over cells of one character, the digits of a heading are written downwards.
+            let depth = if width == 1 && !self.is_wrapped { widest } else { 1 };
+            width = width.max(widest / depth);
+            for level in 0..depth {
+                let corner = if level + 1 == depth { corner } else { "" };
+                let mut line = format!("{corner:>0$} ", margin - 1);
+                for heading in &headings {
+                    let padded = format!("{heading:>0$}", depth * width);
+                    write!(line, " {}", &padded[level * width..][..width])?;
+                }
+                writeln!(out, "{}", line.trim_end())?;
+            }
+        }
+        let mut padded = String::new();
+        for (label, own) in labels.iter().zip(&self.lines) {
+            let mut line = format!("{label:margin$}");
+            for &cell in &own.cells {
+                let text = cell.map_or("", |row| &self.texts[row]);
+                padded.clear();
+                padded.extend(std::iter::repeat_n(' ', 1 + width - width_of(text)));
+                padded.push_str(text);
+                line += &cell.map_or(padded.as_str().into(), |row| {
+                    painted(paint, &self.rows[row].1, &padded)
+                });
+            }
+            writeln!(out, "{}", line.trim_end())?;
+        }
+        Ok(())
+    }
+}

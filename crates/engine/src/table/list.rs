@@ -1,0 +1,108 @@
+//! A table as a list of cases: one a line, or side by side where a case holds a grid.
+
+use std::fmt::{self, Write};
+
+use boyi_cases::{Field, Format, Kind, Tests};
+use boyi_game::Outcome;
+
+use super::Table;
+use super::text::{Paint, painted, width_of};
+use crate::wording::{counted, grouped};
+
+/// Grids stand side by side up to this width, with so many spaces between them.
+const PAGE_WIDTH: usize = 100;
+const GAP: usize = 3;
+
+fn is_grid(field: &Field) -> bool {
+    match field.kind() {
+        Kind::Grid { .. } => true,
+        Kind::Rows { fields, .. } => {
+            matches!(&fields[..], [row] if matches!(row.kind(), Kind::Str { .. } | Kind::Ints { .. }))
+        }
+        _ => false,
+    }
+}
+
+impl Table<'_> {
+    /// The losing cases if the answers are words, and else every case with its cell.
+    pub(super) fn write_list(&self, out: &mut impl Write, paint: Paint) -> fmt::Result {
+        let mut shown = Vec::from_iter(0..self.rows.len());
+        if self.shows_outcomes() {
+            self.write_tally(out)?;
+            shown.retain(|&row| self.rows[row].1.outcome() == Some(Outcome::Loss));
+        } else {
+            self.write_legend(out)?;
+        }
+        let format = self.statement.format();
+        if self.is_condensed && format.fields().iter().any(is_grid) {
+            let single = format.clone().with_tests(Tests::Single).map_err(|_| fmt::Error)?;
+            return self.write_side_by_side(out, &single, &shown, paint);
+        }
+        for row in shown {
+            let (case, cell) = &self.rows[row];
+            let mut line = match self.shows_outcomes() {
+                true => painted(paint, cell, &format.inline(case)).into_owned(),
+                false => format!(
+                    "{}  ->  {}",
+                    format.inline(case),
+                    painted(paint, cell, &self.text(cell))
+                ),
+            };
+            if !self.features.is_empty() {
+                write!(line, "   {}", self.features_text(row))?;
+            }
+            writeln!(out, "{line}")?;
+        }
+        Ok(())
+    }
+
+    fn write_tally(&self, out: &mut impl Write) -> fmt::Result {
+        let [wins, draws, losses] = [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| {
+            self.rows.iter().filter(|(_, cell)| cell.outcome() == Some(outcome)).count() as u64
+        });
+        let (name, cases) = (self.statement.name(), counted(self.rows.len() as u64, "case"));
+        write!(out, "{name}, by search: of {cases}, the first player wins {}", grouped(wins))?;
+        if draws > 0 {
+            write!(out, ", draws {}", grouped(draws))?;
+        }
+        writeln!(out, " and loses {}{}", grouped(losses), if losses > 0 { ":" } else { "" })
+    }
+
+    /// Each of the rows `shown` with the lines that it has in an input of `format`.
+    fn write_side_by_side(
+        &self,
+        out: &mut impl Write,
+        format: &Format,
+        shown: &[usize],
+        paint: Paint,
+    ) -> fmt::Result {
+        // The lines of the blocks that stand side by side, and how wide those are together.
+        let (mut band, mut used): (Vec<String>, usize) = (Vec::new(), 0);
+        let mut flush = |band: &mut Vec<String>| {
+            writeln!(out)?;
+            band.drain(..).try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+        };
+        for &row in shown {
+            let (case, cell) = &self.rows[row];
+            let text = format.print(std::slice::from_ref(case));
+            let mut block = Vec::from_iter(text.lines().map(str::to_owned));
+            block.extend(self.features(row).map(|(name, value)| format!("{name}={value}")));
+            if !self.shows_outcomes() {
+                block.push(format!("-> {}", self.text(cell)));
+            }
+            let width = block.iter().map(|line| width_of(line)).max().unwrap_or(0);
+            if used > 0 && used + width > PAGE_WIDTH {
+                flush(&mut band)?;
+                used = 0;
+            }
+            band.resize(band.len().max(block.len()), " ".repeat(used));
+            for (place, line) in band.iter_mut().enumerate() {
+                let own = block.get(place).map_or("", String::as_str);
+                *line += &painted(paint.filter(|_| !own.is_empty()), cell, own);
+                *line += &" ".repeat(width + GAP - width_of(own));
+            }
+            used += width + GAP;
+        }
+        if used > 0 { flush(&mut band) } else { Ok(()) }
+    }
+}
