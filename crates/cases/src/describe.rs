@@ -5,7 +5,6 @@ use crate::{Field, Format, GraphProperties, Kind, Tests};
 
 impl Format {
     /// A plain sentence for how cases are joined, for each line of a case, and for each capped sum.
-    #[doc(hidden)]
     pub fn describe(&self) -> Vec<String> {
         let mut sentences = Vec::from_iter(match &self.tests {
             Tests::Single => None,

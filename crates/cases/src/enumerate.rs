@@ -48,7 +48,6 @@ impl Format {
 /// All the cases in a range of weights, lightest first. The weight of a case is the sum, over its
 /// numbers and letters, of how many simpler values each could have taken.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Band {
     /// Each case, after its weight.
     pub cases: Vec<(u128, Case)>,

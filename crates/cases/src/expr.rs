@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use boyi_term::{Datum, Extent, Inputs, Interval, Node, Operator, Sort, Subroutine};
+use boyi_term::{Datum, Extent, Inputs, Interval, Operator, Sort, Subroutine};
 use boyi_term::{Term, Written};
 
 use crate::Int;
@@ -22,21 +22,6 @@ pub struct Expr {
     /// The slots of the fields in it.
     slots: Vec<usize>,
     has_index: bool,
-}
-
-/// The top of an expression.
-#[derive(Clone, Copy, Debug)]
-pub enum ExprView<'a> {
-    /// A constant.
-    Number(Int),
-    /// A field.
-    Field(&'a str),
-    /// The index.
-    Index,
-    /// An operation.
-    Binary(Operator, &'a Expr, &'a Expr),
-    /// A call of a Rust function.
-    Other,
 }
 
 /// The inputs of a bound's term: the integer in each slot, and after those the index.
@@ -89,26 +74,6 @@ impl Expr {
     /// field's [slot](crate::Field::slot), and `i` is the format's [index](crate::Format::index).
     pub fn term(&self) -> Term {
         self.term
-    }
-
-    /// Its top.
-    #[allow(clippy::wildcard_enum_match_arm)]
-    pub fn view(&self) -> ExprView<'_> {
-        let part = |term: Term| -> &'static Self {
-            let is_index = |name: &str| self.has_index && name == "i";
-            let has_index =
-                term.symbols().iter().filter_map(|x| x.as_variable()).any(|x| is_index(&x.name));
-            Box::leak(Box::new(Self { has_index, ..Self::of(term.into()) }))
-        };
-        match self.term.node() {
-            &Node::Linear(value, _) => ExprView::Number(value),
-            Node::Variable(_) if self.has_index => ExprView::Index,
-            Node::Variable(variable) => ExprView::Field(&variable.name),
-            Node::Apply(operator, sides) => {
-                ExprView::Binary(*operator, part(sides[0]), part(sides[1]))
-            }
-            _ => ExprView::Other,
-        }
     }
 
     /// The value, given the integer in each slot. `None` on overflow or division by zero.

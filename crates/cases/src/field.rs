@@ -28,10 +28,8 @@ pub struct Field {
 
 /// What a field holds.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Kind {
     /// An integer.
-    #[non_exhaustive]
     Int {
         /// The least value.
         lo: Expr,
@@ -41,7 +39,6 @@ pub enum Kind {
         step: Expr,
     },
     /// A list of integers.
-    #[non_exhaustive]
     Ints {
         /// How many.
         len: Expr,
@@ -59,7 +56,6 @@ pub enum Kind {
         has: Option<Expr>,
     },
     /// A word.
-    #[non_exhaustive]
     Str {
         /// The least length.
         shortest: Expr,
@@ -71,7 +67,6 @@ pub enum Kind {
         has: String,
     },
     /// Lines that each hold the same fields.
-    #[non_exhaustive]
     Rows {
         /// How many lines.
         count: Expr,
@@ -79,7 +74,6 @@ pub enum Kind {
         fields: Vec<Field>,
     },
     /// A tree, as a line `u v` for each edge.
-    #[non_exhaustive]
     Tree {
         /// How many vertices.
         vertices: Expr,
@@ -87,7 +81,6 @@ pub enum Kind {
         ordered: bool,
     },
     /// A graph or a weighted tree, as a line `u v` or `u v w` for each edge.
-    #[non_exhaustive]
     Graph {
         /// How many vertices.
         vertices: Expr,
@@ -99,7 +92,6 @@ pub enum Kind {
         weight: Option<Box<Field>>,
     },
     /// A tree with root 1, as the parents of vertices 2 and up.
-    #[non_exhaustive]
     Parents {
         /// How many vertices.
         vertices: Expr,
@@ -107,7 +99,6 @@ pub enum Kind {
         ordered: bool,
     },
     /// Lines of equally many numbers or letters.
-    #[non_exhaustive]
     Grid {
         /// How many lines.
         height: Expr,
@@ -119,7 +110,6 @@ pub enum Kind {
         distinct: bool,
     },
     /// Lines of several kinds, each led by its tag.
-    #[non_exhaustive]
     TaggedRows {
         /// How many lines.
         count: Expr,
@@ -172,7 +162,6 @@ impl Field {
     }
 
     /// The limit on its sum over a whole input.
-    #[doc(hidden)]
     pub fn sum_cap(&self) -> Option<Int> {
         self.sum_cap
     }
@@ -265,7 +254,6 @@ impl Field {
     }
 
     /// The fields inside it: one group for each kind of line that it has.
-    #[doc(hidden)]
     pub fn groups(&self) -> Vec<&[Self]> {
         match &self.kind {
             Kind::Rows { fields, .. } => vec![fields],
@@ -321,7 +309,6 @@ impl Field {
     }
 
     /// Calls `visit` with the fields and the values of each row or weight in `value`.
-    #[doc(hidden)]
     pub fn visit_lines<'a>(
         &'a self,
         value: &'a Value,

@@ -14,7 +14,6 @@ pub(crate) type Ends = (usize, usize);
 
 /// What the graphs of one field have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct GraphProperties {
     /// An edge `u v` leads from `u` to `v` only.
     pub directed: bool,

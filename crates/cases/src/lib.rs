@@ -35,7 +35,6 @@ mod fit;
 mod format;
 mod generate;
 mod graph;
-#[doc(hidden)]
 pub mod laws;
 mod pack;
 mod parse;
@@ -56,7 +55,7 @@ pub use case::{Case, Edge, Int, Size, Value};
 pub use dice::Dice;
 pub use enumerate::{Band, Bands};
 pub use error::{Flaw, FormatError, InputError};
-pub use expr::{Expr, ExprView};
+pub use expr::Expr;
 pub use field::{Field, Kind};
 pub use format::{Format, Tests};
 pub use generate::Scale;
@@ -66,5 +65,4 @@ pub use plant::{Role, Wish};
 pub use reach::{Maxima, Reach};
 pub use shrink::Shrinker;
 pub use text::{MAX_INPUT_BYTES, decode};
-#[doc(hidden)]
 pub use validator::python_string;

@@ -5,7 +5,6 @@ use crate::{Case, Field, Format, Int, Kind, Value};
 
 /// How near one field came to its declared upper limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reach {
     /// The field's name; for a word, `|name|`, as statements write its length.
     pub name: String,

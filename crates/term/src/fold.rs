@@ -82,14 +82,6 @@ fn singled_out(body: Term) -> Option<(Term, Term)> {
 }
 
 impl Term {
-    /// It with `index`, which may hold [`Node::Index`], in place of `variable`. `None` if the
-    /// variable occurs in a fold, so that folds would be nested.
-    pub fn indexed(self, variable: Self, index: Self) -> Option<Self> {
-        let is_entangled = |t: &Self| matches!(*t.node(), Node::Fold(_)) && t.mentions(variable);
-        let is_captured = index.has_index() && self.parts().iter().any(is_entangled);
-        (!is_captured).then(|| self.replace(variable, index))
-    }
-
     /// The fold, if it is one.
     pub fn as_fold(self) -> Option<Fold> {
         match self.node() {

@@ -15,6 +15,116 @@ fn text_of_each_shape() {
     );
 }
 
+const DOMINOES: &str = r#"from boyi import *
+line(h=Int(1, 50), w=Int(1, 50))
+line(g=Grid("h", "w", ".#"))
+output = ("First", "Second")
+def start(g):
+    return frozenset((r, c) for r, row in enumerate(g) for c, x in enumerate(row) if x == ".")
+def moves(p):
+    return [p - {(r, c), o} for r, c in p for o in ((r + 1, c), (r, c + 1)) if o in p]
+"#;
+
+/// Wythoff's game on several boards.
+const QUEENS: &str = r#"from boyi import *
+line(n=Int(1, 1000))
+line(queens=Rows("n", a=Int(0, 10**9), b=Int(0, 10**9)))
+output = ("First", "Second")
+def start(queens):
+    return Sum(queens)
+def moves(p):
+    a, b = p
+    straight = [(x, b) for x in range(a)] + [(a, x) for x in range(b)]
+    return straight + [(a - k, b - k) for k in range(1, min(p) + 1)]
+"#;
+
+/// A move takes from a pile at least half of it, so the values are constant on long intervals.
+const HALVES: &str = r#"from boyi import *
+line(n=Int(1, 1000))
+line(a=Ints("n", 1, 10**9))
+output = ("First", "Second")
+def start(a):
+    return Sum(a)
+def moves(p):
+    return range(p // 2 + 1) if p else []
+def features(a):
+    return {"piles": len(a), "ones": a.count(1)}
+"#;
+
+/// A token walks from vertex `FIRST` to vertices that it has not visited.
+const WALK: &str = r#"from boyi import *
+line(n=Int(2, 1000))
+line(g=Tree("n"))
+output = ("First", "Second")
+def start():
+    return (0, 0)
+def moves(p, g, n):
+    here, before = p
+    return [(v, here) for v in (g[here] if here else FIRST) if v != before]
+"#;
+
+fn table_of(rules: &str, arguments: &str) -> Run {
+    Fixture::new().write("game.py", rules).run(&format!("table game.py {arguments}"))
+}
+
+#[test]
+fn grids_parts_runs_and_features() {
+    let tables = [
+        (DOMINOES, "h=2 w=2..3"),
+        (QUEENS, "--grundy a=0..3 b=0..6"),
+        (HALVES, "--grundy"),
+        (HALVES, "n=1..2 a=1..3"),
+    ];
+    assert_snapshot!(
+        tables.map(|(rules, arguments)| table_of(rules, arguments).exits(0)).join("\n")
+    );
+}
+
+#[test]
+fn a_tree_is_shown_once_under_the_names_that_do_not_matter() {
+    // There are 6 trees on 6 vertices, and 20 with a root.
+    let anywhere = table_of(&WALK.replace("FIRST", "range(1, n + 1)"), "n=6").exits(0);
+    assert!(anywhere.contains("of 6 cases"), "{anywhere}");
+    let from_root = table_of(&WALK.replace("FIRST", "[1]"), "n=6").exits(0);
+    assert!(from_root.contains("of 20 cases"), "{from_root}");
+    let csv = table_of(&WALK.replace("FIRST", "[1]"), "n=4 --csv").exits(0);
+    assert_eq!(csv.lines().count(), 1 + 16);
+}
+
+#[test]
+fn equal_starts_stay_apart_where_the_moves_read_a_field() {
+    let rules = r#"from boyi import *
+line(s=Str((3, 3), "01"))
+output = ("First", "Second")
+def start():
+    return 0
+def moves(p, s):
+    return [p + 1] if p < len(s) and s[p] == "1" else []
+"#;
+    assert!(table_of(rules, "").exits(0).contains("of 8 cases"));
+}
+
+#[test]
+fn features_are_columns_and_keys() {
+    let csv = table_of(HALVES, "n=1 a=1 --csv").exits(0);
+    assert_eq!(csv, "n,a,outcome,answer,piles,ones\n1,1,win,First,1,1\n");
+    assert_eq!(table_of(HALVES, "n=2 a=1 --json").json(0)["rows"][0]["features"]["ones"], 2);
+}
+
+#[test]
+fn equal_lines_are_folded() {
+    let table = Fixture::new().run("table bash n=1..30 m=25..40").exits(0);
+    assert!(table.contains("\nm=30..40 "), "{table}");
+}
+
+#[test]
+fn a_part_of_two_numbers_gets_a_map() {
+    let boyi = Fixture::new();
+    boyi.write("game.py", QUEENS).run("table game.py --grundy a=0..7 b=0..7 --out q.svg").exits(0);
+    // The seven losses of Wythoff's game, and the legend.
+    assert_eq!(boyi.read("q.svg").matches("fill=\"#102054\"").count(), 8);
+}
+
 #[test]
 fn csv_has_a_row_per_case() {
     let boyi = Fixture::new();
