@@ -94,7 +94,7 @@ impl ByteLayout {
                     let last = alphabet.last().map_or(0, |&letter| letter as usize);
                     layout.add(field, Part::Extra, ranks(last + 1), false);
                 }
-                Kind::Tree { vertices, .. } | Kind::Graph { vertices, .. } => {
+                Kind::Graph { vertices, .. } => {
                     let vertices = Interval { lo: 0, ..vertices.span(&format.spans, ANY_BOUND) };
                     layout.add(field, Part::Main, vertices, false);
                     layout.add(field, Part::Extra, vertices, false);
@@ -321,7 +321,6 @@ impl Sink<'_> {
                         }
                     }
                 }
-                Value::Tree(edges) => edges.iter().for_each(|&ends| self.write_edge(field, ends)),
                 Value::Graph { edges, .. } => {
                     edges.iter().for_each(|edge| self.write_edge(field, edge.ends()));
                 }

@@ -47,7 +47,6 @@ impl Cap {
                 .clamp(-MAX_BOUND, MAX_BOUND),
             Value::Str(word) => word.chars().count() as Int,
             Value::Rows(rows) => rows.len() as Int,
-            Value::Tree(edges) => edges.len() as Int + 1,
             Value::Graph { vertices, .. } => *vertices as Int,
         }
     }

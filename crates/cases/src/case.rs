@@ -17,9 +17,7 @@ pub enum Value {
     Str(String),
     /// Lines of values. A tagged row starts with its tag, and a row of a grid is one list or word.
     Rows(Vec<Vec<Value>>),
-    /// The edges of a tree, with vertices numbered from 1.
-    Tree(Vec<(usize, usize)>),
-    /// A graph, or a tree with weights.
+    /// A graph or a tree.
     Graph {
         /// How many vertices there are. They are numbered from 1.
         vertices: usize,
@@ -89,9 +87,6 @@ impl Size {
                 Value::Ints(list) => list.iter().for_each(|x| self.add(x.unsigned_abs())),
                 Value::Str(word) => word.chars().for_each(|letter| self.add(letter.into())),
                 Value::Rows(rows) => rows.iter().for_each(|row| self.add_all(row)),
-                Value::Tree(edges) => {
-                    edges.iter().flat_map(|&(u, v)| [u, v]).for_each(|v| self.add(v as u128));
-                }
                 Value::Graph { edges, .. } => {
                     for edge in edges {
                         self.add(edge.u as u128);
@@ -149,7 +144,7 @@ impl Case {
         rows
     }
 
-    /// The edges in field number `field`. Panics unless that field is a graph or a weighted tree.
+    /// The edges in field number `field`. Panics unless that field is a graph or a tree.
     pub fn edges(&self, field: usize) -> &[Edge] {
         let Value::Graph { edges, .. } = &self.values[field] else {
             panic!("field {field} is not a graph")

@@ -68,11 +68,10 @@ impl Format {
                 };
                 sequence(row, span(count))
             }
-            Kind::Tree { vertices, .. } | Kind::Parents { vertices, .. } => {
-                neighbours(span(vertices), span(vertices).hi)
-            }
-            Kind::Graph { vertices, edges, weight: None, .. } => {
-                neighbours(span(vertices), 2 * span(edges).hi)
+            Kind::Parents { vertices, .. } => neighbours(span(vertices), span(vertices).hi),
+            Kind::Graph { vertices, edges, properties, weight: None } => {
+                let ends_of_one_edge = if properties.allows_loops() { 2 } else { 1 };
+                neighbours(span(vertices), ends_of_one_edge * span(edges).hi)
             }
             Kind::Graph { weight: Some(_), .. } | Kind::TaggedRows { .. } => None,
         }
@@ -103,7 +102,6 @@ fn datum(field: &Field, value: &Value) -> Datum {
                 Vec::from_iter(rows.iter().map(row)).into()
             }
         },
-        Value::Tree(edges) => neighbours(edges.len() + 1, edges.iter().copied(), false),
         Value::Graph { vertices, edges } => {
             let is_directed =
                 matches!(field.kind, Kind::Graph { properties, .. } if properties.directed);

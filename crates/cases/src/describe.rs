@@ -77,10 +77,6 @@ fn phrase(field: &Field) -> String {
             let variants: Vec<String> = variants.iter().map(variant).collect();
             format!("{count} lines, each with {}", variants.join("; or "))
         }
-        Kind::Tree { vertices, ordered } => format!(
-            "the edges of a tree on vertices 1 to {vertices}, each a line u v{}",
-            when(*ordered, " with u < v")
-        ),
         Kind::Graph { vertices, edges, properties, weight } => format!(
             "the {}edges of {} on vertices 1 to {vertices}, each a line u v{}{}",
             when(!properties.is_tree(), &format!("{edges} ")),

@@ -28,7 +28,7 @@ impl Format {
             return false;
         }
         self.all_fields().iter().all(|field| match field.kind {
-            Kind::Tree { .. } | Kind::Graph { .. } => false,
+            Kind::Graph { .. } => false,
             Kind::Int { .. }
             | Kind::Ints { .. }
             | Kind::Str { .. }

@@ -73,14 +73,7 @@ pub enum Kind {
         /// What each holds.
         fields: Vec<Field>,
     },
-    /// A tree, as a line `u v` for each edge.
-    Tree {
-        /// How many vertices.
-        vertices: Expr,
-        /// `u < v` on every line.
-        ordered: bool,
-    },
-    /// A graph or a weighted tree, as a line `u v` or `u v w` for each edge.
+    /// A graph or a tree, as a line `u v` or `u v w` for each edge.
     Graph {
         /// How many vertices.
         vertices: Expr,
@@ -176,7 +169,6 @@ impl Field {
             Kind::Int { lo, hi, step } | Kind::Ints { lo, hi, step, .. } => Some([lo, hi, step]),
             Kind::Str { .. }
             | Kind::Rows { .. }
-            | Kind::Tree { .. }
             | Kind::Graph { .. }
             | Kind::Parents { .. }
             | Kind::Grid { .. }
@@ -204,7 +196,6 @@ impl Field {
             | Kind::Rows { count: len, .. }
             | Kind::TaggedRows { count: len, .. }
             | Kind::Grid { height: len, .. }
-            | Kind::Tree { vertices: len, .. }
             | Kind::Parents { vertices: len, .. } => [Some(len), None],
         };
         lengths.into_iter().flatten()
@@ -213,9 +204,7 @@ impl Field {
     /// How many vertices it has, if it is a graph or a tree.
     pub(crate) fn vertices(&self) -> Option<&Expr> {
         match &self.kind {
-            Kind::Tree { vertices, .. }
-            | Kind::Graph { vertices, .. }
-            | Kind::Parents { vertices, .. } => Some(vertices),
+            Kind::Graph { vertices, .. } | Kind::Parents { vertices, .. } => Some(vertices),
             Kind::Int { .. }
             | Kind::Ints { .. }
             | Kind::Str { .. }
@@ -230,7 +219,6 @@ impl Field {
         match self.kind {
             Kind::Int { .. } | Kind::Ints { .. } | Kind::Str { .. } | Kind::Parents { .. } => false,
             Kind::Rows { .. }
-            | Kind::Tree { .. }
             | Kind::Graph { .. }
             | Kind::Grid { .. }
             | Kind::TaggedRows { .. } => true,
@@ -264,7 +252,6 @@ impl Field {
             Kind::Int { .. }
             | Kind::Ints { .. }
             | Kind::Str { .. }
-            | Kind::Tree { .. }
             | Kind::Graph { weight: None, .. }
             | Kind::Parents { .. } => Vec::new(),
         }
@@ -282,7 +269,6 @@ impl Field {
             Kind::Int { .. }
             | Kind::Ints { .. }
             | Kind::Str { .. }
-            | Kind::Tree { .. }
             | Kind::Graph { weight: None, .. }
             | Kind::Parents { .. } => Vec::new(),
         }
@@ -302,7 +288,6 @@ impl Field {
             Kind::Int { .. }
             | Kind::Ints { .. }
             | Kind::Str { .. }
-            | Kind::Tree { .. }
             | Kind::Graph { weight: None, .. }
             | Kind::Parents { .. } => (&[], 0),
         }
@@ -321,7 +306,7 @@ impl Field {
         match value {
             Value::Rows(rows) => rows.iter().for_each(|row| visit(row)),
             Value::Graph { edges, .. } => edges.iter().for_each(|e| visit(e.weight.as_slice())),
-            Value::Int(_) | Value::Ints(_) | Value::Str(_) | Value::Tree(_) => {}
+            Value::Int(_) | Value::Ints(_) | Value::Str(_) => {}
         }
     }
 
@@ -339,7 +324,7 @@ impl Field {
             Value::Graph { edges, .. } => {
                 edges.iter_mut().for_each(|edge| visit(edge.weight.as_mut_slice()));
             }
-            Value::Int(_) | Value::Ints(_) | Value::Str(_) | Value::Tree(_) => {}
+            Value::Int(_) | Value::Ints(_) | Value::Str(_) => {}
         }
     }
 }

@@ -37,7 +37,7 @@ fn maximise(fields: &[Field], values: &mut [Value]) {
             Value::Int(x) => *x = Int::MAX,
             Value::Ints(list) if field.has_range() => list.fill(Int::MAX),
             Value::Rows(_) | Value::Graph { .. } => field.visit_lines_mut(value, maximise),
-            Value::Ints(_) | Value::Str(_) | Value::Tree(_) => {}
+            Value::Ints(_) | Value::Str(_) => {}
         }
     }
 }
@@ -60,7 +60,6 @@ fn gather<'a>(fields: &'a [Field], values: &'a [Value], drafts: &mut [Vec<Draft<
                 Kind::Int { .. }
                 | Kind::Ints { .. }
                 | Kind::Str { .. }
-                | Kind::Tree { .. }
                 | Kind::Graph { .. }
                 | Kind::Parents { .. },
                 _,
@@ -101,9 +100,8 @@ impl Filler for Refit<'_> {
 
     fn graph(&mut self, graph: &Graph) -> Result<Vec<Edge>, Flaw> {
         let draft = self.next(graph.field);
-        let bare = if let Some(Value::Tree(edges)) = draft { &edges[..] } else { &[] };
         let full = if let Some(Value::Graph { edges, .. }) = draft { &edges[..] } else { &[] };
-        let edges = mend(bare.iter().copied().chain(full.iter().map(Edge::ends)), graph.shape);
+        let edges = mend(full.iter().map(Edge::ends), graph.shape);
         if let Some(weight) = graph.weight {
             let weights = edges.iter().rev().map(|&(_, index)| full.get(index?)?.weight.as_ref());
             self.drafts[weight.slot] = weights.collect();

@@ -31,10 +31,6 @@ impl GraphProperties {
     pub(crate) const SIMPLE: Self =
         Self { directed: false, acyclic: false, connected: false, simple: true, ordered: false };
 
-    pub(crate) fn tree(ordered: bool) -> Self {
-        Self { acyclic: true, connected: true, ordered, ..Self::SIMPLE }
-    }
-
     pub(crate) fn is_forest(self) -> bool {
         self.acyclic && !self.directed
     }
@@ -100,8 +96,10 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub(crate) fn tree(vertices: usize, ordered: bool) -> Self {
-        Self { vertices, edges: vertices - 1, properties: GraphProperties::tree(ordered) }
+    pub(crate) fn tree(vertices: usize) -> Self {
+        let properties =
+            GraphProperties { acyclic: true, connected: true, ..GraphProperties::SIMPLE };
+        Self { vertices, edges: vertices - 1, properties }
     }
 
     /// An empty set with room for the edges, if repeats must be looked for.

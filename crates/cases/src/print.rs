@@ -88,7 +88,6 @@ impl Page {
                     (1..).zip(row).for_each(|(nth, value)| page.value(value, nth == row.len()));
                 });
             }
-            Value::Tree(edges) => return self.lines(edges, |page, &(u, v)| page.edge(u, v, None)),
             Value::Graph { edges, .. } => {
                 return self.lines(edges, |page, Edge { u, v, weight }| {
                     page.edge(*u, *v, weight.as_ref())

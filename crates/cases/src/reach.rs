@@ -62,7 +62,6 @@ impl Maxima {
                 Kind::Str { .. } => (format!("|{}|", field.name), true),
                 Kind::Int { .. } | Kind::Ints { .. } => (field.name.clone(), field.is_length),
                 Kind::Rows { .. }
-                | Kind::Tree { .. }
                 | Kind::Graph { .. }
                 | Kind::Parents { .. }
                 | Kind::Grid { .. }
@@ -83,7 +82,7 @@ impl Maxima {
                 Value::Int(x) => Some(*x),
                 Value::Ints(list) => list.iter().copied().max(),
                 Value::Str(word) => Some(word.chars().count() as Int),
-                Value::Rows(_) | Value::Tree(_) | Value::Graph { .. } => None,
+                Value::Rows(_) | Value::Graph { .. } => None,
             };
             self.by_slot[field.slot] = self.by_slot[field.slot].max(greatest);
             field.visit_lines(value, |fields, values| self.record_line(fields, values));

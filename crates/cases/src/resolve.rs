@@ -78,7 +78,6 @@ fn resolve_names(
             | Kind::Grid { height: first, width: second, .. } => (vec![first, second], Vec::new()),
             Kind::Rows { count, .. }
             | Kind::TaggedRows { count, .. }
-            | Kind::Tree { vertices: count, .. }
             | Kind::Parents { vertices: count, .. } => (vec![count], Vec::new()),
         };
         once.into_iter().try_for_each(|expr| link(expr, in_row))?;
@@ -132,7 +131,7 @@ fn contradiction(kind: &Kind) -> Option<String> {
                 .then(|| format!("no such graph has {vertices} vertices and {edges} edges"))
         }
         Kind::TaggedRows { variants, .. } => bad_tag(variants),
-        Kind::Rows { .. } | Kind::Tree { .. } | Kind::Parents { .. } | Kind::Grid { .. } => None,
+        Kind::Rows { .. } | Kind::Parents { .. } | Kind::Grid { .. } => None,
     }
 }
 

@@ -106,7 +106,7 @@ pub(crate) fn most_values(field: &Field, spans: &[Interval]) -> Int {
     let own = match field.kind {
         Kind::Rows { .. } | Kind::Grid { .. } => 0,
         Kind::Int { .. } | Kind::Ints { .. } | Kind::Str { .. } | Kind::Parents { .. } => 1,
-        Kind::Tree { .. } | Kind::Graph { .. } => 2,
+        Kind::Graph { .. } => 2,
         Kind::TaggedRows { ref variants, .. } => {
             variants.iter().map(|(tag, _)| crate::Size::of_value(tag).values()).max().unwrap_or(0)
         }

@@ -136,7 +136,7 @@ impl Writer {
                 | Kind::Rows { .. }
                 | Kind::Grid { .. }
                 | Kind::TaggedRows { .. } => format!("len({own})"),
-                Kind::Tree { .. } | Kind::Graph { .. } | Kind::Parents { .. } => {
+                Kind::Graph { .. } | Kind::Parents { .. } => {
                     format!("len({own}) - 1")
                 }
             };
@@ -205,11 +205,6 @@ impl Writer {
                 }
                 let (count, entries) = (self.bound(count)?, entries.join(", "));
                 format!("text.tagged_rows({name}, {count}, {{{entries}}})")
-            }
-            Kind::Tree { vertices, ordered } => {
-                let vertices = self.bound(vertices)?;
-                let options = graph_options(GraphProperties::tree(*ordered));
-                format!("text.graph({name}, {vertices}, {vertices} - 1{options})")
             }
             Kind::Graph { vertices, edges, properties, weight } => {
                 let (vertices, edges) = (self.bound(vertices)?, self.bound(edges)?);

@@ -101,10 +101,6 @@ impl<F: Filler> Walk<'_, F> {
                     walk.fill_all(fields, row, values)
                 })
             }
-            Kind::Tree { vertices, ordered } => {
-                let shape = Shape::tree(self.tree_size(field, vertices, row)?, *ordered);
-                Ok(Value::Tree(self.edges(field, shape, None)?.iter().map(Edge::ends).collect()))
-            }
             Kind::Graph { vertices, edges, properties, weight } => {
                 let vertices = self.side(field, vertices, row)?;
                 if vertices == 0 && properties.is_tree() {

@@ -94,11 +94,6 @@ impl Cut {
             Value::Ints(list) => drop(list.drain(within(list.len()))),
             Value::Str(word) => remove_letters(word, range),
             Value::Rows(rows) => drop(rows.drain(within(rows.len()))),
-            Value::Tree(edges) => {
-                let (count, gone) = (edges.len() + 1, vertices_in(edges.len() + 1));
-                let left = without_vertices(edges, count, &gone, Removal::Contract);
-                *edges = left.into_iter().flatten().collect();
-            }
             Value::Graph { vertices, edges } if counts_vertices => {
                 let Kind::Graph { properties, .. } = field.kind else { return };
                 let (ends, gone): (Vec<_>, _) =
@@ -135,7 +130,7 @@ fn cells_mut(value: &mut Value) -> Vec<&mut Int> {
     match value {
         Value::Ints(list) => list.iter_mut().collect(),
         Value::Rows(rows) => rows.iter_mut().flatten().flat_map(cells_mut).collect(),
-        Value::Int(_) | Value::Str(_) | Value::Tree(_) | Value::Graph { .. } => Vec::new(),
+        Value::Int(_) | Value::Str(_) | Value::Graph { .. } => Vec::new(),
     }
 }
 

@@ -7,7 +7,6 @@ use crate::{Field, Int, Kind, Value};
 /// Changes each vertex that an edge or a list of parents names, in the order of the text.
 fn change_ends(field: &Field, value: &mut Value, change: &mut impl FnMut(usize) -> usize) {
     match value {
-        Value::Tree(edges) => edges.iter_mut().for_each(|e| *e = (change(e.0), change(e.1))),
         Value::Graph { edges, .. } => {
             edges.iter_mut().for_each(|edge| (edge.u, edge.v) = (change(edge.u), change(edge.v)));
         }
@@ -61,7 +60,7 @@ pub(super) fn exchange(fields: &[Field], values: &mut [Value], slot: usize, a: u
                 letters.swap(a - 1, b - 1);
                 *word = letters.into_iter().collect();
             }
-            Value::Tree(_) | Value::Graph { .. } => change_ends(field, value, &mut rename),
+            Value::Graph { .. } => change_ends(field, value, &mut rename),
             Value::Int(_) | Value::Ints(_) | Value::Rows(_) | Value::Str(_) => {}
         }
     });
@@ -72,12 +71,7 @@ pub(super) fn exchange(fields: &[Field], values: &mut [Value], slot: usize, a: u
 
 /// Sorts the edges, after writing the lesser vertex first where the direction means nothing.
 pub(super) fn sort_edges(field: &Field, value: &mut Value) {
-    if let Value::Tree(edges) = value {
-        edges.iter_mut().for_each(|(u, v)| (*u, *v) = (*u.min(v), *u.max(v)));
-        edges.sort_unstable();
-    } else if let (Kind::Graph { properties, .. }, Value::Graph { edges, .. }) =
-        (&field.kind, value)
-    {
+    if let (Kind::Graph { properties, .. }, Value::Graph { edges, .. }) = (&field.kind, value) {
         for edge in edges.iter_mut().filter(|edge| !properties.directed && edge.u > edge.v) {
             std::mem::swap(&mut edge.u, &mut edge.v);
         }

@@ -72,5 +72,5 @@ pub(crate) fn mend_parents(draft: &[Int], vertices: usize, ordered: bool) -> Vec
         let parent = |index: usize| draft.get(index).map_or(1, |&x| x.clamp(1, index as Int + 1));
         return (0..vertices - 1).map(parent).collect();
     }
-    parents_of(&ends(&mend(edges_of(draft).into_iter(), Shape::tree(vertices, false))))
+    parents_of(&ends(&mend(edges_of(draft).into_iter(), Shape::tree(vertices))))
 }

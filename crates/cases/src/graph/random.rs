@@ -39,7 +39,7 @@ pub(crate) fn random_parents(dice: &mut Dice, vertices: usize, ordered: bool) ->
     if ordered {
         plain_tree(dice, vertices).into_iter().map(|(parent, _)| parent as Int + 1).collect()
     } else {
-        parents_of(&random_graph(dice, Shape::tree(vertices, false)))
+        parents_of(&random_graph(dice, Shape::tree(vertices)))
     }
 }
 

@@ -98,12 +98,12 @@ impl Printer {
     pub(super) fn indexable(&mut self, term: Term) -> Text {
         let text = self.text(term);
         match text.form {
-            Form::Generator | Form::Iterator => self.to_list(text),
+            Form::Generator | Form::Iterator => self.new_list(text),
             _ => text,
         }
     }
 
-    fn to_list(&mut self, text: Text) -> Text {
+    fn new_list(&mut self, text: Text) -> Text {
         let list = match text.form {
             Form::NewList => text,
             Form::Generator => Text::atom(format!("[{}]", text.text)),
@@ -114,7 +114,7 @@ impl Printer {
 
     fn listed(&mut self, term: Term) -> Text {
         let text = self.text(term);
-        self.to_list(text)
+        self.new_list(text)
     }
 
     /// `term` as a list of lists that shares nothing with any other value.
