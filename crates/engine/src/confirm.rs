@@ -20,8 +20,12 @@ use crate::verdict::{Evidence, Verdict};
 /// What a failure comes to.
 pub(crate) enum Confirmed {
     Counterexample(Verdict, Box<Counterexample>),
-    /// What gave the expected answer is itself wrong, on this input.
-    OracleRefuted(Evidence, String),
+    /// The oracle with this `evidence` is itself wrong on `input`, as shown `by` something surer.
+    OracleRefuted {
+        evidence: Evidence,
+        by: &'static str,
+        input: String,
+    },
     /// It needs this many cases in one input, more than the statement is known to allow.
     TooManyCases(Verdict, usize),
     /// It is no fault of the subject's after all.

@@ -43,8 +43,9 @@ impl Confirmer<'_, '_> {
         Ok(settled)
     }
 
-    fn refuted(&self, evidence: Evidence, input: &[Case]) -> Settled {
-        Err(Confirmed::OracleRefuted(evidence, self.examiner.lineup.statement.input(input)))
+    fn refuted(&self, evidence: Evidence, by: Evidence, input: &[Case]) -> Settled {
+        let input = self.examiner.lineup.statement.input(input);
+        Err(Confirmed::OracleRefuted { evidence, by: by.phrase(), input })
     }
 
     /// The answers by a thorough search. A formula whose searchable cases are known has had that already.
@@ -148,7 +149,7 @@ impl Confirmer<'_, '_> {
         if let Some((searched, trusted)) = searched.as_ref().zip(trusted.as_ref()) {
             let output = trusted.output(lineup.statement);
             if lineup.acceptor.object(&finding.input, searched, &output, session)?.is_some() {
-                return Ok(self.refuted(trusted.evidence, &finding.input));
+                return Ok(self.refuted(trusted.evidence, Evidence::Search, &finding.input));
             }
         }
         finding.expected = searched.or(trusted);
@@ -172,7 +173,7 @@ impl Confirmer<'_, '_> {
             .flatten()
             .is_some_and(|it| it.answers[0].text != guessed.answers[index].text)
         {
-            return Ok(self.refuted(Evidence::Guess, input));
+            return Ok(self.refuted(Evidence::Guess, Evidence::OnePly, input));
         }
         if lineup.acceptor.is_equality()
             && let Some(found) = self.wrong_by_itself(&finding, &guessed, index)?
@@ -184,7 +185,8 @@ impl Confirmer<'_, '_> {
                 finding.expected = Some(Expected { evidence: Evidence::Proof, ..guessed })
             }
             Proof::Refuted(input) => {
-                return Ok(Err(Confirmed::OracleRefuted(Evidence::Guess, input)));
+                let (evidence, by) = (Evidence::Guess, "the prover");
+                return Ok(Err(Confirmed::OracleRefuted { evidence, by, input }));
             }
             Proof::Unknown => finding.verdict = Verdict::Disputed,
         }

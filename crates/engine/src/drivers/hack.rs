@@ -259,8 +259,12 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 self.run.plan.strands().for_each(|strand| strand.filler.cap = cap);
                 self.run.plan.resume(|finding| finding.input.len() > cap);
             }
-            Confirmed::OracleRefuted(evidence @ (Evidence::Guess | Evidence::Proof), input) => {
-                let standing = Standing::refuted("a closer look", &input);
+            Confirmed::OracleRefuted {
+                evidence: evidence @ (Evidence::Guess | Evidence::Proof),
+                by,
+                input,
+            } => {
+                let standing = Standing::refuted(by, &input);
                 if let Some(store) = self.options.guesses {
                     store.keep(&standing);
                 }
@@ -270,7 +274,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 self.run.plan.discredit(evidence);
                 self.start_large_lanes()?;
             }
-            Confirmed::OracleRefuted(evidence, input) => {
+            Confirmed::OracleRefuted { evidence, input, .. } => {
                 return Err(disagrees_with_search(evidence, &input));
             }
             Confirmed::Void => self.run.plan.resume(|_| false),

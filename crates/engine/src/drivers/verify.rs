@@ -85,7 +85,9 @@ pub(super) fn confirm(
     // The seed is fixed, so that a fault gives the same report however it was first met.
     match Confirmer::new(examiner, format, 0, time).conclude(finding)? {
         Confirmed::Counterexample(verdict, example) => Ok((verdict, *example)),
-        Confirmed::OracleRefuted(evidence, input) => Err(disagrees_with_search(evidence, &input)),
+        Confirmed::OracleRefuted { evidence, input, .. } => {
+            Err(disagrees_with_search(evidence, &input))
+        }
         Confirmed::TooManyCases(..) | Confirmed::Void => unreachable!("only a program is excused"),
     }
 }

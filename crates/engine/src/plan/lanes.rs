@@ -180,7 +180,11 @@ impl<'a> Lanes<'a> {
     fn best_effort(&self, lane: Lane<'a>) -> Track<'a> {
         let oracles = &self.lineup.oracles;
         let is_judged = oracles.any(Evidence::reaches_limits);
-        let oracles = if oracles.any(Evidence::is_sure_formula) {
+        // Search has the last word on any difference from a guess, so a lane of many cases need not
+        // pay for it beforehand.
+        let needs_no_search = oracles.any(Evidence::is_sure_formula)
+            || (oracles.has(Evidence::Guess) && lane.extent == Extent::Any);
+        let oracles = if needs_no_search {
             oracles.without(Evidence::Search)
         } else {
             oracles.clone()

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use boyi_cases::Reach;
 use boyi_game::Outcome;
 
 use crate::judging::Utterance;
@@ -189,13 +190,16 @@ impl Report {
         if !self.reach.is_empty() {
             writeln!(f, "  Compared inputs reached {}.", reached(&self.reach))?;
         }
-        for (outcome, reach) in self.reach_by_outcome.iter().filter(|it| it.1 != self.reach) {
+        for (outcome, reach) in &self.reach_by_outcome {
             let which = match outcome {
                 Outcome::Win => "won",
                 Outcome::Loss => "lost",
                 Outcome::Draw => "drawn",
             };
-            let short = reach.iter().filter(|field| !self.reach.contains(field));
+            let falls_short = |own: &&Reach| {
+                self.reach.iter().any(|all| all.name == own.name && own.reached < all.reached / 2)
+            };
+            let short = reach.iter().filter(falls_short);
             let short = Vec::from_iter(short.cloned());
             if !short.is_empty() {
                 writeln!(f, "  Among them, {which} cases reached only {}.", reached(&short))?;

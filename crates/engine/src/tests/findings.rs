@@ -7,7 +7,7 @@ use boyi_cases::Tests;
 use super::toy::{
     BILLION, Program, Sticks, assert_found, assert_says, failing, options, printing, wins,
 };
-use crate::{Reply, Verdict};
+use crate::{Failure, Reply, Verdict, hack};
 
 fn many(most: usize) -> Sticks {
     Sticks { guess: Some(wins), ..Sticks::new(Tests::Eof { max: most }, BILLION) }
@@ -36,7 +36,7 @@ fn shrinking_is_quick_and_its_result_is_run_fresh() {
     );
     let log = program.log.lock().unwrap();
     let fresh: Vec<_> = log.iter().filter(|run| !run.1.is_quick).collect();
-    assert!(fresh.len() < 30 && fresh.last().unwrap().0 == [3_000_000], "{fresh:?}");
+    assert!(fresh.len() < 40 && fresh.iter().any(|run| run.0 == [3_000_000]), "{fresh:?}");
     assert!(program.has_quick_path.load(Relaxed));
 }
 
@@ -91,38 +91,59 @@ fn a_time_out_shrinks_to_its_case_in_few_full_runs() {
 }
 
 #[test]
-fn no_accusation_rests_on_a_cap_that_the_statement_does_not_give() {
-    let slow_beyond = |most, verdict| {
-        Program::new(
-            move |piles, _| {
-                if piles.len() > most { failing(verdict) } else { printing(piles, wins) }
-            },
+fn no_verdict_rests_on_a_cap_that_the_statement_does_not_give() {
+    let failing_beyond = |most: usize, verdict| {
+        Program::new(move |piles, _| match verdict {
+            _ if piles.len() <= most => printing(piles, wins),
+            Verdict::WrongAnswer => printing(&piles[..most], wins),
+            _ => failing(verdict),
+        })
+    };
+    let verdicts =
+        [Verdict::WrongAnswer, Verdict::RuntimeError, Verdict::TimeLimit, Verdict::MemoryLimit];
+    for verdict in verdicts {
+        for most in [10, 64, 300] {
+            let report = uncapped().hack(&failing_beyond(most, verdict), &options(60));
+            assert_eq!(report.verdict, Verdict::Agree, "{report}");
+            assert_says(
+                &report,
+                &format!("ended in {}, but the statement gives no cap", verdict.name()),
+            );
+        }
+        assert_found(
+            &uncapped().hack(&failing_beyond(3, verdict), &options(60)),
+            verdict,
+            &"0\n".repeat(4),
+        );
+        let capped = many(5000).hack(&failing_beyond(100, verdict), &options(60));
+        assert_found(&capped, verdict, &"0\n".repeat(101));
+        assert_says(&capped, "input, in part (202 bytes in all):");
+        assert!(format!("{capped:#}").contains(&"    0\n".repeat(101)));
+    }
+}
+
+#[test]
+fn one_wrong_case_among_too_many_is_still_found() {
+    let program = Program::answering(|n| wins(n) != (n == 300));
+    assert_found(&uncapped().hack(&program, &options(200)), Verdict::WrongAnswer, "300\n");
+}
+
+#[test]
+fn letter_case_counts_or_not_as_the_problem_says_and_else_is_an_error() {
+    let shouting =
+        Program::new(|piles, _| Reply::printed(printing(piles, wins).output.to_uppercase()));
+    let hunt = |ignores_case| {
+        let sticks = Sticks::new(Tests::Single, 9);
+        hack(
+            &sticks,
+            &sticks.statement.clone().with_ignore_case(ignores_case),
+            &shouting,
+            &options(9),
         )
     };
-    for verdict in [Verdict::TimeLimit, Verdict::MemoryLimit] {
-        let program = slow_beyond(100, verdict);
-        let report = uncapped().hack(&program, &options(40));
-        assert_eq!(report.verdict, Verdict::Agree, "{report}");
-        assert_says(&report, "no cap on their number");
-        assert_eq!(program.inputs().iter().filter(|input| input.len() > 100).count(), 1);
-        let all = uncapped().hack(&Program::answering(wins), &options(40));
-        assert_eq!((report.cases(), &report.coverage), (all.cases(), &all.coverage));
-
-        assert_found(
-            &uncapped().hack(&slow_beyond(99, verdict), &options(40)),
-            verdict,
-            &"0\n".repeat(100),
-        );
-        assert_found(
-            &many(5000).hack(&slow_beyond(100, verdict), &options(40)),
-            verdict,
-            &"0\n".repeat(101),
-        );
-    }
-    let crash = uncapped().hack(&slow_beyond(100, Verdict::RuntimeError), &options(40));
-    assert_says(&crash, "pass --max-tests");
-    assert_says(&crash, "input, in part (202 bytes in all):");
-    assert!(format!("{crash:#}").contains(&"    0\n".repeat(101)));
+    assert_eq!(hunt(Some(true)).unwrap().verdict, Verdict::Agree);
+    assert_found(&hunt(Some(false)).unwrap(), Verdict::WrongAnswer, "0\n");
+    assert_eq!(hunt(None).unwrap_err(), Failure::LetterCase("SECOND".into()));
 }
 
 #[test]

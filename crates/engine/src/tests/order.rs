@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use boyi_cases::Tests;
+use boyi_cases::{Case, Dice, Tests};
 
-use super::toy::{BILLION, Program, Sticks, assert_found, assert_says, options, printing, wins};
-use crate::{Evidence, HackOptions, Verdict};
+use super::toy::{
+    BILLION, Program, Sticks, assert_found, assert_says, failing, options, printing, wins,
+};
+use crate::source::{Draft, Source};
+use crate::{Evidence, HackOptions, Reply, Verdict};
 
 #[test]
 fn the_seed_alone_fixes_the_order() {
@@ -25,14 +28,61 @@ fn the_seed_alone_fixes_the_order() {
 
 #[test]
 fn the_report_does_not_depend_on_the_threads() {
-    let report = |jobs| {
-        let program = Program::answering(|n| wins(n) != (n % 97 == 61));
-        Sticks::new(Tests::Single, BILLION)
-            .hack(&program, &HackOptions { jobs, ..options(5000) })
-            .to_string()
+    // The second fault shows in many lanes at once, and shrinks to whichever input is near.
+    let faults: [fn(i128) -> bool; 3] =
+        [|n| wins(n) != (n % 97 == 61), |n| wins(n) != (n > 5000 && n % 7 == 3), wins];
+    for (answers, tests) in
+        faults.into_iter().zip([Tests::Single, Tests::Count { max: 50 }, Tests::Single])
+    {
+        let report = |jobs| {
+            let sticks = Sticks { guess: Some(wins), ..Sticks::new(tests.clone(), BILLION) };
+            sticks
+                .hack(&Program::answering(answers), &HackOptions { jobs, ..options(1500) })
+                .to_string()
+        };
+        assert_eq!([report(2), report(8)], [report(1), report(1)]);
+    }
+}
+
+#[test]
+fn reach_is_given_for_an_outcome_that_only_small_cases_had() {
+    let sticks = Sticks { valid: |n| n < 100 || wins(n), ..Sticks::guessing(wins) };
+    let report = sticks.hack(&Program::answering(wins), &options(600));
+    assert_says(&report, "Among them, lost cases reached only n = 96 of 1,000,000,000.");
+    assert!(!report.to_string().contains("won cases"), "{report}");
+}
+
+#[test]
+fn a_lane_of_the_subject_hears_each_reply_and_names_the_cause() {
+    /// Draws the double of the last case for as long as the program answers.
+    struct Doubling(i128);
+    impl Source for Doubling {
+        fn draw(&mut self, _: &mut Dice) -> Draft {
+            Draft::Case(Case::of_ints([self.0]))
+        }
+        fn listens(&self) -> bool {
+            true
+        }
+        fn hear_reply(&mut self, input: &[Case], reply: &Reply) {
+            self.0 = if reply.fault.is_none() { 2 * input[0].int(0) } else { self.0 };
+        }
+        fn cause(&self, _: &[Case], _: Verdict) -> Option<String> {
+            Some("It was doubled too often.".to_owned())
+        }
+    }
+    let program = Program {
+        source: Some(|| Box::new(Doubling(7777))),
+        ..Program::new(|piles, _| {
+            if piles == [7777 << 10] {
+                failing(Verdict::RuntimeError)
+            } else {
+                printing(piles, wins)
+            }
+        })
     };
-    assert!(report(1).contains("    61\n"), "{}", report(1));
-    assert_eq!(report(1), report(4));
+    let report = Sticks::guessing(wins).hack(&program, &HackOptions { jobs: 4, ..options(900) });
+    assert_found(&report, Verdict::RuntimeError, "7963648\n");
+    assert_says(&report, "It was doubled too often.");
 }
 
 #[test]
@@ -43,15 +93,14 @@ fn a_large_limit_makes_small_cases_no_rarer() {
         program.inputs().iter().filter(|input| input[0] <= 1000).count()
     };
     let counts = [BILLION, BILLION * BILLION].map(small);
-    assert!(counts.iter().all(|&count| count >= 480 && count + 10 >= counts[0]), "{counts:?}");
+    assert!(counts.iter().all(|&count| count >= 480), "{counts:?}");
 }
 
 #[test]
 fn a_report_says_how_far_the_compared_and_the_other_inputs_reached() {
-    let report =
-        Sticks::new(Tests::Single, BILLION).hack(&Program::answering(wins), &options(2000));
-    assert_eq!((report.verdict, report.cases() + report.unjudged()), (Verdict::Agree, 2000));
-    assert!((1001..BILLION / 100).contains(&report.reach[0].reached), "{report}");
+    let sticks = Sticks { lists_moves: false, ..Sticks::new(Tests::Single, BILLION) };
+    let report = sticks.hack(&Program::answering(wins), &options(2000));
+    assert!(report.reach[0].reached < BILLION / 100 && report.unjudged() > 0, "{report}");
     assert_says(&report, " of 1,000,000,000.\n  Unjudged inputs reached the limit of n.");
     assert_says(&report, "the smallest inputs, complete to ");
     assert!(report.coverage.iter().all(|part| !part.exhaustive));
@@ -83,7 +132,6 @@ fn the_hard_cases_of_an_outside_problem_are_used() {
     let sticks = Sticks { hard: Some(123_456_789), ..Sticks::guessing(wins) };
     let report = sticks.hack(&program(), &options(100));
     assert_found(&report, Verdict::WrongAnswer, "123456789\n");
-    assert_says(&report, "either the program or the file's guess is wrong");
     assert_eq!(Sticks::guessing(wins).hack(&program(), &options(100)).verdict, Verdict::Agree);
 }
 

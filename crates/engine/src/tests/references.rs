@@ -5,7 +5,7 @@ use boyi_cases::Tests;
 use super::toy::{
     BILLION, Program, Sticks, assert_found, assert_says, failing, options, printing, wins,
 };
-use crate::{Evidence, Failure, HackOptions, Proof, Reply, Report, Verdict, hack, test_suite};
+use crate::{Evidence, Failure, HackOptions, Reply, Report, Verdict, hack, test_suite};
 
 fn against(reference: &Program, program: &Program) -> Result<Report, Failure> {
     let sticks = Sticks::new(Tests::Single, BILLION);
@@ -25,7 +25,7 @@ fn wrong_if_large() -> Program {
 fn a_reference_judges_what_search_cannot() {
     let report = against(&Program::answering(wins), &wrong_if_large()).unwrap();
     assert_found(&report, Verdict::WrongAnswer, "100000000\n");
-    assert_says(&report, "expected, by the --against program:\n    second\n");
+    assert_says(&report, "expected, by the reference program:\n    second\n");
 }
 
 #[test]
@@ -60,9 +60,7 @@ fn an_input_on_which_the_reference_fails_goes_unjudged() {
 fn a_wrong_reference_is_refused() {
     let refusal =
         |reference| against(&reference, &Program::answering(wins)).unwrap_err().to_string();
-    assert!(
-        refusal(Program::answering(|n| wins(n) || n == 40)).contains("cannot be the reference")
-    );
+    assert!(refusal(Program::answering(|n| wins(n) || n == 40)).contains("is not fit"));
     assert!(refusal(Program::new(|_, _| failing(Verdict::RuntimeError))).contains("runtime-error"));
     // Only shrinking brings this one within reach of search.
     assert!(
@@ -99,10 +97,10 @@ fn a_guess_that_passed_is_dropped_once_it_is_found_out() {
     let sticks = with_hard(|n| wins(n) != (n >= 300_000), false);
     let report = sticks.hack(&Program::answering(wins), &options(100));
     assert_eq!(report.verdict, Verdict::Agree, "{report}");
-    assert_says(&report, "was not used: it is refuted on 300000");
+    assert_says(&report, "was not used: search refutes it on 300000");
     let right = Program::answering(wins);
-    let suite =
-        test_suite(&sticks, &sticks.statement, &[("right", &right)], &options(100)).unwrap();
+    let trusting = HackOptions { trusts_guess: true, ..options(100) };
+    let suite = test_suite(&sticks, &sticks.statement, &[("right", &right)], &trusting).unwrap();
     assert!(
         suite.survivors == ["right"]
             && suite.tests.iter().all(|test| test.oracle == Evidence::Search)
@@ -113,17 +111,4 @@ fn a_guess_that_passed_is_dropped_once_it_is_found_out() {
     let saved = vec![sticks.statement.format().parse("123456789").unwrap()];
     let report = sticks.hack(&Program::answering(wins), &HackOptions { saved, ..options(20) });
     assert_eq!(report.verdict, Verdict::Agree, "{report}");
-}
-
-#[test]
-fn a_proof_is_named_and_a_refutation_heeded() {
-    let hunt =
-        |proof| Sticks { proof, ..Sticks::guessing(wins) }.hack(&wrong_if_large(), &options(100));
-    let proved = hunt(Proof::Proved);
-    assert!(!proved.to_string().contains("either the program"), "{proved}");
-    assert_eq!(proved.counterexample.unwrap().oracle, Some(Evidence::Proof));
-    assert_eq!(hunt(Proof::Unknown).counterexample.unwrap().oracle, Some(Evidence::Guess));
-    let refuted = hunt(Proof::Refuted("7\n".into()));
-    assert_eq!(refuted.verdict, Verdict::Agree);
-    assert_says(&refuted, "the prover refutes it on 7");
 }

@@ -5,11 +5,13 @@ use std::time::Duration;
 use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
 use boyi_game::Outcome;
 use boyi_rules::bash::Bash;
-use boyi_search::{Memo, Meter, Nimber, Solver};
+use boyi_search::{Memo, Meter, Solver};
 
+use crate::ply::FirstMoves;
+use crate::source::{Extent, Lane, Source};
 use crate::{
-    Answer, Evidence, Explanation, Failure, HackOptions, Next, OpenSubject, Problem, Proof,
-    Repeatability, Reply, Report, Session, Statement, Subject, Verdict, hack,
+    Answer, Evidence, Failure, HackOptions, Halt, Next, OpenSubject, Problem, Proof, Repeatability,
+    Reply, Report, Session, Statement, Subject, Verdict, hack,
 };
 
 pub(super) const BILLION: Int = 1_000_000_000;
@@ -68,7 +70,7 @@ impl Problem for Sticks {
         self.hard.map(|n| Case::of_ints([n]))
     }
 
-    fn prove_formula(&self) -> Proof {
+    fn prove_guess(&self, _: &Halt) -> Proof {
         self.proof.clone()
     }
 
@@ -95,30 +97,20 @@ impl Session for Searcher<'_> {
         Ok(cases.iter().map(|case| answer(self.0.guess.unwrap()(case.int(0)))).collect())
     }
 
-    fn successors(
+    fn first_moves(
         &mut self,
         case: &Case,
         _: usize,
         _: &mut Meter,
-    ) -> Result<Option<Vec<Next>>, Failure> {
+    ) -> Result<Option<FirstMoves>, Failure> {
         let n = case.int(0);
         let next = (1..=n.min(3)).map(|take| Next::Case(Case::of_ints([n - take])));
-        Ok(self
-            .0
-            .lists_moves
-            .then(|| next.chain((n == 0).then_some(Next::End(Outcome::Loss))).collect()))
+        let next = next.chain((n == 0).then_some(Next::End(Outcome::Loss))).collect();
+        Ok(self.0.lists_moves.then_some(FirstMoves { next, gains: None }))
     }
 
     fn is_valid(&mut self, case: &Case, _: &mut Meter) -> Result<bool, Failure> {
         Ok((self.0.valid)(case.int(0)))
-    }
-
-    fn grundy(&mut self, _: &Case, _: &mut Meter) -> Result<Nimber, Failure> {
-        Err(Failure::Unavailable(String::new()))
-    }
-
-    fn explain(&mut self, _: &Case, _: &mut Meter) -> Result<Explanation, Failure> {
-        Err(Failure::Unavailable(String::new()))
     }
 }
 
@@ -145,7 +137,8 @@ type Behaviour = Box<dyn Fn(&[Int], Manner) -> Reply + Sync>;
 
 /// A program that is a function of the piles in its input, and keeps a log of its runs.
 pub(super) struct Program {
-    behaviour: Behaviour,
+    pub(super) behaviour: Behaviour,
+    pub(super) source: Option<fn() -> Box<dyn Source>>,
     pub(super) has_quick_path: AtomicBool,
     pub(super) log: Mutex<Vec<(Vec<Int>, Manner)>>,
 }
@@ -160,7 +153,12 @@ pub(super) fn failing(verdict: Verdict) -> Reply {
 
 impl Program {
     pub(super) fn new(behaviour: impl Fn(&[Int], Manner) -> Reply + Sync + 'static) -> Self {
-        Self { behaviour: Box::new(behaviour), has_quick_path: false.into(), log: Mutex::default() }
+        Self {
+            behaviour: Box::new(behaviour),
+            source: None,
+            has_quick_path: false.into(),
+            log: Mutex::default(),
+        }
     }
 
     pub(super) fn answering(wins: fn(Int) -> bool) -> Self {
@@ -179,6 +177,16 @@ impl Program {
 impl OpenSubject for Program {
     fn open(&self) -> Result<Box<dyn Subject + '_>, Failure> {
         Ok(Box::new(Running(self, false)))
+    }
+
+    fn lanes<'a>(&'a self, _: &'a Statement) -> Vec<Lane<'a>> {
+        let lane = |source: fn() -> Box<dyn Source>| Lane {
+            name: "its own",
+            share: 4,
+            extent: Extent::Any,
+            source: source(),
+        };
+        Vec::from_iter(self.source.map(lane))
     }
 }
 
