@@ -54,7 +54,7 @@ pub use drivers::options::HackOptions;
 pub use drivers::samples::check_samples;
 pub use drivers::suite::{Suite, Test, test_suite};
 pub use drivers::survey::{Census, Lookahead, Solved, Survey};
-pub use drivers::verify::{VerifyOptions, verify, verify_guess};
+pub use drivers::verify::{VerifyOptions, verify};
 pub use drivers::vetting::{GuessStore, Standing};
 pub use explain::{Choice, Choices, Explanation, Guide, LineEnd, Options, Rated};
 pub use failure::Failure;

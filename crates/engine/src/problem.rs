@@ -76,14 +76,9 @@ pub trait Problem: Sync {
         None
     }
 
-    /// Tries briefly to prove the guess. It is asked before a guess is trusted beyond search.
-    fn prove_formula(&self) -> Proof {
-        Proof::Unknown
-    }
-
     /// Tries to prove the guess, and gives up soon after `halt` is due.
     fn prove_guess(&self, _halt: &Halt) -> Proof {
-        self.prove_formula()
+        Proof::Unknown
     }
 
     /// The integers that stand in the rules, apart from the limits of the input.

@@ -111,13 +111,8 @@ pub trait OpenSubject: Sync {
     fn open(&self) -> Result<Box<dyn Subject + '_>, Failure>;
 
     /// What a reader must know about how it was built and run. Asked when the run is over.
-    fn notes(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// What a reader must know about how it was built and run. Asked when the run is over.
     fn remarks(&self) -> Vec<Note> {
-        self.notes().into_iter().map(Note::Text).collect()
+        Vec::new()
     }
 
     /// What instruments show on some of the inputs that it has passed. Asked once, after a hunt that has

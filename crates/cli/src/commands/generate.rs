@@ -52,7 +52,7 @@ pub(crate) struct Generate {
 
 impl Generate {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        boyi_programs::clean_up_on_signals()?;
+        boyi_process::clean_up_on_signals()?;
         let setup = Setup::new(&self.game, &self.hunt)?;
         let (game, statement) = (&setup.game, &setup.statement);
         let folder = Folder::open(&self.out, self.layout, self.force)?;

@@ -47,7 +47,7 @@ pub(crate) struct Hack {
 
 impl Hack {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        boyi_programs::clean_up_on_signals()?;
+        boyi_process::clean_up_on_signals()?;
         let setup = Setup::new(&self.game, &self.hunt)?;
         let (game, statement) = (&setup.game, &setup.statement);
         let mut reporter = self.report.reporter("hack", None)?;

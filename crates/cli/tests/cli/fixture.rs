@@ -35,22 +35,6 @@ pub(crate) fn has(program: &str) -> bool {
     is_installed
 }
 
-/// For a command that runs until its time is up, and has to get far enough in that time. `run` is
-/// given `--time SECONDS`, and then more and more on a machine that is too busy for that.
-pub(crate) fn with_time_enough(
-    mut seconds: f64,
-    run: impl Fn(&str) -> Run,
-    got_far_enough: impl Fn(&Run) -> bool,
-) -> Run {
-    loop {
-        let run = run(&format!("--time {seconds}"));
-        if got_far_enough(&run) || seconds >= 100.0 {
-            return run;
-        }
-        seconds *= 4.0;
-    }
-}
-
 impl Fixture {
     pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())

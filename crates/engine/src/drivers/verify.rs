@@ -177,8 +177,3 @@ fn run_stages<'a>(
     stages.describe(&mut run.plan, &mut report);
     Ok(report)
 }
-
-/// The same as [`verify`] with no mistake.
-pub fn verify_guess(problem: &dyn Problem, options: &VerifyOptions) -> Result<Report, Failure> {
-    verify(problem, None, options)
-}

@@ -184,11 +184,8 @@ impl<'a> Lanes<'a> {
         // pay for it beforehand.
         let needs_no_search = oracles.any(Evidence::is_sure_formula)
             || (oracles.has(Evidence::Guess) && lane.extent == Extent::Any);
-        let oracles = if needs_no_search {
-            oracles.without(Evidence::Search)
-        } else {
-            oracles.clone()
-        };
+        let oracles =
+            if needs_no_search { oracles.without(Evidence::Search) } else { oracles.clone() };
         let whole = |track| Track {
             asking: Asking::WholeOnCredit,
             allowance: tuning::WHOLE_SEARCH,

@@ -1,0 +1,123 @@
+//! What `hack` knows of the guess for a rules file. It is kept in the cache folder, so that the same rules
+//! are not guessed at, vetted or proved again after every edit of a program.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::UNIX_EPOCH;
+
+use boyi_engine::{GuessStore, Halt, Note, Problem, Standing};
+use boyi_rules_file::RulesFile;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::commands::guess;
+use crate::files::{self, Existing};
+
+/// A search that found nothing is repeated only with this many times as long.
+const LONGER: f64 = 1.5;
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Standing")]
+enum KeptStanding {
+    Proved,
+    Tested { searched: u64, plies: u64 },
+    Unfit(String),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Record {
+    Guess {
+        /// The guess that was found; `None` for the file's own.
+        python: Option<String>,
+        #[serde(with = "KeptStanding")]
+        standing: Standing,
+    },
+    NoneFound {
+        seconds: f64,
+    },
+}
+
+pub(super) struct KeptGuesses<'a> {
+    file: &'a RulesFile,
+    /// Whether a guess may be looked for, or one be used that an earlier run has found.
+    may_find: bool,
+    /// Worked out when first needed, since most faults show before that. `None` if nothing can be kept.
+    path: OnceLock<Option<PathBuf>>,
+    /// A guess that is not the file's own, and the file with it appended.
+    found: OnceLock<(String, RulesFile)>,
+}
+
+impl<'a> KeptGuesses<'a> {
+    pub(super) fn new(file: &'a RulesFile, may_find: bool) -> Self {
+        Self { file, may_find, path: OnceLock::new(), found: OnceLock::new() }
+    }
+
+    /// A record holds only for these rules, this build of boyi, and the SMT solver that it would find.
+    fn path(&self) -> Option<&PathBuf> {
+        let path = || {
+            let program = std::env::current_exe().and_then(|path| path.metadata()).ok()?;
+            let built = program.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+            let solver = ["BOYI_SOLVER", "PATH"].map(std::env::var_os);
+            let key = format!("{:?}", (self.file.fingerprint().ok()?, program.len(), built, solver));
+            let hash = Uuid::new_v5(&Uuid::nil(), key.as_bytes()).simple();
+            Some(boyi_programs::cache_folder()?.join(format!("guess-{hash}.json")))
+        };
+        self.path.get_or_init(path).as_ref()
+    }
+
+    fn read(&self) -> Option<Record> {
+        serde_json::from_slice(&std::fs::read(self.path()?).ok()?).ok()
+    }
+
+    fn write(&self, record: &Record) {
+        if let Some((path, json)) = self.path().zip(serde_json::to_vec(record).ok()) {
+            // A record that cannot be written only makes the next run slower.
+            _ = files::write(path, &json, Existing::Replace);
+        }
+    }
+
+    fn with_guess(&self, python: String) -> Option<&dyn Problem> {
+        let file = self.file.with_appended(&format!("\n\n{python}")).ok()?;
+        Some(&self.found.get_or_init(|| (python, file)).1)
+    }
+
+    /// Shows the guess that was found, if there is one: the user has not seen it.
+    pub(super) fn note(&self) -> Option<Note> {
+        let (python, _) = self.found.get()?;
+        let code = python.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let code: String = code.map(|line| format!("\n  {line}")).collect();
+        Some(Note::Text(format!("The rules file has no guess, so boyi found this one:{code}")))
+    }
+}
+
+impl GuessStore for KeptGuesses<'_> {
+    fn recall(&self) -> Option<(&dyn Problem, Standing)> {
+        match self.read()? {
+            Record::Guess { python: None, standing } => Some((self.file, standing)),
+            Record::Guess { python: Some(python), standing } if self.may_find => {
+                Some((self.with_guess(python)?, standing))
+            }
+            Record::Guess { .. } | Record::NoneFound { .. } => None,
+        }
+    }
+
+    fn keep(&self, standing: &Standing) {
+        let python = self.found.get().map(|(python, _)| python.clone());
+        self.write(&Record::Guess { python, standing: standing.clone() });
+    }
+
+    fn find(&self, halt: &Halt) -> Option<(&dyn Problem, bool)> {
+        let allowed = halt.time_left().filter(|_| self.may_find)?.as_secs_f64();
+        if matches!(self.read(), Some(Record::NoneFound { seconds }) if allowed < LONGER * seconds) {
+            return None;
+        }
+        let started = std::time::Instant::now();
+        let Some(found) = guess::find(self.file, 1, halt) else {
+            // A counterexample may have cut the search short.
+            let seconds = if halt.is_due() { started.elapsed().as_secs_f64() } else { allowed };
+            self.write(&Record::NoneFound { seconds });
+            return None;
+        };
+        Some((self.with_guess(found.python)?, found.is_proved))
+    }
+}
