@@ -10,7 +10,7 @@ use anstyle::AnsiColor;
 use anyhow::ensure;
 use boyi_cases::Reach;
 use boyi_engine::{Coverage, Explanation, LineEnd, Note, Peak, Report, Utterance, Verdict};
-use boyi_game::Outcome;
+use boyi_game::{Outcome, Turn};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -125,6 +125,8 @@ pub(crate) fn explanation_json(explanation: &Explanation) -> Value {
         LineEnd::Cut => ("cut", None),
         _ => ("over", None),
     };
+    let movers = explanation.turns[..explanation.line.len()].iter();
+    let movers = movers.map(|&turn| if turn == Turn::First { "first" } else { "second" });
     json!({
         "outcome": outcome_name(explanation.outcome),
         "score": explanation.score.map(integer_json),
@@ -133,6 +135,7 @@ pub(crate) fn explanation_json(explanation: &Explanation) -> Value {
         "best_moves": explanation.best_moves,
         "best_move_count": explanation.best_move_count,
         "line": explanation.line,
+        "movers": movers.collect::<Vec<_>>(),
         "end": end,
         "repeats_from": repeats_from,
     })

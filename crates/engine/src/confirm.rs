@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use boyi_cases::Format;
 
-use crate::examiner::{Examiner, Role};
+use crate::examiner::{Examiner, SubjectKind};
 use crate::failure::Failure;
 use crate::finding::Finding;
 use crate::note::Note;
@@ -118,7 +118,7 @@ impl<'a, 'e> Confirmer<'a, 'e> {
         example.notes = notes.into_iter().flatten().collect();
         // A formula in doubt must not be the one to explain.
         example.explanation = explanation
-            .filter(|why| lineup.role != Role::Formula || why.evidence == Evidence::Search);
+            .filter(|why| lineup.kind != SubjectKind::Formula || why.evidence == Evidence::Search);
         example
     }
 }

@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::finding::{Expected, Finding};
 use crate::halt::Halt;
 use crate::metered::MeteredSession;
-use crate::oracle::{Effort, Oracles};
+use crate::oracle::{Oracles, SearchEffort};
 use crate::problem::Problem;
 use crate::statement::Statement;
 use crate::subject::{Reply, Subject};
@@ -22,7 +22,7 @@ use crate::verdict::Verdict;
 
 /// What kind of thing the subject is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum SubjectKind {
     /// It reads whole inputs, within the judge's limits on the number of cases.
     Program,
     /// The problem's own formula or guess.
@@ -38,7 +38,7 @@ pub(crate) struct Lineup<'a> {
     /// The problem's statement, perhaps adapted to another judge.
     pub(crate) statement: &'a Statement,
     pub(crate) comparison: Comparison,
-    pub(crate) role: Role,
+    pub(crate) kind: SubjectKind,
     pub(crate) oracles: Oracles<'a>,
     pub(crate) acceptor: Arc<dyn Acceptor + 'a>,
 }
@@ -89,7 +89,7 @@ impl<'a> Examiner<'a> {
     pub(crate) fn expect(
         &mut self,
         input: &[Case],
-        effort: Effort,
+        effort: SearchEffort,
     ) -> Result<Option<Expected>, Failure> {
         self.lineup.oracles.expect(input, &mut self.session, effort)
     }
@@ -161,7 +161,7 @@ impl<'a> Examiner<'a> {
     pub(crate) fn examine_case(
         &mut self,
         case: &Case,
-        effort: Effort,
+        effort: SearchEffort,
     ) -> Result<Examined, Failure> {
         let (input, cases) = (slice::from_ref(case), vec![case.clone()]);
         match self.expect(input, effort) {

@@ -3,7 +3,7 @@
 use boyi_cases::Case;
 
 use crate::judging::Utterance;
-use crate::ply::moves::Ply;
+use crate::ply::Ply;
 use crate::statement::{Answer, Statement};
 use crate::verdict::{Evidence, Verdict};
 

@@ -4,7 +4,6 @@ use crate::failure::Failure;
 
 /// How a problem tells a right output from a wrong one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Judging {
     /// There is one right output.
     Comparison,

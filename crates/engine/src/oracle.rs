@@ -14,7 +14,7 @@ use crate::finding::Expected;
 use crate::formula::Formula;
 use crate::metered::MeteredSession;
 use crate::note::Note;
-use crate::ply::moves::Ply;
+use crate::ply::Ply;
 use crate::session::Probe;
 use crate::statement::{Answer, Statement};
 use crate::tuning;
@@ -22,7 +22,7 @@ use crate::verdict::Evidence;
 
 /// What a search for the answers to one input may cost.
 #[derive(Clone, Copy)]
-pub(crate) enum Effort {
+pub(crate) enum SearchEffort {
     /// It is not tried.
     NoSearch,
     /// This many steps.
@@ -39,7 +39,7 @@ pub(crate) trait Oracle: Send + Sync {
         &self,
         input: &[Case],
         session: &mut MeteredSession,
-        effort: Effort,
+        effort: SearchEffort,
     ) -> Result<Probe<Expected>, Failure>;
 
     /// Gives up any short cut, as it must for an answer that is shown or saved. Returns whether it
@@ -89,7 +89,7 @@ impl<'a> Oracles<'a> {
         &self,
         input: &[Case],
         session: &mut MeteredSession,
-        effort: Effort,
+        effort: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         let mut unanswered = Probe::Illegal;
         for oracle in &self.0 {
@@ -106,7 +106,7 @@ impl<'a> Oracles<'a> {
         &self,
         input: &[Case],
         session: &mut MeteredSession,
-        effort: Effort,
+        effort: SearchEffort,
     ) -> Result<Option<Expected>, Failure> {
         self.probe(input, session, effort).map(Probe::found)
     }
@@ -126,12 +126,12 @@ fn found(answers: Option<Vec<Answer>>, evidence: Evidence) -> Probe<Expected> {
 }
 
 /// An exact search of the rules.
-pub(crate) struct Search {
+pub(crate) struct BySearch {
     /// Whether a problem that knows which cases it can search is taken at its word.
     pub(crate) heeds_regions: bool,
 }
 
-impl Oracle for Search {
+impl Oracle for BySearch {
     fn evidence(&self) -> Evidence {
         Evidence::Search
     }
@@ -140,18 +140,18 @@ impl Oracle for Search {
         &self,
         input: &[Case],
         session: &mut MeteredSession,
-        effort: Effort,
+        effort: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         let problem = session.problem;
         let is_searchable = |all, case| Some(all && problem.is_searchable(case)?);
         let said =
             if self.heeds_regions { input.iter().try_fold(true, is_searchable) } else { None };
         let answers = match (effort, said) {
-            (Effort::NoSearch, _) => return Ok(Probe::Illegal),
+            (SearchEffort::NoSearch, _) => return Ok(Probe::Illegal),
             (_, Some(false)) => None,
             (_, Some(true)) => session.search(input, u64::MAX)?,
-            (Effort::Steps(steps), None) => session.search(input, steps)?,
-            (Effort::Wary(steps), None) => {
+            (SearchEffort::Steps(steps), None) => session.search(input, steps)?,
+            (SearchEffort::Wary(steps), None) => {
                 let size = Size::of(input);
                 if session.search_frontier.excludes(size, steps) {
                     return Ok(Probe::TooHard);
@@ -182,7 +182,7 @@ impl Oracle for KnownAnswers {
         &self,
         input: &[Case],
         _: &mut MeteredSession,
-        _: Effort,
+        _: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         let answers: Option<_> = input.iter().map(|case| self.answers.get(case).cloned()).collect();
         Ok(if answers.is_some() { found(answers, self.evidence) } else { Probe::Illegal })
@@ -210,7 +210,7 @@ impl Oracle for OwnFormula {
         &self,
         input: &[Case],
         session: &mut MeteredSession,
-        _: Effort,
+        _: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         // A guess that is right on small cases may be too slow, or recurse too deeply, for large ones.
         let answers = session.formula(input).inspect_err(|failure| {
@@ -238,7 +238,7 @@ impl Oracle for Derived {
         &self,
         input: &[Case],
         _: &mut MeteredSession,
-        _: Effort,
+        _: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         Ok(found(input.iter().map(|case| self.0.answer(case)).collect(), Evidence::Derived))
     }
@@ -257,7 +257,7 @@ impl Oracle for FormulaOneMoveOn {
         &self,
         input: &[Case],
         session: &mut MeteredSession,
-        _: Effort,
+        _: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         let [case] = input else { return Ok(Probe::Illegal) };
         let statement = session.problem.statement();
@@ -291,7 +291,7 @@ impl Oracle for ProgramOneMoveOn {
         &self,
         input: &[Case],
         session: &mut MeteredSession,
-        _: Effort,
+        _: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         if input.len() > tuning::PLIES_OF_AN_INPUT {
             return Ok(Probe::TooHard);
@@ -331,7 +331,7 @@ impl Oracle for PlayAlone {
         &self,
         input: &[Case],
         _: &mut MeteredSession,
-        _: Effort,
+        _: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         Ok(Probe::Found(Expected::by_play(input)))
     }

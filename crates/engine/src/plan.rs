@@ -30,7 +30,7 @@ use crate::verdict::Evidence;
 
 /// The place of a turn in the order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct TurnPlace {
     time: u64,
     strand: usize,
     /// How many turns the strand has had.
@@ -53,15 +53,15 @@ impl Bounds {
 }
 
 /// What a thread is to do next.
-pub(crate) enum Task<'a> {
-    Turn(Place, Box<Strand<'a>>),
+pub(crate) enum Assignment<'a> {
+    Turn(TurnPlace, Box<Strand<'a>>),
     Wait,
     Stop,
 }
 
-struct Slot<'a> {
+struct StrandSlot<'a> {
     /// The turn that the strand takes next, or is taking; `None` once it has ended.
-    place: Option<Place>,
+    place: Option<TurnPlace>,
     is_piece: bool,
     /// The strand, or when a thread took it.
     strand: Result<Box<Strand<'a>>, Instant>,
@@ -71,21 +71,21 @@ struct Slot<'a> {
 struct Finished {
     result: Result<Tally, Failure>,
     /// If it failed, the last turn that still counts.
-    cutoff: Option<Place>,
+    cutoff: Option<TurnPlace>,
 }
 
 #[derive(Default)]
 pub(crate) struct Plan<'a> {
-    slots: BTreeMap<usize, Slot<'a>>,
+    slots: BTreeMap<usize, StrandSlot<'a>>,
     strands_added: usize,
     /// The names of the lanes, in the order of the report. Lanes of one name share a row.
     rows: Vec<String>,
-    running: BTreeSet<Place>,
-    finished: BTreeMap<Place, Finished>,
+    running: BTreeSet<TurnPlace>,
+    finished: BTreeMap<TurnPlace, Finished>,
     /// The time of the last turn that was counted, at which new lanes start.
     now: u64,
     /// No later turn counts, because of a failure.
-    cutoff: Option<Place>,
+    cutoff: Option<TurnPlace>,
     pub(crate) tally: Tally,
     pub(crate) error: Option<Failure>,
 }
@@ -102,9 +102,9 @@ impl<'a> Plan<'a> {
             }
             let index = self.strands_added;
             self.strands_added += 1;
-            let place = strand.next_time().map(|time| Place { time, strand: index, nth: 0 });
+            let place = strand.next_time().map(|time| TurnPlace { time, strand: index, nth: 0 });
             let is_piece = strand.is_piece();
-            self.slots.insert(index, Slot { place, is_piece, strand: Ok(Box::new(strand)) });
+            self.slots.insert(index, StrandSlot { place, is_piece, strand: Ok(Box::new(strand)) });
         }
     }
 
@@ -136,15 +136,15 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether the turn at `place` can still count.
-    pub(crate) fn counts(&self, place: Place) -> bool {
+    pub(crate) fn counts(&self, place: TurnPlace) -> bool {
         self.cutoff.is_none_or(|cutoff| place <= cutoff)
     }
 
-    pub(crate) fn next_task(&mut self, bounds: Bounds) -> Task<'a> {
+    pub(crate) fn next_task(&mut self, bounds: Bounds) -> Assignment<'a> {
         if !bounds.runs_ahead && !self.is_within(bounds) {
-            return Task::Stop;
+            return Assignment::Stop;
         }
-        let is_wanted = |slot: &&Slot| {
+        let is_wanted = |slot: &&StrandSlot| {
             slot.place.is_some_and(|place| self.counts(place))
                 && (slot.strand.is_ok() || !slot.is_piece)
         };
@@ -152,23 +152,23 @@ impl<'a> Plan<'a> {
         wanted.sort_unstable_by_key(|slot| slot.place);
         // A strand that has only just been taken will soon be back. To pass it over each time would
         // give the others more than their shares.
-        let is_long_gone = |slot: &&&Slot| {
+        let is_long_gone = |slot: &&&StrandSlot| {
             slot.strand.as_ref().is_err_and(|at| at.elapsed() > tuning::WAIT_FOR_STRAND)
         };
         let next = wanted.iter().find(|slot| !is_long_gone(slot));
         let Some(place) = next.filter(|slot| slot.strand.is_ok()).and_then(|slot| slot.place)
         else {
-            return if wanted.is_empty() { Task::Stop } else { Task::Wait };
+            return if wanted.is_empty() { Assignment::Stop } else { Assignment::Wait };
         };
         self.running.insert(place);
         let slot = self.slots.get_mut(&place.strand).expect("a place names a slot");
         let strand = std::mem::replace(&mut slot.strand, Err(Instant::now()));
-        Task::Turn(place, strand.expect("the strand is free"))
+        Assignment::Turn(place, strand.expect("the strand is free"))
     }
 
     /// Takes back a strand after its turn at `place`, whose inputs may still be running.
-    pub(crate) fn give_back(&mut self, place: Place, mut strand: Box<Strand<'a>>) {
-        let next = strand.next_time().map(|time| Place { time, nth: place.nth + 1, ..place });
+    pub(crate) fn give_back(&mut self, place: TurnPlace, mut strand: Box<Strand<'a>>) {
+        let next = strand.next_time().map(|time| TurnPlace { time, nth: place.nth + 1, ..place });
         let is_piece = strand.is_piece();
         if next.is_none() {
             strand.close();
@@ -176,15 +176,21 @@ impl<'a> Plan<'a> {
         if next.is_none() && is_piece {
             self.slots.remove(&place.strand);
         } else {
-            self.slots.insert(place.strand, Slot { place: next, is_piece, strand: Ok(strand) });
+            self.slots
+                .insert(place.strand, StrandSlot { place: next, is_piece, strand: Ok(strand) });
         }
     }
 
     /// Takes the result of a turn. After a failure in a piece, the other pieces of its stage still
     /// count, so that the least failing case of the stage is found.
-    pub(crate) fn finish(&mut self, place: Place, is_piece: bool, result: Result<Tally, Failure>) {
+    pub(crate) fn finish(
+        &mut self,
+        place: TurnPlace,
+        is_piece: bool,
+        result: Result<Tally, Failure>,
+    ) {
         let has_failed = !result.as_ref().is_ok_and(|tally| tally.finding.is_none());
-        let last = if is_piece { Place { strand: usize::MAX, ..place } } else { place };
+        let last = if is_piece { TurnPlace { strand: usize::MAX, ..place } } else { place };
         let cutoff = has_failed.then_some(last);
         self.cutoff = self.cutoff.into_iter().chain(cutoff).min();
         self.running.remove(&place);

@@ -1,17 +1,21 @@
-//! One ply: a formula held against its own answers one move on.
+//! One ply: a subject held against its own answers one move on.
 //!
 //! The true outcome of a position is the best that one of its moves achieves, with or without cycles.
-//! So a formula that differs from the best of its own answers one move on is wrong somewhere among
-//! those positions, however large they are. Where every game ends, one that never differs is right.
-
-pub(crate) mod moves;
+//! So a subject whose answer differs from the best of its own answers one move on is wrong somewhere
+//! among those positions, however large they are. Where every game ends, one that never differs is right.
 
 use boyi_cases::Case;
 use boyi_game::Outcome;
+use boyi_search::Meter;
+
+use crate::failure::Failure;
+use crate::formula::Formula;
+use crate::session::{Probe, Session};
+use crate::statement::{Answer, Statement};
+use crate::tuning;
 
 /// Where one move from a case leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Next {
     /// To the start of this legal case, with the opponent as its first player.
     Case(Case),
@@ -24,7 +28,7 @@ pub enum Next {
 }
 
 /// The value that moves of these `worths` give the mover. A move whose worth is unknown may be the
-/// best, so then only a value that reaches the formula's own `claim` can be told.
+/// best, so then only a value that reaches the subject's own `claim` can be told.
 pub fn implied<V: Ord>(claim: V, worths: impl IntoIterator<Item = Option<V>>) -> Option<V> {
     let mut is_complete = true;
     let best = worths.into_iter().inspect(|worth| is_complete &= worth.is_some()).max()??;
@@ -44,11 +48,29 @@ pub struct FirstMoves {
 pub struct Ply {
     /// The case.
     pub case: Case,
-    /// Where each move leads.
-    pub next: Vec<Next>,
+    next: Vec<Next>,
+    /// The points of each move, if the answer to a case is the first player's lead.
+    gains: Option<Vec<i128>>,
 }
 
 impl Ply {
+    /// The ply of `case`, with at most `limit` moves. [`Probe::Illegal`] if none leads anywhere known.
+    pub(crate) fn of<S: Session + ?Sized>(
+        session: &mut S,
+        case: &Case,
+        limit: usize,
+        meter: &mut Meter,
+    ) -> Result<Probe<Self>, Failure> {
+        let Some(FirstMoves { next, gains }) = session.first_moves(case, limit, meter)? else {
+            return Ok(Probe::TooHard);
+        };
+        meter.spend(next.len() as u64 * tuning::steps_for(case.size().values()), || 0)?;
+        if next.iter().all(|next| *next == Next::Other) {
+            return Ok(Probe::Illegal);
+        }
+        Ok(Probe::Found(Self { case: case.clone(), next, gains }))
+    }
+
     /// The case, and then the cases that its moves lead to.
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         let next = self.next.iter().filter_map(|next| match next {
@@ -58,24 +80,97 @@ impl Ply {
         [&self.case].into_iter().chain(next)
     }
 
-    /// The outcome of the case, if a formula's `claims` for [`cases`](Self::cases) imply one.
-    pub fn implied_by(&self, mut claims: impl Iterator<Item = Option<Outcome>>) -> Option<Outcome> {
-        let claim = claims.next()??;
-        let worth = |next: &Next| match next {
-            Next::Case(_) => claims.next()?.map(Outcome::reversed),
-            Next::Again(_) => claims.next()?,
-            Next::End(outcome) => Some(*outcome),
-            Next::Other => None,
+    /// What `answer` says that a case is worth to its first player.
+    fn value(&self, statement: &Statement, answer: &Option<Answer>) -> Option<i128> {
+        match self.gains {
+            Some(_) => answer.as_ref()?.text.parse().ok(),
+            None => statement.outcome_of(answer.as_ref()?).map(Outcome::worth),
+        }
+    }
+
+    /// What each move is worth to the mover, by the `claims` for [`cases`](Self::cases).
+    fn worths(&self, statement: &Statement, claims: &[Option<Answer>]) -> Vec<Option<i128>> {
+        let mut values = claims[1..].iter().map(|claim| self.value(statement, claim));
+        let worth = |(index, next): (usize, &Next)| {
+            let gain = self.gains.as_ref().map(|gains| gains[index]);
+            match next {
+                Next::Case(_) => gain.unwrap_or(0).checked_sub(values.next()??),
+                Next::Again(_) => gain.unwrap_or(0).checked_add(values.next()??),
+                Next::End(outcome) => Some(gain.unwrap_or(outcome.worth())),
+                Next::Other => None,
+            }
         };
-        implied(claim, self.next.iter().map(worth))
+        self.next.iter().enumerate().map(worth).collect()
+    }
+
+    /// The answer to the case that the `claims` for [`cases`](Self::cases) imply, if they imply one, and
+    /// whether the first claim is that answer.
+    pub(crate) fn implied(
+        &self,
+        statement: &Statement,
+        claims: &[Option<Answer>],
+    ) -> Option<(Answer, bool)> {
+        let claim = self.value(statement, claims.first()?)?;
+        let value = implied(claim, self.worths(statement, claims))?;
+        let answer = match self.gains {
+            Some(_) => Answer::new(value.to_string(), None),
+            None => statement.answer_for(Outcome::of_worth(value))?,
+        };
+        Some((answer, value == claim))
+    }
+
+    /// Whether the answer of `formula` fits its answers one move on; `None` if that cannot be told.
+    pub fn is_consistent(&self, statement: &Statement, formula: &dyn Formula) -> Option<bool> {
+        let claims = Vec::from_iter(self.cases().map(|case| formula.answer(case)));
+        self.implied(statement, &claims).map(|(_, fits)| fits)
+    }
+
+    /// If one move does better than the first of the `claims` says, the ply of that move alone.
+    pub(crate) fn better_move(
+        &self,
+        statement: &Statement,
+        claims: &[Option<Answer>],
+    ) -> Option<Self> {
+        let claim = self.value(statement, claims.first()?);
+        let index = self.worths(statement, claims).into_iter().position(|worth| worth > claim)?;
+        Some(Self {
+            case: self.case.clone(),
+            next: vec![self.next[index].clone(), Next::Other],
+            gains: self.gains.as_ref().map(|gains| vec![gains[index], 0]),
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use boyi_cases::{Field, Format, Tests};
     use boyi_game::Outcome::{Draw, Loss, Win};
 
     use super::*;
+
+    fn implied_by(next: Vec<Next>, gains: Option<Vec<i128>>, claims: &[&'static str]) -> String {
+        let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 9)]]).unwrap();
+        let statement = Statement::new("", format, vec!["win".into(), "loss".into()]);
+        let claims = Vec::from_iter(claims.iter().map(|&text| Some(Answer::new(text, None))));
+        let ply = Ply { case: Case::of_ints([9]), next, gains };
+        ply.implied(&statement, &claims).map_or(String::new(), |(answer, _)| answer.text.into())
+    }
+
+    #[test]
+    fn claims_are_matched_with_the_moves_that_lead_to_cases() {
+        let to = |n| Next::Case(Case::of_ints([n]));
+        let next = || vec![Next::End(Outcome::Loss), to(2), to(1)];
+        assert_eq!(implied_by(next(), None, &["win", "win", "win"]), "loss");
+        assert_eq!(implied_by(next(), None, &["loss", "win", "loss"]), "win");
+        assert_eq!(implied_by(next(), None, &["win", "win", "unheard-of"]), "");
+    }
+
+    #[test]
+    fn a_player_who_moves_again_keeps_the_value_of_the_next_case() {
+        let next = || vec![Next::Again(Case::of_ints([2])), Next::Case(Case::of_ints([1]))];
+        assert_eq!(implied_by(next(), None, &["loss", "win", "win"]), "win");
+        assert_eq!(implied_by(next(), Some(vec![3, 4]), &["0", "5", "-1"]), "8");
+    }
 
     #[test]
     fn all_moves_known_give_the_best_of_them() {

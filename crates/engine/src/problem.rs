@@ -41,12 +41,7 @@ pub trait Problem: Sync {
     /// Fresh tables, for one thread.
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure>;
 
-    /// The inputs of the statement's samples.
-    fn samples(&self) -> Vec<Vec<Case>> {
-        Vec::new()
-    }
-
-    /// Those of the samples whose outputs are given too, for the rules to be held against.
+    /// The statement's samples, for the rules to be held against.
     fn stated_samples(&self) -> &[Sample] {
         &[]
     }

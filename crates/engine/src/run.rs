@@ -4,15 +4,15 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use boyi_game::Outcome;
 
-use crate::examiner::{Examined, Examiner, Lineup, Role, Trial, Way};
+use crate::examiner::{Examined, Examiner, Lineup, SubjectKind, Trial, Way};
 use crate::failure::Failure;
 use crate::halt::Halt;
 use crate::metered::MeteredSession;
 use crate::note::Note;
-use crate::oracle::Effort;
+use crate::oracle::SearchEffort;
 use crate::plan::filler::Turn;
 use crate::plan::strand::Strand;
-use crate::plan::{Bounds, Place, Plan, Task};
+use crate::plan::{Assignment, Bounds, Plan, TurnPlace};
 use crate::report::{Peak, Peaks, Report};
 use crate::subject::OpenSubject;
 use crate::tally::{Measures, PeakRun, Tally, Ticket};
@@ -20,10 +20,10 @@ use crate::tuning;
 use crate::verdict::Evidence;
 
 /// Told what is being done, and how many cases have been run.
-pub(crate) type Progress<'a> = &'a (dyn Fn(&str, u64) + Sync);
+pub(crate) type TellProgress<'a> = &'a (dyn Fn(&str, u64) + Sync);
 
 /// A plan being carried out. It can be stopped, changed and taken up again.
-pub(crate) struct Run<'a> {
+pub(crate) struct PlanRun<'a> {
     pub(crate) lineup: Lineup<'a>,
     pub(crate) subject: &'a dyn OpenSubject,
     pub(crate) plan: Plan<'a>,
@@ -31,12 +31,12 @@ pub(crate) struct Run<'a> {
     pub(crate) measures: Measures,
     /// When the time is up. That ends any search, and no further input is run.
     pub(crate) halt: Halt,
-    pub(crate) progress: Progress<'a>,
+    pub(crate) progress: TellProgress<'a>,
     /// Those that the threads have opened. They are kept, since a subject may be slow to start.
     examiners: Vec<Examiner<'a>>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> PlanRun<'a> {
     pub(crate) fn new(lineup: Lineup<'a>, subject: &'a dyn OpenSubject, jobs: usize) -> Self {
         Self {
             lineup,
@@ -102,9 +102,9 @@ impl<'a> Run<'a> {
             lane: self.plan.row_name(run.row).to_owned(),
         };
         let peaks = tally.slowest.as_ref().zip(tally.hungriest.as_ref());
-        let unanswered = tally.last_overrun.clone().map(match self.lineup.role {
-            Role::Program => Note::NotJudged,
-            Role::Formula | Role::Mistake => Note::GuessGaveNoAnswer,
+        let unanswered = tally.last_overrun.clone().map(match self.lineup.kind {
+            SubjectKind::Program => Note::NotJudged,
+            SubjectKind::Formula | SubjectKind::Mistake => Note::GuessGaveNoAnswer,
         });
         Report {
             coverage,
@@ -147,7 +147,7 @@ struct Crew<'r, 'a> {
     examiners: Mutex<&'r mut Vec<Examiner<'a>>>,
     has_panicked: Halt,
     halt: &'r Halt,
-    progress: Progress<'a>,
+    progress: TellProgress<'a>,
     measures: Measures,
     bounds: Bounds,
     pause: &'r Halt,
@@ -185,7 +185,7 @@ impl<'a> Crew<'_, 'a> {
     }
 
     /// A turn, its strand, and when it must end. The very first is taken however short the time.
-    fn next_turn(&self) -> Option<(Place, Box<Strand<'a>>, Halt)> {
+    fn next_turn(&self) -> Option<(TurnPlace, Box<Strand<'a>>, Halt)> {
         let mut plan = locked(&self.plan);
         loop {
             let halt = if plan.has_begun() { self.halt.clone() } else { Halt::default() };
@@ -193,12 +193,12 @@ impl<'a> Crew<'_, 'a> {
                 return None;
             }
             match plan.next_task(self.bounds) {
-                Task::Turn(place, strand) if strand.is_piece() => {
+                Assignment::Turn(place, strand) if strand.is_piece() => {
                     return Some((place, strand, self.halt.clone()));
                 }
-                Task::Turn(place, strand) => return Some((place, strand, halt)),
-                Task::Stop => return None,
-                Task::Wait => {
+                Assignment::Turn(place, strand) => return Some((place, strand, halt)),
+                Assignment::Stop => return None,
+                Assignment::Wait => {
                     let woken = self.strand_is_back.wait_timeout(plan, tuning::WAIT_FOR_STRAND);
                     plan = woken.unwrap_or_else(PoisonError::into_inner).0;
                 }
@@ -206,7 +206,7 @@ impl<'a> Crew<'_, 'a> {
         }
     }
 
-    fn give_back(&self, place: Place, strand: Box<Strand<'a>>) {
+    fn give_back(&self, place: TurnPlace, strand: Box<Strand<'a>>) {
         locked(&self.plan).give_back(place, strand);
         self.strand_is_back.notify_all();
     }
@@ -216,7 +216,7 @@ impl<'a> Crew<'_, 'a> {
     fn take_turn(
         &self,
         examiner: &mut Option<Examiner<'a>>,
-        place: Place,
+        place: TurnPlace,
         mut strand: Box<Strand<'a>>,
         halt: &Halt,
     ) -> Result<Tally, Failure> {
@@ -264,7 +264,7 @@ impl<'a> Crew<'_, 'a> {
     fn run_piece(
         &self,
         examiner: &mut Examiner<'a>,
-        place: Place,
+        place: TurnPlace,
         strand: &mut Strand<'a>,
         first: Turn,
         tally: &mut Tally,
@@ -294,7 +294,7 @@ impl<'a> Crew<'_, 'a> {
         for trial in trials {
             if examiner.halt.is_due() {
                 tally.lose(ticket);
-            } else if self.lineup.role != Role::Program {
+            } else if self.lineup.kind != SubjectKind::Program {
                 self.try_formula(examiner, ticket, trial, tally)?;
             } else if tally.finding.is_none() {
                 self.try_program(examiner, ticket, trial, listening.as_deref_mut(), tally)?;
@@ -384,7 +384,7 @@ impl<'a> Crew<'_, 'a> {
                 continue;
             }
             let examined = match expected.as_ref().and_then(|all| all.of_case(index)) {
-                None => examiner.examine_case(&case, Effort::NoSearch),
+                None => examiner.examine_case(&case, SearchEffort::NoSearch),
                 expected => {
                     examiner.examine(Trial { cases: vec![case], expected, way: Way::Fresh })
                 }

@@ -6,8 +6,7 @@ use boyi_search::{Meter, Nimber};
 use crate::explain::Explanation;
 use crate::failure::Failure;
 use crate::judging::{Objection, Played, Tactics};
-use crate::ply::moves::Ply;
-use crate::ply::{FirstMoves, Next};
+use crate::ply::{FirstMoves, Ply};
 use crate::source::Fate;
 use crate::start::{Datum, StartPosition};
 use crate::statement::{Answer, Statement};
@@ -111,14 +110,17 @@ pub trait Session: Send {
         Err(Failure::Unavailable("the game cannot be explained".to_owned()))
     }
 
-    /// Where each first move leads, or `None` if there are more than `limit` or it cannot be told.
-    /// With no move at all, there is one [`Next::End`].
-    fn successors(
+    /// Where the first moves lead; `None` if that cannot be told. Of more than `limit` moves it may give
+    /// some, or `None`. With no move at all, there is one [`Next::End`](crate::Next::End).
+    ///
+    /// Programs are accused on this, so a move must lead to a case only if that starts from exactly its
+    /// position, under the same rules.
+    fn first_moves(
         &mut self,
         _case: &Case,
         _limit: usize,
         _meter: &mut Meter,
-    ) -> Result<Option<Vec<Next>>, Failure> {
+    ) -> Result<Option<FirstMoves>, Failure> {
         Ok(None)
     }
 
@@ -157,16 +159,6 @@ pub trait Session: Send {
         _meter: &mut Meter,
     ) -> Result<Played, Failure> {
         Err(Failure::Unavailable("the problem is not interactive".to_owned()))
-    }
-
-    /// The same as [`successors`](Self::successors) for one ply, which can use some moves of many.
-    fn first_moves(
-        &mut self,
-        case: &Case,
-        limit: usize,
-        meter: &mut Meter,
-    ) -> Result<Option<FirstMoves>, Failure> {
-        Ok(self.successors(case, limit, meter)?.map(|next| FirstMoves { next, gains: None }))
     }
 
     /// The answer that the formula must give, found without search: by default, the one that its own

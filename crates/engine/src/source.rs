@@ -8,11 +8,11 @@ pub(crate) mod drawn;
 pub(crate) mod edges;
 pub(crate) mod fuzzed;
 pub(crate) mod given;
-pub mod growing;
+pub(crate) mod growing;
 pub(crate) mod periodic;
 pub(crate) mod region;
-pub mod small;
-pub mod smallest;
+pub(crate) mod small;
+pub(crate) mod smallest;
 
 use boyi_cases::{Case, Dice};
 

@@ -6,7 +6,7 @@ use boyi_game::Outcome;
 use crate::examiner::Examined;
 use crate::failure::Failure;
 use crate::finding::Finding;
-use crate::oracle::reference::Shape;
+use crate::oracle::reference::AnswerShape;
 use crate::report::Coverage;
 use crate::statement::Statement;
 use crate::subject::Usage;
@@ -40,7 +40,7 @@ pub(crate) enum Measures {
 }
 
 /// The cases of one row that have one kind of evidence.
-struct Part {
+struct RowPart {
     row: usize,
     coverage: Coverage,
     /// The greatest values, for each of [`OUTCOMES`].
@@ -60,7 +60,7 @@ pub(crate) struct PeakRun {
 pub(crate) struct Tally {
     /// In the tally of one turn, where that came from.
     pub(crate) ticket: Option<Ticket>,
-    parts: Vec<Part>,
+    parts: Vec<RowPart>,
     /// The inputs and the cases that were run, compared or not, and the work of making them.
     pub(crate) inputs: u64,
     pub(crate) cases: u64,
@@ -77,7 +77,7 @@ pub(crate) struct Tally {
     pub(crate) was_near_time_limit: bool,
     pub(crate) slowest: Option<PeakRun>,
     pub(crate) hungriest: Option<PeakRun>,
-    pub(crate) shape: Shape,
+    pub(crate) shape: AnswerShape,
 }
 
 impl Tally {
@@ -87,11 +87,11 @@ impl Tally {
         }
     }
 
-    fn part(&mut self, row: usize, evidence: Option<Evidence>) -> &mut Part {
-        let is_it = |part: &Part| part.row == row && part.coverage.evidence == evidence;
+    fn part(&mut self, row: usize, evidence: Option<Evidence>) -> &mut RowPart {
+        let is_it = |part: &RowPart| part.row == row && part.coverage.evidence == evidence;
         let index = self.parts.iter().position(is_it).unwrap_or_else(|| {
             let coverage = Coverage::new(evidence);
-            self.parts.push(Part { row, coverage, maxima: Default::default() });
+            self.parts.push(RowPart { row, coverage, maxima: Default::default() });
             self.parts.len() - 1
         });
         &mut self.parts[index]
@@ -156,7 +156,7 @@ impl Tally {
         }
     }
 
-    fn add(&mut self, evidence: Option<Evidence>, other: &Part) {
+    fn add(&mut self, evidence: Option<Evidence>, other: &RowPart) {
         let own = self.part(other.row, evidence);
         own.coverage.absorb(&other.coverage);
         for (own, other) in own.maxima.iter_mut().zip(&other.maxima) {
@@ -183,10 +183,10 @@ impl Tally {
 
     /// Counts the cases that were compared on `evidence` as not compared, since it has proved false.
     pub(crate) fn discredit(&mut self, evidence: Evidence) {
-        let is_false = |part: &mut Part| part.coverage.evidence == Some(evidence);
+        let is_false = |part: &mut RowPart| part.coverage.evidence == Some(evidence);
         for part in Vec::from_iter(self.parts.extract_if(.., is_false)) {
             let coverage = Coverage { wins: 0, losses: 0, draws: 0, ..part.coverage };
-            self.add(None, &Part { coverage, ..part });
+            self.add(None, &RowPart { coverage, ..part });
         }
     }
 
@@ -209,7 +209,7 @@ impl Tally {
     /// The coverage of one row, the strongest evidence first.
     pub(crate) fn of_row(&self, row: usize, name: &str) -> Vec<Coverage> {
         let own = self.parts.iter().filter(|part| part.row == row && part.coverage.cases > 0);
-        let named = |part: &Part| Coverage { what: name.to_owned(), ..part.coverage.clone() };
+        let named = |part: &RowPart| Coverage { what: name.to_owned(), ..part.coverage.clone() };
         let mut parts = Vec::from_iter(own.map(named));
         parts.sort_by_key(|part| (part.evidence.is_none(), part.evidence));
         parts

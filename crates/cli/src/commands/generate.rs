@@ -56,11 +56,8 @@ impl Generate {
         let setup = Setup::new(&self.game, &self.hunt)?;
         let (game, statement) = (&setup.game, &setup.statement);
         let folder = Folder::open(&self.out, self.layout, self.force)?;
-        let contestants = self
-            .kill
-            .iter()
-            .map(|source| setup.build(source))
-            .collect::<Result<Vec<_>, _>>()?;
+        let contestants =
+            self.kill.iter().map(|source| setup.build(source)).collect::<Result<Vec<_>, _>>()?;
         let reference = setup.reference()?;
         let names: Vec<_> = self.kill.iter().map(|source| source.display().to_string()).collect();
         let programs: Vec<_> = names

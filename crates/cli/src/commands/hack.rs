@@ -1,16 +1,22 @@
+mod guesses;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use boyi_cases::Case;
-use boyi_engine::{Counterexample, Evidence, HackOptions, Note, Problem, Statement, Verdict, grouped, hack};
+use boyi_engine::{
+    Counterexample, Evidence, GuessStore, HackOptions, Note, Problem, Statement, Verdict, grouped,
+    hack,
+};
 use boyi_search::Budget;
 use clap::Args;
 
+use self::guesses::KeptGuesses;
 use crate::exit::{self, Status};
 use crate::files::{self, Existing};
-use crate::game::GameArgs;
+use crate::game::{Game, GameArgs};
 use crate::progress::Progress;
 use crate::reports::{ReportArgs, keep_long_input, this_command};
 use crate::setup::{HuntArgs, Setup};
@@ -62,6 +68,12 @@ impl Hack {
         };
         let reference = setup.reference()?;
 
+        let guesses = match game {
+            // When a guess is found depends on the machine, and so would the inputs after it.
+            Game::Rules(file) => Some(KeptGuesses::new(file, self.hunt.max_inputs.is_none())),
+            Game::Catalog(_) => None,
+        };
+
         let started = Instant::now();
         let mut report = {
             let progress = Progress::timed(self.hunt.time);
@@ -70,14 +82,17 @@ impl Hack {
             };
             let options = HackOptions {
                 saved: saved.unwrap_or_default(),
+                guesses: guesses.as_ref().map(|store| store as &dyn GuessStore),
                 progress: &tell,
                 ..setup.options(reference.as_ref())
             };
             hack(&**game, statement, &contestant, &options)?
         };
+        report.notes.splice(0..0, guesses.and_then(|store| store.note()));
         report.reproduce = Some(this_command(self.hunt.seed));
         if report.verdict == Verdict::Agree {
-            let caution = "No fault was found on these inputs. That does not prove the program right.";
+            let caution =
+                "No fault was found on these inputs. That does not prove the program right.";
             report.notes.push(Note::Text(caution.to_owned()));
         }
         // The counterexample is reported even if it cannot be saved.

@@ -56,7 +56,7 @@ impl Fixture {
 
     /// Copies in a sample program or rules file.
     pub(crate) fn with(&self, name: &str) -> &Self {
-        let folders = ["corpus/programs", "corpus/solve"];
+        let folders = ["corpus/programs", "corpus/solve", "corpus/evidence"];
         let source =
             folders.iter().map(|folder| repository(folder).join(name)).find(|path| path.exists());
         self.write(name, std::fs::read(source.unwrap()).unwrap())

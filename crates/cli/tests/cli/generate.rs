@@ -40,7 +40,7 @@ fn says_which_test_refutes_which_and_who_survives() {
                 .replace("Ervin", "Adrien")
                 .replace("Joker", "Austin"),
         );
-        assert_snapshot!(boyi.run("gen ervin-joker --out p --layout kattis --words Adrien,Austin --kill narrow.c --kill adrien.c --time 3"));
+        assert_snapshot!(boyi.run("gen ervin-joker --out p --layout kattis --words Adrien,Austin --kill narrow.c --kill adrien.c --max-inputs 600"));
         assert_eq!(boyi.read("p/data/sample/01-sample.ans"), "Adrien\n");
     }
 }
@@ -81,7 +81,10 @@ def start(): return 0
 def moves(i, a): return [Gain(x, i + 1) for x in a[i : i + 1]]
 def guess(a): return (sum(a[::2]) - sum(a[1::2]) + 2**31) % 2**32 - 2**31
 ";
-    let suite = Fixture::new().write("game.py", rules).run("gen game.py --out t --json").json(0);
+    let suite = Fixture::new()
+        .write("game.py", rules)
+        .run("gen game.py --out t --trust-guess --json")
+        .json(0);
     let tests = suite["tests"].as_array().unwrap();
     assert!(tests.iter().all(|test| test["oracle"] == "search"), "{suite}");
     assert!(tests.iter().any(|test| test["kind"] == "limit"), "{suite}");

@@ -1,3 +1,4 @@
+mod evidence;
 mod fairness;
 
 use insta::assert_snapshot;
@@ -56,7 +57,7 @@ fn every_wrong_program_gets_its_verdict() {
 
 #[test]
 fn no_correct_program_is_accused() {
-    assert_verdicts(true, "--time 1.5 --time-limit 10");
+    assert_verdicts(true, "--max-inputs 60 --time-limit 10");
 }
 
 #[test]
@@ -96,16 +97,14 @@ fn another_judges_words_and_layout() {
                 .contains("pass --words")
         );
         let report = boyi
-            .run("hack ervin-joker adrien.c --words Adrien,Austin --tests eof --time 0.5 --json")
+            .run("hack ervin-joker adrien.c --words Adrien,Austin --tests eof --max-inputs 12 --json")
             .json(0);
         assert!(report["cases"].as_u64().unwrap() > 0);
-        assert!(
-            boyi.run("hack ervin-joker adrien.c --words adrien,austin")
-                .exits(1)
-                .contains("--ignore-case")
-        );
-        boyi.run("hack ervin-joker adrien.c --words adrien,austin --ignore-case --time 0.2")
-            .exits(0);
+        let hack =
+            |flags| boyi.run(&format!("hack ervin-joker adrien.c --words adrien,austin {flags}"));
+        hack("").fails(2, &["only in letter case", "--ignore-case", "--match-case"]);
+        assert!(hack("--match-case").exits(1).contains("Only the letter case differs"));
+        hack("--ignore-case --max-inputs 12").exits(0);
     }
 }
 
@@ -163,16 +162,14 @@ fn beyond_search_the_report_says_what_judged_the_answers() {
         .write("small.c", sticks("a == 4"));
 
     let report = boyi.run(&format!("hack cses1098.py large.c --json {PATIENT}")).json(1);
-    assert_eq!(
-        (&report["oracle"], &report["input"]),
-        (&"guess".into(), &"1\n1\n100000000\n".into())
-    );
+    assert_eq!(report["verdict"], "wrong-answer");
+    assert_eq!(report["oracle"], "one-ply");
     let report =
         boyi.run(&format!("hack bare.py large.c --against right.c --json {PATIENT}")).json(1);
     assert_eq!((&report["oracle"], &report["expected"]), (&"against".into(), &"second\n".into()));
-    boyi.run("hack bare.py right.c --against small.c").fails(2, &["cannot be the reference"]);
+    boyi.run("hack bare.py right.c --against small.c").fails(2, &["is not fit", "--against"]);
 
-    let report = boyi.run("hack spoiled.py right.c --time 2 --json").json(0);
+    let report = boyi.run("hack spoiled.py right.c --max-inputs 40 --json").json(0);
     assert!(report["notes"].to_string().contains("guess was not used"), "{report}");
     assert!(report["coverage"].as_array().unwrap().iter().all(|part| part["oracle"] != "guess"));
 }
@@ -187,7 +184,7 @@ fn a_run_of_few_cases_says_so() {
     if has("g++") {
         let boyi = Fixture::new();
         let report =
-            boyi.with("stone_correct.cpp").run("hack stone-game stone_correct.cpp --time 0.001");
-        assert!(report.exits(0).contains("These are few cases"));
+            boyi.with("stone_correct.cpp").run("hack stone-game stone_correct.cpp --max-inputs 3");
+        assert!(report.exits(0).contains("These are few cases. A longer --time"));
     }
 }

@@ -86,7 +86,7 @@ fn samples_lead_a_hunt_even_beyond_search() {
 fn samples_are_those_of_a_test_set() {
     let boyi = game("sample('2 7 3', 'First Second')");
     boyi.write("test/sample-1.in", "1\n5\n").write("test/sample-1.out", "First\n");
-    boyi.run("gen game.py --out set --samples test --time 0.5").exits(0);
+    boyi.run("gen game.py --out set --samples test").exits(0);
     assert_eq!(boyi.read("set/01-sample.in"), "2\n7\n3\n");
     assert_eq!(boyi.read("set/01-sample.out"), "First\nSecond\n");
     assert_eq!(boyi.read("set/02-sample.in"), "1\n5\n");

@@ -19,7 +19,7 @@ use crate::finding::{Expected, Finding};
 use crate::judging::{GameEnd, Objection, Played, Tactics, Utterance};
 use crate::metered::MeteredSession;
 use crate::note::Note;
-use crate::oracle::Effort;
+use crate::oracle::SearchEffort;
 use crate::source::Extent;
 use crate::statement::{Answer, Statement};
 use crate::subject::{Dialogue, Reply};
@@ -87,7 +87,7 @@ impl Acceptor for Opponent<'_> {
     ) -> Result<Option<Finding>, Failure> {
         let expected = match expected {
             Some(expected) => Some(expected.clone()),
-            None => examiner.expect(input, Effort::Steps(tuning::USUAL_STEPS))?,
+            None => examiner.expect(input, SearchEffort::Steps(tuning::USUAL_STEPS))?,
         };
         let way = if examiner.is_quick(input, way) { Way::Quick } else { Way::Fresh };
         let mut game = self.begin(input, expected, way);
@@ -116,7 +116,8 @@ impl Acceptor for Opponent<'_> {
         examiner: &mut Examiner,
         finding: Finding,
     ) -> Result<Option<Finding>, Failure> {
-        let expected = examiner.expect(&finding.input, Effort::Steps(tuning::THOROUGH_STEPS))?;
+        let expected =
+            examiner.expect(&finding.input, SearchEffort::Steps(tuning::THOROUGH_STEPS))?;
         let mut game = self.begin(&finding.input, expected, Way::Fresh);
         let is_searched = |it: &Finding| it.evidence() == Some(Evidence::Search);
         if self.doubts(&game.expected) && !is_searched(&finding) {
@@ -255,7 +256,7 @@ impl<'a> Opponent<'a> {
         let mut dice = Dice::seeded(self.seed, run as u64);
         let dialogue =
             if *way == Way::Quick { subject.quick_converse()? } else { subject.converse()? };
-        let mut record = Record { dialogue, lines: Vec::new() };
+        let mut record = Transcript { dialogue, lines: Vec::new() };
         if let Tests::Count { .. } = tests {
             record.say(&cases.len().to_string());
         }
@@ -341,12 +342,12 @@ fn unjudged(why: &str) -> Failure {
 }
 
 /// A dialogue, and what has been said in it.
-struct Record<'a> {
+struct Transcript<'a> {
     dialogue: Box<dyn Dialogue + 'a>,
     lines: Vec<Utterance>,
 }
 
-impl Record<'_> {
+impl Transcript<'_> {
     fn say(&mut self, text: &str) {
         self.dialogue.send(text);
         self.lines.extend(text.lines().map(|line| Utterance::new(false, line.to_owned())));

@@ -8,14 +8,14 @@ use std::slice;
 use boyi_cases::Case;
 
 use super::{Confirmed, Confirmer};
-use crate::examiner::{Role, Way};
+use crate::examiner::{SubjectKind, Way};
 use crate::failure::{Failure, within_budget};
 use crate::finding::{Expected, Finding};
 use crate::halt::Halt;
 use crate::judging::Judging;
 use crate::metered::MeteredSession;
-use crate::oracle::{Effort, FormulaOneMoveOn, Oracles, ProgramOneMoveOn};
-use crate::ply::moves::Ply;
+use crate::oracle::{FormulaOneMoveOn, Oracles, ProgramOneMoveOn, SearchEffort};
+use crate::ply::Ply;
 use crate::problem::Proof;
 use crate::session::Probe;
 use crate::tuning;
@@ -51,7 +51,7 @@ impl Confirmer<'_, '_> {
     /// The answers by a thorough search. A formula whose searchable cases are known has had that already.
     fn search(&mut self, input: &[Case]) -> Result<Option<Expected>, Failure> {
         let lineup = &self.examiner.lineup;
-        if lineup.role != Role::Program && lineup.problem.regions().is_some() {
+        if lineup.kind != SubjectKind::Program && lineup.problem.regions().is_some() {
             return Ok(None);
         }
         let answers = self.examiner.session.search(input, tuning::THOROUGH_STEPS)?;
@@ -101,7 +101,7 @@ impl Confirmer<'_, '_> {
                 self.retry(
                     slice::from_ref(case),
                     Verdict::WrongAnswer,
-                    Effort::NoSearch,
+                    SearchEffort::NoSearch,
                     Way::Fresh,
                 )
             });
@@ -110,7 +110,7 @@ impl Confirmer<'_, '_> {
                 _ => break,
             }
         }
-        let is_program = self.examiner.lineup.role == Role::Program;
+        let is_program = self.examiner.lineup.kind == SubjectKind::Program;
         let case = finding.input[0].clone();
         for suspect in [vec![case.clone()], self.next_cases(&case)?].concat() {
             let input = slice::from_ref(&suspect);
@@ -133,7 +133,7 @@ impl Confirmer<'_, '_> {
     fn judge_again(&mut self, mut finding: Finding) -> Result<Settled, Failure> {
         let lineup = self.examiner.lineup.clone();
         let searched = self.search(&finding.input)?;
-        if lineup.role == Role::Formula {
+        if lineup.kind == SubjectKind::Formula {
             finding.expected = searched.or(finding.expected);
             return Ok(Ok(finding));
         }
@@ -142,7 +142,7 @@ impl Confirmer<'_, '_> {
             None => lineup.oracles.without(Evidence::OnePly).expect(
                 &finding.input,
                 session,
-                Effort::NoSearch,
+                SearchEffort::NoSearch,
             )?,
             known => known,
         };
@@ -167,7 +167,7 @@ impl Confirmer<'_, '_> {
         let input = &finding.input[index..=index];
         let session = &mut self.examiner.session;
         // A guess may fail on the cases one move on, which then tell nothing.
-        let implied = Oracles::of(FormulaOneMoveOn).expect(input, session, Effort::NoSearch);
+        let implied = Oracles::of(FormulaOneMoveOn).expect(input, session, SearchEffort::NoSearch);
         if implied
             .ok()
             .flatten()
@@ -222,7 +222,7 @@ impl Confirmer<'_, '_> {
             ))));
         }
         let neighbours = Oracles::of(ProgramOneMoveOn::under(statement));
-        match neighbours.expect(input, &mut self.examiner.session, Effort::NoSearch)? {
+        match neighbours.expect(input, &mut self.examiner.session, SearchEffort::NoSearch)? {
             Some(plies) => Ok((self.examiner.attempt(input, Some(&plies), Way::Fresh)?)
                 .filter(|found| found.verdict == Verdict::WrongAnswer)),
             None => Ok(None),

@@ -6,11 +6,11 @@ use boyi_cases::{Case, Dice, Size};
 
 use super::minimise::Minimiser;
 use super::{Confirmer, stability};
-use crate::examiner::{Role, Way, blame_formula};
+use crate::examiner::{SubjectKind, Way, blame_formula};
 use crate::failure::{Failure, within_budget};
 use crate::finding::Finding;
 use crate::halt::Halt;
-use crate::oracle::Effort;
+use crate::oracle::SearchEffort;
 use crate::source::drawn::hard_case;
 use crate::source::smallest::smallest_cases;
 use crate::tuning::{self, SCAN_RUNS, SHORT};
@@ -43,7 +43,7 @@ impl Confirmer<'_, '_> {
         &mut self,
         input: &[Case],
         verdict: Verdict,
-        effort: Effort,
+        effort: SearchEffort,
         way: Way,
     ) -> Result<Option<Finding>, Failure> {
         for case in input {
@@ -55,7 +55,7 @@ impl Confirmer<'_, '_> {
             return stability::try_again(self.examiner, input).map(Some);
         }
         let mut expected = None;
-        if verdict == Verdict::WrongAnswer || self.examiner.lineup.role == Role::Formula {
+        if verdict == Verdict::WrongAnswer || self.examiner.lineup.kind == SubjectKind::Formula {
             expected = match self.examiner.expect(input, effort) {
                 Ok(None) if verdict == Verdict::WrongAnswer => return Ok(None),
                 Ok(expected) => expected,
@@ -66,9 +66,9 @@ impl Confirmer<'_, '_> {
     }
 
     /// What a search may cost on an input that is smaller than that of `finding`.
-    fn effort(finding: &Finding) -> Effort {
+    fn effort(finding: &Finding) -> SearchEffort {
         let was_searched = matches!(finding.evidence(), Some(Evidence::Search | Evidence::Sample));
-        Effort::Steps(if was_searched { tuning::USUAL_STEPS } else { tuning::BRIEF_STEPS })
+        SearchEffort::Steps(if was_searched { tuning::USUAL_STEPS } else { tuning::BRIEF_STEPS })
     }
 
     /// The same failure on no more cases than the statement is known to allow; or else the fewest cases

@@ -4,12 +4,12 @@ use arbitrary::Unstructured;
 use boyi_cases::{Case, Dice, Format};
 
 use crate::drivers::lineups;
-use crate::drivers::verify::{confirm, domain, role_of};
-use crate::examiner::{Examiner, Role};
+use crate::drivers::verify::{confirm, domain, kind_of};
+use crate::examiner::{Examiner, SubjectKind};
 use crate::failure::Failure;
 use crate::finding::Finding;
 use crate::mistake::Mistake;
-use crate::oracle::Effort;
+use crate::oracle::SearchEffort;
 use crate::problem::Problem;
 use crate::report::Counterexample;
 use crate::source::fuzzed::{self, Numbers};
@@ -31,17 +31,17 @@ impl<'a> Checker<'a> {
     pub fn new(game: &'a dyn Problem, regions: &'a Regions, mistake: Option<&'a Mistake>) -> Self {
         let subject =
             mistake.map_or_else(|| FormulaOf(game).subject(), |&mistake| Box::new(mistake));
-        let examiner = Examiner::new(lineups::of_formula(game, role_of(mistake)), subject);
+        let examiner = Examiner::new(lineups::of_formula(game, kind_of(mistake)), subject);
         Self { regions, examiner, numbers: Numbers::default() }
     }
 
     fn is_formula(&self) -> bool {
-        self.examiner.lineup.role == Role::Formula
+        self.examiner.lineup.kind == SubjectKind::Formula
     }
 
     /// What the subject must get right: up to `u64::MAX`, but a mistake only to the judge's limits.
     pub fn format(&self) -> &'a Format {
-        domain(self.examiner.lineup.problem, self.examiner.lineup.role)
+        domain(self.examiner.lineup.problem, self.examiner.lineup.kind)
     }
 
     /// A case within reach of search, within the judge's limits, or within those of `u64`. If `long`,
@@ -79,6 +79,6 @@ impl<'a> Checker<'a> {
 
     fn find(&mut self, case: &Case) -> Result<Option<Finding>, Failure> {
         // A fuzzer would spend all its time on searches that fail, were they not avoided.
-        Ok(self.examiner.examine_case(case, Effort::Wary(USUAL_STEPS))?.finding)
+        Ok(self.examiner.examine_case(case, SearchEffort::Wary(USUAL_STEPS))?.finding)
     }
 }

@@ -17,12 +17,12 @@ use crate::failure::Failure;
 use crate::finding::Finding;
 use crate::halt::Halt;
 use crate::note::Note;
-use crate::oracle::{Effort, Oracles, ProgramOneMoveOn};
+use crate::oracle::{Oracles, ProgramOneMoveOn, SearchEffort};
 use crate::plan::Bounds;
 use crate::plan::lanes::{Lanes, SAMPLES, SAVED};
 use crate::problem::Problem;
 use crate::report::{Counterexample, Report};
-use crate::run::Run;
+use crate::run::PlanRun;
 use crate::source::small::Small;
 use crate::source::{Draft, Fate, Source};
 use crate::statement::Statement;
@@ -59,7 +59,7 @@ pub fn hack<'a>(
 }
 
 pub(super) struct Hunt<'a, 'o> {
-    run: Run<'a>,
+    run: PlanRun<'a>,
     options: &'o HackOptions<'a>,
     deadline: Option<Instant>,
     /// What is said about the oracles, whatever the verdict.
@@ -80,7 +80,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         notes: Vec<Note>,
     ) -> Self {
         let cap = lineup.statement.format().tests().max();
-        let mut run = Run::new(lineup, subject, options.jobs);
+        let mut run = PlanRun::new(lineup, subject, options.jobs);
         let deadline = started.checked_add(options.time);
         (run.halt, run.progress) = (Halt::at(deadline), options.progress);
         Self { run, options, deadline, notes, excused: None, cap, failure: None }
@@ -201,7 +201,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
             source.hear(Fate::Used, 1, 1);
             if let Draft::Case(case) = draft
                 && session.is_valid(&case)? == Some(true)
-                && let Some(expected) = oracle.expect(&[case], session, Effort::NoSearch)?
+                && let Some(expected) = oracle.expect(&[case], session, SearchEffort::NoSearch)?
                 && expected.plies[0].cases().count() > 1
             {
                 return Ok(true);
@@ -242,7 +242,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 let is_doubtful = example.oracle == Some(Evidence::Reference)
                     && examiner.lineup.oracles.become_careful()
                     && examiner
-                        .expect(&example.cases, Effort::NoSearch)?
+                        .expect(&example.cases, SearchEffort::NoSearch)?
                         .map(|it| it.output(statement))
                         != example.expected;
                 if is_doubtful {

@@ -9,9 +9,9 @@ use crate::acceptor::equal::{Equal, EqualWithMoves};
 use crate::acceptor::play::Opponent;
 use crate::compare::Comparison;
 use crate::drivers::options::HackOptions;
-use crate::examiner::{Lineup, Role};
+use crate::examiner::{Lineup, SubjectKind};
 use crate::judging::Judging;
-use crate::oracle::{FormulaOneMoveOn, KnownAnswers, Oracles, OwnFormula, PlayAlone, Search};
+use crate::oracle::{BySearch, FormulaOneMoveOn, KnownAnswers, Oracles, OwnFormula, PlayAlone};
 use crate::problem::Problem;
 use crate::sample::Sample;
 use crate::statement::Statement;
@@ -30,7 +30,7 @@ pub(super) fn sample_inputs(problem: &dyn Problem, others: &[Sample]) -> Vec<Vec
 
 /// Search; and then a verified formula, or else the answers that the samples state.
 fn sure_oracles<'a>(problem: &dyn Problem, has_formula: bool, samples: &[Sample]) -> Oracles<'a> {
-    let search = Oracles::of(Search { heeds_regions: true });
+    let search = Oracles::of(BySearch { heeds_regions: true });
     if has_formula {
         return search.then(OwnFormula::new(Evidence::Formula));
     }
@@ -50,7 +50,7 @@ pub(super) fn of_program<'a>(
     let comparison = options.comparison.under(statement);
     let (oracles, acceptor) = match problem.judging() {
         Judging::Play { moves_first, is_searched } => {
-            let search = Oracles::of(Search { heeds_regions: true }).only(|_| is_searched);
+            let search = Oracles::of(BySearch { heeds_regions: true }).only(|_| is_searched);
             let opponent = Opponent::new(statement, moves_first, comparison, options.seed);
             (search.then(PlayAlone), Arc::new(opponent) as _)
         }
@@ -60,24 +60,24 @@ pub(super) fn of_program<'a>(
             (sure_oracles(problem, has_formula, &options.samples), acceptor)
         }
     };
-    Lineup { problem, statement, comparison, role: Role::Program, oracles, acceptor }
+    Lineup { problem, statement, comparison, kind: SubjectKind::Program, oracles, acceptor }
 }
 
 /// For the problem's formula, which is held against itself beyond search; or for a mistake, which is
 /// held against the formula.
-pub(super) fn of_formula(problem: &dyn Problem, role: Role) -> Lineup<'_> {
+pub(super) fn of_formula(problem: &dyn Problem, kind: SubjectKind) -> Lineup<'_> {
     let statement = problem.statement();
     // A guess is text from Python, in which spacing does not count.
     let is_guess = problem.formula_evidence() == Some(Evidence::Guess);
     let comparison =
         if is_guess { Comparison::Tokens.under(statement) } else { Comparison::Strict };
     let mut acceptor = acceptor::of_outputs(problem, statement, comparison, None);
-    let mut oracles = sure_oracles(problem, role == Role::Mistake, &[]);
-    if role == Role::Formula {
+    let mut oracles = sure_oracles(problem, kind == SubjectKind::Mistake, &[]);
+    if kind == SubjectKind::Formula {
         oracles = oracles.then(FormulaOneMoveOn);
         if !is_guess {
             acceptor = Arc::new(EqualWithMoves(Equal { statement, comparison }));
         }
     }
-    Lineup { problem, statement, comparison, role, oracles, acceptor }
+    Lineup { problem, statement, comparison, kind, oracles, acceptor }
 }

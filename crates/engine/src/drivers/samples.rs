@@ -11,7 +11,7 @@ use crate::failure::{Failure, within_budget};
 use crate::finding::Expected;
 use crate::judging::Judging;
 use crate::metered::MeteredSession;
-use crate::oracle::{Effort, Oracles, OwnFormula, Search};
+use crate::oracle::{BySearch, Oracles, OwnFormula, SearchEffort};
 use crate::problem::Problem;
 use crate::sample::Sample;
 use crate::statement::Statement;
@@ -29,7 +29,7 @@ pub fn check_samples(
     let (mut session, mut remarks) = (MeteredSession::new(problem), Vec::new());
     let mut oracles = match problem.judging() {
         Judging::Play { is_searched: false, .. } => Oracles::default(),
-        _ => Oracles::of(Search { heeds_regions: true }),
+        _ => Oracles::of(BySearch { heeds_regions: true }),
     };
     if problem.formula_evidence() == Some(Evidence::Formula) {
         oracles = oracles.then(OwnFormula::new(Evidence::Formula));
@@ -94,7 +94,7 @@ impl Check<'_, '_> {
             found.push(self.oracles.expect(
                 slice::from_ref(case),
                 self.session,
-                Effort::Steps(steps),
+                SearchEffort::Steps(steps),
             )?);
         }
         let mut unchecked = Vec::new();

@@ -60,7 +60,7 @@ struct Planned {
 }
 
 /// What is to be refuted.
-struct Target<'a> {
+struct WrongSubject<'a> {
     name: &'a str,
     subject: &'a dyn OpenSubject,
     mistake: Option<&'a Mistake>,
@@ -68,7 +68,7 @@ struct Target<'a> {
     fails: Vec<bool>,
 }
 
-struct Builder<'a, 'o> {
+struct SuiteBuilder<'a, 'o> {
     lineup: Lineup<'a>,
     options: &'o HackOptions<'a>,
     /// The problem whose guess has passed its tests but is not proved.
@@ -94,9 +94,10 @@ pub fn test_suite<'a>(
             statement.name()
         )));
     }
-    let mut builder = Builder::new(lineups::of_program(problem, statement, options), options)?;
+    let mut builder = SuiteBuilder::new(lineups::of_program(problem, statement, options), options)?;
     builder.cover()?;
-    let target = |name, subject, mistake| Target { name, subject, mistake, fails: Vec::new() };
+    let target =
+        |name, subject, mistake| WrongSubject { name, subject, mistake, fails: Vec::new() };
     let mistakes = problem.known_mistakes().iter().map(|it| target(it.name(), it as _, Some(it)));
     let programs = programs.iter().map(|&(name, program)| target(name, program, None));
     let mut targets = Vec::from_iter(mistakes.chain(programs));
@@ -140,7 +141,7 @@ impl Planned {
     }
 }
 
-impl<'a, 'o> Builder<'a, 'o> {
+impl<'a, 'o> SuiteBuilder<'a, 'o> {
     /// Chooses the oracles: a sure formula before a reference, and that before a trusted guess.
     fn new(mut lineup: Lineup<'a>, options: &'o HackOptions<'a>) -> Result<Self, Failure> {
         let (mut notes, mut conjecture) = (Vec::new(), None);
@@ -178,7 +179,7 @@ impl<'a, 'o> Builder<'a, 'o> {
     }
 
     /// Runs `target` on the tests that it has not been run on yet.
-    fn run(&self, target: &mut Target) -> Result<(), Failure> {
+    fn run(&self, target: &mut WrongSubject) -> Result<(), Failure> {
         let mut examiner = Examiner::new(self.lineup.clone(), target.subject.open()?);
         for Planned { cases, expected, .. } in &self.planned[target.fails.len()..] {
             let finding = within_budget(examiner.attempt(cases, Some(expected), Way::Fresh))?;
@@ -188,7 +189,7 @@ impl<'a, 'o> Builder<'a, 'o> {
     }
 
     /// Adds a test that `target` fails, if one can be found.
-    fn hunt(&mut self, target: &Target<'a>) -> Result<(), Failure> {
+    fn hunt(&mut self, target: &WrongSubject<'a>) -> Result<(), Failure> {
         let report = if let Some(mistake) = target.mistake {
             let options = VerifyOptions { seed: self.options.seed, ..VerifyOptions::default() };
             verify(self.lineup.problem, Some(mistake), &options)?

@@ -7,16 +7,16 @@ use boyi_search::Meter;
 use hashbrown::HashMap;
 
 use crate::drivers::lineups;
-use crate::examiner::{Lineup, Role};
+use crate::examiner::{Lineup, SubjectKind};
 use crate::failure::{Failure, within_budget};
 use crate::formula::Formula;
 use crate::halt::Halt;
 use crate::metered::MeteredSession;
-use crate::oracle::{Oracles, Search};
+use crate::oracle::{BySearch, Oracles};
 use crate::plan::filler::{Filler, Turn};
 use crate::plan::lanes::Lanes;
 use crate::plan::track::Track;
-use crate::ply::moves::Ply;
+use crate::ply::Ply;
 use crate::problem::Problem;
 use crate::session::{Probe, Session};
 use crate::shard::Shard;
@@ -88,8 +88,8 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// A survey in which nothing is solved yet. All its work ends at `halt`.
     pub fn new(problem: &'a dyn Problem, seed: u64, halt: Halt) -> Self {
-        let oracles = Oracles::of(Search { heeds_regions: false });
-        let lineup = Lineup { oracles, ..lineups::of_formula(problem, Role::Formula) };
+        let oracles = Oracles::of(BySearch { heeds_regions: false });
+        let lineup = Lineup { oracles, ..lineups::of_formula(problem, SubjectKind::Formula) };
         let lanes = Lanes::new(lineup, seed, halt.time_left());
         let mut tracks = lanes.growing();
         tracks.push(Track { share: 4, ..lanes.small_random() });

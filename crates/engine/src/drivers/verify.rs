@@ -6,7 +6,7 @@ use boyi_cases::{Format, Tests};
 
 use crate::confirm::{Confirmed, Confirmer, ShrinkTime};
 use crate::drivers::lineups;
-use crate::examiner::{Examiner, Role};
+use crate::examiner::{Examiner, SubjectKind};
 use crate::failure::Failure;
 use crate::finding::Finding;
 use crate::halt::Halt;
@@ -18,7 +18,7 @@ use crate::plan::lanes::{Lanes, SAMPLES};
 use crate::plan::regions::{Stages, slices};
 use crate::problem::Problem;
 use crate::report::{Counterexample, Coverage, Report};
-use crate::run::Run;
+use crate::run::PlanRun;
 use crate::shard::Shard;
 use crate::subject::OpenSubject;
 use crate::subject::formula::FormulaOf;
@@ -60,14 +60,16 @@ pub fn verify(
     verify_within(problem, mistake, options, steps, halt)
 }
 
-pub(super) fn role_of(mistake: Option<&Mistake>) -> Role {
-    if mistake.is_some() { Role::Mistake } else { Role::Formula }
+pub(super) fn kind_of(mistake: Option<&Mistake>) -> SubjectKind {
+    if mistake.is_some() { SubjectKind::Mistake } else { SubjectKind::Formula }
 }
 
 /// The cases that the subject must get right. A mistake is held to the judge's limits only.
-pub(super) fn domain(problem: &dyn Problem, role: Role) -> &Format {
-    let widest =
-        problem.regions().filter(|_| role == Role::Formula).map(|regions| &regions.widest().format);
+pub(super) fn domain(problem: &dyn Problem, kind: SubjectKind) -> &Format {
+    let widest = problem
+        .regions()
+        .filter(|_| kind == SubjectKind::Formula)
+        .map(|regions| &regions.widest().format);
     widest.unwrap_or(problem.statement().format())
 }
 
@@ -121,13 +123,13 @@ pub(crate) fn verify_within(
             "lists only some of its moves, so there is no search to hold a guess against",
         );
     }
-    let (formula, role, jobs) =
-        (FormulaOf(problem), role_of(mistake), rayon::current_num_threads());
+    let (formula, kind, jobs) =
+        (FormulaOf(problem), kind_of(mistake), rayon::current_num_threads());
     let subject: &dyn OpenSubject = mistake.map_or(&formula, |mistake| mistake);
     let slices = problem.regions().map(|regions| slices(regions, jobs)).unwrap_or_default();
-    let lanes = Lanes { shard, ..Lanes::new(lineups::of_formula(problem, role), seed, time) };
+    let lanes = Lanes { shard, ..Lanes::new(lineups::of_formula(problem, kind), seed, time) };
     let bounds = Bounds { steps, cases: max_cases.unwrap_or(u64::MAX), ..Bounds::NONE };
-    let mut run = Run::new(lanes.lineup.clone(), subject, jobs);
+    let mut run = PlanRun::new(lanes.lineup.clone(), subject, jobs);
     run.halt = halt;
     let mut report = match problem.regions() {
         Some(regions) => {
@@ -149,7 +151,7 @@ pub(crate) fn verify_within(
     };
     let mut failure = None;
     if let Some((_, finding)) = run.plan.tally.finding.take() {
-        failure = Some(confirm(run.examiner()?, domain(problem, role), finding)?);
+        failure = Some(confirm(run.examiner()?, domain(problem, kind), finding)?);
         report.notes.clear();
     }
     report.notes.extend(problem.notes().into_iter().map(Note::Text));
@@ -158,7 +160,7 @@ pub(crate) fn verify_within(
 
 /// Runs every stage once; and then, if it `repeats`, the drawn ones with new cases until the time is up.
 fn run_stages<'a>(
-    run: &mut Run<'a>,
+    run: &mut PlanRun<'a>,
     stages: &Stages<'a>,
     bounds: Bounds,
     repeats: bool,

@@ -19,7 +19,7 @@ use crate::oracle::{Derived, OwnFormula};
 use crate::plan::Bounds;
 use crate::plan::lanes::{Lanes, SAMPLES};
 use crate::problem::{Problem, Proof};
-use crate::run::Run;
+use crate::run::PlanRun;
 use crate::subject::OpenSubject;
 use crate::tally::Measures;
 use crate::tuning::{self, VETTING_STEPS};
@@ -196,7 +196,7 @@ pub(super) fn join_reference<'a>(
     let by_search =
         Lineup { oracles: lineup.oracles.only(|it| it == Evidence::Search), ..lineup.clone() };
     let lanes = Lanes::new(by_search.clone(), options.seed, Some(options.time));
-    let mut run = Run::new(by_search, program, options.jobs);
+    let mut run = PlanRun::new(by_search, program, options.jobs);
     (run.measures, run.progress) = (Measures::Shape, options.progress);
     run.halt = Halt::after((options.time / 4).max(tuning::LEAST_REFERENCE_TIME));
     run.plan.add(lanes.small(lanes.given(SAMPLES, &lineups::sample_inputs(problem, &[]))));

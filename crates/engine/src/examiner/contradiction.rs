@@ -10,7 +10,7 @@ use boyi_cases::{Case, Pack};
 use super::{Examined, Examiner, Way};
 use crate::failure::Failure;
 use crate::finding::{Exchange, Expected, Finding};
-use crate::ply::moves::Ply;
+use crate::ply::Ply;
 use crate::statement::Answer;
 use crate::verdict::{Evidence, Verdict};
 use crate::wording::{counted, cut};

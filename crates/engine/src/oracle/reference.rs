@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::finding::Expected;
 use crate::metered::MeteredSession;
 use crate::note::Note;
-use crate::oracle::{Effort, Oracle};
+use crate::oracle::{Oracle, SearchEffort};
 use crate::session::Probe;
 use crate::statement::Statement;
 use crate::subject::{OpenSubject, Reply, Subject};
@@ -23,7 +23,7 @@ use crate::wording::one_line;
 
 /// What the right outputs of small cases had in common.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shape {
+pub(crate) struct AnswerShape {
     /// The fewest and the most words in one answer.
     words: Option<(usize, usize)>,
     has_other_than_numbers: bool,
@@ -33,7 +33,7 @@ fn is_number(word: &str) -> bool {
     word.strip_prefix('-').unwrap_or(word).bytes().all(|byte| byte.is_ascii_digit())
 }
 
-impl Shape {
+impl AnswerShape {
     pub(crate) fn learn(&mut self, answer: &str) {
         let count = answer.split_ascii_whitespace().count();
         let (fewest, most) = self.words.unwrap_or((count, count));
@@ -77,7 +77,7 @@ pub(crate) struct Reference<'a> {
     /// Those that no thread is running now.
     idle: Mutex<Vec<Box<dyn Subject + 'a>>>,
     statement: &'a Statement,
-    shape: Shape,
+    shape: AnswerShape,
     failures: Mutex<Failures>,
     may_run_warm: AtomicBool,
 }
@@ -90,7 +90,7 @@ impl<'a> Reference<'a> {
     pub(crate) fn new(
         program: &'a dyn OpenSubject,
         statement: &'a Statement,
-        shape: Shape,
+        shape: AnswerShape,
     ) -> Self {
         Self {
             program,
@@ -137,7 +137,7 @@ impl Oracle for Reference<'_> {
         &self,
         input: &[Case],
         _: &mut MeteredSession,
-        _: Effort,
+        _: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
         let size = Size::of(input);
         if locked(&self.failures).least_slow.is_some_and(|slow| size >= slow) {
@@ -183,7 +183,7 @@ mod tests {
     fn fits(words: &[&str], learnt: &[&str], cases: usize, output: &str) -> bool {
         let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 9)]]).unwrap();
         let statement = Statement::new("", format, words.iter().map(|&w| w.into()).collect());
-        let mut shape = Shape::default();
+        let mut shape = AnswerShape::default();
         learnt.iter().for_each(|answer| shape.learn(answer));
         shape.fits(&statement, cases, output)
     }

@@ -10,11 +10,11 @@ use hashbrown::{DefaultHashBuilder, HashSet};
 
 use super::legal::Legality;
 use super::track::{Asking, Repeats, Track};
-use crate::examiner::{Lineup, Role, Trial, Way};
+use crate::examiner::{Lineup, SubjectKind, Trial, Way};
 use crate::failure::Failure;
 use crate::finding::Expected;
 use crate::metered::MeteredSession;
-use crate::oracle::Effort;
+use crate::oracle::SearchEffort;
 use crate::session::Probe;
 use crate::shard::Shard;
 use crate::source::{Draft, Extent, Fate};
@@ -58,9 +58,9 @@ type Drawn = (Case, Option<Expected>);
 
 impl<'a> Filler<'a> {
     pub(crate) fn new(lineup: &Lineup<'a>, seed: u64, shard: Shard) -> Self {
-        let cap = match lineup.role {
-            Role::Program => lineup.statement.format().tests().max(),
-            Role::Formula | Role::Mistake => tuning::FORMULA_BATCH,
+        let cap = match lineup.kind {
+            SubjectKind::Program => lineup.statement.format().tests().max(),
+            SubjectKind::Formula | SubjectKind::Mistake => tuning::FORMULA_BATCH,
         };
         Self {
             lineup: lineup.clone(),
@@ -79,8 +79,8 @@ impl<'a> Filler<'a> {
 
     /// The first inputs of a lane hold few cases, so that slow rules yield some before the time is up.
     pub(super) fn most_cases(&self, track: &Track) -> usize {
-        match (track.extent, self.lineup.role) {
-            (Extent::Largest, Role::Program) => self.cap,
+        match (track.extent, self.lineup.kind) {
+            (Extent::Largest, SubjectKind::Program) => self.cap,
             (Extent::Largest, _) => 1,
             _ => self.cap.min(2 << (2 * track.turns).min(24)),
         }
@@ -95,7 +95,11 @@ impl<'a> Filler<'a> {
 
     /// What one run of the subject is taken to cost. A formula's work is counted by its session.
     fn run_steps(&self, extent: Extent) -> u64 {
-        if self.lineup.role == Role::Program { self.lineup.acceptor.steps(extent) } else { 0 }
+        if self.lineup.kind == SubjectKind::Program {
+            self.lineup.acceptor.steps(extent)
+        } else {
+            0
+        }
     }
 
     fn charge(&mut self, track: &mut Track, steps: u64, factor: u64) {
@@ -143,7 +147,7 @@ impl<'a> Filler<'a> {
         }
         track.advance(track.work - own_before);
         // A program may yet fail on cases in company, or on another run.
-        let is_settled = self.lineup.role != Role::Program
+        let is_settled = self.lineup.kind != SubjectKind::Program
             || (self.lineup.acceptor.exhausts_an_input() && self.cap == 1);
         let is_complete = is_settled && track.source.covers_everything();
         Ok(Turn { ticket, trials, steps: self.work - work_before, skipped, is_complete })
@@ -163,11 +167,12 @@ impl<'a> Filler<'a> {
         most: usize,
         skipped: &mut Vec<Case>,
     ) -> Result<(Vec<Case>, Vec<Option<Expected>>), Failure> {
-        let is_bounded = track.extent != Extent::Largest || self.lineup.role != Role::Program;
+        let is_bounded =
+            track.extent != Extent::Largest || self.lineup.kind != SubjectKind::Program;
         let stop = if is_bounded { self.work + tuning::FILL_STEPS } else { u64::MAX };
         // A formula sees its cases one by one, so no limit on an input applies.
         let format = self.lineup.statement.format();
-        let mut pack = (self.lineup.role == Role::Program).then(|| Pack::new(format));
+        let mut pack = (self.lineup.kind == SubjectKind::Program).then(|| Pack::new(format));
         let (mut loose, mut answers) = (Vec::new(), Vec::new());
         let (mut count, mut misses) = (0, 0);
         while count < most && self.work < stop && misses < tuning::MISSES_PER_TURN {
@@ -305,8 +310,8 @@ impl<'a> Filler<'a> {
         let needs_search = !track.oracles.any(|evidence| evidence != Evidence::Search);
         let effort = match track.asking {
             Asking::Whole | Asking::WholeOnCredit => return Ok(Probe::Found((case, None))),
-            Asking::Each if needs_search => Effort::Steps(steps),
-            Asking::Each | Asking::EachOrUnjudged => Effort::Wary(steps),
+            Asking::Each if needs_search => SearchEffort::Steps(steps),
+            Asking::Each | Asking::EachOrUnjudged => SearchEffort::Wary(steps),
         };
         let overruns = session.overruns;
         let expected = match track.oracles.probe(slice::from_ref(&case), session, effort) {
@@ -349,7 +354,7 @@ impl<'a> Filler<'a> {
             Some(_) => track.oracles.without(Evidence::OnePly),
             None => track.oracles.only(Evidence::is_formula),
         };
-        let effort = Effort::Wary(self.steps(track.allowance));
+        let effort = SearchEffort::Wary(self.steps(track.allowance));
         let answer = |case: &Case, session: &mut MeteredSession| {
             let expected = oracles.expect(slice::from_ref(case), session, effort)?;
             Ok::<_, Failure>(expected.map(|expected| expected.answers))
@@ -406,7 +411,7 @@ impl<'a> Filler<'a> {
         let searches =
             track.oracles.has(Evidence::Search) && (self.search_credit > 0 || !is_on_credit);
         let steps = self.steps(track.allowance);
-        let effort = if searches { Effort::Steps(steps) } else { Effort::NoSearch };
+        let effort = if searches { SearchEffort::Steps(steps) } else { SearchEffort::NoSearch };
         let (before, overruns) = (session.spent, session.overruns);
         let expected = track.oracles.expect(cases, session, effort)?;
         let evidence = expected.as_ref().map(|expected| expected.evidence);

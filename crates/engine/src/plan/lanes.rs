@@ -7,9 +7,9 @@ use boyi_cases::Case;
 use super::filler::Filler;
 use super::strand::Strand;
 use super::track::{Asking, Gate, Repeats, Track};
-use crate::examiner::{Lineup, Role};
+use crate::examiner::{Lineup, SubjectKind};
 use crate::metered::MeteredSession;
-use crate::oracle::{Effort, Oracles};
+use crate::oracle::{Oracles, SearchEffort};
 use crate::shard::Shard;
 use crate::source::drawn::{Hard, Random, has_hard_cases};
 use crate::source::given::{GivenInputs, Listed};
@@ -83,7 +83,8 @@ impl<'a> Lanes<'a> {
     pub(crate) fn given(&self, name: &'static str, inputs: &[Vec<Case>]) -> Option<Track<'a>> {
         let lane = lane(name, 1, Extent::Largest, GivenInputs::new(inputs));
         let track = Track::new(lane, self.lineup.oracles.clone());
-        let asking = if self.lineup.role == Role::Program { Asking::Whole } else { Asking::Each };
+        let asking =
+            if self.lineup.kind == SubjectKind::Program { Asking::Whole } else { Asking::Each };
         let (allowance, opening) = (tuning::GIVEN_SEARCH, (u64::MAX, 0));
         (!inputs.is_empty()).then_some(Track { asking, allowance, opening, ..track })
     }
@@ -96,7 +97,7 @@ impl<'a> Lanes<'a> {
     /// The lanes that push search as far as it goes.
     pub(crate) fn growing(&self) -> Vec<Track<'a>> {
         let (problem, format) = (self.lineup.problem, self.lineup.statement.format());
-        let is_formula = self.lineup.role != Role::Program;
+        let is_formula = self.lineup.kind != SubjectKind::Program;
         let share = if is_formula { 10 } else { 3 };
         let mut lanes = vec![lane(GROWN, share, Extent::Small, Growing::new(format))];
         if is_formula {
@@ -120,7 +121,7 @@ impl<'a> Lanes<'a> {
             time: SMALLEST_START,
             // Two inputs of many cases hold as many as the head start.
             opening: (
-                if self.is_single() && self.lineup.role == Role::Program {
+                if self.is_single() && self.lineup.kind == SubjectKind::Program {
                     tuning::HEAD_START
                 } else {
                     2
@@ -142,7 +143,7 @@ impl<'a> Lanes<'a> {
         let is_wanted = self.is_single() && formula.has(Evidence::Formula);
         let cases = is_wanted.then(|| edges::candidates(self.lineup.statement.format()))?;
         let session = &mut MeteredSession::new(self.lineup.problem);
-        let answers = formula.expect(&cases, session, Effort::NoSearch).ok()??.answers;
+        let answers = formula.expect(&cases, session, SearchEffort::NoSearch).ok()??.answers;
         let outcomes = Vec::from_iter(answers.iter().map_while(|answer| answer.outcome));
         let chosen = edges::choose(&cases, &outcomes, self.lineup.problem.known_mistakes());
         let track = self.searched(lane(EDGES, 10, Extent::Small, Listed(chosen.into_iter())));
@@ -243,12 +244,14 @@ impl<'a> Lanes<'a> {
             tracks.push(Track { allowance: tuning::WIDE_SEARCH, ..wide });
         }
         tracks.extend(oracles.has(Evidence::OnePly).then(|| self.far(4)));
-        tracks.push(self.best_effort(lane(
-            RANDOM,
-            random,
-            Extent::Any,
-            Random::any_size(problem, format),
-        )));
+        let random =
+            self.best_effort(lane(RANDOM, random, Extent::Any, Random::any_size(problem, format)));
+        // Few of these are within reach of search, and each is of use without it.
+        tracks.push(if is_judged {
+            random
+        } else {
+            Track { allowance: tuning::WIDE_SEARCH, ..random }
+        });
         tracks.push(balanced(lane(
             LARGEST,
             largest,

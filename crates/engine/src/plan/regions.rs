@@ -7,10 +7,10 @@ use super::Plan;
 use super::lanes::Lanes;
 use super::strand::Strand;
 use super::track::Asking;
-use crate::examiner::Role;
+use crate::examiner::SubjectKind;
 use crate::failure::Failure;
 use crate::note::Note;
-use crate::oracle::{KnownAnswers, Oracles, Search};
+use crate::oracle::{BySearch, KnownAnswers, Oracles};
 use crate::report::Report;
 use crate::shard::Shard;
 use crate::source::periodic::Periodic;
@@ -65,7 +65,7 @@ pub(crate) struct Stages<'a> {
 impl<'a> Stages<'a> {
     /// A mistake is held only to the judge's limits, and states no period.
     fn is_formula(&self) -> bool {
-        self.lanes.lineup.role == Role::Formula
+        self.lanes.lineup.kind == SubjectKind::Formula
     }
 
     fn periodic(&self) -> Option<&'a Periodic> {
@@ -87,7 +87,7 @@ impl<'a> Stages<'a> {
     }
 
     fn by_search() -> (Oracles<'a>, Asking) {
-        (Oracles::of(Search { heeds_regions: false }), Asking::Whole)
+        (Oracles::of(BySearch { heeds_regions: false }), Asking::Whole)
     }
 
     fn every_case(&self, slice: &'a Slice) -> impl Iterator<Item = Strand<'a>> {
@@ -142,7 +142,7 @@ impl<'a> Stages<'a> {
             let answering = if drawing.by_search {
                 Self::by_search()
             } else {
-                (lineup.oracles.without(Evidence::Search), Asking::Each)
+                (lineup.oracles.without(Evidence::Search).without(Evidence::Sample), Asking::Each)
             };
             pieces.extend((0..PIECES).map(|first| {
                 let own =

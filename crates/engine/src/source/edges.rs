@@ -17,7 +17,7 @@ const CANDIDATES: usize = 4000;
 const NEAR_END: usize = 3;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Edge {
+enum OutcomeEdge {
     /// Lowering this place of a field, counted from its start or its end, changes the outcome.
     Between { field: usize, place: isize, outcomes: (Outcome, Outcome) },
     /// These known mistakes, and no others, give a wrong outcome.
@@ -43,7 +43,7 @@ pub(crate) fn choose(cases: &[Case], outcomes: &[Outcome], mistakes: &[Mistake])
     let (mut earlier, mut edges, mut chosen) = (HashMap::new(), HashSet::new(), BTreeSet::new());
     for (index, (case, &outcome)) in cases.iter().zip(outcomes).enumerate() {
         let refuted = mistakes.iter().map(|mistake| (mistake.answer)(case) != outcome);
-        if edges.insert(Edge::Refutes(refuted.collect())) {
+        if edges.insert(OutcomeEdge::Refutes(refuted.collect())) {
             chosen.insert(index);
         }
         let mut numbers = numbers(case);
@@ -59,7 +59,7 @@ pub(crate) fn choose(cases: &[Case], outcomes: &[Outcome], mistakes: &[Mistake])
                 let (near_start, near_end) = (at < NEAR_END, length - at <= NEAR_END);
                 let places = [(near_start, at as isize), (near_end, at as isize - length as isize)];
                 for (_, place) in places.into_iter().filter(|place| place.0) {
-                    if edges.insert(Edge::Between {
+                    if edges.insert(OutcomeEdge::Between {
                         field,
                         place,
                         outcomes: (outcomes[lower], outcome),

@@ -35,7 +35,6 @@ struct Ray {
     growing: Vec<usize>,
     size: Int,
     max_size: Int,
-    draws_left: usize,
     spent: u64,
     /// The cases at this size, and their steps.
     recent: (u32, u64),
@@ -43,7 +42,7 @@ struct Ray {
 
 /// The source of growing cases. The ray that has had the least work goes next.
 #[derive(Clone)]
-pub struct Growing<'a> {
+pub(crate) struct Growing<'a> {
     format: &'a Format,
     dimensions: Vec<Dimension>,
     rays: Vec<Ray>,
@@ -97,7 +96,7 @@ fn inner_dimensions(field: &Field, simplest: Option<&Value>) -> Vec<Dimension> {
 
 impl<'a> Growing<'a> {
     /// Rays that start small.
-    pub fn new(format: &'a Format) -> Self {
+    pub(crate) fn new(format: &'a Format) -> Self {
         let simplest = format.fit(&Case::new(Vec::new()));
         let dimensions = dimensions(format.fields(), simplest.as_ref().map_or(&[], Case::values));
         let all: Vec<usize> = (0..dimensions.len()).collect();
@@ -113,8 +112,7 @@ impl<'a> Growing<'a> {
         let ray = |growing: Vec<usize>| {
             let max_size = growing.iter().map(|&one| most(&dimensions[one])).max();
             let max_size = max_size.unwrap_or(MAX_LENGTH);
-            let draws_left = usize::MAX;
-            Ray { growing, size: FIRST_SIZE, max_size, draws_left, spent: 0, recent: (0, 0) }
+            Ray { growing, size: FIRST_SIZE, max_size, spent: 0, recent: (0, 0) }
         };
         let rays = groups.into_iter().map(ray).collect();
         Self { format, rays, dimensions, current: 0, is_hasty: false }
@@ -123,17 +121,6 @@ impl<'a> Growing<'a> {
     /// Grows in long strides, for cases whose cost need not rise with their size.
     pub(crate) fn hasty(self) -> Self {
         Self { is_hasty: true, ..self }
-    }
-
-    /// Lets each ray draw only this many more cases.
-    pub fn allow(&mut self, draws: usize) {
-        self.rays.iter_mut().for_each(|ray| ray.draws_left = draws);
-    }
-
-    /// A draft from any ray, of which the source is not to hear.
-    pub fn draw_aside(&self, dice: &mut Dice) -> Draft {
-        let ray = dice.below(self.rays.len());
-        self.draw_on(ray, dice)
     }
 
     fn draw_on(&self, ray: usize, dice: &mut Dice) -> Draft {
@@ -167,19 +154,14 @@ impl<'a> Growing<'a> {
 
 impl Source for Growing<'_> {
     fn draw(&mut self, dice: &mut Dice) -> Draft {
-        let allowed = self.rays.iter_mut().enumerate().filter(|(_, ray)| ray.draws_left > 0);
-        let Some((index, ray)) = allowed.min_by_key(|(_, ray)| ray.spent) else {
-            return Draft::End;
-        };
-        ray.draws_left -= 1;
-        self.current = index;
-        self.draw_on(index, dice)
+        self.current = (0..self.rays.len()).min_by_key(|&ray| self.rays[ray].spent).unwrap_or(0);
+        self.draw_on(self.current, dice)
     }
 
     fn hear(&mut self, fate: Fate, steps: u64, allowed: u64) {
         let ray = &mut self.rays[self.current];
         ray.spent = ray.spent.saturating_add(steps);
-        // A size that gives nothing new says nothing of what its cases cost, and should be left behind.
+        // A repeated or illegal case counts as free, so that a ray grows past sizes that are used up.
         let cost = if fate == Fate::Useless { 0 } else { steps };
         ray.recent = (ray.recent.0 + 1, ray.recent.1.saturating_add(cost));
         if fate == Fate::TooHard {
@@ -204,11 +186,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_ray_draws_only_what_it_is_allowed() {
-        let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 99)]]).unwrap();
+    fn rays_grow_while_their_cases_are_cheap_and_turn_back_at_one_that_is_too_hard() {
+        let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 1 << 40)]]).unwrap();
         let (mut source, mut dice) = (Growing::new(&format), Dice::seeded(0, 0));
-        source.allow(3);
-        // One ray grows n, and one asks the game's generator.
-        assert_eq!((0..20).take_while(|_| source.draw(&mut dice) != Draft::End).count(), 6);
+        let mut largest = 0;
+        for _ in 0..2000 {
+            let n = if let Draft::Case(case) = source.draw(&mut dice) { case.int(0) } else { 0 };
+            source.hear(if n > 5000 { Fate::TooHard } else { Fate::Used }, 1, 1000);
+            largest = largest.max(n);
+        }
+        assert!((5000..100_000).contains(&largest), "{largest}");
     }
 }

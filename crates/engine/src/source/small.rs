@@ -21,7 +21,7 @@ enum Size {
 }
 
 /// The source of small random cases.
-pub struct Small<'a> {
+pub(crate) struct Small<'a> {
     format: &'a Format,
     /// Each size, after the work that it has had.
     sizes: Vec<(u64, Size)>,
@@ -30,7 +30,7 @@ pub struct Small<'a> {
 
 impl<'a> Small<'a> {
     /// The small cases of `format`.
-    pub fn new(format: &'a Format) -> Self {
+    pub(crate) fn new(format: &'a Format) -> Self {
         let (lengths, values): (&[u128], &[u128]) =
             if format.has_sequences() { (&LENGTHS, &VALUES) } else { (&[0], &VALUES_ALONE) };
         let scaled = lengths.iter().flat_map(|&length| {

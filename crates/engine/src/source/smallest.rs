@@ -17,7 +17,7 @@ pub(crate) fn smallest_cases(format: &Format) -> impl Iterator<Item = Case> {
 }
 
 /// The source of every case in order of weight.
-pub struct Smallest<'a> {
+pub(crate) struct Smallest<'a> {
     bands: Bands<'a>,
     shard: Shard,
     listed: u64,
@@ -35,7 +35,7 @@ pub struct Smallest<'a> {
 
 impl<'a> Smallest<'a> {
     /// The share of `shard` in the cases of `format`.
-    pub fn new(format: &'a Format, shard: Shard) -> Self {
+    pub(crate) fn new(format: &'a Format, shard: Shard) -> Self {
         Self {
             bands: format.bands(),
             shard,
@@ -50,13 +50,8 @@ impl<'a> Smallest<'a> {
     }
 
     /// The weight of the last case: the sum of the steps that its values are above their least.
-    pub fn weight(&self) -> u128 {
+    pub(crate) fn weight(&self) -> u128 {
         self.last_weight
-    }
-
-    /// How many cases have been listed, handed out or not.
-    pub fn listed(&self) -> u64 {
-        self.listed
     }
 
     /// The least weight of a case not yet handed out.

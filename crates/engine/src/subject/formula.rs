@@ -12,7 +12,7 @@ pub(crate) struct FormulaOf<'a>(pub(crate) &'a dyn Problem);
 
 impl<'a> FormulaOf<'a> {
     pub(crate) fn subject(&self) -> Box<dyn Subject + 'a> {
-        Box::new(Formula(MeteredSession::new(self.0)))
+        Box::new(RunningFormula(MeteredSession::new(self.0)))
     }
 }
 
@@ -22,9 +22,9 @@ impl OpenSubject for FormulaOf<'_> {
     }
 }
 
-struct Formula<'a>(MeteredSession<'a>);
+struct RunningFormula<'a>(MeteredSession<'a>);
 
-impl Subject for Formula<'_> {
+impl Subject for RunningFormula<'_> {
     fn reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
         Ok(Reply::printed(statement.output(&self.0.formula(input)?)))
     }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use boyi_cases::{Int, Tests};
 
-use super::toy::{BILLION, Program, Sticks, assert_found, assert_says, options, printing, wins};
+use super::toy::{BILLION, Sticks, ToyProgram, assert_found, assert_says, options, printing, wins};
 use crate::{
     Evidence, GuessStore, HackOptions, Halt, Note, Problem, Proof, Reply, Standing, Suite, Verdict,
     test_suite,
@@ -25,7 +25,7 @@ fn opaque(guess: fn(Int) -> bool) -> Sticks {
 fn an_unproved_guess_only_disputes_whichever_is_right() {
     let pairs: [[fn(Int) -> bool; 2]; 2] = [[wins, flipped_if_large], [flipped_if_large, wins]];
     for [guess, program] in pairs {
-        let report = opaque(guess).hack(&Program::answering(program), &options(100));
+        let report = opaque(guess).hack(&ToyProgram::answering(program), &options(100));
         assert_found(&report, Verdict::Disputed, "100000000\n");
         assert_says(&report, "Either the program or the guess is wrong.");
     }
@@ -34,7 +34,8 @@ fn an_unproved_guess_only_disputes_whichever_is_right() {
 #[test]
 fn a_proof_makes_it_a_wrong_answer_and_a_refutation_ends_it() {
     let hunt = |proof| {
-        Sticks { proof, ..opaque(wins) }.hack(&Program::answering(flipped_if_large), &options(100))
+        Sticks { proof, ..opaque(wins) }
+            .hack(&ToyProgram::answering(flipped_if_large), &options(100))
     };
     let proved = hunt(Proof::Proved);
     assert_found(&proved, Verdict::WrongAnswer, "100000000\n");
@@ -46,7 +47,7 @@ fn a_proof_makes_it_a_wrong_answer_and_a_refutation_ends_it() {
 
 #[test]
 fn an_output_that_is_no_answer_is_wrong_whatever_the_guess() {
-    let program = Program::new(|piles, _| {
+    let program = ToyProgram::new(|piles, _| {
         if piles[0] < LARGE { printing(piles, wins) } else { Reply::printed("overflow".into()) }
     });
     let report = opaque(wins).hack(&program, &options(100));
@@ -57,7 +58,7 @@ fn an_output_that_is_no_answer_is_wrong_whatever_the_guess() {
 #[test]
 fn a_program_that_contradicts_itself_is_wrong_with_no_guess() {
     for tests in [Tests::Single, Tests::Count { max: 100 }] {
-        let program = Program::answering(|n| wins(n) && n < LARGE);
+        let program = ToyProgram::answering(|n| wins(n) && n < LARGE);
         let report = Sticks::new(tests, BILLION).hack(&program, &options(2000));
         assert_says(&report, "These answers cannot all be right.");
         let example = report.counterexample.as_ref().unwrap();
@@ -71,7 +72,7 @@ fn a_program_that_contradicts_itself_is_wrong_with_no_guess() {
 #[test]
 fn a_right_program_is_compared_with_itself_far_beyond_search() {
     let report =
-        Sticks::new(Tests::Single, BILLION).hack(&Program::answering(wins), &options(2000));
+        Sticks::new(Tests::Single, BILLION).hack(&ToyProgram::answering(wins), &options(2000));
     assert!(report.verdict == Verdict::Agree && report.reach[0].reached > LARGE, "{report}");
     assert_says(&report, "by one-ply consistency");
 }
@@ -110,7 +111,7 @@ fn a_test_set_leaves_out_the_cases_on_which_reference_and_guess_differ() {
             statement: Sticks::new(Tests::Count { max: 50 }, BILLION).statement,
             ..opaque(guess)
         };
-        let reference = Program::answering(reference);
+        let reference = ToyProgram::answering(reference);
         let (suite, wrong) =
             suite(&sticks, &HackOptions { reference: Some(&reference), ..options(9) });
         let has_left_out =
@@ -150,7 +151,7 @@ fn a_guess_is_looked_for_once_and_only_after_the_small_cases() {
     let hunt = |answers| {
         let sticks = Sticks { guess: None, ..opaque(wins) };
         let options = HackOptions { guesses: Some(&store), max_inputs: None, ..options(0) };
-        (sticks.hack(&Program::answering(answers), &options), *store.searches.lock().unwrap())
+        (sticks.hack(&ToyProgram::answering(answers), &options), *store.searches.lock().unwrap())
     };
     assert_eq!(hunt(|n| wins(n) && n != 3).1, 0);
     for _ in 0..2 {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use boyi_cases::Tests;
 
 use super::toy::{
-    BILLION, Program, Sticks, assert_found, assert_says, failing, options, printing, wins,
+    BILLION, Sticks, ToyProgram, assert_found, assert_says, failing, options, printing, wins,
 };
 use crate::{Failure, Reply, Verdict, hack};
 
@@ -21,14 +21,15 @@ fn uncapped() -> Sticks {
 #[test]
 fn a_failure_of_the_quick_path_alone_closes_that_path() {
     let program =
-        Program::new(|piles, how| printing(piles, |n| wins(n) != (how.is_quick && n == 5))).warm();
+        ToyProgram::new(|piles, how| printing(piles, |n| wins(n) != (how.is_quick && n == 5)))
+            .warm();
     assert_eq!(Sticks::guessing(wins).hack(&program, &options(50)).verdict, Verdict::Agree);
     assert!(!program.has_quick_path.load(Relaxed));
 }
 
 #[test]
 fn shrinking_is_quick_and_its_result_is_run_fresh() {
-    let program = Program::answering(|n| wins(n) != (n >= 3_000_000)).warm();
+    let program = ToyProgram::answering(|n| wins(n) != (n >= 3_000_000)).warm();
     assert_found(
         &Sticks::guessing(wins).hack(&program, &options(500)),
         Verdict::WrongAnswer,
@@ -43,9 +44,10 @@ fn shrinking_is_quick_and_its_result_is_run_fresh() {
 #[test]
 fn a_smaller_input_that_fails_only_when_quick_is_not_reported() {
     let is_wrong = |n, is_quick| n >= if is_quick { 2_000_000 } else { 3_000_000 };
-    let program =
-        Program::new(move |piles, how| printing(piles, |n| wins(n) != is_wrong(n, how.is_quick)))
-            .warm();
+    let program = ToyProgram::new(move |piles, how| {
+        printing(piles, |n| wins(n) != is_wrong(n, how.is_quick))
+    })
+    .warm();
     let sticks = Sticks { hard: Some(BILLION), ..Sticks::guessing(wins) };
     assert_found(&sticks.hack(&program, &options(500)), Verdict::WrongAnswer, "3000000\n");
 }
@@ -54,7 +56,7 @@ fn a_smaller_input_that_fails_only_when_quick_is_not_reported() {
 fn a_time_out_counts_only_when_it_repeats() {
     for has_quick_path in [false, true] {
         let slow_on = move |is_slow: fn(i128, usize) -> bool| {
-            let program = Program::new(move |piles, how| {
+            let program = ToyProgram::new(move |piles, how| {
                 if is_slow(piles[0], how.nth) {
                     failing(Verdict::TimeLimit)
                 } else {
@@ -81,7 +83,7 @@ fn a_time_out_counts_only_when_it_repeats() {
 fn a_time_out_shrinks_to_its_case_in_few_full_runs() {
     for sticks in [many(5000), uncapped()] {
         let is_slow = |piles: &[i128]| piles.contains(&700);
-        let program = Program::new(move |piles, _| {
+        let program = ToyProgram::new(move |piles, _| {
             if is_slow(piles) { failing(Verdict::TimeLimit) } else { printing(piles, wins) }
         });
         assert_found(&sticks.hack(&program, &options(500)), Verdict::TimeLimit, "700\n");
@@ -93,7 +95,7 @@ fn a_time_out_shrinks_to_its_case_in_few_full_runs() {
 #[test]
 fn no_verdict_rests_on_a_cap_that_the_statement_does_not_give() {
     let failing_beyond = |most: usize, verdict| {
-        Program::new(move |piles, _| match verdict {
+        ToyProgram::new(move |piles, _| match verdict {
             _ if piles.len() <= most => printing(piles, wins),
             Verdict::WrongAnswer => printing(&piles[..most], wins),
             _ => failing(verdict),
@@ -124,14 +126,14 @@ fn no_verdict_rests_on_a_cap_that_the_statement_does_not_give() {
 
 #[test]
 fn one_wrong_case_among_too_many_is_still_found() {
-    let program = Program::answering(|n| wins(n) != (n == 300));
+    let program = ToyProgram::answering(|n| wins(n) != (n == 300));
     assert_found(&uncapped().hack(&program, &options(200)), Verdict::WrongAnswer, "300\n");
 }
 
 #[test]
 fn letter_case_counts_or_not_as_the_problem_says_and_else_is_an_error() {
     let shouting =
-        Program::new(|piles, _| Reply::printed(printing(piles, wins).output.to_uppercase()));
+        ToyProgram::new(|piles, _| Reply::printed(printing(piles, wins).output.to_uppercase()));
     let hunt = |ignores_case| {
         let sticks = Sticks::new(Tests::Single, 9);
         hack(
@@ -148,7 +150,7 @@ fn letter_case_counts_or_not_as_the_problem_says_and_else_is_an_error() {
 
 #[test]
 fn state_left_over_keeps_both_cases() {
-    let program = Program::new(|piles, _| {
+    let program = ToyProgram::new(|piles, _| {
         let mut sum = 0;
         printing(&Vec::from_iter(piles.iter().map(|n| (sum += n, sum).1)), wins)
     });
@@ -159,7 +161,7 @@ fn state_left_over_keeps_both_cases() {
 
 #[test]
 fn an_answer_that_varies_is_shown_twice() {
-    let program = Program::new(|piles, how| {
+    let program = ToyProgram::new(|piles, how| {
         printing(piles, |n| if n >= 5 { how.nth % 2 == 0 } else { wins(n) })
     });
     let report = Sticks::guessing(wins).hack(&program, &options(40));
@@ -172,14 +174,14 @@ fn an_answer_that_varies_is_shown_twice() {
 
 #[test]
 fn a_crash_is_found_where_no_answer_is_known_and_compares_nothing() {
-    let program = Program::new(|piles, _| {
+    let program = ToyProgram::new(|piles, _| {
         if piles[0] >= 1 << 25 { failing(Verdict::RuntimeError) } else { printing(piles, wins) }
     });
     let report = Sticks::new(Tests::Single, BILLION).hack(&program, &options(2000));
     assert_found(&report, Verdict::RuntimeError, "33554432\n");
     assert_eq!(report.counterexample.unwrap().expected, None);
     let report = Sticks::new(Tests::Single, 9)
-        .hack(&Program::new(|_, _| failing(Verdict::RuntimeError)), &options(9));
+        .hack(&ToyProgram::new(|_, _| failing(Verdict::RuntimeError)), &options(9));
     assert_eq!(
         (report.cases(), report.counterexample.unwrap().expected),
         (0, Some("second\n".into()))
@@ -188,7 +190,7 @@ fn a_crash_is_found_where_no_answer_is_known_and_compares_nothing() {
 
 #[test]
 fn a_byte_order_mark_is_shown() {
-    let program = Program::new(|piles, _| {
+    let program = ToyProgram::new(|piles, _| {
         Reply::printed(format!("\u{feff}{}", printing(piles, wins).output))
     });
     let report = Sticks::new(Tests::Single, 9).hack(&program, &options(9));

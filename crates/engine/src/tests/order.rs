@@ -5,25 +5,25 @@ use std::time::Duration;
 use boyi_cases::{Case, Dice, Tests};
 
 use super::toy::{
-    BILLION, Program, Sticks, assert_found, assert_says, failing, options, printing, wins,
+    BILLION, Sticks, ToyProgram, assert_found, assert_says, failing, options, printing, wins,
 };
 use crate::source::{Draft, Source};
 use crate::{Evidence, HackOptions, Reply, Verdict};
 
 #[test]
 fn the_seed_alone_fixes_the_order() {
-    let inputs = |program: Program, seed| {
+    let inputs = |program: ToyProgram, seed| {
         Sticks::guessing(wins).hack(&program, &HackOptions { seed, ..options(150) });
         program.inputs()
     };
-    let slow = Program::new(|piles, _| {
+    let slow = ToyProgram::new(|piles, _| {
         std::thread::sleep(Duration::from_millis(1));
         printing(piles, wins)
     });
-    let first = inputs(Program::answering(wins), 1);
+    let first = inputs(ToyProgram::answering(wins), 1);
     assert_eq!(first.len(), 150);
     assert_eq!(first, inputs(slow.warm(), 1));
-    assert_ne!(first, inputs(Program::answering(wins), 2));
+    assert_ne!(first, inputs(ToyProgram::answering(wins), 2));
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn the_report_does_not_depend_on_the_threads() {
         let report = |jobs| {
             let sticks = Sticks { guess: Some(wins), ..Sticks::new(tests.clone(), BILLION) };
             sticks
-                .hack(&Program::answering(answers), &HackOptions { jobs, ..options(1500) })
+                .hack(&ToyProgram::answering(answers), &HackOptions { jobs, ..options(1500) })
                 .to_string()
         };
         assert_eq!([report(2), report(8)], [report(1), report(1)]);
@@ -47,7 +47,7 @@ fn the_report_does_not_depend_on_the_threads() {
 #[test]
 fn reach_is_given_for_an_outcome_that_only_small_cases_had() {
     let sticks = Sticks { valid: |n| n < 100 || wins(n), ..Sticks::guessing(wins) };
-    let report = sticks.hack(&Program::answering(wins), &options(600));
+    let report = sticks.hack(&ToyProgram::answering(wins), &options(600));
     assert_says(&report, "Among them, lost cases reached only n = 96 of 1,000,000,000.");
     assert!(!report.to_string().contains("won cases"), "{report}");
 }
@@ -70,9 +70,9 @@ fn a_lane_of_the_subject_hears_each_reply_and_names_the_cause() {
             Some("It was doubled too often.".to_owned())
         }
     }
-    let program = Program {
+    let program = ToyProgram {
         source: Some(|| Box::new(Doubling(7777))),
-        ..Program::new(|piles, _| {
+        ..ToyProgram::new(|piles, _| {
             if piles == [7777 << 10] {
                 failing(Verdict::RuntimeError)
             } else {
@@ -88,7 +88,7 @@ fn a_lane_of_the_subject_hears_each_reply_and_names_the_cause() {
 #[test]
 fn a_large_limit_makes_small_cases_no_rarer() {
     let small = |most| {
-        let program = Program::answering(wins);
+        let program = ToyProgram::answering(wins);
         Sticks::new(Tests::Single, most).hack(&program, &options(600));
         program.inputs().iter().filter(|input| input[0] <= 1000).count()
     };
@@ -99,7 +99,7 @@ fn a_large_limit_makes_small_cases_no_rarer() {
 #[test]
 fn a_report_says_how_far_the_compared_and_the_other_inputs_reached() {
     let sticks = Sticks { lists_moves: false, ..Sticks::new(Tests::Single, BILLION) };
-    let report = sticks.hack(&Program::answering(wins), &options(2000));
+    let report = sticks.hack(&ToyProgram::answering(wins), &options(2000));
     assert!(report.reach[0].reached < BILLION / 100 && report.unjudged() > 0, "{report}");
     assert_says(&report, " of 1,000,000,000.\n  Unjudged inputs reached the limit of n.");
     assert_says(&report, "the smallest inputs, complete to ");
@@ -109,7 +109,7 @@ fn a_report_says_how_far_the_compared_and_the_other_inputs_reached() {
 #[test]
 fn every_legal_case_is_claimed_only_once_all_were_run() {
     let claims = |inputs| {
-        let (sticks, program) = (Sticks::new(Tests::Single, 30), Program::answering(wins));
+        let (sticks, program) = (Sticks::new(Tests::Single, 30), ToyProgram::answering(wins));
         let report = sticks.hack(&program, &options(inputs));
         let has_all = (0..=30).all(|n| program.inputs().contains(&vec![n]));
         assert!(has_all || !report.coverage[0].exhaustive, "{report}");
@@ -121,14 +121,14 @@ fn every_legal_case_is_claimed_only_once_all_were_run() {
 #[test]
 fn a_run_out_of_time_still_runs_one_input() {
     let no_time = HackOptions { time: Duration::ZERO, ..options(100) };
-    let report = Sticks::new(Tests::Single, 30).hack(&Program::answering(wins), &no_time);
+    let report = Sticks::new(Tests::Single, 30).hack(&ToyProgram::answering(wins), &no_time);
     assert_eq!((report.verdict, report.cases()), (Verdict::Agree, 1));
     assert_says(&report, "These are few cases");
 }
 
 #[test]
 fn the_hard_cases_of_an_outside_problem_are_used() {
-    let program = || Program::answering(|n| wins(n) != (n == 123_456_789));
+    let program = || ToyProgram::answering(|n| wins(n) != (n == 123_456_789));
     let sticks = Sticks { hard: Some(123_456_789), ..Sticks::guessing(wins) };
     let report = sticks.hack(&program(), &options(100));
     assert_found(&report, Verdict::WrongAnswer, "123456789\n");
@@ -138,7 +138,7 @@ fn the_hard_cases_of_an_outside_problem_are_used() {
 #[test]
 fn no_invalid_case_is_run_even_while_shrinking() {
     let sticks = Sticks { valid: |n| n % 3 == 1, hard: Some(99), ..Sticks::guessing(wins) };
-    let program = Program::answering(|n| wins(n) != (n > 5000));
+    let program = ToyProgram::answering(|n| wins(n) != (n > 5000));
     let report = sticks.hack(&program, &options(500));
     assert_eq!(report.counterexample.unwrap().oracle, Some(Evidence::Search));
     assert!(program.inputs().iter().all(|input| input[0] % 3 == 1));
@@ -146,7 +146,7 @@ fn no_invalid_case_is_run_even_while_shrinking() {
 
 #[test]
 fn saved_inputs_come_first() {
-    let (sticks, program) = (Sticks::new(Tests::Single, BILLION), Program::answering(wins));
+    let (sticks, program) = (Sticks::new(Tests::Single, BILLION), ToyProgram::answering(wins));
     let saved = vec![sticks.statement.format().parse("777").unwrap()];
     let report = sticks.hack(&program, &HackOptions { saved, ..options(3) });
     assert_eq!(program.inputs(), [[777], [0], [1]]);

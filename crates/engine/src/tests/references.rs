@@ -3,11 +3,11 @@
 use boyi_cases::Tests;
 
 use super::toy::{
-    BILLION, Program, Sticks, assert_found, assert_says, failing, options, printing, wins,
+    BILLION, Sticks, ToyProgram, assert_found, assert_says, failing, options, printing, wins,
 };
 use crate::{Evidence, Failure, HackOptions, Reply, Report, Verdict, hack, test_suite};
 
-fn against(reference: &Program, program: &Program) -> Result<Report, Failure> {
+fn against(reference: &ToyProgram, program: &ToyProgram) -> Result<Report, Failure> {
     let sticks = Sticks::new(Tests::Single, BILLION);
     hack(
         &sticks,
@@ -17,13 +17,13 @@ fn against(reference: &Program, program: &Program) -> Result<Report, Failure> {
     )
 }
 
-fn wrong_if_large() -> Program {
-    Program::answering(|n| wins(n) != (n >= 100_000_000))
+fn wrong_if_large() -> ToyProgram {
+    ToyProgram::answering(|n| wins(n) != (n >= 100_000_000))
 }
 
 #[test]
 fn a_reference_judges_what_search_cannot() {
-    let report = against(&Program::answering(wins), &wrong_if_large()).unwrap();
+    let report = against(&ToyProgram::answering(wins), &wrong_if_large()).unwrap();
     assert_found(&report, Verdict::WrongAnswer, "100000000\n");
     assert_says(&report, "expected, by the reference program:\n    second\n");
 }
@@ -39,13 +39,10 @@ fn an_input_on_which_the_reference_fails_goes_unjudged() {
     // The second gives up where search still reaches.
     for most in [50_000_000, 500] {
         for (fault, words) in faults.clone() {
-            let reference =
-                Program::new(
-                    move |piles, _| {
-                        if piles[0] > most { fault.clone() } else { printing(piles, wins) }
-                    },
-                );
-            let report = against(&reference, &Program::answering(wins)).unwrap();
+            let reference = ToyProgram::new(move |piles, _| {
+                if piles[0] > most { fault.clone() } else { printing(piles, wins) }
+            });
+            let report = against(&reference, &ToyProgram::answering(wins)).unwrap();
             assert!(report.verdict == Verdict::Agree && report.unjudged() > 0, "{report}");
             assert_says(
                 &report,
@@ -59,23 +56,25 @@ fn an_input_on_which_the_reference_fails_goes_unjudged() {
 #[test]
 fn a_wrong_reference_is_refused() {
     let refusal =
-        |reference| against(&reference, &Program::answering(wins)).unwrap_err().to_string();
-    assert!(refusal(Program::answering(|n| wins(n) || n == 40)).contains("is not fit"));
-    assert!(refusal(Program::new(|_, _| failing(Verdict::RuntimeError))).contains("runtime-error"));
+        |reference| against(&reference, &ToyProgram::answering(wins)).unwrap_err().to_string();
+    assert!(refusal(ToyProgram::answering(|n| wins(n) || n == 40)).contains("is not fit"));
+    assert!(
+        refusal(ToyProgram::new(|_, _| failing(Verdict::RuntimeError))).contains("runtime-error")
+    );
     // Only shrinking brings this one within reach of search.
     assert!(
-        refusal(Program::answering(|n| wins(n) != (n >= 300_000)))
+        refusal(ToyProgram::answering(|n| wins(n) != (n >= 300_000)))
             .contains("disagrees with search")
     );
 }
 
 #[test]
 fn an_answer_of_a_warm_reference_is_never_shown() {
-    let reference = Program::new(|piles, how| {
+    let reference = ToyProgram::new(|piles, how| {
         printing(piles, |n| wins(n) != (how.is_quick && n >= 100_000_000))
     });
     assert_eq!(
-        against(&reference.warm(), &Program::answering(wins)).unwrap().verdict,
+        against(&reference.warm(), &ToyProgram::answering(wins)).unwrap().verdict,
         Verdict::Agree
     );
 }
@@ -83,7 +82,7 @@ fn an_answer_of_a_warm_reference_is_never_shown() {
 #[test]
 fn a_guess_that_one_ply_refutes_is_not_used() {
     let sticks = Sticks::guessing(|n| wins(n) || n > 100_000_000);
-    let report = sticks.hack(&Program::answering(wins), &options(100));
+    let report = sticks.hack(&ToyProgram::answering(wins), &options(100));
     assert_eq!(report.verdict, Verdict::Agree, "{report}");
     assert_says(&report, "was not used: one-ply consistency refutes it on 100000004");
     let suite = test_suite(&sticks, &sticks.statement, &[], &options(100)).unwrap();
@@ -95,10 +94,10 @@ fn a_guess_that_passed_is_dropped_once_it_is_found_out() {
     let with_hard = |guess, lists_moves| Sticks { lists_moves, ..Sticks::guessing(guess) };
     // Search reaches the input that shrinking ends on.
     let sticks = with_hard(|n| wins(n) != (n >= 300_000), false);
-    let report = sticks.hack(&Program::answering(wins), &options(100));
+    let report = sticks.hack(&ToyProgram::answering(wins), &options(100));
     assert_eq!(report.verdict, Verdict::Agree, "{report}");
     assert_says(&report, "was not used: search refutes it on 300000");
-    let right = Program::answering(wins);
+    let right = ToyProgram::answering(wins);
     let trusting = HackOptions { trusts_guess: true, ..options(100) };
     let suite = test_suite(&sticks, &sticks.statement, &[("right", &right)], &trusting).unwrap();
     assert!(
@@ -109,6 +108,6 @@ fn a_guess_that_passed_is_dropped_once_it_is_found_out() {
     // One ply contradicts it on the very input.
     let sticks = with_hard(|n| wins(n) != (n == 123_456_789), true);
     let saved = vec![sticks.statement.format().parse("123456789").unwrap()];
-    let report = sticks.hack(&Program::answering(wins), &HackOptions { saved, ..options(20) });
+    let report = sticks.hack(&ToyProgram::answering(wins), &HackOptions { saved, ..options(20) });
     assert_eq!(report.verdict, Verdict::Agree, "{report}");
 }

@@ -52,7 +52,7 @@ impl Sticks {
         Self { guess: Some(guess), ..Self::new(Tests::Single, BILLION) }
     }
 
-    pub(super) fn hack(&self, program: &Program, options: &HackOptions) -> Report {
+    pub(super) fn hack(&self, program: &ToyProgram, options: &HackOptions) -> Report {
         hack(self, &self.statement, program, options).unwrap()
     }
 }
@@ -136,7 +136,7 @@ pub(super) struct Manner {
 type Behaviour = Box<dyn Fn(&[Int], Manner) -> Reply + Sync>;
 
 /// A program that is a function of the piles in its input, and keeps a log of its runs.
-pub(super) struct Program {
+pub(super) struct ToyProgram {
     pub(super) behaviour: Behaviour,
     pub(super) source: Option<fn() -> Box<dyn Source>>,
     pub(super) has_quick_path: AtomicBool,
@@ -151,7 +151,7 @@ pub(super) fn failing(verdict: Verdict) -> Reply {
     Reply::printed(String::new()).failing(verdict, "It failed.".to_owned())
 }
 
-impl Program {
+impl ToyProgram {
     pub(super) fn new(behaviour: impl Fn(&[Int], Manner) -> Reply + Sync + 'static) -> Self {
         Self {
             behaviour: Box::new(behaviour),
@@ -174,9 +174,9 @@ impl Program {
     }
 }
 
-impl OpenSubject for Program {
+impl OpenSubject for ToyProgram {
     fn open(&self) -> Result<Box<dyn Subject + '_>, Failure> {
-        Ok(Box::new(Running(self, false)))
+        Ok(Box::new(ToyRun(self, false)))
     }
 
     fn lanes<'a>(&'a self, _: &'a Statement) -> Vec<Lane<'a>> {
@@ -190,9 +190,9 @@ impl OpenSubject for Program {
     }
 }
 
-struct Running<'a>(&'a Program, bool);
+struct ToyRun<'a>(&'a ToyProgram, bool);
 
-impl Running<'_> {
+impl ToyRun<'_> {
     fn run(&self, input: &[Case], is_quick: bool) -> Result<Reply, Failure> {
         let piles: Vec<_> = input.iter().map(|case| case.int(0)).collect();
         let mut log = self.0.log.lock().unwrap();
@@ -203,7 +203,7 @@ impl Running<'_> {
     }
 }
 
-impl Subject for Running<'_> {
+impl Subject for ToyRun<'_> {
     fn reply(&mut self, _: &Statement, input: &[Case]) -> Result<Reply, Failure> {
         self.run(input, false)
     }

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::time::UNIX_EPOCH;
+use std::time::{Instant, UNIX_EPOCH};
 
 use boyi_engine::{GuessStore, Halt, Note, Problem, Standing};
 use boyi_rules_file::RulesFile;
@@ -25,7 +25,7 @@ enum KeptStanding {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Record {
+enum GuessRecord {
     Guess {
         /// The guess that was found; `None` for the file's own.
         python: Option<String>,
@@ -58,18 +58,19 @@ impl<'a> KeptGuesses<'a> {
             let program = std::env::current_exe().and_then(|path| path.metadata()).ok()?;
             let built = program.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
             let solver = ["BOYI_SOLVER", "PATH"].map(std::env::var_os);
-            let key = format!("{:?}", (self.file.fingerprint().ok()?, program.len(), built, solver));
+            let key =
+                format!("{:?}", (self.file.fingerprint().ok()?, program.len(), built, solver));
             let hash = Uuid::new_v5(&Uuid::nil(), key.as_bytes()).simple();
             Some(boyi_programs::cache_folder()?.join(format!("guess-{hash}.json")))
         };
         self.path.get_or_init(path).as_ref()
     }
 
-    fn read(&self) -> Option<Record> {
+    fn read(&self) -> Option<GuessRecord> {
         serde_json::from_slice(&std::fs::read(self.path()?).ok()?).ok()
     }
 
-    fn write(&self, record: &Record) {
+    fn write(&self, record: &GuessRecord) {
         if let Some((path, json)) = self.path().zip(serde_json::to_vec(record).ok()) {
             // A record that cannot be written only makes the next run slower.
             _ = files::write(path, &json, Existing::Replace);
@@ -93,29 +94,30 @@ impl<'a> KeptGuesses<'a> {
 impl GuessStore for KeptGuesses<'_> {
     fn recall(&self) -> Option<(&dyn Problem, Standing)> {
         match self.read()? {
-            Record::Guess { python: None, standing } => Some((self.file, standing)),
-            Record::Guess { python: Some(python), standing } if self.may_find => {
+            GuessRecord::Guess { python: None, standing } => Some((self.file, standing)),
+            GuessRecord::Guess { python: Some(python), standing } if self.may_find => {
                 Some((self.with_guess(python)?, standing))
             }
-            Record::Guess { .. } | Record::NoneFound { .. } => None,
+            GuessRecord::Guess { .. } | GuessRecord::NoneFound { .. } => None,
         }
     }
 
     fn keep(&self, standing: &Standing) {
         let python = self.found.get().map(|(python, _)| python.clone());
-        self.write(&Record::Guess { python, standing: standing.clone() });
+        self.write(&GuessRecord::Guess { python, standing: standing.clone() });
     }
 
     fn find(&self, halt: &Halt) -> Option<(&dyn Problem, bool)> {
         let allowed = halt.time_left().filter(|_| self.may_find)?.as_secs_f64();
-        if matches!(self.read(), Some(Record::NoneFound { seconds }) if allowed < LONGER * seconds) {
+        if matches!(self.read(), Some(GuessRecord::NoneFound { seconds }) if allowed < LONGER * seconds)
+        {
             return None;
         }
-        let started = std::time::Instant::now();
+        let started = Instant::now();
         let Some(found) = guess::find(self.file, 1, halt) else {
             // A counterexample may have cut the search short.
             let seconds = if halt.is_due() { started.elapsed().as_secs_f64() } else { allowed };
-            self.write(&Record::NoneFound { seconds });
+            self.write(&GuessRecord::NoneFound { seconds });
             return None;
         };
         Some((self.with_guess(found.python)?, found.is_proved))

@@ -50,7 +50,7 @@ fn a_guess_that_fails_only_far_out_is_refuted_and_writes_no_answer() {
         [&report["input"], &report["expected"], &report["oracle"]],
         ["900000003\n", "First\n", "one-ply"]
     );
-    let suite = boyi.run("gen game.py --out t --json").json(0);
+    let suite = boyi.run("gen game.py --out t --trust-guess --json").json(0);
     assert!(suite["notes"].to_string().contains("guess was not used"), "{suite}");
     assert!(suite["tests"].as_array().unwrap().iter().all(|test| test["oracle"] == "search"));
 }

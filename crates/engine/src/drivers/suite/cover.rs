@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::slice;
 
-use super::{Builder, Planned};
+use super::{Planned, SuiteBuilder};
 use crate::drivers::lineups;
 use crate::drivers::vetting::Standing;
 use crate::examiner::Trial;
@@ -67,7 +67,7 @@ fn next_input(strands: &mut [Strand], name: &str, most: usize) -> Result<Option<
     Ok(None)
 }
 
-impl Builder<'_, '_> {
+impl SuiteBuilder<'_, '_> {
     pub(super) fn cover(&mut self) -> Result<(), Failure> {
         let lanes = Lanes::new(self.lineup.clone(), self.options.seed, None);
         let samples = lineups::sample_inputs(self.lineup.problem, &self.options.samples);
