@@ -51,6 +51,7 @@ mod task;
 mod translate;
 mod tuning;
 
+pub use digits::{Solution, solve};
 pub use plan::prove;
 pub use proof::{Argument, Document, Method, Outcome, Proof, Query, Reason, Refutation, Unknown};
 pub use solver::SmtSolvers as Solver;

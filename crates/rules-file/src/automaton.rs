@@ -1,1 +1,40 @@
-//! The proved automaton of a rules file, as an oracle.
+//! The answers of a rules file at any size, from an automaton that is proved to solve its game.
+
+use boyi_cases::Case;
+use boyi_engine::Formula;
+use boyi_game::Outcome;
+use boyi_prove::Solution;
+use boyi_search::Meter;
+
+use crate::loaded::Loaded;
+use crate::proving::with_task;
+
+/// A step of search costs about as much time as this many steps of an automaton.
+const STEPS_PER_SEARCH_STEP: u64 = 10;
+
+/// The proved solution of the game, if an automaton is found within `meter`.
+pub(crate) fn solution(file: &Loaded, meter: &mut Meter) -> Option<Solution> {
+    // The words alone must say what is printed.
+    if file.declaration.has_output {
+        return None;
+    }
+    let steps = meter.steps_left().saturating_mul(STEPS_PER_SEARCH_STEP);
+    let is_late = || meter.time_left().is_some_and(|left| left.is_zero());
+    let (solution, used) =
+        with_task(file, |task, python| boyi_prove::solve(task, python, steps, &is_late)).ok()?;
+    // A proof that ended as the time did is still a proof.
+    let _ = meter.spend(used / STEPS_PER_SEARCH_STEP, || 0);
+    solution
+}
+
+/// The [`solution`] in the problem's own words.
+pub(crate) fn formula(file: &Loaded, meter: &mut Meter) -> Option<Box<dyn Formula>> {
+    let (solution, statement) = (solution(file, meter)?, file.statement.clone());
+    Some(Box::new(move |case: &Case| {
+        statement.answer_for(match solution.value(case)? {
+            1 => Outcome::Win,
+            0 => Outcome::Draw,
+            _ => Outcome::Loss,
+        })
+    }))
+}

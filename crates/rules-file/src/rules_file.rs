@@ -4,14 +4,17 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use boyi_cases::Int;
-use boyi_engine::{Evidence, Failure, Halt, Judging, Problem, Proof, Sample, Session, Statement};
-use boyi_prove::{Allowance, Solver};
+use boyi_engine::{
+    Evidence, Failure, Formula, Halt, Judging, Problem, Proof, Sample, Session, Statement,
+};
+use boyi_prove::{Allowance, Solution, Solver};
+use boyi_search::Meter;
 use boyi_syntax::tree::Program;
 
-use crate::descriptions;
 use crate::evaluation::EvaluatorUse;
 use crate::loaded::Loaded;
 use crate::session::PythonSession;
+use crate::{automaton, descriptions};
 
 /// A game defined by a Python file.
 pub struct RulesFile {
@@ -59,6 +62,11 @@ impl RulesFile {
         self.loaded.evaluation.vouch_for(crate::proving::prove(&self.loaded, solver, allowance))
     }
 
+    /// Who wins each legal input, if an automaton that is proved to say so is found within `meter`.
+    pub fn solution(&self, meter: &mut Meter) -> Option<Solution> {
+        automaton::solution(&self.loaded, meter)
+    }
+
     /// The file as it would be with the Python text `more` at its end.
     pub fn with_appended(&self, more: &str) -> Result<Self, Failure> {
         let source = [self.loaded.source(), b"\n", more.as_bytes()].concat();
@@ -86,6 +94,10 @@ impl RulesFile {
 }
 
 impl Problem for RulesFile {
+    fn derive_formula(&self, meter: &mut Meter) -> Option<Box<dyn Formula>> {
+        automaton::formula(&self.loaded, meter)
+    }
+
     fn statement(&self) -> &Statement {
         &self.loaded.statement
     }

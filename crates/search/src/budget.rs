@@ -106,6 +106,11 @@ impl Meter {
         self.spent
     }
 
+    /// The steps that remain.
+    pub fn steps_left(&self) -> u64 {
+        self.max_steps.saturating_sub(self.spent)
+    }
+
     /// The limit on memory.
     pub fn max_bytes(&self) -> usize {
         self.max_bytes
