@@ -7,6 +7,7 @@ mod hack;
 mod heaps;
 mod list;
 mod new;
+mod play;
 mod prove;
 mod solve;
 mod table;
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     Table(table::Tabulate),
     Verify(verify::Verify),
     Explain(explain::Explain),
+    Play(play::Play),
     Hack(hack::Hack),
     Gen(generate::Generate),
     New(new::New),
@@ -39,6 +41,7 @@ impl Command {
             Self::Table(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Explain(command) => command.run(),
+            Self::Play(command) => command.run(),
             Self::Hack(command) => command.run(),
             Self::Gen(command) => command.run(),
             Self::New(command) => command.run(),

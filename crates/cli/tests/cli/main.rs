@@ -15,6 +15,7 @@ mod interactive;
 mod list;
 mod misbehaviour;
 mod new;
+mod play;
 mod prove;
 mod reading;
 mod rules_fields;
