@@ -3,7 +3,7 @@
 use boyi_cases::{Case, Int};
 use boyi_search::{Meter, Nimber};
 
-use crate::explain::Explanation;
+use crate::explain::{Choices, Explanation};
 use crate::failure::Failure;
 use crate::judging::{Objection, Played, Tactics};
 use crate::ply::{FirstMoves, Ply};
@@ -103,6 +103,17 @@ pub trait Session: Send {
         _meter: &mut Meter,
     ) -> Result<Vec<(String, Int)>, Failure> {
         Ok(Vec::new())
+    }
+
+    /// The position after the moves `path`, and what each of its moves is worth. Each move of the
+    /// path is an index into the choices before it.
+    fn choices(
+        &mut self,
+        _case: &Case,
+        _path: &[usize],
+        _meter: &mut Meter,
+    ) -> Result<Choices, Failure> {
+        Err(Failure::Unavailable("the game cannot be played".to_owned()))
     }
 
     /// Who wins, and how.

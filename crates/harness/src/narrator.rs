@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use boyi_engine::{Evidence, Explanation, Failure, Guide, Options, Rated};
+use boyi_engine::{Choices, Evidence, Explanation, Failure, Guide, Options, Rated};
 use boyi_game::{Game, Outcome, Step};
 use boyi_search::{Budget, GameSolver, Meter, Perks};
 
@@ -35,11 +35,24 @@ impl<G: Searchable> RustSession<'_, G> {
         meter: &mut Meter,
     ) -> Result<Explanation, Failure> {
         self.narrate(game, by_search, meter, |narrator| {
-            let no_answer = || Failure::FormulaFailed("The formula gives no answer.".to_owned());
-            let (value, _) = (narrator.rate)(start)?.ok_or_else(no_answer)?;
+            let value = narrator.value_of(start)?;
             let (lead, evidence) =
                 (narrator.definition.is_score().then_some(value), narrator.evidence);
             Explanation::of(narrator, start, Outcome::of_worth(value), lead, evidence)
+        })
+    }
+
+    pub(crate) fn choices_at(
+        &mut self,
+        game: &G,
+        start: &G::Position,
+        path: &[usize],
+        by_search: bool,
+        meter: &mut Meter,
+    ) -> Result<Choices, Failure> {
+        self.narrate(game, by_search, meter, |narrator| {
+            let value = (narrator.value_of(start)?, narrator.definition.is_score());
+            Choices::after(narrator, start, value, path)
         })
     }
 
@@ -76,6 +89,13 @@ impl<G: Searchable> RustSession<'_, G> {
                 Ok(self.by_formula(game, position)?.map(|value| (value, None)))
             })
         }
+    }
+}
+
+impl<G: Game> Narrator<'_, G> {
+    fn value_of(&mut self, start: &G::Position) -> Result<i128, Failure> {
+        let no_answer = || Failure::FormulaFailed("The formula gives no answer.".to_owned());
+        Ok((self.rate)(start)?.ok_or_else(no_answer)?.0)
     }
 }
 

@@ -4,7 +4,8 @@ use boyi_cases::Case;
 use boyi_engine::ply::FirstMoves;
 use boyi_engine::unwind::{caught, of_formula};
 use boyi_engine::{
-    Answer, Evidence, Explanation, Failure, Next, Probe, Problem, Session, Statement, word_for,
+    Answer, Choices, Evidence, Explanation, Failure, Next, Probe, Problem, Session, Statement,
+    word_for,
 };
 use boyi_game::{Outcome, Step};
 use boyi_search::{GameSolver, Meter, Nimber, Tables};
@@ -91,6 +92,16 @@ impl<G: Searchable> Session for RustSession<'_, G> {
     fn explain(&mut self, case: &Case, meter: &mut Meter) -> Result<Explanation, Failure> {
         let by_search = self.owner.is_searchable(case) != Some(false);
         self.at_start(case, |own, game, start| own.explain_at(game, &start, by_search, meter))
+    }
+
+    fn choices(
+        &mut self,
+        case: &Case,
+        path: &[usize],
+        meter: &mut Meter,
+    ) -> Result<Choices, Failure> {
+        let by_search = self.owner.is_searchable(case) != Some(false);
+        self.at_start(case, |own, game, start| own.choices_at(game, &start, path, by_search, meter))
     }
 
     fn first_moves(

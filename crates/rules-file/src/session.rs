@@ -3,7 +3,7 @@
 use boyi_cases::{Case, Int};
 use boyi_engine::ply::FirstMoves;
 use boyi_engine::{
-    Answer, Datum, Dialogue, Explanation, Failure, Judging, Objection, Played, Session,
+    Answer, Choices, Datum, Dialogue, Explanation, Failure, Judging, Objection, Played, Session,
     StartPosition, Tactics,
 };
 use boyi_search::graph::Play;
@@ -86,6 +86,16 @@ impl Session for PythonSession<'_> {
 
     fn features(&mut self, case: &Case, meter: &mut Meter) -> Result<Vec<(String, Int)>, Failure> {
         descriptions::features(&mut self.0, case, meter)
+    }
+
+    fn choices(
+        &mut self,
+        case: &Case,
+        path: &[usize],
+        meter: &mut Meter,
+    ) -> Result<Choices, Failure> {
+        self.need_every_move()?;
+        self.audited(|searcher| searcher.choices(case, path, meter))
     }
 
     fn explain(&mut self, case: &Case, meter: &mut Meter) -> Result<Explanation, Failure> {

@@ -13,7 +13,7 @@ const LISTED_MOVES: usize = 20;
 const MOVES_IN_A_ROW: usize = 1000;
 
 /// The position after some moves from the start, each given by its index.
-type Position<'a> = &'a mut dyn FnMut(&[usize]) -> anyhow::Result<Choices>;
+type LookAfter<'a> = &'a mut dyn FnMut(&[usize]) -> anyhow::Result<Choices>;
 
 /// A move that has been made.
 struct Made {
@@ -24,14 +24,14 @@ struct Made {
 }
 
 pub(super) struct Bout<'a> {
-    after: Position<'a>,
+    after: LookAfter<'a>,
     human: Turn,
     made: Vec<Made>,
     now: Choices,
 }
 
 impl<'a> Bout<'a> {
-    pub(super) fn new(after: Position<'a>, human: Turn) -> anyhow::Result<Self> {
+    pub(super) fn new(after: LookAfter<'a>, human: Turn) -> anyhow::Result<Self> {
         Ok(Self { now: after(&[])?, after, human, made: Vec::new() })
     }
 
