@@ -19,7 +19,7 @@ lint: (_component "fmt" "rustfmt") (_component "clippy" "clippy") (_python "ruff
     ruff format --check
     mypy
     if command -v actionlint >/dev/null; then actionlint; fi
-    if command -v shellcheck >/dev/null; then shellcheck .ci/run .ci/*.sh fuzz/*.sh; fi
+    if command -v shellcheck >/dev/null; then shellcheck .ci/run .ci/*.sh fuzz/*.sh crates/cli/templates/*.sh; fi
 
 # Hold every formula against its rules
 verify *args:
