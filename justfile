@@ -56,7 +56,7 @@ mutants *args: (_cargo "cargo-mutants")
 
 # Hold the evaluator against CPython on many generated programs, and on every rules file
 evaluator-sweep:
-    cargo test --release -p boyi-rules-file --test contest_problems evaluator:: -- --ignored --nocapture
+    cargo test --release -p boyi-rules-file --test contest_problems -- --ignored --nocapture
 
 # Hack a program of every dialect, and a wrong one of each old dialect
 dialects:
@@ -66,21 +66,29 @@ dialects:
 periods:
     cargo test --release -p boyi-heaps -- --ignored --test-threads=1
 
-# Hack the right and the wrong program of each problem with graphs, a checker or interactive play, on five seeds
-wider:
-    cargo test --release -p boyi --test cli -- --ignored wider
+# Hack programs with rare faults, and right ones, on five seeds
+hunts:
+    cargo test --release -p boyi --test cli -- --ignored hack:: reading:: wider::
 
 # Prove or refute every guess in corpus/prove, and hold the prover against search on their mutants
 proofs:
-    cargo test --release -p boyi --test cli -- --ignored --nocapture --test-threads=1 prove::
+    cargo test --release -p boyi --test cli -- --ignored --nocapture --test-threads=1 prove:: automata::
+    cargo test --release -p boyi-automata -p boyi-prove -- --ignored
 
 # Run the benchmarks
 bench *args:
     python3 bench/run.py "$@"
 
-# Run the whole gate: lint, tests, stale and unreferenced snapshots, the example crate, and a little fuzzing
-ci: lint (_cargo "cargo-fuzz") (_python "verifyproblem" "1.20260907" "problemtools")
+# Build a wheel, install it apart from the checkout, and follow the tutorial to a proof
+wheel *args="--release": (_python "maturin" "1.17.3")
+    rm -rf target/wheels
+    maturin build --quiet --out target/wheels "$@"
+    .ci/wheel.sh target/wheels/*.whl
+
+# Run the whole gate: lint, tests, stale snapshots, the wheel, the example crate, and a little fuzzing
+ci: lint (_cargo "cargo-fuzz") (_python "z3" "5.5.0.0" "z3-solver") (_python "verifyproblem" "1.20260907" "problemtools") (_python "bt" "2026.10.0" "bapctools")
     .ci/test.sh
+    just wheel --profile dev
     .ci/own-game.sh
     @# The targets run for moments, so optimising them would only cost minutes.
     CARGO_PROFILE_DEV_OPT_LEVEL=0 fuzz/run.sh all 2 --dev
