@@ -9,10 +9,10 @@ use crate::protocol::{CANCEL, write_frame};
 ///
 /// Clones share their state. Once cancelled it stays so.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<Mutex<State>>);
+pub struct Cancel(Arc<Mutex<CancelState>>);
 
 #[derive(Debug, Default)]
-struct State {
+struct CancelState {
     cancelled: bool,
     in_flight: Vec<Arc<UnixStream>>,
 }
@@ -40,15 +40,15 @@ impl Cancel {
     /// Lets `cancel` write to `socket` during `wait` only, so that it cannot hit the next run.
     pub(crate) fn covering<T>(&self, socket: &Arc<UnixStream>, wait: impl FnOnce() -> T) -> T {
         match &mut *self.state() {
-            State { cancelled: true, .. } => send_cancel(socket),
-            State { in_flight, .. } => in_flight.push(Arc::clone(socket)),
+            CancelState { cancelled: true, .. } => send_cancel(socket),
+            CancelState { in_flight, .. } => in_flight.push(Arc::clone(socket)),
         }
         let result = wait();
         self.state().in_flight.retain(|other| !Arc::ptr_eq(other, socket));
         result
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, CancelState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -15,7 +15,7 @@ use rustix::process::Pid;
 use crate::cleanup::registry;
 use crate::folder::TempFolder;
 use crate::idleness::Activity;
-use crate::protocol::{self, Request, SUPERVISOR_VARIABLE, Usage};
+use crate::protocol::{self, Measured, Request, SUPERVISOR_VARIABLE};
 use crate::{Cancel, Run, RunError, supervisor, system};
 
 #[derive(Debug)]
@@ -28,7 +28,7 @@ pub(crate) struct Connection {
 
 /// What the supervisor says of a run.
 pub(crate) struct Ended {
-    pub(crate) usage: Usage,
+    pub(crate) usage: Measured,
     pub(crate) stdout: Vec<u8>,
     pub(crate) stderr: Vec<u8>,
 }

@@ -15,8 +15,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::connection::Connection;
 use crate::idleness::{Activity, SAMPLE_EVERY, WallClock};
-use crate::protocol::{Mode, Request, Stop};
-use crate::words::Words;
+use crate::protocol::{Mode, Request, StopReason};
+use crate::words::WordStream;
 use crate::{Ending, Launch, Limits, Run, RunError, Runner};
 
 /// How much output is taken from the pipe at once: all that it holds.
@@ -51,7 +51,7 @@ pub struct Conversation<'a> {
     unsent: VecDeque<u8>,
     output: Option<File>,
     chunk: Vec<u8>,
-    words: Words,
+    words: WordStream,
     clock: WallClock,
     waited_since_sample: Duration,
     run: Option<Run>,
@@ -79,7 +79,7 @@ impl Runner {
             unsent: VecDeque::new(),
             output: Some(output),
             chunk: vec![0; CHUNK],
-            words: Words::default(),
+            words: WordStream::default(),
             clock: WallClock::new(limits.cpu_time),
             waited_since_sample: Duration::ZERO,
             run: None,
@@ -140,7 +140,7 @@ impl Conversation<'_> {
             self.end(None)
         } else if has_output {
             if self.read()? > self.request.limits.output {
-                return self.end(Some(Stop::Output));
+                return self.end(Some(StopReason::Output));
             }
             Ok(())
         } else if has_room {
@@ -160,9 +160,11 @@ impl Conversation<'_> {
         }
         let is_overdue = self.clock.advance(gap, activity == Activity::Working);
         match activity {
-            Activity::OnlyReading if self.input.is_some() => self.end(Some(Stop::Input)),
-            Activity::Reading if is_overdue && self.input.is_some() => self.end(Some(Stop::Input)),
-            _ if is_overdue => self.end(Some(Stop::Wall)),
+            Activity::OnlyReading if self.input.is_some() => self.end(Some(StopReason::Input)),
+            Activity::Reading if is_overdue && self.input.is_some() => {
+                self.end(Some(StopReason::Input))
+            }
+            _ if is_overdue => self.end(Some(StopReason::Wall)),
             _ => Ok(()),
         }
     }
@@ -208,7 +210,7 @@ impl Conversation<'_> {
     }
 
     /// Collects the program, after stopping it if there is a `reason` to.
-    fn end(&mut self, reason: Option<Stop>) -> Result<(), RunError> {
+    fn end(&mut self, reason: Option<StopReason>) -> Result<(), RunError> {
         let mut connection = self.connection.take().ok_or_else(lost)?;
         if reason.is_some() {
             connection.cancel();
@@ -221,8 +223,8 @@ impl Conversation<'_> {
             }
         }
         if self.words.total() > self.request.limits.output {
-            ended.usage.stop = Some(Stop::Output);
-        } else if matches!(ended.usage.stop, Some(Stop::Cancelled)) {
+            ended.usage.stop = Some(StopReason::Output);
+        } else if matches!(ended.usage.stop, Some(StopReason::Cancelled)) {
             ended.usage.stop = reason;
         }
         self.run = Some(Run::new(&self.request.limits, &ended.usage, Vec::new(), &ended.stderr)?);
@@ -241,7 +243,7 @@ fn lost() -> io::Error {
 impl Drop for Conversation<'_> {
     fn drop(&mut self) {
         if self.connection.is_some() {
-            let _ = self.end(Some(Stop::Cancelled));
+            let _ = self.end(Some(StopReason::Cancelled));
         }
     }
 }

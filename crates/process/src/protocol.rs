@@ -52,7 +52,7 @@ pub(crate) enum Mode {
 
 /// Why the supervisor cut a run short.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Stop {
+pub(crate) enum StopReason {
     Cancelled,
     Cpu,
     Wall,
@@ -63,8 +63,8 @@ pub(crate) enum Stop {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Usage {
-    pub(crate) stop: Option<Stop>,
+pub(crate) struct Measured {
+    pub(crate) stop: Option<StopReason>,
     pub(crate) wait_status: i32,
     pub(crate) cpu_time: Duration,
     pub(crate) peak_memory: u64,

@@ -6,7 +6,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 use std::{fmt, io};
 
-use crate::protocol::{Stop, Usage};
+use crate::protocol::{Measured, StopReason};
 use crate::{Limits, MIB};
 
 /// What one run of a program did.
@@ -113,7 +113,7 @@ impl Run {
 
     pub(crate) fn new(
         limits: &Limits,
-        usage: &Usage,
+        usage: &Measured,
         stdout: Vec<u8>,
         stderr: &[u8],
     ) -> Result<Self, RunError> {
@@ -123,14 +123,14 @@ impl Run {
             .or(status.code().filter(|&code| code != 0).map(Crash::ExitCode));
         // A limit passed between two samples counts as much as one that a sample caught.
         let ending = match (usage.stop, crash) {
-            (Some(Stop::Cancelled), _) => return Err(RunError::Cancelled),
-            (Some(Stop::Output), _) => Ending::OutputLimit,
+            (Some(StopReason::Cancelled), _) => return Err(RunError::Cancelled),
+            (Some(StopReason::Output), _) => Ending::OutputLimit,
             _ if usage.peak_memory > limits.memory => Ending::MemoryLimit,
             _ if usage.cpu_time > limits.cpu_time => Ending::TimeLimit(Clock::Cpu),
-            (Some(Stop::Memory), _) => Ending::MemoryLimit,
-            (Some(Stop::Cpu), _) => Ending::TimeLimit(Clock::Cpu),
-            (Some(Stop::Wall), _) => Ending::TimeLimit(Clock::Wall),
-            (Some(Stop::Input), _) => Ending::TimeLimit(Clock::Input),
+            (Some(StopReason::Memory), _) => Ending::MemoryLimit,
+            (Some(StopReason::Cpu), _) => Ending::TimeLimit(Clock::Cpu),
+            (Some(StopReason::Wall), _) => Ending::TimeLimit(Clock::Wall),
+            (Some(StopReason::Input), _) => Ending::TimeLimit(Clock::Input),
             (None, None) => Ending::Finished,
             (None, Some(crash)) => {
                 if filled_stack(crash, usage.peak_memory, limits.memory)

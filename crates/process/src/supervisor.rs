@@ -11,8 +11,8 @@
 //!
 //! Input and output only stream through it, which keeps its own peak memory small.
 
-mod family;
 mod host;
+mod process_tree;
 mod scratch;
 mod spawn;
 mod state;

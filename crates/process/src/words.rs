@@ -1,7 +1,7 @@
 //! Splits output into words as it arrives.
 
 #[derive(Debug, Default)]
-pub(crate) struct Words {
+pub(crate) struct WordStream {
     bytes: Vec<u8>,
     /// How many of `bytes` have been taken.
     taken: usize,
@@ -10,7 +10,7 @@ pub(crate) struct Words {
     scanned: usize,
 }
 
-impl Words {
+impl WordStream {
     pub(crate) fn add(&mut self, bytes: &[u8]) {
         self.bytes.extend_from_slice(bytes);
     }

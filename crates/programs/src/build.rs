@@ -21,7 +21,7 @@ use crate::probes::Traced;
 use crate::source::SourceFile;
 use crate::{BuildError, Language, Program};
 pub use cache::cache_folder;
-use job::Job;
+use job::BuildJob;
 pub(crate) use job::run_tool;
 
 /// The most of a compiler's message that is shown.
@@ -51,7 +51,7 @@ impl Program {
     /// Nothing is written beside the source.
     pub fn build(source: impl AsRef<Path>, options: &BuildOptions) -> Result<Self, BuildError> {
         let recipe =
-            Recipe { source: SourceFile::read(source.as_ref())?, options: options.clone() };
+            BuildRecipe { source: SourceFile::read(source.as_ref())?, options: options.clone() };
         let program = recipe.build().map_err(shorten)?;
         Ok(Self { recipe: Some(Arc::new(recipe)), ..program })
     }
@@ -59,19 +59,19 @@ impl Program {
 
 /// A source, and how to build it.
 #[derive(Clone, Debug)]
-pub(crate) struct Recipe {
+pub(crate) struct BuildRecipe {
     pub(crate) source: SourceFile,
     pub(crate) options: BuildOptions,
 }
 
-impl Recipe {
+impl BuildRecipe {
     pub(crate) fn build(&self) -> Result<Program, BuildError> {
         let Self { source, options } = self;
-        match build(Job::new(source.clone(), options)?) {
+        match build(BuildJob::new(source.clone(), options)?) {
             // Flags such as `-m32` make a program that the server does not fit.
-            Err(error) if options.warm && shared::is_the_servers_fault(&error) => {
-                build(Job::new(source.clone(), &BuildOptions { warm: false, ..options.clone() })?)
-            }
+            Err(error) if options.warm && shared::is_the_servers_fault(&error) => build(
+                BuildJob::new(source.clone(), &BuildOptions { warm: false, ..options.clone() })?,
+            ),
             result => result,
         }
     }
@@ -79,7 +79,7 @@ impl Recipe {
     /// A build that writes its trace, if the source is C, C++ or Python and nothing goes wrong.
     pub(crate) fn traced(&self) -> Option<Traced> {
         let options = BuildOptions { warm: true, sanitize: false, ..self.options.clone() };
-        let mut job = Job::new(self.source.clone(), &options).ok()?;
+        let mut job = BuildJob::new(self.source.clone(), &options).ok()?;
         let traced = match self.source.language {
             Language::C | Language::Cpp => c::build_traced(&mut job),
             Language::Python => python::build_traced(&mut job),
@@ -89,7 +89,7 @@ impl Recipe {
     }
 }
 
-fn build(mut job: Job) -> Result<Program, BuildError> {
+fn build(mut job: BuildJob) -> Result<Program, BuildError> {
     let language = job.source.language;
     let mut program = match language {
         Language::C | Language::Cpp => c::build(&mut job),

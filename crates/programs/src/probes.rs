@@ -16,9 +16,9 @@ use std::time::{Duration, Instant};
 use boyi_cases::Case;
 use boyi_engine::source::Lane;
 use boyi_engine::{Note, Statement};
-use boyi_process::{Cancel, Limits, NamedFiles, Runner, Server};
+use boyi_process::{Cancel, Ending, Limits, NamedFiles, Runner, Server};
 
-use crate::build::Recipe;
+use crate::build::BuildRecipe;
 use crate::{BuildOptions, Language, Program, Reruns, locked};
 use sample::PassedInputs;
 use tracer::Tracer;
@@ -38,14 +38,16 @@ pub(crate) struct Probes {
     /// Makes the builds ahead of their use.
     builder: OnceLock<JoinHandle<()>>,
     limits: Limits,
+    /// The problem of the inputs in `passed`.
+    statement: OnceLock<Statement>,
     passed: Mutex<PassedInputs>,
-    reach: Mutex<Reach>,
+    reach: Mutex<SitesReached>,
 }
 
 /// The other builds of a source. Each is made by whichever thread needs it first.
 #[derive(Debug)]
 struct Builds {
-    recipe: Recipe,
+    recipe: BuildRecipe,
     files: NamedFiles,
     cancel: Cancel,
     traced: OnceLock<Option<Traced>>,
@@ -54,7 +56,7 @@ struct Builds {
 
 /// Which sites the coverage source has reached.
 #[derive(Debug, Default)]
-struct Reach {
+struct SitesReached {
     tries: u64,
     /// The sites that compared cases reached.
     compared: HashSet<usize>,
@@ -65,7 +67,7 @@ struct Reach {
 impl Probes {
     /// `None` unless `program` is a source in C, C++ or Python.
     pub(crate) fn new(program: &Program, limits: Limits) -> Option<Self> {
-        let mut recipe = Recipe::clone(program.recipe.as_ref()?);
+        let mut recipe = BuildRecipe::clone(program.recipe.as_ref()?);
         let cancel = Cancel::new();
         recipe.options.cancel = Some(cancel.clone());
         let language = recipe.source.language;
@@ -83,6 +85,7 @@ impl Probes {
             builds: Arc::new(builds),
             builder: OnceLock::new(),
             limits,
+            statement: OnceLock::new(),
             passed: Mutex::default(),
             reach: Mutex::default(),
         })
@@ -95,6 +98,7 @@ impl Probes {
 
     /// Hears that the plain build has passed `input`.
     pub(crate) fn hear_passed(&self, statement: &Statement, input: &[Case], was_compared: bool) {
+        self.statement.get_or_init(|| statement.clone());
         // The inputs of the coverage source hold one case, and perhaps a variant of it.
         if was_compared && let [case] | [case, _] = input {
             let mut reach = locked(&self.reach);
@@ -103,7 +107,7 @@ impl Probes {
             }
         }
         // Most wrong programs fail at once, and their hunts should not share the cores with compilers.
-        if locked(&self.passed).add(statement, input, was_compared).is_past_the_start() {
+        if locked(&self.passed).add(input, was_compared).is_past_the_start() {
             self.start_building();
         }
     }
@@ -111,12 +115,10 @@ impl Probes {
     /// What the instruments show of a program that has passed its hunt.
     pub(crate) fn inspect(&self) -> Vec<Note> {
         let passed = std::mem::take(&mut *locked(&self.passed));
-        if passed.is_empty() {
-            return Vec::new();
-        }
+        let Some(statement) = self.statement.get() else { return Vec::new() };
         thread::scope(|scope| {
-            let finding = scope.spawn(|| self.sanitizer_finding(&passed));
-            let lines = self.unreached_lines(&passed);
+            let finding = scope.spawn(|| self.sanitizer_finding(statement, &passed));
+            let lines = self.unreached_lines(statement, &passed);
             finding.join().ok().flatten().into_iter().chain(lines).collect()
         })
     }
@@ -135,28 +137,38 @@ impl Probes {
         Some(Tracer::new(self.builds.traced()?, self.limits))
     }
 
-    fn sanitizer_finding(&self, passed: &PassedInputs) -> Option<Note> {
+    fn sanitizer_finding(&self, statement: &Statement, passed: &PassedInputs) -> Option<Note> {
         let program = self.builds.sanitized()?;
         let limits = Limits { cpu_time: SANITIZED_TIME, ..self.limits };
         let (reruns, mut runner) = (Reruns::new(program, &limits), Runner::new());
         let mut warm = reruns.as_ref().map(Reruns::runner);
+        let mut note_on = |cases: &[Case]| {
+            let input = statement.input(cases);
+            let mut fresh = || program.run(&mut runner, input.as_bytes(), &limits);
+            let mut run = warm.as_mut().map(|warm| warm.run(input.as_bytes(), &mut fresh));
+            // A warm crash may be told in the words of an earlier one.
+            run.take_if(|run| run.as_ref().is_ok_and(|run| run.ending != Ending::Finished));
+            let finding = program.sanitizer_finding(&run.unwrap_or_else(fresh).ok()?)?;
+            Some(Note::Sanitizer { finding, input })
+        };
         let deadline = Instant::now() + INSPECTION_TIME;
-        for input in passed.in_turns().take_while(|_| Instant::now() < deadline) {
-            let mut fresh = || program.run(&mut runner, input.text.as_bytes(), &limits);
-            let run = match &mut warm {
-                Some(warm) => warm.run(input.text.as_bytes(), fresh),
-                None => fresh(),
-            };
-            if let Some(finding) = program.sanitizer_finding(&run.ok()?) {
-                return Some(Note::Sanitizer { finding, input: input.text.clone() });
+        let mut inputs = passed.in_turns().take_while(|_| Instant::now() < deadline);
+        let (mut cases, mut note) =
+            inputs.find_map(|it| Some((&it.cases[..], note_on(&it.cases)?)))?;
+        // Only whole cases are dropped, since a changed one might break a constraint of the rules.
+        while cases.len() > 1 {
+            let halves: [_; 2] = cases.split_at(cases.len() / 2).into();
+            match halves.into_iter().find_map(|half| Some((half, note_on(half)?))) {
+                Some(smaller) => (cases, note) = smaller,
+                None => break,
             }
         }
-        None
+        Some(note)
     }
 
     /// The lines that neither the coverage source nor the sample reached with a compared input.
-    fn unreached_lines(&self, passed: &PassedInputs) -> Option<Note> {
-        let Reach { tries, mut compared, .. } = std::mem::take(&mut *locked(&self.reach));
+    fn unreached_lines(&self, statement: &Statement, passed: &PassedInputs) -> Option<Note> {
+        let SitesReached { tries, mut compared, .. } = std::mem::take(&mut *locked(&self.reach));
         let has_searched = tries >= LEAST_TRIES;
         if !has_searched && !passed.is_whole() {
             return None;
@@ -164,7 +176,10 @@ impl Probes {
         let mut tracer = self.tracer()?;
         let deadline = Instant::now() + INSPECTION_TIME;
         for input in passed.in_turns().filter(|input| input.was_compared) {
-            match (Instant::now() < deadline).then(|| tracer.trace(&input.text)).flatten() {
+            match (Instant::now() < deadline)
+                .then(|| tracer.trace(&statement.input(&input.cases)))
+                .flatten()
+            {
                 Some(trace) => compared.extend(trace.iter().map(|record| record.site)),
                 None if has_searched => {}
                 None => return None,
@@ -207,8 +222,9 @@ impl Builds {
 
     fn sanitized(&self) -> Option<&Program> {
         let build = || {
-            let Recipe { source, options } = self.recipe.clone();
-            let recipe = Recipe { source, options: BuildOptions { sanitize: true, ..options } };
+            let BuildRecipe { source, options } = self.recipe.clone();
+            let recipe =
+                BuildRecipe { source, options: BuildOptions { sanitize: true, ..options } };
             Some(recipe.build().ok()?.with_files(&self.files))
         };
         self.sanitized.get_or_init(build).as_ref()

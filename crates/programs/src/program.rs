@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use boyi_process::{Ending, Launch, Limits, MIB, NamedFiles, Run, RunError, Runner, TempFolder};
 
-use crate::build::Recipe;
+use crate::build::BuildRecipe;
 use crate::runtime::Runtime;
 use crate::warm::ServerKind;
 use crate::{Language, sanitizer};
@@ -27,7 +27,7 @@ pub struct Program {
     /// The source and its local files, without what the preprocessor drops; empty for a command.
     pub(crate) text: Arc<str>,
     /// What it was built from; `None` for a command.
-    pub(crate) recipe: Option<Arc<Recipe>>,
+    pub(crate) recipe: Option<Arc<BuildRecipe>>,
     /// They hold builds that are not in the cache, for as long as the program lives.
     pub(crate) folders: Vec<Arc<TempFolder>>,
 }

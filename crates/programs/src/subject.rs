@@ -10,7 +10,7 @@ use boyi_process::{Clock, Crash, Ending, Limits, MIB, NamedFiles, Run};
 use crate::probes::{Probes, hash_tables};
 use crate::source::constants::constants;
 use crate::{Program, Reruns};
-use running::Running;
+use running::ProgramRuns;
 
 /// The lines of standard error that a report shows, and the most characters of each.
 const STDERR_LINES: usize = 8;
@@ -124,7 +124,7 @@ impl Contestant {
 
 impl OpenSubject for Contestant {
     fn open(&self) -> Result<Box<dyn Subject + '_>, Failure> {
-        Ok(Box::new(Running::new(self)))
+        Ok(Box::new(ProgramRuns::new(self)))
     }
 
     fn remarks(&self) -> Vec<Note> {

@@ -105,7 +105,7 @@ fn a_sanitizers_finding_is_a_runtime_error_with_its_line() {
 #[test]
 fn a_stack_that_cannot_be_raised_is_reported() {
     let boyi = Fixture::new();
-    let script = "ulimit -s 4096 && exec \"$0\" hack ervin-joker --time 600 -- echo Ervin";
+    let script = "ulimit -s 4096 && exec \"$0\" hack ervin-joker --memory-limit 256 --time 600 -- echo Ervin";
     let run = boyi.program("sh").args(["-c", script, env!("CARGO_BIN_EXE_boyi")]).output().unwrap();
     let report = Run::from(run).exits(1);
     assert!(report.contains("The stack could not be raised to 256 MiB"), "{report}");

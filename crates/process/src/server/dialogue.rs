@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
 use super::{Rerun, Server, path_of};
-use crate::words::Words;
+use crate::words::WordStream;
 
 /// The counterpart of [`Conversation`](crate::Conversation) in a server. It tells no cause of a
 /// failure: for that, hold the dialogue again with a fresh process.
@@ -18,7 +18,7 @@ pub struct WarmConversation {
     /// `None` once the program's input has been closed.
     input: Option<File>,
     sent: Vec<u8>,
-    words: Words,
+    words: WordStream,
     patience: Duration,
     /// The time spent waiting for the program.
     waited: Duration,
@@ -32,7 +32,7 @@ impl Server {
             server: self,
             input: None,
             sent: Vec::new(),
-            words: Words::default(),
+            words: WordStream::default(),
             patience,
             waited: Duration::ZERO,
             ending: None,

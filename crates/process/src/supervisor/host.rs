@@ -6,10 +6,10 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
-use super::family::Family;
+use super::process_tree::ProcessTree;
 use super::spawn::spawn;
 use super::state::Supervisor;
-use crate::protocol::{Request, Usage, readable};
+use crate::protocol::{Measured, Request, readable};
 
 /// The samples only stop memory from running away. Each run reports its own peak.
 const SAMPLE_EVERY: Duration = Duration::from_millis(60);
@@ -20,7 +20,7 @@ pub(super) fn run(
     request: &Request,
     input: &Path,
     output: &Path,
-) -> io::Result<Usage> {
+) -> io::Result<Measured> {
     let streams = [
         File::open(input)?,
         File::options().write(true).open(output)?,
@@ -28,18 +28,18 @@ pub(super) fn run(
     ];
     let Supervisor { requests, child_ended, scratch, .. } = supervisor;
     let streams = streams.each_ref().map(File::as_fd);
-    let mut family = Family::new(spawn(&request.launch, scratch.as_os_str(), streams)?);
+    let mut processes = ProcessTree::new(spawn(&request.launch, scratch.as_os_str(), streams)?);
     // The runner speaks only to stop the server, or to hang up.
-    while family.wait_status.is_none() && requests.buffer().is_empty() {
+    while processes.wait_status.is_none() && requests.buffer().is_empty() {
         let [runner_spoke, has_child] = readable([requests.get_ref(), child_ended], SAMPLE_EVERY)?;
         if has_child {
             let _ = child_ended.read(&mut [0; 64])?;
         }
-        if runner_spoke || family.sample(request.limits.memory).memory > request.limits.memory {
+        if runner_spoke || processes.sample(request.limits.memory).memory > request.limits.memory {
             break;
         }
-        family.reap();
+        processes.reap();
     }
-    family.kill()?;
-    Ok(Usage::default())
+    processes.kill()?;
+    Ok(Measured::default())
 }

@@ -5,12 +5,12 @@ use std::io::{self, PipeReader, PipeWriter, Read, Seek};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use super::family::Family;
+use super::process_tree::ProcessTree;
 use super::spawn::spawn;
 use super::state::Supervisor;
 use crate::Limits;
 use crate::idleness::{SAMPLE_EVERY, WallClock};
-use crate::protocol::{self, Mode, Request, Stop, Usage, readable};
+use crate::protocol::{self, Measured, Mode, Request, StopReason, readable};
 
 /// How long output is left in the pipes, so that a short run wakes us once, not at every write.
 const HEAD_START: Duration = Duration::from_millis(2);
@@ -29,7 +29,7 @@ pub(super) fn run(
     supervisor: &mut Supervisor,
     request: &Request,
     Streams { mut input, output }: Streams,
-) -> io::Result<Usage> {
+) -> io::Result<Measured> {
     let launch = &request.launch;
     let (stdout, stdout_writer) = io::pipe()?;
     let (stderr, stderr_writer) = io::pipe()?;
@@ -40,14 +40,14 @@ pub(super) fn run(
         [input.as_fd(), output.as_ref().unwrap_or(&stdout_writer).as_fd(), errors.as_fd()];
     let folder = launch.folder.as_deref().unwrap_or(supervisor.scratch.as_os_str());
     let mut watch = Watch {
-        family: Family::new(spawn(launch, folder, streams)?),
+        processes: ProcessTree::new(spawn(launch, folder, streams)?),
         supervisor,
         request,
         stdout,
         stderr,
         stderr_tail: Vec::new(),
         output_left: request.limits.output,
-        usage: Usage::default(),
+        usage: Measured::default(),
         last_sample: Instant::now(),
         clock: WallClock::new(request.limits.cpu_time),
     };
@@ -55,18 +55,18 @@ pub(super) fn run(
     let usage = watch.finish()?;
     let left_input_unread = input.stream_position().is_ok_and(|position| position == 0)
         && input.metadata().is_ok_and(|file| file.len() > 0);
-    Ok(Usage { left_input_unread, ..usage })
+    Ok(Measured { left_input_unread, ..usage })
 }
 
 struct Watch<'a> {
-    family: Family,
+    processes: ProcessTree,
     supervisor: &'a mut Supervisor,
     request: &'a Request,
     stdout: PipeReader,
     stderr: PipeReader,
     stderr_tail: Vec<u8>,
     output_left: u64,
-    usage: Usage,
+    usage: Measured,
     last_sample: Instant,
     clock: WallClock,
 }
@@ -75,7 +75,7 @@ impl Watch<'_> {
     /// Returns when the program has ended or has to be stopped.
     fn follow(&mut self) -> io::Result<()> {
         readable([&self.supervisor.child_ended], HEAD_START)?;
-        while self.usage.stop.is_none() && self.family.wait_status.is_none() {
+        while self.usage.stop.is_none() && self.processes.wait_status.is_none() {
             let Supervisor { requests, child_ended, .. } = &*self.supervisor;
             let [stdout, stderr, child_ended, runner_spoke] = readable(
                 [&self.stdout, &self.stderr, child_ended, requests.get_ref()],
@@ -83,25 +83,25 @@ impl Watch<'_> {
             )?;
             // During a run, the runner speaks only to cancel it or to hang up.
             if runner_spoke || !requests.buffer().is_empty() {
-                self.stop(Stop::Cancelled);
+                self.stop(StopReason::Cancelled);
             }
             self.read_streams(stdout, stderr)?;
             if child_ended {
                 let _ = self.supervisor.child_ended.read(&mut [0; 64])?;
-                self.family.reap();
+                self.processes.reap();
             } else if self.last_sample.elapsed() >= SAMPLE_EVERY {
                 // In case the caller had SIGCHLD blocked, and we inherited that.
-                self.family.reap();
+                self.processes.reap();
             }
-            if self.family.wait_status.is_none() && self.last_sample.elapsed() >= SAMPLE_EVERY {
+            if self.processes.wait_status.is_none() && self.last_sample.elapsed() >= SAMPLE_EVERY {
                 self.check_limits();
             }
         }
         Ok(())
     }
 
-    fn finish(mut self) -> io::Result<Usage> {
-        self.family.kill()?;
+    fn finish(mut self) -> io::Result<Measured> {
+        self.processes.kill()?;
         for _ in 0..FINAL_READS {
             match readable([&self.stdout, &self.stderr], Duration::ZERO)? {
                 [false, false] => break,
@@ -110,10 +110,10 @@ impl Watch<'_> {
         }
         self.check_output_file();
         protocol::write_frame(&mut self.supervisor.replies, protocol::STDERR, &self.stderr_tail)?;
-        Ok(Usage {
-            wait_status: self.family.wait_status.unwrap_or(libc::SIGKILL),
-            cpu_time: self.usage.cpu_time.max(self.family.cpu_time),
-            peak_memory: self.usage.peak_memory.max(self.family.peak_memory),
+        Ok(Measured {
+            wait_status: self.processes.wait_status.unwrap_or(libc::SIGKILL),
+            cpu_time: self.usage.cpu_time.max(self.processes.cpu_time),
+            peak_memory: self.usage.peak_memory.max(self.processes.peak_memory),
             ..self.usage
         })
     }
@@ -133,7 +133,7 @@ impl Watch<'_> {
             self.output_left -= allowed;
             protocol::write_frame(replies, protocol::STDOUT, &chunk[..allowed as usize])?;
             if allowed < length {
-                self.stop(Stop::Output);
+                self.stop(StopReason::Output);
             }
         }
         Ok(())
@@ -141,30 +141,30 @@ impl Watch<'_> {
 
     fn check_limits(&mut self) {
         let Limits { cpu_time, memory, .. } = self.request.limits;
-        let sample = self.family.sample(memory);
+        let sample = self.processes.sample(memory);
         let is_overdue = self.clock.advance(self.last_sample.elapsed(), sample.runnable);
         self.last_sample = Instant::now();
         self.usage.cpu_time = self.usage.cpu_time.max(sample.cpu_time);
         self.usage.peak_memory = self.usage.peak_memory.max(sample.memory);
         self.check_output_file();
         if sample.memory > memory {
-            self.stop(Stop::Memory);
+            self.stop(StopReason::Memory);
         } else if sample.cpu_time > cpu_time {
-            self.stop(Stop::Cpu);
+            self.stop(StopReason::Cpu);
         } else if is_overdue && self.request.mode == Mode::Batch {
-            self.stop(Stop::Wall);
+            self.stop(StopReason::Wall);
         }
     }
 
     fn check_output_file(&mut self) {
         let length = self.request.launch.files.output_length(&self.supervisor.scratch);
         if length > Some(self.request.limits.output) {
-            self.stop(Stop::Output);
+            self.stop(StopReason::Output);
         }
     }
 
     /// The first reason stands.
-    fn stop(&mut self, reason: Stop) {
+    fn stop(&mut self, reason: StopReason) {
         self.usage.stop.get_or_insert(reason);
     }
 }

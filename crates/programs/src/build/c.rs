@@ -16,7 +16,7 @@ use std::path::Path;
 
 use boyi_process::Launch;
 
-use super::job::{DIALECT, EXECUTABLE, Job};
+use super::job::{BuildJob, DIALECT, EXECUTABLE};
 use crate::probes::Traced;
 use crate::warm::ServerKind;
 use crate::{BuildError, Program, sanitizer};
@@ -25,28 +25,28 @@ use compiler::{Compiler, Variant};
 /// The source and its own headers after the preprocessor, if they went through it separately.
 const OWN_CODE: &str = "code.txt";
 
-pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     let is_sanitized = job.options.sanitize || job.has_flag("-fsanitize");
     let plain = build_as(job, Variant::Plain)?;
     if !is_sanitized {
         return Ok(plain);
     }
     // A build of its own, so that the plain one is the same with and without it.
-    let mut second = Job::new(job.source.clone(), &job.options)?;
+    let mut second = BuildJob::new(job.source.clone(), &job.options)?;
     let sanitized = build_as(&mut second, Variant::Sanitized)?;
     let sanitized = second.finish(sanitized);
     let launch = sanitizer::with_options(sanitized.launch);
     Ok(Program { launch, unsanitized: Some(Box::new(plain)), ..sanitized })
 }
 
-pub(super) fn build_traced(job: &mut Job) -> Option<Traced> {
+pub(super) fn build_traced(job: &mut BuildJob) -> Option<Traced> {
     job.source.path = compiler::TRACED_SOURCE.into();
     let program = build_as(job, Variant::Traced).ok()?;
     let sites = fs::read(Path::new(&program.launch.executable).with_file_name(compiler::SITES));
     Some(Traced { program, sites: serde_json::from_slice(&sites.ok()?).ok()? })
 }
 
-fn build_as(job: &mut Job, variant: Variant) -> Result<Program, BuildError> {
+fn build_as(job: &mut BuildJob, variant: Variant) -> Result<Program, BuildError> {
     let mut compiler = Compiler::new(job, variant)?;
     let executable = job.cached(EXECUTABLE, |job| {
         compiler.precompile_header(job);

@@ -14,9 +14,9 @@ use xxhash_rust::xxh3::Xxh3;
 const PREFIX: &str = "boyi-build-";
 const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-pub(super) struct Key(Xxh3);
+pub(super) struct BuildKey(Xxh3);
 
-impl Key {
+impl BuildKey {
     /// The key of anything that this version of the file `compiler` builds.
     pub(super) fn of_compiler(compiler: &Path) -> io::Result<Self> {
         let (mut key, file) = (Self(Xxh3::new()), fs::metadata(compiler)?);
@@ -58,7 +58,7 @@ impl Cache {
         }
     }
 
-    pub(super) fn entry(&self, key: &Key) -> PathBuf {
+    pub(super) fn entry(&self, key: &BuildKey) -> PathBuf {
         self.root.join(format!("{PREFIX}{:032x}", key.0.digest128()))
     }
 

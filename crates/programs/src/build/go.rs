@@ -2,10 +2,10 @@
 
 use boyi_process::Launch;
 
-use super::job::{EXECUTABLE, Job};
+use super::job::{BuildJob, EXECUTABLE};
 use crate::{BuildError, Program};
 
-pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     let flags = job.flags(&["-trimpath"]);
     job.key_by_version("version")?;
     let executable = job.cached(EXECUTABLE, |job| {

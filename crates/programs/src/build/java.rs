@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use boyi_process::Launch;
 
-use super::job::{Job, UTF8_LOCALE, find_compiler};
+use super::job::{BuildJob, UTF8_LOCALE, find_compiler};
 use crate::runtime::Runtime;
 use crate::source::tokens::{is_word, words};
 use crate::{BuildError, Language, Program};
@@ -18,7 +18,7 @@ pub(super) const JAVAC_FLAGS: [&str; 3] =
 
 pub(crate) const JUDGE_PROPERTY: &str = "-DONLINE_JUDGE=true";
 
-pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     let flags = job.flags(&[]);
     let java = find_java(job)?;
     let outline = Outline::of(&job.source.text);
@@ -40,7 +40,7 @@ pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
 }
 
 /// The program that starts `main_class` from `classes`, which is a folder or a jar.
-pub(super) fn on_jvm(job: &mut Job, java: &Path, classes: &Path, main_class: &str) -> Program {
+pub(super) fn on_jvm(job: &mut BuildJob, java: &Path, classes: &Path, main_class: &str) -> Program {
     // A link, because a class path cannot name a folder that has a colon in it.
     let link = classes.file_name().unwrap_or_default();
     let launch = Launch::new(java).env("LC_ALL", UTF8_LOCALE).args([JUDGE_PROPERTY, "-cp"]);
@@ -50,7 +50,7 @@ pub(super) fn on_jvm(job: &mut Job, java: &Path, classes: &Path, main_class: &st
 }
 
 /// The `java` that belongs to the compiler, since an older one would refuse its classes.
-fn find_java(job: &Job) -> Result<PathBuf, BuildError> {
+fn find_java(job: &BuildJob) -> Result<PathBuf, BuildError> {
     let sibling = fs::canonicalize(&job.compiler)?.with_file_name("java");
     if sibling.is_file() {
         Ok(sibling)

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use boyi_process::Launch;
 
-use super::job::Job;
+use super::job::BuildJob;
 use crate::runtime::Runtime;
 use crate::{BuildError, Program};
 
-pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     let node = Launch::new(job.compiler.clone()).args(job.flags(&[]));
-    let check = |job: &mut Job, script: &Path| {
+    let check = |job: &mut BuildJob, script: &Path| {
         job.compile(node.clone().arg("--check").arg(script), script).map(|()| script.to_owned())
     };
-    let checked_copy = |job: &mut Job, name: &str| -> Result<PathBuf, BuildError> {
+    let checked_copy = |job: &mut BuildJob, name: &str| -> Result<PathBuf, BuildError> {
         job.cached(name, |job| check(job, &job.stage(name, &job.source.text)?).map(drop))
     };
     // Node.js reads only UTF-8.

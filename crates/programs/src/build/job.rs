@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use boyi_process::{Ending, Launch, Limits, MIB, Run, RunError, Runner};
 
-use super::cache::{Cache, Key};
+use super::cache::{BuildKey, Cache};
 use crate::source::SourceFile;
 use crate::{BuildError, BuildOptions, Language, Program};
 
@@ -24,7 +24,7 @@ pub(super) const UTF8_LOCALE: &str =
 const TOOL_LIMITS: Limits =
     Limits { cpu_time: Duration::from_secs(120), memory: 4096 * MIB, output: 64 * MIB };
 
-pub(super) struct Job {
+pub(super) struct BuildJob {
     pub(super) source: SourceFile,
     pub(super) options: BuildOptions,
     pub(super) compiler: PathBuf,
@@ -32,13 +32,13 @@ pub(super) struct Job {
     /// What the compiler says of itself, once it has been asked.
     pub(super) version: String,
     pub(super) cache: Cache,
-    pub(super) key: Key,
+    pub(super) key: BuildKey,
     /// False if the build reads files that the key does not cover. It then stays out of the cache.
     pub(super) is_reusable: bool,
     pub(super) runner: Runner,
 }
 
-impl Job {
+impl BuildJob {
     pub(super) fn new(source: SourceFile, options: &BuildOptions) -> Result<Self, BuildError> {
         let language = source.language;
         if options.sanitize && !matches!(language, Language::C | Language::Cpp) {
@@ -50,7 +50,7 @@ impl Job {
         let chosen = options.compiler.as_deref().filter(|name| !language.is_foreign_compiler(name));
         let chosen = chosen.or(options.python.as_deref().filter(|_| language == Language::Python));
         let compiler = find_compiler(language, chosen)?;
-        let mut key = Key::of_compiler(&compiler)?;
+        let mut key = BuildKey::of_compiler(&compiler)?;
         key.add(language.name());
         key.add(&source.bytes);
         Ok(Self {

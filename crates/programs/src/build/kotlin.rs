@@ -6,7 +6,7 @@ use std::path::Path;
 use boyi_process::Launch;
 
 use super::java::on_jvm;
-use super::job::{Job, UTF8_LOCALE, find_compiler};
+use super::job::{BuildJob, UTF8_LOCALE, find_compiler};
 use crate::source::tokens::words;
 use crate::{BuildError, Language, Program};
 
@@ -21,7 +21,7 @@ const TOO_OLD: &str =
 /// JVM's optimising compiler.
 const COMPILER_JVM_FLAGS: &str = "-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData";
 
-pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     let flags = job.flags(&[]);
     // The `java` that `kotlinc` itself runs on.
     let at_home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/java"));

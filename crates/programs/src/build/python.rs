@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use boyi_process::{Ending, Launch, RunError, Runner};
 use serde::Deserialize;
 
-use super::job::{Job, UTF8_LOCALE, run_tool};
+use super::job::{BuildJob, UTF8_LOCALE, run_tool};
 use crate::probes::{Site, Traced};
 use crate::setup::python::{PYTHON_2, calls_python_2, looks_like_python_2};
 use crate::warm::ServerKind;
@@ -42,7 +42,7 @@ def start():
     return type(globals().pop('start'))(code, globals())
 start()()";
 
-pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     let first_line = job.source.text.lines().next().unwrap_or_default();
     // Python 3 may well run it, and differ without a word where it divides.
     let asks_for_2 = first_line.starts_with("#!")
@@ -76,7 +76,7 @@ pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
 }
 
 /// Builds a copy of the source in which every statement and comparison is recorded.
-pub(super) fn build_traced(job: &mut Job) -> Option<Traced> {
+pub(super) fn build_traced(job: &mut BuildJob) -> Option<Traced> {
     #[derive(Deserialize)]
     struct Instrumented {
         source: String,

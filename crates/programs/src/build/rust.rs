@@ -5,7 +5,7 @@ use std::path::Path;
 
 use boyi_process::Launch;
 
-use super::job::{DIALECT, EXECUTABLE, Job};
+use super::job::{BuildJob, DIALECT, EXECUTABLE};
 use crate::{BuildError, Program, advice};
 
 const USUAL_EDITION: &str = "--edition=2021";
@@ -13,7 +13,7 @@ const USUAL_EDITION: &str = "--edition=2021";
 const OTHER_EDITIONS: [(&str, &str); 3] =
     [("2024", "an older"), ("2018", "a newer"), ("2015", "a newer")];
 
-pub(super) fn build(job: &mut Job) -> Result<Program, BuildError> {
+pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     let mut flags = job.flags(&["-O", "-Cstrip=debuginfo"]);
     flags.extend(["--cfg=ONLINE_JUDGE", "--crate-name=main"].map(String::from));
     job.key.add(format!("{flags:?}"));
@@ -42,7 +42,7 @@ fn program(executable: &Path) -> Program {
 }
 
 /// Compiles in the edition that the user chose, or else in the first that will do.
-fn compile(job: &mut Job, rustc: Launch, copy: &Path) -> Result<(), BuildError> {
+fn compile(job: &mut BuildJob, rustc: Launch, copy: &Path) -> Result<(), BuildError> {
     if job.has_flag("--edition") {
         return job.compile(rustc, copy);
     }

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use boyi_process::{Ending, Launch, Server};
 
-use super::cache::{Cache, Key};
+use super::cache::{BuildKey, Cache};
 use super::java::JAVAC_FLAGS;
-use super::job::{Job, UTF8_LOCALE, run_tool};
+use super::job::{BuildJob, UTF8_LOCALE, run_tool};
 use crate::BuildError;
 use crate::warm::ServerKind;
 
@@ -26,7 +26,7 @@ const JVM: &[(&str, &str)] = sources!("java/": "ClassFile.java", "Program.java",
 
 const NATIVE_OBJECT: &str = "boyi-server.o";
 
-impl Job {
+impl BuildJob {
     pub(super) fn wants_server(&self) -> bool {
         self.options.warm && Server::IS_SUPPORTED
     }
@@ -82,7 +82,7 @@ impl Job {
         product: &str,
         complete: impl FnOnce(Launch, &Path) -> Launch,
     ) -> Option<PathBuf> {
-        let mut key = Key::of_compiler(launch.executable.as_ref()).ok()?;
+        let mut key = BuildKey::of_compiler(launch.executable.as_ref()).ok()?;
         key.add(format!("{:?} {sources:?}", launch.args));
         key.add(&self.version);
         let entry = self.cache.entry(&key);

@@ -15,7 +15,7 @@ use boyi_engine::Statement;
 use boyi_engine::source::{Draft, Extent, Lane, Source};
 
 use super::Probes;
-use super::tracer::{EQUAL, GREATER, LESS, Record, Tracer};
+use super::tracer::{EQUAL, GREATER, LESS, SiteRecord, Tracer};
 use crate::{Language, locked};
 
 /// Its part of a hunt, where the engine's own sources have about 30.
@@ -28,9 +28,12 @@ const RUN_STEPS: u64 = 6000;
 const VALUE_STEPS: u64 = 60;
 const PYTHON_FACTOR: u64 = 5;
 
-/// A case of more numbers than this is never mutated, and only `LARGE_CASES` such are tried.
+/// A case of more numbers than this is large. It is never mutated, and large cases together may have
+/// only this part of the steps.
 const LARGE: usize = 2000;
-const LARGE_CASES: u32 = 24;
+const LARGE_PART: i64 = 4;
+/// The greatest length that a goal can ask for.
+const LONGEST: Int = 1 << 20;
 /// How many variants a case with something new has.
 const VARIANTS: usize = 8;
 
@@ -41,7 +44,7 @@ pub(super) fn lane<'a>(probes: &'a Probes, statement: &'a Statement) -> Lane<'a>
         tracer: None,
         has_waited: false,
         steps: 0,
-        large_cases_left: LARGE_CASES,
+        large_credit: 0,
         seen: BTreeMap::new(),
         goals: BTreeMap::new(),
         kept: Vec::new(),
@@ -56,7 +59,8 @@ struct Explorer<'a> {
     tracer: Option<Tracer<'a>>,
     has_waited: bool,
     steps: u64,
-    large_cases_left: u32,
+    /// The steps that large cases may yet take. One is tried only while this is positive.
+    large_credit: i64,
     /// The relations that each site has shown.
     seen: BTreeMap<usize, u8>,
     goals: BTreeMap<usize, Goal>,
@@ -108,16 +112,17 @@ impl Explorer<'_> {
         goal.effort += effort;
         let [left, right] = goal.operands;
         let moves = [(left, right + excess), (right, left - excess)];
-        Some(edits::moved(self.statement.format(), &goal.case, moves, dice))
+        let longest = if self.large_credit > 0 { LONGEST } else { LARGE as Int };
+        Some(edits::moved(self.statement.format(), &goal.case, moves, longest, dice))
     }
 
     /// Takes in the trace of `case`, and says whether it shows anything new.
-    fn learn(&mut self, case: &Case, trace: &[Record]) -> bool {
+    fn learn(&mut self, case: &Case, trace: &[SiteRecord]) -> bool {
         let sites = self.tracer.as_ref().map_or(&[][..], |tracer| &tracer.traced.sites);
         let distance = |[left, right]: [Int; 2]| left.abs_diff(right);
         let values = case.size().values();
         let mut is_new = false;
-        for &Record { site, relations, operands } in trace {
+        for &SiteRecord { site, relations, operands } in trace {
             let seen = self.seen.entry(site).or_default();
             is_new |= relations & !*seen != 0;
             *seen |= relations;
@@ -138,7 +143,7 @@ impl Explorer<'_> {
     }
 
     /// Notes the sites that will count as reached once the hunt has compared `case`.
-    fn note_reach(&self, case: &Case, trace: &[Record]) {
+    fn note_reach(&self, case: &Case, trace: &[SiteRecord]) {
         /// Bounds the cases that wait in vain, where the problem has no answers for them.
         const MOST_WAITING: usize = 4096;
         let mut reach = locked(&self.probes.reach);
@@ -170,14 +175,11 @@ impl Source for Explorer<'_> {
         let Some(case) = self.next_case(dice) else { return Draft::Miss };
         let values = case.size().values();
         let is_large = values > LARGE;
-        if is_large && self.large_cases_left == 0 {
-            self.steps += values as u64;
-            return Draft::Miss;
-        }
-        self.large_cases_left -= u32::from(is_large);
         let is_python = self.probes.builds.recipe.source.language == Language::Python;
         let factor = if is_python { PYTHON_FACTOR } else { 1 };
-        self.steps += factor * (RUN_STEPS + VALUE_STEPS * values as u64);
+        let steps = factor * (RUN_STEPS + VALUE_STEPS * values as u64);
+        self.steps += steps;
+        self.large_credit += steps as i64 / LARGE_PART - if is_large { steps as i64 } else { 0 };
         let input = self.statement.input(std::slice::from_ref(&case));
         if let Some(trace) = self.tracer.as_mut().and_then(|tracer| tracer.trace(&input)) {
             self.note_reach(&case, &trace);

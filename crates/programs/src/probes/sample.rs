@@ -1,7 +1,6 @@
 //! A sample of the inputs that a program has passed, with some of every size.
 
 use boyi_cases::{Case, Dice, Size};
-use boyi_engine::Statement;
 
 /// Starting a warm run takes about as long as reading this many numbers.
 const VALUES_PER_START: usize = 300;
@@ -18,7 +17,7 @@ const FIRST_LARGE: u64 = 3;
 
 #[derive(Debug)]
 pub(super) struct PassedInput {
-    pub(super) text: String,
+    pub(super) cases: Vec<Case>,
     pub(super) was_compared: bool,
 }
 
@@ -36,12 +35,7 @@ struct SizeClass {
 }
 
 impl PassedInputs {
-    pub(super) fn add(
-        &mut self,
-        statement: &Statement,
-        input: &[Case],
-        was_compared: bool,
-    ) -> &Self {
+    pub(super) fn add(&mut self, input: &[Case], was_compared: bool) -> &Self {
         let values = Size::of(input).values();
         self.values += VALUES_PER_START + values;
         let index = values.max(1).ilog2() as usize;
@@ -56,13 +50,9 @@ impl PassedInputs {
             _ => is_spaced,
         };
         if is_kept {
-            class.kept.push(PassedInput { text: statement.input(input), was_compared });
+            class.kept.push(PassedInput { cases: input.to_vec(), was_compared });
         }
         self
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.sizes.is_empty()
     }
 
     pub(super) fn is_past_the_start(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Runs a traced build, and reads which sites it reached.
 //!
 //! A site is a block of statements or a comparison. On exit, the program writes to the file
-//! `boyi-trace` four 64-bit integers for each site that it reached: the fields of a [`Record`].
+//! `boyi-trace` four 64-bit integers for each site that it reached: the fields of a [`SiteRecord`].
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Tracing is given up once so many runs have given no trace, and they are most of the runs.
 const FREE_FAILURES: u32 = 8;
 
-/// The bits of [`Record::relations`].
+/// The bits of [`SiteRecord::relations`].
 pub(super) const LESS: u8 = 1;
 pub(super) const EQUAL: u8 = 2;
 pub(super) const GREATER: u8 = 4;
@@ -39,7 +39,7 @@ pub(crate) struct Traced {
 
 /// What one run did at one site. A block counts as a comparison of 0 with 0.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Record {
+pub(super) struct SiteRecord {
     pub(super) site: usize,
     /// How the left operand stood to the right one, at any time.
     pub(super) relations: u8,
@@ -72,7 +72,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// `None` if the program crashes on `input`, or is slow.
-    pub(super) fn trace(&mut self, input: &str) -> Option<Vec<Record>> {
+    pub(super) fn trace(&mut self, input: &str) -> Option<Vec<SiteRecord>> {
         let Some(bytes) = (!self.is_hopeless()).then(|| self.run(input)).flatten() else {
             self.failures += 1;
             return None;
@@ -80,11 +80,12 @@ impl<'a> Tracer<'a> {
         self.traces += 1;
         let numbers: Vec<_> =
             bytes.as_chunks().0.iter().map(|&it| i64::from_ne_bytes(it)).collect();
-        let records = numbers.as_chunks().0.iter().map(|&[site, relations, left, right]| Record {
-            site: site as usize,
-            relations: relations as u8,
-            operands: [left.into(), right.into()],
-        });
+        let records =
+            numbers.as_chunks().0.iter().map(|&[site, relations, left, right]| SiteRecord {
+                site: site as usize,
+                relations: relations as u8,
+                operands: [left.into(), right.into()],
+            });
         Some(records.filter(|record| record.site < self.traced.sites.len()).collect())
     }
 

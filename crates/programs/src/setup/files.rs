@@ -55,7 +55,7 @@ pub(super) fn fault(
         });
         if !is_given {
             candidates.truncate(MOST_CANDIDATES);
-            let trial = Trial { program, input, limits, output: given.output.clone() };
+            let trial = FileTrial { program, input, limits, output: given.output.clone() };
             if let Some((read, written)) = trial.file_that_matters(runner, candidates)? {
                 return Ok(Some(advice(Some(&read), written.or(given.output).as_deref())));
             }
@@ -77,14 +77,14 @@ pub(super) fn fault(
     })
 }
 
-struct Trial<'a> {
+struct FileTrial<'a> {
     program: &'a Program,
     input: &'a [u8],
     limits: &'a Limits,
     output: Option<String>,
 }
 
-impl Trial<'_> {
+impl FileTrial<'_> {
     /// The first of `candidates` whose presence changes the run, and the file that it then writes.
     fn file_that_matters(
         &self,

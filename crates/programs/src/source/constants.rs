@@ -31,10 +31,10 @@ const LIBRARY_NAMES: &[(&str, Int)] = &[
 const TYPES: &str = "BigInt double float i32 i64 int int32 int64 int64_t ll long round size_t \
     u32 u64 uint64 unsigned usize";
 
-type Operation = fn(Int, Int) -> Option<Int>;
+type Arithmetic = fn(Int, Int) -> Option<Int>;
 
 /// Each operator's tokens, how tightly it binds, and its meaning. Longer spellings come first.
-const OPERATORS: &[(&[&str], u8, Operation)] = &[
+const OPERATORS: &[(&[&str], u8, Arithmetic)] = &[
     (&["*", "*"], 4, power),
     (&["/", "/"], 3, Int::checked_div),
     (&["*"], 3, Int::checked_mul),
@@ -50,7 +50,8 @@ const OPERATORS: &[(&[&str], u8, Operation)] = &[
 /// Each literal of `text` and the value of each constant expression, once, in order of appearance.
 pub(crate) fn constants(text: &str, language: Language) -> Vec<Int> {
     let words = words(text, language);
-    let mut reader = Reader { rest: &words, language, names: HashMap::new(), found: Vec::new() };
+    let mut reader =
+        ConstantReader { rest: &words, language, names: HashMap::new(), found: Vec::new() };
     while !reader.rest.is_empty() {
         reader.statement();
     }
@@ -59,14 +60,14 @@ pub(crate) fn constants(text: &str, language: Language) -> Vec<Int> {
     reader.found
 }
 
-struct Reader<'a> {
+struct ConstantReader<'a> {
     rest: &'a [&'a str],
     language: Language,
     names: HashMap<&'a str, Int>,
     found: Vec<Int>,
 }
 
-impl Reader<'_> {
+impl ConstantReader<'_> {
     /// Reads a definition, an expression, or one token that starts neither.
     fn statement(&mut self) {
         let (name, skipped) = match *self.rest {

@@ -10,7 +10,7 @@ use crate::{Reruns, WarmRunner};
 /// An impatient run gets one part in this many of the time limit.
 const IMPATIENCE: u32 = 8;
 
-pub(super) struct Running<'a> {
+pub(super) struct ProgramRuns<'a> {
     contestant: &'a Contestant,
     runner: Runner,
     warm: Option<WarmRunner<'a>>,
@@ -18,7 +18,7 @@ pub(super) struct Running<'a> {
     is_impatient: bool,
 }
 
-impl<'a> Running<'a> {
+impl<'a> ProgramRuns<'a> {
     pub(super) fn new(contestant: &'a Contestant) -> Self {
         let warm = contestant.reruns.as_ref().map(Reruns::runner);
         Self { contestant, runner: Runner::new(), warm, is_lenient: false, is_impatient: false }
@@ -48,7 +48,7 @@ impl<'a> Running<'a> {
     }
 }
 
-impl Subject for Running<'_> {
+impl Subject for ProgramRuns<'_> {
     fn reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
         let (input, limits) = (statement.input(input).into_bytes(), self.limits());
         let run = self.contestant.program.run(&mut self.runner, &input, &limits).map_err(broken)?;
@@ -129,7 +129,7 @@ impl Dialogue for FreshDialogue<'_> {
 }
 
 struct WarmDialogue<'a, 'b> {
-    running: &'a mut Running<'b>,
+    running: &'a mut ProgramRuns<'b>,
     conversation: WarmConversation,
 }
 
@@ -144,7 +144,7 @@ impl Dialogue for WarmDialogue<'_, '_> {
 
     fn finish(self: Box<Self>) -> Result<Reply, Failure> {
         let limits = self.running.limits();
-        let Running { contestant, runner, warm, .. } = self.running;
+        let ProgramRuns { contestant, runner, warm, .. } = self.running;
         let warm = warm.as_mut().expect("it has started this dialogue");
         let replay = |sent: &[u8]| contestant.program.run(runner, sent, &limits);
         match warm.finish(self.conversation, replay).map_err(broken)? {

@@ -60,16 +60,16 @@ fn coverage_solves_a_length_and_a_mask_and_names_the_one_dead_line() {
 
 #[test]
 fn a_fault_that_only_a_sanitizer_sees_is_a_note_with_its_input() {
-    let (workshop, statement) = (Workshop::new(), piles(Tests::Single, false));
-    let text = "#include <stdio.h>\nint main() { int n, a; scanf(\"%d %d\", &n, &a);\nprintf(\"%d\", 3 * a); }";
+    let (workshop, statement) = (Workshop::new(), piles(Tests::Count { max: 9 }, false));
+    let text = "#include <stdio.h>\nint main() { int n, a; scanf(\"%*d\"); while (scanf(\"%d %d\", &n, &a) == 2)\nprintf(\"%d\", 3 * a); }";
     let Some(subject) = contestant(&workshop.write("a.c", text), "gcc", roomy_limits()) else {
         return;
     };
-    let input = statement.format().parse("1 1000000000").unwrap();
+    let input = statement.format().parse("3  1 5  1 1000000000  1 7").unwrap();
     subject.open().unwrap().hear_passed(&statement, &input, true);
     let [Note::Sanitizer { finding, input }] = &subject.inspect()[..] else { panic!("no note") };
     assert!(finding.contains("a.c:3:") && finding.contains("overflow"), "{finding}");
-    assert_eq!(input, "1\n1000000000\n");
+    assert_eq!(input, "1\n1\n1000000000\n");
 }
 
 /// The cause that is given for the first colliding input on which `text` passes half a second.

@@ -19,7 +19,7 @@ use crate::Launch;
 /// Room for the child's few calls, and for a signal handler. A `u128` gives the alignment.
 type Stack = [u128; 4096];
 
-struct Start<'a> {
+struct ChildStart<'a> {
     /// The executable and its arguments, then a null.
     argv: &'a [*const c_char],
     folder: &'a CStr,
@@ -44,7 +44,7 @@ pub(crate) fn spawn_quickly(
     let words = [&launch.executable].into_iter().chain(&launch.args);
     let words: Vec<_> = words.map(|word| text(word)).collect::<Option<_>>()?;
     let argv: Vec<_> = words.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect();
-    let mut start = Start { argv: &argv, folder: &text(folder)?, streams, has_failed: false };
+    let mut start = ChildStart { argv: &argv, folder: &text(folder)?, streams, has_failed: false };
     let mut stack = MaybeUninit::<Stack>::uninit();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: this process sleeps until the child has executed or ended, so the child alone uses
@@ -69,7 +69,7 @@ extern "C" fn become_program(start: *mut c_void) -> c_int {
     // SAFETY: `spawn_quickly` passes its start, whose strings end in nulls. These are plain system calls,
     // which take no lock and allocate nothing in the memory shared with the supervisor.
     unsafe {
-        let start = &mut *start.cast::<Start>();
+        let start = &mut *start.cast::<ChildStart>();
         if libc::setpgid(0, 0) == 0
             && libc::chdir(start.folder.as_ptr()) == 0
             && (0..).zip(start.streams).all(|(standard, own)| libc::dup2(own, standard) >= 0)

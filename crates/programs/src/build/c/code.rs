@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::source::tokens::tokens;
 
-pub(super) struct Code<'a> {
+pub(super) struct OwnCode<'a> {
     text: &'a [u8],
     /// The tokens of the source and of its own headers, with their offsets.
     own: Vec<(usize, &'a [u8])>,
@@ -26,7 +26,7 @@ pub(super) struct Rewrite {
     pub(super) is_from_windows: bool,
 }
 
-impl<'a> Code<'a> {
+impl<'a> OwnCode<'a> {
     pub(super) fn of_source(text: &'a [u8]) -> Self {
         Self { text, own: tokens(text).collect(), library: Vec::new(), headers: Vec::new() }
     }

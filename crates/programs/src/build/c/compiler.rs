@@ -6,12 +6,12 @@ use std::{env, fs, io};
 
 use boyi_process::Launch;
 
-use super::code::{Code, Rewrite};
+use super::code::{OwnCode, Rewrite};
 use super::diagnostics::missing_header;
 use super::dialect::Dialect;
 use super::names::{self, Names};
 use super::{assembly, library, main_function, windows};
-use crate::build::job::{EXECUTABLE, Job};
+use crate::build::job::{BuildJob, EXECUTABLE};
 use crate::source::tokens::words;
 use crate::{BuildError, Language};
 
@@ -86,7 +86,7 @@ pub(super) struct Built {
 
 impl Compiler {
     /// Settles the flags, and adds to the job's key all that the program depends on.
-    pub(super) fn new(job: &mut Job, variant: Variant) -> Result<Self, BuildError> {
+    pub(super) fn new(job: &mut BuildJob, variant: Variant) -> Result<Self, BuildError> {
         let is_c = job.source.language == Language::C;
         let standard = if is_c { "-std=gnu17" } else { "-std=gnu++20" };
         let mut flags = job.flags(&["-O2", standard, LINK_FLAG]);
@@ -119,7 +119,7 @@ impl Compiler {
     }
 
     /// Parsing `bits/stdc++.h` is most of a usual build, so GCC does it once for all sources.
-    pub(super) fn precompile_header(&mut self, job: &mut Job) {
+    pub(super) fn precompile_header(&mut self, job: &mut BuildJob) {
         // GCC can load a precompiled header only before any code, header or pragma.
         let Some((before, _)) = job.source.text.split_once("bits/stdc++.h") else { return };
         let earlier = words(before, Language::Cpp);
@@ -134,13 +134,13 @@ impl Compiler {
     }
 
     /// Stages the program.
-    pub(super) fn build(&self, job: &mut Job, dialect: &Dialect) -> Result<Built, BuildError> {
+    pub(super) fn build(&self, job: &mut BuildJob, dialect: &Dialect) -> Result<Built, BuildError> {
         if *dialect == Dialect::default() && is_plain(job) {
             let copy = stage_copy(job, dialect)?;
             return self.link(job, dialect, &copy).map(|()| Built::default());
         }
         let text = self.preprocess(job, dialect)?;
-        let code = Code::of_preprocessed(&text);
+        let code = OwnCode::of_preprocessed(&text);
         let (mut edits, mut rewrites) = main_function::edits(&code);
         edits.extend(windows::drop_pauses(&code));
         edits.extend(names::rename(&code, &dialect.renamed));
@@ -155,13 +155,13 @@ impl Compiler {
     }
 
     /// The names that the source declares.
-    pub(super) fn names(&self, job: &mut Job, dialect: &Dialect) -> Result<Names, BuildError> {
+    pub(super) fn names(&self, job: &mut BuildJob, dialect: &Dialect) -> Result<Names, BuildError> {
         let with_library = Self { precompiled: None, ..self.clone() };
-        Ok(Names::of(&Code::of_preprocessed(&with_library.preprocess(job, dialect)?)))
+        Ok(Names::of(&OwnCode::of_preprocessed(&with_library.preprocess(job, dialect)?)))
     }
 
     /// Expands the source and its headers into one text. A header of an old system gets a stand-in.
-    fn preprocess(&self, job: &mut Job, dialect: &Dialect) -> Result<Vec<u8>, BuildError> {
+    fn preprocess(&self, job: &mut BuildJob, dialect: &Dialect) -> Result<Vec<u8>, BuildError> {
         let (copy, output) = (stage_copy(job, dialect)?, job.staged(INPUTS).join("expanded"));
         loop {
             let launch =
@@ -185,7 +185,7 @@ impl Compiler {
     /// Compiles `input` to assembly with a call at each site, and stages the sites.
     fn instrument(
         &self,
-        job: &mut Job,
+        job: &mut BuildJob,
         dialect: &Dialect,
         input: &Path,
     ) -> Result<PathBuf, BuildError> {
@@ -209,7 +209,7 @@ impl Compiler {
     }
 
     /// Compiles `input` and links it.
-    fn link(&self, job: &mut Job, dialect: &Dialect, input: &Path) -> Result<(), BuildError> {
+    fn link(&self, job: &mut BuildJob, dialect: &Dialect, input: &Path) -> Result<(), BuildError> {
         let input = &match self.variant {
             Variant::Traced => self.instrument(job, dialect, input)?,
             Variant::Plain | Variant::Sanitized => input.to_owned(),
@@ -227,7 +227,12 @@ impl Compiler {
         }
     }
 
-    fn launch(&self, job: &Job, dialect: &Dialect, input: &Path) -> Result<Launch, BuildError> {
+    fn launch(
+        &self,
+        job: &BuildJob,
+        dialect: &Dialect,
+        input: &Path,
+    ) -> Result<Launch, BuildError> {
         // Its messages are read to find the dialect, so they must be in English.
         let launch = job.compiler()?.env("LC_ALL", "C");
         // Libraries among the flags have to follow the source.
@@ -248,7 +253,7 @@ impl Compiler {
 }
 
 /// Stages a header that the compiler has not found, and says whether there was one to stage.
-fn supply(job: &Job, header: &str) -> io::Result<bool> {
+fn supply(job: &BuildJob, header: &str) -> io::Result<bool> {
     // Naming the source's folder for angle brackets would make GCC drop it for quotes.
     if let Some(Component::Normal(first)) = Path::new(header).components().next()
         && job.source.folder().join(header).is_file()
@@ -262,22 +267,22 @@ fn supply(job: &Job, header: &str) -> io::Result<bool> {
     fs::write(path, text).map(|()| true)
 }
 
-pub(super) fn remove_inputs(job: &Job) -> io::Result<()> {
+pub(super) fn remove_inputs(job: &BuildJob) -> io::Result<()> {
     fs::remove_dir_all(job.staged(INPUTS))
 }
 
 /// Links to the headers beside the source that it includes in angle brackets, such as `testlib.h`.
-fn links_folder(job: &Job) -> PathBuf {
+fn links_folder(job: &BuildJob) -> PathBuf {
     job.staged(INPUTS).join("links")
 }
 
 /// The stand-ins, and what a dialect declares.
-fn include_folder(job: &Job) -> PathBuf {
+fn include_folder(job: &BuildJob) -> PathBuf {
     job.staged(INPUTS).join("include")
 }
 
 /// Writes the source, after what the dialect has to declare.
-fn stage_copy(job: &Job, dialect: &Dialect) -> Result<PathBuf, BuildError> {
+fn stage_copy(job: &BuildJob, dialect: &Dialect) -> Result<PathBuf, BuildError> {
     let mut text = String::new();
     if let Some(prelude) = dialect.prelude() {
         fs::write(include_folder(job).join("boyi-prelude.h"), prelude)?;
@@ -294,7 +299,7 @@ fn stage_copy(job: &Job, dialect: &Dialect) -> Result<PathBuf, BuildError> {
 
 /// Preprocessing takes a tenth of a second even when the build is cached, so it is skipped where
 /// the text can reach nothing but the standard headers.
-fn may_reach_other_files(job: &Job) -> bool {
+fn may_reach_other_files(job: &BuildJob) -> bool {
     let names_standard_header = |rest: &str| {
         let name = rest.trim_start().strip_prefix('<').and_then(|rest| rest.split('>').next());
         name.is_some_and(|name| {
@@ -309,19 +314,19 @@ fn may_reach_other_files(job: &Job) -> bool {
 }
 
 /// Whether the source can go to the compiler as it is, with no look at its preprocessed text.
-fn is_plain(job: &Job) -> bool {
+fn is_plain(job: &BuildJob) -> bool {
     let text = &job.source.text;
     !may_reach_other_files(job)
         && (!text.contains("bits/stdc++.h") || job.version.contains(GCC))
         && !windows::may_be_needed(text)
         && ["int main", "signed main", "int32_t main"].iter().any(|usual| text.contains(usual))
-        && main_function::edits(&Code::of_source(text.as_bytes())).0.is_empty()
+        && main_function::edits(&OwnCode::of_source(text.as_bytes())).0.is_empty()
         // Only the preprocessed text shows which files the program really opens.
         && !text.contains("open")
         && !text.contains("fstream")
 }
 
-fn add_to_key(job: &mut Job, preprocessed: &[u8]) {
+fn add_to_key(job: &mut BuildJob, preprocessed: &[u8]) {
     // The markers that name staged files differ in every build.
     let stage_name = job.cache.stage.path().file_name().unwrap_or_default().as_encoded_bytes();
     for line in preprocessed.split(|&byte| byte == b'\n') {

@@ -73,7 +73,7 @@ const CPP_LENIENCIES: &[Leniency] = &[
 
 /// A change that no error names, but that may cure some.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Guess {
+pub(super) enum Remedy {
     AllHeaders,
     /// An error about a type whose name the library has taken does not always name it.
     RenamedTypes,
@@ -82,7 +82,7 @@ pub(super) enum Guess {
     ImplicitC,
 }
 
-impl Guess {
+impl Remedy {
     /// In the order in which to try them. A standard that the user chose stays.
     pub(super) fn all(language: Language, has_standard: bool) -> Vec<Self> {
         let mut all = vec![Self::AllHeaders, Self::RenamedTypes];
@@ -90,7 +90,7 @@ impl Guess {
             Language::C => all.extend([Self::ImplicitC, Self::Standard(C23)]),
             _ => all.extend([CPP23].into_iter().chain(OLDER_CPP).map(Self::Standard)),
         }
-        all.retain(|guess| !(has_standard && matches!(guess, Self::Standard(_))));
+        all.retain(|remedy| !(has_standard && matches!(remedy, Self::Standard(_))));
         all
     }
 
@@ -140,13 +140,13 @@ impl Dialect {
         (next != *self).then_some(next)
     }
 
-    pub(super) fn with(&self, guess: Guess, names: &Names) -> Self {
+    pub(super) fn with(&self, remedy: Remedy, names: &Names) -> Self {
         let mut next = self.clone();
-        match guess {
-            Guess::AllHeaders => next.has_all_headers = true,
-            Guess::RenamedTypes => next.renamed.extend(names.contested_types.iter().cloned()),
-            Guess::Standard(standard) => next.standard = Some(standard),
-            Guess::ImplicitC => {
+        match remedy {
+            Remedy::AllHeaders => next.has_all_headers = true,
+            Remedy::RenamedTypes => next.renamed.extend(names.contested_types.iter().cloned()),
+            Remedy::Standard(standard) => next.standard = Some(standard),
+            Remedy::ImplicitC => {
                 next = Self {
                     leniencies: [IMPLICIT_FUNCTIONS, IMPLICIT_INT].into(),
                     ..Self::default()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::code::{Code, Rewrite};
+use super::code::{OwnCode, Rewrite};
 
 /// Each function is within `#ifdef BOYI_NEEDS_name`, so a source gets only those that it lacks.
 pub(super) const EXTENSIONS: &str = include_str!("include/extensions.h");
@@ -87,7 +87,7 @@ pub(super) fn stand_in(header: &str) -> Option<String> {
     })
 }
 
-pub(super) fn stand_ins_used(code: &Code) -> impl Iterator<Item = Rewrite> {
+pub(super) fn stand_ins_used(code: &OwnCode) -> impl Iterator<Item = Rewrite> {
     code.headers.iter().filter_map(|path| {
         let (_, header) = str::from_utf8(path).ok()?.rsplit_once("/inputs/include/")?;
         let header = header.replace("\\\\", "\\");

@@ -2,9 +2,9 @@
 //!
 //! Left alone they do not build, or exit with whatever a register holds, which counts as a crash.
 
-use super::code::{Code, Edit, Rewrite};
+use super::code::{Edit, OwnCode, Rewrite};
 
-pub(super) fn edits(code: &Code) -> (Vec<Edit>, Vec<Rewrite>) {
+pub(super) fn edits(code: &OwnCode) -> (Vec<Edit>, Vec<Rewrite>) {
     let (mut edits, mut habit, mut depth) = (Vec::new(), None, 0);
     for index in 0..code.len() {
         match code.at(index) {
@@ -23,7 +23,7 @@ pub(super) fn edits(code: &Code) -> (Vec<Edit>, Vec<Rewrite>) {
 }
 
 /// Mends the declaration whose name is at `main`, and says what was old about it.
-fn mend(code: &Code, main: usize, edits: &mut Vec<Edit>) -> Option<&'static str> {
+fn mend(code: &OwnCode, main: usize, edits: &mut Vec<Edit>) -> Option<&'static str> {
     let is_void = code.before(main, 1) == b"void";
     let mut habit = None;
     if is_void {
@@ -55,7 +55,7 @@ fn mend(code: &Code, main: usize, edits: &mut Vec<Edit>) -> Option<&'static str>
 }
 
 /// The `return`s between two indexes, without those of lambdas and of local classes.
-fn returns(code: &Code, mut index: usize, end: usize) -> Vec<usize> {
+fn returns(code: &OwnCode, mut index: usize, end: usize) -> Vec<usize> {
     let (mut found, mut block_starts) = (Vec::new(), Vec::new());
     while index < end {
         match code.at(index) {
@@ -84,7 +84,7 @@ fn is_control(word: &[u8]) -> bool {
     matches!(word, b"if" | b"for" | b"while" | b"switch" | b"catch" | b"constexpr")
 }
 
-fn end_of_statement(code: &Code, mut index: usize) -> Option<usize> {
+fn end_of_statement(code: &OwnCode, mut index: usize) -> Option<usize> {
     loop {
         match code.at(index) {
             b";" => return Some(index),
@@ -97,7 +97,7 @@ fn end_of_statement(code: &Code, mut index: usize) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Code, edits};
+    use super::{OwnCode, edits};
 
     #[test]
     fn main_returns_zero_and_nothing_else_changes() {
@@ -109,7 +109,7 @@ mod tests {
             ("int main(){auto f=[&](){return;};struct A{void g(){return;}};}", ""),
             ("struct A{void main(){return;}};void A::main(){return;}", ""),
         ] {
-            let code = Code::of_source(source.as_bytes());
+            let code = OwnCode::of_source(source.as_bytes());
             let expected = if expected.is_empty() { source } else { expected };
             assert_eq!(String::from_utf8_lossy(&code.with(edits(&code).0)), expected);
         }

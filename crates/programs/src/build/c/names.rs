@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::code::{Code, Edit};
+use super::code::{Edit, OwnCode};
 use crate::source::tokens::is_word;
 
 const SUFFIX: &str = "_boyi";
@@ -29,7 +29,7 @@ enum Scope {
 }
 
 impl Names {
-    pub(super) fn of(code: &Code) -> Self {
+    pub(super) fn of(code: &OwnCode) -> Self {
         let (mut globals, mut types, mut in_typedef) = (BTreeSet::new(), BTreeSet::new(), false);
         for (index, scope) in scopes(code).into_iter().enumerate() {
             let (name, next) = (code.at(index), code.at(index + 1));
@@ -63,7 +63,7 @@ impl Names {
     }
 }
 
-pub(super) fn rename(code: &Code, names: &BTreeSet<String>) -> Vec<Edit> {
+pub(super) fn rename(code: &OwnCode, names: &BTreeSet<String>) -> Vec<Edit> {
     if names.is_empty() {
         return Vec::new();
     }
@@ -111,7 +111,7 @@ pub(super) fn without_suffix(message: &str) -> String {
 }
 
 /// The scope of each token. A namespace or an enumeration is no scope of its own here.
-fn scopes(code: &Code) -> Vec<Scope> {
+fn scopes(code: &OwnCode) -> Vec<Scope> {
     let mut open = Vec::new();
     // What the next brace opens, and whether an initialiser has begun.
     let (mut next_brace, mut in_initialiser) = (Scope::Inner, false);
@@ -141,7 +141,7 @@ fn scopes(code: &Code) -> Vec<Scope> {
 }
 
 /// Whether the `=` at `index` is part of a name such as `operator<<=`.
-fn is_operator_name(code: &Code, index: usize) -> bool {
+fn is_operator_name(code: &OwnCode, index: usize) -> bool {
     (1..=3).any(|steps| code.before(index, steps) == b"operator")
 }
 
@@ -156,13 +156,13 @@ fn is_identifier(token: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Code, Names, rename};
+    use super::{Names, OwnCode, rename};
 
     #[test]
     fn finds_the_globals() {
         let source = "int a[N] = {x}, b = y + z, c; vector<int> d(n); struct E : F { int g; } h;
             bool operator==(E i, E j) { int k; } typedef long L; enum { m, o }; int f(int p), (*q)[2];";
-        let names = Names::of(&Code::of_source(source.as_bytes()));
+        let names = Names::of(&OwnCode::of_source(source.as_bytes()));
         assert_eq!(
             Vec::from_iter(names.globals),
             ["E", "F", "L", "a", "b", "c", "d", "f", "h", "m", "o", "q"]
@@ -179,7 +179,7 @@ mod tests {
             "int @(int); struct Q { int @(); }; int Q::@() { return ::@(1) + std::size(v); }",
         ] {
             let source = expected.replace('@', "size");
-            let code = Code::of_source(source.as_bytes());
+            let code = OwnCode::of_source(source.as_bytes());
             let renamed = code.with(rename(&code, &["size".to_owned()].into()));
             assert_eq!(String::from_utf8_lossy(&renamed), expected.replace('@', "size_boyi"));
         }

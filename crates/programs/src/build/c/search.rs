@@ -1,20 +1,20 @@
 //! Finds a dialect in which a source builds, going by the compiler's complaints.
 //!
-//! Some errors name their cure, such as a missing header. When none does, each guess is tried
+//! Some errors name their cure, such as a missing header. When none does, each remedy is tried
 //! once, and kept if it cures some error. No cure changes the meaning of a source that builds.
 
 use super::compiler::{Built, Compiler};
 use super::diagnostics::Errors;
-use super::dialect::{Dialect, Guess};
+use super::dialect::{Dialect, Remedy};
 use super::names::without_suffix;
 use crate::BuildError;
-use crate::build::job::Job;
+use crate::build::job::BuildJob;
 
 pub(super) fn build_in_some_dialect(
     compiler: &Compiler,
-    job: &mut Job,
+    job: &mut BuildJob,
 ) -> Result<(Dialect, Built), BuildError> {
-    let attempt = |job: &mut Job, dialect: &Dialect| match compiler.build(job, dialect) {
+    let attempt = |job: &mut BuildJob, dialect: &Dialect| match compiler.build(job, dialect) {
         Ok(built) => Ok(Ok(built)),
         Err(BuildError::Compile { message, .. }) => Ok(Err(Errors::new(without_suffix(&message)))),
         Err(error) => Err(error),
@@ -28,12 +28,12 @@ pub(super) fn build_in_some_dialect(
     let mut shown = errors.clone();
     let (language, names) = (job.source.language, compiler.names(job, &dialect)?);
     let has_standard = job.has_flag("-std=");
-    let mut guesses = Guess::all(language, has_standard);
+    let mut remedies = Remedy::all(language, has_standard);
     while !errors.is_empty() {
-        let (next, guess) = match dialect.cured(&errors, &names, language) {
+        let (next, remedy) = match dialect.cured(&errors, &names, language) {
             Some(cured) => (cured, None),
-            None => match guesses.iter().position(|guess| guess.may_cure(&errors, &names)) {
-                Some(at) => (dialect.with(guesses[at], &names), Some(guesses.remove(at))),
+            None => match remedies.iter().position(|remedy| remedy.may_cure(&errors, &names)) {
+                Some(at) => (dialect.with(remedies[at], &names), Some(remedies.remove(at))),
                 None => break,
             },
         };
@@ -44,7 +44,7 @@ pub(super) fn build_in_some_dialect(
         if next_errors.are_fewer_than(&shown) {
             shown = next_errors.clone();
         }
-        if guess.is_none_or(|guess| guess.has_helped(&errors, &next_errors)) {
+        if remedy.is_none_or(|remedy| remedy.has_helped(&errors, &next_errors)) {
             (dialect, errors) = (next, next_errors);
         }
     }

@@ -4,7 +4,7 @@
 //! A `-D` flag would break a source's own `typedef`, and do nothing for glibc, which reads `%I64d`
 //! as an `int` padded to 64 columns.
 
-use super::code::{Code, Edit, Rewrite};
+use super::code::{Edit, OwnCode, Rewrite};
 use crate::Language;
 use crate::source::tokens::tokens;
 
@@ -17,7 +17,7 @@ pub(super) fn may_be_needed(source: &str) -> bool {
 /// Commands for the console of Windows. Here each would start a shell, only for it to fail.
 const CONSOLE_COMMANDS: &[&str] = &["pause", "cls", "color", "title", "mode", "chcp"];
 
-pub(super) fn drop_pauses(code: &Code) -> Vec<Edit> {
+pub(super) fn drop_pauses(code: &OwnCode) -> Vec<Edit> {
     let mut edits = Vec::new();
     for index in (0..code.len()).filter(|&index| code.at(index) == b"system") {
         let literal = String::from_utf8_lossy(code.at(index + 2)).to_ascii_lowercase();
@@ -37,7 +37,7 @@ pub(super) fn drop_pauses(code: &Code) -> Vec<Edit> {
 }
 
 /// What the report says of the translation.
-pub(super) fn rewrites(code: &Code) -> Option<Rewrite> {
+pub(super) fn rewrites(code: &OwnCode) -> Option<Rewrite> {
     let own = code.own_text();
     // The language changes only how a cast is spelt.
     (translate(own.as_bytes(), Language::C) != own.as_bytes())

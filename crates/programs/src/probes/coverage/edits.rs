@@ -1,35 +1,41 @@
 //! Changes one number of a case. The results are drafts, which the format has yet to make legal.
 //!
-//! A case is seen as a row of places: its integers, its letters by their codes, and the length of
+//! A case is seen as a row of spots: its integers, its letters by their codes, and the length of
 //! each word.
 
 use boyi_cases::{Case, Dice, Format, Int, Value};
 
-/// The longest sequence that an edit makes.
-const LONGEST: Int = 1 << 20;
 /// An operand that shares this many low bits with a number may have been masked out of it.
 const SHARED_BITS: u32 = 4;
 
 #[derive(Clone, Copy)]
-struct Place {
+struct Spot {
     number: Int,
     is_length: bool,
 }
 
 /// `case` with a number changed so that, with luck, an operand goes `from` one value `to` another.
-/// It makes one of the two `moves`, the more likely one whose `from` stands in the case.
-pub(super) fn moved(format: &Format, case: &Case, moves: [(Int, Int); 2], dice: &mut Dice) -> Case {
-    let places = places(format, case);
-    let likeness = |place: Place, from: Int| match (place.number ^ from).trailing_zeros() {
-        Int::BITS => Some(Int::BITS),
-        // A guess at a length would mostly make a huge case.
-        _ if place.is_length => None,
+/// It makes one of the two `moves`, the more likely one whose `from` stands in the case. No length
+/// grows beyond `longest`.
+pub(super) fn moved(
+    format: &Format,
+    case: &Case,
+    moves: [(Int, Int); 2],
+    longest: Int,
+    dice: &mut Dice,
+) -> Case {
+    let spots = spots(format, case);
+    let likeness = |spot: Spot, from: Int, to: Int| match (spot.number ^ from).trailing_zeros() {
+        // A length is changed only where it is plainly the operand, since it makes a case costly.
+        bits if spot.is_length && (bits < Int::BITS || to > longest) => None,
         bits => Some(if bits >= SHARED_BITS { bits } else { 0 }),
     };
     let mut choices = Vec::new();
-    for (index, &place) in places.iter().enumerate() {
+    for (index, &spot) in spots.iter().enumerate() {
         choices.extend(
-            moves.iter().filter_map(|&(from, to)| Some((likeness(place, from)?, index, from, to))),
+            moves
+                .iter()
+                .filter_map(|&(from, to)| Some((likeness(spot, from, to)?, index, from, to))),
         );
     }
     if !dice.one_in(3) {
@@ -40,19 +46,19 @@ pub(super) fn moved(format: &Format, case: &Case, moves: [(Int, Int); 2], dice: 
         return case.clone();
     }
     let (_, index, from, to) = dice.pick(&choices);
-    let old = places[index].number;
+    let old = spots[index].number;
     let new = if dice.one_in(4) { old ^ from ^ to } else { old + (to - from) };
     with_number(format, case, index, new, dice)
 }
 
 /// `case` with one number changed at random.
 pub(super) fn mutated(format: &Format, case: &Case, dice: &mut Dice) -> Case {
-    let places = places(format, case);
-    let index = dice.below(places.len());
-    let Some(&Place { number, is_length }) = places.get(index) else { return case.clone() };
+    let spots = spots(format, case);
+    let index = dice.below(spots.len());
+    let Some(&Spot { number, is_length }) = spots.get(index) else { return case.clone() };
     let new = match dice.below(4) {
         _ if is_length => number + dice.between(-2, 2),
-        0 => dice.pick(&places).number + dice.between(-1, 1),
+        0 => dice.pick(&spots).number + dice.between(-1, 1),
         1 => number ^ (1 << dice.below(64)),
         2 => dice.any_magnitude(0, number.abs().saturating_mul(4).min(i64::MAX.into())),
         _ => number + dice.between(-4, 4),
@@ -62,54 +68,52 @@ pub(super) fn mutated(format: &Format, case: &Case, dice: &mut Dice) -> Case {
 
 /// `case` with one number that is no length changed a little.
 pub(super) fn nudged(format: &Format, case: &Case, dice: &mut Dice) -> Case {
-    let places = places(format, case);
-    let index = dice.below(places.len());
-    match places.get(index).filter(|place| !place.is_length) {
-        Some(place) => {
-            with_number(format, case, index, place.number + dice.pick(&[-1, 1, 2]), dice)
-        }
+    let spots = spots(format, case);
+    let index = dice.below(spots.len());
+    match spots.get(index).filter(|spot| !spot.is_length) {
+        Some(spot) => with_number(format, case, index, spot.number + dice.pick(&[-1, 1, 2]), dice),
         None => case.clone(),
     }
 }
 
-fn places(format: &Format, case: &Case) -> Vec<Place> {
-    let mut places = Vec::new();
-    edit(format, &mut case.values().to_vec(), &mut |place| {
-        places.push(place);
-        place.number
+fn spots(format: &Format, case: &Case) -> Vec<Spot> {
+    let mut spots = Vec::new();
+    edit(format, &mut case.values().to_vec(), &mut |spot| {
+        spots.push(spot);
+        spot.number
     });
-    places
+    spots
 }
 
 fn with_number(format: &Format, case: &Case, index: usize, new: Int, dice: &mut Dice) -> Case {
     let (mut values, mut count, mut old_length) = (case.values().to_vec(), 0, None);
-    edit(format, &mut values, &mut |place| {
+    edit(format, &mut values, &mut |spot| {
         count += 1;
         if count != index + 1 {
-            return place.number;
+            return spot.number;
         }
-        old_length = place.is_length.then_some(place.number as usize);
+        old_length = spot.is_length.then_some(spot.number as usize);
         new
     });
     if let Some(old) = old_length {
         for value in &mut values {
-            lengthen(value, old, new.clamp(0, LONGEST) as usize, &mut dice.fork());
+            lengthen(value, old, new.max(0) as usize, &mut dice.fork());
         }
     }
     Case::new(values)
 }
 
-/// Replaces the number at each place with what `change` gives for it.
-fn edit(format: &Format, values: &mut [Value], change: &mut dyn FnMut(Place) -> Int) {
+/// Replaces the number at each spot with what `change` gives for it.
+fn edit(format: &Format, values: &mut [Value], change: &mut dyn FnMut(Spot) -> Int) {
     for (field, value) in format.fields().iter().zip(values) {
         edit_value(value, field.is_length(), change);
     }
 }
 
-fn edit_value(value: &mut Value, is_length: bool, change: &mut dyn FnMut(Place) -> Int) {
-    let free = |number| Place { number, is_length: false };
+fn edit_value(value: &mut Value, is_length: bool, change: &mut dyn FnMut(Spot) -> Int) {
+    let free = |number| Spot { number, is_length: false };
     match value {
-        Value::Int(number) => *number = change(Place { number: *number, is_length }),
+        Value::Int(number) => *number = change(Spot { number: *number, is_length }),
         Value::Ints(list) => list.iter_mut().for_each(|number| *number = change(free(*number))),
         Value::Str(word) => {
             let respell = |letter: char| {
@@ -117,8 +121,8 @@ fn edit_value(value: &mut Value, is_length: bool, change: &mut dyn FnMut(Place) 
                 u32::try_from(code).ok().and_then(char::from_u32).unwrap_or(letter)
             };
             let letters: Vec<char> = word.chars().map(respell).collect();
-            let length = change(Place { number: letters.len() as Int, is_length: true });
-            *word = letters.iter().cycle().take(length.clamp(0, LONGEST) as usize).collect();
+            let length = change(Spot { number: letters.len() as Int, is_length: true });
+            *word = letters.iter().cycle().take(length.max(0) as usize).collect();
         }
         Value::Rows(rows) => rows.iter_mut().flatten().for_each(|it| edit_value(it, false, change)),
         Value::Graph { edges, .. } => {
@@ -130,7 +134,7 @@ fn edit_value(value: &mut Value, is_length: bool, change: &mut dyn FnMut(Place) 
 }
 
 /// Takes a sequence of length `old` to length `new`. The format would pad it with equal numbers,
-/// among which an operand could not be traced to its place.
+/// among which an operand could not be traced to its spot.
 fn lengthen(value: &mut Value, old: usize, new: usize, dice: &mut Dice) {
     match value {
         Value::Ints(list) if list.len() == old => {

@@ -12,7 +12,7 @@ use crate::system;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A program and its descendants. Dropping it kills them.
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     /// The program's own process, whose id is also its group's.
     leader: Pid,
     killed: bool,
@@ -24,7 +24,7 @@ pub(super) struct Family {
     pub(super) peak_memory: u64,
 }
 
-impl Family {
+impl ProcessTree {
     pub(super) fn new(leader: Pid) -> Self {
         Self { leader, killed: false, wait_status: None, cpu_time: Duration::ZERO, peak_memory: 0 }
     }
@@ -73,7 +73,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         if !self.killed {
             let _ = self.kill();
