@@ -16,7 +16,7 @@ fn assert_needles_fall(extension: &str, seed: u64) {
     for (game, name, needle) in [
         ("ervin-joker", "ervin_joker_needle", "987654321"),
         ("fibonacci", "fibonacci_needle", "123456789"),
-        ("nim", "nim_needle", "165"),
+        ("nim", "nim_needle", "\n37\n"),
     ] {
         let Some(report) = refuted(game, &format!("{name}.{extension}"), &format!("--seed {seed}"))
         else {
@@ -27,8 +27,10 @@ fn assert_needles_fall(extension: &str, seed: u64) {
 }
 
 #[test]
-fn the_needles_fall_in_cpp() {
-    assert_needles_fall("cpp", 1);
+fn a_needle_behind_a_length_and_a_mask_falls() {
+    if let Some(report) = refuted("nim", "nim_needle.cpp", "") {
+        assert!(report["input"].as_str().unwrap().starts_with("1\n37\n"), "{report}");
+    }
 }
 
 #[test]

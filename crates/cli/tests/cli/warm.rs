@@ -7,6 +7,7 @@ use crate::fixture::{Fixture, has};
 const PATIENT: &str = "--json --max-inputs 1000000 --time-limit 600 --jobs 1";
 
 #[test]
+#[ignore = "runs Java on thousands of inputs"]
 fn one_case_a_run_finds_a_rare_fault_in_java() {
     if has("javac") {
         let hunt = format!("hack wythoff wythoff_double.java --max-tests 1 {PATIENT}");

@@ -72,11 +72,13 @@ fn a_fault_that_only_a_sanitizer_sees_is_a_note_with_its_input() {
     assert_eq!(input, "1\n1\n1000000000\n");
 }
 
-/// The cause that is given for the first colliding input on which `text` passes half a second.
+/// The cause that is given for the first colliding input on which `text` is too slow.
 /// `None` if the compiler is not installed.
 fn cause(name: &str, text: &str, compiler: &str, are_distinct: bool) -> Option<String> {
     let (workshop, statement) = (Workshop::new(), piles(Tests::Single, are_distinct));
-    let limits = Limits { cpu_time: Duration::from_millis(500), ..Limits::default() };
+    // Many times what random keys take, and a small part of what colliding ones do.
+    let cpu_time = Duration::from_millis(if compiler == "g++" { 150 } else { 500 });
+    let limits = Limits { cpu_time, ..Limits::default() };
     let subject = contestant(&workshop.write(name, text), compiler, limits)?;
     for mut lane in lanes(&subject, &statement, "hash tables") {
         let Draft::Case(case) = lane.source.draw(&mut Dice::seeded(1, 0)) else { continue };
