@@ -14,14 +14,15 @@ use boyi_term::Interval;
 use crate::domain::Domain;
 use crate::expr::ANY_BOUND;
 use crate::field::variant_of;
-use crate::filler::{Filler, Graph, Grid, List, Tag, Word};
+use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word};
 use crate::fit::{fit_list, fit_word};
 use crate::graph::mend::{mend, mend_parents};
 
 use crate::{Case, Dice, Edge, Field, Flaw, Format, Int, Kind, Value};
 
-/// Bytes that spell no legal length give one of this many shortest. Most bytes spell none, and a
-/// fuzzer gets more from many short cases than from a few long ones.
+/// Where the bytes of a length are out of its range, the length is one of this many shortest. Most
+/// random bytes are out of range, and a fuzzer learns more from many short cases than from a few
+/// long ones.
 const SHORT_LENGTHS: u128 = 8;
 /// Random bytes spell a legal length about once in this many times.
 const LONG_ODDS: u128 = 16;
@@ -62,14 +63,14 @@ struct Lane {
 
 /// Which of a field's two series.
 #[derive(Clone, Copy)]
-enum Part {
+enum FieldPart {
     /// Its numbers, its tags, the lengths of a word, or the first vertex of each edge.
     Main,
     /// The letters of a word, or the second vertex of each edge.
     Extra,
 }
 
-fn lane(field: &Field, part: Part) -> usize {
+fn lane(field: &Field, part: FieldPart) -> usize {
     2 * field.slot + part as usize
 }
 
@@ -83,24 +84,24 @@ impl ByteLayout {
             let own = format.spans[field.slot];
             let ranks = |count: usize| Interval { lo: 0, hi: count as Int - 1 };
             match &field.kind {
-                Kind::Int { .. } => layout.add(field, Part::Main, own, is_single),
+                Kind::Int { .. } => layout.add(field, FieldPart::Main, own, is_single),
                 Kind::Ints { .. } | Kind::Parents { .. } => {
-                    layout.add(field, Part::Main, own, false);
+                    layout.add(field, FieldPart::Main, own, false);
                 }
                 Kind::Str { shortest, longest, alphabet, .. } => {
                     if shortest != longest {
-                        layout.add(field, Part::Main, own, is_single);
+                        layout.add(field, FieldPart::Main, own, is_single);
                     }
                     let last = alphabet.last().map_or(0, |&letter| letter as usize);
-                    layout.add(field, Part::Extra, ranks(last + 1), false);
+                    layout.add(field, FieldPart::Extra, ranks(last + 1), false);
                 }
                 Kind::Graph { vertices, .. } => {
                     let vertices = Interval { lo: 0, ..vertices.span(&format.spans, ANY_BOUND) };
-                    layout.add(field, Part::Main, vertices, false);
-                    layout.add(field, Part::Extra, vertices, false);
+                    layout.add(field, FieldPart::Main, vertices, false);
+                    layout.add(field, FieldPart::Extra, vertices, false);
                 }
                 Kind::TaggedRows { variants, .. } => {
-                    layout.add(field, Part::Main, ranks(variants.len()), false);
+                    layout.add(field, FieldPart::Main, ranks(variants.len()), false);
                 }
                 Kind::Rows { .. } | Kind::Grid { .. } => {}
             }
@@ -108,7 +109,7 @@ impl ByteLayout {
         layout
     }
 
-    fn add(&mut self, field: &Field, part: Part, span: Interval, is_in_header: bool) {
+    fn add(&mut self, field: &Field, part: FieldPart, span: Interval, is_in_header: bool) {
         let is_signed = span.lo < 0;
         let fits = |lo: Int, hi: Int| lo <= span.lo && span.hi <= hi;
         let width = if !is_in_header && fits(0, u8::MAX.into()) {
@@ -124,12 +125,17 @@ impl ByteLayout {
     }
 
     /// The case that `bytes` spell, with each length at most `longest` above its least. Missing
-    /// bytes of the header count as zeros, and items past the end are random. Bytes that lead to a dead end, such as a case that would read as the
-    /// closing line, give [`IncorrectFormat`](arbitrary::Error::IncorrectFormat).
+    /// bytes of the header count as zeros, and items past the end are random. Bytes that lead to no
+    /// legal case, such as one that would read as the closing line, give
+    /// [`IncorrectFormat`](arbitrary::Error::IncorrectFormat).
     pub fn case(&self, bytes: &mut Unstructured, longest: usize) -> arbitrary::Result<Case> {
         let all = bytes.peek_bytes(bytes.len()).unwrap_or_default();
-        let mut source =
-            Source { cursor: Cursor::new(self), bytes: all, longest: longest as u128, spare: None };
+        let mut source = ByteFiller {
+            cursor: Cursor::new(self),
+            bytes: all,
+            longest: longest as u128,
+            spare: None,
+        };
         let case = self.format.build(&mut source);
         bytes.bytes(source.cursor.end.min(all.len()))?;
         case.map_err(|_| arbitrary::Error::IncorrectFormat)
@@ -157,7 +163,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Where the next number of a lane starts.
-    fn advance(&mut self, field: &Field, part: Part) -> (usize, Lane) {
+    fn advance(&mut self, field: &Field, part: FieldPart) -> (usize, Lane) {
         let (layout, index) = (self.layout, lane(field, part));
         let lane = layout.lanes[index];
         let base =
@@ -170,7 +176,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-struct Source<'a> {
+struct ByteFiller<'a> {
     cursor: Cursor<'a>,
     bytes: &'a [u8],
     longest: u128,
@@ -190,8 +196,8 @@ fn fold(x: Int, domain: Domain) -> Int {
     domain.nth(low as u128 % domain.count())
 }
 
-impl Source<'_> {
-    fn read(&mut self, field: &Field, part: Part) -> Int {
+impl ByteFiller<'_> {
+    fn read(&mut self, field: &Field, part: FieldPart) -> Int {
         let (start, Lane { width, is_signed, is_in_header, .. }) = self.cursor.advance(field, part);
         let rest = self.bytes.get(start..).unwrap_or_default();
         if rest.is_empty() && !is_in_header {
@@ -204,8 +210,9 @@ impl Source<'_> {
         if is_signed && width == WORD { (x as i64).into() } else { x }
     }
 
-    /// A fuzzer keeps the shortest input that reaches a length, and nothing rewards it for making that
-    /// longer. So an item that the input does not spell is drawn anew by every change to the input.
+    /// A fuzzer has no reason to lengthen an input that already declares a long list, so most items
+    /// of that list lie past the end of the bytes. Those items are random, and seeded by the whole
+    /// input, so that any change to the input tries new ones.
     fn past_the_end(&mut self, width: usize) -> Int {
         let mix = |seed: u64, &byte: &u8| seed.wrapping_mul(257).wrapping_add(byte.into());
         let dice =
@@ -215,9 +222,10 @@ impl Source<'_> {
 
     fn length(&mut self, field: &Field, domain: Domain) -> Int {
         let domain = field.within_cap(domain).simplest(self.longest);
-        // High bytes do not count, or most changes to an input would lose its length.
+        // The high bytes of a length are ignored. Otherwise most mutations would put it out of
+        // range.
         let kept = (domain.hi.max(0) as u128).next_power_of_two() * LONG_ODDS;
-        let x = self.read(field, Part::Main).rem_euclid(kept as Int);
+        let x = self.read(field, FieldPart::Main).rem_euclid(kept as Int);
         if domain.contains(x) {
             x
         } else {
@@ -226,29 +234,29 @@ impl Source<'_> {
     }
 
     fn letter(&mut self, field: &Field, alphabet: &[char]) -> usize {
-        let code = self.read(field, Part::Extra);
+        let code = self.read(field, FieldPart::Extra);
         (alphabet.binary_search_by_key(&code, |&letter| letter as Int))
             .unwrap_or(code as usize % alphabet.len())
     }
 
-    fn vertex(&mut self, field: &Field, part: Part, vertices: usize) -> usize {
+    fn vertex(&mut self, field: &Field, part: FieldPart, vertices: usize) -> usize {
         fold(self.read(field, part), Domain { lo: 1, hi: vertices as Int, step: 1 }) as usize
     }
 }
 
-impl Filler for Source<'_> {
+impl Filler for ByteFiller<'_> {
     fn int(&mut self, field: &Field, domain: Domain) -> Result<Int, Flaw> {
         Ok(if field.is_length {
             self.length(field, domain)
         } else {
-            fold(self.read(field, Part::Main), domain)
+            fold(self.read(field, FieldPart::Main), domain)
         })
     }
 
-    fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw> {
+    fn list(&mut self, list: &ListLimits) -> Result<Vec<Int>, Flaw> {
         let mut values = Vec::with_capacity(list.len);
         for index in 0..list.len {
-            values.push(fold(self.read(list.field, Part::Main), list.domain(index)?));
+            values.push(fold(self.read(list.field, FieldPart::Main), list.domain(index)?));
         }
         let is_free = !list.distinct && !list.sorted && list.has.is_none();
         if is_free { Ok(values) } else { fit_list(list, &values) }
@@ -263,14 +271,16 @@ impl Filler for Source<'_> {
 
     fn graph(&mut self, graph: &Graph) -> Result<Vec<Edge>, Flaw> {
         let Graph { field, shape, .. } = *graph;
-        let edge = |_| [Part::Main, Part::Extra].map(|end| self.vertex(field, end, shape.vertices));
+        let edge = |_| {
+            [FieldPart::Main, FieldPart::Extra].map(|end| self.vertex(field, end, shape.vertices))
+        };
         let edges = mend((0..shape.edges).map(edge).map(Into::into), shape);
         self.weighed(graph, edges.into_iter().map(|(ends, _)| ends))
     }
 
     fn parents(&mut self, field: &Field, vertices: usize, ordered: bool) -> Result<Vec<Int>, Flaw> {
         let parent = |earlier| {
-            self.vertex(field, Part::Main, if ordered { earlier } else { vertices }) as Int
+            self.vertex(field, FieldPart::Main, if ordered { earlier } else { vertices }) as Int
         };
         Ok(mend_parents(&(1..vertices).map(parent).collect::<Vec<_>>(), vertices, ordered))
     }
@@ -282,7 +292,7 @@ impl Filler for Source<'_> {
     }
 
     fn tag(&mut self, tag: &Tag) -> Result<usize, Flaw> {
-        Ok(self.read(tag.field, Part::Main) as usize % tag.variants.len())
+        Ok(self.read(tag.field, FieldPart::Main) as usize % tag.variants.len())
     }
 }
 
@@ -292,7 +302,7 @@ struct Sink<'a> {
 }
 
 impl Sink<'_> {
-    fn write(&mut self, field: &Field, part: Part, x: Int) {
+    fn write(&mut self, field: &Field, part: FieldPart, x: Int) {
         let (start, Lane { width, .. }) = self.cursor.advance(field, part);
         if width > 0 {
             self.bytes.resize(self.cursor.end, 0);
@@ -301,23 +311,30 @@ impl Sink<'_> {
     }
 
     fn write_edge(&mut self, field: &Field, (u, v): (usize, usize)) {
-        self.write(field, Part::Main, u as Int);
-        self.write(field, Part::Extra, v as Int);
+        self.write(field, FieldPart::Main, u as Int);
+        self.write(field, FieldPart::Extra, v as Int);
     }
 
     fn write_line(&mut self, fields: &[Field], values: &[Value]) {
         for (field, value) in fields.iter().zip(values) {
             match value {
-                Value::Int(x) => self.write(field, Part::Main, *x),
-                Value::Ints(list) => list.iter().for_each(|&x| self.write(field, Part::Main, x)),
+                Value::Int(x) => self.write(field, FieldPart::Main, *x),
+                Value::Ints(list) => {
+                    list.iter().for_each(|&x| self.write(field, FieldPart::Main, x))
+                }
                 Value::Str(word) => {
-                    self.write(field, Part::Main, word.chars().count() as Int);
-                    word.chars().for_each(|letter| self.write(field, Part::Extra, letter as Int));
+                    self.write(field, FieldPart::Main, word.chars().count() as Int);
+                    word.chars()
+                        .for_each(|letter| self.write(field, FieldPart::Extra, letter as Int));
                 }
                 Value::Rows(rows) => {
                     if let Kind::TaggedRows { variants, .. } = &field.kind {
                         for row in rows {
-                            self.write(field, Part::Main, variant_of(variants, row.first()) as Int);
+                            self.write(
+                                field,
+                                FieldPart::Main,
+                                variant_of(variants, row.first()) as Int,
+                            );
                         }
                     }
                 }

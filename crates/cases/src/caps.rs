@@ -8,12 +8,12 @@ use crate::{Case, Format, Int, Size, Value};
 pub(crate) struct Cap {
     /// The index of the field.
     pub(crate) field: usize,
-    pub(crate) measure: Measure,
+    pub(crate) measure: CapMeasure,
     pub(crate) limit: Int,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Measure {
+pub(crate) enum CapMeasure {
     /// What a statement means by "the sum of": numbers, a word's length, rows, or vertices.
     Declared,
     /// The vertices of a list of parents.
@@ -28,7 +28,7 @@ impl Format {
     pub(crate) fn may_fall(&self, cap: &Cap) -> bool {
         let field = &self.fields[cap.field];
         let is_signed = field.bounds().is_some() && self.spans[field.slot].lo < 0;
-        cap.measure == Measure::Declared && is_signed && self.tests.max() > 1
+        cap.measure == CapMeasure::Declared && is_signed && self.tests.max() > 1
     }
 }
 
@@ -37,9 +37,9 @@ impl Cap {
     pub(crate) fn amount(&self, case: &Case) -> Int {
         let value = &case.values[self.field];
         match self.measure {
-            Measure::Declared => {}
-            Measure::Vertices => return Size::of_value(value).values() as Int + 1,
-            Measure::Values => return Size::of_value(value).values() as Int,
+            CapMeasure::Declared => {}
+            CapMeasure::Vertices => return Size::of_value(value).values() as Int + 1,
+            CapMeasure::Values => return Size::of_value(value).values() as Int,
         }
         match value {
             Value::Int(x) => *x,

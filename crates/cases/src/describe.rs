@@ -1,6 +1,6 @@
 //! A format in words, as the start of a statement's section on the input.
 
-use crate::caps::Measure;
+use crate::caps::CapMeasure;
 use crate::{Field, Format, GraphProperties, Kind, Tests};
 
 impl Format {
@@ -26,9 +26,11 @@ impl Format {
             let (field, limit) = (&self.fields[cap.field], cap.limit);
             let name = &field.name;
             let what = match cap.measure {
-                Measure::Values => format!("The numbers and letters in {name} come"),
+                CapMeasure::Values => format!("The numbers and letters in {name} come"),
                 _ if field.bounds().is_some() => format!("The values of {name} add up"),
-                Measure::Declared | Measure::Vertices => format!("The sizes of {name} add up"),
+                CapMeasure::Declared | CapMeasure::Vertices => {
+                    format!("The sizes of {name} add up")
+                }
             };
             format!("{what} to at most {limit} over all the cases.")
         }));

@@ -5,9 +5,9 @@ use arbitrary::Unstructured;
 use crate::Int;
 
 /// A source of choices. When a fuzzer's bytes run out, every choice is the first.
-pub struct Dice<'a>(Source<'a>);
+pub struct Dice<'a>(Entropy<'a>);
 
-enum Source<'a> {
+enum Entropy<'a> {
     Seeded(fastrand::Rng),
     Bytes(Unstructured<'a>),
 }
@@ -16,12 +16,12 @@ impl<'a> Dice<'a> {
     /// Pseudo-random choices. Each `stream` of a seed is its own sequence, the same on every machine.
     pub fn seeded(seed: u64, stream: u64) -> Self {
         let mix = |x| fastrand::Rng::with_seed(x).u64(..);
-        Self(Source::Seeded(fastrand::Rng::with_seed(mix(mix(seed) ^ stream))))
+        Self(Entropy::Seeded(fastrand::Rng::with_seed(mix(mix(seed) ^ stream))))
     }
 
     /// Choices spelt out by `bytes`.
     pub fn from_bytes(bytes: &'a [u8]) -> Self {
-        Self(Source::Bytes(Unstructured::new(bytes)))
+        Self(Entropy::Bytes(Unstructured::new(bytes)))
     }
 
     /// Dice that never run out, for long sequences. They cost a fuzzer four bytes.
@@ -36,10 +36,10 @@ impl<'a> Dice<'a> {
         }
         let span = hi.abs_diff(lo);
         let offset = match (&mut self.0, u64::try_from(span)) {
-            (Source::Seeded(rng), Ok(span)) => rng.u64(..=span).into(),
-            (Source::Seeded(rng), Err(_)) => rng.u128(..=span),
-            (Source::Bytes(bytes), Ok(span)) => bytes.int_in_range(0..=span).unwrap_or(0).into(),
-            (Source::Bytes(bytes), Err(_)) => bytes.int_in_range(0..=span).unwrap_or(0),
+            (Entropy::Seeded(rng), Ok(span)) => rng.u64(..=span).into(),
+            (Entropy::Seeded(rng), Err(_)) => rng.u128(..=span),
+            (Entropy::Bytes(bytes), Ok(span)) => bytes.int_in_range(0..=span).unwrap_or(0).into(),
+            (Entropy::Bytes(bytes), Err(_)) => bytes.int_in_range(0..=span).unwrap_or(0),
         };
         lo.wrapping_add_unsigned(offset)
     }

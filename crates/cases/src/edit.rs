@@ -8,7 +8,7 @@ mod vertices;
 
 use std::ops::Range;
 
-use self::cut::{Cut, Link};
+use self::cut::{Link, RangeCut};
 use self::letters::Respelling;
 use self::numbers::{How, Which, compress, lower};
 use self::places::{numbers, visit_values, words};
@@ -29,11 +29,11 @@ const SIMPLEST: usize = 3;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
-    Cut(Cut),
+    Cut(RangeCut),
     /// A cut at the end, and one as long at the start, for a fault that depends on a symmetry.
-    Trim(Cut),
+    Trim(RangeCut),
     /// The same cut in several fields, for lengths that a problem's own rule ties together.
-    Together(Vec<Cut>),
+    Together(Vec<RangeCut>),
     Numbers(Which, How),
     /// Close up the gaps between numbers, keeping their order, their parity, and which are adjacent.
     Compress,
@@ -108,7 +108,7 @@ fn joint_cuts(lengths: &[usize], has_links: bool) -> Vec<Edit> {
         let shortest = group.iter().map(|&field| lengths[field]).min().unwrap_or(0);
         for range in ranges(shortest) {
             for lowering in [0, range.len() as Int].into_iter().take(1 + usize::from(has_links)) {
-                let cuts = group.iter().map(|&field| Cut {
+                let cuts = group.iter().map(|&field| RangeCut {
                     field,
                     range: range.clone(),
                     link: Link::Lower(if field == group[0] { lowering } else { 0 }),
@@ -149,7 +149,7 @@ pub(crate) fn cuts(format: &Format, case: &Case) -> Vec<Edit> {
         };
         let removals = [Removal::Delete, Removal::Contract];
         let removals = &removals[usize::from(!all.iter().any(is_loose_graph))..];
-        let cut = |range: &Range<usize>, link, removal| Cut {
+        let cut = |range: &Range<usize>, link, removal| RangeCut {
             field: index,
             range: range.clone(),
             link,
@@ -266,7 +266,8 @@ fn retaggings(format: &Format, case: &Case, singly: usize) -> Vec<Edit> {
 }
 
 impl Edit {
-    /// Twice this step, unless that is listed anyway. Going down from 10^9 by threes would take hours.
+    /// The same edit with twice the amount, to try after this one has worked. Lowering 10^9 by 3 at
+    /// a time would take hours. Powers of two are left alone, since each of them is tried anyway.
     pub(crate) fn doubled(&self) -> Option<Self> {
         let Self::Numbers(which, How::Lower(amount)) = *self else { return None };
         let doubled = amount.checked_mul(2).filter(|_| amount.count_ones() > 1)?;
@@ -282,7 +283,7 @@ impl Edit {
             Self::Together(cuts) => cuts.iter().try_for_each(|cut| cut.apply(fields, values))?,
             Self::Trim(end) => {
                 end.apply(fields, values)?;
-                let start = Cut { range: 0..end.range.len(), link: Link::Lower(0), ..*end };
+                let start = RangeCut { range: 0..end.range.len(), link: Link::Lower(0), ..*end };
                 start.apply(fields, values)?;
             }
             Self::Numbers(which, how) => lower(numbers(fields, values), *which, *how)?,

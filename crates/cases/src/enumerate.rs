@@ -5,8 +5,8 @@
 //! order, and an edge without a direction with its lesser vertex first.
 
 use crate::domain::Domain;
-use crate::filler::{Filler, Graph, Grid, List, Tag, Word};
-use crate::graph::{Ends, Growing, Shape, has_directed_cycle, tree};
+use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word};
+use crate::graph::{Ends, GraphShape, Growing, has_directed_cycle, tree};
 use crate::{Case, Edge, Field, Flaw, Format, Int, Kind};
 
 /// The most cases tried for one band, and the most values held in it.
@@ -94,7 +94,8 @@ impl Bands<'_> {
 impl Iterator for Bands<'_> {
     type Item = Band;
 
-    // Bands widen until each doubles the work, so that counting the lighter cases again costs little.
+    // Finding a band means walking past every lighter case again. So each band is made wide enough
+    // to double the work, which keeps that repeated part small.
     fn next(&mut self) -> Option<Band> {
         while !self.ended {
             let max_tries = if self.width == 1 { MAX_TRIES } else { 8 * self.tries + 64 };
@@ -189,10 +190,10 @@ impl Odometer {
         tree::from_pruefer(&code, vertices)
     }
 
-    /// Each edge is a choice of how many pairs of vertices to skip. The first edge from which no
-    /// legal graph follows is a dead end, so the choices after it are never tried.
-    fn edges(&mut self, shape: Shape) -> Option<Vec<Ends>> {
-        let Shape { vertices, edges: count, properties } = shape;
+    /// Goes through the possible edges in a fixed order, and chooses how many to skip before each
+    /// edge that it takes. It stops at the first edge after which no legal graph is possible.
+    fn edges(&mut self, shape: GraphShape) -> Option<Vec<Ends>> {
+        let GraphShape { vertices, edges: count, properties } = shape;
         let mut pairs = properties.pairs(vertices).peekable();
         let may_repeat = !properties.simple && !properties.is_forest();
         let mut skips = properties.pair_count(vertices);
@@ -225,7 +226,7 @@ impl Filler for Odometer {
         Ok(self.member(domain))
     }
 
-    fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw> {
+    fn list(&mut self, list: &ListLimits) -> Result<Vec<Int>, Flaw> {
         let exhausted = || Flaw::new(list.field, "the range holds too few values");
         if let Some(domain) = list.shared.filter(|_| list.distinct && !list.sorted) {
             return self.arrangement(domain, list.len).ok_or_else(exhausted);

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use crate::domain::Domain;
-use crate::graph::{Ends, Shape};
+use crate::graph::{Ends, GraphShape};
 use crate::{Edge, Expr, Field, Flaw, Int, Kind, Value};
 
 /// A source of values, each legal for the limits it is given.
@@ -17,7 +17,7 @@ pub(crate) trait Filler {
     const CHOOSES_SIZES: bool = true;
 
     fn int(&mut self, field: &Field, domain: Domain) -> Result<Int, Flaw>;
-    fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw>;
+    fn list(&mut self, list: &ListLimits) -> Result<Vec<Int>, Flaw>;
     fn word(&mut self, word: &Word) -> Result<String, Flaw>;
     fn graph(&mut self, graph: &Graph) -> Result<Vec<Edge>, Flaw>;
     fn parents(&mut self, field: &Field, vertices: usize, ordered: bool) -> Result<Vec<Int>, Flaw>;
@@ -64,7 +64,7 @@ pub(crate) trait Filler {
 }
 
 /// The limits of one list, with the earlier fields filled in.
-pub(crate) struct List<'a> {
+pub(crate) struct ListLimits<'a> {
     pub(crate) field: &'a Field,
     pub(crate) len: usize,
     pub(crate) distinct: bool,
@@ -77,7 +77,7 @@ pub(crate) struct List<'a> {
     pub(crate) slots: &'a [Int],
 }
 
-impl<'a> List<'a> {
+impl<'a> ListLimits<'a> {
     /// `len` numbers within the bounds of `field`, with no rule for the list as a whole.
     pub(crate) fn plain(field: &'a Field, len: usize, slots: &'a [Int]) -> Result<Self, Flaw> {
         let varies = len == 0 || field.bounds().iter().flatten().any(|expr| expr.mentions_index());
@@ -142,7 +142,7 @@ impl Word<'_> {
 /// The limits of one graph or tree.
 pub(crate) struct Graph<'a> {
     pub(crate) field: &'a Field,
-    pub(crate) shape: Shape,
+    pub(crate) shape: GraphShape,
     pub(crate) weight: Option<&'a Field>,
     /// The most letters for which there is room in each weight.
     pub(crate) longest_weight: Int,
@@ -154,7 +154,7 @@ pub(crate) struct Grid<'a> {
     pub(crate) height: usize,
     pub(crate) width: usize,
     /// All the cells as one list.
-    pub(crate) cells: List<'a>,
+    pub(crate) cells: ListLimits<'a>,
     /// The letters, unless the cells are numbers.
     pub(crate) alphabet: Option<&'a [char]>,
 }

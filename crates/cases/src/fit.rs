@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use crate::domain::Domain;
 use crate::field::variant_of;
-use crate::filler::{Filler, Graph, Grid, List, Tag, Word, rank_of};
+use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word, rank_of};
 use crate::graph::mend::{mend, mend_parents};
 use crate::{Case, Edge, Field, Flaw, Format, Int, Kind, Value};
 
@@ -43,9 +43,9 @@ fn maximise(fields: &[Field], values: &mut [Value]) {
 }
 
 /// A draft for one use of a field, unless the case has none there.
-type Draft<'a> = Option<&'a Value>;
+type FieldDraft<'a> = Option<&'a Value>;
 
-fn gather<'a>(fields: &'a [Field], values: &'a [Value], drafts: &mut [Vec<Draft<'a>>]) {
+fn gather<'a>(fields: &'a [Field], values: &'a [Value], drafts: &mut [Vec<FieldDraft<'a>>]) {
     for (index, field) in fields.iter().enumerate() {
         let draft = values.get(index);
         match (&field.kind, draft) {
@@ -71,11 +71,11 @@ fn gather<'a>(fields: &'a [Field], values: &'a [Value], drafts: &mut [Vec<Draft<
 
 struct Refit<'a> {
     /// For each slot, the drafts still to be used, the next one last.
-    drafts: Vec<Vec<Draft<'a>>>,
+    drafts: Vec<Vec<FieldDraft<'a>>>,
 }
 
 impl<'a> Refit<'a> {
-    fn next(&mut self, field: &Field) -> Draft<'a> {
+    fn next(&mut self, field: &Field) -> FieldDraft<'a> {
         self.drafts[field.slot].pop().flatten()
     }
 
@@ -89,7 +89,7 @@ impl Filler for Refit<'_> {
         Ok(domain.clamp(if let Some(Value::Int(x)) = self.next(field) { *x } else { 0 }))
     }
 
-    fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw> {
+    fn list(&mut self, list: &ListLimits) -> Result<Vec<Int>, Flaw> {
         fit_list(list, self.next_list(list.field))
     }
 
@@ -135,7 +135,7 @@ impl Filler for Refit<'_> {
     }
 }
 
-pub(crate) fn fit_list(list: &List, draft: &[Int]) -> Result<Vec<Int>, Flaw> {
+pub(crate) fn fit_list(list: &ListLimits, draft: &[Int]) -> Result<Vec<Int>, Flaw> {
     let mut values = Vec::with_capacity(list.len);
     for index in 0..list.len {
         values.push(list.domain(index)?.clamp(draft.get(index).copied().unwrap_or(0)));
@@ -161,7 +161,7 @@ pub(crate) fn fit_list(list: &List, draft: &[Int]) -> Result<Vec<Int>, Flaw> {
 }
 
 /// Gives each repeated value the simplest one that is still free.
-fn replace_repeats(list: &List, values: &mut [Int]) -> Result<(), Flaw> {
+fn replace_repeats(list: &ListLimits, values: &mut [Int]) -> Result<(), Flaw> {
     let mut taken = HashSet::new();
     let repeats: Vec<usize> = (0..values.len()).filter(|&i| !taken.insert(values[i])).collect();
     // Going on from the last rank used keeps this linear.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use boyi_term::Interval;
 
-use crate::caps::{Cap, Measure};
+use crate::caps::{Cap, CapMeasure};
 use crate::expr::MAX_BOUND;
 use crate::field::{flatten, visit_all};
 use crate::resolve::{mark_line, refuse_ambiguous_words, resolve};
@@ -99,23 +99,23 @@ impl Format {
         Ok(format)
     }
 
-    fn shared_limit(&self, field: &Field) -> Option<(Measure, Int)> {
+    fn shared_limit(&self, field: &Field) -> Option<(CapMeasure, Int)> {
         let is_free_length = |field: &Field| {
             let is_free_word = matches!(&field.kind, Kind::Str { shortest, longest, .. }
                 if shortest != longest);
             field.is_length || is_free_word
         };
         if is_free_length(field) {
-            Some((Measure::Declared, self.spans[field.slot].hi))
+            Some((CapMeasure::Declared, self.spans[field.slot].hi))
         } else {
             // Capping the count of rows is not enough where that count is a constant.
             let holds_lengths = field.groups().into_iter().flat_map(flatten).any(is_free_length);
-            holds_lengths.then(|| (Measure::Values, most_values(field, &self.spans)))
+            holds_lengths.then(|| (CapMeasure::Values, most_values(field, &self.spans)))
         }
     }
 
     fn add_cap(&mut self, cap: Cap) {
-        if cap.measure == Measure::Declared {
+        if cap.measure == CapMeasure::Declared {
             let own = &mut self.fields[cap.field].sum_cap;
             *own = Some(own.map_or(cap.limit, |earlier| earlier.min(cap.limit)));
         }
@@ -134,7 +134,7 @@ impl Format {
             ))
         })?;
         let is_parents = matches!(self.fields[index].kind, Kind::Parents { .. });
-        let measure = if is_parents { Measure::Vertices } else { Measure::Declared };
+        let measure = if is_parents { CapMeasure::Vertices } else { CapMeasure::Declared };
         self.add_cap(Cap { field: index, measure, limit: cap });
         Ok(self)
     }

@@ -1,7 +1,7 @@
 //! Random cases, up to a given scale.
 
 use crate::domain::Domain;
-use crate::filler::{Filler, Graph, Grid, List, Tag, Word};
+use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word};
 use crate::fit::fit_word;
 use crate::graph::random::{random_graph, random_parents};
 use crate::patterns::{
@@ -178,7 +178,7 @@ impl Filler for Random<'_, '_> {
         Ok(x)
     }
 
-    fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw> {
+    fn list(&mut self, list: &ListLimits) -> Result<Vec<Int>, Flaw> {
         let ranks = self.scale.ranks(list.field, list.len);
         self.sequence(list.len, |dice, earlier| random_list(dice, list, ranks, earlier))
     }
@@ -202,7 +202,7 @@ impl Filler for Random<'_, '_> {
             self.scale = whole;
             return edges;
         };
-        let weights = self.list(&List::plain(weight, shape.edges, graph.slots)?)?;
+        let weights = self.list(&ListLimits::plain(weight, shape.edges, graph.slots)?)?;
         let edge = |((u, v), weight)| Edge { u, v, weight: Some(Value::Int(weight)) };
         Ok(ends.into_iter().zip(weights).map(edge).collect())
     }

@@ -89,13 +89,13 @@ impl GraphProperties {
 
 /// The properties and the size of one graph.
 #[derive(Clone, Copy)]
-pub(crate) struct Shape {
+pub(crate) struct GraphShape {
     pub(crate) vertices: usize,
     pub(crate) edges: usize,
     pub(crate) properties: GraphProperties,
 }
 
-impl Shape {
+impl GraphShape {
     pub(crate) fn tree(vertices: usize) -> Self {
         let properties =
             GraphProperties { acyclic: true, connected: true, ..GraphProperties::SIMPLE };
@@ -162,8 +162,8 @@ pub(crate) enum Breach {
     Repeat,
 }
 
-/// A set of edges. Half the bytes of two `usize` keep a large graph in the cache for longer, and the
-/// walk has room for far fewer than 2^32 vertices.
+/// A set of edges, each packed into 64 bits so that more of a large graph stays in the cache. No
+/// case has room for 2^32 vertices.
 pub(crate) struct EdgeSet(HashSet<(u32, u32)>);
 
 impl EdgeSet {
@@ -187,8 +187,8 @@ pub(crate) struct Growing {
 
 impl Growing {
     /// No edges yet, and room for those of `shape`.
-    pub(crate) fn new(shape: Shape) -> Self {
-        let Shape { vertices, properties, .. } = shape;
+    pub(crate) fn new(shape: GraphShape) -> Self {
+        let GraphShape { vertices, properties, .. } = shape;
         Self { properties, seen: shape.edge_set(), components: Components::new(vertices) }
     }
 

@@ -61,7 +61,7 @@ pub use format::{Format, Tests};
 pub use generate::Scale;
 pub use graph::GraphProperties;
 pub use pack::Pack;
-pub use plant::{Role, Wish};
+pub use plant::{NumberRole, Wish};
 pub use reach::{Maxima, Reach};
 pub use shrink::Shrinker;
 pub use text::{MAX_INPUT_BYTES, decode};

@@ -7,8 +7,8 @@
 mod fields;
 mod reader;
 
-use self::reader::{BlankLines, Reader};
-use crate::caps::{Cap, Measure};
+use self::reader::{BlankLines, InputReader};
+use crate::caps::{Cap, CapMeasure};
 use crate::{Case, Field, Format, InputError, Int, Kind, Tests};
 
 impl Format {
@@ -19,7 +19,7 @@ impl Format {
 
     /// The cases of a whole input, each with the line on which it starts.
     pub fn parse_located(&self, text: &str) -> Result<Vec<(usize, Case)>, InputError> {
-        let mut reader = Reader::new(text);
+        let mut reader = InputReader::new(text);
         let count = match self.tests {
             Tests::Single => Some(1),
             Tests::Count { max } => Some(reader.count(max)?),
@@ -77,8 +77,8 @@ impl Format {
             return Ok(());
         }
         let what = match cap.measure {
-            Measure::Declared | Measure::Vertices => "sum",
-            Measure::Values => "total size",
+            CapMeasure::Declared | CapMeasure::Vertices => "sum",
+            CapMeasure::Values => "total size",
         };
         Err(InputError::at(
             line,

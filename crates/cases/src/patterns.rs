@@ -2,7 +2,7 @@
 //! values that meet earlier ones.
 
 use crate::domain::Domain;
-use crate::filler::{Grid, List};
+use crate::filler::{Grid, ListLimits};
 use crate::fit::fit_list;
 use crate::{Dice, Flaw, Int};
 
@@ -33,7 +33,8 @@ pub(crate) fn interesting(dice: &mut Dice, domain: Domain, earlier: &[Int]) -> I
             dice.pick(&[other, other, other / 2, other * 2]) + nudge(dice)
         }
     };
-    // A relation that misses the domain by far would otherwise pile up at its ends.
+    // A value far outside the domain is drawn again. Clamping it would make the two ends too
+    // common.
     if domain.clamp(x).abs_diff(x) > 2 * domain.step as u128 {
         uniform(dice, domain)
     } else {
@@ -44,7 +45,7 @@ pub(crate) fn interesting(dice: &mut Dice, domain: Domain, earlier: &[Int]) -> I
 /// A list among the `ranks + 1` simplest values of its range, or as many as it needs.
 pub(crate) fn random_list(
     dice: &mut Dice,
-    list: &List,
+    list: &ListLimits,
     ranks: u128,
     earlier: &[Int],
 ) -> Result<Vec<Int>, Flaw> {

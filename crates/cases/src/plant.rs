@@ -7,7 +7,7 @@ use crate::{Case, Dice, Field, Format, Int, Kind, Scale};
 
 /// How a number shows in a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum NumberRole {
     /// It is one of the numbers, or the length of a word.
     One,
     /// Every number is it.
@@ -28,10 +28,10 @@ pub enum Role {
     Product,
 }
 
-impl Role {
+impl NumberRole {
     /// Every role.
     pub const ALL: [Self; 9] = {
-        use Role::*;
+        use NumberRole::*;
         [One, Every, Maximum, Minimum, Sum, Xor, Difference, Quotient, Product]
     };
 }
@@ -42,7 +42,7 @@ pub struct Wish {
     /// The number.
     pub number: Int,
     /// How it shows.
-    pub role: Role,
+    pub role: NumberRole,
     /// The [slot](Field::slot) of the field whose numbers are meant, or `None` for all the numbers
     /// that are not lengths.
     pub slot: Option<usize>,
@@ -64,19 +64,19 @@ impl Format {
         };
         let most = span.magnitude();
         match role {
-            Role::One => slot.is_some() && span.contains(number),
+            NumberRole::One => slot.is_some() && span.contains(number),
             _ if !are_several => false,
-            Role::Every | Role::Maximum | Role::Minimum => span.contains(number),
-            Role::Sum => {
+            NumberRole::Every | NumberRole::Maximum | NumberRole::Minimum => span.contains(number),
+            NumberRole::Sum => {
                 let count = fields.iter().map(|field| self.most_numbers(field));
                 let count = count.fold(0, Int::saturating_add);
                 (span.lo.min(0).saturating_mul(count)..=span.hi.saturating_mul(count))
                     .contains(&number)
             }
-            Role::Xor => number >= 0 && number.leading_zeros() >= most.leading_zeros(),
-            Role::Difference => (0..=span.hi - span.lo).contains(&number),
-            Role::Quotient => (1..=span.hi).contains(&number),
-            Role::Product => (1..=most.saturating_mul(most)).contains(&number),
+            NumberRole::Xor => number >= 0 && number.leading_zeros() >= most.leading_zeros(),
+            NumberRole::Difference => (0..=span.hi - span.lo).contains(&number),
+            NumberRole::Quotient => (1..=span.hi).contains(&number),
+            NumberRole::Product => (1..=most.saturating_mul(most)).contains(&number),
         }
     }
 
@@ -93,7 +93,7 @@ impl Format {
     pub fn grant(&self, dice: &mut Dice, scale: Scale, wishes: &[Wish]) -> Option<Case> {
         let all = self.all_fields();
         let is_pinned = |wish: &Wish| {
-            let field = wish.slot.map(|slot| all[slot]).filter(|_| wish.role == Role::One);
+            let field = wish.slot.map(|slot| all[slot]).filter(|_| wish.role == NumberRole::One);
             field.is_some_and(|field| self.is_single(field) || !field.has_free_numbers())
         };
         let (pinned, others): (Vec<Wish>, Vec<Wish>) = wishes.iter().partition(|x| is_pinned(x));
@@ -134,9 +134,13 @@ impl Format {
         let (all, mut obstacles) = (self.all_fields(), Vec::new());
         for field in all.iter().filter(|field| is_meant(field, wish.slot)) {
             let items = match wish.role {
-                Role::Sum => wish.number / self.spans[field.slot].hi.max(1) + 1,
-                Role::Difference | Role::Quotient | Role::Product => 2,
-                Role::One | Role::Every | Role::Maximum | Role::Minimum | Role::Xor => 0,
+                NumberRole::Sum => wish.number / self.spans[field.slot].hi.max(1) + 1,
+                NumberRole::Difference | NumberRole::Quotient | NumberRole::Product => 2,
+                NumberRole::One
+                | NumberRole::Every
+                | NumberRole::Maximum
+                | NumberRole::Minimum
+                | NumberRole::Xor => 0,
             };
             let count = self.holder(field).lengths().last().and_then(|length| length.slot());
             obstacles.extend(count.filter(|_| items > 1).map(|slot| (all[slot], items)));
@@ -171,22 +175,22 @@ fn plant(dice: &mut Dice, wish: Wish, span: Interval, mut numbers: Vec<&mut Int>
     let other = (chosen + 1 + dice.below(last.max(1))) % (last + 1);
     let partner = *numbers[other];
     let value = match wish.role {
-        Role::One => target,
-        Role::Every => {
+        NumberRole::One => target,
+        NumberRole::Every => {
             numbers.iter_mut().for_each(|x| **x = target);
             target
         }
-        Role::Maximum => {
+        NumberRole::Maximum => {
             numbers.iter_mut().for_each(|x| **x = target.min(**x));
             target
         }
-        Role::Minimum => {
+        NumberRole::Minimum => {
             for x in numbers.iter_mut().filter(|x| ***x < target) {
                 **x = (target + (**x - span.lo)).min(span.hi);
             }
             target
         }
-        Role::Sum => {
+        NumberRole::Sum => {
             let mut missing = numbers.iter().fold(target, |rest, x| rest.saturating_sub(**x));
             for place in (chosen..=last).chain(0..chosen) {
                 let new = numbers[place].saturating_add(missing).clamp(span.lo, span.hi);
@@ -195,23 +199,23 @@ fn plant(dice: &mut Dice, wish: Wish, span: Interval, mut numbers: Vec<&mut Int>
             }
             *numbers[chosen]
         }
-        Role::Xor => {
+        NumberRole::Xor => {
             let value = numbers.iter().fold(target ^ *numbers[chosen], |all, x| all ^ **x);
             // Two numbers within the limit can hold between them a xor that lies above it.
             let top_bit = if value > span.hi { 1 << value.checked_ilog2()? } else { 0 };
             *numbers[other] ^= top_bit;
             value ^ top_bit
         }
-        Role::Difference => {
+        NumberRole::Difference => {
             *numbers[other] = partner.min(span.hi - target);
             *numbers[other] + target
         }
-        Role::Quotient => {
+        NumberRole::Quotient => {
             let divisor = partner.clamp(1, (span.hi / target).max(1));
             *numbers[other] = divisor;
             divisor * target + dice.between(0, divisor - 1)
         }
-        Role::Product => {
+        NumberRole::Product => {
             let factor = partner.max((target - 1) / span.hi.max(1) + 1).min(target);
             *numbers[other] = factor;
             (target - 1) / factor + 1

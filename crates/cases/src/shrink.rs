@@ -28,15 +28,16 @@ pub struct Shrinker<'a> {
     best: Vec<Case>,
     phase: Phase,
     /// The steps left in this phase, the next one last.
-    steps: Vec<Step>,
-    last_step: Option<Step>,
+    steps: Vec<ShrinkStep>,
+    last_step: Option<ShrinkStep>,
     phase_gained: bool,
     round_gained: bool,
     tried: HashSet<u64>,
     hasher: DefaultHashBuilder,
 }
 
-/// A phase repeats while it gains, so that the cheap large gains come before the many small ones.
+/// The kinds of step, from those that remove most to those that remove least. A phase is repeated
+/// for as long as it makes the input smaller.
 #[derive(Clone, Copy)]
 enum Phase {
     Start,
@@ -46,7 +47,7 @@ enum Phase {
 }
 
 #[derive(Clone)]
-enum Step {
+enum ShrinkStep {
     Drop(Range<usize>),
     /// Replace a range of cases by the simplest case.
     Simplest(Range<usize>),
@@ -102,8 +103,10 @@ impl<'a> Shrinker<'a> {
             self.steps.clear();
         } else if let Some(step) = self.last_step.take() {
             let bolder = match &step {
-                Step::Edit(index, edit) => edit.doubled().map(|edit| Step::Edit(*index, edit)),
-                Step::Drop(_) | Step::Simplest(_) => None,
+                ShrinkStep::Edit(index, edit) => {
+                    edit.doubled().map(|edit| ShrinkStep::Edit(*index, edit))
+                }
+                ShrinkStep::Drop(_) | ShrinkStep::Simplest(_) => None,
             };
             self.steps.extend([step].into_iter().chain(bolder));
         }
@@ -121,14 +124,15 @@ impl<'a> Shrinker<'a> {
                 Phase::DropCases | Phase::Reduce(_) => return None,
             };
         }
-        let edits =
-            |index, edits: Vec<Edit>| edits.into_iter().map(|e| Step::Edit(index, e)).collect();
+        let edits = |index, edits: Vec<Edit>| {
+            edits.into_iter().map(|e| ShrinkStep::Edit(index, e)).collect()
+        };
         self.steps = match self.phase {
             Phase::Start | Phase::DropCases => {
                 let ranges = edit::ranges(cases);
-                let drops = ranges.iter().cloned().map(Step::Drop);
-                let resets = ranges.iter().cloned().map(Step::Simplest);
-                [Step::Simplest(0..cases)].into_iter().chain(drops).chain(resets).collect()
+                let drops = ranges.iter().cloned().map(ShrinkStep::Drop);
+                let resets = ranges.iter().cloned().map(ShrinkStep::Simplest);
+                [ShrinkStep::Simplest(0..cases)].into_iter().chain(drops).chain(resets).collect()
             }
             Phase::Cut(index) => edits(index, edit::cuts(self.format, &self.best[index])),
             Phase::Reduce(index) => edits(index, edit::reductions(self.format, &self.best[index])),
@@ -137,13 +141,13 @@ impl<'a> Shrinker<'a> {
         Some(())
     }
 
-    fn apply(&self, step: &Step) -> Option<Vec<Case>> {
+    fn apply(&self, step: &ShrinkStep) -> Option<Vec<Case>> {
         let (range, replacement) = match step {
-            Step::Drop(range) => (range.clone(), Vec::new()),
-            Step::Simplest(range) => {
+            ShrinkStep::Drop(range) => (range.clone(), Vec::new()),
+            ShrinkStep::Simplest(range) => {
                 (range.clone(), vec![self.format.fit(&Case::new(Vec::new())).ok()?; range.len()])
             }
-            Step::Edit(index, edit) => {
+            ShrinkStep::Edit(index, edit) => {
                 let draft = edit.apply(self.format, &self.best[*index])?;
                 (*index..index + 1, vec![self.format.fit(&draft).ok()?])
             }

@@ -1,6 +1,7 @@
 //! What the sizes of a case can be, worked out before its fields are known.
 //!
-//! Spans only ever hold too much, so a value that is ruled out here has no legal case.
+//! A span is an interval that holds every value of a field, and perhaps more. So a value that lies
+//! outside it has no legal case.
 
 use boyi_term::Interval;
 
@@ -8,8 +9,9 @@ use crate::domain::Domain;
 use crate::expr::{ANY_BOUND, MAX_BOUND};
 use crate::{Expr, Field, Int, Kind};
 
-/// How often each end of a domain is trimmed. A span forgets that `n` and `n + 1` move together,
-/// so one trim may not reach the first possible size. What is left over is a dead end.
+/// How often each end of a range of sizes is trimmed. Interval arithmetic treats `n` and `n + 1` as
+/// unrelated, so one trim may leave impossible sizes. Any that are left make the draw fail, and it
+/// is tried again.
 const TRIMS: usize = 8;
 /// The span of the index `i` where the length is not known.
 const ANY_INDEX: Interval = Interval { lo: 0, hi: MAX_BOUND };

@@ -5,7 +5,7 @@
 
 use boyi_term::{Extent, Interval, Node, Origin, Sort, Subroutine, Term, Variable, Written};
 
-use crate::caps::Measure;
+use crate::caps::CapMeasure;
 use crate::expr::{ANY_BOUND, within_limits};
 
 use crate::{Expr, Field, Format, FormatError, GraphProperties, Int, Kind, Tests, Value};
@@ -95,7 +95,7 @@ fn graph_options(properties: GraphProperties) -> String {
 }
 
 /// Python text, or why there is none.
-type Code = Result<String, String>;
+type Translation = Result<String, String>;
 
 struct Writer {
     /// The variable of each slot.
@@ -122,14 +122,14 @@ impl Writer {
     fn capped_field(&mut self, format: &Format, index: usize) -> Result<(), String> {
         let field = &format.fields[index];
         let caps = || format.sum_caps.iter().enumerate().filter(|(_, cap)| cap.field == index);
-        if caps().any(|(_, cap)| cap.measure == Measure::Values) {
+        if caps().any(|(_, cap)| cap.measure == CapMeasure::Values) {
             self.line("before = text.values");
         }
         self.field(field)?;
         for (nth, cap) in caps() {
             let own = &self.variables[field.slot];
             let amount = match &field.kind {
-                _ if cap.measure == Measure::Values => "text.values - before".to_owned(),
+                _ if cap.measure == CapMeasure::Values => "text.values - before".to_owned(),
                 Kind::Int { .. } => own.clone(),
                 Kind::Ints { .. } => format!("sum({own})"),
                 Kind::Str { .. }
@@ -161,7 +161,7 @@ impl Writer {
     }
 
     /// The expression that reads `field`. The functions that it needs are written first.
-    fn reading(&mut self, field: &Field) -> Code {
+    fn reading(&mut self, field: &Field) -> Translation {
         let name = python_string(&field.name);
         Ok(match &field.kind {
             Kind::Int { lo, hi, step } => {
@@ -226,7 +226,7 @@ impl Writer {
         })
     }
 
-    fn integer(&mut self, name: &str, [lo, hi, step]: [&Expr; 3]) -> Code {
+    fn integer(&mut self, name: &str, [lo, hi, step]: [&Expr; 3]) -> Translation {
         let step = if step.constant() == Some(1) {
             String::new()
         } else {
@@ -236,7 +236,7 @@ impl Writer {
     }
 
     /// Writes a function that reads one row, and returns its name.
-    fn row(&mut self, function: String, fields: &[Field], is_tagged: bool) -> Code {
+    fn row(&mut self, function: String, fields: &[Field], is_tagged: bool) -> Translation {
         self.line(format!("def {function}(i):"));
         (self.depth, self.is_line_begun) = (self.depth + 1, is_tagged);
         fields.iter().try_for_each(|field| self.field(field))?;
@@ -251,7 +251,7 @@ impl Writer {
         Ok(function)
     }
 
-    fn bound(&mut self, expr: &Expr) -> Code {
+    fn bound(&mut self, expr: &Expr) -> Translation {
         Ok(self.expr(expr)?.0)
     }
 

@@ -3,8 +3,8 @@
 
 use boyi_term::Interval;
 
-use crate::filler::{Filler, Graph, Grid, List, Tag, Word, domain, value};
-use crate::graph::Shape;
+use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word, domain, value};
+use crate::graph::GraphShape;
 use crate::sizes::possible_sizes;
 use crate::{Case, Edge, Expr, Field, Flaw, Format, Int, Kind, Value};
 
@@ -80,8 +80,8 @@ impl<F: Filler> Walk<'_, F> {
                 let len = self.length(field, len, row)?;
                 let has =
                     has.as_ref().map(|has| value(field, has, &self.slots, row)).transpose()?;
-                let plain = List::plain(field, len, &self.slots)?;
-                let list = List { distinct: *distinct, sorted: *sorted, has, ..plain };
+                let plain = ListLimits::plain(field, len, &self.slots)?;
+                let list = ListLimits { distinct: *distinct, sorted: *sorted, has, ..plain };
                 let values = self.filler.list(&list)?;
                 list.check(&values)?;
                 Ok(Value::Ints(values))
@@ -108,7 +108,7 @@ impl<F: Filler> Walk<'_, F> {
                 }
                 let edges = self.side(field, edges, row)?;
                 self.claim(field, vertices.max(edges) as Int)?;
-                let shape = Shape { vertices, edges, properties: *properties };
+                let shape = GraphShape { vertices, edges, properties: *properties };
                 Ok(Value::Graph { vertices, edges: self.edges(field, shape, weight.as_deref())? })
             }
             Kind::Parents { vertices, ordered } => {
@@ -166,7 +166,8 @@ impl<F: Filler> Walk<'_, F> {
         for row in 1..=count {
             let (room, mut attempts, mut values) = (self.room, 1..F::ROW_ATTEMPTS, Vec::new());
             while let Err(flaw) = fill_row(self, row, &mut values) {
-                // Trying again until a row is short enough would only hide that the case is too large.
+                // When little room is left, a row that fails is probably too long for it. Trying
+                // again until a short one is drawn would hide that the case is too large.
                 if room < F::MAX_VALUES / 100 || attempts.next().is_none() {
                     return Err(flaw);
                 }
@@ -182,10 +183,10 @@ impl<F: Filler> Walk<'_, F> {
     fn edges(
         &mut self,
         field: &Field,
-        shape: Shape,
+        shape: GraphShape,
         weight: Option<&Field>,
     ) -> Result<Vec<Edge>, Flaw> {
-        let Shape { vertices, edges, .. } = shape;
+        let GraphShape { vertices, edges, .. } = shape;
         if F::CHOOSES_SIZES && !shape.exists() {
             let problem = format!("no such graph has {vertices} vertices and {edges} edges");
             return Err(Flaw::new(field, problem));
@@ -213,11 +214,11 @@ impl<F: Filler> Walk<'_, F> {
             Some(alphabet) => {
                 // The range of a word is that of its length, which the format may have narrowed.
                 domain(row, &self.slots, 1)?;
-                List::of_letters(row, height * width, alphabet.len())
+                ListLimits::of_letters(row, height * width, alphabet.len())
             }
-            None => List::plain(row, height * width, &self.slots)?,
+            None => ListLimits::plain(row, height * width, &self.slots)?,
         };
-        let cells = List { distinct, period: width.max(1), ..cells };
+        let cells = ListLimits { distinct, period: width.max(1), ..cells };
         let grid = Grid { height, width, cells, alphabet };
         Ok(grid.rows(&self.filler.grid(&grid)?))
     }

@@ -44,13 +44,13 @@ impl Term {
 
     /// Like [`evaluate`](Self::evaluate), but it gives up after `steps` items, rounds and calls.
     pub fn evaluate_within(self, inputs: &[Datum], steps: u64) -> Option<Datum> {
-        Machine { steps, ..Machine::new(inputs) }.datum(self)
+        Interpreter { steps, ..Interpreter::new(inputs) }.datum(self)
     }
 
     /// Like [`evaluate`](Self::evaluate), for a term that is no sequence.
     #[inline]
     pub fn integer(self, inputs: &(impl Inputs + ?Sized)) -> Option<i128> {
-        self.constant().or_else(|| Machine::new(inputs).integer(self))
+        self.constant().or_else(|| Interpreter::new(inputs).integer(self))
     }
 }
 
@@ -70,7 +70,7 @@ impl Memory<'_> {
 }
 
 /// The state of one evaluation.
-pub(crate) struct Machine<'a, I: ?Sized> {
+pub(crate) struct Interpreter<'a, I: ?Sized> {
     inputs: &'a I,
     memory: Option<Box<Memory<'a>>>,
     /// The local variables, the newest last.
@@ -82,14 +82,14 @@ pub(crate) struct Machine<'a, I: ?Sized> {
     pub(crate) steps: u64,
 }
 
-impl<'a> Machine<'a, [i128]> {
+impl<'a> Interpreter<'a, [i128]> {
     pub(crate) fn in_model(model: &'a Model) -> Self {
         let memory = Memory { model, known: HashMap::new(), at_index: HashMap::new() };
         Self { memory: Some(Box::new(memory)), ..Self::new(&[]) }
     }
 }
 
-impl<'a, I: Inputs + ?Sized> Machine<'a, I> {
+impl<'a, I: Inputs + ?Sized> Interpreter<'a, I> {
     fn new(inputs: &'a I) -> Self {
         let (locals, calls, indices) = (Vec::new(), Vec::new(), Vec::new());
         Self { inputs, memory: None, locals, calls, indices, steps: MAX_STEPS }
@@ -235,9 +235,9 @@ impl<'a, I: Inputs + ?Sized> Machine<'a, I> {
 
     fn each(&mut self, each: &Each) -> Option<Datum> {
         let (mut numbers, mut rows) = (Vec::new(), Vec::new());
-        self.for_each(&each.variables, each.items, |machine| {
-            if each.condition.is_true() || machine.holds(each.condition)? {
-                match machine.datum(each.body)? {
+        self.for_each(&each.variables, each.items, |interpreter| {
+            if each.condition.is_true() || interpreter.holds(each.condition)? {
+                match interpreter.datum(each.body)? {
                     Datum::Int(number) => numbers.push(number),
                     row => rows.push(row),
                 }
@@ -249,10 +249,10 @@ impl<'a, I: Inputs + ?Sized> Machine<'a, I> {
 
     fn reduce(&mut self, reduce: &Reduce) -> Option<Datum> {
         let mut result = Some(self.datum(reduce.start)?);
-        self.for_each(&reduce.variables, reduce.items, |machine| {
-            machine.locals.push((reduce.accumulator, result.take()?));
-            result = machine.datum(reduce.step);
-            machine.locals.pop();
+        self.for_each(&reduce.variables, reduce.items, |interpreter| {
+            interpreter.locals.push((reduce.accumulator, result.take()?));
+            result = interpreter.datum(reduce.step);
+            interpreter.locals.pop();
             result.is_some().then_some(None)
         })?;
         result

@@ -49,7 +49,7 @@ pub use datum::{Datum, Scalar, Sort};
 pub use evaluate::Inputs;
 pub use extent::Extent;
 pub use interval::{Interval, Ranges};
-pub use model::{Model, Valuation};
+pub use model::{Model, ModelValues};
 pub use node::{Column, Each, Fold, FoldOp, NO_MAXIMUM, Node, Op, Origin, Reduce, Variable};
 pub use operator::Operator;
 pub use print::{Notation, Printer};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::evaluate::Machine;
+use crate::evaluate::Interpreter;
 use crate::{Column, Node, Term};
 
 /// How many elements of folds one value may visit, unless more are asked for. An SMT solver may
@@ -20,11 +20,11 @@ pub struct Model {
 
 impl Model {
     /// Something to evaluate many terms with.
-    pub fn evaluator(&self) -> Valuation<'_> {
-        Valuation { machine: Machine::in_model(self), steps: DEFAULT_STEPS }
+    pub fn evaluator(&self) -> ModelValues<'_> {
+        ModelValues { interpreter: Interpreter::in_model(self), steps: DEFAULT_STEPS }
     }
 
-    /// See [`Valuation::value`].
+    /// See [`ModelValues::value`].
     pub fn value(&self, term: Term) -> Option<i128> {
         self.evaluator().value(term)
     }
@@ -50,12 +50,12 @@ impl Model {
 }
 
 /// Evaluates many terms in one model, and a part that they share only once.
-pub struct Valuation<'a> {
-    machine: Machine<'a, [i128]>,
+pub struct ModelValues<'a> {
+    interpreter: Interpreter<'a, [i128]>,
     steps: u64,
 }
 
-impl Valuation<'_> {
+impl ModelValues<'_> {
     /// Lets each value visit `steps` elements of folds, in place of 20,000.
     pub fn with_steps(self, steps: u64) -> Self {
         Self { steps, ..self }
@@ -69,7 +69,7 @@ impl Valuation<'_> {
     /// A condition is 1 or 0. `None` on overflow, if the model lacks a value, or if the folds are
     /// too long.
     pub fn value(&mut self, term: Term) -> Option<i128> {
-        self.machine.steps = self.steps;
-        self.machine.integer(term)
+        self.interpreter.steps = self.steps;
+        self.interpreter.integer(term)
     }
 }

@@ -16,10 +16,10 @@ use crate::{Column, Interval, Node, Origin, Sort, Variable};
 /// Terms are ordered by height and then by structure, so the order does not depend on which thread
 /// made a term first.
 #[derive(Clone, Copy)]
-pub struct Term(&'static Entry);
+pub struct Term(&'static Interned);
 
 /// A node, and what is often asked about it.
-struct Entry {
+struct Interned {
     node: Node,
     number: u32,
     sort: Sort,
@@ -39,7 +39,7 @@ thread_local! {
     static SEEN: RefCell<Terms> = RefCell::default();
 }
 
-impl Entry {
+impl Interned {
     fn new(node: Node) -> Self {
         let children = node.children();
         let folds_needed = match node {
@@ -74,10 +74,10 @@ impl Term {
         if let Some(known) = SEEN.with_borrow(|seen| seen.get(&node).copied()) {
             return known;
         }
-        let entry = Entry::new(node);
+        let entry = Interned::new(node);
         let mut table = TABLE.lock().unwrap_or_else(PoisonError::into_inner);
         let term = table.get(&entry.node).copied().unwrap_or_else(|| {
-            let term = Self(Box::leak(Box::new(Entry { number: table.len() as u32, ..entry })));
+            let term = Self(Box::leak(Box::new(Interned { number: table.len() as u32, ..entry })));
             table.insert(term.node(), term);
             term
         });

@@ -9,7 +9,7 @@ use crate::{Edge, Field, Int, Kind, Value};
 
 /// Removes a range from the sequences that one field sizes, or from that word itself.
 #[derive(Clone, Debug)]
-pub(crate) struct Cut {
+pub(crate) struct RangeCut {
     /// The index of the field.
     pub(super) field: usize,
     pub(super) range: Range<usize>,
@@ -26,7 +26,7 @@ pub(super) enum Link {
     Renumber,
 }
 
-impl Cut {
+impl RangeCut {
     pub(super) fn apply(&self, fields: &[Field], values: &mut [Value]) -> Option<()> {
         let (range, slot) = (&self.range, fields[self.field].slot);
         if let Value::Str(word) = &mut values[self.field] {
@@ -119,7 +119,8 @@ fn remove_letters(word: &mut String, range: &Range<usize>) {
     word.retain(|_| places.next().is_some_and(|place| !range.contains(&place)));
 }
 
-/// Whether the field is like a permutation, of which what is left must close ranks to be one again.
+/// Whether the field is like a permutation. After a cut, its other numbers must be lowered to fill
+/// the gaps, or they would exceed the new length.
 fn closes_ranks(field: &Field) -> bool {
     let numbers = if let Kind::Grid { row, .. } = &field.kind { row } else { field };
     matches!(field.kind, Kind::Ints { distinct: true, .. } | Kind::Grid { distinct: true, .. })

@@ -1,7 +1,7 @@
 //! From any list of edges to a legal graph that keeps as many of them as it can.
 
 use super::tree::{edges_of, parents_of};
-use super::{Components, Ends, GraphProperties, Growing, Shape, topological_ranks};
+use super::{Components, Ends, GraphProperties, GraphShape, Growing, topological_ranks};
 use crate::Int;
 
 /// An edge of a mended graph, with its index in the draft unless it is new.
@@ -13,7 +13,7 @@ pub(crate) fn legal_edges(
     vertices: usize,
     properties: GraphProperties,
 ) -> Vec<Mended> {
-    let mut graph = Growing::new(Shape { vertices, edges: draft.size_hint().0, properties });
+    let mut graph = Growing::new(GraphShape { vertices, edges: draft.size_hint().0, properties });
     let exists = |vertex| (1..=vertices).contains(&vertex);
     let mut kept: Vec<Mended> = (draft.enumerate())
         .map(|(index, (u, v))| (if properties.ordered && u > v { (v, u) } else { (u, v) }, index))
@@ -40,8 +40,8 @@ fn ends(edges: &[Mended]) -> Vec<Ends> {
 
 /// A graph of this shape, which must exist. A legal draft comes back unchanged; missing edges are
 /// the simplest that are free, so a loose part hangs from vertex 1.
-pub(crate) fn mend(draft: impl Iterator<Item = Ends>, shape: Shape) -> Vec<Mended> {
-    let Shape { vertices, edges, properties } = shape;
+pub(crate) fn mend(draft: impl Iterator<Item = Ends>, shape: GraphShape) -> Vec<Mended> {
+    let GraphShape { vertices, edges, properties } = shape;
     let mut kept = legal_edges(draft, vertices, properties);
     let mut loose = Vec::new();
     if properties.connected && vertices > 0 {
@@ -72,5 +72,5 @@ pub(crate) fn mend_parents(draft: &[Int], vertices: usize, ordered: bool) -> Vec
         let parent = |index: usize| draft.get(index).map_or(1, |&x| x.clamp(1, index as Int + 1));
         return (0..vertices - 1).map(parent).collect();
     }
-    parents_of(&ends(&mend(edges_of(draft).into_iter(), Shape::tree(vertices))))
+    parents_of(&ends(&mend(edges_of(draft).into_iter(), GraphShape::tree(vertices))))
 }

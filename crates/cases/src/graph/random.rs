@@ -4,19 +4,19 @@
 //! must have no cycle, every edge leads to a greater vertex. Only then is it labelled and shuffled.
 
 use super::tree::parents_of;
-use super::{EdgeSet, Ends, GraphProperties, Shape};
+use super::{EdgeSet, Ends, GraphProperties, GraphShape};
 use crate::{Dice, Int};
 
 /// The draws for each further edge, after which the rest are the first that are free.
 const DRAWS_PER_EDGE: usize = 4;
 
 /// The edges of a random graph of this shape, which must exist.
-pub(crate) fn random_graph(dice: &mut Dice, shape: Shape) -> Vec<Ends> {
-    let Shape { vertices, edges, properties } = shape;
+pub(crate) fn random_graph(dice: &mut Dice, shape: GraphShape) -> Vec<Ends> {
+    let GraphShape { vertices, edges, properties } = shape;
     if edges == 0 {
         return Vec::new();
     }
-    let mut graph = Builder { shape, edges: Vec::with_capacity(edges), seen: shape.edge_set() };
+    let mut graph = GraphSketch { shape, edges: Vec::with_capacity(edges), seen: shape.edge_set() };
     if properties.connected || properties.is_forest() || dice.one_in(2) {
         graph.add_forest(dice);
     }
@@ -39,7 +39,7 @@ pub(crate) fn random_parents(dice: &mut Dice, vertices: usize, ordered: bool) ->
     if ordered {
         plain_tree(dice, vertices).into_iter().map(|(parent, _)| parent as Int + 1).collect()
     } else {
-        parents_of(&random_graph(dice, Shape::tree(vertices)))
+        parents_of(&random_graph(dice, GraphShape::tree(vertices)))
     }
 }
 
@@ -99,13 +99,13 @@ enum EdgeStyle {
     Layers,
 }
 
-struct Builder {
-    shape: Shape,
+struct GraphSketch {
+    shape: GraphShape,
     edges: Vec<Ends>,
     seen: EdgeSet,
 }
 
-impl Builder {
+impl GraphSketch {
     fn is_full(&self) -> bool {
         self.edges.len() == self.shape.edges
     }
@@ -125,7 +125,7 @@ impl Builder {
 
     /// Adds a spanning tree. With too few edges for that, it is a smaller tree or parts of one.
     fn add_forest(&mut self, dice: &mut Dice) {
-        let Shape { vertices, edges, properties } = self.shape;
+        let GraphShape { vertices, edges, properties } = self.shape;
         let size = if dice.one_in(2) { vertices } else { vertices.min(edges + 1) };
         let mut tree = plain_tree(dice, size);
         if tree.len() > edges {
@@ -145,7 +145,7 @@ impl Builder {
 
     /// Fills a graph that is nearly complete, where most random pairs would be repeats.
     fn add_most_pairs(&mut self, dice: &mut Dice, most: usize) {
-        let Shape { vertices, edges, properties } = self.shape;
+        let GraphShape { vertices, edges, properties } = self.shape;
         for (left, (u, v)) in (1..=most).rev().zip(properties.pairs(vertices)) {
             if dice.below(left) < edges - self.edges.len() {
                 self.add(u - 1, v - 1);
@@ -155,7 +155,7 @@ impl Builder {
 
     fn add_further_edges(&mut self, dice: &mut Dice) {
         use EdgeStyle::*;
-        let Shape { vertices, edges, properties } = self.shape;
+        let GraphShape { vertices, edges, properties } = self.shape;
         let style = dice.pick(&[Uniform, Uniform, Uniform, Near, Clique, Hubs, Bipartite, Layers]);
         let degree = (2 * edges / vertices + 1).min(vertices);
         let clique = ((2 * edges).isqrt() + 2).min(vertices);

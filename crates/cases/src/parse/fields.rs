@@ -2,13 +2,13 @@
 
 use hashbrown::HashSet;
 
-use super::reader::Reader;
+use super::reader::InputReader;
 use crate::domain::Domain;
-use crate::filler::{Filler, Graph, Grid, List, Tag, Word, rank_of};
-use crate::graph::{Breach, Components, Ends, Growing, Shape, has_directed_cycle};
+use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word, rank_of};
+use crate::graph::{Breach, Components, Ends, GraphShape, Growing, has_directed_cycle};
 use crate::{Edge, Field, Flaw, GraphProperties, Int, MAX_INPUT_BYTES, Value};
 
-impl Filler for Reader<'_> {
+impl Filler for InputReader<'_> {
     const MAX_VALUES: usize = MAX_INPUT_BYTES;
     const CHOOSES_SIZES: bool = false;
 
@@ -17,7 +17,7 @@ impl Filler for Reader<'_> {
         self.number(field, domain, &|| field.name.clone())
     }
 
-    fn list(&mut self, list: &List) -> Result<Vec<Int>, Flaw> {
+    fn list(&mut self, list: &ListLimits) -> Result<Vec<Int>, Flaw> {
         self.may_be_blank = true;
         let name = &list.field.name;
         // A length that the text cannot hold must not claim memory.
@@ -61,7 +61,7 @@ impl Filler for Reader<'_> {
         let domain = Domain::new(1, shape.vertices as Int, 1);
         // A count that the text cannot hold must not claim memory.
         let room = shape.edges.min(self.bytes_left() / "1 2\n".len());
-        let mut growing = Growing::new(Shape { edges: room, ..shape });
+        let mut growing = Growing::new(GraphShape { edges: room, ..shape });
         let (mut edges, mut lines) = (Vec::with_capacity(room), Vec::with_capacity(room));
         for index in 0..shape.edges {
             let domain =

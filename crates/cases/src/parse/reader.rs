@@ -40,7 +40,7 @@ pub(super) enum BlankLines {
 }
 
 #[derive(Clone)]
-pub(super) struct Reader<'a> {
+pub(super) struct InputReader<'a> {
     rest: &'a str,
     pub(super) next: Option<Token<'a>>,
     /// The line of the last token read.
@@ -57,7 +57,7 @@ pub(super) struct Reader<'a> {
     bytes_held: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> InputReader<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let mut reader = Self {
             rest: text,

@@ -1,5 +1,5 @@
 use boyi_cases::laws::{self, assert_legal};
-use boyi_cases::{Case, Dice, Expr, Field, Format, Int, Role, Scale, Tests, Wish};
+use boyi_cases::{Case, Dice, Expr, Field, Format, Int, NumberRole, Scale, Tests, Wish};
 
 const BILLION: Int = 1_000_000_000;
 
@@ -17,22 +17,22 @@ fn cases(format: &Format, wishes: &[Wish]) -> Vec<Case> {
 #[test]
 fn a_list_takes_a_number_in_each_role() {
     let number = 998_244_353;
-    for role in Role::ALL {
+    for role in NumberRole::ALL {
         for case in cases(&piles(), &[Wish { number, role, slot: Some(1) }]) {
             let list = case.ints(1);
             let some_pair = |test: &dyn Fn(Int, Int) -> bool| {
                 list.iter().any(|&a| list.iter().any(|&b| test(a, b)))
             };
             let is_met = match role {
-                Role::One => list.contains(&number),
-                Role::Every => list.iter().all(|&x| x == number),
-                Role::Maximum => list.iter().max() == Some(&number),
-                Role::Minimum => list.iter().min() == Some(&number),
-                Role::Sum => list.iter().sum::<Int>() == number,
-                Role::Xor => list.iter().fold(0, |all, x| all ^ x) == number,
-                Role::Difference => some_pair(&|a, b| a - b == number),
-                Role::Quotient => some_pair(&|a, b| a / b == number),
-                Role::Product => some_pair(&|a, b| (0..a).contains(&(a * b - number))),
+                NumberRole::One => list.contains(&number),
+                NumberRole::Every => list.iter().all(|&x| x == number),
+                NumberRole::Maximum => list.iter().max() == Some(&number),
+                NumberRole::Minimum => list.iter().min() == Some(&number),
+                NumberRole::Sum => list.iter().sum::<Int>() == number,
+                NumberRole::Xor => list.iter().fold(0, |all, x| all ^ x) == number,
+                NumberRole::Difference => some_pair(&|a, b| a - b == number),
+                NumberRole::Quotient => some_pair(&|a, b| a / b == number),
+                NumberRole::Product => some_pair(&|a, b| (0..a).contains(&(a * b - number))),
             };
             assert!(is_met, "{role:?} in {list:?}");
         }
@@ -41,7 +41,7 @@ fn a_list_takes_a_number_in_each_role() {
 
 #[test]
 fn a_list_grows_to_hold_a_sum() {
-    let wish = |number| Wish { number, role: Role::Sum, slot: Some(1) };
+    let wish = |number| Wish { number, role: NumberRole::Sum, slot: Some(1) };
     for case in cases(&piles(), &[wish(1 << 35)]) {
         assert_eq!(case.ints(1).iter().sum::<Int>(), 1 << 35);
     }
@@ -56,7 +56,7 @@ fn the_fields_that_limit_a_number_rise_with_it() {
         Field::int("k", 1, Expr::field("m")),
     ];
     let format = Format::new(Tests::Single, vec![line]).unwrap();
-    let found = cases(&format, &[Wish { number: 54_321, role: Role::One, slot: Some(2) }]);
+    let found = cases(&format, &[Wish { number: 54_321, role: NumberRole::One, slot: Some(2) }]);
     assert!(found.iter().all(|case| case.int(2) == 54_321));
 }
 
@@ -67,7 +67,7 @@ fn every_wish_gives_a_legal_case_or_none() {
         let slots = format.all_fields().into_iter().map(|field| Some(field.slot()));
         for slot in slots.chain([None]) {
             for (number, role) in
-                [-3, 0, 2, 5, 1 << 100].into_iter().flat_map(|x| Role::ALL.map(|r| (x, r)))
+                [-3, 0, 2, 5, 1 << 100].into_iter().flat_map(|x| NumberRole::ALL.map(|r| (x, r)))
             {
                 let wish = Wish { number, role, slot };
                 if format.may_grant(wish)

@@ -28,13 +28,13 @@ fn shade(share: f64) -> RGBColor {
 }
 
 /// What the colours of a map mean.
-struct Key {
+struct ColourKey {
     /// The least number of each band, with its colour.
     bands: Vec<(f64, RGBColor)>,
     legend: Vec<(RGBColor, bool, String)>,
 }
 
-impl Key {
+impl ColourKey {
     fn new(table: &Table, numbers: &[Option<f64>]) -> Self {
         let mut key = Self { bands: Vec::new(), legend: Vec::new() };
         let mut add = |least: f64, colour: RGBColor, text: String| {
@@ -98,7 +98,7 @@ pub(super) fn draw(
 ) -> anyhow::Result<String> {
     let numbers =
         table.rows().iter().map(|(_, cell)| number(table, cell)).collect::<Result<Vec<_>, _>>()?;
-    let key = Key::new(table, &numbers);
+    let key = ColourKey::new(table, &numbers);
     let ((step_x, columns), (step_y, lines)) = (spacing(&across.1), spacing(&up.1));
     let cell = (SIDE / columns.max(lines)).clamp(1, LARGEST_CELL);
     let side = |cells: usize| (cells * cell).clamp(120, 4 * SIDE) as u32;

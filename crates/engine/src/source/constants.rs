@@ -3,7 +3,7 @@
 //! A threshold that is off by one, a sentinel that is a legal value and a special case that was
 //! patched in all fail on very few inputs, but the source names the number at which they do.
 
-use boyi_cases::{Case, Dice, Format, Int, Role, Scale, Wish};
+use boyi_cases::{Case, Dice, Format, Int, NumberRole, Scale, Wish};
 
 use crate::source::{Draft, Extent, Fate, Lane, Source};
 
@@ -41,7 +41,7 @@ pub(crate) fn lanes<'a>(format: &'a Format, program: &[Int], rules: &[Int]) -> V
             lanes.push(Lane { name, share, extent: Extent::Any, source: Box::new(source) });
         }
     }
-    if let Some(source) = Sweep::new(format) {
+    if let Some(source) = PartSweep::new(format) {
         lanes.push(Lane {
             name: "one part",
             share: 1,
@@ -82,7 +82,7 @@ impl<'a> Constants<'a> {
         for offset in [0, -1, 1] {
             let wishes = rare.iter().flat_map(|x| source.wishes_for(x.saturating_add(offset)));
             let mut wishes = Vec::from_iter(wishes.filter(|&wish| source.is_own(&[wish])));
-            wishes.sort_by_key(|wish| !matches!(wish.role, Role::One | Role::Every));
+            wishes.sort_by_key(|wish| !matches!(wish.role, NumberRole::One | NumberRole::Every));
             source.alone.extend(wishes);
         }
         source.alone.reverse();
@@ -97,7 +97,7 @@ impl<'a> Constants<'a> {
         let has_several = fields.iter().filter(|field| field.has_free_numbers()).count() > 1;
         let slots =
             fields.iter().map(|field| Some(field.slot())).chain(has_several.then_some(None));
-        let wishes = slots.flat_map(|slot| Role::ALL.map(|role| Wish { number, role, slot }));
+        let wishes = slots.flat_map(|slot| NumberRole::ALL.map(|role| Wish { number, role, slot }));
         wishes.filter(|&wish| self.format.may_grant(wish)).collect()
     }
 
@@ -121,7 +121,7 @@ impl<'a> Constants<'a> {
         let mut wishes =
             if number == own { self.numbers[place].clone() } else { self.wishes_for(number) };
         if dice.one_in(2) {
-            wishes.retain(|wish| wish.role == Role::One);
+            wishes.retain(|wish| wish.role == NumberRole::One);
         }
         (!wishes.is_empty()).then(|| dice.pick(&wishes))
     }
@@ -175,7 +175,7 @@ impl Source for Constants<'_> {
 
 /// Each value in turn, as the one item of a list. Where the items are the parts of a sum, that shows
 /// a wrong Grundy value at any one place.
-struct Sweep<'a> {
+struct PartSweep<'a> {
     format: &'a Format,
     /// The slots of the numbers in lists and rows, which take each value one after another.
     slots: Vec<usize>,
@@ -184,9 +184,10 @@ struct Sweep<'a> {
     last: Wish,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> PartSweep<'a> {
     fn new(format: &'a Format) -> Option<Self> {
-        let wish = |slot| Wish { number: 2 * LEAST_RARE, role: Role::Every, slot: Some(slot) };
+        let wish =
+            |slot| Wish { number: 2 * LEAST_RARE, role: NumberRole::Every, slot: Some(slot) };
         let is_swept =
             |&slot: &usize| format.may_grant(wish(slot)) && format.length_needed(wish(slot)) <= 1;
         let slots = Vec::from_iter((0..format.all_fields().len()).filter(is_swept));
@@ -195,10 +196,10 @@ impl<'a> Sweep<'a> {
     }
 }
 
-impl Source for Sweep<'_> {
+impl Source for PartSweep<'_> {
     fn draw(&mut self, dice: &mut Dice) -> Draft {
         let number = LEAST_RARE + (self.drawn / self.slots.len()) as Int;
-        let wish = |slot| Wish { number, role: Role::One, slot: Some(slot) };
+        let wish = |slot| Wish { number, role: NumberRole::One, slot: Some(slot) };
         let is_legal = self.slots.iter().any(|&slot| self.format.may_grant(wish(slot)));
         if number > MAX_SWEPT
             || self.failures >= MAX_SWEEP_FAILURES

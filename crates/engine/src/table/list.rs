@@ -24,12 +24,13 @@ fn is_grid(field: &Field) -> bool {
 }
 
 impl Table<'_> {
-    /// The losing cases if the answers are words, and else every case with its cell.
+    /// The losing cases, or else the drawn ones, if the answers are words. Otherwise every case with
+    /// its cell.
     pub(super) fn write_list(&self, out: &mut impl Write, paint: Paint) -> fmt::Result {
         let mut shown = Vec::from_iter(0..self.rows.len());
         if self.shows_outcomes() {
-            self.write_tally(out)?;
-            shown.retain(|&row| self.rows[row].1.outcome() == Some(Outcome::Loss));
+            let listed = self.write_tally(out)?;
+            shown.retain(|&row| self.rows[row].1.outcome() == Some(listed));
         } else {
             self.write_legend(out)?;
         }
@@ -56,7 +57,8 @@ impl Table<'_> {
         Ok(())
     }
 
-    fn write_tally(&self, out: &mut impl Write) -> fmt::Result {
+    /// Counts each outcome, and gives the one whose cases are to follow.
+    fn write_tally(&self, out: &mut impl Write) -> Result<Outcome, fmt::Error> {
         let [wins, draws, losses] = [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| {
             self.rows.iter().filter(|(_, cell)| cell.outcome() == Some(outcome)).count() as u64
         });
@@ -65,7 +67,13 @@ impl Table<'_> {
         if draws > 0 {
             write!(out, ", draws {}", grouped(draws))?;
         }
-        writeln!(out, " and loses {}{}", grouped(losses), if losses > 0 { ":" } else { "" })
+        let (ending, listed) = match (losses, draws) {
+            (0, 0) => ("", Outcome::Loss),
+            (0, _) => ("; the draws:", Outcome::Draw),
+            _ => (":", Outcome::Loss),
+        };
+        writeln!(out, " and loses {}{ending}", grouped(losses))?;
+        Ok(listed)
     }
 
     /// Each of the rows `shown` with the lines that it has in an input of `format`.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Inputs, Machine};
+use super::{Inputs, Interpreter};
 use crate::subroutine::{Implementation, Instruction, split_place};
 use crate::{Body, Datum, Node, Operator, Subroutine, Term};
 
@@ -23,18 +23,18 @@ impl Subroutine {
 
     /// Its value by its own instructions, even if it has a [twin](Self::computed_by).
     pub fn run_body(self, arguments: &[Datum]) -> Option<Datum> {
-        Machine::<[i128]>::new(&[]).enter(self, arguments.to_vec())
+        Interpreter::<[i128]>::new(&[]).enter(self, arguments.to_vec())
     }
 }
 
 impl Body {
     /// The value that it returns, as [`Term::evaluate`] would give it.
     pub fn run(&self, inputs: &[Datum]) -> Option<Datum> {
-        Machine::new(inputs).block(self)?
+        Interpreter::new(inputs).block(self)?
     }
 }
 
-impl<I: Inputs + ?Sized> Machine<'_, I> {
+impl<I: Inputs + ?Sized> Interpreter<'_, I> {
     pub(super) fn call(&mut self, subroutine: Subroutine, arguments: &[Term]) -> Option<Datum> {
         let arguments = self.data(arguments)?;
         match subroutine.0.twin {
@@ -93,7 +93,7 @@ impl<I: Inputs + ?Sized> Machine<'_, I> {
                 return self.block(chosen);
             }
             Instruction::For { variables, items, body } => {
-                return self.for_each(variables, *items, |machine| machine.block(body));
+                return self.for_each(variables, *items, |interpreter| interpreter.block(body));
             }
             Instruction::While { condition, body } => {
                 while self.holds(*condition)? {
