@@ -148,8 +148,7 @@ impl Field {
         self.is_length
     }
 
-    /// Whether it is an integer or a list that is no length, so that
-    /// [`Scale::raising`](crate::Scale::raising) bears on it.
+    /// Whether it is an integer or a list that is no length.
     pub fn has_free_numbers(&self) -> bool {
         self.bounds().is_some() && !self.is_length
     }

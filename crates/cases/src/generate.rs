@@ -22,15 +22,12 @@ pub struct Scale {
     length: u128,
     value: u128,
     longest: bool,
-    /// A bit for each slot whose numbers are limited by `raised_value` instead.
-    raised: u64,
-    raised_value: u128,
 }
 
 impl Scale {
     /// Lengths at most `length` above their least, and other numbers anywhere within their limits.
     pub fn lengths(length: u128) -> Self {
-        Self { length, value: u128::MAX, longest: false, raised: 0, raised_value: 0 }
+        Self { length, value: u128::MAX, longest: false }
     }
 
     /// Keeps the other numbers among their `value + 1` simplest.
@@ -38,17 +35,10 @@ impl Scale {
         Self { value, ..self }
     }
 
-    /// Lets the numbers of `field`, and of every field raised before, be among their `value + 1` simplest.
-    pub fn raising(self, field: &Field, value: u128) -> Self {
-        Self { raised: self.raised | 1 << (field.slot % 64), raised_value: value, ..self }
-    }
-
     /// The greatest rank for each of `count` numbers of `field`.
     fn ranks(self, field: &Field, count: usize) -> u128 {
-        let ranks =
-            if self.raised >> (field.slot % 64) & 1 == 1 { self.raised_value } else { self.value };
-        field.sum_cap.map_or(ranks, |cap| {
-            ranks.min((cap.unsigned_abs() / count.max(1) as u128).saturating_sub(1))
+        field.sum_cap.map_or(self.value, |cap| {
+            self.value.min((cap.unsigned_abs() / count.max(1) as u128).saturating_sub(1))
         })
     }
 

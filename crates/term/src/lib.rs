@@ -12,7 +12,7 @@
 //!   negative number is 0.
 //!
 //! Either kind is evaluated by [`Term::evaluate`], bounded by [`Term::extent`] and printed as Python
-//! or C++ by a [`Printer`]. [`Term::simplified`] turns the first kind into the second.
+//! or C++ by a [`Printer`]. [`Written::simplified`] turns the first kind into the second.
 //!
 //! ```
 //! use boyi_term::{Extent, Sort, Written};

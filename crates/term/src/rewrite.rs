@@ -97,7 +97,7 @@ impl Term {
     }
 
     /// The term that means the same inside `folds` more folds.
-    pub fn deeper(self, folds: u32) -> Self {
+    fn deeper(self, folds: u32) -> Self {
         self.with_indices(&|level| Self::index_at(level + folds))
     }
 

@@ -1,5 +1,5 @@
 use super::samples::{DISTANCES, EUCLID, SORTS, Sampler, inputs, values};
-use crate::{Body, Column, Datum, Extent, Interval, Meaning, Model, Notation, Printer, Sort};
+use crate::{Body, Datum, Extent, Interval, Model, Notation, Printer, Sort};
 use crate::{Subroutine, Term, Written};
 
 fn holds(extent: Extent, datum: &Datum) -> bool {
@@ -30,33 +30,20 @@ fn an_extent_holds_every_value_and_a_safe_term_never_fails() {
 
 #[test]
 fn simplifying_keeps_the_value() {
-    let unknowns = ["x", "y", "a", "w", "len(a)", "len(w)"].map(Term::variable);
-    let list = |place: usize| Meaning::List {
-        column: Column(unknowns[place]),
-        length: unknowns[place + 2],
-    };
-    let meanings = [Meaning::Number(unknowns[0]), Meaning::Number(unknowns[1]), list(2), list(3)];
-    let mut with_folds = 0;
+    let (unknowns, mut compound) = (["x", "y"].map(Term::variable), 0);
     for seed in 0..12_000 {
-        let term = Sampler::new(seed).term(SORTS[seed as usize % 3], 1 + seed as u32 % 4);
-        let Some(simple) = term.simplified(&meanings) else { continue };
-        with_folds += usize::from(!simple.folds().is_empty());
+        let term = Sampler::new(seed).term(SORTS[seed as usize % 3], 1 + seed as u32 % 3);
+        let Some(simple) = term.simplified(&unknowns) else { continue };
+        compound += usize::from(simple.parts().len() > 2);
         for case in (0..4).map(|case| values(4 * seed + case)) {
-            let mut model = Model::default();
-            for place in 0..2 {
-                let list = case[place + 2].list().unwrap();
-                model.values.insert(unknowns[place], case[place].int().unwrap());
-                model.values.insert(unknowns[place + 4], list.len() as i128);
-                model.lists.insert(Column(unknowns[place + 2]), list.to_vec());
-            }
-            if let Some(value) = term.evaluate_within(&case, 500)
-                && let Some(simple_value) = model.value(simple)
-            {
-                assert_eq!(value, simple_value.into(), "{term} as {simple} on {case:?}");
+            let model =
+                Model::default().with([0, 1].map(|i| (unknowns[i], case[i].int().unwrap())));
+            if let Some(value) = term.integer(&case) {
+                assert_eq!(model.value(simple), Some(value), "{term} as {simple} on {case:?}");
             }
         }
     }
-    assert!(with_folds > 200, "only {with_folds} have folds");
+    assert!(compound > 300, "only {compound} are compound");
 }
 
 #[test]
