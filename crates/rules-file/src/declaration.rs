@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use boyi_cases::{Format, FormatError, Tests};
 use boyi_engine::{JudgeLimits, Judging};
-use boyi_search::graph::Play;
+use boyi_game::Play;
 use serde::Deserialize;
 
-use crate::field::{FieldDeclaration, Place};
+use crate::field::{FieldDeclaration, SourceLine};
 use crate::wire::Number;
 
 #[derive(Deserialize)]
@@ -19,10 +19,11 @@ pub(crate) struct Declaration {
     play: String,
     /// Whether `moves` asks for the turn.
     pub(crate) sided: bool,
-    /// The indices of the fields that `moves` asks for. Cases that share them share a table.
+    /// The indices of the fields that `moves` asks for; of all fields, if it reads a global that
+    /// another function changes. Cases that share them share a table.
     pub(crate) rule_fields: Vec<usize>,
-    /// `false` if `moves` may read something that `start` or another function changes.
-    pub(crate) shares_tables: bool,
+    /// Whether `moves` reads globals that `start` sets, and that nothing changes afterwards.
+    pub(crate) is_fixed_by_start: bool,
     pub(crate) words: Vec<String>,
     pub(crate) has_output: bool,
     pub(crate) has_start: bool,
@@ -45,7 +46,7 @@ pub(crate) struct Declaration {
     pub(crate) parameters: BTreeMap<String, Vec<String>>,
     /// The global names that the file binds to anything but boyi's own.
     pub(crate) own_names: Vec<String>,
-    interactive: Option<Interactive>,
+    pub(crate) interactive: Option<Interactive>,
     /// What is legal in the file, but unlikely to be meant.
     pub(crate) slips: Vec<String>,
     pub(crate) has_guess: bool,
@@ -57,7 +58,7 @@ pub(crate) struct Declaration {
 pub(crate) struct SampleDeclaration {
     pub(crate) input: String,
     pub(crate) output: String,
-    pub(crate) place: Place,
+    pub(crate) place: SourceLine,
 }
 
 #[derive(Deserialize)]
@@ -67,10 +68,14 @@ struct Limits {
 }
 
 #[derive(Deserialize)]
-struct Interactive {
+pub(crate) struct Interactive {
     /// The program's turn, unless it chooses.
-    turn: Option<u8>,
-    hears: bool,
+    pub(crate) turn: Option<u8>,
+    /// The words with which it chooses to move first, and second.
+    pub(crate) words: Vec<String>,
+    /// The line that it is sent when it has won.
+    pub(crate) won: Option<String>,
+    pub(crate) hears: bool,
 }
 
 #[derive(Deserialize)]
@@ -81,7 +86,7 @@ struct TestsDeclaration {
     eof: bool,
     until: Option<String>,
     sums: Vec<(String, Number)>,
-    place: Place,
+    place: SourceLine,
 }
 
 impl Declaration {
@@ -95,7 +100,7 @@ impl Declaration {
 
     pub(crate) fn judging(&self) -> Judging {
         match self.interactive {
-            Some(Interactive { turn, hears }) => {
+            Some(Interactive { turn, hears, .. }) => {
                 Judging::Play { moves_first: turn.map(|turn| turn == 0), is_searched: !hears }
             }
             None if self.has_checker => Judging::Checker,

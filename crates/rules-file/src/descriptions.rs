@@ -37,11 +37,11 @@ pub(crate) fn position(datum: &Datum) -> Constant {
 }
 
 #[derive(Serialize)]
-struct Start<'a> {
-    case: SentCase<'a>,
+pub(crate) struct CallStart<'a> {
+    pub(crate) case: SentCase<'a>,
 }
 
-impl Request for Start<'_> {
+impl Request for CallStart<'_> {
     const OP: &'static str = "start_position";
     /// Whether it is a `Sum`, and its parts.
     type Reply = Option<(bool, Vec<Constant>)>;
@@ -55,7 +55,7 @@ pub(crate) fn start(
     if !searcher.file.declaration.has_start {
         return Ok(None);
     }
-    Ok(searcher.call(&Start { case: case.into() }, meter)?.and_then(|(is_sum, parts)| {
+    Ok(searcher.call(&CallStart { case: case.into() }, meter)?.and_then(|(is_sum, parts)| {
         let mut parts = parts.iter().map(datum).collect::<Option<Vec<_>>>()?;
         if is_sum { Some(StartPosition::Sum(parts)) } else { parts.pop().map(StartPosition::Whole) }
     }))
@@ -105,7 +105,9 @@ pub(crate) fn features(
     meter: &mut Meter,
 ) -> Result<Vec<(String, Int)>, Failure> {
     let file = searcher.file;
-    if !file.declaration.parameters.contains_key("features") || file.flaw_of_features.get().is_some() {
+    if !file.declaration.parameters.contains_key("features")
+        || file.flaw_of_features.get().is_some()
+    {
         return Ok(Vec::new());
     }
     let features = searcher.call(&Features { case: case.into() }, meter)?.unwrap_or_else(|flaw| {

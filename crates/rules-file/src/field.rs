@@ -6,18 +6,18 @@ use serde::Deserialize;
 use crate::wire::{Number, WireValue};
 
 /// A file name and a line.
-pub(crate) type Place = (String, u32);
+pub(crate) type SourceLine = (String, u32);
 
 #[derive(Deserialize)]
 pub(crate) struct FieldDeclaration {
     pub(crate) name: String,
-    pub(crate) kind: Kind,
-    place: Place,
+    pub(crate) kind: FieldKind,
+    place: SourceLine,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub(crate) enum FieldKind {
     Int {
         lo: WireExpr,
         hi: WireExpr,
@@ -48,7 +48,7 @@ pub(crate) enum Kind {
     Grid {
         h: WireExpr,
         w: WireExpr,
-        cell: Cell,
+        cell: GridCell,
         distinct: bool,
     },
     Parents {
@@ -58,7 +58,7 @@ pub(crate) enum Kind {
     Tree {
         n: WireExpr,
         ordered: bool,
-        weight: Option<Box<Kind>>,
+        weight: Option<Box<FieldKind>>,
     },
     Graph {
         n: WireExpr,
@@ -68,26 +68,26 @@ pub(crate) enum Kind {
         connected: bool,
         simple: bool,
         ordered: bool,
-        weight: Option<Box<Kind>>,
+        weight: Option<Box<FieldKind>>,
     },
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Cell {
+pub(crate) enum GridCell {
     Int { lo: WireExpr, hi: WireExpr, step: WireExpr },
     Letter(String),
 }
 
 /// A bound, a length or a count.
 #[derive(Deserialize)]
-#[serde(from = "Operation")]
+#[serde(from = "Outermost")]
 pub(crate) struct WireExpr(Expr);
 
 /// The outermost operation of one.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Operation {
+enum Outermost {
     Number(Number),
     Name(String),
     Binary(String, Box<WireExpr>, Box<WireExpr>),
@@ -99,12 +99,12 @@ impl From<&WireExpr> for Expr {
     }
 }
 
-impl From<Operation> for WireExpr {
-    fn from(operation: Operation) -> Self {
+impl From<Outermost> for WireExpr {
+    fn from(operation: Outermost) -> Self {
         let (symbol, left, right) = match operation {
-            Operation::Number(Number(x)) => return Self(x.into()),
-            Operation::Name(name) => return Self(Expr::field(&name)),
-            Operation::Binary(symbol, left, right) => (symbol, left, right),
+            Outermost::Number(Number(x)) => return Self(x.into()),
+            Outermost::Name(name) => return Self(Expr::field(&name)),
+            Outermost::Binary(symbol, left, right) => (symbol, left, right),
         };
         let operator = match symbol.as_str() {
             "+" => Operator::Add,
@@ -122,13 +122,13 @@ impl From<Operation> for WireExpr {
 }
 
 /// An option of a field, and whether it is chosen.
-type Choice = (bool, fn(Field) -> Field);
+type FieldOption = (bool, fn(Field) -> Field);
 
-fn with_options(field: Field, options: &[Choice]) -> Field {
+fn with_options(field: Field, options: &[FieldOption]) -> Field {
     options.iter().filter(|option| option.0).fold(field, |field, option| option.1(field))
 }
 
-fn with_weight(field: Field, weight: Option<&Kind>) -> Field {
+fn with_weight(field: Field, weight: Option<&FieldKind>) -> Field {
     weight.iter().fold(field, |field, weight| field.weighted(weight.field("weight")))
 }
 
@@ -136,7 +136,7 @@ fn fields_of(row: &[FieldDeclaration]) -> Vec<Field> {
     row.iter().map(FieldDeclaration::field).collect()
 }
 
-impl Kind {
+impl FieldKind {
     fn field(&self, name: &str) -> Field {
         match self {
             Self::Int { lo, hi, step } => Field::int(name, lo, hi).step(step),
@@ -155,8 +155,8 @@ impl Kind {
             }
             Self::Grid { h, w, cell, distinct } => {
                 let grid = match cell {
-                    Cell::Int { lo, hi, step } => Field::grid(name, h, w, lo, hi).step(step),
-                    Cell::Letter(alphabet) => Field::letter_grid(name, h, w, alphabet),
+                    GridCell::Int { lo, hi, step } => Field::grid(name, h, w, lo, hi).step(step),
+                    GridCell::Letter(alphabet) => Field::letter_grid(name, h, w, alphabet),
                 };
                 with_options(grid, &[(*distinct, Field::distinct)])
             }
@@ -168,7 +168,7 @@ impl Kind {
                 with_weight(tree, weight.as_deref())
             }
             Self::Graph { n, m, directed, acyclic, connected, simple, ordered, weight } => {
-                let options: [Choice; 5] = [
+                let options: [FieldOption; 5] = [
                     (*directed, Field::directed),
                     (*acyclic, Field::acyclic),
                     (*connected, Field::connected),
@@ -187,21 +187,21 @@ impl FieldDeclaration {
     }
 
     /// Where the field `name` was declared, if it is this one or one inside it.
-    pub(crate) fn place_of(&self, name: &str) -> Option<&Place> {
+    pub(crate) fn place_of(&self, name: &str) -> Option<&SourceLine> {
         match &self.kind {
             _ if self.name == name => Some(&self.place),
-            Kind::Rows { fields, .. } => fields.iter().find_map(|field| field.place_of(name)),
-            Kind::Tagged { kinds, .. } => {
+            FieldKind::Rows { fields, .. } => fields.iter().find_map(|field| field.place_of(name)),
+            FieldKind::Tagged { kinds, .. } => {
                 kinds.iter().flat_map(|(_, row)| row).find_map(|field| field.place_of(name))
             }
-            Kind::Tree { weight, .. } | Kind::Graph { weight, .. } => {
+            FieldKind::Tree { weight, .. } | FieldKind::Graph { weight, .. } => {
                 (weight.is_some() && name == "weight").then_some(&self.place)
             }
-            Kind::Int { .. }
-            | Kind::Ints { .. }
-            | Kind::Str { .. }
-            | Kind::Grid { .. }
-            | Kind::Parents { .. } => None,
+            FieldKind::Int { .. }
+            | FieldKind::Ints { .. }
+            | FieldKind::Str { .. }
+            | FieldKind::Grid { .. }
+            | FieldKind::Parents { .. } => None,
         }
     }
 }

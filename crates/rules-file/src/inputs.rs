@@ -74,16 +74,15 @@ pub(crate) fn generate(
 struct Successors<'a> {
     case: SentCase<'a>,
     limit: usize,
-    /// Whether the first `limit` moves will do, where there are more.
-    some: bool,
-    /// Whether there are known to be more.
+    /// Whether there are known to be more moves than that.
     is_many: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Successor {
-    Case(Vec<WireValue>),
+    /// The fields, and whether the same player moves again.
+    Case(Vec<WireValue>, bool),
     End(i8),
     Other,
 }
@@ -98,22 +97,22 @@ pub(crate) fn successors(
     searcher: &mut Searcher,
     case: &Case,
     limit: usize,
-    some: bool,
     meter: &mut Meter,
 ) -> Result<Option<Vec<(i128, Next)>>, Failure> {
     let format = searcher.file.statement.format();
     let is_many = searcher.has_more_moves(case, limit, meter)?;
-    if is_many && !some {
-        return Ok(None);
-    }
-    let successors =
-        searcher.call(&Successors { case: case.into(), limit, some, is_many }, meter)?;
+    let successors = searcher.call(&Successors { case: case.into(), limit, is_many }, meter)?;
     let mut next = |successor| -> Result<_, Failure> {
         Ok(match successor {
-            Successor::End(0) => Next::End(Outcome::Draw),
-            Successor::End(worth) => Next::End(Outcome::from_win(worth > 0)),
-            Successor::Case(values) => match wire::case(format, values) {
-                Ok(case) if is_valid(searcher, &case, meter)? => Next::Case(case),
+            Successor::End(worth) => Next::End(Outcome::of_worth(worth.into())),
+            Successor::Case(values, again) => match wire::case(format, values) {
+                Ok(case) if is_valid(searcher, &case, meter)? => {
+                    if again {
+                        Next::Again(case)
+                    } else {
+                        Next::Case(case)
+                    }
+                }
                 _ => Next::Other,
             },
             Successor::Other => Next::Other,

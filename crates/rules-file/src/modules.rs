@@ -48,7 +48,6 @@ pub(crate) const MODULES: &[(&str, &str)] = &[
     module!("output"),
     module!("reader"),
     module!("checker"),
-    module!("board"),
     module!("play"),
     module!("inputs"),
     module!("successors"),

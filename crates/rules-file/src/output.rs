@@ -2,9 +2,8 @@
 
 use boyi_cases::Case;
 use boyi_engine::{Answer, Failure, word_for};
-use boyi_game::Outcome;
+use boyi_game::{Outcome, Play};
 use boyi_search::Meter;
-use boyi_search::graph::Play;
 use serde::{Deserialize, Serialize};
 
 use crate::search::Searcher;
@@ -12,7 +11,7 @@ use crate::wire::SentCase;
 use crate::worker::Request;
 
 #[derive(Serialize)]
-struct Output;
+struct CallOutput;
 
 #[derive(Deserialize)]
 struct Printed {
@@ -21,7 +20,7 @@ struct Printed {
     sign: Option<i8>,
 }
 
-impl Request for Output {
+impl Request for CallOutput {
     const OP: &'static str = "output";
     type Reply = Printed;
 }
@@ -40,9 +39,8 @@ pub(crate) fn answer(
     };
     if declaration.has_output {
         let read = |Printed { text, sign }| (text, sign.map(i128::from));
-        let (text, sign) = searcher.output(case, &Output, read, meter)?;
-        let outcome = |sign| if sign == 0 { Outcome::Draw } else { Outcome::from_win(sign > 0) };
-        return answer(text, sign.map(outcome));
+        let (text, sign) = searcher.output(case, &CallOutput, read, meter)?;
+        return answer(text, sign.map(Outcome::of_worth));
     }
     let worth = searcher.value(case, meter)?;
     let text = match word_for(&declaration.words, worth.outcome()) {
@@ -85,14 +83,14 @@ struct Guesses<'a> {
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Guess {
+enum Guessed {
     FirstWins(bool),
     Output(String),
 }
 
 impl Request for Guesses<'_> {
     const OP: &'static str = "guess";
-    type Reply = Vec<Guess>;
+    type Reply = Vec<Guessed>;
 }
 
 /// The answers by the file's `guess`.
@@ -107,10 +105,10 @@ pub(crate) fn guesses(
     }
     let words = &declaration.words;
     let answer = |guess| match guess {
-        Guess::FirstWins(wins) => {
+        Guessed::FirstWins(wins) => {
             Answer::new(words[usize::from(!wins)].clone(), Some(Outcome::from_win(wins)))
         }
-        Guess::Output(text) => {
+        Guessed::Output(text) => {
             let is_its_word = |outcome: &Outcome| word_for(words, *outcome) == Some(&text);
             let outcome =
                 [Outcome::Win, Outcome::Loss, Outcome::Draw].into_iter().find(is_its_word);

@@ -1,52 +1,66 @@
-//! One game against a program. The worker plays it, and this carries the words both ways.
+//! One game against a program.
+//!
+//! The evaluator lists the moves while all goes well. If it declines, or the program does not win,
+//! the game is played again from its record with Python's moves, and that game is the one reported.
+
+mod board;
+mod contest;
+mod referee;
 
 use boyi_cases::Case;
-use boyi_engine::{Dialogue, Failure, GameEnd, Played, Tactics, Utterance};
+use boyi_engine::{Dialogue, Failure, GameEnd, Played, Tactics};
 use boyi_search::Meter;
-use serde::{Deserialize, Serialize};
 
+use self::referee::Referee;
 use crate::search::Searcher;
-use crate::worker::Request;
 
-#[derive(Serialize)]
-struct Play<'a> {
-    searched: bool,
-    line: &'a [usize],
-    seed: Option<u64>,
-    ignore_case: bool,
-    most_listed: u64,
+/// Why a game has stopped before the program won it.
+enum Interruption {
+    Ended(GameEnd),
+    /// Only Python can go on.
+    NeedsPython,
+    Failed(Failure),
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum End {
-    Won,
-    Failed(String),
-    Silent,
-    TooLong,
+impl From<Failure> for Interruption {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
 }
 
-#[derive(Deserialize)]
-struct Record {
-    end: End,
-    /// Whether the program said it, and the text.
-    lines: Vec<(bool, String)>,
-    /// What the judge has said since the program's last word.
-    unsent: Vec<String>,
-    /// The line that gave up the win, and a better one.
-    blunder: Option<(usize, String)>,
-    widths: Vec<usize>,
-    listed: u64,
+/// A dialogue that can be gone through again without the program noticing.
+struct Recording<'a> {
+    dialogue: &'a mut dyn Dialogue,
+    sent: Vec<String>,
+    heard: Vec<Option<String>>,
+    /// How many of each the present game has been through.
+    sent_again: usize,
+    heard_again: usize,
+    /// A line that was sent, and the one that stands in its place in the second game.
+    difference: Option<(String, String)>,
 }
 
-impl Request for Play<'_> {
-    const OP: &'static str = "play";
-    type Reply = Record;
-}
+impl Recording<'_> {
+    fn send(&mut self, line: &str) {
+        match self.sent.get(self.sent_again) {
+            Some(sent) if sent == line => {}
+            Some(sent) => _ = self.difference.get_or_insert((sent.clone(), line.to_owned())),
+            None => {
+                self.dialogue.send(line);
+                self.sent.push(line.to_owned());
+            }
+        }
+        self.sent_again += 1;
+    }
 
-fn sentence(reason: &str) -> String {
-    let mut letters = reason.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    /// The program's next word; `None` if it has ended or has been stopped.
+    fn word(&mut self) -> Result<Option<String>, Failure> {
+        if self.heard_again == self.heard.len() {
+            self.heard.push(self.dialogue.word()?);
+        }
+        self.heard_again += 1;
+        Ok(self.heard[self.heard_again - 1].clone())
+    }
 }
 
 pub(crate) fn play(
@@ -56,26 +70,28 @@ pub(crate) fn play(
     dialogue: &mut dyn Dialogue,
     meter: &mut Meter,
 ) -> Result<Played, Failure> {
-    let &Tactics { is_searched, line, seed, ignore_case, most_listed } = tactics;
-    let request = Play { searched: is_searched, line, seed, ignore_case, most_listed };
-    let record = searcher.converse(case, &request, meter, |unsent: Vec<String>| {
-        unsent.iter().for_each(|line| dialogue.send(line));
-        dialogue.word()
-    })?;
-    record.unsent.iter().for_each(|line| dialogue.send(line));
-    let mut lines: Vec<_> = record
-        .lines
-        .into_iter()
-        .map(|(is_programs, text)| Utterance::new(is_programs, text))
-        .collect();
-    if let Some((index, better)) = record.blunder {
-        lines[index].better = Some(better);
+    let (sent, heard) = (Vec::new(), Vec::new());
+    let mut recording =
+        Recording { dialogue, sent, heard, sent_again: 0, heard_again: 0, difference: None };
+    let file = searcher.file;
+    let mut referee = Referee::new(searcher, case, meter);
+    if referee.is_native {
+        match contest::run(&mut referee, tactics, &mut recording)? {
+            Some(played @ Played { end: GameEnd::Won | GameEnd::TooLong, .. }) => return Ok(played),
+            _ => (recording.sent_again, recording.heard_again) = (0, 0),
+        }
+        referee.is_native = false;
     }
-    let end = match record.end {
-        End::Won => GameEnd::Won,
-        End::Failed(reason) => GameEnd::Failed(sentence(&reason)),
-        End::Silent => GameEnd::Silent,
-        End::TooLong => GameEnd::TooLong,
-    };
-    Ok(Played { end, lines, widths: record.widths, listed: record.listed })
+    let played = contest::run(&mut referee, tactics, &mut recording)?;
+    let played = played.expect("Python plays every game to an end");
+    let is_cut_short = matches!(played.end, GameEnd::TooLong);
+    let unsent = recording.sent.get(recording.sent_again).filter(|_| !is_cut_short);
+    let unsent = unsent.map(|line| (line.clone(), "nothing".to_owned()));
+    if let Some((ours, theirs)) = recording.difference.or(unsent) {
+        let case = file.statement.format().inline(case);
+        file.evaluation.record_difference(format!(
+            "in the case {case}, the judge says {ours} in the evaluator, and {theirs} in Python"
+        ));
+    }
+    Ok(played)
 }

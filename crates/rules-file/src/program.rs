@@ -1,11 +1,15 @@
-//! The functions of a rules file as the tree of `boyi_evaluator`.
+//! The functions of a rules file as a tree.
 
+use boyi_cases::Case;
 use boyi_engine::Failure;
 use boyi_evaluator::{Evaluator, MODELS, MODELS_PATH};
+use boyi_search::Meter;
 use boyi_syntax::tree::{Builtin, Program};
 use serde::Serialize;
 
 use crate::loaded::Loaded;
+use crate::search::Searcher;
+use crate::wire::SentCase;
 use crate::worker::Request;
 
 #[derive(Serialize)]
@@ -13,6 +17,15 @@ struct Lower<'a> {
     names: &'a [&'a str],
     builtins: Vec<&'static str>,
     models: Option<[&'static str; 2]>,
+    /// The case whose `start` runs first, if any.
+    case: Option<SentCase<'a>>,
+}
+
+impl<'a> Lower<'a> {
+    fn new(names: &'a [&'a str], with_models: bool) -> Self {
+        let builtins = Builtin::ALL.iter().map(|builtin| builtin.as_str()).collect();
+        Self { names, builtins, models: with_models.then_some([MODELS_PATH, MODELS]), case: None }
+    }
 }
 
 impl Request for Lower<'_> {
@@ -22,9 +35,7 @@ impl Request for Lower<'_> {
 
 /// The tree as the JSON that [`Program::from_json`] reads.
 pub(crate) fn json(file: &Loaded, names: &[&str], with_models: bool) -> Result<String, Failure> {
-    let builtins = Builtin::ALL.iter().map(|builtin| builtin.as_str()).collect();
-    let models = with_models.then_some([MODELS_PATH, MODELS]);
-    file.ask_unused_worker(&Lower { names, builtins, models })
+    file.ask_unused_worker(&Lower::new(names, with_models))
 }
 
 fn parse(json: &str) -> Result<Program, Failure> {
@@ -39,4 +50,15 @@ pub(crate) fn program(file: &Loaded, names: &[&str]) -> Result<Program, Failure>
 
 pub(crate) fn for_evaluator(file: &Loaded, with_models: bool) -> Result<Program, Failure> {
     parse(&json(file, &Evaluator::ENTRIES, with_models)?)
+}
+
+/// `moves` alone, with the globals as `start` leaves them in `case`.
+pub(crate) fn after_start(
+    searcher: &mut Searcher,
+    case: &Case,
+    with_models: bool,
+    meter: &mut Meter,
+) -> Result<Program, Failure> {
+    let request = Lower { case: Some(case.into()), ..Lower::new(&["moves"], with_models) };
+    parse(&searcher.call(&request, meter)?)
 }

@@ -6,7 +6,7 @@ use boyi_engine::{
     Answer, Choices, Datum, Dialogue, Explanation, Failure, Judging, Objection, Played, Session,
     StartPosition, Tactics,
 };
-use boyi_search::graph::Play;
+use boyi_game::Play;
 use boyi_search::{Meter, Nimber};
 
 use crate::loaded::Loaded;
@@ -30,6 +30,17 @@ impl<'a> PythonSession<'a> {
         self.0.file.evaluation.vouch_for(result)
     }
 
+    /// The same for a search of `case`, which needs every move.
+    fn searching<T>(
+        &mut self,
+        case: &Case,
+        meter: &mut Meter,
+        task: impl FnMut(&mut Searcher<'a>, &mut Meter) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.need_every_move()?;
+        self.audited(|searcher| searcher.with_globals_of(case, meter, task))
+    }
+
     /// Fails if `moves` lists only some moves, since search would then be wrong.
     fn need_every_move(&self) -> Result<(), Failure> {
         match self.0.file.declaration.judging() {
@@ -44,8 +55,7 @@ impl<'a> PythonSession<'a> {
 
 impl Session for PythonSession<'_> {
     fn search(&mut self, case: &Case, meter: &mut Meter) -> Result<Answer, Failure> {
-        self.need_every_move()?;
-        self.audited(|searcher| {
+        self.searching(case, meter, |searcher, meter| {
             let answer = output::answer(searcher, case, meter)?;
             if searcher.file.declaration.has_checker {
                 checker::vet(searcher, case, &answer, meter)?;
@@ -59,14 +69,23 @@ impl Session for PythonSession<'_> {
     }
 
     fn grundy(&mut self, case: &Case, meter: &mut Meter) -> Result<Nimber, Failure> {
-        self.need_every_move()?;
         if !self.0.file.declaration.has_start {
             let name = self.0.file.statement.name();
             return Err(Failure::Unavailable(format!(
                 "{name} has no `start` to give the value of"
             )));
         }
-        self.audited(|searcher| searcher.grundy(case, meter))
+        self.searching(case, meter, |searcher, meter| searcher.grundy(case, meter))
+    }
+
+    fn part_grundy(
+        &mut self,
+        case: &Case,
+        part: &Datum,
+        meter: &mut Meter,
+    ) -> Result<Nimber, Failure> {
+        let part = descriptions::position(part);
+        self.searching(case, meter, |searcher, meter| searcher.part_grundy(case, &part, meter))
     }
 
     fn start(&mut self, case: &Case, meter: &mut Meter) -> Result<Option<StartPosition>, Failure> {
@@ -99,14 +118,15 @@ impl Session for PythonSession<'_> {
     }
 
     fn explain(&mut self, case: &Case, meter: &mut Meter) -> Result<Explanation, Failure> {
-        self.need_every_move()?;
-        if !self.audited(|searcher| output::rests_on_start(searcher, case, meter))? {
+        if !self.searching(case, meter, |searcher, meter| {
+            output::rests_on_start(searcher, case, meter)
+        })? {
             return Err(Failure::Unavailable(
                 "`output` does not ask who wins from a start, so no one line of play explains this."
                     .to_owned(),
             ));
         }
-        self.audited(|searcher| searcher.explain(case, meter))
+        self.searching(case, meter, |searcher, meter| searcher.explain(case, meter))
     }
 
     fn first_moves(
@@ -122,7 +142,7 @@ impl Session for PythonSession<'_> {
         if is_score && (declaration.has_output || !declaration.words.is_empty()) {
             return Ok(None);
         }
-        Ok(inputs::successors(&mut self.0, case, limit, true, meter)?.map(|moves| {
+        Ok(inputs::successors(&mut self.0, case, limit, meter)?.map(|moves| {
             let (gains, next) = moves.into_iter().unzip();
             FirstMoves { next, gains: is_score.then_some(gains) }
         }))

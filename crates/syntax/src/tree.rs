@@ -195,6 +195,18 @@ pub enum Ending {
     Second,
 }
 
+impl From<Ending> for boyi_game::Ending {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Win => Self::Win,
+            Ending::Lose => Self::Lose,
+            Ending::Draw => Self::Draw,
+            Ending::First => Self::Winner(boyi_game::Turn::First),
+            Ending::Second => Self::Winner(boyi_game::Turn::Second),
+        }
+    }
+}
+
 /// A statement and its line.
 #[derive(Clone, Debug, Deserialize)]
 #[allow(missing_docs)]

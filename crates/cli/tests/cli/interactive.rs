@@ -38,7 +38,7 @@ fn hack(game: &[(&str, &str)], player: &[(&str, &str)], flags: &str) -> Run {
     Fixture::new()
         .write("game.py", edit(GAME, game))
         .write("sol.py", edit(PLAYER, player))
-        .run(&format!("hack game.py --json --jobs 1 --time 600 {flags} -- python3 -S sol.py"))
+        .run(&format!("hack game.py --json --jobs 1 {flags} -- python3 -S sol.py"))
 }
 
 /// The dialogue in one line, with the judge's part in brackets and a star on the marked choice.
@@ -128,7 +128,7 @@ fn cases_are_sent_one_game_at_a_time() {
     Fixture::new()
         .write("game.py", edit(GAME, &game))
         .write("sol.py", edit(PLAYER, &[until]))
-        .run("hack game.py --jobs 1 --time 0.3 -- python3 -S sol.py")
+        .run("hack game.py --jobs 1 --max-inputs 6 -- python3 -S sol.py")
         .exits(0);
 }
 
@@ -185,5 +185,31 @@ fn other_commands_answer_with_the_side_or_refuse() {
     boyi.run("gen game.py --out set").fails(2, &["interactive"]);
     boyi.run("hack game.py sol.py --against sol.py").fails(2, &["--against", "interactive"]);
     boyi.write("game.py", format!("{GAME}def guess(n): return n % 3 > 0"));
-    boyi.run("verify game.py --time 600").exits(0);
+    boyi.run("verify game.py").exits(0);
+}
+
+#[test]
+fn a_move_may_keep_the_turn() {
+    let again = ("Move(d, p - d)", "Move(d, Again(p - d) if d == 2 else p - d)");
+    let game = [FEW, ("('First', 'Second')", "FIRST"), again];
+    let player = ("game(int(input()))", "n = int(input())\nsay(*[2] * (n // 2), 1)\ninput()");
+    hack(&game, &[player], "").exits(0);
+}
+
+#[test]
+fn a_fault_on_a_small_board_is_found_though_large_ones_are_too_long_to_play() {
+    let board = [
+        ("Int(1, 9)", "Int(1, 100)"),
+        ("return n", "return '.' * n * n"),
+        (
+            "Move(d, p - d) for d in (1, 2) if d <= p",
+            "Move(i, put(p, i, '#')) for i, c in enumerate(p) if c == '.'",
+        ),
+    ];
+    let player = "n = int(input()); free = set(range(n * n)); mine = n % 2 == 1 and n < 7
+say('First' if mine else 'Second')
+while free:
+    say(free.pop()) if mine else free.remove(int(input()))
+    mine = not mine";
+    assert_eq!(hack(&board, &[("game(int(input()))", player)], "").json(1)["input"], "7\n");
 }

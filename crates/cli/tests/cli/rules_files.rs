@@ -33,7 +33,7 @@ fn a_new_file_runs_as_it_is() {
     boyi.run("new game.py").exits(0);
     assert!(boyi.read("boyi.pyi").contains("class Ints"));
     assert_eq!(boyi.feed("solve game.py", "2\n4 3\n5 3\n").exits(0), "Second\nFirst\n");
-    boyi.run("verify game.py --time 0.3").exits(0);
+    boyi.run("verify game.py --max-cases 200").exits(0);
     boyi.write("game.py", "mine").run("new game.py").fails(2, &["already exists"]);
     assert_eq!(boyi.read("game.py"), "mine");
 }
@@ -121,7 +121,7 @@ fn endless_work_stops_at_the_budget() {
         .fails(3, &["--budget-mib"]);
     let report = edited(
         &[endless_loop, ("output =", "def guess(n): return True\noutput =")],
-        "verify --json --time 0.5",
+        "verify --json --max-cases 200",
         "",
     )
     .json(3);
@@ -192,10 +192,10 @@ fn a_generator_supplies_what_valid_would_refuse() {
         "def generate(rng, size): return {'n': 700 * rng.randint(0, size)}\ndef start",
     );
     assert_eq!(
-        edited(&[wide, ("output =", guess), generator], "verify --json --time 300", "").json(1)["input"],
+        edited(&[wide, ("output =", guess), generator], "verify --json", "").json(1)["input"],
         "4900\n"
     );
     let illegal = ("def start", "def generate(rng, size): return {'n': -1}\ndef start");
     let guess = ("output =", "def guess(n): return n % 3 != 0\noutput =");
-    edited(&[wide, guess, illegal], "verify --time 300", "").fails(2, &["`generate`", "n = -1"]);
+    edited(&[wide, guess, illegal], "verify", "").fails(2, &["`generate`", "n = -1"]);
 }

@@ -23,7 +23,7 @@ def start(n): return n
 def moves(p, x): return [Gain(d * x, p - d) for d in range(1, p + 1)]
 def guess(n, x): return n * x % 2**31
 "]);
-    assert_eq!(boyi.run("verify game.py --time 300 --json").json(1)["oracle"], "search");
+    assert_eq!(boyi.run("verify game.py --json").json(1)["oracle"], "search");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn limits_that_are_not_reached_are_named() {
 fn a_guess_that_recurses_too_deeply_is_skipped() {
     let guess = "def wins(n): return n > 0 and not wins(n - 1)\ndef guess(n): return wins(n if n < 9 else 10**9 + n)\n";
     let report = with_rules(&["line(n=Int(1, 99))\n", ONE_BY_ONE, WORDS, guess])
-        .run("verify game.py --json --time 3")
+        .run("verify game.py --json")
         .json(0);
     assert!(
         report["skipped"].as_u64().unwrap() > 0
@@ -75,7 +75,7 @@ fn a_generator_may_fail_beyond_the_limits() {
         let boyi =
             with_rules(&["line(n=Int(1, 100))\nline(a=Ints('n', 0, 99))\n", NO_MOVES, generator]);
         boyi.write("sol.c", "#include <stdio.h>\nint main(void) { puts(\"Second\"); }\n");
-        boyi.run("hack game.py sol.c --time 2").exits(0);
+        boyi.run("hack game.py sol.c --max-inputs 300").exits(0);
     }
 }
 
@@ -83,7 +83,7 @@ fn a_generator_may_fail_beyond_the_limits() {
 fn trees_are_also_tried_in_other_edge_orders() {
     let guess = "def guess(adj): return any(list(near) != sorted(near) for near in adj)\n";
     with_rules(&["line(n=Int(2, 4))\nline(adj=Tree('n'))\n", NO_MOVES, guess])
-        .run("verify game.py --time 300")
+        .run("verify game.py")
         .exits(1);
 }
 
@@ -133,12 +133,12 @@ def moves(p): return [sorted((p[0], x)) for x in range(p[1] - p[0], -1, -p[0])] 
     print('First' if wins else 'Second')
 ";
     let boyi = with_rules(&[euclid, WORDS]);
-    let hack = "hack game.py sol.py --max-inputs 1500 --time 600 --json";
+    let hack = "hack game.py sol.py --max-inputs 1500 --json";
     assert_eq!(boyi.write("sol.py", program).run(hack).json(1)["oracle"], "search");
 }
 
 #[test]
-fn rules_that_read_hidden_state_accuse_nobody() {
+fn rules_that_read_a_global_of_starts_accuse_nobody() {
     let rules = "tests(10)\nline(n=Int(1, 99), k=Int(1, 99))
 def start(n, k):\n    global K\n    K = k\n    return n
 def moves(p): return range(max(0, p - K), p)
@@ -149,8 +149,8 @@ def moves(p): return range(max(0, p - K), p)
 ";
     with_rules(&[rules, WORDS])
         .write("sol.py", program)
-        .run("hack game.py sol.py --max-inputs 200 --time 600")
-        .fails(2, &["differently alone", "a global"]);
+        .run("hack game.py sol.py --max-inputs 60")
+        .exits(0);
 }
 
 #[test]

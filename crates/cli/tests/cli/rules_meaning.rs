@@ -144,7 +144,7 @@ fn a_score_is_no_win_loss_or_draw() {
         (MOVES, "[Gain(1, p - 1)] if p else []"),
         (WORDS, "play = 'score'\ndef guess(n): return n % 2"),
     ];
-    let report = edited(&points, "verify --time 600", "").exits(0);
+    let report = edited(&points, "verify", "").exits(0);
     assert!(report.contains("agree") && !report.contains("drawn") && !report.contains("won"));
 }
 
@@ -169,8 +169,33 @@ fn one_ply_refutes_a_guess_that_is_wrong_only_beyond_search() {
         &[far, (MOVES, "[Gain(5, p - 1)] if p else []"), (WORDS, points)],
     ];
     for edits in shapes {
-        let report = edited(edits, "verify --json --time 600", "").json(1);
+        let report = edited(edits, "verify --json", "").json(1);
         let n: u64 = report["input"].as_str().unwrap().trim().parse().unwrap();
         assert!(n >= 100_000_000, "{report:#}");
     }
+}
+
+#[test]
+fn a_difference_that_the_audit_sees_has_the_whole_command_done_again() {
+    // The function's code is no longer that of its text, which is all that the evaluator reads.
+    let rules = "from boyi import *\ntests(9)\nline(n=Int(0, 9))\ndef start(n): return n
+def moves(p): return [p - 1] if p else []
+other = lambda p: [p - d for d in (1, 2) if d <= p]
+moves.__code__ = other.__code__.replace(co_name='moves', co_firstlineno=5)
+output = ('W', 'L')\n";
+    let boyi = Fixture::new();
+    let run = boyi.write("game.py", rules).feed("solve game.py", "3 1 3 2");
+    assert_eq!(run.stderr.matches("done again in Python").count(), 1, "{}", run.stderr);
+    assert_eq!(run.exits(0), "W\nL\nW\n");
+    assert_eq!(boyi.run("table game.py").exits(0), boyi.run("table game.py --no-native").exits(0));
+}
+
+#[test]
+fn one_ply_follows_a_move_that_keeps_the_turn() {
+    // Taking two stones keeps the turn, and every odd pile wins.
+    let far = ("Int(0, 99)", "Int(0, 10**9)");
+    let again = (MOVES, "[p - 1][:p] + [Again(p - 2)] * (p > 1)");
+    let guess = format!("{WORDS}\ndef guess(n): return n % 2 == 1 and n < 10**8");
+    let report = edited(&[far, again, (WORDS, &guess)], "verify --json", "").json(1);
+    assert!(report["input"].as_str().unwrap().trim().parse::<u64>().unwrap() >= 100_000_000);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::unit::{Job, Unit, Variable};
+use super::unit::{RoutinePlan, ScopedSlot, Unit};
 use crate::code::{Address, NO_REG, Op, Reg, Regs, Routine, RoutineId};
 use crate::runtime::library;
 use crate::runtime::value::Value;
@@ -13,7 +13,7 @@ pub(super) type Label = Address;
 
 /// Where a variable is kept.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Storage {
     pub(super) reg: Reg,
     /// Whether the register holds a cell that closures share.
     pub(super) is_cell: bool,
@@ -45,12 +45,12 @@ pub(super) struct Emission {
 
 pub(super) struct Builder<'u, 'a> {
     pub(super) unit: &'u mut Unit<'a>,
-    pub(super) job: Job<'a>,
+    pub(super) job: RoutinePlan<'a>,
     pub(super) function: &'a Function,
     pub(super) signature: Routine,
-    pub(super) places: HashMap<Variable, Place>,
+    pub(super) places: HashMap<ScopedSlot, Storage>,
     /// The variables that closures capture, as far as they are known.
-    pub(super) cells: Vec<Variable>,
+    pub(super) cells: Vec<ScopedSlot>,
     pub(super) loops: Vec<OpenLoop>,
     /// Which statement of the function's body is being compiled.
     pub(super) outermost: usize,
@@ -66,7 +66,11 @@ pub(super) struct Builder<'u, 'a> {
 }
 
 impl<'u, 'a> Builder<'u, 'a> {
-    pub(super) fn new(unit: &'u mut Unit<'a>, job: &Job<'a>, cells: Vec<Variable>) -> Self {
+    pub(super) fn new(
+        unit: &'u mut Unit<'a>,
+        job: &RoutinePlan<'a>,
+        cells: Vec<ScopedSlot>,
+    ) -> Self {
         let function = &unit.program.functions[job.function];
         Self {
             unit,
@@ -192,16 +196,16 @@ impl<'u, 'a> Builder<'u, 'a> {
         self.op(Op::Stop(Stop::Construct(index)));
     }
 
-    pub(super) fn local(&self, slot: Slot) -> Place {
+    pub(super) fn local(&self, slot: Slot) -> Storage {
         self.places[&(self.job.level, slot)]
     }
 
-    pub(super) fn outer(&self, levels: usize, slot: Slot) -> Place {
+    pub(super) fn outer(&self, levels: usize, slot: Slot) -> Storage {
         self.places[&(self.job.level - levels, slot)]
     }
 
     /// A register with the value of a variable: its own, where that is safe.
-    pub(super) fn read(&mut self, place: Place) -> Reg {
+    pub(super) fn read(&mut self, place: Storage) -> Reg {
         if place.is_cell {
             let reg = self.temporary();
             self.op(Op::GetCell(reg, place.reg));
@@ -215,7 +219,7 @@ impl<'u, 'a> Builder<'u, 'a> {
         reg
     }
 
-    pub(super) fn write(&mut self, place: Place, from: Reg) {
+    pub(super) fn write(&mut self, place: Storage, from: Reg) {
         if place.is_cell {
             self.op(Op::SetCell(place.reg, from))
         } else {

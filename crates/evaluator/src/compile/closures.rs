@@ -1,14 +1,14 @@
 //! Lambdas, inner functions, and generator expressions that are kept for later.
 
 use super::builder::Builder;
-use super::unit::{Job, Role, Variable};
+use super::unit::{Role, RoutinePlan, ScopedSlot};
 use crate::code::{Op, Reg, Regs};
 use crate::runtime::value::{Kind, Value};
 use boyi_syntax::tree::{Clause, Expr, ExprKind, FunctionId, Program, Target};
 use boyi_syntax::walk::Part;
 
 /// Adds the variables that `part`, of a function at `level`, mentions, in its closures too.
-fn mentioned(program: &Program, part: Part, level: usize, found: &mut Vec<Variable>) {
+fn mentioned(program: &Program, part: Part, level: usize, found: &mut Vec<ScopedSlot>) {
     for part in part.all() {
         match part {
             Part::Expr(Expr { kind: ExprKind::Outer(levels, slot), .. })
@@ -28,7 +28,10 @@ impl<'a> Builder<'_, 'a> {
         mentioned(program, Part::Block(&program.functions[function].body), level, &mut captured);
         captured.retain(|variable| variable.0 < level);
         let plain = self.temporary();
-        self.function_object(plain, Job { function, role: Role::Function, level, captured });
+        self.function_object(
+            plain,
+            RoutinePlan { function, role: Role::Function, level, captured },
+        );
         let function = &program.functions[function];
         if function.is_cached && !function.is_generator {
             self.model(to, "functools.cache", vec![plain], &[]);
@@ -44,15 +47,18 @@ impl<'a> Builder<'_, 'a> {
         for part in whole.children().into_iter().skip(1) {
             mentioned(self.unit.program, part, level, &mut captured);
         }
-        let own: Vec<Variable> = whole.bound().map(|slot| (level, slot)).collect();
+        let own: Vec<ScopedSlot> = whole.bound().map(|slot| (level, slot)).collect();
         captured.retain(|variable| variable.0 <= level && !own.contains(variable));
         let (source, function) = (self.value(&clauses[0].iterable), self.temporary());
         let role = Role::Generator(expression);
-        self.function_object(function, Job { function: self.job.function, role, level, captured });
+        self.function_object(
+            function,
+            RoutinePlan { function: self.job.function, role, level, captured },
+        );
         self.op(Op::CallValue(to, function, Regs::of(&[source])));
     }
 
-    fn function_object(&mut self, to: Reg, mut job: Job<'a>) {
+    fn function_object(&mut self, to: Reg, mut job: RoutinePlan<'a>) {
         job.captured.sort_unstable();
         job.captured.dedup();
         let mut items = vec![self.temporary()];

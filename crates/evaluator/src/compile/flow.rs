@@ -10,18 +10,18 @@ use boyi_syntax::walk::Part;
 /// Whether `slot` may be read before it is bound. Each round of the loop `forgetting`, and what
 /// follows that loop, is taken to begin with it unbound.
 pub(super) fn may_read_unset(function: &Function, slot: Slot, forgetting: Option<&Stmt>) -> bool {
-    let mut binding = Binding { slot, forgetting, reads_unset: false };
+    let mut binding = UnsetReads { slot, forgetting, reads_unset: false };
     binding.after(Part::Block(&function.body), slot < function.parameters.len());
     binding.reads_unset
 }
 
-struct Binding<'a> {
+struct UnsetReads<'a> {
     slot: Slot,
     forgetting: Option<&'a Stmt>,
     reads_unset: bool,
 }
 
-impl Binding<'_> {
+impl UnsetReads<'_> {
     fn forgets(&self, part: Part) -> bool {
         let is_it = |part| matches!(part, Part::Stmt(s) if self.forgetting.is_some_and(|f| std::ptr::eq(f, s)));
         self.forgetting.is_some() && part.all().any(is_it)

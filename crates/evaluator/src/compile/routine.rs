@@ -1,9 +1,9 @@
 //! How a routine begins and ends.
 
-use super::builder::{Builder, Place};
+use super::builder::{Builder, Storage};
 use super::expressions::position_item;
 use super::flow;
-use super::unit::{Role, Variable};
+use super::unit::{Role, ScopedSlot};
 use crate::code::{Op, Reg, Regs};
 use crate::runtime::value::{Kind, Value};
 use crate::stop::Stop;
@@ -96,10 +96,10 @@ impl<'a> Builder<'_, 'a> {
         self.op(Op::Exhaust);
     }
 
-    fn declare(&mut self, variable: Variable) {
+    fn declare(&mut self, variable: ScopedSlot) {
         let (function, slot) = (self.function, variable.1);
         let binds_it = |x: &ExprKind| matches!(x, ExprKind::Named(named, _) if *named == slot);
-        let place = Place {
+        let place = Storage {
             reg: self.temporary(),
             is_cell: self.cells.contains(&variable),
             may_be_unset: flow::may_read_unset(function, slot, None),
@@ -111,13 +111,13 @@ impl<'a> Builder<'_, 'a> {
     fn declare_captured(&mut self) {
         for variable in self.job.captured.clone() {
             let reg = self.temporary();
-            let place = Place { reg, is_cell: true, may_be_unset: true, is_volatile: false };
+            let place = Storage { reg, is_cell: true, may_be_unset: true, is_volatile: false };
             self.places.insert(variable, place);
         }
     }
 
     /// Puts what the variable's register holds into a new cell, if it needs one.
-    pub(super) fn renew_cell(&mut self, place: Place) {
+    pub(super) fn renew_cell(&mut self, place: Storage) {
         if place.is_cell {
             self.op(Op::Build(place.reg, Kind::CELL, Regs::of(&[place.reg])));
         }

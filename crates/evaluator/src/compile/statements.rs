@@ -1,6 +1,6 @@
 //! Statements, and the targets that they bind.
 
-use super::builder::{Builder, OpenLoop, Place};
+use super::builder::{Builder, OpenLoop, Storage};
 use super::flow::{self, has_star};
 use super::loops::Binder;
 use crate::code::{NO_REG, Op, Reg, Regs, Walk};
@@ -142,7 +142,7 @@ impl<'a> Builder<'_, 'a> {
         is_safe
     }
 
-    fn variable(&self, target: &Target) -> Option<Place> {
+    fn variable(&self, target: &Target) -> Option<Storage> {
         match *target {
             Target::Local(slot) => Some(self.local(slot)),
             Target::Outer(levels, slot) => Some(self.outer(levels, slot)),

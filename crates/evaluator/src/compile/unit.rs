@@ -4,11 +4,13 @@ use crate::code::{Code, RoutineId};
 use crate::runtime::heap::Heap;
 use crate::runtime::value::{Kind, Value};
 use crate::runtime::{dicts, library, numbers, strings, transfer};
-use boyi_syntax::tree::{Constant, Expr, ExprKind, FunctionId, GlobalId, Missing, Program, Slot, Target, UnaryOp};
+use boyi_syntax::tree::{
+    Constant, Expr, ExprKind, FunctionId, GlobalId, Missing, Program, Slot, Target, UnaryOp,
+};
 use boyi_syntax::walk::Part;
 
 /// A variable: how many functions enclose its own, and its slot there.
-pub(super) type Variable = (usize, Slot);
+pub(super) type ScopedSlot = (usize, Slot);
 
 /// What a routine is compiled as.
 #[derive(Clone, Copy)]
@@ -24,11 +26,11 @@ pub(crate) enum Role<'a> {
 }
 
 #[derive(Clone)]
-pub(super) struct Job<'a> {
+pub(super) struct RoutinePlan<'a> {
     pub(super) function: FunctionId,
     pub(super) role: Role<'a>,
     pub(super) level: usize,
-    pub(super) captured: Vec<Variable>,
+    pub(super) captured: Vec<ScopedSlot>,
 }
 
 pub(crate) struct Unit<'a> {
@@ -36,7 +38,7 @@ pub(crate) struct Unit<'a> {
     pub(super) code: Code,
     pub(super) heap: Heap,
     /// One for each routine.
-    pub(super) jobs: Vec<Job<'a>>,
+    pub(super) jobs: Vec<RoutinePlan<'a>>,
     pub(super) function_objects: Vec<(RoutineId, Value)>,
     pub(super) memos: Vec<GlobalId>,
     globals: Vec<Option<Value>>,
@@ -57,18 +59,18 @@ impl<'a> Unit<'a> {
 
     /// The routine for a function of the module.
     pub(crate) fn routine(&mut self, function: FunctionId, role: Role<'a>) -> RoutineId {
-        let is_same = |job: &Job| match (job.role, role) {
+        let is_same = |job: &RoutinePlan| match (job.role, role) {
             (Role::Function, Role::Function) => job.function == function,
             roles => matches!(roles, (Role::Memo, Role::Memo)),
         };
         match self.jobs.iter().position(is_same) {
             Some(index) => index as RoutineId,
-            None => self.add(Job { function, role, level: 0, captured: Vec::new() }),
+            None => self.add(RoutinePlan { function, role, level: 0, captured: Vec::new() }),
         }
     }
 
     /// A number beyond the last wraps round, but `Builder::finish` then refuses the program.
-    pub(super) fn add(&mut self, job: Job<'a>) -> RoutineId {
+    pub(super) fn add(&mut self, job: RoutinePlan<'a>) -> RoutineId {
         self.jobs.push(job);
         (self.jobs.len() - 1) as RoutineId
     }
@@ -117,7 +119,9 @@ impl<'a> Unit<'a> {
     fn is_only_indexed(&self, id: GlobalId) -> bool {
         let is_it = |x: &Expr| matches!(x.kind, ExprKind::Global(global) if global == id);
         self.program.functions.iter().all(|function| {
-            let count = |test: &dyn Fn(&Part) -> bool| Part::Block(&function.body).all().filter(test).count();
+            let count = |test: &dyn Fn(&Part) -> bool| {
+                Part::Block(&function.body).all().filter(test).count()
+            };
             let indexed = count(&|part| match part {
                 Part::Expr(Expr { kind: ExprKind::Index(object, _), .. })
                 | Part::Target(Target::Index(object, _)) => is_it(object),
@@ -133,7 +137,10 @@ impl<'a> Unit<'a> {
         let mut places = Vec::new();
         for class in &self.program.records {
             if let Some(index) = class.fields.iter().position(|field| field == name) {
-                places.extend([strings::make(&mut self.heap, &class.name).ok()?, Value::count(index + 1)]);
+                places.extend([
+                    strings::make(&mut self.heap, &class.name).ok()?,
+                    Value::count(index + 1),
+                ]);
             }
         }
         (!places.is_empty()).then(|| self.heap.object(Kind::TUPLE, &places))

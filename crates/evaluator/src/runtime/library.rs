@@ -9,11 +9,14 @@ use super::heap::Heap;
 use super::iteration::{Arrangement, arrangements, collection, sequence};
 use super::numbers::{self, integer};
 use super::value::{Kind, Value};
-use super::{dicts, formatting, lists, math, methods, operators, queues, records, sequences, sets, sharing, strings};
+use super::{
+    dicts, formatting, lists, math, methods, operators, queues, records, sequences, sets, sharing,
+    strings,
+};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::{BinaryOp, Builtin, Missing, UnaryOp};
 
-type Run = fn(&mut Heap, &[Value]) -> Result<Value>;
+type Implementation = fn(&mut Heap, &[Value]) -> Result<Value>;
 
 pub(crate) struct Native {
     name: &'static str,
@@ -22,7 +25,7 @@ pub(crate) struct Native {
     most: usize,
     /// The arguments that it iterates to their end, so that a list can stand for a generator there.
     iterates: &'static [usize],
-    pub(crate) run: Run,
+    pub(crate) run: Implementation,
 }
 
 impl Native {
@@ -40,11 +43,11 @@ impl Native {
     }
 }
 
-const fn native(name: &'static str, least: usize, most: usize, run: Run) -> Native {
+const fn native(name: &'static str, least: usize, most: usize, run: Implementation) -> Native {
     Native { name, builtin: None, least, most, iterates: &[], run }
 }
 
-const fn builtin(builtin: Builtin, least: usize, most: usize, run: Run) -> Native {
+const fn builtin(builtin: Builtin, least: usize, most: usize, run: Implementation) -> Native {
     Native { builtin: Some(builtin), ..native(builtin.as_str(), least, most, run) }
 }
 
@@ -140,7 +143,11 @@ fn is_instance(heap: &mut Heap, value: Value, types: Value) -> Result<Value> {
             Builtin::Tuple => &[Kind::TUPLE, Kind::RECORD],
             Builtin::Float => &[Kind::FLOAT],
             Builtin::Dict => &[Kind::DICT],
-            Builtin::Counter if kind == Kind::DICT && dicts::missing(heap, value) == dicts::COUNTER => &[Kind::DICT],
+            Builtin::Counter
+                if kind == Kind::DICT && dicts::missing(heap, value) == dicts::COUNTER =>
+            {
+                &[Kind::DICT]
+            }
             Builtin::Counter => &[],
             Builtin::List => &[Kind::LIST, Kind::BAG],
             Builtin::Set => &[Kind::SET],

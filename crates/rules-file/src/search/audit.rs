@@ -4,7 +4,7 @@
 
 use boyi_cases::Case;
 use boyi_evaluator::{Became, Evaluator, Halt, Listing};
-use boyi_search::graph::Turn;
+use boyi_game::Turn;
 use boyi_search::{Budget, Meter};
 use boyi_syntax::tree::Constant;
 use serde::{Deserialize, Serialize};

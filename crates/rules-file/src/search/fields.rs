@@ -4,35 +4,35 @@ use boyi_cases::{Case, Value};
 use boyi_evaluator::FieldValue;
 
 use crate::declaration::Declaration;
-use crate::field::{FieldDeclaration, Kind};
+use crate::field::{FieldDeclaration, FieldKind};
 
 pub(super) fn of_case<'a>(declaration: &Declaration, case: &'a Case) -> Vec<FieldValue<'a>> {
     declaration.fields().zip(case.values()).map(|(field, value)| seen(&field.kind, value)).collect()
 }
 
-fn seen<'a>(kind: &Kind, value: &'a Value) -> FieldValue<'a> {
+fn seen<'a>(kind: &FieldKind, value: &'a Value) -> FieldValue<'a> {
     let all = |fields: &[FieldDeclaration], row: &'a [Value]| -> Vec<FieldValue<'a>> {
         fields.iter().zip(row).map(|(field, value)| seen(&field.kind, value)).collect()
     };
     match (kind, value) {
-        (Kind::Rows { fields, .. }, Value::Rows(rows)) => tuple(rows, |row| match &row[..] {
+        (FieldKind::Rows { fields, .. }, Value::Rows(rows)) => tuple(rows, |row| match &row[..] {
             [only] => seen(&fields[0].kind, only),
             _ => FieldValue::Tuple(all(fields, row)),
         }),
-        (Kind::Tagged { kinds, .. }, Value::Rows(rows)) => tuple(rows, |row| {
+        (FieldKind::Tagged { kinds, .. }, Value::Rows(rows)) => tuple(rows, |row| {
             let tagged = kinds.iter().find(|(tag, _)| Value::from(tag.clone()) == row[0]);
             let fields = tagged.map_or(&[][..], |(_, fields)| fields);
             FieldValue::Tuple([plain(&row[0])].into_iter().chain(all(fields, &row[1..])).collect())
         }),
         (_, Value::Rows(grid)) => tuple(grid, |row| plain(&row[0])),
-        (Kind::Parents { .. }, Value::Ints(parents)) => {
+        (FieldKind::Parents { .. }, Value::Ints(parents)) => {
             let edges =
                 parents.iter().zip(2..).map(|(&parent, child)| (parent as usize, child, None));
             neighbours(parents.len() + 1, edges, true)
         }
         (_, Value::Graph { vertices, edges }) => {
             let edges = edges.iter().map(|edge| (edge.u, edge.v, edge.weight.as_ref()));
-            neighbours(*vertices, edges, matches!(kind, Kind::Graph { directed: true, .. }))
+            neighbours(*vertices, edges, matches!(kind, FieldKind::Graph { directed: true, .. }))
         }
         _ => plain(value),
     }

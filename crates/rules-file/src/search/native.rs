@@ -2,21 +2,23 @@
 
 use std::sync::Arc;
 
-use boyi_cases::{Case, Value};
+use boyi_cases::{Case, Int, Value};
 use boyi_engine::Failure;
 use boyi_evaluator::{Evaluator, Halt, Obstacle, Place, Reach, Rules};
-use boyi_search::graph::Play;
+use boyi_game::Play;
 use boyi_search::{Meter, SearchError};
 use boyi_syntax::tree::{Constant, Program};
 
 use super::audit::Audit;
-use super::fields;
+use super::{Searcher, fields};
 use crate::loaded::Loaded;
 use crate::program;
 
 /// The lines of the user's code and the length of a position that a message shows, as in `errors.py`.
 const SHOWN_FRAMES: usize = 6;
 const SHOWN_LETTERS: usize = 157;
+/// What Python searches in about the time that it takes to hand over a tree.
+const STEPS_BEFORE_COMPILING: u64 = 150_000;
 pub(super) const TOO_MANY_POSITIONS: &str =
     " with positions still to expand: there are too many, or no end of them";
 
@@ -29,29 +31,67 @@ pub(super) struct Native {
     lasting_obstacle: Option<Obstacle>,
     /// Whether the evaluator has been given the present case.
     has_case: bool,
+    /// The memory of the present case itself, which the caller holds.
+    case_bytes: usize,
     rules_of_memo: Vec<Value>,
+}
+
+fn compile(file: &Loaded, program: &Arc<Program>) -> Result<Evaluator, Halt> {
+    let fields = file.declaration.fields().map(|field| field.name.clone()).collect();
+    Evaluator::new(Arc::clone(program), Rules { play: file.declaration.play(), fields })
+}
+
+/// The tree that `lower` gives, with the models only if it needs them: they cost some milliseconds.
+fn lowered(
+    file: &Loaded,
+    mut lower: impl FnMut(bool) -> Result<Program, Failure>,
+) -> Result<Arc<Program>, Failure> {
+    let program = Arc::new(lower(false)?);
+    match compile(file, &program) {
+        Ok(evaluator) if evaluator.lacks_models() => lower(true).map(Arc::new),
+        _ => Ok(program),
+    }
+}
+
+impl Searcher<'_> {
+    /// Runs a search of `case`. Where `start` sets globals for `moves`, the evaluator must be given
+    /// the rules anew for each case, which is done once the search has proved long.
+    pub(crate) fn with_globals_of<T>(
+        &mut self,
+        case: &Case,
+        meter: &mut Meter,
+        mut task: impl FnMut(&mut Self, &mut Meter) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let file = self.file;
+        if !file.declaration.is_fixed_by_start || file.evaluation.is_off() {
+            return task(self, meter);
+        }
+        match meter.lend(STEPS_BEFORE_COMPILING, |meter| task(self, meter)) {
+            Err(Failure::OverBudget(SearchError::OutOfSteps, _)) if meter.check(0).is_ok() => {}
+            result => return result,
+        }
+        let program =
+            lowered(file, |with_models| program::after_start(self, case, with_models, meter))?;
+        let mut own = Native::running(file, Some(&program));
+        own.audit = std::mem::take(&mut self.native.audit);
+        let usual = std::mem::replace(&mut self.native, own);
+        let result = task(self, meter);
+        self.native.audit = std::mem::replace(&mut self.native, usual).audit;
+        result
+    }
 }
 
 impl Native {
     pub(super) fn new(file: &Loaded) -> Self {
-        let declaration = &file.declaration;
-        let fields = declaration.fields().map(|field| field.name.clone()).collect();
-        let rules = Rules { play: declaration.play(), fields };
-        let compile = |program: &Arc<Program>| Evaluator::new(Arc::clone(program), rules.clone());
-        let lower = || {
-            let program = Arc::new(program::for_evaluator(file, false).ok()?);
-            // The models cost some milliseconds, and most files need none.
-            match compile(&program) {
-                Ok(evaluator) if evaluator.lacks_models() => {
-                    program::for_evaluator(file, true).ok().map(Arc::new)
-                }
-                _ => Some(program),
-            }
-        };
+        let lower = || lowered(file, |with_models| program::for_evaluator(file, with_models)).ok();
         let evaluation = &file.evaluation;
         let program =
             (!evaluation.is_off()).then(|| evaluation.program.get_or_init(lower).as_ref());
-        let (evaluator, lasting_obstacle) = match program.flatten().map(compile) {
+        Self::running(file, program.flatten())
+    }
+
+    fn running(file: &Loaded, program: Option<&Arc<Program>>) -> Self {
+        let (evaluator, lasting_obstacle) = match program.map(|program| compile(file, program)) {
             Some(Ok(evaluator)) => (Some(Box::new(evaluator)), None),
             Some(Err(Halt::Declined(obstacle))) => (None, Some(obstacle)),
             _ => (None, None),
@@ -62,6 +102,7 @@ impl Native {
             obstacle: None,
             lasting_obstacle,
             has_case: false,
+            case_bytes: 0,
             rules_of_memo: Vec::new(),
         }
     }
@@ -86,6 +127,9 @@ impl Native {
         outside_bytes: usize,
         meter: &Meter,
     ) -> Option<&mut Evaluator> {
+        if !self.has_case {
+            self.case_bytes = case.size().values() as usize * size_of::<Int>();
+        }
         let evaluator = self.evaluator.as_deref_mut().filter(|_| self.obstacle.is_none())?;
         if !std::mem::replace(&mut self.has_case, true) {
             if file.declaration.has_memo {
@@ -96,7 +140,8 @@ impl Native {
                     evaluator.forget();
                 }
             }
-            evaluator.select(&fields::of_case(&file.declaration, case), outside_bytes, meter);
+            let fields = fields::of_case(&file.declaration, case);
+            evaluator.select(&fields, outside_bytes + self.case_bytes, meter);
         }
         Some(evaluator)
     }
@@ -124,7 +169,7 @@ impl Native {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.evaluator.as_ref().map_or(0, |evaluator| evaluator.bytes())
+        self.case_bytes + self.evaluator.as_ref().map_or(0, |evaluator| evaluator.bytes())
     }
 
     pub(super) fn forget(&mut self) {

@@ -96,3 +96,12 @@ def guess(n): return n % 12345";
     let small = file.with_constants(&[(100_001, 2), (200_000, 3)]).unwrap();
     assert_eq!(small.constants(), [1, 2, 3, 7, 30, 900]);
 }
+
+#[test]
+fn a_long_search_under_globals_of_starts_runs_in_the_evaluator() {
+    for rules in [WAYS_TO_PASS_K[0], WAYS_TO_PASS_K[3]] {
+        let file = load(rules);
+        assert_eq!(answers(&file, &[(90_000, 2), (90_000, 6), (3, 1)]).unwrap(), "LWW");
+        assert!(file.evaluator_use().has_run, "{rules}");
+    }
+}

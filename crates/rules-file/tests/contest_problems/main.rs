@@ -71,14 +71,15 @@ fn pypy_gives_the_same_answers() {
 #[test]
 fn every_guess_passes_and_fails_when_spoiled() {
     let scratch = tempfile::tempdir().unwrap();
-    let mut options = VerifyOptions::default();
+    let mut options =
+        VerifyOptions { time: Some(Duration::from_secs(3000)), ..VerifyOptions::default() };
     let with_guess = files()
         .into_iter()
         .filter(|path| std::fs::read_to_string(path).unwrap().contains("def guess"));
     let mut count = 0;
     for path in with_guess {
         count += 1;
-        options.time = Some(Duration::from_millis(400));
+        options.max_cases = Some(150);
         let report = verify(&load(&path), None, &options).unwrap();
         assert_eq!(report.verdict, Verdict::Agree, "{report}");
 
@@ -91,7 +92,7 @@ fn every_guess_passes_and_fails_when_spoiled() {
         );
         let spoiled = scratch.path().join("spoiled.py");
         std::fs::write(&spoiled, std::fs::read_to_string(&path).unwrap() + &spoiler).unwrap();
-        options.time = Some(Duration::from_secs(120));
+        options.max_cases = Some(20_000);
         let file = load(&spoiled);
         let example = verify(&file, None, &options).unwrap().counterexample.unwrap();
         let least =

@@ -34,9 +34,9 @@ def part_moves(worker: Worker, case: list[Any], part: str, limit: int) -> list[A
     fields = worker.read_case(case)
     worker.running = worker.rules.moves
     moves = MoveLister(worker.rules, fields).moves(literal(part), 0, limit + 1)
-    if isinstance(moves, _Ending) or len(moves) > limit or worker.rules.may_move_again:
+    if isinstance(moves, _Ending) or len(moves) > limit:
         return None
-    if any(isinstance(move.became, _Ending) for move in moves):
+    if any(isinstance(move.became, _Ending) or move.again for move in moves):
         return None
     try:
         return [list(map(Constants().write, parts(move.became))) for move in moves]

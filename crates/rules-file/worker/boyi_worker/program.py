@@ -13,12 +13,22 @@ from boyi_worker.serve import Worker, request
 
 @request
 def lower(
-    worker: Worker, names: list[str], builtins: list[str], models: tuple[str, str] | None
+    worker: Worker,
+    names: list[str],
+    builtins: list[str],
+    models: tuple[str, str] | None = None,
+    case: list[Any] | None = None,
 ) -> str:
-    """`models` is the path and the text of a module whose functions become entries too."""
+    """`models` is the path and the text of a module whose functions become entries too.
+
+    With a `case`, what its `start` leaves in the globals counts as constant.
+    """
     state = worker.rules.state
-    constants = Constants(state.unsettled, state.by_moves.named_objects)
-    lowering = Lowering(builtins, state.variables, constants)
+    variables, unsettled = state.variables, state.unsettled
+    if case is not None:
+        worker.read_case(case)
+        variables, unsettled = state.by_moves.names, {}
+    lowering = Lowering(builtins, variables, Constants(unsettled, state.by_moves.named_objects))
     program = lowering.program(worker.rules.namespace, names)
     if models:
         path, text = models
@@ -28,5 +38,6 @@ def lower(
         named = {f"models.{name}": x for name, x in namespace.items() if hasattr(x, "__code__")}
         program["entries"].update(lowering.program(named, list(named))["entries"])
     text = json.dumps(program, separators=(",", ":"))
-    worker.limits.settle()
+    if case is None:
+        worker.limits.settle()
     return text

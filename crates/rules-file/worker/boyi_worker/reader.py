@@ -35,9 +35,8 @@ class Reader:
         self.taken: list[str] = []
 
     def fold(self, word: str) -> str:
-        """Equal for words that count as the same. As everywhere, case is free in yes and no."""
-        lower = word.lower()
-        return lower if self._ignore_case or lower in ("yes", "no") else word
+        """Equal for words that count as the same."""
+        return word.lower() if self._ignore_case else word
 
     def take(self, wanted: str) -> str:
         word = self._next_word()

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import boyi
 from boyi_worker import declarations, generators, loading, resolving, slips, values
 from boyi_worker.caches import uncached
+from boyi_worker.changes import Changes
 from boyi_worker.errors import RulesError, brief
 from boyi_worker.reach import Reach
 from boyi_worker.state import ModuleState
@@ -141,6 +142,14 @@ class Rules:
         searching = [f.function for f in (self.start, self.output, self.checker, hear) if f]
         others = {name: self.namespace.get(name) for name in BESIDE_SEARCH}
         self.state = state = ModuleState(self.moves.function, searching, list(others.values()))
+        # Whether `moves` reads globals that `start` sets, and that nothing changes afterwards.
+        later = Reach(*(f.function for f in (self.output, self.checker, hear) if f))
+        self.is_fixed_by_start = bool(
+            self.start
+            and not state.shares_tables
+            and not state.by_moves.is_indirect
+            and not Changes(later.functions).affect(state.of_moves)
+        )
         self._reading_start = {
             name for name, f in others.items() if state.by_searching.affect(Reach(f))
         }
@@ -155,7 +164,6 @@ class Rules:
         reach = state.of_moves if state.shares_tables else self.of_answer
         self.may_name_a_player = reach.may_give(boyi.FIRST, boyi.SECOND)
         self.may_end_in_score = reach.may_give(boyi.Score)
-        self.may_move_again = reach.may_give(boyi.Again)
         self.moves.function = generators.using_returned(self.moves.function)
         if state.moves_has_memory:
             self.moves.function = generators.run_to_the_end(self.moves.function)
@@ -239,7 +247,7 @@ class Rules:
             "play": self.play,
             "sided": self.sided,
             "rule_fields": self.rule_fields,
-            "shares_tables": self.state.shares_tables,
+            "is_fixed_by_start": self.is_fixed_by_start,
             "start_sets_globals": bool(self.start and self.state.lasts_one_case),
             "has_memo": bool(self.state.by_moves.named_objects),
             "neighbours": [text for path, text in loading.texts.items() if path != self.path],
@@ -261,7 +269,7 @@ class Rules:
             "samples": boyi._samples,
             "has_checker": self.checker is not None,
             "interactive": self.interactive
-            and {"turn": self.interactive.turn, "hears": self.interactive.hear is not None},
+            and {**self.interactive._asdict(), "hear": None, "hears": bool(self.interactive.hear)},
             "slips": slips.find(loading.tree(self.path), self.namespace),
             "has_guess": self.guess is not None,
             "has_valid": self.valid is not None,

@@ -7,12 +7,11 @@ from itertools import islice
 from typing import Any
 
 import boyi
-from boyi_worker.moves import listed
+from boyi_worker.moves import Listed, listed, without_moves, worth
 from boyi_worker.positions import checked_moves, flat_parts, key_of
 from boyi_worker.rules import NOTHING, Fields, Rules
 from boyi_worker.serve import Worker, request
 
-WORTH = {boyi.WIN: 1, boyi.DRAW: 0, boyi.LOSE: -1}
 # Where only some moves are followed, their cases hold about this many characters in all.
 SOME_MOVES_TEXT = 400_000
 # For each time that `moves` has given several moves, whether it made them one at a time.
@@ -46,29 +45,20 @@ def _case_starting_at(rules: Rules, fields: Fields, start: Any, parts: list[Any]
             case = rules.case(changed)
             same_rules = all(changed[name] == fields[name] for name in rules.moves.names)
             if same_rules and key_of(list(flat_parts(rules.start(changed)))) == key_of(parts):
-                return {"case": case}
+                return case
     except Exception:
         # The reading was only a guess, and the user's `start` need not accept it.
         pass
-    return "other"
-
-
-def _gain(move: Any) -> int:
-    points = 0
-    while isinstance(move, (boyi.Gain, boyi.Move)):
-        if isinstance(move, boyi.Gain):
-            points, move = points + int(move.points), move.position
-        else:
-            move = move.move
-    return points
+    return None
 
 
 @request
-def successors(
-    worker: Worker, case: list[Any], limit: int, some: bool, is_many: bool
-) -> list[Any] | None:
-    """Each move's gain and where it leads. With more than `limit` there is no answer, unless `some`
-    will do and `moves` makes them one at a time: the rest are then one move to "other"."""
+def successors(worker: Worker, case: list[Any], limit: int, is_many: bool) -> list[Any] | None:
+    """Each move's gain and where it leads.
+
+    With more than `limit` moves there is no answer, unless `moves` makes them one at a time: the
+    rest are then one move to "other".
+    """
     rules = worker.rules
     # Each case that is tried here runs `start`, which would change the globals of this one.
     if rules.start is None or rules.state.lasts_one_case:
@@ -76,14 +66,14 @@ def successors(
     fields = worker.read_case(case)
     # The next case swaps the players, which an ending for the first of them would not survive.
     favours_first = rules.play == "score" and rules.may_end_in_score
-    if rules.sided or rules.may_name_a_player or rules.may_move_again or favours_first:
+    if rules.sided or rules.may_name_a_player or favours_first:
         return None
     if is_many and _was_lazy != {True}:
         return None
     start = worker.call(rules.start)
     worker.running = rules.moves
     parts = list(flat_parts(start))
-    found: list[tuple[int, int, Any]] = []
+    found: list[tuple[int, Listed]] = []
     function, arguments = rules.moves.bind(fields)
     is_cut = False
     for index, part in enumerate(parts):
@@ -91,10 +81,11 @@ def successors(
         result = function(part, *arguments)
         if isinstance(result, boyi._Ending):
             rules.expanding = NOTHING
-            return [(0, {"end": WORTH[result]})] if len(parts) == 1 and result in WORTH else None
+            is_plain = len(parts) == 1 and rules.play != "score"
+            return [(0, {"end": worth(result, 0)})] if is_plain else None
         # The later parts are still asked, since one of them may end the game.
         room = 1 if is_cut else limit + 1 - len(found)
-        moves = [(index, _gain(m), listed(m).became) for m in islice(checked_moves(result), room)]
+        moves = [(index, listed(move)) for move in islice(checked_moves(result), room)]
         rules.expanding = NOTHING
         found += moves
         is_cut |= len(found) > limit
@@ -102,15 +93,17 @@ def successors(
         if len(moves) > 1:
             _was_lazy.add(not is_list)
         is_long_list = is_list and len(result) > limit
-        if is_cut and (is_long_list or not some or len(parts) > limit):
+        if is_cut and (is_long_list or len(parts) > limit):
             return None
     if is_cut:
         del found[min(limit, 1 + SOME_MOVES_TEXT // len(repr(case))) :]
     leads: list[Any] = [(0, "other")] * is_cut
-    for index, gain, became in found:
-        if isinstance(became, boyi._Ending):
-            leads.append((gain, {"end": WORTH[became]} if became in WORTH else "other"))
+    for index, move in found:
+        if isinstance(move.became, boyi._Ending):
+            lead: Any = "other" if rules.play == "score" else {"end": worth(move.became, 0)}
         else:
-            after = [*parts[:index], *flat_parts(became), *parts[index + 1 :]]
-            leads.append((gain, _case_starting_at(rules, fields, start, after)))
-    return leads or [(0, {"end": {"normal": -1, "misere": 1, "score": 0}[rules.play]})]
+            after = [*parts[:index], *flat_parts(move.became), *parts[index + 1 :]]
+            next_case = _case_starting_at(rules, fields, start, after)
+            lead = "other" if next_case is None else {"case": (next_case, move.again)}
+        leads.append((move.gain, lead))
+    return leads or [(0, {"end": without_moves(rules.play)})]
