@@ -56,8 +56,8 @@ fn limits_that_are_not_reached_are_named() {
 #[test]
 fn a_guess_that_recurses_too_deeply_is_skipped() {
     let guess = "def wins(n): return n > 0 and not wins(n - 1)\ndef guess(n): return wins(n if n < 9 else 10**9 + n)\n";
-    let report = with_rules(&["line(n=Int(1, 99))\n", ONE_BY_ONE, WORDS, guess])
-        .run("verify game.py --json")
+    let report = with_rules(&["line(n=Int(1, 10))\n", ONE_BY_ONE, WORDS, guess])
+        .run("verify game.py --json --max-cases 12")
         .json(0);
     assert!(
         report["skipped"].as_u64().unwrap() > 0

@@ -71,8 +71,8 @@ fn pypy_gives_the_same_answers() {
 #[test]
 fn every_guess_passes_and_fails_when_spoiled() {
     let scratch = tempfile::tempdir().unwrap();
-    let mut options =
-        VerifyOptions { time: Some(Duration::from_secs(3000)), ..VerifyOptions::default() };
+    let mut options = VerifyOptions::default();
+    options.time = Some(Duration::from_secs(3000));
     let with_guess = files()
         .into_iter()
         .filter(|path| std::fs::read_to_string(path).unwrap().contains("def guess"));
