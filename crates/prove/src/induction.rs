@@ -246,13 +246,7 @@ impl Attempt<'_, '_> {
             let is_wrong = input.legal & differs;
             let example = match answer {
                 Answer::Never => continue,
-                _ if input.is_long() => {
-                    let wanted = input.variables();
-                    match self.decider.short_example(is_wrong, &wanted)? {
-                        Some(model) => Some(model),
-                        None => self.decider.long_example(is_wrong, &wanted)?,
-                    }
-                }
+                _ if input.is_long() => self.decider.example(is_wrong, &input.variables())?,
                 Answer::Example(model) => Some(model.exact()).filter(|model| model.holds(is_wrong)),
                 Answer::Open(_) => None,
             };

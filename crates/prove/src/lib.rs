@@ -1,25 +1,26 @@
 //! Proves that the `guess` of a rules file is right for every legal input, or finds an input of any
 //! size on which it is wrong.
 //!
-//! The proof is an induction over positions. A *claim* gives each position a value. If no move is
+//! There are three routes: an induction over positions by SMT solvers, automata over digits, and a
+//! search of every input. In the induction, a *claim* gives each position a value. If no move is
 //! worth more than the claim, some move is worth as much, and play ends, then the claim is the true
-//! value; and if it prints what `guess` prints at every start, the guess is right. Each of these is
-//! a question for an SMT solver. How the claim, the winning moves and the rest were found does not
-//! matter to the result, so only the modules marked below have to be trusted.
+//! value; and if it prints what `guess` prints at every start, the guess is right. How the claim and
+//! the winning moves were found does not matter to the result, so only some modules are trusted.
 //!
 //! | Module | Its job | Trusted |
 //! |---|---|---|
-//! | `term` | Formulas, their exact value and their intervals | yes |
-//! | `translate` | From Python to terms | yes; held against Python by `cross_check` |
-//! | `input`, `game`, `output` | The legal inputs, the positions and moves, and what is printed | yes; likewise |
-//! | `solver` | Lemmas, SMT-LIB, and the solver's process | yes |
-//! | `domain`, `rank`, `relations`, `obligations`, `strategy` | The steps of the induction | their queries |
-//! | `claims`, `witness`, `samples` | Suggestions | no |
-//! | `attempt`, `refute`, `plan` | The order of the steps, and counterexamples | yes |
+//! | `plan`, `attempt`, `lengths` | The order of the routes, and their shares of the time | yes |
+//! | `checks`, `cross_check` | What every route must pass, with the comparison against Python | yes |
+//! | `translate`, `input`, `game`, `position`, `symmetry`, `output` | From Python to terms | yes |
+//! | `solver` | Lemmas, SMT-LIB, and the solvers' processes | yes |
+//! | `induction`, `domain`, `rank`, `relations`, `obligations`, `strategy`, `refute` | The steps of the induction | their queries |
+//! | `claims`, `strategy::{witnesses, finder}`, `samples` | Suggestions | no |
+//! | `digits` | The route through automata | yes |
+//! | `sweep` | The search of every input | yes |
+//! | `argument`, `advice` | Words for people | no |
 //!
 //! This crate serves boyi's own crates, and may change from release to release. `docs/prove.md`
 //! describes it for users.
-#![doc(hidden)]
 
 mod advice;
 mod argument;

@@ -108,7 +108,7 @@ impl Claim {
         let (own, claim) = (&game.kinds[kind], self.0[kind]);
         let (mut forbidden, mut good) = (Vec::new(), Vec::new());
         for step in &own.moves {
-            let worth = self.worth(game, step)?;
+            let worth = self.worth(game, step)?.substitute(&empty_counts(step.guard));
             let fall = match (progress, &step.parts[..]) {
                 (Some(measure), [next]) => game
                     .at(next, game.kinds[next.kind].is_over)?
@@ -132,6 +132,11 @@ impl Claim {
                 own.moves.iter().partition(|step| step.binders.is_empty());
             needs[0] = needs[0] | is_as_if_stuck & Term::any(plain.iter().map(|step| step.guard));
             needs.extend(bound.iter().map(|step| is_as_if_stuck & is_possible(step)));
+        }
+        // A win and a draw are kept by different moves, and a query about lists must stay small.
+        if game.play == Play::Normal && !own.variables.lists.is_empty() {
+            needs = vec![!own.is_over & claim.above(0), !own.is_over & claim.equals(0)];
+            needs.retain(|need| !need.is_false());
         }
         Ok(Obligations { forbidden, needs, good, target: None })
     }
@@ -161,4 +166,23 @@ fn is_possible(step: &Move) -> Term {
     let fresh: Vec<_> =
         step.binders.iter().map(|binder| (binder.variable, Term::variable("some"))).collect();
     step.is_allowed().substitute(&fresh)
+}
+
+/// The counts that are 0 wherever `guard` holds, each with that value. A move that must leave no
+/// two piles equal then costs no lemmas about the equal piles of the next position.
+fn empty_counts(guard: Term) -> Vec<(Term, Term)> {
+    let mut zeros = Vec::new();
+    for excess in guard.conjuncts().into_iter().filter_map(Term::excess) {
+        let (constant, parts) = excess.linear();
+        let is_count = |&(part, factor): &(Term, i128)| factor > 0 && part.bounds().lo >= 0;
+        if constant == 0 && parts.iter().all(is_count) {
+            zeros.extend(
+                parts
+                    .iter()
+                    .filter(|part| !part.0.folds().is_empty())
+                    .map(|part| (part.0, Term::int(0))),
+            );
+        }
+    }
+    zeros
 }

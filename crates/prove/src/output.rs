@@ -135,7 +135,9 @@ impl Output {
     pub(crate) fn value(&self, task: &Task, right: &Self, value: Term) -> Term {
         if task.play != Play::Score || !task.words.is_empty() {
             let is = |worth| self.agrees_with(&right.replace(value, Term::int(worth)), task);
-            return is(1).if_else(1, is(-1).if_else(-1, is(0).if_else(0, -1)));
+            // An `output` function often has no case for a draw, and prints what it does for a loss.
+            let is_draw = if task.words.is_empty() { is(0) & !is(-1) } else { is(0) };
+            return is(1).if_else(1, is_draw.if_else(0, -1));
         }
         let solved = |tokens: &[Token]| {
             let mut pairs = right.0.iter().flat_map(|right| {

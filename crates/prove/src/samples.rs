@@ -3,9 +3,12 @@
 
 use boyi_cases::{Case, Dice, Scale};
 
+use crate::domain::move_terms;
 use crate::game::{Game, Move};
 use crate::input::Input;
 use crate::position::choices;
+use crate::setting::Setting;
+use crate::solver::has_inner_fold;
 use crate::translate::Binder;
 use crate::tuning;
 use boyi_term::Model;
@@ -27,6 +30,44 @@ pub(crate) fn cases(input: &Input) -> Vec<Case> {
     cases.sort();
     cases.dedup();
     cases
+}
+
+/// Many starts of `kind` from short inputs with small numbers, shortest first.
+pub(crate) fn short_starts(setting: &Setting, kind: usize) -> Vec<Model> {
+    let Setting { input, ref game, .. } = *setting;
+    // A fold over pairs is slow to evaluate, and few elements show what it does.
+    let has_pairs = move_terms(&game.kinds[kind])
+        .iter()
+        .flat_map(|term| term.folds())
+        .any(|fold| has_inner_fold(&fold));
+    let (longest, count) = match has_pairs {
+        true => (tuning::SHORT_START_LENGTH / 2, tuning::SHORT_STARTS / 8),
+        false => (tuning::SHORT_START_LENGTH, tuning::SHORT_STARTS),
+    };
+    let draw = |nth: u64| {
+        let length = 1 + u128::from(nth % longest);
+        input
+            .format
+            .generate(
+                &mut Dice::seeded(4, nth),
+                Scale::lengths(length).values(length + 1).longest(),
+            )
+            .ok()
+    };
+    let mut cases = Vec::from_iter((0..count).filter_map(draw));
+    cases.retain(|case| case.size().values() <= tuning::MAX_LISTED_MOVES);
+    cases.sort();
+    cases.dedup();
+    cases.sort_by_key(Case::size);
+    let mut starts = Vec::new();
+    for model in cases.iter().map(|case| input.model(case)).filter(|model| model.holds(input.legal))
+    {
+        for (nth, made) in listed_moves(&game.starts, &model).unwrap_or_default() {
+            let parts = successors(game, &game.starts[nth], &made, &model).unwrap_or_default();
+            starts.extend(parts.into_iter().filter(|part| part.0 == kind).map(|part| part.1));
+        }
+    }
+    starts
 }
 
 #[derive(Clone)]

@@ -11,14 +11,17 @@ mod witnesses;
 use boyi_term::{Model, Term};
 
 pub(crate) use self::witnesses::{Witness, Witnesses};
+use crate::domain::move_terms;
 use crate::obligations::{Claim, Obligations};
 use crate::rank::Measure;
 use crate::relations::Relations;
+use crate::samples::short_starts;
 use crate::setting::{Setting, Stepped, Stop};
 use crate::solver::{Answer, Decider, Effort};
 use crate::tuning;
 
 const SOME_MOVE: &str = "a move that keeps the claim always exists";
+const EXAMPLES_AT_ONCE: usize = 12;
 
 pub(crate) struct Strategy<'a> {
     setting: &'a Setting<'a>,
@@ -30,9 +33,9 @@ pub(crate) struct Strategy<'a> {
     pub(crate) summary: Option<(Term, Term)>,
     /// The terms that each model must give a value.
     wanted: Vec<Term>,
-    /// Whether a short list has shown a witness to be missing. More will, and they are found faster
-    /// than by a query about all lengths.
-    tries_short_first: bool,
+    /// Many short positions that may need a good move, once a witness has been missed. Each that
+    /// shows the next one to be missing saves a query about all lengths.
+    reserve: Option<Vec<Model>>,
 }
 
 /// A position at which no adopted witness is good.
@@ -42,7 +45,7 @@ enum Gap {
     Found(Model),
     /// It may be one only for the solver, which was not told all that is true.
     Suspected(Model),
-    /// More witnesses were adopted, so the question must be asked again.
+    /// There are more witnesses or more examples, so the question must be asked again.
     Narrowed,
 }
 
@@ -61,8 +64,7 @@ impl<'a> Strategy<'a> {
         let samples =
             Vec::from_iter(setting.samples.states[kind].iter().map(|state| state.model.clone()));
         let relations = Relations::find(setting, decider, setting.domain[kind], value, &samples)?;
-        let mut witnesses = Witnesses::new(own, value, &obligations, &samples);
-        witnesses.cover_examples();
+        let witnesses = Witnesses::new(own, value, &obligations, &samples);
         let wanted = [wanted, &own.variables.numbers, obligations.target.as_slice()].concat();
         Ok(Self {
             setting,
@@ -72,7 +74,7 @@ impl<'a> Strategy<'a> {
             witnesses,
             summary: None,
             wanted,
-            tries_short_first: false,
+            reserve: None,
         })
     }
 
@@ -112,7 +114,16 @@ impl<'a> Strategy<'a> {
             }
         }
         decider.topic = "some move".to_owned();
+        let mut learnt = 0;
+        let has_lists = !own.variables.lists.is_empty();
+        // With folds in the rules even the first query is slow.
+        if has_lists && move_terms(own).iter().any(|term| !term.folds().is_empty()) {
+            self.fill_reserve();
+        }
         for need in self.obligations.needs.clone() {
+            if has_lists {
+                self.witnesses.turn_to(need);
+            }
             loop {
                 let (model, is_real) = match self.find_gap(decider, region & need)? {
                     Gap::Closed => break,
@@ -120,7 +131,8 @@ impl<'a> Strategy<'a> {
                     Gap::Found(model) => (model, true),
                     Gap::Suspected(model) => (model, false),
                 };
-                if self.witnesses.adopted.len() > own.moves.len() + tuning::MAX_WITNESSES {
+                learnt += 1;
+                if learnt > tuning::MAX_WITNESSES {
                     return Err(Stop::open(
                         "no formula was found for the move that keeps the claim",
                         "Write a `claim` in which that move, or the position after it, appears as a term.",
@@ -129,9 +141,41 @@ impl<'a> Strategy<'a> {
                 if !self.witnesses.learn(decider, &model)? {
                     return if is_real { Ok(Some(model)) } else { Err(Stop::undecided(SOME_MOVE)) };
                 }
+                if has_lists && !model.lists.is_empty() {
+                    self.witnesses.prune();
+                }
             }
         }
         Ok(None)
+    }
+
+    /// `false` if it was filled before, or cannot be: a start names no smaller Grundy value.
+    fn fill_reserve(&mut self) -> bool {
+        let is_due = self.reserve.is_none() && self.obligations.target.is_none();
+        if is_due {
+            let starts = short_starts(self.setting, self.kind).into_iter();
+            self.reserve = Some(starts.map(|model| self.witnesses.with_picks(model)).collect());
+        }
+        is_due
+    }
+
+    /// A position of the reserve that no witness serves. Some more such become examples, so that
+    /// the formula which is learnt from it serves many.
+    fn unserved_in_reserve(&mut self) -> Option<Model> {
+        let witnesses = &mut self.witnesses;
+        let reserve = self.reserve.as_ref()?.iter();
+        let mut unserved = Vec::from_iter(
+            reserve.filter(|model| !witnesses.is_served(model)).take(EXAMPLES_AT_ONCE).cloned(),
+        );
+        let first = unserved.pop();
+        unserved.retain(|model| {
+            witnesses
+                .examples
+                .iter()
+                .all(|known| (&known.values, &known.lists) != (&model.values, &model.lists))
+        });
+        witnesses.examples.extend(unserved);
+        first
     }
 
     /// A position where `need` holds and no adopted witness is good.
@@ -141,18 +185,16 @@ impl<'a> Strategy<'a> {
         if !self.setting.game.kinds[self.kind].variables.lists.is_empty() {
             let (real, mut wanted) = (self.in_play(unserved), self.setting.input.variables());
             wanted.extend(&self.wanted);
-            if self.tries_short_first
-                && let Some(model) = decider.short_example(real, &wanted)?
-            {
+            if let Some(model) = self.unserved_in_reserve() {
                 return Ok(Gap::Found(model));
             }
             if let Answer::Never = self.decide(decider, unserved, &[])? {
                 return Ok(Gap::Closed);
             }
-            if !self.tries_short_first
-                && let Some(model) = decider.short_example(real, &wanted)?
-            {
-                self.tries_short_first = true;
+            if self.fill_reserve() {
+                return Ok(Gap::Narrowed);
+            }
+            if let Some(model) = decider.example(real, &wanted)? {
                 return Ok(Gap::Found(model));
             }
             if self.witnesses.adopt_spare() {

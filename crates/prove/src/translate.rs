@@ -15,6 +15,8 @@ mod operators;
 mod searches;
 mod sequences;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod value;
 mod words;
 

@@ -39,18 +39,20 @@ pub(crate) const BRIEF_QUERY: Duration = Duration::from_secs(2);
 pub(crate) const GLANCE: Duration = Duration::from_millis(400);
 /// A query with more terms than this is never quick.
 pub(crate) const MAX_GLANCED_TERMS: usize = 800;
+/// Nor is one whose text is longer than this.
+pub(crate) const MAX_GLANCED_BYTES: usize = 40_000;
 /// How often lemmas are added after a false model, before the solver gets the arithmetic as it is.
 pub(crate) const LEMMA_ROUNDS: usize = 9;
 /// How often among those rounds a true model is sought near the false one.
 pub(crate) const ROUNDS_PER_EXACT_CASE: usize = 3;
 /// Generations of lemmas about folds. The elements that one names are held against the next.
-pub(crate) const GENERATIONS: usize = 2;
+pub(crate) const GENERATIONS: usize = 3;
 /// Lemmas about folds in one query.
 pub(crate) const MAX_INSTANCES: usize = 6_000;
 /// The lengths up to which folds are written out, in turn, to find a real list.
-pub(crate) const SHORT_LENGTHS: [i128; 2] = [5, 12];
+pub(crate) const SHORT_LENGTHS: [i128; 2] = [5, 8];
 /// The greatest index in such a list, which is far above its length in a grid.
-pub(crate) const MAX_SHORT_INDEX: i128 = 12 * MAX_GRID_WIDTH;
+pub(crate) const MAX_SHORT_INDEX: i128 = 8 * MAX_GRID_WIDTH;
 /// The greatest index of a list that is filled in between a few known elements.
 pub(crate) const MAX_FILLED_INDEX: i128 = 1_000_000;
 /// The elements of folds that are visited to confirm such a list: about two seconds.
@@ -64,6 +66,9 @@ pub(crate) const FIRST_TURN_SHARE: u32 = 8;
 pub(crate) const FIRST_TURN_QUERIES: usize = 48;
 /// Inputs drawn for one length of the lists. Each is held against Python.
 pub(crate) const SAMPLE_INPUTS: u64 = 48;
+/// Further inputs, with lists up to about this length, on which good moves are tried without a query.
+pub(crate) const SHORT_STARTS: u64 = 4_000;
+pub(crate) const SHORT_START_LENGTH: u64 = 9;
 /// Moves played from each, to meet positions that are no input.
 pub(crate) const WALK_LENGTH: usize = 6;
 /// Positions kept of each shape.

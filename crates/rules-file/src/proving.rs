@@ -28,6 +28,13 @@ const VERIFY_TIME: Duration = Duration::from_millis(700);
 type Settled = Result<(Proof, Option<String>), Box<Report>>;
 
 impl RulesFile {
+    /// A proof within a fixed amount of work, which ends soon after `halt` is due.
+    pub fn prove_briefly(&self, solvers: &SmtSolvers, halt: &Halt) -> Result<Proof, Failure> {
+        self.loaded.evaluation.vouch_for(with_task(&self.loaded, |task, python| {
+            boyi_prove::prove(task, python, solvers, Allowance::BRIEF, &|| halt.is_due())
+        }))
+    }
+
     /// Holds the guess against search for a moment, and then tries every route to a proof.
     pub fn settle_guess(&self, solvers: &SmtSolvers, time: Duration) -> Result<Settled, Failure> {
         let started = Instant::now();
@@ -53,7 +60,7 @@ impl RulesFile {
             let task = Task { contradiction: contradiction.as_deref(), ..*task };
             boyi_prove::prove(&task, python, solvers, allowance, &|| false)
         })?;
-        Ok(Ok((proof, contradiction)))
+        self.loaded.evaluation.vouch_for(Ok(Ok((proof, contradiction))))
     }
 }
 
@@ -70,10 +77,6 @@ pub(crate) fn prove_until(file: &Loaded, halt: &Halt) -> boyi_engine::Proof {
         }
         Ok(Outcome::Unknown(_)) | Err(_) => boyi_engine::Proof::Unknown,
     }
-}
-
-pub(crate) fn prove_briefly(file: &Loaded) -> boyi_engine::Proof {
-    prove_until(file, &Halt::default())
 }
 
 pub(crate) fn prove(
@@ -97,7 +100,10 @@ pub(crate) fn with_task<T>(
         format: file.statement.format(),
         play: declaration.play(),
         words: &declaration.words,
-        is_same_output: |expected, got| Comparison::Tokens.accepts(expected, got),
+        is_same_output: match declaration.ignore_case {
+            Some(true) => |expected, got| Comparison::IgnoreCase.accepts(expected, got),
+            _ => |expected, got| Comparison::Tokens.accepts(expected, got),
+        },
         answers: match declaration.judging() {
             Judging::Comparison => Answers::Compared,
             Judging::Play { is_searched: true, .. } => Answers::Played,

@@ -1,17 +1,16 @@
 //! `boyi prove`, and the proofs inside `guess`, `hack` and `gen`.
 //!
-//! In `tests/prove`, `*_wrong.py` must be refuted, `*_trap.py` must never be proved, and the rest
+//! In `corpus/prove`, `*_wrong.py` must be refuted, `*_trap.py` must never be proved, and the rest
 //! must be proved. Those in `stretch` are right, and may stay unknown.
+
+mod mutants;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use boyi_cases::Dice;
-use boyi_engine::Problem;
-use boyi_prove::{Allowance, Outcome, Solver};
+use boyi_prove::{Allowance, Outcome, SmtSolvers};
 use boyi_rules_file::RulesFile;
-use boyi_search::Budget;
 
 use crate::fixture::{Fixture, Run, has, repository};
 
@@ -32,14 +31,9 @@ fn with_solver(boyi: &Fixture, arguments: &str) -> Run {
     boyi.command(arguments).env("BOYI_SOLVER", "cvc5").output().unwrap().into()
 }
 
-/// The prover's own verdict, with no search before it.
+/// The prover's own verdict, with no run of `verify` before it.
 fn outcome(file: &RulesFile, allowance: Allowance) -> Outcome {
-    let solver = if std::env::var_os("BOYI_SOLVER").is_some() {
-        Solver::find()
-    } else {
-        Solver::at("cvc5".as_ref())
-    };
-    file.prove(&solver.unwrap(), allowance).unwrap().outcome
+    file.prove(&SmtSolvers::find().unwrap(), allowance).unwrap().outcome
 }
 
 fn assert_as_named(path: &Path, time: Duration) {
@@ -63,11 +57,33 @@ fn games_in(folder: &str) -> Vec<PathBuf> {
 
 #[test]
 fn a_game_of_each_kind_is_proved() {
-    let names = "bash_misere buttons never_more nim_bounded nim_by_loop nim_put nim_three nim_up_to_three \
-                 offer_draw own_piles pass_allowed score_take_two split_row stone_game_four subtract_divisor two_piles_at_once";
+    let names = "bash_misere never_more nim_bounded nim_by_loop nim_put nim_up_to_three offer_draw \
+                 own_piles pass_allowed score_shares split_row subtract_divisor differing_pair grid_of_piles";
     if has("cvc5") {
         names.split_whitespace().for_each(|name| assert_as_named(&game(name), AMPLE));
     }
+}
+
+#[test]
+fn the_duel_is_proved_at_any_length_and_a_cap_beyond_search_is_refuted() {
+    if has("cvc5") && has("z3") {
+        ["duel", "duel_wrong"].into_iter().for_each(|name| assert_as_named(&game(name), AMPLE));
+    }
+}
+
+#[test]
+fn the_stored_tree_of_the_translators_tests_is_current() {
+    let stored = repository("corpus/prove/stored/translation.json");
+    let source = std::fs::read_to_string(stored.with_extension("py")).unwrap();
+    let file = RulesFile::from_text("translation.py", &source, "python3".as_ref()).unwrap();
+    let names = source.lines().filter_map(|line| line.strip_prefix("def ")?.split('(').next());
+    let tree = file.program_json(&Vec::from_iter(names.filter(|&name| name != "answer"))).unwrap();
+    if std::env::var_os("BOYI_STORE_TREES").is_some() {
+        std::fs::write(&stored, &tree).unwrap();
+    }
+    let parsed = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let is_current = parsed(&std::fs::read_to_string(stored).unwrap()) == parsed(&tree);
+    assert!(is_current, "run this test again with BOYI_STORE_TREES=1");
 }
 
 #[test]
@@ -115,100 +131,6 @@ fn every_game_gets_the_verdict_of_its_name() {
     for folder in ["corpus/prove", "corpus/prove/stretch"] {
         games_in(folder).iter().for_each(|path| assert_as_named(path, Duration::from_secs(30)));
     }
-    assert_as_named(&repository("examples/stone_game.py"), Duration::from_secs(30));
-}
-
-/// Makes `count` small changes to each game, one at a time, and holds each verdict against search.
-/// Gives how many mutants were proved, and how many refuted.
-fn hold_mutants_against_search(games: &[PathBuf], count: usize) -> (usize, usize) {
-    const CHANGES: [(&str, &str); 14] = [
-        ("<=", "<"),
-        (" > ", " >= "),
-        ("!=", "=="),
-        ("== 1", "== 0"),
-        ("+ 1", "+ 2"),
-        ("- 1", "- 2"),
-        ("(1, ", "(0, "),
-        ("(1, ", "(2, "),
-        ("% 2", "% 4"),
-        ("% 3", "% 6"),
-        (" or ", " and "),
-        ("min(", "max("),
-        ("Int(1,", "Int(0,"),
-        ("def start", "play = \"misere\"\ndef start"),
-    ];
-    let (boyi, mut dice, mut tally) = (Fixture::new(), Dice::seeded(1, 0), (0, 0));
-    for path in games {
-        let source = std::fs::read_to_string(path).unwrap();
-        let source =
-            source.split_once('\n').unwrap().1.replace("10**9", "9").replace("10**18", "30");
-        let sites = CHANGES
-            .iter()
-            .flat_map(|&(old, new)| source.match_indices(old).map(move |(at, _)| (at, old, new)));
-        let mut sites: Vec<_> = sites.collect();
-        dice.shuffle(&mut sites);
-        for (at, old, new) in sites.into_iter().take(count) {
-            let mutant = format!("{}{new}{}", &source[..at], &source[at + old.len()..]);
-            boyi.write("mutant.py", &mutant);
-            let Ok(file) = RulesFile::load(&boyi.path("mutant.py"), "python3".as_ref()) else {
-                continue;
-            };
-            let (mut session, meter) =
-                (file.open().unwrap(), &mut Budget::default().time(AMPLE).meter());
-            match outcome(&file, Allowance { time: AMPLE, ..Allowance::BRIEF }) {
-                Outcome::Proved => {
-                    tally.0 += 1;
-                    for case in file.statement().format().every_case().take(400) {
-                        if session.is_valid(&case, meter).unwrap() {
-                            let searched = session.search(&case, meter).unwrap();
-                            assert_eq!(
-                                session.formula(&[case], meter).unwrap()[0].text,
-                                searched.text,
-                                "{mutant}"
-                            );
-                        }
-                    }
-                }
-                Outcome::Refuted(refutation) => {
-                    tally.1 += 1;
-                    assert_eq!(
-                        session.search(&refutation.case, meter).unwrap().text,
-                        refutation.expected,
-                        "{mutant}"
-                    );
-                }
-                Outcome::Unknown(unknown) => assert!(
-                    !unknown.reason.to_string().contains("differs from Python"),
-                    "{}\n{mutant}",
-                    unknown.reason
-                ),
-            }
-        }
-    }
-    tally
-}
-
-#[test]
-fn verdicts_on_mutants_agree_with_search() {
-    if has("cvc5") {
-        let games = ["bash", "buttons", "grid_sticks", "one_two_k", "score_take_two", "split_row"]
-            .map(game);
-        let (proved, refuted) = hold_mutants_against_search(&games, 4);
-        assert!(proved > 0 && refuted > 0, "{proved} proved, {refuted} refuted");
-    }
-}
-
-#[test]
-#[ignore = "takes minutes; `just proofs` runs it"]
-fn verdicts_on_the_mutants_of_every_game_agree_with_search() {
-    let mut games = games_in("corpus/prove");
-    games.retain(|path| {
-        !path.to_string_lossy().ends_with("_trap.py")
-            && !path.to_string_lossy().ends_with("_wrong.py")
-    });
-    let (proved, refuted) = hold_mutants_against_search(&games, 8);
-    println!("{proved} mutants proved, {refuted} refuted");
-    assert!(proved > 10 && refuted > 10);
 }
 
 #[test]
@@ -236,6 +158,11 @@ fn a_proof_reads_as_an_argument_and_its_queries_are_saved() {
             "unsat\n"
         );
     }
+    let before = games_in(boyi.path("queries").to_str().unwrap());
+    boyi.write("game.py", boyi.read("game.py").replace("(m + 1)", "int(m + 1.0)"));
+    let text = with_solver(&boyi, "prove game.py --time 900 --out queries").exits(3);
+    assert!(text.contains("earlier certificate in queries is left"));
+    assert_eq!(games_in(boyi.path("queries").to_str().unwrap()), before);
     boyi.write("queries/mine.smt2", "(check-sat)");
     with_solver(&boyi, "prove game.py --out queries").fails(2, &["mine.smt2"]);
 }
@@ -318,12 +245,58 @@ fn a_solver_that_fails_gives_unknown_and_is_not_left_running() {
 }
 
 #[test]
-fn a_catalog_game_is_proved_only_where_search_covers_it() {
-    let boyi = Fixture::new();
+fn a_catalog_game_is_proved_through_its_rules_file() {
+    let text = Fixture::new().run("prove fibonacci --time 900").exits(0);
     assert!(
-        boyi.run("prove calendar --time 900").exits(0).contains("every legal input: 37,198 cases")
+        text.contains("the guess in the rules file") && text.contains("Rust formula"),
+        "{text}"
     );
-    assert_eq!(boyi.run("prove fibonacci --json").json(3)["verdict"], "unknown");
+}
+
+#[test]
+#[ignore = "takes a minute; `just proofs` runs it"]
+fn every_catalog_game_is_proved() {
+    for game in boyi_catalog::games() {
+        let boyi = Fixture::new();
+        let mut command = boyi.command(&format!("prove {} --time 120", game.name()));
+        Run::from(command.env_remove("BOYI_SOLVER").output().unwrap()).exits(0);
+    }
+}
+
+#[test]
+fn few_inputs_are_all_searched_and_their_answers_saved() {
+    let boyi = with_game("few_inputs");
+    let found = boyi.run("prove game.py --time 900 --out proof --json").json(0);
+    assert_eq!(found["method"], "search");
+    assert_eq!(found["notes"][0], "Search agrees on every legal input: 300 cases.");
+    assert!(boyi.read("proof/0001-answers-by-search.txt").ends_with("\n300\tSecond\n"));
+}
+
+#[test]
+fn rules_that_read_what_start_sets_are_refuted_and_not_proved() {
+    let found = with_game("global_false_proof_trap").run("prove game.py --time 900 --json").json(1);
+    assert_eq!(found["input"], "2 2\n");
+}
+
+#[test]
+fn many_constant_moves_are_told_as_one_formula() {
+    if has("cvc5") {
+        let rules = "from boyi import *\nline(n=Int(0, 10**9))\ndef start(n): return n\n\
+                     def moves(p): return [p - d for d in range(1, 28) if d <= p]\n\
+                     output = ('First', 'Second')\ndef guess(n): return n % 28 != 0\n";
+        let text = with_solver(Fixture::new().write("game.py", rules), "prove game.py --time 900")
+            .exits(0);
+        assert!(text.contains("winning move: take n % 28\n"), "{text}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn too_little_memory_is_named() {
+    let boyi = with_game("bash");
+    let script = format!("ulimit -v 300000; exec {} prove game.py", env!("CARGO_BIN_EXE_boyi"));
+    let run = Run::from(boyi.program("sh").args(["-c", &script]).output().unwrap());
+    assert!(run.code == 3 && (run.stdout + &run.stderr).contains("memory"));
 }
 
 #[test]

@@ -29,7 +29,10 @@ pub(super) fn good_moves(setting: &Setting, strategy: &Strategy) -> String {
         for pick in
             picks.filter(|pick| witness.values.iter().any(|value| value.1.mentions(pick.index)))
         {
-            text += &format!(", where {}", readable(kind, pick.meaning));
+            text += &match readable(kind, pick.meaning).to_string() {
+                meaning if meaning.len() <= MAX_FORMULA_SHOWN / 2 => format!(", where {meaning}"),
+                _ => format!(", where {} {}", pick.index, pick.gist),
+            };
         }
         texts.extend((is_good && !texts.contains(&text)).then_some(text));
     }
@@ -45,10 +48,15 @@ pub(super) fn good_moves(setting: &Setting, strategy: &Strategy) -> String {
 
 /// A move by the values of the variables that `moves` loops over.
 fn by_loop_variables(kind: &Kind, witness: &Witness) -> String {
-    let values =
-        witness.values.iter().map(|&(name, value)| format!("{name} = {}", readable(kind, value)));
+    let values = witness
+        .values
+        .iter()
+        .map(|&(name, value)| (name.to_string(), readable(kind, value).to_string()));
+    let values = values
+        .filter(|(name, value)| name != value)
+        .map(|(name, value)| format!("{name} = {value}"));
     match Vec::from_iter(values).join(" and ") {
-        values if values.is_empty() => "a move that `moves` lists outside its loops".to_owned(),
+        values if values.is_empty() => "a move".to_owned(),
         values => format!("the move with {values}"),
     }
 }

@@ -47,7 +47,7 @@ pub(crate) enum Effort {
 
 pub(crate) struct Decider<'a> {
     process: Process,
-    /// The one that last answered comes first.
+    /// The one that is being asked comes first.
     solvers: Vec<&'a SmtSolver>,
     /// What is left of the allowance.
     pub(crate) left: Allowance,
@@ -93,21 +93,25 @@ impl<'a> Decider<'a> {
             return Ok(Answer::Never);
         }
         let mut instances = Instances::of(condition, wanted);
-        for _ in 1..tuning::GENERATIONS {
-            let answer = self.decide_with(condition & instances.lemmas(), wanted, effort)?;
-            if !matches!(answer, Answer::Example(_)) || !instances.deepen() {
-                return Ok(answer);
+        for _ in (1..tuning::GENERATIONS).take_while(|_| !condition.folds().is_empty()) {
+            match self.decide_with(condition & instances.lemmas(), wanted, effort, 0)? {
+                answer @ (Answer::Never | Answer::Open(None)) => return Ok(answer),
+                _ if instances.deepen() => {}
+                answer @ Answer::Example(_) => return Ok(answer),
+                Answer::Open(Some(_)) => break,
             }
         }
-        self.decide_with(condition & instances.lemmas(), wanted, effort)
+        self.decide_with(condition & instances.lemmas(), wanted, effort, tuning::LEMMA_ROUNDS)
     }
 
-    /// Likewise, where `condition` holds all that the solver is to know of its folds.
+    /// Likewise, where `condition` holds all that the solver is to know of its folds. A model
+    /// whose arithmetic is false is corrected for up to `rounds` queries.
     pub(super) fn decide_with(
         &mut self,
         condition: Term,
         wanted: &[Term],
         effort: Effort,
+        rounds: usize,
     ) -> Result<Answer, Halt> {
         let wanted = &Vec::from_iter(visible(wanted).into_iter().filter(|term| term.is_unknown()));
         let irrationalities = polynomials::irrationalities(condition);
@@ -130,7 +134,7 @@ impl<'a> Decider<'a> {
         }
         let mut relaxed = condition & hidden.lemmas(&mut Ranges::implied_by(condition));
         let mut hint = None;
-        for round in 0..tuning::LEMMA_ROUNDS {
+        for round in 0..rounds.max(1) {
             let linear_effort = if bits.is_some() { Effort::Brief } else { effort };
             let model = match self.by_linear(relaxed, wanted, linear_effort)? {
                 Answer::Example(model) => model,
@@ -141,6 +145,9 @@ impl<'a> Decider<'a> {
                 return Ok(Answer::Example(exact));
             }
             hint = Some(unknowns_only(&model));
+            if rounds == 0 {
+                return Ok(Answer::Open(hint));
+            }
             if round % tuning::ROUNDS_PER_EXACT_CASE == 0 {
                 let mark = self.settled.len();
                 let found = self
@@ -251,14 +258,19 @@ impl<'a> Decider<'a> {
     }
 
     /// The first answer that any solver gives within `time`. Each is often quick where another is
-    /// stuck, so all get a short turn before any gets a long one.
+    /// stuck, so on a short query all get a short turn before any gets a long one. z3 is the better at products and
+    /// at long queries about lists, and cvc5 starts sooner.
     fn reply(&mut self, script: &str, names: &[String], time: Duration) -> Result<Reply, Halt> {
+        let is_large = script.len() > tuning::MAX_GLANCED_BYTES;
         let turns = match self.solvers.len() {
             0 => return Err(Halt::Broken(Reason::NoSolver)),
             1 => vec![time],
             _ if time <= tuning::GLANCE => vec![time],
+            _ if is_large => vec![time.min(tuning::BRIEF_QUERY).max(time / 2)],
             _ => vec![tuning::GLANCE, time / 2],
         };
+        let suits_z3 = is_large && script.contains("(declare-fun") || script.contains("NIA)");
+        self.solvers.sort_by_key(|solver| solver.is_current_z3 != suits_z3);
         for turn in turns {
             for _ in 0..self.solvers.len() {
                 self.check_time()?;

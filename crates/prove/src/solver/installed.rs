@@ -26,6 +26,7 @@ pub(super) struct SmtSolver {
     pub(super) launch: Launch,
     /// With its version, such as `cvc5 1.0.3`.
     pub(super) name: String,
+    pub(super) is_current_z3: bool,
     is_slow: bool,
 }
 
@@ -99,6 +100,11 @@ impl SmtSolver {
         } else {
             (path.to_string_lossy().into_owned(), &[], false)
         };
-        Ok(Self { launch: launch.args(arguments), name, is_slow })
+        Ok(Self {
+            launch: launch.args(arguments),
+            name,
+            is_current_z3: banner.contains("z3") && !is_slow,
+            is_slow,
+        })
     }
 }

@@ -39,6 +39,8 @@ pub(super) struct Instances {
     ceilings: Vec<Ceiling>,
     /// Indices that are tried in the folds which read no list.
     indices: Vec<Term>,
+    /// The fresh indices.
+    picked: Vec<Term>,
     /// The folds that have been treated, and how.
     treated: HashSet<(Term, Treatment)>,
     lemmas: Vec<Term>,
@@ -61,7 +63,14 @@ impl Instances {
         wanted.iter().for_each(|&term| instances.scanner.scan_value(term));
         instances.scanner.scan(condition, Helps::Larger, Detail::All);
         instances.take_in(&Change::new());
+        // Pairs of a changed list make for many lemmas, and a proof can often do without them.
+        let is_costly =
+            |ceiling: &Ceiling| !ceiling.change.is_empty() && has_inner_fold(&ceiling.fold);
+        let (costly, cheap) =
+            std::mem::take(&mut instances.ceilings).into_iter().partition(is_costly);
+        instances.ceilings = cheap;
         instances.deepen();
+        instances.ceilings.extend::<Vec<_>>(costly);
         instances
     }
 
@@ -144,7 +153,8 @@ impl Instances {
         }
         for usage in std::mem::take(&mut self.scanner.folds) {
             let Some(fold) = usage.fold.as_fold() else { continue };
-            let own = change_of(&fold);
+            let mut own = change_of(&fold);
+            own.retain(|place| !self.picked.contains(place));
             let change = if change.is_empty() || !own.is_empty() && !has_inner_fold(&fold) {
                 own
             } else {
@@ -168,6 +178,7 @@ impl Instances {
             for pick in explaining(&fold) {
                 self.lemmas.push(pick.lemma());
                 self.indices.push(pick.index);
+                self.picked.push(pick.index);
                 self.scanner.scan(fold.element(pick.index), Helps::Larger, Detail::UpTo(0));
             }
         }
@@ -209,6 +220,7 @@ impl Instances {
         let (share, rest) = (fold.share(pick.index), fold.without(pick.index).term());
         self.lemmas.extend([pick.lemma(), total.equals(share + rest)]);
         self.indices.push(pick.index);
+        self.picked.push(pick.index);
         self.scanner.scan(share, Helps::Larger, Detail::UpTo(0));
         self.scanner.scan(share, helps, Detail::UpTo(most));
         self.scanner.scan(rest, helps, Detail::UpTo(most - 1));

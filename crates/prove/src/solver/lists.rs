@@ -15,12 +15,20 @@ use crate::tuning;
 const FILLING_STEPS: [i128; 2] = [0, 1];
 
 impl Decider<'_> {
-    /// A model of `condition` with short lists, in which it holds by exact evaluation.
-    pub(crate) fn short_example(
+    /// A model of `condition` with whole lists, in which it holds by exact evaluation.
+    pub(crate) fn example(
         &mut self,
         condition: Term,
         wanted: &[Term],
     ) -> Result<Option<Model>, Halt> {
+        match self.short_example(condition, wanted)? {
+            Some(model) => Ok(Some(model)),
+            None => self.long_example(condition, wanted),
+        }
+    }
+
+    /// One with short lists, for which the folds are written out.
+    fn short_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Halt> {
         let folds = closed_folds(condition);
         let is_nested = folds.iter().any(has_inner_fold);
         for longest in if is_nested { &tuning::SHORT_LENGTHS[..1] } else { &tuning::SHORT_LENGTHS }
@@ -40,18 +48,19 @@ impl Decider<'_> {
         Ok(None)
     }
 
-    /// Likewise with lists of any length, which run on evenly between the elements that matter.
-    pub(crate) fn long_example(
-        &mut self,
-        condition: Term,
-        wanted: &[Term],
-    ) -> Result<Option<Model>, Halt> {
+    /// One with lists of any length, which run on evenly between the elements that matter.
+    fn long_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Halt> {
         let mut instances = Instances::of(condition, &[]);
         instances.add_neighbours();
         instances.deepen();
         let wanted = [wanted, &variables(condition), &instances.elements()].concat();
         let mark = self.settled.len();
-        let answer = self.decide_with(condition & instances.lemmas(), &wanted, Effort::Brief)?;
+        let answer = self.decide_with(
+            condition & instances.lemmas(),
+            &wanted,
+            Effort::Brief,
+            tuning::LEMMA_ROUNDS,
+        )?;
         self.settled.truncate(mark);
         let Some(model) = answer.hint() else { return Ok(None) };
         let fill = |step| filled(&model, condition, step, tuning::MAX_FILLED_INDEX);

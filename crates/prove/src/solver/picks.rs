@@ -14,13 +14,21 @@ pub(crate) struct Pick {
     pub(crate) property: Term,
     /// The property without the bounds of the index, for people.
     pub(crate) meaning: Term,
+    /// The same in words, for where that formula is too long.
+    pub(crate) gist: &'static str,
 }
 
 impl Pick {
     fn of(fold: &Fold, premise: Term, property: impl Fn(Term) -> Term) -> Self {
         let index = Term::variable("i");
         let meaning = property(index);
-        Self { index, premise, property: fold.covers(index) & meaning, meaning }
+        Self {
+            index,
+            premise,
+            property: fold.covers(index) & meaning,
+            meaning,
+            gist: "is a place that counts in the claim",
+        }
     }
 
     pub(crate) fn lemma(&self) -> Term {
@@ -62,9 +70,9 @@ pub(crate) fn picks(fold: &Fold) -> Vec<Pick> {
     let mut picks = Vec::new();
     if fold.op == FoldOp::Xor {
         // Some element has the top bit of the xor, and loses it when the xor is added.
-        picks.push(Pick::of(fold, total.above(0), |i| {
-            fold.without(i).term().below(fold.element(i))
-        }));
+        let pick =
+            Pick::of(fold, total.above(0), |i| fold.without(i).term().below(fold.element(i)));
+        picks.push(Pick { gist: "has the top bit of the xor", ..pick });
     } else {
         picks.extend(explaining(fold));
     }
@@ -81,7 +89,13 @@ pub(crate) fn step_pick(column: Column, length: Term) -> Pick {
     let is_mixed = Binder::tally(&[all], is_other).above(0);
     let index = Term::variable("i");
     let meaning = at(index).differs(at(index - 1));
-    Pick { index, premise: is_mixed, property: index.within(1, length) & meaning, meaning }
+    Pick {
+        index,
+        premise: is_mixed,
+        property: index.within(1, length) & meaning,
+        meaning,
+        gist: "begins a new run",
+    }
 }
 
 /// An element `x` of a list of different numbers, other than the least, such that `x - 1` is not in
@@ -102,5 +116,11 @@ pub(crate) fn gap_pick(column: Column, length: Term, sign: i128) -> Pick {
     let meaning = at(index).above(least) & is_free;
     // The empty maximum stands in for the least of numbers that all lie beyond it.
     let premise = twins.at_most(0) & least.below(-NO_MAXIMUM) & !is_run;
-    Pick { index, premise, property: index.within(0, length) & meaning, meaning }
+    Pick {
+        index,
+        premise,
+        property: index.within(0, length) & meaning,
+        meaning,
+        gist: "is next to a gap",
+    }
 }

@@ -2,7 +2,7 @@
 //! The synthesiser of `boyi_term` lists the formulas; this chooses its atoms, and tests each one.
 
 use boyi_term::synthesis::{Binary, Candidate, Grammar};
-use boyi_term::{Extent, Meaning, Model, Node, Op, Operator, Sort, Term, Written, subterms};
+use boyi_term::{Extent, Model, Node, Op, Operator, Sort, Term, Written, subterms};
 use hashbrown::HashMap;
 
 use crate::translate::Binder;
@@ -49,21 +49,21 @@ pub(crate) struct Finder {
 }
 
 impl Finder {
-    /// `leading` are the terms most likely to matter, such as the numbers of the position. The
-    /// `indices` of elements are no material for a formula.
+    /// `leading` are the terms most likely to matter, such as the numbers of the position. No
+    /// formula is made of the `unwanted` terms, such as the indices of picked elements.
     pub(crate) fn new(
         binders: Vec<Binder>,
         good: Term,
         claim: Term,
         leading: &[Term],
-        indices: &[Term],
+        unwanted: &[Term],
     ) -> Self {
         let variables: Vec<_> = binders.iter().map(|binder| binder.variable).collect();
         let parts = subterms(&[claim, good], |term| !term.is_unknown());
         let is_free = |&term: &Term| {
             let outside = subterms(&[term], |part| !part.is_unknown());
-            let is_index = outside.iter().any(|part| indices.contains(part));
-            !term.is_condition() && !term.mentions_any(&variables) && !is_index
+            let is_unwanted = outside.iter().any(|part| unwanted.contains(part));
+            !term.is_condition() && !term.mentions_any(&variables) && !is_unwanted
         };
         let is_plain = |term: &Term| !matches!(*term.node(), Node::Linear(..) | Node::IfElse(..));
         let mut atoms = leading.to_vec();
@@ -123,9 +123,7 @@ impl Finder {
     }
 
     fn term(&self, formula: &Candidate) -> Option<Term> {
-        formula
-            .term
-            .simplified(&Vec::from_iter(self.atoms.iter().map(|&atom| Meaning::Number(atom))))
+        formula.term.simplified(&self.atoms)
     }
 
     fn fits(&mut self, examples: Examples, example: usize, formulas: &[&Candidate]) -> bool {

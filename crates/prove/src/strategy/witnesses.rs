@@ -2,7 +2,7 @@
 //! Nothing here is trusted: a witness only says where the solver is to look.
 
 use boyi_cases::Dice;
-use boyi_term::{FoldOp, Model, Node, Term};
+use boyi_term::{FoldOp, Model, Node, Term, subterms};
 
 use super::finder::{Examples, Finder, Score, Suggestion};
 use crate::domain::{list_folds, move_terms};
@@ -38,7 +38,11 @@ pub(crate) struct Witnesses {
     pub(crate) adopted: Vec<Witness>,
     /// Moves on picked elements that no example has called for yet.
     spare: Vec<Witness>,
+    /// Those that were adopted for an earlier need.
+    retired: Vec<Witness>,
     openings: Vec<Opening>,
+    /// Where a good move is being looked for.
+    need: Term,
     /// Positions that need a good move.
     pub(crate) examples: Vec<Model>,
 }
@@ -80,11 +84,29 @@ impl Witnesses {
         obligations: &Obligations,
         samples: &[Model],
     ) -> Self {
-        let (adopted, spare, openings, examples) = Default::default();
-        let mut all = Self { picks: picks_for(kind, claim), adopted, spare, openings, examples };
+        let mut all = Self {
+            picks: picks_for(kind, claim),
+            adopted: Vec::new(),
+            spare: Vec::new(),
+            retired: Vec::new(),
+            openings: Vec::new(),
+            need: Term::truth(true),
+            examples: Vec::new(),
+        };
         let leading = [obligations.target.as_slice(), &kind.variables.numbers].concat();
+        // No place in a word is computed from the code of a letter.
+        let parts =
+            subterms(&[&obligations.good[..], &[claim]].concat(), |_| kind.shape.is_of_letters());
+        let letters =
+            Vec::from_iter(parts.into_iter().filter(|part| matches!(part.node(), Node::At(..))));
         for (step, (made, &good)) in kind.moves.iter().zip(&obligations.good).enumerate() {
-            all.open(Witness { step, values: Vec::new(), good }, &made.binders, claim, &leading);
+            all.open(
+                Witness { step, values: Vec::new(), good },
+                &made.binders,
+                claim,
+                &leading,
+                &letters,
+            );
         }
         let mut dice = Dice::seeded(3, 0);
         for sample in samples.iter().step_by(samples.len().div_ceil(MAX_EXAMPLES).max(1)) {
@@ -93,14 +115,21 @@ impl Witnesses {
                 model.values.insert(target, dice.between(0, grundy.saturating_sub(1)));
             }
             if obligations.needs.iter().any(|&need| model.value(need) != Some(0)) {
-                all.add_example(model);
+                all.examples.push(all.with_picks(model));
             }
         }
         all
     }
 
     /// Adds a move as it is, and once for each way to put picked elements in place of its indices.
-    fn open(&mut self, bare: Witness, binders: &[Binder], claim: Term, leading: &[Term]) {
+    fn open(
+        &mut self,
+        bare: Witness,
+        binders: &[Binder],
+        claim: Term,
+        leading: &[Term],
+        unwanted: &[Term],
+    ) {
         if binders.is_empty() {
             self.adopted.extend((!bare.good.is_false()).then_some(bare));
             return;
@@ -133,7 +162,7 @@ impl Witnesses {
             }
         }
         placings.retain(|placed| !placed.values.is_empty());
-        let picked = Vec::from_iter(self.picks.iter().map(|pick| pick.index));
+        let picked = [unwanted, &Vec::from_iter(self.picks.iter().map(|pick| pick.index))].concat();
         for base in placings.into_iter().chain([bare]).filter(|base| !base.good.is_false()) {
             let chosen = |end: Term| end.substitute(&base.values);
             let left = binders
@@ -154,7 +183,7 @@ impl Witnesses {
     }
 
     /// Gives each pick that `model` lacks the first index that will do, or -1 where any will.
-    fn add_example(&mut self, mut model: Model) {
+    pub(super) fn with_picks(&self, mut model: Model) -> Model {
         let longest = model.lists.values().map(Vec::len).max().unwrap_or(0) as i128;
         for pick in &self.picks {
             if !model.values.contains_key(&pick.index) {
@@ -164,7 +193,7 @@ impl Witnesses {
                 model.values.insert(pick.index, fitting.unwrap_or(-1));
             }
         }
-        self.examples.push(model);
+        model
     }
 
     /// That no adopted witness is good, although each pick in them is as its lemma says.
@@ -189,13 +218,46 @@ impl Witnesses {
         is_any
     }
 
-    fn is_served(&self, example: &Model) -> bool {
+    /// Whether `example` has a good move among those adopted, or needs none now.
+    pub(super) fn is_served(&self, example: &Model) -> bool {
         let mut evaluator = example.evaluator();
-        self.adopted.iter().any(|witness| evaluator.holds(witness.good))
+        evaluator.value(self.need) == Some(0)
+            || self.adopted.iter().any(|witness| evaluator.holds(witness.good))
+    }
+
+    /// Turns to the positions where `need` holds. Each witness makes a query about lists much
+    /// larger, so those of an earlier need must earn their place again.
+    pub(super) fn turn_to(&mut self, need: Term) {
+        let (plain, found): (Vec<_>, Vec<_>) =
+            self.adopted.drain(..).partition(|witness| witness.values.is_empty());
+        self.spare.extend(found.clone());
+        self.retired.extend(found);
+        self.adopted = plain;
+        self.need = need;
+        self.cover_examples();
+    }
+
+    /// Drops each adopted witness that serves no example, or none that the others do not serve.
+    pub(super) fn prune(&mut self) {
+        let mut nth = 0;
+        while nth < self.adopted.len() {
+            let witness = self.adopted.remove(nth);
+            let is_needed = witness.values.is_empty()
+                || self
+                    .examples
+                    .iter()
+                    .any(|example| example.holds(witness.good) && !self.is_served(example));
+            if is_needed {
+                self.adopted.insert(nth, witness);
+                nth += 1;
+            } else {
+                self.spare.push(witness);
+            }
+        }
     }
 
     /// Adopts the spare witnesses that serve many examples, with no help from a solver.
-    pub(super) fn cover_examples(&mut self) {
+    fn cover_examples(&mut self) {
         loop {
             let open =
                 Vec::from_iter(self.examples.iter().filter(|example| !self.is_served(example)));
@@ -211,7 +273,7 @@ impl Witnesses {
 
     /// Adopts a witness that is good in `model`. `false` if no move is good there.
     pub(super) fn learn(&mut self, decider: &mut Decider, model: &Model) -> Stepped<bool> {
-        self.add_example(model.clone());
+        self.examples.push(self.with_picks(model.clone()));
         let is_open = Vec::from_iter(self.examples.iter().map(|example| !self.is_served(example)));
         let examples =
             Examples { models: &self.examples, is_open: &is_open, focus: self.examples.len() - 1 };
@@ -268,6 +330,10 @@ impl Witnesses {
 
     /// Few adopted witnesses that together serve every example, most useful first.
     pub(crate) fn useful(&self) -> Vec<&Witness> {
+        // On lists the examples are too few to say which of them the proof can spare.
+        if !self.picks.is_empty() {
+            return self.retired.iter().chain(&self.adopted).collect();
+        }
         let (mut left, mut chosen) = (Vec::from_iter(&self.examples), Vec::<&Witness>::new());
         loop {
             let serves = |witness: &&Witness| {

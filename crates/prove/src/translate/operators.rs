@@ -19,10 +19,10 @@ impl Machine<'_> {
         match (op, a.codes(), b.codes()) {
             (BinaryOp::Add, Some(a), Some(b)) => return Ok(Value::word(a.followed_by(&b))),
             (BinaryOp::Mult, Some(codes), None) => {
-                return self.repeated(&codes, b).map(Value::word);
+                return self.repeated_word(&codes, b);
             }
             (BinaryOp::Mult, None, Some(codes)) => {
-                return self.repeated(&codes, a).map(Value::word);
+                return self.repeated_word(&codes, a);
             }
             _ => {}
         }
@@ -43,6 +43,20 @@ impl Machine<'_> {
                 Value::Int(self.arithmetic(op, a, b)?)
             }
         })
+    }
+
+    /// As with a slice, the count is not clamped, so that `s[:i] + c * k + s[i + k:]` is seen to be
+    /// as long as `s`.
+    fn repeated_word(&mut self, codes: &Seq, times: &Value) -> Translated<Value> {
+        let word = self.repeated(codes, times)?;
+        let mut pieces = word.pieces.to_vec();
+        for binder in
+            pieces.iter_mut().filter(|_| !codes.is_long()).flat_map(|piece| &mut piece.binders)
+        {
+            self.limit(binder.to.below(binder.from), "a string repeated fewer than 0 times");
+            binder.is_proper = true;
+        }
+        Ok(Value::word(Seq::new(word.kind, pieces, word.is_ordered)))
     }
 
     fn repeated(&mut self, seq: &Seq, times: &Value) -> Translated<Seq> {
