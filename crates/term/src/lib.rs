@@ -54,7 +54,6 @@ pub use node::{Column, Each, Fold, FoldOp, NO_MAXIMUM, Node, Op, Origin, Reduce,
 pub use operator::Operator;
 pub use print::{Notation, Printer};
 pub use rewrite::subterms;
-pub use simplify::Meaning;
 pub use subroutine::{Body, Subroutine};
 pub use table::Term;
 pub use written::Written;

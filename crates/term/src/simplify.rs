@@ -2,31 +2,16 @@
 
 use crate::{Node, Operator, Origin, Term, Written};
 
-/// What an input stands for in a normal form.
-#[derive(Clone, Copy, Debug)]
-pub enum Meaning {
-    /// An integer or a condition.
-    Number(Term),
-}
-
-impl From<Meaning> for Term {
-    fn from(Meaning::Number(term): Meaning) -> Self {
-        term
-    }
-}
-
 impl Written {
     /// The normal form that has its value wherever it has one, with the normal forms `inputs` in
     /// place of its inputs. `None` if it holds a sequence or a call, or an operator such as `**` that
     /// has no normal form.
-    pub fn simplified(self, inputs: &[impl Copy + Into<Term>]) -> Option<Term> {
+    pub fn simplified(self, inputs: &[Term]) -> Option<Term> {
         match self.node() {
             Node::Linear(..) | Node::Truth(_) => self.symbols().is_empty().then_some(self.0),
             Node::Letter(code) => Some(Term::int((*code).into())),
             Node::Variable(variable) => match variable.origin {
-                Origin::Input(place) if !variable.sort.is_sequence() => {
-                    inputs.get(place).map(|&input| input.into())
-                }
+                Origin::Input(place) if !variable.sort.is_sequence() => inputs.get(place).copied(),
                 _ => None,
             },
             Node::Apply(operator, operands) if !self.sort().is_sequence() => {
