@@ -10,7 +10,7 @@ use boyi_term::{Datum, Node, Operator, Written};
 use crate::attack::{Attack, branch};
 use crate::constants;
 use crate::fit::Example;
-use crate::formula::{Formula, membership};
+use crate::formula::{Formula, membership, value};
 use crate::inputs::Shape;
 use crate::inquiry::{Burden, Inquiry};
 use crate::steer::Branch;
@@ -30,6 +30,8 @@ const QUIET_AFTER_NUMBERS: usize = 8;
 const QUIET_IN_WEIGHT: u128 = 3;
 /// A formula that says `n % 100` is believed only if search tried at least 300 values of `n`.
 const VALUES_PER_CONSTANT: usize = 3;
+/// A count of items cannot get far in search, so for a constant up to this, twice as much will do.
+const SMALL_CONSTANT: usize = 4;
 const LEAST_VALUES: usize = 5;
 /// How many cases at full scale show what values a term can take at all.
 const WIDE_CASES: u64 = 400;
@@ -215,8 +217,14 @@ fn reach_is_enough(formula: &Formula, inquiry: &Inquiry, wide: &[Vec<Datum>]) ->
             && (!is_sequence || has_varied(input.term.length(), LEAST_VALUES))
     });
     let is_passed = |(term, constant): (Written, Int)| {
-        constant == 0
-            || has_varied(term, VALUES_PER_CONSTANT * constant.unsigned_abs().min(1 << 20) as usize)
+        let size = constant.unsigned_abs().min(1 << 20) as usize;
+        let is_well_beyond =
+            |example: &Example| value(term, &example.data) > Some(2 * constant.abs());
+        size == 0
+            || has_varied(term, VALUES_PER_CONSTANT * size)
+            || (size <= SMALL_CONSTANT
+                && has_varied(term, LEAST_VALUES)
+                && inquiry.examples.iter().any(is_well_beyond))
     };
     inputs_have_varied && formula.terms().flat_map(meetings).all(is_passed)
 }

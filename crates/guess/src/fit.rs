@@ -33,6 +33,7 @@ use crate::effort::Effort;
 use crate::formula::{Formula, Rule};
 use crate::inputs::Input;
 use conditions::Conditions;
+use grammar::Vocabulary;
 
 /// A sample starts with this many of the smallest examples, and this many others.
 const SAMPLE_SMALLEST: usize = 160;
@@ -48,6 +49,8 @@ const MAX_TERM_COST: u32 = 18;
 const PLAINEST_COST: u32 = 9;
 /// A period that costs no more than this is taken in preference to any other formula.
 pub(crate) const PLAIN_COST: u32 = 20;
+/// A formula of plain arithmetic is preferred even if it costs this much more.
+const PLAINNESS_WORTH: u32 = 16;
 /// How often hints are taken from the examples that the best rules leave undecided.
 const HINT_ROUNDS: usize = 2;
 
@@ -194,17 +197,31 @@ pub(crate) type Patterns = RefCell<Vec<Rule>>;
 
 /// The cheapest list of rules that the vocabulary of `stage` gives for `task`.
 pub(crate) fn direct(task: &Task, stage: &Stage, patterns: Option<&Patterns>) -> Option<Formula> {
-    task.fit_all(|sample| fit_sample(sample, stage, patterns))
+    let with = |vocabulary: Vocabulary, stage: &Stage, patterns| {
+        task.fit_all(|sample| fit_sample(sample, stage, &vocabulary, patterns))
+    };
+    let formula = with(Vocabulary::new(task.constants), stage, patterns)?;
+    if !task.has_only_numbers() || formula.terms().all(grammar::is_arithmetic) {
+        return Some(formula);
+    }
+    // The golden ratio can single out two small cases more cheaply than naming them, but it misleads.
+    let longer = Stage { formula_cost: formula.cost() + PLAINNESS_WORTH, ..*stage };
+    let plain = with(Vocabulary::of_arithmetic(task.constants), &longer, None);
+    plain.filter(|plain| plain.terms().all(grammar::is_arithmetic)).or(Some(formula))
 }
 
-fn fit_sample(sample: &Task, stage: &Stage, patterns: Option<&Patterns>) -> Option<Formula> {
+fn fit_sample(
+    sample: &Task,
+    stage: &Stage,
+    vocabulary: &Vocabulary,
+    patterns: Option<&Patterns>,
+) -> Option<Formula> {
     let effort = sample.effort;
-    let vocabulary = grammar::Vocabulary::new(sample.constants);
-    let atoms = atoms::of_inputs(sample, stage, &vocabulary);
+    let atoms = atoms::of_inputs(sample, stage, vocabulary);
     let terms = vocabulary
         .grammar
         .enumerate(atoms, MAX_TERM_COST, stage.terms, |work| effort.affords(work / 2));
-    let mut conditions = Conditions::new(sample.examples.len(), &vocabulary);
+    let mut conditions = Conditions::new(sample.examples.len(), vocabulary);
     conditions.add_cheapest(&terms, u32::MAX, stage.conditions, effort);
     conditions.add_exceptions(&terms);
     let (mut best, mut hinted_answers, mut hinted) = (None::<Formula>, Vec::new(), Vec::new());
@@ -224,7 +241,7 @@ fn fit_sample(sample: &Task, stage: &Stage, patterns: Option<&Patterns>) -> Opti
         // A formula is bettered only by a shorter one, which has few rules.
         for undecided in new.into_iter().take(if best.is_some() { 2 } else { usize::MAX }) {
             let open = hints::Undecided::new(sample, &undecided);
-            hinted_answers.extend(open.hint(&terms, &vocabulary, &mut conditions));
+            hinted_answers.extend(open.hint(&terms, vocabulary, &mut conditions));
             hinted.push(undecided);
         }
     }

@@ -13,9 +13,11 @@ use crate::fit::{self, Example, PLAIN_COST, Patterns, STAGES, Stage, Task};
 use crate::formula::Formula;
 use crate::inputs::Input;
 use crate::layout::Layout;
+use crate::print::{Solution, python};
 use crate::question::Question;
 use crate::study::Study;
-use crate::{Ruling, constants, parts};
+use crate::support::Proven;
+use crate::{FileNames, Prover, Ruling, constants, parts};
 
 /// When this many formulas have fallen, of one kind or in all, the exceptions are still arriving.
 const MAX_REJECTED_OF_KIND: usize = 5;
@@ -36,7 +38,7 @@ pub(crate) struct Survivor {
     pub(crate) unseen: usize,
     /// The positions where it was consistent one move on.
     pub(crate) plies: Vec<Case>,
-    pub(crate) is_proved: bool,
+    pub(crate) proof: Option<Proven>,
 }
 
 /// Why a formula that fitted was given up.
@@ -53,7 +55,13 @@ pub(crate) enum Burden {
     Implied,
 }
 
-pub(crate) type Proving<'p> = &'p dyn Fn(&Question, &Formula) -> Ruling;
+/// A prover, and the file in which it will read each formula.
+#[derive(Clone, Copy)]
+pub(crate) struct Proving<'p> {
+    pub(crate) prover: &'p dyn Prover,
+    pub(crate) file: &'p FileNames,
+}
+
 pub(crate) type Found = Result<Option<Survivor>, Failure>;
 
 pub(crate) struct Inquiry<'s, 'a> {
@@ -91,7 +99,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
 
     /// Tries each way to a formula in turn, the quick and the usual first.
     pub(crate) fn run(&mut self) -> Found {
-        let means: [fn(&mut Self) -> Found; 11] = [
+        let usual = self.try_each(&[
             |inquiry| inquiry.try_plainest(),
             |inquiry| inquiry.try_period(2),
             |inquiry| parts::try_sum(inquiry),
@@ -99,12 +107,31 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             |inquiry| inquiry.widen_and_try(&STAGES[1]),
             |inquiry| inquiry.try_slices(&STAGES[..2]),
             |inquiry| inquiry.pursue(|task, _| fit::recursion::fit(task, &STAGES[1])),
+            |inquiry| inquiry.try_period(4),
+        ])?;
+        if let Some(survivor) = usual.or_else(|| self.try_automaton()) {
+            return Ok(Some(survivor));
+        }
+        self.try_each(&[
             |inquiry| inquiry.widen_and_try(&STAGES[2]),
             |inquiry| inquiry.try_pieces_of_start(),
             |inquiry| inquiry.pursue(|task, _| fit::greatest::fit(task, &STAGES[1])),
-            |inquiry| inquiry.try_period(4),
-        ];
-        self.try_each(&means)
+        ])
+    }
+
+    /// An automaton comes proved, but nobody can read it, so it is taken only after the usual formulas.
+    fn try_automaton(&self) -> Option<Survivor> {
+        let proving =
+            self.prover.filter(|_| matches!(self.question.layout, Layout::Outcomes(_)))?;
+        self.study.effort.tell("looking for an automaton");
+        let formula = Formula::of(proving.prover.automaton()?, 0);
+        let is_right = self.task().mistakes(&formula).is_empty();
+        is_right.then(|| Survivor {
+            formula,
+            unseen: 0,
+            plies: Vec::new(),
+            proof: Some(Proven::AsAutomaton),
+        })
     }
 
     /// Tries only the quick ways.
@@ -117,7 +144,9 @@ impl<'s, 'a> Inquiry<'s, 'a> {
     }
 
     fn try_each(&mut self, means: &[fn(&mut Self) -> Found]) -> Found {
-        self.read_all()?;
+        if self.examples.is_empty() {
+            self.read_all()?;
+        }
         for attempt in means {
             if self.is_open()
                 && let Some(survivor) = attempt(self)?
@@ -311,11 +340,13 @@ impl<'s, 'a> Inquiry<'s, 'a> {
 
     /// Whether the prover proves `formula`. Its counterexample joins the examples, for the next fit.
     fn prove(&mut self, formula: &Formula) -> Result<Result<bool, Refutation>, Failure> {
-        let Some(prover) = self.prover.filter(|_| !self.study.is_complete()) else {
+        let Some(Proving { prover, file }) = self.prover.filter(|_| !self.study.is_complete())
+        else {
             return Ok(Ok(false));
         };
         self.study.effort.tell("proving a formula");
-        Ok(match prover(&self.question, formula) {
+        let text = python::function(&Solution::of(&self.question, formula), "", file);
+        Ok(match prover.rule_on_text(&text) {
             Ruling::Proved => Ok(true),
             Ruling::Refuted(case, output) => {
                 self.add_examples(&case, &output, None)?;
@@ -348,7 +379,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
                     formula: formula.clone(),
                     unseen,
                     plies: attack.plies,
-                    is_proved,
+                    proof: is_proved.then_some(Proven::ByProver),
                 }))
             }
             Err(rejection) => {

@@ -67,7 +67,12 @@ fn split(text: &str) -> (Template, Vec<Int>) {
 }
 
 fn label_among<T: PartialEq<U>, U: ?Sized>(choices: &[T], chosen: &U) -> Option<Int> {
-    WORD_LABELS.get(choices.iter().position(|choice| choice == chosen)?).copied()
+    label_at(choices.iter().position(|choice| choice == chosen)?)
+}
+
+/// The label of the word or the template at `place`.
+pub(crate) fn label_at(place: usize) -> Option<Int> {
+    WORD_LABELS.get(place).copied()
 }
 
 /// The place among a layout's words or templates that `label` stands for.

@@ -11,8 +11,8 @@
 //! use boyi_guess::{Conclusion, Options, guess};
 //!
 //! let bash = boyi_catalog::find("bash").unwrap();
-//! let options = Options { time: std::time::Duration::from_secs(600), ..Options::default() };
-//! let Conclusion::Formula(found) = guess(bash, &options, None, &|_| {})? else { panic!() };
+//! let options = Options { time: std::time::Duration::from_secs(2), ..Options::default() };
+//! let Conclusion::Formula(found) = guess(&**bash, &options, None, &|_| {})? else { panic!() };
 //! assert!(found.python.contains("return n % (m + 1) != 0"));
 //! # Ok::<(), boyi_engine::Failure>(())
 //! ```
@@ -36,18 +36,20 @@ mod seen;
 mod steer;
 mod study;
 mod support;
+mod translate;
 mod vocabulary;
 
 use std::time::Duration;
 
 use boyi_cases::Case;
 use boyi_engine::{Failure, Halt, Problem};
+pub use boyi_term::Written;
 
 pub use seen::Seen;
-pub use support::Support;
+pub use support::{Proven, Support};
+pub use translate::{Mismatch, Translation};
 
 use effort::Effort;
-use formula::Formula;
 use inquiry::{Inquiry, Proving, Survivor};
 use layout::Layout;
 use print::{Solution, cpp, python};
@@ -107,6 +109,10 @@ pub enum Ruling {
 pub trait Prover {
     /// Rules on a `def guess(...)`, as it would be appended to the rules file.
     fn rule_on_text(&self, python: &str) -> Ruling;
+
+    /// Whether the first player wins, as a proved automaton over the digits of the fields, if the game
+    /// has one.
+    fn automaton(&self) -> Option<Written>;
 }
 
 /// A formula that has been proved, or has survived every attack.
@@ -171,19 +177,16 @@ fn fill_slots(
     options: &Options,
     prover: Option<&dyn Prover>,
 ) -> Result<Result<Vec<(Question, Survivor)>, Seen>, Failure> {
-    let rule = |question: &Question, formula: &Formula| {
-        let text = python::function(&Solution::of(question, formula), "", &options.file);
-        prover.map_or(Ruling::Unknown, |prover| prover.rule_on_text(&text))
-    };
     // One slot of several is no whole output, so there is nothing to prove of it.
-    let proving = (prover.is_some() && layout.is_single()).then_some(&rule as Proving);
+    let proving =
+        prover.filter(|_| layout.is_single()).map(|prover| Proving { prover, file: &options.file });
     let mut slots = Vec::new();
     for slot in layout.slots() {
         let question = Question::new(study, layout.clone(), slot)?;
         let mut inquiry = Inquiry::new(study, question, proving);
         match inquiry.run()? {
             Some(mut survivor) => {
-                if inquiry.study.is_complete() && !survivor.is_proved {
+                if inquiry.study.is_complete() && survivor.proof.is_none() {
                     survivor.formula = exceptions::listed(&survivor.formula, &inquiry.task());
                 }
                 slots.push((inquiry.question, survivor));
@@ -204,9 +207,9 @@ fn conclude(
     let formulas = slots.iter().map(|(question, survivor)| (question, &survivor.formula));
     let solution = Solution { layout, slots: formulas.collect() };
     let mut support = Support::of(&Vec::from_iter(slots.iter().map(|slot| &slot.1)), study);
-    if let Some(prover) = prover.filter(|_| !layout.is_single() && !support.is_proved) {
+    if let Some(prover) = prover.filter(|_| !layout.is_single() && support.proof.is_none()) {
         match prover.rule_on_text(&python::function(&solution, "", &options.file)) {
-            Ruling::Proved => support.is_proved = true,
+            Ruling::Proved => support.proof = Some(Proven::ByProver),
             Ruling::Unknown => {}
             Ruling::Refuted(case, _) => return Conclusion::Nothing(Seen::of_refuted(study, &case)),
         }

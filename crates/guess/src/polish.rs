@@ -2,6 +2,8 @@
 
 use boyi_term::{Node, Operator, Written};
 
+use crate::formula::value;
+
 /// The terms that `term` adds and those that it subtracts.
 fn summands(term: Written, is_added: bool, sides: &mut [Vec<Written>; 2]) {
     match term.node() {
@@ -31,9 +33,23 @@ fn is_parity(term: Written) -> bool {
     matches!(term.node(), Node::Apply(Operator::Remainder, sides) if sides[1].constant() == Some(2))
 }
 
+/// `0` for `1 - 1`, and `len(a)` for `len(sorted(a))`.
+fn shortened(term: Written) -> Written {
+    let Node::Apply(operator, operands) = term.node() else { return term };
+    match (operator, operands.first().map(|operand| operand.node())) {
+        (Operator::Subtract, _) if term.symbols().is_empty() => {
+            value(term, &[]).map_or(term, Written::int)
+        }
+        (Operator::Length, Some(Node::Apply(Operator::Sorted | Operator::Reversed, list))) => {
+            Written(list[0]).length()
+        }
+        _ => term,
+    }
+}
+
 pub(crate) fn polished(term: Written) -> Written {
     use Operator::{Above, AtLeast, AtMost, Below, Equal, Unequal};
-    let term = Written(term.map_children(&mut |child| *polished(Written(child))));
+    let term = shortened(Written(term.map_children(&mut |child| *polished(Written(child)))));
     let Node::Apply(operator @ (Equal | Unequal | Above | AtMost | Below | AtLeast), sides) =
         term.node()
     else {
@@ -43,7 +59,30 @@ pub(crate) fn polished(term: Written) -> Written {
     match (operator, right.constant()) {
         (Unequal | Above, Some(0)) if is_parity(left) => left.equals(1),
         (AtMost, Some(0)) | (Unequal, Some(1)) if is_parity(left) => left.equals(0),
+        (Equal | Unequal, Some(0)) if let Node::Apply(Operator::Abs, inner) = left.node() => {
+            polished(Written::apply(*operator, &[Written(inner[0]), right]))
+        }
         (_, Some(_)) => balanced(*operator, left, right).unwrap_or(term),
         _ => term,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use boyi_term::Sort;
+
+    use super::*;
+
+    #[test]
+    fn terms_read_as_a_person_would_write_them() {
+        let [a, b] =
+            [(0, "a"), (1, "b")].map(|(place, name)| Written::input(place, name, Sort::INTEGER));
+        let list = Written::input(2, "c", Sort::LIST);
+        let shown = |term: Written| polished(term).to_string();
+        assert_eq!(shown((a - b + a % 3).above(1)), "a + a % 3 > b + 1");
+        assert_eq!(shown((a - b).abs().differs(0)), "a != b");
+        assert_eq!(shown((a + b).at_most(3)), "a + b <= 3");
+        assert_eq!(shown((a % 2).differs(0) & (b % 2).at_most(0)), "a % 2 == 1 and b % 2 == 0");
+        assert_eq!(shown(list.at(Written::int(1) - 1) + list.sorted().length()), "c[0] + len(c)");
     }
 }

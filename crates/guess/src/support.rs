@@ -18,16 +18,25 @@ pub struct Support {
     pub unseen: u64,
     /// How many of the smallest legal cases are among them, with none left out.
     pub smallest: u64,
-    /// Whether those are all the legal cases.
-    pub is_exhaustive: bool,
     /// The greatest number of each field, or length of a word, that search reached.
     pub searched_up_to: Vec<(String, Int)>,
     /// The different positions where it fits its own answers one move on.
     pub one_ply: u64,
     /// The same greatest values for those positions.
     pub one_ply_up_to: Vec<(String, Int)>,
-    /// Whether it is right for every legal input, by a proof or because all were searched.
-    pub is_proved: bool,
+    /// How it is known to be right for every legal input, if it is.
+    pub proof: Option<Proven>,
+}
+
+/// The ways in which a formula is proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proven {
+    /// Search solved every legal input.
+    BySearch,
+    /// The prover proved its text.
+    ByProver,
+    /// It is an automaton that was built from the rules.
+    AsAutomaton,
 }
 
 fn raise(greatest: &mut Vec<(String, Int)>, fields: &[Field], values: &[Value]) {
@@ -100,11 +109,10 @@ impl Support {
     pub(crate) fn of(survivors: &[&Survivor], study: &Study) -> Self {
         let plies = || survivors.iter().flat_map(|survivor| &survivor.plies);
         Self {
-            is_proved: study.is_complete() || survivors.iter().all(|survivor| survivor.is_proved),
+            proof: if study.is_complete() { Some(Proven::BySearch) } else { survivors[0].proof },
             searched: study.survey.solved().len() as u64,
             unseen: survivors.iter().map(|survivor| survivor.unseen).min().unwrap_or(0) as u64,
             smallest: study.survey.census().count as u64,
-            is_exhaustive: study.is_complete(),
             searched_up_to: reach(study),
             one_ply: plies().collect::<HashSet<_>>().len() as u64,
             one_ply_up_to: greatest(study.format().fields(), plies()),
@@ -115,11 +123,16 @@ impl Support {
 impl fmt::Display for Support {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let searched = counted(self.searched, "case");
-        if self.is_exhaustive {
-            return write!(f, "Proved: it agrees with search on every legal input, {searched}.");
-        }
-        if self.is_proved {
-            return write!(f, "Proved for every legal input; `boyi prove` shows how.");
+        if let Some(proof) = self.proof {
+            f.write_str("Proved for every legal input")?;
+            return match proof {
+                Proven::BySearch => write!(f, ": it agrees with search on all {searched}."),
+                Proven::ByProver => write!(f, "; `boyi prove` shows how."),
+                Proven::AsAutomaton => write!(
+                    f,
+                    ": an automaton that reads the numbers digit by digit.\nNo shorter formula was found."
+                ),
+            };
         }
         writeln!(f, "A conjecture: tested, not proved.")?;
         writeln!(

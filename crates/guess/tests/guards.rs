@@ -17,6 +17,7 @@ struct Sealed {
     statement: Statement,
     search: Search,
     successors: fn(Int) -> Option<Vec<Next>>,
+    constants: Vec<Int>,
 }
 
 impl Problem for Sealed {
@@ -25,6 +26,9 @@ impl Problem for Sealed {
     }
     fn formula_evidence(&self) -> Option<Evidence> {
         panic!("asked whether there is a formula")
+    }
+    fn constants(&self) -> Vec<Int> {
+        self.constants.clone()
     }
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
         Ok(Box::new(self))
@@ -67,6 +71,7 @@ fn one_number(
         statement: Statement::new("nim", format, words),
         search: Box::new(search),
         successors: |_| None,
+        constants: Vec::new(),
     }
 }
 
@@ -74,22 +79,26 @@ fn win_or_loss(reach: Int, wins: fn(Int) -> bool) -> Sealed {
     one_number(&["W", "L"], reach, move |n| if wins(n) { "W" } else { "L" }.to_owned())
 }
 
-/// The clock is far off, so that only steps decide.
+/// No clock runs, so only counted work decides.
 fn conclusion(game: &dyn Problem) -> Conclusion {
-    guess(game, &Options { time: Duration::from_secs(600), ..Options::default() }, None, &|_| {})
-        .unwrap()
+    let options = Options { time: Duration::from_secs(3), ..Options::default() };
+    guess(game, &options, None, &|_| {}).unwrap()
 }
 
 #[track_caller]
 fn assert_found(game: &Sealed, text: &str) {
-    let Conclusion::Formula(found) = conclusion(game) else { panic!("{:?}", conclusion(game)) };
-    assert!(found.python.contains(text), "{}", found.python);
+    match conclusion(game) {
+        Conclusion::Formula(found) => assert!(found.python.contains(text), "{}", found.python),
+        Conclusion::Nothing(seen) => panic!("{seen}"),
+    }
 }
 
 #[track_caller]
 fn assert_nothing(game: &Sealed, text: &str) {
-    let Conclusion::Nothing(seen) = conclusion(game) else { panic!("{:?}", conclusion(game)) };
-    assert!(seen.to_string().contains(text), "{seen}");
+    match conclusion(game) {
+        Conclusion::Formula(found) => panic!("{}", found.python),
+        Conclusion::Nothing(seen) => assert!(seen.to_string().contains(text), "{seen}"),
+    }
 }
 
 #[test]
@@ -105,6 +114,7 @@ fn a_catalog_game_is_guessed_by_search_alone_whatever_its_name() {
             statement: Statement::new(name, format, words),
             search: Box::new(search),
             successors: |_| None,
+            constants: Vec::new(),
         }
     };
     let under_its_own = conclusion(&named("bash"));
@@ -176,4 +186,71 @@ fn a_game_too_large_to_search_gives_nothing_and_broken_rules_fail() {
         guess(&game, &Options::default(), None, &|_| {}),
         Err(Failure::Broken("line 3".to_owned()))
     );
+}
+
+#[test]
+fn a_constant_of_the_rules_beyond_search_forbids_a_formula() {
+    let with = |constant| Sealed { constants: vec![constant], ..win_or_loss(3000, |n| n % 2 == 1) };
+    assert_found(&with(1000), "return n % 2 == 1");
+    assert_nothing(&with(100_000), "constant 100,000 lies beyond search");
+}
+
+#[test]
+fn wins_that_search_finds_beyond_its_reach_do_not_count_as_reach() {
+    let mut game = win_or_loss(0, |_| true);
+    game.search = Box::new(|case, meter| {
+        let is_won = case.int(0) % 3 != 0;
+        while !is_won && case.int(0) > 3000 {
+            meter.spend(10_000, || 0)?;
+        }
+        Ok(Answer::new(if is_won { "W" } else { "L" }, None))
+    });
+    let Conclusion::Formula(found) = conclusion(&game) else { panic!("no formula") };
+    assert!((3000..3010).contains(&found.support.searched_up_to[0].1), "{}", found.python);
+}
+
+#[test]
+fn a_partial_pattern_is_shown_only_if_it_survives_an_attack() {
+    fn noise(n: Int) -> bool {
+        Dice::seeded(7, n as u64).one_in(2)
+    }
+    assert_nothing(&win_or_loss(20_000, |n| n % 2 == 1 || noise(n)), "if n % 2 == 1: \"W\"");
+    let breaking = win_or_loss(20_000, |n| (n % 2 == 1 && n < 9000) || noise(n));
+    let Conclusion::Nothing(seen) = conclusion(&breaking) else { panic!("a formula for noise") };
+    assert!(!seen.to_string().contains("n % 2"), "{seen}");
+}
+
+#[test]
+fn a_period_reads_as_one_residue() {
+    assert_found(&win_or_loss(3000, |n| n % 28 != 0), "return n % 28 != 0");
+}
+
+#[test]
+fn several_numbers_and_a_choice_of_their_form_are_guessed() {
+    let pair = |n: Int| format!("{} {}", n / 2, n + 1);
+    assert_found(&one_number(&[], 3000, pair), "return [n // 2, n + 1]");
+    let with_move = |n: Int| if n % 3 == 0 { "NO".to_owned() } else { format!("YES\n{}", n + 2) };
+    assert_found(&one_number(&[], 3000, with_move), ".format(n + 2)");
+}
+
+#[test]
+fn a_recursion_on_a_smaller_number_is_found() {
+    fn wins(n: Int) -> bool {
+        if n < 3 { n == 1 } else { (n % 3 == 0) != wins(n / 3) }
+    }
+    assert_found(&win_or_loss(6000, wins), "wins(n // 3)");
+}
+
+#[test]
+fn a_draw_that_shares_the_word_of_a_loss_is_not_listed_as_one() {
+    let outcome =
+        |n: Int| Dice::seeded(7, n as u64).pick(&[Outcome::Win, Outcome::Loss, Outcome::Draw]);
+    let mut game = one_number(&["Yes", "No", "No"], 0, |_| String::new());
+    game.search = Box::new(move |case, _| {
+        let own = outcome(case.int(0));
+        Ok(Answer::new(if own == Outcome::Win { "Yes" } else { "No" }, Some(own)))
+    });
+    let Conclusion::Nothing(seen) = conclusion(&game) else { panic!("a formula for noise") };
+    let losses = Vec::from_iter(seen.first_losses.iter().map(|n| outcome(n.parse().unwrap())));
+    assert!(losses.len() > 3 && losses.iter().all(|&own| own == Outcome::Loss), "{seen}");
 }

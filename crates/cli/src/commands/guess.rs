@@ -4,8 +4,11 @@ use std::time::Duration;
 use anyhow::{bail, ensure};
 use boyi_cases::Int;
 use boyi_engine::{Halt, Problem};
-use boyi_guess::{Conclusion, Conjecture, FileNames, Options, Prover, Ruling, Seen, Support};
-use boyi_prove::{Allowance, Outcome, SmtSolvers};
+use boyi_guess::{
+    Conclusion, Conjecture, FileNames, Mismatch, Options, Proven, Prover, Ruling, Seen, Support,
+    Translation, Written,
+};
+use boyi_prove::{Outcome, SmtSolvers};
 use boyi_rules_file::RulesFile;
 use boyi_search::Budget;
 use clap::{Args, ValueEnum};
@@ -21,14 +24,18 @@ use crate::samples::SamplesArg;
 /// The part of the time that is left for the report.
 const RESERVE: f64 = 0.05;
 
+const AUTOMATON_STEPS: u64 = 200_000_000;
+const TRANSLATED: &str =
+    "The `guess` of the rules file, translated. `boyi prove` tells whether it is proved.";
+
 const EXAMPLES: &str = "\
 Examples:
   boyi guess one-two-k
   boyi guess game.py >> game.py                then `boyi prove game.py` shows why it holds
-  boyi guess game.py --lang cpp > sol.cpp
+  boyi guess game.py --lang cpp > sol.cpp      translates the file's guess, if it has one
 
-With an SMT solver installed, the formula of a rules file is proved where it can be. Any other is a
-conjecture: tested, not proved. Without a formula, the exit code is 3.";
+The formula of a rules file is proved where it can be. Any other is a conjecture: tested, not
+proved. Without a formula, the exit code is 3.";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Language {
@@ -73,7 +80,7 @@ fn evidence_json(support: &Support) -> Value {
         "searched": support.searched,
         "unseen": support.unseen,
         "smallest": support.smallest,
-        "exhaustive": support.is_exhaustive,
+        "exhaustive": support.proof == Some(Proven::BySearch),
         "searched_up_to": greatest_json(&support.searched_up_to),
         "one_ply": support.one_ply,
         "one_ply_up_to": greatest_json(&support.one_ply_up_to),
@@ -83,16 +90,16 @@ fn evidence_json(support: &Support) -> Value {
 /// The prover, on a rules file with each formula appended in turn.
 struct FileProver<'a> {
     file: &'a RulesFile,
-    solver: SmtSolvers,
+    solvers: SmtSolvers,
     halt: &'a Halt,
 }
 
 impl Prover for FileProver<'_> {
     fn rule_on_text(&self, python: &str) -> Ruling {
-        let time = self.halt.time_left().unwrap_or(Allowance::BRIEF.time);
-        let allowance = Allowance { time, ..Allowance::BRIEF };
-        let proof =
-            self.file.with_appended(python).and_then(|file| file.prove(&self.solver, allowance));
+        let proof = self
+            .file
+            .with_appended(python)
+            .and_then(|file| file.prove_briefly(&self.solvers, self.halt));
         match proof.map(|proof| proof.outcome) {
             Ok(Outcome::Proved) => Ruling::Proved,
             Ok(Outcome::Refuted(refutation)) => {
@@ -100,6 +107,12 @@ impl Prover for FileProver<'_> {
             }
             Ok(Outcome::Unknown(_)) | Err(_) => Ruling::Unknown,
         }
+    }
+
+    fn automaton(&self) -> Option<Written> {
+        let budget = Budget::default().steps(AUTOMATON_STEPS);
+        let budget = self.halt.time_left().map_or(budget, |left| budget.time(left));
+        self.file.solution(&mut budget.meter())?.wins()
     }
 }
 
@@ -132,9 +145,8 @@ fn guess_for_file(
     };
     let options = Options { file: names, ..options };
     let prover =
-        SmtSolvers::find().ok().map(|solver| FileProver { file, solver, halt: &options.halt });
-    let prover = prover.as_ref().map(|prover| prover as &dyn Prover);
-    let conclusion = boyi_guess::guess(file, &options, prover, progress)?;
+        FileProver { file, solvers: SmtSolvers::find().unwrap_or_default(), halt: &options.halt };
+    let conclusion = boyi_guess::guess(file, &options, Some(&prover), progress)?;
     if let Conclusion::Formula(found) = &conclusion {
         check_in_file(file, found)?;
     }
@@ -156,10 +168,28 @@ pub(crate) fn find(file: &RulesFile, seed: u64, halt: &Halt) -> Option<Found> {
     let options = Options { time, halt: halt.clone(), seed, ..usual };
     match guess_for_file(file, options, &|_| {}).ok()? {
         Conclusion::Formula(found) => {
-            Some(Found { is_proved: found.support.is_proved, python: found.python })
+            Some(Found { is_proved: found.support.proof.is_some(), python: found.python })
         }
         Conclusion::Nothing(_) => None,
     }
+}
+
+/// The C++ for the guess that `file` has, or why it has none.
+fn translated(file: &RulesFile, halt: &Halt) -> anyhow::Result<Result<String, String>> {
+    let statement = file.statement();
+    let translation = match Translation::of(&file.program(&["guess"])?, statement) {
+        Ok(translation) => translation,
+        Err(unsupported) => return Ok(Err(format!("because of {unsupported}"))),
+    };
+    let show = |case| statement.format().inline(&case);
+    Ok(match translation.mismatch(file, halt)? {
+        Some(Mismatch::WrongGuess(case)) => Err(format!("since it is wrong for {}", show(case))),
+        Some(Mismatch::Unfaithful(case)) => {
+            Err(format!("since C++ would differ for {}", show(case)))
+        }
+        None => (translation.program(TRANSLATED))
+            .ok_or_else(|| "since the input cannot be read token by token".to_owned()),
+    })
 }
 
 impl Guess {
@@ -168,6 +198,16 @@ impl Guess {
         let game = Game::load(&self.game, &self.python, &self.samples)?;
         let _notes = NotesAtEnd(&game);
         let options = Options { time: self.time, halt, seed: self.seed, ..Options::default() };
+        if let (Game::Rules(file), Language::Cpp, false) = (&game, self.lang, self.json)
+            && file.formula_evidence().is_some()
+        {
+            match translated(file, &options.halt)? {
+                Ok(cpp) => return exit::print(&cpp).map(|()| Status::Done),
+                Err(reason) => exit::remark(format_args!(
+                    "The file's own guess is not translated, {reason}. Looking for a formula instead."
+                )),
+            }
+        }
         let progress = Progress::timed(self.time);
         let tell = |activity: &str| progress.say_in_time(|| activity.to_owned());
         let conclusion = match &game {
@@ -200,7 +240,7 @@ impl Guess {
             _ if self.json => exit::print_json(&json!({
                 "game": name,
                 "verdict": "conjecture",
-                "proved": support.is_proved,
+                "proved": support.proof.is_some(),
                 "seed": self.seed,
                 "python": python,
                 "cpp": cpp,

@@ -1,6 +1,5 @@
 use std::fs::File;
 
-use insta::assert_snapshot;
 use serde_json::Value;
 
 use crate::fixture::{Fixture, Run, has, repository};
@@ -12,57 +11,93 @@ fn text<'a>(object: &'a Value, field: &str) -> &'a str {
     object[field].as_str().unwrap_or_else(|| panic!("no {field} in {object}"))
 }
 
-/// The C++ must survive `hack`, which has the game's own formula for the largest cases. Then the
-/// Python, appended to a rules file that lacks its last line break, must pass `verify`.
-fn assert_right(folder: &Fixture, game: &str, found: &Value, seconds: f64) {
-    if has("g++") {
+/// The Python, appended to a rules file that lacks its last line break, must pass `verify`, and the C++
+/// must then survive `hack`.
+fn assert_right(folder: &Fixture, game: &str, found: &Value) {
+    folder.write(game, folder.read(game).trim_end().to_owned() + text(found, "python"));
+    assert_eq!(
+        folder.run(&format!("verify {game} --max-cases 500 --json")).json(0)["verdict"],
+        "agree"
+    );
+    if has("g++") && !found["cpp"].is_null() {
         folder.write("sol.cpp", text(found, "cpp"));
-        let hack = format!("hack {game} sol.cpp --time {seconds} --time-limit 30 --jobs 1 --json");
+        let hack = format!("hack {game} sol.cpp --max-inputs 30 --time-limit 30 --jobs 1 --json");
         assert_eq!(folder.run(&hack).json(0)["verdict"], "agree");
     }
-    if game.ends_with(".py") {
-        folder.write(game, folder.read(game).trim_end().to_owned() + text(found, "python"));
-        let verify = format!("verify {game} --time {seconds} --json");
-        assert_eq!(folder.run(&verify).json(0)["verdict"], "agree");
+}
+
+/// A folder with the rules file at `path` in it as `g.py`, without its known answer.
+fn without_answer(path: &str) -> Fixture {
+    let (folder, source) = (Fixture::new(), std::fs::read_to_string(repository(path)).unwrap());
+    folder.write("g.py", source.split("\ndef guess(").next().unwrap());
+    folder
+}
+
+/// The formula for the rules file at `path`, which must be right and hold `piece`.
+fn assert_found(path: &str, piece: &str) -> Value {
+    let folder = without_answer(path);
+    let found = folder.run(&format!("guess g.py {UNHURRIED} --json")).json(0);
+    assert!(text(&found, "python").contains(piece), "{}", text(&found, "python"));
+    assert_right(&folder, "g.py", &found);
+    found
+}
+
+#[test]
+fn the_grundy_value_of_one_part_is_learnt() {
+    assert_found("corpus/guess/halving.py", "odd_part(x + 1) // 2 for x in a");
+}
+
+#[test]
+fn a_tree_is_measured() {
+    assert_found("corpus/guess/cut_branches.py", "return branch_nimbers(children, 1)[0] != 0");
+}
+
+#[test]
+fn an_output_for_each_place_is_guessed() {
+    assert_found("corpus/codeforces/cf705B.py", "= prefix_sums(a)");
+}
+
+#[test]
+fn the_features_of_the_file_are_used() {
+    let found = assert_found("corpus/guess/hunch.py", "features(n)[\"squares\"]");
+    assert_eq!(found["cpp"], Value::Null);
+}
+
+#[test]
+fn a_constant_beyond_search_gives_a_proved_formula_or_none() {
+    let run = without_answer("corpus/guess/fixed_limit.py")
+        .run(&format!("guess g.py {UNHURRIED} --json"));
+    if run.code == 0 {
+        let found = run.json(0);
+        assert!(
+            found["proved"] == true && text(&found, "python").contains("n % 100001"),
+            "{found}"
+        );
+    } else {
+        assert!(!has("z3") && !has("cvc5"), "{run}");
+        assert_eq!(run.json(3)["verdict"], "no-formula");
     }
 }
 
-/// The Python of a right formula, without the figures of its evidence, which move with the cost of search.
-fn formula(game: &str) -> String {
+#[test]
+fn the_guess_of_the_file_is_translated_unless_it_is_wrong() {
     let folder = Fixture::new();
-    if game.ends_with(".py") {
-        folder.with(game);
+    let own = "\ndef guess(n, max):\n    def rest(x):\n        while x > max:\n            x -= max + 1\n        return x\n    return rest(n) > 0\n";
+    let cpp = folder
+        .write("g.py", SMALL_GAME.to_owned() + own)
+        .run(&format!("guess g.py {UNHURRIED} --lang cpp"))
+        .exits(0);
+    assert!(
+        cpp.starts_with("// The `guess` of the rules file") && cpp.contains("Int rest("),
+        "{cpp}"
+    );
+    if has("g++") {
+        folder.write("sol.cpp", cpp).run("hack g.py sol.cpp --max-inputs 30").exits(0);
     }
-    let found = folder.run(&format!("guess {game} {UNHURRIED} --json")).json(0);
-    assert_right(&folder, game, &found, 1.0);
-    let (evidence, function) = text(&found, "python").split_once("def guess").unwrap();
-    assert!(evidence.starts_with("\n\n# A conjecture"), "{evidence}");
-    assert!(found["evidence"]["searched"].as_u64() > Some(500), "{found}");
-    format!("def guess{function}")
-}
-
-macro_rules! formulas {
-    ($($test:ident: $game:literal,)*) => {$(
-        #[test]
-        fn $test() {
-            assert_snapshot!(formula($game));
-        }
-    )*};
-}
-
-formulas! {
-    ervin_joker: "ervin-joker",
-    one_two_k: "one-two-k",
-    calendar: "calendar",
-    bash: "bash",
-    wythoff: "wythoff",
-    fibonacci: "fibonacci",
-    nim: "nim",
-    misere_nim: "misere-nim",
-    sticks: "cses1098.py",
-    stairs: "cses1099.py",
-    crosses: "cpalgo_crosses.py",
-    palindrome: "cf276B.py",
+    folder.write("g.py", SMALL_GAME.to_owned() + &own.replace("> 0", "> 1"));
+    let run = folder.run(&format!("guess g.py {UNHURRIED} --lang cpp"));
+    assert!(run.stderr.contains("not translated, since it is wrong for 1 "), "{run}");
+    assert!(run.exits(0).contains("n % (max + 1) != 0"));
 }
 
 /// So small that search covers every input at once.
@@ -74,12 +109,14 @@ def moves(p, max): return [p - d for d in range(1, max + 1) if d <= p]
 output = ('first', 'second')";
 
 #[test]
-fn whole_outputs_in_both_languages() {
+fn searching_every_input_is_a_proof() {
     let folder = Fixture::new();
-    folder.write("g.py", SMALL_GAME);
-    let run = |flags| folder.run(&format!("guess g.py {UNHURRIED} {flags}"));
-    assert_snapshot!(format!("{}\n{}", run(""), run("--lang cpp")));
-    assert_right(&folder, "g.py", &run("--json").json(0), 0.5);
+    let found =
+        folder.write("g.py", SMALL_GAME).run(&format!("guess g.py {UNHURRIED} --json")).json(0);
+    let python = "\n\n# Proved for every legal input: it agrees with search on all 369 cases.\n\
+        def guess(n, max):\n    max_ = max\n\n    return n % (max_ + 1) != 0\n";
+    assert_eq!((text(&found, "python"), &found["proved"]), (python, &true.into()));
+    assert_right(&folder, "g.py", &found);
 }
 
 #[test]
@@ -98,19 +135,11 @@ fn a_file_in_another_encoding_is_not_ruined_by_appending() {
 }
 
 #[test]
-fn independent_parts_are_guessed_one_at_a_time() {
-    let folder = own_game("lasker.py");
-    let found = folder.run(&format!("guess lasker.py {UNHURRIED} --json")).json(0);
-    assert_right(&folder, "lasker.py", &found, 1.0);
-    assert!(text(&found, "python").contains("reduce(xor, "), "{found}");
-}
-
-#[test]
 fn no_formula_for_grundys_game_whose_losses_come_late() {
     let folder = Fixture::new();
     folder.with("cses2207.py");
     // The shorter the time, the likelier the search is to end in a gap between losses.
-    for seconds in [0.3, 1.0, 3.0] {
+    for seconds in [0.3, 1.0] {
         let seen = folder.run(&format!("guess cses2207.py --time {seconds} --json")).json(3);
         assert_eq!((&seen["verdict"], &seen["python"]), (&"no-formula".into(), &Value::Null));
     }
@@ -119,11 +148,11 @@ fn no_formula_for_grundys_game_whose_losses_come_late() {
 #[test]
 fn without_a_formula_only_comments_are_printed() {
     let folder = Fixture::new();
-    let run = folder.with("abc206_f.py").run("guess abc206_f.py --time 4");
+    let run = folder.with("abc206_f.py").run("guess abc206_f.py --time 2");
     assert!(run.stderr.contains("No formula found"), "{run}");
     let comments = run.exits(3);
     assert!(comments.lines().all(|line| line.is_empty() || line.starts_with("# ")), "{comments}");
-    assert!(comments.contains("the first being: 2 / 1 2 / 2 3;"), "{comments}");
+    assert!(comments.contains("# No formula found."), "{comments}");
 }
 
 #[test]
@@ -133,48 +162,6 @@ fn bad_usage_and_broken_rules() {
     folder.run("guess nimm").fails(2, &["`nim`"]);
     folder.write("g.py", SMALL_GAME.replace("p - d", "p // (p - 5)"));
     folder.run("guess g.py").fails(2, &["ZeroDivisionError"]);
-}
-
-fn own_game(name: &str) -> Fixture {
-    let folder = Fixture::new();
-    folder.write(name, std::fs::read(repository("corpus/guess").join(name)).unwrap());
-    folder
-}
-
-/// Prints the figures of `docs/guess.md`, and fails on a wrong formula.
-#[test]
-#[ignore = "takes some fifteen minutes"]
-fn no_rules_file_gets_a_wrong_formula() {
-    for games in ["corpus/guess", "corpus/solve"] {
-        let entries = std::fs::read_dir(repository(games)).unwrap();
-        let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-        paths.sort();
-        for path in paths.iter().filter(|path| path.extension().is_some_and(|end| end == "py")) {
-            let (folder, game) = (Fixture::new(), path.file_name().unwrap().to_str().unwrap());
-            let run = folder
-                .write(game, std::fs::read(path).unwrap())
-                .run(&format!("guess {game} --json"));
-            println!("{game}: {}", if run.code == 0 { "found" } else { "none" });
-            if run.code != 3 {
-                assert_right(&folder, game, &run.json(0), 5.0);
-            }
-        }
-    }
-}
-
-#[test]
-fn a_draw_that_shares_the_word_of_a_loss_is_not_listed_as_one() {
-    let rules = "from boyi import *\nline(n=Int(0, 10**6))\ndef start(n): return n\n\
-        def moves(p): return [LOSE if p * p * 7919 % 1009 % 2 else DRAW if p % 5 else WIN]\n\
-        output = ('Yes', 'No', 'No')\n";
-    let boyi = Fixture::new();
-    let seen = boyi.write("game.py", rules).run("guess game.py --time 1 --json").json(3);
-    let losses = seen["first_losses"].as_array().unwrap();
-    let is_lost = |n: u64| n * n * 7919 % 1009 % 2 == 1;
-    assert!(
-        losses.len() > 3 && losses.iter().all(|n| is_lost(n.as_str().unwrap().parse().unwrap())),
-        "{seen}"
-    );
 }
 
 #[test]

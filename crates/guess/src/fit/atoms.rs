@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use boyi_cases::Int;
 use boyi_term::synthesis::{Binary, Candidate, Grammar, Unary};
-use boyi_term::{Datum, Extent, Operator, Sort, Subroutine, Written};
+use boyi_term::{Datum, Extent, Node, Operator, Sort, Subroutine, Written};
 use hashbrown::HashMap;
 
 use super::grammar::Vocabulary;
@@ -29,7 +29,6 @@ const MAX_SCAN_STEP_COST: u32 = 7;
 type Measure = (u32, fn(Written) -> Written);
 
 const OF_ANY_ITEMS: &[Measure] = &[
-    (2, |a| a.length()),
     (3, |a| a.minimum()),
     (3, |a| a.maximum()),
     (3, |a| a.at(0)),
@@ -51,6 +50,7 @@ const OF_NUMBERS: &[Measure] = &[
     (5, |a| ALTERNATING_SUM.of(a.reversed())),
     (5, |a| GCD_OF.of(a)),
     (5, |a| MEX.of(a)),
+    (5, |a| MEX.of(a.concat(Written::list([0])))),
     (5, |a| WITH_TOP_XOR_BIT.of(a)),
 ];
 
@@ -78,6 +78,7 @@ pub(super) fn of_inputs(task: &Task, stage: &Stage, vocabulary: &Vocabulary) -> 
         let ordered = [a.least(b), a.greatest(b), (a - b).abs()];
         atoms.extend(ordered.into_iter().filter_map(|term| bench.atom(term, NUMBER_COST + 1)));
     }
+    atoms.extend(offset(task).and_then(|term| bench.atom(term, NUMBER_COST)));
     for place in 0..task.inputs.len() {
         atoms.extend(of_whole_input(&bench, place));
     }
@@ -108,6 +109,19 @@ pub(super) fn symmetric_pair(task: &Task) -> Option<[usize; 2]> {
     let numbers = task.varying_numbers();
     let mut pairs = numbers.iter().flat_map(|&b| numbers.iter().map(move |&a| [a, b]));
     pairs.find(|&[a, b]| a < b && is_symmetry(task, |data| data.swap(a, b)))
+}
+
+/// The difference of two numbers that can both be raised by one without changing any label.
+fn offset(task: &Task) -> Option<Written> {
+    let numbers = task.varying_numbers();
+    let mut pairs = numbers.iter().flat_map(|&b| numbers.iter().map(move |&a| [a, b]));
+    let raise = |data: &mut [Datum], pair: [usize; 2]| {
+        for place in pair {
+            data[place] = (data[place].int().unwrap_or(0) + 1).into();
+        }
+    };
+    let [a, b] = pairs.find(|&[a, b]| a < b && is_symmetry(task, |data| raise(data, [a, b])))?;
+    Some(task.inputs[b].term - task.inputs[a].term)
 }
 
 /// If a sequence can be reversed without changing any label, what matters of its two ends is likely to
@@ -185,6 +199,12 @@ fn measures(bench: &mut Bench, view: &View, room: u32) -> Vec<Candidate> {
     let in_order = OF_ITEMS_IN_ORDER.iter().filter(|_| view.keeps_order);
     let affordable = OF_ANY_ITEMS.iter().chain(of_numbers).chain(in_order).filter(|m| m.0 <= room);
     let mut all = Vec::from_iter(affordable.map(|&(cost, measure)| (cost, measure(held))));
+    // The length of a slice is plainer as arithmetic.
+    let is_slice = matches!(
+        view.term.node(),
+        Node::Apply(Operator::Skip | Operator::Take | Operator::Every, _)
+    );
+    all.extend((!is_slice).then(|| (CHEAPEST_MEASURE, held.length())));
     for wanted in few_items(view, bench.task.inputs) {
         all.push((3, held.count_of(wanted)));
         all.extend(view.keeps_order.then(|| (5, SPAN_OF.of_item(held, wanted))));

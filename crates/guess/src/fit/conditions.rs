@@ -107,7 +107,7 @@ impl<'a> Conditions<'a> {
             self.add(cost, bits_where(&a.values, |&x| x != 0), || a.term);
         } else if a.term.sort() == Sort::LETTER && extra == CONSTANT_COMPARISON_COST + 1 {
             for code in (0..128u8).filter(|&code| a.values.contains(&code.into())) {
-                let holds = bits_where(&a.values, |&x| x == code.into());
+                let holds = bits_where(&a.values, |&x| x == i64::from(code));
                 self.add(cost, holds, || a.term.equals(Written::letter(code)));
             }
         }

@@ -2,7 +2,7 @@
 
 use boyi_cases::Int;
 use boyi_term::synthesis::Candidate;
-use boyi_term::{Extent, Sort, Written};
+use boyi_term::{Extent, Node, Operator, Sort, Written};
 
 use super::Stage;
 use super::bits::{Novelty, both, everything, has, without};
@@ -278,7 +278,7 @@ fn bodies(
     atoms.extend(memberships(bench, items).filter(|atom| atom.cost <= max_cost));
     // A view that is sorted or cut has only the plainest things asked of its items. Terms without the
     // item are needed as parts, and take up room.
-    let count = stage.item_terms * (1 + atoms.len()) / if items.cost == 0 { 3 } else { 12 };
+    let count = stage.item_terms * (1 + atoms.len()) / (3 + 2 * items.cost as usize).min(12);
     let mut bodies =
         vocabulary.grammar.enumerate(atoms, max_cost - 1, count, |work| effort.affords(work / 2));
     let size = items.columns[0].values.len();
@@ -313,6 +313,10 @@ fn bodies(
         let values = (0..size).map(|item| has(holds, item).into()).collect();
         Candidate { term, cost, extent: Extent::TRUTH, values }
     }));
+    // Two views are run through side by side only for what involves them both.
+    if matches!(items.term.node(), Node::Apply(Operator::Zip, _)) {
+        bodies.retain(|body| items.columns.iter().all(|column| body.term.mentions(*column.term)));
+    }
     bodies
 }
 

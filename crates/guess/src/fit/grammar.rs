@@ -1,9 +1,10 @@
 //! What may be made of numbers and asked of them, and what each costs.
 
 use boyi_cases::Int;
-use boyi_term::synthesis::{Binary, Grammar, Unary};
-use boyi_term::{Operator, Written};
+use boyi_term::synthesis::{Binary, Candidate, Grammar, Unary};
+use boyi_term::{Extent, Node, Operator, Sort, Written};
 
+use crate::formula::nodes;
 use crate::vocabulary::constant_cost;
 use crate::vocabulary::numbers::{
     DIGITS, FACTORS_OF_TWO, IS_FIBONACCI, IS_POWER_OF_TWO, IS_SQUARE, LEAST_FACTOR, ODD_PART,
@@ -78,6 +79,17 @@ const PROPERTIES: &[(u32, Function)] = &[
     (6, |x| IS_SQUARE.call(&[x])),
 ];
 
+/// Whether `term` does without bits, roots, divisors and named functions.
+pub(super) fn is_arithmetic(term: Written) -> bool {
+    use Operator::{BitAnd, BitLength, BitXor, Gcd, OneBits, Root};
+    nodes(term).iter().all(|part| {
+        !matches!(
+            part.node(),
+            Node::Call(..) | Node::Apply(BitAnd | BitLength | BitXor | Gcd | OneBits | Root, _)
+        )
+    })
+}
+
 pub(super) struct Vocabulary {
     pub(super) grammar: Grammar,
     pub(super) properties: Vec<Unary>,
@@ -101,6 +113,17 @@ impl Vocabulary {
         }
         let grammar = Grammar { unary, binary: OPERATORS.to_vec(), keeps_constants: false };
         Self { grammar, properties: PROPERTIES.iter().map(plain).collect(), constants }
+    }
+
+    /// The same with school arithmetic only.
+    pub(super) fn of_arithmetic(rules_constants: &[Int]) -> Self {
+        let mut plain = Self::new(rules_constants);
+        let term = Written::local("x", Sort::INTEGER);
+        let x = Candidate { term, cost: 0, extent: Extent::number(1, 9), values: Vec::new() };
+        let is_plain = |made: Option<Candidate>| made.is_some_and(|made| is_arithmetic(made.term));
+        plain.grammar.unary.retain(|function| is_plain(function.of(&x)));
+        plain.grammar.binary.retain(|operator| is_plain(operator.of(&x, &x)));
+        Self { properties: Vec::new(), ..plain }
     }
 
     pub(super) fn cost_of(&self, constant: Int) -> u32 {

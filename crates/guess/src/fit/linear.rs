@@ -87,7 +87,8 @@ impl<'a> Combination<'a> {
         let is_weak = self.constant == 1;
         let shown =
             Self { parts: self.parts.clone(), constant: self.constant - i64::from(is_weak) };
-        conditions.add(shown.cost().max(3), bits_where(&self.values(), |&x| x > 0), || {
+        let cost = shown.cost() + u32::from(self.parts.len() == 1);
+        conditions.add(cost, bits_where(&self.values(), |&x| x > 0), || {
             match (shown.sides(), is_weak) {
                 ([left, right], true) if left.constant().is_some() => right.at_most(left),
                 ([left, right], false) if left.constant().is_some() => right.below(left),

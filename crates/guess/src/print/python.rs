@@ -167,9 +167,11 @@ pub(crate) fn brief(question: &Question, formula: &Formula) -> String {
     let spell =
         |answer: Written| if question.slot == Slot::Main { words.spell(answer) } else { answer };
     let rules = formula.tidied(!question.is_numeric()).rules;
-    let shown = rules.iter().map(|rule| match rule.whole_condition() {
-        Some(condition) => format!("if {condition}: {}", spell(rule.answer)),
-        None => spell(rule.answer).to_string(),
+    let mut printer = Printer::new(Notation::Python, &[]);
+    let shown = rules.iter().map(|rule| {
+        let condition =
+            rule.whole_condition().map(|test| format!("if {}: ", printer.expression(test)));
+        condition.unwrap_or_default() + &printer.expression(spell(rule.answer))
     });
     Vec::from_iter(shown).join("; ")
 }

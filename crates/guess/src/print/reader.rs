@@ -150,7 +150,6 @@ impl<'a> Reader<'a> {
                     .chain(block(&repeat(&self.printer.name(row), &count), lines))
                     .collect()
             }
-            _ => return None,
         })
     }
 
