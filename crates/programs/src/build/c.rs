@@ -41,6 +41,8 @@ pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
 
 pub(super) fn build_traced(job: &mut BuildJob) -> Option<Traced> {
     job.source.path = compiler::TRACED_SOURCE.into();
+    // The optimiser would merge the blocks of several lines, and turn branches into arithmetic.
+    job.source.text = job.source.text.replace("GCC optimize", "ignored");
     let program = build_as(job, Variant::Traced).ok()?;
     let sites = fs::read(Path::new(&program.launch.executable).with_file_name(compiler::SITES));
     Some(Traced { program, sites: serde_json::from_slice(&sites.ok()?).ok()? })

@@ -34,6 +34,9 @@ const LARGE: usize = 2000;
 const LARGE_PART: i64 = 4;
 /// The greatest length that a goal can ask for.
 const LONGEST: Int = 1 << 20;
+/// After this many vain tries a goal starts again from a random case. Operands can be close and yet
+/// never meet, as when one is always even and the other odd.
+const MOST_VAIN_TRIES: u32 = 32;
 /// How many variants a case with something new has.
 const VARIANTS: usize = 8;
 
@@ -76,6 +79,8 @@ struct Goal {
     operands: [Int; 2],
     /// It grows with each try. The goal with the least is tried next.
     effort: u64,
+    /// The tries since the operands last came closer.
+    vain_tries: u32,
 }
 
 impl Explorer<'_> {
@@ -83,19 +88,19 @@ impl Explorer<'_> {
         self.statement.format()
     }
 
-    fn next_case(&mut self, dice: &mut Dice) -> Option<Case> {
-        let draft = match dice.below(8) {
-            roll if roll == 0 || self.kept.is_empty() => {
-                let scale = Scale::lengths(1 << dice.below(7));
-                let scale = if dice.one_in(2) { scale.values(1 << dice.below(12)) } else { scale };
-                return self.format().generate(dice, scale).ok();
-            }
-            3.. if !self.goals.is_empty() => self.towards_a_goal(dice)?,
-            _ => {
-                // The newer a case, the rarer its branch.
-                let age = dice.any_magnitude(0, self.kept.len() as Int - 1) as usize;
-                edits::mutated(self.format(), &self.kept[self.kept.len() - 1 - age], dice)
-            }
+    fn random_case(&self, dice: &mut Dice) -> Option<Case> {
+        let scale = Scale::lengths(1 << dice.below(7));
+        let scale = if dice.one_in(2) { scale.values(1 << dice.below(12)) } else { scale };
+        self.format().generate(dice, scale).ok()
+    }
+
+    fn edited_case(&mut self, dice: &mut Dice) -> Option<Case> {
+        let draft = if self.goals.is_empty() || dice.one_in(4) {
+            // The newer a case, the rarer its branch.
+            let age = dice.any_magnitude(0, self.kept.len() as Int - 1) as usize;
+            edits::mutated(self.format(), &self.kept[self.kept.len() - 1 - age], dice)
+        } else {
+            self.towards_a_goal(dice)?
         };
         self.format().fit(&draft).ok()
     }
@@ -110,6 +115,7 @@ impl Explorer<'_> {
             _ => (1, 8),
         };
         goal.effort += effort;
+        goal.vain_tries += 1;
         let [left, right] = goal.operands;
         let moves = [(left, right + excess), (right, left - excess)];
         let longest = if self.large_credit > 0 { LONGEST } else { LARGE as Int };
@@ -117,7 +123,7 @@ impl Explorer<'_> {
     }
 
     /// Takes in the trace of `case`, and says whether it shows anything new.
-    fn learn(&mut self, case: &Case, trace: &[SiteRecord]) -> bool {
+    fn learn(&mut self, case: &Case, trace: &[SiteRecord], is_random: bool) -> bool {
         let sites = self.tracer.as_ref().map_or(&[][..], |tracer| &tracer.traced.sites);
         let distance = |[left, right]: [Int; 2]| left.abs_diff(right);
         let values = case.size().values();
@@ -129,13 +135,15 @@ impl Explorer<'_> {
             if *seen == LESS | EQUAL | GREATER || !sites[site].lines.is_empty() {
                 self.goals.remove(&site);
             } else if values <= LARGE {
-                let new = || Goal { case: case.clone(), operands, effort: 0 };
+                let new = || Goal { case: case.clone(), operands, effort: 0, vain_tries: 0 };
                 let goal = self.goals.entry(site).or_insert_with(new);
+                let is_closer = distance(operands) < distance(goal.operands);
                 // On a tie the newer case wins, so a number that was changed in vain is not tried again.
-                if (distance(operands), values)
-                    <= (distance(goal.operands), goal.case.size().values())
-                {
+                let is_tied = distance(operands) == distance(goal.operands);
+                if is_closer || is_random && goal.vain_tries > MOST_VAIN_TRIES {
                     *goal = Goal { effort: goal.effort, ..new() };
+                } else if is_tied && values <= goal.case.size().values() {
+                    (goal.case, goal.operands) = (case.clone(), operands);
                 }
             }
         }
@@ -172,7 +180,9 @@ impl Source for Explorer<'_> {
         if self.tracer.as_ref().is_none_or(Tracer::is_hopeless) {
             return Draft::End;
         }
-        let Some(case) = self.next_case(dice) else { return Draft::Miss };
+        let is_random = self.kept.is_empty() || dice.one_in(8);
+        let case = if is_random { self.random_case(dice) } else { self.edited_case(dice) };
+        let Some(case) = case else { return Draft::Miss };
         let values = case.size().values();
         let is_large = values > LARGE;
         let is_python = self.probes.builds.recipe.source.language == Language::Python;
@@ -183,7 +193,7 @@ impl Source for Explorer<'_> {
         let input = self.statement.input(std::slice::from_ref(&case));
         if let Some(trace) = self.tracer.as_mut().and_then(|tracer| tracer.trace(&input)) {
             self.note_reach(&case, &trace);
-            if self.learn(&case, &trace) && !is_large {
+            if self.learn(&case, &trace, is_random) && !is_large {
                 self.kept.push(case.clone());
                 self.is_last_new = true;
             }

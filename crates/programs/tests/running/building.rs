@@ -188,6 +188,11 @@ fn the_precompiled_header_changes_no_meaning() {
     for (before, main, printed) in [
         ("", "int main() { std::cout << 1; }", "1"),
         ("", "void main() { __int64 n = 2; printf(\"%I64d\", n); }", "2"),
+        (
+            "#if 0\n#include <bits/stdc++.h>\n#endif\n#pragma GCC optimize(2)\n",
+            "int main() { puts(\"open\"); }",
+            "open",
+        ),
         ("#define NDEBUG\n", "int main() { assert(puts(\"no\") < 0); puts(\"3\"); }", "3"),
     ] {
         let source = workshop.write("a.cpp", format!("{before}#include <bits/stdc++.h>\n{main}"));

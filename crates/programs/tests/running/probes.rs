@@ -59,6 +59,24 @@ fn coverage_solves_a_length_and_a_mask_and_names_the_one_dead_line() {
 }
 
 #[test]
+fn coverage_solves_a_multiple_of_a_sum_in_optimised_code() {
+    let (workshop, statement) = (Workshop::new(), piles(Tests::Single, false));
+    let text = "#pragma GCC optimize(3)\n#include <stdio.h>\nint main() { long n, a, sum = 0;\n\
+        for (scanf(\"%ld\", &n); n--; sum += a) scanf(\"%ld\", &a);\n\
+        if (sum * 7 % 1000003 == 388885)\n a = 0;\n if (sum < 0)\n a = 1;\n printf(\"%ld\", a); }";
+    let Some(subject) = contestant(&workshop.write("a.c", text), "gcc", roomy_limits()) else {
+        return;
+    };
+    let (mut lane, mut dice) = (lanes(&subject, &statement, "coverage"), Dice::seeded(1, 0));
+    for _ in 0..2000 {
+        if let Draft::Case(case) = lane[0].source.draw(&mut dice) {
+            subject.open().unwrap().hear_passed(&statement, &[case], true);
+        }
+    }
+    assert_eq!(subject.inspect(), [Note::UnreachedLines(vec![8])]);
+}
+
+#[test]
 fn a_fault_that_only_a_sanitizer_sees_is_a_note_with_its_input() {
     let (workshop, statement) = (Workshop::new(), piles(Tests::Count { max: 9 }, false));
     let text = "#include <stdio.h>\nint main() { int n, a; scanf(\"%*d\"); while (scanf(\"%d %d\", &n, &a) == 2)\nprintf(\"%d\", 3 * a); }";

@@ -166,7 +166,13 @@ impl Compiler {
         loop {
             let launch =
                 self.alone().launch(job, dialect, &copy)?.args(["-E", "-w", "-o"]).arg(&output);
-            let Err(error) = job.compile(launch, &copy) else { return Ok(fs::read(output)?) };
+            let Err(error) = job.compile(launch, &copy) else {
+                let text = fs::read(output)?;
+                if self.precompiled.is_some() && loads_precompiled_header_late(&text) {
+                    return Self { precompiled: None, ..self.clone() }.preprocess(job, dialect);
+                }
+                return Ok(text);
+            };
             let BuildError::Compile { message, .. } = &error else { return Err(error) };
             let Some(header) = missing_header(message) else { return Err(error) };
             if supply(job, header)? {
@@ -334,6 +340,13 @@ fn add_to_key(job: &mut BuildJob, preprocessed: &[u8]) {
             job.key.add(line);
         }
     }
+}
+
+/// The preprocessor refers to a precompiled header even after a pragma, which the compiler then refuses.
+fn loads_precompiled_header_late(preprocessed: &[u8]) -> bool {
+    let lines = preprocessed.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let code = lines.filter(|line| !line.is_empty() && !line.starts_with(b"# "));
+    code.skip(1).any(|line| line.starts_with(b"#pragma GCC pch_preprocess"))
 }
 
 fn lacks_static_library(message: &str) -> bool {

@@ -47,7 +47,14 @@ pub(super) fn moved(
     }
     let (_, index, from, to) = dice.pick(&choices);
     let old = spots[index].number;
-    let new = if dice.one_in(4) { old ^ from ^ to } else { old + (to - from) };
+    let new = match dice.below(8) {
+        0 => old ^ from ^ to,
+        // The operand may hold the number negated or multiplied. A step in the right direction is
+        // kept, so a wrong factor still brings the operands closer.
+        1 => old - (to - from) / dice.between(1, 4),
+        2 | 3 => old + (to - from) / dice.between(2, 10),
+        _ => old + (to - from),
+    };
     with_number(format, case, index, new, dice)
 }
 
