@@ -12,7 +12,7 @@ use boyi_term::{Datum, Origin, Sort, Written};
 use crate::formula::{Formula, Rule, nodes, substituted, value};
 use crate::inputs::{Shape, inputs_of};
 use crate::inquiry::{Burden, Found, Inquiry};
-use crate::layout::Slot;
+use crate::layout::OutputSlot;
 use crate::question::Question;
 use crate::study::Study;
 use crate::support::within_reach;
@@ -185,7 +185,8 @@ pub(crate) fn try_small_ones(inquiry: &mut Inquiry) -> Found {
     };
     let learn = || {
         let mut small = Study::begin(&family, study.seed, study.effort)?;
-        let question = Question::new(&mut small, inquiry.question.layout.clone(), Slot::Main)?;
+        let question =
+            Question::new(&mut small, inquiry.question.layout.clone(), OutputSlot::Main)?;
         let chooser = question.inputs[question.fields - 1].term;
         let survivor = Inquiry::new(&mut small, question, None).run_briefly()?;
         Ok::<_, Failure>(survivor.map(|survivor| specialised(&survivor.formula, chooser, large[0])))

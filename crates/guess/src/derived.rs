@@ -6,7 +6,7 @@ use boyi_cases::{Case, Int};
 use boyi_engine::{Datum as Position, Failure, StartPosition};
 use boyi_term::{Datum, Extent, Printer, Sort};
 
-use crate::inputs::{Input, Shape};
+use crate::inputs::{FormulaInput, Shape};
 use crate::study::Study;
 
 /// The cases that show what the features are, and which pieces every start position has.
@@ -140,7 +140,7 @@ pub(crate) fn shown_cases(study: &Study) -> Vec<Case> {
 }
 
 /// An input with the sort of `data`. It is taken not to be negative, or empty, if it never was.
-fn input_like(place: usize, name: &str, sort: Sort, data: &[Datum]) -> Input {
+fn input_like(place: usize, name: &str, sort: Sort, data: &[Datum]) -> FormulaInput {
     let is_negative =
         |datum: &Datum| datum.int().iter().chain(datum.list().unwrap_or(&[])).any(|&x| x < 0);
     let values = Extent::number(if data.iter().any(is_negative) { -LARGEST } else { 0 }, LARGEST);
@@ -149,14 +149,17 @@ fn input_like(place: usize, name: &str, sort: Sort, data: &[Datum]) -> Input {
         if sort.is_sequence() { values.sequence(shortest as Int, LONGEST) } else { values };
     let letters = data.iter().filter(|_| sort == Sort::WORD).filter_map(Datum::list).flatten();
     let alphabet = std::collections::BTreeSet::from_iter(letters.map(|&code| code as u8));
-    Input { alphabet: Vec::from_iter(alphabet), ..Input::new(place, name, sort, extent) }
+    FormulaInput {
+        alphabet: Vec::from_iter(alphabet),
+        ..FormulaInput::new(place, name, sort, extent)
+    }
 }
 
 /// The file's features, as inputs from `first_place` on.
 pub(crate) fn features(
     study: &mut Study,
     first_place: usize,
-) -> Result<Vec<(Derived, Input)>, Failure> {
+) -> Result<Vec<(Derived, FormulaInput)>, Failure> {
     let mut rows = Vec::new();
     for case in shown_cases(study) {
         rows.push(features_of(study, &case)?);
@@ -182,7 +185,7 @@ pub(crate) fn features(
 pub(crate) fn pieces(
     study: &mut Study,
     first_place: usize,
-) -> Result<Vec<(Derived, Input)>, Failure> {
+) -> Result<Vec<(Derived, FormulaInput)>, Failure> {
     let (cases, mut starts) = (shown_cases(study), Vec::new());
     for case in &cases {
         let Some(start) = start_of(study, case)? else { return Ok(Vec::new()) };
@@ -228,10 +231,13 @@ pub(crate) fn pieces(
 }
 
 /// The input for the numbers of a sum's parts, which are at `columns` paths in each.
-pub(crate) fn input_for_parts(place: usize, columns: usize, values: Extent) -> Input {
+pub(crate) fn input_for_parts(place: usize, columns: usize, values: Extent) -> FormulaInput {
     let (sort, item) = match columns {
         1 => (Sort::LIST, values),
         _ => (Sort::TABLE, values.sequence(columns as Int, columns as Int)),
     };
-    Input { shape: Shape::Opaque, ..Input::new(place, "pieces", sort, item.sequence(0, LONGEST)) }
+    FormulaInput {
+        shape: Shape::Opaque,
+        ..FormulaInput::new(place, "pieces", sort, item.sequence(0, LONGEST))
+    }
 }

@@ -88,12 +88,12 @@ pub(crate) fn doubt(
         return Ok(None);
     } else if !attack.was_thorough() || inquiry.has_misfit {
         return Ok(Some(Doubt::Untested));
-    } else if burden == Burden::Implied {
-        return Ok(None);
     }
-    let wide = wide_rows(formula, inquiry)?;
+    let Some(wide) = wide_rows(formula, inquiry) else { return Ok(Some(Doubt::Fails)) };
     Ok(if wide.iter().any(|data| formula.label(data).is_none()) {
         Some(Doubt::Fails)
+    } else if burden == Burden::Implied {
+        None
     } else if attack.unseen(inquiry) < LEAST_UNSEEN + UNSEEN_PER_BIT * formula.cost() as usize {
         Some(Doubt::FewUnseen)
     } else if !branches_are_supported(formula, attack.first_unseen, inquiry) {
@@ -105,27 +105,24 @@ pub(crate) fn doubt(
     })
 }
 
-/// The inputs of random cases at full scale, or of the fields alone if that is all that `formula` reads.
-fn wide_rows(formula: &Formula, inquiry: &mut Inquiry) -> Result<Vec<Vec<Datum>>, Failure> {
+/// The inputs of random cases at full scale, or the fields alone if that is all that `formula` reads.
+/// `None` if the rules cannot compute the other inputs there, as when `start` would list 10^16 parts.
+fn wide_rows(formula: &Formula, inquiry: &mut Inquiry) -> Option<Vec<Vec<Datum>>> {
     let (format, mut rows) = (inquiry.study.format(), Vec::new());
     let is_plain = inquiry.question.reads_only_fields(formula);
-    for stream in 0..WIDE_CASES {
-        let Ok(case) = format.generate(&mut Dice::seeded(0, stream), Scale::lengths(WIDE_LENGTH))
-        else {
-            continue;
-        };
+    let draw = |stream| format.generate(&mut Dice::seeded(0, stream), Scale::lengths(WIDE_LENGTH));
+    for case in (0..WIDE_CASES).map(draw).filter_map(Result::ok) {
         if is_plain {
             rows.push(format.data(&case));
-        } else if inquiry.study.ask(VALID_STEPS, |session, meter| session.is_valid(&case, meter))?
-            == Some(true)
+        } else if inquiry
+            .study
+            .ask(VALID_STEPS, |rules, meter| rules.is_valid(&case, meter))
+            .ok()??
         {
-            rows.extend(inquiry.question.rows(&case, inquiry.study)?.into_iter().flatten());
-        }
-        if inquiry.study.effort.is_over() {
-            break;
+            rows.extend(inquiry.question.rows(&case, inquiry.study).ok()??);
         }
     }
-    Ok(rows)
+    Some(rows)
 }
 
 /// Each branch must decide many cases, some of them unseen, or else be an early exception.

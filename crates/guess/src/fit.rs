@@ -31,7 +31,7 @@ use boyi_term::Datum;
 
 use crate::effort::Effort;
 use crate::formula::{Formula, Rule};
-use crate::inputs::Input;
+use crate::inputs::FormulaInput;
 use conditions::Conditions;
 use grammar::Vocabulary;
 
@@ -104,7 +104,7 @@ impl Example {
 /// Examples, and what a formula may say about them.
 #[derive(Clone)]
 pub(crate) struct Task<'a> {
-    pub(crate) inputs: &'a [Input],
+    pub(crate) inputs: &'a [FormulaInput],
     pub(crate) examples: Vec<&'a Example>,
     /// Whether labels are numbers, rather than codes of words.
     pub(crate) is_numeric: bool,

@@ -8,7 +8,7 @@ pub(crate) const NUMBER_COST: u32 = 2;
 
 /// One value that a formula may read.
 #[derive(Clone, Debug)]
-pub(crate) struct Input {
+pub(crate) struct FormulaInput {
     pub(crate) name: String,
     pub(crate) term: Written,
     pub(crate) extent: Extent,
@@ -40,7 +40,7 @@ pub(crate) enum Shape {
     Opaque,
 }
 
-impl Input {
+impl FormulaInput {
     /// A scalar or a sequence at `place` among the inputs.
     pub(crate) fn new(place: usize, name: &str, sort: Sort, extent: Extent) -> Self {
         let (shape, cost) =
@@ -68,20 +68,21 @@ impl Input {
     }
 }
 
-pub(crate) fn extents(inputs: &[Input]) -> Vec<Extent> {
+pub(crate) fn extents(inputs: &[FormulaInput]) -> Vec<Extent> {
     inputs.iter().map(|input| input.extent).collect()
 }
 
 /// One input for each field of `format`.
-pub(crate) fn inputs_of(format: &Format) -> Vec<Input> {
+pub(crate) fn inputs_of(format: &Format) -> Vec<FormulaInput> {
     let fields = format.fields();
     let describe = |(place, (field, typed)): (usize, (&Field, Option<(Written, Extent)>))| {
         let Some((term, extent)) = typed else {
-            return Input::new(place, field.name(), Sort::INTEGER, Extent::number(0, 0)).hidden();
+            return FormulaInput::new(place, field.name(), Sort::INTEGER, Extent::number(0, 0))
+                .hidden();
         };
-        let plain = Input::new(place, field.name(), term.sort(), extent);
+        let plain = FormulaInput::new(place, field.name(), term.sort(), extent);
         let points_into = (0..fields.len()).filter(|&other| is_place_in(field, &fields[other]));
-        Input {
+        FormulaInput {
             shape: shape_of(field, term.sort()).unwrap_or_else(|| plain.shape.clone()),
             alphabet: alphabet_of(field),
             points_into: points_into.collect(),

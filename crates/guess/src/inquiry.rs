@@ -1,66 +1,31 @@
 //! The loop of fitting a formula, attacking it and feeding counterexamples back, from the simplest
 //! means up.
 
+mod challenge;
+
 use std::cell::Cell;
 
 use boyi_cases::Case;
 use boyi_engine::Failure;
 
-use crate::attack::{Attack, Refutation};
 use crate::derived::{self, Derived};
-use crate::doubt::{self, Doubt};
 use crate::fit::{self, Example, PLAIN_COST, Patterns, STAGES, Stage, Task};
 use crate::formula::Formula;
-use crate::inputs::Input;
-use crate::layout::Layout;
-use crate::print::{Solution, python};
+use crate::inputs::FormulaInput;
+use crate::layout::OutputLayout;
 use crate::question::Question;
 use crate::study::Study;
 use crate::support::Proven;
-use crate::{FileNames, Prover, Ruling, constants, parts};
+use crate::{constants, parts};
+pub(crate) use challenge::{Burden, Proving, Rejection, Survivor};
 
 /// When this many formulas have fallen, of one kind or in all, the exceptions are still arriving.
 const MAX_REJECTED_OF_KIND: usize = 5;
 const MAX_REJECTED: usize = 12;
-/// How often an attack is repeated while the evidence is too thin.
-const MAX_ATTACKS: usize = 3;
-/// After this many proofs that came to nothing, only a formula that has survived is given to the prover.
-const MAX_EARLY_PROOFS: usize = 3;
 const WIDENING_STEPS: u64 = 16_000_000;
 const PERIOD_STEPS: u64 = 16_000_000;
 const PERIOD_CENSUS: usize = 1_000;
 const SLICES_CENSUS: usize = 5_000;
-
-/// A formula that has been believed.
-pub(crate) struct Survivor {
-    pub(crate) formula: Formula,
-    /// The cases that were solved only after it was chosen.
-    pub(crate) unseen: usize,
-    /// The positions where it was consistent one move on.
-    pub(crate) plies: Vec<Case>,
-    pub(crate) proof: Option<Proven>,
-}
-
-/// Why a formula that fitted was given up.
-pub(crate) enum Rejection {
-    Refuted(Refutation),
-    Doubted(Doubt),
-}
-
-/// What a formula must show to be believed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Burden {
-    Full,
-    /// It follows from a formula that has been believed, so it need only survive an attack.
-    Implied,
-}
-
-/// A prover, and the file in which it will read each formula.
-#[derive(Clone, Copy)]
-pub(crate) struct Proving<'p> {
-    pub(crate) prover: &'p dyn Prover,
-    pub(crate) file: &'p FileNames,
-}
 
 pub(crate) type Found = Result<Option<Survivor>, Failure>;
 
@@ -122,7 +87,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
     /// An automaton comes proved, but nobody can read it, so it is taken only after the usual formulas.
     fn try_automaton(&self) -> Option<Survivor> {
         let proving =
-            self.prover.filter(|_| matches!(self.question.layout, Layout::Outcomes(_)))?;
+            self.prover.filter(|_| matches!(self.question.layout, OutputLayout::Outcomes(_)))?;
         self.study.effort.tell("looking for an automaton");
         let formula = Formula::of(proving.prover.automaton()?, 0);
         let is_right = self.task().mistakes(&formula).is_empty();
@@ -155,6 +120,12 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether `formula` is right on every case that has been solved by now.
+    pub(crate) fn still_fits(&mut self, formula: &Formula) -> Result<bool, Failure> {
+        self.read_solved()?;
+        Ok(!self.has_misfit && self.task().mistakes(formula).is_empty())
     }
 
     fn is_open(&self) -> bool {
@@ -198,9 +169,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         place: Option<usize>,
     ) -> Result<(), Failure> {
         let labels = self.question.layout.labels(self.question.slot, output);
-        if labels.as_ref().is_some_and(Vec::is_empty)
-            || self.study.effort.halt.is_due() && !self.question.derived.is_empty()
-        {
+        // Once one case is missing, the examples no longer stand for all that was solved.
+        if self.has_misfit || labels.as_ref().is_some_and(Vec::is_empty) {
             return Ok(());
         }
         match labels.zip(self.question.rows(case, self.study)?) {
@@ -222,7 +192,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
     }
 
     /// Lets formulas read `more` inputs, and makes the examples again.
-    pub(crate) fn adopt(&mut self, more: Vec<(Derived, Input)>) -> Result<(), Failure> {
+    pub(crate) fn adopt(&mut self, more: Vec<(Derived, FormulaInput)>) -> Result<(), Failure> {
         self.question.add_derived(more);
         (self.examples, self.read) = (Vec::new(), 0);
         self.read_all()
@@ -322,7 +292,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
 
     /// `start` often computes just what the answer depends on, such as two counts.
     fn try_pieces_of_start(&mut self) -> Found {
-        if matches!(self.question.layout, Layout::EachPlace { .. }) {
+        if matches!(self.question.layout, OutputLayout::EachPlace { .. }) {
             return Ok(None);
         }
         let pieces = derived::pieces(self.study, self.question.inputs.len())?;
@@ -336,97 +306,5 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             }
         }
         Ok(None)
-    }
-
-    /// Whether the prover proves `formula`. Its counterexample joins the examples, for the next fit.
-    fn prove(&mut self, formula: &Formula) -> Result<Result<bool, Refutation>, Failure> {
-        let Some(Proving { prover, file }) = self.prover.filter(|_| !self.study.is_complete())
-        else {
-            return Ok(Ok(false));
-        };
-        self.study.effort.tell("proving a formula");
-        let text = python::function(&Solution::of(&self.question, formula), "", file);
-        Ok(match prover.rule_on_text(&text) {
-            Ruling::Proved => Ok(true),
-            Ruling::Refuted(case, output) => {
-                self.add_examples(&case, &output, None)?;
-                self.study.refuting.push((case.clone(), output));
-                Err(Refutation::Wrong(case))
-            }
-            Ruling::Unknown => {
-                self.fruitless_proofs += 1;
-                Ok(false)
-            }
-        })
-    }
-
-    /// Holds `formula` against all that is known, then attacks it, then weighs the evidence.
-    pub(crate) fn challenge(&mut self, formula: &Formula, burden: Burden) -> Found {
-        let is_fallen = |(old, rejection): &(Formula, Rejection)| match rejection {
-            Rejection::Refuted(refutation) => {
-                old == formula || refutation.also_refutes(formula, self)
-            }
-            Rejection::Doubted(_) => old == formula,
-        };
-        if self.rejected.iter().any(is_fallen) || !self.task().mistakes(formula).is_empty() {
-            return Ok(None);
-        }
-        let mut attack = Attack::new(formula, self);
-        match self.weigh(formula, &mut attack, burden)? {
-            Ok(is_proved) => {
-                let unseen = attack.unseen(self);
-                Ok(Some(Survivor {
-                    formula: formula.clone(),
-                    unseen,
-                    plies: attack.plies,
-                    proof: is_proved.then_some(Proven::ByProver),
-                }))
-            }
-            Err(rejection) => {
-                self.rejected.push((formula.clone(), rejection));
-                Ok(None)
-            }
-        }
-    }
-
-    /// Whether `formula` is proved, if it is to be believed. The prover is asked after a first short
-    /// attack, since a proof makes the long one needless.
-    fn weigh(
-        &mut self,
-        formula: &Formula,
-        attack: &mut Attack,
-        burden: Burden,
-    ) -> Result<Result<bool, Rejection>, Failure> {
-        self.study.effort.tell("attacking a formula");
-        if let Some(refutation) = attack.probe(self)? {
-            return Ok(Err(Rejection::Refuted(refutation)));
-        }
-        let proves_early = self.fruitless_proofs < MAX_EARLY_PROOFS;
-        if proves_early {
-            match self.prove(formula)? {
-                Ok(false) => self.study.effort.tell("attacking a formula"),
-                settled => return Ok(settled.map_err(Rejection::Refuted)),
-            }
-        }
-        let mut attacks = 0;
-        let doubt = loop {
-            if let Some(refutation) = attack.run(self)? {
-                return Ok(Err(Rejection::Refuted(refutation)));
-            }
-            attacks += 1;
-            let doubt = doubt::doubt(formula, attack, self, burden)?;
-            if doubt.as_ref().is_none_or(Doubt::is_final)
-                || attacks == MAX_ATTACKS
-                || !attack.has_time(self)
-            {
-                break doubt;
-            }
-        };
-        let proof = if proves_early { Ok(false) } else { self.prove(formula)? };
-        Ok(match (proof, doubt) {
-            (Err(refutation), _) => Err(Rejection::Refuted(refutation)),
-            (Ok(false), Some(doubt)) => Err(Rejection::Doubted(doubt)),
-            (Ok(is_proved), _) => Ok(is_proved),
-        })
     }
 }

@@ -8,7 +8,7 @@ use boyi_game::Outcome;
 use boyi_term::Written;
 
 use crate::formula::value;
-use crate::inputs::Input;
+use crate::inputs::FormulaInput;
 
 /// The labels of words, in their order: a win is true, and a loss false.
 const WORD_LABELS: [Int; 5] = [1, 0, 2, 3, 4];
@@ -20,7 +20,7 @@ const MAX_HOLES: usize = 4;
 pub(crate) type Template = Vec<String>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Layout {
+pub(crate) enum OutputLayout {
     /// The problem's own words for a win, a loss and perhaps a draw.
     Outcomes(Vec<String>),
     /// One of a few texts.
@@ -38,7 +38,7 @@ pub(crate) enum Layout {
 
 /// The part of an output that one formula gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Slot {
+pub(crate) enum OutputSlot {
     /// The word, the number, the choice of a template, or the value at each place.
     Main,
     Hole {
@@ -92,11 +92,11 @@ fn few<T: Ord>(items: impl Iterator<Item = T>, most: usize) -> Option<Vec<T>> {
     Some(distinct.into_iter().collect())
 }
 
-impl Layout {
+impl OutputLayout {
     /// The simplest layout that has every one of `outputs`.
     pub(crate) fn of(
         statement: &Statement,
-        inputs: &[Input],
+        inputs: &[FormulaInput],
         outputs: &[(&Case, &str)],
     ) -> Option<Self> {
         if !statement.words().is_empty() {
@@ -116,7 +116,11 @@ impl Layout {
         Self::each_place(statement.format(), inputs, outputs).or(templates.map(Self::Templates))
     }
 
-    fn each_place(format: &Format, inputs: &[Input], outputs: &[(&Case, &str)]) -> Option<Self> {
+    fn each_place(
+        format: &Format,
+        inputs: &[FormulaInput],
+        outputs: &[(&Case, &str)],
+    ) -> Option<Self> {
         let lengths = inputs.iter().filter(|input| input.term.sort().is_sequence());
         let counts = inputs.iter().filter(|input| input.is_number()).map(|input| input.term);
         let count = counts.chain(lengths.map(|input| input.term.length())).find(|&count| {
@@ -138,12 +142,12 @@ impl Layout {
     }
 
     /// The slots that need a formula.
-    pub(crate) fn slots(&self) -> Vec<Slot> {
-        let Self::Templates(templates) = self else { return vec![Slot::Main] };
+    pub(crate) fn slots(&self) -> Vec<OutputSlot> {
+        let Self::Templates(templates) = self else { return vec![OutputSlot::Main] };
         let holes = templates.iter().enumerate().flat_map(|(template, texts)| {
-            (0..texts.len() - 1).map(move |nth| Slot::Hole { template, nth })
+            (0..texts.len() - 1).map(move |nth| OutputSlot::Hole { template, nth })
         });
-        (templates.len() > 1).then_some(Slot::Main).into_iter().chain(holes).collect()
+        (templates.len() > 1).then_some(OutputSlot::Main).into_iter().chain(holes).collect()
     }
 
     /// Whether one label is the whole output.
@@ -159,25 +163,25 @@ impl Layout {
         }
     }
 
-    pub(crate) fn is_numeric(&self, slot: Slot) -> bool {
+    pub(crate) fn is_numeric(&self, slot: OutputSlot) -> bool {
         match self {
-            Self::Templates(_) => slot != Slot::Main,
+            Self::Templates(_) => slot != OutputSlot::Main,
             _ => self.words().is_empty(),
         }
     }
 
     /// The labels that the output `text` has for `slot`; `None` if it is not of this layout.
-    pub(crate) fn labels(&self, slot: Slot, text: &str) -> Option<Vec<Int>> {
+    pub(crate) fn labels(&self, slot: OutputSlot, text: &str) -> Option<Vec<Int>> {
         let label = |token: &str| match self.words() {
             [] => number(token),
             words => label_among(words, token),
         };
         match (self, slot) {
             (Self::EachPlace { .. }, _) => text.split_whitespace().map(label).collect(),
-            (Self::Templates(templates), Slot::Main) => {
+            (Self::Templates(templates), OutputSlot::Main) => {
                 Some(vec![label_among(templates, &split(text).0)?])
             }
-            (Self::Templates(templates), Slot::Hole { template, nth }) => {
+            (Self::Templates(templates), OutputSlot::Hole { template, nth }) => {
                 let (own, numbers) = split(text);
                 let place = templates.iter().position(|other| *other == own)?;
                 Some(Vec::from_iter((place == template).then(|| numbers[nth])))

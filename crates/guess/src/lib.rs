@@ -51,8 +51,8 @@ pub use translate::{Mismatch, Translation};
 
 use effort::Effort;
 use inquiry::{Inquiry, Proving, Survivor};
-use layout::Layout;
-use print::{Solution, cpp, python};
+use layout::OutputLayout;
+use print::{WholeFormula, cpp, python};
 use question::Question;
 use study::Study;
 
@@ -150,7 +150,8 @@ pub fn guess(
     let effort = Effort::new(options.time, &options.halt, progress);
     let mut study = Study::begin(problem, options.seed, &effort)?;
     let inputs = inputs::inputs_of(study.format());
-    let layout_now = |study: &Study| Layout::of(problem.statement(), &inputs, &study.outputs());
+    let layout_now =
+        |study: &Study| OutputLayout::of(problem.statement(), &inputs, &study.outputs());
     let mut seen = Seen::of_study(&study);
     if seen.searched == 0 {
         return Ok(Conclusion::Nothing(seen));
@@ -173,7 +174,7 @@ pub fn guess(
 /// A formula for each slot of `layout`, or what was seen of the first slot that has none.
 fn fill_slots(
     study: &mut Study,
-    layout: &Layout,
+    layout: &OutputLayout,
     options: &Options,
     prover: Option<&dyn Prover>,
 ) -> Result<Result<Vec<(Question, Survivor)>, Seen>, Failure> {
@@ -194,18 +195,24 @@ fn fill_slots(
             None => return Ok(Err(Seen::of_inquiry(&mut inquiry)?)),
         }
     }
+    // The attacks on the later slots have solved cases that the earlier ones have not met.
+    for (question, survivor) in slots.iter().rev().skip(1) {
+        if !Inquiry::new(study, question.clone(), None).still_fits(&survivor.formula)? {
+            return Ok(Err(Seen::of_study(study)));
+        }
+    }
     Ok(Ok(slots))
 }
 
 fn conclude(
     study: &Study,
-    layout: &Layout,
+    layout: &OutputLayout,
     slots: &[(Question, Survivor)],
     options: &Options,
     prover: Option<&dyn Prover>,
 ) -> Conclusion {
     let formulas = slots.iter().map(|(question, survivor)| (question, &survivor.formula));
-    let solution = Solution { layout, slots: formulas.collect() };
+    let solution = WholeFormula { layout, slots: formulas.collect() };
     let mut support = Support::of(&Vec::from_iter(slots.iter().map(|slot| &slot.1)), study);
     if let Some(prover) = prover.filter(|_| !layout.is_single() && support.proof.is_none()) {
         match prover.rule_on_text(&python::function(&solution, "", &options.file)) {
@@ -219,7 +226,7 @@ fn conclude(
     let comment = support.to_string();
     Conclusion::Formula(Conjecture {
         python: python::function(&solution, &comment, &options.file),
-        cpp: cpp::Program::new(study.format()).of_solution(&solution, &comment),
+        cpp: cpp::CppSolution::new(study.format()).of_solution(&solution, &comment),
         support,
         checks: checks.map(|one| (one.case.clone(), one.answer.text.to_string())).collect(),
     })

@@ -13,9 +13,9 @@ use boyi_term::{Datum, Extent, Sort, Subroutine, Written};
 use crate::derived::{self, Derived, Path, numbers_of_parts};
 use crate::fit::{Example, Task, views};
 use crate::formula::{Formula, substituted};
-use crate::inputs::{Input, Shape};
+use crate::inputs::{FormulaInput, Shape};
 use crate::inquiry::{Burden, Found, Inquiry};
-use crate::layout::{Layout, Slot};
+use crate::layout::{OutputLayout, OutputSlot};
 use crate::question::Question;
 use crate::study::Study;
 use crate::vocabulary::magnitude;
@@ -54,7 +54,7 @@ impl Splitting {
         Ok(numbers.map(|numbers| Self { cases, shape, numbers }))
     }
 
-    fn of_items(study: &Study, fields: &[Input]) -> Option<Self> {
+    fn of_items(study: &Study, fields: &[FormulaInput]) -> Option<Self> {
         let sequences =
             Vec::from_iter((0..fields.len()).filter(|&place| !fields[place].is_number()));
         let [list] = sequences[..] else { return None };
@@ -75,10 +75,10 @@ impl Splitting {
 
     /// The plainest term that gives the parts from the fields, with the extent of their numbers. Parts
     /// of size 0 may be left out.
-    fn source(&self, study: &Study, fields: &[Input]) -> Option<(Written, Extent)> {
+    fn source(&self, study: &Study, fields: &[FormulaInput]) -> Option<(Written, Extent)> {
         let examples =
             Vec::from_iter(self.cases.iter().map(|case| Example::unlabelled(study.format(), case)));
-        let is_rows = |&(place, input): &(usize, &Input)| {
+        let is_rows = |&(place, input): &(usize, &FormulaInput)| {
             input.term.sort() == Sort::TABLE
                 && examples.iter().zip(&self.numbers).all(|(one, own)| one.data[place] == *own)
         };
@@ -132,7 +132,7 @@ fn varying_paths(parts: &[&Position]) -> Option<Vec<Path>> {
 }
 
 pub(crate) fn try_sum(inquiry: &mut Inquiry) -> Found {
-    if !matches!(&inquiry.question.layout, Layout::Outcomes(_)) {
+    if !matches!(&inquiry.question.layout, OutputLayout::Outcomes(_)) {
         return Ok(None);
     }
     let fields = inquiry.question.inputs[..inquiry.question.fields].to_vec();
@@ -199,7 +199,7 @@ fn learn(
     whole: &mut Study,
 ) -> Result<Option<impl Fn(Vec<Written>) -> Written + use<>>, Failure> {
     let mut study = Study::begin(part, whole.seed, whole.effort)?;
-    let question = Question::new(&mut study, Layout::Number, Slot::Main)?;
+    let question = Question::new(&mut study, OutputLayout::Number, OutputSlot::Main)?;
     let inputs = question.inputs.clone();
     let mut found = match &inputs[..] {
         [size] => intervals::fit(part, size, &study, whole)?,

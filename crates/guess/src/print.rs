@@ -9,15 +9,15 @@ mod reader;
 use boyi_term::{Body, Written};
 
 use crate::formula::{Formula, Rule};
-use crate::layout::{Layout, Slot, Template, place_of};
+use crate::layout::{OutputLayout, OutputSlot, Template, place_of};
 use crate::question::Question;
 use naming::Scope;
 
 const WIDTH: usize = 100;
 
 /// A formula for each slot of an output, with the question that it answers.
-pub(crate) struct Solution<'a> {
-    pub(crate) layout: &'a Layout,
+pub(crate) struct WholeFormula<'a> {
+    pub(crate) layout: &'a OutputLayout,
     pub(crate) slots: Vec<(&'a Question, &'a Formula)>,
 }
 
@@ -28,14 +28,14 @@ struct Filled<'a> {
     numbers: Vec<Written>,
 }
 
-impl<'a> Solution<'a> {
+impl<'a> WholeFormula<'a> {
     pub(crate) fn of(question: &'a Question, formula: &'a Formula) -> Self {
         Self { layout: &question.layout, slots: vec![(question, formula)] }
     }
 
     fn mentions(&self, input: Written) -> bool {
         self.slots.iter().any(|(question, formula)| match self.layout {
-            Layout::EachPlace { .. } => {
+            OutputLayout::EachPlace { .. } => {
                 question.at_every_place(formula.to_term(|x| x)).mentions(*input)
             }
             _ => formula.mentions(input),
@@ -46,7 +46,7 @@ impl<'a> Solution<'a> {
     fn body(&self, spell: impl Fn(Written) -> Written) -> Body {
         let ((question, formula), mut body) = (self.slots[0], Body::default());
         let tidy = formula.tidied(!question.is_numeric());
-        if let Layout::EachPlace { .. } = self.layout {
+        if let OutputLayout::EachPlace { .. } = self.layout {
             let list = Formula::of(question.at_every_place(tidy.to_term(spell)), 0);
             naming::name_parts(&list, &mut body, Scope::All).write_as_is(&mut body, |list| list);
         } else {
@@ -58,13 +58,13 @@ impl<'a> Solution<'a> {
     /// Each of `templates` with the terms for its numbers. The first whose condition holds applies.
     fn filled(&self, templates: &'a [Template]) -> Vec<Filled<'a>> {
         let fill = |condition: Option<Written>, place: usize| {
-            let is_own =
-                |slot: Slot| matches!(slot, Slot::Hole { template, .. } if template == place);
+            let is_own = |slot: OutputSlot| matches!(slot, OutputSlot::Hole { template, .. } if template == place);
             let own = self.slots.iter().filter(|(question, _)| is_own(question.slot));
             let numbers = own.map(|(_, formula)| formula.tidied(false).to_term(|x| x)).collect();
             Filled { condition, template: &templates[place], numbers }
         };
-        let Some((_, choice)) = self.slots.iter().find(|(question, _)| question.slot == Slot::Main)
+        let Some((_, choice)) =
+            self.slots.iter().find(|(question, _)| question.slot == OutputSlot::Main)
         else {
             return vec![fill(None, 0)];
         };

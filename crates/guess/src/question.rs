@@ -7,8 +7,8 @@ use boyi_term::{Datum, Extent, Sort, Written};
 use crate::derived::{self, Derived};
 use crate::fit::{Example, Task, views};
 use crate::formula::{Formula, substituted, value};
-use crate::inputs::{Input, NUMBER_COST, extents, inputs_of};
-use crate::layout::{Layout, Slot};
+use crate::inputs::{FormulaInput, NUMBER_COST, extents, inputs_of};
+use crate::layout::{OutputLayout, OutputSlot};
 use crate::study::Study;
 use crate::vocabulary::lists::{PREFIX_MAXIMA, PREFIX_MINIMA, PREFIX_SUMS, PREFIX_XORS};
 
@@ -17,10 +17,10 @@ const COLUMN_VIEW_COST: u32 = 3;
 
 #[derive(Clone)]
 pub(crate) struct Question {
-    pub(crate) layout: Layout,
-    pub(crate) slot: Slot,
+    pub(crate) layout: OutputLayout,
+    pub(crate) slot: OutputSlot,
     /// One for each field, then for each of `derived`, then for each of `columns`.
-    pub(crate) inputs: Vec<Input>,
+    pub(crate) inputs: Vec<FormulaInput>,
     pub(crate) fields: usize,
     pub(crate) derived: Vec<Derived>,
     /// For an output with a value for each place: sequences with an item for each place.
@@ -28,20 +28,24 @@ pub(crate) struct Question {
 }
 
 impl Question {
-    pub(crate) fn new(study: &mut Study, layout: Layout, slot: Slot) -> Result<Self, Failure> {
+    pub(crate) fn new(
+        study: &mut Study,
+        layout: OutputLayout,
+        slot: OutputSlot,
+    ) -> Result<Self, Failure> {
         let inputs = inputs_of(study.format());
         let fields = inputs.len();
         let mut question =
             Self { layout, slot, inputs, fields, derived: Vec::new(), columns: Vec::new() };
         question.add_derived(derived::features(study, fields)?);
-        if let Layout::EachPlace { count, .. } = question.layout {
+        if let OutputLayout::EachPlace { count, .. } = question.layout {
             question.add_columns(count, study);
         }
         Ok(question)
     }
 
     /// The new inputs must have the next places.
-    pub(crate) fn add_derived(&mut self, more: Vec<(Derived, Input)>) {
+    pub(crate) fn add_derived(&mut self, more: Vec<(Derived, FormulaInput)>) {
         for (derived, input) in more {
             self.derived.push(derived);
             self.inputs.push(input);
@@ -87,9 +91,13 @@ impl Question {
         for (cost, column) in columns {
             let (sort, extent) =
                 (column.sort().item().unwrap_or(Sort::INTEGER), column.extent(&all).item());
-            let input =
-                Input::new(self.inputs.len(), "item", sort, Extent { may_fail: false, ..extent });
-            self.inputs.push(Input {
+            let input = FormulaInput::new(
+                self.inputs.len(),
+                "item",
+                sort,
+                Extent { may_fail: false, ..extent },
+            );
+            self.inputs.push(FormulaInput {
                 cost: NUMBER_COST + cost,
                 alphabet: alphabet.clone(),
                 ..input

@@ -53,7 +53,7 @@ struct Translator<'a> {
 }
 
 /// One function, while its statements are translated.
-struct Frame<'t, 'a> {
+struct OpenFunction<'t, 'a> {
     translator: &'t mut Translator<'a>,
     id: FunctionId,
     this: Subroutine,
@@ -155,7 +155,7 @@ impl Translator<'_> {
         let mut outcome = refused("this function", function.line);
         let subroutine =
             Subroutine::new(name, &[&own[..], &passed].concat(), result, |body, this| {
-                let mut frame = Frame {
+                let mut frame = OpenFunction {
                     translator: self,
                     id,
                     this,
@@ -241,7 +241,7 @@ impl<'a> Translation<'a> {
         let mut body = Body::default();
         body.give(self.call);
         let is_read = |input: Written| self.call.mentions(*input);
-        cpp::Program::new(self.format).of_body(
+        cpp::CppSolution::new(self.format).of_body(
             &body,
             self.call.sort(),
             &self.words,

@@ -11,7 +11,7 @@ use super::grammar::Vocabulary;
 use super::views::{self, Bench, View, few_items};
 use super::{Stage, Task, folds};
 use crate::formula::{nodes, substituted};
-use crate::inputs::{Input, NUMBER_COST, Shape};
+use crate::inputs::{FormulaInput, NUMBER_COST, Shape};
 use crate::vocabulary::graphs::{DIAMETER, DISTANCES, SUBTREE_VALUES, columns};
 use crate::vocabulary::lists::{
     ALTERNATING_SUM, FIRST_RUN, GCD_OF, INVERSIONS, MEX, MIDDLE, MIRROR_MISMATCHES, PLACE_OF_MAX,
@@ -46,6 +46,7 @@ const OF_ANY_ITEMS: &[Measure] = &[
 const OF_NUMBERS: &[Measure] = &[
     (3, |a| a.sum()),
     (3, |a| a.xor_all()),
+    (4, |a| a.maximum() - a.minimum()),
     (4, |a| ALTERNATING_SUM.of(a)),
     (5, |a| ALTERNATING_SUM.of(a.reversed())),
     (5, |a| GCD_OF.of(a)),
@@ -153,7 +154,8 @@ fn of_whole_input(bench: &Bench, place: usize) -> Vec<Candidate> {
         Shape::Sequence => {
             trusted.extend(pointers.iter().map(|k| (4, term.at(k.term - 1), input.extent.item())));
             plain.extend(of_either_end(bench, place));
-            let is_alike = |other: &&Input| other.is_sequence() && other.term.sort() == term.sort();
+            let is_alike =
+                |other: &&FormulaInput| other.is_sequence() && other.term.sort() == term.sort();
             for other in inputs[..place].iter().filter(is_alike).map(|other| other.term) {
                 plain.extend([(3, other.equals(term)), (4, other.equals(term.reversed()))]);
             }

@@ -17,9 +17,9 @@ const MOST_FACTORED: i64 = 1 << 24;
 const OWN_CONSTANT_COST: u32 = 4;
 const OWN_CONSTANTS: usize = 6;
 
-type Function = fn(Written) -> Written;
+type Making = fn(Written) -> Written;
 
-const FUNCTIONS: &[(u32, Function)] = &[
+const FUNCTIONS: &[(u32, Making)] = &[
     (1, |x| x % 2),
     (1, |x| x.abs()),
     (2, |x| x % 3),
@@ -52,7 +52,7 @@ const FUNCTIONS: &[(u32, Function)] = &[
     (7, |x| DIGITS.call(&[x]).length()),
 ];
 
-const FACTORINGS: &[(u32, Function)] = &[
+const FACTORINGS: &[(u32, Making)] = &[
     (5, |x| PRIME_FACTORS.call(&[x]).length()),
     (5, |x| x / LEAST_FACTOR.call(&[x])),
     (6, |x| LEAST_FACTOR.call(&[x])),
@@ -73,7 +73,7 @@ const OPERATORS: &[Binary] = &[
 ];
 
 /// Questions about one number.
-const PROPERTIES: &[(u32, Function)] = &[
+const PROPERTIES: &[(u32, Making)] = &[
     (4, |x| IS_POWER_OF_TWO.call(&[x])),
     (5, |x| IS_FIBONACCI.call(&[x])),
     (6, |x| IS_SQUARE.call(&[x])),
@@ -104,7 +104,7 @@ impl Vocabulary {
         let mut constants: Vec<Int> = own.flat_map(|constant| [constant, constant + 1]).collect();
         constants.sort_unstable();
         constants.dedup();
-        let plain = |&(cost, build): &(u32, Function)| Unary::new(cost, build);
+        let plain = |&(cost, build): &(u32, Making)| Unary::new(cost, build);
         let mut unary: Vec<Unary> = FUNCTIONS.iter().map(plain).collect();
         unary.extend(FACTORINGS.iter().map(|row| plain(row).up_to(MOST_FACTORED)));
         for &constant in &constants {

@@ -7,7 +7,7 @@ use boyi_term::{Extent, Sort, Subroutine, Written};
 
 use super::{Example, Stage, Task, direct};
 use crate::formula::{Formula, substituted, value};
-use crate::inputs::{Input, extents};
+use crate::inputs::{FormulaInput, extents};
 use crate::vocabulary::magnitude;
 
 const SEARCH_COST: u32 = 8;
@@ -18,9 +18,9 @@ pub(crate) fn fit(task: &Task, stage: &Stage) -> Option<Formula> {
     }
     let limit = limit(task)?;
     let most = limit.extent(&extents(task.inputs)).values.hi;
-    let k = Input {
+    let k = FormulaInput {
         cost: 1,
-        ..Input::new(task.inputs.len(), "k", Sort::INTEGER, Extent::number(1, most))
+        ..FormulaInput::new(task.inputs.len(), "k", Sort::INTEGER, Extent::number(1, most))
     };
     let mut examples = Vec::new();
     for &example in &task.examples {
@@ -52,7 +52,7 @@ fn limit(task: &Task) -> Option<Written> {
 /// The greatest `k` from 1 to `limit` that passes `test`, or 0.
 fn bisection(task: &Task, test: &Formula, k: Written, limit: Written) -> Written {
     let read = Vec::from_iter(task.inputs.iter().filter(|input| test.mentions(input.term)));
-    let local = |input: &&Input| Written::local(&input.name, input.term.sort());
+    let local = |input: &&FormulaInput| Written::local(&input.name, input.term.sort());
     let mut parameters: Vec<Written> = read.iter().map(local).collect();
     let mut renaming = Vec::from_iter(read.iter().map(|input| input.term).zip(parameters.clone()));
     let [tried, high] = ["tried", "high"].map(|name| Written::local(name, Sort::INTEGER));

@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use super::atoms::symmetric_pair;
 use super::{Example, STAGES, Stage, Task, direct};
 use crate::formula::{Formula, Rule, substituted, value};
-use crate::inputs::Input;
+use crate::inputs::FormulaInput;
 use crate::vocabulary::{constant_cost, magnitude};
 
 const MAX_DIVISOR: Int = 20;
@@ -104,7 +104,7 @@ impl<'a> Known<'a> {
 
     /// The smaller case, unless it is not smaller or lies below the limits.
     fn smaller(&self, descent: &Descent, data: &[Datum]) -> Option<Vec<Datum>> {
-        let legal = |(&argument, input): (&Written, &Input)| {
+        let legal = |(&argument, input): (&Written, &FormulaInput)| {
             value(argument, data).filter(|&x| x >= input.extent.values.lo).map(Datum::Int)
         };
         let smaller: Vec<Datum> =
@@ -165,7 +165,7 @@ impl<'a> Known<'a> {
         } else {
             (Sort::TRUTH, Extent::TRUTH)
         };
-        let before = Input::new(inputs.len(), "before", sort, extent);
+        let before = FormulaInput::new(inputs.len(), "before", sort, extent);
         inputs.push(before.clone());
         let step = direct(&Task { inputs: &inputs, ..task.on(&examples) }, stage, None)?;
         let formula = self.joined(descent, last_base, &base, &step, before.term);

@@ -36,14 +36,14 @@ const CONSTANTS: usize = 5;
 const COST_WEIGHT: f32 = 4.0;
 
 #[derive(Clone, Copy)]
-struct Choice {
+struct RuleParts {
     tests: [Option<usize>; 2],
     answer: usize,
 }
 
 #[derive(Clone)]
 struct Partial {
-    steps: Vec<Choice>,
+    steps: Vec<RuleParts>,
     cost: u32,
     undecided: Bits,
 }
@@ -180,13 +180,13 @@ impl Beam {
         Self { tests, mistakes, test_terms, answer_terms, constants, max_cost }
     }
 
-    fn cost(&self, step: Choice) -> u32 {
+    fn cost(&self, step: RuleParts) -> u32 {
         let tests = step.tests.iter().zip([RULE_COST, AND_COST]);
         let tests = tests.filter_map(|(&test, own)| Some(own + self.tests.cost(test?)));
         tests.sum::<u32>() + self.mistakes.cost(step.answer)
     }
 
-    fn rule(&self, step: Choice) -> Rule {
+    fn rule(&self, step: RuleParts) -> Rule {
         let conditions = step.tests.iter().flatten().map(|&test| self.test_terms[test].term());
         Rule::new(conditions, self.answer_terms[step.answer].term(), self.cost(step))
     }
@@ -201,7 +201,7 @@ impl Beam {
         let room = self.max_cost.checked_sub(list.cost)?;
         effort.spend(self.mistakes.affordable(room) / 8);
         let answer = self.mistakes.avoiding(&list.undecided, room).next()?;
-        let steps = list.steps.iter().copied().chain([Choice { tests: [None; 2], answer }]);
+        let steps = list.steps.iter().copied().chain([RuleParts { tests: [None; 2], answer }]);
         let formula = Formula { rules: steps.map(|step| self.rule(step)).collect() };
         self.max_cost = formula.cost().saturating_sub(1);
         Some(formula)
@@ -228,14 +228,14 @@ impl Beam {
             let wrong = both(self.mistakes.row(answer), cases);
             let tests =
                 self.tests.avoiding(&wrong, room.saturating_sub(self.mistakes.cost(answer)));
-            steps.extend(tests.map(|test| Choice { tests: [Some(test), None], answer }));
+            steps.extend(tests.map(|test| RuleParts { tests: [Some(test), None], answer }));
         }
         for &answer in &self.constants {
             steps.extend(self.exceptions(cases, anchors[0], answer, room));
         }
         effort.spend(steps.len() * cases.len() * anchors.len() / 4);
 
-        let rank = |step: Choice| {
+        let rank = |step: RuleParts| {
             let undecided = self.undecided_after(step, cases);
             let left = count(&undecided);
             let rest = anchors.iter().map(|&answer| self.description(answer, &undecided, left));
@@ -252,7 +252,7 @@ impl Beam {
             .collect()
     }
 
-    fn undecided_after(&self, step: Choice, cases: &[u64]) -> Bits {
+    fn undecided_after(&self, step: RuleParts, cases: &[u64]) -> Bits {
         match step.tests.map(|test| test.map(|test| self.tests.row(test))) {
             [Some(first), Some(second)] => without(cases, &both(first, second)),
             [Some(only), _] => without(cases, only),
@@ -261,7 +261,7 @@ impl Beam {
     }
 
     /// Case splits: a cheap test, and whatever answer is right where it holds.
-    fn splits(&self, cases: &[u64], room: u32) -> Vec<Choice> {
+    fn splits(&self, cases: &[u64], room: u32) -> Vec<RuleParts> {
         let mut novelty = Novelty::default();
         (0..self.tests.affordable(room))
             .map(|test| (test, both(self.tests.row(test), cases)))
@@ -269,13 +269,13 @@ impl Beam {
             .take(SPLITS)
             .filter_map(|(test, part)| {
                 let answer = self.mistakes.avoiding(&part, room - self.tests.cost(test)).next()?;
-                Some(Choice { tests: [Some(test), None], answer })
+                Some(RuleParts { tests: [Some(test), None], answer })
             })
             .collect()
     }
 
     /// Rules of two tests that give `answer` where the `usual` answer is wrong.
-    fn exceptions(&self, cases: &[u64], usual: usize, answer: usize, room: u32) -> Vec<Choice> {
+    fn exceptions(&self, cases: &[u64], usual: usize, answer: usize, room: u32) -> Vec<RuleParts> {
         let forbidden = both(self.mistakes.row(answer), cases);
         let wanted = without(&both(self.mistakes.row(usual), cases), &forbidden);
         let (all_wanted, all_forbidden) = (count(&wanted) as f32, count(&forbidden) as f32);
@@ -301,7 +301,7 @@ impl Beam {
                 let covered = count_both(self.tests.row(second), &wanted);
                 if covered > most {
                     most = covered;
-                    steps.push(Choice { tests: [Some(first), Some(second)], answer });
+                    steps.push(RuleParts { tests: [Some(first), Some(second)], answer });
                 }
             }
         }

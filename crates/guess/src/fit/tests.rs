@@ -11,7 +11,7 @@ use boyi_term::{Body, Node, Printer, Sort, Written};
 use super::*;
 use crate::formula::{nodes, value};
 use crate::inputs::inputs_of;
-use crate::print::cpp::Program;
+use crate::print::cpp::CppSolution;
 
 fn formats() -> Vec<Format> {
     let (n, length) = (|| Expr::field("n"), |most: Int| Field::int("n", 2, most));
@@ -158,7 +158,7 @@ fn each_function_means_the_same_in_python_and_in_cpp() {
         let mut body = Body::default();
         body.give(all);
         let program =
-            Program::new(&format).of_body(&body, Sort::LIST, &[], ' ', |_| true, "").unwrap();
+            CppSolution::new(&format).of_body(&body, Sort::LIST, &[], ' ', |_| true, "").unwrap();
         std::fs::write(&source, program).unwrap();
         std::fs::write(&input, format.print(&cases)).unwrap();
         if output_of(Command::new("g++").args(["-std=c++11", "-o"]).args([&binary, &source]))

@@ -6,7 +6,7 @@ use boyi_term::{Datum, Extent, Sort, Written};
 
 use super::Task;
 use super::bits::Novelty;
-use crate::inputs::{Input, Shape, extents};
+use crate::inputs::{FormulaInput, Shape, extents};
 use crate::vocabulary::graphs::{
     CENTRE, COMPONENT_SIZES, DISTANCES, SUBTREE_VALUES, chess_squares, columns,
 };
@@ -104,7 +104,7 @@ impl<'a> Bench<'a> {
     }
 
     /// The inputs that are numbers, and could be a length or a place in a sequence.
-    pub(super) fn counts(&self) -> impl Iterator<Item = &'a Input> + use<'a> {
+    pub(super) fn counts(&self) -> impl Iterator<Item = &'a FormulaInput> + use<'a> {
         self.task.inputs.iter().filter(|input| input.is_number() && input.extent.values.lo >= 0)
     }
 }
@@ -163,7 +163,7 @@ const OF_NUMBERS: &[Viewing] = &[
 
 /// The items that are worth a view or a measure of their own: the letters of a small alphabet, or
 /// the numbers of a small range.
-pub(super) fn few_items(view: &View, inputs: &[Input]) -> Vec<Written> {
+pub(super) fn few_items(view: &View, inputs: &[FormulaInput]) -> Vec<Written> {
     let (alphabet, range) = (&inputs[view.source].alphabet, view.extent.values);
     if !view.has_numbers() && alphabet.len() <= FEW_LETTERS {
         alphabet.iter().map(|&letter| Written::letter(letter)).collect()
@@ -200,7 +200,7 @@ fn changes(view: &View, bench: &Bench) -> Vec<(u32, bool, Change)> {
 
 /// The views of a graph, each with its cost.
 fn of_graph(
-    inputs: &[Input],
+    inputs: &[FormulaInput],
     place: usize,
     is_tree: bool,
     is_directed: bool,
@@ -230,7 +230,7 @@ fn of_graph(
 }
 
 /// The views of a grid, each with its cost.
-fn of_grid(input: &Input, is_rectangle: bool) -> Vec<(u32, Written)> {
+fn of_grid(input: &FormulaInput, is_rectangle: bool) -> Vec<(u32, Written)> {
     let grid = input.term;
     let row = Written::local("row", grid.sort().item().unwrap_or(Sort::LIST));
     let mut all = vec![(0, grid.flattened()), (3, grid.each(&[row], row.length()))];
@@ -273,7 +273,7 @@ fn of_input(task: &Task, place: usize) -> Vec<(u32, Written)> {
             [(0, term)].into_iter().chain(is_numeral.then_some((1, digits))).collect()
         }
         Shape::Sequence => {
-            let same_length = |other: &&Input| {
+            let same_length = |other: &&FormulaInput| {
                 other.term.sort() == Sort::LIST && other.extent.lengths == input.extent.lengths
             };
             let (x, y) = (item(term), Written::local("y", Sort::INTEGER));
@@ -306,8 +306,8 @@ fn of_input(task: &Task, place: usize) -> Vec<(u32, Written)> {
 
 /// Three or more numbers with the same limits, as one list.
 fn of_alike_numbers(task: &Task) -> Option<(usize, Written)> {
-    let first = task.inputs.iter().position(Input::is_number)?;
-    let is_alike = |input: &&Input| {
+    let first = task.inputs.iter().position(FormulaInput::is_number)?;
+    let is_alike = |input: &&FormulaInput| {
         input.is_number() && magnitude(input.extent) == magnitude(task.inputs[first].extent)
     };
     let alike = Vec::from_iter(task.inputs.iter().filter(is_alike).map(|input| input.term));

@@ -10,7 +10,7 @@ use boyi_term::Written;
 
 use super::one_part::OnePart;
 use crate::formula::{Formula, Rule};
-use crate::inputs::Input;
+use crate::inputs::FormulaInput;
 use crate::study::Study;
 
 const MAX_INTERVALS: usize = 12;
@@ -81,7 +81,7 @@ impl Intervals {
 /// The formula for `part`, whose one number is `size`. `census` is its study, and `whole` the game's.
 pub(super) fn fit(
     part: &OnePart,
-    size: &Input,
+    size: &FormulaInput,
     census: &Study,
     whole: &mut Study,
 ) -> Result<Option<Formula>, Failure> {

@@ -3,11 +3,11 @@
 use boyi_cases::{Format, Tests};
 use boyi_term::{Body, Notation, Printer, Sort, Written};
 
-use super::reader::{ROW_NUMBERS, Reader, block};
-use super::{Filled, Solution, wrapped};
+use super::reader::{CaseReader, ROW_NUMBERS, block};
+use super::{Filled, WholeFormula, wrapped};
 use crate::formula::as_truth;
-use crate::inputs::{Input, extents, inputs_of};
-use crate::layout::{Layout, place_of};
+use crate::inputs::{FormulaInput, extents, inputs_of};
+use crate::layout::{OutputLayout, place_of};
 
 /// The input, and the functions that read and write numbers of any width.
 const SUPPORT: &str = "\
@@ -35,9 +35,9 @@ std::string decimal(Int x) {
 const OWN_NAMES: [&str; 5] = ["tokens", "tokens_read", "read_word", "read_int", "decimal"];
 
 /// The function `guess` of a program, as far as it has been printed.
-pub(crate) struct Program<'a> {
+pub(crate) struct CppSolution<'a> {
     format: &'a Format,
-    inputs: Vec<Input>,
+    inputs: Vec<FormulaInput>,
     printer: Printer,
 }
 
@@ -72,7 +72,7 @@ fn text_of(value: &str, words: &[String]) -> String {
     }
 }
 
-impl<'a> Program<'a> {
+impl<'a> CppSolution<'a> {
     pub(crate) fn new(format: &'a Format) -> Self {
         let inputs = inputs_of(format);
         let mut printer =
@@ -87,7 +87,7 @@ impl<'a> Program<'a> {
     }
 
     /// The program for `solution`; `None` if that reads what only the rules file can compute.
-    pub(crate) fn of_solution(mut self, solution: &Solution, comment: &str) -> Option<String> {
+    pub(crate) fn of_solution(mut self, solution: &WholeFormula, comment: &str) -> Option<String> {
         let is_computed = |(question, _): &(&crate::question::Question, _)| {
             question.inputs[question.fields..][..question.derived.len()]
                 .iter()
@@ -100,7 +100,7 @@ impl<'a> Program<'a> {
         let has_two_labels =
             || solution.slots[0].1.rules.iter().all(|rule| rule.answer.constant() < Some(2));
         match solution.layout {
-            Layout::Templates(templates) => {
+            OutputLayout::Templates(templates) => {
                 let body: String =
                     solution.filled(templates).iter().map(|one| self.returning(one)).collect();
                 self.around(
@@ -111,7 +111,7 @@ impl<'a> Program<'a> {
                     comment,
                 )
             }
-            &Layout::EachPlace { is_one_line, .. } => {
+            &OutputLayout::EachPlace { is_one_line, .. } => {
                 let body = solution.body(|answer| {
                     if answer.is_condition() { answer.if_else(1, 0) } else { answer }
                 });
@@ -215,7 +215,7 @@ impl<'a> Program<'a> {
             arguments.push(name);
         }
         let repeat = case_loop(self.format.tests(), &self.printer.fresh("cases"));
-        let mut lines = Reader::new(&mut self.printer, &self.inputs)
+        let mut lines = CaseReader::new(&mut self.printer, &self.inputs)
             .statements(self.format.fields(), &is_read)?;
         lines.extend(print(&format!("guess({})", arguments.join(", "))));
         if let Some(head) = repeat {

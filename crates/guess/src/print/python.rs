@@ -3,11 +3,11 @@
 use boyi_cases::Int;
 use boyi_term::{Notation, Printer, Sort, Written};
 
-use super::{Filled, Solution, wrapped};
+use super::{Filled, WholeFormula, wrapped};
 use crate::FileNames;
 use crate::derived::Derived;
 use crate::formula::{Formula, as_truth};
-use crate::layout::{Layout, Slot, place_of};
+use crate::layout::{OutputLayout, OutputSlot, place_of};
 use crate::question::Question;
 
 /// The words of a layout as terms. Those that a term cannot spell are variables, which need defining.
@@ -17,7 +17,7 @@ struct Words {
 }
 
 impl Words {
-    fn of(layout: &Layout) -> Self {
+    fn of(layout: &OutputLayout) -> Self {
         let numbers: Option<Vec<Int>> = layout
             .words()
             .iter()
@@ -69,9 +69,9 @@ fn returned(filled: &Filled, printer: &mut Printer) -> String {
 }
 
 /// The statements that give the output.
-fn statements(solution: &Solution, words: &Words, printer: &mut Printer) -> String {
+fn statements(solution: &WholeFormula, words: &Words, printer: &mut Printer) -> String {
     let body = match solution.layout {
-        Layout::Templates(templates) => {
+        OutputLayout::Templates(templates) => {
             let statement = |filled: Filled| match filled.condition {
                 Some(condition) => {
                     let condition = printer.expression(condition);
@@ -81,7 +81,7 @@ fn statements(solution: &Solution, words: &Words, printer: &mut Printer) -> Stri
             };
             return solution.filled(templates).into_iter().map(statement).collect();
         }
-        Layout::Outcomes(_) => solution.body(|answer| match answer.constant() {
+        OutputLayout::Outcomes(_) => solution.body(|answer| match answer.constant() {
             Some(2..) => words.spell(answer),
             _ => as_truth(answer),
         }),
@@ -89,14 +89,14 @@ fn statements(solution: &Solution, words: &Words, printer: &mut Printer) -> Stri
     };
     let lines = printer.instructions(&body, 1);
     match (solution.layout, lines.rsplit_once("return ")) {
-        (Layout::EachPlace { is_one_line: false, .. }, Some((before, list))) => {
+        (OutputLayout::EachPlace { is_one_line: false, .. }, Some((before, list))) => {
             format!("{before}answers = {list}    return [[answer] for answer in answers]\n")
         }
         _ => lines,
     }
 }
 
-pub(crate) fn function(solution: &Solution, comment: &str, file: &FileNames) -> String {
+pub(crate) fn function(solution: &WholeFormula, comment: &str, file: &FileNames) -> String {
     let (first, _) = solution.slots[0];
     let fields = &first.inputs[..first.fields];
     let mut derived: Vec<(Written, &Derived)> = Vec::new();
@@ -137,7 +137,7 @@ pub(crate) fn function(solution: &Solution, comment: &str, file: &FileNames) -> 
         (call("start", &file.start_parameters), call("features", &file.features_parameters));
     let words = Words::of(solution.layout);
     let is_spelt = |word: &&(Written, String)| {
-        !matches!(solution.layout, Layout::Outcomes(_)) || words.terms.get(2) == Some(&word.0)
+        !matches!(solution.layout, OutputLayout::Outcomes(_)) || words.terms.get(2) == Some(&word.0)
     };
     let computed = derived.iter().map(|&(term, own)| (term, own.python(&start, &features)));
     let values = computed.chain(words.undefined.iter().filter(is_spelt).cloned());
@@ -164,8 +164,9 @@ pub(crate) fn function(solution: &Solution, comment: &str, file: &FileNames) -> 
 /// The rules on one line, for a reader rather than for Python.
 pub(crate) fn brief(question: &Question, formula: &Formula) -> String {
     let words = Words::of(&question.layout);
-    let spell =
-        |answer: Written| if question.slot == Slot::Main { words.spell(answer) } else { answer };
+    let spell = |answer: Written| {
+        if question.slot == OutputSlot::Main { words.spell(answer) } else { answer }
+    };
     let rules = formula.tidied(!question.is_numeric()).rules;
     let mut printer = Printer::new(Notation::Python, &[]);
     let shown = rules.iter().map(|rule| {

@@ -4,16 +4,16 @@ use boyi_cases::{Expr, Field, Kind, Value};
 use boyi_term::{Extent, Interval, Printer, Sort, Written};
 
 use crate::formula::substituted;
-use crate::inputs::{Input, Shape};
+use crate::inputs::{FormulaInput, Shape};
 
 /// A number within a row matters to the reader only as a length. All of them share the one place after
 /// the inputs, with this extent.
 pub(super) const ROW_NUMBERS: Extent =
     Extent { values: Interval { lo: -(1 << 24), hi: 1 << 24 }, peak: 1 << 24, ..Extent::TRUTH };
 
-pub(super) struct Reader<'a> {
+pub(super) struct CaseReader<'a> {
     printer: &'a mut Printer,
-    inputs: &'a [Input],
+    inputs: &'a [FormulaInput],
     /// The numbers that a length may mention, each with its variable.
     scope: Vec<(String, Written)>,
     counter: String,
@@ -31,8 +31,8 @@ fn repeat(counter: &str, count: &str) -> String {
     format!("for (Int {counter} = 1; {counter} <= {count}; {counter}++)")
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(printer: &'a mut Printer, inputs: &'a [Input]) -> Self {
+impl<'a> CaseReader<'a> {
+    pub(super) fn new(printer: &'a mut Printer, inputs: &'a [FormulaInput]) -> Self {
         let [counter, letter, u, v] = ["j", "c", "u", "v"].map(|wish| printer.fresh(wish));
         Self { printer, inputs, scope: Vec::new(), counter, letter, ends: [u, v] }
     }

@@ -4,7 +4,7 @@ use boyi_syntax::tree::{Builtin, Constant, Expr, ExprKind};
 use boyi_term::{Operator, Sort, Written};
 
 use super::expressions::{applied, converted, list_of, truth};
-use super::{Binding, Bindings, Frame, Translated, refused};
+use super::{Binding, Bindings, OpenFunction, Translated, refused};
 
 /// Each of `items` as a truth value.
 fn truths(items: Written, line: u32) -> Translated<Written> {
@@ -31,7 +31,7 @@ fn range(bounds: &[Written], line: u32) -> Translated<Written> {
     }
 }
 
-impl Frame<'_, '_> {
+impl OpenFunction<'_, '_> {
     /// What a loop runs through. Only here can `zip` and `enumerate` stand.
     pub(super) fn iterable(&mut self, expr: &Expr) -> Translated<Written> {
         let operator = match expr.builtin_call() {

@@ -5,7 +5,7 @@ use boyi_syntax::tree::{
 };
 use boyi_term::{Node, Operator, Sort, Written};
 
-use super::{Binding, Frame, Translated, refused};
+use super::{Binding, OpenFunction, Translated, refused};
 
 pub(super) fn applied(operator: Operator, operands: &[Written], line: u32) -> Translated<Written> {
     match operator.sort(&Vec::from_iter(operands.iter().map(|operand| operand.sort()))) {
@@ -144,7 +144,7 @@ fn constant(value: &Constant, line: u32) -> Translated<Written> {
     }
 }
 
-impl Frame<'_, '_> {
+impl OpenFunction<'_, '_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> Translated<Written> {
         match &expr.kind {
             ExprKind::And(parts) | ExprKind::Or(parts) => self.joined(expr, parts, Self::condition),

@@ -4,7 +4,7 @@ use boyi_syntax::tree::{BinaryOp, Constant, Expr, ExprKind, Slot, Stmt, StmtKind
 use boyi_term::{Body, Node, Operator, Sort, Written};
 
 use super::expressions::{applied, binary, converted, item};
-use super::{Binding, Frame, Translated, refused, variable};
+use super::{Binding, OpenFunction, Translated, refused, variable};
 use crate::layout::label_at;
 
 pub(super) const WRONG_RESULT: &str = "a function that returns values of several kinds";
@@ -38,7 +38,7 @@ fn root(place: Written) -> Written {
     }
 }
 
-impl Frame<'_, '_> {
+impl OpenFunction<'_, '_> {
     pub(super) fn function_body(&mut self, body: &mut Body) -> Translated<()> {
         let function = &self.translator.program.functions[self.id];
         for (slot, sort) in self.hoisted.clone() {

@@ -1,0 +1,142 @@
+//! What becomes of one formula that fits: it is attacked, given to the prover, and believed or not.
+
+use boyi_cases::Case;
+use boyi_engine::Failure;
+
+use super::{Found, Inquiry};
+use crate::attack::{Attack, Refutation};
+use crate::doubt::{self, Doubt};
+use crate::formula::Formula;
+use crate::print::{WholeFormula, python};
+use crate::support::Proven;
+use crate::{FileNames, Prover, Ruling};
+
+/// How often an attack is repeated while the evidence is too thin.
+const MAX_ATTACKS: usize = 3;
+/// After this many proofs that came to nothing, only a formula that has survived is given to the prover.
+const MAX_EARLY_PROOFS: usize = 3;
+
+/// A formula that has been believed.
+pub(crate) struct Survivor {
+    pub(crate) formula: Formula,
+    /// The cases that were solved only after it was chosen.
+    pub(crate) unseen: usize,
+    /// The positions where it was consistent one move on.
+    pub(crate) plies: Vec<Case>,
+    pub(crate) proof: Option<Proven>,
+}
+
+/// Why a formula that fitted was given up.
+pub(crate) enum Rejection {
+    Refuted(Refutation),
+    Doubted(Doubt),
+}
+
+/// What a formula must show to be believed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Burden {
+    Full,
+    /// It follows from a formula that has been believed, so it need only survive an attack.
+    Implied,
+}
+
+/// A prover, and the file in which it will read each formula.
+#[derive(Clone, Copy)]
+pub(crate) struct Proving<'p> {
+    pub(crate) prover: &'p dyn Prover,
+    pub(crate) file: &'p FileNames,
+}
+
+impl Inquiry<'_, '_> {
+    /// Whether the prover proves `formula`. Its counterexample joins the examples, for the next fit.
+    fn prove(&mut self, formula: &Formula) -> Result<Result<bool, Refutation>, Failure> {
+        let Some(Proving { prover, file }) = self.prover.filter(|_| !self.study.is_complete())
+        else {
+            return Ok(Ok(false));
+        };
+        self.study.effort.tell("proving a formula");
+        let text = python::function(&WholeFormula::of(&self.question, formula), "", file);
+        Ok(match prover.rule_on_text(&text) {
+            Ruling::Proved => Ok(true),
+            Ruling::Refuted(case, output) => {
+                self.add_examples(&case, &output, None)?;
+                self.study.refuting.push((case.clone(), output));
+                Err(Refutation::Wrong(case))
+            }
+            Ruling::Unknown => {
+                self.fruitless_proofs += 1;
+                Ok(false)
+            }
+        })
+    }
+
+    /// Holds `formula` against all that is known, then attacks it, then weighs the evidence.
+    pub(crate) fn challenge(&mut self, formula: &Formula, burden: Burden) -> Found {
+        let is_fallen = |(old, rejection): &(Formula, Rejection)| match rejection {
+            Rejection::Refuted(refutation) => {
+                old == formula || refutation.also_refutes(formula, self)
+            }
+            Rejection::Doubted(_) => old == formula,
+        };
+        if self.rejected.iter().any(is_fallen) || !self.task().mistakes(formula).is_empty() {
+            return Ok(None);
+        }
+        let mut attack = Attack::new(formula, self);
+        match self.weigh(formula, &mut attack, burden)? {
+            Ok(is_proved) => {
+                let unseen = attack.unseen(self);
+                Ok(Some(Survivor {
+                    formula: formula.clone(),
+                    unseen,
+                    plies: attack.plies,
+                    proof: is_proved.then_some(Proven::ByProver),
+                }))
+            }
+            Err(rejection) => {
+                self.rejected.push((formula.clone(), rejection));
+                Ok(None)
+            }
+        }
+    }
+
+    /// Whether `formula` is proved, if it is to be believed. The prover is asked after a first short
+    /// attack, since a proof makes the long one needless.
+    fn weigh(
+        &mut self,
+        formula: &Formula,
+        attack: &mut Attack,
+        burden: Burden,
+    ) -> Result<Result<bool, Rejection>, Failure> {
+        self.study.effort.tell("attacking a formula");
+        if let Some(refutation) = attack.probe(self)? {
+            return Ok(Err(Rejection::Refuted(refutation)));
+        }
+        let proves_early = self.fruitless_proofs < MAX_EARLY_PROOFS;
+        if proves_early {
+            match self.prove(formula)? {
+                Ok(false) => self.study.effort.tell("attacking a formula"),
+                settled => return Ok(settled.map_err(Rejection::Refuted)),
+            }
+        }
+        let mut attacks = 0;
+        let doubt = loop {
+            if let Some(refutation) = attack.run(self)? {
+                return Ok(Err(Rejection::Refuted(refutation)));
+            }
+            attacks += 1;
+            let doubt = doubt::doubt(formula, attack, self, burden)?;
+            if doubt.as_ref().is_none_or(Doubt::is_final)
+                || attacks == MAX_ATTACKS
+                || !attack.has_time(self)
+            {
+                break doubt;
+            }
+        };
+        let proof = if proves_early { Ok(false) } else { self.prove(formula)? };
+        Ok(match (proof, doubt) {
+            (Err(refutation), _) => Err(Rejection::Refuted(refutation)),
+            (Ok(false), Some(doubt)) => Err(Rejection::Doubted(doubt)),
+            (Ok(is_proved), _) => Ok(is_proved),
+        })
+    }
+}
