@@ -35,7 +35,8 @@ pub(crate) struct Ended {
 
 impl Connection {
     pub(crate) fn open() -> io::Result<Self> {
-        // Keeps the entry point linked. Should it not run all the same, refuse to multiply.
+        // Keeps the linker from dropping the entry point. If it did not run in a supervisor, that process
+        // would come here and start supervisors without end.
         hint::black_box(&supervisor::ENTRY_POINT);
         if env::var_os(SUPERVISOR_VARIABLE).is_some() {
             return Err(io::Error::other("this executable cannot act as a supervisor"));

@@ -154,7 +154,7 @@ impl Conversation<'_> {
     fn look(&mut self) -> Result<(), RunError> {
         let activity = self.connection()?.activity(self.input_inode);
         let gap = std::mem::take(&mut self.waited_since_sample);
-        // Asked afterwards: a program that answered meanwhile is rightly waiting for us.
+        // The pipes are polled after the look, since a program that has just answered may rightly wait.
         if self.poll(Duration::ZERO)?.contains(&true) {
             return Ok(());
         }

@@ -30,7 +30,6 @@ mod source;
 mod subject;
 mod warm;
 
-pub use boyi_process::clean_up_on_signals;
 pub use build::{BuildOptions, cache_folder};
 pub use checker::CheckerProgram;
 pub use error::BuildError;

@@ -2,7 +2,8 @@
 //!
 //! The source alone cannot tell, since many programs open a file only where it exists. So a program
 //! is suspected only if it left standard input unread or printed nothing. It is then run again with
-//! the input in each file that its source names, and convicted only if that changes what it does.
+//! the input in each file that its source names, and the fault is reported only if that changes what it
+//! does.
 
 use std::fs;
 use std::path::Path;

@@ -165,7 +165,8 @@ impl WarmRunner<'_> {
             other => (matches!(other, Rerun::Overdue), false),
         };
         let is_spent = server.is_spent();
-        // A hung program must not compete with its fresh run, and a peak never comes down again.
+        // A hung server is dropped, so that it does not compete with the fresh run. So is one that has
+        // used much memory, since it would report that peak for every later run.
         self.server = (!is_spent && !is_large).then_some(server);
         if is_slow {
             self.fresh_runs_due = FRESH_AFTER_SLOW;

@@ -49,10 +49,10 @@ const SEEDED_SERVER_LIFE: u64 = 256;
 
 /// Warm runs are given up once more than this many were of no use, and one in `RUNS_PER_MISS`.
 pub(super) const FREE_MISSES: u64 = 3;
-/// A miss costs a fresh run and often a new server, which is about ten more.
+/// A useless warm run costs a fresh run, and often a new server, which costs about ten fresh runs.
 pub(super) const RUNS_PER_MISS: u64 = 16;
 
-/// Slow inputs come in groups, as when a time-out is shrunk. This many after one go fresh at once.
+/// Slow inputs come in groups, as when a time-out is shrunk. So after one, this many inputs skip the server.
 pub(super) const FRESH_AFTER_SLOW: u32 = 4;
 
 /// The same after a dialogue that hung, which costs far more than a fresh one.
@@ -65,8 +65,8 @@ pub(super) const CHECKED_CRASHES: u32 = 2;
 /// How much of the limits a warm run may use.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Margins {
-    /// By the wall clock. Even on every core, it then used less CPU time than the limit; and a
-    /// fresh run, which has a start-up to pay and no compiled code, has room to be slower.
+    /// The wall-clock time within which a warm run counts. It is so short that the run met the CPU limit
+    /// even if it used every core, and that a slower fresh run would meet it too.
     pub(super) time: Duration,
     /// The time after which a run is stopped. It is longer, since stopping kills the server too.
     pub(super) patience: Duration,

@@ -19,7 +19,7 @@ use crate::{BuildError, Language};
 const LINK_FLAG: &str =
     if cfg!(target_os = "macos") { "-Wl,-stack_size,0x10000000" } else { "-static" };
 
-/// They follow the user's flags, which thus cannot undo them.
+/// These come after the user's flags, so that `--flags` cannot turn ONLINE_JUDGE off.
 const JUDGE_FLAGS: &[&str] = &["-UONLINE_JUDGE", "-DONLINE_JUDGE"];
 
 /// Words that only GCC has in its version.
@@ -260,7 +260,8 @@ impl Compiler {
 
 /// Stages a header that the compiler has not found, and says whether there was one to stage.
 fn supply(job: &BuildJob, header: &str) -> io::Result<bool> {
-    // Naming the source's folder for angle brackets would make GCC drop it for quotes.
+    // A local header in angle brackets gets a link in a folder of ours. If the source's own folder were
+    // passed with `-idirafter`, GCC would stop searching it first for headers in quotes.
     if let Some(Component::Normal(first)) = Path::new(header).components().next()
         && job.source.folder().join(header).is_file()
     {

@@ -71,7 +71,7 @@ const CPP_LENIENCIES: &[Leniency] = &[
     leniency("with no type [-fpermissive]", "-fpermissive", "declarations with no type"),
 ];
 
-/// A change that no error names, but that may cure some.
+/// A change that is tried when no error message says what is missing.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Remedy {
     AllHeaders,
@@ -94,7 +94,8 @@ impl Remedy {
         all
     }
 
-    /// Each attempt costs seconds, and a source with a plain slip goes through all that may.
+    /// Whether this is worth a compilation. A source with an ordinary typo goes through every remedy
+    /// that is, and each takes seconds.
     pub(super) fn may_cure(self, errors: &Errors, names: &Names) -> bool {
         match self {
             Self::ImplicitC => true,
@@ -107,7 +108,7 @@ impl Remedy {
 
     pub(super) fn has_helped(self, before: &Errors, after: &Errors) -> bool {
         match self {
-            // More headers take more names, which the next step cures.
+            // More headers may bring new clashes with the source's names. The next step renames those.
             Self::AllHeaders | Self::RenamedTypes => after.lack_some_of(before),
             Self::Standard(_) => after.are_fewer_than(before),
             Self::ImplicitC => false,
@@ -131,7 +132,8 @@ impl Dialect {
         next.renamed.extend(taken.map(str::to_owned));
         let leniencies = if language == Language::C { C_LENIENCIES } else { CPP_LENIENCIES };
         next.leniencies.extend(leniencies.iter().filter(|cure| errors.mention(cure.sign)));
-        // Only once the library's functions are declared, since this would hide that they are not.
+        // Calls before a declaration are allowed last. Earlier, that would hide a missing header, and
+        // a function such as `atof` would be taken to return `int`.
         let is_last =
             next == *self && (self.has_all_headers || standard.is_empty() && !own.is_empty());
         if is_last && errors.mention(IMPLICIT_FUNCTIONS.sign) {
