@@ -1,7 +1,7 @@
 """Library functions that are lazy or call back, written in the subset.
 
-The evaluator runs `itertools_chain` where a rules file calls `itertools.chain`, and `sorted_` where
-it calls `sorted` with a key; `method_sort` is `.sort`. The worker lowers these functions, and never calls them.
+The evaluator runs `itertools_chain` for `itertools.chain`, `sorted_` for `sorted` with a key, and
+`method_sort` for `.sort`. The worker turns these functions into trees, and never calls them.
 """
 
 from __future__ import annotations

@@ -1,7 +1,8 @@
 //! A game written in a Python rules file, as one more [`Problem`](boyi_engine::Problem).
 //!
-//! A child process evaluates the user's functions and numbers the positions. The input format, the
-//! search and the check are the Rust ones that the catalog uses. `docs/rules-files.md` specifies the file.
+//! A Python child, the worker, loads the file and hands over its functions as a tree for the
+//! evaluator. It runs whatever the evaluator declines. The input format, the search and the check are
+//! the Rust ones that the catalog uses. `docs/rules-files.md` specifies the file.
 
 mod automaton;
 mod checker;

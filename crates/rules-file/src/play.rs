@@ -77,7 +77,9 @@ pub(crate) fn play(
     let mut referee = Referee::new(searcher, case, meter);
     if referee.is_native {
         match contest::run(&mut referee, tactics, &mut recording)? {
-            Some(played @ Played { end: GameEnd::Won | GameEnd::TooLong, .. }) => return Ok(played),
+            Some(played @ Played { end: GameEnd::Won | GameEnd::TooLong, .. }) => {
+                return Ok(played);
+            }
             _ => (recording.sent_again, recording.heard_again) = (0, 0),
         }
         referee.is_native = false;

@@ -166,9 +166,11 @@ impl Constant {
     /// The constants directly inside: the items of a collection, or the keys and values of a dict.
     pub fn items(&self) -> impl Iterator<Item = &Self> {
         let (items, entries): (&[_], &[_]) = match self {
-            Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::FrozenSet(items) | Self::Record(_, items) => {
-                (items, &[])
-            }
+            Self::Tuple(items)
+            | Self::List(items)
+            | Self::Set(items)
+            | Self::FrozenSet(items)
+            | Self::Record(_, items) => (items, &[]),
             Self::Dict(entries) | Self::DefaultDict(_, entries) => (&[], entries),
             _ => (&[], &[]),
         };

@@ -121,7 +121,7 @@ fn a_draw_follows_the_word_that_it_shares() {
 }
 
 #[test]
-fn large_cases_that_search_settles_at_once_are_compared() {
+fn a_fault_that_needs_large_numbers_is_found_with_no_guess() {
     let euclid = "tests(1000)\nline(a=Int(1, 2**31 - 1), b=Int(1, 2**31 - 1))
 def start(a, b): return sorted((a, b))
 def moves(p): return [sorted((p[0], x)) for x in range(p[1] - p[0], -1, -p[0])] if p[0] else []
@@ -134,7 +134,7 @@ def moves(p): return [sorted((p[0], x)) for x in range(p[1] - p[0], -1, -p[0])] 
 ";
     let boyi = with_rules(&[euclid, WORDS]);
     let hack = "hack game.py sol.py --max-inputs 1500 --json";
-    assert_eq!(boyi.write("sol.py", program).run(hack).json(1)["oracle"], "search");
+    assert_eq!(boyi.write("sol.py", program).run(hack).json(1)["verdict"], "wrong-answer");
 }
 
 #[test]

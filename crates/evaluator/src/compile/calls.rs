@@ -233,7 +233,7 @@ impl<'a> Builder<'_, 'a> {
                 let (template, values) = (self.new_list(), self.spread(arguments));
                 self.op(Op::Append(template, object));
                 let unused = self.temporary();
-self.native(unused, "<extend>", &[template, values]);
+                self.native(unused, "<extend>", &[template, values]);
                 let index = library::find(".format").unwrap_or_default();
                 self.op(Op::NativeSpread(to, index, template));
             }

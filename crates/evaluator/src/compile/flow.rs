@@ -7,8 +7,9 @@ use boyi_syntax::tree::{
 };
 use boyi_syntax::walk::Part;
 
-/// Whether `slot` may be read before it is bound. Each round of the loop `forgetting`, and what
-/// follows that loop, is taken to begin with it unbound.
+/// Whether `slot` may be read before it is bound. If a loop is given as `forgetting`, the variable
+/// counts as unbound at the start of each round and after the loop: a `true` then means that it may
+/// carry a value from one round to the next, or out of the loop.
 pub(super) fn may_read_unset(function: &Function, slot: Slot, forgetting: Option<&Stmt>) -> bool {
     let mut binding = UnsetReads { slot, forgetting, reads_unset: false };
     binding.after(Part::Block(&function.body), slot < function.parameters.len());

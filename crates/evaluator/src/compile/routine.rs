@@ -15,7 +15,7 @@ impl<'a> Builder<'_, 'a> {
         match self.job.role {
             Role::Generator(expression) => self.generator_routine(expression),
             Role::Function => self.function_routine(None),
-            // With a memo, the rest of a list of moves may affect the positions below.
+            // Python completes a list of moves before it searches any, and a memo could tell.
             Role::Moves { streams } => {
                 self.function_routine(Some(streams && self.unit.memos.is_empty()));
             }

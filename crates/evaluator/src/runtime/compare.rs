@@ -22,7 +22,9 @@ fn truth_of_object(heap: &Heap, object: Value) -> Result<bool> {
     match (heap.kind(object), heap.items(object)) {
         (kind, items) if kind.is_collection() => Ok(!items.is_empty()),
         // The first item of each of these is a list, or the dict of a view.
-        (Kind::DICT | Kind::VIEW | Kind::DEQUE | Kind::BYTES, items) => truth_of_object(heap, items[0]),
+        (Kind::DICT | Kind::VIEW | Kind::DEQUE | Kind::BYTES, items) => {
+            truth_of_object(heap, items[0])
+        }
         (Kind::RANGE, &[start, stop, step]) => Ok(stop.0.cmp(&start.0) == step.0.cmp(&0)),
         (Kind::FLOAT, _) => Ok(number(heap, object)?.to_float() != 0.0),
         (Kind::MARKER | Kind::CELL, _) => Err(Stop::Uncovered),
@@ -131,7 +133,10 @@ pub(crate) fn require_alike(heap: &Heap, a: Value, b: Value) -> Result<()> {
         let kind = heap.kind(a);
         if kind != heap.kind(b)
             || a.is_int()
-            || !matches!(kind, Kind::TUPLE | Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::FLOAT | Kind::RECORD)
+            || !matches!(
+                kind,
+                Kind::TUPLE | Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::FLOAT | Kind::RECORD
+            )
             || heap.span(a).len() != heap.span(b).len()
             || (a.is_fixed() && b.is_fixed())
         {
@@ -148,7 +153,9 @@ pub(crate) fn require_alike(heap: &Heap, a: Value, b: Value) -> Result<()> {
 pub(crate) fn require_hashable(heap: &Heap, value: Value) -> Result<()> {
     fn object(heap: &Heap, value: Value, depth: u32) -> Result<()> {
         match heap.kind(value) {
-            Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::BOOL | Kind::NONE | Kind::RECORD => Ok(()),
+            Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::BOOL | Kind::NONE | Kind::RECORD => {
+                Ok(())
+            }
             Kind::TUPLE => {
                 let depth = heap.descend(heap.items(value).len(), depth)?;
                 let mut objects = heap.items(value).iter().filter(|item| !item.is_int());

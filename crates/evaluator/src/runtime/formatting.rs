@@ -86,7 +86,13 @@ fn formatted(heap: &Heap, value: Value, spec: &str) -> Result<String> {
             "X" => format!("{magnitude:X}"),
             _ => return Err(Stop::Uncovered),
         };
-        let sign = if number < 0 { "-" } else if has_plus { "+" } else { "" };
+        let sign = if number < 0 {
+            "-"
+        } else if has_plus {
+            "+"
+        } else {
+            ""
+        };
         let least = if has_zeros { width.saturating_sub(sign.len()) } else { 0 };
         (format!("{sign}{}{digits}", "0".repeat(least.saturating_sub(digits.len()))), b'>')
     };

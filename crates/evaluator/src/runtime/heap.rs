@@ -26,10 +26,11 @@ pub(crate) struct Heap {
     /// Where the collector copies to.
     spare: Vec<Value>,
     most_words: usize,
-    /// The birth of each new object.
+    /// Each object is stamped with the time of its making, its birth. This is the present time.
     pub(crate) clock: u32,
-    /// An object born before this must not change. Constants are born at 0, and a loop over a set
-    /// moves the fence up, so that no round can affect another.
+    /// An object born before this time must not change. Constants are born at 0, so they never do.
+    /// A loop over a set moves the fence up to the present: its rounds then cannot change anything
+    /// that another round sees, so it does not matter that CPython takes them in another order.
     pub(crate) fence: u32,
     /// Whether a set has been walked, in an order of our own.
     pub(crate) has_shuffled: bool,
@@ -292,7 +293,8 @@ impl Heap {
     pub(crate) fn take_first(&mut self, list: Value) -> Option<Value> {
         let (first, span) = (*self.items(list).first()?, self.span(list));
         let capacity = self.note(list).saturating_sub(1);
-        self.words[list.as_index() + 1] = Value((span.start + 1) as i64 | i64::from(capacity) << 32);
+        self.words[list.as_index() + 1] =
+            Value((span.start + 1) as i64 | i64::from(capacity) << 32);
         self.set_len(list, span.len() - 1);
         Some(first)
     }

@@ -53,7 +53,11 @@ pub(crate) fn extend(heap: &mut Heap, deque: Value, source: Value) -> Result<()>
 
 pub(crate) fn pop(heap: &mut Heap, deque: Value, on_left: bool) -> Result<Value> {
     let list = unlock(heap, deque)?;
-    if on_left { heap.take_first(list).ok_or(Stop::Uncovered) } else { lists::pop(heap, list, Value::int(-1)) }
+    if on_left {
+        heap.take_first(list).ok_or(Stop::Uncovered)
+    } else {
+        lists::pop(heap, list, Value::int(-1))
+    }
 }
 
 pub(crate) fn rotate(heap: &mut Heap, deque: Value, steps: Value) -> Result<()> {
@@ -143,6 +147,7 @@ pub(crate) fn heap_pop(heap: &mut Heap, list: Value) -> Result<Value> {
 }
 
 pub(crate) fn heap_push_pop(heap: &mut Heap, list: Value, item: Value) -> Result<Value> {
-    let passes = lists::unlock(heap, list)? == 0 || !order(heap, heap.items(list)[0], item)?.is_lt();
+    let passes =
+        lists::unlock(heap, list)? == 0 || !order(heap, heap.items(list)[0], item)?.is_lt();
     if passes { Ok(item) } else { heap_replace(heap, list, item) }
 }

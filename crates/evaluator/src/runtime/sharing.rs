@@ -46,7 +46,12 @@ pub(crate) fn deep_copy(heap: &mut Heap, value: Value) -> Result<Value> {
     require(shared <= 1 && originals.windows(2).all(|pair| pair[0] != pair[1])).map(|()| copy)
 }
 
-fn copy_all(heap: &mut Heap, value: Value, originals: &mut Vec<Value>, depth: u32) -> Result<Value> {
+fn copy_all(
+    heap: &mut Heap,
+    value: Value,
+    originals: &mut Vec<Value>,
+    depth: u32,
+) -> Result<Value> {
     let kind = heap.kind(value);
     if !matches!(kind, Kind::TUPLE | Kind::LIST | Kind::SET) {
         return require_hashable(heap, value).map(|()| value);

@@ -18,7 +18,8 @@ impl Kind {
     /// The items of a set stand in `compare::canonical` order.
     pub(crate) const FROZEN_SET: Self = Self(3);
     pub(crate) const SET: Self = Self(4);
-    /// A list that was filled from a set, so that only CPython knows its order.
+    /// A list that was filled from a set. Only CPython knows its order, so it may be sorted, summed
+    /// or taken as moves, but not indexed.
     pub(crate) const BAG: Self = Self(5);
     /// An integer beyond 63 bits, as four pieces of 32.
     pub(crate) const BIG: Self = Self(6);

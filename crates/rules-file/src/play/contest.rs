@@ -84,7 +84,9 @@ impl Contest<'_, '_, '_, '_> {
                 None if self.board.turn == side => self.programs_move(side)?,
                 // The judge never repeats a position that it can win.
                 None if self.has_blundered && !seen.insert(Referee::numbers(&self.board.parts)) => {
-                    return lost("The position repeats and boyi can hold it, so the game is a draw.");
+                    return lost(
+                        "The position repeats and boyi can hold it, so the game is a draw.",
+                    );
                 }
                 None => self.judges_move()?,
             }
@@ -159,7 +161,9 @@ impl Contest<'_, '_, '_, '_> {
                 self.heard.extend(word.clone());
                 Ok(word)
             };
-            if let Some(heard) = self.referee.hear(&self.board, self.tactics.ignore_case, next_word)? {
+            if let Some(heard) =
+                self.referee.hear(&self.board, self.tactics.ignore_case, next_word)?
+            {
                 return Ok((None, heard));
             }
         }

@@ -12,22 +12,22 @@ use serde::{Deserialize, Serialize};
 use crate::wire::SentCase;
 use crate::worker::Request;
 
-/// The steps that the audit may spend at once, some 7 ms.
+/// The audit has a credit of steps, so that it cannot slow a search much. It starts with some 7 ms.
 const FIRST_CREDIT: u64 = 500_000;
-/// After that it may spend one step for so many of the evaluator's.
+/// It earns one more step each time that the evaluator has spent this many.
 const EVALUATOR_STEPS_PER_STEP: u64 = 25;
-/// What CPython takes to do and send what the evaluator does in one step.
+/// How many times longer than the evaluator CPython takes to list moves and send them.
 const SLOWNESS: u64 = 40;
 /// What a request costs before any of the user's code runs.
 const REQUEST_STEPS: u64 = 6000;
 /// What CPython takes to read one number of a case, and to put it where the rules see it.
 const STEPS_PER_SENT_VALUE: u64 = 20;
-/// At least one call in so many of `start`, `valid` and `output` is a sample.
+/// The most calls of `start`, `valid` or `output` between two that are checked.
 const WIDEST_GAP: u64 = 2000;
 /// The most of a listing that a note shows.
 const SHOWN_LETTERS: usize = 200;
 
-/// Picks the first few calls of a function, and then ever fewer.
+/// Chooses which calls of one function are checked: the first few, and then ever fewer.
 #[derive(Default)]
 pub(super) struct Calls {
     made: u64,

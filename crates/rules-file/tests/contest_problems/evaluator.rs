@@ -180,7 +180,8 @@ output = 'first', 'second', 'draw'
     }
 }
 
-const HEAD: &str = "line(n=Int(0, 10**30))\noutput = 'first', 'second', 'draw'\ndef start(n): return n\n";
+const HEAD: &str =
+    "line(n=Int(0, 10**30))\noutput = 'first', 'second', 'draw'\ndef start(n): return n\n";
 
 /// The answer to the one input `n`, and the file that gave it.
 fn solve(

@@ -29,6 +29,7 @@ const WAYS_TO_PASS_K: &[&str] = &[
     "def most(k=None, kept=[]):\n if k: kept.append(k)\n return kept[0]\ndef start(n, k): return most(k) and n\ndef moves(p): return take(p, most())",
     "def start(n, k):\n global K\n K = k\n return n\n@cache\ndef of(p): return take(p, K)\n@cache\ndef moves(p): return of(p)",
     "def output(n, k, solve):\n global K\n K = k\n return 'LW'[solve(n) > 0]\ndef moves(p): return take(p, K)",
+    "class D(dict): __getattr__ = dict.__getitem__\nclass S: __slots__ = 'x',\nT, s = D(), S()\ndef start(n, k): return T.update(k=k) or s and n\ndef moves(p): return take(p, T.k)",
     // A memo that leaves a field out of its keys.
     "M = {}\ndef start(n): return n\ndef moves(p, k):\n if p not in M: M[p] = take(p, k)\n return M[p]",
     // A memo of generators, and one that waits half way through a change.

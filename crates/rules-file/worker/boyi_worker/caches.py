@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import functools
 from collections import OrderedDict
+from types import FunctionType
 from typing import Any, Callable
 
 _library_lru_cache = functools.lru_cache
@@ -33,7 +34,7 @@ def _cached(function: Callable[..., Any], maxsize: int | None, typed: bool) -> A
         if result is known:
             misses += 1
             result = function(*given, **named)
-            if not hasattr(result, "__next__"):
+            if not hasattr(type(result), "__next__"):
                 known[key] = result
                 if maxsize is not None and len(known) > max(maxsize, 0):
                     known.popitem(last=False)
@@ -62,7 +63,7 @@ _CACHED_CODE = _cached(len, None, False).__code__
 
 def is_cache(value: Any) -> bool:
     """Whether `value` is one of the user's functions under a cache."""
-    return getattr(value, "__code__", None) is _CACHED_CODE
+    return isinstance(value, FunctionType) and value.__code__ is _CACHED_CODE
 
 
 def uncached(value: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 from boyi_worker import loading
 from boyi_worker.declarations import LARGEST
-from boyi_worker.reach import outer_values
+from boyi_worker.reach import attributes, outer_values
 from boyi_worker.rules import Rules
 
 OPERATORS: dict[type, Callable[..., Any]] = {
@@ -87,7 +87,7 @@ def _in_object(value: Any) -> list[Any]:
             return list(items)
         numbers = [item for item in items if type(item) is int]
         return [len(value), min(numbers, default=0), max(numbers, default=0)]
-    return list(vars(value).values()) if loading.is_users(value) and not callable(value) else []
+    return attributes(value) if loading.is_users(value) and not callable(value) else []
 
 
 def of_rules(rules: Rules) -> list[str]:

@@ -66,6 +66,8 @@ def bound_early(node: Definition) -> ast.expr | None:
     call.func.body, call.func.args.args = inner, [ast.arg(f"held {name}") for name in held]
     for part in call, call.func, inner, *(x for line in inner.body for x in ast.walk(line)):
         ast.copy_location(part, node)
-    inner.body += [ast.Return(node.body, lineno=node.lineno)] if isinstance(node, ast.Lambda) else node.body
+    inner.body += (
+        [ast.Return(node.body, lineno=node.lineno)] if isinstance(node, ast.Lambda) else node.body
+    )
     call.args = list(held.values())
     return call  # type: ignore[no-any-return]

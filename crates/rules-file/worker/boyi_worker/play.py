@@ -1,4 +1,4 @@
-"""The rules' side of a game against a program, for `play/referee.rs`, which knows parts by number."""
+"""The rules' side of a game against a program. `play/referee.rs` knows the parts by number."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from boyi_worker.reader import Reader, Refused
 from boyi_worker.search import Search, search_request
 from boyi_worker.serve import Worker, request
 
-# The parts that the present game has met, and by the key of each, its number and its length as text.
+# The parts that the present game has met; and by its key, each one's number and length as text.
 _held: list[Any] = []
 _numbers: dict[Any, tuple[int, int]] = {}
 
@@ -83,7 +83,7 @@ class Turn:
         return {"Moves": [self._worded(move, part) for move in moves]}
 
     def best_move(self) -> Any:
-        """The value, and the part and the move that win soonest, which in a cycle makes progress."""
+        """The value, and the best move after its part: the quickest win, so that play ends."""
         position = self._position(len(self.parts) != 1)
         rated = self.search.rated_moves(position, self.turn)
         if not rated:

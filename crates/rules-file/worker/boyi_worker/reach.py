@@ -5,9 +5,10 @@ It follows compiled code and live objects, so it covers any Python, and no comme
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -43,19 +44,22 @@ def _members(modules: list[ModuleType], names: list[str]) -> list[tuple[str, Any
 
 @functools.cache
 def outer_values(function: FunctionType) -> list[tuple[str, Any]]:
-    """The names that stand for an object made before the call, each with its value at loading."""
+    """The names that stand for an object made before the call, with their values at loading."""
     code = function.__code__
-    found = list(zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1]))
+    found = list(
+        zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1])
+    )
     found += (function.__kwdefaults__ or {}).items()
     for name, cell in cells_of(function).items():
-        try:
+        # The variable may not be bound yet.
+        with contextlib.suppress(ValueError):
             found.append((name, cell.cell_contents))
-        except ValueError:
-            pass  # The variable is not bound yet.
     if loading.is_users(function):
         names = sorted(names_in(code))
         modules = loading.import_neighbours(function)
-        found += [(name, function.__globals__[name]) for name in names if name in function.__globals__]
+        found += [
+            (name, function.__globals__[name]) for name in names if name in function.__globals__
+        ]
         modules += [value for _, value in found if isinstance(value, ModuleType)]
         found += _members(modules, names)
     return found
@@ -67,7 +71,8 @@ def _held(value: Any) -> Iterable[Any]:
     if isinstance(value, FunctionType):
         return [*(held for _, held in outer_values(value)), *vars(value).values()]
     if isinstance(value, dict):
-        return [*value, *value.values(), getattr(value, "default_factory", None)]
+        factory = value.default_factory if isinstance(value, defaultdict) else None
+        return [*value, *value.values(), factory, type(value)]
     if type(value) in (list, tuple, set, frozenset, deque):
         return value  # type: ignore[no-any-return]
     if isinstance(value, (list, tuple, set, frozenset, deque)):
@@ -81,8 +86,17 @@ def _held(value: Any) -> Iterable[Any]:
     if isinstance(value, ModuleType):
         # `outer_values` follows just those members that a function names.
         return []
-    slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
-    return [type(value), *getattr(value, "__dict__", {}).values(), *slots]
+    return [type(value), *attributes(value)]
+
+
+def attributes(instance: Any) -> list[Any]:
+    """The values of an object's own attributes. No `__getattr__` of the user's is run."""
+    found: list[Any] = []
+    for name in "__dict__", *getattr(type(instance), "__slots__", ()):
+        with contextlib.suppress(AttributeError):
+            value = object.__getattribute__(instance, name)
+            found += value.values() if name == "__dict__" else [value]
+    return found
 
 
 def objects_from(roots: Iterable[Any], through_code: bool = True) -> Iterator[Any]:

@@ -21,7 +21,9 @@ class Scope:
     `variables` are the names that some function binds anew, so that their values mean nothing.
     """
 
-    def __init__(self, owner: types.FunctionType, variables: set[str], parent: Scope | None) -> None:
+    def __init__(
+        self, owner: types.FunctionType, variables: set[str], parent: Scope | None
+    ) -> None:
         self.owner, self.variables, self.parent = owner, variables, parent
         self.locals: list[str] = []
         # The function's own variables, then those of each comprehension that is open.

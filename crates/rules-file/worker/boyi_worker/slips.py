@@ -26,11 +26,14 @@ def _in_statement(statement: ast.stmt) -> Iterator[str]:
 def _replaced(tree: ast.Module) -> Iterator[str]:
     defined: list[ast.FunctionDef | ast.ClassDef] = []
     for statement in tree.body:
-        if isinstance(statement, (ast.FunctionDef, ast.ClassDef)) and statement.name in boyi.__all__:
+        if (
+            isinstance(statement, (ast.FunctionDef, ast.ClassDef))
+            and statement.name in boyi.__all__
+        ):
             defined.append(statement)
         if isinstance(statement, ast.ImportFrom) and ast.unparse(statement) == "from boyi import *":
             for own in defined:
-                yield f"`from boyi import *` replaces `{own.name}` of line {own.lineno}; move it up."
+                yield f"`from boyi import *` replaces the `{own.name}` of line {own.lineno}."
 
 
 def find(tree: ast.Module, namespace: dict[str, Any]) -> list[str]:
@@ -41,6 +44,9 @@ def find(tree: ast.Module, namespace: dict[str, Any]) -> list[str]:
         is_setting = isinstance(value, (bool, str)) and bool(value)
         if "play" not in namespace and name.lower() in ("play", "misere") and is_setting:
             slips.append(f'boyi does not read `{name}`; misere play is play = "misere".')
-    if isinstance(namespace.get("ignore_case"), (int, str)) and type(namespace["ignore_case"]) is not bool:
+    if (
+        isinstance(namespace.get("ignore_case"), (int, str))
+        and type(namespace["ignore_case"]) is not bool
+    ):
         slips.append("boyi reads `ignore_case` only if it is True or False.")
     return slips

@@ -23,6 +23,10 @@ UNBOUND = object()
 COMPARABLE = (list, dict, set, deque, bytearray)
 
 
+def _has_attributes(value: Any) -> bool:
+    return any("__dict__" in vars(kind) for kind in type(value).__mro__)
+
+
 def _bound_to(holder: Any, name: str) -> Any:
     if name == "cell_contents":
         with contextlib.suppress(ValueError):
@@ -48,7 +52,7 @@ class Snapshot:
     """What `names` stand for in all that `reach` covers, and what `objects` hold, at one moment."""
 
     def __init__(self, reach: Reach, names: set[str], objects: list[Any]) -> None:
-        holders = [x for x in reach.objects.values() if names and hasattr(x, "__dict__")]
+        holders = [x for x in reach.objects.values() if names and _has_attributes(x)]
         places = [(holder, name) for holder in loading.modules() + holders for name in names]
         for function in reach.functions:
             cells = cells_of(function).items()
