@@ -1,5 +1,6 @@
 //! The `boyi` command: arguments and presentation.
 
+mod allocator;
 mod commands;
 mod exit;
 mod files;

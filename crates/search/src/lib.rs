@@ -43,7 +43,6 @@ mod testing;
 pub use budget::{Budget, Meter};
 pub use choice::{AutoSolver, Rating, Valuation};
 pub use depth_first::Nimber;
-pub use games::GameSolver as Memo;
 pub use games::{GameSolver, Grundy};
 pub use moves::{Convention, Flow, Key, Keyed, Moves, Perks, Progress, Quota, Ray, Sink};
 pub use retrograde::Solution;

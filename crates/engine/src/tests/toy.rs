@@ -5,7 +5,7 @@ use std::time::Duration;
 use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
 use boyi_game::Outcome;
 use boyi_rules::bash::Bash;
-use boyi_search::{Memo, Meter, Solver};
+use boyi_search::{GameSolver, Meter, Solver};
 
 use crate::ply::FirstMoves;
 use crate::source::{Extent, Lane, Source};
@@ -75,11 +75,11 @@ impl Problem for Sticks {
     }
 
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
-        Ok(Box::new(Searcher(self, Memo::default())))
+        Ok(Box::new(Searcher(self, GameSolver::default())))
     }
 }
 
-struct Searcher<'a>(&'a Sticks, Memo<Bash>);
+struct Searcher<'a>(&'a Sticks, GameSolver<Bash>);
 
 fn answer(wins: bool) -> Answer {
     Answer::new(word(wins), Some(Outcome::from_win(wins)))

@@ -1,0 +1,59 @@
+//! What happens when the system refuses memory, as it does under `ulimit -v`.
+//!
+//! Rust would abort. That is a limit reached, like a spent budget, so boyi names it and exits 3.
+
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const MESSAGE: &str = "error: out of memory: the system refused more.\n\
+    Raise its limit, such as `ulimit -v`, or keep boyi's own below it with --budget-mib.\n";
+
+#[global_allocator]
+static ALLOCATOR: Explaining = Explaining;
+
+/// The system's allocator, which ends the process where that fails.
+struct Explaining;
+
+#[inline]
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        refused();
+    }
+    block
+}
+
+/// It must not allocate, and of several threads only one may speak.
+#[cold]
+fn refused() -> ! {
+    static HAS_SPOKEN: AtomicBool = AtomicBool::new(false);
+    if !HAS_SPOKEN.swap(true, Ordering::SeqCst) {
+        let _ = std::io::stderr().write_all(MESSAGE.as_bytes());
+    }
+    std::process::exit(3)
+}
+
+// SAFETY: every call goes unchanged to the system's allocator, and its result is returned unchanged.
+unsafe impl GlobalAlloc for Explaining {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller makes the promises that this call needs.
+        granted(unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as for `alloc`.
+        granted(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        // SAFETY: as for `alloc`.
+        granted(unsafe { System.realloc(block, layout, new_size) })
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: as for `alloc`.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
