@@ -1,35 +1,65 @@
 """`boyi solve` on rules files, beside the brute force and the C++ that a contestant would write.
 
-Each `rules/NAME.in` has a `NAME.brute.py` and a `NAME.cpp`. Its rules file is beside it, or among
-the contest problems of the tests.
+Each workload in `rules/` has a `NAME.cpp`, a `NAME.brute.py`, and a `NAME.in` or a `NAME.make.py`
+that prints one. Its rules file is beside them, or among the contest problems of the tests.
 """
 
 from __future__ import annotations
 
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from measure import Cost, Job, race
 
 WORKLOADS = Path(__file__).resolve().parent / "rules"
-CONTEST_PROBLEMS = WORKLOADS.parents[1] / "corpus/solve"
+ROOT = WORKLOADS.parents[1]
 ROUNDS = 3
+# The benchmark must not fail for want of time on a busy machine.
+BUDGET = ["--budget-secs", "600"]
 
 
-def costs(
-    boyi: Path, work: Path, compiled: Callable[[Path], Path]
-) -> Iterator[tuple[str, Cost, Cost, Cost]]:
-    """The name of each workload, and its cost in boyi, in the brute force and in C++."""
-    for path in sorted(WORKLOADS.glob("*.in")):
-        rules, stdin = path.with_suffix(".py"), path.read_text()
-        rules = rules if rules.exists() else CONTEST_PROBLEMS / rules.name
+@dataclass
+class Costs:
+    name: str
+    solve: Cost
+    explain: Cost
+    pypy: Cost
+    cpp: Cost
+
+
+def start_ups(boyi: Path, work: Path) -> list[Cost]:
+    """What `solve` and PyPy cost with nothing to do."""
+    solve = Job([boyi, "solve", ROOT / "examples/wythoff.py", "--python", sys.executable], "1 2\n")
+    return race([solve, Job(["pypy3", "-c", "pass"])], work, 2 * ROUNDS + 1)
+
+
+def _input(name: str) -> str:
+    maker = WORKLOADS / f"{name}.make.py"
+    if maker.exists():
+        return subprocess.check_output([sys.executable, maker], text=True)
+    return (WORKLOADS / f"{name}.in").read_text()
+
+
+def costs(boyi: Path, work: Path, compiled: Callable[[Path], Path]) -> Iterator[Costs]:
+    for source in sorted(WORKLOADS.glob("*.cpp")):
+        rules, stdin = source.with_suffix(".py"), _input(source.stem)
+        rules = rules if rules.exists() else ROOT / "corpus/solve" / rules.name
         jobs = [
-            Job([boyi, "solve", rules, "--python", sys.executable], stdin),
-            Job([sys.executable, path.with_suffix(".brute.py")], stdin),
-            Job([compiled(path.with_suffix(".cpp"))], stdin),
+            Job([boyi, "solve", rules, "--python", sys.executable, *BUDGET], stdin),
+            Job([boyi, "explain", rules, "--python", sys.executable, *BUDGET], stdin),
+            Job(["pypy3", source.with_suffix(".brute.py")], stdin),
+            Job([compiled(source)], stdin),
         ]
-        ours, brute, cpp = race(jobs, work, ROUNDS)
-        if not ours.output == brute.output == cpp.output:
-            sys.exit(f"the answers to {path.name} differ")
-        yield path.stem, ours, brute, cpp
+        found = Costs(source.stem, *race(jobs, work, ROUNDS))
+        if not found.solve.output == found.pypy.output == found.cpp.output:
+            sys.exit(f"the answers to {source.stem} differ")
+        yield found
+
+
+def table_costs(boyi: Path, work: Path, baseline: Path) -> list[Cost]:
+    """A million cells of Wythoff's game, by `table` and by a C++ loop."""
+    table = [boyi, "table", ROOT / "examples/wythoff.py", "a=0..999", "b=0..999", *BUDGET]
+    return race([Job(table), Job([baseline])], work, ROUNDS)

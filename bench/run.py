@@ -40,9 +40,9 @@ def agreeing(ours: Cost, baseline: Cost) -> tuple[Cost, Cost]:
     return ours, baseline
 
 
-def times(work: str, ours: Cost, baseline: Cost, speed_up: float) -> Row:
-    ratio = baseline.seconds / ours.seconds
-    figures = f"{ours.seconds:.3f} s", f"{baseline.seconds:.3f} s"
+def times(work: str, ours: Cost, baseline: Cost, speed_up: float, by_cpu: bool = True) -> Row:
+    mine, theirs = (cost.cpu_seconds if by_cpu else cost.seconds for cost in (ours, baseline))
+    ratio, figures = theirs / mine, (f"{mine:.3f} s", f"{theirs:.3f} s")
     if speed_up >= 1:
         return work, *figures, f"{ratio:.1f} times faster (target {speed_up:g})", ratio >= speed_up
     verdict = f"{1 / ratio:.2f} of its time (target {1 / speed_up:.3g})"
@@ -83,8 +83,9 @@ def heaps() -> Iterator[Row]:
     for code, last, rounds in ("0.16", "500000", 7), ("0.56", "650000", 7), ("0.6", "524287", 3):
         modes = [Job([peer, code, "-n", last, "-m", mode]) for mode in ("rc", "rcs", "rc2", "rc2s")]
         ours, *theirs = race([Job([BOYI, "heaps", code, "--upto", last]), *modes], WORK, rounds)
+        # Time on the clock counts here, since boyi may use a second core.
         best = min(theirs, key=lambda cost: cost.seconds)
-        yield times(f"heaps {code} --upto {last}", ours, best, 3)
+        yield times(f"heaps {code} --upto {last}", ours, best, 3, by_cpu=False)
 
 
 def hack() -> Iterator[Row]:
@@ -95,17 +96,31 @@ def hack() -> Iterator[Row]:
         yield name, f"{seeds} seeds", "", "refuted in 3 s (target 5 seeds)", seeds == 5
 
 
+def at_most(work: str, ours: float, baseline: float, most: float) -> Row:
+    verdict = f"{ours / baseline:.2f} of its CPU time (target {most:g})"
+    return work, f"{ours:.3f} s", f"{baseline:.3f} s", verdict, ours <= most * baseline
+
+
 def rules() -> Iterator[Row]:
+    idle, idle_pypy = rules_files.start_ups(BOYI, WORK)
     ratios = []
-    for name, ours, brute, cpp in rules_files.costs(BOYI, WORK, compiled):
-        ratios.append(ratio := brute.cpu_seconds / ours.cpu_seconds)
-        figures = f"{ours.cpu_seconds:.3f} s", f"{brute.cpu_seconds:.3f} s"
-        verdict = f"{ratio:.1f} times faster (target 3); C++ takes {cpp.cpu_seconds:.3f} s"
-        yield f"{name} as a rules file", *figures, verdict, ratio >= 3
+    for costs in rules_files.costs(BOYI, WORK, compiled):
+        solve, pypy, cpp = costs.solve, costs.pypy, costs.cpp.cpu_seconds
+        search = max(solve.cpu_seconds - idle.cpu_seconds, 0.001)
+        ratios.append(search / cpp)
+        yield at_most(f"{costs.name} less start-up, against C++", search, cpp, 6)
+        yield at_most("  with start-up, against PyPy", solve.cpu_seconds, pypy.cpu_seconds, 0.5)
         # This is the larger of boyi's and its worker's, and not their sum.
-        yield memories("  memory", ours, brute, brute.megabytes)
+        ours, theirs = solve.megabytes - idle.megabytes, pypy.megabytes - idle_pypy.megabytes
+        figures = f"{ours:.0f} MB", f"{theirs:.0f} MB"
+        yield "  memory above start-up", *figures, "target less than PyPy", ours <= theirs
+        yield at_most("  explain, against solve", costs.explain.cpu_seconds, solve.cpu_seconds, 3)
     mean = statistics.geometric_mean(ratios)
-    yield "rules files, geometric mean", "", "", f"{mean:.1f} times faster (target 5)", mean >= 5
+    yield "geometric mean against C++", "", "", f"{mean:.2f} (target 2.5)", mean <= 2.5
+    table, loop = rules_files.table_costs(
+        BOYI, WORK, compiled(BENCH / "baselines/wythoff_table.cpp")
+    )
+    yield at_most("table of 10^6 cells, against C++", table.cpu_seconds, loop.cpu_seconds, 3)
 
 
 def graphs() -> Iterator[Row]:
@@ -130,11 +145,11 @@ def main() -> int:
         return 2
     subprocess.run(["cargo", "build", "--quiet", "--release", "-p", "boyi"], cwd=ROOT, check=True)
     WORK.mkdir(parents=True, exist_ok=True)
-    print(f"{'':34}{'boyi':>10}{'baseline':>10}")
+    print(f"{'':40}{'boyi':>10}{'baseline':>10}")
     all_met = True
     for name in names:
         for work, ours, baseline, verdict, is_met in BENCHMARKS[name]():
-            print(f"{work:34}{ours:>10}{baseline:>10}  {verdict}{'' if is_met else '  MISSED'}")
+            print(f"{work:40}{ours:>10}{baseline:>10}  {verdict}{'' if is_met else '  MISSED'}")
             sys.stdout.flush()
             all_met &= is_met
     return 0 if all_met else 1
