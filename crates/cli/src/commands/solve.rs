@@ -15,6 +15,9 @@ Examples:
   boyi solve stone-game input.txt --by search
   boyi solve game.py input.txt";
 
+/// What may be spent on deriving a formula from rules that have no `guess`.
+const DERIVING_STEPS: u64 = 200_000_000;
+
 /// Read the judge's input and print the judge's output
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -39,7 +42,7 @@ pub(crate) struct Solve {
 enum Method {
     /// Search the rules
     Search,
-    /// Use the catalog's formula, or the `guess` of a rules file
+    /// Use the catalog's formula, the `guess` of a rules file, or one derived from its rules
     Formula,
 }
 
@@ -48,26 +51,44 @@ impl Solve {
         let (game, statement) = self.game.load_for(&self.judge)?;
         let _notes = NotesAtEnd(&game);
         let oracle = match (self.by, game.formula_evidence()) {
-            (Some(Method::Formula), formula) => formula.with_context(|| {
-                format!("{} has no `guess` function to use as a formula", statement.name())
-            })?,
+            (Some(Method::Formula), formula) => formula.unwrap_or(Evidence::Derived),
             (None, Some(Evidence::Formula)) => Evidence::Formula,
             _ => Evidence::Search,
         };
         let mut session = game.open()?;
         let cases = read_cases(self.file.as_deref(), &statement, &mut *session, &self.budget)?;
         let mut meter = self.budget.meter();
-        let answers = if oracle == Evidence::Search {
-            let search = |(line, case): &(usize, _)| {
-                let answer = session
-                    .search(case, &mut meter)
-                    .map_err(|failure| self.budget.explain(failure));
-                answer.with_context(|| format!("the case on input line {line}"))
-            };
-            cases.iter().map(search).collect::<Result<_, _>>()?
-        } else {
-            let cases: Vec<_> = cases.into_iter().map(|(_, case)| case).collect();
-            session.formula(&cases, &mut meter).map_err(|failure| self.budget.explain(failure))?
+        let on_line = |line: &usize| format!("the case on input line {line}");
+        let answers = match oracle {
+            Evidence::Search => {
+                let search = |(line, case): &(usize, _)| {
+                    let answer = session.search(case, &mut meter);
+                    answer
+                        .map_err(|failure| self.budget.explain(failure))
+                        .with_context(|| on_line(line))
+                };
+                cases.iter().map(search).collect::<Result<_, _>>()?
+            }
+            Evidence::Derived => {
+                let derive = |meter: &mut _| game.derive_formula(meter);
+                let formula = meter.lend(DERIVING_STEPS, derive).with_context(|| {
+                    let name = statement.name();
+                    format!("{name} has no `guess` function to use as a formula, and no automaton solves it")
+                })?;
+                let answer = |(line, case): &(usize, _)| {
+                    formula
+                        .answer(case)
+                        .context("the automaton has no answer")
+                        .with_context(|| on_line(line))
+                };
+                cases.iter().map(answer).collect::<Result<_, _>>()?
+            }
+            _ => {
+                let cases: Vec<_> = cases.into_iter().map(|(_, case)| case).collect();
+                session
+                    .formula(&cases, &mut meter)
+                    .map_err(|failure| self.budget.explain(failure))?
+            }
         };
         let output = statement.output(&answers);
         if self.json {
