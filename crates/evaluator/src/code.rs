@@ -199,6 +199,19 @@ pub(crate) enum Op {
     /// Stops if the value could still change. If true, only its items are in doubt.
     Settled(Reg, bool),
     Stop(Stop),
+
+    /// `if word >> place & 1`, with the registers of the shifted word, `word`, `place` and the bit. This
+    /// and those below are made by `machine::execute::fusing`, once addresses are final.
+    BranchBit([Reg; 4], bool, Address),
+    /// The same at the head of a loop over `place`, which it moves on to a round that does not jump.
+    SeekBit([Reg; 4], bool, Address),
+    /// `if a & b`, with the register of the result first.
+    BranchAnd([Reg; 3], bool, Address),
+    /// `1 << place`, with the registers of the result, the 1 and `place`.
+    Bit(Reg, Reg, Reg),
+    /// `table[i][j]`, with the registers of the row, `table`, `i`, the result and `j`.
+    IndexTwice([Reg; 5]),
+    IndexTwiceK([Reg; 4], u8),
 }
 
 impl Op {

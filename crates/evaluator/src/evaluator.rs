@@ -12,7 +12,7 @@ use boyi_syntax::tree::{Constant, Program};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use self::entries::{Entries, Entry};
+use self::entries::{Entries, EntryPoint};
 pub use self::questions::ListedPosition;
 use crate::code::Op;
 use crate::compile::flow;
@@ -239,7 +239,7 @@ impl Evaluator {
     /// Calls one of the file's functions, other than `moves`, and keeps its result in the heap.
     fn call(
         &mut self,
-        entry: fn(&Entries) -> &Option<Entry>,
+        entry: fn(&Entries) -> &Option<EntryPoint>,
         value: Value,
         meter: &mut Meter,
     ) -> Result<Value> {

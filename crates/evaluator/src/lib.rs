@@ -26,7 +26,7 @@ mod stop;
 
 pub use evaluator::{Evaluator, ListedPosition, Root, Rules};
 pub use halt::{Halt, Obstacle, Place, Reach};
-pub use listed::{Became, ListedMove, Listing};
+pub use listed::{Became, ListedMove, Listing, WordedListing};
 pub use runtime::transfer::FieldValue;
 
 /// Python source for the library functions that are lazy or call back. A program holds each function

@@ -1,7 +1,7 @@
 //! Moves as plain data, in which the evaluator's can be compared with CPython's.
 
 use boyi_game::{Ending, Turn};
-use boyi_search::graph::{Edge, Target};
+use boyi_search::graph::{Destination, Edge};
 use boyi_search::{Flow, Keyed, Meter, Perks, Sink};
 use boyi_syntax::literal::joined;
 use boyi_syntax::tree::{self, Constant};
@@ -19,6 +19,9 @@ pub enum Listing {
     /// The moves, in order.
     Moves(Vec<ListedMove>),
 }
+
+/// A listing, the words of each move that is a `Move`, and whether the order may differ from CPython's.
+pub type WordedListing = (Listing, Vec<Option<Constant>>, bool);
 
 /// One move.
 #[derive(Clone, Debug, Deserialize)]
@@ -116,8 +119,8 @@ impl Collector {
         for Edge { target, gain, again } in self.edges {
             let before = machine.heap.work();
             let became = match target {
-                Target::Parts(parts) => export_parts(machine, &parts)?,
-                Target::End(ending) => Became::of_ending(ending),
+                Destination::Parts(parts) => export_parts(machine, &parts)?,
+                Destination::End(ending) => Became::of_ending(ending),
             };
             machine.heap.charge(40);
             // An exported item is charged 8 units of work, and takes 32 bytes.

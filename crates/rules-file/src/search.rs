@@ -11,7 +11,7 @@ mod work;
 
 use boyi_cases::Case;
 use boyi_engine::{Choices, Explanation, Failure};
-use boyi_evaluator::{Listing, Root};
+use boyi_evaluator::{Root, WordedListing};
 use boyi_game::Turn;
 use boyi_search::{Meter, Nimber, SearchError, Valuation};
 use boyi_syntax::tree::Constant;
@@ -167,15 +167,14 @@ impl<'a> Searcher<'a> {
         self.search(case, meter, |work| work.evaluate_value(Root::Parts(parts, turn)))
     }
 
-    /// The moves of a frozen position, the words of each, and whether their order may differ from
-    /// CPython's; `None` if the evaluator declines.
+    /// The moves of a frozen position with their words; `None` if the evaluator declines.
     pub(crate) fn list_with_words(
         &mut self,
         case: &Case,
         position: &Constant,
         turn: Turn,
         meter: &mut Meter,
-    ) -> Result<Option<(Listing, Vec<Option<Constant>>, bool)>, Failure> {
+    ) -> Result<Option<WordedListing>, Failure> {
         self.work_on(case, meter, |work| {
             work.evaluate(|evaluator, meter| evaluator.list_with_words(position, turn, meter))
         })

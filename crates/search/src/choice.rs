@@ -16,7 +16,7 @@ use crate::depth_first::{self, Goal, Leads, Nimbers, Outcomes, Total};
 use crate::moves::{Attempt, Unfit};
 use crate::retrograde::Backwards;
 use crate::sums::{Nodes, Summed, Sums};
-use crate::{Keyed, Meter, Moves, Nimber, SearchError, Solution};
+use crate::{BestPlay, Keyed, Meter, Moves, Nimber, SearchError};
 
 /// What a position is worth to the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +86,7 @@ impl<P: Clone> Whole<P> {
         root: &Keyed<P>,
         turn: Turn,
         meter: &mut Meter,
-    ) -> Attempt<Solution, M> {
+    ) -> Attempt<BestPlay, M> {
         let new = || Box::new(Backwards::new(moves.convention()));
         self.backwards.get_or_insert_with(new).solve(moves, root, turn, meter)
     }

@@ -6,7 +6,7 @@ use arbitrary::Unstructured;
 use boyi_game::{Ending, Game, Outcome, Play};
 
 pub use self::sample::SampleGame;
-use self::sample::{Standing, TURNS, below, pick};
+use self::sample::{SamplePosition, TURNS, below, pick};
 use crate::graph::{Graph, Node, keyed};
 use crate::{AutoSolver, Budget, GameSolver, Keyed, Meter, SearchError, Solver, naive};
 
@@ -28,7 +28,7 @@ pub struct Compared {
 }
 
 /// The tables last across the positions of one game, as they do in real use.
-struct Comparison<'a> {
+struct SolverCheck<'a> {
     game: &'a SampleGame,
     graph: &'a Graph,
     of_graph: AutoSolver<()>,
@@ -37,8 +37,8 @@ struct Comparison<'a> {
     compared: Compared,
 }
 
-impl Comparison<'_> {
-    fn compare(&mut self, at: &Standing) {
+impl SolverCheck<'_> {
+    fn compare(&mut self, at: &SamplePosition) {
         let (game, meter) = (self.game, &mut self.meter);
         let Some(truth) = game.worth(&at.parts, at.turn) else { return };
         let context = format_args!("{at:?} in {game:?}");
@@ -63,7 +63,7 @@ impl Comparison<'_> {
         self.compare_ratings(at, &parts);
     }
 
-    fn compare_outcomes(&mut self, at: &Standing, truth: Outcome, graph_length: Option<u32>) {
+    fn compare_outcomes(&mut self, at: &SamplePosition, truth: Outcome, graph_length: Option<u32>) {
         let (game, meter) = (self.game, &mut self.meter);
         let context = format_args!("{at:?} in {game:?}");
         assert_eq!(self.of_game.outcome(game, at, meter), Ok(truth), "the outcome of {context}");
@@ -80,7 +80,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn compare_grundy_values(&mut self, at: &Standing, parts: &[Keyed<()>], truth: Outcome) {
+    fn compare_grundy_values(&mut self, at: &SamplePosition, parts: &[Keyed<()>], truth: Outcome) {
         let game = self.game;
         let must_exist = game.play == Play::Normal
             && !(game.is_sided || game.is_cyclic || game.has_extra_turns)
@@ -95,7 +95,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn compare_ratings(&mut self, at: &Standing, parts: &[Keyed<()>]) {
+    fn compare_ratings(&mut self, at: &SamplePosition, parts: &[Keyed<()>]) {
         let game = self.game;
         let moves: Vec<_> = game.moves(at).flatten().collect();
         let offers: Vec<_> = moves.iter().map(|(part, edge)| (*part, edge.map(keyed))).collect();
@@ -122,7 +122,7 @@ impl Comparison<'_> {
 pub fn searchers_agree(bytes: &[u8]) -> Compared {
     let bytes = &mut Unstructured::new(bytes);
     let game = &SampleGame::new(bytes);
-    let mut comparison = Comparison {
+    let mut comparison = SolverCheck {
         game,
         graph: &game.graph(),
         of_graph: AutoSolver::default(),
@@ -133,7 +133,7 @@ pub fn searchers_agree(bytes: &[u8]) -> Compared {
     let count = game.nodes.len();
     for parts in [1, 1, 2, 2, 3] {
         let parts = (0..parts).map(|_| count as Node - 1 - below(bytes, count)).collect();
-        comparison.compare(&Standing { parts, turn: pick(bytes, &TURNS), must_pass: false });
+        comparison.compare(&SamplePosition { parts, turn: pick(bytes, &TURNS), must_pass: false });
     }
     comparison.compared
 }

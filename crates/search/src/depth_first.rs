@@ -74,7 +74,7 @@ pub(crate) trait Goal {
 }
 
 /// The sink for the moves of the newest position of the line.
-struct Trial<'a, G: Goal, P> {
+struct Tallier<'a, G: Goal, P> {
     goal: &'a mut G,
     convention: Convention,
     tally: G::Tally,
@@ -89,7 +89,7 @@ struct Trial<'a, G: Goal, P> {
     unfit: Option<Unfit>,
 }
 
-impl<G: Goal, P> Trial<'_, G, P> {
+impl<G: Goal, P> Tallier<'_, G, P> {
     #[inline(always)]
     fn next_turn(&self, perks: Perks) -> Turn {
         if perks.again { self.turn } else { self.other_turn }
@@ -111,7 +111,7 @@ impl<G: Goal, P> Trial<'_, G, P> {
     }
 }
 
-impl<G: Goal, P: Clone> Sink<P> for Trial<'_, G, P> {
+impl<G: Goal, P: Clone> Sink<P> for Tallier<'_, G, P> {
     #[inline(always)]
     fn to(&mut self, next: Keyed<P>, perks: Perks) -> Flow {
         let turn = self.next_turn(perks);
@@ -199,7 +199,7 @@ fn search<G: Goal, M: Moves>(
     meter: &mut Meter,
 ) -> Attempt<G::Value, M> {
     let mut line = Line::default();
-    let mut trial = Trial {
+    let mut trial = Tallier {
         tally: goal.begin(),
         goal,
         convention,

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use crate::budget::move_cost;
 use crate::numbering::{FIRST_GIVEN, Numbering};
 use crate::{
-    AutoSolver, Convention, Keyed, Meter, Moves, Nimber, Perks, Progress, SearchError, Sink,
-    Solution, Solver,
+    AutoSolver, BestPlay, Convention, Keyed, Meter, Moves, Nimber, Perks, Progress, SearchError,
+    Sink, Solver,
 };
 
 /// A game as [`Moves`]. If it is played `BY_PARTS`, each position is split into its [`Game::parts`].
@@ -104,7 +104,7 @@ impl<G: Game> GameSolver<G> {
         game: &G,
         position: &G::Position,
         meter: &mut Meter,
-    ) -> Result<Solution, SearchError> {
+    ) -> Result<BestPlay, SearchError> {
         let mut played = Played::<G, false> { game, numbering: &mut self.numbering, points: None };
         let root = played.keyed(position.clone());
         Ok(self.solver.whole.solution(&mut played, &root, Turn::First, meter)??)

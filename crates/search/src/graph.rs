@@ -16,7 +16,7 @@ pub type Node = u32;
 
 /// Where a move leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target<N = Node> {
+pub enum Destination<N = Node> {
     /// The part that is moved in is replaced by these.
     Parts(SmallVec<[N; 4]>),
     /// The game ends.
@@ -27,7 +27,7 @@ pub enum Target<N = Node> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edge<N = Node> {
     /// Where it leads.
-    pub target: Target<N>,
+    pub target: Destination<N>,
     /// The points that the mover gets.
     pub gain: i64,
     /// Whether the same player moves again.
@@ -38,12 +38,12 @@ impl<N: Clone> Edge<N> {
     /// A plain move that replaces the part by `parts`.
     #[inline]
     pub fn to(parts: &[N]) -> Self {
-        Self { target: Target::Parts(parts.into()), gain: 0, again: false }
+        Self { target: Destination::Parts(parts.into()), gain: 0, again: false }
     }
 
     /// A plain move that ends the game.
     pub fn end(ending: Ending) -> Self {
-        Self { target: Target::End(ending), gain: 0, again: false }
+        Self { target: Destination::End(ending), gain: 0, again: false }
     }
 
     /// Its points, and whether it keeps the turn.
@@ -55,8 +55,8 @@ impl<N: Clone> Edge<N> {
     /// The same move, with each part in another form.
     pub fn map<T>(&self, form: impl FnMut(&N) -> T) -> Edge<T> {
         let target = match &self.target {
-            Target::Parts(parts) => Target::Parts(parts.iter().map(form).collect()),
-            Target::End(ending) => Target::End(*ending),
+            Destination::Parts(parts) => Destination::Parts(parts.iter().map(form).collect()),
+            Destination::End(ending) => Destination::End(*ending),
         };
         Edge { target, gain: self.gain, again: self.again }
     }
@@ -108,7 +108,9 @@ impl Graph {
         let first = self.edges.len();
         for edge in moves {
             let packed = match &edge.target {
-                Target::Parts(parts) if parts.len() == 1 && edge.perks() == Perks::default() => {
+                Destination::Parts(parts)
+                    if parts.len() == 1 && edge.perks() == Perks::default() =>
+                {
                     parts[0]
                 }
                 _ => SPECIAL | self.add_special(edge),
@@ -159,7 +161,7 @@ impl Graph {
             Some(index) => self.special[index as usize].clone(),
             None => {
                 let parts = SmallVec::from_buf_and_len([packed; 4], 1);
-                Edge { target: Target::Parts(parts), gain: 0, again: false }
+                Edge { target: Destination::Parts(parts), gain: 0, again: false }
             }
         })
     }
@@ -168,7 +170,7 @@ impl Graph {
     #[inline]
     pub(crate) fn ending(&self, node: Node, turn: Turn) -> Option<Ending> {
         let Exits::Over(index) = self.exits(node, turn) else { return None };
-        let Target::End(ending) = self.special[index as usize].target else { return None };
+        let Destination::End(ending) = self.special[index as usize].target else { return None };
         Some(ending)
     }
 
@@ -179,12 +181,12 @@ impl Graph {
 
     fn add_special(&mut self, edge: Edge) -> u32 {
         match &edge.target {
-            Target::Parts(parts) if parts.spilled() => {
+            Destination::Parts(parts) if parts.spilled() => {
                 self.spilled_bytes += size_of_val(&parts[..])
             }
-            Target::Parts(_) => {}
+            Destination::Parts(_) => {}
             // The positions that were solved without a turn until now cannot reach this ending.
-            Target::End(ending) => self.convention.has_turns |= ending.names_a_player(),
+            Destination::End(ending) => self.convention.has_turns |= ending.names_a_player(),
         }
         self.special.push(edge);
         (self.special.len() - 1) as u32
@@ -235,9 +237,11 @@ impl Moves for &Graph {
         for edge in self.edges_from(node, turn, *tried as usize) {
             meter.spend(1, || sink.bytes())?;
             let flow: Flow = match edge.map(keyed).target {
-                Target::End(ending) => sink.end(ending, edge.gain.into()),
-                Target::Parts(parts) if parts.len() == 1 => sink.to(parts[0].clone(), edge.perks()),
-                Target::Parts(parts) => sink.split(&parts, edge.perks()),
+                Destination::End(ending) => sink.end(ending, edge.gain.into()),
+                Destination::Parts(parts) if parts.len() == 1 => {
+                    sink.to(parts[0].clone(), edge.perks())
+                }
+                Destination::Parts(parts) => sink.split(&parts, edge.perks()),
             };
             if let Some(progress) = flow.count(tried) {
                 return Ok(progress);

@@ -45,6 +45,6 @@ pub use choice::{AutoSolver, Rating, Valuation};
 pub use depth_first::Nimber;
 pub use games::{GameSolver, Grundy};
 pub use moves::{Convention, Flow, Key, Keyed, Moves, Perks, Progress, Quota, Ray, Sink};
-pub use retrograde::Solution;
+pub use retrograde::BestPlay;
 pub use solver::{SearchError, Solver, Tables};
 pub use sweep::Sweep;

@@ -6,20 +6,20 @@ use std::collections::BTreeMap;
 use boyi_game::{Outcome, Turn};
 
 use crate::graph::builder::GraphBuilder;
-use crate::graph::{Graph, Node, Target};
+use crate::graph::{Destination, Graph, Node};
 use crate::moves::{Attempt, Unfit};
 use crate::{Convention, Keyed, Meter, Moves, SearchError};
 
 /// The outcome of a position, and how long it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Solution {
+pub struct BestPlay {
     /// The outcome for the player to move.
     pub outcome: Outcome,
     /// The moves left if the winner hurries and the loser delays; 0 for a draw.
     pub length: u32,
 }
 
-impl Solution {
+impl BestPlay {
     const DRAW: Self = Self { outcome: Outcome::Draw, length: 0 };
 
     /// The solution of a position at which the game is over, with this worth.
@@ -40,7 +40,7 @@ enum Status {
     Unmet,
     /// Its index in the frontier of the search that is on.
     Open(u32),
-    Solved(Solution),
+    Solved(BestPlay),
 }
 
 /// The status of each node, for each turn.
@@ -101,7 +101,7 @@ impl Frontier {
     }
 
     /// Records what one of the hopes of a position comes to.
-    fn resolve(&mut self, index: u32, Solution { outcome, mut length }: Solution) {
+    fn resolve(&mut self, index: u32, BestPlay { outcome, mut length }: BestPlay) {
         let open = &mut self.open[index as usize];
         if outcome == Outcome::Loss {
             open.longest_loss = open.longest_loss.max(length);
@@ -126,21 +126,21 @@ impl Frontier {
         self.open[index as usize].hopes = edges.len().max(1) as u32;
         if edges.len() == 0 {
             let worth = graph.ending(node, turn).map(|ending| ending.worth(turn));
-            self.resolve(index, Solution::at_end(worth.unwrap_or(convention.without_moves)));
+            self.resolve(index, BestPlay::at_end(worth.unwrap_or(convention.without_moves)));
         }
         for edge in edges {
             let next = match &edge.target {
-                Target::End(ending) => {
-                    self.resolve(index, Solution::at_end(ending.worth(turn)).one_move_before(true));
+                Destination::End(ending) => {
+                    self.resolve(index, BestPlay::at_end(ending.worth(turn)).one_move_before(true));
                     continue;
                 }
-                Target::Parts(parts) if parts.is_empty() => {
-                    let stuck = Solution::at_end(convention.without_moves);
+                Destination::Parts(parts) if parts.is_empty() => {
+                    let stuck = BestPlay::at_end(convention.without_moves);
                     self.resolve(index, stuck.one_move_before(edge.again));
                     continue;
                 }
-                Target::Parts(parts) if parts.len() > 1 => return Err(Unfit::Splits),
-                Target::Parts(parts) => (parts[0], convention.filed(edge.perks().next(turn))),
+                Destination::Parts(parts) if parts.len() > 1 => return Err(Unfit::Splits),
+                Destination::Parts(parts) => (parts[0], convention.filed(edge.perks().next(turn))),
             };
             let target = match *statuses.of(next) {
                 Status::Solved(reply) => {
@@ -162,7 +162,7 @@ impl Frontier {
     /// is a draw.
     fn work_back(mut self, statuses: &mut Statuses) {
         for open in &self.open {
-            *statuses.of(open.at) = Status::Solved(Solution::DRAW);
+            *statuses.of(open.at) = Status::Solved(BestPlay::DRAW);
         }
         while let Some((length, decided)) = self.decided.pop_first() {
             for (index, outcome) in decided {
@@ -170,7 +170,7 @@ impl Frontier {
                 if std::mem::replace(&mut open.is_decided, true) {
                     continue;
                 }
-                let (solution, mut link) = (Solution { outcome, length }, open.last_link);
+                let (solution, mut link) = (BestPlay { outcome, length }, open.last_link);
                 *statuses.of(open.at) = Status::Solved(solution);
                 while link > 0 {
                     let Link { origin, earlier } = self.links[link as usize - 1];
@@ -211,7 +211,7 @@ impl<P: Clone> Backwards<P> {
         root: &Keyed<P>,
         turn: Turn,
         meter: &mut Meter,
-    ) -> Attempt<Solution, M> {
+    ) -> Attempt<BestPlay, M> {
         let root = (self.builder.node(moves, root.clone(), meter)?, moves.convention().filed(turn));
         if let Status::Unmet = self.statuses.of(root) {
             let mut frontier = Frontier::default();

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::budget::move_cost;
 use crate::graph::builder::GraphBuilder;
-use crate::graph::{Node, Target};
+use crate::graph::{Destination, Node};
 use crate::numbering::Numbering;
 use crate::{Convention, Keyed, Meter, Moves, Progress, Sink};
 
@@ -126,8 +126,8 @@ impl<M: Moves> Moves for Summed<'_, M> {
             let cost = 2 * move_cost(heap_bytes(nodes));
             meter.spend(cost, || sink.bytes() + self.sums.bytes())?;
             let flow = match &edge.target {
-                Target::End(ending) => sink.end(*ending, edge.gain.into()),
-                Target::Parts(became) => {
+                Destination::End(ending) => sink.end(*ending, edge.gain.into()),
+                Destination::Parts(became) => {
                     let mut next = Nodes::from_slice(&nodes[..part]);
                     next.extend_from_slice(became);
                     next.extend_from_slice(&nodes[part + 1..]);

@@ -2,12 +2,12 @@
 
 mod words;
 
-use self::words::Words;
+use self::words::WordMap;
 use crate::{Key, Meter, SearchError};
 
 /// A code of `BITS` bits for each key. It is 0 until it is set, and is set to one value only.
 #[derive(Default)]
-pub(crate) struct Codes<const BITS: u32>(Words);
+pub(crate) struct Codes<const BITS: u32>(WordMap);
 
 impl<const BITS: u32> Codes<BITS> {
     const PER_WORD: u64 = (64 / BITS) as u64;

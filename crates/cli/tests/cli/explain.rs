@@ -58,3 +58,17 @@ fn having_no_move_is_said_to_win_in_misere_play() {
     assert!(ending("misere-nim").ends_with("The first player has no move, and so wins.\n"));
     assert!(ending("nim").ends_with("The first player has no move.\n"));
 }
+
+#[test]
+fn a_player_who_moves_again_is_named_again() {
+    let rules = "from boyi import *\nline(n=Int(0, 99))\noutput = ('First', 'Second')\n\
+        def start(n):\n    return n\n\
+        def moves(p):\n    return [Again(p - d) if p - d == 3 else p - d for d in (1, 2) if d <= p]\n";
+    let expected = "4  ->  Second\nThe second player wins, by search.\n  \
+        1. first:  move to 3, and move again\n  2. first:  move to 2\n  3. second: move to 0\n\
+        The first player has no move.\n";
+    for flags in ["", "--no-native"] {
+        let run = Fixture::new().write("r.py", rules).feed(&format!("explain r.py {flags}"), "4");
+        assert_eq!(run.exits(0), expected);
+    }
+}

@@ -3,7 +3,7 @@ use std::process::Stdio;
 use boyi_catalog as catalog;
 use insta::assert_snapshot;
 
-use crate::fixture::{Fixture, Run};
+use crate::fixture::{Fixture, Run, repository};
 
 #[test]
 fn every_sample_by_search_and_by_formula() {
@@ -100,4 +100,33 @@ fn adapts_to_another_judge() {
         .feed("solve ervin-joker --words Adrien,Austin --tests count --json", "2\n1 1\n0 3\n");
     assert_eq!(run.json(0)["output"], "Adrien\nAustin\n");
     Fixture::new().run("solve nim --words Alice").fails(2, &["two or three"]);
+}
+
+#[test]
+fn memory_that_the_system_refuses_is_named() {
+    let boyi = Fixture::new();
+    boyi.write("in.txt", "300 150\n".to_owned() + &"0011".repeat(75));
+    let script = "ulimit -v 300000 && exec \"$0\" solve duel in.txt --by search --time 3000";
+    let output = boyi.program("sh").args(["-c", script, env!("CARGO_BIN_EXE_boyi")]).output();
+    // Only Linux enforces this limit.
+    if cfg!(target_os = "linux") {
+        Run::from(output.unwrap()).fails(3, &["out of memory", "ulimit -v"]);
+    }
+}
+
+#[test]
+fn a_file_without_a_guess_can_get_a_derived_formula() {
+    let text = std::fs::read_to_string(repository("examples/wythoff.py")).unwrap();
+    let (rules, _) = text.split_once("def guess").unwrap();
+    let boyi = Fixture::new();
+    let input = "609854959 986766052\n609854959 986766053\n";
+    assert_eq!(boyi.write("w.py", rules).feed("solve w.py --by formula", input).exits(0), "0\n1\n");
+}
+
+#[test]
+fn the_first_winning_move_of_many_piles_is_found_without_listing_all_moves() {
+    let (boyi, piles) = (Fixture::new(), "100 ".repeat(30_000));
+    boyi.write("nim.py", std::fs::read(repository("examples/nim_move.py")).unwrap());
+    let output = boyi.feed("solve nim.py --budget-mib 64", format!("30001\n{piles}1\n")).exits(0);
+    assert!(output.starts_with("1 30001\n"), "{output:.20}");
 }

@@ -7,7 +7,7 @@ use boyi_syntax::tree::{Builtin, Clause, Collection, Expr, ExprKind, Target};
 use boyi_syntax::walk::Part;
 
 /// The head of a loop, once it has been set up.
-enum Source {
+enum LoopHead {
     Count {
         cursor: Reg,
         is_by_one: bool,
@@ -18,14 +18,14 @@ enum Source {
         item: Reg,
     },
     /// The indices, and the sequence.
-    Reversed(Box<Source>, Reg),
+    Reversed(Box<LoopHead>, Reg),
     /// The count before the present one, and what is counted.
-    Enumerate(Reg, Box<Source>),
-    Zip(Vec<Source>),
-    Map(Reg, Box<Source>),
+    Enumerate(Reg, Box<LoopHead>),
+    Zip(Vec<LoopHead>),
+    Map(Reg, Box<LoopHead>),
 }
 
-impl Source {
+impl LoopHead {
     /// The instructions that take the next items, each with the address to go to if there is one.
     fn steps(&self, steps: &mut Vec<Op>) {
         match *self {
@@ -81,7 +81,7 @@ impl<'a> Builder<'_, 'a> {
         fence.into_iter().for_each(|fence| self.op(Op::RestoreFence(fence)));
     }
 
-    fn count(&mut self, arguments: &'a [Expr], item: Reg) -> Source {
+    fn count(&mut self, arguments: &'a [Expr], item: Reg) -> LoopHead {
         let cursor = self.temporaries(3);
         let first = if arguments.len() == 1 { cursor + 1 } else { cursor };
         for (reg, argument) in (first..).zip(arguments) {
@@ -94,13 +94,13 @@ impl<'a> Builder<'_, 'a> {
             self.load(cursor + 2, Value::int(1));
         }
         self.op(Op::BeginCount(cursor));
-        Source::Count { cursor, is_by_one: arguments.len() < 3, item }
+        LoopHead::Count { cursor, is_by_one: arguments.len() < 3, item }
     }
 
-    fn object(&mut self, object: Reg, walk: Walk, item: Reg) -> Source {
+    fn object(&mut self, object: Reg, walk: Walk, item: Reg) -> LoopHead {
         let cursor = self.temporaries(3);
         self.op(Op::Begin(cursor, object, walk));
-        Source::Object { cursor, item }
+        LoopHead::Object { cursor, item }
     }
 
     /// Sets up a loop's head. Items go straight into the register of `target`, where that is safe.
@@ -110,7 +110,7 @@ impl<'a> Builder<'_, 'a> {
         walk: Walk,
         target: Option<&Target>,
         may_map: bool,
-    ) -> Source {
+    ) -> LoopHead {
         let item = |builder: &mut Self| {
             target
                 .and_then(|target| builder.register_of(target))
@@ -138,9 +138,9 @@ impl<'a> Builder<'_, 'a> {
                     self.native(count, "<integer>", &[start]);
                     self.op(Op::AddK(count, count, Value::int(-1).0 as i32));
                 }
-                Source::Enumerate(count, Box::new(inner))
+                LoopHead::Enumerate(count, Box::new(inner))
             }
-            Some((Builtin::Zip, sources)) if !sources.is_empty() => Source::Zip(
+            Some((Builtin::Zip, sources)) if !sources.is_empty() => LoopHead::Zip(
                 sources
                     .iter()
                     .map(|source| self.open(source, Walk::InOrder, None, false))
@@ -152,13 +152,13 @@ impl<'a> Builder<'_, 'a> {
                 self.op(Op::AddK(cursor, cursor, Value::int(-1).0 as i32));
                 self.load(cursor + 1, Value::int(-1));
                 self.load(cursor + 2, Value::int(-1));
-                let indices = Source::Count { cursor, is_by_one: false, item: self.temporary() };
-                Source::Reversed(Box::new(indices), sequence)
+                let indices = LoopHead::Count { cursor, is_by_one: false, item: self.temporary() };
+                LoopHead::Reversed(Box::new(indices), sequence)
             }
             Some((Builtin::Map, [function, inner])) if may_map => {
                 let function = self.own_value(function);
                 let walk = if walk == Walk::Moves { Walk::InAnyOrder } else { walk };
-                Source::Map(function, Box::new(self.open(inner, walk, None, true)))
+                LoopHead::Map(function, Box::new(self.open(inner, walk, None, true)))
             }
             _ => {
                 let (object, item) = (self.only_read(source, false), item(self));
@@ -168,20 +168,20 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// The registers of the present item of `source`, or of its parts if it is a tuple.
-    fn item_parts(&mut self, source: &Source) -> Result<Reg, Vec<Reg>> {
+    fn item_parts(&mut self, source: &LoopHead) -> Result<Reg, Vec<Reg>> {
         match source {
-            Source::Count { item, .. } | Source::Object { item, .. } => Ok(*item),
-            Source::Reversed(indices, sequence) => {
+            LoopHead::Count { item, .. } | LoopHead::Object { item, .. } => Ok(*item),
+            LoopHead::Reversed(indices, sequence) => {
                 let index = self.item(indices);
                 self.op(Op::Index(index, *sequence, index));
                 Ok(index)
             }
-            Source::Enumerate(count, inner) => {
+            LoopHead::Enumerate(count, inner) => {
                 self.op(Op::AddK(*count, *count, Value::int(1).0 as i32));
                 Err(vec![*count, self.item(inner)])
             }
-            Source::Zip(sources) => Err(sources.iter().map(|source| self.item(source)).collect()),
-            Source::Map(function, inner) => {
+            LoopHead::Zip(sources) => Err(sources.iter().map(|source| self.item(source)).collect()),
+            LoopHead::Map(function, inner) => {
                 let item = self.item(inner);
                 self.op(Op::CallValue(item, *function, Regs::of(&[item])));
                 Ok(item)
@@ -189,7 +189,7 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    fn item(&mut self, source: &Source) -> Reg {
+    fn item(&mut self, source: &LoopHead) -> Reg {
         self.item_parts(source).unwrap_or_else(|parts| self.tuple_of(&parts))
     }
 
@@ -214,11 +214,12 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// The test stands after the body, so that a round takes one jump.
-    fn run(&mut self, source: &Source, binder: Binder<'a>, body: Body<Self>) {
+    fn run(&mut self, source: &LoopHead, binder: Binder<'a>, body: Body<Self>) {
         let [start, next, end] = [(); 3].map(|()| self.label());
         self.op(Op::Jump(next));
         self.mark(start);
-        if self.emission.is_some() && matches!(source, Source::Count { .. } | Source::Object { .. })
+        if self.emission.is_some()
+            && matches!(source, LoopHead::Count { .. } | LoopHead::Object { .. })
         {
             self.op(Op::Skim(next, 0));
         }

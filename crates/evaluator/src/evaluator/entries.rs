@@ -17,12 +17,12 @@ enum Argument {
     Fixed(Value),
 }
 
-pub(super) struct Entry {
+pub(super) struct EntryPoint {
     pub(super) routine: RoutineId,
     arguments: Vec<Argument>,
 }
 
-impl Entry {
+impl EntryPoint {
     pub(super) fn arguments<'a>(
         &'a self,
         fields: &'a [Value],
@@ -47,12 +47,12 @@ impl Entry {
 }
 
 pub(super) struct Entries {
-    pub(super) moves: Entry,
+    pub(super) moves: EntryPoint,
     /// `moves`, compiled to complete each list before it hands over the moves in it.
     pub(super) listing_moves: RoutineId,
-    pub(super) start: Option<Entry>,
-    pub(super) valid: Option<Entry>,
-    pub(super) output: Option<Entry>,
+    pub(super) start: Option<EntryPoint>,
+    pub(super) valid: Option<EntryPoint>,
+    pub(super) output: Option<EntryPoint>,
 }
 
 impl Entries {
@@ -84,7 +84,7 @@ impl Entries {
                     _ => (default != Value::UNSET).then_some(Argument::Fixed(default)),
                 }
             });
-            Some(Entry { routine, arguments: arguments.collect::<Option<_>>()? })
+            Some(EntryPoint { routine, arguments: arguments.collect::<Option<_>>()? })
         };
         let function = &program.functions[moves];
         let takes_position =

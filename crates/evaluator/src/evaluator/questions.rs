@@ -7,7 +7,7 @@ use boyi_syntax::tree::Constant;
 
 use super::{Evaluator, Root};
 use crate::halt::Halt;
-use crate::listed::{Became, Collector, ListedMove, Listing, export_parts};
+use crate::listed::{Became, Collector, ListedMove, Listing, WordedListing, export_parts};
 use crate::machine::{Event, Outlet, ending};
 use crate::runtime::compare::truth;
 use crate::runtime::numbers::make_int;
@@ -161,7 +161,7 @@ impl Evaluator {
         position: &Constant,
         turn: Turn,
         meter: &mut Meter,
-    ) -> Result<(Listing, Vec<Option<Constant>>, bool), Halt> {
+    ) -> Result<WordedListing, Halt> {
         self.guarded(meter, |this, meter| {
             this.table_index()?;
             let (machine, play) = (&mut this.machine, this.rules.play);

@@ -1,5 +1,7 @@
 //! The loop over the instructions of one call.
 
+pub(super) mod fusing;
+
 use std::cmp::Ordering;
 
 use boyi_search::{Flow, Sink};
@@ -11,11 +13,12 @@ use super::steps::{
 use super::{Machine, Outlet, WORK_PER_POLL};
 use crate::code::{Address, NO_REG, Op, Walk};
 use crate::runtime::compare::truth;
+use crate::runtime::heap::Heap;
 use crate::runtime::library::LIBRARY;
 use crate::runtime::value::{Kind, Value};
 use crate::runtime::{iteration, math, numbers, operators};
 use crate::stop::{Result, Stop, require};
-use boyi_syntax::tree::BinaryOp;
+use boyi_syntax::tree::{BinaryOp, CompareOp};
 
 /// A loop with fewer rounds left is not worth a trace.
 const FEWEST_TO_SKIM: i64 = 8;
@@ -80,6 +83,17 @@ impl Machine {
                     r[$to] = attempt!(arithmetic(heap, BinaryOp::$op, r[$a], $b))
                 };
             }
+            macro_rules! branch_bit {
+                ($regs:expr, $wanted:expr, $to:expr) => {{
+                    let [shifted, word, place, bit] = $regs;
+                    r[shifted] = Value::int(r[word].as_int() >> r[place].as_int());
+                    r[bit] = Value::int(r[shifted].as_int() & 1);
+                    pc += 2;
+                    if (r[bit] != Value::ZERO) == $wanted {
+                        jump!($to);
+                    }
+                }};
+            }
             let op = &ops[pc];
             pc += 1;
             match *op {
@@ -96,6 +110,13 @@ impl Machine {
                     heap.items_mut(r[cell])[0] = r[from];
                 }
 
+                Op::Add(to, a, b) if r[a].are_ints(r[b]) => binary!(Add, to, a, r[b]),
+                // As in `sum(x > 0 for x in piles)`.
+                Op::Add(to, a, b)
+                    if r[a].is_int() && matches!(r[b], Value::FALSE | Value::TRUE) =>
+                {
+                    binary!(Add, to, a, Value::int((r[b] == Value::TRUE).into()))
+                }
                 Op::Add(to, a, b) => binary!(Add, to, a, r[b]),
                 Op::Sub(to, a, b) => binary!(Sub, to, a, r[b]),
                 Op::Mult(to, a, b) => binary!(Mult, to, a, r[b]),
@@ -199,7 +220,7 @@ impl Machine {
                     }
                 }
                 Op::BranchOther(a, b, test, to) => {
-                    if attempt!(operators::compare(heap, test.op, r[a], r[b])) == test.jumps_if() {
+                    if attempt!(compare(heap, test.op, r[a], r[b])) == test.jumps_if() {
                         jump!(to);
                     }
                 }
@@ -297,6 +318,54 @@ impl Machine {
                 Op::Settled(reg, is_new) => attempt!(settled(heap, r[reg], is_new, 0)),
                 Op::Stop(stop) => break Err(stop),
 
+                Op::SeekBit([_, word, place, _], ..) | Op::BranchBit([_, word, place, _], ..)
+                    if !r[word].are_ints(r[place]) || r[place].as_index() >= 62 =>
+                {
+                    if let Op::SeekBit([shifted, ..], ..) | Op::BranchBit([shifted, ..], ..) = *op {
+                        binary!(RShift, shifted, word, r[place]);
+                    }
+                }
+                Op::SeekBit(regs @ [_, word, place, _], wanted, to) => {
+                    if let Op::CountUp(_, cursor, _) = ops[usize::from(to)] {
+                        // The round is that of `place` unless the loop's body has assigned to it.
+                        let is_round = r[cursor].0 == r[place].0 + 2;
+                        let stays = (r[word].as_int() ^ -i64::from(wanted)) >> r[place].as_int();
+                        let last = (r[cursor.wrapping_add(1)].as_int() - 1).min(61);
+                        let next =
+                            (r[place].as_int() + i64::from(stays.trailing_zeros())).min(last);
+                        if is_round {
+                            (r[place], r[cursor]) = (Value::int(next), Value::int(next + 1));
+                        }
+                    }
+                    branch_bit!(regs, wanted, to);
+                }
+                Op::BranchBit(regs, wanted, to) => branch_bit!(regs, wanted, to),
+                Op::BranchAnd([both, a, b], wanted, to) if r[a].are_ints(r[b]) => {
+                    r[both] = Value(r[a].0 & r[b].0);
+                    pc += 1;
+                    if (r[both] != Value::ZERO) == wanted {
+                        jump!(to);
+                    }
+                }
+                Op::BranchAnd([both, a, b], ..) => binary!(BitAnd, both, a, r[b]),
+                Op::Bit(to, one, place) => {
+                    r[one] = Value::int(1);
+                    if r[place].is_int() && r[place].as_index() < 62 {
+                        r[to] = Value::int(1 << r[place].as_int());
+                        pc += 1;
+                    }
+                }
+                Op::IndexTwice([row, table, first, to, second]) => {
+                    r[row] = attempt!(index(heap, r[table], r[first]));
+                    pc += 1;
+                    r[to] = attempt!(index(heap, r[row], r[second]));
+                }
+                Op::IndexTwiceK([row, table, first, to], word) => {
+                    r[row] = attempt!(index(heap, r[table], r[first]));
+                    pc += 1;
+                    r[to] = attempt!(index(heap, r[row], Value(i64::from(word) & !1)));
+                }
+
                 Op::Return(result) if self.frames.len() == self.activation.frames as usize => {
                     break Ok(Exit::Finished(r[result]));
                 }
@@ -314,6 +383,27 @@ impl Machine {
         (self.pc, self.executed) = (pc, lead.wrapping_add(pc as u64));
         exit
     }
+}
+
+/// `a in b` and the like, with a short cut for an integer among a few others.
+#[inline(never)]
+fn compare(heap: &mut Heap, op: CompareOp, a: Value, b: Value) -> Result<bool> {
+    let kind = heap.kind(b);
+    let is_membership = matches!(op, CompareOp::In | CompareOp::NotIn);
+    if is_membership && a.is_int() && kind.is_collection() && kind != Kind::STR {
+        let items = heap.items(b);
+        if items.len() <= 32 {
+            let (mut tags, mut is_there) = (0, false);
+            for item in items {
+                (tags, is_there) = (tags | item.0, is_there | (*item == a));
+            }
+            heap.charge(2 + items.len() / 4);
+            if Value(tags).is_int() {
+                return Ok(is_there == (op == CompareOp::In));
+            }
+        }
+    }
+    operators::compare(heap, op, a, b)
 }
 
 /// Keeps a jump a real branch. As a conditional move it would hold up every later instruction.

@@ -66,6 +66,9 @@ pub(crate) struct Machine {
     pub(crate) work_done: u64,
     registers: Vec<Value>,
     tracer: Box<Tracer>,
+    /// The `Skim` instructions that their loops step over for now, and the work done when that ends.
+    resting: Vec<usize>,
+    end_of_rest: u64,
     /// The work that a move counts for, which grows as the tables outgrow the processor's caches.
     move_work: u64,
     frames: Vec<Frame>,
@@ -84,7 +87,8 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    pub(crate) fn new(code: Code, heap: Heap) -> Self {
+    pub(crate) fn new(mut code: Code, heap: Heap) -> Self {
+        execute::fusing::fuse(&mut code.ops);
         Self {
             code,
             activation: Activation { floor: heap.top() as u32, ..Activation::default() },
@@ -94,6 +98,8 @@ impl Machine {
             work_done: 0,
             registers: vec![Value::UNSET; WINDOW],
             tracer: Box::default(),
+            resting: Vec::new(),
+            end_of_rest: 0,
             move_work: 4,
             frames: Vec::new(),
             outer: Vec::new(),
@@ -209,6 +215,9 @@ impl Machine {
         let work = std::mem::take(&mut self.executed) + self.heap.take_work();
         self.executed = work % WORK_PER_STEP;
         self.work_done += work - self.executed;
+        if self.work_done >= self.end_of_rest {
+            self.wake_skims();
+        }
         let beside = self.other_bytes + sink_bytes + self.bytes();
         self.heap.limit(meter.bytes_left().saturating_sub(beside));
         self.move_work = match sink_bytes >> 20 {

@@ -18,9 +18,9 @@ const ENDINGS: [Ending; 5] = [
     Ending::Winner(Turn::Second),
 ];
 
-struct Reader<'a>(std::slice::Iter<'a, i64>);
+struct BatchReader<'a>(std::slice::Iter<'a, i64>);
 
-impl Reader<'_> {
+impl BatchReader<'_> {
     fn next(&mut self) -> Option<i64> {
         self.0.next().copied()
     }
@@ -56,7 +56,7 @@ impl Reader<'_> {
 
 /// Adds every record of `batch` to `graph`; `None` if it is malformed.
 pub(crate) fn absorb(graph: &mut Graph, batch: &[i64]) -> Option<()> {
-    let mut reader = Reader(batch.iter());
+    let mut reader = BatchReader(batch.iter());
     let mut edges = Vec::new();
     while let Some(state) = reader.next() {
         let (node, turn) = (

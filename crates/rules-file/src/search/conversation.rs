@@ -22,7 +22,7 @@ struct Spent {
 /// How far a request has got.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Progress<T, Q> {
+enum Interim<T, Q> {
     Done(T, Spent),
     Spent(Spent),
     /// For the evaluator: the parts of a position.
@@ -40,15 +40,18 @@ enum Progress<T, Q> {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Answer<A> {
+enum ParentsAnswer<A> {
     Value(Option<i128>),
-    /// For each move that is rated: its value, its length, and whether it ends the game.
-    Rate(Option<Vec<Option<(i128, Option<u32>, bool)>>>),
+    /// A move that is not rated has `None`.
+    Rate(Option<Vec<Option<SentRating>>>),
     Aside(A),
     Nothing,
 }
 
-impl<A> Answer<A> {
+/// A move's value, the length of best play with it, and whether it ends the game.
+type SentRating = (i128, Option<u32>, bool);
+
+impl<A> ParentsAnswer<A> {
     fn of_ratings(ratings: Option<Vec<Option<Rating>>>) -> Self {
         let sent = |rating: Option<Rating>| rating.map(|x| (x.value, x.length, x.ends_game));
         Self::Rate(ratings.map(|ratings| ratings.into_iter().map(sent).collect()))
@@ -75,35 +78,35 @@ impl Work<'_> {
         let (mut progress, mut batch) = self.exchange(R::OP, &select)?;
         loop {
             let answer = match progress {
-                Progress::Done(reply, Spent { steps, bytes }) => {
+                Interim::Done(reply, Spent { steps, bytes }) => {
                     // The answer is there, so it is too late to refuse it.
                     let _ = self.spend(steps, bytes);
                     return Ok(reply);
                 }
-                Progress::Spent(Spent { steps, bytes }) => {
-                    self.spend(steps, bytes).map(|()| Answer::Nothing).map_err(|error| {
+                Interim::Spent(Spent { steps, bytes }) => {
+                    self.spend(steps, bytes).map(|()| ParentsAnswer::Nothing).map_err(|error| {
                         self.is_sound &= error == SearchError::OutOfSteps;
                         Failure::OverBudget(error, TOO_MANY_POSITIONS.to_owned())
                     })
                 }
-                Progress::Evaluate(parts) => self
+                Interim::Evaluate(parts) => self
                     .evaluate_value(Root::Parts(&parts, Turn::First))
-                    .map(|worth| Answer::Value(worth.map(|worth| worth.value))),
-                Progress::EvaluateMoves(position, turn) => {
-                    self.evaluate_moves(&position, work::turn(turn)).map(Answer::of_ratings)
+                    .map(|worth| ParentsAnswer::Value(worth.map(|worth| worth.value))),
+                Interim::EvaluateMoves(position, turn) => {
+                    self.evaluate_moves(&position, work::turn(turn)).map(ParentsAnswer::of_ratings)
                 }
-                Progress::Uncovered(what) => {
+                Interim::Uncovered(what) => {
                     self.native.decline(Obstacle { what, place: None, reach: Reach::Case });
-                    Ok(Answer::Nothing)
+                    Ok(ParentsAnswer::Nothing)
                 }
-                Progress::Value(root) => {
-                    self.graph_value(root, batch).map(|worth| Answer::Value(Some(worth.value)))
+                Interim::Value(root) => self
+                    .graph_value(root, batch)
+                    .map(|worth| ParentsAnswer::Value(Some(worth.value))),
+                Interim::Rate(root) => {
+                    self.graph_ratings(root, batch).map(Some).map(ParentsAnswer::of_ratings)
                 }
-                Progress::Rate(root) => {
-                    self.graph_ratings(root, batch).map(Some).map(Answer::of_ratings)
-                }
-                Progress::Aside(question) => aside(question).map(Answer::Aside),
-                Progress::Abandoned => unreachable!("only `abandon` is answered so"),
+                Interim::Aside(question) => aside(question).map(ParentsAnswer::Aside),
+                Interim::Abandoned => unreachable!("only `abandon` is answered so"),
             };
             let answer = answer.and_then(|answer| Ok(self.meter.check(0).map(|()| answer)?));
             let answer = answer.inspect_err(|_| self.abandon())?;
@@ -116,7 +119,7 @@ impl Work<'_> {
         self.is_sound = self.is_sound
             && matches!(
                 self.exchange("abandon", &()),
-                Ok((Progress::<IgnoredAny, IgnoredAny>::Abandoned, _))
+                Ok((Interim::<IgnoredAny, IgnoredAny>::Abandoned, _))
             );
     }
 }

@@ -255,3 +255,6 @@ impl Work<'_> {
         Ok(self.native.is_on().then_some((ours, value.map(|value| value.value))))
     }
 }
+
+#[cfg(test)]
+mod tests;

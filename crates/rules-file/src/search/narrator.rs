@@ -69,13 +69,16 @@ impl Request for Show<'_> {
     type Reply = Vec<String>;
 }
 
+/// The numbers of some parts, which many positions may share.
+type Parts = Rc<[Node]>;
+
 /// A position, as an earlier one with one part replaced. A copy of a long sum for each of its moves
 /// would take quadratic time and memory.
 #[derive(Clone)]
 struct Spliced {
-    earlier: Rc<[Node]>,
+    earlier: Parts,
     part: usize,
-    became: Rc<[Node]>,
+    became: Parts,
     turn: Turn,
 }
 
@@ -164,7 +167,7 @@ impl Narrator<'_, '_> {
 }
 
 /// One of each set of moves that would read the same, with what it makes of its part if play goes on.
-fn distinct(choices: Vec<PartMove>) -> Vec<(Rc<PartMove>, Option<Rc<[Node]>>)> {
+fn distinct(choices: Vec<PartMove>) -> Vec<(Rc<PartMove>, Option<Parts>)> {
     let mut listed = HashSet::new();
     let with_next = |choice: PartMove| {
         let became = match &choice.became {
@@ -188,7 +191,7 @@ impl Guide for Narrator<'_, '_> {
         at: &Spliced,
         _last: Option<&Self::Move>,
     ) -> Result<Options<Self>, Failure> {
-        let parts: Rc<[Node]> = at.parts().collect();
+        let parts: Parts = at.parts().collect();
         let reply = self.work.search_for(&MovesOf { nodes: &parts, turn: at.turn as u8 })?;
         self.is_over = reply.is_none();
         let Some((kinds, lists, is_complete)) = reply else { return Ok((Vec::new(), true)) };

@@ -42,7 +42,7 @@ class Ratings(NamedTuple):
     # For each part, an index into `lists`.
     kinds: list[int]
     lists: list[list[Rated]]
-    # Whether every move is there. For an explanation the parent leaves out those that cost too much.
+    # Whether every move is there. An explanation goes without those that cost too much.
     is_complete: bool
 
 
@@ -200,7 +200,7 @@ def value_of_start(worker: Worker, search: Search) -> int:
 
 @request
 def select(worker: Worker, table: int, case: Any, is_native: bool, arguments: str | None) -> Any:
-    """Makes a case the current one, and begins to expand a position written as Python, or its start."""
+    """Makes a case the current one, and begins to expand a literal position, or else its start."""
     search = Search(worker, table, case, is_native)
     return search.root(literal(arguments) if arguments else worker.call(worker.rules.start), 0)
 

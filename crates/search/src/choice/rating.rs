@@ -5,7 +5,7 @@ use boyi_game::Turn;
 use super::{AutoSolver, Valuation};
 use crate::budget::move_cost;
 use crate::depth_first::Total;
-use crate::graph::{Edge, Target};
+use crate::graph::{Destination, Edge};
 use crate::{Keyed, Meter, Moves, Quota};
 
 /// What a move is worth to the mover.
@@ -91,8 +91,8 @@ impl<M: Moves> Rater<'_, M> {
         let (index, edge) = offer;
         let (perks, next) = (edge.perks(), edge.perks().next(self.turn));
         let became = match &edge.target {
-            Target::Parts(became) => became,
-            Target::End(ending) => {
+            Destination::Parts(became) => became,
+            Destination::End(ending) => {
                 let value = perks.gain + ending.worth(self.turn);
                 return Ok(Rating { value, length: Some(1), ends_game: true });
             }
@@ -113,7 +113,7 @@ impl<M: Moves> Rater<'_, M> {
         spare: &mut u64,
         meter: &mut Meter,
     ) -> Result<Option<Rating>, M::Error> {
-        if *spare == 0 && matches!(offer.1.target, Target::Parts(_)) {
+        if *spare == 0 && matches!(offer.1.target, Destination::Parts(_)) {
             return Ok(None);
         }
         let before = meter.spent();

@@ -3,7 +3,7 @@
 use arbitrary::Unstructured;
 use boyi_game::{Ending, Game, Outcome, Play, Scored, Step, Turn};
 
-use crate::graph::{Edge, Graph, Node, Target};
+use crate::graph::{Destination, Edge, Graph, Node};
 use crate::naive;
 
 /// The most positions that a naive search may visit; larger trees are passed over.
@@ -30,7 +30,7 @@ pub struct SampleGame {
 
 /// A whole position of a [`SampleGame`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Standing {
+pub struct SamplePosition {
     pub(super) parts: Vec<Node>,
     pub(super) turn: Turn,
     pub(super) must_pass: bool,
@@ -46,7 +46,11 @@ pub(super) fn pick<T: Copy>(bytes: &mut Unstructured, items: &[T]) -> T {
 
 impl SampleGame {
     /// The game that `bytes` spell.
-    pub fn new(bytes: &mut Unstructured) -> Self {
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self::new(&mut Unstructured::new(bytes))
+    }
+
+    pub(super) fn new(bytes: &mut Unstructured) -> Self {
         use Ending::{Draw, Lose, Score, Win, Winner};
         let play = pick(bytes, &[Play::Normal, Play::Normal, Play::Misere, Play::Score]);
         let endings: &[&[Ending]] = match play {
@@ -117,7 +121,7 @@ impl SampleGame {
 
     /// What the sum of `parts` is worth to `turn` by the naive search, unless that would take long.
     pub fn worth(&self, parts: &[Node], turn: Turn) -> Option<i128> {
-        let standing = Standing { parts: parts.to_vec(), turn, must_pass: false };
+        let standing = SamplePosition { parts: parts.to_vec(), turn, must_pass: false };
         self.over(&standing).or_else(|| {
             self.is_small(&standing, None).then(|| match self.play {
                 Play::Score => naive::score(self, &standing),
@@ -127,11 +131,11 @@ impl SampleGame {
     }
 
     /// Whether the game tree is small, when it is cut off at repeats or after `depth` moves.
-    pub(super) fn is_small(&self, standing: &Standing, depth: Option<u32>) -> bool {
+    pub(super) fn is_small(&self, standing: &SamplePosition, depth: Option<u32>) -> bool {
         self.fits(&mut vec![standing.clone()], depth, &mut { MAX_TREE })
     }
 
-    fn fits(&self, line: &mut Vec<Standing>, depth: Option<u32>, room: &mut u32) -> bool {
+    fn fits(&self, line: &mut Vec<SamplePosition>, depth: Option<u32>, room: &mut u32) -> bool {
         let standing = line[line.len() - 1].clone();
         self.moves(&standing).all(|choice| match self.play(&standing, &choice) {
             Some(Step::To(next)) if depth.map_or(!line.contains(&next), |depth| depth > 0) => {
@@ -146,7 +150,7 @@ impl SampleGame {
     }
 
     /// What the game is worth to the player to move, if it is over.
-    pub(super) fn over(&self, standing: &Standing) -> Option<i128> {
+    pub(super) fn over(&self, standing: &SamplePosition) -> Option<i128> {
         let exits =
             standing.parts.iter().map(|&part| &self.nodes[part as usize][standing.turn as usize]);
         let worths = exits.filter_map(|exits| Some(exits.as_ref().err()?.worth(standing.turn)));
@@ -156,15 +160,15 @@ impl SampleGame {
     /// The next position, or else the worth of the game's end to the mover.
     pub(super) fn after(
         &self,
-        standing: &Standing,
+        standing: &SamplePosition,
         choice: &Option<(usize, Edge)>,
-    ) -> Result<Standing, i128> {
+    ) -> Result<SamplePosition, i128> {
         let mut next =
-            Standing { turn: standing.turn.other(), must_pass: false, ..standing.clone() };
+            SamplePosition { turn: standing.turn.other(), must_pass: false, ..standing.clone() };
         if let Some((part, edge)) = choice {
             match &edge.target {
-                Target::End(ending) => return Err(ending.worth(standing.turn)),
-                Target::Parts(parts) => drop(next.parts.splice(*part..=*part, parts.clone())),
+                Destination::End(ending) => return Err(ending.worth(standing.turn)),
+                Destination::Parts(parts) => drop(next.parts.splice(*part..=*part, parts.clone())),
             }
             next.must_pass = edge.again;
         }
@@ -174,11 +178,11 @@ impl SampleGame {
 
 /// Play never enters a position that is over: the move into it ends the game.
 impl Game for SampleGame {
-    type Position = Standing;
+    type Position = SamplePosition;
     /// A part and a move in it, or a pass.
     type Move = Option<(usize, Edge)>;
 
-    fn moves(&self, standing: &Standing) -> impl Iterator<Item = Self::Move> {
+    fn moves(&self, standing: &SamplePosition) -> impl Iterator<Item = Self::Move> {
         let parts = standing.parts.iter().enumerate().filter(|_| !standing.must_pass);
         let moves = parts.flat_map(|(part, &node)| {
             let edges = self.nodes[node as usize][standing.turn as usize].iter().flatten();
@@ -187,7 +191,7 @@ impl Game for SampleGame {
         moves.chain(standing.must_pass.then_some(None))
     }
 
-    fn play(&self, standing: &Standing, choice: &Self::Move) -> Option<Step<Standing>> {
+    fn play(&self, standing: &SamplePosition, choice: &Self::Move) -> Option<Step<SamplePosition>> {
         let end = |worth| Step::End(Outcome::of_worth(worth));
         Some(self.after(standing, choice).map_or_else(end, Step::To))
     }
@@ -198,7 +202,7 @@ impl Game for SampleGame {
 }
 
 impl Scored for SampleGame {
-    fn points(&self, standing: &Standing, choice: &Self::Move) -> i128 {
+    fn points(&self, standing: &SamplePosition, choice: &Self::Move) -> i128 {
         let gain = choice.as_ref().map_or(0, |(_, edge)| edge.gain);
         i128::from(gain) + self.after(standing, choice).err().unwrap_or(0)
     }

@@ -8,8 +8,12 @@ use crate::{Key, Keyed, Moves, Perks};
 /// moves then needs no stack to speak of, and each of its positions is opened about twice.
 const DEEPEST: usize = if cfg!(test) { 4 } else { 1 << 15 };
 
+/// What a position that was given up counts for. It will need room in the table, and a line that never
+/// ends must run out of memory even if the budget has no other limit.
+const GIVEN_UP_BYTES: usize = 8;
+
 /// An open position, and how far its moves have been tried.
-pub(super) struct Frame<P, Tally> {
+pub(super) struct OpenPosition<P, Tally> {
     pub(super) at: Keyed<P>,
     pub(super) turn: Turn,
     pub(super) tried: u64,
@@ -19,7 +23,7 @@ pub(super) struct Frame<P, Tally> {
 }
 
 pub(super) struct Line<P, Tally> {
-    frames: Vec<Frame<P, Tally>>,
+    frames: Vec<OpenPosition<P, Tally>>,
     /// How many positions of the line lie before the first frame.
     given_up: usize,
     /// Some of those, each with its depth, to be solved from the last to the first.
@@ -98,7 +102,7 @@ impl<P, Tally> Line<P, Tally> {
         tally: Tally,
     ) {
         self.heap_bytes += moves.heap_bytes(&at.position);
-        self.frames.push(Frame { at, turn, tried: 0, tally, pending: None });
+        self.frames.push(OpenPosition { at, turn, tried: 0, tally, pending: None });
     }
 
     /// Drops the newest frame, and says whether another is left.
@@ -110,12 +114,12 @@ impl<P, Tally> Line<P, Tally> {
     }
 
     #[inline(always)]
-    pub(super) fn newest(&mut self) -> &mut Frame<P, Tally> {
+    pub(super) fn newest(&mut self) -> &mut OpenPosition<P, Tally> {
         self.frames.last_mut().expect("a position is open")
     }
 
     #[inline(always)]
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.frames[..]) + size_of_val(&self.postponed[..]) + self.heap_bytes
+        size_of_val(&self.frames[..]) + self.given_up * GIVEN_UP_BYTES + self.heap_bytes
     }
 }

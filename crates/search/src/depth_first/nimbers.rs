@@ -195,12 +195,16 @@ impl Goal for Nimbers {
         moves: impl Iterator<Item = [Key; PARTS]>,
     ) -> usize {
         let (mut count, mut tally) = (0, *reached);
-        for parts in moves {
-            let parts = parts.map(|key| Total::of_code(self.codes.get(key)));
-            if parts.iter().any(|part| part.state != IN_PLAY) {
-                break;
+        'moves: for parts in moves {
+            let mut piles = 0;
+            for key in parts {
+                let part = Total::of_code(self.codes.get(key));
+                if part.state != IN_PLAY {
+                    break 'moves;
+                }
+                piles ^= part.piles;
             }
-            tally.add(parts.iter().fold(0, |piles, part| piles ^ part.piles), &mut self.marks);
+            tally.add(piles, &mut self.marks);
             count += 1;
         }
         *reached = tally;

@@ -38,7 +38,7 @@ fn outcomes_and_lengths_agree_with_naive_search_where_play_has_cycles() {
                 outcome == Outcome::Draw || naive::outcome_within(&game, &n, moves) == outcome
             });
             let truth =
-                Solution { outcome, length: length.expect("five positions take five moves") };
+                BestPlay { outcome, length: length.expect("five positions take five moves") };
             assert_eq!(solver.outcome(&game, &n, &mut meter()), Ok(outcome), "{n} in {game:?}");
             assert_eq!(solver.solution(&game, &n, &mut meter()), Ok(truth), "{n} in {game:?}");
             assert_eq!(solver.solution(&game, &n, &mut steps(0)), Ok(truth));
@@ -61,7 +61,7 @@ fn search_stops_at_the_first_winning_move() {
     let game = Toy::new(&[&[End(Outcome::Draw), End(Outcome::Win), To(0)]]);
     assert_eq!(Solve::default().outcome(&game, &0, &mut steps(2)), Ok(Outcome::Win));
     let solution = Solve::default().solution(&game, &0, &mut steps(2));
-    assert_eq!(solution, Ok(Solution { outcome: Outcome::Win, length: 1 }));
+    assert_eq!(solution, Ok(BestPlay { outcome: Outcome::Win, length: 1 }));
 }
 
 #[test]

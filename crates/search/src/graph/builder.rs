@@ -4,7 +4,7 @@
 use boyi_game::{Ending, Turn};
 use smallvec::SmallVec;
 
-use super::{Edge, Graph, Node, SPECIAL, Target};
+use super::{Destination, Edge, Graph, Node, SPECIAL};
 use crate::table::Codes;
 use crate::{Convention, Flow, Keyed, Meter, Moves, Perks, SearchError, Sink};
 
@@ -28,7 +28,7 @@ struct Recorder<P> {
 
 impl<P> Recorder<P> {
     #[inline]
-    fn record(&mut self, target: Target, perks: Perks) -> Flow {
+    fn record(&mut self, target: Destination, perks: Perks) -> Flow {
         let gain =
             perks.gain.try_into().expect("only games in Rust have wider points, and no sums");
         self.edges.push(Edge { target, gain, again: perks.again });
@@ -41,17 +41,17 @@ impl<P: Clone> Sink<P> for Recorder<P> {
     fn to(&mut self, next: Keyed<P>, perks: Perks) -> Flow {
         let index = self.parts.len() as Node;
         self.parts.push(next);
-        self.record(Target::Parts(SmallVec::from_buf_and_len([index; 4], 1)), perks)
+        self.record(Destination::Parts(SmallVec::from_buf_and_len([index; 4], 1)), perks)
     }
 
     fn split(&mut self, parts: &[Keyed<P>], perks: Perks) -> Flow {
         let first = self.parts.len() as Node;
         self.parts.extend_from_slice(parts);
-        self.record(Target::Parts((first..self.parts.len() as Node).collect()), perks)
+        self.record(Destination::Parts((first..self.parts.len() as Node).collect()), perks)
     }
 
     fn end(&mut self, ending: Ending, gain: i128) -> Flow {
-        self.record(Target::End(ending), Perks { gain, again: false });
+        self.record(Destination::End(ending), Perks { gain, again: false });
         // No other move can matter beside one that wins at once, even in a sum.
         if ending == Ending::Win { Flow::Enough } else { Flow::Go }
     }
@@ -130,7 +130,7 @@ impl<P: Clone> GraphBuilder<P> {
         let nodes = nodes.collect::<Result<SmallVec<[Node; 32]>, _>>()?;
         self.recorder.parts = parts;
         for edge in &mut self.recorder.edges {
-            if let Target::Parts(parts) = &mut edge.target {
+            if let Destination::Parts(parts) = &mut edge.target {
                 parts.iter_mut().for_each(|part| *part = nodes[*part as usize]);
             }
         }

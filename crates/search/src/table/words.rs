@@ -19,23 +19,23 @@ const SAMPLES: usize = 64;
 
 /// A word or the start of a page, under its key. A slot is free if its value is 0.
 #[derive(Clone, Copy, Default)]
-struct Slot {
+struct HashSlot {
     key: u64,
     value: u64,
 }
 
 /// A word for each key, which is 0 until bits are added to it.
 #[derive(Default)]
-pub(super) struct Words {
+pub(super) struct WordMap {
     flat: Vec<u64>,
     /// A hash table with linear probing. Its length is 0 or a power of two, and half of it is free.
-    slots: Vec<Slot>,
+    slots: Vec<HashSlot>,
     used_slots: usize,
     /// Empty unless the slots point to pages. The first page stays blank, for the free slots.
     pages: Vec<u64>,
 }
 
-impl Words {
+impl WordMap {
     /// Where `key` is or would go; beyond the slots if there are none.
     #[inline(always)]
     fn find(&self, key: u64) -> usize {
@@ -104,7 +104,7 @@ impl Words {
     }
 
     /// The keys and the words that one slot stands for.
-    fn words_of(&self, slot: Slot) -> impl Iterator<Item = (u64, u64)> {
+    fn words_of(&self, slot: HashSlot) -> impl Iterator<Item = (u64, u64)> {
         let is_paged = !self.pages.is_empty();
         let word = move |offset: usize| match is_paged {
             true => {
@@ -115,7 +115,7 @@ impl Words {
         (0..if is_paged { PAGE } else { 1 }).map(word).filter(|&(_, word)| word != 0)
     }
 
-    fn used(&self) -> impl Iterator<Item = Slot> {
+    fn used(&self) -> impl Iterator<Item = HashSlot> {
         self.slots.iter().copied().filter(|slot| slot.value != 0)
     }
 
@@ -146,7 +146,7 @@ impl Words {
             return 2 * words >= WORDS_PER_PAGE * sample().count();
         }
         // A word with n - 1 neighbours accounts for 1/n of a page.
-        let share = |slot: Slot| {
+        let share = |slot: HashSlot| {
             let first = slot.key >> PAGE_BITS << PAGE_BITS;
             let neighbours = (0..PAGE as u64).filter(|offset| self.get(first + offset) != 0);
             1.0 / neighbours.count() as f64
@@ -175,7 +175,7 @@ impl Words {
         flat[..self.flat.len()].copy_from_slice(&self.flat);
         let mut new = Self {
             flat,
-            slots: vec![Slot::default(); expected_slots.max(8)],
+            slots: vec![HashSlot::default(); expected_slots.max(8)],
             used_slots: 0,
             pages: vec![0; if is_paged { PAGE } else { 0 }],
         };
@@ -191,8 +191,8 @@ impl Words {
 
     fn double_slots(&mut self, meter: &Meter) -> Result<(), SearchError> {
         let len = (2 * self.slots.len()).max(8);
-        meter.reserve(len * size_of::<Slot>())?;
-        for slot in std::mem::replace(&mut self.slots, vec![Slot::default(); len]) {
+        meter.reserve(len * size_of::<HashSlot>())?;
+        for slot in std::mem::replace(&mut self.slots, vec![HashSlot::default(); len]) {
             if slot.value != 0 {
                 let index = self.find(slot.key);
                 self.slots[index] = slot;

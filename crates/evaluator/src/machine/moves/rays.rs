@@ -16,14 +16,17 @@ use boyi_search::{Key, Ray, Sink};
 
 pub(in crate::machine) use self::trace::Tracer;
 use self::trace::{Polynomial, Round, Strand};
-use crate::code::Op;
+use crate::code::{Address, Op};
 use crate::machine::Machine;
 use crate::runtime::value::Value;
 
 /// The rounds that a trace must pass over to pay for itself.
 const WORTHWHILE: i32 = 6;
-/// A loop is no longer traced once it has lost this many rounds in that way.
-const PATIENCE: i32 = 2000;
+/// A loop rests from being traced once it has lost this many rounds in that way.
+const PATIENCE: i32 = 200;
+/// The work after which resting loops are tried again. While a search is still going down, no move leads
+/// to a solved position, so a loop that gains nothing now may gain later.
+const REST: u64 = 500_000;
 /// The work of one trace.
 const TRACE_WORK: u64 = 25;
 
@@ -61,7 +64,7 @@ fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> 
 
 /// The same for a loop over `items`, of which the first is the present one.
 fn skim_items(sink: &mut impl Sink<()>, round: &Round, items: &[Value]) -> usize {
-    let (first, reach) = (items[0].as_int(), round.least..=round.most);
+    let (first, reach) = (items[0].as_int(), round.least..round.most + 1);
     let distance =
         |item: &Value| Some(item.as_int() - first).filter(|t| item.is_int() && reach.contains(t));
     let mut count = items.len();
@@ -80,12 +83,27 @@ impl Machine {
         let passed = self.pass_rounds(step, sink);
         self.executed += TRACE_WORK + passed.unwrap_or(0) as u64;
         let Op::Skim(_, profit) = &mut self.code.ops[self.pc - 1] else { return };
-        let gain = passed.map_or(-PATIENCE / 20, |passed| passed.min(1000) as i32 - WORTHWHILE);
+        let gain = passed.map_or(-PATIENCE / 4, |passed| passed.min(1000) as i32 - WORTHWHILE);
         *profit = (*profit + gain).min(50 * PATIENCE);
-        if *profit < -PATIENCE
-            && let Some(body) = self.code.ops[step].address_mut()
-        {
-            *body = self.pc as u16;
+        if *profit < -PATIENCE {
+            self.resting.push(self.pc - 1);
+            self.begin_rounds_at(step, self.pc);
+        }
+    }
+
+    pub(in crate::machine) fn wake_skims(&mut self) {
+        self.end_of_rest = self.work_done + REST;
+        while let Some(skim) = self.resting.pop() {
+            if let Op::Skim(step, _) = self.code.ops[skim] {
+                self.code.ops[skim] = Op::Skim(step, 0);
+                self.begin_rounds_at(step.into(), skim);
+            }
+        }
+    }
+
+    fn begin_rounds_at(&mut self, step: usize, address: usize) {
+        if let Some(body) = self.code.ops[step].address_mut() {
+            *body = address as Address;
         }
     }
 
@@ -100,10 +118,9 @@ impl Machine {
         };
         let registers = &mut self.registers[self.base..];
         let (cursor, present) = (usize::from(cursor), registers[usize::from(item)]);
-        let mut trace = |heap| self.tracer.trace(&self.code, self.pc..step, item, registers, heap);
+        self.tracer.trace(&self.code, self.pc..step, item, registers, &self.heap)?;
         let (passed, new_item);
         if let Op::Next(..) = self.code.ops[step] {
-            trace(&self.heap)?;
             let (source, taken) = (registers[cursor], registers[cursor + 1].as_index());
             self.heap.kind(source).is_collection().then_some(())?;
             let items = &self.heap.items(source)[taken - 1..];
@@ -111,7 +128,6 @@ impl Machine {
             new_item = items[passed];
             registers[cursor + 1] = Value::count(taken + passed);
         } else {
-            trace(&self.heap)?;
             let (stop, by) = (registers[cursor + 1].as_int(), registers[cursor + 2].as_int());
             let left = (stop - present.as_int() - by.signum()) / by + 1;
             passed = skim_count(sink, &self.tracer.round, by, left);

@@ -328,16 +328,18 @@ impl Trace<'_> {
                 self.tracer.round.require(larger.plus(-1, smaller))?;
                 self.set_integer(to, if is_max { larger } else { smaller })
             }
-            Op::Index(to, sequence, index) => {
+            Op::Index(to, sequence, index)
+            | Op::IndexTwice([to, sequence, index, ..])
+            | Op::IndexTwiceK([to, sequence, index, _], _) => {
                 let index = self.value(index)?;
                 self.index(heap, to, sequence, index)
             }
             Op::IndexK(to, sequence, word) => {
                 self.index(heap, to, sequence, Value(i64::from(word) & !1))
             }
-            // The register is set once, to an item of the position, so the first round can be left out.
-            Op::IndexUnlessSet(to, ..) => {
-                self.value(to).filter(|&value| value != Value::UNSET).map(drop)
+            // Whether or not the register is set, it then holds this item of the position.
+            Op::IndexUnlessSet(to, position, at) => {
+                self.index(heap, to, position, Value::int(at.into()))
             }
             Op::Jump(to) => return Some(Some(to)),
             Op::JumpIf(reg, wanted, to) => {

@@ -1,0 +1,192 @@
+//! Every route by which a rules file is searched, held against the naive search.
+
+use std::fmt::Write;
+
+use boyi_cases::{Case, Value};
+use boyi_engine::{Problem, Session};
+use boyi_game::{Ending, Play, Turn};
+use boyi_search::Budget;
+use boyi_search::cross_check::SampleGame;
+use boyi_search::graph::{Edge, Node, Destination};
+
+use crate::RulesFile;
+
+/// The file as the evaluator runs it, and as CPython does.
+fn both_routes(text: &str) -> [RulesFile; 2] {
+    let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
+    let load = || RulesFile::from_text("sample.py", text, &python).unwrap();
+    [load(), load().without_evaluator()]
+}
+
+fn assert_ran_natively(file: &RulesFile) {
+    let used = file.evaluator_use();
+    assert_eq!((used.has_run, used.obstacles, used.difference), (true, Vec::new(), None));
+}
+
+fn value(session: &mut dyn Session, case: &Case) -> i128 {
+    let answer = session.search(case, &mut Budget::default().steps(1 << 32).meter()).unwrap();
+    answer.text.parse().unwrap()
+}
+
+fn ending_text(ending: Ending) -> String {
+    match ending {
+        Ending::Score(points) => format!("Score({points})"),
+        Ending::Winner(turn) => format!("{turn:?}").to_uppercase(),
+        other => format!("{other:?}").to_uppercase(),
+    }
+}
+
+/// The move as Python. `style` decides the order of the wrappers, and whether it is written out.
+fn move_text(edge: &Edge, style: usize) -> String {
+    let mut text = match &edge.target {
+        Destination::End(ending) => ending_text(*ending),
+        Destination::Parts(parts) if parts.len() == 1 && !style.is_multiple_of(5) => parts[0].to_string(),
+        Destination::Parts(parts) => format!("Sum({parts:?})"),
+    };
+    for wrapper in (style..style + 4).map(|index| index % 4) {
+        text = match wrapper {
+            0 if edge.gain != 0 => format!("Gain({}, {text})", edge.gain),
+            1 if edge.again => format!("Again({text})"),
+            2 if style.is_multiple_of(3) => format!("Move(7, {text})"),
+            3 if style.is_multiple_of(7) => format!("same({text})"),
+            _ => text,
+        };
+    }
+    text
+}
+
+/// One rules file for `games`, which are all played alike. The field `g` picks one.
+fn rules_of(games: &[SampleGame]) -> String {
+    let play = format!("{:?}", games[0].play).to_lowercase();
+    let turns = if games[0].is_sided { ", turn" } else { "" };
+    let mut text = format!(
+        "from boyi import *\nline(g=Int(0, 99), n=Int(1, 3))\nline(a=Ints('n', 0, 9))\nplay = '{play}'\n\
+         def same(move):\n    return move\n\
+         def start(a):\n    return Sum(a) if len(a) > 1 else a[0]\n\
+         def output(value):\n    return value\n\
+         def moves(p, g{turns}):\n"
+    );
+    let mut styles = 0..;
+    for (g, game) in games.iter().enumerate() {
+        for (node, exits) in game.nodes.iter().enumerate() {
+            for (turn, exits) in exits.iter().enumerate().take(1 + usize::from(game.is_sided)) {
+                let result = exits.as_ref().map_or_else(
+                    |ending| ending_text(*ending),
+                    |edges| {
+                        let moves = edges.iter().zip(&mut styles).map(|(edge, style)| move_text(edge, style));
+                        format!("[{}]", moves.collect::<Vec<_>>().join(", "))
+                    },
+                );
+                let turn = if game.is_sided { format!(" and turn == {turn}") } else { String::new() };
+                writeln!(text, "    if g == {g} and p == {node}{turn}:\n        return {result}").unwrap();
+            }
+        }
+    }
+    text
+}
+
+#[test]
+fn games_of_every_kind_are_solved_as_by_the_naive_search() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut compared = 0;
+    for (play, is_sided) in [Play::Normal, Play::Misere, Play::Score].into_iter().flat_map(|play| [(play, false), (play, true)]) {
+        let any = std::iter::repeat_with(|| SampleGame::of_bytes(&[(); 300].map(|()| rng.u8(..))));
+        let games: Vec<_> = any.filter(|x| x.play == play && x.is_sided == is_sided).take(50).collect();
+        let files = both_routes(&rules_of(&games));
+        let mut sessions = files.each_ref().map(|file| file.open().unwrap());
+        for (g, game) in (0..).zip(&games) {
+            for len in [1, 1, 1, 2, 3] {
+                let parts: Vec<_> = (0..len).map(|_| rng.u32(..game.nodes.len() as Node)).collect();
+                let Some(truth) = game.worth(&parts, Turn::First) else { continue };
+                let piles = Value::Ints(parts.iter().map(|&part| part.into()).collect());
+                let case = Case::new(vec![Value::Int(g), Value::Int(len), piles]);
+                let found = sessions.each_mut().map(|session| value(&mut **session, &case));
+                assert_eq!(found, [truth; 2], "{parts:?} in {game:?}");
+                compared += 1;
+                for session in sessions.iter_mut().filter(|_| g % 5 == 0) {
+                    let first = session.explain(&case, &mut Budget::default().meter()).unwrap();
+                    assert_eq!(first.score.unwrap_or(first.outcome.worth()), truth);
+                    assert!(truth <= 0 || first.line.is_empty() || !first.best_moves.is_empty());
+                }
+            }
+        }
+        assert_ran_natively(&files[0]);
+    }
+    assert!(compared > 1000, "{compared}");
+}
+
+/// Bodies of `moves(p, k)`, whose loops the evaluator scans as rays or must not. `p` is a pair.
+const LOOPS: [&str; 14] = [
+    "for d in range(1, a + 1): yield a - d, b\nfor d in range(b): yield a, d",
+    "for x, y in (1, 0), (0, 2), (k, 1):\n  for d in range(1, 99):\n    if d * x <= a and d * y <= b: yield a - d * x, b - d * y",
+    "for d in range(a - 1, -1, -k):\n  if d != b: yield d, b",
+    "for d in range(1, a + 1):\n  yield a - d, min(b, d)\n  if d > k and d < b: yield a, b - d",
+    "for d in range(1, 40):\n  if d * d > a: continue\n  yield a - d * d, b",
+    "for d in range(1, a + 1):\n  if d * (20 - d) <= b + 60: yield a - d, b",
+    "for d in (9, 1, 30, 4, 17, 2, 44, 3, 25, 8, 6, 50):\n  if k <= d <= a: yield a - d, b",
+    "last = 0\nfor d in range(1, a + 1):\n  if d < b:\n    last = d\n    yield a - d, b\nif last % 2: yield 0, b - 1",
+    "left = a\nfor d in range(a):\n  left -= 1\n  if left != k: yield left, b",
+    "for d in range(1, 99):\n  if d > a or d > b + k: break\n  yield a - d, b",
+    "for d in range(1, a + 9):\n  if a >= 0: yield a - d, b",
+    "for d in range(1, min(a, 9 + k) + 1): yield (a - d, b) if d != 7 else Again((a - d, b))",
+    "for d in range(1, a + 1):\n  if d - k: yield a - d, max(b - d, 0)",
+    "for d in range(b):\n  if a < 99: yield 2 ** 25 - 5 + d, d\nif a > 99 and b: yield a, b - 1",
+];
+
+#[test]
+fn loops_that_are_scanned_give_what_cpython_gives() {
+    let mut text = "from boyi import *\nline(g=Int(0, 99), k=Int(1, 9), a=Int(0, 99), b=Int(0, 99))\n\
+        def start(a, b):\n return a, b\ndef output(value):\n return value\n\
+        def moves(p, g, k):\n a, b = p\n"
+        .to_owned();
+    for (g, body) in LOOPS.iter().enumerate() {
+        writeln!(text, " if g == {g}:\n  {}", body.replace('\n', "\n  ")).unwrap();
+    }
+    for play in ["normal", "misere"] {
+        let files = both_routes(&format!("{text}play = '{play}'\n"));
+        let mut sessions = files.each_ref().map(|file| file.open().unwrap());
+        let mut rng = fastrand::Rng::with_seed(2);
+        for g in 0..LOOPS.len() as i128 {
+            for k in [1, 3].into_iter().cycle().take(30) {
+                let case = Case::new([g, k, rng.i128(0..70), rng.i128(0..25)].map(Value::Int).to_vec());
+                let found = sessions.each_mut().map(|session| value(&mut **session, &case));
+                assert_eq!(found[0], found[1], "{play}: {case:?}");
+                let meter = || Budget::default().meter();
+                let nimbers = sessions.each_mut().map(|session| session.grundy(&case, &mut meter()).ok());
+                assert_eq!(nimbers[0], nimbers[1], "{case:?}");
+            }
+        }
+        assert_ran_natively(&files[0]);
+    }
+}
+
+#[test]
+fn a_scan_of_sums_finds_the_grundy_values_of_laskers_nim() {
+    let [file, _] = both_routes(include_str!("../../../../../bench/rules/lasker.py"));
+    let mut session = file.open().unwrap();
+    for pile in [200, 199, 198, 197] {
+        let case = Case::new(vec![Value::Int(1), Value::Ints(vec![pile.into()])]);
+        let expected = [pile - 1, pile, pile, pile + 1][pile as usize % 4];
+        let found = session.grundy(&case, &mut Budget::default().meter()).unwrap();
+        assert_eq!(found, boyi_search::Nimber::Pile(expected));
+    }
+    assert_ran_natively(&file);
+}
+
+#[test]
+fn slices_of_a_long_field_take_little_memory_and_give_the_same_score() {
+    let files = both_routes(include_str!("../../../../../examples/deque.py"));
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut case = |len, most| {
+        Case::new(vec![Value::Int(len), Value::Ints((0..len).map(|_| rng.i128(1..=most)).collect())])
+    };
+    let mut sessions = files.each_ref().map(|file| file.open().unwrap());
+    for case in [case(80, 1_000_000), case(80, 2), case(70, 1)] {
+        let found = sessions.each_mut().map(|session| value(&mut **session, &case));
+        assert_eq!(found[0], found[1]);
+    }
+    // As copies, these slices would take 600 MB.
+    let meter = &mut Budget::default().bytes(64 << 20).meter();
+    sessions[0].explain(&case(1000, 1_000_000_000), meter).unwrap();
+    assert_ran_natively(&files[0]);
+}
