@@ -17,7 +17,7 @@ use crate::solver::{Answer, Effort};
 use crate::strategy::Strategy;
 use crate::task::Play;
 use crate::{claims, domain, rank, tuning};
-use boyi_term::Term;
+use boyi_term::{Ranges, Term};
 
 const WRITE_A_CLAIM: &str = "Add `def claim(p, ...)`, which gives the value of any position that play can reach, or its Grundy value if it is part of a `Sum`.";
 
@@ -231,19 +231,20 @@ impl Attempt<'_, '_> {
             for part in start.parts.iter().filter(|_| game.view == View::Whole) {
                 differs = differs & game.at(part, is_known(part.kind))?;
             }
+            let (legal, differs) =
+                (unclamped(input.legal, input.legal), unclamped(differs, input.legal));
             let mut answer =
-                self.decider.decide(input.legal & differs, &input.variables(), Effort::Full)?;
+                self.decider.decide(legal & differs, &input.variables(), Effort::Full)?;
             if input.is_long() && !matches!(answer, Answer::Never) {
                 let samples: Vec<_> = subject.cases.iter().map(|case| input.model(case)).collect();
-                let relations =
-                    Relations::find(setting, self.decider, input.legal, differs, &samples)?;
+                let relations = Relations::find(setting, self.decider, legal, differs, &samples)?;
                 answer = self.decider.decide(
-                    input.legal & relations.strengthen(differs),
+                    legal & relations.strengthen(differs),
                     &[],
                     Effort::Full,
                 )?;
             }
-            let is_wrong = input.legal & differs;
+            let is_wrong = legal & differs;
             let example = match answer {
                 Answer::Never => continue,
                 _ if input.is_long() => self.decider.example(is_wrong, &input.variables())?,
@@ -259,4 +260,12 @@ impl Attempt<'_, '_> {
         }
         Ok(None)
     }
+}
+
+/// `term` with `x` for each `max(x, 0)` that is the same wherever `legal` holds. The guess's
+/// `range(n)` and the claim's `range(len(a))` are then one range, and their folds one term.
+fn unclamped(term: Term, legal: Term) -> Term {
+    let mut ranges = Ranges::implied_by(legal);
+    let numbers = term.symbols().into_iter().filter(|&x| ranges.of(x).lo >= 0);
+    term.substitute(&Vec::from_iter(numbers.map(|x| (x.greatest(0), x))))
 }

@@ -117,12 +117,16 @@ impl<'a> Strategy<'a> {
         let mut learnt = 0;
         let has_lists = !own.variables.lists.is_empty();
         // With folds in the rules even the first query is slow.
-        if has_lists && move_terms(own).iter().any(|term| !term.folds().is_empty()) {
+        let is_costly = has_lists && move_terms(own).iter().any(|term| !term.folds().is_empty());
+        if is_costly {
             self.fill_reserve();
         }
-        for need in self.obligations.needs.clone() {
+        for mut need in self.obligations.needs.clone() {
             if has_lists {
                 self.witnesses.turn_to(need);
+            }
+            if is_costly {
+                need = self.narrow(decider, region, need)?;
             }
             loop {
                 let (model, is_real) = match self.find_gap(decider, region & need)? {
@@ -147,6 +151,29 @@ impl<'a> Strategy<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// `need`, without the positions that one witness serves by itself. A query about one changed
+    /// list is far quicker than one about several.
+    fn narrow(&mut self, decider: &mut Decider, region: Term, mut need: Term) -> Stepped<Term> {
+        for _ in 0..tuning::MAX_WITNESSES {
+            match self.unserved_in_reserve() {
+                Some(model) if self.witnesses.learn(decider, &model)? => self.witnesses.prune(),
+                _ => break,
+            }
+        }
+        let mut tried = Vec::new();
+        while let Some((good, pick)) =
+            self.witnesses.self_sufficient().into_iter().find(|one| !tried.contains(&one.0))
+        {
+            tried.push(good);
+            let fails = region & need & pick.premise & pick.property & !good;
+            if let Answer::Never = self.decide(decider, fails, &[])? {
+                need = need & !pick.premise;
+                self.witnesses.retire(good, pick.premise);
+            }
+        }
+        Ok(need)
     }
 
     /// `false` if it was filled before, or cannot be: a start names no smaller Grundy value.

@@ -28,6 +28,8 @@ struct Ceiling {
     total: Term,
     fold: Fold,
     change: Change,
+    /// Whether it is a count of which it only matters whether it is 0.
+    is_test: bool,
     /// The elements that its body reads, as terms of its index.
     reads: Vec<(Column, Term)>,
 }
@@ -51,8 +53,8 @@ enum Treatment {
     Joined,
     Explained,
     Counted(Helps, Detail),
-    Ceiling,
-    Instance(Term),
+    Ceiling { is_test: bool },
+    Instance { index: Term, is_test: bool },
     Place,
 }
 
@@ -131,14 +133,23 @@ impl Instances {
     }
 
     fn instantiate(&mut self, ceiling: usize, index: Term, change: &Change) {
-        let Ceiling { total, ref fold, .. } = self.ceilings[ceiling];
+        let Ceiling { total, ref fold, is_test, .. } = self.ceilings[ceiling];
         let covers = fold.covers(index);
-        if covers.is_false() || !self.treated.insert((total, Treatment::Instance(index))) {
+        if covers.is_false()
+            || !self.treated.insert((total, Treatment::Instance { index, is_test }))
+        {
             return;
         }
         let element = fold.element(index);
-        self.lemmas.push(covers.implies(element.at_most(total)));
-        self.scanner.scan(element, Helps::Smaller, Detail::UpTo(0));
+        // The weaker form leaves the solver no arithmetic to do.
+        let bound =
+            if is_test { element.above(0).implies(total.above(0)) } else { element.at_most(total) };
+        self.lemmas.push(covers.implies(bound));
+        self.scanner.scan(
+            element,
+            Helps::Smaller,
+            if is_test { Detail::UpTo(0) } else { Detail::All },
+        );
         self.take_in(change);
     }
 
@@ -188,7 +199,7 @@ impl Instances {
             }
         } else if helps == Helps::Smaller
             && is_monotone
-            && self.treated.insert((total, Treatment::Ceiling))
+            && self.treated.insert((total, Treatment::Ceiling { is_test: !is_numeric }))
         {
             let reads = reads(&fold);
             for &(column, read) in &reads {
@@ -196,7 +207,13 @@ impl Instances {
                     self.scanner.scan_value(Term::at(column, read.replace(Term::index(), index)));
                 }
             }
-            self.ceilings.push(Ceiling { total, fold, change: change.clone(), reads });
+            self.ceilings.push(Ceiling {
+                total,
+                fold,
+                change: change.clone(),
+                is_test: !is_numeric,
+                reads,
+            });
         }
     }
 

@@ -38,7 +38,7 @@ pub(crate) struct Witnesses {
     pub(crate) adopted: Vec<Witness>,
     /// Moves on picked elements that no example has called for yet.
     spare: Vec<Witness>,
-    /// Those that were adopted for an earlier need.
+    /// Those that were adopted for positions which are settled.
     retired: Vec<Witness>,
     openings: Vec<Opening>,
     /// Where a good move is being looked for.
@@ -235,6 +235,26 @@ impl Witnesses {
         self.adopted = plain;
         self.need = need;
         self.cover_examples();
+    }
+
+    /// The adopted witnesses that are made on one picked element, and that serve every example in
+    /// which such an element is sure to exist.
+    pub(super) fn self_sufficient(&self) -> Vec<(Term, Pick)> {
+        let with_pick = |witness: &Witness| {
+            let symbols = witness.good.symbols();
+            let mut used = self.picks.iter().filter(|pick| symbols.contains(&pick.index));
+            let (Some(pick), None) = (used.next(), used.next()) else { return None };
+            let is_missed = self.need & pick.premise & !witness.good;
+            let is_enough = !self.examples.iter().any(|example| example.holds(is_missed));
+            is_enough.then(|| (witness.good, pick.clone()))
+        };
+        self.adopted.iter().filter_map(with_pick).collect()
+    }
+
+    /// Takes note that the witness with this `good` is proved to serve wherever `premise` holds.
+    pub(super) fn retire(&mut self, good: Term, premise: Term) {
+        self.need = self.need & !premise;
+        self.retired.extend(self.adopted.extract_if(.., |witness| witness.good == good));
     }
 
     /// Drops each adopted witness that serves no example, or none that the others do not serve.
