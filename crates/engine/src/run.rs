@@ -345,7 +345,8 @@ impl<'a> Crew<'_, 'a> {
                 if let Some(usage) = reply.usage {
                     tally.record_usage(ticket.row, usage, &examined.cases, statement.format());
                 }
-                if !self.lineup.oracles.has(Evidence::Play) {
+                // Instruments are for the subject of a hunt, and need a whole input to rerun.
+                if self.measures == Measures::Reach && !self.lineup.oracles.has(Evidence::Play) {
                     examiner.subject.hear_passed(
                         statement,
                         &examined.cases,

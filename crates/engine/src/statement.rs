@@ -145,16 +145,24 @@ impl Statement {
         Self { assumes_case_cap, ..self }
     }
 
-    /// Whether `input` holds more cases than the statement is known to allow.
-    pub(crate) fn may_be_too_many(&self, input: &[Case]) -> bool {
-        self.assumes_case_cap && input.len() > tuning::FAIR_CASES
+    /// The most cases that an input is known to be allowed.
+    pub(crate) fn known_cap(&self) -> usize {
+        let cap = self.format.tests().max();
+        if self.assumes_case_cap { cap.min(tuning::FAIR_CASES) } else { cap }
     }
 
-    /// The outcome that `answer` stands for, unless its word stands for two.
+    /// Whether `input` holds more cases than the statement is known to allow.
+    pub(crate) fn may_be_too_many(&self, input: &[Case]) -> bool {
+        self.assumes_case_cap && input.len() > self.known_cap()
+    }
+
+    /// The outcome that `answer` stands for, unless its word stands for two here or at its own judge.
     pub(crate) fn outcome_of(&self, answer: &Answer) -> Option<Outcome> {
-        let mut meant =
-            WORD_ORDER.iter().zip(&self.own_words).filter(|(_, own)| **own == answer.text);
-        meant.next().filter(|_| meant.next().is_none()).map(|(&outcome, _)| outcome)
+        let index = self.own_words.iter().position(|own| *own == answer.text)?;
+        let is_shared = |words: &[String]| {
+            words.iter().filter(|word| word.eq_ignore_ascii_case(&words[index])).count() > 1
+        };
+        (!is_shared(&self.own_words) && !is_shared(&self.words)).then(|| WORD_ORDER[index])
     }
 
     /// The answer for `outcome`, if it has a word.
@@ -218,5 +226,36 @@ impl Statement {
         outcome
             .and_then(|outcome| word_for(&self.words, outcome))
             .map_or(&answer.text, String::as_str)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use boyi_cases::Field;
+
+    use super::*;
+
+    fn outcomes(words: &[&str], output: &str, count: usize) -> Option<Vec<Option<Outcome>>> {
+        let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 9)]]).unwrap();
+        let words = Vec::from_iter(words.iter().map(|&word| word.to_owned()));
+        let statement = Statement::new("", format, ["w", "l", "d"].map(String::from).to_vec());
+        let answers =
+            statement.with_words(&words).read_answers(output, count, Comparison::Tokens)?;
+        Some(answers.iter().map(|answer| answer.outcome).collect())
+    }
+
+    #[test]
+    fn an_output_is_read_as_one_word_of_the_judge_for_each_case() {
+        let read = |output| outcomes(&["Al", "Al loses"], output, 2);
+        assert_eq!(read("Al loses Al"), Some(vec![Some(Outcome::Loss), Some(Outcome::Win)]));
+        assert_eq!([read("Al"), read("Al Bo"), read("Al Al Al")], [None, None, None]);
+    }
+
+    #[test]
+    fn a_word_that_another_judge_uses_for_two_outcomes_stands_for_neither() {
+        assert_eq!(
+            outcomes(&["Yes", "No", "No"], "Yes No", 2),
+            Some(vec![Some(Outcome::Win), None])
+        );
     }
 }

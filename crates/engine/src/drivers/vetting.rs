@@ -102,7 +102,10 @@ impl<'a> Formulas<'a> {
     ) -> Self {
         let has_guess = problem.formula_evidence() == Some(Evidence::Guess);
         let guess = store.and_then(GuessStore::recall).or_else(|| {
-            let standing = has_guess.then(|| proved(problem, tested(problem, halt), halt))?;
+            let standing = match has_guess.then(|| tested(problem, halt))? {
+                Ok(standing) => proved(problem, standing, halt),
+                Err(unfit) => return Some((problem, unfit)),
+            };
             // What the clock has cut short may go further another time.
             if let Some(store) = store.filter(|_| !halt.is_due()) {
                 store.keep(&standing);
@@ -122,8 +125,8 @@ impl<'a> Formulas<'a> {
     /// A guess that `store` finds before `halt`. If it is not proved, it is vetted until `end`.
     pub(super) fn find(store: &'a dyn GuessStore, halt: &Halt, end: &Halt) -> Self {
         let guess = store.find(halt).map(|(problem, is_proved)| {
-            let standing = if is_proved { Standing::Proved } else { tested(problem, end) };
-            store.keep(&standing);
+            let standing = if is_proved { Ok(Standing::Proved) } else { tested(problem, end) };
+            let standing = standing.inspect(|it| store.keep(it)).unwrap_or_else(|unfit| unfit);
             (problem, standing)
         });
         Self { guess, derived: None }
@@ -151,27 +154,24 @@ impl<'a> Formulas<'a> {
     }
 }
 
-/// Holds the guess of `problem` against search and itself, with a fixed amount of work.
-fn tested(problem: &dyn Problem, halt: &Halt) -> Standing {
+/// Holds the guess of `problem` against search and itself, with a fixed amount of work. An error is a
+/// standing that may be due to this run alone, and is not to be kept.
+fn tested(problem: &dyn Problem, halt: &Halt) -> Result<Standing, Standing> {
     let options = VerifyOptions::default();
-    let report = match verify_within(problem, None, &options, VETTING_STEPS, halt.clone()) {
-        Ok(report) => report,
-        // If the rules themselves are at fault, the hunt will say so.
-        Err(failure) => return Standing::Unfit(failure.to_string()),
-    };
+    // If the rules themselves are at fault, the hunt will say so.
+    let report = verify_within(problem, None, &options, VETTING_STEPS, halt.clone())
+        .map_err(|failure| Standing::Unfit(failure.to_string()))?;
     if let Some(example) = &report.counterexample {
-        return Standing::refuted(
-            example.oracle.unwrap_or(Evidence::OnePly).phrase(),
-            &example.input,
-        );
+        let by = example.oracle.unwrap_or(Evidence::OnePly).phrase();
+        return Ok(Standing::refuted(by, &example.input));
     }
     let by = |evidence| {
         let parts = report.coverage.iter().filter(|part| part.evidence == Some(evidence));
         parts.map(|part| part.cases).sum()
     };
     match by(Evidence::Search) {
-        0 => Standing::Unfit("no case could be searched to check it.".to_owned()),
-        searched => Standing::Tested { searched, plies: by(Evidence::OnePly) },
+        0 => Err(Standing::Unfit("no case could be searched to check it.".to_owned())),
+        searched => Ok(Standing::Tested { searched, plies: by(Evidence::OnePly) }),
     }
 }
 

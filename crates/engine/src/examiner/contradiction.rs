@@ -58,7 +58,7 @@ impl Examiner<'_> {
         Ok(Examined { cases, compared, finding, was_near_time_limit: false })
     }
 
-    /// Puts `cases` to the subject in as few legal inputs as can hold them.
+    /// Puts `cases` to the subject in as few inputs as are known to be legal.
     fn ask<'c>(
         &mut self,
         cases: impl Iterator<Item = &'c Case>,
@@ -68,7 +68,9 @@ impl Examiner<'_> {
         let (mut cases, mut claims) = (cases.peekable(), Claims::default());
         while cases.peek().is_some() {
             let mut pack = Pack::new(statement.format());
-            while cases.next_if(|&case| pack.push(case.clone()).is_ok()).is_some() {}
+            while pack.cases().len() < statement.known_cap()
+                && cases.next_if(|&case| pack.push(case.clone()).is_ok()).is_some()
+            {}
             let input = pack.into_cases();
             if input.is_empty() || (self.halt.is_due() && !claims.runs.is_empty()) {
                 claims.answers.extend(vec![None; input.len() + cases.count()]);

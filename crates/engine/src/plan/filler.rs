@@ -141,7 +141,7 @@ impl<'a> Filler<'a> {
         track.cases += trials.iter().map(|trial| trial.cases.len() as u64).sum::<u64>();
         if !trials.is_empty() {
             track.empty_turns = 0;
-        } else if most > 0 && session.overruns == overruns {
+        } else if most > 0 && session.overruns == overruns && !track.is_list {
             track.empty_turns += 1;
             track.has_ended |= track.empty_turns >= tuning::EMPTY_TURNS;
         }
@@ -155,7 +155,7 @@ impl<'a> Filler<'a> {
 
     /// About how often the subject is run for `trial`.
     fn runs(&self, trial: &Trial) -> usize {
-        trial.expected.as_ref().map_or(1, cases_to_run).div_ceil(self.cap)
+        trial.expected.as_ref().map_or(1, cases_to_run).div_ceil(self.lineup.statement.known_cap())
     }
 
     /// Up to `most` cases that fit into one input.
@@ -208,8 +208,8 @@ impl<'a> Filler<'a> {
     /// cases would then take the whole run.
     fn end_if_slow(&mut self, track: &mut Track, patience: Duration) {
         let counted = Duration::from_nanos(track.work.saturating_mul(tuning::SLOWEST_STEP_NANOS));
-        if track.elapsed > patience + counted && track.repeats != Repeats::Kept && !track.has_ended
-        {
+        let may_end = !track.is_list && track.repeats != Repeats::Kept && !track.has_ended;
+        if may_end && track.elapsed > patience + counted {
             track.has_ended = true;
             self.too_slow.push(track.name.clone());
         }

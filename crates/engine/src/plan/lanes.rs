@@ -85,8 +85,8 @@ impl<'a> Lanes<'a> {
         let track = Track::new(lane, self.lineup.oracles.clone());
         let asking =
             if self.lineup.kind == SubjectKind::Program { Asking::Whole } else { Asking::Each };
-        let (allowance, opening) = (tuning::GIVEN_SEARCH, (u64::MAX, 0));
-        (!inputs.is_empty()).then_some(Track { asking, allowance, opening, ..track })
+        let allowance = tuning::GIVEN_SEARCH;
+        (!inputs.is_empty()).then_some(Track { asking, allowance, is_list: true, ..track })
     }
 
     pub(crate) fn small_random(&self) -> Track<'a> {
@@ -114,20 +114,15 @@ impl<'a> Lanes<'a> {
     /// The `given` lanes, and those of the cases that search reaches.
     pub(crate) fn small(&self, given: impl IntoIterator<Item = Track<'a>>) -> Vec<Strand<'a>> {
         let smallest = Smallest::new(self.lineup.statement.format(), self.shard);
+        // Two inputs of many cases hold as many as the head start.
+        let has_one_each = self.is_single() && self.lineup.kind == SubjectKind::Program;
+        let head_start = if has_one_each { tuning::HEAD_START } else { 2 };
         let mut tracks = Vec::from_iter(given);
         tracks.push(Track {
             allowance: tuning::SMALLEST_SEARCH,
             repeats: Repeats::Kept,
             time: SMALLEST_START,
-            // Two inputs of many cases hold as many as the head start.
-            opening: (
-                if self.is_single() && self.lineup.kind == SubjectKind::Program {
-                    tuning::HEAD_START
-                } else {
-                    2
-                },
-                0,
-            ),
+            opening: (head_start, 0),
             ..self.searched(lane(SMALLEST, 6, Extent::Small, smallest))
         });
         tracks.push(self.small_random());
@@ -284,7 +279,7 @@ impl<'a> Lanes<'a> {
             asking,
             allowance: tuning::UNLIMITED_SEARCH,
             time,
-            opening: (u64::MAX, 0),
+            is_list: true,
             ..Track::new(lane("", 1, Extent::Any, Listed(cases)), oracles)
         };
         Strand { session: None, ..self.strand(vec![track]) }

@@ -49,6 +49,8 @@ pub(crate) struct Track<'a> {
     pub(crate) allowance: Allowance,
     pub(crate) repeats: Repeats,
     pub(crate) gate: Gate,
+    /// Whether its cases are a fixed list, which is run to its end at one place in the plan.
+    pub(crate) is_list: bool,
     /// Whether, with one case to an input, the outcomes take turns.
     pub(crate) balances_outcomes: bool,
     /// How many of its first turns come at a fixed distance in the plan, and that distance.
@@ -82,6 +84,7 @@ impl<'a> Track<'a> {
             allowance: tuning::GROWN_SEARCH,
             repeats: Repeats::Unnoticed,
             gate: Gate::Open,
+            is_list: false,
             balances_outcomes: false,
             opening: (0, 0),
             row: 0,
@@ -101,6 +104,9 @@ impl<'a> Track<'a> {
     pub(crate) fn advance(&mut self, work: u64) {
         self.turns += 1;
         let (turns, distance) = self.opening;
+        if self.is_list {
+            return;
+        }
         self.time += if self.turns < turns { distance } else { 1 + work / self.share };
     }
 
