@@ -82,7 +82,7 @@ pub(crate) enum GridCell {
 /// A bound, a length or a count.
 #[derive(Deserialize)]
 #[serde(from = "Outermost")]
-pub(crate) struct WireExpr(Expr);
+pub(crate) struct WireExpr(Box<Expr>);
 
 /// The outermost operation of one.
 #[derive(Deserialize)]
@@ -90,20 +90,20 @@ pub(crate) struct WireExpr(Expr);
 enum Outermost {
     Number(Number),
     Name(String),
-    Binary(String, Box<WireExpr>, Box<WireExpr>),
+    Binary(String, WireExpr, WireExpr),
 }
 
 impl From<&WireExpr> for Expr {
     fn from(wire: &WireExpr) -> Self {
-        wire.0.clone()
+        (*wire.0).clone()
     }
 }
 
 impl From<Outermost> for WireExpr {
     fn from(operation: Outermost) -> Self {
         let (symbol, left, right) = match operation {
-            Outermost::Number(Number(x)) => return Self(x.into()),
-            Outermost::Name(name) => return Self(Expr::field(&name)),
+            Outermost::Number(Number(x)) => return Self(Box::new(x.into())),
+            Outermost::Name(name) => return Self(Expr::field(&name).into()),
             Outermost::Binary(symbol, left, right) => (symbol, left, right),
         };
         let operator = match symbol.as_str() {
@@ -116,8 +116,8 @@ impl From<Outermost> for WireExpr {
             "min" => Operator::Min,
             _ => Operator::Max,
         };
-        let expr = Expr::binary(operator, left.0, right.0);
-        Self(expr.constant().map_or(expr, Expr::from))
+        let expr = Expr::binary(operator, *left.0, *right.0);
+        Self(Box::new(expr.constant().map_or(expr, Expr::from)))
     }
 }
 
