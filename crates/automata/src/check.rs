@@ -199,7 +199,7 @@ fn random_game(dice: &mut Dice) -> NumberGame {
         let parts = parts.into_iter().map(|numbers| Destination { kind: 0, numbers }).collect();
         moves.push(MoveFamily { choices: vec![choice], allowed, ending, parts });
     }
-    let kinds = vec![PositionKind { numbers, domain: Term::truth(true), moves }];
+    let kinds = vec![PositionKind { numbers, domain: Term::truth(true), moves, hint: None }];
     NumberGame { parameters: Vec::new(), kinds, convention }
 }
 

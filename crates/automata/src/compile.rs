@@ -233,16 +233,17 @@ impl<'a> Compiler<'a> {
     fn function_of_one_variable(&mut self, condition: Term) -> Option<Term> {
         let has_few_values =
             |term: Term| term.bounds().bits().is_some_and(|bits| bits <= MAX_SPLIT_BITS);
-        let outer = subterms(&[condition], |term| {
-            !matches!(Operation::of(term), Some(Operation::Choice(..)))
-        });
-        let is_apart = |&term: &Term| {
-            Operation::of(term).is_some()
+        // The variables that rounds hand on belong to one loop, and must stay together.
+        if condition.symbols().len() < 2 || condition.mentions_any(&self.spare) {
+            return None;
+        }
+        let is_choice = |term: Term| matches!(Operation::of(term), Some(Operation::Choice(..)));
+        subterms(&[condition], |term| !is_choice(term)).into_iter().rfind(|&term| {
+            is_choice(term)
                 && has_few_values(term)
                 && self.depth(term) > MAX_SHALLOW_DEPTH
                 && term.symbols().len() == 1
-        };
-        outer.into_iter().rfind(is_apart).filter(|_| condition.symbols().len() > 1)
+        })
     }
 
     /// The set of `condition`, as the union over the cases of its `part`.

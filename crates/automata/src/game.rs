@@ -46,6 +46,18 @@ pub struct PositionKind {
     pub domain: Term,
     /// What the player to move can do.
     pub moves: Vec<MoveFamily>,
+    /// Who is thought to win some of these positions.
+    pub hint: Option<OutcomeHint>,
+}
+
+/// A suggestion for the mirror rule, which helps where the outcome changes beyond what search
+/// reaches. It is not trusted.
+#[derive(Clone, Copy, Debug)]
+pub struct OutcomeHint {
+    /// The positions that it speaks of.
+    pub applies: Term,
+    /// Which of them are won.
+    pub is_won: Term,
 }
 
 /// One move for each choice of some integers.

@@ -38,7 +38,9 @@ pub use automaton::Automaton;
 pub use check::check;
 pub use compile::Compiler;
 pub use decide::satisfy;
-pub use game::{Convention, DRAWN, Destination, LOST, MoveFamily, NumberGame, PositionKind, WON};
+pub use game::{
+    Convention, DRAWN, Destination, LOST, MoveFamily, NumberGame, OutcomeHint, PositionKind, WON,
+};
 pub use induction::Valuation;
 pub use numeration::Numeration;
 pub use operation::screen;

@@ -6,7 +6,7 @@ use boyi_term::Term;
 
 use crate::automaton::Automaton;
 use crate::compile::Compiler;
-use crate::game::{Convention, Destination, LOST, NumberGame, Rank, WON};
+use crate::game::{Convention, Destination, LOST, NumberGame, PositionKind, Rank, WON};
 use crate::induction::{CompiledKind, Hypothesis, Valuation};
 use crate::learn::{MAX_NUMBERS, learn, periodic};
 use crate::numeration::Numeration;
@@ -87,7 +87,7 @@ impl SolvedGame<'_> {
 struct Trial<'a> {
     compiler: Compiler<'a>,
     kinds: Vec<CompiledKind>,
-    /// Claims that could not be proved.
+    /// The claim of each try at a proof so far.
     doubted: Vec<Vec<Automaton>>,
     /// The lengths of numerals that have not been tried.
     digits: Range<usize>,
@@ -207,22 +207,56 @@ impl Trial<'_> {
                 continue;
             }
             self.states = automata.iter().map(Automaton::size).max().unwrap_or(0);
-            // To refute a false claim can take far longer than to prove a true one. So a claim gets
-            // little more work than its table, unless more positions lead to the same claim again.
-            let budget = match self.doubted.iter().filter(|old| **old == automata).count() {
-                0 => PROOF_STEPS.min(FIRST_PROOF_STEPS + 2 * self.table_steps),
-                1 => PROOF_STEPS,
-                _ => continue,
+            let hinted = match valuation {
+                Valuation::Mirror => {
+                    attempt(self.hinted(game, &automata))?.filter(|own| *own != automata)
+                }
+                _ => None,
             };
-            let hypothesis = Hypothesis { valuation, automata };
-            let holds =
-                attempt(steps.within(budget, || hypothesis.holds(game, &self.kinds, compiler)))?;
-            if holds == Some(true) {
-                return Ok(Some(hypothesis));
+            for automata in [automata].into_iter().chain(hinted) {
+                let hypothesis = Hypothesis { valuation, automata };
+                if self.proves(game, &hypothesis)? {
+                    return Ok(Some(hypothesis));
+                }
             }
-            self.doubted.push(hypothesis.automata);
         }
         Ok(None)
+    }
+
+    /// The `learned` outcomes, with those of the game's hints wherever they apply.
+    fn hinted(&mut self, game: &NumberGame, learned: &[Automaton]) -> Result<Vec<Automaton>> {
+        let (steps, compiler) = (self.compiler.steps, &mut self.compiler);
+        let corrected = |(kind, learned): (&PositionKind, &Automaton)| {
+            let mut claim = learned.clone();
+            for hint in kind.hint.iter().filter(|_| learned.numeration == Numeration::Base(2)) {
+                for (condition, outcome) in [(hint.is_won, WON), (!hint.is_won, LOST)] {
+                    let is_hinted =
+                        compiler.set(hint.applies & condition)?.map(|holds| holds + 1, steps)?;
+                    claim = claim.meet(
+                        &is_hinted,
+                        |old, holds| if holds == 2 { outcome } else { old },
+                        steps,
+                    )?;
+                }
+            }
+            Ok(claim)
+        };
+        steps.within(LEARNING_STEPS, || game.kinds.iter().zip(learned).map(corrected).collect())
+    }
+
+    /// To refute a false claim can take far longer than to prove a true one. So a claim gets little
+    /// more work than its table, unless more positions lead to the same claim again.
+    fn proves(&mut self, game: &NumberGame, hypothesis: &Hypothesis) -> Result<bool> {
+        let budget = match self.doubted.iter().filter(|old| **old == hypothesis.automata).count() {
+            0 => PROOF_STEPS.min(FIRST_PROOF_STEPS + 2 * self.table_steps),
+            1 => PROOF_STEPS,
+            _ => return Ok(false),
+        };
+        self.doubted.push(hypothesis.automata.clone());
+        let steps = self.compiler.steps;
+        let holds =
+            steps.within(budget, || hypothesis.holds(game, &self.kinds, &mut self.compiler));
+        Ok(attempt(holds)? == Some(true))
     }
 }
 

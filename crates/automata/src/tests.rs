@@ -19,7 +19,8 @@ fn family(choices: &[Term], allowed: Term, parts: &[Destination]) -> MoveFamily 
 }
 
 fn game(numbers: &[Term], moves: Vec<MoveFamily>, convention: Convention) -> NumberGame {
-    let kind = PositionKind { numbers: numbers.to_vec(), domain: Term::truth(true), moves };
+    let kind =
+        PositionKind { numbers: numbers.to_vec(), domain: Term::truth(true), moves, hint: None };
     NumberGame { parameters: Vec::new(), kinds: vec![kind], convention }
 }
 

@@ -2,13 +2,15 @@
 
 use boyi_automata::{Compiler, Error, satisfy};
 use boyi_cases::{Case, Dice};
+use boyi_syntax::tree::Unsupported;
 use boyi_term::{FoldOp, Model, Node, Ranges, Term, subterms};
 
 use super::rules::OUTCOMES;
+use super::solution::Solution;
 use super::starts::{PartRows, StartValues};
 use crate::checks::Subject;
-use crate::proof::Refutation;
-use crate::setting::Stepped;
+use crate::proof::{Reason, Refutation};
+use crate::setting::{Stepped, Stop};
 use crate::solver::Halt;
 use crate::task::{Python, Task};
 
@@ -82,7 +84,10 @@ fn guessed_grundy_value(
             return Ok(grundy);
         }
     }
-    Err(Error::Unsupported("a guess that is not the xor of a value for each part").into())
+    Err(Stop::open(
+        "the guess is not the xor of a value for each part",
+        "Write it as `xor([g(x) for x in a]) != 0`.",
+    ))
 }
 
 /// The shortest inputs that have the `suspect` row first, and `other` in all the other rows.
@@ -116,6 +121,7 @@ pub(super) fn by_running(
     is_cancelled: &dyn Fn() -> bool,
 ) -> Stepped<(Option<Refutation>, usize)> {
     let (input, dice) = (&subject.input, &mut Dice::seeded(4, 0));
+    let solution = Solution::new(task.format, input, answers)?;
     let share = DRAWS / answers.classes.len().max(1);
     let drawn: Vec<_> =
         answers.classes.iter().flat_map(|class| class.1.samples(share, dice)).collect();
@@ -142,14 +148,14 @@ pub(super) fn by_running(
             return Err(Halt::Spent.into());
         }
         let model = input.model(&case);
-        let Some(value) = answers.value(&model).filter(|_| model.holds(input.legal)).map(Term::int)
-        else {
-            continue;
-        };
-        let (Some(expected), Ok(got)) = (subject.printed(value).text(&model), python.guess(&case))
-        else {
-            continue;
-        };
+        let value = solution.value(&case).filter(|_| model.holds(input.legal));
+        let Some(value) = value.map(Term::int) else { continue };
+        let Some(expected) = subject.printed(value).text(&model) else { continue };
+        let got = python.guess(&case).map_err(|construct| {
+            let place = format!("the input {}", task.format.inline(&case));
+            let cause = Unsupported { construct, line: 0 };
+            Stop::Open(Reason::MayRaise { function: "guess", place, cause })
+        })?;
         if !(task.is_same_output)(&expected, &got) {
             return Ok((Some(subject.replay(task, python, value, &model)?), tried));
         }

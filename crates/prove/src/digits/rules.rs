@@ -1,8 +1,8 @@
 //! The translated rules as a game on natural numbers.
 
 use boyi_automata::{
-    Convention, DRAWN, Destination, Error, LOST, MoveFamily, NumberGame, PositionKind, Valuation,
-    WON,
+    Convention, DRAWN, Destination, Error, LOST, MoveFamily, NumberGame, OutcomeHint, PositionKind,
+    Valuation, WON,
 };
 use boyi_term::Term;
 
@@ -54,11 +54,11 @@ fn parameters(setting: &Setting) -> Vec<Term> {
     fields
 }
 
-/// What every legal input says of the parameters in small constants, such as `k >= 1`.
-fn parameter_facts(setting: &Setting, parameters: &[Term]) -> Term {
+/// What every legal input says of `fields` in small constants, such as `k >= 1`.
+fn small_facts(setting: &Setting, fields: &[Term]) -> Term {
     let is_small = |part: &Term| part.linear().0.abs() <= MAX_KEPT_BOUND;
     let is_kept = |fact: &Term| {
-        fact.symbols().iter().all(|symbol| parameters.contains(symbol))
+        fact.symbols().iter().all(|symbol| fields.contains(symbol))
             && fact.parts().iter().all(is_small)
             && boyi_automata::screen(*fact).is_ok()
     };
@@ -81,7 +81,7 @@ pub(super) fn domain(setting: &Setting, decide: &mut ByAutomata) -> Stepped<Vec<
         own.retain(|&fact| states.iter().all(|state| state.model.value(fact) != Some(0)));
         facts.push(own);
     }
-    let given = parameter_facts(setting, &parameters);
+    let given = small_facts(setting, &parameters);
     let sources = game.kinds.iter().enumerate().map(|(nth, kind)| (Some(nth), &kind.moves));
     let sources: Vec<_> = [(None, &game.starts)].into_iter().chain(sources).collect();
     let mut has_dropped = true;
@@ -141,11 +141,31 @@ fn endings(family: MoveFamily, worth: Term) -> impl Iterator<Item = MoveFamily> 
     OUTCOMES.into_iter().map(ending).filter(|family| !family.allowed.is_false())
 }
 
+/// What the guess says of the positions of `kind` that are starts, if those hold the fields as they are.
+fn hint(setting: &Setting, kind: usize, parameters: &[Term]) -> Option<OutcomeHint> {
+    let start =
+        setting.game.starts.iter().flat_map(|start| &start.parts).find(|part| part.kind == kind)?;
+    let (fields, own) = (setting.input.variables(), &setting.game.kinds[kind].variables.numbers);
+    let pairs: Vec<_> = start.contents.numbers.iter().copied().zip(own.iter().copied()).collect();
+    let is_start = Term::all(pairs.iter().map(|&(number, x)| x.equals(number)));
+    let renaming = Vec::from_iter(
+        pairs.into_iter().filter(|pair| fields.contains(&pair.0) && !parameters.contains(&pair.0)),
+    );
+    let hint = OutcomeHint {
+        applies: (is_start & small_facts(setting, &fields)).substitute(&renaming),
+        is_won: !setting.subject.is_wrong_if(setting.task, Term::int(1)).substitute(&renaming),
+    };
+    let is_own = |symbol: &Term| own.contains(symbol) || parameters.contains(symbol);
+    let is_of_the_position =
+        [hint.applies, hint.is_won].iter().all(|term| term.symbols().iter().all(is_own));
+    (setting.subject.guess.is_some() && is_of_the_position).then_some(hint)
+}
+
 /// The game, and the valuations that would decide its starts.
 pub(super) fn number_game(setting: &Setting) -> Stepped<(NumberGame, &'static [Valuation])> {
     let (game, parameters) = (&setting.game, parameters(setting));
     let mut kinds = Vec::new();
-    for (kind, &domain) in game.kinds.iter().zip(&setting.domain) {
+    for (nth, (kind, &domain)) in game.kinds.iter().zip(&setting.domain).enumerate() {
         let over = MoveFamily {
             choices: Vec::new(),
             allowed: kind.is_over,
@@ -162,8 +182,9 @@ pub(super) fn number_game(setting: &Setting) -> Stepped<(NumberGame, &'static [V
                 }
             }
         }
-        let domain = domain & parameter_facts(setting, &parameters);
-        kinds.push(PositionKind { numbers: kind.variables.numbers.clone(), domain, moves });
+        let domain = domain & small_facts(setting, &parameters);
+        let hint = hint(setting, nth, &parameters);
+        kinds.push(PositionKind { numbers: kind.variables.numbers.clone(), domain, moves, hint });
     }
     let is_one_part = |start: &Move| matches!(&start.parts[..], [part] if part.binders.is_empty());
     let (convention, valuations): (_, &[_]) = match (game.view, game.play) {

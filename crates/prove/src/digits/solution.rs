@@ -82,12 +82,17 @@ impl Solution {
             return Ok(None);
         };
         with_answers(task, &subject, python, steps, |_, answers, _| {
-            let solution = Self::new(task.format, &subject.input, answers);
-            Ok(Some(solution.ok_or(Error::Unsupported("this part of the input"))?))
+            Self::new(task.format, &subject.input, &answers).map(Some)
         })
     }
 
-    fn new(format: &Format, input: &Input, answers: StartValues) -> Option<Self> {
+    pub(super) fn new(format: &Format, input: &Input, answers: &StartValues) -> Stepped<Self> {
+        Ok(Self::located(format, input, answers)
+            .ok_or(Error::Unsupported("this part of the input"))?)
+    }
+
+    /// Finds the place in the input of each number that `answers` reads.
+    fn located(format: &Format, input: &Input, answers: &StartValues) -> Option<Self> {
         let mut numbers: Vec<(Term, Place)> =
             Vec::from_iter(answers.rows.iter().map(|rows| (rows.index.variable, Place::Row)));
         let mut left: Vec<_> = input
@@ -128,7 +133,7 @@ impl Solution {
             |track: &Term| Some(numbers.iter().find(|number| number.0 == *track)?.1.clone());
         let places = answers.automaton.tracks().iter().map(place).collect::<Option<_>>()?;
         let rows = if answers.rows.is_some() { Some(list?) } else { None };
-        Some(Self { format: format.clone(), automaton: answers.automaton, places, rows })
+        Some(Self { format: format.clone(), automaton: answers.automaton.clone(), places, rows })
     }
 
     /// What a legal `case` is worth to the first player: 1 for a win, 0 for a draw, -1 for a loss.

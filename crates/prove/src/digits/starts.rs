@@ -1,10 +1,10 @@
 //! The true answer of every legal input, as an automaton over the input's own numbers.
 
 use boyi_automata::{Automaton, Error, LOST, SolvedGame, Valuation, WON, satisfy};
-use boyi_term::{Model, Node, Term};
+use boyi_term::{Node, Term};
 
 use super::decide::at_indices;
-use super::rules::{OUTCOMES, families};
+use super::rules::families;
 use crate::game::{Move, Part};
 use crate::setting::{Setting, Stepped};
 use crate::translate::Binder;
@@ -72,28 +72,6 @@ impl StartValues {
         }
         classes.retain(|class| !class.1.is_empty());
         Ok(Self { automaton, rows, legal: kept, classes })
-    }
-
-    /// What the start of the legal input in `model` is worth to the first player.
-    pub(super) fn value(&self, model: &Model) -> Option<i128> {
-        let output = |model: &Model| {
-            let numbers = self.automaton.tracks().iter().map(|&track| model.value(track));
-            Some(self.automaton.output(&numbers.collect::<Option<Vec<_>>>()?))
-                .filter(|&output| output != 0)
-        };
-        let Some(PartRows { index, elements }) = &self.rows else {
-            let outcome = output(model)?;
-            return OUTCOMES.iter().find(|pair| pair.0 == outcome).map(|pair| pair.1);
-        };
-        let (mut row, mut sum) = (model.clone(), 0);
-        for place in model.value(index.from)?..model.value(index.to)? {
-            row.values.insert(index.variable, place);
-            for &(element, variable) in elements {
-                row.values.insert(variable, row.value(element)?);
-            }
-            sum ^= output(&row)?.trailing_zeros();
-        }
-        Some(if sum == 0 { -1 } else { 1 })
     }
 }
 
