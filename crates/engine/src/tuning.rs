@@ -139,7 +139,7 @@ pub(crate) const LEAST_REFERENCE_TIME: Duration = Duration::from_millis(500);
 /// The work on deriving a formula from the rules.
 pub(crate) const DERIVING_STEPS: u64 = 100_000_000;
 /// The part of a hunt's time within which a guess must be found, vetted and proved.
-pub(crate) const GUESSING_PART: f64 = 0.6;
+pub(crate) const GUESSING_PART: f64 = 0.7;
 /// The time for that in a test set, and for a proof that would settle a dispute.
 pub(crate) const SUITE_GUESS_TIME: Duration = Duration::from_secs(120);
 pub(crate) const DISPUTE_TIME: Duration = Duration::from_secs(5);
@@ -160,6 +160,9 @@ pub(crate) const LISTED_IN_A_RUN: u64 = 300_000;
 pub(crate) const LISTED_IN_REPLAYS: u64 = 60_000;
 /// So an input that is not small costs far more than its runs.
 pub(crate) const LARGE_PLAY_STEPS: u64 = 8 * FRESH_RUN_STEPS;
+/// One listing of the moves of a large game can take seconds. So such games wait for some 16 small ones,
+/// which is this far in the plan.
+pub(crate) const LARGE_PLAY_DELAY: u64 = 32 * FRESH_RUN_STEPS / USUAL_SHARES;
 /// For one game. Each move is a round trip or two, and there may be 100,000.
 pub(crate) const PLAY_STEPS: u64 = 4_000_000_000;
 pub(crate) const PLAY_PATIENCE: Duration = Duration::from_secs(60);

@@ -148,7 +148,10 @@ impl<'a, 'o> Hunt<'a, 'o> {
             let formulas = beside(
                 || Formulas::find(store, &halt, &end),
                 |done| {
+                    // The search for a guess gets one of the cores.
+                    self.run.jobs = self.options.jobs.max(2) - 1;
                     let went = self.go(self.bounds(u64::MAX), done);
+                    self.run.jobs = self.options.jobs.max(1);
                     halt.call();
                     went
                 },

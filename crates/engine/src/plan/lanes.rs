@@ -257,6 +257,10 @@ impl<'a> Lanes<'a> {
         let constants = constants::lanes(format, &own_constants, &problem.constants());
         tracks.extend(constants.into_iter().map(|lane| self.best_effort(lane)));
 
+        if oracles.has(Evidence::Play) {
+            tracks.iter_mut().for_each(|track| track.time += tuning::LARGE_PLAY_DELAY);
+        }
+
         let reads_whole_inputs = !oracles.has(Evidence::Play);
         let aimed = subject
             .filter(|_| reads_whole_inputs)

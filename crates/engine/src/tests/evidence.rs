@@ -23,8 +23,8 @@ fn opaque(guess: fn(Int) -> bool) -> Sticks {
 
 #[test]
 fn an_unproved_guess_only_disputes_whichever_is_right() {
-    let pairs: [[fn(Int) -> bool; 2]; 2] = [[wins, flipped_if_large], [flipped_if_large, wins]];
-    for [guess, program] in pairs {
+    let (right, wrong) = (wins as fn(Int) -> bool, flipped_if_large as fn(Int) -> bool);
+    for (guess, program) in [(right, wrong), (wrong, right)] {
         let report = opaque(guess).hack(&ToyProgram::answering(program), &options(100));
         assert_found(&report, Verdict::Disputed, "100000000\n");
         assert_says(&report, "Either the program or the guess is wrong.");
