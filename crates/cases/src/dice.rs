@@ -46,9 +46,10 @@ impl<'a> Dice<'a> {
 
     /// An integer from `lo` to `hi`, every magnitude of its distance from `lo` being equally likely.
     pub fn any_magnitude(&mut self, lo: Int, hi: Int) -> Int {
-        let bits = Int::BITS - (hi - lo).max(0).leading_zeros();
-        let size: Int = 1 << self.below(bits as usize + 1);
-        self.between(lo + size / 2, hi.min(lo + size - 1))
+        let bits = Int::BITS - hi.saturating_sub(lo).max(0).leading_zeros();
+        let size: u128 = 1 << self.below(bits as usize + 1);
+        let [from, to] = [size / 2, size - 1].map(|distance| lo.saturating_add_unsigned(distance));
+        self.between(from, hi.min(to))
     }
 
     /// An index below `count`.

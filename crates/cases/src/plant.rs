@@ -3,6 +3,7 @@
 use boyi_term::Interval;
 
 use crate::edit::places::numbers_of;
+use crate::expr::ANY_BOUND;
 use crate::{Case, Dice, Field, Format, Int, Kind, Scale};
 
 /// How a number shows in a case.
@@ -64,6 +65,7 @@ impl Format {
         };
         let most = span.magnitude();
         match role {
+            _ if !ANY_BOUND.contains(number) => false,
             NumberRole::One => slot.is_some() && span.contains(number),
             _ if !are_several => false,
             NumberRole::Every | NumberRole::Maximum | NumberRole::Minimum => span.contains(number),

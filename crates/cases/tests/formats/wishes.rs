@@ -79,3 +79,23 @@ fn every_wish_gives_a_legal_case_or_none() {
         }
     }
 }
+
+#[test]
+fn the_largest_numbers_overflow_nothing() {
+    let most = Int::pow(10, 36);
+    let line = vec![Field::int("k", -most, most), Field::ints("a", 3, -most, Expr::field("k"))];
+    let format = Format::new(Tests::Single, vec![line]).unwrap();
+    let wish = |number| {
+        NumberRole::ALL.map(|role| [None, Some(1)].map(|slot| Wish { number, role, slot }))
+    };
+    let all = [Int::MIN, -most, most, 1 << 126, Int::MAX].map(wish).concat().concat();
+    let wishes = Vec::from_iter(all.into_iter().filter(|&wish| format.may_grant(wish)));
+    let mut dice = Dice::seeded(0, 0);
+    for _ in 0..3_000 {
+        let three = [0; 3].map(|_| dice.pick(&wishes));
+        if let Some(case) = format.grant(&mut dice, Scale::lengths(3), &three) {
+            assert_legal(&format, &[case]);
+        }
+        assert!(dice.any_magnitude(0, Int::MAX) >= 0);
+    }
+}
