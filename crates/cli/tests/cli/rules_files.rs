@@ -121,7 +121,7 @@ fn endless_work_stops_at_the_budget() {
         .fails(3, &["--budget-mib"]);
     let report = edited(
         &[endless_loop, ("output =", "def guess(n): return True\noutput =")],
-        "verify --json --max-cases 200",
+        "verify --json --time 0.5",
         "",
     )
     .json(3);
