@@ -57,18 +57,18 @@ fn the_reader_refuses_a_word_that_does_not_fit() {
     let (mut session, input) =
         (game.open().unwrap(), game.statement().format().parse("2 1 1").unwrap());
     let mut ruling = |second: &str, ignore_case| {
-        let output = format!("yes{sevens}\n{second}");
+        let output = format!("YES{sevens}\n{second}");
         let objection = session.check(&input, &output, ignore_case, &mut Budget::default().meter());
         objection.unwrap().map(|it| (it.culprit, it.details.concat()))
     };
     assert_eq!(ruling(&format!("OK{sevens}"), true), None);
     for (second, culprit, reason) in [
         ("OK", Some(1), "`OK` stands where `YES`, `no` or `Ok`"),
-        ("NO 10", Some(1), "`10` is not from 0 to 9"),
-        ("NO +7", Some(1), "`+7` stands where an integer"),
-        ("NO 07", Some(1), "`07` stands where an integer"),
-        ("NO 7", Some(1), "ends where an integer"),
-        (&format!("NO{sevens} 7"), None, "after the last case"),
+        ("no 10", Some(1), "`10` is not from 0 to 9"),
+        ("no +7", Some(1), "`+7` stands where an integer"),
+        ("no 07", Some(1), "`07` stands where an integer"),
+        ("no 7", Some(1), "ends where an integer"),
+        (&format!("no{sevens} 7"), None, "after the last case"),
     ] {
         let (index, details) = ruling(second, false).unwrap();
         assert!(index == culprit && details.contains(reason), "{second}: {details}");

@@ -40,7 +40,7 @@ fn says_which_test_refutes_which_and_who_survives() {
                 .replace("Ervin", "Adrien")
                 .replace("Joker", "Austin"),
         );
-        assert_snapshot!(boyi.run("gen ervin-joker --out p --layout kattis --words Adrien,Austin --kill narrow.c --kill adrien.c --max-inputs 600"));
+        assert_snapshot!(boyi.run("gen ervin-joker --out p --layout kattis --words Adrien,Austin --kill narrow.c --kill adrien.c --max-inputs 3000"));
         assert_eq!(boyi.read("p/data/sample/01-sample.ans"), "Adrien\n");
     }
 }

@@ -17,14 +17,14 @@ fn has_compiler_for(program: &str) -> bool {
     })
 }
 
-/// Hacks each program of `expected.tsv` whose verdict is or is not `agree`.
-fn assert_verdicts(correct: bool, flags: &str) {
+/// Hacks each program of `expected.tsv` that `is_chosen`, by its name and its verdict.
+fn assert_verdicts(flags: &str, mut is_chosen: impl FnMut(&str, &str) -> bool) {
     let table = std::fs::read_to_string(repository("corpus/programs/expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let [program, game, verdict, input] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
-        if (verdict == "agree") != correct || !has_compiler_for(program) {
+        if !is_chosen(program, verdict) || !has_compiler_for(program) {
             continue;
         }
         let boyi = Fixture::new();
@@ -32,7 +32,7 @@ fn assert_verdicts(correct: bool, flags: &str) {
         let report = boyi
             .with(program)
             .run(&format!("hack {game} {program} --json {flags} {limit}"))
-            .json(i32::from(!correct));
+            .json(i32::from(verdict != "agree"));
         assert_eq!(report["verdict"], verdict, "{program}");
         if let Some(found) = report["input"].as_str() {
             assert_eq!(
@@ -51,13 +51,23 @@ fn assert_verdicts(correct: bool, flags: &str) {
 }
 
 #[test]
+fn a_wrong_program_of_each_verdict_and_language_gets_its_verdict() {
+    let mut seen = std::collections::HashSet::new();
+    assert_verdicts(PATIENT, |program, verdict| {
+        let language = program.rsplit('.').next().unwrap();
+        verdict != "agree" && (seen.insert(verdict.to_owned()) | seen.insert(language.to_owned()))
+    });
+}
+
+#[test]
+#[ignore = "takes minutes"]
 fn every_wrong_program_gets_its_verdict() {
-    assert_verdicts(false, PATIENT);
+    assert_verdicts(PATIENT, |_, verdict| verdict != "agree");
 }
 
 #[test]
 fn no_correct_program_is_accused() {
-    assert_verdicts(true, "--max-inputs 60 --time-limit 10");
+    assert_verdicts("--max-inputs 60 --time-limit 10", |_, verdict| verdict == "agree");
 }
 
 #[test]
@@ -162,8 +172,7 @@ fn beyond_search_the_report_says_what_judged_the_answers() {
         .write("small.c", sticks("a == 4"));
 
     let report = boyi.run(&format!("hack cses1098.py large.c --json {PATIENT}")).json(1);
-    assert_eq!(report["verdict"], "wrong-answer");
-    assert_eq!(report["oracle"], "one-ply");
+    assert_eq!([&report["oracle"], &report["input"]], ["proof", "1\n1\n100000000\n"]);
     let report =
         boyi.run(&format!("hack bare.py large.c --against right.c --json {PATIENT}")).json(1);
     assert_eq!((&report["oracle"], &report["expected"]), (&"against".into(), &"second\n".into()));

@@ -84,16 +84,26 @@ fn small_games_beyond_search_are_still_played() {
 fn a_guess_is_found_for_the_hunt_and_shown() {
     if has("gcc") {
         let boyi = Fixture::new();
-        // Its moves lead to no legal case, so the program cannot be held against itself.
-        let rules = "from boyi import *\nline(n=Int(1, 10**12))\ndef start(n): return n, 0\n\
-            def moves(p): return [(p[0] - d, 1) for d in (1, 2, 3) if d <= p[0]]\noutput = ('A', 'B')\n";
-        let program = "#include <stdio.h>\nint main(void) { long long n; scanf(\"%lld\", &n);\n\
-            puts((int)n > 0 && n % 4 ? \"A\" : \"B\"); }\n";
+        // No formula is derived for a sum of a list, and no move leads to the start of a legal case.
+        let rules = "from boyi import *
+line(n=Int(1, 3))
+line(a=Ints('n', 1, 10**12))
+def start(a): return sum(a), 0
+def moves(p): return [(p[0] - 1, 1)] if p[0] else []
+output = ('A', 'B')
+";
+        let program = r#"#include <stdio.h>
+int main(void) {
+    long long n, a, sum = 0;
+    for (scanf("%lld", &n); n--; sum += a >> 32 ? 0 : a) scanf("%lld", &a);
+    puts(sum % 2 ? "A" : "B");
+}
+"#;
         boyi.write("game.py", rules).write("sol.c", program);
         for _ in ["found", "recalled"] {
             let report = boyi.run(&format!("hack game.py sol.c {UNBOUNDED}")).json(1);
-            assert_eq!(report["input"], "2147483649\n");
-            assert!(report["notes"][0].as_str().unwrap().contains("def guess(n)"), "{report}");
+            assert_eq!([&report["verdict"], &report["input"]], ["disputed", "1\n4294967297\n"]);
+            assert!(report["notes"][0].as_str().unwrap().contains("def guess(a)"), "{report}");
         }
     }
 }

@@ -25,8 +25,10 @@ fn an_input_on_which_the_reference_fails_goes_unjudged() {
             [("silent", "printed nothing"), ("aborts", "ended in runtime-error")]
         {
             let reference = format!("take_three_{reference}.cpp");
-            let command =
-                format!("hack game.py take_three_right.cpp --against {reference} {}", counted(120));
+            let command = format!(
+                "hack game.py take_three_right.cpp --against {reference} --jobs 1 {}",
+                counted(120)
+            );
             let report = boyi.with(&reference).run(&command).json(0);
             let said = format!(
                 "failed on {} inputs, which went unjudged. It first {cause} on",
