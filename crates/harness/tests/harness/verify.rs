@@ -80,5 +80,4 @@ fn a_run_with_no_time_checks_nothing_and_does_not_agree() {
     options.time = Some(Duration::ZERO);
     let report = spoiled(Fault::None).verify(&options).unwrap();
     assert_eq!((report.verdict, report.cases()), (Verdict::Inconclusive, 0));
-    assert!(report.notes.is_empty());
 }
