@@ -113,7 +113,7 @@ fn the_contest_problems_run_natively_and_say_the_same() {
 #[ignore = "takes minutes: `just evaluator-sweep`"]
 fn every_rules_file_says_the_same_on_both_paths() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let own = ["crates", "examples", "bench"].map(|folder| root.join(folder)).to_vec();
+    let own = ["corpus", "examples", "bench"].map(|folder| root.join(folder)).to_vec();
     let mut waiting: Vec<PathBuf> = std::env::var_os("FOLDERS")
         .map_or(own, |folders| std::env::split_paths(&folders).collect());
     let (mut seen, mut native, mut all) = (std::collections::HashSet::new(), 0, 0);

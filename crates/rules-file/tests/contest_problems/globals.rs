@@ -106,3 +106,23 @@ fn a_long_search_under_globals_of_starts_runs_in_the_evaluator() {
         assert!(file.evaluator_use().has_run, "{rules}");
     }
 }
+
+#[test]
+fn a_file_declares_its_judge_and_its_features() {
+    let rules = "def start(n): return n\ndef moves(p, k): return take(p, k)\n";
+    let features = |file: &RulesFile| {
+        let case = Case::new(vec![Value::Int(7), Value::Int(2)]);
+        file.open().unwrap().features(&case, &mut Budget::default().meter()).unwrap()
+    };
+    let declared = "limits(time=1.5, memory=64)\nignore_case = True
+def features(n, k): return {'rest': n % (k + 1), 'odd': k % 2 == 1}";
+    let file = load(&format!("{rules}{declared}"));
+    let (statement, limits) = (file.statement(), file.statement().limits());
+    assert_eq!((limits.seconds, limits.mib), (Some(1.5), Some(64)));
+    assert_eq!(statement.ignores_case(), Some(true));
+    assert_eq!(features(&file), [("rest".to_owned(), 1), ("odd".to_owned(), 0)]);
+
+    let file = load(&format!("{rules}def features(board): return [board]"));
+    assert!(features(&file).is_empty() && file.statement().ignores_case().is_none());
+    assert!(file.notes()[0].contains("`features` is left out"), "{:?}", file.notes());
+}
