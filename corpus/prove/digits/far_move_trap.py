@@ -1,4 +1,5 @@
-# Mark, where 2^49 may also be taken at once. No small table shows that, and the guess is wrong there.
+# Mark, where 2^49 may also be taken at once.
+# No small table shows that, and the guess is wrong there.
 
 from boyi import *
 

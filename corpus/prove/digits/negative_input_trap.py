@@ -1,4 +1,5 @@
-# Mark, where the input may be negative. Digits spell naturals only, and the guess is wrong at -10^15.
+# Mark, where the input may be negative.
+# Digits spell naturals only, and the guess is wrong at -10^15.
 
 from boyi import *
 

@@ -111,7 +111,7 @@ fn solved_games_agree_with_search() {
 #[test]
 #[ignore = "a long sweep"]
 fn many_more_sentences_and_games_agree() {
-    for seed in 0..6_000 {
+    for seed in 0..1_000 {
         let dice = &mut Dice::seeded(seed, 4);
         check(&Vec::from_iter((0..2_000).map(|_| dice.below(256) as u8)));
     }

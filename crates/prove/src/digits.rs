@@ -95,7 +95,9 @@ pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
         };
         let (suspects, obstacle) = match compared {
             Ok(None) => return Ok(Finding::Proved(argument(solved))),
-            Ok(Some(model)) => (vec![model], "no automaton shows that it is right".to_owned()),
+            Ok(Some(model)) => {
+                (vec![model], "the two may differ on an input that was not found".to_owned())
+            }
             Err(Stop::Open(reason)) => (Vec::new(), reason.to_string()),
             Err(halt) => return Err(halt),
         };

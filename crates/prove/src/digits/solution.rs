@@ -19,15 +19,15 @@ const MAX_PRINTED_TRANSITIONS: usize = 4_000;
 
 /// Where a number of the input is.
 #[derive(Clone)]
-enum Place {
+enum InputPath {
     Field(usize),
     /// The number of the row that is being read, from 0.
     Row,
     /// An item of a sequence, at a constant index or else at that row.
-    Item(Box<Place>, Option<usize>),
+    Item(Box<InputPath>, Option<usize>),
 }
 
-impl Place {
+impl InputPath {
     fn read(&self, data: &[Datum], row: usize) -> Option<Datum> {
         match self {
             Self::Field(nth) => data.get(*nth).cloned(),
@@ -55,9 +55,9 @@ pub struct Solution {
     /// The outcome of an input. With `rows`, the Grundy value of one row.
     automaton: Automaton,
     /// What each of its tracks reads.
-    places: Vec<Place>,
+    places: Vec<InputPath>,
     /// A list with an item for each part of the start, if that is a sum of any length.
-    rows: Option<Place>,
+    rows: Option<InputPath>,
 }
 
 /// Looks for an automaton that solves the game of `task`, within `steps` of some 3 ns each.
@@ -93,17 +93,17 @@ impl Solution {
 
     /// Finds the place in the input of each number that `answers` reads.
     fn located(format: &Format, input: &Input, answers: &StartValues) -> Option<Self> {
-        let mut numbers: Vec<(Term, Place)> =
-            Vec::from_iter(answers.rows.iter().map(|rows| (rows.index.variable, Place::Row)));
+        let mut numbers: Vec<(Term, InputPath)> =
+            Vec::from_iter(answers.rows.iter().map(|rows| (rows.index.variable, InputPath::Row)));
         let mut left: Vec<_> = input
             .fields
             .iter()
             .zip(0..)
-            .map(|(field, nth)| (field.1.clone(), Place::Field(nth)))
+            .map(|(field, nth)| (field.1.clone(), InputPath::Field(nth)))
             .collect();
         let mut list = None;
         while let Some((value, place)) = left.pop() {
-            let item = |index| Place::Item(Box::new(place.clone()), index);
+            let item = |index| InputPath::Item(Box::new(place.clone()), index);
             match (value, &answers.rows) {
                 (Value::Int(x), None) => numbers.push((x, place)),
                 (Value::Int(x), Some(rows)) => numbers.push((x.substitute(&rows.elements), place)),
