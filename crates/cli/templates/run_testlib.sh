@@ -1,6 +1,7 @@
 #!/bin/sh
 # The judge calls `run INPUT ANSWER FEEDBACK_DIR < OUTPUT`, and wants exit code 42 to accept and 43 to
 # reject. A testlib checker is called as `check INPUT OUTPUT ANSWER`, and has exit codes of its own.
+# shellcheck disable=SC2034 # The command that is filled in below uses it.
 here=$(dirname "$0")
 message=$3/judgemessage.txt
 output=$(mktemp) || exit 1
