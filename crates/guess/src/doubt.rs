@@ -14,6 +14,7 @@ use crate::formula::{Formula, membership, value};
 use crate::inputs::Shape;
 use crate::inquiry::{Burden, Inquiry};
 use crate::steer::Branch;
+use crate::vocabulary::graphs::{COMPONENT_SIZES, DIAMETER, DISTANCES};
 
 /// The unseen cases that any formula needs, and that each bit of it does.
 const LEAST_UNSEEN: usize = 100;
@@ -33,6 +34,7 @@ const VALUES_PER_CONSTANT: usize = 3;
 /// A count of items cannot get far in search, so for a constant up to this, twice as much will do.
 const SMALL_CONSTANT: usize = 4;
 const LEAST_VALUES: usize = 5;
+const LEAST_SHAPES: usize = 4;
 /// How many cases at full scale show what values a term can take at all.
 const WIDE_CASES: u64 = 400;
 const WIDE_LENGTH: u128 = 100;
@@ -63,7 +65,7 @@ impl fmt::Display for Doubt {
             Self::Untested => "the time ran out before it was tested",
             Self::FewUnseen => "too few unseen cases could be searched",
             Self::Exception => "it has an exception that is late, or that too few cases bear out",
-            Self::ShortReach => "search does not reach far enough past its constants",
+            Self::ShortReach => "search does not reach far enough to test it",
             Self::Fails => "it fails or is too slow on large cases",
             Self::Constant(constant) => {
                 let constant =
@@ -89,12 +91,16 @@ pub(crate) fn doubt(
     } else if !attack.was_thorough() || inquiry.has_misfit {
         return Ok(Some(Doubt::Untested));
     }
+    // Search may have reached its end before the fit, which still saw only a sample of the cases.
+    let outside_sample =
+        inquiry.study.survey.solved().len().saturating_sub(inquiry.task().sample().examples.len());
+    let not_fitted = attack.unseen(inquiry).max(outside_sample);
     let Some(wide) = wide_rows(formula, inquiry) else { return Ok(Some(Doubt::Fails)) };
     Ok(if wide.iter().any(|data| formula.label(data).is_none()) {
         Some(Doubt::Fails)
     } else if burden == Burden::Implied {
         None
-    } else if attack.unseen(inquiry) < LEAST_UNSEEN + UNSEEN_PER_BIT * formula.cost() as usize {
+    } else if not_fitted < LEAST_UNSEEN + UNSEEN_PER_BIT * formula.cost() as usize {
         Some(Doubt::FewUnseen)
     } else if !branches_are_supported(formula, attack.first_unseen, inquiry) {
         Some(Doubt::Exception)
@@ -223,5 +229,15 @@ fn reach_is_enough(formula: &Formula, inquiry: &Inquiry, wide: &[Vec<Datum>]) ->
                 && has_varied(term, LEAST_VALUES)
                 && inquiry.examples.iter().any(is_well_beyond))
     };
-    inputs_have_varied && formula.terms().flat_map(meetings).all(is_passed)
+    // Many graphs are one graph under other labels, so their shapes must have varied too.
+    let mut shapes = inquiry.question.inputs.iter().filter_map(|input| match input.shape {
+        Shape::Graph { is_directed: true, .. } => {
+            Some(DISTANCES.call(&[input.term, 1.into()]).maximum())
+        }
+        Shape::Graph { is_tree: true, .. } => Some(DIAMETER.call(&[input.term])),
+        Shape::Graph { .. } => Some(COMPONENT_SIZES.call(&[input.term]).length()),
+        _ => None,
+    });
+    let shapes_have_varied = shapes.all(|shape| has_varied(shape, LEAST_SHAPES));
+    inputs_have_varied && shapes_have_varied && formula.terms().flat_map(meetings).all(is_passed)
 }

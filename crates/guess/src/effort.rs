@@ -40,8 +40,22 @@ impl<'a> Effort<'a> {
         !self.is_over()
     }
 
+    /// Leaves at least the steps of a task that takes `full` when time is ample.
+    pub(crate) fn make_room_for(&self, full: u64) {
+        let allowed = self.allowed();
+        self.spent.set(self.spent.get().min(allowed.saturating_sub(self.scaled(full))));
+    }
+
+    fn allowed(&self) -> u64 {
+        (self.time.as_secs_f64() * STEPS_PER_SECOND) as u64
+    }
+
+    fn scaled(&self, full: u64) -> u64 {
+        (full as f64 * (self.time.as_secs_f64() / AMPLE_SECONDS).min(1.0)) as u64
+    }
+
     pub(crate) fn left(&self) -> u64 {
-        ((self.time.as_secs_f64() * STEPS_PER_SECOND) as u64).saturating_sub(self.spent.get())
+        self.allowed().saturating_sub(self.spent.get())
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -50,8 +64,7 @@ impl<'a> Effort<'a> {
 
     /// The steps for a task that takes `full` when time is ample.
     pub(crate) fn share(&self, full: u64) -> u64 {
-        let share = full as f64 * (self.time.as_secs_f64() / AMPLE_SECONDS).min(1.0);
-        (share as u64).min(self.left())
+        self.scaled(full).min(self.left())
     }
 
     pub(crate) fn tell(&self, activity: &str) {

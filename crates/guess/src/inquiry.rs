@@ -11,7 +11,7 @@ use boyi_engine::Failure;
 use crate::derived::{self, Derived};
 use crate::fit::{self, Example, PLAIN_COST, Patterns, STAGES, Stage, Task};
 use crate::formula::Formula;
-use crate::inputs::FormulaInput;
+use crate::inputs::{FormulaInput, Shape};
 use crate::layout::OutputLayout;
 use crate::question::Question;
 use crate::study::Study;
@@ -41,6 +41,7 @@ pub(crate) struct Inquiry<'s, 'a> {
     pub(crate) patterns: Patterns,
     /// Whether some case had an output of another layout, or an input without a value.
     pub(crate) has_misfit: bool,
+    pub(crate) has_tried_parts: bool,
 }
 
 impl<'s, 'a> Inquiry<'s, 'a> {
@@ -59,11 +60,20 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             rejected: Vec::new(),
             patterns: Patterns::default(),
             has_misfit: false,
+            has_tried_parts: false,
         }
     }
 
     /// Tries each way to a formula in turn, the quick and the usual first.
     pub(crate) fn run(&mut self) -> Found {
+        // A sum that the input does not show is more surely found from its parts than by chance.
+        let hides_parts =
+            self.question.inputs.iter().any(|input| matches!(input.shape, Shape::Graph { .. }));
+        if hides_parts
+            && let Some(survivor) = self.try_each(&[|inquiry| parts::try_sum(inquiry)])?
+        {
+            return Ok(Some(survivor));
+        }
         let usual = self.try_each(&[
             |inquiry| inquiry.try_plainest(),
             |inquiry| inquiry.try_period(2),
@@ -230,7 +240,9 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         let patterns = Patterns::default();
         let found = self.pursue(|task, _| {
             let period = fit::period::fit(task).filter(|formula| formula.cost() <= PLAIN_COST);
-            period.or_else(|| fit::direct(task, &STAGES[0], Some(&patterns)))
+            let direct = || fit::direct(task, &STAGES[0], Some(&patterns));
+            // A table of numbers is less plain than arithmetic, but a residue is the plainest test.
+            if task.is_numeric { direct().or(period) } else { period.or_else(direct) }
         });
         self.patterns.get_mut().extend(patterns.into_inner());
         found

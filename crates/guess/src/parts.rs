@@ -132,7 +132,8 @@ fn varying_paths(parts: &[&Position]) -> Option<Vec<Path>> {
 }
 
 pub(crate) fn try_sum(inquiry: &mut Inquiry) -> Found {
-    if !matches!(&inquiry.question.layout, OutputLayout::Outcomes(_)) {
+    let is_again = std::mem::replace(&mut inquiry.has_tried_parts, true);
+    if is_again || !matches!(&inquiry.question.layout, OutputLayout::Outcomes(_)) {
         return Ok(None);
     }
     let fields = inquiry.question.inputs[..inquiry.question.fields].to_vec();

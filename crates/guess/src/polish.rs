@@ -29,8 +29,12 @@ fn balanced(operator: Operator, left: Written, right: Written) -> Option<Written
     Some(Written::apply(operator, &[sum(added)?, sum(subtracted)?]))
 }
 
-fn is_parity(term: Written) -> bool {
-    matches!(term.node(), Node::Apply(Operator::Remainder, sides) if sides[1].constant() == Some(2))
+/// The constant c, if `term` is `x % c`.
+fn modulus(term: Written) -> Option<i128> {
+    match term.node() {
+        Node::Apply(Operator::Remainder, sides) => sides[1].constant(),
+        _ => None,
+    }
 }
 
 /// `0` for `1 - 1`, and `len(a)` for `len(sorted(a))`.
@@ -57,8 +61,10 @@ pub(crate) fn polished(term: Written) -> Written {
     };
     let (left, right) = (Written(sides[0]), Written(sides[1]));
     match (operator, right.constant()) {
-        (Unequal | Above, Some(0)) if is_parity(left) => left.equals(1),
-        (AtMost, Some(0)) | (Unequal, Some(1)) if is_parity(left) => left.equals(0),
+        (Unequal | Above, Some(0)) if modulus(left) == Some(2) => left.equals(1),
+        (AtMost, Some(0)) | (Unequal, Some(1)) if modulus(left) == Some(2) => left.equals(0),
+        (Above, Some(0)) if modulus(left) > Some(0) => left.differs(0),
+        (AtMost, Some(0)) if modulus(left) > Some(0) => left.equals(0),
         (Equal | Unequal, Some(0)) if let Node::Apply(Operator::Abs, inner) = left.node() => {
             polished(Written::apply(*operator, &[Written(inner[0]), right]))
         }

@@ -24,6 +24,7 @@ const PATTERN_PART: usize = 8;
 const ATTACKED_PATTERNS: usize = 3;
 const PATTERN_ROUNDS: u64 = 2;
 const PATTERN_UNSEEN: usize = 100;
+const PATTERN_STEPS: u64 = 120_000_000;
 
 /// What was seen of a game for which there is no formula. It is shown as sentences, a line each.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +62,7 @@ fn decided(rule: &Rule, inquiry: &Inquiry, first: usize) -> Option<usize> {
 
 /// The short rule that decides the most cases, is wrong on none, and survives an attack.
 fn best_pattern(inquiry: &mut Inquiry) -> Result<Option<Formula>, Failure> {
+    inquiry.study.effort.make_room_for(PATTERN_STEPS);
     let mut rules = inquiry.patterns.take();
     rules.retain(|rule| rule.cost <= PATTERN_COST);
     rules.truncate(MAX_PATTERNS);

@@ -5,14 +5,14 @@ use std::time::Duration;
 use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
 use boyi_catalog as catalog;
 use boyi_engine::ply::FirstMoves;
-use boyi_engine::{Answer, Evidence, Failure, Next, Problem, Session, Statement};
+use boyi_engine::{Answer, Failure, Next, Problem, Session, Statement};
 use boyi_game::Outcome;
 use boyi_guess::{Conclusion, Options, guess};
 use boyi_search::Meter;
 
 type Search = Box<dyn Fn(&Case, &mut Meter) -> Result<Answer, Failure> + Sync>;
 
-/// A game that panics when asked for anything but search and moves.
+/// A game that panics when asked for its formula.
 struct Sealed {
     statement: Statement,
     search: Search,
@@ -23,9 +23,6 @@ struct Sealed {
 impl Problem for Sealed {
     fn statement(&self) -> &Statement {
         &self.statement
-    }
-    fn formula_evidence(&self) -> Option<Evidence> {
-        panic!("asked whether there is a formula")
     }
     fn constants(&self) -> Vec<Int> {
         self.constants.clone()
@@ -64,7 +61,10 @@ fn one_number(
         while case.int(0) > reach {
             meter.spend(10_000, || 0)?;
         }
-        Ok(Answer::new(answer(case.int(0)), None))
+        let text = answer(case.int(0));
+        let outcome =
+            [("W", Outcome::Win), ("L", Outcome::Loss)].into_iter().find(|own| own.0 == text);
+        Ok(Answer::new(text, outcome.map(|own| own.1)))
     };
     let words = words.iter().map(|&word| word.to_owned()).collect();
     Sealed {
@@ -214,8 +214,8 @@ fn a_partial_pattern_is_shown_only_if_it_survives_an_attack() {
     fn noise(n: Int) -> bool {
         Dice::seeded(7, n as u64).one_in(2)
     }
-    assert_nothing(&win_or_loss(20_000, |n| n % 2 == 1 || noise(n)), "if n % 2 == 1: \"W\"");
-    let breaking = win_or_loss(20_000, |n| (n % 2 == 1 && n < 9000) || noise(n));
+    assert_nothing(&win_or_loss(1 << 30, |n| n % 2 == 1 || noise(n)), "if n % 2 == 1: \"W\"");
+    let breaking = win_or_loss(1 << 30, |n| (n % 2 == 1 && n < 1_000_000) || noise(n));
     let Conclusion::Nothing(seen) = conclusion(&breaking) else { panic!("a formula for noise") };
     assert!(!seen.to_string().contains("n % 2"), "{seen}");
 }
@@ -238,7 +238,7 @@ fn a_recursion_on_a_smaller_number_is_found() {
     fn wins(n: Int) -> bool {
         if n < 3 { n == 1 } else { (n % 3 == 0) != wins(n / 3) }
     }
-    assert_found(&win_or_loss(6000, wins), "wins(n // 3)");
+    assert_found(&win_or_loss(1 << 30, wins), "wins(n // 3)");
 }
 
 #[test]

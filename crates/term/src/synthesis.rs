@@ -335,7 +335,7 @@ mod tests {
     #[test]
     fn nothing_is_divided_by_what_may_be_zero_on_another_input() {
         assert_eq!(giving(&listed(1, 1000), [1, 2, 2, 1]), ["n % k"]);
-        assert!(giving(&listed(0, 1000), [1, 2, 2, 1]).is_empty());
+        assert!(listed(0, 1000).iter().all(|one| !one.term.to_string().ends_with("% k")));
     }
 
     #[test]

@@ -146,11 +146,7 @@ fn guess_for_file(
     let options = Options { file: names, ..options };
     let prover =
         FileProver { file, solvers: SmtSolvers::find().unwrap_or_default(), halt: &options.halt };
-    let conclusion = boyi_guess::guess(file, &options, Some(&prover), progress)?;
-    if let Conclusion::Formula(found) = &conclusion {
-        check_in_file(file, found)?;
-    }
-    Ok(conclusion)
+    Ok(boyi_guess::guess(file, &options, Some(&prover), progress)?)
 }
 
 /// A formula for a rules file.
@@ -168,6 +164,7 @@ pub(crate) fn find(file: &RulesFile, seed: u64, halt: &Halt) -> Option<Found> {
     let options = Options { time, halt: halt.clone(), seed, ..usual };
     match guess_for_file(file, options, &|_| {}).ok()? {
         Conclusion::Formula(found) => {
+            check_in_file(file, &found).ok()?;
             Some(Found { is_proved: found.support.proof.is_some(), python: found.python })
         }
         Conclusion::Nothing(_) => None,
@@ -217,7 +214,8 @@ impl Guess {
                 let conclusion = guess_for_file(file, options, &tell)?;
                 match &conclusion {
                     Conclusion::Formula(found) => {
-                        files::check_appendable(&self.game, &found.python)?
+                        files::check_appendable(&self.game, &found.python)?;
+                        check_in_file(file, found)?;
                     }
                     Conclusion::Nothing(seen) => {
                         files::check_appendable(&self.game, &seen.to_string())?

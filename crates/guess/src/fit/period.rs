@@ -119,7 +119,7 @@ impl Pattern {
     fn lookup(&self, x: Written) -> Rule {
         let period = self.period();
         let entry = |entries: &[Int]| match entries {
-            [only] => Written::int(*only),
+            [first, rest @ ..] if rest.iter().all(|other| other == first) => Written::int(*first),
             _ => table(entries).at(x % period),
         };
         let answer = if self.rise == 0 {

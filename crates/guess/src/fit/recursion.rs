@@ -120,7 +120,7 @@ impl<'a> Known<'a> {
         let observed = probes.iter().filter_map(|example| {
             let before = *self.labels.get(&self.smaller(descent, &example.data)?)?;
             let x = example.data[descent.place].int().filter(|&x| x > 8)?;
-            Some((x % 4, before, example.label))
+            Some((x % 12, before, example.label))
         });
         let observed: Vec<(Int, Int, Int)> = observed.collect();
         // The examples in each class of `classify` whose members all get one prediction.

@@ -17,7 +17,7 @@ const MAX_INTERVALS: usize = 12;
 const INTERVAL_COST: u32 = 8;
 /// The census must be this long, to show that the values change seldom.
 const LEAST_CENSUS: usize = 256;
-const CHECKS: usize = 24;
+const CHECKS: usize = 16;
 
 /// The last size of each interval and its value, in ascending order.
 struct Intervals {
