@@ -17,7 +17,7 @@ use crate::report::{Peak, Peaks, Report};
 use crate::subject::OpenSubject;
 use crate::tally::{Measures, PeakRun, Tally, Ticket};
 use crate::tuning;
-use crate::verdict::Evidence;
+use crate::verdict::{Evidence, Verdict};
 
 /// Told what is being done, and how many cases have been run.
 pub(crate) type TellProgress<'a> = &'a (dyn Fn(&str, u64) + Sync);
@@ -379,8 +379,11 @@ impl<'a> Crew<'_, 'a> {
             return Ok(());
         }
         for (index, case) in cases.into_iter().enumerate() {
-            let least = tally.finding.as_ref().map(|(_, least)| &least.input[0]);
-            if least.is_some_and(|least| case >= *least) || examiner.halt.is_due() {
+            // Each panic is printed, so after one only a lesser case is worth another.
+            let has_crashed_on_less = tally.finding.as_ref().is_some_and(|(_, least)| {
+                least.verdict == Verdict::RuntimeError && least.input[0] <= case
+            });
+            if has_crashed_on_less || examiner.halt.is_due() {
                 tally.lose(ticket);
                 continue;
             }
