@@ -46,7 +46,7 @@ fn every_seed_passes_its_target() {
                 "searchers" => fuzz::searchers(&bytes),
                 "evaluator" => boyi_rules_file::cross_check::fuzz(&bytes),
                 "heaps" => fuzz::heaps(&bytes),
-                "automata" => _ = boyi_automata::check(&bytes),
+                "automata" => boyi_automata::check(&bytes),
                 game => {
                     let mut checker = fuzz::checker(&game.replace('_', "-"), None).unwrap();
                     let found = checker.refute_bytes(&bytes).unwrap();
