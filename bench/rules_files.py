@@ -36,15 +36,19 @@ def start_ups(boyi: Path, work: Path) -> list[Cost]:
     return race([solve, Job(["pypy3", "-c", "pass"])], work, 2 * ROUNDS + 1)
 
 
+def _maker(name: str) -> Path:
+    return WORKLOADS / f"{name}.make.py"
+
+
 def _input(name: str) -> str:
-    maker = WORKLOADS / f"{name}.make.py"
-    if maker.exists():
-        return subprocess.check_output([sys.executable, maker], text=True)
+    if _maker(name).exists():
+        return subprocess.check_output([sys.executable, _maker(name)], text=True)
     return (WORKLOADS / f"{name}.in").read_text()
 
 
 def costs(boyi: Path, work: Path, compiled: Callable[[Path], Path]) -> Iterator[Costs]:
-    for source in sorted(WORKLOADS.glob("*.cpp")):
+    # A child's peak memory is never below ours, which a large input raises for good: those go last.
+    for source in sorted(WORKLOADS.glob("*.cpp"), key=lambda x: (_maker(x.stem).exists(), x)):
         rules, stdin = source.with_suffix(".py"), _input(source.stem)
         rules = rules if rules.exists() else ROOT / "corpus/solve" / rules.name
         jobs = [
