@@ -65,7 +65,7 @@ pub(super) struct Work<'a> {
     pub(super) native: &'a mut Native,
     pub(super) case: &'a Case,
     pub(super) meter: &'a mut Meter,
-    /// The number by which the worker knows the case's table, once it is needed.
+    /// The number by which the worker knows the case's table, once it has been sent the case.
     pub(super) table: Option<usize>,
     /// Whether the worker can take another request.
     pub(super) is_sound: bool,
@@ -77,7 +77,8 @@ pub(super) struct Work<'a> {
 #[derive(Serialize)]
 pub(super) struct Select<'a, A> {
     table: usize,
-    case: SentCase<'a>,
+    /// `None` if the worker has it already. An explanation makes a request for each move of its line.
+    case: Option<SentCase<'a>>,
     is_native: bool,
     arguments: Option<&'a A>,
 }
@@ -139,8 +140,8 @@ impl<'a> Work<'a> {
         'a: 'b,
     {
         Select {
+            case: self.table.is_none().then(|| self.case.into()),
             table: self.table_index(),
-            case: self.case.into(),
             is_native: self.native.is_on(),
             arguments,
         }

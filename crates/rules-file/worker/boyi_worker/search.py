@@ -61,8 +61,8 @@ class Search:
     games: dict[int, Known] = {}
     current: Search
 
-    def __init__(self, worker: Worker, table: int, case: list[Any], is_native: bool) -> None:
-        fields = worker.read_case(case)
+    def __init__(self, worker: Worker, table: int, case: list[Any] | None, is_native: bool) -> None:
+        fields = worker.fields if case is None else worker.read_case(case)
         if table not in self.games:
             self.games[table] = Known(worker.rules, fields)
         self.worker, self.known, self.table = worker, self.games[table], self.games[table].table
