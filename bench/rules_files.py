@@ -65,5 +65,5 @@ def costs(boyi: Path, work: Path, compiled: Callable[[Path], Path]) -> Iterator[
 
 def table_costs(boyi: Path, work: Path, baseline: Path) -> list[Cost]:
     """A million cells of Wythoff's game, by `table` and by a C++ loop."""
-    table = [boyi, "table", ROOT / "examples/wythoff.py", "a=0..999", "b=0..999", *BUDGET]
-    return race([Job(table), Job([baseline])], work, ROUNDS)
+    table = Job([boyi, "table", ROOT / "examples/wythoff.py", "a=0..999", "b=0..999", *BUDGET])
+    return race([table, Job([baseline])], work, ROUNDS)

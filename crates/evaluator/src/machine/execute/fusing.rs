@@ -12,9 +12,12 @@ const ONE: i32 = Value::int(1).0 as i32;
 pub(in crate::machine) fn fuse(ops: &mut [Op]) {
     for at in 0..ops.len() {
         ops[at] = match ops[at..] {
-            [Op::RShift(shifted, word, place), Op::BitAndK(bit, a, ONE), Op::JumpIf(b, wanted, to), ..]
-                if (a, b) == (shifted, bit) =>
-            {
+            [
+                Op::RShift(shifted, word, place),
+                Op::BitAndK(bit, a, ONE),
+                Op::JumpIf(b, wanted, to),
+                ..,
+            ] if (a, b) == (shifted, bit) => {
                 let regs = [shifted, word, place, bit];
                 match heads_loop_over_bits(ops, at, regs, to.into()) {
                     true => Op::SeekBit(regs, wanted, to),

@@ -7,7 +7,7 @@ use boyi_engine::{Problem, Session};
 use boyi_game::{Ending, Play, Turn};
 use boyi_search::Budget;
 use boyi_search::cross_check::SampleGame;
-use boyi_search::graph::{Edge, Node, Destination};
+use boyi_search::graph::{Destination, Edge, Node};
 
 use crate::RulesFile;
 
@@ -40,7 +40,9 @@ fn ending_text(ending: Ending) -> String {
 fn move_text(edge: &Edge, style: usize) -> String {
     let mut text = match &edge.target {
         Destination::End(ending) => ending_text(*ending),
-        Destination::Parts(parts) if parts.len() == 1 && !style.is_multiple_of(5) => parts[0].to_string(),
+        Destination::Parts(parts) if parts.len() == 1 && !style.is_multiple_of(5) => {
+            parts[0].to_string()
+        }
         Destination::Parts(parts) => format!("Sum({parts:?})"),
     };
     for wrapper in (style..style + 4).map(|index| index % 4) {
@@ -73,12 +75,17 @@ fn rules_of(games: &[SampleGame]) -> String {
                 let result = exits.as_ref().map_or_else(
                     |ending| ending_text(*ending),
                     |edges| {
-                        let moves = edges.iter().zip(&mut styles).map(|(edge, style)| move_text(edge, style));
+                        let moves = edges
+                            .iter()
+                            .zip(&mut styles)
+                            .map(|(edge, style)| move_text(edge, style));
                         format!("[{}]", moves.collect::<Vec<_>>().join(", "))
                     },
                 );
-                let turn = if game.is_sided { format!(" and turn == {turn}") } else { String::new() };
-                writeln!(text, "    if g == {g} and p == {node}{turn}:\n        return {result}").unwrap();
+                let turn =
+                    if game.is_sided { format!(" and turn == {turn}") } else { String::new() };
+                writeln!(text, "    if g == {g} and p == {node}{turn}:\n        return {result}")
+                    .unwrap();
             }
         }
     }
@@ -89,9 +96,13 @@ fn rules_of(games: &[SampleGame]) -> String {
 fn games_of_every_kind_are_solved_as_by_the_naive_search() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut compared = 0;
-    for (play, is_sided) in [Play::Normal, Play::Misere, Play::Score].into_iter().flat_map(|play| [(play, false), (play, true)]) {
+    for (play, is_sided) in [Play::Normal, Play::Misere, Play::Score]
+        .into_iter()
+        .flat_map(|play| [(play, false), (play, true)])
+    {
         let any = std::iter::repeat_with(|| SampleGame::of_bytes(&[(); 300].map(|()| rng.u8(..))));
-        let games: Vec<_> = any.filter(|x| x.play == play && x.is_sided == is_sided).take(50).collect();
+        let games: Vec<_> =
+            any.filter(|x| x.play == play && x.is_sided == is_sided).take(50).collect();
         let files = both_routes(&rules_of(&games));
         let mut sessions = files.each_ref().map(|file| file.open().unwrap());
         for (g, game) in (0..).zip(&games) {
@@ -115,8 +126,8 @@ fn games_of_every_kind_are_solved_as_by_the_naive_search() {
     assert!(compared > 1000, "{compared}");
 }
 
-/// Bodies of `moves(p, k)`, whose loops the evaluator scans as rays or must not. `p` is a pair.
-const LOOPS: [&str; 14] = [
+/// Bodies of `moves(p, k)`, whose loops the evaluator scans, fuses or must leave alone. `p` is a pair.
+const LOOPS: [&str; 18] = [
     "for d in range(1, a + 1): yield a - d, b\nfor d in range(b): yield a, d",
     "for x, y in (1, 0), (0, 2), (k, 1):\n  for d in range(1, 99):\n    if d * x <= a and d * y <= b: yield a - d * x, b - d * y",
     "for d in range(a - 1, -1, -k):\n  if d != b: yield d, b",
@@ -131,14 +142,19 @@ const LOOPS: [&str; 14] = [
     "for d in range(1, min(a, 9 + k) + 1): yield (a - d, b) if d != 7 else Again((a - d, b))",
     "for d in range(1, a + 1):\n  if d - k: yield a - d, max(b - d, 0)",
     "for d in range(b):\n  if a < 99: yield 2 ** 25 - 5 + d, d\nif a > 99 and b: yield a, b - 1",
+    "for i in range(k, 70):\n  if a >> i & 1: yield a ^ 1 << i, b\nif b: yield a, b - 1 - (i == 69 and b > 1)",
+    "for i in range(5):\n  if not b >> i & 1: yield a, b | 1 << i\n  if a & 1 << i: yield a - (1 << i), b",
+    "for i in range(66):\n  if -a >> i & 1: continue\n  if i < a: yield i, b",
+    "for i in range(6):\n  if (a > 9) >> i & 1: yield a - 1 - sum(x in (1, 4, b) for x in range(k + 3)), b",
 ];
 
 #[test]
 fn loops_that_are_scanned_give_what_cpython_gives() {
-    let mut text = "from boyi import *\nline(g=Int(0, 99), k=Int(1, 9), a=Int(0, 99), b=Int(0, 99))\n\
+    let mut text =
+        "from boyi import *\nline(g=Int(0, 99), k=Int(1, 9), a=Int(0, 99), b=Int(0, 99))\n\
         def start(a, b):\n return a, b\ndef output(value):\n return value\n\
         def moves(p, g, k):\n a, b = p\n"
-        .to_owned();
+            .to_owned();
     for (g, body) in LOOPS.iter().enumerate() {
         writeln!(text, " if g == {g}:\n  {}", body.replace('\n', "\n  ")).unwrap();
     }
@@ -148,11 +164,13 @@ fn loops_that_are_scanned_give_what_cpython_gives() {
         let mut rng = fastrand::Rng::with_seed(2);
         for g in 0..LOOPS.len() as i128 {
             for k in [1, 3].into_iter().cycle().take(30) {
-                let case = Case::new([g, k, rng.i128(0..70), rng.i128(0..25)].map(Value::Int).to_vec());
+                let case =
+                    Case::new([g, k, rng.i128(0..70), rng.i128(0..25)].map(Value::Int).to_vec());
                 let found = sessions.each_mut().map(|session| value(&mut **session, &case));
                 assert_eq!(found[0], found[1], "{play}: {case:?}");
                 let meter = || Budget::default().meter();
-                let nimbers = sessions.each_mut().map(|session| session.grundy(&case, &mut meter()).ok());
+                let nimbers =
+                    sessions.each_mut().map(|session| session.grundy(&case, &mut meter()).ok());
                 assert_eq!(nimbers[0], nimbers[1], "{case:?}");
             }
         }
@@ -178,7 +196,10 @@ fn slices_of_a_long_field_take_little_memory_and_give_the_same_score() {
     let files = both_routes(include_str!("../../../../../examples/deque.py"));
     let mut rng = fastrand::Rng::with_seed(3);
     let mut case = |len, most| {
-        Case::new(vec![Value::Int(len), Value::Ints((0..len).map(|_| rng.i128(1..=most)).collect())])
+        Case::new(vec![
+            Value::Int(len),
+            Value::Ints((0..len).map(|_| rng.i128(1..=most)).collect()),
+        ])
     };
     let mut sessions = files.each_ref().map(|file| file.open().unwrap());
     for case in [case(80, 1_000_000), case(80, 2), case(70, 1)] {
