@@ -275,7 +275,7 @@ def defaults_are_bound_early(p):
 
 def methods_are_values(p):
     row = [5, p, 1]
-    return [max(WEIGHT, key=WEIGHT.get), sorted(range(3), key=row.__getitem__), *map(str.upper, "a")]
+    return [max(WEIGHT, key=WEIGHT.get), sorted(range(3), key=row.__getitem__), *map(str.upper, "a")]  # fmt: skip
 
 
 def operators_are_values(p):
