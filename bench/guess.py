@@ -3,9 +3,9 @@
 
     bench/guess.py [OPTIONS] FOLDER_OR_FILE... [-- FLAGS FOR GUESS]
 
-A file's known answer is its last definition, `def guess(`, or else `NAME.guess.txt` beside it. It is
-cut off before guessing. A formula is wrong if `boyi verify` refutes it, or if `boyi hack` finds an input
-on which it differs from the known answer. The exit code is 1 if one is wrong.
+A file's known answer is its last definition, `def guess(`, or else `NAME.guess.txt` beside it.
+It is cut off before guessing. A formula is wrong if `boyi verify` refutes it, or if `boyi hack`
+finds an input on which its C++ differs from the known answer. The exit code is 1 if one is wrong.
 """
 
 from __future__ import annotations
@@ -81,7 +81,7 @@ def main() -> int:
             found = json.loads(result.stdout) if result.stdout else {"seen": result.stderr}
             marks = ["missed" if result.stdout else "failed"]
             if result.returncode == 0:
-                marks = ["found"] + ["proved"] * found["proved"]
+                marks = ["found"] + ["proved"] * bool(found["proved"])
                 checked = (options.boyi, folder, rules, answer, found, not options.no_cpp)
                 marks += ["wrong"] * (not options.no_check and is_wrong(*checked))
         totals.update(marks)

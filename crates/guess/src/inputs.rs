@@ -75,8 +75,8 @@ pub(crate) fn extents(inputs: &[FormulaInput]) -> Vec<Extent> {
 /// One input for each field of `format`.
 pub(crate) fn inputs_of(format: &Format) -> Vec<FormulaInput> {
     let fields = format.fields();
-    let describe = |(place, (field, typed)): (usize, (&Field, Option<(Written, Extent)>))| {
-        let Some((term, extent)) = typed else {
+    let describe = |(place, (field, typed)): (usize, (&Field, _))| {
+        let Some::<(Written, Extent)>((term, extent)) = typed else {
             return FormulaInput::new(place, field.name(), Sort::INTEGER, Extent::number(0, 0))
                 .hidden();
         };

@@ -37,12 +37,17 @@ fn modulus(term: Written) -> Option<i128> {
     }
 }
 
-/// `0` for `1 - 1`, and `len(a)` for `len(sorted(a))`.
+/// `0` for `1 - 1`, `n + 2` for `n + 1 + 1`, and `len(a)` for `len(sorted(a))`.
 fn shortened(term: Written) -> Written {
     let Node::Apply(operator, operands) = term.node() else { return term };
     match (operator, operands.first().map(|operand| operand.node())) {
         (Operator::Subtract, _) if term.symbols().is_empty() => {
             value(term, &[]).map_or(term, Written::int)
+        }
+        (Operator::Add, Some(Node::Apply(Operator::Add, inner)))
+            if let (Some(first), Some(second)) = (inner[1].constant(), operands[1].constant()) =>
+        {
+            Written(inner[0]) + (first + second)
         }
         (Operator::Length, Some(Node::Apply(Operator::Sorted | Operator::Reversed, list))) => {
             Written(list[0]).length()

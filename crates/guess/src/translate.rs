@@ -40,11 +40,14 @@ enum Binding {
 
 type Bindings = BTreeMap<Slot, Binding>;
 
+/// A function, and the outer variables that it is passed after its arguments.
+type Defined = (Subroutine, Vec<Written>);
+
 /// What is known across functions.
 struct Translator<'a> {
     program: &'a Program,
-    /// Each function by the sorts of its arguments, with the outer variables that it is also passed.
-    done: Vec<((FunctionId, Vec<Sort>), (Subroutine, Vec<Written>))>,
+    /// Each function by the sorts of its arguments.
+    done: Vec<((FunctionId, Vec<Sort>), Defined)>,
     /// The functions that are being translated.
     open: Vec<FunctionId>,
     /// The texts that the labels of `guess` stand for; none if it gives numbers.
@@ -104,12 +107,7 @@ impl Translator<'_> {
         Ok(subroutine.call(&[arguments, &captured].concat()))
     }
 
-    fn define(
-        &mut self,
-        id: FunctionId,
-        sorts: &[Sort],
-        outer: &Bindings,
-    ) -> Translated<(Subroutine, Vec<Written>)> {
+    fn define(&mut self, id: FunctionId, sorts: &[Sort], outer: &Bindings) -> Translated<Defined> {
         let mut furthest: Option<Unsupported> = None;
         for result in RESULTS {
             // The first pass finds what must be passed in or declared early, and the second uses that.

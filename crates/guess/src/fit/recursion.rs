@@ -21,6 +21,9 @@ const MAX_BASE: Int = 40;
 const TRIED: usize = 3;
 const RECURSION_COST: u32 = 6;
 
+/// From a residue, the smaller case's label and the label: a class, and what is predicted in it.
+type Classify = fn(Int, Int, Int) -> ((Int, Int), Int);
+
 /// A way to a smaller case.
 struct Descent {
     /// The number that shrinks.
@@ -124,7 +127,7 @@ impl<'a> Known<'a> {
         });
         let observed: Vec<(Int, Int, Int)> = observed.collect();
         // The examples in each class of `classify` whose members all get one prediction.
-        let predicted = |classify: fn(Int, Int, Int) -> ((Int, Int), Int)| {
+        let predicted = |classify: Classify| {
             let mut classes: BTreeMap<(Int, Int), Vec<Int>> = BTreeMap::new();
             for &(residue, before, label) in &observed {
                 let (class, prediction) = classify(residue, before, label);
