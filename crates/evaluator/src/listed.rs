@@ -7,7 +7,7 @@ use boyi_syntax::literal::joined;
 use boyi_syntax::tree::{self, Constant};
 use serde::Deserialize;
 
-use crate::machine::{Machine, named_ending};
+use crate::machine::Machine;
 use crate::runtime::transfer::export;
 use crate::stop::Result;
 
@@ -61,7 +61,7 @@ impl Became {
     pub(crate) fn read(&self) -> std::result::Result<Ending, &[Constant]> {
         match self {
             Self::Parts(parts) => Err(parts),
-            Self::Ending(ending) => Ok(named_ending(*ending)),
+            Self::Ending(ending) => Ok((*ending).into()),
             Self::Score(points) => Ok(Ending::Score(*points)),
         }
     }

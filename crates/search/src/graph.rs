@@ -6,7 +6,7 @@
 
 pub(crate) mod builder;
 
-pub use boyi_game::{Ending, Play, Turn};
+use boyi_game::{Ending, Play, Turn};
 use smallvec::SmallVec;
 
 use crate::{Convention, Flow, Keyed, Meter, Moves, Perks, Progress, SearchError, Sink};

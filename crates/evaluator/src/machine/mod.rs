@@ -9,7 +9,7 @@ use boyi_search::{Flow, Meter, Sink};
 
 use self::execute::Exit;
 use self::moves::Tracer;
-pub(crate) use self::moves::{Outlet, Parts, add_parts, ending, named_ending};
+pub(crate) use self::moves::{Outlet, Parts, add_parts, ending};
 use crate::code::{Code, Op, RoutineId};
 use crate::keys::Keys;
 use crate::runtime::heap::Heap;

@@ -2,9 +2,8 @@
 
 mod rays;
 
-use boyi_game::{Ending, Play, Turn};
+use boyi_game::{Ending, Play};
 use boyi_search::{Flow, Key, Keyed, Perks, Sink};
-use boyi_syntax::tree;
 use smallvec::SmallVec;
 
 pub(super) use self::rays::Tracer;
@@ -188,15 +187,5 @@ pub(crate) fn ending(heap: &Heap, value: Value, play: Play) -> Result<Ending> {
         let points = heap.items(value)[0];
         return require(points.is_int()).map(|()| Ending::Score(points.as_int()));
     }
-    Ok(named_ending(value.as_ending()))
-}
-
-pub(crate) fn named_ending(ending: tree::Ending) -> Ending {
-    match ending {
-        tree::Ending::Win => Ending::Win,
-        tree::Ending::Lose => Ending::Lose,
-        tree::Ending::Draw => Ending::Draw,
-        tree::Ending::First => Ending::Winner(Turn::First),
-        tree::Ending::Second => Ending::Winner(Turn::Second),
-    }
+    Ok(value.as_ending().into())
 }
