@@ -68,6 +68,12 @@ pub(crate) fn polished(term: Written) -> Written {
     match (operator, right.constant()) {
         (Unequal | Above, Some(0)) if modulus(left) == Some(2) => left.equals(1),
         (AtMost, Some(0)) | (Unequal, Some(1)) if modulus(left) == Some(2) => left.equals(0),
+        (Above, Some(0))
+            if let Node::Apply(Operator::Add, both) = left.node()
+                && both.iter().all(|&part| modulus(Written(part)) == Some(2)) =>
+        {
+            Written(both[0]).equals(1) | Written(both[1]).equals(1)
+        }
         (Above, Some(0)) if modulus(left) > Some(0) => left.differs(0),
         (AtMost, Some(0)) if modulus(left) > Some(0) => left.equals(0),
         (Equal | Unequal, Some(0)) if let Node::Apply(Operator::Abs, inner) = left.node() => {
@@ -92,6 +98,7 @@ mod tests {
         let shown = |term: Written| polished(term).to_string();
         assert_eq!(shown((a - b + a % 3).above(1)), "a + a % 3 > b + 1");
         assert_eq!(shown((a - b).abs().differs(0)), "a != b");
+        assert_eq!(shown((a % 2 + b % 2).above(0)), "a % 2 == 1 or b % 2 == 1");
         assert_eq!(shown((a + b).at_most(3)), "a + b <= 3");
         assert_eq!(shown((a % 2).differs(0) & (b % 2).at_most(0)), "a % 2 == 1 and b % 2 == 0");
         assert_eq!(shown(list.at(Written::int(1) - 1) + list.sorted().length()), "c[0] + len(c)");
