@@ -21,7 +21,7 @@ const MAX_KINDS_SHOWN: usize = 4;
 
 /// Why a claimed win is won in the end.
 #[derive(Clone, Copy)]
-pub(crate) enum Ending<'a> {
+pub(crate) enum Termination<'a> {
     /// Every move lowers the first of these that it changes.
     Falls(&'a [Measure]),
     WinnerLowers(&'a Measure),
@@ -31,7 +31,7 @@ pub(crate) fn write(
     setting: &Setting,
     claim: &Claim,
     strategies: &[Strategy],
-    ending: Ending,
+    ending: Termination,
 ) -> Argument {
     let game = &setting.game;
     let shown = &strategies[..strategies.len().min(MAX_KINDS_SHOWN)];
@@ -175,7 +175,7 @@ pub(crate) fn readable(kind: &Kind, term: Term) -> Term {
     if kind.shape.is_of_letters() { term.rewrite(&mut { letter }) } else { term }
 }
 
-fn end(setting: &Setting, kind: usize, ending: Ending) -> String {
+fn end(setting: &Setting, kind: usize, ending: Termination) -> String {
     let shown = |term: Term| readable(&setting.game.kinds[kind], term);
     let mut ranges = Ranges::implied_by(setting.domain[kind]);
     let mut floor = |term: Term| match ranges.of(term).least() {
@@ -188,18 +188,20 @@ fn end(setting: &Setting, kind: usize, ending: Ending) -> String {
         "falls with every move"
     };
     match ending {
-        Ending::Falls([only]) => {
+        Termination::Falls([only]) => {
             format!("{} {every}, and {}", shown(only[kind]), floor(only[kind]))
         }
-        Ending::Falls(rank) => {
+        Termination::Falls(rank) => {
             let terms = Vec::from_iter(rank.iter().map(|measure| shown(measure[kind]).to_string()))
                 .join(", ");
             format!("the tuple ({terms}) {every}, in dictionary order, and cannot fall for ever")
         }
-        Ending::WinnerLowers(measure) if measure.iter().all(|term| term.constant() == Some(0)) => {
+        Termination::WinnerLowers(measure)
+            if measure.iter().all(|term| term.constant() == Some(0)) =>
+        {
             "not always; but a winning move ends it at once, and endless play is a draw".to_owned()
         }
-        Ending::WinnerLowers(measure) => format!(
+        Termination::WinnerLowers(measure) => format!(
             "when it is won: the winner lowers {}, which the loser cannot raise and which {}; endless play is a draw",
             measure[kind],
             floor(measure[kind])

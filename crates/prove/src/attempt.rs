@@ -13,7 +13,7 @@ use crate::lengths::ByLengths;
 use crate::proof::{Argument, Method, Outcome, Reason, Refutation, Unknown};
 use crate::setting::{Stepped, Stop};
 use crate::solver::{Decider, Halt};
-use crate::task::{Allowance, Python, Task};
+use crate::task::{Allowance, Play, Python, Task};
 use crate::{digits, tuning};
 
 /// What a route has settled.
@@ -25,7 +25,7 @@ pub(crate) enum Finding {
 }
 
 /// The lengths that are proved although no verdict was reached, in words, and the argument so far.
-type Part = (Option<String>, Argument);
+type PartialProof = (Option<String>, Argument);
 
 pub(crate) struct Attempt<'a, 'b> {
     pub(crate) task: &'a Task<'a>,
@@ -51,7 +51,7 @@ impl Attempt<'_, '_> {
         Reason::OutOfTime(self.decider.topic.clone())
     }
 
-    fn by_each_route(&mut self, part: &mut Part) -> Stepped<Finding> {
+    fn by_each_route(&mut self, part: &mut PartialProof) -> Stepped<Finding> {
         if !self.decider.has_solver() {
             return self
                 .by_digits(part)
@@ -91,27 +91,29 @@ impl Attempt<'_, '_> {
         }
     }
 
-    /// Automata take no list in a position, so a list in the input must become the parts of a sum.
+    /// Automata take no list in a position, so a list in the input must become the parts of a sum,
+    /// and those can be valued one by one only in normal play.
     fn may_suit_digits(&self) -> bool {
         let (program, format) = (self.task.program, self.task.format);
         let makes_a_sum = |&start| Facts::of(program, start).uses(Builtin::SumOfParts);
         let has_lengths = format.fields().iter().any(|field| field.is_length());
-        !has_lengths || program.entries.get("start").is_some_and(makes_a_sum)
+        let has_parts = program.entries.get("start").is_some_and(makes_a_sum);
+        !has_lengths || has_parts && self.task.play == Play::Normal
     }
 
-    fn by_lengths(&mut self, part: &mut Part) -> Stepped<Finding> {
+    fn by_lengths(&mut self, part: &mut PartialProof) -> Stepped<Finding> {
         let mut induction = ByLengths::new(self);
         let finding = induction.settle();
-        *part = if finding.is_err() { induction.into_part() } else { Part::default() };
+        *part = if finding.is_err() { induction.into_part() } else { PartialProof::default() };
         finding
     }
 
     /// If automata settle nothing, the error is their reason, where that is worth telling.
-    fn by_digits(&mut self, part: &mut Part) -> Result<Stepped<Finding>, Option<Reason>> {
+    fn by_digits(&mut self, part: &mut PartialProof) -> Result<Stepped<Finding>, Option<Reason>> {
         match digits::settle(self) {
-            Err(Stop::Open(reason)) => {
-                Err(Some(reason).filter(|reason| matches!(reason, Reason::Uncompared { .. })))
-            }
+            Err(Stop::Open(reason)) => Err(Some(reason).filter(|reason| {
+                matches!(reason, Reason::Uncompared { .. } | Reason::MayRaise { .. })
+            })),
             Err(halt) => Ok(Err(halt)),
             Ok(finding) => {
                 self.decider.settled.clear();

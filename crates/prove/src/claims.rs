@@ -449,6 +449,7 @@ fn grundy_values(setting: &Setting, guessed: Term) -> Vec<Claim> {
             }));
         }
         if kind.shape == Shape::Int {
+            terms.push(numbers[0]);
             terms.extend(
                 [0, 1]
                     .into_iter()

@@ -146,7 +146,7 @@ fn list_facts(legal: Term, list: &Seq, own: (Column, Term)) -> Vec<Term> {
     let [Piece { binders, value: Value::Int(element), .. }] = &list.pieces[..] else {
         return Vec::new();
     };
-    let ([binder], &Node::At(field, _)) = (&binders[..], &*element.node()) else {
+    let ([binder], &Node::At(field, _)) = (&binders[..], element.node()) else {
         return Vec::new();
     };
     fn renamed(term: Term, field: Column, length: Term, own: (Column, Term)) -> Term {

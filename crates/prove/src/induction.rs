@@ -112,8 +112,12 @@ impl Attempt<'_, '_> {
                 for strategy in &mut strategies {
                     strategy.summarise(self.decider, claim.0[strategy.kind])?;
                 }
-                let argument =
-                    argument::write(setting, &claim, &strategies, argument::Ending::Falls(rank));
+                let argument = argument::write(
+                    setting,
+                    &claim,
+                    &strategies,
+                    argument::Termination::Falls(rank),
+                );
                 return self.compare(setting, &claim, argument);
             };
             let fails_at = |failure: &Failure| {
@@ -175,7 +179,7 @@ impl Attempt<'_, '_> {
                     setting,
                     claim,
                     &strategies,
-                    argument::Ending::WinnerLowers(&measure),
+                    argument::Termination::WinnerLowers(&measure),
                 );
                 return self.compare(setting, claim, argument).map(Some);
             }

@@ -234,7 +234,7 @@ impl Variables {
                 return Some(contents.numbers[nth]);
             }
             self.lists.iter().zip(&contents.lists).find_map(|(&(column, length), seq)| {
-                let exact = match &*part.node() {
+                let exact = match part.node() {
                     _ if part == length => Some(seq.length()),
                     Node::Fold(fold) => {
                         Some(self.apply_symmetric(fold, (column, length), seq, contents)?)

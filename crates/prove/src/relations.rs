@@ -28,7 +28,8 @@ fn is_of_values(fold: &Fold) -> bool {
         }
         _ => false,
     };
-    !has_inner_fold(fold) && !(fold.op == FoldOp::Max && is_place(&fold.body))
+    let finds_a_place = fold.op == FoldOp::Max && is_place(&fold.body);
+    !finds_a_place && !has_inner_fold(fold)
 }
 
 impl Relations {

@@ -176,6 +176,19 @@ impl<'a> Strategy<'a> {
         Ok(need)
     }
 
+    /// Whether a move bears on what some fold gathers, and not only on which elements it skips. If
+    /// not, the solver's values for the folds are enough to try a formula on, and much cheaper.
+    fn needs_real_lists(&self) -> bool {
+        let moves = &self.setting.game.kinds[self.kind].moves;
+        let binders = Vec::from_iter(
+            moves.iter().flat_map(|step| &step.binders).map(|binder| binder.variable),
+        );
+        let mut folds = self.obligations.good.iter().flat_map(|good| good.folds());
+        folds.any(|fold| {
+            [fold.from, fold.to, fold.body].iter().any(|part| part.mentions_any(&binders))
+        })
+    }
+
     /// `false` if it was filled before, or cannot be: a start names no smaller Grundy value.
     fn fill_reserve(&mut self) -> bool {
         let is_due = self.reserve.is_none() && self.obligations.target.is_none();
@@ -218,11 +231,13 @@ impl<'a> Strategy<'a> {
             if let Answer::Never = self.decide(decider, unserved, &[])? {
                 return Ok(Gap::Closed);
             }
-            if self.fill_reserve() {
-                return Ok(Gap::Narrowed);
-            }
-            if let Some(model) = decider.example(real, &wanted)? {
-                return Ok(Gap::Found(model));
+            if self.needs_real_lists() {
+                if self.fill_reserve() {
+                    return Ok(Gap::Narrowed);
+                }
+                if let Some(model) = decider.example(real, &wanted)? {
+                    return Ok(Gap::Found(model));
+                }
             }
             if self.witnesses.adopt_spare() {
                 return Ok(Gap::Narrowed);

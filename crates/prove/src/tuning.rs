@@ -9,9 +9,9 @@ use std::time::Duration;
 pub(crate) const MAX_STEPS: usize = 400_000;
 /// Terms made in one proof, at some 200 bytes each.
 pub(crate) const MAX_TERMS: usize = 3_000_000;
-/// Rounds of a `while` whose condition is not known: enough to halve any 64-bit number down to 0.
-pub(crate) const MAX_WHILE_ROUNDS: usize = 64;
-/// Likewise for recursion, with room for the calls around it.
+/// Rounds of a `while` whose condition is not known: enough for Fibonacci numbers to pass 2^63.
+pub(crate) const MAX_WHILE_ROUNDS: usize = 93;
+/// Nested calls: enough to halve any 64-bit number down to 0, with room for the calls around that.
 pub(crate) const MAX_CALL_DEPTH: usize = 70;
 /// A range of constant length up to this is written out, so its loop may do anything.
 pub(crate) const MAX_WRITTEN_OUT: i128 = 128;
@@ -55,8 +55,8 @@ pub(crate) const SHORT_LENGTHS: [i128; 2] = [5, 8];
 pub(crate) const MAX_SHORT_INDEX: i128 = 8 * MAX_GRID_WIDTH;
 /// The greatest index of a list that is filled in between a few known elements.
 pub(crate) const MAX_FILLED_INDEX: i128 = 1_000_000;
-/// The elements of folds that are visited to confirm such a list: about two seconds.
-pub(crate) const EXAMPLE_STEPS: u64 = 50_000_000;
+/// The elements of folds that are visited to confirm such a list.
+pub(crate) const EXAMPLE_STEPS: u64 = 10_000_000;
 
 // The search for a proof.
 

@@ -81,7 +81,7 @@ impl BitVectors {
         } else {
             let sort =
                 if term.is_condition() { "Bool".to_owned() } else { format!("(_ BitVec {width})") };
-            format!("(define-fun {own} () {sort} {})\n", self.definition(&term.node()))
+            format!("(define-fun {own} () {sort} {})\n", self.definition(term.node()))
         };
         self.script.text += &text;
     }

@@ -170,10 +170,12 @@ impl<'a> Decider<'a> {
             }
             relaxed = relaxed & corrections;
         }
-        if hidden.is_nonlinear() && effort == Effort::Full && irrationalities.is_true() {
-            if let Some(answer) = checked(self.ask(&products(), Effort::Brief, |x| x)?, condition) {
-                return Ok(answer);
-            }
+        if hidden.is_nonlinear()
+            && effort == Effort::Full
+            && irrationalities.is_true()
+            && let Some(answer) = checked(self.ask(&products(), Effort::Brief, |x| x)?, condition)
+        {
+            return Ok(answer);
         }
         Ok(self.by_bits(bits.as_ref(), condition, effort)?.unwrap_or(Answer::Open(hint)))
     }

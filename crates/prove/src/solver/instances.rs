@@ -17,7 +17,7 @@ use crate::tuning;
 type Change = Vec<Term>;
 
 /// An element that the query names.
-struct Place {
+struct Named {
     column: Column,
     index: Term,
     change: Change,
@@ -37,7 +37,7 @@ struct Ceiling {
 #[derive(Default)]
 pub(super) struct Instances {
     scanner: Scanner,
-    places: Vec<Place>,
+    places: Vec<Named>,
     ceilings: Vec<Ceiling>,
     /// Indices that are tried in the folds which read no list.
     indices: Vec<Term>,
@@ -55,7 +55,7 @@ enum Treatment {
     Counted(Helps, Detail),
     Ceiling { is_test: bool },
     Instance { index: Term, is_test: bool },
-    Place,
+    Named,
 }
 
 impl Instances {
@@ -88,7 +88,7 @@ impl Instances {
     /// Names the elements on both sides of each one that is named.
     pub(super) fn add_neighbours(&mut self) {
         for nth in 0..self.places.len() {
-            let Place { column, index, ref change } = self.places[nth];
+            let Named { column, index, ref change } = self.places[nth];
             let change = change.clone();
             for offset in [-1, 1] {
                 self.scanner.scan_value(Term::at(column, index + offset));
@@ -157,9 +157,12 @@ impl Instances {
     fn take_in(&mut self, change: &Change) {
         for element in std::mem::take(&mut self.scanner.elements) {
             if let Node::At(column, index) = *element.node()
-                && self.treated.insert((element, Treatment::Place))
+                && self.treated.insert((element, Treatment::Named))
             {
-                self.places.push(Place { column, index, change: change.clone() });
+                self.places.push(Named { column, index, change: change.clone() });
+                // The fold over the rows of a grid reads no cell itself, and needs this row.
+                let rows = index.linear().1.into_iter().filter(|part| part.1 > 1);
+                self.indices.extend(rows.map(|part| part.0));
             }
         }
         for usage in std::mem::take(&mut self.scanner.folds) {
@@ -183,7 +186,11 @@ impl Instances {
             self.join_holes(total, &fold);
         }
         let is_monotone = is_count || fold.op == FoldOp::Max;
+        // What holds of a plain fold with holes follows from the whole one, with fewer indices.
+        let is_plain = !is_count && !matches!(fold.body.node(), Node::IfElse(..));
+        let is_joined = is_plain && !fold.holes.is_empty() && !has_inner_fold(&fold);
         if (helps == Helps::Larger || !is_monotone)
+            && !is_joined
             && self.treated.insert((total, Treatment::Explained))
         {
             for pick in explaining(&fold) {

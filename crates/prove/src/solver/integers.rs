@@ -104,7 +104,7 @@ pub(super) fn script(condition: Term, wanted: &[Term], arithmetic: Arithmetic) -
             }
         } else if term.constant().is_none() {
             let sort = if term.is_condition() { "Bool" } else { "Int" };
-            let _ = writeln!(text, "(define-fun {own} () {sort} {})", definition(&term.node()));
+            let _ = writeln!(text, "(define-fun {own} () {sort} {})", definition(term.node()));
         }
     }
     let _ = writeln!(script.text, "(assert {})\n(check-sat)", symbol(condition));

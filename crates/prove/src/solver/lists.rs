@@ -50,6 +50,10 @@ impl Decider<'_> {
 
     /// One with lists of any length, which run on evenly between the elements that matter.
     fn long_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Halt> {
+        // A fold over the pairs of a long list would take minutes to evaluate.
+        if closed_folds(condition).iter().any(has_inner_fold) {
+            return Ok(None);
+        }
         let mut instances = Instances::of(condition, &[]);
         instances.add_neighbours();
         instances.deepen();

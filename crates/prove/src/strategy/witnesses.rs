@@ -67,9 +67,13 @@ fn picks_for(kind: &Kind, claim: Term) -> Vec<Pick> {
     }
     let mut all = Vec::from_iter(folds.iter().flat_map(picks));
     let rules_look_around = move_terms(kind).iter().any(|term| !term.folds().is_empty());
+    let elements_read = |guard: Term| {
+        guard.parts().iter().filter(|part| matches!(part.node(), Node::At(..))).count()
+    };
+    let rules_compare_elements = kind.moves.iter().any(|step| elements_read(step.guard) > 1);
     for &(column, length) in &kind.variables.lists {
         let length = length.greatest(0);
-        all.push(step_pick(column, length));
+        all.extend(rules_compare_elements.then(|| step_pick(column, length)));
         if rules_look_around {
             all.extend([1, -1].map(|sign| gap_pick(column, length, sign)));
         }
