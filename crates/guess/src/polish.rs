@@ -37,7 +37,8 @@ fn modulus(term: Written) -> Option<i128> {
     }
 }
 
-/// `0` for `1 - 1`, `n + 2` for `n + 1 + 1`, and `len(a)` for `len(sorted(a))`.
+/// `0` for `1 - 1`, `n + 2` for `n + 1 + 1`, `(a + b) % 2` for `(b - a) % 2`,
+/// and `len(a)` for `len(sorted(a))`.
 fn shortened(term: Written) -> Written {
     let Node::Apply(operator, operands) = term.node() else { return term };
     match (operator, operands.first().map(|operand| operand.node())) {
@@ -48,6 +49,11 @@ fn shortened(term: Written) -> Written {
             if let (Some(first), Some(second)) = (inner[1].constant(), operands[1].constant()) =>
         {
             Written(inner[0]) + (first + second)
+        }
+        (Operator::Remainder, Some(Node::Apply(Operator::Subtract, inner)))
+            if modulus(term) == Some(2) && inner.iter().all(|x| x.as_variable().is_some()) =>
+        {
+            (Written(inner[1]) + Written(inner[0])) % 2
         }
         (Operator::Length, Some(Node::Apply(Operator::Sorted | Operator::Reversed, list))) => {
             Written(list[0]).length()

@@ -31,7 +31,7 @@ formulas! {
     misere_nim: "misere-nim", 4, "!= 0\n    return reduce(xor, a, 0) == 0\n";
     one_two_k: "one-two-k", 6, "(n + 1) % (k + 1) % 3 != 1\n    return n % 3 != 0\n";
     wythoff: "wythoff", 6, "    return min(a, b) != times_phi(abs(a - b))\n";
-    calendar: "calendar", 20, "(day == 30 and month in (9, 11)) or (day - month) % 2 == 0\n";
+    calendar: "calendar", 20, "(day == 30 and month in (9, 11)) or (month + day) % 2 == 0\n";
 }
 
 #[test]
