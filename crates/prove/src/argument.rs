@@ -7,7 +7,7 @@ use boyi_term::{Node, Ranges, Term};
 
 use self::moves::good_moves;
 use self::values::python;
-use crate::game::{Kind, View};
+use crate::game::{TermKind, View};
 use crate::obligations::Claim;
 use crate::proof::Argument;
 use crate::rank::Measure;
@@ -91,7 +91,7 @@ fn label(setting: &Setting, kind: usize) -> String {
     Vec::from_iter(turn.into_iter().chain(shape)).join(" ")
 }
 
-fn statement(setting: &Setting, value: Term, kind: &Kind) -> String {
+fn statement(setting: &Setting, value: Term, kind: &TermKind) -> String {
     let value = readable(kind, value);
     let unless_over = if kind.is_over.is_false() { "" } else { "unless the game is over, " };
     let text = match (setting.game.view, setting.game.play) {
@@ -119,7 +119,7 @@ fn statement(setting: &Setting, value: Term, kind: &Kind) -> String {
     format!("{unless_over}{text}")
 }
 
-fn positions(kind: &Kind, domain: Term) -> String {
+fn positions(kind: &TermKind, domain: Term) -> String {
     let domain = readable(kind, domain);
     let (mut ranges, mut facts, mut done) = (Ranges::implied_by(domain), Vec::new(), Vec::new());
     for fact in domain.conjuncts() {
@@ -161,7 +161,7 @@ fn positions(kind: &Kind, domain: Term) -> String {
 }
 
 /// `term` as a reader would write it: a length is never negative, and a word has letters.
-pub(crate) fn readable(kind: &Kind, term: Term) -> Term {
+pub(crate) fn readable(kind: &TermKind, term: Term) -> Term {
     let lengths = kind.variables.lists.iter().map(|list| (list.1.greatest(0), list.1));
     let term = term.substitute(&Vec::from_iter(lengths));
     let letter = |part: Term| {

@@ -12,12 +12,12 @@ use boyi_syntax::tree::Builtin;
 use crate::lengths::ByLengths;
 use crate::proof::{Argument, Method, Outcome, Reason, Refutation, Unknown};
 use crate::setting::{Stepped, Stop};
-use crate::solver::{Decider, Halt};
+use crate::solver::{Abort, Decider};
 use crate::task::{Allowance, Play, Python, Task};
 use crate::{digits, tuning};
 
 /// What a route has settled.
-pub(crate) enum Finding {
+pub(crate) enum Settlement {
     /// No input of these lengths is legal.
     NoInput,
     Proved(Argument),
@@ -38,11 +38,11 @@ impl Attempt<'_, '_> {
     pub(crate) fn run(mut self) -> (Outcome, Argument) {
         let mut part = (None, Argument::default());
         let reason = match self.by_each_route(&mut part) {
-            Ok(Finding::Proved(argument)) => return (Outcome::Proved, argument),
-            Ok(Finding::Refuted(refutation)) => return (Outcome::Refuted(refutation), part.1),
-            Ok(Finding::NoInput) => Reason::NoLegalInput,
-            Err(Stop::Open(reason) | Stop::Halt(Halt::Broken(reason))) => reason,
-            Err(Stop::Halt(Halt::Spent)) => self.out_of_time(),
+            Ok(Settlement::Proved(argument)) => return (Outcome::Proved, argument),
+            Ok(Settlement::Refuted(refutation)) => return (Outcome::Refuted(refutation), part.1),
+            Ok(Settlement::NoInput) => Reason::NoLegalInput,
+            Err(Stop::Open(reason) | Stop::Halt(Abort::Broken(reason))) => reason,
+            Err(Stop::Halt(Abort::Spent)) => self.out_of_time(),
         };
         (Outcome::Unknown(Unknown { reason, proved_for: part.0 }), part.1)
     }
@@ -51,7 +51,7 @@ impl Attempt<'_, '_> {
         Reason::OutOfTime(self.decider.topic.clone())
     }
 
-    fn by_each_route(&mut self, part: &mut PartialProof) -> Stepped<Finding> {
+    fn by_each_route(&mut self, part: &mut PartialProof) -> Stepped<Settlement> {
         if !self.decider.has_solver() {
             return self
                 .by_digits(part)
@@ -71,7 +71,7 @@ impl Attempt<'_, '_> {
         let first = self.by_lengths(part);
         self.decider.yield_at = None;
         self.decider.left = allowance;
-        if let Ok(_) | Err(Stop::Halt(Halt::Broken(_))) = first {
+        if let Ok(_) | Err(Stop::Halt(Abort::Broken(_))) = first {
             return first;
         }
         let uncompared = match self.by_digits(part) {
@@ -79,14 +79,16 @@ impl Attempt<'_, '_> {
             Err(uncompared) => uncompared,
         };
         let last = match first {
-            Err(Stop::Halt(Halt::Spent)) => {
+            Err(Stop::Halt(Abort::Spent)) => {
                 self.decider.settled.clear();
                 self.by_lengths(part)
             }
             first => first,
         };
         match (last, uncompared) {
-            (Err(Stop::Open(_) | Stop::Halt(Halt::Spent)), Some(reason)) => Err(Stop::Open(reason)),
+            (Err(Stop::Open(_) | Stop::Halt(Abort::Spent)), Some(reason)) => {
+                Err(Stop::Open(reason))
+            }
             (last, _) => last,
         }
     }
@@ -101,7 +103,7 @@ impl Attempt<'_, '_> {
         !has_lengths || has_parts && self.task.play == Play::Normal
     }
 
-    fn by_lengths(&mut self, part: &mut PartialProof) -> Stepped<Finding> {
+    fn by_lengths(&mut self, part: &mut PartialProof) -> Stepped<Settlement> {
         let mut induction = ByLengths::new(self);
         let finding = induction.settle();
         *part = if finding.is_err() { induction.into_part() } else { PartialProof::default() };
@@ -109,7 +111,10 @@ impl Attempt<'_, '_> {
     }
 
     /// If automata settle nothing, the error is their reason, where that is worth telling.
-    fn by_digits(&mut self, part: &mut PartialProof) -> Result<Stepped<Finding>, Option<Reason>> {
+    fn by_digits(
+        &mut self,
+        part: &mut PartialProof,
+    ) -> Result<Stepped<Settlement>, Option<Reason>> {
         match digits::settle(self) {
             Err(Stop::Open(reason)) => Err(Some(reason).filter(|reason| {
                 matches!(reason, Reason::Uncompared { .. } | Reason::MayRaise { .. })

@@ -10,24 +10,24 @@ use boyi_cases::Case;
 use boyi_term::{Model, Term};
 
 use crate::cross_check;
-use crate::game::Game;
+use crate::game::TermGame;
 use crate::input::Input;
 use crate::output::Output;
 use crate::proof::{Reason, Refutation};
 use crate::samples::{self, Samples};
 use crate::setting::{Setting, Stepped, Stop};
-use crate::solver::{Answer, Decider, Effort, Halt};
+use crate::solver::{Abort, Decider, Decision, Effort};
 use crate::task::{Python, Task};
-use crate::translate::{Fault, Machine, Translated, Value};
+use crate::translate::{Fault, Machine, PyValue, Translated};
 
 /// A decision procedure: an SMT solver, or automata.
 pub(crate) trait Decide {
     /// Whether `condition` holds for some values. A model also gives values to `wanted`.
-    fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Answer>;
+    fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Decision>;
 }
 
 impl Decide for Decider<'_> {
-    fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Answer> {
+    fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Decision> {
         Ok(self.decide(condition, wanted, Effort::Full)?)
     }
 }
@@ -81,7 +81,7 @@ impl Subject {
         if subject.cases.is_empty() {
             let input = &subject.input;
             let found = match decide.can_hold(input.legal, &input.variables())? {
-                Answer::Never => return Ok(None),
+                Decision::Never => return Ok(None),
                 other => other.hint().and_then(|model| input.case(&model)),
             };
             let found = Vec::from_iter(found.filter(|case| task.format.admits(case)));
@@ -147,7 +147,7 @@ impl Subject {
             })?,
         };
         let unconfirmed = |problem: String| {
-            Halt::differs(format!("Python did not confirm the counterexample {place}: {problem}"))
+            Abort::differs(format!("Python did not confirm the counterexample {place}: {problem}"))
         };
         let got = python.guess(&case).map_err(unconfirmed)?;
         if (task.is_same_output)(&expected, &got) || !python.is_valid(&case).map_err(unconfirmed)? {
@@ -171,7 +171,7 @@ fn right_output(task: &Task, input: &Input, value: Term) -> Translated<(Output, 
             return machine.refuse(format!("an `output` function that asks for `{name}`"));
         }
     }
-    let available = [&input.fields[..], &[("value".to_owned(), Value::Int(value))]].concat();
+    let available = [&input.fields[..], &[("value".to_owned(), PyValue::Int(value))]].concat();
     let result = machine.call_entry(function, &[], &available)?;
     let output = Output::rendered(&mut machine, &result, Term::truth(true))?;
     Ok((output, Term::any(machine.faults.iter().map(|fault| fault.when))))
@@ -183,7 +183,7 @@ impl<'a> Setting<'a> {
     pub(crate) fn checked<D: Decide>(
         task: &'a Task<'a>,
         subject: &'a Subject,
-        game: Game,
+        game: TermGame,
         python: &mut dyn Python,
         decide: &mut D,
         find_domain: impl FnOnce(&Self, &mut D) -> Stepped<Vec<Term>>,
@@ -229,7 +229,7 @@ fn rule_out(
 ) -> Stepped<()> {
     let any = Term::any(faults.iter().map(|fault| fault.when));
     let model = match decide.can_hold(region & any, wanted)? {
-        Answer::Never => return Ok(()),
+        Decision::Never => return Ok(()),
         other => other.hint(),
     };
     let found = model.and_then(|model| {

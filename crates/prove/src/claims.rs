@@ -4,14 +4,14 @@
 use boyi_syntax::tree::Ending;
 
 use crate::domain::{constants, move_terms};
-use crate::game::{Kind, Move, Part, View};
+use crate::game::{Move, NextPart, TermKind, View};
 use crate::obligations::Claim;
 use crate::output::Output;
 use crate::position::Shape;
 use crate::samples::listed_moves;
 use crate::setting::Setting;
 use crate::task::Play;
-use crate::translate::{Machine, Seq, SeqKind, Translated, Value};
+use crate::translate::{Machine, PyValue, Seq, SeqKind, Translated};
 use crate::tuning;
 use boyi_term::{Model, Node, Op, Term};
 
@@ -44,7 +44,7 @@ pub(crate) fn suggestions(setting: &Setting, stated: Option<Claim>) -> Vec<(Clai
             claims.push(claim);
         }
     }
-    let listed = |(kind, own): (usize, &Kind)| {
+    let listed = |(kind, own): (usize, &TermKind)| {
         let states = setting.samples.states[kind].iter();
         let all: Vec<_> = states
             .filter_map(|state| Some((&state.model, listed_moves(&own.moves, &state.model)?)))
@@ -108,10 +108,10 @@ fn failures(
 pub(crate) fn stated(setting: &Setting) -> Translated<Option<Claim>> {
     let task = setting.task;
     let Some(&function) = task.program.entries.get("claim") else { return Ok(None) };
-    let value = |kind: &Kind| {
+    let value = |kind: &TermKind| {
         let (mut machine, mut available) =
             (Machine::new(task.program), setting.input.fields.clone());
-        available.push(("turn".to_owned(), Value::Int(Term::int(kind.turn.unwrap_or(0).into()))));
+        available.push(("turn".to_owned(), PyValue::Int(Term::int(kind.turn.unwrap_or(0).into()))));
         let result = machine.call_entry(
             function,
             std::slice::from_ref(&kind.variables.value),
@@ -121,12 +121,12 @@ pub(crate) fn stated(setting: &Setting) -> Translated<Option<Claim>> {
             return machine.integer(&result);
         }
         let value = machine.split(&result, &mut |machine, result| {
-            Ok(Value::Int(match *result {
-                Value::Int(x) => x.above(0).if_else(1, x.equals(0).if_else(0, -1)),
-                Value::Ending(Ending::Win) => Term::int(1),
-                Value::Ending(Ending::Draw) => Term::int(0),
-                Value::Ending(Ending::Lose) => Term::int(-1),
-                Value::Bool(wins) => wins.if_else(1, -1),
+            Ok(PyValue::Int(match *result {
+                PyValue::Int(x) => x.above(0).if_else(1, x.equals(0).if_else(0, -1)),
+                PyValue::Ending(Ending::Win) => Term::int(1),
+                PyValue::Ending(Ending::Draw) => Term::int(0),
+                PyValue::Ending(Ending::Lose) => Term::int(-1),
+                PyValue::Bool(wins) => wins.if_else(1, -1),
                 _ => setting.subject.value_of(task, &Output::of_guess(task, machine, result)?),
             }))
         })?;
@@ -167,7 +167,7 @@ fn without_thresholds(setting: &Setting, claim: &Claim) -> Claim {
 }
 
 /// The fields as terms of a position of `kind`, found by undoing what `start` does to them.
-fn undo_start(setting: &Setting, kind: &Kind, start: &Part) -> Vec<Vec<(Term, Term)>> {
+fn undo_start(setting: &Setting, kind: &TermKind, start: &NextPart) -> Vec<Vec<(Term, Term)>> {
     let is_for_rules = |field: &Term| {
         let parameters =
             setting.task.program.entry("moves").map_or(&[][..], |moves| &moves.parameters);
@@ -236,7 +236,7 @@ fn undo_start(setting: &Setting, kind: &Kind, start: &Part) -> Vec<Vec<(Term, Te
 
 /// The value that `guess` gives when it is called with a position in place of its list, or of the
 /// fields that `start` takes. With `without_zeros`, empty piles are left out.
-fn by_calling(setting: &Setting, kind: &Kind, without_zeros: bool) -> Option<Term> {
+fn by_calling(setting: &Setting, kind: &TermKind, without_zeros: bool) -> Option<Term> {
     let (task, mut fields) = (setting.task, setting.input.fields.clone());
     let mut machine = Machine::new(task.program);
     let is_length = |name: &str| {
@@ -252,30 +252,30 @@ fn by_calling(setting: &Setting, kind: &Kind, without_zeros: bool) -> Option<Ter
         .filter_map(|parameter| fields.iter().position(|field| field.0 == parameter.name))
         .collect();
     let whole = match (&kind.variables.value, &fields[*places.first()?].1) {
-        (Value::Sum(parts), _) => Value::Seq(parts.clone()),
-        (only @ Value::Int(_), Value::Seq(_)) => Value::tuple([only.clone()]),
+        (PyValue::Sum(parts), _) => PyValue::Seq(parts.clone()),
+        (only @ PyValue::Int(_), PyValue::Seq(_)) => PyValue::tuple([only.clone()]),
         (other, _) => other.clone(),
     };
     let components =
         if places.len() == 1 { vec![whole] } else { machine.elements(&whole).ok()?.items()? };
     for (place, mut component) in places.into_iter().zip(components) {
-        if let (Value::Word(_), Value::Seq(letters)) = (&fields[place].1, &component) {
-            component = Value::word(letters.as_codes()?);
+        if let (PyValue::Word(_), PyValue::Seq(letters)) = (&fields[place].1, &component) {
+            component = PyValue::word(letters.as_codes()?);
         }
-        if let (Value::Seq(old) | Value::Word(old), Value::Seq(new) | Value::Word(new)) =
+        if let (PyValue::Seq(old) | PyValue::Word(old), PyValue::Seq(new) | PyValue::Word(new)) =
             (fields[place].1.clone(), &mut component)
         {
             if without_zeros {
-                let keep = &mut |machine: &mut Machine, item: &Value| {
+                let keep = &mut |machine: &mut Machine, item: &PyValue| {
                     Ok(Seq::of_places(SeqKind::Tuple, [(machine.truth(item)?, item.clone())]))
                 };
                 *new = machine.flat_map(new, keep).ok()?;
             }
             let (was, is) = (old.length(), new.length());
             for (name, value) in &mut fields {
-                if matches!(value, Value::Int(length) if is_length(name) && length.greatest(0) == was)
+                if matches!(value, PyValue::Int(length) if is_length(name) && length.greatest(0) == was)
                 {
-                    *value = Value::Int(is);
+                    *value = PyValue::Int(is);
                 }
             }
         }
@@ -296,7 +296,7 @@ fn seems_possible(step: &Move) -> Term {
 }
 
 /// The value of a position by its best move, where the moves are few and can be written out.
-fn by_looking_ahead(setting: &Setting, claim: &Claim, kind: &Kind) -> Option<Term> {
+fn by_looking_ahead(setting: &Setting, claim: &Claim, kind: &TermKind) -> Option<Term> {
     if kind.moves.len() > MAX_LOOKED_AHEAD || kind.moves.iter().any(|step| !step.binders.is_empty())
     {
         return None;
@@ -321,14 +321,14 @@ fn by_looking_ahead(setting: &Setting, claim: &Claim, kind: &Kind) -> Option<Ter
 /// Claims for whole positions: the guess, read backwards through `start`, in several ways.
 fn values(setting: &Setting, guessed: Term) -> Vec<Claim> {
     let game = &setting.game;
-    let undone = |kind: &Kind, term: Term| {
+    let undone = |kind: &TermKind, term: Term| {
         let mut starts = game.starts.iter().flat_map(|start| &start.parts);
         let start = starts.find(|start| {
             game.kinds[start.kind].shape == kind.shape && start.contents.lists.is_empty()
         })?;
         Some(undo_start(setting, kind, start).iter().fold(term, |term, step| term.substitute(step)))
     };
-    type Reading<'a> = &'a dyn Fn(&Kind) -> Option<Term>;
+    type Reading<'a> = &'a dyn Fn(&TermKind) -> Option<Term>;
     let readings: [Reading; 3] = [
         &|kind| undone(kind, guessed).or_else(|| by_calling(setting, kind, false)),
         &|kind| by_calling(setting, kind, false),
@@ -340,7 +340,7 @@ fn values(setting: &Setting, guessed: Term) -> Vec<Claim> {
         if read.iter().all(Option::is_none) {
             continue;
         }
-        let changed = |claim: &Claim, change: &dyn Fn(usize, &Kind, Term) -> Term| {
+        let changed = |claim: &Claim, change: &dyn Fn(usize, &TermKind, Term) -> Term| {
             Claim(
                 game.kinds
                     .iter()
@@ -350,7 +350,7 @@ fn values(setting: &Setting, guessed: Term) -> Vec<Claim> {
                     .collect(),
             )
         };
-        let is_no_input = |kind: &Kind| {
+        let is_no_input = |kind: &TermKind| {
             !undone(kind, setting.input.legal)
                 .filter(|_| !setting.input.is_long())
                 .unwrap_or(Term::truth(false))
@@ -394,7 +394,7 @@ fn values(setting: &Setting, guessed: Term) -> Vec<Claim> {
 /// Claims for the parts of a sum: each term of the guess that speaks of one part alone.
 fn grundy_values(setting: &Setting, guessed: Term) -> Vec<Claim> {
     let game = &setting.game;
-    let of_kind = |kind: &Kind| {
+    let of_kind = |kind: &TermKind| {
         let numbers = &kind.variables.numbers;
         let mut terms = Vec::new();
         for start in game

@@ -8,7 +8,7 @@ use crate::checks::Subject;
 use crate::game::Move;
 use crate::samples::{listed_moves, successors};
 use crate::setting::{Setting, literal};
-use crate::solver::Halt;
+use crate::solver::Abort;
 use crate::task::{Choices, Position, Python, Step, Task};
 use boyi_term::{Model, Term};
 
@@ -20,14 +20,14 @@ fn compare<T: PartialEq + std::fmt::Debug>(
     place: &str,
     ours: T,
     theirs: Result<T, String>,
-) -> Result<(), Halt> {
+) -> Result<(), Abort> {
     let theirs = match theirs {
         Ok(theirs) if theirs == ours => return Ok(()),
         Ok(theirs) => format!("{theirs:?}"),
         Err(error) => error,
     };
     let cut = |text: String| text.chars().take(300).collect::<String>();
-    Err(Halt::differs(format!(
+    Err(Abort::differs(format!(
         "the translation of `{what}` differs from Python at {place}: it gives {}, and Python gives {}",
         cut(format!("{ours:?}")),
         cut(theirs),
@@ -41,7 +41,7 @@ pub(crate) fn legal_cases(
     subject: &Subject,
     python: &mut dyn Python,
     cases: Vec<Case>,
-) -> Result<Vec<Case>, Halt> {
+) -> Result<Vec<Case>, Abort> {
     let tokens = |text: String| Vec::from_iter(text.split_ascii_whitespace().map(str::to_owned));
     let mut legal = Vec::new();
     for case in cases {
@@ -67,7 +67,7 @@ pub(crate) fn legal_cases(
 }
 
 /// Compares `start` on the sample inputs, and `moves` on the sample positions whose moves are few enough.
-pub(crate) fn check_play(setting: &Setting, python: &mut dyn Python) -> Result<(), Halt> {
+pub(crate) fn check_play(setting: &Setting, python: &mut dyn Python) -> Result<(), Abort> {
     let game = &setting.game;
     let all_moves = game.starts.iter().chain(game.kinds.iter().flat_map(|kind| &kind.moves));
     let mut lists = all_moves.flat_map(|step| &step.parts).flat_map(|part| &part.contents.lists);

@@ -15,12 +15,12 @@ use boyi_term::Term;
 use self::decide::ByAutomata;
 pub use self::solution::{Solution, solve};
 use self::starts::StartValues;
-use crate::attempt::{Attempt, Finding};
+use crate::attempt::{Attempt, Settlement};
 use crate::checks::{Decide, Subject};
 use crate::input::Input;
 use crate::proof::{Argument, Document, Method, Reason};
 use crate::setting::{Setting, Stepped, Stop};
-use crate::solver::Halt;
+use crate::solver::Abort;
 use crate::task::{Python, Task};
 
 /// The steps for solving a game, and as many again for comparing the guess.
@@ -29,7 +29,7 @@ const STEPS: u64 = 2_000_000_000;
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         match error {
-            Error::Cancelled => Self::Halt(Halt::Spent),
+            Error::Cancelled => Self::Halt(Abort::Spent),
             other => Self::open(
                 other.to_string(),
                 "docs/automata.md says which games have an automaton.",
@@ -74,7 +74,7 @@ fn with_answers<T>(
 }
 
 /// Proves or refutes the guess for all inputs at once.
-pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
+pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Settlement> {
     let (task, python) = (attempt.task, &mut *attempt.python);
     attempt.decider.topic = "automaton".to_owned();
     rules::translate(task, &read_input(task)?)?;
@@ -87,14 +87,14 @@ pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
         Err(Stop::Open(reason)) => (read_without_guess(task, python, decide)?, Some(reason)),
         read => (read?, None),
     };
-    let Some(subject) = subject else { return Ok(Finding::NoInput) };
+    let Some(subject) = subject else { return Ok(Settlement::NoInput) };
     with_answers(task, &subject, python, steps, |solved, answers, python| {
         let compared = match obstacle {
             Some(reason) => Err(Stop::Open(reason)),
             None => compare::exactly(task, &subject, &answers, &mut solved.compiler),
         };
         let (suspects, obstacle) = match compared {
-            Ok(None) => return Ok(Finding::Proved(argument(solved))),
+            Ok(None) => return Ok(Settlement::Proved(argument(solved))),
             Ok(Some(model)) => {
                 (vec![model], "the two may differ on an input that was not found".to_owned())
             }
@@ -104,7 +104,7 @@ pub(crate) fn settle(attempt: &mut Attempt) -> Stepped<Finding> {
         let (refutation, tried) =
             compare::by_running(task, &subject, &answers, suspects, python, &is_cancelled)?;
         let uncompared = Reason::Uncompared { tried, obstacle };
-        refutation.map(Finding::Refuted).ok_or(Stop::Open(uncompared))
+        refutation.map(Settlement::Refuted).ok_or(Stop::Open(uncompared))
     })
 }
 

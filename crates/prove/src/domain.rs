@@ -6,10 +6,10 @@
 use std::collections::BTreeSet;
 
 use crate::checks::Decide;
-use crate::game::{Kind, Move};
+use crate::game::{Move, TermKind};
 use crate::setting::{Setting, Stepped, Stop};
-use crate::solver::{Answer, Decider, Effort};
-use crate::translate::{Piece, Seq, Value};
+use crate::solver::{Decider, Decision, Effort};
+use crate::translate::{Piece, PyValue, Seq};
 use boyi_term::{Column, Fold, FoldOp, Node, Ranges, Term};
 
 /// The constants of the rules that are tried as bounds.
@@ -18,7 +18,7 @@ const MAX_CONSTANTS: usize = 12;
 const MAX_PAIRED: usize = 8;
 
 /// The fold of `body(x)` over each list of `kind`.
-pub(crate) fn list_folds(kind: &Kind, op: FoldOp, body: impl Fn(Term) -> Term) -> Vec<Term> {
+pub(crate) fn list_folds(kind: &TermKind, op: FoldOp, body: impl Fn(Term) -> Term) -> Vec<Term> {
     let fold = |&(column, length): &(_, Term)| {
         let body = body(Term::at(column, Term::index()));
         Fold { op, from: Term::int(0), to: length.greatest(0), holes: Vec::new(), body }.term()
@@ -27,7 +27,7 @@ pub(crate) fn list_folds(kind: &Kind, op: FoldOp, body: impl Fn(Term) -> Term) -
 }
 
 /// The terms that make up the moves of `kind`.
-pub(crate) fn move_terms(kind: &Kind) -> Vec<Term> {
+pub(crate) fn move_terms(kind: &TermKind) -> Vec<Term> {
     let terms = |step: &Move| {
         let parts = step
             .parts
@@ -53,7 +53,7 @@ pub(crate) fn constants(terms: &[Term]) -> BTreeSet<i128> {
         .collect()
 }
 
-fn suggestions(setting: &Setting, kind: &Kind) -> Vec<Term> {
+fn suggestions(setting: &Setting, kind: &TermKind) -> Vec<Term> {
     let (game, input) = (&setting.game, setting.input);
     let mut ranges = Ranges::implied_by(input.legal);
     let mut bounds = BTreeSet::from([-1, 0, 1, 2]);
@@ -143,7 +143,7 @@ fn suggestions(setting: &Setting, kind: &Kind) -> Vec<Term> {
 /// What `legal` says of the field that `start` hands on as `list`, such as that it is sorted, as
 /// said of the list `own` of a position.
 fn list_facts(legal: Term, list: &Seq, own: (Column, Term)) -> Vec<Term> {
-    let [Piece { binders, value: Value::Int(element), .. }] = &list.pieces[..] else {
+    let [Piece { binders, value: PyValue::Int(element), .. }] = &list.pieces[..] else {
         return Vec::new();
     };
     let ([binder], &Node::At(field, _)) = (&binders[..], element.node()) else {
@@ -217,7 +217,7 @@ pub(crate) fn confirm(
                 let is_outside = !game.at(part, domain[part.kind])?;
                 let breach = before & step.is_allowed() & part.is_present() & is_outside;
                 let breach = breach & setting.input.context(&[breach]);
-                if !matches!(decide.can_hold(breach, &[])?, Answer::Never) {
+                if !matches!(decide.can_hold(breach, &[])?, Decision::Never) {
                     return Err(Stop::undecided("play stays within bounds"));
                 }
             }
@@ -246,7 +246,7 @@ fn broken_facts(
     }
     let breach = Term::any(breaches);
     let model = match setting.decide(decider, before & breach, &[], Effort::Full)? {
-        Answer::Never => return Ok(None),
+        Decision::Never => return Ok(None),
         other => other.hint(),
     };
     let mut broken = Vec::new();
@@ -267,7 +267,7 @@ fn broken_facts(
     for (is_reached, part) in each {
         for fact in conjunction(&facts[part.kind]).conjuncts() {
             let breach = before & is_reached & !game.at(part, fact)?;
-            if !matches!(setting.decide(decider, breach, &[], Effort::Brief)?, Answer::Never) {
+            if !matches!(setting.decide(decider, breach, &[], Effort::Brief)?, Decision::Never) {
                 let kept = &facts[part.kind];
                 let holders = kept
                     .iter()

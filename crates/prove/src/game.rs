@@ -5,7 +5,7 @@ use boyi_syntax::tree::{Ending, Unsupported};
 use crate::input::Input;
 use crate::position::{Contents, Layout, Shape, Variables, layouts, parts_of, whole_layouts};
 use crate::task::{Play, Task};
-use crate::translate::{Binder, Fault, Machine, Piece, Seq, SeqKind, Translated, Value};
+use crate::translate::{Binder, Fault, Machine, Piece, PyValue, Seq, SeqKind, Translated};
 use crate::tuning;
 use boyi_term::{FoldOp, NO_MAXIMUM, Node, Term};
 
@@ -21,7 +21,7 @@ pub(crate) enum View {
 }
 
 /// All positions of one shape, with one player to move.
-pub(crate) struct Kind {
+pub(crate) struct TermKind {
     pub(crate) shape: Shape,
     /// `None` where the rules are the same for both players.
     pub(crate) turn: Option<u8>,
@@ -43,21 +43,21 @@ pub(crate) struct Move {
     /// What the end of the game is worth to the mover, if the move is an ending.
     pub(crate) end: Option<Term>,
     /// Where it leads. In the whole view that is one position, with no binders and no guard.
-    pub(crate) parts: Vec<Part>,
+    pub(crate) parts: Vec<NextPart>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Part {
+pub(crate) struct NextPart {
     pub(crate) binders: Vec<Binder>,
     pub(crate) guard: Term,
     pub(crate) kind: usize,
     pub(crate) contents: Contents,
 }
 
-pub(crate) struct Game {
+pub(crate) struct TermGame {
     pub(crate) view: View,
     pub(crate) play: Play,
-    pub(crate) kinds: Vec<Kind>,
+    pub(crate) kinds: Vec<TermKind>,
     /// The ways in which play may begin, as moves from the input.
     pub(crate) starts: Vec<Move>,
     pub(crate) start_faults: Vec<Fault>,
@@ -71,7 +71,7 @@ impl Move {
     }
 }
 
-impl Part {
+impl NextPart {
     pub(crate) fn is_present(&self) -> Term {
         Binder::ranges(&self.binders) & self.guard
     }
@@ -87,10 +87,10 @@ struct Draft {
 struct Builder<'a> {
     task: &'a Task<'a>,
     input: &'a Input,
-    game: Game,
+    game: TermGame,
 }
 
-impl Game {
+impl TermGame {
     pub(crate) fn translate(task: &Task, input: &Input, view: View) -> Translated<Self> {
         let asks_for_turn = task.program.entry("moves").is_some_and(|moves| {
             moves.parameters.iter().skip(1).any(|parameter| parameter.name == "turn")
@@ -122,7 +122,7 @@ impl Game {
     }
 
     /// `term`, which speaks of a position of the kind of `part`, as said of that part.
-    pub(crate) fn at(&self, part: &Part, term: Term) -> Translated<Term> {
+    pub(crate) fn at(&self, part: &NextPart, term: Term) -> Translated<Term> {
         self.kinds[part.kind].variables.apply(term, &part.contents).ok_or_else(|| Unsupported {
             construct: "a claim that depends on the order of a list which the rules sort or filter"
                 .to_owned(),
@@ -141,7 +141,7 @@ impl Game {
 }
 
 impl Builder<'_> {
-    fn build(mut self, turn: Option<u8>) -> Translated<Game> {
+    fn build(mut self, turn: Option<u8>) -> Translated<TermGame> {
         let mut machine = Machine::new(self.task.program);
         let start =
             machine.need(self.task.program.entries.get("start"), "a file with no `start`")?;
@@ -171,10 +171,10 @@ impl Builder<'_> {
     fn options(
         &self,
         machine: &mut Machine,
-        position: &Value,
+        position: &PyValue,
         turn: Option<u8>,
     ) -> Translated<(Term, Term, Vec<Draft>)> {
-        let Value::Sum(parts) = position else {
+        let PyValue::Sum(parts) = position else {
             return self.options_of_part(machine, position, turn);
         };
         let (mut is_over, mut final_worth, mut drafts) =
@@ -192,18 +192,18 @@ impl Builder<'_> {
                 final_worth = Binder::fold(&part.binders, is_ending, FoldOp::Max, worth);
                 is_over = final_worth.above(NO_MAXIMUM);
             }
-            let index = Value::Int(
+            let index = PyValue::Int(
                 part.binders.first().map_or(Term::int(nth as i128), |binder| binder.variable),
             );
             for mut draft in own {
                 let changed = machine.assuming(is_present, |machine| match &draft.piece.value {
-                    next @ Value::Int(_) => machine.with_element(parts, &index, next),
+                    next @ PyValue::Int(_) => machine.with_element(parts, &index, next),
                     next if !parts.is_long() => machine.with_element(parts, &index, next),
                     next => Ok(machine
                         .without_element(parts, &index)?
                         .followed_by(&Seq::of(SeqKind::Tuple, [next.clone()]))),
                 })?;
-                draft.piece.value = Value::Sum(changed);
+                draft.piece.value = PyValue::Sum(changed);
                 drafts.push(Draft { piece: draft.piece.within(&part), ..draft });
             }
         }
@@ -213,11 +213,12 @@ impl Builder<'_> {
     fn options_of_part(
         &self,
         machine: &mut Machine,
-        part: &Value,
+        part: &PyValue,
         turn: Option<u8>,
     ) -> Translated<(Term, Term, Vec<Draft>)> {
         let mut available = self.input.fields.clone();
-        available.extend(turn.map(|turn| ("turn".to_owned(), Value::Int(Term::int(turn.into())))));
+        available
+            .extend(turn.map(|turn| ("turn".to_owned(), PyValue::Int(Term::int(turn.into())))));
         let moves =
             machine.need(self.task.program.entries.get("moves"), "a file with no `moves`")?;
         let result = machine.call_entry(*moves, std::slice::from_ref(part), &available)?;
@@ -225,20 +226,20 @@ impl Builder<'_> {
         for (when, result) in result.alternatives() {
             machine.assuming(when, |machine| {
                 match &result {
-                    Value::Ending(_) | Value::Score(_) => {
+                    PyValue::Ending(_) | PyValue::Score(_) => {
                         let worth = self.worth(machine, &result, turn)?;
                         is_over = is_over | when;
                         final_worth = Some(when.if_else(worth, final_worth.unwrap_or(worth)));
                     }
-                    Value::Seq(moves) => {
+                    PyValue::Seq(moves) => {
                         for piece in moves.pieces.iter().map(Piece::renamed) {
                             let draft =
                                 Draft { piece: piece.guarded(when), gain: Term::int(0), end: None };
                             self.unwrap(machine, draft, turn, &mut drafts)?;
                         }
                     }
-                    Value::Never => {}
-                    Value::None => {
+                    PyValue::Never => {}
+                    PyValue::None => {
                         machine.raises_if(Term::truth(true), "`None` in place of a list of moves")
                     }
                     other => {
@@ -263,11 +264,12 @@ impl Builder<'_> {
         drafts: &mut Vec<Draft>,
     ) -> Translated<()> {
         for (when, value) in draft.piece.value.alternatives() {
-            let piece =
-                |value: &Value| Piece { value: value.clone(), ..draft.piece.clone() }.guarded(when);
+            let piece = |value: &PyValue| {
+                Piece { value: value.clone(), ..draft.piece.clone() }.guarded(when)
+            };
             let is_made = Binder::ranges(&draft.piece.binders) & draft.piece.guard & when;
             machine.assuming(is_made, |machine| match &value {
-                Value::Gain(points, next) => {
+                PyValue::Gain(points, next) => {
                     self.check_points(machine, draft.gain + *points);
                     self.check_points(machine, *points);
                     self.unwrap(
@@ -277,13 +279,13 @@ impl Builder<'_> {
                         drafts,
                     )
                 }
-                Value::Worded(inner) => {
+                PyValue::Worded(inner) => {
                     self.unwrap(machine, Draft { piece: piece(inner), ..draft }, turn, drafts)
                 }
-                Value::Ending(_) | Value::Score(_) => {
+                PyValue::Ending(_) | PyValue::Score(_) => {
                     let end = Some(self.worth(machine, &value, turn)?);
                     drafts.push(Draft {
-                        piece: piece(&Value::Int(Term::int(0))),
+                        piece: piece(&PyValue::Int(Term::int(0))),
                         gain: draft.gain,
                         end,
                     });
@@ -307,13 +309,13 @@ impl Builder<'_> {
     }
 
     /// What an ending is worth to the player whose `turn` it is.
-    fn worth(&self, machine: &mut Machine, ending: &Value, turn: Option<u8>) -> Translated<Term> {
+    fn worth(&self, machine: &mut Machine, ending: &PyValue, turn: Option<u8>) -> Translated<Term> {
         let for_first = match *ending {
-            Value::Score(points) => {
+            PyValue::Score(points) => {
                 self.check_points(machine, points);
                 points
             }
-            Value::Ending(ending) => {
+            PyValue::Ending(ending) => {
                 machine.raises_if(
                     Term::truth(self.task.play == Play::Score),
                     "an ending without a score",
@@ -344,14 +346,14 @@ impl Builder<'_> {
             return Ok(Vec::from_iter((!guard.is_false()).then_some(base)));
         }
         self.game.has_sums |=
-            value.alternatives().iter().any(|next| matches!(next.1, Value::Sum(_)));
+            value.alternatives().iter().any(|next| matches!(next.1, PyValue::Sum(_)));
         if self.game.view == View::Parts {
             let mut parts = Vec::new();
             for piece in parts_of(machine, &value)?.pieces.iter() {
                 for layout in layouts(machine, &piece.value)? {
                     let (guard, kind) =
                         (piece.guard & layout.when, self.kind(machine, &layout, turn)?);
-                    parts.push(Part {
+                    parts.push(NextPart {
                         binders: piece.binders.clone(),
                         guard,
                         kind,
@@ -367,7 +369,7 @@ impl Builder<'_> {
             .filter(|layout| !(guard & layout.when).is_false())
         {
             let kind = self.kind(machine, &layout, turn)?;
-            let part = Part {
+            let part = NextPart {
                 binders: Vec::new(),
                 guard: Term::truth(true),
                 kind,
@@ -404,7 +406,7 @@ impl Builder<'_> {
         };
         let (shape, is_over, final_worth) =
             (layout.shape.clone(), Term::truth(false), Term::int(0));
-        self.game.kinds.push(Kind {
+        self.game.kinds.push(TermKind {
             shape,
             turn,
             variables,
@@ -421,7 +423,7 @@ impl Builder<'_> {
 fn field_names(contents: &Contents) -> Option<Vec<String>> {
     let names: Vec<_> = match (&contents.numbers[..], &contents.lists[..]) {
         ([], [list]) => match list.pieces.first()?.value {
-            Value::Int(element) => match *element.node() {
+            PyValue::Int(element) => match *element.node() {
                 Node::At(column, _) => vec![column.0],
                 _ => return None,
             },

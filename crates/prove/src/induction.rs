@@ -2,10 +2,10 @@
 //! that tie them together.
 
 use crate::argument;
-use crate::attempt::{Attempt, Finding};
+use crate::attempt::{Attempt, Settlement};
 use crate::checks::Subject;
 use crate::domain::move_terms;
-use crate::game::{Game, View};
+use crate::game::{TermGame, View};
 use crate::input::Input;
 use crate::obligations::Claim;
 use crate::proof::{Argument, Refutation};
@@ -13,7 +13,7 @@ use crate::rank::Measure;
 use crate::refute::{Failure, as_in, best_worth, is_below, least_failure};
 use crate::relations::Relations;
 use crate::setting::{Setting, Stepped, Stop};
-use crate::solver::{Answer, Effort};
+use crate::solver::{Decision, Effort};
 use crate::strategy::Strategy;
 use crate::task::Play;
 use crate::{claims, domain, rank, tuning};
@@ -23,14 +23,14 @@ const WRITE_A_CLAIM: &str = "Add `def claim(p, ...)`, which gives the value of a
 
 impl Attempt<'_, '_> {
     /// By the Grundy values of the parts, if there are sums, and else by whole positions.
-    pub(crate) fn by_induction(&mut self, input: Input) -> Stepped<Finding> {
+    pub(crate) fn by_induction(&mut self, input: Input) -> Stepped<Settlement> {
         self.decider.topic = "input".to_owned();
         let Some(subject) = &Subject::read(self.task, input, self.python, self.decider)? else {
-            return Ok(Finding::NoInput);
+            return Ok(Settlement::NoInput);
         };
         let input = &subject.input;
         let by_parts =
-            Game::translate(self.task, input, View::Parts).ok().filter(|game| game.has_sums);
+            TermGame::translate(self.task, input, View::Parts).ok().filter(|game| game.has_sums);
         let mark = self.decider.settled.len();
         let first = match by_parts.map(|game| self.play(game, subject)) {
             Some(Err(Stop::Open(unknown))) => Some(unknown),
@@ -38,14 +38,14 @@ impl Attempt<'_, '_> {
             None => None,
         };
         self.decider.settled.truncate(mark);
-        let whole = Game::translate(self.task, input, View::Whole).map_err(Stop::from);
+        let whole = TermGame::translate(self.task, input, View::Whole).map_err(Stop::from);
         match (whole.and_then(|game| self.play(game, subject)), first) {
             (Err(Stop::Open(_)), Some(unknown)) => Err(Stop::Open(unknown)),
             (finding, _) => finding,
         }
     }
 
-    fn play(&mut self, game: Game, subject: &Subject) -> Stepped<Finding> {
+    fn play(&mut self, game: TermGame, subject: &Subject) -> Stepped<Settlement> {
         self.decider.topic = "domain".to_owned();
         let setting =
             Setting::checked(self.task, subject, game, self.python, self.decider, domain::find)?;
@@ -92,7 +92,7 @@ impl Attempt<'_, '_> {
         setting: &Setting,
         mut claim: Claim,
         rank: &[Measure],
-    ) -> Stepped<Finding> {
+    ) -> Stepped<Settlement> {
         let game = &setting.game;
         let (mark, mut corrected) = (self.decider.settled.len(), Vec::new());
         let mut first = None;
@@ -156,13 +156,13 @@ impl Attempt<'_, '_> {
                     & (is_below(rank, &limits, kind) | is_here & Term::truth(kind == failure.kind))
             };
             if let Some(refutation) = self.find_difference(setting, &claim, &is_known)? {
-                return Ok(Finding::Refuted(refutation));
+                return Ok(Settlement::Refuted(refutation));
             }
         }
     }
 
     /// Proves `claim` in a game that may not end. `None` if no measure shows that its wins are won.
-    fn with_cycles(&mut self, setting: &Setting, claim: &Claim) -> Stepped<Option<Finding>> {
+    fn with_cycles(&mut self, setting: &Setting, claim: &Claim) -> Stepped<Option<Settlement>> {
         let none = vec![Term::int(0); setting.game.kinds.len()];
         let (mark, mut tried) = (self.decider.settled.len(), 0);
         for measure in [none].into_iter().chain(rank::suggestions(setting)) {
@@ -214,9 +214,9 @@ impl Attempt<'_, '_> {
         setting: &Setting,
         claim: &Claim,
         argument: Argument,
-    ) -> Stepped<Finding> {
+    ) -> Stepped<Settlement> {
         let difference = self.find_difference(setting, claim, &|_| Term::truth(true))?;
-        Ok(difference.map_or(Finding::Proved(argument), Finding::Refuted))
+        Ok(difference.map_or(Settlement::Proved(argument), Settlement::Refuted))
     }
 
     /// A legal input on which the guess differs from `claim`, among those whose start `is_known` to
@@ -239,7 +239,7 @@ impl Attempt<'_, '_> {
                 (unclamped(input.legal, input.legal), unclamped(differs, input.legal));
             let mut answer =
                 self.decider.decide(legal & differs, &input.variables(), Effort::Full)?;
-            if input.is_long() && !matches!(answer, Answer::Never) {
+            if input.is_long() && !matches!(answer, Decision::Never) {
                 let samples: Vec<_> = subject.cases.iter().map(|case| input.model(case)).collect();
                 let relations = Relations::find(setting, self.decider, legal, differs, &samples)?;
                 answer = self.decider.decide(
@@ -250,10 +250,12 @@ impl Attempt<'_, '_> {
             }
             let is_wrong = legal & differs;
             let example = match answer {
-                Answer::Never => continue,
+                Decision::Never => continue,
                 _ if input.is_long() => self.decider.example(is_wrong, &input.variables())?,
-                Answer::Example(model) => Some(model.exact()).filter(|model| model.holds(is_wrong)),
-                Answer::Open(_) => None,
+                Decision::Example(model) => {
+                    Some(model.exact()).filter(|model| model.holds(is_wrong))
+                }
+                Decision::Open(_) => None,
             };
             let undecided =
                 || Stop::undecided("the guess prints what the proved claim gives, at every start");

@@ -9,14 +9,14 @@ use boyi_term::{Model, Ranges, Term};
 
 use self::reader::Reader;
 use self::unknowns::Unknowns;
-use crate::translate::{Machine, Translated, Value};
+use crate::translate::{Machine, PyValue, Translated};
 
 /// A value for each field that gives a length, and a length for each word that has its own.
 pub(crate) type Lengths = Vec<(String, i128)>;
 
 pub(crate) struct Input {
     /// Each field as Python sees it.
-    pub(crate) fields: Vec<(String, Value)>,
+    pub(crate) fields: Vec<(String, PyValue)>,
     /// It holds of every legal input. For a list of unknown length, it may hold of others too.
     pub(crate) legal: Term,
     /// The format, narrowed to the lengths.

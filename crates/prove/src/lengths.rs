@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use boyi_term::Ranges;
 
-use crate::attempt::{Attempt, Finding};
+use crate::attempt::{Attempt, Settlement};
 use crate::input::{Input, Lengths};
 use crate::proof::Argument;
 use crate::setting::{Stepped, Stop};
-use crate::solver::Halt;
+use crate::solver::Abort;
 use crate::tuning;
 
 /// An induction by an SMT solver, and how far it has got.
@@ -30,7 +30,7 @@ impl<'a, 'b, 'c> ByLengths<'a, 'b, 'c> {
         (describe(&self.proved), self.argument)
     }
 
-    pub(crate) fn settle(&mut self) -> Stepped<Finding> {
+    pub(crate) fn settle(&mut self) -> Stepped<Settlement> {
         let format = self.attempt.task.format;
         let (lengths, is_complete) = all_lengths(&Input::read(format, None)?);
         let has_few = is_complete && lengths.len() <= tuning::FEW_LENGTHS;
@@ -44,21 +44,21 @@ impl<'a, 'b, 'c> ByLengths<'a, 'b, 'c> {
             match result {
                 Err(Stop::Open(unknown)) => first = first.or(Some(unknown)),
                 // What stood in the way of all lengths says more than that time ran out on one.
-                Err(Stop::Halt(Halt::Spent)) if !is_complete && first.is_some() => {}
+                Err(Stop::Halt(Abort::Spent)) if !is_complete && first.is_some() => {}
                 settled => return settled,
             }
         }
-        Err(first.map_or(Stop::Halt(Halt::Spent), Stop::Open))
+        Err(first.map_or(Stop::Halt(Abort::Spent), Stop::Open))
     }
 
     /// Tries `lengths`, keeping only the queries of an attempt that settles something.
-    fn attempt(&mut self, lengths: Option<&Lengths>) -> Stepped<Finding> {
+    fn attempt(&mut self, lengths: Option<&Lengths>) -> Stepped<Settlement> {
         let mark = self.attempt.decider.settled.len();
         let finding = self.attempt.by_induction(Input::read(self.attempt.task.format, lengths)?);
         finding.inspect_err(|_| self.attempt.decider.settled.truncate(mark))
     }
 
-    fn at_once(&mut self) -> Stepped<Finding> {
+    fn at_once(&mut self) -> Stepped<Settlement> {
         // Some time is kept for short lists, on which a wrong claim can be corrected.
         let decider = &mut self.attempt.decider;
         let outer = decider.yield_at;
@@ -66,13 +66,13 @@ impl<'a, 'b, 'c> ByLengths<'a, 'b, 'c> {
         decider.yield_at = outer.or(share.filter(|_| decider.left.is_thorough));
         let finding = self.attempt(None);
         self.attempt.decider.yield_at = outer;
-        if let (Err(Stop::Halt(Halt::Spent)), None) = (&finding, outer) {
+        if let (Err(Stop::Halt(Abort::Spent)), None) = (&finding, outer) {
             return Err(Stop::Open(self.attempt.out_of_time()));
         }
         finding
     }
 
-    fn one_by_one(&mut self, all: &[Lengths], is_complete: bool) -> Stepped<Finding> {
+    fn one_by_one(&mut self, all: &[Lengths], is_complete: bool) -> Stepped<Settlement> {
         let mut open = None;
         for (nth, lengths) in all.iter().enumerate() {
             let is_futile =
@@ -81,8 +81,8 @@ impl<'a, 'b, 'c> ByLengths<'a, 'b, 'c> {
                 break;
             }
             match self.attempt(Some(lengths)) {
-                refuted @ Ok(Finding::Refuted(_)) => return refuted,
-                Ok(Finding::Proved(argument)) if open.is_none() => {
+                refuted @ Ok(Settlement::Refuted(_)) => return refuted,
+                Ok(Settlement::Proved(argument)) if open.is_none() => {
                     self.proved.push(lengths.clone());
                     self.argument = argument;
                     if let (Some(range), Some(last)) =
@@ -110,8 +110,8 @@ impl<'a, 'b, 'c> ByLengths<'a, 'b, 'c> {
                 format!("there are more than {} lengths to prove one by one", tuning::MAX_LENGTHS),
                 "Write the guess with sums, xors, counts, maxima and minima of the list.",
             )),
-            None if self.proved.is_empty() => Ok(Finding::NoInput),
-            None => Ok(Finding::Proved(std::mem::take(&mut self.argument))),
+            None if self.proved.is_empty() => Ok(Settlement::NoInput),
+            None => Ok(Settlement::Proved(std::mem::take(&mut self.argument))),
         }
     }
 }

@@ -55,6 +55,5 @@ mod tuning;
 pub use digits::{Solution, solve};
 pub use plan::prove;
 pub use proof::{Argument, Document, Method, Outcome, Proof, Query, Reason, Refutation, Unknown};
-pub use solver::SmtSolvers as Solver;
 pub use solver::{SmtSolvers, UnusableSolver};
 pub use task::{Allowance, Answers, Choices, FUNCTIONS, Position, Python, Step, Task};

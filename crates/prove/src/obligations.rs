@@ -5,7 +5,7 @@
 //! keeps the claimed Grundy value, and some move reaches each smaller one. If play ends, induction
 //! on the rank then shows that the claim is right.
 
-use crate::game::{Game, Kind, Move, View};
+use crate::game::{Move, TermGame, TermKind, View};
 use crate::rank::Measure;
 use crate::setting::Setting;
 use crate::task::Play;
@@ -28,7 +28,7 @@ pub(crate) struct Obligations {
     pub(crate) target: Option<Term>,
 }
 
-impl Kind {
+impl TermKind {
     /// Where a part of a sum lets the player to move win the whole game at once.
     pub(crate) fn is_won_at_once(&self) -> Term {
         let wins = self.moves.iter().filter(|step| step.binders.is_empty());
@@ -58,12 +58,12 @@ impl Claim {
     }
 
     /// The claim, or else the worth of a bare ending.
-    pub(crate) fn value(&self, game: &Game, kind: usize) -> Term {
+    pub(crate) fn value(&self, game: &TermGame, kind: usize) -> Term {
         game.kinds[kind].is_over.if_else(game.kinds[kind].final_worth, self.0[kind])
     }
 
     /// What `step` is worth to the mover, in the whole view.
-    pub(crate) fn worth(&self, game: &Game, step: &Move) -> Translated<Term> {
+    pub(crate) fn worth(&self, game: &TermGame, step: &Move) -> Translated<Term> {
         Ok(match (step.end, &step.parts[..]) {
             (None, [next]) => step.gain - game.at(next, self.value(game, next.kind))?,
             (end, _) => step.gain + end.unwrap_or(Term::int(0)),
@@ -71,7 +71,7 @@ impl Claim {
     }
 
     /// Whether `step` ends the game or lets the opponent win at once, and else its Grundy value.
-    pub(crate) fn grundy(&self, game: &Game, step: &Move) -> Translated<(Term, Term)> {
+    pub(crate) fn grundy(&self, game: &TermGame, step: &Move) -> Translated<(Term, Term)> {
         let (mut is_final, mut value) = (Term::truth(step.end.is_some()), Term::int(0));
         for part in &step.parts {
             let fold = |op, body| {
@@ -85,7 +85,7 @@ impl Claim {
     }
 
     /// The value of the game for the first player, where it begins with `start`.
-    pub(crate) fn of_start(&self, game: &Game, start: &Move) -> Translated<Term> {
+    pub(crate) fn of_start(&self, game: &TermGame, start: &Move) -> Translated<Term> {
         match game.view {
             View::Whole => Ok(-self.worth(game, start)?),
             View::Parts => self
@@ -98,7 +98,7 @@ impl Claim {
     /// that measure, which the loser cannot raise, so that the winner does not go on for ever.
     pub(crate) fn obligations(
         &self,
-        game: &Game,
+        game: &TermGame,
         kind: usize,
         progress: Option<&Measure>,
     ) -> Translated<Obligations> {
@@ -141,7 +141,7 @@ impl Claim {
         Ok(Obligations { forbidden, needs, good, target: None })
     }
 
-    fn grundy_obligations(&self, game: &Game, kind: usize) -> Translated<Obligations> {
+    fn grundy_obligations(&self, game: &TermGame, kind: usize) -> Translated<Obligations> {
         let (own, claim, target) = (&game.kinds[kind], self.0[kind], Term::variable("g"));
         let goes_on = !own.is_won_at_once();
         let (mut forbidden, mut good) =

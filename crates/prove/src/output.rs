@@ -3,7 +3,7 @@
 use boyi_term::{Model, Node, Op, Term};
 
 use crate::task::{Play, Task};
-use crate::translate::{Machine, Seq, SeqKind, Translated, Value};
+use crate::translate::{Machine, PyValue, Seq, SeqKind, Translated};
 use crate::tuning;
 
 #[derive(Clone, PartialEq)]
@@ -26,14 +26,18 @@ fn words(text: &str) -> Vec<Token> {
 
 impl Output {
     /// What is printed when `guess` returns `value`. Only there does a boolean select a word.
-    pub(crate) fn of_guess(task: &Task, machine: &mut Machine, value: &Value) -> Translated<Self> {
+    pub(crate) fn of_guess(
+        task: &Task,
+        machine: &mut Machine,
+        value: &PyValue,
+    ) -> Translated<Self> {
         let mut outputs = Vec::new();
         for (when, value) in value.alternatives() {
             match (value, task.words) {
-                (Value::Bool(wins), [win, loss, ..]) => {
+                (PyValue::Bool(wins), [win, loss, ..]) => {
                     outputs.extend([(when & wins, words(win)), (when & !wins, words(loss))])
                 }
-                (Value::Bool(_), _) => {
+                (PyValue::Bool(_), _) => {
                     machine.raises_if(when, "a boolean, for which `output` has no word")
                 }
                 (other, _) => outputs.extend(Self::rendered(machine, &other, when)?.0),
@@ -45,21 +49,21 @@ impl Output {
     /// `value` as the worker's `render` writes it, where `reached` holds.
     pub(crate) fn rendered(
         machine: &mut Machine,
-        value: &Value,
+        value: &PyValue,
         reached: Term,
     ) -> Translated<Self> {
         let mut outputs = Vec::new();
         for (when, value) in value.alternatives() {
             let when = when & reached;
             match value {
-                Value::Bool(holds) => {
+                PyValue::Bool(holds) => {
                     outputs.extend([(when & holds, words("True")), (when & !holds, words("False"))])
                 }
-                Value::Int(number) => outputs.push((when, vec![Token::Number(number)])),
-                Value::Text(text) => outputs.push((when, words(&text))),
-                Value::None => machine.raises_if(when, "`None` in place of an answer"),
-                Value::Never => {}
-                Value::Seq(seq @ Seq { kind: SeqKind::Tuple | SeqKind::List, .. }) => {
+                PyValue::Int(number) => outputs.push((when, vec![Token::Number(number)])),
+                PyValue::Text(text) => outputs.push((when, words(&text))),
+                PyValue::None => machine.raises_if(when, "`None` in place of an answer"),
+                PyValue::Never => {}
+                PyValue::Seq(seq @ Seq { kind: SeqKind::Tuple | SeqKind::List, .. }) => {
                     outputs.extend(Self::joined(machine, &seq, when)?.0)
                 }
                 other => return machine.refuse(format!("{} as an answer", other.description())),
@@ -72,7 +76,7 @@ impl Output {
     /// The elements of `seq` on one line, or on a line each if some of them are sequences.
     fn joined(machine: &mut Machine, seq: &Seq, reached: Term) -> Translated<Self> {
         let places = machine.need(seq.places(), "an `output` or a guess of any length")?;
-        let has_lines = places.iter().any(|place| matches!(place.1, Value::Seq(_)));
+        let has_lines = places.iter().any(|place| matches!(place.1, PyValue::Seq(_)));
         let (mut complete, mut prefixes) = (Vec::new(), vec![(reached, Vec::new())]);
         for (nth, (is_present, item)) in places.into_iter().enumerate() {
             let separator = Vec::from_iter((has_lines && nth > 0).then_some(Token::LineBreak));

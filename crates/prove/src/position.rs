@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::symmetry::List;
 use crate::task::Position;
-use crate::translate::{Binder, Machine, Piece, Seq, SeqKind, Translated, Value};
+use crate::translate::{Binder, Machine, Piece, PyValue, Seq, SeqKind, Translated};
 use crate::tuning;
 use boyi_term::{Column, Fold, Model, Node, Term};
 
@@ -48,32 +48,32 @@ pub(crate) struct Layout {
 }
 
 /// The parts of `value`, through any depth of `Sum`.
-pub(crate) fn parts_of(machine: &mut Machine, value: &Value) -> Translated<Seq> {
+pub(crate) fn parts_of(machine: &mut Machine, value: &PyValue) -> Translated<Seq> {
     let alternatives = Seq::of_places(SeqKind::Tuple, value.alternatives());
     machine.flat_map(&alternatives, &mut |machine, value| match value {
-        Value::Sum(parts) => machine.flat_map(parts, &mut parts_of),
+        PyValue::Sum(parts) => machine.flat_map(parts, &mut parts_of),
         other => Ok(Seq::of(SeqKind::Tuple, [other.clone()])),
     })
 }
 
 /// The shapes that `value` may have as a whole position.
-pub(crate) fn whole_layouts(machine: &mut Machine, value: &Value) -> Translated<Vec<Layout>> {
+pub(crate) fn whole_layouts(machine: &mut Machine, value: &PyValue) -> Translated<Vec<Layout>> {
     let mut all = Vec::new();
     for (when, value) in value.alternatives() {
         let mut found = machine.assuming(when, |machine| match &value {
-            Value::Sum(_) => {
+            PyValue::Sum(_) => {
                 // The order of the parts does not matter to the game.
                 let parts = parts_of(machine, &value)?;
                 let is_ordered = parts.is_ordered || !parts.is_long();
-                layouts(machine, &Value::Seq(Seq { is_ordered, ..parts }))
+                layouts(machine, &PyValue::Seq(Seq { is_ordered, ..parts }))
             }
             other => layouts(machine, other),
         })?;
         for layout in &mut found {
             layout.when = layout.when & when;
             layout.shape = match (&value, layout.shape.clone()) {
-                (Value::Sum(_), Shape::Tuple(mut only)) if only.len() == 1 => only.remove(0),
-                (Value::Sum(_), shape) => Shape::Sum(Box::new(shape)),
+                (PyValue::Sum(_), Shape::Tuple(mut only)) if only.len() == 1 => only.remove(0),
+                (PyValue::Sum(_), shape) => Shape::Sum(Box::new(shape)),
                 (_, shape) => shape,
             };
         }
@@ -83,26 +83,28 @@ pub(crate) fn whole_layouts(machine: &mut Machine, value: &Value) -> Translated<
 }
 
 /// The shapes that `value` may have as a position that is no sum.
-pub(crate) fn layouts(machine: &mut Machine, value: &Value) -> Translated<Vec<Layout>> {
+pub(crate) fn layouts(machine: &mut Machine, value: &PyValue) -> Translated<Vec<Layout>> {
     let mut all = Vec::new();
     for (when, value) in value.alternatives() {
         let leaf =
             |shape, numbers, lists| Layout { when, shape, contents: Contents { numbers, lists } };
         match value {
-            Value::Int(x) => all.push(leaf(Shape::Int, vec![x], Vec::new())),
-            Value::Bool(holds) => all.push(leaf(Shape::Bool, vec![holds.count()], Vec::new())),
-            Value::None => all.push(leaf(Shape::None, Vec::new(), Vec::new())),
-            Value::Text(text) => all.push(leaf(Shape::Text(text), Vec::new(), Vec::new())),
-            Value::Word(codes) => {
+            PyValue::Int(x) => all.push(leaf(Shape::Int, vec![x], Vec::new())),
+            PyValue::Bool(holds) => all.push(leaf(Shape::Bool, vec![holds.count()], Vec::new())),
+            PyValue::None => all.push(leaf(Shape::None, Vec::new(), Vec::new())),
+            PyValue::Text(text) => all.push(leaf(Shape::Text(text), Vec::new(), Vec::new())),
+            PyValue::Word(codes) => {
                 let word = |layout: Layout| Layout {
                     when: when & layout.when,
                     shape: Shape::Word(Box::new(layout.shape)),
                     ..layout
                 };
-                all.extend(layouts(machine, &Value::Seq(codes))?.into_iter().map(word));
+                all.extend(layouts(machine, &PyValue::Seq(codes))?.into_iter().map(word));
             }
-            Value::Never => {}
-            Value::Seq(seq @ Seq { kind: SeqKind::Tuple | SeqKind::List | SeqKind::Range, .. }) => {
+            PyValue::Never => {}
+            PyValue::Seq(
+                seq @ Seq { kind: SeqKind::Tuple | SeqKind::List | SeqKind::Range, .. },
+            ) => {
                 if !seq.is_long() {
                     all.extend(tuple_layouts(machine, &seq, when)?);
                 } else if seq.has_only_integers() {
@@ -161,7 +163,7 @@ fn tuple_layouts(machine: &mut Machine, seq: &Seq, when: Term) -> Translated<Vec
 #[derive(Clone)]
 pub(crate) struct Variables {
     /// The position as `moves` is given it.
-    pub(crate) value: Value,
+    pub(crate) value: PyValue,
     pub(crate) numbers: Vec<Term>,
     /// Each list, and a variable that gives its length where that is not negative.
     pub(crate) lists: Vec<(Column, Term)>,
@@ -170,46 +172,46 @@ pub(crate) struct Variables {
 impl Variables {
     /// `names` are for the numbers and lists in order; the rest are named by their place in `whole`.
     pub(crate) fn of(shape: &Shape, whole: &str, names: &[String]) -> Self {
-        let mut variables = Self { value: Value::None, numbers: Vec::new(), lists: Vec::new() };
+        let mut variables = Self { value: PyValue::None, numbers: Vec::new(), lists: Vec::new() };
         variables.value = variables.fill(shape, whole, names);
         variables
     }
 
-    fn fill(&mut self, shape: &Shape, path: &str, names: &[String]) -> Value {
+    fn fill(&mut self, shape: &Shape, path: &str, names: &[String]) -> PyValue {
         let name = names.get(self.numbers.len() + self.lists.len()).map_or(path, String::as_str);
         match shape {
             Shape::Int | Shape::Bool => {
                 let x = Term::variable(name);
                 self.numbers.push(x);
-                if *shape == Shape::Int { Value::Int(x) } else { Value::Bool(x.above(0)) }
+                if *shape == Shape::Int { PyValue::Int(x) } else { PyValue::Bool(x.above(0)) }
             }
-            Shape::None => Value::None,
-            Shape::Text(text) => Value::Text(text.clone()),
+            Shape::None => PyValue::None,
+            Shape::Text(text) => PyValue::Text(text.clone()),
             Shape::Tuple(shapes) => {
                 let items = shapes
                     .iter()
                     .enumerate()
                     .map(|(nth, shape)| self.fill(shape, &format!("{path}[{nth}]"), names));
-                Value::tuple(items.collect::<Vec<_>>())
+                PyValue::tuple(items.collect::<Vec<_>>())
             }
             Shape::List => {
                 let (column, length) =
                     (Column(Term::variable(name)), Term::variable(&format!("len({name})")));
                 self.lists.push((column, length));
                 let binder = Binder::new("i", Term::int(0), length.greatest(0));
-                let piece = Piece::over(binder, Value::Int(Term::at(column, binder.variable)));
-                Value::Seq(Seq::new(SeqKind::Tuple, vec![piece], true))
+                let piece = Piece::over(binder, PyValue::Int(Term::at(column, binder.variable)));
+                PyValue::Seq(Seq::new(SeqKind::Tuple, vec![piece], true))
             }
             Shape::Letters => match self.fill(&Shape::List, path, names) {
-                Value::Seq(codes) => Value::Seq(codes.as_letters()),
+                PyValue::Seq(codes) => PyValue::Seq(codes.as_letters()),
                 other => other,
             },
             Shape::Word(inner) => match self.fill(inner, path, names) {
-                Value::Seq(codes) => Value::word(codes),
+                PyValue::Seq(codes) => PyValue::word(codes),
                 other => other,
             },
             Shape::Sum(inner) => match self.fill(inner, path, names) {
-                Value::Seq(parts) => Value::Sum(parts),
+                PyValue::Seq(parts) => PyValue::Sum(parts),
                 other => other,
             },
         }
@@ -242,7 +244,7 @@ impl Variables {
                     &Node::At(own, index) if own == column => {
                         let place = Term::variable("i");
                         match (seq.at(place), self.apply_in_order(index, contents)) {
-                            (Some(Value::Int(element)), Some(index)) => {
+                            (Some(PyValue::Int(element)), Some(index)) => {
                                 Some(element.replace(place, index))
                             }
                             _ => None,
@@ -272,7 +274,7 @@ impl Variables {
         let body =
             self.apply(Some(body).filter(|body| is_whole && !body.has_index())?, contents)?;
         let bodies = seq.pieces.iter().map(|piece| match piece.value {
-            Value::Int(element) => Some(body.replace(x, element)),
+            PyValue::Int(element) => Some(body.replace(x, element)),
             _ => None,
         });
         Some(seq.fold(fold.op, &bodies.collect::<Option<Vec<_>>>()?))
@@ -287,7 +289,7 @@ impl Variables {
         for (&(column, length), seq) in self.lists.iter().zip(&contents.lists) {
             let mut list = Vec::new();
             for piece in seq.pieces.iter() {
-                let Value::Int(element) = piece.value else { return None };
+                let PyValue::Int(element) = piece.value else { return None };
                 for model in choices(&piece.binders, piece.guard, model)? {
                     list.push(model.value(element)?);
                 }
@@ -301,20 +303,20 @@ impl Variables {
     /// The parts of the position that `model` gives.
     pub(crate) fn parts(&self, model: &Model) -> Option<Vec<Position>> {
         match concrete(&self.value, model)? {
-            Position::Tuple(parts) if matches!(self.value, Value::Sum(_)) => Some(parts),
+            Position::Tuple(parts) if matches!(self.value, PyValue::Sum(_)) => Some(parts),
             whole => Some(vec![whole]),
         }
     }
 }
 
-fn concrete(value: &Value, model: &Model) -> Option<Position> {
+fn concrete(value: &PyValue, model: &Model) -> Option<Position> {
     Some(match value {
-        Value::Int(x) => Position::Int(model.value(*x)?),
-        Value::Bool(holds) => Position::Bool(model.value(*holds)? == 1),
-        Value::None => Position::None,
-        Value::Text(text) => Position::Text(text.to_string()),
-        Value::Word(codes) => {
-            let Position::Tuple(codes) = concrete(&Value::Seq(codes.clone()), model)? else {
+        PyValue::Int(x) => Position::Int(model.value(*x)?),
+        PyValue::Bool(holds) => Position::Bool(model.value(*holds)? == 1),
+        PyValue::None => Position::None,
+        PyValue::Text(text) => Position::Text(text.to_string()),
+        PyValue::Word(codes) => {
+            let Position::Tuple(codes) = concrete(&PyValue::Seq(codes.clone()), model)? else {
                 return None;
             };
             let letter = |code| match code {
@@ -323,7 +325,7 @@ fn concrete(value: &Value, model: &Model) -> Option<Position> {
             };
             Position::Text(codes.into_iter().map(letter).collect::<Option<_>>()?)
         }
-        Value::Seq(seq) | Value::Sum(seq) => {
+        PyValue::Seq(seq) | PyValue::Sum(seq) => {
             let mut items = Vec::new();
             for piece in seq.pieces.iter() {
                 for model in choices(&piece.binders, piece.guard, model)? {

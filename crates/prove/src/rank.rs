@@ -1,9 +1,9 @@
 //! Why play ends: a measure of a position that is bounded below, and falls with every move.
 
 use crate::domain::list_folds;
-use crate::game::{Kind, Part};
+use crate::game::{NextPart, TermKind};
 use crate::setting::{Setting, Stepped};
-use crate::solver::{Answer, Decider, Effort};
+use crate::solver::{Decider, Decision, Effort};
 use boyi_term::{FoldOp, Model, Ranges, Term};
 
 /// Any constant would do as the bound from below.
@@ -19,7 +19,7 @@ pub(crate) type Measure = Vec<Term>;
 pub(crate) fn suggestions(setting: &Setting) -> Vec<Measure> {
     let kinds = &setting.game.kinds;
     let mut all: Vec<Measure> = Vec::new();
-    let mut add = |measure: &dyn Fn(&Kind) -> Term| {
+    let mut add = |measure: &dyn Fn(&TermKind) -> Term| {
         let measure: Measure = kinds.iter().map(measure).collect();
         for signed in [measure.clone(), measure.iter().map(|&term| -term).collect()] {
             if !all.contains(&signed) {
@@ -28,13 +28,14 @@ pub(crate) fn suggestions(setting: &Setting) -> Vec<Measure> {
         }
     };
     // The sum of `share(x, i)` over the numbers `x` of a position and their places `i`.
-    let total = |kind: &Kind, share: &dyn Fn(Term, Term) -> Term| {
+    let total = |kind: &TermKind, share: &dyn Fn(Term, Term) -> Term| {
         let numbers =
             kind.variables.numbers.iter().zip(0..).map(|(&x, nth)| share(x, Term::int(nth)));
         Term::sum(numbers.chain(list_folds(kind, FoldOp::Sum, |x| share(x, Term::index()))))
     };
-    let number =
-        |kind: &Kind, nth: usize| kind.variables.numbers.get(nth).copied().unwrap_or(Term::int(0));
+    let number = |kind: &TermKind, nth: usize| {
+        kind.variables.numbers.get(nth).copied().unwrap_or(Term::int(0))
+    };
     let width = kinds.iter().map(|kind| kind.variables.numbers.len()).max().unwrap_or(0);
     if setting.game.has_lists() {
         add(&|kind| total(kind, &|_, _| Term::int(1)));
@@ -62,7 +63,7 @@ pub(crate) fn suggestions(setting: &Setting) -> Vec<Measure> {
 /// A way from a position of one kind to one part of the next.
 struct Transition<'a> {
     kind: usize,
-    part: &'a Part,
+    part: &'a NextPart,
     /// That it is taken, and no earlier component of the rank falls.
     is_taken: Term,
     examples: Vec<Model>,
@@ -79,7 +80,7 @@ pub(crate) fn is_bounded(
         if !is_evident
             && !matches!(
                 setting.decide(decider, domain & term.below(FLOOR), &[], Effort::Brief)?,
-                Answer::Never
+                Decision::Never
             )
         {
             return Ok(false);
@@ -158,7 +159,7 @@ fn holds(
         let breach = Term::any(own.map(|(way, fall)| way.is_taken & fall.below(least_fall)));
         let (domain, numbers) = (setting.domain[kind], &setting.game.kinds[kind].variables.numbers);
         let answer = setting.decide(decider, domain & breach, numbers, Effort::Brief)?;
-        if !matches!(answer, Answer::Never) {
+        if !matches!(answer, Decision::Never) {
             let model = answer.hint();
             transitions
                 .iter_mut()

@@ -7,7 +7,7 @@
 use crate::obligations::Claim;
 use crate::rank::Measure;
 use crate::setting::{Setting, Stepped, Stop};
-use crate::solver::{Answer, Decider, Effort};
+use crate::solver::{Decider, Decision, Effort};
 use crate::strategy::Strategy;
 use boyi_term::{Model, Ranges, Term};
 
@@ -129,9 +129,9 @@ pub(crate) fn best_worth(
                 return Ok(loss.constant());
             }
             match decider.decide(condition, &[loss], Effort::Full)? {
-                Answer::Never => Ok(None),
-                Answer::Example(model) => model.value(loss).map(Some).ok_or_else(undecided),
-                Answer::Open(_) => Err(undecided()),
+                Decision::Never => Ok(None),
+                Decision::Example(model) => model.value(loss).map(Some).ok_or_else(undecided),
+                Decision::Open(_) => Err(undecided()),
             }
         };
         if let Some(some) = probe(is_allowed)? {

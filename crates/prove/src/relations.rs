@@ -2,7 +2,7 @@
 //! is. Each relation is proved by induction on the list, so it holds for any part of the list too.
 
 use crate::setting::{Setting, Stepped};
-use crate::solver::{Answer, Decider, Effort, closed_folds, has_inner_fold};
+use crate::solver::{Decider, Decision, Effort, closed_folds, has_inner_fold};
 use boyi_term::{Fold, FoldOp, Model, Node, Term};
 
 /// Relations are sought among at most this many folds.
@@ -192,7 +192,7 @@ impl Family {
             let breach =
                 hypothesis & self.folds[0].covers(index) & all & !self.said_of(after.clone(), all);
             match setting.decide(decider, breach, &after, Effort::Brief)? {
-                Answer::Never => break,
+                Decision::Never => break,
                 other => {
                     if !other.hint().is_some_and(|model| self.keep_true_of(&after, &model)) {
                         self.relations.clear();

@@ -4,7 +4,7 @@
 use boyi_cases::{Case, Dice, Scale};
 
 use crate::domain::move_terms;
-use crate::game::{Game, Move};
+use crate::game::{Move, TermGame};
 use crate::input::Input;
 use crate::position::choices;
 use crate::setting::Setting;
@@ -86,7 +86,7 @@ pub(crate) struct Samples {
 
 impl Samples {
     /// Plays at random from each of `cases`, which are legal.
-    pub(crate) fn by_play(game: &Game, input: &Input, cases: &[Case]) -> Self {
+    pub(crate) fn by_play(game: &TermGame, input: &Input, cases: &[Case]) -> Self {
         let mut samples = Self { states: vec![Vec::new(); game.kinds.len()], moves: Vec::new() };
         let mut dice = Dice::seeded(2, 0);
         let mut walks: Vec<_> =
@@ -120,7 +120,7 @@ impl Samples {
 
 /// The kind of each part that `step` leads to when it is made as in `made`, and `base` with that part.
 pub(crate) fn successors(
-    game: &Game,
+    game: &TermGame,
     step: &Move,
     made: &Model,
     base: &Model,

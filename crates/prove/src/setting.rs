@@ -3,18 +3,18 @@
 use boyi_syntax::tree::Unsupported;
 
 use crate::checks::Subject;
-use crate::game::Game;
+use crate::game::TermGame;
 use crate::input::Input;
 use crate::proof::Reason;
 use crate::samples::Samples;
-use crate::solver::{Answer, Decider, Effort, Halt};
+use crate::solver::{Abort, Decider, Decision, Effort};
 use crate::task::{Position, Task};
 use boyi_term::{Model, Term};
 
 /// Why a step of a proof has no result.
 pub(crate) enum Stop {
     /// No way can go on.
-    Halt(Halt),
+    Halt(Abort),
     /// This way cannot, though another may.
     Open(Reason),
 }
@@ -32,8 +32,8 @@ impl Stop {
     }
 }
 
-impl From<Halt> for Stop {
-    fn from(halt: Halt) -> Self {
+impl From<Abort> for Stop {
+    fn from(halt: Abort) -> Self {
         Self::Halt(halt)
     }
 }
@@ -50,7 +50,7 @@ pub(crate) struct Setting<'a> {
     pub(crate) subject: &'a Subject,
     /// That of `subject`.
     pub(crate) input: &'a Input,
-    pub(crate) game: Game,
+    pub(crate) game: TermGame,
     pub(crate) samples: Samples,
     /// By kind, a condition that holds at every position which play can reach.
     pub(crate) domain: Vec<Term>,
@@ -64,7 +64,7 @@ impl Setting<'_> {
         condition: Term,
         wanted: &[Term],
         effort: Effort,
-    ) -> Stepped<Answer> {
+    ) -> Stepped<Decision> {
         let context = self.input.context(&[&[condition], wanted].concat());
         Ok(decider.decide(condition & context, wanted, effort)?)
     }

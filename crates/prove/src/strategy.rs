@@ -17,7 +17,7 @@ use crate::rank::Measure;
 use crate::relations::Relations;
 use crate::samples::short_starts;
 use crate::setting::{Setting, Stepped, Stop};
-use crate::solver::{Answer, Decider, Effort};
+use crate::solver::{Decider, Decision, Effort};
 use crate::tuning;
 
 const SOME_MOVE: &str = "a move that keeps the claim always exists";
@@ -84,7 +84,7 @@ impl<'a> Strategy<'a> {
         condition & self.setting.input.context(&[&[condition], &self.wanted[..]].concat())
     }
 
-    fn decide(&self, decider: &mut Decider, condition: Term, wanted: &[Term]) -> Stepped<Answer> {
+    fn decide(&self, decider: &mut Decider, condition: Term, wanted: &[Term]) -> Stepped<Decision> {
         let condition = self.relations.strengthen(self.setting.domain[self.kind] & condition);
         self.setting.decide(decider, condition, &[&self.wanted, wanted].concat(), Effort::Full)
     }
@@ -106,9 +106,9 @@ impl<'a> Strategy<'a> {
         queries.insert(0, Term::any(plain));
         for breach in queries {
             match self.decide(decider, region & breach, &[])? {
-                Answer::Never => {}
-                Answer::Example(model) => return Ok(Some(model)),
-                Answer::Open(_) => {
+                Decision::Never => {}
+                Decision::Example(model) => return Ok(Some(model)),
+                Decision::Open(_) => {
                     return Err(Stop::undecided("some move is better than the claim allows"));
                 }
             }
@@ -168,7 +168,7 @@ impl<'a> Strategy<'a> {
         {
             tried.push(good);
             let fails = region & need & pick.premise & pick.property & !good;
-            if let Answer::Never = self.decide(decider, fails, &[])? {
+            if let Decision::Never = self.decide(decider, fails, &[])? {
                 need = need & !pick.premise;
                 self.witnesses.retire(good, pick.premise);
             }
@@ -228,7 +228,7 @@ impl<'a> Strategy<'a> {
             if let Some(model) = self.unserved_in_reserve() {
                 return Ok(Gap::Found(model));
             }
-            if let Answer::Never = self.decide(decider, unserved, &[])? {
+            if let Decision::Never = self.decide(decider, unserved, &[])? {
                 return Ok(Gap::Closed);
             }
             if self.needs_real_lists() {
@@ -244,10 +244,10 @@ impl<'a> Strategy<'a> {
             }
         }
         Ok(match self.decide(decider, unserved & lemmas, &atoms)? {
-            Answer::Never => Gap::Closed,
-            Answer::Example(model) => Gap::Found(model),
-            Answer::Open(Some(model)) if model.holds(unserved) => Gap::Suspected(model),
-            Answer::Open(_) => return Err(Stop::undecided(SOME_MOVE)),
+            Decision::Never => Gap::Closed,
+            Decision::Example(model) => Gap::Found(model),
+            Decision::Open(Some(model)) if model.holds(unserved) => Gap::Suspected(model),
+            Decision::Open(_) => return Err(Stop::undecided(SOME_MOVE)),
         })
     }
 }

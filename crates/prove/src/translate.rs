@@ -21,5 +21,5 @@ mod value;
 mod words;
 
 pub(crate) use machine::{Fault, Machine, Translated};
-pub(crate) use value::{Binder, Piece, Seq, SeqKind, Value};
+pub(crate) use value::{Binder, Piece, PyValue, Seq, SeqKind};
 pub(crate) use words::code_of;

@@ -7,7 +7,7 @@ use boyi_cases::Int;
 use boyi_engine::{
     Evidence, Failure, Formula, Halt, Judging, Problem, Proof, Sample, Session, Statement,
 };
-use boyi_prove::{Allowance, Solution, Solver};
+use boyi_prove::{Allowance, SmtSolvers, Solution};
 use boyi_search::Meter;
 use boyi_syntax::tree::Program;
 
@@ -56,7 +56,7 @@ impl RulesFile {
     /// Tries to prove that the file's `guess` is right for every legal input.
     pub fn prove(
         &self,
-        solver: &Solver,
+        solver: &SmtSolvers,
         allowance: Allowance,
     ) -> Result<boyi_prove::Proof, Failure> {
         self.loaded.evaluation.vouch_for(crate::proving::prove(&self.loaded, solver, allowance))

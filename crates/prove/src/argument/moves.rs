@@ -4,11 +4,11 @@ use boyi_term::Term;
 
 use super::values::{python, sequence};
 use super::{MAX_FORMULA_SHOWN, readable};
-use crate::game::{Kind, Move, Part};
+use crate::game::{Move, NextPart, TermKind};
 use crate::setting::Setting;
 use crate::strategy::{Strategy, Witness};
 use crate::task::Play;
-use crate::translate::{Seq, Value};
+use crate::translate::{PyValue, Seq};
 
 const MAX_MOVES_SHOWN: usize = 6;
 
@@ -47,7 +47,7 @@ pub(super) fn good_moves(setting: &Setting, strategy: &Strategy) -> String {
 }
 
 /// A move by the values of the variables that `moves` loops over.
-fn by_loop_variables(kind: &Kind, witness: &Witness) -> String {
+fn by_loop_variables(kind: &TermKind, witness: &Witness) -> String {
     let values = witness
         .values
         .iter()
@@ -61,11 +61,11 @@ fn by_loop_variables(kind: &Kind, witness: &Witness) -> String {
     }
 }
 
-fn describe(setting: &Setting, own: &Kind, step: &Move, witness: &Witness) -> String {
+fn describe(setting: &Setting, own: &TermKind, step: &Move, witness: &Witness) -> String {
     let kinds = &setting.game.kinds;
     let chosen = |term: Term| readable(own, term.substitute(&witness.values));
-    let shown = |part: &Part| {
-        let Kind { variables, shape, .. } = &kinds[part.kind];
+    let shown = |part: &NextPart| {
+        let TermKind { variables, shape, .. } = &kinds[part.kind];
         if let ([list], []) = (&part.contents.lists[..], &part.contents.numbers[..]) {
             let is_word = shape.is_of_letters();
             return sequence(&list.map(&mut |term| chosen(term)), is_word);
@@ -103,13 +103,15 @@ fn describe(setting: &Setting, own: &Kind, step: &Move, witness: &Witness) -> St
 }
 
 /// The move in words, if it changes or removes one element of a list, and keeps the others.
-fn change_of_element(own: &Kind, next: &Part, witness: &Witness) -> Option<String> {
+fn change_of_element(own: &TermKind, next: &NextPart, witness: &Witness) -> Option<String> {
     let ([list], &[(column, length)]) = (&next.contents.lists[..], &own.variables.lists[..]) else {
         return None;
     };
     let list = Seq { is_ordered: true, ..list.map(&mut |term| term.substitute(&witness.values)) };
     let [piece] = &list.pieces[..] else { return None };
-    let (&[binder], &Value::Int(element)) = (&piece.binders[..], &piece.value) else { return None };
+    let (&[binder], &PyValue::Int(element)) = (&piece.binders[..], &piece.value) else {
+        return None;
+    };
     witness.values.iter().filter(|_| binder.to == length.greatest(0)).find_map(|&(_, index)| {
         let (is_here, old) = (binder.variable.equals(index), Term::at(column, index));
         let is_kept =

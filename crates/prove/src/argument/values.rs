@@ -2,25 +2,25 @@
 
 use boyi_term::{Node, Term};
 
-use crate::translate::{Piece, Seq, Value};
+use crate::translate::{Piece, PyValue, Seq};
 
-pub(super) fn python(value: &Value) -> String {
+pub(super) fn python(value: &PyValue) -> String {
     match value {
-        Value::Int(term) | Value::Bool(term) => term.to_string(),
-        Value::Text(text) => format!("{text:?}"),
-        Value::Word(codes) => sequence(codes, true),
-        Value::Seq(seq) => seq
+        PyValue::Int(term) | PyValue::Bool(term) => term.to_string(),
+        PyValue::Text(text) => format!("{text:?}"),
+        PyValue::Word(codes) => sequence(codes, true),
+        PyValue::Seq(seq) => seq
             .as_codes()
             .filter(|_| seq.is_long())
             .map_or_else(|| sequence(seq, false), |codes| sequence(&codes, true)),
-        Value::Sum(seq) => format!("Sum({})", sequence(seq, false)),
+        PyValue::Sum(seq) => format!("Sum({})", sequence(seq, false)),
         _ => "None".to_owned(),
     }
 }
 
 pub(super) fn sequence(seq: &Seq, is_word: bool) -> String {
-    let element = |value: &Value| match (value, is_word) {
-        (Value::Int(code), true) => {
+    let element = |value: &PyValue| match (value, is_word) {
+        (PyValue::Int(code), true) => {
             match code.constant().and_then(|code| char::from_u32(code.try_into().ok()?)) {
                 Some(letter) => format!("\"{letter}\""),
                 None => code.to_string(),
@@ -29,7 +29,7 @@ pub(super) fn sequence(seq: &Seq, is_word: bool) -> String {
         _ => python(value),
     };
     let alone =
-        |value: &Value| if is_word { element(value) } else { format!("({},)", element(value)) };
+        |value: &PyValue| if is_word { element(value) } else { format!("({},)", element(value)) };
     match seq.items() {
         Some(items) if items.len() != 1 && !is_word => {
             format!("({})", Vec::from_iter(items.iter().map(element)).join(", "))
@@ -47,7 +47,7 @@ pub(super) fn sequence(seq: &Seq, is_word: bool) -> String {
                 if binder.from == binder.to {
                     continue;
                 }
-                if let Value::Int(x) = piece.value
+                if let PyValue::Int(x) = piece.value
                     && let Node::At(list, index) = *x.node()
                     && index == binder.variable
                 {

@@ -11,7 +11,7 @@ use super::starts::{PartRows, StartValues};
 use crate::checks::Subject;
 use crate::proof::{Reason, Refutation};
 use crate::setting::{Stepped, Stop};
-use crate::solver::Halt;
+use crate::solver::Abort;
 use crate::task::{Python, Task};
 
 /// The steps for the automaton of a guess.
@@ -145,7 +145,7 @@ pub(super) fn by_running(
     let mut tried = 0;
     for case in cases(suspects).chain(cases(drawn)).chain(subject.cases.iter().cloned()) {
         if is_cancelled() {
-            return Err(Halt::Spent.into());
+            return Err(Abort::Spent.into());
         }
         let model = input.model(&case);
         let value = solution.value(&case).filter(|_| model.holds(input.legal));

@@ -5,7 +5,7 @@ use boyi_term::{FoldOp, Node, Term, subterms};
 
 use crate::checks::Decide;
 use crate::setting::Stepped;
-use crate::solver::Answer;
+use crate::solver::Decision;
 
 /// The steps for one question.
 const QUESTION_STEPS: u64 = 600_000_000;
@@ -13,15 +13,19 @@ const QUESTION_STEPS: u64 = 600_000_000;
 pub(super) struct ByAutomata<'a>(pub(super) &'a Steps<'a>);
 
 impl Decide for ByAutomata<'_> {
-    fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Answer> {
+    fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Decision> {
         let weaker = at_indices(condition, &indices(condition));
         let Some(mut model) = self.0.within(QUESTION_STEPS, || satisfy(weaker, self.0))? else {
-            return Ok(Answer::Never);
+            return Ok(Decision::Never);
         };
         for &unknown in wanted.iter().filter(|term| term.is_unknown()) {
             model.values.entry(unknown).or_insert(0);
         }
-        Ok(if model.holds(condition) { Answer::Example(model) } else { Answer::Open(Some(model)) })
+        Ok(if model.holds(condition) {
+            Decision::Example(model)
+        } else {
+            Decision::Open(Some(model))
+        })
     }
 }
 

@@ -9,10 +9,10 @@ use boyi_term::Term;
 use super::decide::ByAutomata;
 use crate::checks::Decide;
 use crate::domain::{self, move_terms};
-use crate::game::{Game, Kind, Move, View};
+use crate::game::{Move, TermGame, TermKind, View};
 use crate::input::Input;
 use crate::setting::{Setting, Stepped};
-use crate::solver::Answer;
+use crate::solver::Decision;
 use crate::task::{Play, Task};
 
 /// Each outcome as an output of an automaton, and as a value for the prover.
@@ -23,7 +23,7 @@ const MAX_OPTIONAL_PARTS: usize = 4;
 const MAX_KEPT_BOUND: i128 = 16;
 
 /// The rules, unless it is plain that they have no automaton.
-pub(super) fn translate(task: &Task, input: &Input) -> Stepped<Game> {
+pub(super) fn translate(task: &Task, input: &Input) -> Stepped<TermGame> {
     if let Some(obstacle) = task.answers.obstacle() {
         return Err(Error::Unsupported(obstacle).into());
     }
@@ -31,13 +31,13 @@ pub(super) fn translate(task: &Task, input: &Input) -> Stepped<Game> {
         return Err(Error::Unsupported("a score").into());
     }
     // Grundy values allow for one ending only: to lose is as good as to have no move.
-    let is_plain = |kind: &Kind| {
+    let is_plain = |kind: &TermKind| {
         kind.is_over.is_false()
             && kind.moves.iter().all(|step| step.end.is_none_or(|end| end.constant() == Some(-1)))
     };
-    let game = match Game::translate(task, input, View::Parts) {
+    let game = match TermGame::translate(task, input, View::Parts) {
         Ok(game) if game.has_sums && game.kinds.iter().all(is_plain) => game,
-        _ => Game::translate(task, input, View::Whole)?,
+        _ => TermGame::translate(task, input, View::Whole)?,
     };
     if game.has_lists() {
         return Err(Error::Unsupported("the value of a list").into());
@@ -95,7 +95,7 @@ pub(super) fn domain(setting: &Setting, decide: &mut ByAutomata) -> Stepped<Vec<
                 let is_reached = before & step.is_allowed() & part.is_present();
                 for fact in std::mem::take(&mut facts[part.kind]) {
                     match decide.can_hold(is_reached & !game.at(part, fact)?, &[])? {
-                        Answer::Never => facts[part.kind].push(fact),
+                        Decision::Never => facts[part.kind].push(fact),
                         _ => has_dropped = true,
                     }
                 }

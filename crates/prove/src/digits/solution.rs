@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::plan::on_large_stack;
 use crate::setting::Stepped;
 use crate::task::{Python, Task};
-use crate::translate::Value;
+use crate::translate::PyValue;
 
 /// An automaton with more transitions than this is no program to show to anyone.
 const MAX_PRINTED_TRANSITIONS: usize = 4_000;
@@ -105,9 +105,11 @@ impl Solution {
         while let Some((value, place)) = left.pop() {
             let item = |index| InputPath::Item(Box::new(place.clone()), index);
             match (value, &answers.rows) {
-                (Value::Int(x), None) => numbers.push((x, place)),
-                (Value::Int(x), Some(rows)) => numbers.push((x.substitute(&rows.elements), place)),
-                (Value::Seq(seq), _) if !seq.is_long() => {
+                (PyValue::Int(x), None) => numbers.push((x, place)),
+                (PyValue::Int(x), Some(rows)) => {
+                    numbers.push((x.substitute(&rows.elements), place))
+                }
+                (PyValue::Seq(seq), _) if !seq.is_long() => {
                     left.extend(
                         seq.items()?
                             .into_iter()
@@ -115,7 +117,7 @@ impl Solution {
                             .map(|(value, nth)| (value, item(Some(nth)))),
                     );
                 }
-                (Value::Seq(seq), Some(rows)) => {
+                (PyValue::Seq(seq), Some(rows)) => {
                     let [piece] = &seq.pieces[..] else { continue };
                     let [own] = piece.binders[..] else { continue };
                     if (own.from, own.to) == (rows.index.from, rows.index.to) {

@@ -5,7 +5,7 @@ use boyi_term::{Node, Term};
 
 use super::decide::at_indices;
 use super::rules::families;
-use crate::game::{Move, Part};
+use crate::game::{Move, NextPart};
 use crate::setting::{Setting, Stepped};
 use crate::translate::Binder;
 
@@ -77,7 +77,7 @@ impl StartValues {
 
 impl PartRows {
     /// Also makes `part` the part of one row.
-    fn new(index: Binder, part: &mut Part, legal: Term) -> Self {
+    fn new(index: Binder, part: &mut NextPart, legal: Term) -> Self {
         let roots = [&part.contents.numbers[..], &[part.guard, legal]].concat();
         let mut elements = boyi_term::subterms(&roots, |term| !term.is_unknown());
         elements.retain(|term| matches!(*term.node(), Node::At(_, at) if at == index.variable));

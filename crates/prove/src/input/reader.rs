@@ -5,7 +5,7 @@ use boyi_term::{Column, FoldOp, Node, Operator, Ranges, Term};
 
 use super::Lengths;
 use super::unknowns::Unknowns;
-use crate::translate::{Binder, Machine, Translated, Value, code_of};
+use crate::translate::{Binder, Machine, PyValue, Translated, code_of};
 use crate::tuning;
 
 pub(super) struct Reader<'a> {
@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
                 let list = self.list(name, length, Element::Number([lo, hi, step]))?;
                 self.require_order(&list, *distinct, *sorted)?;
                 if let Some(wanted) = has {
-                    let wanted = Value::Int(self.bound(wanted)?);
+                    let wanted = PyValue::Int(self.bound(wanted)?);
                     self.legal.push(self.machine.contains(&list.value(), &wanted)?);
                 }
                 list
@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
                 let codes = Box::new(self.list(name, length, Element::Letter(alphabet))?);
                 let word = Unknowns::Word { codes, own_length: has_own_length.then_some(length) };
                 if !has.is_empty() {
-                    let part = Value::Text(has.as_str().into());
+                    let part = PyValue::Text(has.as_str().into());
                     self.legal.push(self.machine.contains(&word.value(), &part)?);
                 }
                 word

@@ -3,7 +3,7 @@
 use boyi_cases::Value as FieldValue;
 use boyi_term::{Column, Model, Term};
 
-use crate::translate::{Binder, Piece, Seq, SeqKind, Value};
+use crate::translate::{Binder, Piece, PyValue, Seq, SeqKind};
 
 pub(super) enum Unknowns {
     Int(Term),
@@ -29,7 +29,7 @@ pub(super) enum Unknowns {
 }
 
 /// A tuple with an element for each index below `length`.
-fn tuple_by_index(length: Term, element: impl FnOnce(Term) -> Value) -> Seq {
+fn tuple_by_index(length: Term, element: impl FnOnce(Term) -> PyValue) -> Seq {
     let binder = Binder::over_indices(length);
     Seq::new(SeqKind::Tuple, vec![Piece::over(binder, element(binder.variable))], true)
 }
@@ -58,29 +58,29 @@ fn stretch(model: &Model, column: Column, first: i128, length: Term) -> Option<V
 
 impl Unknowns {
     /// The field as Python sees it.
-    pub(super) fn value(&self) -> Value {
-        let row = |mut values: Vec<Value>| {
-            if values.len() == 1 { values.remove(0) } else { Value::tuple(values) }
+    pub(super) fn value(&self) -> PyValue {
+        let row = |mut values: Vec<PyValue>| {
+            if values.len() == 1 { values.remove(0) } else { PyValue::tuple(values) }
         };
         match self {
-            Self::Int(x) => Value::Int(*x),
-            Self::Ints(list) => Value::tuple(list.iter().copied().map(Value::Int)),
-            Self::Long(length, columns) => Value::Seq(tuple_by_index(*length, |i| {
-                row(columns.iter().map(|&column| Value::Int(Term::at(column, i))).collect())
+            Self::Int(x) => PyValue::Int(*x),
+            Self::Ints(list) => PyValue::tuple(list.iter().copied().map(PyValue::Int)),
+            Self::Long(length, columns) => PyValue::Seq(tuple_by_index(*length, |i| {
+                row(columns.iter().map(|&column| PyValue::Int(Term::at(column, i))).collect())
             })),
             Self::Word { codes, .. } => match codes.value() {
-                Value::Seq(codes) => Value::word(codes),
+                PyValue::Seq(codes) => PyValue::word(codes),
                 other => other,
             },
             Self::Rows(rows) => {
-                Value::tuple(rows.iter().map(|own| row(own.iter().map(Self::value).collect())))
+                PyValue::tuple(rows.iter().map(|own| row(own.iter().map(Self::value).collect())))
             }
             Self::LongRows(lists) => lists.value(),
             &Self::Grid { height, width, stride, cells, is_text } => {
-                Value::Seq(tuple_by_index(height, |i| {
+                PyValue::Seq(tuple_by_index(height, |i| {
                     let line =
-                        tuple_by_index(width, |j| Value::Int(Term::at(cells, i * stride + j)));
-                    if is_text { Value::word(line) } else { Value::Seq(line) }
+                        tuple_by_index(width, |j| PyValue::Int(Term::at(cells, i * stride + j)));
+                    if is_text { PyValue::word(line) } else { PyValue::Seq(line) }
                 }))
             }
         }

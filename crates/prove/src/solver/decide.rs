@@ -10,13 +10,13 @@ use super::installed::{SmtSolver, SmtSolvers};
 use super::instances::Instances;
 use super::integers::{self, Arithmetic, Script, symbol, visible};
 use super::lemmas::Hidden;
-use super::process::{Halt, Process, Reply};
+use super::process::{Abort, Process, Reply};
 use super::{polynomials, residues};
 use crate::proof::{Query, Reason};
 use crate::task::Allowance;
 use crate::tuning;
 
-pub(crate) enum Answer {
+pub(crate) enum Decision {
     /// The condition holds for no values at all.
     Never,
     /// It holds here, by exact evaluation. The value of a fold is still only the solver's choice.
@@ -25,7 +25,7 @@ pub(crate) enum Answer {
     Open(Option<Model>),
 }
 
-impl Answer {
+impl Decision {
     /// A model that is good enough to learn from.
     pub(crate) fn hint(self) -> Option<Model> {
         match self {
@@ -76,9 +76,9 @@ impl<'a> Decider<'a> {
     }
 
     /// For work that makes no query for a while.
-    pub(crate) fn check_time(&self) -> Result<(), Halt> {
+    pub(crate) fn check_time(&self) -> Result<(), Abort> {
         let must_yield = self.yield_at.is_some_and(|time| Instant::now() > time);
-        if must_yield || self.process.is_cancelled() { Err(Halt::Spent) } else { Ok(()) }
+        if must_yield || self.process.is_cancelled() { Err(Abort::Spent) } else { Ok(()) }
     }
 
     /// Whether `condition` can hold. A model also gives values to the unknowns of `wanted`.
@@ -87,18 +87,18 @@ impl<'a> Decider<'a> {
         condition: Term,
         wanted: &[Term],
         effort: Effort,
-    ) -> Result<Answer, Halt> {
+    ) -> Result<Decision, Abort> {
         self.check_time()?;
         if condition.is_false() {
-            return Ok(Answer::Never);
+            return Ok(Decision::Never);
         }
         let mut instances = Instances::of(condition, wanted);
         for _ in (1..tuning::GENERATIONS).take_while(|_| !condition.folds().is_empty()) {
             match self.decide_with(condition & instances.lemmas(), wanted, effort, 0)? {
-                answer @ (Answer::Never | Answer::Open(None)) => return Ok(answer),
+                answer @ (Decision::Never | Decision::Open(None)) => return Ok(answer),
                 _ if instances.deepen() => {}
-                answer @ Answer::Example(_) => return Ok(answer),
-                Answer::Open(Some(_)) => break,
+                answer @ Decision::Example(_) => return Ok(answer),
+                Decision::Open(Some(_)) => break,
             }
         }
         self.decide_with(condition & instances.lemmas(), wanted, effort, tuning::LEMMA_ROUNDS)
@@ -112,7 +112,7 @@ impl<'a> Decider<'a> {
         wanted: &[Term],
         effort: Effort,
         rounds: usize,
-    ) -> Result<Answer, Halt> {
+    ) -> Result<Decision, Abort> {
         let wanted = &Vec::from_iter(visible(wanted).into_iter().filter(|term| term.is_unknown()));
         let irrationalities = polynomials::irrationalities(condition);
         let plain = condition & irrationalities;
@@ -137,16 +137,16 @@ impl<'a> Decider<'a> {
         for round in 0..rounds.max(1) {
             let linear_effort = if bits.is_some() { Effort::Brief } else { effort };
             let model = match self.by_linear(relaxed, wanted, linear_effort)? {
-                Answer::Example(model) => model,
-                Answer::Never => return Ok(Answer::Never),
-                Answer::Open(_) => break,
+                Decision::Example(model) => model,
+                Decision::Never => return Ok(Decision::Never),
+                Decision::Open(_) => break,
             };
             if let Some(exact) = confirmed(condition, &model) {
-                return Ok(Answer::Example(exact));
+                return Ok(Decision::Example(exact));
             }
             hint = Some(unknowns_only(&model));
             if rounds == 0 {
-                return Ok(Answer::Open(hint));
+                return Ok(Decision::Open(hint));
             }
             if round % tuning::ROUNDS_PER_EXACT_CASE == 0 {
                 let mark = self.settled.len();
@@ -155,7 +155,7 @@ impl<'a> Decider<'a> {
                     .hint();
                 self.settled.truncate(mark);
                 if let Some(exact) = found.and_then(|model| confirmed(condition, &model)) {
-                    return Ok(Answer::Example(exact));
+                    return Ok(Decision::Example(exact));
                 }
             }
             if round > 0
@@ -177,7 +177,7 @@ impl<'a> Decider<'a> {
         {
             return Ok(answer);
         }
-        Ok(self.by_bits(bits.as_ref(), condition, effort)?.unwrap_or(Answer::Open(hint)))
+        Ok(self.by_bits(bits.as_ref(), condition, effort)?.unwrap_or(Decision::Open(hint)))
     }
 
     /// Asks in linear arithmetic. Where there are two equal forms, the solver gets a short time for
@@ -187,7 +187,7 @@ impl<'a> Decider<'a> {
         condition: Term,
         wanted: &[Term],
         effort: Effort,
-    ) -> Result<Answer, Halt> {
+    ) -> Result<Decision, Abort> {
         let split = residues::split(condition);
         let mut tries = vec![
             (split, Effort::Glance),
@@ -207,11 +207,11 @@ impl<'a> Decider<'a> {
         wanted.retain(|&term| Arithmetic::Linear.hides(term));
         for (form, effort) in tries {
             match self.ask(&integers::script(form, &wanted, Arithmetic::Linear), effort, |x| x)? {
-                Answer::Open(_) => {}
+                Decision::Open(_) => {}
                 answer => return Ok(answer),
             }
         }
-        Ok(Answer::Open(None))
+        Ok(Decision::Open(None))
     }
 
     fn by_bits(
@@ -219,7 +219,7 @@ impl<'a> Decider<'a> {
         bits: Option<&BitVectors>,
         condition: Term,
         effort: Effort,
-    ) -> Result<Option<Answer>, Halt> {
+    ) -> Result<Option<Decision>, Abort> {
         let Some(bits) = bits else { return Ok(None) };
         Ok(checked(self.ask(&bits.script, effort, |value| bits.signed(value))?, condition))
     }
@@ -230,9 +230,9 @@ impl<'a> Decider<'a> {
         script: &Script,
         effort: Effort,
         read: impl Fn(i128) -> i128,
-    ) -> Result<Answer, Halt> {
+    ) -> Result<Decision, Abort> {
         self.check_time()?;
-        self.left.queries = self.left.queries.checked_sub(1).ok_or(Halt::Spent)?;
+        self.left.queries = self.left.queries.checked_sub(1).ok_or(Abort::Spent)?;
         let names: Vec<_> = script.unknowns.iter().map(|&unknown| symbol(unknown)).collect();
         let time = match effort {
             Effort::Glance => self.left.query_time.min(tuning::GLANCE),
@@ -246,15 +246,15 @@ impl<'a> Decider<'a> {
                     script: script.text.clone(),
                     solver: self.solvers[0].name.clone(),
                 });
-                Answer::Never
+                Decision::Never
             }
             Reply::Satisfiable(values) => {
                 let values = script.unknowns.iter().copied().zip(values.into_iter().map(read));
-                Answer::Example(Model::default().with(values))
+                Decision::Example(Model::default().with(values))
             }
             Reply::Unknown => {
-                self.left.unanswered = self.left.unanswered.checked_sub(1).ok_or(Halt::Spent)?;
-                Answer::Open(None)
+                self.left.unanswered = self.left.unanswered.checked_sub(1).ok_or(Abort::Spent)?;
+                Decision::Open(None)
             }
         })
     }
@@ -262,10 +262,10 @@ impl<'a> Decider<'a> {
     /// The first answer that any solver gives within `time`. Each is often quick where another is
     /// stuck, so on a short query all get a short turn before any gets a long one. z3 is the better at products and
     /// at long queries about lists, and cvc5 starts sooner.
-    fn reply(&mut self, script: &str, names: &[String], time: Duration) -> Result<Reply, Halt> {
+    fn reply(&mut self, script: &str, names: &[String], time: Duration) -> Result<Reply, Abort> {
         let is_large = script.len() > tuning::MAX_GLANCED_BYTES;
         let turns = match self.solvers.len() {
-            0 => return Err(Halt::Broken(Reason::NoSolver)),
+            0 => return Err(Abort::Broken(Reason::NoSolver)),
             1 => vec![time],
             _ if time <= tuning::GLANCE => vec![time],
             _ if is_large => vec![time.min(tuning::BRIEF_QUERY).max(time / 2)],
@@ -300,10 +300,10 @@ fn confirmed(condition: Term, model: &Model) -> Option<Model> {
 }
 
 /// `answer`, if it settles the question.
-fn checked(answer: Answer, condition: Term) -> Option<Answer> {
+fn checked(answer: Decision, condition: Term) -> Option<Decision> {
     match answer {
-        Answer::Never => Some(Answer::Never),
-        Answer::Example(model) => confirmed(condition, &model).map(Answer::Example),
-        Answer::Open(_) => None,
+        Decision::Never => Some(Decision::Never),
+        Decision::Example(model) => confirmed(condition, &model).map(Decision::Example),
+        Decision::Open(_) => None,
     }
 }

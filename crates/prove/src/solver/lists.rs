@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use boyi_term::{Column, Model, Node, Term};
 
-use super::decide::{Answer, Decider, Effort};
+use super::decide::{Decider, Decision, Effort};
 use super::instances::Instances;
 use super::picks::{closed_folds, has_inner_fold};
-use super::process::Halt;
+use super::process::Abort;
 use crate::tuning;
 
 /// The steps between one element and the next, with which the places between known ones are filled.
@@ -20,7 +20,7 @@ impl Decider<'_> {
         &mut self,
         condition: Term,
         wanted: &[Term],
-    ) -> Result<Option<Model>, Halt> {
+    ) -> Result<Option<Model>, Abort> {
         match self.short_example(condition, wanted)? {
             Some(model) => Ok(Some(model)),
             None => self.long_example(condition, wanted),
@@ -28,7 +28,7 @@ impl Decider<'_> {
     }
 
     /// One with short lists, for which the folds are written out.
-    fn short_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Halt> {
+    fn short_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Abort> {
         let folds = closed_folds(condition);
         let is_nested = folds.iter().any(has_inner_fold);
         for longest in if is_nested { &tuning::SHORT_LENGTHS[..1] } else { &tuning::SHORT_LENGTHS }
@@ -39,7 +39,7 @@ impl Decider<'_> {
             let answer =
                 self.decide(short, &[wanted, &variables(condition)].concat(), Effort::Brief)?;
             self.settled.truncate(mark);
-            if let Answer::Example(model) = answer
+            if let Decision::Example(model) = answer
                 && let Some(model) = filled(&model, condition, 0, tuning::MAX_SHORT_INDEX)
             {
                 return Ok(Some(model));
@@ -49,7 +49,7 @@ impl Decider<'_> {
     }
 
     /// One with lists of any length, which run on evenly between the elements that matter.
-    fn long_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Halt> {
+    fn long_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Abort> {
         // A fold over the pairs of a long list would take minutes to evaluate.
         if closed_folds(condition).iter().any(has_inner_fold) {
             return Ok(None);

@@ -15,14 +15,14 @@ pub(super) fn limits(cpu_time: Duration) -> Limits {
 
 /// Why no more queries can be made.
 #[derive(Clone, Debug)]
-pub(crate) enum Halt {
+pub(crate) enum Abort {
     /// The time or the number of queries is used up.
     Spent,
     /// Something that the proof relies on has failed.
     Broken(Reason),
 }
 
-impl Halt {
+impl Abort {
     /// Python has contradicted the translation, as `difference` says.
     pub(crate) fn differs(difference: String) -> Self {
         Self::Broken(Reason::DiffersFromPython(difference))
@@ -58,12 +58,12 @@ impl Process {
         script: &str,
         names: &[String],
         cpu_time: Duration,
-    ) -> Result<Reply, Halt> {
+    ) -> Result<Reply, Abort> {
         let broken = |cause: &str| {
-            Halt::Broken(Reason::SolverFailed(format!("the solver {} {cause}", solver.name)))
+            Abort::Broken(Reason::SolverFailed(format!("the solver {} {cause}", solver.name)))
         };
         let stop = |error| match error {
-            RunError::Cancelled => Halt::Spent,
+            RunError::Cancelled => Abort::Spent,
             other => broken(&format!("could not be run: {other}")),
         };
         let mut input = format!("(set-option :produce-models true)\n{script}");

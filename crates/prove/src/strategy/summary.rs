@@ -6,7 +6,7 @@ use boyi_term::Term;
 use super::Strategy;
 use super::finder::{Examples, Finder};
 use crate::setting::Stepped;
-use crate::solver::{Answer, Decider, Effort};
+use crate::solver::{Decider, Decision, Effort};
 use crate::translate::Binder;
 
 /// With fewer moves than this, each is named.
@@ -51,7 +51,7 @@ impl Strategy<'_> {
         let Some(found) = found.find(|found| found.score.1 == models.len()) else { return Ok(()) };
         let need = self.setting.domain[self.kind] & Term::any(self.obligations.needs.clone());
         let fails = need & !good.replace(taken.variable, found.terms[0]);
-        if let Answer::Never = self.setting.decide(decider, fails, &[], Effort::Brief)? {
+        if let Decision::Never = self.setting.decide(decider, fails, &[], Effort::Brief)? {
             self.summary = Some((old, old - found.terms[0]));
         }
         Ok(())

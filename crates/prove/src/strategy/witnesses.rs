@@ -6,11 +6,11 @@ use boyi_term::{FoldOp, Model, Node, Term, subterms};
 
 use super::finder::{Examples, Finder, Score, Suggestion};
 use crate::domain::{list_folds, move_terms};
-use crate::game::Kind;
+use crate::game::TermKind;
 use crate::obligations::Obligations;
 use crate::position::choices;
 use crate::setting::{Stepped, Stop};
-use crate::solver::{Answer, Decider, Effort, Pick, closed_folds, gap_pick, picks, step_pick};
+use crate::solver::{Decider, Decision, Effort, Pick, closed_folds, gap_pick, picks, step_pick};
 use crate::translate::Binder;
 
 /// The sample positions that a formula is scored on.
@@ -58,7 +58,7 @@ impl Witness {
 }
 
 /// The elements of the lists of `kind` that a good move may well be made on.
-fn picks_for(kind: &Kind, claim: Term) -> Vec<Pick> {
+fn picks_for(kind: &TermKind, claim: Term) -> Vec<Pick> {
     let mut folds = closed_folds(claim);
     for sign in [1, -1] {
         let extremes =
@@ -83,7 +83,7 @@ fn picks_for(kind: &Kind, claim: Term) -> Vec<Pick> {
 
 impl Witnesses {
     pub(super) fn new(
-        kind: &Kind,
+        kind: &TermKind,
         claim: Term,
         obligations: &Obligations,
         samples: &[Model],
@@ -430,13 +430,13 @@ impl Opening {
         let answer = decider.decide(question, &variables, Effort::Full)?;
         decider.settled.truncate(mark);
         Ok(match answer {
-            Answer::Never => Choice::NoneIsGood,
-            Answer::Example(found) => {
+            Decision::Never => Choice::NoneIsGood,
+            Decision::Example(found) => {
                 let values = values_in(&found);
                 let is_good = model.with(variables.iter().copied().zip(values.clone())).holds(good);
                 if is_good { Choice::Good(values) } else { Choice::Undecided }
             }
-            Answer::Open(_) => Choice::Undecided,
+            Decision::Open(_) => Choice::Undecided,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The ways in which a variable can gather the elements of a loop, whatever their order.
 
 use super::machine::Machine;
-use super::value::{Binder, Piece, Value};
+use super::value::{Binder, Piece, PyValue};
 use boyi_term::{FoldOp, NO_MAXIMUM, Node, Op, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,12 +19,14 @@ pub(super) enum Accumulator {
 impl Accumulator {
     /// How a round turns the unknown total `entry` into `end`, and the round's share, which must not
     /// depend on any of `totals`.
-    pub(super) fn find(entry: &Value, end: &Value, totals: &[Term]) -> Option<(Self, Term)> {
+    pub(super) fn find(entry: &PyValue, end: &PyValue, totals: &[Term]) -> Option<(Self, Term)> {
         let found = match (entry, end) {
-            (&Value::Int(total), &Value::Int(end)) => [Self::Sum, Self::Xor, Self::Max, Self::Min]
-                .into_iter()
-                .find_map(|kind| Some((kind, kind.share(total, end)?))),
-            (&Value::Bool(flag), &Value::Bool(end)) => {
+            (&PyValue::Int(total), &PyValue::Int(end)) => {
+                [Self::Sum, Self::Xor, Self::Max, Self::Min]
+                    .into_iter()
+                    .find_map(|kind| Some((kind, kind.share(total, end)?)))
+            }
+            (&PyValue::Bool(flag), &PyValue::Bool(end)) => {
                 let total = *flag.symbols().first()?;
                 match [1, 0].map(|value| end.replace(total, Term::int(value))) {
                     [if_set, if_clear] if if_set.is_true() => Some((Self::Any, if_clear.count())),
@@ -73,24 +75,24 @@ impl Machine<'_> {
     pub(super) fn accumulate(
         &mut self,
         kind: Accumulator,
-        before: &Value,
+        before: &PyValue,
         piece: &Piece,
         share: Term,
-    ) -> Option<Value> {
+    ) -> Option<PyValue> {
         let fold = |op| Binder::fold(&piece.binders, piece.guard, op, share);
-        let (&Value::Int(before) | &Value::Bool(before)) = before else { return None };
+        let (&PyValue::Int(before) | &PyValue::Bool(before)) = before else { return None };
         Some(match kind {
-            Accumulator::Sum => Value::Int(before + fold(FoldOp::Sum)),
-            Accumulator::Xor => Value::Int(before ^ fold(FoldOp::Xor)),
+            Accumulator::Sum => PyValue::Int(before + fold(FoldOp::Sum)),
+            Accumulator::Xor => PyValue::Int(before ^ fold(FoldOp::Xor)),
             Accumulator::Max | Accumulator::Min => {
                 let sign = if kind == Accumulator::Min { -1 } else { 1 };
                 self.limit((before * sign).below(NO_MAXIMUM), "a number beyond 2^122");
-                Value::Int((before * sign).greatest(fold(FoldOp::Max)) * sign)
+                PyValue::Int((before * sign).greatest(fold(FoldOp::Max)) * sign)
             }
-            Accumulator::Any => Value::Bool(before | fold(FoldOp::Sum).above(0)),
-            Accumulator::All => Value::Bool(before & fold(FoldOp::Sum).at_most(0)),
+            Accumulator::Any => PyValue::Bool(before | fold(FoldOp::Sum).above(0)),
+            Accumulator::All => PyValue::Bool(before & fold(FoldOp::Sum).at_most(0)),
             Accumulator::Parity => {
-                Value::Bool(before.iff(fold(FoldOp::Sum).remainder(2).equals(0)))
+                PyValue::Bool(before.iff(fold(FoldOp::Sum).remainder(2).equals(0)))
             }
         })
     }

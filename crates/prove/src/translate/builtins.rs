@@ -7,12 +7,16 @@ use boyi_syntax::tree::{BinaryOp, Builtin};
 use super::accumulators::Accumulator;
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
-use super::value::{Seq, SeqKind, Value};
+use super::value::{PyValue, Seq, SeqKind};
 use super::words::code_of;
 use boyi_term::{FoldOp, NO_MAXIMUM, Term};
 
 impl Machine<'_> {
-    pub(super) fn builtin(&mut self, name: Builtin, mut arguments: Arguments) -> Translated<Value> {
+    pub(super) fn builtin(
+        &mut self,
+        name: Builtin,
+        mut arguments: Arguments,
+    ) -> Translated<PyValue> {
         let given = std::mem::take(&mut arguments.positional);
         let value = match self.numeric(name, &given)? {
             Some(value) => value,
@@ -25,20 +29,20 @@ impl Machine<'_> {
     }
 
     /// `None` if `name` takes sequences, or is not known.
-    fn numeric(&mut self, name: Builtin, given: &[Value]) -> Translated<Option<Value>> {
+    fn numeric(&mut self, name: Builtin, given: &[PyValue]) -> Translated<Option<PyValue>> {
         Ok(Some(match (name, given) {
-            (Builtin::Abs, [x]) => Value::Int(self.integer(x)?.abs()),
+            (Builtin::Abs, [x]) => PyValue::Int(self.integer(x)?.abs()),
             (Builtin::Int, [x]) => match x.letter() {
                 Some(code) => {
                     let digit = code - code_of('0');
                     self.limit(!digit.within(0, 10), "`int` of a letter that may be no digit");
-                    Value::Int(digit)
+                    PyValue::Int(digit)
                 }
-                None => Value::Int(self.integer(x)?),
+                None => PyValue::Int(self.integer(x)?),
             },
-            (Builtin::Ord, [x]) => Value::Int(self.need(x.letter(), "`ord` of this value")?),
-            (Builtin::Bool, [x]) => Value::Bool(self.truth(x)?),
-            (Builtin::DivMod, [a, b]) => Value::tuple([
+            (Builtin::Ord, [x]) => PyValue::Int(self.need(x.letter(), "`ord` of this value")?),
+            (Builtin::Bool, [x]) => PyValue::Bool(self.truth(x)?),
+            (Builtin::DivMod, [a, b]) => PyValue::tuple([
                 self.binary(BinaryOp::FloorDiv, a, b)?,
                 self.binary(BinaryOp::Mod, a, b)?,
             ]),
@@ -48,18 +52,18 @@ impl Machine<'_> {
             (Builtin::ISqrt, [x]) => {
                 let x = self.integer(x)?;
                 self.raises_if(x.below(0), "the root of a negative number");
-                Value::Int(x.root())
+                PyValue::Int(x.root())
             }
-            (Builtin::Score, [points]) => Value::Score(self.integer(points)?),
+            (Builtin::Score, [points]) => PyValue::Score(self.integer(points)?),
             (Builtin::Gain, [points, next]) => {
-                Value::Gain(self.integer(points)?, Rc::new(next.clone()))
+                PyValue::Gain(self.integer(points)?, Rc::new(next.clone()))
             }
             (Builtin::Move, [words, inner])
                 if words.is_tuple_of(|word| {
-                    matches!(word, Value::Int(_) | Value::Text(_) | Value::Word(_))
+                    matches!(word, PyValue::Int(_) | PyValue::Text(_) | PyValue::Word(_))
                 }) =>
             {
-                Value::Worded(Rc::new(inner.clone()))
+                PyValue::Worded(Rc::new(inner.clone()))
             }
             _ => return Ok(None),
         }))
@@ -68,22 +72,22 @@ impl Machine<'_> {
     fn on_sequences(
         &mut self,
         name: Builtin,
-        given: &[Value],
+        given: &[PyValue],
         named: &mut Arguments,
-    ) -> Translated<Value> {
-        let lazily = |seq: Seq| Value::Seq(seq.as_kind(SeqKind::Iterator));
+    ) -> Translated<PyValue> {
+        let lazily = |seq: Seq| PyValue::Seq(seq.as_kind(SeqKind::Iterator));
         let (zero, one) = (Term::int(0), Term::int(1));
         Ok(match (name, given) {
             (Builtin::Range, [_] | [_, _] | [_, _, _]) => {
                 let numbers =
                     given.iter().map(|x| self.integer(x)).collect::<Translated<Vec<_>>>()?;
-                Value::Seq(match numbers[..] {
+                PyValue::Seq(match numbers[..] {
                     [to] => self.range(zero, to, one),
                     _ => self.range(numbers[0], numbers[1], numbers.get(2).copied().unwrap_or(one)),
                 })
             }
             (Builtin::Len, [x]) => self.split(x, &mut |machine, x| match x {
-                Value::Seq(seq) if seq.kind != SeqKind::Iterator => {
+                PyValue::Seq(seq) if seq.kind != SeqKind::Iterator => {
                     let length = seq.length();
                     if seq.kind == SeqKind::Range {
                         machine.raises_if(
@@ -91,16 +95,16 @@ impl Machine<'_> {
                             "a range too long for `len`",
                         );
                     }
-                    Ok(Value::Int(length))
+                    Ok(PyValue::Int(length))
                 }
-                Value::Text(_) | Value::Word(_) | Value::Dict(_) => {
+                PyValue::Text(_) | PyValue::Word(_) | PyValue::Dict(_) => {
                     let elements = machine.elements(x)?;
-                    Ok(Value::Int(elements.length()))
+                    Ok(PyValue::Int(elements.length()))
                 }
                 other => machine.refuse(format!("the length of {}", other.description())),
             })?,
-            (Builtin::List, []) => Value::Seq(Seq::of(SeqKind::List, [])),
-            (Builtin::Tuple, []) => Value::tuple([]),
+            (Builtin::List, []) => PyValue::Seq(Seq::of(SeqKind::List, [])),
+            (Builtin::Tuple, []) => PyValue::tuple([]),
             (Builtin::Min | Builtin::Max, [_, _, ..]) => {
                 let items = given.iter().map(|item| self.storable(item.clone()));
                 let items = Seq::of(SeqKind::List, items.collect::<Translated<Vec<_>>>()?);
@@ -126,7 +130,7 @@ impl Machine<'_> {
             (Builtin::Filter, [test, x]) => {
                 let seq = self.elements(x)?;
                 lazily(self.flat_map(&seq, &mut |machine, item| {
-                    let verdict = if *test == Value::None {
+                    let verdict = if *test == PyValue::None {
                         item.clone()
                     } else {
                         machine.apply(test, std::slice::from_ref(item))?
@@ -139,8 +143,8 @@ impl Machine<'_> {
                 self.reduce(function, &seq, first.first())?
             }
             (Builtin::Parts, [x]) => self.split(x, &mut |machine, x| match x {
-                Value::Sum(parts) => Ok(Value::Seq(parts.as_kind(SeqKind::Tuple))),
-                other => Ok(Value::tuple([machine.storable(other.clone())?])),
+                PyValue::Sum(parts) => Ok(PyValue::Seq(parts.as_kind(SeqKind::Tuple))),
+                other => Ok(PyValue::tuple([machine.storable(other.clone())?])),
             })?,
             (_, [first, rest @ ..]) => {
                 // Each kind of first argument sees the same keywords.
@@ -157,48 +161,50 @@ impl Machine<'_> {
     fn on_one_sequence(
         &mut self,
         name: Builtin,
-        first: &Value,
-        rest: &[Value],
+        first: &PyValue,
+        rest: &[PyValue],
         named: &mut Arguments,
-    ) -> Translated<Value> {
+    ) -> Translated<PyValue> {
         let unknown = format!("this call of `{name}`");
         match (name, first.codes(), rest) {
             (Builtin::Put, Some(codes), [index, letter]) => {
                 let code =
                     self.need(letter.letter(), "`put` of anything but a letter into a word")?;
-                return self.with_element(&codes, index, &Value::Int(code)).map(Value::word);
+                return self.with_element(&codes, index, &PyValue::Int(code)).map(PyValue::word);
             }
             (Builtin::Drop, Some(codes), [index]) => {
-                return self.without_element(&codes, index).map(Value::word);
+                return self.without_element(&codes, index).map(PyValue::word);
             }
             _ => {}
         }
         let seq = match first {
-            Value::Seq(_) | Value::Sum(_) | Value::Dict(_) | Value::Text(_) | Value::Word(_) => {
-                self.elements(first)?
-            }
+            PyValue::Seq(_)
+            | PyValue::Sum(_)
+            | PyValue::Dict(_)
+            | PyValue::Text(_)
+            | PyValue::Word(_) => self.elements(first)?,
             _ => return self.refuse(unknown),
         };
         let is_reversible = first.codes().is_some()
-            || matches!(first, Value::Seq(seq) if !matches!(seq.kind, SeqKind::Set | SeqKind::Iterator));
+            || matches!(first, PyValue::Seq(seq) if !matches!(seq.kind, SeqKind::Set | SeqKind::Iterator));
         let (made, kind) = match (name, rest) {
             (Builtin::Sum, [] | [_]) => {
-                let start = rest.first().cloned().unwrap_or(Value::Int(Term::int(0)));
-                let total = Value::Int(self.integer(&start)? + self.fold(&seq, FoldOp::Sum)?);
+                let start = rest.first().cloned().unwrap_or(PyValue::Int(Term::int(0)));
+                let total = PyValue::Int(self.integer(&start)? + self.fold(&seq, FoldOp::Sum)?);
                 // With nothing to add, Python returns the start itself, even a boolean.
                 return Ok(match start {
-                    Value::Int(_) => total,
+                    PyValue::Int(_) => total,
                     other => other.or_else(seq.length().at_most(0), total),
                 });
             }
-            (Builtin::Xor, []) => return self.fold(&seq, FoldOp::Xor).map(Value::Int),
+            (Builtin::Xor, []) => return self.fold(&seq, FoldOp::Xor).map(PyValue::Int),
             (Builtin::Any, []) => {
                 return self
                     .exists(&seq, &mut |machine, item| machine.truth(item))
-                    .map(Value::Bool);
+                    .map(PyValue::Bool);
             }
             (Builtin::All, []) => {
-                return Ok(Value::Bool(
+                return Ok(PyValue::Bool(
                     !self.exists(&seq, &mut |machine, item| Ok(!machine.truth(item)?))?,
                 ));
             }
@@ -210,7 +216,7 @@ impl Machine<'_> {
                     named.take("default"),
                 );
             }
-            (Builtin::SumOfParts, []) => return Ok(Value::Sum(seq)),
+            (Builtin::SumOfParts, []) => return Ok(PyValue::Sum(seq)),
             (Builtin::List, []) => (seq, SeqKind::List),
             (Builtin::Tuple, []) => (seq, SeqKind::Tuple),
             (Builtin::Set | Builtin::FrozenSet, []) => (self.set_of(&seq)?, SeqKind::Set),
@@ -229,7 +235,7 @@ impl Machine<'_> {
                 let count =
                     self.integer(count)?.constant().and_then(|count| usize::try_from(count).ok());
                 if seq.is_long() && (name, count) == (Builtin::Combinations, Some(2)) {
-                    return Ok(Value::Seq(self.pairs(&seq)?));
+                    return Ok(PyValue::Seq(self.pairs(&seq)?));
                 }
                 let (items, count) =
                     self.need(seq.items().zip(count).filter(|_| seq.is_ordered), &unknown)?;
@@ -237,12 +243,12 @@ impl Machine<'_> {
             }
             _ => return self.refuse(unknown),
         };
-        Ok(Value::Seq(made.as_kind(kind)))
+        Ok(PyValue::Seq(made.as_kind(kind)))
     }
 
-    fn product(&mut self, seqs: &[Seq], chosen: &[Value]) -> Translated<Seq> {
+    fn product(&mut self, seqs: &[Seq], chosen: &[PyValue]) -> Translated<Seq> {
         let Some((first, rest)) = seqs.split_first() else {
-            return Ok(Seq::of(SeqKind::List, [Value::tuple(chosen.to_vec())]));
+            return Ok(Seq::of(SeqKind::List, [PyValue::tuple(chosen.to_vec())]));
         };
         self.flat_map(first, &mut |machine, item| {
             machine.product(rest, &[chosen, std::slice::from_ref(item)].concat())
@@ -250,7 +256,12 @@ impl Machine<'_> {
     }
 
     /// The tuples of `count` different items, in the order of `itertools`.
-    fn selections(&mut self, items: &[Value], count: usize, in_any_order: bool) -> Translated<Seq> {
+    fn selections(
+        &mut self,
+        items: &[PyValue],
+        count: usize,
+        in_any_order: bool,
+    ) -> Translated<Seq> {
         let mut chosen: Vec<Vec<usize>> = vec![Vec::new()];
         for _ in 0..count.min(items.len() + 1) {
             let mut longer = Vec::new();
@@ -266,7 +277,7 @@ impl Machine<'_> {
             chosen = longer;
         }
         let tuples =
-            chosen.iter().map(|indices| Value::tuple(indices.iter().map(|&i| items[i].clone())));
+            chosen.iter().map(|indices| PyValue::tuple(indices.iter().map(|&i| items[i].clone())));
         Ok(Seq::of(SeqKind::List, tuples))
     }
 
@@ -274,26 +285,26 @@ impl Machine<'_> {
         &mut self,
         seq: &Seq,
         is_max: bool,
-        key: Option<Value>,
-        default: Option<Value>,
-    ) -> Translated<Value> {
-        let (key, sign) = (key.filter(|key| *key != Value::None), if is_max { 1 } else { -1 });
+        key: Option<PyValue>,
+        default: Option<PyValue>,
+    ) -> Translated<PyValue> {
+        let (key, sign) = (key.filter(|key| *key != PyValue::None), if is_max { 1 } else { -1 });
         let is_empty = seq.length().at_most(0);
         let are_integers = key.is_none() && seq.has_only_integers();
         let best = if seq.is_long() && are_integers {
-            let signed =
-                self.map(seq, &mut |machine, item| Ok(Value::Int(machine.integer(item)? * sign)))?;
+            let signed = self
+                .map(seq, &mut |machine, item| Ok(PyValue::Int(machine.integer(item)? * sign)))?;
             let greatest = self.fold(&signed, FoldOp::Max)?;
             self.limit(!is_empty & greatest.at_most(NO_MAXIMUM), "a number beyond 2^122");
-            Value::Int(greatest * sign)
+            PyValue::Int(greatest * sign)
         } else {
             let (mut is_found, mut best_key, mut best) =
-                (Term::truth(false), Value::Never, Value::Never);
+                (Term::truth(false), PyValue::Never, PyValue::Never);
             for (is_present, key, value) in self.keyed(seq, key.as_ref())? {
-                if let (&Value::Int(a), &Value::Int(b), true) =
+                if let (&PyValue::Int(a), &PyValue::Int(b), true) =
                     (&best, &value, are_integers && (is_found & is_present).is_true())
                 {
-                    best = Value::Int(if is_max { a.greatest(b) } else { a.least(b) });
+                    best = PyValue::Int(if is_max { a.greatest(b) } else { a.least(b) });
                     best_key = best.clone();
                     continue;
                 }
@@ -311,26 +322,31 @@ impl Machine<'_> {
         if default.is_none() {
             self.raises_if(is_empty, "the least or greatest of nothing");
         }
-        Ok(self.storable(default.unwrap_or(Value::Never))?.or_else(is_empty, best))
+        Ok(self.storable(default.unwrap_or(PyValue::Never))?.or_else(is_empty, best))
     }
 
-    fn reduce(&mut self, function: &Value, seq: &Seq, first: Option<&Value>) -> Translated<Value> {
+    fn reduce(
+        &mut self,
+        function: &PyValue,
+        seq: &Seq,
+        first: Option<&PyValue>,
+    ) -> Translated<PyValue> {
         const CONSTRUCT: &str = "this call of `functools.reduce`";
         if let Some(items) = seq.items().filter(|_| seq.is_ordered) {
             let mut items = first.cloned().into_iter().chain(items);
             let first = self.need(items.next(), CONSTRUCT)?;
             return items.try_fold(first, |total, item| self.apply(function, &[total, item]));
         }
-        let ([piece], None | Some(Value::Int(_))) = (&seq.pieces[..], first) else {
+        let ([piece], None | Some(PyValue::Int(_))) = (&seq.pieces[..], first) else {
             return self.refuse(CONSTRUCT);
         };
         let total = Term::variable("total");
         let steps = self.map(seq, &mut |machine, item| {
-            machine.apply(function, &[Value::Int(total), item.clone()])
+            machine.apply(function, &[PyValue::Int(total), item.clone()])
         })?;
         let step = self.need(steps.pieces.first().cloned(), CONSTRUCT)?;
         let (kind, share) =
-            self.need(Accumulator::find(&Value::Int(total), &step.value, &[total]), CONSTRUCT)?;
+            self.need(Accumulator::find(&PyValue::Int(total), &step.value, &[total]), CONSTRUCT)?;
         if first.is_none() {
             // Starting from the first element is starting from 0, if that element is added as it is.
             let pairs: Vec<_> = piece
@@ -340,7 +356,7 @@ impl Machine<'_> {
                 .map(|(a, b)| (a.variable, b.variable))
                 .collect();
             let is_plain =
-                piece.value.map(&mut |term| term.substitute(&pairs)) == Value::Int(share);
+                piece.value.map(&mut |term| term.substitute(&pairs)) == PyValue::Int(share);
             self.need(
                 (is_plain && matches!(kind, Accumulator::Sum | Accumulator::Xor)).then_some(()),
                 CONSTRUCT,
@@ -348,7 +364,7 @@ impl Machine<'_> {
             self.raises_if(seq.length().at_most(0), "a `reduce` of nothing");
         }
         let result =
-            self.accumulate(kind, first.unwrap_or(&Value::Int(Term::int(0))), &step, share);
+            self.accumulate(kind, first.unwrap_or(&PyValue::Int(Term::int(0))), &step, share);
         self.need(result, CONSTRUCT)
     }
 }

@@ -3,19 +3,19 @@
 use boyi_syntax::tree::{Function, FunctionId, ParameterKind};
 
 use super::machine::{Frame, Machine, State, Translated, UNSET, Variable};
-use super::value::{Seq, SeqKind, Value};
+use super::value::{PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::Term;
 
 /// The arguments of a call.
 #[derive(Clone, Default)]
 pub(super) struct Arguments {
-    pub(super) positional: Vec<Value>,
-    pub(super) named: Vec<(String, Value)>,
+    pub(super) positional: Vec<PyValue>,
+    pub(super) named: Vec<(String, PyValue)>,
 }
 
 impl Arguments {
-    pub(super) fn take(&mut self, name: &str) -> Option<Value> {
+    pub(super) fn take(&mut self, name: &str) -> Option<PyValue> {
         let index = self.named.iter().position(|argument| argument.0 == name)?;
         Some(self.named.remove(index).1)
     }
@@ -27,9 +27,9 @@ impl Machine<'_> {
     pub(crate) fn call_entry(
         &mut self,
         id: FunctionId,
-        given: &[Value],
-        available: &[(String, Value)],
-    ) -> Translated<Value> {
+        given: &[PyValue],
+        available: &[(String, PyValue)],
+    ) -> Translated<PyValue> {
         let function = &self.program.functions[id];
         self.line = function.line;
         let named = function.parameters.iter().skip(given.len()).filter_map(|parameter| {
@@ -42,15 +42,19 @@ impl Machine<'_> {
         )
     }
 
-    pub(super) fn call(&mut self, callee: &Value, arguments: Arguments) -> Translated<Value> {
+    pub(super) fn call(&mut self, callee: &PyValue, arguments: Arguments) -> Translated<PyValue> {
         self.split(callee, &mut |machine, callee| match callee {
-            Value::Function(id, outer) => machine.call_function(*id, *outer, arguments.clone()),
-            Value::Builtin(name) => machine.builtin(*name, arguments.clone()),
+            PyValue::Function(id, outer) => machine.call_function(*id, *outer, arguments.clone()),
+            PyValue::Builtin(name) => machine.builtin(*name, arguments.clone()),
             other => machine.refuse(format!("a call of {}", other.description())),
         })
     }
 
-    pub(super) fn apply(&mut self, callee: &Value, positional: &[Value]) -> Translated<Value> {
+    pub(super) fn apply(
+        &mut self,
+        callee: &PyValue,
+        positional: &[PyValue],
+    ) -> Translated<PyValue> {
         self.call(callee, Arguments { positional: positional.to_vec(), named: Vec::new() })
     }
 
@@ -59,7 +63,7 @@ impl Machine<'_> {
         id: FunctionId,
         outer: Option<usize>,
         arguments: Arguments,
-    ) -> Translated<Value> {
+    ) -> Translated<PyValue> {
         let (function, line, assumed) = (&self.program.functions[id], self.line, self.assumed);
         if self.frames.len() > tuning::MAX_CALL_DEPTH {
             let depth = tuning::MAX_CALL_DEPTH;
@@ -67,12 +71,12 @@ impl Machine<'_> {
                 Term::truth(true),
                 &format!("recursion that may go more than {depth} calls deep"),
             );
-            return Ok(Value::Never);
+            return Ok(PyValue::Never);
         }
         let values = self.parameters(function, arguments)?;
         // A cache refuses lists, and takes `True` for 1.
-        let is_key = |value: &Value| {
-            matches!(value, Value::Int(_) | Value::Text(_) | Value::Word(_) | Value::None)
+        let is_key = |value: &PyValue| {
+            matches!(value, PyValue::Int(_) | PyValue::Text(_) | PyValue::Word(_) | PyValue::None)
         };
         let is_exact_key = values.iter().all(|value| value.is_tuple_of(is_key));
         let mut variables: Vec<_> =
@@ -102,12 +106,12 @@ impl Machine<'_> {
         ran?;
         let mut returns = frame.returns;
         let otherwise = if function.is_generator {
-            returns.retain(|exit| exit.1 != Value::None);
-            Value::Seq(frame.yielded)
+            returns.retain(|exit| exit.1 != PyValue::None);
+            PyValue::Seq(frame.yielded)
         } else if frame.state.path.is_false() {
-            Value::Never
+            PyValue::Never
         } else {
-            Value::None
+            PyValue::None
         };
         let result = returns
             .into_iter()
@@ -123,7 +127,7 @@ impl Machine<'_> {
         &mut self,
         function: &Function,
         mut arguments: Arguments,
-    ) -> Translated<Vec<Value>> {
+    ) -> Translated<Vec<PyValue>> {
         let mismatch = format!("a call of `{}` whose arguments do not fit", function.name);
         let mut positional = std::mem::take(&mut arguments.positional).into_iter();
         let mut values = Vec::new();
@@ -136,7 +140,7 @@ impl Machine<'_> {
                 ParameterKind::Keyword => arguments.take(&parameter.name),
                 ParameterKind::Rest => {
                     let rest = positional.by_ref().map(|value| self.storable(value));
-                    Some(Value::tuple(rest.collect::<Translated<Vec<_>>>()?))
+                    Some(PyValue::tuple(rest.collect::<Translated<Vec<_>>>()?))
                 }
             };
             values.push(match (given, &parameter.default) {

@@ -8,7 +8,7 @@ use boyi_syntax::tree::{
 
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
-use super::value::{Seq, SeqKind, Value};
+use super::value::{PyValue, Seq, SeqKind};
 use boyi_term::Term;
 
 /// These look into their first argument, and neither keep it nor return it.
@@ -21,7 +21,7 @@ const ONLY_READING: [Builtin; 14] = {
 };
 
 impl Machine<'_> {
-    pub(super) fn evaluate(&mut self, expr: &Expr) -> Translated<Value> {
+    pub(super) fn evaluate(&mut self, expr: &Expr) -> Translated<PyValue> {
         let outer = self.line;
         self.step(expr.line)?;
         let value = self.value_of(&expr.kind)?;
@@ -30,27 +30,27 @@ impl Machine<'_> {
     }
 
     /// The value of `expr`, for a use that keeps no reference to it.
-    pub(super) fn inspect(&mut self, expr: &Expr) -> Translated<Value> {
+    pub(super) fn inspect(&mut self, expr: &Expr) -> Translated<PyValue> {
         match expr.kind {
             ExprKind::Local(slot) => self.read(0, slot, false),
             _ => self.evaluate(expr),
         }
     }
 
-    fn value_of(&mut self, expr: &ExprKind) -> Translated<Value> {
+    fn value_of(&mut self, expr: &ExprKind) -> Translated<PyValue> {
         Ok(match expr {
             ExprKind::Constant(constant) => self.constant(constant)?,
             ExprKind::Global(id) => self.constant(&self.program.globals[*id].value)?,
             ExprKind::Local(slot) => self.read(0, *slot, true)?,
             ExprKind::Outer(levels, slot) => self.read(*levels, *slot, true)?,
-            ExprKind::Function(id) => Value::Function(*id, None),
-            ExprKind::Closure(id) => Value::Function(*id, Some(self.frame().number)),
-            ExprKind::Builtin(builtin) => Value::Builtin(*builtin),
-            ExprKind::Unary(UnaryOp::Not, operand) => Value::Bool(!self.condition(operand)?),
+            ExprKind::Function(id) => PyValue::Function(*id, None),
+            ExprKind::Closure(id) => PyValue::Function(*id, Some(self.frame().number)),
+            ExprKind::Builtin(builtin) => PyValue::Builtin(*builtin),
+            ExprKind::Unary(UnaryOp::Not, operand) => PyValue::Bool(!self.condition(operand)?),
             ExprKind::Unary(op, operand) => {
                 let operand = self.evaluate(operand)?;
                 let x = self.integer(&operand)?;
-                Value::Int(match op {
+                PyValue::Int(match op {
                     UnaryOp::USub => -x,
                     UnaryOp::Invert => -x - 1,
                     UnaryOp::UAdd | UnaryOp::Not => x,
@@ -71,7 +71,7 @@ impl Machine<'_> {
                     };
                     holds = holds & self.only_if(holds, &mut link)?.unwrap_or(holds);
                 }
-                Value::Bool(holds)
+                PyValue::Bool(holds)
             }
             ExprKind::And(operands) => self.short_circuit(operands, true, false)?,
             ExprKind::Or(operands) => self.short_circuit(operands, false, false)?,
@@ -79,19 +79,19 @@ impl Machine<'_> {
                 let condition = self.condition(test)?;
                 let a = self.only_if(condition, |machine| machine.evaluate(a))?;
                 let b = self.only_if(!condition, |machine| machine.evaluate(b))?;
-                a.unwrap_or(Value::Never).or_else(condition, b.unwrap_or(Value::Never))
+                a.unwrap_or(PyValue::Never).or_else(condition, b.unwrap_or(PyValue::Never))
             }
-            ExprKind::Tuple(items) => Value::Seq(self.display(items, SeqKind::Tuple)?),
-            ExprKind::List(items) => Value::Seq(self.display(items, SeqKind::List)?),
+            ExprKind::Tuple(items) => PyValue::Seq(self.display(items, SeqKind::Tuple)?),
+            ExprKind::List(items) => PyValue::Seq(self.display(items, SeqKind::List)?),
             ExprKind::Set(items) => {
                 let items = self.display(items, SeqKind::List)?;
-                Value::Seq(self.set_of(&items)?)
+                PyValue::Seq(self.set_of(&items)?)
             }
             ExprKind::Dict(entries) => self.dict(entries)?,
             ExprKind::Index(object, index) => self.index(object, index)?,
             ExprKind::Comprehension(collection, element, clauses) => {
                 let items = self.comprehension(element, clauses)?;
-                Value::Seq(match collection {
+                PyValue::Seq(match collection {
                     Collection::List => items.as_kind(SeqKind::List),
                     Collection::Generator => items.as_kind(SeqKind::Iterator),
                     Collection::Set => self.set_of(&items)?,
@@ -137,25 +137,28 @@ impl Machine<'_> {
         operands: &[Expr],
         is_and: bool,
         as_condition: bool,
-    ) -> Translated<Value> {
+    ) -> Translated<PyValue> {
         let (first, rest) = operands.split_first().expect("Python gives at least two operands");
-        let mut value =
-            if as_condition { Value::Bool(self.condition(first)?) } else { self.evaluate(first)? };
+        let mut value = if as_condition {
+            PyValue::Bool(self.condition(first)?)
+        } else {
+            self.evaluate(first)?
+        };
         if rest.is_empty() {
             return Ok(value);
         }
         let truth = self.truth(&value)?;
         let goes_on = if is_and { truth } else { !truth };
-        if let Value::Bool(_) = value {
-            value = Value::Bool(Term::truth(!is_and));
+        if let PyValue::Bool(_) = value {
+            value = PyValue::Bool(Term::truth(!is_and));
         }
         let later =
             self.only_if(goes_on, |machine| machine.short_circuit(rest, is_and, as_condition))?;
-        Ok(later.unwrap_or(Value::Never).or_else(goes_on, value))
+        Ok(later.unwrap_or(PyValue::Never).or_else(goes_on, value))
     }
 
     /// A variable `levels` functions out. With `escapes`, the reader may keep a reference to it.
-    pub(super) fn read(&mut self, levels: usize, slot: Slot, escapes: bool) -> Translated<Value> {
+    pub(super) fn read(&mut self, levels: usize, slot: Slot, escapes: bool) -> Translated<PyValue> {
         let mut place = self.frames.len() - 1;
         for _ in 0..levels {
             let outer = self.frames[place].outer;
@@ -168,12 +171,14 @@ impl Machine<'_> {
         variable.is_owned &= !escapes;
         let value = variable.value.clone();
         self.split(&value, &mut |machine, value| match value {
-            Value::Additions(_) => machine.refuse("a list that is read by the loop that builds it"),
+            PyValue::Additions(_) => {
+                machine.refuse("a list that is read by the loop that builds it")
+            }
             other => Ok(other.clone()),
         })
     }
 
-    fn name_value(&mut self, slot: Slot, expr: &Expr) -> Translated<Value> {
+    fn name_value(&mut self, slot: Slot, expr: &Expr) -> Translated<PyValue> {
         // An iterator is computed early here, and the index of an update twice.
         let frame = self.frame();
         if frame.reads[frame.earlier_reads..].contains(&slot) {
@@ -182,7 +187,7 @@ impl Machine<'_> {
         let value = self.evaluate(expr)?;
         let value = self.without_closure(value)?;
         let frame = self.frame();
-        let is_set = !matches!(frame.state.variables[slot].value, Value::Unreadable(_));
+        let is_set = !matches!(frame.state.variables[slot].value, PyValue::Unreadable(_));
         if is_set && frame.open_conditions + frame.open_loops > 0 {
             return self.refuse("`:=` on a variable that is already set");
         }
@@ -191,31 +196,31 @@ impl Machine<'_> {
         Ok(value)
     }
 
-    pub(super) fn constant(&mut self, constant: &Constant) -> Translated<Value> {
+    pub(super) fn constant(&mut self, constant: &Constant) -> Translated<PyValue> {
         let mut all = |kind, items: &[Constant]| {
             let items = items.iter().map(|item| self.constant(item));
             Ok(Seq::of(kind, items.collect::<Translated<Vec<_>>>()?))
         };
         Ok(match constant {
-            Constant::None => Value::None,
-            Constant::Bool(value) => Value::Bool(Term::truth(*value)),
-            Constant::Int(value) => Value::Int(Term::int(*value)),
-            Constant::Str(text) => Value::Text(text.as_str().into()),
-            Constant::Ending(ending) => Value::Ending(*ending),
-            Constant::Tuple(items) => Value::Seq(all(SeqKind::Tuple, items)?),
-            Constant::List(items) => Value::Seq(all(SeqKind::List, items)?),
+            Constant::None => PyValue::None,
+            Constant::Bool(value) => PyValue::Bool(Term::truth(*value)),
+            Constant::Int(value) => PyValue::Int(Term::int(*value)),
+            Constant::Str(text) => PyValue::Text(text.as_str().into()),
+            Constant::Ending(ending) => PyValue::Ending(*ending),
+            Constant::Tuple(items) => PyValue::Seq(all(SeqKind::Tuple, items)?),
+            Constant::List(items) => PyValue::Seq(all(SeqKind::List, items)?),
             Constant::Set(items) | Constant::FrozenSet(items) => {
-                Value::Seq(Seq { is_ordered: false, ..all(SeqKind::Set, items)? })
+                PyValue::Seq(Seq { is_ordered: false, ..all(SeqKind::Set, items)? })
             }
             Constant::Dict(pairs) => {
                 let pairs = pairs
                     .iter()
                     .map(|(key, value)| Ok((self.constant(key)?, self.constant(value)?)));
-                Value::Dict(Rc::new(pairs.collect::<Translated<_>>()?))
+                PyValue::Dict(Rc::new(pairs.collect::<Translated<_>>()?))
             }
             Constant::Range(from, to, step) => {
                 let [from, to, step] = [from, to, step].map(|&x| Term::int(x.into()));
-                Value::Seq(self.range(from, to, step))
+                PyValue::Seq(self.range(from, to, step))
             }
             other => {
                 let is_float = matches!(other, Constant::Float(_));
@@ -241,8 +246,8 @@ impl Machine<'_> {
         Ok(seq)
     }
 
-    fn dict(&mut self, entries: &[(Expr, Expr)]) -> Translated<Value> {
-        let mut pairs: Vec<(Value, Value)> = Vec::new();
+    fn dict(&mut self, entries: &[(Expr, Expr)]) -> Translated<PyValue> {
+        let mut pairs: Vec<(PyValue, PyValue)> = Vec::new();
         for (key, value) in entries {
             let (key, value) = (self.evaluate(key)?, self.evaluate(value)?);
             self.hashable(&key)?;
@@ -253,12 +258,12 @@ impl Machine<'_> {
             }
             pairs.push((key, self.storable(value)?));
         }
-        Ok(Value::Dict(Rc::new(pairs)))
+        Ok(PyValue::Dict(Rc::new(pairs)))
     }
 
     /// Each run of a comprehension has variables of its own in Python, and here all runs share them.
     /// So no inner function may leave one.
-    fn without_closure(&self, value: Value) -> Translated<Value> {
+    fn without_closure(&self, value: PyValue) -> Translated<PyValue> {
         if value.holds_closure() {
             self.refuse("a lambda that is kept for later")
         } else {
@@ -296,11 +301,11 @@ impl Machine<'_> {
             return self.comprehension(element, later);
         };
         let holds = self.condition(test)?;
-        let once = Seq::of_places(SeqKind::List, [(holds, Value::None)]);
+        let once = Seq::of_places(SeqKind::List, [(holds, PyValue::None)]);
         self.flat_map(&once, &mut |machine, _| machine.filtered(rest, element, later))
     }
 
-    pub(super) fn index(&mut self, object: &Expr, index: &Expr) -> Translated<Value> {
+    pub(super) fn index(&mut self, object: &Expr, index: &Expr) -> Translated<PyValue> {
         let object = self.inspect(object)?;
         let ExprKind::Slice(from, to, step) = &index.kind else {
             let index = self.evaluate(index)?;
@@ -311,20 +316,20 @@ impl Machine<'_> {
             .map(|expr| self.evaluate(expr))
             .transpose()?
         {
-            None | Some(Value::None) => Ok(None),
+            None | Some(PyValue::None) => Ok(None),
             Some(value) => self.integer(&value).map(Some),
         };
         let (from, to, step) = (bound(from)?, bound(to)?, bound(step)?);
         let step = step.map_or(Some(1), Term::constant).filter(|&step| step != 0);
         let step = self.need(step, "a slice whose step is not a constant")?;
         self.split(&object, &mut |machine, object| match object {
-            Value::Seq(seq)
+            PyValue::Seq(seq)
                 if matches!(seq.kind, SeqKind::Tuple | SeqKind::List | SeqKind::Range) =>
             {
-                Ok(Value::Seq(machine.slice(seq, from, to, step)?))
+                Ok(PyValue::Seq(machine.slice(seq, from, to, step)?))
             }
             other => match other.codes() {
-                Some(codes) => Ok(Value::word(machine.slice(&codes, from, to, step)?)),
+                Some(codes) => Ok(PyValue::word(machine.slice(&codes, from, to, step)?)),
                 None => machine.refuse(format!("a slice of {}", other.description())),
             },
         })
@@ -335,7 +340,7 @@ impl Machine<'_> {
         callee: &Expr,
         positional: &[Expr],
         named: &[(String, Expr)],
-    ) -> Translated<Value> {
+    ) -> Translated<PyValue> {
         if let ExprKind::Attribute(object, method) = &callee.kind {
             let (object, arguments) =
                 (self.inspect(object)?, self.arguments(positional, named, false)?);
@@ -360,7 +365,7 @@ impl Machine<'_> {
     }
 
     /// `next` of a generator that is written in its place.
-    fn next_of(&mut self, items: &Expr, default: Option<&Expr>) -> Translated<Value> {
+    fn next_of(&mut self, items: &Expr, default: Option<&Expr>) -> Translated<PyValue> {
         let named = self.frame().named.len();
         let items = self.evaluate(items)?;
         let items = self.elements(&items)?;

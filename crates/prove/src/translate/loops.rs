@@ -8,11 +8,12 @@ use boyi_syntax::tree::{Expr, ExprKind, Slot, Stmt, StmtKind, Target};
 use super::accumulators::Accumulator;
 use super::machine::{Machine, State, Translated, Variable};
 use super::statements::changing_call;
-use super::value::{Binder, Piece, Seq, SeqKind, Value};
+use super::value::{Binder, Piece, PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::{Node, Term};
 
-const CARRIED: Value = Value::Unreadable("a variable that a loop of unknown length has changed");
+const CARRIED: PyValue =
+    PyValue::Unreadable("a variable that a loop of unknown length has changed");
 const ENTANGLED: &str = "a loop of unknown length whose rounds depend on each other";
 
 /// The variables that some statements change.
@@ -79,7 +80,7 @@ struct Round {
     totals: Vec<Term>,
     end: State,
     breaks: Vec<State>,
-    returns: Vec<(Term, Value)>,
+    returns: Vec<(Term, PyValue)>,
     yielded: Seq,
 }
 
@@ -232,7 +233,7 @@ impl Machine<'_> {
             let keeps_order =
                 seq.pieces.is_empty() || is_ordered && seq.is_ordered && seq.pieces.len() == 1;
             let seq = Seq::new(seq.kind, pieces, keeps_order);
-            (!Value::Seq(seq.clone()).mentions_any(&round.totals)).then_some(seq)
+            (!PyValue::Seq(seq.clone()).mentions_any(&round.totals)).then_some(seq)
         };
         self.emit(&self.need(repeated(&round.yielded), ENTANGLED)?);
         for slot in changes.all() {
@@ -240,14 +241,14 @@ impl Machine<'_> {
             let (entry, end) =
                 (&round.entry.variables[slot].value, &round.end.variables[slot].value);
             let value = match (before, end) {
-                (Value::Seq(list), Value::Additions(added)) => {
-                    repeated(added).map_or(CARRIED, |added| Value::Seq(list.followed_by(&added)))
+                (PyValue::Seq(list), PyValue::Additions(added)) => {
+                    repeated(added).map_or(CARRIED, |added| PyValue::Seq(list.followed_by(&added)))
                 }
-                (Value::Additions(list), Value::Additions(added)) => {
-                    Value::Additions(list.followed_by(&self.need(repeated(added), ENTANGLED)?))
+                (PyValue::Additions(list), PyValue::Additions(added)) => {
+                    PyValue::Additions(list.followed_by(&self.need(repeated(added), ENTANGLED)?))
                 }
-                (before @ Value::Int(_), Value::Int(_))
-                | (before @ Value::Bool(_), Value::Bool(_)) => {
+                (before @ PyValue::Int(_), PyValue::Int(_))
+                | (before @ PyValue::Bool(_), PyValue::Bool(_)) => {
                     let found =
                         Accumulator::find(entry, end, &round.totals).filter(|&(kind, _)| {
                             is_ordered
@@ -259,7 +260,7 @@ impl Machine<'_> {
                         .unwrap_or(CARRIED)
                 }
                 // The next round would begin with another kind of value than this one was run with.
-                (Value::Int(_) | Value::Bool(_), _) => return self.refuse(ENTANGLED),
+                (PyValue::Int(_) | PyValue::Bool(_), _) => return self.refuse(ENTANGLED),
                 _ => CARRIED,
             };
             self.frame().state.variables[slot].value = value;
@@ -281,13 +282,13 @@ impl Machine<'_> {
     ) -> Translated<()> {
         for (slot, &total) in changes.all().into_iter().zip(&round.totals) {
             match (&round.entry.variables[slot].value, &self.frame().state.variables[slot].value) {
-                (Value::Int(_), &Value::Int(value)) => known.push((total, value)),
-                (Value::Bool(_), &Value::Bool(flag)) => known.push((total, flag.count())),
+                (PyValue::Int(_), &PyValue::Int(value)) => known.push((total, value)),
+                (PyValue::Bool(_), &PyValue::Bool(flag)) => known.push((total, flag.count())),
                 _ => {}
             }
         }
         let exits = round.returns.iter().cloned();
-        let value = exits.fold(Value::Never, |rest, (path, value)| value.or_else(path, rest));
+        let value = exits.fold(PyValue::Never, |rest, (path, value)| value.or_else(path, rest));
         let value = value.map(&mut |term| term.substitute(&known));
         if value.mentions_any(&round.totals) {
             return self.refuse(ENTANGLED);
@@ -316,12 +317,12 @@ impl Machine<'_> {
             let total = Term::variable("total");
             totals.push(total);
             *value = match value {
-                Value::Int(_) => Value::Int(total),
-                Value::Bool(_) => Value::Bool(total.above(0)),
-                Value::Seq(Seq { kind: SeqKind::List, .. }) | Value::Additions(_)
+                PyValue::Int(_) => PyValue::Int(total),
+                PyValue::Bool(_) => PyValue::Bool(total.above(0)),
+                PyValue::Seq(Seq { kind: SeqKind::List, .. }) | PyValue::Additions(_)
                     if *is_owned && !changes.assigned.contains(&slot) =>
                 {
-                    Value::Additions(Seq::of(SeqKind::List, []))
+                    PyValue::Additions(Seq::of(SeqKind::List, []))
                 }
                 _ => CARRIED,
             };
@@ -368,7 +369,7 @@ impl Machine<'_> {
         };
         let adds = |state: &State| {
             let is_list =
-                |&slot: &Slot| matches!(round.entry.variables[slot].value, Value::Additions(_));
+                |&slot: &Slot| matches!(round.entry.variables[slot].value, PyValue::Additions(_));
             changes.all().into_iter().filter(is_list).any(|slot| !is_kept(state, slot))
         };
         let is_one_exit = match (&round.returns[..], &round.breaks[..]) {
@@ -386,7 +387,7 @@ impl Machine<'_> {
         let is_retyped = |slot: Slot| {
             let (entry, end) =
                 (&round.entry.variables[slot].value, &round.end.variables[slot].value);
-            matches!(entry, Value::Int(_) | Value::Bool(_))
+            matches!(entry, PyValue::Int(_) | PyValue::Bool(_))
                 && entry.description() != end.description()
         };
         let has_effects =

@@ -3,13 +3,13 @@
 use boyi_syntax::tree::{Function, Program, Slot, Target, Unsupported};
 
 use super::searches::SetSize;
-use super::value::{Binder, Piece, Seq, SeqKind, Value};
+use super::value::{Binder, Piece, PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::Term;
 
 pub(crate) type Translated<T> = Result<T, Unsupported>;
 
-pub(super) const UNSET: Value = Value::Unreadable("a variable that may not be set");
+pub(super) const UNSET: PyValue = PyValue::Unreadable("a variable that may not be set");
 
 /// A case in which the translation does not say what Python returns.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub(crate) struct Fault {
 
 #[derive(Clone, Debug)]
 pub(super) struct Variable {
-    pub(super) value: Value,
+    pub(super) value: PyValue,
     /// Whether nothing else can refer to the same list. Only then may it be changed in place.
     pub(super) is_owned: bool,
 }
@@ -63,7 +63,7 @@ pub(super) struct Frame<'p> {
     /// The number of the call that defined the function, if it is a closure.
     pub(super) outer: Option<usize>,
     pub(super) state: State,
-    pub(super) returns: Vec<(Term, Value)>,
+    pub(super) returns: Vec<(Term, PyValue)>,
     /// The states that have left the innermost loop, or its present round.
     pub(super) breaks: Vec<State>,
     pub(super) continues: Vec<State>,
@@ -168,7 +168,7 @@ impl<'p> Machine<'p> {
             frame.open_conditions -= 1;
             for slot in frame.named.split_off(mark) {
                 frame.state.variables[slot].value =
-                    Value::Unreadable("a variable that `:=` may have set");
+                    PyValue::Unreadable("a variable that `:=` may have set");
             }
         }
         result
@@ -178,13 +178,13 @@ impl<'p> Machine<'p> {
     /// a fault, since it may well never occur.
     pub(crate) fn split(
         &mut self,
-        value: &Value,
-        operation: &mut dyn FnMut(&mut Self, &Value) -> Translated<Value>,
-    ) -> Translated<Value> {
-        let Value::Either(condition, a, b) = value else {
+        value: &PyValue,
+        operation: &mut dyn FnMut(&mut Self, &PyValue) -> Translated<PyValue>,
+    ) -> Translated<PyValue> {
+        let PyValue::Either(condition, a, b) = value else {
             return match value {
-                Value::Never => Ok(Value::Never),
-                Value::Unreadable(construct) => self.refuse(*construct),
+                PyValue::Never => Ok(PyValue::Never),
+                PyValue::Unreadable(construct) => self.refuse(*construct),
                 _ => operation(self, value),
             };
         };
@@ -198,65 +198,68 @@ impl<'p> Machine<'p> {
         });
         match (a, b) {
             (Err(refusal), Err(_)) => Err(refusal),
-            (a, b) => Ok(a.unwrap_or(Value::Never).or_else(*condition, b.unwrap_or(Value::Never))),
+            (a, b) => {
+                Ok(a.unwrap_or(PyValue::Never).or_else(*condition, b.unwrap_or(PyValue::Never)))
+            }
         }
     }
 
     /// An integer or a boolean, as an integer.
-    pub(crate) fn integer(&mut self, value: &Value) -> Translated<Term> {
+    pub(crate) fn integer(&mut self, value: &PyValue) -> Translated<Term> {
         let number = self.split(value, &mut |machine, value| match *value {
-            Value::Int(x) => Ok(Value::Int(x)),
-            Value::Bool(holds) => Ok(Value::Int(holds.count())),
+            PyValue::Int(x) => Ok(PyValue::Int(x)),
+            PyValue::Bool(holds) => Ok(PyValue::Int(holds.count())),
             _ => machine.refuse(format!("{} in place of a number", value.description())),
         })?;
-        Ok(if let Value::Int(x) = number { x } else { Term::int(0) })
+        Ok(if let PyValue::Int(x) = number { x } else { Term::int(0) })
     }
 
     /// The condition that `test` gives for whichever kind `value` is.
     pub(crate) fn test(
         &mut self,
-        value: &Value,
-        test: &mut dyn FnMut(&mut Self, &Value) -> Translated<Term>,
+        value: &PyValue,
+        test: &mut dyn FnMut(&mut Self, &PyValue) -> Translated<Term>,
     ) -> Translated<Term> {
         let result =
-            self.split(value, &mut |machine, value| test(machine, value).map(Value::Bool))?;
-        Ok(if let Value::Bool(holds) = result { holds } else { Term::truth(false) })
+            self.split(value, &mut |machine, value| test(machine, value).map(PyValue::Bool))?;
+        Ok(if let PyValue::Bool(holds) = result { holds } else { Term::truth(false) })
     }
 
     /// Whether `if value` is taken.
-    pub(crate) fn truth(&mut self, value: &Value) -> Translated<Term> {
+    pub(crate) fn truth(&mut self, value: &PyValue) -> Translated<Term> {
         self.test(value, &mut |machine, value| match value {
-            Value::Bool(holds) => Ok(*holds),
-            Value::Int(x) => Ok(x.differs(0)),
-            Value::None => Ok(Term::truth(false)),
-            Value::Text(text) => Ok(Term::truth(!text.is_empty())),
-            Value::Word(codes) => Ok(codes.length().above(0)),
-            Value::Dict(pairs) => Ok(Term::truth(!pairs.is_empty())),
-            Value::Seq(seq) if seq.kind != SeqKind::Iterator => Ok(seq.length().above(0)),
+            PyValue::Bool(holds) => Ok(*holds),
+            PyValue::Int(x) => Ok(x.differs(0)),
+            PyValue::None => Ok(Term::truth(false)),
+            PyValue::Text(text) => Ok(Term::truth(!text.is_empty())),
+            PyValue::Word(codes) => Ok(codes.length().above(0)),
+            PyValue::Dict(pairs) => Ok(Term::truth(!pairs.is_empty())),
+            PyValue::Seq(seq) if seq.kind != SeqKind::Iterator => Ok(seq.length().above(0)),
             _ => machine.refuse(format!("{} as a condition", value.description())),
         })
     }
 
     /// What a `for` over `value` meets, as a list.
-    pub(crate) fn elements(&mut self, value: &Value) -> Translated<Seq> {
+    pub(crate) fn elements(&mut self, value: &PyValue) -> Translated<Seq> {
         let list = self.split(value, &mut |machine, value| {
-            Ok(Value::Seq(match value {
-                Value::Seq(seq) | Value::Sum(seq) => seq.as_kind(SeqKind::List),
-                Value::Dict(pairs) => {
+            Ok(PyValue::Seq(match value {
+                PyValue::Seq(seq) | PyValue::Sum(seq) => seq.as_kind(SeqKind::List),
+                PyValue::Dict(pairs) => {
                     Seq::of(SeqKind::List, pairs.iter().map(|pair| pair.0.clone()))
                 }
-                Value::Text(text) => {
-                    Seq::of(SeqKind::List, text.chars().map(|c| Value::Text(c.to_string().into())))
-                }
-                Value::Word(codes) => codes.as_letters().as_kind(SeqKind::List),
+                PyValue::Text(text) => Seq::of(
+                    SeqKind::List,
+                    text.chars().map(|c| PyValue::Text(c.to_string().into())),
+                ),
+                PyValue::Word(codes) => codes.as_letters().as_kind(SeqKind::List),
                 _ => return machine.refuse(format!("a loop over {}", value.description())),
             }))
         })?;
-        Ok(if let Value::Seq(seq) = list { seq } else { Seq::of(SeqKind::List, []) })
+        Ok(if let PyValue::Seq(seq) = list { seq } else { Seq::of(SeqKind::List, []) })
     }
 
     /// What a `for` over `value` meets, with its binders named after the loop's variable.
-    pub(super) fn elements_for(&mut self, target: &Target, value: &Value) -> Translated<Seq> {
+    pub(super) fn elements_for(&mut self, target: &Target, value: &PyValue) -> Translated<Seq> {
         let elements = self.elements(value)?;
         let Target::Local(slot) = *target else { return Ok(elements) };
         let name = &self.frame().function.locals[slot];
@@ -268,7 +271,7 @@ impl<'p> Machine<'p> {
     pub(crate) fn flat_map(
         &mut self,
         seq: &Seq,
-        expand: &mut dyn FnMut(&mut Self, &Value) -> Translated<Seq>,
+        expand: &mut dyn FnMut(&mut Self, &PyValue) -> Translated<Seq>,
     ) -> Translated<Seq> {
         let (mut pieces, mut is_ordered) = (Vec::new(), seq.is_ordered);
         for piece in seq.pieces.iter().map(Piece::renamed) {
@@ -285,7 +288,7 @@ impl<'p> Machine<'p> {
     pub(crate) fn map(
         &mut self,
         seq: &Seq,
-        change: &mut dyn FnMut(&mut Self, &Value) -> Translated<Value>,
+        change: &mut dyn FnMut(&mut Self, &PyValue) -> Translated<PyValue>,
     ) -> Translated<Seq> {
         self.flat_map(seq, &mut |machine, item| {
             let changed = change(machine, item)?;
@@ -295,7 +298,7 @@ impl<'p> Machine<'p> {
 
     /// `value`, which is about to be kept. Iterators are computed here at once and can be read
     /// twice, which is right only for one that is used where it is made.
-    pub(super) fn storable(&self, value: Value) -> Translated<Value> {
+    pub(super) fn storable(&self, value: PyValue) -> Translated<PyValue> {
         if value.is_lazy() { self.refuse("an iterator that is kept for later") } else { Ok(value) }
     }
 }

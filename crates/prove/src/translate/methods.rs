@@ -4,16 +4,16 @@ use boyi_term::{FoldOp, Term};
 
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
-use super::value::{Seq, SeqKind, Value};
+use super::value::{PyValue, Seq, SeqKind};
 use crate::tuning;
 
 impl Machine<'_> {
     pub(super) fn method(
         &mut self,
-        object: &Value,
+        object: &PyValue,
         name: &str,
         arguments: &Arguments,
-    ) -> Translated<Value> {
+    ) -> Translated<PyValue> {
         let unknown = format!("the method `{name}` of {}", object.description());
         let is_row =
             |seq: &Seq| matches!(seq.kind, SeqKind::Tuple | SeqKind::List | SeqKind::Range);
@@ -25,7 +25,7 @@ impl Machine<'_> {
             return self.need(result, &unknown);
         }
         Ok(match (object, name, &arguments.positional[..]) {
-            (Value::Int(x), "bit_length", []) => {
+            (PyValue::Int(x), "bit_length", []) => {
                 let size = x.abs();
                 self.limit(
                     size.at_least(1i128 << tuning::MAX_BITS),
@@ -33,37 +33,37 @@ impl Machine<'_> {
                 );
                 let lengths = (0..i128::from(tuning::MAX_BITS)).rev();
                 let longest = Term::int(tuning::MAX_BITS.into());
-                Value::Int(
+                PyValue::Int(
                     lengths
                         .fold(longest, |rest, bits| size.below(1i128 << bits).if_else(bits, rest)),
                 )
             }
-            (Value::Seq(seq), "count" | "index", [item]) if is_row(seq) => {
+            (PyValue::Seq(seq), "count" | "index", [item]) if is_row(seq) => {
                 let matches = self.map(seq, &mut |machine, element| {
-                    machine.equal(element, item).map(Value::Bool)
+                    machine.equal(element, item).map(PyValue::Bool)
                 })?;
                 if name == "count" {
-                    return self.fold(&matches, FoldOp::Sum).map(Value::Int);
+                    return self.fold(&matches, FoldOp::Sum).map(PyValue::Int);
                 }
                 let index = self.first_place(&matches)?;
                 self.raises_if(index.at_least(seq.length()), "an `index` of what is not there");
-                Value::Int(index)
+                PyValue::Int(index)
             }
-            (Value::Seq(seq), "copy", []) if seq.kind == SeqKind::List => object.clone(),
-            (Value::Dict(pairs), "get", [key, default @ ..]) if default.len() <= 1 => {
+            (PyValue::Seq(seq), "copy", []) if seq.kind == SeqKind::List => object.clone(),
+            (PyValue::Dict(pairs), "get", [key, default @ ..]) if default.len() <= 1 => {
                 let (is_key, value) = self.look_up(pairs, key)?;
                 value.or_else(
                     is_key,
-                    self.storable(default.first().cloned().unwrap_or(Value::None))?,
+                    self.storable(default.first().cloned().unwrap_or(PyValue::None))?,
                 )
             }
-            (Value::Dict(pairs), "items" | "keys" | "values", []) => {
+            (PyValue::Dict(pairs), "items" | "keys" | "values", []) => {
                 let items = pairs.iter().cloned().map(|(key, value)| match name {
                     "keys" => key,
                     "values" => value,
-                    _ => Value::tuple([key, value]),
+                    _ => PyValue::tuple([key, value]),
                 });
-                Value::Seq(Seq::of(SeqKind::Iterator, items))
+                PyValue::Seq(Seq::of(SeqKind::Iterator, items))
             }
             _ => return self.refuse(unknown),
         })

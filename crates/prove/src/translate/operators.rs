@@ -3,21 +3,21 @@
 use boyi_syntax::tree::{BinaryOp, CompareOp};
 
 use super::machine::{Machine, Translated};
-use super::value::{Seq, SeqKind, Value};
+use super::value::{PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::{FoldOp, Term};
 
 impl Machine<'_> {
-    pub(super) fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Translated<Value> {
+    pub(super) fn binary(&mut self, op: BinaryOp, a: &PyValue, b: &PyValue) -> Translated<PyValue> {
         self.split(a, &mut |machine, a| {
             machine.split(b, &mut |machine, b| machine.binary_of_kinds(op, a, b))
         })
     }
 
-    fn binary_of_kinds(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Translated<Value> {
+    fn binary_of_kinds(&mut self, op: BinaryOp, a: &PyValue, b: &PyValue) -> Translated<PyValue> {
         let is_row = |seq: &Seq| matches!(seq.kind, SeqKind::Tuple | SeqKind::List);
         match (op, a.codes(), b.codes()) {
-            (BinaryOp::Add, Some(a), Some(b)) => return Ok(Value::word(a.followed_by(&b))),
+            (BinaryOp::Add, Some(a), Some(b)) => return Ok(PyValue::word(a.followed_by(&b))),
             (BinaryOp::Mult, Some(codes), None) => {
                 return self.repeated_word(&codes, b);
             }
@@ -27,27 +27,28 @@ impl Machine<'_> {
             _ => {}
         }
         Ok(match (op, a, b) {
-            (BinaryOp::BitAnd, &Value::Bool(a), &Value::Bool(b)) => Value::Bool(a & b),
-            (BinaryOp::BitOr, &Value::Bool(a), &Value::Bool(b)) => Value::Bool(a | b),
-            (BinaryOp::BitXor, &Value::Bool(a), &Value::Bool(b)) => Value::Bool(!a.iff(b)),
-            (BinaryOp::Add, Value::Seq(a), Value::Seq(b)) if is_row(a) && a.kind == b.kind => {
-                Value::Seq(a.followed_by(b))
+            (BinaryOp::BitAnd, &PyValue::Bool(a), &PyValue::Bool(b)) => PyValue::Bool(a & b),
+            (BinaryOp::BitOr, &PyValue::Bool(a), &PyValue::Bool(b)) => PyValue::Bool(a | b),
+            (BinaryOp::BitXor, &PyValue::Bool(a), &PyValue::Bool(b)) => PyValue::Bool(!a.iff(b)),
+            (BinaryOp::Add, PyValue::Seq(a), PyValue::Seq(b)) if is_row(a) && a.kind == b.kind => {
+                PyValue::Seq(a.followed_by(b))
             }
-            (BinaryOp::Mult, Value::Seq(seq), times) | (BinaryOp::Mult, times, Value::Seq(seq))
+            (BinaryOp::Mult, PyValue::Seq(seq), times)
+            | (BinaryOp::Mult, times, PyValue::Seq(seq))
                 if is_row(seq) =>
             {
-                Value::Seq(self.repeated(seq, times)?)
+                PyValue::Seq(self.repeated(seq, times)?)
             }
             _ => {
                 let (a, b) = (self.integer(a)?, self.integer(b)?);
-                Value::Int(self.arithmetic(op, a, b)?)
+                PyValue::Int(self.arithmetic(op, a, b)?)
             }
         })
     }
 
     /// As with a slice, the count is not clamped, so that `s[:i] + c * k + s[i + k:]` is seen to be
     /// as long as `s`.
-    fn repeated_word(&mut self, codes: &Seq, times: &Value) -> Translated<Value> {
+    fn repeated_word(&mut self, codes: &Seq, times: &PyValue) -> Translated<PyValue> {
         let word = self.repeated(codes, times)?;
         let mut pieces = word.pieces.to_vec();
         for binder in
@@ -56,10 +57,10 @@ impl Machine<'_> {
             self.limit(binder.to.below(binder.from), "a string repeated fewer than 0 times");
             binder.is_proper = true;
         }
-        Ok(Value::word(Seq::new(word.kind, pieces, word.is_ordered)))
+        Ok(PyValue::word(Seq::new(word.kind, pieces, word.is_ordered)))
     }
 
-    fn repeated(&mut self, seq: &Seq, times: &Value) -> Translated<Seq> {
+    fn repeated(&mut self, seq: &Seq, times: &PyValue) -> Translated<Seq> {
         let times = self.integer(times)?;
         let rounds = self.range(Term::int(0), times, Term::int(1));
         Ok(self.flat_map(&rounds, &mut |_, _| Ok(seq.clone()))?.as_kind(seq.kind))
@@ -120,8 +121,8 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn compare(&mut self, op: CompareOp, a: &Value, b: &Value) -> Translated<Term> {
-        if let (&Value::Int(a), &Value::Int(b)) = (a, b) {
+    pub(super) fn compare(&mut self, op: CompareOp, a: &PyValue, b: &PyValue) -> Translated<Term> {
+        if let (&PyValue::Int(a), &PyValue::Int(b)) = (a, b) {
             let is_symmetric = matches!(op, CompareOp::Eq | CompareOp::NotEq);
             let reversed = self.compare_size(op, b, a).filter(|_| is_symmetric);
             if let Some(holds) = self.compare_size(op, a, b).or(reversed) {
@@ -144,37 +145,37 @@ impl Machine<'_> {
 
     fn test_pair(
         &mut self,
-        a: &Value,
-        b: &Value,
-        test: fn(&mut Self, &Value, &Value) -> Translated<Term>,
+        a: &PyValue,
+        b: &PyValue,
+        test: fn(&mut Self, &PyValue, &PyValue) -> Translated<Term>,
     ) -> Translated<Term> {
         self.test(a, &mut |machine, a| machine.test(b, &mut |machine, b| test(machine, a, b)))
     }
 
-    fn identical(&mut self, a: &Value, b: &Value) -> Translated<Term> {
+    fn identical(&mut self, a: &PyValue, b: &PyValue) -> Translated<Term> {
         self.test_pair(a, b, |machine, a, b| match (a, b) {
-            (&Value::Bool(a), &Value::Bool(b)) => Ok(a.iff(b)),
-            (Value::None | Value::Ending(_) | Value::Bool(_), _)
-            | (_, Value::None | Value::Ending(_) | Value::Bool(_)) => Ok(Term::truth(a == b)),
+            (&PyValue::Bool(a), &PyValue::Bool(b)) => Ok(a.iff(b)),
+            (PyValue::None | PyValue::Ending(_) | PyValue::Bool(_), _)
+            | (_, PyValue::None | PyValue::Ending(_) | PyValue::Bool(_)) => Ok(Term::truth(a == b)),
             _ => machine.refuse(format!("`is` on {}", a.description())),
         })
     }
 
-    pub(super) fn equal(&mut self, a: &Value, b: &Value) -> Translated<Term> {
+    pub(super) fn equal(&mut self, a: &PyValue, b: &PyValue) -> Translated<Term> {
         self.test_pair(a, b, |machine, a, b| match (a, b) {
-            (&Value::Bool(a), &Value::Bool(b)) => Ok(a.iff(b)),
-            (Value::Int(_) | Value::Bool(_), Value::Int(_) | Value::Bool(_)) => {
+            (&PyValue::Bool(a), &PyValue::Bool(b)) => Ok(a.iff(b)),
+            (PyValue::Int(_) | PyValue::Bool(_), PyValue::Int(_) | PyValue::Bool(_)) => {
                 Ok(machine.integer(a)?.equals(machine.integer(b)?))
             }
-            (Value::Seq(a), Value::Seq(b)) => machine.equal_sequences(a, b),
-            (Value::Word(codes), other) | (other, Value::Word(codes)) => match other.codes() {
+            (PyValue::Seq(a), PyValue::Seq(b)) => machine.equal_sequences(a, b),
+            (PyValue::Word(codes), other) | (other, PyValue::Word(codes)) => match other.codes() {
                 Some(others) => machine.equal_sequences(codes, &others),
                 None => Ok(Term::truth(false)),
             },
-            (Value::None | Value::Text(_) | Value::Ending(_), _)
-            | (_, Value::None | Value::Text(_) | Value::Ending(_))
-            | (Value::Int(_) | Value::Bool(_), _)
-            | (_, Value::Int(_) | Value::Bool(_)) => Ok(Term::truth(a == b)),
+            (PyValue::None | PyValue::Text(_) | PyValue::Ending(_), _)
+            | (_, PyValue::None | PyValue::Text(_) | PyValue::Ending(_))
+            | (PyValue::Int(_) | PyValue::Bool(_), _)
+            | (_, PyValue::Int(_) | PyValue::Bool(_)) => Ok(Term::truth(a == b)),
             _ => machine.refuse(format!("`==` on {}", a.description())),
         })
     }
@@ -185,7 +186,7 @@ impl Machine<'_> {
             (ours, theirs) if ours != theirs => Ok(Term::truth(false)),
             (SeqKind::Set, _) => {
                 let mut is_within = |ours, theirs: &Seq| {
-                    let theirs = Value::Seq(theirs.clone());
+                    let theirs = PyValue::Seq(theirs.clone());
                     Ok(!self
                         .exists(ours, &mut |machine, item| Ok(!machine.contains(&theirs, item)?))?)
                 };
@@ -207,14 +208,14 @@ impl Machine<'_> {
     }
 
     /// `a < b`, for values that are totally ordered.
-    pub(super) fn less(&mut self, a: &Value, b: &Value) -> Translated<Term> {
+    pub(super) fn less(&mut self, a: &PyValue, b: &PyValue) -> Translated<Term> {
         self.test_pair(a, b, |machine, a, b| match (a, b) {
-            (Value::Text(a), Value::Text(b)) => Ok(Term::truth(a < b)),
-            (Value::Text(_) | Value::Word(_), Value::Text(_) | Value::Word(_)) => {
-                let [a, b] = [a, b].map(|word| word.codes().map_or(Value::Never, Value::Seq));
+            (PyValue::Text(a), PyValue::Text(b)) => Ok(Term::truth(a < b)),
+            (PyValue::Text(_) | PyValue::Word(_), PyValue::Text(_) | PyValue::Word(_)) => {
+                let [a, b] = [a, b].map(|word| word.codes().map_or(PyValue::Never, PyValue::Seq));
                 machine.less(&a, &b)
             }
-            (Value::Seq(a), Value::Seq(b))
+            (PyValue::Seq(a), PyValue::Seq(b))
                 if a.kind == b.kind && matches!(a.kind, SeqKind::Tuple | SeqKind::List) =>
             {
                 let is_shorter = a.length().below(b.length());
@@ -232,16 +233,16 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn hashable(&self, value: &Value) -> Translated<()> {
-        let is_key = |leaf: &Value| {
+    pub(super) fn hashable(&self, value: &PyValue) -> Translated<()> {
+        let is_key = |leaf: &PyValue| {
             matches!(
                 leaf,
-                Value::Int(_)
-                    | Value::Bool(_)
-                    | Value::Text(_)
-                    | Value::Word(_)
-                    | Value::None
-                    | Value::Ending(_)
+                PyValue::Int(_)
+                    | PyValue::Bool(_)
+                    | PyValue::Text(_)
+                    | PyValue::Word(_)
+                    | PyValue::None
+                    | PyValue::Ending(_)
             )
         };
         if value.is_tuple_of(is_key) {
@@ -251,22 +252,22 @@ impl Machine<'_> {
         }
     }
 
-    pub(crate) fn contains(&mut self, container: &Value, item: &Value) -> Translated<Term> {
+    pub(crate) fn contains(&mut self, container: &PyValue, item: &PyValue) -> Translated<Term> {
         self.test(container, &mut |machine, container| {
             if let Some(codes) = container.codes() {
                 return machine.has_part(&codes, item);
             }
             match (container, item) {
-                (Value::Dict(_) | Value::Seq(Seq { kind: SeqKind::Set, .. }), _) => {
+                (PyValue::Dict(_) | PyValue::Seq(Seq { kind: SeqKind::Set, .. }), _) => {
                     machine.hashable(item)?
                 }
-                (Value::Seq(_), _) => {}
+                (PyValue::Seq(_), _) => {}
                 _ => return machine.refuse(format!("`in` on {}", container.description())),
             }
             let elements = machine.elements(container)?;
-            if let ([piece], &Value::Int(x)) = (&elements.pieces[..], item)
+            if let ([piece], &PyValue::Int(x)) = (&elements.pieces[..], item)
                 && let [binder] = piece.binders[..]
-                && piece.value == Value::Int(binder.variable)
+                && piece.value == PyValue::Int(binder.variable)
             {
                 return Ok((binder.range() & piece.guard).replace(binder.variable, x));
             }
@@ -278,9 +279,9 @@ impl Machine<'_> {
     pub(super) fn exists(
         &mut self,
         seq: &Seq,
-        test: &mut dyn FnMut(&mut Self, &Value) -> Translated<Term>,
+        test: &mut dyn FnMut(&mut Self, &PyValue) -> Translated<Term>,
     ) -> Translated<Term> {
-        let results = self.map(seq, &mut |machine, item| test(machine, item).map(Value::Bool))?;
+        let results = self.map(seq, &mut |machine, item| test(machine, item).map(PyValue::Bool))?;
         if results.is_long() {
             return Ok(self.fold(&results, FoldOp::Sum)?.above(0));
         }

@@ -6,7 +6,7 @@ use boyi_term::{FoldOp, NO_MAXIMUM, Node, Term};
 
 use super::machine::{Fault, Machine, Translated};
 use super::sequences::NESTED;
-use super::value::{Binder, Piece, Seq, SeqKind, Value};
+use super::value::{Binder, Piece, PyValue, Seq, SeqKind};
 
 /// A set that was made from a long list. Its size is a count that solvers cannot follow, so it is
 /// kept with the two questions that programs use it for.
@@ -73,8 +73,8 @@ impl Machine<'_> {
     }
 
     /// Whether `seq` has an element, and the first one.
-    pub(super) fn first_element(&mut self, seq: &Seq) -> Translated<(Term, Value)> {
-        let (mut is_found, mut first) = (Term::truth(false), Value::Never);
+    pub(super) fn first_element(&mut self, seq: &Seq) -> Translated<(Term, PyValue)> {
+        let (mut is_found, mut first) = (Term::truth(false), PyValue::Never);
         for piece in seq.pieces.iter().rev() {
             let (is_here, value) = match piece.binders[..] {
                 _ if !seq.is_ordered => return self.refuse("the order of a set"),
@@ -96,8 +96,10 @@ impl Machine<'_> {
     pub(super) fn pairs(&mut self, seq: &Seq) -> Translated<Seq> {
         let first = Binder::over_indices(seq.length());
         let second = Binder::new("j", first.variable + 1, first.to);
-        let pair =
-            Value::tuple([self.element(seq, first.variable)?, self.element(seq, second.variable)?]);
+        let pair = PyValue::tuple([
+            self.element(seq, first.variable)?,
+            self.element(seq, second.variable)?,
+        ]);
         let piece = Piece { binders: vec![first, second], ..Piece::single(pair) };
         Ok(Seq::new(SeqKind::Iterator, vec![piece], true))
     }
@@ -113,11 +115,13 @@ impl Machine<'_> {
             (BinaryOp::Sub, ExprKind::Constant(Constant::Int(1))) => -1,
             _ => return Ok(false),
         };
-        let Value::Int(start) = self.frame().state.variables[*slot].value else { return Ok(false) };
+        let PyValue::Int(start) = self.frame().state.variables[*slot].value else {
+            return Ok(false);
+        };
         let (before, faults, named) =
             (self.frame().state.clone(), self.faults.len(), self.frame().named.len());
         let i = Term::variable("i");
-        self.frame().state.variables[*slot].value = Value::Int(i);
+        self.frame().state.variables[*slot].value = PyValue::Int(i);
         let holds = self.condition(test);
         let sets_a_variable = !self.frame().named.split_off(named).is_empty();
         let is_owned =
@@ -150,7 +154,7 @@ impl Machine<'_> {
         for (variable, is_owned) in self.frame().state.variables.iter_mut().zip(is_owned) {
             variable.is_owned = is_owned;
         }
-        self.bind(&Target::Local(*slot), Value::Int(end))?;
+        self.bind(&Target::Local(*slot), PyValue::Int(end))?;
         Ok(true)
     }
 
@@ -162,7 +166,7 @@ impl Machine<'_> {
         let length = seq.length();
         let here = Binder::over_indices(length);
         let number = |index: Term| match numbers.at(index) {
-            Some(Value::Int(number)) => Ok(number),
+            Some(PyValue::Int(number)) => Ok(number),
             _ => self.refuse("a set of unknown size whose elements are not numbers or letters"),
         };
         let earlier = Binder::new("j", Term::int(0), here.variable);
@@ -180,7 +184,7 @@ impl Machine<'_> {
     /// Whether some element of `seq` occurs twice.
     pub(crate) fn has_twins(&mut self, seq: &Seq) -> Translated<Term> {
         let set = self.set_of(seq)?;
-        let (size, length) = (Value::Int(set.length()), Value::Int(seq.length()));
+        let (size, length) = (PyValue::Int(set.length()), PyValue::Int(seq.length()));
         self.compare(CompareOp::NotEq, &size, &length)
     }
 

@@ -2,7 +2,7 @@
 
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
-use super::value::{Binder, Piece, Seq, SeqKind, Value};
+use super::value::{Binder, Piece, PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::{FoldOp, Term};
 
@@ -11,13 +11,14 @@ const NO_ORDER: &str = "the order of a set, or of a long list that was sorted or
 
 impl Machine<'_> {
     /// The element at an index that is known to be in range.
-    pub(super) fn element(&self, seq: &Seq, index: Term) -> Translated<Value> {
+    pub(super) fn element(&self, seq: &Seq, index: Term) -> Translated<PyValue> {
         self.need(seq.at(index), NO_ORDER)
     }
 
     /// The sum, xor or maximum of elements that are numbers.
     pub(crate) fn fold(&mut self, seq: &Seq, op: FoldOp) -> Translated<Term> {
-        let numbers = self.map(seq, &mut |machine, item| machine.integer(item).map(Value::Int))?;
+        let numbers =
+            self.map(seq, &mut |machine, item| machine.integer(item).map(PyValue::Int))?;
         let bodies = numbers.pieces.iter().map(|piece| self.integer(&piece.value));
         let bodies = bodies.collect::<Translated<Vec<_>>>()?;
         Ok(numbers.fold(op, &bodies))
@@ -32,21 +33,21 @@ impl Machine<'_> {
         let written_out =
             if count.constant().is_some() { tuning::MAX_WRITTEN_OUT } else { tuning::MAX_GUARDED };
         if most <= written_out {
-            let places = (0..most).map(|nth| (count.above(nth), Value::Int(from + step * nth)));
+            let places = (0..most).map(|nth| (count.above(nth), PyValue::Int(from + step * nth)));
             return Seq::of_places(SeqKind::Range, places);
         }
         let piece = if step.constant() == Some(1) {
             let binder = Binder::new("d", from, to);
-            Piece::over(binder, Value::Int(binder.variable))
+            Piece::over(binder, PyValue::Int(binder.variable))
         } else {
             let binder = Binder::new("k", Term::int(0), count);
-            Piece::over(binder, Value::Int(from + step * binder.variable))
+            Piece::over(binder, PyValue::Int(from + step * binder.variable))
         };
         Seq::new(SeqKind::Range, vec![piece], true)
     }
 
     /// `index` counted from the start, with a fault where it is out of range.
-    fn place(&mut self, seq: &Seq, index: &Value) -> Translated<Term> {
+    fn place(&mut self, seq: &Seq, index: &PyValue) -> Translated<Term> {
         let (index, length) = (self.integer(index)?, seq.length());
         self.raises_if(!index.within(-length, length), "an index out of range");
         if seq.is_long() && index.constant().is_none() {
@@ -56,16 +57,16 @@ impl Machine<'_> {
         Ok(index.below(0).if_else(index + length, index))
     }
 
-    pub(super) fn subscript(&mut self, object: &Value, index: &Value) -> Translated<Value> {
+    pub(super) fn subscript(&mut self, object: &PyValue, index: &PyValue) -> Translated<PyValue> {
         match object {
-            Value::Dict(pairs) => {
+            PyValue::Dict(pairs) => {
                 let (is_key, value) = self.look_up(pairs, index)?;
                 self.raises_if(!is_key, "a key that is not in the dict");
                 Ok(value)
             }
-            Value::Seq(Seq { kind: SeqKind::Tuple | SeqKind::List | SeqKind::Range, .. })
-            | Value::Text(_)
-            | Value::Word(_) => {
+            PyValue::Seq(Seq { kind: SeqKind::Tuple | SeqKind::List | SeqKind::Range, .. })
+            | PyValue::Text(_)
+            | PyValue::Word(_) => {
                 let seq = self.elements(object)?;
                 let index = self.place(&seq, index)?;
                 self.element(&seq, index)
@@ -77,12 +78,12 @@ impl Machine<'_> {
     /// Whether `key` is in a dict, and its value if so.
     pub(super) fn look_up(
         &mut self,
-        pairs: &[(Value, Value)],
-        key: &Value,
-    ) -> Translated<(Term, Value)> {
+        pairs: &[(PyValue, PyValue)],
+        key: &PyValue,
+    ) -> Translated<(Term, PyValue)> {
         self.hashable(key)?;
         pairs.iter().try_fold(
-            (Term::truth(false), Value::Never),
+            (Term::truth(false), PyValue::Never),
             |(found, rest), (known, value)| {
                 let is_it = self.equal(known, key)?;
                 Ok((found | is_it, value.clone().or_else(is_it, rest)))
@@ -91,7 +92,7 @@ impl Machine<'_> {
     }
 
     /// Each element with its index, as the pieces of `make`.
-    fn by_index(&mut self, seq: &Seq, make: impl Fn(Term, Value) -> Piece) -> Translated<Seq> {
+    fn by_index(&mut self, seq: &Seq, make: impl Fn(Term, PyValue) -> Piece) -> Translated<Seq> {
         let pieces = match seq.places() {
             Some(places) => (places.into_iter().zip(0..))
                 .map(|((is_present, value), nth)| make(Term::int(nth), value).guarded(is_present))
@@ -108,21 +109,21 @@ impl Machine<'_> {
     pub(crate) fn with_element(
         &mut self,
         seq: &Seq,
-        index: &Value,
-        value: &Value,
+        index: &PyValue,
+        value: &PyValue,
     ) -> Translated<Seq> {
         let index = self.place(seq, index)?;
         self.by_index(seq, |nth, old| Piece::single(value.clone().or_else(nth.equals(index), old)))
     }
 
-    pub(crate) fn without_element(&mut self, seq: &Seq, index: &Value) -> Translated<Seq> {
+    pub(crate) fn without_element(&mut self, seq: &Seq, index: &PyValue) -> Translated<Seq> {
         let index = self.place(seq, index)?;
         self.by_index(seq, |nth, value| Piece::single(value).guarded(nth.differs(index)))
     }
 
     pub(crate) fn enumerated(&mut self, seq: &Seq, first: Term) -> Translated<Seq> {
         self.by_index(seq, |nth, value| {
-            Piece::single(Value::tuple([Value::Int(nth + first), value]))
+            Piece::single(PyValue::tuple([PyValue::Int(nth + first), value]))
         })
     }
 
@@ -132,7 +133,7 @@ impl Machine<'_> {
         let indices = self.range(Term::int(0), length, Term::int(1));
         self.map(&indices, &mut |machine, index| {
             let index = machine.integer(index)?;
-            Ok(Value::tuple(
+            Ok(PyValue::tuple(
                 seqs.iter()
                     .map(|seq| machine.element(seq, index))
                     .collect::<Translated<Vec<_>>>()?,
@@ -232,7 +233,8 @@ impl Machine<'_> {
                 is_new = is_new & !(earlier.guard & self.equal(&earlier.value, &piece.value)?);
             }
             // Of `True` and 1, Python keeps whichever comes first.
-            if !seq.is_ordered && !piece.value.is_tuple_of(|leaf| !matches!(leaf, Value::Bool(_))) {
+            if !seq.is_ordered && !piece.value.is_tuple_of(|leaf| !matches!(leaf, PyValue::Bool(_)))
+            {
                 return self.refuse(NO_ORDER);
             }
             pieces.push(piece.clone().guarded(is_new));
@@ -245,10 +247,10 @@ impl Machine<'_> {
     pub(super) fn keyed(
         &mut self,
         seq: &Seq,
-        key: Option<&Value>,
-    ) -> Translated<Vec<(Term, Value, Value)>> {
+        key: Option<&PyValue>,
+    ) -> Translated<Vec<(Term, PyValue, PyValue)>> {
         let is_plain =
-            |piece: &Piece| piece.value.is_tuple_of(|leaf| matches!(leaf, Value::Int(_)));
+            |piece: &Piece| piece.value.is_tuple_of(|leaf| matches!(leaf, PyValue::Int(_)));
         if seq.is_long() || !seq.is_ordered && (key.is_some() || !seq.pieces.iter().all(is_plain)) {
             return self.refuse(NO_ORDER);
         }
@@ -266,13 +268,13 @@ impl Machine<'_> {
 
     /// Takes `key` and `reverse` from `arguments`.
     pub(super) fn sorted(&mut self, seq: &Seq, arguments: &mut Arguments) -> Translated<Seq> {
-        let key = arguments.take("key").filter(|key| *key != Value::None);
+        let key = arguments.take("key").filter(|key| *key != PyValue::None);
         let reverse =
             arguments.take("reverse").map_or(Ok(Term::int(0)), |flag| self.integer(&flag))?;
         let is_reversed =
             self.need(reverse.constant(), "a sort whose direction is not a constant")? != 0;
         if let Some(codes) = seq.as_codes().filter(|_| key.is_none() && !seq.pieces.is_empty()) {
-            arguments.named.push(("reverse".to_owned(), Value::Int(reverse)));
+            arguments.named.push(("reverse".to_owned(), PyValue::Int(reverse)));
             return Ok(self.sorted(&codes, arguments)?.as_letters());
         }
         let are_integers = key.is_none() && seq.has_only_integers();
@@ -285,11 +287,11 @@ impl Machine<'_> {
             for j in (0..last).rev() {
                 self.step(self.line)?;
                 let ((has_a, key_a, a), (has_b, key_b, b)) = (rows[j].clone(), rows[j + 1].clone());
-                if let (&Value::Int(x), &Value::Int(y), true) =
+                if let (&PyValue::Int(x), &PyValue::Int(y), true) =
                     (&a, &b, are_integers && (has_a & has_b).is_true())
                 {
-                    let pair =
-                        [x.least(y), x.greatest(y)].map(|x| (has_a, Value::Int(x), Value::Int(x)));
+                    let pair = [x.least(y), x.greatest(y)]
+                        .map(|x| (has_a, PyValue::Int(x), PyValue::Int(x)));
                     let [low, high] = pair;
                     (rows[j], rows[j + 1]) = if is_reversed { (high, low) } else { (low, high) };
                     continue;
@@ -300,7 +302,7 @@ impl Machine<'_> {
                     self.less(&key_b, &key_a)?
                 };
                 let swaps = has_b & (!has_a | is_before);
-                let pick = |x: &Value, y: &Value| x.clone().or_else(swaps, y.clone());
+                let pick = |x: &PyValue, y: &PyValue| x.clone().or_else(swaps, y.clone());
                 rows[j] = (has_a | has_b, pick(&key_b, &key_a), pick(&b, &a));
                 rows[j + 1] = (has_a & has_b, pick(&key_a, &key_b), pick(&a, &b));
             }

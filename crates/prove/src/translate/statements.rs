@@ -7,7 +7,7 @@ use boyi_syntax::tree::{
 };
 
 use super::machine::{Machine, State, Translated, Variable};
-use super::value::{Binder, Seq, SeqKind, Value};
+use super::value::{Binder, PyValue, Seq, SeqKind};
 use boyi_term::Term;
 
 const CHANGING_METHODS: [&str; 5] = ["append", "extend", "sort", "reverse", "pop"];
@@ -125,14 +125,15 @@ impl Machine<'_> {
     }
 
     /// What a generator's `return` amounts to. `moves` may so end the game, before it yields.
-    fn returned(&mut self, value: Value) -> Translated<Value> {
+    fn returned(&mut self, value: PyValue) -> Translated<PyValue> {
         match value {
-            Value::Seq(seq) if seq.pieces.is_empty() && seq.kind == SeqKind::List => {
-                Ok(Value::None)
+            PyValue::Seq(seq) if seq.pieces.is_empty() && seq.kind == SeqKind::List => {
+                Ok(PyValue::None)
             }
-            Value::None => Ok(value),
+            PyValue::None => Ok(value),
             _ if self.frames.len() == 1 && self.frame().open_loops == 0 => {
-                let is_ending = |value: &Value| matches!(value, Value::Ending(_) | Value::Score(_));
+                let is_ending =
+                    |value: &PyValue| matches!(value, PyValue::Ending(_) | PyValue::Score(_));
                 if !value.alternatives().iter().all(|alternative| is_ending(&alternative.1)) {
                     return self.refuse("a generator that returns a value");
                 }
@@ -188,7 +189,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn bind(&mut self, target: &Target, value: Value) -> Translated<()> {
+    pub(super) fn bind(&mut self, target: &Target, value: PyValue) -> Translated<()> {
         match target {
             Target::Local(slot) => {
                 let value = self.storable(value)?;
@@ -208,7 +209,7 @@ impl Machine<'_> {
                     if let Target::Starred(rest) = target {
                         let slice =
                             self.slice(&elements, Some(from_start), Some(from_end + 1), 1)?;
-                        self.bind(rest, Value::Seq(slice))?;
+                        self.bind(rest, PyValue::Seq(slice))?;
                     } else {
                         let index =
                             if star.is_some_and(|star| nth > star) { from_end } else { from_start };
@@ -238,7 +239,7 @@ impl Machine<'_> {
     fn update(&mut self, target: &Target, op: BinaryOp, expr: &Expr) -> Translated<()> {
         let old = match target {
             Target::Local(slot) => match self.frame().state.variables[*slot].value {
-                Value::Seq(Seq { kind: SeqKind::List, .. }) | Value::Additions(_)
+                PyValue::Seq(Seq { kind: SeqKind::List, .. }) | PyValue::Additions(_)
                     if op == BinaryOp::Add =>
                 {
                     let more = self.consumed(*slot, expr)?;
@@ -251,7 +252,7 @@ impl Machine<'_> {
         };
         // Python would change a list or a set in place, and so under all its names.
         let is_mutable =
-            |value: &Value| matches!(value, Value::Seq(seq) if seq.kind != SeqKind::Tuple);
+            |value: &PyValue| matches!(value, PyValue::Seq(seq) if seq.kind != SeqKind::Tuple);
         if old.alternatives().iter().any(|alternative| is_mutable(&alternative.1)) {
             return self.refuse("a change to a list that may have other names");
         }
@@ -296,7 +297,7 @@ impl Machine<'_> {
                 self.change(&list, |machine, list| machine.sorted(list, &mut arguments))
             }
             ("pop", index @ ([] | [_]), true) => {
-                let index = index.first().cloned().unwrap_or(Value::Int(Term::int(-1)));
+                let index = index.first().cloned().unwrap_or(PyValue::Int(Term::int(-1)));
                 self.change(&list, |machine, list| machine.without_element(list, &index))
             }
             _ => self.refuse(format!("this call of `{method}`")),
@@ -304,8 +305,8 @@ impl Machine<'_> {
     }
 
     fn extend(&mut self, slot: Slot, more: &Seq) -> Translated<()> {
-        if let Value::Additions(added) = &self.frame().state.variables[slot].value {
-            let value = Value::Additions(added.followed_by(more));
+        if let PyValue::Additions(added) = &self.frame().state.variables[slot].value {
+            let value = PyValue::Additions(added.followed_by(more));
             return self.set(slot, Variable { value, is_owned: true });
         }
         let list = Expr { line: self.line, kind: ExprKind::Local(slot) };
@@ -319,10 +320,11 @@ impl Machine<'_> {
         change: impl FnOnce(&mut Self, &Seq) -> Translated<Seq>,
     ) -> Translated<()> {
         if let (&ExprKind::Local(slot), 0) = (&object.kind, self.frame().open_conditions)
-            && let Value::Seq(list @ Seq { kind: SeqKind::List, .. }) = self.read(0, slot, false)?
+            && let PyValue::Seq(list @ Seq { kind: SeqKind::List, .. }) =
+                self.read(0, slot, false)?
             && self.frame().state.variables[slot].is_owned
         {
-            let value = Value::Seq(change(self, &list)?.as_kind(SeqKind::List));
+            let value = PyValue::Seq(change(self, &list)?.as_kind(SeqKind::List));
             return self.set(slot, Variable { value, is_owned: true });
         }
         self.refuse("a change to something that may have other names")

@@ -10,7 +10,7 @@ use boyi_term::{Fold, FoldOp, Node, Term};
 const MAX_GAP: i128 = 3;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Value {
+pub(crate) enum PyValue {
     Int(Term),
     Bool(Term),
     None,
@@ -19,18 +19,18 @@ pub(crate) enum Value {
     Word(Seq),
     Seq(Seq),
     /// Keys, which all differ, and values.
-    Dict(Rc<Vec<(Value, Value)>>),
+    Dict(Rc<Vec<(PyValue, PyValue)>>),
     Ending(Ending),
     Score(Term),
-    Gain(Term, Rc<Value>),
+    Gain(Term, Rc<PyValue>),
     /// A `Move`, without its words.
-    Worded(Rc<Value>),
+    Worded(Rc<PyValue>),
     Sum(Seq),
     /// With the number of the call whose variables it sees, if it is a closure.
     Function(FunctionId, Option<usize>),
     Builtin(Builtin),
     /// The first value where the condition holds, and else the second. They differ in kind.
-    Either(Term, Rc<Value>, Rc<Value>),
+    Either(Term, Rc<PyValue>, Rc<PyValue>),
     /// What a variable holds when reading it cannot be translated, and why.
     Unreadable(&'static str),
     /// What a loop has so far added to a list that it may not read.
@@ -62,7 +62,7 @@ pub(crate) struct Seq {
 pub(crate) struct Piece {
     pub(crate) binders: Vec<Binder>,
     pub(crate) guard: Term,
-    pub(crate) value: Value,
+    pub(crate) value: PyValue,
 }
 
 /// A variable that runs from `from` up to `to`.
@@ -144,11 +144,11 @@ impl Binder {
 }
 
 impl Piece {
-    pub(crate) fn single(value: Value) -> Self {
+    pub(crate) fn single(value: PyValue) -> Self {
         Self { binders: Vec::new(), guard: Term::truth(true), value }
     }
 
-    pub(crate) fn over(binder: Binder, value: Value) -> Self {
+    pub(crate) fn over(binder: Binder, value: PyValue) -> Self {
         Self { binders: vec![binder], ..Self::single(value) }
     }
 
@@ -187,7 +187,7 @@ impl Piece {
         if self.binders.is_empty() {
             return self.clone();
         }
-        let fresh = |old: Term| match name.filter(|_| self.value == Value::Int(old)) {
+        let fresh = |old: Term| match name.filter(|_| self.value == PyValue::Int(old)) {
             Some(name) => (old, Term::variable(name)),
             None => (old, Term::variable(&old.to_string())),
         };
@@ -210,14 +210,14 @@ impl Seq {
         Self { kind, pieces: Rc::new(pieces), is_ordered }
     }
 
-    pub(crate) fn of(kind: SeqKind, items: impl IntoIterator<Item = Value>) -> Self {
+    pub(crate) fn of(kind: SeqKind, items: impl IntoIterator<Item = PyValue>) -> Self {
         Self::new(kind, items.into_iter().map(Piece::single).collect(), true)
     }
 
     /// The elements of `places` that are present.
     pub(crate) fn of_places(
         kind: SeqKind,
-        places: impl IntoIterator<Item = (Term, Value)>,
+        places: impl IntoIterator<Item = (Term, PyValue)>,
     ) -> Self {
         let pieces =
             places.into_iter().map(|(is_present, value)| Piece::single(value).guarded(is_present));
@@ -229,7 +229,7 @@ impl Seq {
     }
 
     /// The same pieces with other values, if `change` gives one for each.
-    pub(crate) fn with_values(&self, change: impl Fn(&Value) -> Option<Value>) -> Option<Self> {
+    pub(crate) fn with_values(&self, change: impl Fn(&PyValue) -> Option<PyValue>) -> Option<Self> {
         let piece = |piece: &Piece| Some(Piece { value: change(&piece.value)?, ..piece.clone() });
         let pieces = self.pieces.iter().map(piece).collect::<Option<_>>()?;
         Some(Self::new(self.kind, pieces, self.is_ordered))
@@ -237,7 +237,7 @@ impl Seq {
 
     /// Whether every element is an integer, and so no boolean.
     pub(crate) fn has_only_integers(&self) -> bool {
-        self.pieces.iter().all(|piece| matches!(piece.value, Value::Int(_)))
+        self.pieces.iter().all(|piece| matches!(piece.value, PyValue::Int(_)))
     }
 
     /// Whether no number bounds its length.
@@ -246,7 +246,7 @@ impl Seq {
     }
 
     /// Its elements in the order of the pieces, if their number is known.
-    pub(crate) fn items(&self) -> Option<Vec<Value>> {
+    pub(crate) fn items(&self) -> Option<Vec<PyValue>> {
         let is_certain = |piece: &Piece| piece.binders.is_empty() && piece.guard.is_true();
         self.pieces.iter().map(|piece| is_certain(piece).then(|| piece.value.clone())).collect()
     }
@@ -261,7 +261,7 @@ impl Seq {
     }
 
     /// The element at `index`, which is taken to be in range. `None` if the order is not known.
-    pub(crate) fn at(&self, index: Term) -> Option<Value> {
+    pub(crate) fn at(&self, index: Term) -> Option<PyValue> {
         let (mut offset, mut singles, mut stretches) = (Term::int(0), Vec::new(), Vec::new());
         for piece in self.pieces.iter() {
             let end = offset + piece.length();
@@ -277,14 +277,15 @@ impl Seq {
             offset = end;
         }
         let choices = singles.into_iter().chain(stretches).filter(|choice| !choice.0.is_false());
-        let element =
-            choices.rev().fold(Value::Never, |rest, (is_here, value)| value.or_else(is_here, rest));
+        let element = choices
+            .rev()
+            .fold(PyValue::Never, |rest, (is_here, value)| value.or_else(is_here, rest));
         self.is_ordered.then_some(element)
     }
 
     /// For each index that it can have, whether it has it, and the element there. `None` if it is
     /// long, or its order is not known.
-    pub(crate) fn places(&self) -> Option<Vec<(Term, Value)>> {
+    pub(crate) fn places(&self) -> Option<Vec<(Term, PyValue)>> {
         if self.is_long() || !self.is_ordered {
             return None;
         }
@@ -355,7 +356,7 @@ impl Seq {
     }
 }
 
-impl Value {
+impl PyValue {
     pub(crate) fn tuple(items: impl IntoIterator<Item = Self>) -> Self {
         Self::Seq(Seq::of(SeqKind::Tuple, items))
     }

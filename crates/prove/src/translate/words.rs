@@ -3,12 +3,12 @@
 use boyi_term::{FoldOp, Term};
 
 use super::machine::{Machine, Translated};
-use super::value::{Seq, SeqKind, Value};
+use super::value::{PyValue, Seq, SeqKind};
 
-impl Value {
+impl PyValue {
     /// The string with these `codes`, as a constant if all of them are known.
     pub(crate) fn word(codes: Seq) -> Self {
-        let letter = |code: Value| match code {
+        let letter = |code: PyValue| match code {
             Self::Int(code) => char::from_u32(code.constant()?.try_into().ok()?),
             _ => None,
         };
@@ -49,13 +49,13 @@ pub(crate) fn code_of(letter: char) -> Term {
 impl Seq {
     /// These codes as strings of one letter each.
     pub(crate) fn as_letters(&self) -> Self {
-        let letter = |code: &Value| Some(Value::word(Seq::of(SeqKind::Tuple, [code.clone()])));
+        let letter = |code: &PyValue| Some(PyValue::word(Seq::of(SeqKind::Tuple, [code.clone()])));
         self.with_values(letter).expect("every code has a letter")
     }
 
     /// The codes of its elements, if each is a string of one letter.
     pub(crate) fn as_codes(&self) -> Option<Self> {
-        self.with_values(|letter| letter.letter().map(Value::Int))
+        self.with_values(|letter| letter.letter().map(PyValue::Int))
     }
 }
 
@@ -66,22 +66,22 @@ fn can_overlap(text: &str) -> bool {
 
 impl Machine<'_> {
     /// The codes of a string, or of whichever of several strings `value` is.
-    fn codes_of(&mut self, value: &Value) -> Translated<Seq> {
+    fn codes_of(&mut self, value: &PyValue) -> Translated<Seq> {
         let codes = self.split(value, &mut |machine, value| match value.codes() {
-            Some(codes) => Ok(Value::Seq(codes)),
+            Some(codes) => Ok(PyValue::Seq(codes)),
             None => machine.refuse(format!("{} in place of a string", value.description())),
         })?;
         self.elements(&codes)
     }
 
     /// For each index at which `part` has room in `whole`, whether it occurs there.
-    fn occurrences(&mut self, whole: &Seq, part: &Value) -> Translated<Seq> {
+    fn occurrences(&mut self, whole: &Seq, part: &PyValue) -> Translated<Seq> {
         let part = self.codes_of(part)?;
         let items = part.items().filter(|_| part.is_ordered);
         let letters = self.need(items, "a search for a word of unknown length")?;
         if let [letter] = &letters[..] {
             return self
-                .map(whole, &mut |machine, code| machine.equal(code, letter).map(Value::Bool));
+                .map(whole, &mut |machine, code| machine.equal(code, letter).map(PyValue::Bool));
         }
         let room = whole.length() - letters.len() as i128 + 1;
         let starts = self.range(Term::int(0), room, Term::int(1));
@@ -91,12 +91,12 @@ impl Machine<'_> {
                 occurs =
                     occurs & machine.equal(&machine.element(whole, start + offset)?, letter)?;
             }
-            Ok(Value::Bool(occurs))
+            Ok(PyValue::Bool(occurs))
         })
     }
 
     /// `part in whole`.
-    pub(crate) fn has_part(&mut self, whole: &Seq, part: &Value) -> Translated<Term> {
+    pub(crate) fn has_part(&mut self, whole: &Seq, part: &PyValue) -> Translated<Term> {
         self.test(part, &mut |machine, part| {
             let places = machine.occurrences(whole, part)?;
             machine.exists(&places, &mut |machine, occurs| machine.truth(occurs))
@@ -104,10 +104,11 @@ impl Machine<'_> {
     }
 
     /// `word` without the `letters` at its start, or at its end.
-    fn stripped(&mut self, word: &Seq, letters: &Value, is_at_end: bool) -> Translated<Seq> {
-        let letters = Value::Seq(self.codes_of(letters)?);
-        let is_kept = self
-            .map(word, &mut |machine, code| Ok(Value::Bool(!machine.contains(&letters, code)?)))?;
+    fn stripped(&mut self, word: &Seq, letters: &PyValue, is_at_end: bool) -> Translated<Seq> {
+        let letters = PyValue::Seq(self.codes_of(letters)?);
+        let is_kept = self.map(word, &mut |machine, code| {
+            Ok(PyValue::Bool(!machine.contains(&letters, code)?))
+        })?;
         let (from, to) = match is_at_end {
             true => (Term::int(0), self.last_place(&is_kept)? + 1),
             false => (self.first_place(&is_kept)?, word.length()),
@@ -120,16 +121,16 @@ impl Machine<'_> {
         &mut self,
         word: &Seq,
         name: &str,
-        arguments: &[Value],
-    ) -> Translated<Option<Value>> {
-        let is_countable = |part: &Value| match part {
-            Value::Text(text) => !text.is_empty() && !can_overlap(text),
+        arguments: &[PyValue],
+    ) -> Translated<Option<PyValue>> {
+        let is_countable = |part: &PyValue| match part {
+            PyValue::Text(text) => !text.is_empty() && !can_overlap(text),
             other => other.letter().is_some(),
         };
         Ok(Some(match (name, arguments) {
             ("count", [part]) if is_countable(part) => {
                 let places = self.occurrences(word, part)?;
-                Value::Int(self.fold(&places, FoldOp::Sum)?)
+                PyValue::Int(self.fold(&places, FoldOp::Sum)?)
             }
             ("find" | "index" | "rfind" | "rindex", [part]) => {
                 let places = self.occurrences(word, part)?;
@@ -142,28 +143,28 @@ impl Machine<'_> {
                 if name.ends_with("index") {
                     self.raises_if(place.below(0), "an `index` of what is not there");
                 }
-                Value::Int(place)
+                PyValue::Int(place)
             }
             ("startswith" | "endswith", [part]) => {
                 let places = self.occurrences(word, part)?;
                 let count = places.length();
                 let place = if name == "startswith" { Term::int(0) } else { count - 1 };
                 let occurs = self.element(&places, place)?;
-                Value::Bool(count.above(0) & self.truth(&occurs)?)
+                PyValue::Bool(count.above(0) & self.truth(&occurs)?)
             }
-            ("lstrip", [letters]) => Value::word(self.stripped(word, letters, false)?),
-            ("rstrip", [letters]) => Value::word(self.stripped(word, letters, true)?),
+            ("lstrip", [letters]) => PyValue::word(self.stripped(word, letters, false)?),
+            ("rstrip", [letters]) => PyValue::word(self.stripped(word, letters, true)?),
             ("strip", [letters]) => {
                 let rest = self.stripped(word, letters, false)?;
-                Value::word(self.stripped(&rest, letters, true)?)
+                PyValue::word(self.stripped(&rest, letters, true)?)
             }
             ("join", [parts]) if word.pieces.is_empty() => {
                 let parts = self.elements(parts)?;
                 match parts.as_codes() {
-                    Some(codes) => Value::word(codes),
+                    Some(codes) => PyValue::word(codes),
                     // In an unknown order, the letters of longer parts would be mixed up.
                     None if !parts.is_ordered => return Ok(None),
-                    None => Value::word(self.flat_map(&parts, &mut Self::codes_of)?),
+                    None => PyValue::word(self.flat_map(&parts, &mut Self::codes_of)?),
                 }
             }
             _ => return Ok(None),
