@@ -38,12 +38,12 @@ pub(crate) struct GameArgs {
 }
 
 impl GameArgs {
-    pub(crate) fn load(&self) -> anyhow::Result<Game> {
-        Game::load(&self.game, &self.python, &self.samples)
+    pub(crate) fn load(&self) -> anyhow::Result<ChosenGame> {
+        ChosenGame::load(&self.game, &self.python, &self.samples)
     }
 
     /// The game, and its statement as `judge` poses it.
-    pub(crate) fn load_for(&self, judge: &JudgeArgs) -> anyhow::Result<(Game, Statement)> {
+    pub(crate) fn load_for(&self, judge: &JudgeArgs) -> anyhow::Result<(ChosenGame, Statement)> {
         let game = self.load_unchecked()?;
         let statement = judge.adapt(game.statement())?;
         self.samples.check(&*game, &statement, HackOptions::default())?;
@@ -51,17 +51,17 @@ impl GameArgs {
     }
 
     /// For a caller that holds the game against the samples itself.
-    pub(crate) fn load_unchecked(&self) -> anyhow::Result<Game> {
-        Game::find(&self.game, &self.python)
+    pub(crate) fn load_unchecked(&self) -> anyhow::Result<ChosenGame> {
+        ChosenGame::find(&self.game, &self.python)
     }
 }
 
-pub(crate) enum Game {
+pub(crate) enum ChosenGame {
     Catalog(&'static catalog::Entry),
     Rules(Box<RulesFile>),
 }
 
-impl Game {
+impl ChosenGame {
     /// The game called `name`, once it has passed the samples.
     pub(crate) fn load(
         name: &Path,
@@ -97,7 +97,7 @@ impl Game {
 }
 
 /// Prints a game's notes when it is dropped, however the command ends.
-pub(crate) struct NotesAtEnd<'a>(pub(crate) &'a Game);
+pub(crate) struct NotesAtEnd<'a>(pub(crate) &'a ChosenGame);
 
 impl Drop for NotesAtEnd<'_> {
     fn drop(&mut self) {
@@ -105,7 +105,7 @@ impl Drop for NotesAtEnd<'_> {
     }
 }
 
-impl Deref for Game {
+impl Deref for ChosenGame {
     type Target = dyn Problem;
 
     fn deref(&self) -> &Self::Target {

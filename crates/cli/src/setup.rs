@@ -10,7 +10,7 @@ use boyi_engine::{
 use boyi_programs::{CheckerProgram, Contestant};
 use clap::Args;
 
-use crate::game::{Game, GameArgs};
+use crate::game::{ChosenGame, GameArgs};
 use crate::options::{JudgeArgs, seconds};
 use crate::program::{ProgramArgs, build_checker};
 
@@ -66,7 +66,7 @@ impl HuntArgs {
     }
 
     /// The statement of `game` at the judge that the flags describe.
-    fn statement(&self, game: &Game) -> anyhow::Result<Statement> {
+    fn statement(&self, game: &ChosenGame) -> anyhow::Result<Statement> {
         let statement = self.judge.adapt(game.statement())?;
         let (unfit, why): (&[&str], _) = match (game.judging(), &self.checker) {
             (Judging::Play { .. }, _) => {
@@ -90,7 +90,7 @@ impl HuntArgs {
 pub(crate) struct Setup<'a> {
     args: &'a GameArgs,
     hunt: &'a HuntArgs,
-    pub(crate) game: Game,
+    pub(crate) game: ChosenGame,
     pub(crate) statement: Statement,
     samples: Vec<Sample>,
     checker: Option<CheckerProgram>,

@@ -1,6 +1,6 @@
 //! The instructions that the tree is compiled to, for a machine with registers.
 
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Stop;
 use boyi_syntax::tree::{BinaryOp, CompareOp, UnaryOp, Unsupported};
 
@@ -65,7 +65,7 @@ impl Test {
 
     /// For two small integers, or two letters.
     #[inline]
-    pub(crate) fn jumps_for(self, a: Value, b: Value) -> bool {
+    pub(crate) fn jumps_for(self, a: PyValue, b: PyValue) -> bool {
         self.bits >> (u8::from(a.0 >= b.0) + u8::from(a.0 > b.0)) & 1 != 0
     }
 }
@@ -128,7 +128,7 @@ pub(crate) enum Op {
     Slice(Reg, Reg, [Reg; 3]),
     /// `object[key] = value`.
     Store(Reg, Reg, Reg),
-    Build(Reg, Kind, Regs),
+    Build(Reg, ValueKind, Regs),
     /// Makes a tuple of a list that nothing else has seen.
     Seal(Reg),
     /// The targets, the source, and which target is starred, or [`NO_REG`].
@@ -136,7 +136,7 @@ pub(crate) enum Op {
     /// Adds to a list that nothing else has seen.
     Append(Reg, Reg),
     /// Adds to a list or a set of this kind, whose order a loop over a set may make unknown.
-    Gather(Reg, Reg, Kind),
+    Gather(Reg, Reg, ValueKind),
     /// An index into the library.
     Native(Reg, u8, Regs),
     /// The same with a sequence of arguments.
@@ -243,8 +243,8 @@ pub(crate) struct Routine {
     /// The parameters that take arguments by position. A `*rest` comes next, if there is one.
     pub(crate) positional: usize,
     pub(crate) has_rest: bool,
-    /// For each parameter its default, or [`Value::UNSET`].
-    pub(crate) defaults: Vec<Value>,
+    /// For each parameter its default, or [`PyValue::UNSET`].
+    pub(crate) defaults: Vec<PyValue>,
     /// The function of the tree that holds its text.
     pub(crate) function: usize,
 }
@@ -255,7 +255,7 @@ pub(crate) struct Code {
     /// The routine and the line of each instruction.
     pub(crate) places: Vec<(RoutineId, u32)>,
     pub(crate) routines: Vec<Routine>,
-    pub(crate) constants: Vec<Value>,
+    pub(crate) constants: Vec<PyValue>,
     pub(crate) constructs: Vec<Unsupported>,
     /// Whether some library function was met whose model the program lacks.
     pub(crate) lacks_models: bool,

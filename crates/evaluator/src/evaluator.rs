@@ -20,7 +20,7 @@ use crate::halt::Halt;
 use crate::machine::{Event, Machine, Parts, WORK_PER_STEP, add_parts};
 use crate::runtime::numbers::make_int;
 use crate::runtime::transfer::{FieldValue, import, import_field};
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::search::{MovesCall, Running, Sampler, run_to_end};
 use crate::stop::{Result, Stop};
 
@@ -56,7 +56,7 @@ pub struct Evaluator {
     /// The constants end here, and then the fields of the case.
     floors: [usize; 2],
     /// `None` if the case holds what the evaluator does not cover.
-    fields: Option<Vec<Value>>,
+    fields: Option<Vec<PyValue>>,
     tables: Vec<AutoSolver<()>>,
     /// By the code of the fields that `moves` asks for.
     table_indices: HashMap<u64, usize>,
@@ -217,14 +217,14 @@ impl Evaluator {
         let (fields, machine) = (self.fields.as_deref().unwrap_or_default(), &mut self.machine);
         for (turn, arguments) in (0..).zip(&mut self.moves.arguments) {
             arguments.clear();
-            arguments.extend(self.entries.moves.arguments(fields, Value::int(turn)));
+            arguments.extend(self.entries.moves.arguments(fields, PyValue::int(turn)));
         }
-        let rule_fields: SmallVec<[Value; 8]> =
+        let rule_fields: SmallVec<[PyValue; 8]> =
             self.entries.moves.fields().map(|field| fields[field]).collect();
         let code = if rule_fields.is_empty() {
             0
         } else {
-            let rule_fields = machine.heap.object(Kind::TUPLE, &rule_fields);
+            let rule_fields = machine.heap.object(ValueKind::TUPLE, &rule_fields);
             machine.keys.exact_code(&mut machine.heap, rule_fields)?
         };
         let index = *self.table_indices.entry(code).or_insert_with(|| {
@@ -240,11 +240,11 @@ impl Evaluator {
     fn call(
         &mut self,
         entry: fn(&Entries) -> &Option<EntryPoint>,
-        value: Value,
+        value: PyValue,
         meter: &mut Meter,
-    ) -> Result<Value> {
+    ) -> Result<PyValue> {
         let entry = entry(&self.entries).as_ref().ok_or(Stop::Uncovered)?;
-        let arguments: SmallVec<[Value; 8]> =
+        let arguments: SmallVec<[PyValue; 8]> =
             entry.arguments(self.fields.as_deref().unwrap_or_default(), value).collect();
         self.machine.activate(entry.routine, None, &arguments);
         loop {
@@ -267,7 +267,7 @@ impl Evaluator {
     }
 
     /// Adds the parts of a position from which a search may begin.
-    fn add_root(&mut self, position: Value, parts: &mut Parts) -> Result<()> {
+    fn add_root(&mut self, position: PyValue, parts: &mut Parts) -> Result<()> {
         let Machine { heap, keys, .. } = &mut self.machine;
         let position = keys.with_slices(heap, position);
         add_parts(heap, keys, position, parts, 0)
@@ -276,7 +276,7 @@ impl Evaluator {
     fn parts(&mut self, root: Root, meter: &mut Meter) -> Result<(Parts, Turn)> {
         let Root::Parts(constants, turn) = root else {
             let (start, mut parts) =
-                (self.call(|entries| &entries.start, Value::NONE, meter)?, Parts::new());
+                (self.call(|entries| &entries.start, PyValue::NONE, meter)?, Parts::new());
             return self.add_root(start, &mut parts).map(|()| (parts, Turn::First));
         };
         Ok((self.keyed(constants)?, turn))

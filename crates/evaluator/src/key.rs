@@ -11,7 +11,7 @@
 
 use boyi_search::Key;
 
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 
 pub(crate) const SLICE: Key = 1 << 62;
 pub(crate) const SHORT: Key = 2 << 62;
@@ -20,7 +20,7 @@ pub(crate) const CODE_BITS: usize = 50;
 const CODING_AT: u32 = 56;
 const KIND_AT: u32 = 58;
 /// The kind in the key of a value that has no items: it is its own one item.
-pub(crate) const ALONE: Kind = Kind(15);
+pub(crate) const ALONE: ValueKind = ValueKind(15);
 
 /// What the codes of an object's items mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,27 +52,27 @@ pub(crate) fn form(key: Key) -> Key {
 }
 
 #[inline]
-pub(crate) fn of_natural(value: Value) -> Option<Key> {
+pub(crate) fn of_natural(value: PyValue) -> Option<Key> {
     (value.0 as u64 & (1 << 63 | 1) == 0).then_some(value.0 as u64 >> 1)
 }
 
 /// A short key without its codes. A long key keeps its width in place of `len`.
 #[inline]
-pub(crate) fn header(kind: Kind, coding: Coding, len: usize) -> Key {
+pub(crate) fn header(kind: ValueKind, coding: Coding, len: usize) -> Key {
     SHORT | u64::from(kind.0) << KIND_AT | (coding as u64) << CODING_AT | (len as u64) << CODE_BITS
 }
 
 /// The inverse of [`header`].
 #[inline]
-pub(crate) fn read_header(key: Key) -> (Kind, Coding, usize) {
+pub(crate) fn read_header(key: Key) -> (ValueKind, Coding, usize) {
     let codings = [Coding::Naturals, Coding::Atoms, Coding::Mixed, Coding::Mask];
     let coding = codings[(key >> CODING_AT & 3) as usize];
-    (Kind((key >> KIND_AT) as u8 & 15), coding, (key >> CODE_BITS & 63) as usize)
+    (ValueKind((key >> KIND_AT) as u8 & 15), coding, (key >> CODE_BITS & 63) as usize)
 }
 
 /// The key of the integers `items`, if it is a short one. This is the path of most games.
 #[inline(always)]
-pub(crate) fn short_naturals(kind: Kind, items: &[Value]) -> Option<Key> {
+pub(crate) fn short_naturals(kind: ValueKind, items: &[PyValue]) -> Option<Key> {
     let width = *WIDTHS.get(items.len())?;
     let (mut all, mut codes) = (0, 0);
     for item in items {

@@ -17,7 +17,7 @@ use self::slices::Sliced;
 use crate::key::{self, ALONE, CODE_BITS, Coding, SLICE, WIDTHS, header, short_naturals};
 use crate::runtime::heap::Heap;
 use crate::runtime::iteration::{collection, sequence};
-use crate::runtime::value::{FIXED_OBJECTS, Kind, Value};
+use crate::runtime::value::{FIXED_OBJECTS, PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 pub(crate) struct Keys {
@@ -27,7 +27,7 @@ pub(crate) struct Keys {
     long: LongKeys,
     /// The number of each fixed object, from 1, and the other way round.
     atom_numbers: [u8; 3 * FIXED_OBJECTS],
-    atoms: Vec<Value>,
+    atoms: Vec<PyValue>,
     /// The fields of the present case whose slices are known by their places.
     sliced: Vec<Sliced>,
     /// The codes of the objects that are being packed, the innermost last.
@@ -60,7 +60,7 @@ impl Keys {
     }
 
     #[inline]
-    pub(crate) fn of_position(&mut self, heap: &mut Heap, position: Value) -> Result<Key> {
+    pub(crate) fn of_position(&mut self, heap: &mut Heap, position: PyValue) -> Result<Key> {
         if let Some(key) = key::of_natural(position) {
             return Ok(key);
         }
@@ -70,13 +70,13 @@ impl Keys {
     }
 
     /// The code of any plain data, from which `decode` makes a copy of the same types.
-    pub(crate) fn exact_code(&mut self, heap: &mut Heap, value: Value) -> Result<u64> {
+    pub(crate) fn exact_code(&mut self, heap: &mut Heap, value: PyValue) -> Result<u64> {
         self.codes.clear();
         self.is_exact = true;
         self.code(heap, value, 0)
     }
 
-    fn key(&mut self, heap: &mut Heap, value: Value, depth: u32) -> Result<Key> {
+    fn key(&mut self, heap: &mut Heap, value: PyValue, depth: u32) -> Result<Key> {
         if value.is_int() || (value.is_fixed() && !value.is_letter()) {
             let code = self.code(heap, value, depth)?;
             self.codes.push(code);
@@ -87,15 +87,22 @@ impl Keys {
             self.unsettled += 1;
             return Ok(key);
         }
-        if !matches!(kind, Kind::TUPLE | Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::RECORD) {
+        if !matches!(
+            kind,
+            ValueKind::TUPLE
+                | ValueKind::STR
+                | ValueKind::FROZEN_SET
+                | ValueKind::BIG
+                | ValueKind::RECORD
+        ) {
             self.unsettled += 1;
             (kind, span) = match kind {
-                _ if self.is_exact && kind <= Kind::SCORE => (kind, span),
-                Kind::LIST => (Kind::TUPLE, span),
-                Kind::SET => (Kind::FROZEN_SET, span),
-                Kind::BAG | Kind::RANGE => {
+                _ if self.is_exact && kind <= ValueKind::SCORE => (kind, span),
+                ValueKind::LIST => (ValueKind::TUPLE, span),
+                ValueKind::SET => (ValueKind::FROZEN_SET, span),
+                ValueKind::BAG | ValueKind::RANGE => {
                     let items = sequence(heap, value)?;
-                    (Kind::TUPLE, heap.span(items))
+                    (ValueKind::TUPLE, heap.span(items))
                 }
                 _ => return Err(Stop::Uncovered),
             };
@@ -111,7 +118,8 @@ impl Keys {
             return Ok(key);
         }
         heap.reserve(2 * items.len())?;
-        let coding = if kind == Kind::STR || items.iter().all(|x| !x.is_int() && x.is_fixed()) {
+        let coding = if kind == ValueKind::STR || items.iter().all(|x| !x.is_int() && x.is_fixed())
+        {
             for &item in items {
                 let code = self.atom(item)?;
                 self.codes.push(code);
@@ -132,9 +140,9 @@ impl Keys {
 
     /// What `pack` makes of letters, booleans and `None`, if they have all been met and fit a short key.
     #[inline]
-    fn short_atoms(&self, kind: Kind, items: &[Value]) -> Option<Key> {
+    fn short_atoms(&self, kind: ValueKind, items: &[PyValue]) -> Option<Key> {
         let width = *WIDTHS.get(items.len())?;
-        if kind != Kind::STR && !items.iter().all(|&item| may_stand_in_position(item)) {
+        if kind != ValueKind::STR && !items.iter().all(|&item| may_stand_in_position(item)) {
             return None;
         }
         let (mut all, mut codes) = (0, 0);
@@ -146,10 +154,10 @@ impl Keys {
     }
 
     #[inline]
-    fn atom(&mut self, atom: Value) -> Result<u64> {
+    fn atom(&mut self, atom: PyValue) -> Result<u64> {
         if !may_stand_in_position(atom) {
             // It is an ending, which a cached function may return.
-            require(self.is_exact && atom > Value::TRUE)?;
+            require(self.is_exact && atom > PyValue::TRUE)?;
             self.unsettled += 1;
         }
         let number = &mut self.atom_numbers[atom.as_index()];
@@ -161,7 +169,7 @@ impl Keys {
     }
 
     #[inline]
-    fn code(&mut self, heap: &mut Heap, value: Value, depth: u32) -> Result<u64> {
+    fn code(&mut self, heap: &mut Heap, value: PyValue, depth: u32) -> Result<u64> {
         if value.is_int() {
             return Ok(((value.0 ^ value.0 >> 63) as u64) << 1);
         }
@@ -169,7 +177,7 @@ impl Keys {
             return Ok(self.atom(value)? << 2 | 1);
         }
         let number = match (heap.kind(value), heap.note(value)) {
-            (Kind::TUPLE | Kind::STR | Kind::FROZEN_SET, number @ 1..)
+            (ValueKind::TUPLE | ValueKind::STR | ValueKind::FROZEN_SET, number @ 1..)
                 // A whole field may have a note, but inside a position it counts as a slice.
                 if self.is_exact || self.slice_key(heap.kind(value), &heap.span(value)).is_none() =>
             {
@@ -181,7 +189,7 @@ impl Keys {
     }
 
     #[inline(never)]
-    fn number(&mut self, heap: &mut Heap, object: Value, depth: u32) -> Result<u32> {
+    fn number(&mut self, heap: &mut Heap, object: PyValue, depth: u32) -> Result<u32> {
         let unsettled = self.unsettled;
         let key = self.key(heap, object, depth)?;
         heap.charge(8);
@@ -197,7 +205,7 @@ impl Keys {
 
     fn add_number(&mut self, heap: &Heap, key: Key) -> Result<u32> {
         if self.numbers.len() == self.numbers.capacity() {
-            heap.reserve(2 * self.numbers.allocation_size() / size_of::<Value>())?;
+            heap.reserve(2 * self.numbers.allocation_size() / size_of::<PyValue>())?;
         }
         let number =
             u32::try_from(self.numbered.len() + 1).map_err(|_| SearchError::OutOfMemory)?;
@@ -208,7 +216,7 @@ impl Keys {
 
     /// The key of the codes from `first` on, which it takes off the stack.
     #[inline]
-    fn pack(&mut self, heap: &Heap, kind: Kind, coding: Coding, first: usize) -> Result<Key> {
+    fn pack(&mut self, heap: &Heap, kind: ValueKind, coding: Coding, first: usize) -> Result<Key> {
         let codes = &self.codes[first..];
         let least_width = codes.iter().fold(1, |all, code| all | code).ilog2() + 1;
         let key = match WIDTHS.get(codes.len()).map(|&width| u32::from(width)) {
@@ -223,7 +231,7 @@ impl Keys {
 
     /// The position of `key` as `moves` is given it. `made` is the object that the key was made from.
     #[inline]
-    pub(crate) fn frozen(&self, heap: &mut Heap, key: Key, made: Value) -> Result<Value> {
+    pub(crate) fn frozen(&self, heap: &mut Heap, key: Key, made: PyValue) -> Result<PyValue> {
         // A slice that the collector has copied would no longer be known by its place.
         if key::form(key) == SLICE || !self.sliced.is_empty() && self.holds_slice(heap, made) {
             return self.value_of(heap, key);
@@ -240,13 +248,13 @@ fn joined(codes: &[u64], width: u32) -> u64 {
 
 /// Whether it is a letter, a boolean or `None`.
 #[inline]
-fn may_stand_in_position(item: Value) -> bool {
-    item.is_letter() || (!item.is_int() && (Value::NONE..=Value::TRUE).contains(&item))
+fn may_stand_in_position(item: PyValue) -> bool {
+    item.is_letter() || (!item.is_int() && (PyValue::NONE..=PyValue::TRUE).contains(&item))
 }
 
 /// The key of a set, if its items are small natural numbers.
 #[inline]
-fn mask(kind: Kind, items: &[Value]) -> Option<Key> {
+fn mask(kind: ValueKind, items: &[PyValue]) -> Option<Key> {
     let (mut all, mut mask) = (0, 0u64);
     for item in items {
         (all, mask) = (all | item.0 as u64, mask | 1u64.wrapping_shl(item.as_int() as u32));
@@ -256,16 +264,16 @@ fn mask(kind: Kind, items: &[Value]) -> Option<Key> {
 
 /// `position` with tuples for its lists and ranges, and its sets frozen. It has been given a key.
 #[inline]
-fn frozen(heap: &mut Heap, position: Value) -> Result<Value> {
+fn frozen(heap: &mut Heap, position: PyValue) -> Result<PyValue> {
     if position.is_int() { Ok(position) } else { frozen_object(heap, position) }
 }
 
-fn frozen_object(heap: &mut Heap, object: Value) -> Result<Value> {
+fn frozen_object(heap: &mut Heap, object: PyValue) -> Result<PyValue> {
     let mut result = match heap.open(object) {
-        (Kind::TUPLE, _) if heap.note(object) == 0 => object,
-        (Kind::LIST | Kind::BAG, span) => heap.copy(Kind::TUPLE, span)?,
-        (Kind::SET, span) => return heap.copy(Kind::FROZEN_SET, span),
-        (Kind::RANGE, _) => return collection(heap, object),
+        (ValueKind::TUPLE, _) if heap.note(object) == 0 => object,
+        (ValueKind::LIST | ValueKind::BAG, span) => heap.copy(ValueKind::TUPLE, span)?,
+        (ValueKind::SET, span) => return heap.copy(ValueKind::FROZEN_SET, span),
+        (ValueKind::RANGE, _) => return collection(heap, object),
         _ => return Ok(object),
     };
     for (index, address) in heap.span(result).enumerate() {
@@ -273,7 +281,7 @@ fn frozen_object(heap: &mut Heap, object: Value) -> Result<Value> {
         let frozen = frozen(heap, item)?;
         if frozen != item {
             if result == object {
-                result = heap.copy(Kind::TUPLE, heap.span(object))?;
+                result = heap.copy(ValueKind::TUPLE, heap.span(object))?;
             }
             heap.items_mut(result)[index] = frozen;
         }

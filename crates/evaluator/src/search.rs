@@ -8,14 +8,14 @@ use boyi_syntax::tree::Constant;
 use crate::code::RoutineId;
 use crate::machine::{Event, Machine, Outlet, ending};
 use crate::runtime::transfer::export;
-use crate::runtime::value::Value;
+use crate::runtime::value::PyValue;
 use crate::stop::{Result, Stop};
 
 /// How `moves` is called for the present case, and what its results mean.
 pub(crate) struct MovesCall {
     pub(crate) routine: RoutineId,
     /// For each turn, the arguments after the position.
-    pub(crate) arguments: [Vec<Value>; 2],
+    pub(crate) arguments: [Vec<PyValue>; 2],
     pub(crate) play: Play,
     pub(crate) convention: Convention,
     /// Whether `moves` must run to its end even after a winning move, since it may still fail there.
@@ -32,7 +32,7 @@ pub(crate) struct Running<'a> {
     depth: usize,
     floor: usize,
     /// The object of the move at which the newest activation has paused, and its key.
-    last_made: Option<(Key, Value)>,
+    last_made: Option<(Key, PyValue)>,
 }
 
 impl<'a> Running<'a> {
@@ -101,7 +101,7 @@ impl Moves for Running<'_> {
         let mut outlet = Outlet::new(sink, play);
         outlet.perks = *tried as i64;
         match self.machine.run(&mut outlet, meter) {
-            Ok(Event::Returned(Value::NONE)) => Ok(Progress::Done),
+            Ok(Event::Returned(PyValue::NONE)) => Ok(Progress::Done),
             Ok(Event::Returned(result)) => {
                 ending(&self.machine.heap, result, play).map(Progress::Over)
             }
@@ -166,7 +166,7 @@ impl Sampler {
     }
 
     #[cold]
-    fn keep(&mut self, machine: &Machine, position: Value, turn: Turn) {
+    fn keep(&mut self, machine: &Machine, position: PyValue, turn: Turn) {
         self.next = self.opened + (self.opened / 4).min(Self::WIDEST_GAP);
         let before = machine.heap.work();
         if self.samples.len() < Self::MOST_KEPT

@@ -2,7 +2,7 @@
 
 use crate::helper::Helper;
 use crate::marks::{self, ROWS, Rows};
-use crate::splits::{Part, Splits};
+use crate::splits::{SplitPart, Splits};
 use crate::values::Cell;
 
 pub(crate) struct Batch {
@@ -45,10 +45,10 @@ impl Batch {
         cells: &[T],
         total: usize,
         listed: usize,
-        rare: &[Part],
+        rare: &[SplitPart],
         equal_parts_allowed: bool,
     ) {
-        let is_half = |part: &Part| (total..total + ROWS).contains(&(2 * part.heap));
+        let is_half = |part: &SplitPart| (total..total + ROWS).contains(&(2 * part.heap));
         if !total.is_multiple_of(ROWS)
             || total <= 2 * listed.max(ROWS)
             || !equal_parts_allowed && rare.iter().any(is_half)
@@ -101,7 +101,7 @@ mod tests {
     fn no_batch_holds_a_barred_split_in_halves() {
         let is_listed = |total: usize, equal_parts_allowed| {
             let mut batch = Batch::new(4, Helper::new(Help::None)).unwrap();
-            let rare = [Part { heap: 55, value: 1 }];
+            let rare = [SplitPart { heap: 55, value: 1 }];
             batch.list(&vec![1_u8; total], total, 0, &rare, equal_parts_allowed);
             batch.holds(total)
         };

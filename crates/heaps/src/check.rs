@@ -9,7 +9,7 @@ mod tests;
 use self::generate::Case;
 use crate::helper::Help;
 use crate::instructions::Instructions;
-use crate::period::{Finding, Theorem};
+use crate::period::{Sighting, Theorem};
 use crate::sequence::Sequence;
 use crate::values::Table;
 use crate::{Error, Options, Rule};
@@ -98,7 +98,7 @@ fn check_queries(rule: &Rule, plain: &[u32]) {
 fn check_earliest_proof(rule: &Rule, plain: &[u32]) {
     let Some(theorem) = Theorem::for_rule(rule) else { return };
     for heaps in 0..(plain.len() / 2).min(256) {
-        if let Finding::Proved(cycle) = theorem.examine(&Table::U32(plain[..heaps].to_vec())) {
+        if let Sighting::Proved(cycle) = theorem.examine(&Table::U32(plain[..heaps].to_vec())) {
             return check_least_period(rule, plain, cycle.preperiod, cycle.period);
         }
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use crate::marks::{self, ROWS, Rows};
-use crate::splits::Part;
+use crate::splits::SplitPart;
 use crate::values::Cell;
 
 /// The totals of one job. It is sent when the solver reaches those of the job before.
@@ -31,7 +31,7 @@ struct Job {
     number: usize,
     first_total: usize,
     /// Every rare heap in `heaps`.
-    parts: Vec<Part>,
+    parts: Vec<SplitPart>,
     heaps: Range<usize>,
     /// The values from heap `first_total - heaps.end` on.
     others: Vec<u16>,
@@ -77,7 +77,13 @@ impl Helper {
     }
 
     /// Sends the next job, if one is due at `total`. `rare` has every rare heap below half of it.
-    pub(crate) fn plan<T: Cell>(&mut self, cells: &[T], total: usize, rare: &[Part], words: usize) {
+    pub(crate) fn plan<T: Cell>(
+        &mut self,
+        cells: &[T],
+        total: usize,
+        rare: &[SplitPart],
+        words: usize,
+    ) {
         // A thread that has fallen behind would only finish more jobs too late.
         if !total.is_multiple_of(TOTALS) || self.help == Help::None || self.sent > self.received + 1
         {

@@ -14,7 +14,6 @@
 //! ```
 
 mod batch;
-#[doc(hidden)]
 pub mod check;
 mod error;
 mod helper;
@@ -37,7 +36,7 @@ mod values;
 
 pub use error::Error;
 pub use options::{Kernel, Options};
-pub use period::{Period, Proof};
-pub use query::{Answer, period, value_at, values};
+pub use period::{Period, PeriodProof};
+pub use query::{QueryAnswer, period, value_at, values};
 pub use rule::{Rule, RuleError};
 pub use values::Values;

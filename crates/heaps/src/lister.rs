@@ -8,7 +8,7 @@ use crate::instructions::Instructions;
 use crate::marks;
 #[cfg(target_arch = "x86_64")]
 use crate::sieve::Sieve;
-use crate::splits::{Part, Splits, Stretch};
+use crate::splits::{SplitPart, Splits, Stretch};
 use crate::values::Cell;
 
 pub(crate) enum Lister {
@@ -49,7 +49,7 @@ impl Lister {
         &mut self,
         splits: Splits<'_, T>,
         parts: Range<usize>,
-        rare: [&[Part]; 2],
+        rare: [&[SplitPart]; 2],
         set: &mut [u64],
     ) {
         let stretch = splits.stretch(parts);
@@ -67,7 +67,7 @@ impl Lister {
 fn list_in_registers<T: Cell, const WORDS: usize>(
     splits: Splits<'_, T>,
     stretch: Stretch<'_, T>,
-    rare: [&[Part]; 2],
+    rare: [&[SplitPart]; 2],
     set: &mut [u64],
 ) {
     let mut words = [0; WORDS];
@@ -86,7 +86,7 @@ fn list_in_registers<T: Cell, const WORDS: usize>(
 fn list_by_marks<T: Cell>(
     splits: Splits<'_, T>,
     stretch: Stretch<'_, T>,
-    rare: [&[Part]; 2],
+    rare: [&[SplitPart]; 2],
     marks: &mut [u8],
     set: &mut [u64],
 ) {
@@ -101,7 +101,7 @@ fn list_by_marks<T: Cell>(
 fn for_each_value<T: Cell, const BLOCK: usize>(
     splits: Splits<'_, T>,
     stretch: Stretch<'_, T>,
-    rare: [&[Part]; 2],
+    rare: [&[SplitPart]; 2],
     mut visit: impl FnMut(usize),
 ) {
     let (blocks, rest) = stretch.blocks::<BLOCK>();

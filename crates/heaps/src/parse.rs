@@ -4,14 +4,14 @@
 
 use std::str::FromStr;
 
-use crate::rule::{Cause, Kind, MAX_DIGITS, Place, Rule, RuleError, push_amount};
+use crate::rule::{Cause, HeapPlace, MAX_DIGITS, Rule, RuleError, RuleKind, push_amount};
 
 impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         if text == "grundy" {
-            Ok(Self(Kind::Grundy))
+            Ok(Self(RuleKind::Grundy))
         } else if let Some(list) = text.strip_prefix("sub:") {
             subtraction_set(list, text.len() - list.len())
         } else {
@@ -21,7 +21,7 @@ impl FromStr for Rule {
 }
 
 fn fault(offset: usize, cause: Cause) -> RuleError {
-    RuleError { place: Place::Character(offset + 1), cause }
+    RuleError { place: HeapPlace::Character(offset + 1), cause }
 }
 
 fn octal_code(text: &str) -> Result<Rule, RuleError> {

@@ -13,20 +13,20 @@
 
 use std::fmt;
 
-use crate::rule::{Kind, Rule};
+use crate::rule::{Rule, RuleKind};
 use crate::values::{Cell, Table, with_cells};
 
 /// How a period was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Proof {
+pub enum PeriodProof {
     /// The periodicity theorem of Guy and Smith, for octal games.
     GuySmith,
     /// A window of values as long as the largest amount came again, in a subtraction game.
     RepeatedWindow,
 }
 
-impl fmt::Display for Proof {
+impl fmt::Display for PeriodProof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::GuySmith => "the Guy-Smith theorem",
@@ -62,7 +62,7 @@ impl Period {
     }
 
     /// What proves it.
-    pub fn proof(&self) -> Proof {
+    pub fn proof(&self) -> PeriodProof {
         self.cycle.proof
     }
 
@@ -85,19 +85,19 @@ impl Period {
 pub(crate) struct Cycle {
     pub(crate) preperiod: usize,
     pub(crate) period: usize,
-    proof: Proof,
+    proof: PeriodProof,
 }
 
 /// The theorem that applies to a rule.
 #[derive(Clone, Copy)]
 pub(crate) struct Theorem {
-    proof: Proof,
+    proof: PeriodProof,
     most_taken: usize,
 }
 
 /// What a table of values shows.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Finding {
+pub(crate) enum Sighting {
     Proved(Cycle),
     /// No proof yet. Look again when there are this many heaps, which is more than now.
     LookAgainAt(usize),
@@ -106,21 +106,21 @@ pub(crate) enum Finding {
 impl Theorem {
     pub(crate) fn for_rule(rule: &Rule) -> Option<Self> {
         match &rule.0 {
-            Kind::Octal(digits) => {
-                Some(Self { proof: Proof::GuySmith, most_taken: digits.len() - 1 })
+            RuleKind::Octal(digits) => {
+                Some(Self { proof: PeriodProof::GuySmith, most_taken: digits.len() - 1 })
             }
-            Kind::Subtraction(amounts) => {
-                Some(Self { proof: Proof::RepeatedWindow, most_taken: *amounts.last()? })
+            RuleKind::Subtraction(amounts) => {
+                Some(Self { proof: PeriodProof::RepeatedWindow, most_taken: *amounts.last()? })
             }
-            Kind::Grundy => None,
+            RuleKind::Grundy => None,
         }
     }
 
     /// How many heaps, from heap 0, must agree with a period to prove it.
     fn heaps_needed(self, preperiod: usize, period: usize) -> usize {
         match self.proof {
-            Proof::GuySmith => 2 * (preperiod.max(1) + period) + self.most_taken,
-            Proof::RepeatedWindow => preperiod + period + self.most_taken,
+            PeriodProof::GuySmith => 2 * (preperiod.max(1) + period) + self.most_taken,
+            PeriodProof::RepeatedWindow => preperiod + period + self.most_taken,
         }
     }
 
@@ -129,25 +129,25 @@ impl Theorem {
     /// The one candidate is the least shift at which the tail of the table occurred before. If it is
     /// proved, it is the least period: that divides it and starts at the same heap, so the tail
     /// recurs at that shift too.
-    pub(crate) fn examine(self, table: &Table) -> Finding {
+    pub(crate) fn examine(self, table: &Table) -> Sighting {
         let heaps = table.len();
         let later = (heaps + heaps / 2).max(self.most_taken + 32).max(heaps + 1);
         let tail = match self.proof {
             // A proof needs half of the table to recur. A quarter shows one coming, in time to
             // compute just as far as it needs.
-            Proof::GuySmith => heaps / 4 + 1,
-            Proof::RepeatedWindow => self.most_taken,
+            PeriodProof::GuySmith => heaps / 4 + 1,
+            PeriodProof::RepeatedWindow => self.most_taken,
         };
         let Some(period) = with_cells!(table, cells => least_recurrence(cells, tail)) else {
-            return Finding::LookAgainAt(later);
+            return Sighting::LookAgainAt(later);
         };
         let preperiod = with_cells!(table, cells => repeats_from(cells, period));
         match self.heaps_needed(preperiod, period) {
             needed if needed <= heaps => {
-                Finding::Proved(Cycle { preperiod, period, proof: self.proof })
+                Sighting::Proved(Cycle { preperiod, period, proof: self.proof })
             }
             // Candidates that fail one after another must not make the looks frequent.
-            needed => Finding::LookAgainAt(needed.max(heaps + heaps / 64).min(later)),
+            needed => Sighting::LookAgainAt(needed.max(heaps + heaps / 64).min(later)),
         }
     }
 }

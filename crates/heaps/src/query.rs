@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::options::Options;
-use crate::period::{Cycle, Finding, Period, Theorem};
+use crate::period::{Cycle, Period, Sighting, Theorem};
 use crate::rule::Rule;
 use crate::sequence::Sequence;
 use crate::values::Values;
@@ -64,7 +64,7 @@ pub fn period(rule: &Rule, options: &Options<'_>) -> Result<Period, Error> {
 /// The value of one heap, and what it rests on.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Answer {
+pub struct QueryAnswer {
     /// The Grundy value.
     pub value: u32,
     /// The period that gave it, or `None` if every heap up to this one was computed.
@@ -84,19 +84,19 @@ pub struct Answer {
 ///
 /// [`Error::OutOfTime`] or [`Error::OutOfMemory`] if a budget ends first. For Grundy's game, the
 /// errors of [`values`].
-pub fn value_at(rule: &Rule, heap: u64, options: &Options<'_>) -> Result<Answer, Error> {
+pub fn value_at(rule: &Rule, heap: u64, options: &Options<'_>) -> Result<QueryAnswer, Error> {
     let Some(theorem) = Theorem::for_rule(rule) else {
         let table = values(rule, heap, options)?.0;
-        return Ok(Answer { value: table.at(table.len() - 1), period: None });
+        return Ok(QueryAnswer { value: table.at(table.len() - 1), period: None });
     };
     let mut sequence = Sequence::new(rule, options);
     let heaps = usize::try_from(heap).unwrap_or(usize::MAX).saturating_add(1);
     Ok(match prove_within(&mut sequence, theorem, heaps)? {
         Some(cycle) => {
             let period = Period::new(cycle, sequence.table);
-            Answer { value: period.value_at(heap), period: Some(period) }
+            QueryAnswer { value: period.value_at(heap), period: Some(period) }
         }
-        None => Answer { value: sequence.table.at(heaps - 1), period: None },
+        None => QueryAnswer { value: sequence.table.at(heaps - 1), period: None },
     })
 }
 
@@ -108,13 +108,13 @@ fn prove_within(
 ) -> Result<Option<Cycle>, Error> {
     while sequence.table.len() < limit {
         let next_look = match theorem.examine(&sequence.table) {
-            Finding::Proved(cycle) => return Ok(Some(cycle)),
-            Finding::LookAgainAt(heaps) => heaps,
+            Sighting::Proved(cycle) => return Ok(Some(cycle)),
+            Sighting::LookAgainAt(heaps) => heaps,
         };
         if let Err(error) = sequence.extend_to(next_look.min(limit)) {
             // The values that did fit may hold a proof.
             if let Error::OutOfMemory { .. } = error
-                && let Finding::Proved(cycle) = theorem.examine(&sequence.table)
+                && let Sighting::Proved(cycle) = theorem.examine(&sequence.table)
             {
                 return Ok(Some(cycle));
             }

@@ -25,10 +25,10 @@ pub(crate) const LEAVES_TWO_HEAPS: u8 = 4;
 /// # Ok::<(), boyi_heaps::RuleError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rule(pub(crate) Kind);
+pub struct Rule(pub(crate) RuleKind);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
+pub(crate) enum RuleKind {
     /// Digit k is for taking k counters. There are at least two, and no needless zero at the end.
     Octal(Vec<u8>),
     /// Ascending, distinct and not empty.
@@ -46,11 +46,11 @@ impl Rule {
     pub fn subtraction(amounts: impl IntoIterator<Item = u64>) -> Result<Self, RuleError> {
         let mut set = Vec::new();
         for amount in amounts {
-            let place = Place::Amount(set.len() + 1);
+            let place = HeapPlace::Amount(set.len() + 1);
             push_amount(&mut set, amount).map_err(|cause| RuleError { place, cause })?;
         }
         if set.is_empty() {
-            return Err(RuleError { place: Place::Amount(1), cause: Cause::NoAmount });
+            return Err(RuleError { place: HeapPlace::Amount(1), cause: Cause::NoAmount });
         }
         Ok(Self::from_amounts(set))
     }
@@ -58,13 +58,13 @@ impl Rule {
     pub(crate) fn from_amounts(mut amounts: Vec<usize>) -> Self {
         amounts.sort_unstable();
         amounts.dedup();
-        Self(Kind::Subtraction(amounts))
+        Self(RuleKind::Subtraction(amounts))
     }
 
     pub(crate) fn from_digits(mut digits: Vec<u8>) -> Self {
         let last = digits.iter().rposition(|&digit| digit != 0).unwrap_or(0);
         digits.resize(last.max(1) + 1, 0);
-        Self(Kind::Octal(digits))
+        Self(RuleKind::Octal(digits))
     }
 
     /// Every move from `heap`, as the two heaps that it leaves: the smaller first, and 0 for none.
@@ -80,7 +80,7 @@ impl Rule {
     pub fn moves(&self, heap: u64) -> impl Iterator<Item = (u64, u64)> {
         let splits = |total: u64| (1..=total / 2).map(move |part| (part, total - part));
         let moves: Box<dyn Iterator<Item = (u64, u64)> + Send> = match &self.0 {
-            Kind::Octal(digits) => {
+            RuleKind::Octal(digits) => {
                 Box::new((0..=heap).zip(digits).flat_map(move |(taken, digit)| {
                     let rest = heap - taken;
                     let unsplit = if rest == 0 { LEAVES_NOTHING } else { LEAVES_ONE_HEAP };
@@ -89,10 +89,12 @@ impl Rule {
                     whole.into_iter().chain(split.into_iter().flatten())
                 }))
             }
-            Kind::Subtraction(amounts) => Box::new(
+            RuleKind::Subtraction(amounts) => Box::new(
                 amounts.iter().filter_map(move |&taken| Some((0, heap.checked_sub(taken as u64)?))),
             ),
-            Kind::Grundy => Box::new(splits(heap).filter(|(smaller, larger)| smaller != larger)),
+            RuleKind::Grundy => {
+                Box::new(splits(heap).filter(|(smaller, larger)| smaller != larger))
+            }
         };
         moves
     }
@@ -101,15 +103,15 @@ impl Rule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Kind::Octal(digits) => {
+            RuleKind::Octal(digits) => {
                 write!(f, "{}.", digits[0])?;
                 digits[1..].iter().try_for_each(|digit| write!(f, "{digit}"))
             }
-            Kind::Subtraction(amounts) => {
+            RuleKind::Subtraction(amounts) => {
                 write!(f, "sub:{}", amounts[0])?;
                 amounts[1..].iter().try_for_each(|amount| write!(f, ",{amount}"))
             }
-            Kind::Grundy => f.write_str("grundy"),
+            RuleKind::Grundy => f.write_str("grundy"),
         }
     }
 }
@@ -133,13 +135,13 @@ pub(crate) fn push_amount(amounts: &mut Vec<usize>, amount: u64) -> Result<(), C
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{place}: {cause}")]
 pub struct RuleError {
-    pub(crate) place: Place,
+    pub(crate) place: HeapPlace,
     pub(crate) cause: Cause,
 }
 
 /// Counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Place {
+pub(crate) enum HeapPlace {
     #[error("character {0}")]
     Character(usize),
     #[error("amount {0}")]

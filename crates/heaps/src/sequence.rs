@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::Error;
 use crate::options::Options;
-use crate::rule::{Kind, Rule};
+use crate::rule::{Rule, RuleKind};
 use crate::splitting::Splitting;
 use crate::subtraction::Subtraction;
 use crate::values::{Cell, Table, with_cells};
@@ -54,9 +54,11 @@ pub(crate) struct Sequence<'a> {
 impl<'a> Sequence<'a> {
     pub(crate) fn new(rule: &Rule, options: &Options<'a>) -> Self {
         let solver = match &rule.0 {
-            Kind::Subtraction(amounts) => Solver::Subtraction(Subtraction::new(amounts)),
-            Kind::Octal(digits) => Solver::Splitting(Box::new(Splitting::octal(digits, options))),
-            Kind::Grundy => Solver::Splitting(Box::new(Splitting::grundy(options))),
+            RuleKind::Subtraction(amounts) => Solver::Subtraction(Subtraction::new(amounts)),
+            RuleKind::Octal(digits) => {
+                Solver::Splitting(Box::new(Splitting::octal(digits, options)))
+            }
+            RuleKind::Grundy => Solver::Splitting(Box::new(Splitting::grundy(options))),
         };
         Self {
             table: Table::U8(Vec::new()),
@@ -154,7 +156,8 @@ mod tests {
     fn progress_names_the_heaps_computed() {
         let reports = Mutex::new(Vec::new());
         let report = |heaps| reports.lock().unwrap().push(heaps);
-        let mut sequence = Sequence::new(&Rule(Kind::Grundy), &Options::new().progress(&report));
+        let mut sequence =
+            Sequence::new(&Rule(RuleKind::Grundy), &Options::new().progress(&report));
         sequence.extend_to(100).unwrap();
         sequence.started -= TIME_BETWEEN_REPORTS;
         sequence.extend_to(101).unwrap();

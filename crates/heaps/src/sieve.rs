@@ -10,7 +10,7 @@ use std::arch::x86_64::*;
 use std::mem::MaybeUninit;
 
 use crate::instructions::Instructions;
-use crate::splits::{Part, Splits, Stretch};
+use crate::splits::{SplitPart, Splits, Stretch};
 use crate::values::Cell;
 
 const LANES: usize = 32;
@@ -34,7 +34,7 @@ impl Sieve {
         self,
         splits: Splits<'_, T>,
         stretch: Stretch<'_, T>,
-        rare: [&[Part]; 2],
+        rare: [&[SplitPart]; 2],
         set: &mut [u64],
     ) {
         // SAFETY: `new` made `self`, so the features were detected.
@@ -52,7 +52,7 @@ impl Sieve {
 fn list<T: Cell, const VECTORS: usize>(
     splits: Splits<'_, T>,
     stretch: Stretch<'_, T>,
-    rare: [&[Part]; 2],
+    rare: [&[SplitPart]; 2],
     words: &mut [u64],
 ) {
     let mut set = Set::<VECTORS>::load(words);

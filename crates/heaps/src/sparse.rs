@@ -8,7 +8,7 @@
 //!
 //! That holds for any mask. A poor choice costs time, never correctness.
 
-use crate::splits::Part;
+use crate::splits::SplitPart;
 use crate::values::Cell;
 
 /// With more than one rare heap in this many, it is faster to search the splits for every value.
@@ -28,7 +28,7 @@ pub(crate) struct SparseSpace {
     /// `None` while no mask makes the rare heaps few. Then no value counts as common.
     mask: Option<Mask>,
     /// Every rare heap above `ignored`, ascending.
-    rare: Vec<Part>,
+    rare: Vec<SplitPart>,
     /// The solver lists every split with a part this small, rare or not.
     ignored: usize,
     /// For even heaps and for odd, a bit for each common value.
@@ -59,7 +59,7 @@ impl SparseSpace {
 
     /// The rare heaps above `ignored` that are a part of some split of `total`, in two runs.
     #[inline(always)]
-    pub(crate) fn rare_parts(&self, total: usize, equal_parts_allowed: bool) -> [&[Part]; 2] {
+    pub(crate) fn rare_parts(&self, total: usize, equal_parts_allowed: bool) -> [&[SplitPart]; 2] {
         let beyond = self.rare.iter().rev().take_while(|part| part.heap >= total).count();
         let parts = &self.rare[..self.rare.len() - beyond];
         if !equal_parts_allowed
@@ -90,7 +90,7 @@ impl SparseSpace {
     #[inline(always)]
     pub(crate) fn record(&mut self, heap: usize, value: usize) -> bool {
         if self.mask.is_some() && self.is_listed(heap, value) {
-            self.rare.push(Part { heap, value });
+            self.rare.push(SplitPart { heap, value });
         }
         heap >= self.review_at_heaps || self.rare.len() >= self.review_at_rare
     }
@@ -112,8 +112,10 @@ impl SparseSpace {
         self.common = [0, 1].map(|heap| self.common_values(mask, heap, bound));
         if bound_rose || (mask, ignored) != (self.mask, self.ignored) {
             (self.mask, self.ignored) = (mask, ignored);
-            let parts =
-                cells.iter().enumerate().map(|(heap, cell)| Part { heap, value: cell.index() });
+            let parts = cells
+                .iter()
+                .enumerate()
+                .map(|(heap, cell)| SplitPart { heap, value: cell.index() });
             let rare = parts.filter(|part| self.is_listed(part.heap, part.value));
             self.rare = if mask.is_some() { rare.collect() } else { Vec::new() };
         }

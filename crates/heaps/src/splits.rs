@@ -9,7 +9,7 @@ pub(crate) const BLOCK: usize = 128;
 
 /// One of the two heaps of a split.
 #[derive(Clone, Copy)]
-pub(crate) struct Part {
+pub(crate) struct SplitPart {
     pub(crate) heap: usize,
     pub(crate) value: usize,
 }
@@ -32,8 +32,9 @@ impl<'a, T: Cell> Splits<'a, T> {
 
     /// Visits the value of the split into each of `parts` and the rest.
     #[inline(always)]
-    pub(crate) fn for_each_with(self, parts: [&[Part]; 2], mut visit: impl FnMut(usize)) {
-        let value = |part: &Part| part.value ^ self.cells[self.cells.len() - part.heap].index();
+    pub(crate) fn for_each_with(self, parts: [&[SplitPart]; 2], mut visit: impl FnMut(usize)) {
+        let value =
+            |part: &SplitPart| part.value ^ self.cells[self.cells.len() - part.heap].index();
         for run in parts {
             // The compiler does not unroll a loop that has a bounds check.
             let (unrolled, rest) = run.as_chunks::<4>();

@@ -17,7 +17,7 @@ use crate::connection::Connection;
 use crate::idleness::{Activity, SAMPLE_EVERY, WallClock};
 use crate::protocol::{Mode, Request, StopReason};
 use crate::words::WordStream;
-use crate::{Ending, Launch, Limits, Run, RunError, Runner};
+use crate::{Launch, Limits, Run, RunEnd, RunError, Runner};
 
 /// How much output is taken from the pipe at once: all that it holds.
 const CHUNK: usize = 64 << 10;
@@ -27,14 +27,14 @@ const FINAL_READS: usize = 64;
 /// A running program that is sent lines and answers in words. Dropping it kills the program.
 ///
 /// ```
-/// use boyi_process::{Ending, Launch, Limits, Runner};
+/// use boyi_process::{RunEnd, Launch, Limits, Runner};
 ///
 /// let mut runner = Runner::new();
 /// let mut dialogue = runner.converse(&Launch::new("cat"), &Limits::default())?;
 /// dialogue.send("take 3");
 /// assert_eq!(dialogue.word()?.as_deref(), Some("take"));
 /// let run = dialogue.finish()?;
-/// assert_eq!((run.ending, run.stdout.trim_ascii()), (Ending::Finished, &b"3"[..]));
+/// assert_eq!((run.ending, run.stdout.trim_ascii()), (RunEnd::Finished, &b"3"[..]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -108,7 +108,7 @@ impl Conversation<'_> {
             match &self.run {
                 None => self.wait()?,
                 // A word that a crash or a limit cut short is not what the program meant to say.
-                Some(run) if run.ending != Ending::Finished => return Ok(None),
+                Some(run) if run.ending != RunEnd::Finished => return Ok(None),
                 Some(_) => return Ok(self.words.last()),
             }
         }

@@ -1,11 +1,11 @@
 //! Runs a child process under limits of time and memory, on Linux and macOS.
 //!
 //! ```
-//! use boyi_process::{Ending, Launch, Limits, Runner};
+//! use boyi_process::{RunEnd, Launch, Limits, Runner};
 //!
 //! let launch = Launch::find("tr").expect("it is installed").args(["a-z", "A-Z"]);
 //! let run = Runner::new().run(&launch, b"first\n", &Limits::default())?;
-//! assert_eq!(run.ending, Ending::Finished);
+//! assert_eq!(run.ending, RunEnd::Finished);
 //! assert_eq!(run.stdout, b"FIRST\n");
 //! # Ok::<(), boyi_process::RunError>(())
 //! ```
@@ -49,6 +49,6 @@ pub use dialogue::Conversation;
 pub use folder::{TempFolder, private_temporary_folder, remove_all};
 pub use launch::{Launch, Limits, MIB};
 pub use named_files::{NamedFiles, ParseNamedFilesError};
-pub use run::{Clock, Crash, Ending, Run, RunError};
+pub use run::{Clock, Crash, Run, RunEnd, RunError};
 pub use runner::Runner;
 pub use server::{Feed, Rerun, Server, Transcript, WarmConversation, Way};

@@ -13,7 +13,7 @@ use crate::{Limits, MIB};
 #[derive(Clone, Debug)]
 pub struct Run {
     /// How it ended.
-    pub ending: Ending,
+    pub ending: RunEnd,
     /// Its standard output or its [named file](crate::NamedFiles), cut at the output limit.
     pub stdout: Vec<u8>,
     /// At least the last 32 KiB of its standard error, with invalid UTF-8 replaced.
@@ -28,7 +28,7 @@ pub struct Run {
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum RunEnd {
     /// It exited with code 0, within every limit.
     Finished,
     /// It exited with another code, or was killed by a signal.
@@ -102,7 +102,7 @@ impl Run {
     /// A run that ended well, and whose standard error was not kept.
     pub(crate) fn finished(stdout: Vec<u8>, cpu_time: Duration, peak_memory: u64) -> Self {
         Self {
-            ending: Ending::Finished,
+            ending: RunEnd::Finished,
             stdout,
             stderr_tail: String::new(),
             cpu_time,
@@ -124,21 +124,21 @@ impl Run {
         // A limit passed between two samples counts as much as one that a sample caught.
         let ending = match (usage.stop, crash) {
             (Some(StopReason::Cancelled), _) => return Err(RunError::Cancelled),
-            (Some(StopReason::Output), _) => Ending::OutputLimit,
-            _ if usage.peak_memory > limits.memory => Ending::MemoryLimit,
-            _ if usage.cpu_time > limits.cpu_time => Ending::TimeLimit(Clock::Cpu),
-            (Some(StopReason::Memory), _) => Ending::MemoryLimit,
-            (Some(StopReason::Cpu), _) => Ending::TimeLimit(Clock::Cpu),
-            (Some(StopReason::Wall), _) => Ending::TimeLimit(Clock::Wall),
-            (Some(StopReason::Input), _) => Ending::TimeLimit(Clock::Input),
-            (None, None) => Ending::Finished,
+            (Some(StopReason::Output), _) => RunEnd::OutputLimit,
+            _ if usage.peak_memory > limits.memory => RunEnd::MemoryLimit,
+            _ if usage.cpu_time > limits.cpu_time => RunEnd::TimeLimit(Clock::Cpu),
+            (Some(StopReason::Memory), _) => RunEnd::MemoryLimit,
+            (Some(StopReason::Cpu), _) => RunEnd::TimeLimit(Clock::Cpu),
+            (Some(StopReason::Wall), _) => RunEnd::TimeLimit(Clock::Wall),
+            (Some(StopReason::Input), _) => RunEnd::TimeLimit(Clock::Input),
+            (None, None) => RunEnd::Finished,
             (None, Some(crash)) => {
                 if filled_stack(crash, usage.peak_memory, limits.memory)
                     || refused_allocation(crash, &stderr_tail)
                 {
-                    Ending::MemoryLimit
+                    RunEnd::MemoryLimit
                 } else {
-                    Ending::Crashed(crash)
+                    RunEnd::Crashed(crash)
                 }
             }
         };

@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use boyi_engine::{Failure, OutputChecker};
-use boyi_process::{Crash, Ending, Limits, MIB, Run, RunError, Runner, TempFolder};
+use boyi_process::{Crash, Limits, MIB, Run, RunEnd, RunError, Runner, TempFolder};
 
 use crate::{BuildError, BuildOptions, Program, locked};
 
@@ -74,24 +74,24 @@ fn ruling(run: &Run) -> Result<Option<String>, String> {
     };
     // The exit code of testlib's `_pc(n)` is n, so only its words tell it from a ruling.
     let fault = match (run.ending, score(&run.stderr_tail)) {
-        (Ending::Finished | Ending::Crashed(Crash::ExitCode(_)), Some(0.0)) => {
+        (RunEnd::Finished | RunEnd::Crashed(Crash::ExitCode(_)), Some(0.0)) => {
             return Ok(Some(reason.to_owned()));
         }
-        (_, Some(_)) | (Ending::Crashed(Crash::ExitCode(7)), _) => {
+        (_, Some(_)) | (RunEnd::Crashed(Crash::ExitCode(7)), _) => {
             "it gave points, and only right or wrong can be used".to_owned()
         }
-        (Ending::Finished, _) if has_refused() => "it refused the output, yet exited with 0".into(),
-        (Ending::Finished, _) => return Ok(None),
-        (Ending::Crashed(Crash::ExitCode(1 | 2)), _) if is_uncaught_error(&run.stderr_tail) => {
+        (RunEnd::Finished, _) if has_refused() => "it refused the output, yet exited with 0".into(),
+        (RunEnd::Finished, _) => return Ok(None),
+        (RunEnd::Crashed(Crash::ExitCode(1 | 2)), _) if is_uncaught_error(&run.stderr_tail) => {
             "it ended with an uncaught error".into()
         }
         // Beside 1 and 2, testlib has 4 for text after the end and 8 for an early end.
-        (Ending::Crashed(Crash::ExitCode(1 | 2 | 4 | 8)), _) => return Ok(Some(reason.to_owned())),
-        (Ending::Crashed(Crash::ExitCode(3)), _) => return Err(reason.to_owned()),
-        (Ending::Crashed(crash), _) => format!("it ended with {crash}"),
-        (Ending::TimeLimit(_), _) => format!("it took more than {} s", LIMITS.cpu_time.as_secs()),
-        (Ending::MemoryLimit, _) => format!("it needed more than {} MiB", LIMITS.memory / MIB),
-        (Ending::OutputLimit, _) => "it printed too much".into(),
+        (RunEnd::Crashed(Crash::ExitCode(1 | 2 | 4 | 8)), _) => return Ok(Some(reason.to_owned())),
+        (RunEnd::Crashed(Crash::ExitCode(3)), _) => return Err(reason.to_owned()),
+        (RunEnd::Crashed(crash), _) => format!("it ended with {crash}"),
+        (RunEnd::TimeLimit(_), _) => format!("it took more than {} s", LIMITS.cpu_time.as_secs()),
+        (RunEnd::MemoryLimit, _) => format!("it needed more than {} MiB", LIMITS.memory / MIB),
+        (RunEnd::OutputLimit, _) => "it printed too much".into(),
     };
     Err(format!("{fault}\n{reason}"))
 }
@@ -119,9 +119,9 @@ mod tests {
     fn ruling_of(code: i32, stdout: &str, stderr: &str) -> Result<Option<String>, String> {
         ruling(&Run {
             ending: if code == 0 {
-                Ending::Finished
+                RunEnd::Finished
             } else {
-                Ending::Crashed(Crash::ExitCode(code))
+                RunEnd::Crashed(Crash::ExitCode(code))
             },
             stdout: stdout.into(),
             stderr_tail: stderr.into(),

@@ -1,12 +1,12 @@
 //! A contest program as a subject of the check: builds it, reads its source, and runs it.
 //!
 //! ```
-//! use boyi_process::{Ending, Limits, Runner};
+//! use boyi_process::{RunEnd, Limits, Runner};
 //! use boyi_programs::Program;
 //!
 //! let program = Program::command(["tr", "a-z", "A-Z"])?;
 //! let run = program.run(&mut Runner::new(), b"first\n", &Limits::default())?;
-//! assert_eq!(run.ending, Ending::Finished);
+//! assert_eq!(run.ending, RunEnd::Finished);
 //! assert_eq!(run.stdout, b"FIRST\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use boyi_cases::Case;
 use boyi_engine::source::Lane;
 use boyi_engine::{Note, Statement};
-use boyi_process::{Cancel, Ending, Limits, NamedFiles, Runner, Server};
+use boyi_process::{Cancel, Limits, NamedFiles, RunEnd, Runner, Server};
 
 use crate::build::BuildRecipe;
 use crate::{BuildOptions, Language, Program, Reruns, locked};
@@ -147,7 +147,7 @@ impl Probes {
             let mut fresh = || program.run(&mut runner, input.as_bytes(), &limits);
             let mut run = warm.as_mut().map(|warm| warm.run(input.as_bytes(), &mut fresh));
             // A warm crash may be told in the words of an earlier one.
-            run.take_if(|run| run.as_ref().is_ok_and(|run| run.ending != Ending::Finished));
+            run.take_if(|run| run.as_ref().is_ok_and(|run| run.ending != RunEnd::Finished));
             let finding = program.sanitizer_finding(&run.unwrap_or_else(fresh).ok()?)?;
             Some(Note::Sanitizer { finding, input })
         };

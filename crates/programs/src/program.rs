@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use boyi_process::{Ending, Launch, Limits, MIB, NamedFiles, Run, RunError, Runner, TempFolder};
+use boyi_process::{Launch, Limits, MIB, NamedFiles, Run, RunEnd, RunError, Runner, TempFolder};
 
 use crate::build::BuildRecipe;
 use crate::runtime::Runtime;
@@ -61,7 +61,7 @@ impl Program {
             return Err(RunError::Start { program, reason: line.to_owned() });
         }
         let is_within_limits = run.cpu_time <= limits.cpu_time && run.peak_memory <= limits.memory;
-        let has_passed = run.ending == Ending::Finished && is_within_limits;
+        let has_passed = run.ending == RunEnd::Finished && is_within_limits;
         if has_passed || self.sanitizer_finding(&run).is_some() {
             return Ok(run);
         }
@@ -70,7 +70,7 @@ impl Program {
 
     /// If a sanitizer ended `run`, the line in which it names the fault.
     pub fn sanitizer_finding(&self, run: &Run) -> Option<String> {
-        let may_have = self.unsanitized.is_some() && matches!(run.ending, Ending::Crashed(_));
+        let may_have = self.unsanitized.is_some() && matches!(run.ending, RunEnd::Crashed(_));
         may_have.then(|| sanitizer::finding(&run.stderr_tail)).flatten()
     }
 

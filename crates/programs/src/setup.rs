@@ -5,7 +5,7 @@ mod files;
 mod literals;
 pub(crate) mod python;
 
-use boyi_process::{Crash, Ending, Limits, Run, RunError, Runner};
+use boyi_process::{Crash, Limits, Run, RunEnd, RunError, Runner};
 
 use crate::Program;
 
@@ -30,7 +30,7 @@ impl Program {
     pub(crate) fn fault_in_last_words(&self, run: &Run) -> Option<String> {
         let stderr = &run.stderr_tail;
         match run.ending {
-            Ending::Crashed(Crash::ExitCode(code)) => python::fault(stderr, self)
+            RunEnd::Crashed(Crash::ExitCode(code)) => python::fault(stderr, self)
                 .or_else(|| stderr.lines().find_map(|line| fault_in(line, code))),
             // An exception in a second thread of Python does not end the program.
             _ if stderr.contains("Exception in thread ") => python::fault(stderr, self),
@@ -47,7 +47,7 @@ impl Program {
         limits: &Limits,
         run: &Run,
     ) -> Result<Option<String>, RunError> {
-        let is_silent = run.ending == Ending::Finished && run.stdout.is_empty();
+        let is_silent = run.ending == RunEnd::Finished && run.stdout.is_empty();
         match self.fault_in_last_words(run) {
             Some(fault) => Ok(Some(fault)),
             // A loop that reads until any exception swallows the `NameError` too.

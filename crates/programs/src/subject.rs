@@ -5,7 +5,7 @@ mod running;
 use boyi_cases::Int;
 use boyi_engine::source::Lane;
 use boyi_engine::{Failure, Note, OpenSubject, Repeatability, Reply, Statement, Subject, Verdict};
-use boyi_process::{Clock, Crash, Ending, Limits, MIB, NamedFiles, Run};
+use boyi_process::{Clock, Crash, Limits, MIB, NamedFiles, Run, RunEnd};
 
 use crate::probes::{Probes, hash_tables};
 use crate::source::constants::constants;
@@ -61,26 +61,26 @@ impl Contestant {
         let Limits { cpu_time, memory, output } = self.limits;
         let seconds = cpu_time.as_secs_f64();
         let (verdict, detail) = match run.ending {
-            Ending::Finished => return Ok(printed(&run.stdout)),
-            Ending::Crashed(crash) => (Verdict::RuntimeError, self.crash_detail(crash, run)),
-            Ending::TimeLimit(Clock::Cpu) => {
+            RunEnd::Finished => return Ok(printed(&run.stdout)),
+            RunEnd::Crashed(crash) => (Verdict::RuntimeError, self.crash_detail(crash, run)),
+            RunEnd::TimeLimit(Clock::Cpu) => {
                 (Verdict::TimeLimit, format!("The program used more than {seconds} s of CPU time."))
             }
-            Ending::TimeLimit(Clock::Input) => (
+            RunEnd::TimeLimit(Clock::Input) => (
                 Verdict::TimeLimit,
                 "The program was silent and waited for input when its own answer was due. It may \
                  not have flushed its output, or not have ended its line."
                     .to_owned(),
             ),
-            Ending::TimeLimit(Clock::Wall) => (
+            RunEnd::TimeLimit(Clock::Wall) => (
                 Verdict::TimeLimit,
                 format!("The program slept or waited beyond the limit of {seconds} s."),
             ),
-            Ending::MemoryLimit => (
+            RunEnd::MemoryLimit => (
                 Verdict::MemoryLimit,
                 format!("The program needed more than {} MiB.", memory / MIB),
             ),
-            Ending::OutputLimit => (
+            RunEnd::OutputLimit => (
                 Verdict::OutputLimit,
                 format!("The program printed more than {} MiB.", output / MIB),
             ),

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::exit::{self, Status};
 use crate::files;
-use crate::game::{Game, NotesAtEnd, PythonArg};
+use crate::game::{ChosenGame, NotesAtEnd, PythonArg};
 use crate::options::seconds;
 use crate::progress::Progress;
 use crate::samples::SamplesArg;
@@ -192,10 +192,10 @@ fn translated(file: &RulesFile, halt: &Halt) -> anyhow::Result<Result<String, St
 impl Guess {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         let halt = Halt::after(self.time.mul_f64(1.0 - RESERVE));
-        let game = Game::load(&self.game, &self.python, &self.samples)?;
+        let game = ChosenGame::load(&self.game, &self.python, &self.samples)?;
         let _notes = NotesAtEnd(&game);
         let options = Options { time: self.time, halt, seed: self.seed, ..Options::default() };
-        if let (Game::Rules(file), Language::Cpp, false) = (&game, self.lang, self.json)
+        if let (ChosenGame::Rules(file), Language::Cpp, false) = (&game, self.lang, self.json)
             && file.formula_evidence().is_some()
         {
             match translated(file, &options.halt)? {
@@ -208,8 +208,8 @@ impl Guess {
         let progress = Progress::timed(self.time);
         let tell = |activity: &str| progress.say_in_time(|| activity.to_owned());
         let conclusion = match &game {
-            Game::Catalog(_) => boyi_guess::guess(&*game, &options, None, &tell)?,
-            Game::Rules(file) => {
+            ChosenGame::Catalog(_) => boyi_guess::guess(&*game, &options, None, &tell)?,
+            ChosenGame::Rules(file) => {
                 files::check_appendable(&self.game, "")?;
                 let conclusion = guess_for_file(file, options, &tell)?;
                 match &conclusion {

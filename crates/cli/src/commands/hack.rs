@@ -16,7 +16,7 @@ use clap::Args;
 use self::guesses::KeptGuesses;
 use crate::exit::{self, Status};
 use crate::files::{self, Existing};
-use crate::game::{Game, GameArgs};
+use crate::game::{ChosenGame, GameArgs};
 use crate::progress::Progress;
 use crate::reports::{ReportArgs, keep_long_input, this_command};
 use crate::setup::{HuntArgs, Setup};
@@ -70,8 +70,8 @@ impl Hack {
 
         let guesses = match game {
             // When a guess is found depends on the machine, and so would the inputs after it.
-            Game::Rules(file) => Some(KeptGuesses::new(file, self.hunt.max_inputs.is_none())),
-            Game::Catalog(_) => None,
+            ChosenGame::Rules(file) => Some(KeptGuesses::new(file, self.hunt.max_inputs.is_none())),
+            ChosenGame::Catalog(_) => None,
         };
 
         let started = Instant::now();

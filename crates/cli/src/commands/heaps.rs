@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use boyi_engine::grouped;
-use boyi_heaps::{Error, Options, Period, Proof, Rule, Values};
+use boyi_heaps::{Error, Options, Period, PeriodProof, Rule, Values};
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
@@ -59,7 +59,8 @@ fn heap(text: &str) -> Result<u64, String> {
 }
 
 fn period_json(rule: &Rule, proved: &Period) -> serde_json::Value {
-    let proof = if proved.proof() == Proof::GuySmith { "guy-smith" } else { "repeated-window" };
+    let proof =
+        if proved.proof() == PeriodProof::GuySmith { "guy-smith" } else { "repeated-window" };
     json!({"rule": rule.to_string(), "preperiod": proved.preperiod(), "period": proved.period(), "proof": proof, "computed": proved.computed()})
 }
 

@@ -14,7 +14,7 @@ use clap::Args;
 
 use self::certificate::Folder;
 use crate::exit::{self, Status};
-use crate::game::{Game, GameArgs};
+use crate::game::{ChosenGame, GameArgs};
 use crate::options::seconds;
 use crate::progress::Progress;
 use crate::reports::{ReportArgs, command_line};
@@ -66,8 +66,8 @@ impl Prove {
         }
         let catalog_file;
         let file = match &game {
-            Game::Rules(file) => file,
-            Game::Catalog(entry) => {
+            ChosenGame::Rules(file) => file,
+            ChosenGame::Catalog(entry) => {
                 let python = &self.game.python.for_rules();
                 catalog_file = RulesFile::from_text(name, entry.rules_file, python)?;
                 &catalog_file
@@ -86,7 +86,7 @@ impl Prove {
             }
         };
         let mut notes = Vec::new();
-        if let Game::Catalog(_) = game {
+        if let ChosenGame::Catalog(_) = game {
             notes.extend(wording::catalog(name));
         }
         match (&proof.outcome, folder) {

@@ -7,7 +7,7 @@ use boyi_engine::{Mistake, Shard, Verdict, VerifyOptions, grouped, verify};
 use clap::Args;
 
 use crate::exit::{self, Status};
-use crate::game::{Game, PythonArg, suggestion};
+use crate::game::{ChosenGame, PythonArg, suggestion};
 use crate::options::seconds;
 use crate::progress::Progress;
 use crate::reports::{ReportArgs, command_line, keep_long_input};
@@ -62,7 +62,7 @@ fn shard(text: &str) -> Result<(Shard, String), String> {
 
 impl Verify {
     /// Each game, with the mistake to check in place of its formula.
-    fn subjects(&self) -> anyhow::Result<Vec<(Game, Option<Mistake>)>> {
+    fn subjects(&self) -> anyhow::Result<Vec<(ChosenGame, Option<Mistake>)>> {
         ensure!(
             self.samples.folder.is_none() || self.games.len() == 1,
             "--samples needs one GAME, whose samples they are"
@@ -70,10 +70,10 @@ impl Verify {
         let mut games = self
             .games
             .iter()
-            .map(|name| Game::load(name, &self.python, &self.samples))
+            .map(|name| ChosenGame::load(name, &self.python, &self.samples))
             .collect::<Result<Vec<_>, _>>()?;
         if games.is_empty() {
-            games.extend(catalog::games().iter().map(Game::Catalog));
+            games.extend(catalog::games().iter().map(ChosenGame::Catalog));
         }
         for game in &games {
             let name = game.statement().name();
@@ -86,7 +86,7 @@ impl Verify {
             return Ok(games.into_iter().map(|game| (game, None)).collect());
         };
         let named =
-            |game: &Game| game.known_mistakes().iter().find(|it| it.name() == name).copied();
+            |game: &ChosenGame| game.known_mistakes().iter().find(|it| it.name() == name).copied();
         if self.games.is_empty() && games.iter().any(|game| named(game).is_some()) {
             games.retain(|game| named(game).is_some());
         }
@@ -140,7 +140,7 @@ impl Verify {
         for (game, mistake) in &subjects {
             let (progress, started) = (Progress::spinner(), Instant::now());
             progress.say(|| format!("verifying {}", game.statement().name()));
-            options.time = time.or(matches!(game, Game::Rules(_)).then_some(GUESS_TIME));
+            options.time = time.or(matches!(game, ChosenGame::Rules(_)).then_some(GUESS_TIME));
             let mut report = verify(&**game, mistake.as_ref(), &options)?;
             report.reproduce = Some(self.command_for(&report.game, time));
             drop(progress);

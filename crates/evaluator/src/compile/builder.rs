@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::unit::{RoutinePlan, ScopedSlot, Unit};
 use crate::code::{Address, NO_REG, Op, Reg, Regs, Routine, RoutineId};
 use crate::runtime::library;
-use crate::runtime::value::Value;
+use crate::runtime::value::PyValue;
 use crate::stop::Stop;
 use boyi_syntax::tree::{Function, Slot, Unsupported};
 
@@ -146,7 +146,7 @@ impl<'u, 'a> Builder<'u, 'a> {
         }
     }
 
-    pub(super) fn load(&mut self, to: Reg, value: Value) {
+    pub(super) fn load(&mut self, to: Reg, value: PyValue) {
         match i32::try_from(value.0) {
             Ok(word) => self.op(Op::LoadK(to, word)),
             Err(_) => {
@@ -156,7 +156,7 @@ impl<'u, 'a> Builder<'u, 'a> {
         }
     }
 
-    pub(super) fn loaded(&mut self, value: Value) -> Reg {
+    pub(super) fn loaded(&mut self, value: PyValue) -> Reg {
         let reg = self.temporary();
         self.load(reg, value);
         reg

@@ -6,12 +6,12 @@ use super::loops::Element;
 use super::unit::Role;
 use crate::code::{Op, Reg, Walk};
 use crate::runtime::library::{self, LIBRARY};
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Stop;
 use boyi_syntax::tree::{Builtin, Collection, Expr, ExprKind, FunctionId, ParameterKind};
 use boyi_syntax::walk::Part;
 
-type Named = (String, Expr);
+type NamedArgument = (String, Expr);
 
 impl<'a> Builder<'_, 'a> {
     pub(super) fn call(
@@ -19,7 +19,7 @@ impl<'a> Builder<'_, 'a> {
         to: Reg,
         function: &'a Expr,
         arguments: &'a [Expr],
-        named: &'a [Named],
+        named: &'a [NamedArgument],
     ) {
         let is_spread = has_star(arguments);
         match &function.kind {
@@ -66,12 +66,18 @@ impl<'a> Builder<'_, 'a> {
             return self.stored_value(source);
         }
         let list = self.temporary();
-        self.display(list, Kind::LIST, arguments);
+        self.display(list, ValueKind::LIST, arguments);
         list
     }
 
     /// Calls a function that is known now, so that its arguments are matched to it only once.
-    fn direct(&mut self, to: Reg, function: FunctionId, mut given: Vec<Reg>, named: &'a [Named]) {
+    fn direct(
+        &mut self,
+        to: Reg,
+        function: FunctionId,
+        mut given: Vec<Reg>,
+        named: &'a [NamedArgument],
+    ) {
         let mut named: Vec<_> = named.iter().map(|(name, x)| (name, self.value(x))).collect();
         let mut arguments = Vec::new();
         for parameter in &self.unit.program.functions[function].parameters {
@@ -79,7 +85,7 @@ impl<'a> Builder<'_, 'a> {
             arguments.push(match (parameter.kind, by_name) {
                 (ParameterKind::Rest, _) => {
                     let (rest, tuple) = (self.regs(&std::mem::take(&mut given)), self.temporary());
-                    self.op(Op::Build(tuple, Kind::TUPLE, rest));
+                    self.op(Op::Build(tuple, ValueKind::TUPLE, rest));
                     tuple
                 }
                 (ParameterKind::Positional | ParameterKind::Either, _) if !given.is_empty() => {
@@ -101,7 +107,13 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// The builtins that have instructions of their own, or take an iterator without storing it.
-    fn builtin(&mut self, to: Reg, builtin: Builtin, arguments: &'a [Expr], named: &'a [Named]) {
+    fn builtin(
+        &mut self,
+        to: Reg,
+        builtin: Builtin,
+        arguments: &'a [Expr],
+        named: &'a [NamedArgument],
+    ) {
         use Builtin::{All, Any, Len, List, Max, Min, Next, Product, Sorted, Sum, Tuple};
         let keywords: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
         match (builtin, arguments, &keywords[..]) {
@@ -126,7 +138,7 @@ impl<'a> Builder<'_, 'a> {
                 ],
                 [],
             ) => {
-                let total = self.loaded(Value::ZERO);
+                let total = self.loaded(PyValue::ZERO);
                 self.each(source, Walk::InAnyOrder, &mut |builder, element| {
                     let item = builder.element(element);
                     builder.op(Op::Add(total, total, item));
@@ -158,7 +170,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// Calls the function of `library.rs` or of `models.py` that has this name.
-    fn by_name(&mut self, to: Reg, name: &str, arguments: &'a [Expr], named: &'a [Named]) {
+    fn by_name(&mut self, to: Reg, name: &str, arguments: &'a [Expr], named: &'a [NamedArgument]) {
         if named.is_empty() && library::find(name).is_some() {
             return self.library(to, name, None, arguments);
         }
@@ -167,7 +179,13 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// Calls the function of `models.py` that stands for `name`.
-    pub(super) fn model(&mut self, to: Reg, name: &str, given: Vec<Reg>, named: &'a [Named]) {
+    pub(super) fn model(
+        &mut self,
+        to: Reg,
+        name: &str,
+        given: Vec<Reg>,
+        named: &'a [NamedArgument],
+    ) {
         match (self.unit.model(name), named) {
             (Some(model), _) => self.direct(to, model, given, named),
             (None, []) => self.unsupported(&format!("`{name}`")),
@@ -185,7 +203,7 @@ impl<'a> Builder<'_, 'a> {
         let Some(index) = library::find(&format!(".{name}")) else {
             return self.unsupported(&format!("the attribute `.{name}`"));
         };
-        let method = self.unit.heap.object(Kind::NATIVE, &[Value::int(index.into())]);
+        let method = self.unit.heap.object(ValueKind::NATIVE, &[PyValue::int(index.into())]);
         let (method, is_class) = (self.loaded(method), matches!(object.kind, ExprKind::Builtin(_)));
         let model = if is_class { "method.of_class" } else { "functools.partial" };
         self.model(to, model, vec![method, operand], &[]);
@@ -212,7 +230,7 @@ impl<'a> Builder<'_, 'a> {
         object: &'a Expr,
         name: &str,
         arguments: &'a [Expr],
-        named: &'a [Named],
+        named: &'a [NamedArgument],
     ) {
         if let ("get", [key, default @ ..], []) = (name, arguments, named)
             && self.is_memo(object)
@@ -221,7 +239,7 @@ impl<'a> Builder<'_, 'a> {
             let key = self.value(key);
             let default = match default {
                 [default] => self.value(default),
-                _ => self.loaded(Value::NONE),
+                _ => self.loaded(PyValue::NONE),
             };
             let entry = self.memo_entry(object, key);
             return self.memo_get(to, entry, default);
@@ -243,7 +261,7 @@ impl<'a> Builder<'_, 'a> {
                 self.feed(source, &mut |builder, items| {
                     builder.native(unused, &format!(".{name}"), &[object, items]);
                 });
-                self.load(to, Value::NONE);
+                self.load(to, PyValue::NONE);
             }
             ("sort", [], [] | ["reverse"]) => {
                 let mut operands = vec![object];
@@ -280,11 +298,11 @@ impl<'a> Builder<'_, 'a> {
             Element::Expr(test) => builder.jump_if(test, is_any, decided),
             Element::Ready(item) => builder.op(Op::JumpIf(item, is_any, decided)),
         });
-        self.load(to, Value::bool(!is_any));
+        self.load(to, PyValue::bool(!is_any));
         self.op(Op::Jump(end));
         self.mark(decided);
         self.restore_fence(Some(fence));
-        self.load(to, Value::bool(is_any));
+        self.load(to, PyValue::bool(is_any));
         self.mark(end);
     }
 

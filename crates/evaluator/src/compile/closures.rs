@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::unit::{Role, RoutinePlan, ScopedSlot};
 use crate::code::{Op, Reg, Regs};
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use boyi_syntax::tree::{Clause, Expr, ExprKind, FunctionId, Program, Target};
 use boyi_syntax::walk::Part;
 
@@ -70,8 +70,8 @@ impl<'a> Builder<'_, 'a> {
             items.push(place.reg);
         }
         let routine = self.unit.add(job);
-        self.load(items[0], Value::int(routine.into()));
+        self.load(items[0], PyValue::int(routine.into()));
         let items = self.regs(&items);
-        self.op(Op::Build(to, Kind::FUNCTION, items));
+        self.op(Op::Build(to, ValueKind::FUNCTION, items));
     }
 }

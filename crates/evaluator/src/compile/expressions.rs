@@ -4,7 +4,7 @@ use super::builder::{Builder, Label};
 use super::flow::has_star;
 use crate::code::{NO_REG, Op, Reg, Regs, Test, Walk};
 use crate::runtime::sets;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use boyi_syntax::tree::{
     BinaryOp, Clause, Collection, CompareOp, Constant, Expr, ExprKind, UnaryOp,
 };
@@ -97,11 +97,11 @@ impl<'a> Builder<'_, 'a> {
             ExprKind::Conditional(test, yes, no) => {
                 self.choose(test, [yes, no], &mut |builder, chosen| builder.value_into(to, chosen));
             }
-            ExprKind::Tuple(items) => self.display(to, Kind::TUPLE, items),
-            ExprKind::List(items) => self.display(to, Kind::LIST, items),
+            ExprKind::Tuple(items) => self.display(to, ValueKind::TUPLE, items),
+            ExprKind::List(items) => self.display(to, ValueKind::LIST, items),
             ExprKind::Set(items) => {
                 let list = self.temporary();
-                self.display(list, Kind::LIST, items);
+                self.display(list, ValueKind::LIST, items);
                 self.native(to, "set", &[list]);
             }
             ExprKind::Dict(entries) => {
@@ -140,7 +140,7 @@ impl<'a> Builder<'_, 'a> {
                     self.native(piece, "str", &[piece]);
                     self.op(Op::Append(list, piece));
                 }
-                self.op(Op::Build(piece, Kind::STR, Regs::of(&[])));
+                self.op(Op::Build(piece, ValueKind::STR, Regs::of(&[])));
                 self.native(to, ".join", &[piece, list]);
             }
             ExprKind::Attribute(object, name) => self.attribute(to, object, name),
@@ -176,10 +176,10 @@ impl<'a> Builder<'_, 'a> {
     pub(super) fn truth_into(&mut self, to: Reg, test: impl FnOnce(&mut Self, Label)) {
         let (no, end) = (self.label(), self.label());
         test(self, no);
-        self.load(to, Value::TRUE);
+        self.load(to, PyValue::TRUE);
         self.op(Op::Jump(end));
         self.mark(no);
-        self.load(to, Value::FALSE);
+        self.load(to, PyValue::FALSE);
         self.mark(end);
     }
 
@@ -241,12 +241,12 @@ impl<'a> Builder<'_, 'a> {
 
     pub(super) fn new_list(&mut self) -> Reg {
         let list = self.temporary();
-        self.op(Op::Build(list, Kind::LIST, Regs::of(&[])));
+        self.op(Op::Build(list, ValueKind::LIST, Regs::of(&[])));
         list
     }
 
     /// A tuple or a list of `items`, some of which may be starred.
-    pub(super) fn display(&mut self, to: Reg, kind: Kind, items: &'a [Expr]) {
+    pub(super) fn display(&mut self, to: Reg, kind: ValueKind, items: &'a [Expr]) {
         if !has_star(items) && items.len() <= LONGEST_DISPLAY {
             let regs = self.values(items);
             let regs = self.regs(&regs);
@@ -264,7 +264,7 @@ impl<'a> Builder<'_, 'a> {
                 }
             });
         }
-        if kind == Kind::TUPLE {
+        if kind == ValueKind::TUPLE {
             self.op(Op::Seal(list));
         }
         self.copy(to, list);
@@ -365,10 +365,11 @@ impl<'a> Builder<'_, 'a> {
     pub(super) fn only_read(&mut self, expression: &'a Expr, is_searched: bool) -> Reg {
         let constant = match &expression.kind {
             ExprKind::List(items) => self.unit.constant_tuple(items),
-            ExprKind::Set(items) if is_searched => self
-                .unit
-                .constant_tuple(items)
-                .and_then(|items| sets::make(&mut self.unit.heap, Kind::FROZEN_SET, items).ok()),
+            ExprKind::Set(items) if is_searched => {
+                self.unit.constant_tuple(items).and_then(|items| {
+                    sets::make(&mut self.unit.heap, ValueKind::FROZEN_SET, items).ok()
+                })
+            }
             _ => None,
         };
         match constant {

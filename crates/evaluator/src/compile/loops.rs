@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Label};
 use crate::code::{Op, Reg, Regs, Walk};
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use boyi_syntax::tree::{Builtin, Clause, Collection, Expr, ExprKind, Target};
 use boyi_syntax::walk::Part;
 
@@ -88,10 +88,10 @@ impl<'a> Builder<'_, 'a> {
             self.value_into(reg, argument);
         }
         if arguments.len() == 1 {
-            self.load(cursor, Value::ZERO);
+            self.load(cursor, PyValue::ZERO);
         }
         if arguments.len() < 3 {
-            self.load(cursor + 2, Value::int(1));
+            self.load(cursor + 2, PyValue::int(1));
         }
         self.op(Op::BeginCount(cursor));
         LoopHead::Count { cursor, is_by_one: arguments.len() < 3, item }
@@ -132,11 +132,11 @@ impl<'a> Builder<'_, 'a> {
                     _ => None,
                 };
                 let inner = self.open(inner, Walk::InOrder, second, may_map);
-                let count = self.loaded(Value::int(-1));
+                let count = self.loaded(PyValue::int(-1));
                 if let [start] = start {
                     let start = self.value(start);
                     self.native(count, "<integer>", &[start]);
-                    self.op(Op::AddK(count, count, Value::int(-1).0 as i32));
+                    self.op(Op::AddK(count, count, PyValue::int(-1).0 as i32));
                 }
                 LoopHead::Enumerate(count, Box::new(inner))
             }
@@ -149,9 +149,9 @@ impl<'a> Builder<'_, 'a> {
             Some((Builtin::Reversed, [sequence])) => {
                 let (sequence, cursor) = (self.own_value(sequence), self.temporaries(3));
                 self.native(cursor, "<sequence length>", &[sequence]);
-                self.op(Op::AddK(cursor, cursor, Value::int(-1).0 as i32));
-                self.load(cursor + 1, Value::int(-1));
-                self.load(cursor + 2, Value::int(-1));
+                self.op(Op::AddK(cursor, cursor, PyValue::int(-1).0 as i32));
+                self.load(cursor + 1, PyValue::int(-1));
+                self.load(cursor + 2, PyValue::int(-1));
                 let indices = LoopHead::Count { cursor, is_by_one: false, item: self.temporary() };
                 LoopHead::Reversed(Box::new(indices), sequence)
             }
@@ -177,7 +177,7 @@ impl<'a> Builder<'_, 'a> {
                 Ok(index)
             }
             LoopHead::Enumerate(count, inner) => {
-                self.op(Op::AddK(*count, *count, Value::int(1).0 as i32));
+                self.op(Op::AddK(*count, *count, PyValue::int(1).0 as i32));
                 Err(vec![*count, self.item(inner)])
             }
             LoopHead::Zip(sources) => Err(sources.iter().map(|source| self.item(source)).collect()),
@@ -195,7 +195,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn tuple_of(&mut self, parts: &[Reg]) -> Reg {
         let (parts, tuple) = (self.regs(parts), self.temporary());
-        self.op(Op::Build(tuple, Kind::TUPLE, parts));
+        self.op(Op::Build(tuple, ValueKind::TUPLE, parts));
         tuple
     }
 
@@ -304,7 +304,7 @@ impl<'a> Builder<'_, 'a> {
         for slot in clauses.iter().flat_map(|clause| Part::Target(&clause.target).bound()) {
             let place = self.local(slot);
             if place.is_cell || place.may_be_unset {
-                self.load(place.reg, Value::UNSET);
+                self.load(place.reg, PyValue::UNSET);
                 self.renew_cell(place);
             }
         }
@@ -400,7 +400,7 @@ impl<'a> Builder<'_, 'a> {
     pub(super) fn feed(&mut self, source: &'a Expr, change: &mut dyn FnMut(&mut Self, Reg)) {
         let mut with = |builder: &mut Self, items: &[Reg]| {
             let list = builder.temporary();
-            builder.op(Op::Build(list, Kind::LIST, Regs::of(items)));
+            builder.op(Op::Build(list, ValueKind::LIST, Regs::of(items)));
             change(builder, list);
         };
         if is_lazy(source) {
@@ -426,7 +426,7 @@ impl<'a> Builder<'_, 'a> {
         let (result, end) = (self.temporary(), self.label());
         self.copy(result, object);
         self.op(Op::JumpIfStored(object, end));
-        self.op(Op::Build(result, Kind::LIST, Regs::of(&[])));
+        self.op(Op::Build(result, ValueKind::LIST, Regs::of(&[])));
         self.each_of(object, Walk::InOrder, &mut |builder, item| {
             builder.op(Op::Append(result, item))
         });

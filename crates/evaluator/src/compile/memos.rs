@@ -10,7 +10,7 @@ use boyi_syntax::walk::Part;
 use super::builder::Builder;
 use super::unit::Role;
 use crate::code::{Op, Reg, Regs};
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 
 /// The globals to whose entries some function assigns.
 pub(super) fn find(program: &Program) -> Vec<GlobalId> {
@@ -58,10 +58,10 @@ impl<'a> Builder<'_, 'a> {
     /// `memo` is an expression for which `is_memo` holds.
     pub(super) fn memo_entry(&mut self, memo: &Expr, key: Reg) -> MemoEntry {
         let ExprKind::Global(id) = memo.kind else { unreachable!("a memo is a global") };
-        let initial = self.unit.global(id).unwrap_or(Value::NONE);
+        let initial = self.unit.global(id).unwrap_or(PyValue::NONE);
         let (initial, cache_key) = (self.loaded(initial), self.temporary());
         // The key of a cached function ends in that function's number, which is never negative.
-        self.load(cache_key, Value::int(-1 - id as i64));
+        self.load(cache_key, PyValue::int(-1 - id as i64));
         self.native(cache_key, "<memo key>", &[initial, key, cache_key]);
         MemoEntry { initial, key, cache_key }
     }
@@ -79,7 +79,7 @@ impl<'a> Builder<'_, 'a> {
         found: impl FnOnce(&mut Self, Reg),
         missing: impl FnOnce(&mut Self, Reg, Reg),
     ) {
-        let (none, otherwise, end) = (self.loaded(Value::NONE), self.label(), self.label());
+        let (none, otherwise, end) = (self.loaded(PyValue::NONE), self.label(), self.label());
         let kept = self.exchange(entry, none);
         self.op(Op::JumpIf(kept, false, otherwise));
         self.op(Op::IndexK(kept, kept, 0));
@@ -107,13 +107,13 @@ impl<'a> Builder<'_, 'a> {
     /// `key in memo`.
     pub(super) fn memo_contains(&mut self, to: Reg, entry: MemoEntry) {
         self.native(to, "<has key>", &[entry.initial, entry.key]);
-        self.look_up(entry, |builder, _| builder.load(to, Value::TRUE), |_, _, _| {});
+        self.look_up(entry, |builder, _| builder.load(to, PyValue::TRUE), |_, _, _| {});
     }
 
     /// `memo[key] = value`.
     pub(super) fn memo_store(&mut self, entry: MemoEntry, value: Reg) {
         let given = self.temporary();
-        self.op(Op::Build(given, Kind::TUPLE, Regs::of(&[value])));
+        self.op(Op::Build(given, ValueKind::TUPLE, Regs::of(&[value])));
         let kept = self.exchange(entry, given);
         self.native(given, "<share>", &[given, kept]);
     }

@@ -4,7 +4,7 @@ use super::builder::{Builder, Emission};
 use super::flow::{self, has_star, is_new_list};
 use super::loops::Element;
 use crate::code::{Op, Reg, Regs, Walk};
-use crate::runtime::value::Value;
+use crate::runtime::value::PyValue;
 use crate::stop::Stop;
 use boyi_syntax::tree::{BinaryOp, Builtin, Collection, Expr, ExprKind, StmtKind, Target};
 use boyi_syntax::walk::Part;
@@ -33,7 +33,7 @@ impl<'a> Builder<'_, 'a> {
             streams,
             list,
             is_guarded: flow::may_change_objects(self.unit.program, self.job.function, list),
-            flag: needs_flag.then(|| self.loaded(Value::FALSE)),
+            flag: needs_flag.then(|| self.loaded(PyValue::FALSE)),
         });
     }
 
@@ -89,7 +89,7 @@ impl<'a> Builder<'_, 'a> {
             (ExprKind::Or(choices), None)
                 if streams && choices.len() == 2 && is_new_list(&choices[0]) =>
             {
-                let (before, flag) = (self.emission, self.loaded(Value::FALSE));
+                let (before, flag) = (self.emission, self.loaded(PyValue::FALSE));
                 self.emission = Some(Emission { flag: Some(flag), ..self.emission() });
                 self.emit_all(&choices[0], Seen::AtOnce, Walk::Moves);
                 self.emission = before;
@@ -229,7 +229,7 @@ impl<'a> Builder<'_, 'a> {
     fn hand_over(&mut self, op: Op) {
         self.op(op);
         if let Some(flag) = self.emission().flag {
-            self.load(flag, Value::TRUE);
+            self.load(flag, PyValue::TRUE);
         }
     }
 }

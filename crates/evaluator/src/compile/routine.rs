@@ -5,7 +5,7 @@ use super::expressions::position_item;
 use super::flow;
 use super::unit::{Role, ScopedSlot};
 use crate::code::{Op, Reg, Regs};
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Stop;
 use boyi_syntax::tree::{Expr, ExprKind, ParameterKind};
 use boyi_syntax::walk::Part;
@@ -29,7 +29,7 @@ impl<'a> Builder<'_, 'a> {
         for parameter in &function.parameters {
             let default =
                 parameter.default.as_ref().and_then(|default| self.unit.constant(default));
-            self.signature.defaults.push(default.unwrap_or(Value::UNSET));
+            self.signature.defaults.push(default.unwrap_or(PyValue::UNSET));
             match parameter.kind {
                 ParameterKind::Positional | ParameterKind::Either => self.signature.positional += 1,
                 ParameterKind::Rest => self.signature.has_rest = true,
@@ -80,7 +80,7 @@ impl<'a> Builder<'_, 'a> {
         let ExprKind::Comprehension(_, element, clauses) = &expression.kind else { return };
         self.line = expression.line;
         self.signature.positional = 1;
-        self.signature.defaults.push(Value::UNSET);
+        self.signature.defaults.push(PyValue::UNSET);
         let source = self.temporary();
         self.declare_captured();
         for slot in Part::Expr(expression).bound() {
@@ -119,15 +119,15 @@ impl<'a> Builder<'_, 'a> {
     /// Puts what the variable's register holds into a new cell, if it needs one.
     pub(super) fn renew_cell(&mut self, place: Storage) {
         if place.is_cell {
-            self.op(Op::Build(place.reg, Kind::CELL, Regs::of(&[place.reg])));
+            self.op(Op::Build(place.reg, ValueKind::CELL, Regs::of(&[place.reg])));
         }
     }
 
     fn recall(&mut self, parameters: usize) {
-        let key = self.loaded(Value::count(self.job.function));
+        let key = self.loaded(PyValue::count(self.job.function));
         let regs: Vec<Reg> = (0..parameters).map(|slot| slot as Reg).chain([key]).collect();
         let regs = self.regs(&regs);
-        self.op(Op::Build(key, Kind::TUPLE, regs));
+        self.op(Op::Build(key, ValueKind::TUPLE, regs));
         self.op(Op::Recall(key));
         self.cache_key = Some(key);
     }
@@ -140,7 +140,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub(super) fn return_none(&mut self) {
-        let none = self.loaded(Value::NONE);
+        let none = self.loaded(PyValue::NONE);
         self.return_value(none);
     }
 }

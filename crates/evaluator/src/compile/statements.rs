@@ -4,7 +4,7 @@ use super::builder::{Builder, OpenLoop, Storage};
 use super::flow::{self, has_star};
 use super::loops::Binder;
 use crate::code::{NO_REG, Op, Reg, Regs, Walk};
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Stop;
 use boyi_syntax::tree::{BinaryOp, Expr, ExprKind, Stmt, StmtKind, Target};
 
@@ -136,7 +136,7 @@ impl<'a> Builder<'_, 'a> {
             self.op(Op::Gather(
                 collection,
                 item,
-                if method == "add" { Kind::SET } else { Kind::LIST },
+                if method == "add" { ValueKind::SET } else { ValueKind::LIST },
             ));
         }
         is_safe
@@ -230,7 +230,7 @@ impl<'a> Builder<'_, 'a> {
         };
         let end = |end: &'a Option<Box<Expr>>| match end {
             Some(end) => self.value(end),
-            None => self.loaded(Value::NONE),
+            None => self.loaded(PyValue::NONE),
         };
         [start, stop, step].map(end).to_vec()
     }
@@ -253,7 +253,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn update_register(&mut self, total: Reg, op: BinaryOp, value: &'a Expr) {
         // With an integer on the right, only `*=` can change an object in place.
-        if op != BinaryOp::Mult && self.unit.constant(value).is_some_and(Value::is_int) {
+        if op != BinaryOp::Mult && self.unit.constant(value).is_some_and(PyValue::is_int) {
             return self.arithmetic(total, op, total, value);
         }
         if op == BinaryOp::Add {

@@ -2,7 +2,7 @@
 
 use crate::code::{Code, RoutineId};
 use crate::runtime::heap::Heap;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::runtime::{dicts, library, numbers, strings, transfer};
 use boyi_syntax::tree::{
     Constant, Expr, ExprKind, FunctionId, GlobalId, Missing, Program, Slot, Target, UnaryOp,
@@ -39,9 +39,9 @@ pub(crate) struct Unit<'a> {
     pub(super) heap: Heap,
     /// One for each routine.
     pub(super) jobs: Vec<RoutinePlan<'a>>,
-    pub(super) function_objects: Vec<(RoutineId, Value)>,
+    pub(super) function_objects: Vec<(RoutineId, PyValue)>,
     pub(super) memos: Vec<GlobalId>,
-    globals: Vec<Option<Value>>,
+    globals: Vec<Option<PyValue>>,
 }
 
 impl<'a> Unit<'a> {
@@ -90,18 +90,18 @@ impl<'a> Unit<'a> {
         model
     }
 
-    fn function_object(&mut self, function: FunctionId) -> Value {
+    fn function_object(&mut self, function: FunctionId) -> PyValue {
         let routine = self.routine(function, Role::Function);
         if let Some((_, object)) = self.function_objects.iter().find(|(id, _)| *id == routine) {
             return *object;
         }
-        let object = self.heap.object(Kind::FUNCTION, &[Value::int(routine.into())]);
+        let object = self.heap.object(ValueKind::FUNCTION, &[PyValue::int(routine.into())]);
         self.function_objects.push((routine, object));
         object
     }
 
     /// A global as it was when the file had loaded.
-    pub(super) fn global(&mut self, id: GlobalId) -> Option<Value> {
+    pub(super) fn global(&mut self, id: GlobalId) -> Option<PyValue> {
         if self.globals[id].is_none() {
             let constant = &self.program.globals[id].value;
             let value = transfer::import(&mut self.heap, constant).ok()?;
@@ -133,27 +133,29 @@ impl<'a> Unit<'a> {
     }
 
     /// What `records::field` needs to find the field `name`, if some named tuple has one.
-    pub(super) fn field_places(&mut self, name: &str) -> Option<Value> {
+    pub(super) fn field_places(&mut self, name: &str) -> Option<PyValue> {
         let mut places = Vec::new();
         for class in &self.program.records {
             if let Some(index) = class.fields.iter().position(|field| field == name) {
                 places.extend([
                     strings::make(&mut self.heap, &class.name).ok()?,
-                    Value::count(index + 1),
+                    PyValue::count(index + 1),
                 ]);
             }
         }
-        (!places.is_empty()).then(|| self.heap.object(Kind::TUPLE, &places))
+        (!places.is_empty()).then(|| self.heap.object(ValueKind::TUPLE, &places))
     }
 
     /// The value of an expression that is the same object, or as good as that, every time.
-    pub(super) fn constant(&mut self, expression: &Expr) -> Option<Value> {
+    pub(super) fn constant(&mut self, expression: &Expr) -> Option<PyValue> {
         match &expression.kind {
             ExprKind::Constant(constant) => transfer::import(&mut self.heap, constant).ok(),
             ExprKind::Global(id) if !self.memos.contains(id) => self.global(*id),
             ExprKind::Function(id) => Some(self.function_object(*id)),
             ExprKind::Builtin(builtin) => match library::find(builtin.as_str()) {
-                Some(index) => Some(self.heap.object(Kind::NATIVE, &[Value::int(index.into())])),
+                Some(index) => {
+                    Some(self.heap.object(ValueKind::NATIVE, &[PyValue::int(index.into())]))
+                }
                 None => self.model(builtin.as_str()).map(|model| self.function_object(model)),
             },
             ExprKind::Unary(op, operand) if *op != UnaryOp::Not => {
@@ -169,8 +171,8 @@ impl<'a> Unit<'a> {
         }
     }
 
-    pub(super) fn constant_tuple(&mut self, items: &[Expr]) -> Option<Value> {
+    pub(super) fn constant_tuple(&mut self, items: &[Expr]) -> Option<PyValue> {
         let items = items.iter().map(|item| self.constant(item)).collect::<Option<Vec<_>>>()?;
-        Some(self.heap.object(Kind::TUPLE, &items))
+        Some(self.heap.object(ValueKind::TUPLE, &items))
     }
 }

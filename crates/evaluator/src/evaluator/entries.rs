@@ -4,7 +4,7 @@ use crate::code::RoutineId;
 use crate::compile::{self, Role, Unit};
 use crate::halt::{Halt, Obstacle, Place, Reach};
 use crate::machine::Machine;
-use crate::runtime::value::Value;
+use crate::runtime::value::PyValue;
 use boyi_syntax::tree::{ParameterKind, Program};
 
 use super::Rules;
@@ -14,7 +14,7 @@ enum Argument {
     Field(usize),
     /// `turn` for `moves`, and `value` for `output`.
     Given,
-    Fixed(Value),
+    Fixed(PyValue),
 }
 
 pub(super) struct EntryPoint {
@@ -25,9 +25,9 @@ pub(super) struct EntryPoint {
 impl EntryPoint {
     pub(super) fn arguments<'a>(
         &'a self,
-        fields: &'a [Value],
-        given: Value,
-    ) -> impl Iterator<Item = Value> + 'a {
+        fields: &'a [PyValue],
+        given: PyValue,
+    ) -> impl Iterator<Item = PyValue> + 'a {
         self.arguments.iter().map(move |argument| match *argument {
             Argument::Field(index) => fields[index],
             Argument::Given => given,
@@ -79,9 +79,9 @@ impl Entries {
                     _ if parameter.kind == ParameterKind::Rest => None,
                     (Some(index), ..) => Some(Argument::Field(index)),
                     (_, "moves", "turn") | (_, "output", "value") => Some(Argument::Given),
-                    (_, "output", "solve") => Some(Argument::Fixed(Value::SOLVE)),
+                    (_, "output", "solve") => Some(Argument::Fixed(PyValue::SOLVE)),
                     (_, "output", "winning" | "best") => None,
-                    _ => (default != Value::UNSET).then_some(Argument::Fixed(default)),
+                    _ => (default != PyValue::UNSET).then_some(Argument::Fixed(default)),
                 }
             });
             Some(EntryPoint { routine, arguments: arguments.collect::<Option<_>>()? })

@@ -12,7 +12,7 @@ use crate::machine::{Event, Outlet, ending};
 use crate::runtime::compare::truth;
 use crate::runtime::numbers::make_int;
 use crate::runtime::transfer::{export, import, render};
-use crate::runtime::value::Value;
+use crate::runtime::value::PyValue;
 use crate::search::{Running, Sampler};
 use crate::stop::{self, require};
 
@@ -113,7 +113,7 @@ impl Evaluator {
     /// Whether `valid` accepts the case.
     pub fn is_valid(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
         self.guarded(meter, |this, meter| {
-            let result = this.call(|entries| &entries.valid, Value::NONE, meter)?;
+            let result = this.call(|entries| &entries.valid, PyValue::NONE, meter)?;
             truth(&this.machine.heap, result)
         })
     }
@@ -126,7 +126,8 @@ impl Evaluator {
     /// The text that `output` gives, where the start is worth `value`.
     pub fn output(&mut self, value: Option<i128>, meter: &mut Meter) -> Result<String, Halt> {
         self.guarded(meter, |this, meter| {
-            let value = value.map_or(Value::NONE, |value| make_int(&mut this.machine.heap, value));
+            let value =
+                value.map_or(PyValue::NONE, |value| make_int(&mut this.machine.heap, value));
             let result = this.call(|entries| &entries.output, value, meter)?;
             render(&mut this.machine.heap, result, 0)
         })
@@ -174,7 +175,7 @@ impl Evaluator {
             let listing = loop {
                 let mut outlet = Outlet::new(&mut collector, play);
                 match machine.run(&mut outlet, meter)? {
-                    Event::Returned(Value::NONE) => {
+                    Event::Returned(PyValue::NONE) => {
                         break Listing::Moves(collector.export(machine, meter)?);
                     }
                     Event::Returned(end) => {

@@ -7,15 +7,15 @@ use super::Keys;
 use super::long::Packed;
 use crate::key::{self, ALONE, CODE_BITS, Coding, LONG, SLICE, WIDTHS};
 use crate::runtime::heap::Heap;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Result;
 
 impl Keys {
     /// The frozen position that a key stands for.
     #[inline]
-    pub(crate) fn value_of(&self, heap: &mut Heap, key: Key) -> Result<Value> {
+    pub(crate) fn value_of(&self, heap: &mut Heap, key: Key) -> Result<PyValue> {
         match key::form(key) {
-            0 => Ok(Value::int(key as i64)),
+            0 => Ok(PyValue::int(key as i64)),
             SLICE => self.slice_of(heap, key),
             LONG => self.unpack(heap, self.long.packed(key)),
             _ => self.short_value(heap, key),
@@ -23,16 +23,16 @@ impl Keys {
     }
 
     /// The value that a code stands for.
-    pub(crate) fn decode(&self, heap: &mut Heap, code: u64) -> Result<Value> {
+    pub(crate) fn decode(&self, heap: &mut Heap, code: u64) -> Result<PyValue> {
         match code & 3 {
             1 => Ok(self.atoms[(code >> 2) as usize]),
             3 => self.value_of(heap, self.numbered[(code >> 2) as usize]),
-            _ => Ok(Value((code >> 1) as i64 ^ -((code >> 1 & 1) as i64))),
+            _ => Ok(PyValue((code >> 1) as i64 ^ -((code >> 1 & 1) as i64))),
         }
     }
 
     #[inline]
-    fn short_value(&self, heap: &mut Heap, key: Key) -> Result<Value> {
+    fn short_value(&self, heap: &mut Heap, key: Key) -> Result<PyValue> {
         let (kind, coding, len) = key::read_header(key);
         let (width, codes) = (u32::from(WIDTHS[len]), key % (1 << CODE_BITS));
         if !matches!(coding, Coding::Naturals | Coding::Mask) {
@@ -40,27 +40,27 @@ impl Keys {
         }
         let address = heap.begin();
         for place in (0..len as u32).rev() {
-            heap.push(Value::int((codes >> (place * width)) as i64 & ((1 << width) - 1)));
+            heap.push(PyValue::int((codes >> (place * width)) as i64 & ((1 << width) - 1)));
         }
         let mut members = if coding == Coding::Mask { codes } else { 0 };
         while members != 0 {
-            heap.push(Value::int(members.trailing_zeros().into()));
+            heap.push(PyValue::int(members.trailing_zeros().into()));
             members &= members - 1;
         }
         Ok(heap.finish(address, kind))
     }
 
-    fn unpack(&self, heap: &mut Heap, packed: Packed) -> Result<Value> {
+    fn unpack(&self, heap: &mut Heap, packed: Packed) -> Result<PyValue> {
         let Packed { kind, coding, len, width, words } = packed;
         heap.reserve(2 * len)?;
         heap.charge(4 + len);
         let per_word = (64 / width) as usize;
-        let mut items = SmallVec::<[Value; 16]>::new();
+        let mut items = SmallVec::<[PyValue; 16]>::new();
         for (word, start) in words.iter().zip((0..len).step_by(per_word)) {
             for place in (0..per_word.min(len - start) as u32).rev() {
                 let code = word >> (place * width) & u64::MAX >> (64 - width);
                 items.push(match coding {
-                    Coding::Naturals => Value::int(code as i64),
+                    Coding::Naturals => PyValue::int(code as i64),
                     Coding::Atoms => self.atoms[code as usize],
                     _ => self.item(heap, code)?,
                 });
@@ -70,10 +70,10 @@ impl Keys {
     }
 
     /// The same as `decode`. A string gets its number as its note, and so need not be packed again.
-    fn item(&self, heap: &mut Heap, code: u64) -> Result<Value> {
+    fn item(&self, heap: &mut Heap, code: u64) -> Result<PyValue> {
         let item = self.decode(heap, code)?;
         let is_slice = || key::form(self.numbered[(code >> 2) as usize]) == SLICE;
-        if code & 3 == 3 && heap.kind(item) == Kind::STR && !is_slice() {
+        if code & 3 == 3 && heap.kind(item) == ValueKind::STR && !is_slice() {
             heap.set_note(item, (code >> 2) as u32 + 1);
         }
         Ok(item)

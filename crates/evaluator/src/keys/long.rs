@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use super::joined;
 use crate::key::{Coding, LONG, header, read_header};
 use crate::runtime::heap::Heap;
-use crate::runtime::value::Kind;
+use crate::runtime::value::ValueKind;
 use crate::stop::Result;
 
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -23,7 +23,7 @@ pub(super) struct LongKeys {
 
 /// A stored object.
 pub(super) struct Packed<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: ValueKind,
     pub(super) coding: Coding,
     pub(super) len: usize,
     pub(super) width: u32,
@@ -40,7 +40,7 @@ impl LongKeys {
     pub(super) fn key(
         &mut self,
         heap: &Heap,
-        kind: Kind,
+        kind: ValueKind,
         coding: Coding,
         codes: &[u64],
         width: u32,

@@ -13,7 +13,7 @@ use super::Keys;
 use crate::key::SLICE;
 use crate::runtime::heap::Heap;
 use crate::runtime::sequences;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Result;
 
 /// A shorter slice is copied and packed as quickly.
@@ -25,7 +25,7 @@ const FIELD_LENS: Range<usize> = 64..1 << 16;
 
 /// A field that is a long string, or a long tuple of integers.
 pub(super) struct Sliced {
-    kind: Kind,
+    kind: ValueKind,
     span: Range<usize>,
     /// Its number, which is the same for an equal field of another case.
     number: u64,
@@ -34,7 +34,7 @@ pub(super) struct Sliced {
 }
 
 /// Whether some run of `len` items occurs twice. By a clash of hashes it may be wrong to say so.
-fn has_repeat(items: &[Value], len: usize) -> bool {
+fn has_repeat(items: &[PyValue], len: usize) -> bool {
     const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
     let (mut seen, mut hash) = (HashSet::with_capacity(items.len()), 0u64);
     let oldest_weight = BASE.wrapping_pow(len as u32);
@@ -48,13 +48,15 @@ fn has_repeat(items: &[Value], len: usize) -> bool {
 
 impl Keys {
     /// Makes `fields` those of the present case. They must stay where they are until the next call.
-    pub(crate) fn set_fields(&mut self, heap: &mut Heap, fields: &[Value]) -> Result<()> {
+    pub(crate) fn set_fields(&mut self, heap: &mut Heap, fields: &[PyValue]) -> Result<()> {
         self.sliced.clear();
         for &field in fields.iter().filter(|field| !field.is_int()) {
             let (kind, span) = heap.open(field);
             let items = heap.items(field);
-            let is_flat =
-                || kind == Kind::STR || (kind == Kind::TUPLE && items.iter().all(|x| x.is_int()));
+            let is_flat = || {
+                kind == ValueKind::STR
+                    || (kind == ValueKind::TUPLE && items.iter().all(|x| x.is_int()))
+            };
             if !FIELD_LENS.contains(&items.len()) || !is_flat() {
                 continue;
             }
@@ -71,7 +73,7 @@ impl Keys {
     }
 
     #[inline]
-    pub(super) fn slice_key(&self, kind: Kind, span: &Range<usize>) -> Option<Key> {
+    pub(super) fn slice_key(&self, kind: ValueKind, span: &Range<usize>) -> Option<Key> {
         let field = self.sliced.iter().find(|field| field.span.contains(&span.start))?;
         let (start, len) = ((span.start - field.span.start) as u64, span.len() as u64);
         let key = SLICE | field.number << (2 * BITS) | start << BITS | len;
@@ -79,8 +81,8 @@ impl Keys {
     }
 
     /// Whether `position` is a slice that shares a field's items, or has one as an item.
-    pub(super) fn holds_slice(&self, heap: &Heap, position: Value) -> bool {
-        let is_slice = |value: &Value| {
+    pub(super) fn holds_slice(&self, heap: &Heap, position: PyValue) -> bool {
+        let is_slice = |value: &PyValue| {
             !value.is_int() && self.slice_key(heap.kind(*value), &heap.span(*value)).is_some()
         };
         !position.is_int() && (is_slice(&position) || heap.items(position).iter().any(is_slice))
@@ -91,11 +93,11 @@ impl Keys {
     pub(crate) fn slice(
         &self,
         heap: &mut Heap,
-        sequence: Value,
-        ends: [Value; 3],
-    ) -> Result<Value> {
+        sequence: PyValue,
+        ends: [PyValue; 3],
+    ) -> Result<PyValue> {
         if !self.sliced.is_empty()
-            && let [start, stop, Value::NONE] = ends
+            && let [start, stop, PyValue::NONE] = ends
             && let Ok((kind, span)) = sequences::open(heap, sequence)
             && let Some(span) = sequences::plain_slice(span, [start, stop])
             && self.slice_key(kind, &span).is_some()
@@ -105,7 +107,7 @@ impl Keys {
         sequences::slice(heap, sequence, ends)
     }
 
-    pub(super) fn slice_of(&self, heap: &mut Heap, key: Key) -> Result<Value> {
+    pub(super) fn slice_of(&self, heap: &mut Heap, key: Key) -> Result<PyValue> {
         let [number, start, len] = [2, 1, 0].map(|place| (key >> (place * BITS)) % (1 << BITS));
         let (kind, span) = match self.sliced.iter().find(|field| field.number == number) {
             Some(field) => (field.kind, field.span.clone()),
@@ -118,28 +120,28 @@ impl Keys {
 
     /// `position`, with a slice of a field in place of a copy of one, as it or as one of its items. A
     /// search that starts from a copy would meet only copies.
-    pub(crate) fn with_slices(&self, heap: &mut Heap, position: Value) -> Value {
+    pub(crate) fn with_slices(&self, heap: &mut Heap, position: PyValue) -> PyValue {
         if self.sliced.is_empty()
-            || !matches!(heap.kind(position), Kind::TUPLE | Kind::LIST | Kind::STR)
+            || !matches!(heap.kind(position), ValueKind::TUPLE | ValueKind::LIST | ValueKind::STR)
         {
             return position;
         }
         if let Some(slice) = self.as_slice(heap, position) {
             return slice;
         }
-        if heap.kind(position) == Kind::STR || heap.span(position).len() >= SHORTEST {
+        if heap.kind(position) == ValueKind::STR || heap.span(position).len() >= SHORTEST {
             return position;
         }
         let mut items = heap.items(position).to_vec();
         for item in &mut items {
             *item = self.as_slice(heap, *item).unwrap_or(*item);
         }
-        heap.object(Kind::TUPLE, &items)
+        heap.object(ValueKind::TUPLE, &items)
     }
 
-    fn as_slice(&self, heap: &mut Heap, copy: Value) -> Option<Value> {
+    fn as_slice(&self, heap: &mut Heap, copy: PyValue) -> Option<PyValue> {
         let (kind, span) = sequences::open(heap, copy).ok()?;
-        let kind = if kind == Kind::LIST { Kind::TUPLE } else { kind };
+        let kind = if kind == ValueKind::LIST { ValueKind::TUPLE } else { kind };
         if self.slice_key(kind, &span).is_some() {
             return Some(copy);
         }

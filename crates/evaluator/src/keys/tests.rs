@@ -64,7 +64,8 @@ fn keys_of_slices(
     let field = import(heap, field).unwrap();
     keys.set_fields(heap, &[field]).unwrap();
     let key = |&[start, stop]: &[usize; 2]| {
-        let slice = keys.slice(heap, field, [Value::count(start), Value::count(stop), Value::NONE]);
+        let slice =
+            keys.slice(heap, field, [PyValue::count(start), PyValue::count(stop), PyValue::NONE]);
         keys.of_position(heap, slice.unwrap()).unwrap()
     };
     ends.iter().map(key).collect()

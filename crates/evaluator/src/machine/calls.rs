@@ -7,27 +7,27 @@ use crate::code::{Op, Reg, Regs, RoutineId};
 use crate::runtime::compare::{plainest_equal, require_hashable};
 use crate::runtime::iteration::sequence;
 use crate::runtime::library::LIBRARY;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 /// The calls that one activation may have open. Beyond that, CPython's own limit decides.
 const DEEPEST: usize = 20_000;
 /// Where a generator resumes, while it runs and once it has ended.
-const RUNNING: Value = Value::int(-1);
-const EXHAUSTED: Value = Value::int(-2);
+const RUNNING: PyValue = PyValue::int(-1);
+const EXHAUSTED: PyValue = PyValue::int(-2);
 
 /// In the cache, under arguments such as `(1, 1)` when the call was with `(True, 1)`.
 const TAKEN_BY_BOOLS: u64 = u64::MAX;
 
 impl Machine {
     #[inline]
-    fn register(&self, reg: Reg) -> Value {
+    fn register(&self, reg: Reg) -> PyValue {
         self.registers[self.base + usize::from(reg)]
     }
 
     /// Begins a call, and gives its registers.
     #[inline]
-    pub(super) fn enter(&mut self, routine: RoutineId) -> &mut [Value] {
+    pub(super) fn enter(&mut self, routine: RoutineId) -> &mut [PyValue] {
         let routine = &self.code.routines[usize::from(routine)];
         self.frames.push(Frame {
             pc: self.pc as u32,
@@ -37,12 +37,12 @@ impl Machine {
         (self.pc, self.base) = (routine.start.into(), self.top);
         self.top += routine.registers;
         if self.registers.len() < self.top + WINDOW {
-            self.registers.resize(self.top + 4 * WINDOW, Value::UNSET);
+            self.registers.resize(self.top + 4 * WINDOW, PyValue::UNSET);
         }
         let registers = &mut self.registers[self.base..][..WINDOW];
         for chunk in registers.as_chunks_mut::<4>().0.iter_mut().take(routine.registers.div_ceil(4))
         {
-            *chunk = [Value::UNSET; 4];
+            *chunk = [PyValue::UNSET; 4];
         }
         registers
     }
@@ -76,23 +76,23 @@ impl Machine {
             }
             Op::CallValue(_, function, arguments) => {
                 let read = |index| self.registers[self.base + reg_at(arguments, index)];
-                let arguments: SmallVec<[Value; 8]> =
+                let arguments: SmallVec<[PyValue; 8]> =
                     (0..arguments.count.into()).map(read).collect();
                 return self.call_value(self.register(function), &arguments);
             }
             Op::CallSpread(_, function, arguments) => {
                 let arguments = self.register(arguments);
                 let arguments = sequence(&mut self.heap, arguments)?;
-                let arguments = SmallVec::<[Value; 16]>::from_slice(self.heap.items(arguments));
+                let arguments = SmallVec::<[PyValue; 16]>::from_slice(self.heap.items(arguments));
                 self.heap.charge(arguments.len());
                 return self.call_value(self.register(function), &arguments);
             }
             Op::Return(result) => return Ok(self.give_back(self.register(result))),
             Op::Suspend => {
                 let address = self.heap.begin();
-                self.heap.push(Value::count(self.pc));
+                self.heap.push(PyValue::count(self.pc));
                 self.registers[self.base..self.top].iter().for_each(|&value| self.heap.push(value));
-                let generator = self.heap.finish(address, Kind::GENERATOR);
+                let generator = self.heap.finish(address, ValueKind::GENERATOR);
                 return Ok(self.give_back(generator));
             }
             Op::Next(_, cursor, _) => self.resume(self.register(cursor))?,
@@ -106,7 +106,7 @@ impl Machine {
     }
 
     #[inline]
-    fn give_back(&mut self, result: Value) -> Option<Event> {
+    fn give_back(&mut self, result: PyValue) -> Option<Event> {
         if self.frames.len() == self.activation.frames as usize {
             return Some(Event::Returned(result));
         }
@@ -115,17 +115,17 @@ impl Machine {
         None
     }
 
-    fn call_value(&mut self, function: Value, arguments: &[Value]) -> Result<Option<Event>> {
+    fn call_value(&mut self, function: PyValue, arguments: &[PyValue]) -> Result<Option<Event>> {
         self.check_depth()?;
         match (self.heap.kind(function), arguments) {
-            (Kind::NATIVE, _) => {
+            (ValueKind::NATIVE, _) => {
                 let native = &LIBRARY[self.heap.items(function)[0].as_index()];
                 require(native.takes(arguments.len()))?;
                 let result = (native.run)(&mut self.heap, arguments)?;
                 self.write_result(result);
             }
-            (Kind::FUNCTION, _) => self.call_function(function, arguments)?,
-            (_, &[position]) if function == Value::SOLVE => {
+            (ValueKind::FUNCTION, _) => self.call_function(function, arguments)?,
+            (_, &[position]) if function == PyValue::SOLVE => {
                 return Ok(Some(Event::Solve(position)));
             }
             _ => return Err(Stop::Uncovered),
@@ -133,22 +133,22 @@ impl Machine {
         Ok(None)
     }
 
-    fn call_function(&mut self, function: Value, arguments: &[Value]) -> Result<()> {
+    fn call_function(&mut self, function: PyValue, arguments: &[PyValue]) -> Result<()> {
         let id = self.heap.items(function)[0].as_index();
         let routine = &self.code.routines[id];
         let (given, rest) = arguments.split_at(arguments.len().min(routine.positional));
-        let mut values = SmallVec::<[Value; 8]>::from_slice(given);
+        let mut values = SmallVec::<[PyValue; 8]>::from_slice(given);
         values.extend_from_slice(&routine.defaults[given.len()..]);
         if routine.has_rest {
-            values[routine.positional] = self.heap.object(Kind::TUPLE, rest);
+            values[routine.positional] = self.heap.object(ValueKind::TUPLE, rest);
         }
-        require((routine.has_rest || rest.is_empty()) && !values.contains(&Value::UNSET))?;
+        require((routine.has_rest || rest.is_empty()) && !values.contains(&PyValue::UNSET))?;
         values.extend_from_slice(&self.heap.items(function)[1..]);
         self.enter(id as RoutineId)[..values.len()].copy_from_slice(&values);
         Ok(())
     }
 
-    fn resume(&mut self, generator: Value) -> Result<()> {
+    fn resume(&mut self, generator: PyValue) -> Result<()> {
         self.check_depth()?;
         self.heap.unlock(generator)?;
         let pc = self.heap.items(generator)[0];
@@ -163,7 +163,7 @@ impl Machine {
     }
 
     /// Goes back from a generator to the loop that resumed it, with an item or with none.
-    fn suspend(&mut self, item: Option<Value>) {
+    fn suspend(&mut self, item: Option<PyValue>) {
         let (pc, registers) = (self.pc, self.base..self.top);
         self.leave();
         let Op::Next(to, cursor, body) = self.code.ops[self.pc - 1] else {
@@ -173,7 +173,7 @@ impl Machine {
         let saved = self.heap.items_mut(generator);
         saved[0] = EXHAUSTED;
         if let Some(item) = item {
-            saved[0] = Value::count(pc);
+            saved[0] = PyValue::count(pc);
             saved[1..].copy_from_slice(&self.registers[registers]);
             (self.registers[self.base + usize::from(to)], self.pc) = (item, body.into());
         }
@@ -183,7 +183,7 @@ impl Machine {
         let arguments = self.register(reg);
         require_hashable(&self.heap, arguments)?;
         let number = (self.keys.exact_code(&mut self.heap, arguments)? >> 2) as usize;
-        self.registers[self.base + usize::from(reg)] = Value::count(number);
+        self.registers[self.base + usize::from(reg)] = PyValue::count(number);
         match self.cache.get(number) {
             Some(&TAKEN_BY_BOOLS) => Err(Stop::SharedChange),
             Some(&known @ 1..) => self.shared(known - 1).map(|result| self.give_back(result)),
@@ -193,7 +193,7 @@ impl Machine {
 
     /// CPython's cache holds `True` and `1` to be one key, and gives whichever result came first.
     /// Search here may meet them in another order, so it stops if it meets both.
-    fn take_equal_key(&mut self, arguments: Value) -> Result<()> {
+    fn take_equal_key(&mut self, arguments: PyValue) -> Result<()> {
         let plainest = plainest_equal(&mut self.heap, arguments, 0)?;
         if plainest == arguments {
             return Ok(());
@@ -225,7 +225,7 @@ impl Machine {
     }
 
     /// A cached result. In CPython later calls would see a change to it, so none is allowed.
-    fn shared(&mut self, code: u64) -> Result<Value> {
+    fn shared(&mut self, code: u64) -> Result<PyValue> {
         let clock = std::mem::take(&mut self.heap.clock);
         let result = self.keys.decode(&mut self.heap, code);
         self.heap.clock = clock;

@@ -15,7 +15,7 @@ use crate::code::{Address, NO_REG, Op, Walk};
 use crate::runtime::compare::truth;
 use crate::runtime::heap::Heap;
 use crate::runtime::library::LIBRARY;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::runtime::{iteration, math, numbers, operators};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::{BinaryOp, CompareOp};
@@ -29,7 +29,7 @@ pub(super) enum Exit {
     /// The last instruction changes which call is running.
     Transfer,
     /// The call from outside has returned this.
-    Finished(Value),
+    Finished(PyValue),
     Poll,
     Paused(Flow),
     /// A round begins, of the loop whose step has this address.
@@ -86,10 +86,10 @@ impl Machine {
             macro_rules! branch_bit {
                 ($regs:expr, $wanted:expr, $to:expr) => {{
                     let [shifted, word, place, bit] = $regs;
-                    r[shifted] = Value::int(r[word].as_int() >> r[place].as_int());
-                    r[bit] = Value::int(r[shifted].as_int() & 1);
+                    r[shifted] = PyValue::int(r[word].as_int() >> r[place].as_int());
+                    r[bit] = PyValue::int(r[shifted].as_int() & 1);
                     pc += 2;
-                    if (r[bit] != Value::ZERO) == $wanted {
+                    if (r[bit] != PyValue::ZERO) == $wanted {
                         jump!($to);
                     }
                 }};
@@ -97,13 +97,13 @@ impl Machine {
             let op = &ops[pc];
             pc += 1;
             match *op {
-                Op::LoadK(to, word) => r[to] = Value(word.into()),
+                Op::LoadK(to, word) => r[to] = PyValue(word.into()),
                 Op::Load(to, index) => r[to] = self.code.constants[index as usize],
                 Op::Copy(to, from) => r[to] = r[from],
-                Op::Check(reg) => attempt!(require(r[reg] != Value::UNSET)),
+                Op::Check(reg) => attempt!(require(r[reg] != PyValue::UNSET)),
                 Op::GetCell(to, cell) => {
                     r[to] = heap.items(r[cell])[0];
-                    attempt!(require(r[to] != Value::UNSET));
+                    attempt!(require(r[to] != PyValue::UNSET));
                 }
                 Op::SetCell(cell, from) => {
                     attempt!(heap.unlock(r[cell]));
@@ -113,9 +113,9 @@ impl Machine {
                 Op::Add(to, a, b) if r[a].are_ints(r[b]) => binary!(Add, to, a, r[b]),
                 // As in `sum(x > 0 for x in piles)`.
                 Op::Add(to, a, b)
-                    if r[a].is_int() && matches!(r[b], Value::FALSE | Value::TRUE) =>
+                    if r[a].is_int() && matches!(r[b], PyValue::FALSE | PyValue::TRUE) =>
                 {
-                    binary!(Add, to, a, Value::int((r[b] == Value::TRUE).into()))
+                    binary!(Add, to, a, PyValue::int((r[b] == PyValue::TRUE).into()))
                 }
                 Op::Add(to, a, b) => binary!(Add, to, a, r[b]),
                 Op::Sub(to, a, b) => binary!(Sub, to, a, r[b]),
@@ -127,15 +127,15 @@ impl Machine {
                 Op::BitXor(to, a, b) => binary!(BitXor, to, a, r[b]),
                 Op::LShift(to, a, b) => binary!(LShift, to, a, r[b]),
                 Op::RShift(to, a, b) => binary!(RShift, to, a, r[b]),
-                Op::AddK(to, a, word) => binary!(Add, to, a, Value(i64::from(word) & !1)),
-                Op::MultK(to, a, word) => binary!(Mult, to, a, Value(i64::from(word) & !1)),
-                Op::BitAndK(to, a, word) => binary!(BitAnd, to, a, Value(i64::from(word) & !1)),
-                Op::Halve(to, a, times) if r[a].is_int() => r[to] = Value(r[a].0 >> times & !1),
-                Op::Halve(to, a, times) => binary!(FloorDiv, to, a, Value::int(1 << times)),
+                Op::AddK(to, a, word) => binary!(Add, to, a, PyValue(i64::from(word) & !1)),
+                Op::MultK(to, a, word) => binary!(Mult, to, a, PyValue(i64::from(word) & !1)),
+                Op::BitAndK(to, a, word) => binary!(BitAnd, to, a, PyValue(i64::from(word) & !1)),
+                Op::Halve(to, a, times) if r[a].is_int() => r[to] = PyValue(r[a].0 >> times & !1),
+                Op::Halve(to, a, times) => binary!(FloorDiv, to, a, PyValue::int(1 << times)),
                 Op::LowBits(to, a, bits) if r[a].is_int() => {
-                    r[to] = Value(r[a].0 & ((2 << bits) - 1))
+                    r[to] = PyValue(r[a].0 & ((2 << bits) - 1))
                 }
-                Op::LowBits(to, a, bits) => binary!(Mod, to, a, Value::int(1 << bits)),
+                Op::LowBits(to, a, bits) => binary!(Mod, to, a, PyValue::int(1 << bits)),
                 Op::Binary(to, a, b, op) => {
                     r[to] = attempt!(operators::binary(heap, op, r[a], r[b]))
                 }
@@ -144,7 +144,7 @@ impl Machine {
                         r[to].are_ints(r[b]).then(|| on_words(op, r[to].0, r[b].0)).flatten();
                     r[to] = attempt!(word.map_or_else(
                         || operators::update(heap, op, r[to], r[b]),
-                        |x| Ok(Value(x))
+                        |x| Ok(PyValue(x))
                     ));
                 }
                 Op::Unary(to, a, op) => r[to] = attempt!(numbers::unary(heap, op, r[a])),
@@ -157,18 +157,18 @@ impl Machine {
                 }
 
                 Op::Len(to, object) => {
-                    r[to] = Value::count(attempt!(operators::len(heap, r[object])))
+                    r[to] = PyValue::count(attempt!(operators::len(heap, r[object])))
                 }
                 Op::Index(to, object, key) => r[to] = attempt!(index(heap, r[object], r[key])),
                 Op::IndexK(to, object, word) => {
-                    r[to] = attempt!(index(heap, r[object], Value(i64::from(word) & !1)));
+                    r[to] = attempt!(index(heap, r[object], PyValue(i64::from(word) & !1)));
                 }
-                Op::IndexUnlessSet(to, ..) if r[to] != Value::UNSET => {}
+                Op::IndexUnlessSet(to, ..) if r[to] != PyValue::UNSET => {}
                 Op::IndexUnlessSet(to, object, at) => {
-                    r[to] = attempt!(index(heap, r[object], Value::int(at.into())));
+                    r[to] = attempt!(index(heap, r[object], PyValue::int(at.into())));
                 }
                 Op::Slice(to, object, ends) => {
-                    let ends = ends.map(|end| if end == NO_REG { Value::NONE } else { r[end] });
+                    let ends = ends.map(|end| if end == NO_REG { PyValue::NONE } else { r[end] });
                     r[to] = attempt!(keys.slice(heap, r[object], ends));
                 }
                 Op::Store(object, key, from) => {
@@ -209,7 +209,7 @@ impl Machine {
                     }
                 }
                 Op::BranchK(a, test, word, to) => {
-                    if attempt!(jumps(heap, test, r[a], Value(word.into()))) {
+                    if attempt!(jumps(heap, test, r[a], PyValue(word.into()))) {
                         jump!(to);
                     }
                 }
@@ -225,26 +225,27 @@ impl Machine {
                     }
                 }
                 Op::JumpIfStored(reg, to) => {
-                    if !matches!(heap.kind(r[reg]), Kind::GENERATOR | Kind::ARRANGEMENTS) {
+                    if !matches!(heap.kind(r[reg]), ValueKind::GENERATOR | ValueKind::ARRANGEMENTS)
+                    {
                         jump!(to);
                     }
                 }
                 Op::JumpUnlessEnding(reg, to) => {
-                    if !matches!(heap.kind(r[reg]), Kind::ENDING | Kind::SCORE) {
+                    if !matches!(heap.kind(r[reg]), ValueKind::ENDING | ValueKind::SCORE) {
                         jump!(to);
                     }
                 }
 
                 Op::BeginCount(cursor) => {
                     for reg in [0, 1, 2].map(|offset| cursor.wrapping_add(offset)) {
-                        r[reg] = Value::int(attempt!(numbers::small(r[reg])));
+                        r[reg] = PyValue::int(attempt!(numbers::small(r[reg])));
                     }
-                    attempt!(require(r[cursor.wrapping_add(2)] != Value::ZERO));
+                    attempt!(require(r[cursor.wrapping_add(2)] != PyValue::ZERO));
                 }
                 Op::CountUp(item, cursor, body) => {
                     let next = r[cursor];
                     if next < r[cursor.wrapping_add(1)] {
-                        (r[item], r[cursor]) = (next, Value(next.0 + 2));
+                        (r[item], r[cursor]) = (next, PyValue(next.0 + 2));
                         jump_back!(body);
                     }
                 }
@@ -252,7 +253,7 @@ impl Machine {
                     let [next, stop, step] = [0, 1, 2].map(|offset| r[cursor.wrapping_add(offset)]);
                     if if step.0 > 0 { next < stop } else { next > stop } {
                         (r[item], r[cursor]) =
-                            (next, next.0.checked_add(step.0).map_or(stop, Value));
+                            (next, next.0.checked_add(step.0).map_or(stop, PyValue));
                         jump_back!(body);
                     }
                 }
@@ -270,22 +271,24 @@ impl Machine {
                             let address = span.start + count.as_index();
                             (address < span.end).then(|| heap.word(address))
                         }
-                        (Kind::GENERATOR, _) => break Ok(Exit::Transfer),
+                        (ValueKind::GENERATOR, _) => break Ok(Exit::Transfer),
                         _ => attempt!(iteration::next(
                             heap,
                             [source, count, r[cursor.wrapping_add(2)]]
                         )),
                     };
                     if let Some(item) = item {
-                        (r[to], r[cursor.wrapping_add(1)]) = (item, Value(count.0 + 2));
+                        (r[to], r[cursor.wrapping_add(1)]) = (item, PyValue(count.0 + 2));
                         jump_back!(body);
                     }
                 }
-                Op::SaveFence(to) => r[to] = Value::int(heap.fence.into()),
+                Op::SaveFence(to) => r[to] = PyValue::int(heap.fence.into()),
                 Op::RestoreFence(from) => heap.fence = r[from].as_int() as u32,
                 Op::Commutes(total, fence) => {
-                    let is_whole =
-                        matches!(heap.kind(r[total]), Kind::INT | Kind::BOOL | Kind::BIG);
+                    let is_whole = matches!(
+                        heap.kind(r[total]),
+                        ValueKind::INT | ValueKind::BOOL | ValueKind::BIG
+                    );
                     if !is_whole && r[fence].as_int() != i64::from(heap.fence) {
                         break Err(Stop::SetOrder);
                     }
@@ -334,24 +337,24 @@ impl Machine {
                         let next =
                             (r[place].as_int() + i64::from(stays.trailing_zeros())).min(last);
                         if is_round {
-                            (r[place], r[cursor]) = (Value::int(next), Value::int(next + 1));
+                            (r[place], r[cursor]) = (PyValue::int(next), PyValue::int(next + 1));
                         }
                     }
                     branch_bit!(regs, wanted, to);
                 }
                 Op::BranchBit(regs, wanted, to) => branch_bit!(regs, wanted, to),
                 Op::BranchAnd([both, a, b], wanted, to) if r[a].are_ints(r[b]) => {
-                    r[both] = Value(r[a].0 & r[b].0);
+                    r[both] = PyValue(r[a].0 & r[b].0);
                     pc += 1;
-                    if (r[both] != Value::ZERO) == wanted {
+                    if (r[both] != PyValue::ZERO) == wanted {
                         jump!(to);
                     }
                 }
                 Op::BranchAnd([both, a, b], ..) => binary!(BitAnd, both, a, r[b]),
                 Op::Bit(to, one, place) => {
-                    r[one] = Value::int(1);
+                    r[one] = PyValue::int(1);
                     if r[place].is_int() && r[place].as_index() < 62 {
-                        r[to] = Value::int(1 << r[place].as_int());
+                        r[to] = PyValue::int(1 << r[place].as_int());
                         pc += 1;
                     }
                 }
@@ -363,7 +366,7 @@ impl Machine {
                 Op::IndexTwiceK([row, table, first, to], word) => {
                     r[row] = attempt!(index(heap, r[table], r[first]));
                     pc += 1;
-                    r[to] = attempt!(index(heap, r[row], Value(i64::from(word) & !1)));
+                    r[to] = attempt!(index(heap, r[row], PyValue(i64::from(word) & !1)));
                 }
 
                 Op::Return(result) if self.frames.len() == self.activation.frames as usize => {
@@ -387,10 +390,10 @@ impl Machine {
 
 /// `a in b` and the like, with a short cut for an integer among a few others.
 #[inline(never)]
-fn compare(heap: &mut Heap, op: CompareOp, a: Value, b: Value) -> Result<bool> {
+fn compare(heap: &mut Heap, op: CompareOp, a: PyValue, b: PyValue) -> Result<bool> {
     let kind = heap.kind(b);
     let is_membership = matches!(op, CompareOp::In | CompareOp::NotIn);
-    if is_membership && a.is_int() && kind.is_collection() && kind != Kind::STR {
+    if is_membership && a.is_int() && kind.is_collection() && kind != ValueKind::STR {
         let items = heap.items(b);
         if items.len() <= 32 {
             let (mut tags, mut is_there) = (0, false);
@@ -398,7 +401,7 @@ fn compare(heap: &mut Heap, op: CompareOp, a: Value, b: Value) -> Result<bool> {
                 (tags, is_there) = (tags | item.0, is_there | (*item == a));
             }
             heap.charge(2 + items.len() / 4);
-            if Value(tags).is_int() {
+            if PyValue(tags).is_int() {
                 return Ok(is_there == (op == CompareOp::In));
             }
         }

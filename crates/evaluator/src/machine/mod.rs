@@ -13,7 +13,7 @@ pub(crate) use self::moves::{Outlet, Parts, add_parts, ending};
 use crate::code::{Code, Op, RoutineId};
 use crate::keys::Keys;
 use crate::runtime::heap::Heap;
-use crate::runtime::value::Value;
+use crate::runtime::value::PyValue;
 use crate::stop::Result;
 
 /// A step of the meter is some 15 ns, and a unit of work about one instruction.
@@ -28,11 +28,11 @@ const WINDOW: usize = 256;
 
 /// Why the machine has stopped running.
 pub(crate) enum Event {
-    Returned(Value),
+    Returned(PyValue),
     /// The sink has answered a move so.
     Paused(Flow),
     /// The code has called `solve`, and waits for `Machine::answer`.
-    Solve(Value),
+    Solve(PyValue),
 }
 
 /// Where to go on when a call returns.
@@ -64,7 +64,7 @@ pub(crate) struct Machine {
     pub(crate) other_bytes: usize,
     /// All the work that has been charged to a meter.
     pub(crate) work_done: u64,
-    registers: Vec<Value>,
+    registers: Vec<PyValue>,
     tracer: Box<Tracer>,
     /// The `Skim` instructions that their loops step over for now, and the work done when that ends.
     resting: Vec<usize>,
@@ -96,7 +96,7 @@ impl Machine {
             keys: Keys::new(),
             other_bytes: 0,
             work_done: 0,
-            registers: vec![Value::UNSET; WINDOW],
+            registers: vec![PyValue::UNSET; WINDOW],
             tracer: Box::default(),
             resting: Vec::new(),
             end_of_rest: 0,
@@ -133,11 +133,16 @@ impl Machine {
 
     /// Calls `routine`, above whatever is running.
     #[inline]
-    pub(crate) fn activate(&mut self, routine: RoutineId, first: Option<Value>, others: &[Value]) {
+    pub(crate) fn activate(
+        &mut self,
+        routine: RoutineId,
+        first: Option<PyValue>,
+        others: &[PyValue],
+    ) {
         let (outer_clock, registers) = (self.heap.clock, self.top as u32);
         let arguments = self.enter(routine);
         let rest = usize::from(first.is_some());
-        arguments[0] = first.unwrap_or(Value::UNSET);
+        arguments[0] = first.unwrap_or(PyValue::UNSET);
         arguments[rest..].iter_mut().zip(others).for_each(|(register, value)| *register = *value);
         self.outer.push(self.activation);
         let (frames, floor) = (self.frames.len() as u32, self.heap.top() as u32);
@@ -171,7 +176,7 @@ impl Machine {
     /// Gives back the memory of stacks that are empty now.
     pub(crate) fn shrink(&mut self) {
         if self.registers.len() > 1 << 16 {
-            self.registers = vec![Value::UNSET; WINDOW];
+            self.registers = vec![PyValue::UNSET; WINDOW];
             (self.frames, self.outer) = (Vec::new(), Vec::new());
         }
         self.heap.shrink();
@@ -186,7 +191,7 @@ impl Machine {
     ) -> Result<Event> {
         loop {
             if self.is_due() {
-                self.collect(RUNNING_GARBAGE, Value::ZERO);
+                self.collect(RUNNING_GARBAGE, PyValue::ZERO);
                 self.poll(outlet.sink.bytes(), meter)?;
             }
             match self.execute(outlet)? {
@@ -235,12 +240,12 @@ impl Machine {
 
     /// Clears the garbage of an activation that is about to wait for the position `kept`.
     #[inline]
-    pub(crate) fn tidy(&mut self, kept: Value) -> Value {
+    pub(crate) fn tidy(&mut self, kept: PyValue) -> PyValue {
         self.collect(WAITING_GARBAGE, kept)
     }
 
     #[inline]
-    fn collect(&mut self, allowance: usize, kept: Value) -> Value {
+    fn collect(&mut self, allowance: usize, kept: PyValue) -> PyValue {
         let Activation { registers, floor, live, .. } = self.activation;
         let roots = self.top - registers as usize;
         if self.heap.top() - floor as usize <= 2 * live as usize + roots + allowance {
@@ -253,12 +258,12 @@ impl Machine {
     }
 
     /// Gives the result of the call of `solve` that the code waits for.
-    pub(crate) fn answer(&mut self, result: Value) {
+    pub(crate) fn answer(&mut self, result: PyValue) {
         self.write_result(result);
     }
 
     #[inline]
-    fn write_result(&mut self, result: Value) {
+    fn write_result(&mut self, result: PyValue) {
         if let Op::Call(to, ..) | Op::CallValue(to, ..) | Op::CallSpread(to, ..) =
             self.code.ops[self.pc - 1]
         {

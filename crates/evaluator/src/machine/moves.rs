@@ -10,7 +10,7 @@ pub(super) use self::rays::Tracer;
 use crate::key;
 use crate::keys::Keys;
 use crate::runtime::heap::Heap;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 /// The parts of a position.
@@ -26,9 +26,9 @@ pub(crate) struct Outlet<'a, S> {
     /// The perks of the move that is being made: the word of its points, with the bit [`AGAIN`].
     pub(crate) perks: i64,
     /// The position at which the sink has paused and its key, if it was made as an object.
-    pub(crate) last_made: Option<(Key, Value)>,
+    pub(crate) last_made: Option<(Key, PyValue)>,
     /// The words of the first `Move` object that was handed over.
-    pub(crate) words: Option<Value>,
+    pub(crate) words: Option<PyValue>,
 }
 
 impl<'a, S> Outlet<'a, S> {
@@ -40,7 +40,7 @@ impl<'a, S> Outlet<'a, S> {
 
 impl<S: Sink<()>> Outlet<'_, S> {
     #[inline(always)]
-    pub(super) fn gain(&mut self, points: Value) -> Result<()> {
+    pub(super) fn gain(&mut self, points: PyValue) -> Result<()> {
         require(self.play == Play::Score && points.is_int())?;
         self.perks = self.perks.checked_add(points.0).ok_or(Stop::Overflow)?;
         Ok(())
@@ -54,7 +54,7 @@ impl<S: Sink<()>> Outlet<'_, S> {
     #[inline(always)]
     fn take_perks(&mut self) -> Perks {
         let word = std::mem::take(&mut self.perks);
-        Perks { gain: Value(word).as_int().into(), again: word & AGAIN != 0 }
+        Perks { gain: PyValue(word).as_int().into(), again: word & AGAIN != 0 }
     }
 
     #[inline(always)]
@@ -69,7 +69,7 @@ impl<S: Sink<()>> Outlet<'_, S> {
         &mut self,
         heap: &mut Heap,
         keys: &mut Keys,
-        any_move: Value,
+        any_move: PyValue,
     ) -> Result<Flow> {
         match key::of_natural(any_move) {
             Some(key) => Ok(self.to(key)),
@@ -83,12 +83,12 @@ impl<S: Sink<()>> Outlet<'_, S> {
         &mut self,
         heap: &mut Heap,
         keys: &mut Keys,
-        items: &[Value],
+        items: &[PyValue],
     ) -> Result<Flow> {
-        match key::short_naturals(Kind::TUPLE, items) {
+        match key::short_naturals(ValueKind::TUPLE, items) {
             Some(key) => Ok(self.to(key)),
             None => {
-                let position = heap.object(Kind::TUPLE, items);
+                let position = heap.object(ValueKind::TUPLE, items);
                 self.take_object(heap, keys, position)
             }
         }
@@ -100,7 +100,7 @@ impl<S: Sink<()>> Outlet<'_, S> {
         &mut self,
         heap: &mut Heap,
         keys: &mut Keys,
-        parts: &[Value],
+        parts: &[PyValue],
     ) -> Result<Flow> {
         if let (&[a, b], 0) = (parts, self.perks)
             && let (Some(a), Some(b)) = (key::of_natural(a), key::of_natural(b))
@@ -115,19 +115,19 @@ impl<S: Sink<()>> Outlet<'_, S> {
         &mut self,
         heap: &mut Heap,
         keys: &mut Keys,
-        mut any_move: Value,
+        mut any_move: PyValue,
     ) -> Result<Flow> {
         let written_perks = self.perks;
         loop {
             match heap.kind(any_move) {
-                Kind::GAIN => self.gain(heap.items(any_move)[0])?,
-                Kind::AGAIN => self.again(),
-                Kind::MOVE => _ = self.words.get_or_insert(heap.items(any_move)[0]),
-                Kind::ENDING | Kind::SCORE => {
+                ValueKind::GAIN => self.gain(heap.items(any_move)[0])?,
+                ValueKind::AGAIN => self.again(),
+                ValueKind::MOVE => _ = self.words.get_or_insert(heap.items(any_move)[0]),
+                ValueKind::ENDING | ValueKind::SCORE => {
                     let gain = self.take_perks().gain;
                     return Ok(self.sink.end(ending(heap, any_move, self.play)?, gain));
                 }
-                Kind::SUM => return self.take_parts(heap, keys, &[any_move], written_perks),
+                ValueKind::SUM => return self.take_parts(heap, keys, &[any_move], written_perks),
                 _ => {
                     let key = keys.of_position(heap, any_move)?;
                     let flow = self.to(key);
@@ -145,7 +145,7 @@ impl<S: Sink<()>> Outlet<'_, S> {
         &mut self,
         heap: &mut Heap,
         keys: &mut Keys,
-        positions: &[Value],
+        positions: &[PyValue],
         written_perks: i64,
     ) -> Result<Flow> {
         let mut parts = Parts::new();
@@ -165,11 +165,11 @@ impl<S: Sink<()>> Outlet<'_, S> {
 pub(crate) fn add_parts(
     heap: &mut Heap,
     keys: &mut Keys,
-    position: Value,
+    position: PyValue,
     parts: &mut Parts,
     depth: u32,
 ) -> Result<()> {
-    if heap.kind(position) != Kind::SUM {
+    if heap.kind(position) != ValueKind::SUM {
         parts.push(keys.of_position(heap, position)?.into());
         return Ok(());
     }
@@ -181,8 +181,8 @@ pub(crate) fn add_parts(
 }
 
 /// The ending that `value` stands for. A score game has only `Score`, which no other game has.
-pub(crate) fn ending(heap: &Heap, value: Value, play: Play) -> Result<Ending> {
-    require((heap.kind(value) == Kind::SCORE) == (play == Play::Score))?;
+pub(crate) fn ending(heap: &Heap, value: PyValue, play: Play) -> Result<Ending> {
+    require((heap.kind(value) == ValueKind::SCORE) == (play == Play::Score))?;
     if play == Play::Score {
         let points = heap.items(value)[0];
         return require(points.is_int()).map(|()| Ending::Score(points.as_int()));

@@ -8,32 +8,32 @@ use super::calls::reg_at;
 use crate::code::{NO_REG, Reg, Regs, Test, Walk};
 use crate::runtime::heap::Heap;
 use crate::runtime::library::LIBRARY;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use crate::runtime::{iteration, operators, sequences, sets};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::{BinaryOp, CompareOp};
 
-pub(super) struct Registers<'a>(pub(super) &'a mut [Value; WINDOW]);
+pub(super) struct Registers<'a>(pub(super) &'a mut [PyValue; WINDOW]);
 
 impl std::ops::Index<Reg> for Registers<'_> {
-    type Output = Value;
+    type Output = PyValue;
 
     #[inline(always)]
-    fn index(&self, reg: Reg) -> &Value {
+    fn index(&self, reg: Reg) -> &PyValue {
         &self.0[usize::from(reg)]
     }
 }
 
 impl std::ops::IndexMut<Reg> for Registers<'_> {
     #[inline(always)]
-    fn index_mut(&mut self, reg: Reg) -> &mut Value {
+    fn index_mut(&mut self, reg: Reg) -> &mut PyValue {
         &mut self.0[usize::from(reg)]
     }
 }
 
 impl Registers<'_> {
     #[inline(always)]
-    pub(super) fn with<T>(&self, regs: Regs, work: impl FnOnce(&[Value]) -> T) -> T {
+    pub(super) fn with<T>(&self, regs: Regs, work: impl FnOnce(&[PyValue]) -> T) -> T {
         let (few, count) = (regs.regs.map(|reg| self[reg]), usize::from(regs.count));
         work(if count <= Regs::FEW {
             &few[..count]
@@ -65,15 +65,15 @@ pub(super) fn on_words(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
 }
 
 #[inline(always)]
-pub(super) fn arithmetic(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+pub(super) fn arithmetic(heap: &mut Heap, op: BinaryOp, a: PyValue, b: PyValue) -> Result<PyValue> {
     match a.are_ints(b).then(|| on_words(op, a.0, b.0)).flatten() {
-        Some(word) => Ok(Value(word)),
+        Some(word) => Ok(PyValue(word)),
         None => operators::binary(heap, op, a, b),
     }
 }
 
 #[inline(always)]
-pub(super) fn jumps(heap: &mut Heap, test: Test, a: Value, b: Value) -> Result<bool> {
+pub(super) fn jumps(heap: &mut Heap, test: Test, a: PyValue, b: PyValue) -> Result<bool> {
     if a.are_ints(b) || (a.is_letter() && b.is_letter()) {
         return Ok(test.jumps_for(a, b));
     }
@@ -81,12 +81,12 @@ pub(super) fn jumps(heap: &mut Heap, test: Test, a: Value, b: Value) -> Result<b
 }
 
 #[inline(never)]
-fn jumps_for_objects(heap: &mut Heap, test: Test, a: Value, b: Value) -> Result<bool> {
+fn jumps_for_objects(heap: &mut Heap, test: Test, a: PyValue, b: PyValue) -> Result<bool> {
     // Strings are ordered as their first letters that differ, or else as their lengths.
-    if heap.kind(a) == Kind::STR && heap.kind(b) == Kind::STR {
+    if heap.kind(a) == ValueKind::STR && heap.kind(b) == ValueKind::STR {
         let (left, right) = (heap.items(a), heap.items(b));
         heap.charge(2 + left.len().min(right.len()) / 2);
-        let lengths = (&Value::count(left.len()), &Value::count(right.len()));
+        let lengths = (&PyValue::count(left.len()), &PyValue::count(right.len()));
         let (a, b) = left.iter().zip(right).find(|(a, b)| a != b).unwrap_or(lengths);
         return Ok(test.jumps_for(*a, *b));
     }
@@ -96,23 +96,23 @@ fn jumps_for_objects(heap: &mut Heap, test: Test, a: Value, b: Value) -> Result<
 #[inline(never)]
 pub(super) fn slice_equals(
     heap: &mut Heap,
-    object: Value,
-    ends: [Value; 2],
-    other: Value,
+    object: PyValue,
+    ends: [PyValue; 2],
+    other: PyValue,
 ) -> Result<bool> {
-    if (heap.kind(object), heap.kind(other)) == (Kind::STR, Kind::STR)
+    if (heap.kind(object), heap.kind(other)) == (ValueKind::STR, ValueKind::STR)
         && let Some(span) = sequences::plain_slice(heap.span(object), ends)
     {
         let (letters, others) = (heap.words(span), heap.items(other));
         heap.charge(2 + others.len() / 2);
         return Ok(letters.len() == others.len() && letters.iter().zip(others).all(|(a, b)| a == b));
     }
-    let slice = sequences::slice(heap, object, [ends[0], ends[1], Value::NONE])?;
+    let slice = sequences::slice(heap, object, [ends[0], ends[1], PyValue::NONE])?;
     operators::compare(heap, CompareOp::Eq, slice, other)
 }
 
 #[inline(always)]
-pub(super) fn index(heap: &mut Heap, object: Value, key: Value) -> Result<Value> {
+pub(super) fn index(heap: &mut Heap, object: PyValue, key: PyValue) -> Result<PyValue> {
     if !object.is_int() && key.is_int() {
         let (kind, span) = heap.open(object);
         // Two branches, so that the usual load need not wait for the length.
@@ -130,41 +130,41 @@ pub(super) fn index(heap: &mut Heap, object: Value, key: Value) -> Result<Value>
 #[inline]
 pub(super) fn begin(
     heap: &mut Heap,
-    source: Value,
+    source: PyValue,
     walk: Walk,
-    list: Option<Value>,
+    list: Option<PyValue>,
 ) -> Result<iteration::Cursor> {
     let kind = heap.kind(source);
-    if kind <= Kind::LIST && walk != Walk::Iterator {
-        return Ok([source, Value::ZERO, Value::ZERO]);
+    if kind <= ValueKind::LIST && walk != Walk::Iterator {
+        return Ok([source, PyValue::ZERO, PyValue::ZERO]);
     }
     match walk {
-        Walk::Iterator => require(matches!(kind, Kind::GENERATOR | Kind::ARRANGEMENTS))?,
-        Walk::Moves => require(!matches!(kind, Kind::STR | Kind::SUM))?,
+        Walk::Iterator => require(matches!(kind, ValueKind::GENERATOR | ValueKind::ARRANGEMENTS))?,
+        Walk::Moves => require(!matches!(kind, ValueKind::STR | ValueKind::SUM))?,
         _ => {}
     }
     let (cursor, is_shuffled) = iteration::begin(heap, source, walk != Walk::InOrder)?;
     if let Some(list) = list.filter(|_| is_shuffled) {
-        heap.set_kind(list, Kind::BAG);
+        heap.set_kind(list, ValueKind::BAG);
     }
     Ok(cursor)
 }
 
 #[inline(never)]
-pub(super) fn spread(heap: &mut Heap, index: u8, arguments: Value) -> Result<Value> {
+pub(super) fn spread(heap: &mut Heap, index: u8, arguments: PyValue) -> Result<PyValue> {
     let (native, arguments) = (&LIBRARY[usize::from(index)], iteration::sequence(heap, arguments)?);
-    let arguments = SmallVec::<[Value; 8]>::from_slice(heap.items(arguments));
+    let arguments = SmallVec::<[PyValue; 8]>::from_slice(heap.items(arguments));
     heap.charge(4 + arguments.len());
     require(native.takes(arguments.len()))?;
     (native.run)(heap, &arguments)
 }
 
 #[inline]
-pub(super) fn seal(heap: &mut Heap, list: Value) -> Result<()> {
-    if heap.kind(list) == Kind::BAG && heap.span(list).len() > 1 {
+pub(super) fn seal(heap: &mut Heap, list: PyValue) -> Result<()> {
+    if heap.kind(list) == ValueKind::BAG && heap.span(list).len() > 1 {
         return Err(Stop::SetOrder);
     }
-    heap.set_kind(list, Kind::TUPLE);
+    heap.set_kind(list, ValueKind::TUPLE);
     heap.set_note(list, 0);
     Ok(())
 }
@@ -193,10 +193,10 @@ fn unpack_any(
     heap: &mut Heap,
     r: &mut Registers,
     targets: Regs,
-    source: Value,
+    source: PyValue,
     starred: u8,
 ) -> Result<()> {
-    let mut items = SmallVec::<[Value; 8]>::from_elem(Value::ZERO, targets.count.into());
+    let mut items = SmallVec::<[PyValue; 8]>::from_elem(PyValue::ZERO, targets.count.into());
     operators::unpack(
         heap,
         source,
@@ -208,12 +208,17 @@ fn unpack_any(
 }
 
 #[inline(never)]
-pub(super) fn gather(heap: &mut Heap, collection: Value, item: Value, kind: Kind) -> Result<()> {
+pub(super) fn gather(
+    heap: &mut Heap,
+    collection: PyValue,
+    item: PyValue,
+    kind: ValueKind,
+) -> Result<()> {
     match (kind, heap.kind(collection)) {
-        (Kind::SET, Kind::SET) => sets::add(heap, collection, item),
-        (Kind::LIST, Kind::LIST | Kind::BAG) => {
+        (ValueKind::SET, ValueKind::SET) => sets::add(heap, collection, item),
+        (ValueKind::LIST, ValueKind::LIST | ValueKind::BAG) => {
             if heap.unlock(collection).is_err() {
-                heap.set_kind(collection, Kind::BAG);
+                heap.set_kind(collection, ValueKind::BAG);
             }
             heap.append(collection, item)
         }
@@ -222,17 +227,17 @@ pub(super) fn gather(heap: &mut Heap, collection: Value, item: Value, kind: Kind
 }
 
 #[inline]
-pub(super) fn settled(heap: &Heap, value: Value, is_new: bool, depth: u32) -> Result<()> {
+pub(super) fn settled(heap: &Heap, value: PyValue, is_new: bool, depth: u32) -> Result<()> {
     match heap.kind(value) {
-        Kind::LIST | Kind::BAG | Kind::SET if !is_new => Err(Stop::UnsettledMove),
-        Kind::TUPLE
-        | Kind::LIST
-        | Kind::BAG
-        | Kind::SUM
-        | Kind::GAIN
-        | Kind::MOVE
-        | Kind::AGAIN => {
-            let (items, is_sum) = (heap.items(value), heap.kind(value) == Kind::SUM);
+        ValueKind::LIST | ValueKind::BAG | ValueKind::SET if !is_new => Err(Stop::UnsettledMove),
+        ValueKind::TUPLE
+        | ValueKind::LIST
+        | ValueKind::BAG
+        | ValueKind::SUM
+        | ValueKind::GAIN
+        | ValueKind::MOVE
+        | ValueKind::AGAIN => {
+            let (items, is_sum) = (heap.items(value), heap.kind(value) == ValueKind::SUM);
             let depth = heap.descend(items.len(), depth)?;
             let mut objects = items.iter().filter(|item| !item.is_int());
             objects.try_for_each(|&item| settled(heap, item, is_sum, depth))

@@ -4,41 +4,41 @@ use std::cmp::Ordering;
 
 use super::heap::Heap;
 use super::numbers::{Number, number};
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use super::{dicts, records};
 use crate::stop::{Result, Stop, require};
 
 #[inline]
-pub(crate) fn truth(heap: &Heap, value: Value) -> Result<bool> {
+pub(crate) fn truth(heap: &Heap, value: PyValue) -> Result<bool> {
     match value {
-        _ if value.is_int() => Ok(value != Value::ZERO),
-        Value::TRUE => Ok(true),
-        Value::FALSE | Value::NONE => Ok(false),
+        _ if value.is_int() => Ok(value != PyValue::ZERO),
+        PyValue::TRUE => Ok(true),
+        PyValue::FALSE | PyValue::NONE => Ok(false),
         _ => truth_of_object(heap, value),
     }
 }
 
-fn truth_of_object(heap: &Heap, object: Value) -> Result<bool> {
+fn truth_of_object(heap: &Heap, object: PyValue) -> Result<bool> {
     match (heap.kind(object), heap.items(object)) {
         (kind, items) if kind.is_collection() => Ok(!items.is_empty()),
         // The first item of each of these is a list, or the dict of a view.
-        (Kind::DICT | Kind::VIEW | Kind::DEQUE | Kind::BYTES, items) => {
+        (ValueKind::DICT | ValueKind::VIEW | ValueKind::DEQUE | ValueKind::BYTES, items) => {
             truth_of_object(heap, items[0])
         }
-        (Kind::RANGE, &[start, stop, step]) => Ok(stop.0.cmp(&start.0) == step.0.cmp(&0)),
-        (Kind::FLOAT, _) => Ok(number(heap, object)?.to_float() != 0.0),
-        (Kind::MARKER | Kind::CELL, _) => Err(Stop::Uncovered),
+        (ValueKind::RANGE, &[start, stop, step]) => Ok(stop.0.cmp(&start.0) == step.0.cmp(&0)),
+        (ValueKind::FLOAT, _) => Ok(number(heap, object)?.to_float() != 0.0),
+        (ValueKind::MARKER | ValueKind::CELL, _) => Err(Stop::Uncovered),
         _ => Ok(true),
     }
 }
 
 #[inline]
-pub(crate) fn equal(heap: &Heap, a: Value, b: Value) -> Result<bool> {
+pub(crate) fn equal(heap: &Heap, a: PyValue, b: PyValue) -> Result<bool> {
     equal_at(heap, a, b, 0)
 }
 
 #[inline]
-fn equal_at(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
+fn equal_at(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<bool> {
     if a == b || a.are_ints(b) || (a.is_letter() && b.is_letter()) {
         Ok(a == b)
     } else {
@@ -46,10 +46,12 @@ fn equal_at(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
     }
 }
 
-fn equal_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
+fn equal_objects(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<bool> {
     let kinds = (records::kind(heap, a), records::kind(heap, b));
-    let is_plain = |kind: Kind| {
-        kind.is_collection() || kind.is_number() || matches!(kind, Kind::NONE | Kind::ENDING)
+    let is_plain = |kind: ValueKind| {
+        kind.is_collection()
+            || kind.is_number()
+            || matches!(kind, ValueKind::NONE | ValueKind::ENDING)
     };
     match kinds {
         (x, y) if x.is_number() && y.is_number() => {
@@ -68,16 +70,16 @@ fn equal_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
             }
             Ok(true)
         }
-        (Kind::BAG | Kind::LIST, Kind::BAG | Kind::LIST) => {
+        (ValueKind::BAG | ValueKind::LIST, ValueKind::BAG | ValueKind::LIST) => {
             if heap.items(a).len() == heap.items(b).len() { Err(Stop::SetOrder) } else { Ok(false) }
         }
-        (Kind::DICT, Kind::DICT) => equal_dicts(heap, a, b, depth),
-        (Kind::NONE, _) | (_, Kind::NONE) => Ok(false),
+        (ValueKind::DICT, ValueKind::DICT) => equal_dicts(heap, a, b, depth),
+        (ValueKind::NONE, _) | (_, ValueKind::NONE) => Ok(false),
         (x, y) => require(is_plain(x) && is_plain(y)).map(|()| false),
     }
 }
 
-fn equal_dicts(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
+fn equal_dicts(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<bool> {
     // Whether a count of 0 equals none at all depends on the version of Python.
     require([a, b].iter().any(|&dict| dicts::missing(heap, dict) != dicts::COUNTER))?;
     let keys = heap.items(dicts::keys(heap, a));
@@ -96,7 +98,7 @@ fn equal_dicts(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<bool> {
 
 /// Python's `<`, for the values that it orders totally.
 #[inline]
-pub(crate) fn order(heap: &Heap, a: Value, b: Value) -> Result<Ordering> {
+pub(crate) fn order(heap: &Heap, a: PyValue, b: PyValue) -> Result<Ordering> {
     if a.are_ints(b) || (a.is_letter() && b.is_letter()) {
         Ok(a.0.cmp(&b.0))
     } else {
@@ -104,7 +106,7 @@ pub(crate) fn order(heap: &Heap, a: Value, b: Value) -> Result<Ordering> {
     }
 }
 
-fn order_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Ordering> {
+fn order_objects(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<Ordering> {
     let kind = records::kind(heap, a);
     if kind.is_number() {
         return number(heap, a)?.order(number(heap, b)?);
@@ -113,7 +115,7 @@ fn order_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Ordering
     let (left, right) = (records::open(heap, a).1, records::open(heap, b).1);
     let depth = heap.descend(left.len().min(right.len()), depth)?;
     for (&a, &b) in left.iter().zip(right) {
-        if a != b && (a.are_ints(b) || kind == Kind::STR) {
+        if a != b && (a.are_ints(b) || kind == ValueKind::STR) {
             return Ok(a.0.cmp(&b.0));
         }
         if !equal_at(heap, a, b, depth)? {
@@ -125,8 +127,8 @@ fn order_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Ordering
 
 /// Stops unless two equal values cannot be told apart, as `1` and `True` can. Which of those a set
 /// keeps, or a walk over it meets first, is for CPython to say.
-pub(crate) fn require_alike(heap: &Heap, a: Value, b: Value) -> Result<()> {
-    fn alike(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<()> {
+pub(crate) fn require_alike(heap: &Heap, a: PyValue, b: PyValue) -> Result<()> {
+    fn alike(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<()> {
         if a == b {
             return Ok(());
         }
@@ -135,7 +137,12 @@ pub(crate) fn require_alike(heap: &Heap, a: Value, b: Value) -> Result<()> {
             || a.is_int()
             || !matches!(
                 kind,
-                Kind::TUPLE | Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::FLOAT | Kind::RECORD
+                ValueKind::TUPLE
+                    | ValueKind::STR
+                    | ValueKind::FROZEN_SET
+                    | ValueKind::BIG
+                    | ValueKind::FLOAT
+                    | ValueKind::RECORD
             )
             || heap.span(a).len() != heap.span(b).len()
             || (a.is_fixed() && b.is_fixed())
@@ -150,13 +157,16 @@ pub(crate) fn require_alike(heap: &Heap, a: Value, b: Value) -> Result<()> {
 
 /// Stops unless `value` may be in a set or be the key of a dict.
 #[inline]
-pub(crate) fn require_hashable(heap: &Heap, value: Value) -> Result<()> {
-    fn object(heap: &Heap, value: Value, depth: u32) -> Result<()> {
+pub(crate) fn require_hashable(heap: &Heap, value: PyValue) -> Result<()> {
+    fn object(heap: &Heap, value: PyValue, depth: u32) -> Result<()> {
         match heap.kind(value) {
-            Kind::STR | Kind::FROZEN_SET | Kind::BIG | Kind::BOOL | Kind::NONE | Kind::RECORD => {
-                Ok(())
-            }
-            Kind::TUPLE => {
+            ValueKind::STR
+            | ValueKind::FROZEN_SET
+            | ValueKind::BIG
+            | ValueKind::BOOL
+            | ValueKind::NONE
+            | ValueKind::RECORD => Ok(()),
+            ValueKind::TUPLE => {
                 let depth = heap.descend(heap.items(value).len(), depth)?;
                 let mut objects = heap.items(value).iter().filter(|item| !item.is_int());
                 objects.try_for_each(|&item| object(heap, item, depth))
@@ -169,13 +179,13 @@ pub(crate) fn require_hashable(heap: &Heap, value: Value) -> Result<()> {
 
 /// A hashable value with integers for its booleans and plain tuples for its named ones, at every
 /// depth; itself, if it has neither.
-pub(crate) fn plainest_equal(heap: &mut Heap, value: Value, depth: u32) -> Result<Value> {
+pub(crate) fn plainest_equal(heap: &mut Heap, value: PyValue, depth: u32) -> Result<PyValue> {
     let value = records::plain(heap, value)?;
     let kind = heap.kind(value);
-    if kind == Kind::BOOL {
-        return Ok(Value::int((value == Value::TRUE).into()));
+    if kind == ValueKind::BOOL {
+        return Ok(PyValue::int((value == PyValue::TRUE).into()));
     }
-    if !matches!(kind, Kind::TUPLE | Kind::FROZEN_SET) {
+    if !matches!(kind, ValueKind::TUPLE | ValueKind::FROZEN_SET) {
         return Ok(value);
     }
     let (depth, mut result) = (heap.descend(heap.span(value).len(), depth)?, value);
@@ -193,11 +203,11 @@ pub(crate) fn plainest_equal(heap: &mut Heap, value: Value, depth: u32) -> Resul
 
 /// The order in which a set keeps hashable values. It agrees with `==`.
 #[inline]
-pub(crate) fn canonical(heap: &Heap, a: Value, b: Value) -> Result<Ordering> {
+pub(crate) fn canonical(heap: &Heap, a: PyValue, b: PyValue) -> Result<Ordering> {
     if a.are_ints(b) { Ok(a.0.cmp(&b.0)) } else { canonical_objects(heap, a, b, 0) }
 }
 
-fn canonical_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Ordering> {
+fn canonical_objects(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<Ordering> {
     let class = |value| Some(records::kind(heap, value)).filter(|kind| !kind.is_number());
     match (class(a), class(b)) {
         _ if a == b => Ok(Ordering::Equal),
@@ -212,7 +222,7 @@ fn canonical_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Orde
             let (left, right) = (records::open(heap, a).1, records::open(heap, b).1);
             let depth = heap.descend(left.len().min(right.len()), depth)?;
             for (&a, &b) in left.iter().zip(right).filter(|(a, b)| a != b) {
-                if a.are_ints(b) || kind == Some(Kind::STR) {
+                if a.are_ints(b) || kind == Some(ValueKind::STR) {
                     return Ok(a.0.cmp(&b.0));
                 }
                 match canonical_objects(heap, a, b, depth)? {
@@ -220,7 +230,9 @@ fn canonical_objects(heap: &Heap, a: Value, b: Value, depth: u32) -> Result<Orde
                     unequal => return Ok(unequal),
                 }
             }
-            if left.len() == right.len() && [a, b].iter().any(|&x| heap.kind(x) == Kind::RECORD) {
+            if left.len() == right.len()
+                && [a, b].iter().any(|&x| heap.kind(x) == ValueKind::RECORD)
+            {
                 require_alike(heap, a, b)?;
             }
             Ok(left.len().cmp(&right.len()))
@@ -262,15 +274,15 @@ pub(crate) fn sort_by<T: Copy>(
 /// Sorts the items of `object` in place.
 pub(crate) fn sort_items(
     heap: &mut Heap,
-    object: Value,
-    compare: impl Fn(&Heap, Value, Value) -> Result<Ordering>,
+    object: PyValue,
+    compare: impl Fn(&Heap, PyValue, PyValue) -> Result<Ordering>,
 ) -> Result<()> {
     let items = heap.items_mut(object);
     let len = items.len();
     if items.iter().all(|item| item.is_int()) || items.iter().all(|item| item.is_letter()) {
         items.sort_unstable_by_key(|item| item.0);
     } else {
-        let mut sorted = smallvec::SmallVec::<[Value; 16]>::from_slice(items);
+        let mut sorted = smallvec::SmallVec::<[PyValue; 16]>::from_slice(items);
         sort_by(&mut sorted, &|a, b| compare(heap, a, b))?;
         heap.items_mut(object).copy_from_slice(&sorted);
     }

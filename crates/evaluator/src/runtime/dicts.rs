@@ -8,7 +8,7 @@ use boyi_syntax::tree::Missing;
 use super::heap::Heap;
 use super::lists::splice;
 use super::sets::locate;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 const KEYS: usize = 0;
@@ -18,71 +18,71 @@ const CHANGES: usize = 3;
 const MISSING: usize = 4;
 
 /// A plain dict raises for a missing key.
-pub(crate) const PLAIN: Value = Value::NONE;
+pub(crate) const PLAIN: PyValue = PyValue::NONE;
 /// A `Counter` gives 0. A `defaultdict` holds what [`sample`] gives in this place.
-pub(crate) const COUNTER: Value = Value::ZERO;
+pub(crate) const COUNTER: PyValue = PyValue::ZERO;
 
 /// The views of a dict.
-pub(crate) const OF_KEYS: Value = Value::int(0);
-pub(crate) const OF_VALUES: Value = Value::int(1);
-pub(crate) const OF_ITEMS: Value = Value::int(2);
+pub(crate) const OF_KEYS: PyValue = PyValue::int(0);
+pub(crate) const OF_VALUES: PyValue = PyValue::int(1);
+pub(crate) const OF_ITEMS: PyValue = PyValue::int(2);
 
-pub(crate) fn empty(heap: &mut Heap, missing: Value) -> Value {
-    let [keys, values, by_key] = [(); 3].map(|()| heap.object(Kind::LIST, &[]));
-    heap.object(Kind::DICT, &[keys, values, by_key, Value::ZERO, missing])
+pub(crate) fn empty(heap: &mut Heap, missing: PyValue) -> PyValue {
+    let [keys, values, by_key] = [(); 3].map(|()| heap.object(ValueKind::LIST, &[]));
+    heap.object(ValueKind::DICT, &[keys, values, by_key, PyValue::ZERO, missing])
 }
 
 /// What a dict holds to say what a missing key gives: `False` for 0, or an empty list or set.
-pub(crate) fn sample(heap: &mut Heap, missing: Missing) -> Value {
+pub(crate) fn sample(heap: &mut Heap, missing: Missing) -> PyValue {
     match missing {
         Missing::Counter => COUNTER,
-        Missing::Int => Value::FALSE,
-        Missing::List => heap.object(Kind::LIST, &[]),
-        Missing::Set => heap.object(Kind::SET, &[]),
+        Missing::Int => PyValue::FALSE,
+        Missing::List => heap.object(ValueKind::LIST, &[]),
+        Missing::Set => heap.object(ValueKind::SET, &[]),
     }
 }
 
 /// Lets a constant `defaultdict` give its default without adding the key, which it could not.
 /// That is right only for a dict of which no code asks the keys or the length.
-pub(crate) fn stop_adding_keys(heap: &mut Heap, dict: Value) {
+pub(crate) fn stop_adding_keys(heap: &mut Heap, dict: PyValue) {
     let sample = missing(heap, dict);
-    let default = if sample == Value::FALSE { Value::ZERO } else { sample };
-    heap.items_mut(dict)[MISSING] = heap.object(Kind::TUPLE, &[default]);
+    let default = if sample == PyValue::FALSE { PyValue::ZERO } else { sample };
+    heap.items_mut(dict)[MISSING] = heap.object(ValueKind::TUPLE, &[default]);
 }
 
-fn part(heap: &Heap, dict: Value, which: usize) -> Value {
+fn part(heap: &Heap, dict: PyValue, which: usize) -> PyValue {
     heap.items(dict)[which]
 }
 
-pub(crate) fn keys(heap: &Heap, dict: Value) -> Value {
+pub(crate) fn keys(heap: &Heap, dict: PyValue) -> PyValue {
     part(heap, dict, KEYS)
 }
 
-pub(crate) fn changes(heap: &Heap, dict: Value) -> Value {
+pub(crate) fn changes(heap: &Heap, dict: PyValue) -> PyValue {
     part(heap, dict, CHANGES)
 }
 
-pub(crate) fn missing(heap: &Heap, dict: Value) -> Value {
+pub(crate) fn missing(heap: &Heap, dict: PyValue) -> PyValue {
     part(heap, dict, MISSING)
 }
 
 /// The place of `key` in the sorted list of indices.
-fn rank(heap: &Heap, dict: Value, key: Value) -> Result<std::result::Result<usize, usize>> {
-    require(heap.kind(dict) == Kind::DICT)?;
+fn rank(heap: &Heap, dict: PyValue, key: PyValue) -> Result<std::result::Result<usize, usize>> {
+    require(heap.kind(dict) == ValueKind::DICT)?;
     let (keys, by_key) = (heap.items(keys(heap, dict)), heap.items(part(heap, dict, BY_KEY)));
     locate(heap, keys.len(), |rank| keys[by_key[rank].as_index()], key)
 }
 
-fn index_at(heap: &Heap, dict: Value, rank: usize) -> usize {
+fn index_at(heap: &Heap, dict: PyValue, rank: usize) -> usize {
     heap.items(part(heap, dict, BY_KEY))[rank].as_index()
 }
 
-pub(crate) fn get(heap: &Heap, dict: Value, key: Value) -> Result<Option<Value>> {
+pub(crate) fn get(heap: &Heap, dict: PyValue, key: PyValue) -> Result<Option<PyValue>> {
     let rank = rank(heap, dict, key)?.ok();
     Ok(rank.map(|rank| heap.items(part(heap, dict, VALUES))[index_at(heap, dict, rank)]))
 }
 
-pub(crate) fn set(heap: &mut Heap, dict: Value, key: Value, value: Value) -> Result<()> {
+pub(crate) fn set(heap: &mut Heap, dict: PyValue, key: PyValue, value: PyValue) -> Result<()> {
     let (rank, values) = (rank(heap, dict, key)?, part(heap, dict, VALUES));
     match rank {
         Ok(rank) => {
@@ -91,8 +91,8 @@ pub(crate) fn set(heap: &mut Heap, dict: Value, key: Value, value: Value) -> Res
             Ok(())
         }
         Err(rank) => {
-            let index = Value::count(heap.span(values).len());
-            heap.items_mut(dict)[CHANGES].0 += Value::int(1).0;
+            let index = PyValue::count(heap.span(values).len());
+            heap.items_mut(dict)[CHANGES].0 += PyValue::int(1).0;
             heap.append(keys(heap, dict), key)?;
             heap.append(values, value)?;
             splice(heap, part(heap, dict, BY_KEY), rank..rank, &[index])
@@ -100,53 +100,58 @@ pub(crate) fn set(heap: &mut Heap, dict: Value, key: Value, value: Value) -> Res
     }
 }
 
-pub(crate) fn unlock(heap: &Heap, dict: Value) -> Result<()> {
-    require(heap.kind(dict) == Kind::DICT)?;
+pub(crate) fn unlock(heap: &Heap, dict: PyValue) -> Result<()> {
+    require(heap.kind(dict) == ValueKind::DICT)?;
     heap.unlock(dict)
 }
 
-pub(crate) fn remove(heap: &mut Heap, dict: Value, key: Value) -> Result<Option<Value>> {
+pub(crate) fn remove(heap: &mut Heap, dict: PyValue, key: PyValue) -> Result<Option<PyValue>> {
     unlock(heap, dict)?;
     let Ok(rank) = rank(heap, dict, key)? else { return Ok(None) };
     let (index, by_key) = (index_at(heap, dict, rank), part(heap, dict, BY_KEY));
     let value = heap.items(part(heap, dict, VALUES))[index];
-    heap.items_mut(dict)[CHANGES].0 += Value::int(1).0;
+    heap.items_mut(dict)[CHANGES].0 += PyValue::int(1).0;
     splice(heap, keys(heap, dict), index..index + 1, &[])?;
     splice(heap, part(heap, dict, VALUES), index..index + 1, &[])?;
     splice(heap, by_key, rank..rank + 1, &[])?;
     heap.charge(heap.span(by_key).len());
     for later in heap.items_mut(by_key).iter_mut().filter(|other| other.as_index() > index) {
-        *later = Value::count(later.as_index() - 1);
+        *later = PyValue::count(later.as_index() - 1);
     }
     Ok(Some(value))
 }
 
 /// Entry `index` of a view of `dict`, if there are so many.
-pub(crate) fn entry(heap: &mut Heap, dict: Value, view: Value, index: usize) -> Option<Value> {
+pub(crate) fn entry(
+    heap: &mut Heap,
+    dict: PyValue,
+    view: PyValue,
+    index: usize,
+) -> Option<PyValue> {
     let key = *heap.items(keys(heap, dict)).get(index)?;
     let value = heap.items(part(heap, dict, VALUES))[index];
     Some(match view {
         OF_KEYS => key,
         OF_VALUES => value,
-        _ => heap.object(Kind::TUPLE, &[key, value]),
+        _ => heap.object(ValueKind::TUPLE, &[key, value]),
     })
 }
 
 /// Sets the entries of `source`, which is a dict or a sequence of pairs.
-pub(crate) fn update(heap: &mut Heap, dict: Value, source: Value) -> Result<()> {
+pub(crate) fn update(heap: &mut Heap, dict: PyValue, source: PyValue) -> Result<()> {
     let pair = |heap: &Heap, index: usize| match heap.kind(source) {
-        Kind::DICT => {
+        ValueKind::DICT => {
             let [keys, values] = [KEYS, VALUES].map(|which| heap.items(part(heap, source, which)));
             Ok(keys.get(index).map(|&key| [key, values[index]]))
         }
-        Kind::TUPLE | Kind::LIST => {
-            let read = |&pair: &Value| {
+        ValueKind::TUPLE | ValueKind::LIST => {
+            let read = |&pair: &PyValue| {
                 require(heap.kind(pair).is_sequence())?;
                 heap.items(pair).try_into().map_err(|_| Stop::Uncovered)
             };
             heap.items(source).get(index).map(read).transpose()
         }
-        Kind::BAG | Kind::SET | Kind::FROZEN_SET => Err(Stop::SetOrder),
+        ValueKind::BAG | ValueKind::SET | ValueKind::FROZEN_SET => Err(Stop::SetOrder),
         _ => Err(Stop::Uncovered),
     };
     let mut index = 0;
@@ -159,13 +164,13 @@ pub(crate) fn update(heap: &mut Heap, dict: Value, source: Value) -> Result<()> 
 }
 
 /// A `Counter` of the items of a sequence.
-pub(crate) fn tally(heap: &mut Heap, sequence: Value) -> Result<Value> {
+pub(crate) fn tally(heap: &mut Heap, sequence: PyValue) -> Result<PyValue> {
     let counter = empty(heap, COUNTER);
     for address in super::sequences::open(heap, sequence)?.1 {
         let key = heap.word(address);
-        let count = get(heap, counter, key)?.map_or(0, Value::as_int);
+        let count = get(heap, counter, key)?.map_or(0, PyValue::as_int);
         heap.descend(4, 0)?;
-        set(heap, counter, key, Value::int(count + 1))?;
+        set(heap, counter, key, PyValue::int(count + 1))?;
     }
     Ok(counter)
 }

@@ -3,29 +3,29 @@
 use super::heap::Heap;
 use super::numbers::integer;
 use super::strings::{make, text};
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 const WIDEST: usize = 1 << 16;
 
-fn repr(heap: &Heap, value: Value, depth: u32) -> Result<String> {
+fn repr(heap: &Heap, value: PyValue, depth: u32) -> Result<String> {
     heap.charge(16);
     match (heap.kind(value), value) {
-        (_, Value::TRUE) => Ok("True".to_owned()),
-        (_, Value::FALSE) => Ok("False".to_owned()),
-        (_, Value::NONE) => Ok("None".to_owned()),
-        (Kind::STR, _) => {
+        (_, PyValue::TRUE) => Ok("True".to_owned()),
+        (_, PyValue::FALSE) => Ok("False".to_owned()),
+        (_, PyValue::NONE) => Ok("None".to_owned()),
+        (ValueKind::STR, _) => {
             let text = text(heap, value)?;
             let needs_no_escape = |byte| matches!(byte, b' '..=b'~') && !b"'\\".contains(&byte);
             require(text.bytes().all(needs_no_escape)).map(|()| format!("'{text}'"))
         }
-        (kind @ (Kind::TUPLE | Kind::LIST), _) => {
+        (kind @ (ValueKind::TUPLE | ValueKind::LIST), _) => {
             let items = heap.items(value);
             let depth = heap.descend(items.len(), depth)?;
             let texts = items.iter().map(|&item| repr(heap, item, depth));
             let joined = texts.collect::<Result<Vec<_>>>()?.join(", ");
             Ok(match (kind, items.len()) {
-                (Kind::LIST, _) => format!("[{joined}]"),
+                (ValueKind::LIST, _) => format!("[{joined}]"),
                 (_, 1) => format!("({joined},)"),
                 _ => format!("({joined})"),
             })
@@ -35,18 +35,18 @@ fn repr(heap: &Heap, value: Value, depth: u32) -> Result<String> {
 }
 
 /// Python's `str`.
-pub(crate) fn string_of(heap: &mut Heap, value: Value) -> Result<Value> {
+pub(crate) fn string_of(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     match value {
-        _ if heap.kind(value) == Kind::STR => Ok(value),
+        _ if heap.kind(value) == ValueKind::STR => Ok(value),
         _ if value.is_int() && value.as_index() < 10 => {
-            Ok(Value::letter(b'0' + value.as_int() as u8))
+            Ok(PyValue::letter(b'0' + value.as_int() as u8))
         }
         _ => make(heap, &repr(heap, value, 0)?),
     }
 }
 
-fn text_of(heap: &Heap, value: Value) -> Result<String> {
-    if heap.kind(value) == Kind::STR { text(heap, value) } else { repr(heap, value, 0) }
+fn text_of(heap: &Heap, value: PyValue) -> Result<String> {
+    if heap.kind(value) == ValueKind::STR { text(heap, value) } else { repr(heap, value, 0) }
 }
 
 /// Takes `letter` off the front of `rest`, if it is there.
@@ -62,7 +62,7 @@ fn eat_width(rest: &mut &str) -> Result<usize> {
 }
 
 /// `format(value, spec)`, where `spec` is `[[fill]align][+][0][width][type]`.
-fn formatted(heap: &Heap, value: Value, spec: &str) -> Result<String> {
+fn formatted(heap: &Heap, value: PyValue, spec: &str) -> Result<String> {
     let (fill, align, mut rest) = match *spec.as_bytes() {
         [] => return text_of(heap, value),
         [fill, align @ (b'<' | b'>' | b'^'), ..] => (fill, Some(align), &spec[2..]),
@@ -72,7 +72,7 @@ fn formatted(heap: &Heap, value: Value, spec: &str) -> Result<String> {
     let (has_plus, has_zeros) = (eat(&mut rest, '+'), eat(&mut rest, '0'));
     let width = eat_width(&mut rest)?;
     require(!has_zeros || align.is_none())?;
-    let (body, usual_align) = if heap.kind(value) == Kind::STR {
+    let (body, usual_align) = if heap.kind(value) == ValueKind::STR {
         require(!has_plus && !has_zeros && matches!(rest, "" | "s"))?;
         (text(heap, value)?, b'<')
     } else {
@@ -108,13 +108,13 @@ fn formatted(heap: &Heap, value: Value, spec: &str) -> Result<String> {
 }
 
 /// `format(value)` or `format(value, spec)`.
-pub(crate) fn format(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn format(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let spec = arguments.get(1).map(|&spec| text(heap, spec)).transpose()?;
     make(heap, &formatted(heap, arguments[0], &spec.unwrap_or_default())?)
 }
 
 /// `template.format(*values)`, with fields such as `{}`, `{0}` and `{:02d}`.
-pub(crate) fn fill_in(heap: &mut Heap, template: Value, values: &[Value]) -> Result<Value> {
+pub(crate) fn fill_in(heap: &mut Heap, template: PyValue, values: &[PyValue]) -> Result<PyValue> {
     let template = text(heap, template)?;
     let (mut result, mut rest) = (String::new(), &template[..]);
     // Python numbers all of the fields by itself, or none.
@@ -145,10 +145,11 @@ pub(crate) fn fill_in(heap: &mut Heap, template: Value, values: &[Value]) -> Res
 }
 
 /// `template % values`, with fields such as `%s`, `%d` and `%02x`.
-pub(crate) fn percent(heap: &mut Heap, template: Value, values: Value) -> Result<Value> {
+pub(crate) fn percent(heap: &mut Heap, template: PyValue, values: PyValue) -> Result<PyValue> {
     let template = text(heap, template)?;
     let (mut result, mut rest) = (String::new(), &template[..]);
-    let mut values = if heap.kind(values) == Kind::TUPLE { heap.items(values) } else { &[values] };
+    let mut values =
+        if heap.kind(values) == ValueKind::TUPLE { heap.items(values) } else { &[values] };
     while let Some((before, after)) = rest.split_once('%') {
         result += before;
         rest = after;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use boyi_search::SearchError;
 
-use super::value::{FIXED_OBJECTS, Kind, Value};
+use super::value::{FIXED_OBJECTS, PyValue, ValueKind};
 use crate::stop::{Result, Stop};
 
 const HEADER: usize = 2;
@@ -22,9 +22,9 @@ const LONGEST_OPERATION: u64 = 1 << 28;
 const DEEPEST: u32 = 60;
 
 pub(crate) struct Heap {
-    words: Vec<Value>,
+    words: Vec<PyValue>,
     /// Where the collector copies to.
-    spare: Vec<Value>,
+    spare: Vec<PyValue>,
     most_words: usize,
     /// Each object is stamped with the time of its making, its birth. This is the present time.
     pub(crate) clock: u32,
@@ -50,18 +50,18 @@ impl Heap {
             work: Cell::new(0),
         };
         for number in 0..FIXED_OBJECTS {
-            heap.object(Value::kind_of_fixed(number), &[Value::fixed(number)]);
+            heap.object(PyValue::kind_of_fixed(number), &[PyValue::fixed(number)]);
         }
         heap
     }
 
     pub(crate) fn limit(&mut self, bytes: usize) {
-        self.most_words = MOST_WORDS.min(bytes / size_of::<Value>());
+        self.most_words = MOST_WORDS.min(bytes / size_of::<PyValue>());
     }
 
     /// The memory held, with the room that a collection of `newest` words would need.
     pub(crate) fn bytes(&self, newest: usize) -> usize {
-        (self.words.len() + newest.max(self.spare.capacity())) * size_of::<Value>()
+        (self.words.len() + newest.max(self.spare.capacity())) * size_of::<PyValue>()
     }
 
     /// The address of the next object.
@@ -110,72 +110,76 @@ impl Heap {
     }
 
     #[inline]
-    pub(crate) fn kind(&self, value: Value) -> Kind {
-        if value.is_int() { Kind::INT } else { Kind(self.words[value.as_index()].0 as u8) }
+    pub(crate) fn kind(&self, value: PyValue) -> ValueKind {
+        if value.is_int() {
+            ValueKind::INT
+        } else {
+            ValueKind(self.words[value.as_index()].0 as u8)
+        }
     }
 
     /// The kind of an object, and the addresses of its items.
     #[inline]
-    pub(crate) fn open(&self, object: Value) -> (Kind, Range<usize>) {
+    pub(crate) fn open(&self, object: PyValue) -> (ValueKind, Range<usize>) {
         let address = object.as_index();
         let (second, first) = (self.words[address + 1].0, self.words[address].0);
         let start = second as u32 as usize;
-        (Kind(first as u8), start..start + (first as u64 >> 32) as usize)
+        (ValueKind(first as u8), start..start + (first as u64 >> 32) as usize)
     }
 
     #[inline]
-    pub(crate) fn span(&self, object: Value) -> Range<usize> {
+    pub(crate) fn span(&self, object: PyValue) -> Range<usize> {
         self.open(object).1
     }
 
     #[inline]
-    pub(crate) fn items(&self, object: Value) -> &[Value] {
+    pub(crate) fn items(&self, object: PyValue) -> &[PyValue] {
         &self.words[self.span(object)]
     }
 
     #[inline]
-    pub(crate) fn items_mut(&mut self, object: Value) -> &mut [Value] {
+    pub(crate) fn items_mut(&mut self, object: PyValue) -> &mut [PyValue] {
         let span = self.span(object);
         &mut self.words[span]
     }
 
     #[inline]
-    pub(crate) fn word(&self, address: usize) -> Value {
+    pub(crate) fn word(&self, address: usize) -> PyValue {
         self.words[address]
     }
 
     #[inline]
-    pub(crate) fn words(&self, span: Range<usize>) -> &[Value] {
+    pub(crate) fn words(&self, span: Range<usize>) -> &[PyValue] {
         &self.words[span]
     }
 
     #[inline]
-    pub(crate) fn note(&self, object: Value) -> u32 {
+    pub(crate) fn note(&self, object: PyValue) -> u32 {
         (self.words[object.as_index() + 1].0 >> 32) as u32
     }
 
     #[inline]
-    pub(crate) fn set_note(&mut self, object: Value, note: u32) {
+    pub(crate) fn set_note(&mut self, object: PyValue, note: u32) {
         let word = &mut self.words[object.as_index() + 1].0;
         *word = i64::from(*word as u32) | i64::from(note) << 32;
     }
 
     #[inline]
-    pub(crate) fn set_kind(&mut self, object: Value, kind: Kind) {
+    pub(crate) fn set_kind(&mut self, object: PyValue, kind: ValueKind) {
         let word = &mut self.words[object.as_index()].0;
         *word = *word & !0xff | i64::from(kind.0);
     }
 
     /// Shortens an object, or lengthens it within its capacity.
     #[inline]
-    pub(crate) fn set_len(&mut self, object: Value, len: usize) {
+    pub(crate) fn set_len(&mut self, object: PyValue, len: usize) {
         let word = &mut self.words[object.as_index()].0;
         *word = i64::from(*word as u32) | (len as i64) << 32;
     }
 
     /// Stops unless `object` may change.
     #[inline]
-    pub(crate) fn unlock(&self, object: Value) -> Result<()> {
+    pub(crate) fn unlock(&self, object: PyValue) -> Result<()> {
         match self.words[object.as_index()].0 as u32 >> 8 {
             birth if birth >= self.fence => Ok(()),
             0 => Err(Stop::SharedChange),
@@ -185,11 +189,11 @@ impl Heap {
 
     /// Whether it is a copy of an object that outlives a call in CPython: a constant of the module,
     /// or a cached result.
-    pub(crate) fn is_shared(&self, object: Value) -> bool {
+    pub(crate) fn is_shared(&self, object: PyValue) -> bool {
         self.unlock(object) == Err(Stop::SharedChange)
     }
 
-    pub(crate) fn make_shared(&mut self, object: Value) {
+    pub(crate) fn make_shared(&mut self, object: PyValue) {
         self.words[object.as_index()].0 &= !(i64::from(LATEST_BIRTH) << 8);
     }
 
@@ -217,12 +221,12 @@ impl Heap {
     #[inline]
     pub(crate) fn begin(&mut self) -> usize {
         let address = self.words.len();
-        self.words.extend_from_slice(&[Value::ZERO; HEADER]);
+        self.words.extend_from_slice(&[PyValue::ZERO; HEADER]);
         address
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, item: Value) {
+    pub(crate) fn push(&mut self, item: PyValue) {
         self.words.push(item);
     }
 
@@ -232,23 +236,24 @@ impl Heap {
     }
 
     #[inline(always)]
-    pub(crate) fn finish(&mut self, address: usize, kind: Kind) -> Value {
+    pub(crate) fn finish(&mut self, address: usize, kind: ValueKind) -> PyValue {
         let start = address + HEADER;
         let len = self.words.len() - start;
-        if kind == Kind::STR && len == 1 && address >= Value::fixed(FIXED_OBJECTS).as_index() {
+        if kind == ValueKind::STR && len == 1 && address >= PyValue::fixed(FIXED_OBJECTS).as_index()
+        {
             let letter = self.words[start];
             self.release(address);
             return letter;
         }
         self.charge(4 + len / 4);
         self.words[address] =
-            Value(i64::from(self.clock << 8 | u32::from(kind.0)) | (len as i64) << 32);
-        self.words[address + 1] = Value(start as i64);
-        Value::at(address)
+            PyValue(i64::from(self.clock << 8 | u32::from(kind.0)) | (len as i64) << 32);
+        self.words[address + 1] = PyValue(start as i64);
+        PyValue::at(address)
     }
 
     #[inline]
-    pub(crate) fn object(&mut self, kind: Kind, items: &[Value]) -> Value {
+    pub(crate) fn object(&mut self, kind: ValueKind, items: &[PyValue]) -> PyValue {
         let address = self.begin();
         self.words.extend(items.iter().copied());
         self.finish(address, kind)
@@ -256,7 +261,7 @@ impl Heap {
 
     /// A new object with the items at `span`.
     #[inline]
-    pub(crate) fn copy(&mut self, kind: Kind, span: Range<usize>) -> Result<Value> {
+    pub(crate) fn copy(&mut self, kind: ValueKind, span: Range<usize>) -> Result<PyValue> {
         self.reserve(span.len())?;
         let address = self.begin();
         self.push_span(span);
@@ -265,17 +270,17 @@ impl Heap {
 
     /// A tuple or a string that shares the items at `span` with an older one.
     #[inline]
-    pub(crate) fn view(&mut self, kind: Kind, span: Range<usize>) -> Value {
+    pub(crate) fn view(&mut self, kind: ValueKind, span: Range<usize>) -> PyValue {
         let address = self.begin();
         let view = self.finish(address, kind);
         self.set_len(view, span.len());
-        self.words[address + 1] = Value(span.start as i64);
+        self.words[address + 1] = PyValue(span.start as i64);
         view
     }
 
     /// Adds an item to a list, a bag or a set.
     #[inline(always)]
-    pub(crate) fn append(&mut self, list: Value, item: Value) -> Result<()> {
+    pub(crate) fn append(&mut self, list: PyValue, item: PyValue) -> Result<()> {
         let mut span = self.span(list);
         if span.end == self.words.len() {
             self.words.push(item);
@@ -290,31 +295,31 @@ impl Heap {
     }
 
     /// Takes the first item off a list, and moves none of the others.
-    pub(crate) fn take_first(&mut self, list: Value) -> Option<Value> {
+    pub(crate) fn take_first(&mut self, list: PyValue) -> Option<PyValue> {
         let (first, span) = (*self.items(list).first()?, self.span(list));
         let capacity = self.note(list).saturating_sub(1);
         self.words[list.as_index() + 1] =
-            Value((span.start + 1) as i64 | i64::from(capacity) << 32);
+            PyValue((span.start + 1) as i64 | i64::from(capacity) << 32);
         self.set_len(list, span.len() - 1);
         Some(first)
     }
 
     /// Moves the items of a full list to where it has as much room again.
     #[inline(never)]
-    fn relocate(&mut self, list: Value, span: Range<usize>) -> Result<Range<usize>> {
+    fn relocate(&mut self, list: PyValue, span: Range<usize>) -> Result<Range<usize>> {
         let (start, len) = (self.words.len(), span.len());
         let capacity = (2 * len).max(8);
         self.reserve(capacity)?;
         self.charge(4 + capacity / 4);
         self.push_span(span);
-        self.words.resize(start + capacity, Value::ZERO);
-        self.words[list.as_index() + 1] = Value(start as i64 | (capacity as i64) << 32);
+        self.words.resize(start + capacity, PyValue::ZERO);
+        self.words[list.as_index() + 1] = PyValue(start as i64 | (capacity as i64) << 32);
         Ok(start..start + len)
     }
 
     /// Keeps, of the objects from `floor` on, only those that `roots` reach (Cheney's method). No
     /// older object can refer to them, since only the running call of `moves` may change its own.
-    pub(crate) fn collect(&mut self, floor: usize, roots: &mut [Value]) {
+    pub(crate) fn collect(&mut self, floor: usize, roots: &mut [PyValue]) {
         let mut kept = std::mem::take(&mut self.spare);
         kept.clear();
         for root in roots.iter_mut() {
@@ -335,20 +340,20 @@ impl Heap {
     }
 
     #[inline]
-    fn evacuate(&mut self, value: Value, floor: usize, kept: &mut Vec<Value>) -> Value {
+    fn evacuate(&mut self, value: PyValue, floor: usize, kept: &mut Vec<PyValue>) -> PyValue {
         let address = value.as_index();
         if value.is_int() || address < floor {
             return value;
         }
         let (kind, span) = self.open(value);
-        if kind != Kind::MOVED {
+        if kind != ValueKind::MOVED {
             let new = floor + kept.len();
-            let has_capacity = matches!(kind, Kind::LIST | Kind::BAG | Kind::SET);
+            let has_capacity = matches!(kind, ValueKind::LIST | ValueKind::BAG | ValueKind::SET);
             let note = if has_capacity { 0 } else { i64::from(self.note(value)) };
-            kept.extend([self.words[address], Value((new + HEADER) as i64 | note << 32)]);
+            kept.extend([self.words[address], PyValue((new + HEADER) as i64 | note << 32)]);
             kept.extend_from_slice(&self.words[span]);
-            self.set_kind(value, Kind::MOVED);
-            self.words[address + 1] = Value::at(new);
+            self.set_kind(value, ValueKind::MOVED);
+            self.words[address + 1] = PyValue::at(new);
         }
         self.words[address + 1]
     }

@@ -3,30 +3,36 @@
 use super::heap::Heap;
 use super::numbers::small;
 use super::sequences::Steps;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use super::{dicts, queues, records};
 use crate::stop::{Result, Stop, require};
 
 /// A loop's state: what it walks, how far it has come, and the changes that a dict had had.
-pub(crate) type Cursor = [Value; 3];
+pub(crate) type Cursor = [PyValue; 3];
 
 /// Begins a loop. If `in_any_order` it may walk a set, and this tells whether it does.
 #[inline]
-pub(crate) fn begin(heap: &mut Heap, source: Value, in_any_order: bool) -> Result<(Cursor, bool)> {
-    let mut changes = Value::ZERO;
+pub(crate) fn begin(
+    heap: &mut Heap,
+    source: PyValue,
+    in_any_order: bool,
+) -> Result<(Cursor, bool)> {
+    let mut changes = PyValue::ZERO;
     let is_shuffled = match heap.kind(source) {
-        Kind::TUPLE | Kind::LIST | Kind::STR => false,
-        Kind::RANGE | Kind::GENERATOR | Kind::ARRANGEMENTS => false,
+        ValueKind::TUPLE | ValueKind::LIST | ValueKind::STR => false,
+        ValueKind::RANGE | ValueKind::GENERATOR | ValueKind::ARRANGEMENTS => false,
         // A set or a bag of one might grow during the loop.
-        Kind::SET | Kind::BAG => !heap.span(source).is_empty(),
-        Kind::FROZEN_SET => heap.span(source).len() > 1,
-        Kind::SUM => return begin_parts(heap, source, in_any_order),
-        Kind::RECORD => return Ok(([records::plain(heap, source)?, Value::ZERO, changes], false)),
-        Kind::DEQUE | Kind::BYTES => {
+        ValueKind::SET | ValueKind::BAG => !heap.span(source).is_empty(),
+        ValueKind::FROZEN_SET => heap.span(source).len() > 1,
+        ValueKind::SUM => return begin_parts(heap, source, in_any_order),
+        ValueKind::RECORD => {
+            return Ok(([records::plain(heap, source)?, PyValue::ZERO, changes], false));
+        }
+        ValueKind::DEQUE | ValueKind::BYTES => {
             changes = queues::changes(heap, source);
             false
         }
-        Kind::DICT | Kind::VIEW => {
+        ValueKind::DICT | ValueKind::VIEW => {
             changes = dicts::changes(heap, view_of(heap, source).0);
             false
         }
@@ -38,31 +44,31 @@ pub(crate) fn begin(heap: &mut Heap, source: Value, in_any_order: bool) -> Resul
         }
         heap.raise_fence()?;
     }
-    Ok(([source, Value::ZERO, changes], is_shuffled))
+    Ok(([source, PyValue::ZERO, changes], is_shuffled))
 }
 
 #[cold]
-fn begin_parts(heap: &mut Heap, sum: Value, in_any_order: bool) -> Result<(Cursor, bool)> {
+fn begin_parts(heap: &mut Heap, sum: PyValue, in_any_order: bool) -> Result<(Cursor, bool)> {
     begin(heap, heap.items(sum)[0], in_any_order)
 }
 
-fn view_of(heap: &Heap, source: Value) -> (Value, Value) {
+fn view_of(heap: &Heap, source: PyValue) -> (PyValue, PyValue) {
     match (heap.kind(source), heap.items(source)) {
-        (Kind::VIEW, &[dict, view]) => (dict, view),
+        (ValueKind::VIEW, &[dict, view]) => (dict, view),
         _ => (source, dicts::OF_KEYS),
     }
 }
 
 /// The item after `index` others, of anything but a collection or a generator.
-pub(crate) fn next(heap: &mut Heap, [source, index, changes]: Cursor) -> Result<Option<Value>> {
+pub(crate) fn next(heap: &mut Heap, [source, index, changes]: Cursor) -> Result<Option<PyValue>> {
     let index = index.as_index();
     match heap.kind(source) {
-        Kind::RANGE => {
+        ValueKind::RANGE => {
             let range = Steps::of_range(heap, source);
-            Ok((index < range.len).then(|| Value::int(range.get(index))))
+            Ok((index < range.len).then(|| PyValue::int(range.get(index))))
         }
-        Kind::ARRANGEMENTS => next_arrangement(heap, source),
-        Kind::DEQUE | Kind::BYTES => {
+        ValueKind::ARRANGEMENTS => next_arrangement(heap, source),
+        ValueKind::DEQUE | ValueKind::BYTES => {
             require(changes == queues::changes(heap, source))?;
             Ok(heap.items(queues::items(heap, source)).get(index).copied())
         }
@@ -76,27 +82,29 @@ pub(crate) fn next(heap: &mut Heap, [source, index, changes]: Cursor) -> Result<
 
 /// A collection with the elements of `source`: itself, if it is one.
 #[inline]
-pub(crate) fn collection(heap: &mut Heap, source: Value) -> Result<Value> {
+pub(crate) fn collection(heap: &mut Heap, source: PyValue) -> Result<PyValue> {
     if heap.kind(source).is_collection() { Ok(source) } else { listed(heap, source) }
 }
 
-fn listed(heap: &mut Heap, source: Value) -> Result<Value> {
+fn listed(heap: &mut Heap, source: PyValue) -> Result<PyValue> {
     match heap.kind(source) {
-        Kind::SUM => Ok(heap.items(source)[0]),
-        Kind::RECORD => records::plain(heap, source),
-        Kind::DEQUE | Kind::BYTES => heap.copy(Kind::TUPLE, heap.span(queues::items(heap, source))),
-        Kind::RANGE => {
+        ValueKind::SUM => Ok(heap.items(source)[0]),
+        ValueKind::RECORD => records::plain(heap, source),
+        ValueKind::DEQUE | ValueKind::BYTES => {
+            heap.copy(ValueKind::TUPLE, heap.span(queues::items(heap, source)))
+        }
+        ValueKind::RANGE => {
             let range = Steps::of_range(heap, source);
             // CPython may need no room for it, as in `sum(range(10**9))`.
             heap.reserve(range.len).map_err(|_| Stop::Uncovered)?;
             let address = heap.begin();
-            (0..range.len).for_each(|index| heap.push(Value::int(range.get(index))));
-            Ok(heap.finish(address, Kind::TUPLE))
+            (0..range.len).for_each(|index| heap.push(PyValue::int(range.get(index))));
+            Ok(heap.finish(address, ValueKind::TUPLE))
         }
-        Kind::DICT | Kind::VIEW => {
+        ValueKind::DICT | ValueKind::VIEW => {
             let (dict, view) = view_of(heap, source);
             let items: Vec<_> = (0..).map_while(|at| dicts::entry(heap, dict, view, at)).collect();
-            Ok(heap.object(Kind::TUPLE, &items))
+            Ok(heap.object(ValueKind::TUPLE, &items))
         }
         _ => Err(Stop::Uncovered),
     }
@@ -104,11 +112,11 @@ fn listed(heap: &mut Heap, source: Value) -> Result<Value> {
 
 /// A tuple, a list or a string with the elements of `source`, in Python's order.
 #[inline]
-pub(crate) fn sequence(heap: &mut Heap, source: Value) -> Result<Value> {
+pub(crate) fn sequence(heap: &mut Heap, source: PyValue) -> Result<PyValue> {
     let collection = collection(heap, source)?;
     match heap.open(collection) {
         (kind, _) if kind.is_sequence() => Ok(collection),
-        (_, span) if span.len() <= 1 => heap.copy(Kind::TUPLE, span),
+        (_, span) if span.len() <= 1 => heap.copy(ValueKind::TUPLE, span),
         _ => Err(Stop::SetOrder),
     }
 }
@@ -128,24 +136,24 @@ const ARRANGEMENTS: [Arrangement; 4] = [
     Arrangement::WithReplacement,
     Arrangement::Permutations,
 ];
-const FRESH: Value = Value::int(0);
-const UNDER_WAY: Value = Value::int(1);
-const SPENT: Value = Value::int(2);
+const FRESH: PyValue = PyValue::int(0);
+const UNDER_WAY: PyValue = PyValue::int(1);
+const SPENT: PyValue = PyValue::int(2);
 
 /// Its items are the arrangement, its progress, and for each place a pool and an index into it.
 pub(crate) fn arrangements(
     heap: &mut Heap,
     arrangement: Arrangement,
-    sources: &[Value],
-    repeat: Value,
-) -> Result<Value> {
-    let mut pools = smallvec::SmallVec::<[Value; 4]>::new();
+    sources: &[PyValue],
+    repeat: PyValue,
+) -> Result<PyValue> {
+    let mut pools = smallvec::SmallVec::<[PyValue; 4]>::new();
     for &source in sources {
         let pool = sequence(heap, source)?;
-        pools.push(heap.copy(Kind::TUPLE, heap.span(pool))?);
+        pools.push(heap.copy(ValueKind::TUPLE, heap.span(pool))?);
     }
     let repeat = match (arrangement, repeat) {
-        (Arrangement::Permutations, Value::NONE) => heap.span(pools[0]).len(),
+        (Arrangement::Permutations, PyValue::NONE) => heap.span(pools[0]).len(),
         _ => usize::try_from(small(repeat)?).map_err(|_| Stop::Uncovered)?,
     };
     require(repeat < 1 << 20)?;
@@ -155,16 +163,16 @@ pub(crate) fn arrangements(
     let places = || pools.iter().copied().cycle().take(repeat * pools.len()).enumerate();
     let is_empty = places().any(|(place, pool)| first_index(place) >= heap.span(pool).len());
     let address = heap.begin();
-    heap.push(Value::count(arrangement as usize));
+    heap.push(PyValue::count(arrangement as usize));
     heap.push(if is_empty { SPENT } else { FRESH });
     for (place, pool) in places() {
         heap.push(pool);
-        heap.push(Value::count(first_index(place)));
+        heap.push(PyValue::count(first_index(place)));
     }
-    Ok(heap.finish(address, Kind::ARRANGEMENTS))
+    Ok(heap.finish(address, ValueKind::ARRANGEMENTS))
 }
 
-fn next_arrangement(heap: &mut Heap, iterator: Value) -> Result<Option<Value>> {
+fn next_arrangement(heap: &mut Heap, iterator: PyValue) -> Result<Option<PyValue>> {
     heap.unlock(iterator)?;
     let progress = heap.items(iterator)[1];
     if progress == SPENT || (progress == UNDER_WAY && !advance(heap, iterator)?) {
@@ -176,11 +184,11 @@ fn next_arrangement(heap: &mut Heap, iterator: Value) -> Result<Option<Value>> {
     for place in heap.span(iterator).skip(2).step_by(2) {
         heap.push(heap.items(heap.word(place))[heap.word(place + 1).as_index()]);
     }
-    Ok(Some(heap.finish(address, Kind::TUPLE)))
+    Ok(Some(heap.finish(address, ValueKind::TUPLE)))
 }
 
 /// Moves the indices on in lexicographic order; `false` after the last.
-fn advance(heap: &mut Heap, iterator: Value) -> Result<bool> {
+fn advance(heap: &mut Heap, iterator: PyValue) -> Result<bool> {
     let arrangement = ARRANGEMENTS[heap.items(iterator)[0].as_index()];
     let places = heap.span(iterator).len() / 2 - 1;
     let index = |heap: &Heap, place: usize| heap.items(iterator)[3 + 2 * place].as_index();
@@ -209,7 +217,7 @@ fn advance(heap: &mut Heap, iterator: Value) -> Result<bool> {
             };
             next = free(heap, place, least).ok_or(Stop::Uncovered)?;
         }
-        heap.items_mut(iterator)[3 + 2 * place] = Value::count(next);
+        heap.items_mut(iterator)[3 + 2 * place] = PyValue::count(next);
     }
     Ok(true)
 }

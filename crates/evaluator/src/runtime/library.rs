@@ -8,7 +8,7 @@ use super::compare::truth;
 use super::heap::Heap;
 use super::iteration::{Arrangement, arrangements, collection, sequence};
 use super::numbers::{self, integer};
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use super::{
     dicts, formatting, lists, math, methods, operators, queues, records, sequences, sets, sharing,
     strings,
@@ -16,7 +16,7 @@ use super::{
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::{BinaryOp, Builtin, Missing, UnaryOp};
 
-type Implementation = fn(&mut Heap, &[Value]) -> Result<Value>;
+type Implementation = fn(&mut Heap, &[PyValue]) -> Result<PyValue>;
 
 pub(crate) struct Native {
     name: &'static str,
@@ -52,8 +52,8 @@ const fn builtin(builtin: Builtin, least: usize, most: usize, run: Implementatio
 }
 
 /// The builtin that `value` is, if it is one of this table.
-fn as_builtin(heap: &Heap, value: Value) -> Result<Builtin> {
-    require(heap.kind(value) == Kind::NATIVE)?;
+fn as_builtin(heap: &Heap, value: PyValue) -> Result<Builtin> {
+    require(heap.kind(value) == ValueKind::NATIVE)?;
     LIBRARY[heap.items(value)[0].as_index()].builtin.ok_or(Stop::Uncovered)
 }
 
@@ -64,41 +64,41 @@ pub(crate) fn find(name: &str) -> Option<u8> {
 const MANY: usize = usize::MAX;
 const FIRST_FOUR: &[usize] = &[0, 1, 2, 3];
 
-fn none<T>(result: Result<T>) -> Result<Value> {
-    result.map(|_| Value::NONE)
+fn none<T>(result: Result<T>) -> Result<PyValue> {
+    result.map(|_| PyValue::NONE)
 }
 
 /// `list(...)` or `sorted(...)` before it is sorted: a bag, if the order is unknown.
-fn new_list(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
-    let Some(&source) = arguments.first() else { return Ok(heap.object(Kind::LIST, &[])) };
+fn new_list(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
+    let Some(&source) = arguments.first() else { return Ok(heap.object(ValueKind::LIST, &[])) };
     let source = collection(heap, source)?;
     let (kind, span) = heap.open(source);
     let is_ordered = kind.is_sequence() || span.len() <= 1;
     heap.has_shuffled |= !is_ordered;
-    heap.copy(if is_ordered { Kind::LIST } else { Kind::BAG }, span)
+    heap.copy(if is_ordered { ValueKind::LIST } else { ValueKind::BAG }, span)
 }
 
-fn new_tuple(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
-    let Some(&source) = arguments.first() else { return Ok(heap.object(Kind::TUPLE, &[])) };
+fn new_tuple(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
+    let Some(&source) = arguments.first() else { return Ok(heap.object(ValueKind::TUPLE, &[])) };
     let source = sequence(heap, source)?;
     match heap.open(source) {
-        (Kind::TUPLE, _) => Ok(source),
-        (_, span) => heap.copy(Kind::TUPLE, span),
+        (ValueKind::TUPLE, _) => Ok(source),
+        (_, span) => heap.copy(ValueKind::TUPLE, span),
     }
 }
 
-fn new_set(heap: &mut Heap, kind: Kind, arguments: &[Value]) -> Result<Value> {
+fn new_set(heap: &mut Heap, kind: ValueKind, arguments: &[PyValue]) -> Result<PyValue> {
     let Some(&source) = arguments.first() else { return Ok(heap.object(kind, &[])) };
     let source = collection(heap, source)?;
     sets::make(heap, kind, source)
 }
 
-fn new_dict(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+fn new_dict(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let dict = dicts::empty(heap, dicts::PLAIN);
     arguments.iter().try_for_each(|&source| dicts::update(heap, dict, source)).map(|()| dict)
 }
 
-fn new_defaultdict(heap: &mut Heap, factory: Value) -> Result<Value> {
+fn new_defaultdict(heap: &mut Heap, factory: PyValue) -> Result<PyValue> {
     let missing = match as_builtin(heap, factory)? {
         Builtin::Int => Missing::Int,
         Builtin::List => Missing::List,
@@ -109,60 +109,60 @@ fn new_defaultdict(heap: &mut Heap, factory: Value) -> Result<Value> {
     Ok(dicts::empty(heap, sample))
 }
 
-fn new_sum(heap: &mut Heap, parts: Value) -> Result<Value> {
+fn new_sum(heap: &mut Heap, parts: PyValue) -> Result<PyValue> {
     let parts = collection(heap, parts)?;
     let (kind, span) = heap.open(parts);
     heap.has_shuffled |= !kind.is_sequence();
     let parts = match kind {
-        Kind::TUPLE => parts,
-        _ => heap.copy(if kind.is_sequence() { Kind::TUPLE } else { Kind::BAG }, span)?,
+        ValueKind::TUPLE => parts,
+        _ => heap.copy(if kind.is_sequence() { ValueKind::TUPLE } else { ValueKind::BAG }, span)?,
     };
-    Ok(heap.object(Kind::SUM, &[parts]))
+    Ok(heap.object(ValueKind::SUM, &[parts]))
 }
 
-fn parts(heap: &mut Heap, position: Value) -> Result<Value> {
+fn parts(heap: &mut Heap, position: PyValue) -> Result<PyValue> {
     match heap.kind(position) {
-        Kind::SUM => new_tuple(heap, &[position]),
-        _ => Ok(heap.object(Kind::TUPLE, &[position])),
+        ValueKind::SUM => new_tuple(heap, &[position]),
+        _ => Ok(heap.object(ValueKind::TUPLE, &[position])),
     }
 }
 
-fn sorted(heap: &mut Heap, list: Value, descending: Option<&Value>) -> Result<Value> {
+fn sorted(heap: &mut Heap, list: PyValue, descending: Option<&PyValue>) -> Result<PyValue> {
     let descending = descending.map_or(Ok(0), |&flag| numbers::small(flag))? != 0;
     lists::sort(heap, list, descending).map(|()| list)
 }
 
-fn is_instance(heap: &mut Heap, value: Value, types: Value) -> Result<Value> {
-    let types = if heap.kind(types) == Kind::TUPLE { heap.items(types) } else { &[types] };
+fn is_instance(heap: &mut Heap, value: PyValue, types: PyValue) -> Result<PyValue> {
+    let types = if heap.kind(types) == ValueKind::TUPLE { heap.items(types) } else { &[types] };
     let kind = heap.kind(value);
     for &class in types {
-        let kinds: &[Kind] = match as_builtin(heap, class)? {
-            Builtin::Int => &[Kind::INT, Kind::BIG, Kind::BOOL],
-            Builtin::Bool => &[Kind::BOOL],
-            Builtin::Str => &[Kind::STR],
-            Builtin::Tuple => &[Kind::TUPLE, Kind::RECORD],
-            Builtin::Float => &[Kind::FLOAT],
-            Builtin::Dict => &[Kind::DICT],
+        let kinds: &[ValueKind] = match as_builtin(heap, class)? {
+            Builtin::Int => &[ValueKind::INT, ValueKind::BIG, ValueKind::BOOL],
+            Builtin::Bool => &[ValueKind::BOOL],
+            Builtin::Str => &[ValueKind::STR],
+            Builtin::Tuple => &[ValueKind::TUPLE, ValueKind::RECORD],
+            Builtin::Float => &[ValueKind::FLOAT],
+            Builtin::Dict => &[ValueKind::DICT],
             Builtin::Counter
-                if kind == Kind::DICT && dicts::missing(heap, value) == dicts::COUNTER =>
+                if kind == ValueKind::DICT && dicts::missing(heap, value) == dicts::COUNTER =>
             {
-                &[Kind::DICT]
+                &[ValueKind::DICT]
             }
             Builtin::Counter => &[],
-            Builtin::List => &[Kind::LIST, Kind::BAG],
-            Builtin::Set => &[Kind::SET],
-            Builtin::FrozenSet => &[Kind::FROZEN_SET],
-            Builtin::SumOfParts => &[Kind::SUM],
+            Builtin::List => &[ValueKind::LIST, ValueKind::BAG],
+            Builtin::Set => &[ValueKind::SET],
+            Builtin::FrozenSet => &[ValueKind::FROZEN_SET],
+            Builtin::SumOfParts => &[ValueKind::SUM],
             _ => return Err(Stop::Uncovered),
         };
         if kinds.contains(&kind) {
-            return Ok(Value::TRUE);
+            return Ok(PyValue::TRUE);
         }
     }
-    Ok(Value::FALSE)
+    Ok(PyValue::FALSE)
 }
 
-fn assign_slice(heap: &mut Heap, a: &[Value]) -> Result<Value> {
+fn assign_slice(heap: &mut Heap, a: &[PyValue]) -> Result<PyValue> {
     let new = a.get(4).map(|&new| sequence(heap, new).map(|new| heap.items(new).to_vec()));
     none(lists::assign_slice(heap, a[0], [a[1], a[2], a[3]], new.transpose()?.as_deref()))
 }
@@ -176,38 +176,38 @@ pub(crate) static LIBRARY: &[Native] = &[
     native("<sort>", 1, 2, |h, a| lists::unlock_any_order(h, a[0]).and_then(|()| none(sorted(h, a[0], a.get(1))))),
     native("<extend>", 2, 2, |h, a| collection(h, a[1]).and_then(|items| none(lists::extend(h, a[0], items)))),
     native("<integer>", 1, 1, |h, a| integer(h, a[0]).map(|_| a[0])),
-    native("<sequence length>", 1, 1, |h, a| require(h.kind(a[0]) <= Kind::STR || h.kind(a[0]) == Kind::RANGE).and(operators::len(h, a[0]).map(Value::count))),
+    native("<sequence length>", 1, 1, |h, a| require(h.kind(a[0]) <= ValueKind::STR || h.kind(a[0]) == ValueKind::RANGE).and(operators::len(h, a[0]).map(PyValue::count))),
     native("<field>", 2, 2, |h, a| records::field(h, a[0], a[1])),
     native("<replace field>", 3, 3, |h, a| records::replace(h, a[0], a[1], a[2])),
     native("<memo key>", 3, 3, |h, a| sharing::memo_key(h, a[0], a[1], a[2])),
-    native("<has key>", 2, 2, |h, a| dicts::get(h, a[0], a[1]).map(|value| Value::bool(value.is_some()))),
+    native("<has key>", 2, 2, |h, a| dicts::get(h, a[0], a[1]).map(|value| PyValue::bool(value.is_some()))),
     native("<share>", 2, 2, |h, a| none(sharing::share(h, a[0], a[1], 0))),
     native("<product>", 1, MANY, |h, a| arrangements(h, Arrangement::Product, &a[1..], a[0])).iterating(&[1, 2, 3]),
 
-    builtin(Builtin::Abs, 1, 1, |h, a| if a[0].is_int() && a[0].0 != i64::MIN { Ok(Value(a[0].0.abs())) } else { math::abs(h, a[0]) }),
+    builtin(Builtin::Abs, 1, 1, |h, a| if a[0].is_int() && a[0].0 != i64::MIN { Ok(PyValue(a[0].0.abs())) } else { math::abs(h, a[0]) }),
     builtin(Builtin::Bin, 1, 1, |h, a| math::bin(h, a[0])),
-    builtin(Builtin::Bool, 1, 1, |h, a| truth(h, a[0]).map(Value::bool)),
+    builtin(Builtin::Bool, 1, 1, |h, a| truth(h, a[0]).map(PyValue::bool)),
     builtin(Builtin::ByteArray, 1, 1, |h, a| queues::new_bytes(h, a[0])).iterating(&[0]),
-    builtin(Builtin::Chr, 1, 1, |_, a| u8::try_from(numbers::small(a[0])?).ok().filter(u8::is_ascii).map(Value::letter).ok_or(Stop::Uncovered)),
+    builtin(Builtin::Chr, 1, 1, |_, a| u8::try_from(numbers::small(a[0])?).ok().filter(u8::is_ascii).map(PyValue::letter).ok_or(Stop::Uncovered)),
     builtin(Builtin::Dict, 0, 1, new_dict).iterating(&[0]),
     builtin(Builtin::DivMod, 2, 2, |h, a| {
         let pair = [numbers::binary(h, BinaryOp::FloorDiv, a[0], a[1])?, numbers::binary(h, BinaryOp::Mod, a[0], a[1])?];
-        Ok(h.object(Kind::TUPLE, &pair))
+        Ok(h.object(ValueKind::TUPLE, &pair))
     }),
     builtin(Builtin::Float, 1, 1, |h, a| math::float(h, a[0])),
     builtin(Builtin::Format, 1, 2, formatting::format),
-    builtin(Builtin::FrozenSet, 0, 1, |h, a| new_set(h, Kind::FROZEN_SET, a)).iterating(&[0]),
+    builtin(Builtin::FrozenSet, 0, 1, |h, a| new_set(h, ValueKind::FROZEN_SET, a)).iterating(&[0]),
     builtin(Builtin::Int, 0, 2, math::int),
     builtin(Builtin::IsInstance, 2, 2, |h, a| is_instance(h, a[0], a[1])),
-    builtin(Builtin::Len, 1, 1, |h, a| operators::len(h, a[0]).map(Value::count)),
+    builtin(Builtin::Len, 1, 1, |h, a| operators::len(h, a[0]).map(PyValue::count)),
     builtin(Builtin::List, 0, 1, new_list).iterating(&[0]),
     builtin(Builtin::Max, 1, MANY, |h, a| math::extreme(h, a, Ordering::Greater)).iterating(&[0]),
     builtin(Builtin::Min, 1, MANY, |h, a| math::extreme(h, a, Ordering::Less)).iterating(&[0]),
-    builtin(Builtin::Ord, 1, 1, |_, a| require(a[0].is_letter()).map(|()| Value::int(a[0].as_letter().into()))),
+    builtin(Builtin::Ord, 1, 1, |_, a| require(a[0].is_letter()).map(|()| PyValue::int(a[0].as_letter().into()))),
     builtin(Builtin::Pow, 2, 3, math::pow),
     builtin(Builtin::Range, 1, 3, sequences::range),
     builtin(Builtin::Round, 1, 1, |h, a| math::rounded(h, a[0], f64::round_ties_even)),
-    builtin(Builtin::Set, 0, 1, |h, a| new_set(h, Kind::SET, a)).iterating(&[0]),
+    builtin(Builtin::Set, 0, 1, |h, a| new_set(h, ValueKind::SET, a)).iterating(&[0]),
     builtin(Builtin::Sorted, 1, 1, |h, a| new_list(h, a).and_then(|list| sorted(h, list, None))).iterating(&[0]),
     builtin(Builtin::Str, 1, 1, |h, a| formatting::string_of(h, a[0])),
     builtin(Builtin::Sum, 1, 2, math::sum).iterating(&[0]),
@@ -230,11 +230,11 @@ pub(crate) static LIBRARY: &[Native] = &[
 
     builtin(Builtin::Combinations, 2, 2, |h, a| arrangements(h, Arrangement::Combinations, &a[..1], a[1])).iterating(&[0]),
     builtin(Builtin::CombinationsWithReplacement, 2, 2, |h, a| arrangements(h, Arrangement::WithReplacement, &a[..1], a[1])).iterating(&[0]),
-    builtin(Builtin::Permutations, 1, 2, |h, a| arrangements(h, Arrangement::Permutations, &a[..1], *a.get(1).unwrap_or(&Value::NONE))).iterating(&[0]),
-    builtin(Builtin::Product, 0, MANY, |h, a| arrangements(h, Arrangement::Product, a, Value::int(1))).iterating(FIRST_FOUR),
+    builtin(Builtin::Permutations, 1, 2, |h, a| arrangements(h, Arrangement::Permutations, &a[..1], *a.get(1).unwrap_or(&PyValue::NONE))).iterating(&[0]),
+    builtin(Builtin::Product, 0, MANY, |h, a| arrangements(h, Arrangement::Product, a, PyValue::int(1))).iterating(FIRST_FOUR),
     builtin(Builtin::BisectLeft, 2, 4, |h, a| lists::bisect(h, a, false)),
     builtin(Builtin::BisectRight, 2, 4, |h, a| lists::bisect(h, a, true)),
-    builtin(Builtin::Counter, 0, 1, |h, a| new_list(h, a).and_then(|list| require(a.iter().all(|&x| h.kind(x) != Kind::DICT)).and(dicts::tally(h, list)))).iterating(&[0]),
+    builtin(Builtin::Counter, 0, 1, |h, a| new_list(h, a).and_then(|list| require(a.iter().all(|&x| h.kind(x) != ValueKind::DICT)).and(dicts::tally(h, list)))).iterating(&[0]),
     builtin(Builtin::DefaultDict, 1, 1, |h, a| new_defaultdict(h, a[0])),
     builtin(Builtin::Deque, 0, 1, queues::new_deque).iterating(&[0]),
     builtin(Builtin::NamedTuple, 2, MANY, records::make),
@@ -252,10 +252,10 @@ pub(crate) static LIBRARY: &[Native] = &[
     builtin(Builtin::OperatorSub, 2, 2, |h, a| operators::binary(h, BinaryOp::Sub, a[0], a[1])),
     builtin(Builtin::OperatorXor, 2, 2, |h, a| operators::binary(h, BinaryOp::BitXor, a[0], a[1])),
 
-    builtin(Builtin::Again, 1, 1, |h, a| Ok(h.object(Kind::AGAIN, a))),
-    builtin(Builtin::Gain, 2, 2, |h, a| Ok(h.object(Kind::GAIN, a))),
-    builtin(Builtin::Move, 2, 2, |h, a| Ok(h.object(Kind::MOVE, a))),
-    builtin(Builtin::Score, 1, 1, |h, a| Ok(h.object(Kind::SCORE, a))),
+    builtin(Builtin::Again, 1, 1, |h, a| Ok(h.object(ValueKind::AGAIN, a))),
+    builtin(Builtin::Gain, 2, 2, |h, a| Ok(h.object(ValueKind::GAIN, a))),
+    builtin(Builtin::Move, 2, 2, |h, a| Ok(h.object(ValueKind::MOVE, a))),
+    builtin(Builtin::Score, 1, 1, |h, a| Ok(h.object(ValueKind::SCORE, a))),
     builtin(Builtin::SumOfParts, 1, 1, |h, a| new_sum(h, a[0])).iterating(&[0]),
     builtin(Builtin::Drop, 2, 2, |h, a| sequence(h, a[0]).and_then(|items| sequences::drop(h, items, a[1]))),
     builtin(Builtin::Parts, 1, 1, |h, a| parts(h, a[0])),
@@ -271,51 +271,51 @@ pub(crate) static LIBRARY: &[Native] = &[
     native(".insert", 3, 3, |h, a| none(lists::insert(h, a[0], a[1], a[2]))),
     native(".pop", 1, 3, methods::pop),
     native(".remove", 2, 2, |h, a| none(methods::remove(h, a[0], a[1]))),
-    native(".reverse", 1, 1, |h, a| lists::unlock(h, a[0]).map(|len| { h.charge(len); h.items_mut(a[0]).reverse(); Value::NONE })),
+    native(".reverse", 1, 1, |h, a| lists::unlock(h, a[0]).map(|len| { h.charge(len); h.items_mut(a[0]).reverse(); PyValue::NONE })),
 
-    native(".__contains__", 2, 2, |h, a| require(h.kind(a[0]) != Kind::SUM).and_then(|()| operators::contains(h, a[0], a[1])).map(Value::bool)),
+    native(".__contains__", 2, 2, |h, a| require(h.kind(a[0]) != ValueKind::SUM).and_then(|()| operators::contains(h, a[0], a[1])).map(PyValue::bool)),
     native(".__getitem__", 2, 2, |h, a| operators::index(h, a[0], a[1])),
 
     native(".appendleft", 2, 2, |h, a| none(queues::push(h, a[0], a[1], true))),
     native(".popleft", 1, 1, |h, a| queues::pop(h, a[0], true)),
-    native(".rotate", 1, 2, |h, a| none(queues::rotate(h, a[0], *a.get(1).unwrap_or(&Value::int(1))))),
+    native(".rotate", 1, 2, |h, a| none(queues::rotate(h, a[0], *a.get(1).unwrap_or(&PyValue::int(1))))),
 
     native(".add", 2, 2, |h, a| sets::unlock(h, a[0]).and_then(|()| none(sets::add(h, a[0], a[1])))),
     native(".difference", 1, MANY, |h, a| methods::combine(h, BinaryOp::Sub, a)).iterating(&[1]),
     native(".difference_update", 2, 2, |h, a| none(methods::combine_in_place(h, BinaryOp::Sub, a))),
     native(".discard", 2, 2, |h, a| none(sets::discard(h, a[0], a[1]))),
     native(".intersection", 1, MANY, |h, a| methods::combine(h, BinaryOp::BitAnd, a)),
-    native(".isdisjoint", 2, 2, |h, a| methods::combine(h, BinaryOp::BitAnd, a).map(|both| Value::bool(h.span(both).is_empty()))),
-    native(".issubset", 2, 2, |h, a| methods::combine(h, BinaryOp::Sub, a).map(|rest| Value::bool(h.span(rest).is_empty()))),
-    native(".issuperset", 2, 2, |h, a| methods::combine(h, BinaryOp::BitOr, a).map(|all| Value::bool(h.span(all).len() == h.span(a[0]).len()))),
+    native(".isdisjoint", 2, 2, |h, a| methods::combine(h, BinaryOp::BitAnd, a).map(|both| PyValue::bool(h.span(both).is_empty()))),
+    native(".issubset", 2, 2, |h, a| methods::combine(h, BinaryOp::Sub, a).map(|rest| PyValue::bool(h.span(rest).is_empty()))),
+    native(".issuperset", 2, 2, |h, a| methods::combine(h, BinaryOp::BitOr, a).map(|all| PyValue::bool(h.span(all).len() == h.span(a[0]).len()))),
     native(".symmetric_difference", 2, 2, |h, a| methods::combine(h, BinaryOp::BitXor, a)).iterating(&[1]),
     native(".union", 1, MANY, |h, a| methods::combine(h, BinaryOp::BitOr, a)).iterating(&[1]),
     native(".update", 2, 2, |h, a| none(methods::update(h, a))),
 
-    native(".get", 2, 3, |h, a| Ok(dicts::get(h, a[0], a[1])?.or(a.get(2).copied()).unwrap_or(Value::NONE))),
+    native(".get", 2, 3, |h, a| Ok(dicts::get(h, a[0], a[1])?.or(a.get(2).copied()).unwrap_or(PyValue::NONE))),
     native(".items", 1, 1, |h, a| methods::view(h, a[0], dicts::OF_ITEMS)),
     native(".keys", 1, 1, |h, a| methods::view(h, a[0], dicts::OF_KEYS)),
     native(".setdefault", 3, 3, |h, a| methods::set_default(h, a[0], a[1], a[2])),
     native(".values", 1, 1, |h, a| methods::view(h, a[0], dicts::OF_VALUES)),
 
-    native(".bit_count", 1, 1, |h, a| integer(h, a[0]).map(|x| Value::int(x.unsigned_abs().count_ones().into()))),
-    native(".bit_length", 1, 1, |h, a| integer(h, a[0]).map(|x| Value::int((128 - x.unsigned_abs().leading_zeros()).into()))),
+    native(".bit_count", 1, 1, |h, a| integer(h, a[0]).map(|x| PyValue::int(x.unsigned_abs().count_ones().into()))),
+    native(".bit_length", 1, 1, |h, a| integer(h, a[0]).map(|x| PyValue::int((128 - x.unsigned_abs().leading_zeros()).into()))),
 
     native(".endswith", 2, 4, |h, a| strings::has_end(h, a, <[_]>::ends_with)),
-    native(".find", 2, 4, |h, a| Ok(strings::find(h, a, false)?.unwrap_or(Value::int(-1)))),
+    native(".find", 2, 4, |h, a| Ok(strings::find(h, a, false)?.unwrap_or(PyValue::int(-1)))),
     native(".format", 1, MANY, |h, a| formatting::fill_in(h, a[0], &a[1..])),
     native(".isalpha", 1, 1, |h, a| strings::consists_of(h, a[0], |_| true, u8::is_ascii_alphabetic)),
     native(".isdigit", 1, 1, |h, a| strings::consists_of(h, a[0], |_| true, u8::is_ascii_digit)),
     native(".islower", 1, 1, |h, a| strings::consists_of(h, a[0], u8::is_ascii_alphabetic, u8::is_ascii_lowercase)),
     native(".isupper", 1, 1, |h, a| strings::consists_of(h, a[0], u8::is_ascii_alphabetic, u8::is_ascii_uppercase)),
     native(".join", 2, 2, |h, a| strings::join(h, a[0], a[1])).iterating(&[1]),
-    native(".ljust", 2, 3, |h, a| strings::pad(h, a[0], a[1], *a.get(2).unwrap_or(&Value::letter(b' ')), false)),
+    native(".ljust", 2, 3, |h, a| strings::pad(h, a[0], a[1], *a.get(2).unwrap_or(&PyValue::letter(b' ')), false)),
     native(".lower", 1, 1, |h, a| strings::convert(h, a[0], u8::to_ascii_lowercase)),
     native(".lstrip", 1, 2, |h, a| strings::strip(h, a, true, false)),
     native(".replace", 3, 4, strings::replace),
-    native(".rfind", 2, 4, |h, a| Ok(strings::find(h, a, true)?.unwrap_or(Value::int(-1)))),
+    native(".rfind", 2, 4, |h, a| Ok(strings::find(h, a, true)?.unwrap_or(PyValue::int(-1)))),
     native(".rindex", 2, 4, |h, a| strings::find(h, a, true)?.ok_or(Stop::Uncovered)),
-    native(".rjust", 2, 3, |h, a| strings::pad(h, a[0], a[1], *a.get(2).unwrap_or(&Value::letter(b' ')), true)),
+    native(".rjust", 2, 3, |h, a| strings::pad(h, a[0], a[1], *a.get(2).unwrap_or(&PyValue::letter(b' ')), true)),
     native(".rstrip", 1, 2, |h, a| strings::strip(h, a, false, true)),
     native(".split", 1, 3, strings::split),
     native(".startswith", 2, 4, |h, a| strings::has_end(h, a, <[_]>::starts_with)),

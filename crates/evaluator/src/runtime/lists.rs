@@ -6,31 +6,36 @@ use super::compare::{order, require_alike, sort_items};
 use super::heap::Heap;
 use super::numbers::small;
 use super::sequences::{Steps, find, position};
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 /// The length of a list that may be changed.
 #[inline]
-pub(crate) fn unlock(heap: &Heap, list: Value) -> Result<usize> {
+pub(crate) fn unlock(heap: &Heap, list: PyValue) -> Result<usize> {
     match heap.kind(list) {
-        Kind::LIST => heap.unlock(list).map(|()| heap.span(list).len()),
-        Kind::BAG => Err(Stop::SetOrder),
+        ValueKind::LIST => heap.unlock(list).map(|()| heap.span(list).len()),
+        ValueKind::BAG => Err(Stop::SetOrder),
         _ => Err(Stop::Uncovered),
     }
 }
 
 /// The same for a change that needs no order.
 #[inline]
-pub(crate) fn unlock_any_order(heap: &Heap, list: Value) -> Result<()> {
-    require(matches!(heap.kind(list), Kind::LIST | Kind::BAG))?;
+pub(crate) fn unlock_any_order(heap: &Heap, list: PyValue) -> Result<()> {
+    require(matches!(heap.kind(list), ValueKind::LIST | ValueKind::BAG))?;
     heap.unlock(list)
 }
 
 /// Puts `new` in place of the items at the indices `old`.
-pub(crate) fn splice(heap: &mut Heap, list: Value, old: Range<usize>, new: &[Value]) -> Result<()> {
+pub(crate) fn splice(
+    heap: &mut Heap,
+    list: PyValue,
+    old: Range<usize>,
+    new: &[PyValue],
+) -> Result<()> {
     let len = heap.span(list).len();
     for _ in old.len()..new.len() {
-        heap.append(list, Value::ZERO)?;
+        heap.append(list, PyValue::ZERO)?;
     }
     let items = heap.items_mut(list);
     items.copy_within(old.end..len, old.start + new.len());
@@ -41,10 +46,10 @@ pub(crate) fn splice(heap: &mut Heap, list: Value, old: Range<usize>, new: &[Val
 }
 
 /// Adds the items of `collection`. If their order is unknown, so is that of the list from now on.
-pub(crate) fn extend(heap: &mut Heap, list: Value, collection: Value) -> Result<()> {
+pub(crate) fn extend(heap: &mut Heap, list: PyValue, collection: PyValue) -> Result<()> {
     let (kind, span) = heap.open(collection);
     if !kind.is_sequence() && span.len() > 1 {
-        heap.set_kind(list, Kind::BAG);
+        heap.set_kind(list, ValueKind::BAG);
         heap.has_shuffled = true;
     }
     heap.reserve(span.len())?;
@@ -52,20 +57,20 @@ pub(crate) fn extend(heap: &mut Heap, list: Value, collection: Value) -> Result<
     span.into_iter().try_for_each(|address| heap.append(list, heap.word(address)))
 }
 
-pub(crate) fn insert(heap: &mut Heap, list: Value, index: Value, item: Value) -> Result<()> {
+pub(crate) fn insert(heap: &mut Heap, list: PyValue, index: PyValue, item: PyValue) -> Result<()> {
     let len = unlock(heap, list)? as i64;
     let index = small(index)?;
     let at = if index < 0 { (index + len).max(0) } else { index.min(len) } as usize;
     splice(heap, list, at..at, &[item])
 }
 
-pub(crate) fn pop(heap: &mut Heap, list: Value, index: Value) -> Result<Value> {
+pub(crate) fn pop(heap: &mut Heap, list: PyValue, index: PyValue) -> Result<PyValue> {
     let at = position(unlock(heap, list)?, index)?;
     let item = heap.items(list)[at];
     splice(heap, list, at..at + 1, &[]).map(|()| item)
 }
 
-pub(crate) fn remove(heap: &mut Heap, list: Value, item: Value) -> Result<()> {
+pub(crate) fn remove(heap: &mut Heap, list: PyValue, item: PyValue) -> Result<()> {
     unlock(heap, list)?;
     let at = find(heap, heap.items(list), item)?.ok_or(Stop::Uncovered)?;
     splice(heap, list, at..at + 1, &[])
@@ -74,9 +79,9 @@ pub(crate) fn remove(heap: &mut Heap, list: Value, item: Value) -> Result<()> {
 /// `list[start:stop:step] = new`, or `del` of that slice if there is no `new`.
 pub(crate) fn assign_slice(
     heap: &mut Heap,
-    list: Value,
-    ends: [Value; 3],
-    new: Option<&[Value]>,
+    list: PyValue,
+    ends: [PyValue; 3],
+    new: Option<&[PyValue]>,
 ) -> Result<()> {
     let picked = Steps::of_slice(unlock(heap, list)?, ends)?;
     if picked.step == 1 {
@@ -97,7 +102,7 @@ pub(crate) fn assign_slice(
 }
 
 /// Sorts a list or a bag, which is a list afterwards.
-pub(crate) fn sort(heap: &mut Heap, list: Value, descending: bool) -> Result<()> {
+pub(crate) fn sort(heap: &mut Heap, list: PyValue, descending: bool) -> Result<()> {
     // Equal items keep their order, in a descending sort too.
     if descending {
         heap.items_mut(list).reverse();
@@ -106,19 +111,19 @@ pub(crate) fn sort(heap: &mut Heap, list: Value, descending: bool) -> Result<()>
     if descending {
         heap.items_mut(list).reverse();
     }
-    if heap.kind(list) == Kind::BAG {
+    if heap.kind(list) == ValueKind::BAG {
         for pair in heap.items(list).windows(2) {
             if order(heap, pair[0], pair[1])?.is_eq() {
                 require_alike(heap, pair[0], pair[1])?;
             }
         }
-        heap.set_kind(list, Kind::LIST);
+        heap.set_kind(list, ValueKind::LIST);
     }
     Ok(())
 }
 
 /// `bisect_left`, or `bisect_right` if `after_equals`.
-pub(crate) fn bisect(heap: &Heap, arguments: &[Value], after_equals: bool) -> Result<Value> {
+pub(crate) fn bisect(heap: &Heap, arguments: &[PyValue], after_equals: bool) -> Result<PyValue> {
     let &[sequence, wanted, ref ends @ ..] = arguments else { return Err(Stop::Uncovered) };
     let items = heap.words(super::sequences::open(heap, sequence)?.1);
     let end = |which: usize, default| ends.get(which).map_or(Ok(default), |&end| small(end));
@@ -134,5 +139,5 @@ pub(crate) fn bisect(heap: &Heap, arguments: &[Value], after_equals: bool) -> Re
             high = middle
         }
     }
-    Ok(Value::int(low))
+    Ok(PyValue::int(low))
 }

@@ -7,12 +7,12 @@ use super::heap::Heap;
 use super::iteration::collection;
 use super::numbers::{self, Number, integer, make_float, make_int, number, small};
 use super::strings;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::BinaryOp;
 
 /// `max` if `wanted` is `Greater`, and else `min`. Of equal items it gives the first.
-pub(crate) fn extreme(heap: &mut Heap, arguments: &[Value], wanted: Ordering) -> Result<Value> {
+pub(crate) fn extreme(heap: &mut Heap, arguments: &[PyValue], wanted: Ordering) -> Result<PyValue> {
     let (items, is_ordered) = match *arguments {
         [source] => {
             let source = collection(heap, source)?;
@@ -34,10 +34,10 @@ pub(crate) fn extreme(heap: &mut Heap, arguments: &[Value], wanted: Ordering) ->
 /// `sum`, `prod` or `xor` of integers. CPython's sum of floats differs from version to version.
 pub(crate) fn fold(
     heap: &mut Heap,
-    source: Value,
+    source: PyValue,
     start: i128,
     combine: impl Fn(i128, i128) -> Option<i128>,
-) -> Result<Value> {
+) -> Result<PyValue> {
     let source = collection(heap, source)?;
     heap.charge(heap.span(source).len());
     let total = heap.items(source).iter().try_fold(start, |total, &item| {
@@ -47,10 +47,10 @@ pub(crate) fn fold(
     Ok(make_int(heap, total))
 }
 
-pub(crate) fn sum(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn sum(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     match *arguments {
         [source] => fold(heap, source, 0, i128::checked_add),
-        [source, start] if matches!(heap.kind(start), Kind::TUPLE | Kind::LIST) => {
+        [source, start] if matches!(heap.kind(start), ValueKind::TUPLE | ValueKind::LIST) => {
             let pieces = super::iteration::sequence(heap, source)?;
             heap.span(pieces).try_fold(start, |total, address| {
                 heap.descend(0, 0)?;
@@ -78,7 +78,7 @@ fn gcd_of_two(mut a: u64, mut b: u64) -> u64 {
     a << twos
 }
 
-pub(crate) fn gcd(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn gcd(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let mut divisor = 0;
     for &argument in arguments {
         let x = small(argument)?.unsigned_abs();
@@ -90,7 +90,7 @@ pub(crate) fn gcd(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
     Ok(make_int(heap, divisor.into()))
 }
 
-pub(crate) fn lcm(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn lcm(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     heap.charge(8 * arguments.len());
     let multiple = arguments.iter().try_fold(1, |multiple: u64, &argument| {
         let x = small(argument)?.unsigned_abs();
@@ -100,7 +100,7 @@ pub(crate) fn lcm(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
 }
 
 /// `comb(n, k)` if `unordered`, and else `perm(n, k)`.
-pub(crate) fn choices(heap: &mut Heap, n: Value, k: Value, unordered: bool) -> Result<Value> {
+pub(crate) fn choices(heap: &mut Heap, n: PyValue, k: PyValue, unordered: bool) -> Result<PyValue> {
     let (n, k) = (i128::from(small(n)?), i128::from(small(k)?));
     require(n >= 0 && k >= 0)?;
     let mut ways = i128::from(k <= n);
@@ -118,7 +118,7 @@ pub(crate) fn choices(heap: &mut Heap, n: Value, k: Value, unordered: bool) -> R
     Ok(make_int(heap, ways))
 }
 
-pub(crate) fn pow(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn pow(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let [base, exponent, modulus] = match *arguments {
         [base, exponent] => return numbers::binary(heap, BinaryOp::Pow, base, exponent),
         [base, exponent, modulus] => {
@@ -137,7 +137,7 @@ pub(crate) fn pow(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
 }
 
 /// `int`, `round`, `floor` and the like, which leave an integer as it is.
-pub(crate) fn rounded(heap: &mut Heap, value: Value, round: fn(f64) -> f64) -> Result<Value> {
+pub(crate) fn rounded(heap: &mut Heap, value: PyValue, round: fn(f64) -> f64) -> Result<PyValue> {
     match number(heap, value)? {
         Number::Int(x) => Ok(make_int(heap, x)),
         Number::Float(x) if x.abs() < 1e38 => Ok(make_int(heap, round(x) as i128)),
@@ -145,10 +145,10 @@ pub(crate) fn rounded(heap: &mut Heap, value: Value, round: fn(f64) -> f64) -> R
     }
 }
 
-pub(crate) fn int(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn int(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let parsed = match *arguments {
         [] => 0,
-        [value] if heap.kind(value) != Kind::STR => return rounded(heap, value, f64::trunc),
+        [value] if heap.kind(value) != ValueKind::STR => return rounded(heap, value, f64::trunc),
         [string] => strings::parse(heap, string, 10)?,
         [string, base] => strings::parse(heap, string, small(base)?)?,
         _ => return Err(Stop::Uncovered),
@@ -156,8 +156,8 @@ pub(crate) fn int(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
     Ok(make_int(heap, parsed))
 }
 
-pub(crate) fn float(heap: &mut Heap, value: Value) -> Result<Value> {
-    if heap.kind(value) != Kind::STR {
+pub(crate) fn float(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
+    if heap.kind(value) != ValueKind::STR {
         return make_float(heap, number(heap, value)?.to_float());
     }
     match strings::text(heap, value)?.as_str() {
@@ -168,37 +168,37 @@ pub(crate) fn float(heap: &mut Heap, value: Value) -> Result<Value> {
 }
 
 /// `sqrt` or a logarithm, which the platform's library works out for CPython too.
-pub(crate) fn real(heap: &mut Heap, value: Value, function: fn(f64) -> f64) -> Result<Value> {
+pub(crate) fn real(heap: &mut Heap, value: PyValue, function: fn(f64) -> f64) -> Result<PyValue> {
     let result = function(number(heap, value)?.to_float());
     require(result.is_finite())?;
     make_float(heap, result)
 }
 
-pub(crate) fn abs(heap: &mut Heap, value: Value) -> Result<Value> {
+pub(crate) fn abs(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     match number(heap, value)? {
         Number::Int(x) => Ok(make_int(heap, x.checked_abs().ok_or(Stop::Overflow)?)),
         Number::Float(x) => make_float(heap, x.abs()),
     }
 }
 
-pub(crate) fn isqrt(heap: &mut Heap, value: Value) -> Result<Value> {
+pub(crate) fn isqrt(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     heap.charge(8);
     let root = integer(heap, value)?.checked_isqrt().ok_or(Stop::Uncovered)?;
     Ok(make_int(heap, root))
 }
 
-pub(crate) fn bin(heap: &mut Heap, value: Value) -> Result<Value> {
+pub(crate) fn bin(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     let x = integer(heap, value)?;
     let address = heap.begin();
     let prefix: &[u8] = if x < 0 { b"-0b" } else { b"0b" };
-    prefix.iter().for_each(|&byte| heap.push(Value::letter(byte)));
+    prefix.iter().for_each(|&byte| heap.push(PyValue::letter(byte)));
     for bit in (0..=x.unsigned_abs().max(1).ilog2()).rev() {
-        heap.push(Value::letter(b'0' + (x.unsigned_abs() >> bit & 1) as u8));
+        heap.push(PyValue::letter(b'0' + (x.unsigned_abs() >> bit & 1) as u8));
     }
-    Ok(heap.finish(address, Kind::STR))
+    Ok(heap.finish(address, ValueKind::STR))
 }
 
-pub(crate) fn log(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn log(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let logarithm = real(heap, arguments[0], f64::ln)?;
     let Some(&base) = arguments.get(1) else { return Ok(logarithm) };
     let of_base = real(heap, base, f64::ln)?;

@@ -2,91 +2,91 @@
 
 use super::heap::Heap;
 use super::iteration::collection;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use super::{dicts, lists, operators, queues, sequences, sets, strings};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::BinaryOp;
 
-fn is_list_or_set(heap: &Heap, object: Value) -> bool {
-    matches!(heap.kind(object), Kind::LIST | Kind::BAG | Kind::SET)
+fn is_list_or_set(heap: &Heap, object: PyValue) -> bool {
+    matches!(heap.kind(object), ValueKind::LIST | ValueKind::BAG | ValueKind::SET)
 }
 
-pub(crate) fn append(heap: &mut Heap, object: Value, item: Value) -> Result<()> {
-    if heap.kind(object) == Kind::DEQUE {
+pub(crate) fn append(heap: &mut Heap, object: PyValue, item: PyValue) -> Result<()> {
+    if heap.kind(object) == ValueKind::DEQUE {
         return queues::push(heap, object, item, false);
     }
     lists::unlock_any_order(heap, object)?;
     heap.append(object, item)
 }
 
-pub(crate) fn extend(heap: &mut Heap, object: Value, source: Value) -> Result<()> {
-    if heap.kind(object) == Kind::DEQUE {
+pub(crate) fn extend(heap: &mut Heap, object: PyValue, source: PyValue) -> Result<()> {
+    if heap.kind(object) == ValueKind::DEQUE {
         return queues::extend(heap, object, source);
     }
     lists::unlock_any_order(heap, object)?;
     operators::update(heap, BinaryOp::Add, object, source).map(|_| ())
 }
 
-pub(crate) fn clear(heap: &mut Heap, object: Value) -> Result<()> {
+pub(crate) fn clear(heap: &mut Heap, object: PyValue) -> Result<()> {
     require(is_list_or_set(heap, object))?;
     heap.unlock(object).map(|()| heap.set_len(object, 0))
 }
 
-pub(crate) fn copy(heap: &mut Heap, object: Value) -> Result<Value> {
+pub(crate) fn copy(heap: &mut Heap, object: PyValue) -> Result<PyValue> {
     match heap.kind(object) {
-        Kind::DICT => {
+        ValueKind::DICT => {
             let copy = dicts::empty(heap, dicts::missing(heap, object));
             dicts::update(heap, copy, object).map(|()| copy)
         }
-        Kind::FROZEN_SET => Ok(object),
+        ValueKind::FROZEN_SET => Ok(object),
         kind => {
             require(is_list_or_set(heap, object)).and_then(|()| heap.copy(kind, heap.span(object)))
         }
     }
 }
 
-pub(crate) fn count(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn count(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     match *arguments {
-        [object, ..] if heap.kind(object) == Kind::STR => strings::count(heap, arguments),
+        [object, ..] if heap.kind(object) == ValueKind::STR => strings::count(heap, arguments),
         [object, wanted] => sequences::count(heap, object, wanted),
         _ => Err(Stop::Uncovered),
     }
 }
 
-pub(crate) fn index(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn index(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     match heap.kind(arguments[0]) {
-        Kind::STR => strings::find(heap, arguments, false)?.ok_or(Stop::Uncovered),
+        ValueKind::STR => strings::find(heap, arguments, false)?.ok_or(Stop::Uncovered),
         _ => sequences::index_of(heap, arguments[0], arguments[1], &arguments[2..]),
     }
 }
 
-pub(crate) fn pop(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn pop(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     match (heap.kind(arguments[0]), arguments) {
-        (Kind::DICT, &[dict, key, ref default @ ..]) => {
+        (ValueKind::DICT, &[dict, key, ref default @ ..]) => {
             dicts::remove(heap, dict, key)?.or(default.first().copied()).ok_or(Stop::Uncovered)
         }
-        (Kind::SET, _) => Err(Stop::SetOrder),
-        (Kind::DEQUE, &[deque]) => queues::pop(heap, deque, false),
-        (_, &[list]) => lists::pop(heap, list, Value::int(-1)),
+        (ValueKind::SET, _) => Err(Stop::SetOrder),
+        (ValueKind::DEQUE, &[deque]) => queues::pop(heap, deque, false),
+        (_, &[list]) => lists::pop(heap, list, PyValue::int(-1)),
         (_, &[list, index]) => lists::pop(heap, list, index),
         _ => Err(Stop::Uncovered),
     }
 }
 
-pub(crate) fn remove(heap: &mut Heap, object: Value, item: Value) -> Result<()> {
+pub(crate) fn remove(heap: &mut Heap, object: PyValue, item: PyValue) -> Result<()> {
     match heap.kind(object) {
-        Kind::SET => require(sets::discard(heap, object, item)?),
+        ValueKind::SET => require(sets::discard(heap, object, item)?),
         _ => lists::remove(heap, object, item),
     }
 }
 
-fn as_set(heap: &mut Heap, source: Value) -> Result<Value> {
+fn as_set(heap: &mut Heap, source: PyValue) -> Result<PyValue> {
     let source = collection(heap, source)?;
-    if heap.kind(source).is_set() { Ok(source) } else { sets::make(heap, Kind::SET, source) }
+    if heap.kind(source).is_set() { Ok(source) } else { sets::make(heap, ValueKind::SET, source) }
 }
 
 /// `union` and the like, which take any iterables.
-pub(crate) fn combine(heap: &mut Heap, op: BinaryOp, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn combine(heap: &mut Heap, op: BinaryOp, arguments: &[PyValue]) -> Result<PyValue> {
     require(heap.kind(arguments[0]).is_set())?;
     if let &[set] = arguments {
         return copy(heap, set);
@@ -97,9 +97,9 @@ pub(crate) fn combine(heap: &mut Heap, op: BinaryOp, arguments: &[Value]) -> Res
     })
 }
 
-pub(crate) fn combine_in_place(heap: &mut Heap, op: BinaryOp, arguments: &[Value]) -> Result<()> {
+pub(crate) fn combine_in_place(heap: &mut Heap, op: BinaryOp, arguments: &[PyValue]) -> Result<()> {
     if op == BinaryOp::BitOr
-        && heap.kind(arguments[1]) == Kind::LIST
+        && heap.kind(arguments[1]) == ValueKind::LIST
         && let [item] = *heap.items(arguments[1])
     {
         // An iterator's items come one at a time, and a merge for each would copy the set.
@@ -109,9 +109,9 @@ pub(crate) fn combine_in_place(heap: &mut Heap, op: BinaryOp, arguments: &[Value
     sets::update(heap, op, arguments[0], other)
 }
 
-pub(crate) fn update(heap: &mut Heap, arguments: &[Value]) -> Result<()> {
+pub(crate) fn update(heap: &mut Heap, arguments: &[PyValue]) -> Result<()> {
     let (object, source) = (arguments[0], arguments[1]);
-    if heap.kind(object) != Kind::DICT {
+    if heap.kind(object) != ValueKind::DICT {
         return combine_in_place(heap, BinaryOp::BitOr, arguments);
     }
     // A `Counter` adds to its counts instead.
@@ -120,12 +120,17 @@ pub(crate) fn update(heap: &mut Heap, arguments: &[Value]) -> Result<()> {
     dicts::update(heap, object, source)
 }
 
-pub(crate) fn view(heap: &mut Heap, dict: Value, which: Value) -> Result<Value> {
-    require(heap.kind(dict) == Kind::DICT)?;
-    Ok(heap.object(Kind::VIEW, &[dict, which]))
+pub(crate) fn view(heap: &mut Heap, dict: PyValue, which: PyValue) -> Result<PyValue> {
+    require(heap.kind(dict) == ValueKind::DICT)?;
+    Ok(heap.object(ValueKind::VIEW, &[dict, which]))
 }
 
-pub(crate) fn set_default(heap: &mut Heap, dict: Value, key: Value, value: Value) -> Result<Value> {
+pub(crate) fn set_default(
+    heap: &mut Heap,
+    dict: PyValue,
+    key: PyValue,
+    value: PyValue,
+) -> Result<PyValue> {
     if let Some(present) = dicts::get(heap, dict, key)? {
         return Ok(present);
     }

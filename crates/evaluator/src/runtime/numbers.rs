@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::heap::Heap;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::{BinaryOp, UnaryOp};
 
@@ -40,25 +40,25 @@ impl Number {
     }
 }
 
-fn joined(pieces: &[Value]) -> u128 {
+fn joined(pieces: &[PyValue]) -> u128 {
     pieces.iter().fold(0, |bits, piece| bits << 32 | piece.as_int() as u128)
 }
 
-fn split<const N: usize>(bits: u128) -> [Value; N] {
-    std::array::from_fn(|piece| Value::int(i64::from((bits >> (32 * (N - 1 - piece))) as u32)))
+fn split<const N: usize>(bits: u128) -> [PyValue; N] {
+    std::array::from_fn(|piece| PyValue::int(i64::from((bits >> (32 * (N - 1 - piece))) as u32)))
 }
 
-pub(crate) fn number(heap: &Heap, value: Value) -> Result<Number> {
+pub(crate) fn number(heap: &Heap, value: PyValue) -> Result<Number> {
     Ok(match heap.kind(value) {
-        Kind::INT => Number::Int(value.as_int().into()),
-        Kind::BOOL => Number::Int((value == Value::TRUE).into()),
-        Kind::BIG => Number::Int(joined(heap.items(value)) as i128),
-        Kind::FLOAT => Number::Float(f64::from_bits(joined(heap.items(value)) as u64)),
+        ValueKind::INT => Number::Int(value.as_int().into()),
+        ValueKind::BOOL => Number::Int((value == PyValue::TRUE).into()),
+        ValueKind::BIG => Number::Int(joined(heap.items(value)) as i128),
+        ValueKind::FLOAT => Number::Float(f64::from_bits(joined(heap.items(value)) as u64)),
         _ => return Err(Stop::Uncovered),
     })
 }
 
-pub(crate) fn integer(heap: &Heap, value: Value) -> Result<i128> {
+pub(crate) fn integer(heap: &Heap, value: PyValue) -> Result<i128> {
     match number(heap, value)? {
         Number::Int(x) => Ok(x),
         Number::Float(_) => Err(Stop::Uncovered),
@@ -67,27 +67,27 @@ pub(crate) fn integer(heap: &Heap, value: Value) -> Result<i128> {
 
 /// An integer of 63 bits or a boolean, as an index or a count must be.
 #[inline]
-pub(crate) fn small(value: Value) -> Result<i64> {
+pub(crate) fn small(value: PyValue) -> Result<i64> {
     match value {
         _ if value.is_int() => Ok(value.as_int()),
-        Value::FALSE => Ok(0),
-        Value::TRUE => Ok(1),
+        PyValue::FALSE => Ok(0),
+        PyValue::TRUE => Ok(1),
         _ => Err(Stop::Uncovered),
     }
 }
 
 #[inline(always)]
-pub(crate) fn make_int(heap: &mut Heap, x: i128) -> Value {
+pub(crate) fn make_int(heap: &mut Heap, x: i128) -> PyValue {
     if (-1 << 62..1 << 62).contains(&x) {
-        Value::int(x as i64)
+        PyValue::int(x as i64)
     } else {
-        heap.object(Kind::BIG, &split::<4>(x as u128))
+        heap.object(ValueKind::BIG, &split::<4>(x as u128))
     }
 }
 
-pub(crate) fn make_float(heap: &mut Heap, x: f64) -> Result<Value> {
+pub(crate) fn make_float(heap: &mut Heap, x: f64) -> Result<PyValue> {
     require(!x.is_nan())?;
-    Ok(heap.object(Kind::FLOAT, &split::<2>(x.to_bits().into())))
+    Ok(heap.object(ValueKind::FLOAT, &split::<2>(x.to_bits().into())))
 }
 
 pub(crate) fn power(base: i128, exponent: i128) -> Result<i128> {
@@ -137,7 +137,12 @@ fn float_result(op: BinaryOp, a: f64, b: f64) -> Result<f64> {
     }
 }
 
-pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, left: Value, right: Value) -> Result<Value> {
+pub(crate) fn binary(
+    heap: &mut Heap,
+    op: BinaryOp,
+    left: PyValue,
+    right: PyValue,
+) -> Result<PyValue> {
     use BinaryOp::*;
     heap.charge(4);
     let (a, b) = (number(heap, left)?, number(heap, right)?);
@@ -147,15 +152,19 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, left: Value, right: Value) -
         } else {
             let result = integer_result(op, a, b)?;
             let stays_bool = matches!(op, BitAnd | BitOr | BitXor)
-                && [left, right].iter().all(|&side| heap.kind(side) == Kind::BOOL);
-            return Ok(if stays_bool { Value::bool(result != 0) } else { make_int(heap, result) });
+                && [left, right].iter().all(|&side| heap.kind(side) == ValueKind::BOOL);
+            return Ok(if stays_bool {
+                PyValue::bool(result != 0)
+            } else {
+                make_int(heap, result)
+            });
         }
     }
     make_float(heap, float_result(op, a.to_float(), b.to_float())?)
 }
 
 /// `-x`, `+x` and `~x`.
-pub(crate) fn unary(heap: &mut Heap, op: UnaryOp, operand: Value) -> Result<Value> {
+pub(crate) fn unary(heap: &mut Heap, op: UnaryOp, operand: PyValue) -> Result<PyValue> {
     match (op, number(heap, operand)?) {
         (UnaryOp::USub, Number::Int(x)) => {
             Ok(make_int(heap, x.checked_neg().ok_or(Stop::Overflow)?))

@@ -4,15 +4,15 @@ use super::compare::{equal, order};
 use super::heap::Heap;
 use super::iteration::{collection, sequence};
 use super::sequences::{self, Steps, position};
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use super::{dicts, formatting, lists, numbers, queues, records, sets, strings};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::{BinaryOp, CompareOp};
 
-pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: PyValue, b: PyValue) -> Result<PyValue> {
     match (op, heap.kind(a), heap.kind(b)) {
-        (BinaryOp::Mod, Kind::STR, _) => formatting::percent(heap, a, b),
-        (_, Kind::RECORD, _) | (_, _, Kind::RECORD) => {
+        (BinaryOp::Mod, ValueKind::STR, _) => formatting::percent(heap, a, b),
+        (_, ValueKind::RECORD, _) | (_, _, ValueKind::RECORD) => {
             let (a, b) = (records::plain(heap, a)?, records::plain(heap, b)?);
             binary(heap, op, a, b)
         }
@@ -25,26 +25,26 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Resul
 }
 
 /// `a += b` and the like, which change a list or a set in place.
-pub(crate) fn update(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+pub(crate) fn update(heap: &mut Heap, op: BinaryOp, a: PyValue, b: PyValue) -> Result<PyValue> {
     match (heap.kind(a), op) {
-        (Kind::LIST | Kind::BAG, BinaryOp::Add) => {
+        (ValueKind::LIST | ValueKind::BAG, BinaryOp::Add) => {
             let items = collection(heap, b)?;
             heap.unlock(a)?;
             lists::extend(heap, a, items)?;
         }
-        (Kind::LIST | Kind::BAG, _) => {
+        (ValueKind::LIST | ValueKind::BAG, _) => {
             let len = lists::unlock(heap, a)?;
             let result = binary(heap, op, a, b)?;
             let items = heap.items(result).to_vec();
             lists::splice(heap, a, 0..len, &items)?;
         }
-        (Kind::SET, _) => sets::update(heap, op, a, b)?,
+        (ValueKind::SET, _) => sets::update(heap, op, a, b)?,
         _ => return binary(heap, op, a, b),
     }
     Ok(a)
 }
 
-pub(crate) fn compare(heap: &mut Heap, op: CompareOp, a: Value, b: Value) -> Result<bool> {
+pub(crate) fn compare(heap: &mut Heap, op: CompareOp, a: PyValue, b: PyValue) -> Result<bool> {
     use CompareOp::*;
     heap.charge(2);
     match op {
@@ -64,13 +64,14 @@ pub(crate) fn compare(heap: &mut Heap, op: CompareOp, a: Value, b: Value) -> Res
     }
 }
 
-fn is_same_object(heap: &Heap, a: Value, b: Value) -> Result<bool> {
-    let is_singleton = |x| matches!(heap.kind(x), Kind::NONE | Kind::BOOL | Kind::ENDING);
+fn is_same_object(heap: &Heap, a: PyValue, b: PyValue) -> Result<bool> {
+    let is_singleton =
+        |x| matches!(heap.kind(x), ValueKind::NONE | ValueKind::BOOL | ValueKind::ENDING);
     if is_singleton(a) || is_singleton(b) {
         return Ok(a == b);
     }
     // Whether two equal numbers or tuples are one object is CPython's own affair.
-    let can_change = |x| matches!(heap.kind(x), Kind::LIST | Kind::SET | Kind::DICT);
+    let can_change = |x| matches!(heap.kind(x), ValueKind::LIST | ValueKind::SET | ValueKind::DICT);
     require(can_change(a) || can_change(b))?;
     // One object of CPython's may have two copies here, such as a list inside another constant.
     if a != b && !a.is_int() && !b.is_int() && heap.is_shared(a) && heap.is_shared(b) {
@@ -79,17 +80,17 @@ fn is_same_object(heap: &Heap, a: Value, b: Value) -> Result<bool> {
     Ok(a == b)
 }
 
-pub(crate) fn contains(heap: &mut Heap, container: Value, wanted: Value) -> Result<bool> {
+pub(crate) fn contains(heap: &mut Heap, container: PyValue, wanted: PyValue) -> Result<bool> {
     match heap.kind(container) {
-        Kind::STR => strings::contains(heap, container, wanted),
-        Kind::SET | Kind::FROZEN_SET => sets::contains(heap, container, wanted),
-        Kind::RANGE => Ok(Steps::of_range(heap, container).contains(numbers::small(wanted)?)),
-        Kind::DICT => Ok(dicts::get(heap, container, wanted)?.is_some()),
-        Kind::VIEW if heap.items(container)[1] == dicts::OF_KEYS => {
+        ValueKind::STR => strings::contains(heap, container, wanted),
+        ValueKind::SET | ValueKind::FROZEN_SET => sets::contains(heap, container, wanted),
+        ValueKind::RANGE => Ok(Steps::of_range(heap, container).contains(numbers::small(wanted)?)),
+        ValueKind::DICT => Ok(dicts::get(heap, container, wanted)?.is_some()),
+        ValueKind::VIEW if heap.items(container)[1] == dicts::OF_KEYS => {
             Ok(dicts::get(heap, heap.items(container)[0], wanted)?.is_some())
         }
-        Kind::BYTES => contains(heap, queues::items(heap, container), queues::byte(wanted)?),
-        Kind::VIEW if heap.items(container)[1] == dicts::OF_ITEMS => Err(Stop::Uncovered),
+        ValueKind::BYTES => contains(heap, queues::items(heap, container), queues::byte(wanted)?),
+        ValueKind::VIEW if heap.items(container)[1] == dicts::OF_ITEMS => Err(Stop::Uncovered),
         _ => {
             let items = collection(heap, container)?;
             Ok(sequences::find(heap, heap.items(items), wanted)?.is_some())
@@ -97,42 +98,44 @@ pub(crate) fn contains(heap: &mut Heap, container: Value, wanted: Value) -> Resu
     }
 }
 
-pub(crate) fn len(heap: &Heap, value: Value) -> Result<usize> {
+pub(crate) fn len(heap: &Heap, value: PyValue) -> Result<usize> {
     match heap.kind(value) {
         kind if kind.is_collection() => Ok(heap.span(value).len()),
-        Kind::RANGE => Some(Steps::of_range(heap, value).len)
+        ValueKind::RANGE => Some(Steps::of_range(heap, value).len)
             .filter(|len| *len < 1 << 62)
             .ok_or(Stop::Overflow),
-        Kind::DICT => len(heap, dicts::keys(heap, value)),
-        Kind::VIEW | Kind::DEQUE | Kind::BYTES => len(heap, heap.items(value)[0]),
-        Kind::RECORD => Ok(records::open(heap, value).1.len()),
+        ValueKind::DICT => len(heap, dicts::keys(heap, value)),
+        ValueKind::VIEW | ValueKind::DEQUE | ValueKind::BYTES => len(heap, heap.items(value)[0]),
+        ValueKind::RECORD => Ok(records::open(heap, value).1.len()),
         _ => Err(Stop::Uncovered),
     }
 }
 
-pub(crate) fn index(heap: &mut Heap, container: Value, key: Value) -> Result<Value> {
+pub(crate) fn index(heap: &mut Heap, container: PyValue, key: PyValue) -> Result<PyValue> {
     match heap.kind(container) {
-        Kind::RANGE => {
+        ValueKind::RANGE => {
             let range = Steps::of_range(heap, container);
-            Ok(Value::int(range.get(position(range.len, key)?)))
+            Ok(PyValue::int(range.get(position(range.len, key)?)))
         }
-        Kind::DICT => match (dicts::get(heap, container, key)?, dicts::missing(heap, container)) {
-            (Some(value), _) => Ok(value),
-            (None, dicts::PLAIN) => Err(Stop::Uncovered),
-            (None, dicts::COUNTER) => Ok(Value::ZERO),
-            (None, kept) if heap.kind(kept) == Kind::TUPLE => Ok(heap.items(kept)[0]),
-            (None, sample) => {
-                heap.unlock(container)?;
-                let fresh = if sample.is_fixed() {
-                    Value::ZERO
-                } else {
-                    heap.object(heap.kind(sample), &[])
-                };
-                dicts::set(heap, container, key, fresh).map(|()| fresh)
+        ValueKind::DICT => {
+            match (dicts::get(heap, container, key)?, dicts::missing(heap, container)) {
+                (Some(value), _) => Ok(value),
+                (None, dicts::PLAIN) => Err(Stop::Uncovered),
+                (None, dicts::COUNTER) => Ok(PyValue::ZERO),
+                (None, kept) if heap.kind(kept) == ValueKind::TUPLE => Ok(heap.items(kept)[0]),
+                (None, sample) => {
+                    heap.unlock(container)?;
+                    let fresh = if sample.is_fixed() {
+                        PyValue::ZERO
+                    } else {
+                        heap.object(heap.kind(sample), &[])
+                    };
+                    dicts::set(heap, container, key, fresh).map(|()| fresh)
+                }
             }
-        },
-        Kind::DEQUE | Kind::BYTES => index(heap, queues::items(heap, container), key),
-        Kind::RECORD => {
+        }
+        ValueKind::DEQUE | ValueKind::BYTES => index(heap, queues::items(heap, container), key),
+        ValueKind::RECORD => {
             let fields = records::open(heap, container).1;
             Ok(fields[position(fields.len(), key)?])
         }
@@ -144,14 +147,19 @@ pub(crate) fn index(heap: &mut Heap, container: Value, key: Value) -> Result<Val
 }
 
 #[inline]
-pub(crate) fn store(heap: &mut Heap, container: Value, key: Value, value: Value) -> Result<()> {
+pub(crate) fn store(
+    heap: &mut Heap,
+    container: PyValue,
+    key: PyValue,
+    value: PyValue,
+) -> Result<()> {
     let (container, value) = match heap.kind(container) {
-        Kind::DICT => {
+        ValueKind::DICT => {
             heap.unlock(container)?;
             return dicts::set(heap, container, key, value);
         }
-        Kind::DEQUE => (queues::items(heap, container), value),
-        Kind::BYTES => (queues::items(heap, container), queues::byte(value)?),
+        ValueKind::DEQUE => (queues::items(heap, container), value),
+        ValueKind::BYTES => (queues::items(heap, container), queues::byte(value)?),
         _ => (container, value),
     };
     let at = position(lists::unlock(heap, container)?, key)?;
@@ -159,9 +167,9 @@ pub(crate) fn store(heap: &mut Heap, container: Value, key: Value, value: Value)
     Ok(())
 }
 
-pub(crate) fn delete(heap: &mut Heap, container: Value, key: Value) -> Result<()> {
+pub(crate) fn delete(heap: &mut Heap, container: PyValue, key: PyValue) -> Result<()> {
     match heap.kind(container) {
-        Kind::DICT => require(dicts::remove(heap, container, key)?.is_some()),
+        ValueKind::DICT => require(dicts::remove(heap, container, key)?.is_some()),
         _ => lists::pop(heap, container, key).map(|_| ()),
     }
 }
@@ -169,8 +177,8 @@ pub(crate) fn delete(heap: &mut Heap, container: Value, key: Value) -> Result<()
 /// Spreads `source` over `targets`, of which the one at `starred` takes a list of what is left over.
 pub(crate) fn unpack(
     heap: &mut Heap,
-    source: Value,
-    targets: &mut [Value],
+    source: PyValue,
+    targets: &mut [PyValue],
     starred: Option<usize>,
 ) -> Result<()> {
     let source = sequence(heap, source)?;
@@ -184,6 +192,6 @@ pub(crate) fn unpack(
     let rest = span.start + starred..span.end - (targets.len() - starred - 1);
     targets[..starred].copy_from_slice(heap.words(span.start..rest.start));
     targets[starred + 1..].copy_from_slice(heap.words(rest.end..span.end));
-    targets[starred] = heap.copy(Kind::LIST, rest)?;
+    targets[starred] = heap.copy(ValueKind::LIST, rest)?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::compare::equal;
 use super::heap::Heap;
 use super::numbers::small;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 /// Evenly spaced integers: a `range`, or the indices that a slice picks.
@@ -25,20 +25,20 @@ impl Steps {
         Self { start, step, len: len as usize }
     }
 
-    pub(crate) fn of_range(heap: &Heap, range: Value) -> Self {
+    pub(crate) fn of_range(heap: &Heap, range: PyValue) -> Self {
         let items = heap.items(range);
         Self::new(items[0].as_int(), items[1].as_int(), items[2].as_int())
     }
 
     /// The indices that `[start:stop:step]` picks from `len` items.
     #[inline(always)]
-    pub(crate) fn of_slice(len: usize, [start, stop, step]: [Value; 3]) -> Result<Self> {
+    pub(crate) fn of_slice(len: usize, [start, stop, step]: [PyValue; 3]) -> Result<Self> {
         let len = i64::try_from(len).ok().filter(|len| *len < 1 << 62).ok_or(Stop::Overflow)?;
-        let step = if step == Value::NONE { 1 } else { small(step)? };
+        let step = if step == PyValue::NONE { 1 } else { small(step)? };
         require(step != 0)?;
         let (least, most) = if step > 0 { (0, len) } else { (-1, len - 1) };
         let end = |value, default| match value {
-            Value::NONE => Ok(default),
+            PyValue::NONE => Ok(default),
             _ => small(value).map(|at| if at < 0 { (at + len).max(least) } else { at.min(most) }),
         };
         let (first, last) = if step > 0 { (least, most) } else { (most, least) };
@@ -57,7 +57,7 @@ impl Steps {
     }
 }
 
-pub(crate) fn range(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn range(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let (start, stop, step) = match *arguments {
         [stop] => (0, small(stop)?, 1),
         [start, stop] => (small(start)?, small(stop)?, 1),
@@ -65,12 +65,12 @@ pub(crate) fn range(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
         _ => return Err(Stop::Uncovered),
     };
     require(step != 0)?;
-    Ok(heap.object(Kind::RANGE, &[start, stop, step].map(Value::int)))
+    Ok(heap.object(ValueKind::RANGE, &[start, stop, step].map(PyValue::int)))
 }
 
 /// Where `index`, which may count from the end, is among `len` items.
 #[inline]
-pub(crate) fn position(len: usize, index: Value) -> Result<usize> {
+pub(crate) fn position(len: usize, index: PyValue) -> Result<usize> {
     let index = small(index)?;
     let at = if index < 0 { index + len as i64 } else { index } as usize;
     require(at < len).map(|()| at)
@@ -78,17 +78,17 @@ pub(crate) fn position(len: usize, index: Value) -> Result<usize> {
 
 /// The kind and the items of a tuple, a list or a string.
 #[inline]
-pub(crate) fn open(heap: &Heap, value: Value) -> Result<(Kind, Range<usize>)> {
+pub(crate) fn open(heap: &Heap, value: PyValue) -> Result<(ValueKind, Range<usize>)> {
     require(!value.is_int())?;
     match heap.open(value) {
         (kind, span) if kind.is_sequence() => Ok((kind, span)),
-        (Kind::BAG, _) => Err(Stop::SetOrder),
+        (ValueKind::BAG, _) => Err(Stop::SetOrder),
         _ => Err(Stop::Uncovered),
     }
 }
 
-pub(crate) fn slice(heap: &mut Heap, sequence: Value, ends: [Value; 3]) -> Result<Value> {
-    if let [start, stop, Value::NONE] = ends
+pub(crate) fn slice(heap: &mut Heap, sequence: PyValue, ends: [PyValue; 3]) -> Result<PyValue> {
+    if let [start, stop, PyValue::NONE] = ends
         && let Ok((kind, span)) = open(heap, sequence)
         && let Some(span) = plain_slice(span, [start, stop])
     {
@@ -99,7 +99,7 @@ pub(crate) fn slice(heap: &mut Heap, sequence: Value, ends: [Value; 3]) -> Resul
 
 /// The part of `span` that a slice with no step takes, if both its ends are plain.
 #[inline(always)]
-pub(crate) fn plain_slice(span: Range<usize>, [start, stop]: [Value; 2]) -> Option<Range<usize>> {
+pub(crate) fn plain_slice(span: Range<usize>, [start, stop]: [PyValue; 2]) -> Option<Range<usize>> {
     let (start, stop) =
         (plain_end(start, 0, span.len())?, plain_end(stop, span.len(), span.len())?);
     Some(span.start + start..span.start + stop.max(start))
@@ -107,9 +107,9 @@ pub(crate) fn plain_slice(span: Range<usize>, [start, stop]: [Value; 2]) -> Opti
 
 /// An end of a slice with no step, if it is left out or is a small integer.
 #[inline(always)]
-fn plain_end(end: Value, default: usize, len: usize) -> Option<usize> {
+fn plain_end(end: PyValue, default: usize, len: usize) -> Option<usize> {
     match end {
-        Value::NONE => Some(default),
+        PyValue::NONE => Some(default),
         _ if !end.is_int() => None,
         _ if end.0 < 0 => Some(len.saturating_add_signed(end.as_int() as isize)),
         _ => Some(end.as_index().min(len)),
@@ -117,15 +117,15 @@ fn plain_end(end: Value, default: usize, len: usize) -> Option<usize> {
 }
 
 #[inline(never)]
-fn stepped_slice(heap: &mut Heap, sequence: Value, ends: [Value; 3]) -> Result<Value> {
-    if heap.kind(sequence) == Kind::RANGE {
+fn stepped_slice(heap: &mut Heap, sequence: PyValue, ends: [PyValue; 3]) -> Result<PyValue> {
+    if heap.kind(sequence) == ValueKind::RANGE {
         let range = Steps::of_range(heap, sequence);
         let picked = Steps::of_slice(range.len, ends)?;
         let step = i128::from(range.step) * i128::from(picked.step);
         let start = i128::from(range.start) + i128::from(range.step) * i128::from(picked.start);
         let ends = [start, start + step * picked.len as i128, step];
         require(ends.iter().all(|end| end.abs() < 1 << 62))?;
-        return Ok(heap.object(Kind::RANGE, &ends.map(|end| Value::int(end as i64))));
+        return Ok(heap.object(ValueKind::RANGE, &ends.map(|end| PyValue::int(end as i64))));
     }
     let sequence = super::records::plain(heap, sequence)?;
     let (kind, span) = open(heap, sequence)?;
@@ -142,12 +142,12 @@ fn stepped_slice(heap: &mut Heap, sequence: Value, ends: [Value; 3]) -> Result<V
     Ok(heap.finish(address, kind))
 }
 
-pub(crate) fn concatenate(heap: &mut Heap, a: Value, b: Value) -> Result<Value> {
+pub(crate) fn concatenate(heap: &mut Heap, a: PyValue, b: PyValue) -> Result<PyValue> {
     require(!a.is_int() && !b.is_int())?;
     let ((first, left), (second, right)) = (heap.open(a), heap.open(b));
     let kind = match (first, second) {
         _ if first == second && first.is_sequence() => first,
-        (Kind::BAG | Kind::LIST, Kind::BAG | Kind::LIST) => Kind::BAG,
+        (ValueKind::BAG | ValueKind::LIST, ValueKind::BAG | ValueKind::LIST) => ValueKind::BAG,
         _ => return Err(Stop::Uncovered),
     };
     heap.reserve(left.len() + right.len())?;
@@ -157,7 +157,7 @@ pub(crate) fn concatenate(heap: &mut Heap, a: Value, b: Value) -> Result<Value> 
     Ok(heap.finish(address, kind))
 }
 
-pub(crate) fn repeat(heap: &mut Heap, sequence: Value, times: Value) -> Result<Value> {
+pub(crate) fn repeat(heap: &mut Heap, sequence: PyValue, times: PyValue) -> Result<PyValue> {
     let (kind, span) = open(heap, sequence)?;
     let times = small(times)?.max(0) as usize;
     heap.reserve(span.len().saturating_mul(times))?;
@@ -170,7 +170,7 @@ pub(crate) fn repeat(heap: &mut Heap, sequence: Value, times: Value) -> Result<V
 
 /// The first index of `items` that equals `wanted`.
 #[inline]
-pub(crate) fn find(heap: &Heap, items: &[Value], wanted: Value) -> Result<Option<usize>> {
+pub(crate) fn find(heap: &Heap, items: &[PyValue], wanted: PyValue) -> Result<Option<usize>> {
     for (index, &item) in items.iter().enumerate() {
         if equal(heap, item, wanted)? {
             heap.charge(index);
@@ -182,41 +182,46 @@ pub(crate) fn find(heap: &Heap, items: &[Value], wanted: Value) -> Result<Option
 }
 
 /// The items of a collection that equal `wanted`.
-pub(crate) fn count(heap: &Heap, collection: Value, wanted: Value) -> Result<Value> {
-    require(matches!(heap.kind(collection), Kind::TUPLE | Kind::LIST | Kind::BAG))?;
+pub(crate) fn count(heap: &Heap, collection: PyValue, wanted: PyValue) -> Result<PyValue> {
+    require(matches!(heap.kind(collection), ValueKind::TUPLE | ValueKind::LIST | ValueKind::BAG))?;
     let items = heap.items(collection);
     heap.charge(items.len());
     let add = |count, &item| Ok(count + usize::from(equal(heap, item, wanted)?));
-    items.iter().try_fold(0, add).map(Value::count)
+    items.iter().try_fold(0, add).map(PyValue::count)
 }
 
 /// `sequence.index(wanted, start, stop)`.
 pub(crate) fn index_of(
     heap: &Heap,
-    sequence: Value,
-    wanted: Value,
-    ends: &[Value],
-) -> Result<Value> {
+    sequence: PyValue,
+    wanted: PyValue,
+    ends: &[PyValue],
+) -> Result<PyValue> {
     let (_, span) = open(heap, sequence)?;
-    require(ends.len() <= 2 && !ends.contains(&Value::NONE))?;
-    let end = |which: usize| ends.get(which).copied().unwrap_or(Value::NONE);
-    let picked = Steps::of_slice(span.len(), [end(0), end(1), Value::NONE])?;
+    require(ends.len() <= 2 && !ends.contains(&PyValue::NONE))?;
+    let end = |which: usize| ends.get(which).copied().unwrap_or(PyValue::NONE);
+    let picked = Steps::of_slice(span.len(), [end(0), end(1), PyValue::NONE])?;
     let start = picked.start as usize;
     let found = find(heap, &heap.words(span)[start..start + picked.len], wanted)?;
-    found.map(|at| Value::count(start + at)).ok_or(Stop::Uncovered)
+    found.map(|at| PyValue::count(start + at)).ok_or(Stop::Uncovered)
 }
 
 /// boyi's `put`.
-pub(crate) fn put(heap: &mut Heap, sequence: Value, index: Value, item: Value) -> Result<Value> {
+pub(crate) fn put(
+    heap: &mut Heap,
+    sequence: PyValue,
+    index: PyValue,
+    item: PyValue,
+) -> Result<PyValue> {
     let (kind, span) = open(heap, sequence)?;
     let at = position(span.len(), index)?;
     heap.reserve(span.len())?;
-    if kind != Kind::STR {
-        let copy = heap.copy(Kind::TUPLE, span)?;
+    if kind != ValueKind::STR {
+        let copy = heap.copy(ValueKind::TUPLE, span)?;
         heap.items_mut(copy)[at] = item;
         return Ok(copy);
     }
-    require(heap.kind(item) == Kind::STR)?;
+    require(heap.kind(item) == ValueKind::STR)?;
     let address = heap.begin();
     heap.push_span(span.start..span.start + at);
     heap.push_span(heap.span(item));
@@ -225,12 +230,12 @@ pub(crate) fn put(heap: &mut Heap, sequence: Value, index: Value, item: Value) -
 }
 
 /// boyi's `drop`.
-pub(crate) fn drop(heap: &mut Heap, sequence: Value, index: Value) -> Result<Value> {
+pub(crate) fn drop(heap: &mut Heap, sequence: PyValue, index: PyValue) -> Result<PyValue> {
     let (kind, span) = open(heap, sequence)?;
     let at = span.start + position(span.len(), index)?;
     heap.reserve(span.len())?;
     let address = heap.begin();
     heap.push_span(span.start..at);
     heap.push_span(at + 1..span.end);
-    Ok(heap.finish(address, if kind == Kind::STR { kind } else { Kind::TUPLE }))
+    Ok(heap.finish(address, if kind == ValueKind::STR { kind } else { ValueKind::TUPLE }))
 }

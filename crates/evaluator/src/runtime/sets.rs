@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::compare::{canonical, require_hashable, sort_items};
 use super::heap::Heap;
 use super::lists::splice;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::BinaryOp;
 
@@ -14,8 +14,8 @@ use boyi_syntax::tree::BinaryOp;
 pub(crate) fn locate(
     heap: &Heap,
     len: usize,
-    value_at: impl Fn(usize) -> Value,
-    wanted: Value,
+    value_at: impl Fn(usize) -> PyValue,
+    wanted: PyValue,
 ) -> Result<std::result::Result<usize, usize>> {
     require_hashable(heap, wanted)?;
     heap.charge(2 * (len + 1).ilog2() as usize);
@@ -32,17 +32,17 @@ pub(crate) fn locate(
 }
 
 #[inline]
-fn find(heap: &Heap, set: Value, wanted: Value) -> Result<std::result::Result<usize, usize>> {
+fn find(heap: &Heap, set: PyValue, wanted: PyValue) -> Result<std::result::Result<usize, usize>> {
     let items = heap.items(set);
     locate(heap, items.len(), |at| items[at], wanted)
 }
 
-pub(crate) fn contains(heap: &Heap, set: Value, wanted: Value) -> Result<bool> {
+pub(crate) fn contains(heap: &Heap, set: PyValue, wanted: PyValue) -> Result<bool> {
     Ok(find(heap, set, wanted)?.is_ok())
 }
 
 /// A new set of `kind` with the items of `collection`.
-pub(crate) fn make(heap: &mut Heap, kind: Kind, collection: Value) -> Result<Value> {
+pub(crate) fn make(heap: &mut Heap, kind: ValueKind, collection: PyValue) -> Result<PyValue> {
     let (given, span) = heap.open(collection);
     let set = heap.copy(kind, span)?;
     if given.is_set() {
@@ -64,7 +64,7 @@ pub(crate) fn make(heap: &mut Heap, kind: Kind, collection: Value) -> Result<Val
 }
 
 /// `a | b`, `a & b`, `a - b` or `a ^ b`.
-pub(crate) fn combine(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+pub(crate) fn combine(heap: &mut Heap, op: BinaryOp, a: PyValue, b: PyValue) -> Result<PyValue> {
     require(heap.kind(a).is_set() && heap.kind(b).is_set())?;
     let (keeps_left, keeps_shared, keeps_right) = match op {
         BinaryOp::BitOr => (true, true, true),
@@ -98,7 +98,7 @@ pub(crate) fn combine(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Resu
     Ok(heap.finish(address, kind))
 }
 
-pub(crate) fn is_subset(heap: &Heap, part: Value, whole: Value) -> Result<bool> {
+pub(crate) fn is_subset(heap: &Heap, part: PyValue, whole: PyValue) -> Result<bool> {
     for &item in heap.items(part) {
         if !contains(heap, whole, item)? {
             return Ok(false);
@@ -107,13 +107,13 @@ pub(crate) fn is_subset(heap: &Heap, part: Value, whole: Value) -> Result<bool> 
     Ok(true)
 }
 
-pub(crate) fn unlock(heap: &Heap, set: Value) -> Result<()> {
-    require(heap.kind(set) == Kind::SET)?;
+pub(crate) fn unlock(heap: &Heap, set: PyValue) -> Result<()> {
+    require(heap.kind(set) == ValueKind::SET)?;
     heap.unlock(set)
 }
 
 /// `set |= other` and the like.
-pub(crate) fn update(heap: &mut Heap, op: BinaryOp, set: Value, other: Value) -> Result<()> {
+pub(crate) fn update(heap: &mut Heap, op: BinaryOp, set: PyValue, other: PyValue) -> Result<()> {
     unlock(heap, set)?;
     let result = combine(heap, op, set, other)?;
     heap.set_len(set, 0);
@@ -121,7 +121,7 @@ pub(crate) fn update(heap: &mut Heap, op: BinaryOp, set: Value, other: Value) ->
 }
 
 /// The caller has made sure that `set` may change.
-pub(crate) fn add(heap: &mut Heap, set: Value, item: Value) -> Result<()> {
+pub(crate) fn add(heap: &mut Heap, set: PyValue, item: PyValue) -> Result<()> {
     match find(heap, set, item)? {
         Ok(_) => Ok(()),
         Err(at) => splice(heap, set, at..at, &[item]),
@@ -129,7 +129,7 @@ pub(crate) fn add(heap: &mut Heap, set: Value, item: Value) -> Result<()> {
 }
 
 /// Whether `item` was there.
-pub(crate) fn discard(heap: &mut Heap, set: Value, item: Value) -> Result<bool> {
+pub(crate) fn discard(heap: &mut Heap, set: PyValue, item: PyValue) -> Result<bool> {
     unlock(heap, set)?;
     match find(heap, set, item)? {
         Ok(at) => splice(heap, set, at..at + 1, &[]).map(|()| true),

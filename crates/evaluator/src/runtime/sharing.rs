@@ -3,27 +3,34 @@
 use super::compare::{plainest_equal, require_hashable};
 use super::heap::Heap;
 use super::numbers::small;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 /// What the cache keeps `memo[key]` under, where `number` stands for the memo.
-pub(crate) fn memo_key(heap: &mut Heap, memo: Value, key: Value, number: Value) -> Result<Value> {
+pub(crate) fn memo_key(
+    heap: &mut Heap,
+    memo: PyValue,
+    key: PyValue,
+    number: PyValue,
+) -> Result<PyValue> {
     let key = match heap.kind(memo) {
-        Kind::LIST => Value::count(super::sequences::position(heap.span(memo).len(), key)?),
-        Kind::DICT if small(key).is_ok() => Value::int(small(key)?),
-        Kind::DICT => require_hashable(heap, key).and_then(|()| plainest_equal(heap, key, 0))?,
+        ValueKind::LIST => PyValue::count(super::sequences::position(heap.span(memo).len(), key)?),
+        ValueKind::DICT if small(key).is_ok() => PyValue::int(small(key)?),
+        ValueKind::DICT => {
+            require_hashable(heap, key).and_then(|()| plainest_equal(heap, key, 0))?
+        }
         _ => return Err(Stop::Uncovered),
     };
-    Ok(heap.object(Kind::TUPLE, &[key, number]))
+    Ok(heap.object(ValueKind::TUPLE, &[key, number]))
 }
 
 /// Stops unless the cache's copy `kept` is just like `given`. It forbids changes to `given`, which
 /// in CPython would reach the memo.
-pub(crate) fn share(heap: &mut Heap, given: Value, kept: Value, depth: u32) -> Result<()> {
+pub(crate) fn share(heap: &mut Heap, given: PyValue, kept: PyValue, depth: u32) -> Result<()> {
     if given == kept {
         return Ok(());
     }
-    let is_object = |value: Value| !value.is_int() && !value.is_fixed();
+    let is_object = |value: PyValue| !value.is_int() && !value.is_fixed();
     if !is_object(given)
         || heap.kind(given) != heap.kind(kept)
         || heap.span(given).len() != heap.span(kept).len()
@@ -37,7 +44,7 @@ pub(crate) fn share(heap: &mut Heap, given: Value, kept: Value, depth: u32) -> R
 }
 
 /// `copy.deepcopy`, of tuples, lists and sets.
-pub(crate) fn deep_copy(heap: &mut Heap, value: Value) -> Result<Value> {
+pub(crate) fn deep_copy(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     let mut originals = Vec::new();
     let copy = copy_all(heap, value, &mut originals, 0)?;
     // Python copies a list that it meets twice only once. Of constants, that cannot be told here.
@@ -48,15 +55,15 @@ pub(crate) fn deep_copy(heap: &mut Heap, value: Value) -> Result<Value> {
 
 fn copy_all(
     heap: &mut Heap,
-    value: Value,
-    originals: &mut Vec<Value>,
+    value: PyValue,
+    originals: &mut Vec<PyValue>,
     depth: u32,
-) -> Result<Value> {
+) -> Result<PyValue> {
     let kind = heap.kind(value);
-    if !matches!(kind, Kind::TUPLE | Kind::LIST | Kind::SET) {
+    if !matches!(kind, ValueKind::TUPLE | ValueKind::LIST | ValueKind::SET) {
         return require_hashable(heap, value).map(|()| value);
     }
-    if kind != Kind::TUPLE {
+    if kind != ValueKind::TUPLE {
         originals.push(value);
     }
     let depth = heap.descend(heap.span(value).len(), depth)?;

@@ -6,33 +6,33 @@ use super::heap::Heap;
 use super::iteration::sequence;
 use super::numbers::small;
 use super::sequences::Steps;
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
-pub(crate) fn make(heap: &mut Heap, text: &str) -> Result<Value> {
+pub(crate) fn make(heap: &mut Heap, text: &str) -> Result<PyValue> {
     require(text.is_ascii())?;
     heap.reserve(text.len())?;
     let address = heap.begin();
-    text.bytes().for_each(|byte| heap.push(Value::letter(byte)));
-    Ok(heap.finish(address, Kind::STR))
+    text.bytes().for_each(|byte| heap.push(PyValue::letter(byte)));
+    Ok(heap.finish(address, ValueKind::STR))
 }
 
-fn span(heap: &Heap, string: Value) -> Result<Range<usize>> {
-    require(heap.kind(string) == Kind::STR).map(|()| heap.span(string))
+fn span(heap: &Heap, string: PyValue) -> Result<Range<usize>> {
+    require(heap.kind(string) == ValueKind::STR).map(|()| heap.span(string))
 }
 
-fn letters(heap: &Heap, string: Value) -> Result<&[Value]> {
+fn letters(heap: &Heap, string: PyValue) -> Result<&[PyValue]> {
     span(heap, string).map(|span| heap.words(span))
 }
 
-pub(crate) fn text(heap: &Heap, string: Value) -> Result<String> {
+pub(crate) fn text(heap: &Heap, string: PyValue) -> Result<String> {
     let letters = letters(heap, string)?;
     heap.charge(16 + letters.len());
     Ok(letters.iter().map(|letter| char::from(letter.as_letter())).collect())
 }
 
 /// `int(string, base)`, for digits after an optional sign.
-pub(crate) fn parse(heap: &Heap, string: Value, base: i64) -> Result<i128> {
+pub(crate) fn parse(heap: &Heap, string: PyValue, base: i64) -> Result<i128> {
     require((2..=36).contains(&base))?;
     if string.is_letter() {
         return char::from(string.as_letter())
@@ -49,8 +49,8 @@ pub(crate) fn parse(heap: &Heap, string: Value, base: i64) -> Result<i128> {
 /// Where `part` occurs in `whole`, overlaps included.
 fn occurrences<'a>(
     heap: &Heap,
-    whole: &'a [Value],
-    part: &'a [Value],
+    whole: &'a [PyValue],
+    part: &'a [PyValue],
 ) -> Result<impl DoubleEndedIterator<Item = usize> + 'a> {
     heap.descend(whole.len().saturating_mul(1 + part.len() / 4), 0)?;
     let starts = 0..(whole.len() + 1).saturating_sub(part.len());
@@ -60,8 +60,8 @@ fn occurrences<'a>(
 /// The occurrences that do not overlap an earlier one.
 fn separate<'a>(
     heap: &Heap,
-    whole: &'a [Value],
-    part: &'a [Value],
+    whole: &'a [PyValue],
+    part: &'a [PyValue],
 ) -> Result<impl Iterator<Item = usize> + 'a> {
     let mut free = 0;
     Ok(occurrences(heap, whole, part)?.filter(move |&at| {
@@ -71,51 +71,56 @@ fn separate<'a>(
     }))
 }
 
-pub(crate) fn contains(heap: &Heap, whole: Value, part: Value) -> Result<bool> {
+pub(crate) fn contains(heap: &Heap, whole: PyValue, part: PyValue) -> Result<bool> {
     Ok(occurrences(heap, letters(heap, whole)?, letters(heap, part)?)?.next().is_some())
 }
 
 /// Of the arguments `whole, part, start, stop`: where the stretch starts, the stretch and the part.
-fn stretch<'a>(heap: &'a Heap, arguments: &[Value]) -> Result<(usize, &'a [Value], Value)> {
+fn stretch<'a>(heap: &'a Heap, arguments: &[PyValue]) -> Result<(usize, &'a [PyValue], PyValue)> {
     let &[whole, part, ref ends @ ..] = arguments else { return Err(Stop::Uncovered) };
     let whole = letters(heap, whole)?;
-    let end = |which: usize| ends.get(which).copied().unwrap_or(Value::NONE);
-    let picked = Steps::of_slice(whole.len(), [end(0), end(1), Value::NONE])?;
+    let end = |which: usize| ends.get(which).copied().unwrap_or(PyValue::NONE);
+    let picked = Steps::of_slice(whole.len(), [end(0), end(1), PyValue::NONE])?;
     // Python has rules of its own for the empty string in an empty stretch.
     let is_plain = picked.len > 0 || ends.is_empty() || !letters(heap, part)?.is_empty();
     require(ends.len() <= 2 && is_plain)?;
     Ok((picked.start as usize, &whole[picked.start as usize..][..picked.len], part))
 }
 
-pub(crate) fn find(heap: &Heap, arguments: &[Value], from_right: bool) -> Result<Option<Value>> {
+pub(crate) fn find(
+    heap: &Heap,
+    arguments: &[PyValue],
+    from_right: bool,
+) -> Result<Option<PyValue>> {
     let (start, whole, part) = stretch(heap, arguments)?;
     let mut found = occurrences(heap, whole, letters(heap, part)?)?;
-    Ok(if from_right { found.next_back() } else { found.next() }.map(|at| Value::count(start + at)))
+    Ok(if from_right { found.next_back() } else { found.next() }
+        .map(|at| PyValue::count(start + at)))
 }
 
-pub(crate) fn count(heap: &Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn count(heap: &Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let (_, whole, part) = stretch(heap, arguments)?;
-    Ok(Value::count(separate(heap, whole, letters(heap, part)?)?.count()))
+    Ok(PyValue::count(separate(heap, whole, letters(heap, part)?)?.count()))
 }
 
 /// `startswith` or `endswith`, of one string or of any in a tuple.
 pub(crate) fn has_end(
     heap: &Heap,
-    arguments: &[Value],
-    test: fn(&[Value], &[Value]) -> bool,
-) -> Result<Value> {
+    arguments: &[PyValue],
+    test: fn(&[PyValue], &[PyValue]) -> bool,
+) -> Result<PyValue> {
     let (_, whole, part) = stretch(heap, arguments)?;
-    let choices = if heap.kind(part) == Kind::TUPLE { heap.items(part) } else { &[part] };
+    let choices = if heap.kind(part) == ValueKind::TUPLE { heap.items(part) } else { &[part] };
     for &choice in choices {
         heap.charge(letters(heap, choice)?.len());
         if test(whole, heap.items(choice)) {
-            return Ok(Value::TRUE);
+            return Ok(PyValue::TRUE);
         }
     }
-    Ok(Value::FALSE)
+    Ok(PyValue::FALSE)
 }
 
-pub(crate) fn join(heap: &mut Heap, separator: Value, pieces: Value) -> Result<Value> {
+pub(crate) fn join(heap: &mut Heap, separator: PyValue, pieces: PyValue) -> Result<PyValue> {
     let (separator, pieces) = (span(heap, separator)?, sequence(heap, pieces)?);
     let address = heap.begin();
     heap.charge(heap.span(pieces).len());
@@ -133,14 +138,14 @@ pub(crate) fn join(heap: &mut Heap, separator: Value, pieces: Value) -> Result<V
             heap.push_span(piece);
         }
     }
-    Ok(heap.finish(address, Kind::STR))
+    Ok(heap.finish(address, ValueKind::STR))
 }
 
-fn most_times(limit: Option<&Value>) -> Result<usize> {
+fn most_times(limit: Option<&PyValue>) -> Result<usize> {
     limit.map_or(Ok(usize::MAX), |&limit| Ok(usize::try_from(small(limit)?).unwrap_or(usize::MAX)))
 }
 
-pub(crate) fn replace(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn replace(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let &[whole, old, new, ref limit @ ..] = arguments else { return Err(Stop::Uncovered) };
     require(limit.len() <= 1)?;
     let (whole, old, new) = (span(heap, whole)?, letters(heap, old)?, span(heap, new)?);
@@ -154,18 +159,18 @@ pub(crate) fn replace(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
         next = whole.start + at + old_len;
     }
     heap.push_span(next..whole.end);
-    Ok(heap.finish(address, Kind::STR))
+    Ok(heap.finish(address, ValueKind::STR))
 }
 
 pub(crate) fn is_space(letter: u8) -> bool {
     matches!(letter, 9..=13 | 28..=32)
 }
 
-pub(crate) fn split(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
+pub(crate) fn split(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let whole = span(heap, arguments[0])?;
     let letters_of_whole = heap.words(whole.clone());
     let (cuts, width): (Vec<_>, _) = match arguments[1..] {
-        [] | [Value::NONE] => {
+        [] | [PyValue::NONE] => {
             let spaces = (0..whole.len()).filter(|&at| is_space(letters_of_whole[at].as_letter()));
             (spaces.collect(), None)
         }
@@ -179,22 +184,22 @@ pub(crate) fn split(heap: &mut Heap, arguments: &[Value]) -> Result<Value> {
     let (mut pieces, mut next) = (Vec::new(), whole.start);
     for end in cuts.into_iter().map(|cut| whole.start + cut).chain([whole.end]) {
         if next < end || width.is_some() {
-            pieces.push(heap.copy(Kind::STR, next..end)?);
+            pieces.push(heap.copy(ValueKind::STR, next..end)?);
         }
         next = end + width.unwrap_or(1);
     }
-    Ok(heap.object(Kind::LIST, &pieces))
+    Ok(heap.object(ValueKind::LIST, &pieces))
 }
 
 pub(crate) fn strip(
     heap: &mut Heap,
-    arguments: &[Value],
+    arguments: &[PyValue],
     left: bool,
     right: bool,
-) -> Result<Value> {
+) -> Result<PyValue> {
     let mut kept = span(heap, arguments[0])?;
     let unwanted = match arguments[1..] {
-        [] | [Value::NONE] => None,
+        [] | [PyValue::NONE] => None,
         [unwanted] => Some(letters(heap, unwanted)?),
         _ => return Err(Stop::Uncovered),
     };
@@ -209,39 +214,39 @@ pub(crate) fn strip(
     while right && !kept.is_empty() && goes(kept.end - 1) {
         kept.end -= 1;
     }
-    heap.copy(Kind::STR, kept)
+    heap.copy(ValueKind::STR, kept)
 }
 
 /// `upper` and the like.
-pub(crate) fn convert(heap: &mut Heap, string: Value, change: fn(&u8) -> u8) -> Result<Value> {
+pub(crate) fn convert(heap: &mut Heap, string: PyValue, change: fn(&u8) -> u8) -> Result<PyValue> {
     let span = span(heap, string)?;
     heap.reserve(span.len())?;
     let address = heap.begin();
-    span.for_each(|at| heap.push(Value::letter(change(&heap.word(at).as_letter()))));
-    Ok(heap.finish(address, Kind::STR))
+    span.for_each(|at| heap.push(PyValue::letter(change(&heap.word(at).as_letter()))));
+    Ok(heap.finish(address, ValueKind::STR))
 }
 
 /// `isdigit` and the like: whether the letters that `counts` exist, and all pass `test`.
 pub(crate) fn consists_of(
     heap: &Heap,
-    string: Value,
+    string: PyValue,
     counts: fn(&u8) -> bool,
     test: fn(&u8) -> bool,
-) -> Result<Value> {
+) -> Result<PyValue> {
     let letters = letters(heap, string)?;
     heap.charge(letters.len());
     let mut counted = letters.iter().map(|letter| letter.as_letter()).filter(counts).peekable();
-    Ok(Value::bool(counted.peek().is_some() && counted.all(|letter| test(&letter))))
+    Ok(PyValue::bool(counted.peek().is_some() && counted.all(|letter| test(&letter))))
 }
 
 /// `ljust`, or `rjust` if `on_left`.
 pub(crate) fn pad(
     heap: &mut Heap,
-    string: Value,
-    width: Value,
-    fill: Value,
+    string: PyValue,
+    width: PyValue,
+    fill: PyValue,
     on_left: bool,
-) -> Result<Value> {
+) -> Result<PyValue> {
     let span = span(heap, string)?;
     let lack = (small(width)? - span.len() as i64).max(0) as usize;
     require(fill.is_letter())?;
@@ -250,13 +255,13 @@ pub(crate) fn pad(
     (0..if on_left { lack } else { 0 }).for_each(|_| heap.push(fill));
     heap.push_span(span);
     (0..if on_left { 0 } else { lack }).for_each(|_| heap.push(fill));
-    Ok(heap.finish(address, Kind::STR))
+    Ok(heap.finish(address, ValueKind::STR))
 }
 
 /// `zfill`, of a string with no sign.
-pub(crate) fn zero_fill(heap: &mut Heap, string: Value, width: Value) -> Result<Value> {
+pub(crate) fn zero_fill(heap: &mut Heap, string: PyValue, width: PyValue) -> Result<PyValue> {
     require(
         !letters(heap, string)?.first().is_some_and(|first| b"+-".contains(&first.as_letter())),
     )?;
-    pad(heap, string, width, Value::letter(b'0'), true)
+    pad(heap, string, width, PyValue::letter(b'0'), true)
 }

@@ -2,7 +2,7 @@
 
 use super::heap::Heap;
 use super::numbers::{Number, make_float, make_int, number};
-use super::value::{Kind, Value};
+use super::value::{PyValue, ValueKind};
 use super::{dicts, formatting, queues, records, sets, strings};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::Constant;
@@ -20,7 +20,7 @@ pub enum FieldValue<'a> {
     Tuple(Vec<FieldValue<'a>>),
 }
 
-pub(crate) fn import_field(heap: &mut Heap, field: &FieldValue) -> Result<Value> {
+pub(crate) fn import_field(heap: &mut Heap, field: &FieldValue) -> Result<PyValue> {
     let len = match field {
         FieldValue::Int(x) => return Ok(make_int(heap, *x)),
         FieldValue::Text(text) => return strings::make(heap, text),
@@ -29,8 +29,8 @@ pub(crate) fn import_field(heap: &mut Heap, field: &FieldValue) -> Result<Value>
     };
     heap.reserve(len)?;
     let address = heap.begin();
-    (0..len).for_each(|_| heap.push(Value::ZERO));
-    let tuple = heap.finish(address, Kind::TUPLE);
+    (0..len).for_each(|_| heap.push(PyValue::ZERO));
+    let tuple = heap.finish(address, ValueKind::TUPLE);
     for index in 0..len {
         heap.items_mut(tuple)[index] = match field {
             FieldValue::Ints(numbers) => make_int(heap, numbers[index]),
@@ -41,25 +41,28 @@ pub(crate) fn import_field(heap: &mut Heap, field: &FieldValue) -> Result<Value>
     Ok(tuple)
 }
 
-pub(crate) fn import(heap: &mut Heap, constant: &Constant) -> Result<Value> {
-    let all = |heap: &mut Heap, kind, items: &[Constant]| -> Result<Value> {
+pub(crate) fn import(heap: &mut Heap, constant: &Constant) -> Result<PyValue> {
+    let all = |heap: &mut Heap, kind, items: &[Constant]| -> Result<PyValue> {
         let items = items.iter().map(|item| import(heap, item));
-        let items = items.collect::<Result<smallvec::SmallVec<[Value; 16]>>>()?;
+        let items = items.collect::<Result<smallvec::SmallVec<[PyValue; 16]>>>()?;
         heap.reserve(items.len())?;
         Ok(heap.object(kind, &items))
     };
     match constant {
-        Constant::None => Ok(Value::NONE),
-        Constant::Bool(truth) => Ok(Value::bool(*truth)),
+        Constant::None => Ok(PyValue::NONE),
+        Constant::Bool(truth) => Ok(PyValue::bool(*truth)),
         Constant::Int(x) => Ok(make_int(heap, *x)),
         Constant::Float(x) => make_float(heap, *x),
         Constant::Str(text) => strings::make(heap, text),
-        Constant::Tuple(items) => all(heap, Kind::TUPLE, items),
-        Constant::List(items) => all(heap, Kind::LIST, items),
+        Constant::Tuple(items) => all(heap, ValueKind::TUPLE, items),
+        Constant::List(items) => all(heap, ValueKind::LIST, items),
         Constant::Set(items) | Constant::FrozenSet(items) => {
-            let kind =
-                if matches!(constant, Constant::Set(_)) { Kind::SET } else { Kind::FROZEN_SET };
-            let items = all(heap, Kind::TUPLE, items)?;
+            let kind = if matches!(constant, Constant::Set(_)) {
+                ValueKind::SET
+            } else {
+                ValueKind::FROZEN_SET
+            };
+            let items = all(heap, ValueKind::TUPLE, items)?;
             sets::make(heap, kind, items)
         }
         Constant::Bytes(bytes) => queues::bytes_of(heap, bytes.iter().copied()),
@@ -83,29 +86,29 @@ pub(crate) fn import(heap: &mut Heap, constant: &Constant) -> Result<Value> {
             Ok(dict)
         }
         &Constant::Range(start, stop, step) => {
-            Ok(heap.object(Kind::RANGE, &[start, stop, step].map(Value::int)))
+            Ok(heap.object(ValueKind::RANGE, &[start, stop, step].map(PyValue::int)))
         }
-        Constant::Ending(ending) => Ok(Value::ending(*ending)),
+        Constant::Ending(ending) => Ok(PyValue::ending(*ending)),
     }
 }
 
-pub(crate) fn export(heap: &Heap, value: Value, depth: u32) -> Result<Constant> {
+pub(crate) fn export(heap: &Heap, value: PyValue, depth: u32) -> Result<Constant> {
     let all = || -> Result<Vec<Constant>> {
         let depth = heap.descend(8 * heap.span(value).len(), depth)?;
         heap.items(value).iter().map(|&item| export(heap, item, depth)).collect()
     };
     Ok(match heap.kind(value) {
-        Kind::NONE => Constant::None,
-        Kind::BOOL => Constant::Bool(value == Value::TRUE),
-        Kind::STR => Constant::Str(strings::text(heap, value)?),
-        Kind::TUPLE => Constant::Tuple(all()?),
-        Kind::LIST => Constant::List(all()?),
-        Kind::SET => Constant::Set(all()?),
-        Kind::FROZEN_SET => Constant::FrozenSet(all()?),
-        Kind::RECORD => {
+        ValueKind::NONE => Constant::None,
+        ValueKind::BOOL => Constant::Bool(value == PyValue::TRUE),
+        ValueKind::STR => Constant::Str(strings::text(heap, value)?),
+        ValueKind::TUPLE => Constant::Tuple(all()?),
+        ValueKind::LIST => Constant::List(all()?),
+        ValueKind::SET => Constant::Set(all()?),
+        ValueKind::FROZEN_SET => Constant::FrozenSet(all()?),
+        ValueKind::RECORD => {
             Constant::Record(strings::text(heap, heap.items(value)[0])?, all()?.split_off(1))
         }
-        Kind::BAG => return Err(Stop::SetOrder),
+        ValueKind::BAG => return Err(Stop::SetOrder),
         _ => match number(heap, value)? {
             Number::Int(x) => Constant::Int(x),
             Number::Float(x) => Constant::Float(x),
@@ -114,10 +117,11 @@ pub(crate) fn export(heap: &Heap, value: Value, depth: u32) -> Result<Constant> 
 }
 
 /// An output as text, as the worker's `render` writes it.
-pub(crate) fn render(heap: &mut Heap, output: Value, depth: u32) -> Result<String> {
-    let is_sequence = |heap: &Heap, value| matches!(heap.kind(value), Kind::TUPLE | Kind::LIST);
+pub(crate) fn render(heap: &mut Heap, output: PyValue, depth: u32) -> Result<String> {
+    let is_sequence =
+        |heap: &Heap, value| matches!(heap.kind(value), ValueKind::TUPLE | ValueKind::LIST);
     if !is_sequence(heap, output) {
-        require(output != Value::NONE)?;
+        require(output != PyValue::NONE)?;
         let string = formatting::string_of(heap, output)?;
         return Ok(strings::text(heap, string)?.trim_end_matches('\n').to_owned());
     }

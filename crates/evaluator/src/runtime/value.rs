@@ -4,13 +4,13 @@ use boyi_syntax::tree::Ending;
 
 /// An even word is twice an integer. An odd word holds the address of an object in the heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Value(pub(crate) i64);
+pub(crate) struct PyValue(pub(crate) i64);
 
 /// The type of a value. An object is a list of items, and its kind says what they mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Kind(pub(crate) u8);
+pub(crate) struct ValueKind(pub(crate) u8);
 
-impl Kind {
+impl ValueKind {
     pub(crate) const TUPLE: Self = Self(0);
     pub(crate) const LIST: Self = Self(1);
     /// Its items are letters. A string of one letter is always that letter's fixed object.
@@ -55,7 +55,7 @@ impl Kind {
     pub(crate) const BOOL: Self = Self(23);
     pub(crate) const NONE: Self = Self(24);
     pub(crate) const ENDING: Self = Self(25);
-    /// [`Value::UNSET`] and [`Value::SOLVE`].
+    /// [`PyValue::UNSET`] and [`PyValue::SOLVE`].
     pub(crate) const MARKER: Self = Self(26);
     /// One item: a move after which the same player moves again.
     pub(crate) const AGAIN: Self = Self(28);
@@ -95,7 +95,7 @@ pub(crate) const FIXED_OBJECTS: usize = FIRST_LETTER + 128;
 const ENDINGS: [Ending; 5] =
     [Ending::Win, Ending::Lose, Ending::Draw, Ending::First, Ending::Second];
 
-impl Value {
+impl PyValue {
     /// What a variable holds before it is bound.
     pub(crate) const UNSET: Self = Self::fixed(0);
     /// The `solve` that an `output` function is given.
@@ -109,13 +109,13 @@ impl Value {
         Self::at(FIXED_WORDS * number)
     }
 
-    pub(crate) fn kind_of_fixed(number: usize) -> Kind {
+    pub(crate) fn kind_of_fixed(number: usize) -> ValueKind {
         match number {
-            0 | 1 => Kind::MARKER,
-            2 => Kind::NONE,
-            3 | 4 => Kind::BOOL,
-            FIRST_ENDING..FIRST_LETTER => Kind::ENDING,
-            _ => Kind::STR,
+            0 | 1 => ValueKind::MARKER,
+            2 => ValueKind::NONE,
+            3 | 4 => ValueKind::BOOL,
+            FIRST_ENDING..FIRST_LETTER => ValueKind::ENDING,
+            _ => ValueKind::STR,
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use arbitrary::Unstructured;
 
-use crate::rule::{Kind, LEAVES_TWO_HEAPS, Rule};
+use crate::rule::{LEAVES_TWO_HEAPS, Rule, RuleKind};
 
 /// The most moves that the plain solver is made to try. With one way to split, that is 5,792 heaps.
 const MOST_MOVES: usize = 1 << 23;
@@ -30,10 +30,10 @@ impl Case {
             11 => octal(source, 256),
             12..=13 => subtraction(source, 40, 1),
             14 => subtraction(source, 300, 400),
-            _ => Rule(Kind::Grundy),
+            _ => Rule(RuleKind::Grundy),
         };
         let ways_to_split = match &rule.0 {
-            Kind::Octal(digits) => {
+            RuleKind::Octal(digits) => {
                 digits.iter().filter(|&digit| digit & LEAVES_TWO_HEAPS != 0).count()
             }
             _ => 1,

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
-use crate::rule::Kind;
+use crate::rule::RuleKind;
 use crate::sequence::Solver;
 
 /// The parts of the solver that a case runs through.
@@ -24,7 +24,7 @@ fn features(Case { rule, heaps, most_listed }: Case) -> Vec<&'static str> {
                 ("no mask, vector search", space.alternates().is_none() && heaps > 1000),
                 ("steady mask", space.alternates() == Some(false) && rare_parts),
                 ("alternating mask", space.alternates() == Some(true) && rare_parts),
-                ("unequal parts", rule.0 == Kind::Grundy && rare_parts),
+                ("unequal parts", rule.0 == RuleKind::Grundy && rare_parts),
                 ("two words, rare parts", (64..128).contains(&largest) && rare_parts),
                 ("four words, rare parts", largest >= 128 && rare_parts),
                 ("one register", (256..512).contains(&largest)),

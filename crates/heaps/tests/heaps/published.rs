@@ -1,6 +1,6 @@
 //! Published results. Each row of `data/octal.tsv` names its source.
 
-use boyi_heaps::{Kernel, Options, Proof, period, values};
+use boyi_heaps::{Kernel, Options, PeriodProof, period, values};
 
 use crate::rule;
 
@@ -19,7 +19,7 @@ impl Row {
     fn prove(&self, options: &Options<'_>) {
         let proved = period(&rule(self.code), options).unwrap();
         let found = (proved.preperiod(), proved.period(), proved.proof());
-        assert_eq!(found, (self.preperiod, self.period, Proof::GuySmith), "{}", self.code);
+        assert_eq!(found, (self.preperiod, self.period, PeriodProof::GuySmith), "{}", self.code);
         // What Guy and Smith ask for, where a move takes at most t: 2 * (preperiod + period) + t.
         let most_taken = self.code.trim_end_matches('0').len() as u64 - 2;
         assert!(proved.computed() >= 2 * (self.preperiod + self.period) + most_taken);
@@ -70,7 +70,7 @@ fn long_periods() {
 fn a_small_subtraction_set_with_a_long_period() {
     let proved = period(&rule("sub:1,8,31,38,39"), &Options::new()).unwrap();
     assert_eq!((proved.preperiod(), proved.period()), (57, 11757));
-    assert_eq!(proved.proof(), Proof::RepeatedWindow);
+    assert_eq!(proved.proof(), PeriodProof::RepeatedWindow);
 }
 
 fn zeros(text: &str, upto: u64) -> Vec<usize> {

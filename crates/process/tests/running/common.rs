@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
-use boyi_process::{Ending, Launch, Limits, MIB, Run};
+use boyi_process::{Launch, Limits, MIB, Run, RunEnd};
 use rustix::process::{Pid, test_kill_process};
 
 /// Whether `tool` is installed. If not, the test is skipped, except in CI.
@@ -34,7 +34,7 @@ pub(crate) fn brief_limits() -> Limits {
 }
 
 #[track_caller]
-pub(crate) fn ended(run: Run, ending: Ending, input: &str) -> Run {
+pub(crate) fn ended(run: Run, ending: RunEnd, input: &str) -> Run {
     let Run { stderr_tail, peak_memory, .. } = &run;
     assert_eq!(run.ending, ending, "on `{input}`, at {peak_memory} bytes: {stderr_tail}");
     run

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::thread;
 use std::time::Duration;
 
-use boyi_process::{Clock, Conversation, Crash, Ending, Launch, Limits, MIB, Run, Runner};
+use boyi_process::{Clock, Conversation, Crash, Launch, Limits, MIB, Run, RunEnd, Runner};
 
 use crate::common::{assert_all_gone, brief_limits, has, limits};
 use crate::{compiled, shell};
@@ -37,7 +37,7 @@ fn a_runner_holds_many_long_dialogues_and_still_runs() {
             assert_eq!(ask(&mut dialogue, &number.to_string()), Some((2 * number).to_string()));
         }
         let run = dialogue.finish().unwrap();
-        assert_eq!((run.ending, run.stdout.trim_ascii()), (Ending::Finished, &b""[..]));
+        assert_eq!((run.ending, run.stdout.trim_ascii()), (RunEnd::Finished, &b""[..]));
         assert_eq!(runner.run(program, b"double 4", &limits()).unwrap().stdout, b"8\n");
     }
 }
@@ -52,7 +52,7 @@ fn neither_side_blocks_on_a_full_pipe() {
 
     let mut dialogue = runner.converse(program, &brief_limits()).unwrap();
     dialogue.send(&format!("sleep {}", "1 ".repeat(1 << 20)));
-    assert_eq!(dialogue.finish().unwrap().ending, Ending::TimeLimit(Clock::Wall));
+    assert_eq!(dialogue.finish().unwrap().ending, RunEnd::TimeLimit(Clock::Wall));
 }
 
 #[test]
@@ -63,15 +63,15 @@ fn each_way_to_fail_has_its_ending() {
     let asleep = if cfg!(target_os = "linux") { Clock::Wall } else { Clock::Input };
     thread::scope(|scope| {
         for (mood, limits, word, ending) in [
-            ("dawdle", limits(), Some("42"), Ending::Finished),
-            ("no-line-break", limits(), Some("12"), Ending::Finished),
-            ("crash", limits(), None, Ending::Crashed(Crash::Signal(libc::SIGABRT))),
-            ("forget-to-flush", brief_limits(), None, Ending::TimeLimit(Clock::Input)),
-            ("sleep", brief_limits(), None, Ending::TimeLimit(asleep)),
-            ("spin", brief_limits(), None, Ending::TimeLimit(Clock::Cpu)),
-            ("never-end", brief_limits(), Some("42"), Ending::TimeLimit(Clock::Cpu)),
-            ("flood", small_output, Some("1"), Ending::OutputLimit),
-            ("flood-one-word", small_output, None, Ending::OutputLimit),
+            ("dawdle", limits(), Some("42"), RunEnd::Finished),
+            ("no-line-break", limits(), Some("12"), RunEnd::Finished),
+            ("crash", limits(), None, RunEnd::Crashed(Crash::Signal(libc::SIGABRT))),
+            ("forget-to-flush", brief_limits(), None, RunEnd::TimeLimit(Clock::Input)),
+            ("sleep", brief_limits(), None, RunEnd::TimeLimit(asleep)),
+            ("spin", brief_limits(), None, RunEnd::TimeLimit(Clock::Cpu)),
+            ("never-end", brief_limits(), Some("42"), RunEnd::TimeLimit(Clock::Cpu)),
+            ("flood", small_output, Some("1"), RunEnd::OutputLimit),
+            ("flood-one-word", small_output, None, RunEnd::OutputLimit),
         ] {
             scope.spawn(move || {
                 let (got, run) = exchange(program, mood, &limits);
@@ -79,7 +79,7 @@ fn each_way_to_fail_has_its_ending() {
             });
         }
         let (word, run) = exchange(program, "trickle", &brief_limits());
-        assert!(word.is_none() && matches!(run.ending, Ending::TimeLimit(_)), "{run:?}");
+        assert!(word.is_none() && matches!(run.ending, RunEnd::TimeLimit(_)), "{run:?}");
     });
 }
 
@@ -98,7 +98,7 @@ fn a_certain_deadlock_is_not_waited_out() {
     let behind_a_shell = shell("cat >/dev/null; true");
     for program in talker().into_iter().chain([&behind_a_shell]) {
         let (word, run) = exchange(program, "forget-to-flush", &limits);
-        assert_eq!((word, run.ending), (None, Ending::TimeLimit(Clock::Input)));
+        assert_eq!((word, run.ending), (None, RunEnd::TimeLimit(Clock::Input)));
     }
 }
 
@@ -111,7 +111,7 @@ fn a_thread_that_reads_does_not_condemn_one_that_will_answer() {
             print('late', flush=True)";
         let program = Launch::new("python3").args(["-c", script]);
         let (word, run) = exchange(&program, "", &limits());
-        assert_eq!((word.as_deref(), run.ending), (Some("late"), Ending::Finished));
+        assert_eq!((word.as_deref(), run.ending), (Some("late"), RunEnd::Finished));
     }
 }
 
@@ -123,7 +123,7 @@ fn the_callers_own_thinking_is_not_counted() {
     assert_eq!(ask(&mut dialogue, "double 1").as_deref(), Some("2"));
     thread::sleep(Duration::from_millis(1500));
     assert_eq!(ask(&mut dialogue, "2").as_deref(), Some("4"));
-    assert_eq!(dialogue.finish().unwrap().ending, Ending::Finished);
+    assert_eq!(dialogue.finish().unwrap().ending, RunEnd::Finished);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
-use boyi_process::{Ending, Launch, Limits, MIB, Run, RunError, Runner};
+use boyi_process::{Launch, Limits, MIB, Run, RunEnd, RunError, Runner};
 
 use super::cache::{BuildKey, Cache};
 use crate::source::SourceFile;
@@ -113,12 +113,12 @@ impl BuildJob {
             printed.replace(&*copy.to_string_lossy(), &self.source.path.to_string_lossy());
         let printed = printed.trim_end();
         let note = match run.ending {
-            Ending::Finished => return Ok(()),
-            Ending::Crashed(_) if !printed.is_empty() => return Err(self.refusal(printed)),
-            Ending::Crashed(crash) => format!("ended with {crash}"),
-            Ending::TimeLimit(_) => "took too long".into(),
-            Ending::MemoryLimit => "ran out of memory".into(),
-            Ending::OutputLimit => "printed too much".into(),
+            RunEnd::Finished => return Ok(()),
+            RunEnd::Crashed(_) if !printed.is_empty() => return Err(self.refusal(printed)),
+            RunEnd::Crashed(crash) => format!("ended with {crash}"),
+            RunEnd::TimeLimit(_) => "took too long".into(),
+            RunEnd::MemoryLimit => "ran out of memory".into(),
+            RunEnd::OutputLimit => "printed too much".into(),
         };
         Err(self.refusal(format!("{printed}\n{} {note}", self.compiler.display()).trim_start()))
     }

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use boyi_process::{Ending, Launch, RunError, Runner};
+use boyi_process::{Launch, RunEnd, RunError, Runner};
 use serde::Deserialize;
 
 use super::job::{BuildJob, UTF8_LOCALE, run_tool};
@@ -67,7 +67,7 @@ pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
         }
     })?;
     let lacks_python_2 = calls_python_2(&job.source.text)
-        && run_tool(&mut job.runner, python.clone().arg("raw_input"))?.ending != Ending::Finished;
+        && run_tool(&mut job.runner, python.clone().arg("raw_input"))?.ending != RunEnd::Finished;
     // Numba would else keep what it compiles beside the source.
     let python = python.env("NUMBA_CACHE_DIR", copy.with_file_name("numba"));
     let launch = python.arg(START).arg(copy).arg(&job.source.absolute).arg(job.source.folder());
@@ -111,7 +111,7 @@ pub(crate) fn launch(executable: PathBuf) -> Launch {
 pub(crate) fn real_interpreter(runner: &mut Runner, python: &Path) -> Result<PathBuf, BuildError> {
     let launch = Launch::new(python).args(["-B", "-c", "import sys; print(sys.executable)"]);
     let run = run_tool(runner, launch.in_folder(env::current_dir()?))?;
-    if run.ending != Ending::Finished {
+    if run.ending != RunEnd::Finished {
         // A shim for a version that is not installed fails on every input, which is no verdict.
         let reason = format!("it does not work as Python\n{}", run.stderr_tail).trim_end().into();
         return Err(RunError::Start { program: python.into(), reason }.into());

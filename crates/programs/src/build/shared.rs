@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use boyi_process::{Ending, Launch, Server};
+use boyi_process::{Launch, RunEnd, Server};
 
 use super::cache::{BuildKey, Cache};
 use super::java::JAVAC_FLAGS;
@@ -94,7 +94,7 @@ impl BuildJob {
                 fs::create_dir_all(path.parent()?).and_then(|()| fs::write(path, text)).ok()?;
             }
             let run = run_tool(&mut self.runner, complete(launch, stage)).ok()?;
-            if run.ending != Ending::Finished || !stage.join(product).exists() {
+            if run.ending != RunEnd::Finished || !stage.join(product).exists() {
                 return None;
             }
             cache.publish(&entry, product).ok()?;

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use boyi_cases::{Case, Dice, Format, Int, Scale, Value};
 use boyi_engine::source::{Draft, Extent, Lane, Source};
 use boyi_engine::{Statement, Verdict};
-use boyi_process::{Ending, Limits, Runner};
+use boyi_process::{Limits, RunEnd, Runner};
 
 use crate::source::tokens::words;
 use crate::{Language, Program};
@@ -100,7 +100,7 @@ impl Collisions<'_> {
         let text = self.statement.input(&controls.collect::<Vec<_>>());
         let run = self.program.run(&mut Runner::new(), text.as_bytes(), &self.limits);
         run.is_ok_and(|run| {
-            run.ending == Ending::Finished && run.cpu_time < self.limits.cpu_time / 2
+            run.ending == RunEnd::Finished && run.cpu_time < self.limits.cpu_time / 2
         })
     }
 }

@@ -8,7 +8,7 @@
 use std::fs;
 use std::path::Path;
 
-use boyi_process::{Ending, Limits, NamedFiles, Run, RunError, Runner};
+use boyi_process::{Limits, NamedFiles, Run, RunEnd, RunError, Runner};
 
 use super::literals::Literals;
 use crate::{Language, Program};
@@ -28,7 +28,7 @@ pub(super) fn fault(
     let is_written = || runner.scratch().and_then(|folder| given.output_length(&folder)).is_some();
     if let Some(name) = given.output.as_ref().filter(|_| !given.is_optional)
         && has_printed
-        && run.ending == Ending::Finished
+        && run.ending == RunEnd::Finished
         && !is_written()
     {
         return Ok(Some(format!(
@@ -44,7 +44,7 @@ pub(super) fn fault(
         let (input_name, output_name) = (given.output.clone(), given.input.clone());
         let swapped = NamedFiles { input: input_name, output: output_name, is_optional: false };
         let run = program.clone().with_files(&swapped).run(runner, input, limits)?;
-        if run.ending == Ending::Finished && !run.stdout.trim_ascii().is_empty() {
+        if run.ending == RunEnd::Finished && !run.stdout.trim_ascii().is_empty() {
             return Ok(Some(advice(swapped.input.as_deref(), swapped.output.as_deref())));
         }
     }
@@ -66,7 +66,7 @@ pub(super) fn fault(
         }
     }
     let Some((name, length)) = written.filter(|_| !has_printed) else { return Ok(None) };
-    Ok(if length > 0 && run.ending == Ending::Finished {
+    Ok(if length > 0 && run.ending == RunEnd::Finished {
         Some(advice(given.input.as_deref(), Some(&name)))
     } else if run.left_input_unread && given.input.is_none() && program.language.is_none() {
         Some(format!(
@@ -112,16 +112,16 @@ impl FileTrial<'_> {
         let files = NamedFiles { input, output: self.output.clone(), is_optional: true };
         let run = self.program.clone().with_files(&files).run(runner, self.input, self.limits)?;
         // How much a program prints before it is stopped varies.
-        let stdout = if run.ending == Ending::Finished { run.stdout } else { Vec::new() };
+        let stdout = if run.ending == RunEnd::Finished { run.stdout } else { Vec::new() };
         let written = written_file(runner, &files);
         let written = written
-            .map(|(name, length)| (name, if run.ending == Ending::Finished { length } else { 0 }));
+            .map(|(name, length)| (name, if run.ending == RunEnd::Finished { length } else { 0 }));
         Ok((run.ending, stdout, written))
     }
 }
 
 /// How a run ended, what it printed, and the name and length of a file that it wrote.
-type Behaviour = (Ending, Vec<u8>, Option<(String, u64)>);
+type Behaviour = (RunEnd, Vec<u8>, Option<(String, u64)>);
 
 /// The longest file that the last run left in its folder, other than those that it was given.
 fn written_file(runner: &Runner, given: &NamedFiles) -> Option<(String, u64)> {
@@ -152,7 +152,7 @@ fn unreachable_file(program: &Program, literals: &Literals, run: &Run) -> Option
         line.to_ascii_lowercase().contains("no such file or directory")
             || line.contains("NoSuchFileException")
     });
-    line.filter(|_| run.ending != Ending::Finished).map(|line| {
+    line.filter(|_| run.ending != RunEnd::Finished).map(|line| {
         format!("the program opens a file that is not there, and does not read standard input. {advice}\n  {line}")
     })
 }

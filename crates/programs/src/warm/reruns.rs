@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use boyi_process::{
-    Ending, Feed, Launch, Limits, Rerun, Run, RunError, Runner, Server, Transcript,
+    Feed, Launch, Limits, Rerun, Run, RunEnd, RunError, Runner, Server, Transcript,
     WarmConversation, Way,
 };
 
@@ -90,7 +90,7 @@ impl WarmRunner<'_> {
         self.last_way = Way::Fresh;
         if self.fresh_runs_due > 0 {
             let run = fresh()?;
-            let is_slow = run.cpu_time > margins.time || matches!(run.ending, Ending::TimeLimit(_));
+            let is_slow = run.cpu_time > margins.time || matches!(run.ending, RunEnd::TimeLimit(_));
             self.fresh_runs_due = if is_slow { FRESH_AFTER_SLOW } else { self.fresh_runs_due - 1 };
             return Ok(run);
         }
@@ -187,7 +187,7 @@ impl WarmRunner<'_> {
             return Ok(warm);
         }
         let run = fresh()?;
-        if run.ending != Ending::Finished || run.stdout != warm.stdout {
+        if run.ending != RunEnd::Finished || run.stdout != warm.stdout {
             self.reruns.step_down(way, Doubt::Differed);
         }
         Ok(run)
@@ -196,15 +196,15 @@ impl WarmRunner<'_> {
     /// Learns from the `fresh` run that has replaced a useless one.
     fn learn(&mut self, way: Way, useless: &Rerun, fresh: &Run) {
         match (useless, fresh.ending) {
-            (Rerun::Failed, Ending::Crashed(_)) => {
+            (Rerun::Failed, RunEnd::Crashed(_)) => {
                 let earlier = self.confirmed_crashes.as_ref().map_or(0, |(count, _)| *count);
                 self.confirmed_crashes = Some((earlier + 1, fresh.clone()));
             }
-            (Rerun::Failed, Ending::Finished) => self.reruns.step_down(way, Doubt::Differed),
-            (Rerun::Unsupported, Ending::Finished) => {
+            (Rerun::Failed, RunEnd::Finished) => self.reruns.step_down(way, Doubt::Differed),
+            (Rerun::Unsupported, RunEnd::Finished) => {
                 self.reruns.step_down(way, Doubt::Unsupported)
             }
-            (_, Ending::Finished) => locked(&self.reruns.trust).count_miss(way),
+            (_, RunEnd::Finished) => locked(&self.reruns.trust).count_miss(way),
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, thread};
 
-use boyi_process::{Crash, Ending};
+use boyi_process::{Crash, RunEnd};
 use boyi_programs::{BuildError, Program};
 
 use crate::fixture::{Workshop, answer, expect, has, limits, names_in, sample, shared_options};
@@ -111,7 +111,7 @@ fn python_imports_nothing_on_the_programs_behalf() {
     if has("python3") {
         let workshop = Workshop::new();
         let program = workshop.build(&workshop.write("a.py", "sys.stdin.read()"));
-        expect(&program, "", &limits(), Ending::Crashed(Crash::ExitCode(1)));
+        expect(&program, "", &limits(), RunEnd::Crashed(Crash::ExitCode(1)));
     }
 }
 

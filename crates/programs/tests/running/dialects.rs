@@ -1,6 +1,6 @@
 //! Old and new C, C++ and Rust: each builds, means what it did, and is named in a note.
 
-use boyi_process::{Crash, Ending, Limits};
+use boyi_process::{Crash, Limits, RunEnd};
 use boyi_programs::{BuildError, Program};
 
 use crate::fixture::{Workshop, answer, expect, has, limits};
@@ -152,7 +152,7 @@ fn an_old_program_that_fails_still_crashes() {
                 &workshop.build(&workshop.write("a.c", text)),
                 "",
                 &limits(),
-                Ending::Crashed(crash),
+                RunEnd::Crashed(crash),
             );
         }
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(crate) use boyi_process::MIB;
-use boyi_process::{Ending, Limits, Run, Runner};
+use boyi_process::{Limits, Run, RunEnd, Runner};
 use boyi_programs::{BuildOptions, Program};
 
 pub(crate) use crate::common::*;
@@ -50,13 +50,13 @@ pub(crate) fn run(program: &Program, input: &str, limits: &Limits) -> Run {
 }
 
 #[track_caller]
-pub(crate) fn expect(program: &Program, input: &str, limits: &Limits, ending: Ending) -> Run {
+pub(crate) fn expect(program: &Program, input: &str, limits: &Limits, ending: RunEnd) -> Run {
     ended(run(program, input, limits), ending, input)
 }
 
 #[track_caller]
 pub(crate) fn answer(program: &Program, input: &str) -> String {
-    let run = expect(program, input, &limits(), Ending::Finished);
+    let run = expect(program, input, &limits(), RunEnd::Finished);
     String::from_utf8(run.stdout).unwrap().trim_end().to_owned()
 }
 

@@ -1,6 +1,6 @@
 //! Every verdict in every language.
 
-use boyi_process::{Clock, Crash, Ending};
+use boyi_process::{Clock, Crash, RunEnd};
 
 use crate::fixture::{Workshop, answer, brief_limits, expect, has, limits, run, sample};
 
@@ -8,19 +8,19 @@ fn check_verdicts(workshop: &Workshop, name: &str, crash: Crash, depth: &str) {
     let program = workshop.build(&sample(name));
     assert_eq!(answer(&program, "double 21"), "42");
     assert_eq!(answer(&program, &format!("recurse {depth}")), depth);
-    let crashed = expect(&program, "crash 0", &limits(), Ending::Crashed(crash));
+    let crashed = expect(&program, "crash 0", &limits(), RunEnd::Crashed(crash));
     assert!(crashed.stderr_tail.contains("crash"), "{}", crashed.stderr_tail);
-    expect(&program, "spin 0", &brief_limits(), Ending::TimeLimit(Clock::Cpu));
+    expect(&program, "spin 0", &brief_limits(), RunEnd::TimeLimit(Clock::Cpu));
 
     let mut usual = limits();
     usual.memory *= 4;
-    expect(&program, "allocate 150", &usual, Ending::Finished);
-    expect(&program, "allocate 300", &usual, Ending::MemoryLimit);
+    expect(&program, "allocate 150", &usual, RunEnd::Finished);
+    expect(&program, "allocate 300", &usual, RunEnd::MemoryLimit);
     // The system refuses this much outright, so the runtime's own message decides.
-    expect(&program, "allocate 200000000", &usual, Ending::MemoryLimit);
+    expect(&program, "allocate 200000000", &usual, RunEnd::MemoryLimit);
 
     let endless = run(&program, "recurse 1000000000000", &limits());
-    assert!(matches!(endless.ending, Ending::MemoryLimit | Ending::Crashed(_)), "{endless:?}");
+    assert!(matches!(endless.ending, RunEnd::MemoryLimit | RunEnd::Crashed(_)), "{endless:?}");
 }
 
 #[test]
@@ -45,8 +45,8 @@ fn pypy() {
         let program = workshop.build(&sample("moods.py"));
         let mut usual = limits();
         usual.memory *= 4;
-        assert_eq!(expect(&program, "double 21", &usual, Ending::Finished).stdout, b"42\n");
-        expect(&program, "allocate 200000000", &usual, Ending::MemoryLimit);
+        assert_eq!(expect(&program, "double 21", &usual, RunEnd::Finished).stdout, b"42\n");
+        expect(&program, "allocate 200000000", &usual, RunEnd::MemoryLimit);
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the sanitizers find is a crash, and what they cost is not held against the program.
 
-use boyi_process::{Clock, Crash, Ending};
+use boyi_process::{Clock, Crash, RunEnd};
 use boyi_programs::{BuildError, Program};
 
 use crate::fixture::{MIB, Workshop, brief_limits, expect, has, limits, run, sample};
@@ -20,17 +20,17 @@ fn faults_are_named_and_the_plain_build_judges_the_limits() {
     ] {
         let run = run(&program, input, &limits());
         let finding = program.sanitizer_finding(&run).unwrap_or_default();
-        assert!(matches!(run.ending, Ending::Crashed(_)), "{run:?}");
+        assert!(matches!(run.ending, RunEnd::Crashed(_)), "{run:?}");
         assert!(words.iter().all(|word| finding.contains(word)), "{run:?}");
     }
     let mut tight = limits();
     tight.memory = 24 * MIB;
-    expect(&program, "leak 1", &limits(), Ending::Finished);
-    expect(&program, "leak 450000", &tight, Ending::Finished);
-    expect(&program, "leak 900000", &tight, Ending::MemoryLimit);
-    expect(&program, "spin 0", &brief_limits(), Ending::TimeLimit(Clock::Cpu));
+    expect(&program, "leak 1", &limits(), RunEnd::Finished);
+    expect(&program, "leak 450000", &tight, RunEnd::Finished);
+    expect(&program, "leak 900000", &tight, RunEnd::MemoryLimit);
+    expect(&program, "spin 0", &brief_limits(), RunEnd::TimeLimit(Clock::Cpu));
     let aborted =
-        expect(&program, "abort 0", &limits(), Ending::Crashed(Crash::Signal(libc::SIGABRT)));
+        expect(&program, "abort 0", &limits(), RunEnd::Crashed(Crash::Signal(libc::SIGABRT)));
     assert_eq!(program.sanitizer_finding(&aborted), None);
 }
 

@@ -1,6 +1,6 @@
 //! Faults of the set-up are told from faults of the program.
 
-use boyi_process::{Ending, Limits, NamedFiles, Runner};
+use boyi_process::{Limits, NamedFiles, RunEnd, Runner};
 use boyi_programs::Program;
 
 use crate::fixture::{MIB, Workshop, answer, expect, has, limits, run, sample};
@@ -118,7 +118,7 @@ fn named_files_carry_the_input_and_the_output() {
 
     let mut small = limits();
     small.output = MIB;
-    expect(&script("yes >a.out").with_files(&files("-,a.out")), "", &small, Ending::OutputLimit);
+    expect(&script("yes >a.out").with_files(&files("-,a.out")), "", &small, RunEnd::OutputLimit);
 
     let forgetful = |files| fault(&script("cat").with_files(&files));
     assert!(forgetful(files("a.in,a.out")).unwrap().contains("does not create a.out"));

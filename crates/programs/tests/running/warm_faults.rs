@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use boyi_process::{Clock, Crash, Ending, Way, clean_up_on_signals};
+use boyi_process::{Clock, Crash, RunEnd, Way, clean_up_on_signals};
 use boyi_programs::Program;
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -29,19 +29,19 @@ fn a_crash_or_a_passed_limit_gets_its_verdict_and_reruns_go_on() {
     Both::of(program, &limits, |both| {
         both.doubles("at first", "none ", NATIVE);
         for (input, ending) in [
-            ("exit 1", Ending::Crashed(Crash::ExitCode(3))),
-            ("abort 1", Ending::Crashed(Crash::Signal(libc::SIGABRT))),
-            ("segfault 1", Ending::Crashed(Crash::Signal(libc::SIGSEGV))),
-            ("flood 1", Ending::OutputLimit),
-            ("hoard 40", Ending::MemoryLimit),
-            ("hoard 28", Ending::Finished),
+            ("exit 1", RunEnd::Crashed(Crash::ExitCode(3))),
+            ("abort 1", RunEnd::Crashed(Crash::Signal(libc::SIGABRT))),
+            ("segfault 1", RunEnd::Crashed(Crash::Signal(libc::SIGSEGV))),
+            ("flood 1", RunEnd::OutputLimit),
+            ("hoard 40", RunEnd::MemoryLimit),
+            ("hoard 28", RunEnd::Finished),
         ] {
             assert_eq!((both.run(input).ending, both.warm.last_way()), (ending, Way::Fresh));
             both.doubles(input, "none ", NATIVE);
         }
         assert_eq!(both.reruns.notes(), [""; 0]);
         // By now a crash is no news, and costs no fresh run.
-        assert!(matches!(both.run("exit 1").ending, Ending::Crashed(_)));
+        assert!(matches!(both.run("exit 1").ending, RunEnd::Crashed(_)));
         assert_eq!(both.warm.last_way(), NATIVE);
     });
 }
@@ -50,7 +50,7 @@ fn a_crash_or_a_passed_limit_gets_its_verdict_and_reruns_go_on() {
 fn a_hang_is_a_time_out() {
     let Some(program) = faults() else { return };
     Both::of(program, &brief_limits(), |both| {
-        assert_eq!(both.run("spin 1").ending, Ending::TimeLimit(Clock::Cpu));
+        assert_eq!(both.run("spin 1").ending, RunEnd::TimeLimit(Clock::Cpu));
         assert_eq!(both.run("none 1").stdout, b"2\n");
     });
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::time::Duration;
 
-use boyi_process::{Ending, Limits, Run, Runner, Way};
+use boyi_process::{Limits, Run, RunEnd, Runner, Way};
 use boyi_programs::{BuildOptions, Program, Reruns, WarmRunner};
 
 use crate::fixture::{Workshop, has, sample, shared_options};
@@ -53,7 +53,7 @@ impl Both<'_> {
         for n in (1..=RUNS).rev() {
             let run = self.run(&format!("{prefix}{n}\n"));
             let printed = String::from_utf8_lossy(&run.stdout);
-            let expected = (Ending::Finished, &*format!("{}\n", 2 * n));
+            let expected = (RunEnd::Finished, &*format!("{}\n", 2 * n));
             assert_eq!((run.ending, &*printed), expected, "{name}: {}", run.stderr_tail);
         }
         assert_eq!(self.warm.last_way(), way, "{name}: {:?}", self.reruns.notes());
@@ -162,7 +162,7 @@ fn java() {
             both.doubles(habit, &format!("{habit} "), Way::Rewind);
         }
         for fault in ["exit-code 1", "exception 1"] {
-            assert!(matches!(both.run(fault).ending, Ending::Crashed(_)), "{fault}");
+            assert!(matches!(both.run(fault).ending, RunEnd::Crashed(_)), "{fault}");
         }
         both.doubles("after crashes", "statics ", Way::Rewind);
         assert_eq!(both.reruns.notes(), [""; 0]);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use boyi_process::{Cancel, Crash, Ending, Limits, RunError, Runner};
+use boyi_process::{Cancel, Crash, Limits, RunEnd, RunError, Runner};
 
 use super::installed::SmtSolver;
 use crate::proof::Reason;
@@ -80,9 +80,9 @@ impl Process {
         };
         match run.ending {
             // Asking for values after `unsat` is an error, which some solvers exit 1 for.
-            Ending::Finished | Ending::Crashed(Crash::ExitCode(1)) => read_reply(&output, names)
+            RunEnd::Finished | RunEnd::Crashed(Crash::ExitCode(1)) => read_reply(&output, names)
                 .ok_or_else(|| broken(&format!("gave no answer: {}", last_words()))),
-            Ending::Crashed(crash) => {
+            RunEnd::Crashed(crash) => {
                 Err(broken(&format!("crashed with {crash}: {}", last_words())))
             }
             _ => Ok(Reply::Unknown),

@@ -55,7 +55,7 @@ struct PartMove {
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Became {
-    Parts(Vec<Node>),
+    SumNodes(Vec<Node>),
     Ending(String),
 }
 
@@ -70,15 +70,15 @@ impl Request for Show<'_> {
 }
 
 /// The numbers of some parts, which many positions may share.
-type Parts = Rc<[Node]>;
+type SumNodes = Rc<[Node]>;
 
 /// A position, as an earlier one with one part replaced. A copy of a long sum for each of its moves
 /// would take quadratic time and memory.
 #[derive(Clone)]
 struct Spliced {
-    earlier: Parts,
+    earlier: SumNodes,
     part: usize,
-    became: Parts,
+    became: SumNodes,
     turn: Turn,
 }
 
@@ -145,7 +145,7 @@ impl Narrator<'_, '_> {
             if choice.gain == 0 { String::new() } else { format!("gain {} and ", choice.gain) };
         let became = match &choice.became {
             Became::Ending(ending) => return Ok(format!("{gain}end the game with {ending}")),
-            Became::Parts(became) => became,
+            Became::SumNodes(became) => became,
         };
         let action = if parts.len() == 1 {
             format!("move to {}", self.text_of(became)?)
@@ -167,11 +167,11 @@ impl Narrator<'_, '_> {
 }
 
 /// One of each set of moves that would read the same, with what it makes of its part if play goes on.
-fn distinct(choices: Vec<PartMove>) -> Vec<(Rc<PartMove>, Option<Parts>)> {
+fn distinct(choices: Vec<PartMove>) -> Vec<(Rc<PartMove>, Option<SumNodes>)> {
     let mut listed = HashSet::new();
     let with_next = |choice: PartMove| {
         let became = match &choice.became {
-            Became::Parts(parts) if !choice.ends_game => Some(Rc::from(&parts[..])),
+            Became::SumNodes(parts) if !choice.ends_game => Some(Rc::from(&parts[..])),
             _ => None,
         };
         let is_new =
@@ -191,7 +191,7 @@ impl Guide for Narrator<'_, '_> {
         at: &Spliced,
         _last: Option<&Self::Move>,
     ) -> Result<Options<Self>, Failure> {
-        let parts: Parts = at.parts().collect();
+        let parts: SumNodes = at.parts().collect();
         let reply = self.work.search_for(&MovesOf { nodes: &parts, turn: at.turn as u8 })?;
         self.is_over = reply.is_none();
         let Some((kinds, lists, is_complete)) = reply else { return Ok((Vec::new(), true)) };

@@ -12,7 +12,7 @@ use std::time::Duration;
 use boyi_engine::{Comparison, Judging, OpenSubject, Statement, Suite};
 
 use crate::files::Existing;
-use crate::game::{Game, PythonArg};
+use crate::game::{ChosenGame, PythonArg};
 
 /// A version of the problem package format.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ type Submission<'a> = (&'a Path, &'a dyn OpenSubject);
 
 /// What a package is made from.
 pub(super) struct Sources<'a> {
-    pub(super) game: &'a Game,
+    pub(super) game: &'a ChosenGame,
     pub(super) statement: &'a Statement,
     pub(super) python: &'a PythonArg,
     pub(super) accepted: Option<Submission<'a>>,

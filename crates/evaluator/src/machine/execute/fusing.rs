@@ -5,9 +5,9 @@
 //! for operands that the fused instruction leaves to them.
 
 use crate::code::{Op, Reg};
-use crate::runtime::value::Value;
+use crate::runtime::value::PyValue;
 
-const ONE: i32 = Value::int(1).0 as i32;
+const ONE: i32 = PyValue::int(1).0 as i32;
 
 pub(in crate::machine) fn fuse(ops: &mut [Op]) {
     for at in 0..ops.len() {

@@ -18,7 +18,7 @@ pub(in crate::machine) use self::trace::Tracer;
 use self::trace::{Polynomial, Round, Strand};
 use crate::code::{Address, Op};
 use crate::machine::Machine;
-use crate::runtime::value::Value;
+use crate::runtime::value::PyValue;
 
 /// The rounds that a trace must pass over to pay for itself.
 const WORTHWHILE: i32 = 6;
@@ -63,10 +63,10 @@ fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> 
 }
 
 /// The same for a loop over `items`, of which the first is the present one.
-fn skim_items(sink: &mut impl Sink<()>, round: &Round, items: &[Value]) -> usize {
+fn skim_items(sink: &mut impl Sink<()>, round: &Round, items: &[PyValue]) -> usize {
     let (first, reach) = (items[0].as_int(), round.least..round.most + 1);
     let distance =
-        |item: &Value| Some(item.as_int() - first).filter(|t| item.is_int() && reach.contains(t));
+        |item: &PyValue| Some(item.as_int() - first).filter(|t| item.is_int() && reach.contains(t));
     let mut count = items.len();
     if round.strands.is_empty() {
         count = items.iter().map_while(distance).count();
@@ -126,13 +126,13 @@ impl Machine {
             let items = &self.heap.items(source)[taken - 1..];
             passed = skim_items(sink, &self.tracer.round, items);
             new_item = items[passed];
-            registers[cursor + 1] = Value::count(taken + passed);
+            registers[cursor + 1] = PyValue::count(taken + passed);
         } else {
             let (stop, by) = (registers[cursor + 1].as_int(), registers[cursor + 2].as_int());
             let left = (stop - present.as_int() - by.signum()) / by + 1;
             passed = skim_count(sink, &self.tracer.round, by, left);
-            new_item = Value::int(present.as_int() + passed as i64 * by);
-            registers[cursor] = new_item.0.checked_add(2 * by).map_or(Value::int(stop), Value);
+            new_item = PyValue::int(present.as_int() + passed as i64 * by);
+            registers[cursor] = new_item.0.checked_add(2 * by).map_or(PyValue::int(stop), PyValue);
         }
         registers[usize::from(item)] = new_item;
         Some(passed)

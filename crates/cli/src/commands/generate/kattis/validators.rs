@@ -5,12 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use boyi_engine::{Comparison, Suite, Test};
-use boyi_process::{Crash, Ending, Limits, Runner};
+use boyi_process::{Crash, Limits, RunEnd, Runner};
 use boyi_programs::{Language, Program};
 use uuid::Uuid;
 
 use super::{Package, Role, Sources, Version};
-use crate::game::Game;
+use crate::game::ChosenGame;
 
 /// The exit code by which a validator accepts.
 const ACCEPTS: i32 = 42;
@@ -28,7 +28,7 @@ impl Package {
     ) -> anyhow::Result<()> {
         let reader = sources.statement.format().python_reader()?;
         let mut source = format!("{reader}\n\nsys.exit(main(cases, read_case))\n");
-        if let Game::Rules(file) = sources.game
+        if let ChosenGame::Rules(file) = sources.game
             && let Some(is_valid) = file.stand_alone_valid()
         {
             let with_valid =
@@ -72,7 +72,7 @@ impl Package {
         if let Some(checker) = sources.checker {
             return self.add_testlib_checker(folder, checker);
         }
-        let (Game::Rules(file), true) = (sources.game, sources.has_checker()) else {
+        let (ChosenGame::Rules(file), true) = (sources.game, sources.has_checker()) else {
             return Ok(());
         };
         let lack = match file.stand_alone_checker() {
@@ -151,5 +151,5 @@ fn accepts(source: &str, sources: &Sources, test: &Test, stdin: &str) -> anyhow:
     command.push(folder.path().into());
     let limits = Limits { cpu_time: Duration::from_secs(60), memory: 1 << 30, ..Limits::default() };
     let run = Program::command(&command)?.run(&mut Runner::new(), stdin.as_bytes(), &limits)?;
-    Ok(matches!(run.ending, Ending::Crashed(Crash::ExitCode(ACCEPTS))))
+    Ok(matches!(run.ending, RunEnd::Crashed(Crash::ExitCode(ACCEPTS))))
 }

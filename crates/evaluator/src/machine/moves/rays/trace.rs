@@ -10,7 +10,7 @@ use crate::machine::WINDOW;
 use crate::machine::calls::reg_at;
 use crate::machine::steps::on_words;
 use crate::runtime::heap::Heap;
-use crate::runtime::value::{Kind, Value};
+use crate::runtime::value::{PyValue, ValueKind};
 use boyi_syntax::tree::{BinaryOp, CompareOp};
 
 // Within these limits no value of a polynomial is beyond a small integer.
@@ -128,7 +128,7 @@ impl Round {
     #[inline(always)]
     fn compare(&mut self, test: Test, a: Polynomial, b: Polynomial) -> Option<bool> {
         let (gap, sign) = (a.plus(-1, b), (a.constant - b.constant).signum());
-        let jumps_for = |sign: i64| test.jumps_for(Value::int(sign), Value::ZERO);
+        let jumps_for = |sign: i64| test.jumps_for(PyValue::int(sign), PyValue::ZERO);
         if !gap.is_constant() {
             for side in [-1, 1] {
                 // The nearest sign on this side at which the comparison goes the other way.
@@ -161,7 +161,7 @@ pub(in crate::machine) struct Tracer {
     pub(super) round: Round,
     uses: [Use; WINDOW],
     integers: [Polynomial; WINDOW],
-    objects: [Value; WINDOW],
+    objects: [PyValue; WINDOW],
 }
 
 impl Default for Tracer {
@@ -170,7 +170,7 @@ impl Default for Tracer {
             round: Round::default(),
             uses: [Use::Untouched; WINDOW],
             integers: [Polynomial::default(); WINDOW],
-            objects: [Value::UNSET; WINDOW],
+            objects: [PyValue::UNSET; WINDOW],
         }
     }
 }
@@ -178,13 +178,13 @@ impl Default for Tracer {
 /// A round that is being traced. Each method gives `None` for what a trace cannot do.
 struct Trace<'a> {
     tracer: &'a mut Tracer,
-    registers: &'a [Value],
+    registers: &'a [PyValue],
 }
 
 impl Trace<'_> {
     /// The value of a register, if it is the same in every round.
     #[inline(always)]
-    fn value(&mut self, reg: Reg) -> Option<Value> {
+    fn value(&mut self, reg: Reg) -> Option<PyValue> {
         let reg = usize::from(reg);
         match self.tracer.uses[reg] {
             Use::Untouched | Use::Read => {
@@ -193,7 +193,7 @@ impl Trace<'_> {
             }
             Use::Integer => {
                 let integer = self.tracer.integers[reg];
-                integer.is_constant().then(|| Value::int(integer.constant))
+                integer.is_constant().then(|| PyValue::int(integer.constant))
             }
             Use::Object => Some(self.tracer.objects[reg]),
         }
@@ -221,7 +221,7 @@ impl Trace<'_> {
     }
 
     #[inline(always)]
-    fn set(&mut self, reg: Reg, value: Value) -> Option<()> {
+    fn set(&mut self, reg: Reg, value: PyValue) -> Option<()> {
         if value.is_int() {
             return self.set_integer(reg, Polynomial::of(value.as_int()));
         }
@@ -255,7 +255,7 @@ impl Trace<'_> {
         self.arithmetic(op, to, a, b)
     }
 
-    fn index(&mut self, heap: &Heap, to: Reg, sequence: Reg, index: Value) -> Option<()> {
+    fn index(&mut self, heap: &Heap, to: Reg, sequence: Reg, index: PyValue) -> Option<()> {
         let sequence = self.value(sequence).filter(|&value| heap.kind(value).is_sequence())?;
         let item = heap.items(sequence).get(index.as_index()).filter(|_| index.is_int())?;
         self.set(to, *item)
@@ -272,15 +272,15 @@ impl Trace<'_> {
     #[inline(always)]
     fn tuple(&mut self, regs: Regs) -> Option<Polynomial> {
         let width = *WIDTHS.get(usize::from(regs.count))?;
-        let (mut key, mut items) = (Polynomial::default(), SmallVec::<[Value; 8]>::new());
+        let (mut key, mut items) = (Polynomial::default(), SmallVec::<[PyValue; 8]>::new());
         for index in 0..regs.count.into() {
             let item = self.natural(reg_at(regs, index) as Reg)?;
             self.tracer.round.require(Polynomial::of((1 << width) - 1).plus(-1, item))?;
-            items.push(Value::int(item.constant));
+            items.push(PyValue::int(item.constant));
             key.slope = (key.slope << width).wrapping_add(item.slope);
             key.square = (key.square << width).wrapping_add(item.square);
         }
-        Some(Polynomial { constant: key::short_naturals(Kind::TUPLE, &items)? as i64, ..key })
+        Some(Polynomial { constant: key::short_naturals(ValueKind::TUPLE, &items)? as i64, ..key })
     }
 
     #[inline(always)]
@@ -303,13 +303,13 @@ impl Trace<'_> {
     fn step(&mut self, op: Op, code: &Code, heap: &Heap) -> Option<Option<u16>> {
         let word = |word: i32| Polynomial::of(i64::from(word) >> 1);
         match op {
-            Op::LoadK(to, word) => self.set(to, Value(word.into())),
+            Op::LoadK(to, word) => self.set(to, PyValue(word.into())),
             Op::Load(to, index) => self.set(to, code.constants[index as usize]),
             Op::Copy(to, from) => match self.value(from) {
                 Some(value) => self.set(to, value),
                 None => self.integer(from).and_then(|integer| self.set_integer(to, integer)),
             },
-            Op::Check(reg) => (self.value(reg) != Some(Value::UNSET)).then_some(()),
+            Op::Check(reg) => (self.value(reg) != Some(PyValue::UNSET)).then_some(()),
             Op::Settled(reg, _) => self.integer(reg).map(drop),
             Op::Add(to, a, b) => self.binary(BinaryOp::Add, to, a, b),
             Op::Sub(to, a, b) => self.binary(BinaryOp::Sub, to, a, b),
@@ -335,11 +335,11 @@ impl Trace<'_> {
                 self.index(heap, to, sequence, index)
             }
             Op::IndexK(to, sequence, word) => {
-                self.index(heap, to, sequence, Value(i64::from(word) & !1))
+                self.index(heap, to, sequence, PyValue(i64::from(word) & !1))
             }
             // Whether or not the register is set, it then holds this item of the position.
             Op::IndexUnlessSet(to, position, at) => {
-                self.index(heap, to, position, Value::int(at.into()))
+                self.index(heap, to, position, PyValue::int(at.into()))
             }
             Op::Jump(to) => return Some(Some(to)),
             Op::JumpIf(reg, wanted, to) => {
@@ -351,7 +351,7 @@ impl Trace<'_> {
                 return Some(self.tracer.round.compare(test, a, b)?.then_some(to));
             }
             Op::BranchK(a, test, b, to) => {
-                let (a, b) = (self.integer(a)?, Some(b).filter(|&b| Value(b.into()).is_int())?);
+                let (a, b) = (self.integer(a)?, Some(b).filter(|&b| PyValue(b.into()).is_int())?);
                 return Some(self.tracer.round.compare(test, a, word(b.into()))?.then_some(to));
             }
             other => self.emit(other),
@@ -368,7 +368,7 @@ impl Tracer {
         code: &Code,
         body: Range<usize>,
         item: Reg,
-        registers: &[Value],
+        registers: &[PyValue],
         heap: &Heap,
     ) -> Option<()> {
         self.round.strands.clear();
