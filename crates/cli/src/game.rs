@@ -19,7 +19,8 @@ use crate::{exit, files};
 
 #[derive(Args)]
 pub(crate) struct PythonArg {
-    /// The Python that runs rules files and Python programs [default: python3]
+    /// The Python that runs rules files and Python programs [default: python3; for rules files, that of
+    /// boyi's own virtual environment comes first]
     #[arg(long, value_name = "PROGRAM")]
     pub(crate) python: Option<OsString>,
     /// Search a rules file in Python alone, without boyi's own evaluator

@@ -42,7 +42,7 @@ pub(crate) fn integer(text: &str) -> Option<i128> {
 
 #[derive(Args)]
 pub(crate) struct BudgetArgs {
-    /// How long the search may take in all
+    /// How long the search may take: in all, or for each move of `play`
     #[arg(long, alias = "time", value_name = "SECS", default_value = "10", value_parser = seconds)]
     budget_secs: Duration,
     /// How much memory the search may take

@@ -15,7 +15,7 @@ use crate::translate::{Machine, PyValue, Seq, SeqKind, Translated};
 use crate::tuning;
 use boyi_term::{Model, Node, Op, Term};
 
-/// The sample positions of each kind on which claims are compared.
+/// How many sample positions of each kind are used to compare claims.
 const SCREENED_POSITIONS: usize = 30;
 /// The most moves that a claim may look ahead through.
 const MAX_LOOKED_AHEAD: usize = 12;

@@ -295,8 +295,7 @@ impl Printer {
         Text::atom(format!("{function}({})", arguments.join(", ")))
     }
 
-    /// What `print` gives while the `variables` of a loop over `items` are in scope. It is told
-    /// their names.
+    /// Calls `print` with the `variables` of a loop over `items` in scope, and passes it their names.
     fn inside_loop<T>(
         &mut self,
         variables: &[Term],

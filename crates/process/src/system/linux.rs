@@ -88,7 +88,8 @@ pub(crate) fn activity(supervisor: Pid, input_inode: u64) -> Activity {
     } else if only(&[Sleep::ForChild, Sleep::Other]) {
         Activity::Sleeping
     } else if only(&[Sleep::ForInput, Sleep::ForChild])
-        // A process that waits for its only child may have just lost it.
+        // The last process must be the reader. A parent whose child has just exited still looks as if
+        // it were waiting, but is about to wake.
         && sleeps.last() == Some(&Sleep::ForInput)
         && sleeps.iter().filter(|&&sleep| sleep == Sleep::ForInput).count() == 1
     {
