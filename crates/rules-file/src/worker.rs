@@ -118,7 +118,10 @@ impl Worker {
             .send(&line, time + GRACE)
             .and_then(|()| self.receive())
             .map_err(|error| self.explain(&error))?;
-        let message = serde_json::from_slice(&json).map_err(|error| {
+        let mut reader = serde_json::Deserializer::from_slice(&json);
+        // The worker limits how deeply a position is nested, but to more than the default allows.
+        reader.disable_recursion_limit();
+        let message = Message::deserialize(&mut reader).map_err(|error| {
             Failure::Broken(format!("cannot read Python's reply to `{op}`: {error}"))
         })?;
         let (kind, lines) = match message {

@@ -65,17 +65,16 @@ fn the_features_of_the_file_are_used() {
 
 #[test]
 fn a_constant_beyond_search_gives_a_proved_formula_or_none() {
-    let run = without_answer("corpus/guess/fixed_limit.py")
-        .run(&format!("guess g.py {UNHURRIED} --json"));
-    if run.code == 0 {
-        let found = run.json(0);
+    let folder = without_answer("corpus/guess/fixed_limit.py");
+    let command = format!("guess g.py {UNHURRIED} --json");
+    assert_eq!(folder.run(&command).json(3)["verdict"], "no-formula");
+    if has("cvc5") {
+        let output = folder.command(&command).env_remove("BOYI_SOLVER").output();
+        let found = Run::from(output.unwrap()).json(0);
         assert!(
             found["proved"] == true && text(&found, "python").contains("n % 100001"),
             "{found}"
         );
-    } else {
-        assert!(!has("z3") && !has("cvc5"), "{run}");
-        assert_eq!(run.json(3)["verdict"], "no-formula");
     }
 }
 

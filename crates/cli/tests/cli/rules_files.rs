@@ -45,7 +45,7 @@ fn the_examples_are_the_tested_files() {
             .read_dir()
             .unwrap()
             .map(|entry| entry.unwrap().path())
-            .filter(|path| path.is_file())
+            .filter(|path| path.extension().is_some_and(|end| end == "py"))
             .map(|path| std::fs::read(path).unwrap())
             .collect()
     };
