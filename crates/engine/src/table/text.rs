@@ -90,7 +90,9 @@ impl Table<'_> {
 
     /// For each combination of the features' values, how often each cell occurs with it.
     fn write_features(&self, out: &mut impl Write) -> fmt::Result {
-        let mut groups: BTreeMap<&[Int], (usize, BTreeMap<Cow<str>, u64>)> = BTreeMap::new();
+        /// The first row with some values, and how often each cell occurs with them.
+        type Group<'a> = (usize, BTreeMap<Cow<'a, str>, u64>);
+        let mut groups: BTreeMap<&[Int], Group> = BTreeMap::new();
         for (index, (values, (_, cell))) in self.features.iter().zip(&self.rows).enumerate() {
             let group = groups.entry(values).or_insert((index, BTreeMap::new()));
             *group.1.entry(self.text(cell)).or_default() += 1;
