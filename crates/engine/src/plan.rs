@@ -81,6 +81,8 @@ pub(crate) struct Plan<'a> {
     /// The names of the lanes, in the order of the report. Lanes of one name share a row.
     rows: Vec<String>,
     running: BTreeSet<TurnPlace>,
+    /// A piece that finds the time up takes no step, so only this shows that the run has begun.
+    has_issued_piece: bool,
     finished: BTreeMap<TurnPlace, Finished>,
     /// The time of the last turn that was counted, at which new lanes start.
     now: u64,
@@ -127,7 +129,8 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn has_begun(&self) -> bool {
-        self.tally.steps > 0 || !self.running.is_empty() || !self.finished.is_empty()
+        let has_turns = !self.running.is_empty() || !self.finished.is_empty();
+        self.tally.steps > 0 || has_turns || self.has_issued_piece
     }
 
     fn is_within(&self, bounds: Bounds) -> bool {
@@ -162,6 +165,7 @@ impl<'a> Plan<'a> {
         };
         self.running.insert(place);
         let slot = self.slots.get_mut(&place.strand).expect("a place names a slot");
+        self.has_issued_piece |= slot.is_piece;
         let strand = std::mem::replace(&mut slot.strand, Err(Instant::now()));
         Assignment::Turn(place, strand.expect("the strand is free"))
     }
