@@ -308,7 +308,7 @@ mod tests {
             binary: vec![Binary(Operator::Add, 2), Binary(Operator::Remainder, 2)],
             keeps_constants: false,
         };
-        let atoms = vec![atom(0, "n", 0, [7, 12, 30, 9]), atom(1, "k", least_k, [2, 5, 7, 4])];
+        let atoms = vec![atom(0, "n", 0, [7, 12, 30, 11]), atom(1, "k", least_k, [2, 5, 7, 4])];
         grammar.enumerate(atoms, 8, max_made, |_| true)
     }
 
@@ -321,8 +321,8 @@ mod tests {
     fn only_the_cheapest_of_terms_with_equal_values_is_listed() {
         let all = listed(1, 1000);
         assert!(all.is_sorted_by_key(|one| one.cost));
-        assert_eq!(giving(&all, [1, 0, 6, 4]), ["n % (k + 1)"]);
-        assert_eq!(giving(&all, [9, 17, 37, 13]), ["n + k"]);
+        assert_eq!(giving(&all, [1, 0, 6, 1]), ["n % (k + 1)"]);
+        assert_eq!(giving(&all, [9, 17, 37, 15]), ["n + k"]);
     }
 
     #[test]
@@ -334,7 +334,7 @@ mod tests {
 
     #[test]
     fn nothing_is_divided_by_what_may_be_zero_on_another_input() {
-        assert_eq!(giving(&listed(1, 1000), [1, 2, 2, 1]), ["n % k"]);
+        assert_eq!(giving(&listed(1, 1000), [1, 2, 2, 3]), ["n % k"]);
         assert!(listed(0, 1000).iter().all(|one| !one.term.to_string().ends_with("% k")));
     }
 
