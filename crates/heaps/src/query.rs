@@ -41,10 +41,10 @@ pub fn values(rule: &Rule, upto: u64, options: &Options<'_>) -> Result<Values, E
 /// Finds the least period and the least preperiod of the Grundy values, and proves them.
 ///
 /// ```
-/// use boyi_heaps::{Options, Proof, Rule, period};
+/// use boyi_heaps::{Options, PeriodProof, Rule, period};
 /// let proved = period(&Rule::subtraction([1, 2, 6])?, &Options::new())?;
 /// assert_eq!((proved.preperiod(), proved.period()), (0, 7));
-/// assert_eq!(proved.proof(), Proof::RepeatedWindow);
+/// assert_eq!(proved.proof(), PeriodProof::RepeatedWindow);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///

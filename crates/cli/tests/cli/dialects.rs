@@ -4,8 +4,9 @@ use std::fs;
 
 use crate::fixture::{Fixture, Run, has, repository};
 
-/// The rows that show what the tests of `boyi-programs` cannot: the flags and the report.
-const IN_THE_GATE: [&str; 5] = [
+/// The rows that show what the tests of `boyi-programs` do not: the flags, the report, and Kotlin.
+const IN_THE_GATE: [&str; 6] = [
+    "bash_kotlin.kt",
     "bash_missing_module.py",
     "bash_named_files.cpp",
     "bash_node.js",
