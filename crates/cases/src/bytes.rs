@@ -1,11 +1,12 @@
 //! Legal cases from a fuzzer's bytes, laid out so that coverage can guide it.
 //!
-//! The input is a header and then records. The header holds each integer and each word's length
-//! that a case has only one of. Record `j` holds item `j` of every sequence. So a value has a place
-//! that no other value can move, and a change of a length only shows or hides items.
+//! The bytes are a header and then records. The header holds the values that occur once in a case:
+//! its integers, and the lengths of its words. Record `j` holds item `j` of every sequence. So each
+//! value has a fixed offset, and a mutation of one value never shifts another. Changing a length
+//! only changes how many records are read.
 //!
-//! A legal value stands as its own little-endian bytes. libFuzzer solves `n == 123456789` by
-//! finding the compared bytes in its input and replacing them, and that needs exactly this.
+//! A legal value is stored as its own little-endian bytes. libFuzzer needs this: it solves `n ==
+//! 123456789` by finding the compared bytes in its input and replacing them.
 
 use arbitrary::Unstructured;
 
@@ -20,14 +21,13 @@ use crate::graph::mend::{mend, mend_parents};
 
 use crate::{Case, Dice, Edge, Field, Flaw, Format, Int, Kind, Value};
 
-/// Where the bytes of a length are out of its range, the length is one of this many shortest. Most
-/// random bytes are out of range, and a fuzzer learns more from many short cases than from a few
-/// long ones.
+/// If the bytes give an illegal length, one of this many shortest lengths is used. Most random
+/// bytes are illegal, and a fuzzer learns more from many short cases than from a few long ones.
 const SHORT_LENGTHS: u128 = 8;
 /// Random bytes spell a legal length about once in this many times.
 const LONG_ODDS: u128 = 16;
-/// The bytes of a number in the header, or of one that does not fit in a byte. libFuzzer looks for
-/// all eight bytes of a 64-bit comparison.
+/// The width in bytes of a number in the header, or of an item too large for one byte. libFuzzer
+/// looks for all eight bytes of a 64-bit comparison.
 const WORD: usize = 8;
 
 /// Where each value of a format stands in a fuzzer's input.
@@ -45,15 +45,15 @@ const WORD: usize = 8;
 #[derive(Clone, Debug)]
 pub struct ByteLayout {
     format: Format,
-    /// Two for each slot: see [`lane`].
-    lanes: Vec<Lane>,
+    /// Two series for each field, at [`series_index`].
+    all_series: Vec<Series>,
     header: usize,
     record: usize,
 }
 
-/// The places of one series of numbers.
+/// Where one series of numbers is stored, such as the elements of one list.
 #[derive(Clone, Copy, Debug, Default)]
-struct Lane {
+struct Series {
     is_in_header: bool,
     /// Where it starts in the header, or in each record.
     offset: usize,
@@ -61,7 +61,7 @@ struct Lane {
     is_signed: bool,
 }
 
-/// Which of a field's two series.
+/// A field has up to two series of numbers. This names one of them.
 #[derive(Clone, Copy)]
 enum FieldPart {
     /// Its numbers, its tags, the lengths of a word, or the first vertex of each edge.
@@ -70,15 +70,15 @@ enum FieldPart {
     Extra,
 }
 
-fn lane(field: &Field, part: FieldPart) -> usize {
+fn series_index(field: &Field, part: FieldPart) -> usize {
     2 * field.slot + part as usize
 }
 
 impl ByteLayout {
     /// Works out the places. Keep the result for all the inputs of a run.
     pub fn new(format: &Format) -> Self {
-        let lanes = vec![Lane::default(); 2 * format.spans.len()];
-        let mut layout = Self { format: format.clone(), lanes, header: 0, record: 0 };
+        let all_series = vec![Series::default(); 2 * format.spans.len()];
+        let mut layout = Self { format: format.clone(), all_series, header: 0, record: 0 };
         for field in format.all_fields() {
             let is_single = format.fields.iter().any(|top| top.slot == field.slot);
             let own = format.spans[field.slot];
@@ -120,14 +120,14 @@ impl ByteLayout {
             size_of::<Int>()
         };
         let end = if is_in_header { &mut self.header } else { &mut self.record };
-        self.lanes[lane(field, part)] = Lane { is_in_header, offset: *end, width, is_signed };
+        self.all_series[series_index(field, part)] =
+            Series { is_in_header, offset: *end, width, is_signed };
         *end += width;
     }
 
-    /// The case that `bytes` spell, with each length at most `longest` above its least. Missing
-    /// bytes of the header count as zeros, and items past the end are random. Bytes that lead to no
-    /// legal case, such as one that would read as the closing line, give
-    /// [`IncorrectFormat`](arbitrary::Error::IncorrectFormat).
+    /// The case that `bytes` encode. Each length is at most `longest` above its lower limit.
+    /// Missing bytes of the header count as zeros, and items past the end are random. If the bytes
+    /// give no legal case, the error is [`IncorrectFormat`](arbitrary::Error::IncorrectFormat).
     pub fn case(&self, bytes: &mut Unstructured, longest: usize) -> arbitrary::Result<Case> {
         let all = bytes.peek_bytes(bytes.len()).unwrap_or_default();
         let mut source = ByteFiller {
@@ -149,7 +149,7 @@ impl ByteLayout {
     }
 }
 
-/// How far each lane has been used.
+/// Counts how many numbers of each series have been read or written.
 struct Cursor<'a> {
     layout: &'a ByteLayout,
     used: Vec<usize>,
@@ -159,20 +159,20 @@ struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     fn new(layout: &'a ByteLayout) -> Self {
-        Self { layout, used: vec![0; layout.lanes.len()], end: 0 }
+        Self { layout, used: vec![0; layout.all_series.len()], end: 0 }
     }
 
-    /// Where the next number of a lane starts.
-    fn advance(&mut self, field: &Field, part: FieldPart) -> (usize, Lane) {
-        let (layout, index) = (self.layout, lane(field, part));
-        let lane = layout.lanes[index];
+    /// Where the next number of a series starts.
+    fn advance(&mut self, field: &Field, part: FieldPart) -> (usize, Series) {
+        let (layout, index) = (self.layout, series_index(field, part));
+        let series = layout.all_series[index];
         let base =
-            if lane.is_in_header { 0 } else { layout.header + self.used[index] * layout.record };
+            if series.is_in_header { 0 } else { layout.header + self.used[index] * layout.record };
         self.used[index] += 1;
-        if lane.width > 0 {
-            self.end = self.end.max(base + lane.offset + lane.width);
+        if series.width > 0 {
+            self.end = self.end.max(base + series.offset + series.width);
         }
-        (base + lane.offset, lane)
+        (base + series.offset, series)
     }
 }
 
@@ -183,8 +183,9 @@ struct ByteFiller<'a> {
     spare: Option<Dice<'static>>,
 }
 
-/// `x` if it is in `domain`, and otherwise a member that keeps its low bits where it can.
-fn fold(x: Int, domain: Domain) -> Int {
+/// Maps any `x` into `domain`. A member stays as it is. Otherwise its high bits are dropped, so
+/// that a mutation of a low bit still has its effect.
+fn into_domain(x: Int, domain: Domain) -> Int {
     if domain.contains(x) {
         return x;
     }
@@ -198,7 +199,8 @@ fn fold(x: Int, domain: Domain) -> Int {
 
 impl ByteFiller<'_> {
     fn read(&mut self, field: &Field, part: FieldPart) -> Int {
-        let (start, Lane { width, is_signed, is_in_header, .. }) = self.cursor.advance(field, part);
+        let (start, Series { width, is_signed, is_in_header, .. }) =
+            self.cursor.advance(field, part);
         let rest = self.bytes.get(start..).unwrap_or_default();
         if rest.is_empty() && !is_in_header {
             return self.past_the_end(width);
@@ -240,7 +242,7 @@ impl ByteFiller<'_> {
     }
 
     fn vertex(&mut self, field: &Field, part: FieldPart, vertices: usize) -> usize {
-        fold(self.read(field, part), Domain { lo: 1, hi: vertices as Int, step: 1 }) as usize
+        into_domain(self.read(field, part), Domain { lo: 1, hi: vertices as Int, step: 1 }) as usize
     }
 }
 
@@ -249,14 +251,14 @@ impl Filler for ByteFiller<'_> {
         Ok(if field.is_length {
             self.length(field, domain)
         } else {
-            fold(self.read(field, FieldPart::Main), domain)
+            into_domain(self.read(field, FieldPart::Main), domain)
         })
     }
 
     fn list(&mut self, list: &ListLimits) -> Result<Vec<Int>, Flaw> {
         let mut values = Vec::with_capacity(list.len);
         for index in 0..list.len {
-            values.push(fold(self.read(list.field, FieldPart::Main), list.domain(index)?));
+            values.push(into_domain(self.read(list.field, FieldPart::Main), list.domain(index)?));
         }
         let is_free = !list.distinct && !list.sorted && list.has.is_none();
         if is_free { Ok(values) } else { fit_list(list, &values) }
@@ -303,16 +305,11 @@ struct Sink<'a> {
 
 impl Sink<'_> {
     fn write(&mut self, field: &Field, part: FieldPart, x: Int) {
-        let (start, Lane { width, .. }) = self.cursor.advance(field, part);
+        let (start, Series { width, .. }) = self.cursor.advance(field, part);
         if width > 0 {
             self.bytes.resize(self.cursor.end, 0);
             self.bytes[start..][..width].copy_from_slice(&x.to_le_bytes()[..width]);
         }
-    }
-
-    fn write_edge(&mut self, field: &Field, (u, v): (usize, usize)) {
-        self.write(field, FieldPart::Main, u as Int);
-        self.write(field, FieldPart::Extra, v as Int);
     }
 
     fn write_line(&mut self, fields: &[Field], values: &[Value]) {
@@ -320,26 +317,29 @@ impl Sink<'_> {
             match value {
                 Value::Int(x) => self.write(field, FieldPart::Main, *x),
                 Value::Ints(list) => {
-                    list.iter().for_each(|&x| self.write(field, FieldPart::Main, x))
+                    for &x in list {
+                        self.write(field, FieldPart::Main, x);
+                    }
                 }
                 Value::Str(word) => {
                     self.write(field, FieldPart::Main, word.chars().count() as Int);
-                    word.chars()
-                        .for_each(|letter| self.write(field, FieldPart::Extra, letter as Int));
+                    for letter in word.chars() {
+                        self.write(field, FieldPart::Extra, letter as Int);
+                    }
                 }
                 Value::Rows(rows) => {
                     if let Kind::TaggedRows { variants, .. } = &field.kind {
                         for row in rows {
-                            self.write(
-                                field,
-                                FieldPart::Main,
-                                variant_of(variants, row.first()) as Int,
-                            );
+                            let variant = variant_of(variants, row.first());
+                            self.write(field, FieldPart::Main, variant as Int);
                         }
                     }
                 }
                 Value::Graph { edges, .. } => {
-                    edges.iter().for_each(|edge| self.write_edge(field, edge.ends()));
+                    for edge in edges {
+                        self.write(field, FieldPart::Main, edge.u as Int);
+                        self.write(field, FieldPart::Extra, edge.v as Int);
+                    }
                 }
             }
             field.visit_lines(value, |fields, values| self.write_line(fields, values));

@@ -3,7 +3,7 @@
 use crate::expr::MAX_BOUND;
 use crate::{Case, Format, Int, Size, Value};
 
-/// A limit on the sum, over an input, of some measure of one field.
+/// A limit such as "the sum of n over all cases is at most 200000".
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cap {
     /// The index of the field.
@@ -14,7 +14,8 @@ pub(crate) struct Cap {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CapMeasure {
-    /// What a statement means by "the sum of": numbers, a word's length, rows, or vertices.
+    /// What a statement means by "the sum of" a field: its numbers, a word's length, or the count
+    /// of its rows or vertices.
     Declared,
     /// The vertices of a list of parents.
     Vertices,
@@ -23,8 +24,8 @@ pub(crate) enum CapMeasure {
 }
 
 impl Format {
-    /// Whether a case can lower the sum under `cap`, and so make room for another that exceeds the
-    /// cap by itself.
+    /// Whether a case can add a negative amount to the sum that `cap` limits. If so, a case that
+    /// exceeds the cap alone is still legal in an input with such a case.
     pub(crate) fn may_fall(&self, cap: &Cap) -> bool {
         let field = &self.fields[cap.field];
         let is_signed = field.bounds().is_some() && self.spans[field.slot].lo < 0;

@@ -49,7 +49,8 @@ pub struct Case {
     pub(crate) values: Vec<Value>,
 }
 
-/// How large an input is: fewest values first, then the least sum.
+/// How large an input is. Sizes compare by the count of values, and then by the sum of their
+/// magnitudes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size {
     values: usize,
@@ -100,7 +101,7 @@ impl Size {
 }
 
 impl Case {
-    /// A draft, which [`Format::fit`](crate::Format::fit) makes legal.
+    /// A draft: a case that need not be legal. [`Format::fit`](crate::Format::fit) makes it legal.
     pub fn new(values: Vec<Value>) -> Self {
         Self { values }
     }

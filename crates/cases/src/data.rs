@@ -6,9 +6,10 @@ use crate::expr::{ANY_BOUND, MAX_BOUND};
 use crate::{Case, Expr, Field, Format, Int, Kind, Value};
 
 impl Format {
-    /// For each field, the input that stands for it in a term, with its extent over all legal cases.
-    /// A graph or a tree is the neighbours of each vertex, after an empty row 0. A field has no
-    /// input if it holds weights, tags, letters beyond ASCII, or rows that mix kinds.
+    /// For each field, the variable that stands for it in a term, and the range of that variable
+    /// over all legal cases. A graph or a tree becomes adjacency lists, with an empty row 0. The
+    /// entry is `None` for a field that terms cannot express: one with weights, tags, letters
+    /// beyond ASCII, or rows that mix numbers and words.
     pub fn inputs(&self) -> Vec<Option<(Written, Extent)>> {
         let input = |(place, field): (usize, &Field)| {
             let (sort, extent) = self.shape(field)?;
@@ -17,18 +18,20 @@ impl Format {
         self.fields.iter().enumerate().map(input).collect()
     }
 
-    /// The value of each of the [`inputs`](Self::inputs) in `case`. That of a field with no input
-    /// means nothing.
+    /// The value in `case` of each of the [`inputs`](Self::inputs). Where that is `None`, ignore
+    /// the value.
     pub fn data(&self, case: &Case) -> Vec<Datum> {
         self.fields.iter().zip(&case.values).map(|(field, value)| datum(field, value)).collect()
     }
 
-    /// The `i` of a bound's [term](Expr::term): the input after the last slot.
+    /// The variable `i`, by which a bound such as `a[i] <= i` names the index of an element or row.
+    /// Among the inputs of a bound's [term](Expr::term), it comes after all the fields.
     pub fn index(&self) -> Written {
         Written::input(self.spans.len(), "i", Sort::INTEGER)
     }
 
-    /// The extent of each input of a bound's [term](Expr::term), by place.
+    /// The range of each input of a bound's [term](Expr::term): every field by its slot, and then
+    /// `i`.
     pub fn extents(&self) -> Vec<Extent> {
         let index = Interval { lo: 1, hi: MAX_BOUND };
         self.spans.iter().chain([&index]).map(|&span| span.into()).collect()

@@ -45,8 +45,8 @@ impl Field {
         Self::graph(name, vertices, edges).connected().acyclic()
     }
 
-    /// The edges of a simple undirected graph. A count of edges that no such graph has is never
-    /// drawn.
+    /// The edges of a simple undirected graph. Generated cases only use counts of edges that such a
+    /// graph can have, whatever the declared range of `edges`.
     ///
     /// ```
     /// use boyi_cases::{Expr, Field, Format, Tests};

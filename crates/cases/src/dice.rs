@@ -24,7 +24,8 @@ impl<'a> Dice<'a> {
         Self(Entropy::Bytes(Unstructured::new(bytes)))
     }
 
-    /// Dice that never run out, for long sequences. They cost a fuzzer four bytes.
+    /// New dice, seeded from these. Use them for a long sequence, which then takes only four of a
+    /// fuzzer's bytes.
     pub fn fork(&mut self) -> Dice<'static> {
         Dice::seeded(self.between(0, u32::MAX.into()) as u64, 0)
     }
@@ -44,7 +45,8 @@ impl<'a> Dice<'a> {
         lo.wrapping_add_unsigned(offset)
     }
 
-    /// An integer from `lo` to `hi`, every magnitude of its distance from `lo` being equally likely.
+    /// An integer from `lo` to `hi` on a logarithmic scale: its distance from `lo` is as likely to
+    /// have 3 bits as 30.
     pub fn any_magnitude(&mut self, lo: Int, hi: Int) -> Int {
         let bits = Int::BITS - hi.saturating_sub(lo).max(0).leading_zeros();
         let size: u128 = 1 << self.below(bits as usize + 1);

@@ -34,7 +34,8 @@ impl Domain {
         self.round_down(x.clamp(self.lo, self.hi))
     }
 
-    /// The member with `rank` simpler ones before it: outward from zero, or from the end nearest it.
+    /// The member at `rank` in the order of simplicity, which runs outward from zero: 0, 1, -1, 2,
+    /// and so on. If zero is not in the range, the order starts at the end nearest to it.
     pub(crate) fn nth(self, rank: u128) -> Int {
         let origin = self.clamp(0);
         let below = self.steps_to(origin);
@@ -49,7 +50,7 @@ impl Domain {
         origin + steps * self.step
     }
 
-    /// The members of rank 0 to `rank`.
+    /// The `rank + 1` simplest members, in the order of [`nth`](Self::nth).
     pub(crate) fn simplest(self, rank: u128) -> Self {
         if rank >= self.count() - 1 {
             return self;

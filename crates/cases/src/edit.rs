@@ -15,27 +15,30 @@ use self::places::{numbers, visit_values, words};
 use crate::graph::contract::Removal;
 use crate::{Case, Field, Format, Int, Kind, Value};
 
-/// With more numbers, letters, rows or ends of edges than this, only the first are edited singly.
+/// Edits of a single number, letter, row or end of an edge are tried only on the first this many.
 const FEW: usize = 24;
-/// In rows or a graph with more values than this, only the first is. Fitting such a case takes so
-/// long that hundreds of edits which come to nothing would overrun the time for shrinking.
+/// If a case with rows or a graph has more values than this, only its first value is edited most_single_edits.
+/// Fitting such a case is slow, and hundreds of useless edits would use up the time for shrinking.
 const HUGE: usize = 10_000;
 /// With at most this many numbers, they are also edited in pairs.
 const VERY_FEW: usize = 5;
-/// With at most this many vertices, each two exchange their names.
+/// With at most this many vertices, every pair of vertices is tried with its numbers exchanged.
 const FEW_VERTICES: usize = 8;
-/// A single letter or end of an edge is moved to each of this many simplest ones.
+/// How many of the first letters of the alphabet, or of the lowest vertices, are tried in place of
+/// one letter or one end of an edge.
 const SIMPLEST: usize = 3;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
     Cut(RangeCut),
-    /// A cut at the end, and one as long at the start, for a fault that depends on a symmetry.
+    /// Removes equally many items from both ends. This keeps a symmetry, such as that of a
+    /// palindrome.
     Trim(RangeCut),
-    /// The same cut in several fields, for lengths that a problem's own rule ties together.
+    /// The same cut in several fields, for a problem whose `valid` requires their lengths to match.
     Together(Vec<RangeCut>),
     Numbers(Which, How),
-    /// Close up the gaps between numbers, keeping their order, their parity, and which are adjacent.
+    /// Makes the numbers small but keeps their order, their parity, and which differ by 1. So 100,
+    /// 101, 500 become 2, 3, 6.
     Compress,
     /// Sort each list, word and set of edges.
     Sort,
@@ -49,13 +52,14 @@ pub(crate) enum Edit {
         place: usize,
         vertex: usize,
     },
-    /// Exchange two of the vertices or positions that the integer in a slot counts.
+    /// Exchanges vertices or positions `a` and `b` everywhere. The integer field in `slot` is their
+    /// count.
     Exchange {
         slot: usize,
         a: usize,
         b: usize,
     },
-    /// Give another tag to a row of the field at an index.
+    /// Gives another tag to one row of the field with this index.
     Retag {
         field: usize,
         row: usize,
@@ -80,7 +84,8 @@ pub(crate) fn ranges(len: usize) -> Vec<Range<usize>> {
     all
 }
 
-/// The length that a cut at this field lowers, or 0 if the field does not choose one.
+/// The value of a length field, or the length of a word whose length may vary. 0 for any other
+/// field.
 fn own_length((field, value): (&Field, &Value)) -> usize {
     match (value, &field.kind) {
         (Value::Int(len), _) if field.is_length => usize::try_from(*len).unwrap_or(0),
@@ -91,8 +96,9 @@ fn own_length((field, value): (&Field, &Value)) -> usize {
     }
 }
 
-/// The cuts of several fields at once: of those whose `lengths` are equal, and of all.
-fn joint_cuts(lengths: &[usize], has_links: bool) -> Vec<Edit> {
+/// The cuts that shorten several fields at once: each group of fields with equal `lengths`, and all
+/// fields together.
+fn joint_cuts(lengths: &[usize], has_other_ints: bool) -> Vec<Edit> {
     let fields_with = |test: &dyn Fn(usize) -> bool| {
         Vec::from_iter(
             (0..lengths.len()).filter(|&field| lengths[field] > 0 && test(lengths[field])),
@@ -107,7 +113,9 @@ fn joint_cuts(lengths: &[usize], has_links: bool) -> Vec<Edit> {
     for group in groups {
         let shortest = group.iter().map(|&field| lengths[field]).min().unwrap_or(0);
         for range in ranges(shortest) {
-            for lowering in [0, range.len() as Int].into_iter().take(1 + usize::from(has_links)) {
+            for lowering in
+                [0, range.len() as Int].into_iter().take(1 + usize::from(has_other_ints))
+            {
                 let cuts = group.iter().map(|&field| RangeCut {
                     field,
                     range: range.clone(),
@@ -121,7 +129,7 @@ fn joint_cuts(lengths: &[usize], has_links: bool) -> Vec<Edit> {
     edits
 }
 
-/// The cuts of the same letters from every word, where rows hold words of free length.
+/// For rows that hold words of varying length, the cuts that remove the same range from every word.
 fn cuts_in_rows(format: &Format, case: &Case) -> Vec<Edit> {
     let mut longest = 0;
     for (field, value) in format.fields.iter().zip(&case.values) {
@@ -136,10 +144,10 @@ fn cuts_in_rows(format: &Format, case: &Case) -> Vec<Edit> {
 
 /// The edits that remove values.
 pub(crate) fn cuts(format: &Format, case: &Case) -> Vec<Edit> {
-    let has_links = format.fields.iter().any(|field| field.is_int() && !field.is_length);
+    let has_other_ints = format.fields.iter().any(|field| field.is_int() && !field.is_length);
     let all = format.all_fields();
     let lengths = Vec::from_iter(format.fields.iter().zip(&case.values).map(own_length));
-    let mut edits = joint_cuts(&lengths, has_links);
+    let mut edits = joint_cuts(&lengths, has_other_ints);
     edits.extend(cuts_in_rows(format, case));
     for (index, (field, &len)) in format.fields.iter().zip(&lengths).enumerate() {
         let has_positions = all.iter().any(|other| other.is_bounded_by(field.slot));
@@ -156,7 +164,11 @@ pub(crate) fn cuts(format: &Format, case: &Case) -> Vec<Edit> {
             removal,
         };
         let lowerings = |amounts: [usize; 3]| {
-            amounts.map(|by| Link::Lower(by as Int)).into_iter().take(if has_links { 3 } else { 1 })
+            amounts.map(|by| Link::Lower(by as Int)).into_iter().take(if has_other_ints {
+                3
+            } else {
+                1
+            })
         };
         let trims = std::iter::successors(Some(len / 4), |each| Some(each / 2));
         for each in trims.take_while(|&each| each > 0) {
@@ -178,8 +190,8 @@ pub(crate) fn reductions(format: &Format, case: &Case) -> Vec<Edit> {
     let mut copy = case.clone();
     let values: Vec<Int> = numbers(&format.fields, &mut copy.values).iter().map(|x| **x).collect();
     let is_huge = format.fields.iter().any(Field::has_own_lines) && case.size().values() > HUGE;
-    let singly = if is_huge { 1 } else { FEW };
-    let singles = 0..values.len().min(singly);
+    let most_single_edits = if is_huge { 1 } else { FEW };
+    let singles = 0..values.len().min(most_single_edits);
     let few = if values.len() <= VERY_FEW { values.len() } else { 0 };
     let pairs = || (0..few).flat_map(|i| (0..few).map(move |j| (i, j))).filter(|(i, j)| i != j);
 
@@ -202,26 +214,26 @@ pub(crate) fn reductions(format: &Format, case: &Case) -> Vec<Edit> {
         edits.push(Edit::Numbers(which, How::Halve));
         edits.extend(amounts.iter().map(|&amount| Edit::Numbers(which, How::Lower(amount))));
     }
-    edits.extend(respellings(format, &mut copy, singly).into_iter().map(Edit::Letters));
+    edits.extend(respellings(format, &mut copy, most_single_edits).into_iter().map(Edit::Letters));
     edits.push(Edit::Sort);
     edits.extend(pairs().filter(|(i, j)| i < j).map(|(i, j)| Edit::Swap(i, j)));
-    edits.extend(rewirings(format, &mut copy, singly));
-    edits.extend(retaggings(format, case, singly));
+    edits.extend(rewirings(format, &mut copy, most_single_edits));
+    edits.extend(retaggings(format, case, most_single_edits));
     edits
 }
 
-fn respellings(format: &Format, case: &mut Case, singly: usize) -> Vec<Respelling> {
+fn respellings(format: &Format, case: &mut Case, most_single_edits: usize) -> Vec<Respelling> {
     let lengths: Vec<usize> =
         words(&format.fields, &mut case.values).iter().map(|word| word.1.chars().count()).collect();
     let longest = lengths.iter().copied().max().unwrap_or(0);
     let mut all = Vec::from_iter(ranges(longest).into_iter().map(Respelling::Blank));
-    // A lone word outside any row is left to the cuts.
+    // If the case has only one word and it is not in a row, `cuts` already removes its letters.
     let has_lone_word = matches!(lengths[..], [_])
         && case.values.iter().any(|value| matches!(value, Value::Str(_)));
     if longest > 0 && !has_lone_word {
         all.push(Respelling::Cut(0..longest));
         all.push(Respelling::Compress);
-        for place in 0..lengths.iter().sum::<usize>().min(singly) {
+        for place in 0..lengths.iter().sum::<usize>().min(most_single_edits) {
             all.push(Respelling::Remove(place));
             all.extend((0..SIMPLEST).map(|rank| Respelling::Set { place, rank }));
         }
@@ -229,7 +241,7 @@ fn respellings(format: &Format, case: &mut Case, singly: usize) -> Vec<Respellin
     all
 }
 
-fn rewirings(format: &Format, case: &mut Case, singly: usize) -> Vec<Edit> {
+fn rewirings(format: &Format, case: &mut Case, most_single_edits: usize) -> Vec<Edit> {
     let ends = vertices::ends(&format.fields, &mut case.values);
     let mut edits = Vec::from_iter((!ends.is_empty()).then_some(Edit::SortEdges));
     for (field, value) in format.fields.iter().zip(&case.values) {
@@ -237,25 +249,25 @@ fn rewirings(format: &Format, case: &mut Case, singly: usize) -> Vec<Edit> {
         let counts = |other: &Field| other.vertices().is_some_and(|n| n.slot() == Some(slot));
         if let Value::Int(count) = *value
             && count <= FEW_VERTICES as Int
-            && (format.fields.iter().any(counts) || (field.is_length && field.is_extent))
+            && (format.fields.iter().any(counts) || (field.is_length && field.bounds_a_sequence))
         {
             for b in 2..=count as usize {
                 edits.extend((1..b).map(|a| Edit::Exchange { slot, a, b }));
             }
         }
     }
-    for (place, &end) in ends.iter().enumerate().take(singly) {
+    for (place, &end) in ends.iter().enumerate().take(most_single_edits) {
         let lesser = (1..end).filter(|&vertex| vertex <= SIMPLEST || vertex + 1 == end);
         edits.extend(lesser.map(|vertex| Edit::Rewire { place, vertex }));
     }
     edits
 }
 
-fn retaggings(format: &Format, case: &Case, singly: usize) -> Vec<Edit> {
+fn retaggings(format: &Format, case: &Case, most_single_edits: usize) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (index, (field, value)) in format.fields.iter().zip(&case.values).enumerate() {
         if let (Kind::TaggedRows { variants, .. }, Value::Rows(rows)) = (&field.kind, value) {
-            for row in 0..rows.len().min(singly) {
+            for row in 0..rows.len().min(most_single_edits) {
                 let retag =
                     |(tag, _): &(Value, _)| Edit::Retag { field: index, row, tag: tag.clone() };
                 edits.extend(variants.iter().map(retag));

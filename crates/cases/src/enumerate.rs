@@ -1,15 +1,18 @@
 //! Every case of a format, each exactly once.
 //!
-//! A case is a series of choices, each a rank among the values then legal. Its weight is the sum of
-//! the ranks: how far it is from the simplest case. Trees and graphs come with their edges in one
-//! order, and an edge without a direction with its lesser vertex first.
+//! A case is built by a series of choices. Each choice takes one of the values that are legal at
+//! that point, and its rank is 0 for the simplest value, 1 for the next, and so on. The weight of a
+//! case is the sum of these ranks, so light cases are small ones.
+//!
+//! A tree or graph is listed with its edges in one order only, and an undirected edge has its
+//! lesser vertex first.
 
 use crate::domain::Domain;
 use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word};
 use crate::graph::{Ends, GraphShape, Growing, has_directed_cycle, tree};
 use crate::{Case, Edge, Field, Flaw, Format, Int, Kind};
 
-/// The most cases tried for one band, and the most values held in it.
+/// Limits on the time and memory of one [`Band`]: the cases tried for it, and their values in all.
 const MAX_TRIES: usize = 1_000_000;
 const MAX_BAND_VALUES: usize = 8_000_000;
 
@@ -20,9 +23,10 @@ impl Format {
         std::iter::from_fn(move || odometer.next_try(self)).filter_map(|(_, case)| case.ok())
     }
 
-    /// Whether [`every_case`](Self::every_case) and [`bands`](Self::bands) leave no legal case out.
-    /// They give a tree or a graph in only one order of its edges, and no case that exceeds the cap
-    /// on a sum, though it may be legal beside a negative one.
+    /// Whether [`every_case`](Self::every_case) and [`bands`](Self::bands) list every legal case.
+    /// They do not if there is a graph, since they give only one order of its edges. Nor do they if
+    /// a capped sum can have negative terms, since they leave out a case that exceeds the cap
+    /// alone.
     pub fn lists_every_case(&self) -> bool {
         if self.sum_caps.iter().any(|cap| self.may_fall(cap)) {
             return false;
@@ -49,7 +53,7 @@ impl Format {
 /// numbers and letters, of how many simpler values each could have taken.
 #[derive(Debug)]
 pub struct Band {
-    /// Each case, after its weight.
+    /// Pairs of a weight and a case.
     pub cases: Vec<(u128, Case)>,
     /// The greatest weight of the range.
     pub weight: u128,
@@ -57,14 +61,15 @@ pub struct Band {
     pub is_last: bool,
 }
 
-/// The iterator of [`Format::bands`]. It ends early when one weight has too many cases to hold,
-/// and leaves out a case of over two million values. No band is then the last.
+/// The iterator of [`Format::bands`]. It stops early if one weight has too many cases to hold, and
+/// it skips any case of over two million values. In either event no band has
+/// [`is_last`](Band::is_last) set.
 #[derive(Debug)]
 pub struct Bands<'a> {
     format: &'a Format,
     next_weight: u128,
     width: u128,
-    /// How many cases were tried for the last band, which counts the lighter ones again.
+    /// How many cases were tried for the last band, including the lighter ones that it had to pass.
     tries: usize,
     ended: bool,
 }
@@ -116,8 +121,9 @@ impl Iterator for Bands<'_> {
     }
 }
 
+/// Steps through every series of choices up to a weight, with the last choice changing fastest.
 struct Odometer {
-    /// The choices of the current case: the rank taken, and how many there were.
+    /// For each choice of the current case: the rank taken, and the number of options.
     digits: Vec<(u128, u128)>,
     used: usize,
     max_weight: u128,
@@ -169,9 +175,10 @@ impl Odometer {
         domain.nth(self.choose(domain.count()))
     }
 
-    /// Distinct members of one domain, in time that follows their number and not its cube.
+    /// Chooses `len` distinct members of `domain`. The general code in `list` would take cubic
+    /// time.
     fn arrangement(&mut self, domain: Domain, len: usize) -> Option<Vec<Int>> {
-        // The ranks below `fresh` are taken, but for those passed over.
+        // The unused ranks are those in `passed_over`, and all from `fresh` up.
         let (mut passed_over, mut fresh) = (Vec::new(), 0);
         let member = |taken: u128| {
             let choice = self.choose(domain.count() - taken) as usize;

@@ -49,12 +49,15 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.line.iter().try_for_each(|line| write!(f, "line {line}: "))?;
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
         f.write_str(&self.message)
     }
 }
 
-/// Why a case cannot be completed.
+/// Why a case cannot be completed: given the values so far, the next field has no legal value.
+/// Other comments call this a dead end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{field}: {problem}")]
 pub struct Flaw {

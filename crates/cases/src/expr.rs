@@ -36,7 +36,7 @@ impl Inputs for Slots<'_> {
     }
 }
 
-/// The part of `span` that a bound can take.
+/// `span`, clamped to the magnitude that a bound may have.
 pub(crate) fn within_limits(span: Interval) -> Interval {
     let [lo, hi] = [span.lo, span.hi].map(|side| side.clamp(-MAX_BOUND, MAX_BOUND));
     Interval { lo, hi }
@@ -70,8 +70,9 @@ impl Expr {
         self.constant
     }
 
-    /// It as a written term. In a [`Format`](crate::Format), each field in it is the input at that
-    /// field's [slot](crate::Field::slot), and `i` is the format's [index](crate::Format::index).
+    /// The expression as a term that prints as it was written. Once it is part of a
+    /// [`Format`](crate::Format), each field in it is the input numbered by that field's
+    /// [slot](crate::Field::slot), and `i` is the format's [index](crate::Format::index).
     pub fn term(&self) -> Term {
         self.term
     }
@@ -104,8 +105,8 @@ impl Expr {
         self.term.as_variable().and(self.slots.first().copied())
     }
 
-    /// Ties each name to the slot of the last field in `scope` that has it, and else `i` to the place
-    /// `index`. The error is a name that is neither.
+    /// Replaces each name by the slot of the last field of that name in `scope`. If no field is
+    /// called `i`, then `i` becomes input number `index`. The error is a name that is not found.
     pub(crate) fn resolve(
         &mut self,
         scope: &[(String, usize)],

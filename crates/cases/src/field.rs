@@ -8,19 +8,21 @@ use crate::{Expr, GraphProperties, Int, Value};
 pub struct Field {
     pub(crate) name: String,
     pub(crate) kind: Kind,
-    /// Its place among all the format's fields, those inside rows included.
+    /// See [`Field::slot`].
     pub(crate) slot: usize,
     /// Whether no other field follows it on its line.
     pub(crate) ends_line: bool,
-    /// Further limits on its numbers, or on the length of a word.
+    /// The range that [`Format::narrowed`](crate::Format::narrowed) has set for its numbers, or for
+    /// the length of a word.
     pub(crate) window: Option<(Int, Int)>,
     /// Whether a later length or count depends on it.
     pub(crate) is_length: bool,
-    /// Whether it is outside any row, and the numbers of a later sequence run up to it.
-    pub(crate) is_extent: bool,
-    /// Whether the number of vertices or edges of a later graph beside it depends on it.
+    /// Whether it is a top-level integer that is the upper limit of a later sequence, as `m` is in
+    /// `1 <= a[i] <= m`.
+    pub(crate) bounds_a_sequence: bool,
+    /// Whether it gives the number of vertices or edges of a later graph in the same case or row.
     pub(crate) sizes_graph: bool,
-    /// Whether it counts the edges of such a graph, and is no other length.
+    /// Whether it gives the number of edges of such a graph, and not that of its vertices.
     pub(crate) counts_edges: bool,
     /// The limit on its sum over a whole input.
     pub(crate) sum_cap: Option<Int>,
@@ -120,7 +122,7 @@ impl Field {
             ends_line: true,
             window: None,
             is_length: false,
-            is_extent: false,
+            bounds_a_sequence: false,
             sizes_graph: false,
             counts_edges: false,
             sum_cap: None,
@@ -132,8 +134,8 @@ impl Field {
         &self.name
     }
 
-    /// Its place among all the format's fields, those inside rows included. A bound's
-    /// [term](Expr::term) has the field as its input at that place.
+    /// The field's number, counted through all fields of the format, those inside rows included. In
+    /// a bound's [term](Expr::term), the input with this number stands for the field.
     pub fn slot(&self) -> usize {
         self.slot
     }
@@ -148,7 +150,7 @@ impl Field {
         self.is_length
     }
 
-    /// Whether it is an integer or a list that is no length.
+    /// Whether it is an integer or a list of integers, and no later length depends on it.
     pub fn has_free_numbers(&self) -> bool {
         self.bounds().is_some() && !self.is_length
     }
@@ -175,7 +177,7 @@ impl Field {
         }
     }
 
-    /// The lengths in `domain` that one case can have under the cap on their sum.
+    /// `domain` without the lengths that alone would exceed the cap on this field's sum.
     pub(crate) fn within_cap(&self, domain: Domain) -> Domain {
         self.sum_cap.and_then(|cap| domain.within(domain.lo, cap)).unwrap_or(domain)
     }
@@ -229,12 +231,12 @@ impl Field {
         self.lengths().any(|length| length.mentions(slot))
     }
 
-    /// Whether its own numbers run up to the integer in `slot`.
+    /// Whether the upper limit of its numbers depends on the integer in `slot`.
     pub(crate) fn is_bounded_by(&self, slot: usize) -> bool {
         self.bounds().is_some_and(|[_, hi, _]| hi.mentions(slot))
     }
 
-    /// Whether it is a sequence whose numbers run up to the integer in `slot`.
+    /// Whether it is a sequence in which some upper limit depends on the integer in `slot`.
     pub(crate) fn ranges_up_to(&self, slot: usize) -> bool {
         !self.is_int()
             && flatten(std::slice::from_ref(self)).iter().any(|field| field.is_bounded_by(slot))
@@ -273,8 +275,8 @@ impl Field {
         }
     }
 
-    /// The fields of one of its lines, and how many values stand before the first of them.
-    /// An unknown tag counts as the first.
+    /// The fields that describe `line`, one of its rows, and how many leading values of the line
+    /// they skip: 1 for a tag, else 0. An unknown tag is read as the first tag.
     pub(crate) fn columns(&self, line: &[Value]) -> (&[Self], usize) {
         match &self.kind {
             Kind::Rows { fields, .. } => (fields, 0),

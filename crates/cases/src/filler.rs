@@ -1,4 +1,4 @@
-//! A source of values for the walk over a format, and the limits that it is handed.
+//! The interface between the walk over a format and whatever supplies the values.
 
 use hashbrown::HashSet;
 
@@ -6,14 +6,16 @@ use crate::domain::Domain;
 use crate::graph::{Ends, GraphShape};
 use crate::{Edge, Expr, Field, Flaw, Int, Kind, Value};
 
-/// A source of values, each legal for the limits it is given.
+/// Supplies a legal value for each field that the walk reaches. The parser, the enumerator, the
+/// random generator, `fit` and a fuzzer's bytes each implement it.
 pub(crate) trait Filler {
     /// The most numbers in one case, which bounds the memory that a huge length can claim.
     const MAX_VALUES: usize = 2_000_000;
-    /// How often a row may meet a dead end. Among very many random rows, some always will.
+    /// How many times to try a row before giving up the case. Among very many random rows, some
+    /// will always reach a dead end.
     const ROW_ATTEMPTS: usize = 1;
-    /// Whether it is kept to the sizes for which a graph exists. The parser is not, so that it can
-    /// name the edge at fault.
+    /// Whether the walk should offer only counts of vertices and edges for which a legal graph
+    /// exists. The parser says no, so that its error can name the edge at fault.
     const CHOOSES_SIZES: bool = true;
 
     fn int(&mut self, field: &Field, domain: Domain) -> Result<Int, Flaw>;
@@ -30,7 +32,8 @@ pub(crate) trait Filler {
         Ok(())
     }
 
-    /// Hears that values which may be legal were ruled out for their size alone.
+    /// Called when possibly legal values are ruled out only because the case would exceed
+    /// `MAX_VALUES`.
     fn lacks_room(&mut self) {}
 
     /// The weight of the edge at `index`, from 0.
@@ -49,7 +52,7 @@ pub(crate) trait Filler {
         }))
     }
 
-    /// These edges, each with the next weight.
+    /// Adds a weight to each of `edges`, if the graph has weights.
     fn weighed(
         &mut self,
         graph: &Graph,
@@ -72,7 +75,7 @@ pub(crate) struct ListLimits<'a> {
     pub(crate) has: Option<Int>,
     /// The domain of every element, unless it depends on the index.
     pub(crate) shared: Option<Domain>,
-    /// The index starts again after this many elements, as it does in each row of a grid.
+    /// The index `i` of the bounds restarts after this many elements. In a grid, this is the width.
     pub(crate) period: usize,
     pub(crate) slots: &'a [Int],
 }
@@ -85,7 +88,7 @@ impl<'a> ListLimits<'a> {
         Ok(Self { shared, ..Self::unbounded(field, len, slots) })
     }
 
-    /// `len` ranks of letters in an alphabet of this size.
+    /// A list of `len` letters, each given as its index in an alphabet of this size.
     pub(crate) fn of_letters(field: &'a Field, len: usize, alphabet: usize) -> Self {
         Self { shared: Domain::new(0, alphabet as Int - 1, 1), ..Self::unbounded(field, len, &[]) }
     }
@@ -100,7 +103,7 @@ impl<'a> ListLimits<'a> {
         self.shared.map_or_else(|| domain(self.field, self.slots, index % self.period + 1), Ok)
     }
 
-    /// Checks what concerns the list as a whole.
+    /// Checks `sorted`, `distinct` and `has`.
     pub(crate) fn check(&self, values: &[Int]) -> Result<(), Flaw> {
         let flaw = |problem| Err(Flaw::new(self.field, problem));
         if self.sorted
@@ -144,7 +147,7 @@ pub(crate) struct Graph<'a> {
     pub(crate) field: &'a Field,
     pub(crate) shape: GraphShape,
     pub(crate) weight: Option<&'a Field>,
-    /// The most letters for which there is room in each weight.
+    /// If the weights are words, the most letters that each may have within `MAX_VALUES`.
     pub(crate) longest_weight: Int,
     pub(crate) slots: &'a [Int],
 }

@@ -42,7 +42,7 @@ fn maximise(fields: &[Field], values: &mut [Value]) {
     }
 }
 
-/// A draft for one use of a field, unless the case has none there.
+/// The draft's value for one occurrence of a field. `None` if the draft is too short to have one.
 type FieldDraft<'a> = Option<&'a Value>;
 
 fn gather<'a>(fields: &'a [Field], values: &'a [Value], drafts: &mut [Vec<FieldDraft<'a>>]) {
@@ -70,7 +70,7 @@ fn gather<'a>(fields: &'a [Field], values: &'a [Value], drafts: &mut [Vec<FieldD
 }
 
 struct Refit<'a> {
-    /// For each slot, the drafts still to be used, the next one last.
+    /// For each slot, a stack of the draft's values that are still to be used.
     drafts: Vec<Vec<FieldDraft<'a>>>,
 }
 
@@ -164,7 +164,7 @@ pub(crate) fn fit_list(list: &ListLimits, draft: &[Int]) -> Result<Vec<Int>, Fla
 fn replace_repeats(list: &ListLimits, values: &mut [Int]) -> Result<(), Flaw> {
     let mut taken = HashSet::new();
     let repeats: Vec<usize> = (0..values.len()).filter(|&i| !taken.insert(values[i])).collect();
-    // Going on from the last rank used keeps this linear.
+    // Each search resumes after the last rank used, so that all of them together take linear time.
     let mut next = 0;
     for index in repeats {
         let domain = list.domain(index)?;

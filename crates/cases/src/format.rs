@@ -52,7 +52,8 @@ pub struct Format {
     pub(crate) tests: Tests,
     pub(crate) fields: Vec<Field>,
     pub(crate) sum_caps: Vec<Cap>,
-    /// For each slot, the span of the field's numbers, or else of its length.
+    /// For each slot, an interval that holds every number of the field. For a field with no numbers
+    /// of its own, such as a word, it holds the length.
     pub(crate) spans: Vec<Interval>,
 }
 
@@ -84,8 +85,9 @@ impl Format {
         Ok(self)
     }
 
-    /// As [`with_tests`](Self::with_tests), but when one case becomes many, they share its limits:
-    /// each length that can vary adds up to no more than the one case could have had.
+    /// As [`with_tests`](Self::with_tests), but if the format had a single case, its limits become
+    /// limits on the whole input. So `n <= 1000` for a length becomes "the sum of `n` is at most
+    /// 1000".
     pub fn with_tests_sharing_limits(self, tests: Tests) -> Result<Self, FormatError> {
         let was_single = self.tests == Tests::Single;
         let mut format = self.with_tests(tests)?;
@@ -108,7 +110,8 @@ impl Format {
         if is_free_length(field) {
             Some((CapMeasure::Declared, self.spans[field.slot].hi))
         } else {
-            // Capping the count of rows is not enough where that count is a constant.
+            // A constant number of rows can still hold words of any length, so cap their total
+            // size.
             let holds_lengths = field.groups().into_iter().flat_map(flatten).any(is_free_length);
             holds_lengths.then(|| (CapMeasure::Values, most_values(field, &self.spans)))
         }

@@ -9,9 +9,9 @@ use crate::patterns::{
 };
 use crate::{Case, Dice, Edge, Field, Flaw, Format, Int, Value};
 
-/// Sequences longer than this draw from forked dice.
+/// A sequence longer than this uses [`Dice::fork`], so that it does not use up a fuzzer's bytes.
 const LONG: usize = 24;
-/// The dead ends after which a format is taken to have no case.
+/// After this many attempts that all reach a dead end, generation gives up.
 const ATTEMPTS: usize = 64;
 /// A count of edges may be this many times the scale's length, so that small graphs can be dense.
 const EDGES_PER_LENGTH: u128 = 4;
@@ -25,17 +25,20 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// Lengths at most `length` above their least, and other numbers anywhere within their limits.
+    /// Each length is at most `length` above its lower limit. Other numbers may take any legal
+    /// value.
     pub fn lengths(length: u128) -> Self {
         Self { length, value: u128::MAX, longest: false }
     }
 
-    /// Keeps the other numbers among their `value + 1` simplest.
+    /// Also limits each number that is not a length to the `value + 1` legal values nearest to
+    /// zero.
     pub fn values(self, value: u128) -> Self {
         Self { value, ..self }
     }
 
-    /// The greatest rank for each of `count` numbers of `field`.
+    /// The `value` limit for each of `count` numbers of `field`, lowered so that their sum fits its
+    /// cap.
     fn ranks(self, field: &Field, count: usize) -> u128 {
         field.sum_cap.map_or(self.value, |cap| {
             self.value.min((cap.unsigned_abs() / count.max(1) as u128).saturating_sub(1))
@@ -54,8 +57,8 @@ impl Format {
         self.generate_pinned(dice, scale, &[])
     }
 
-    /// As [`generate`](Self::generate), but the integer or the length of the word in each slot of
-    /// `pins` is as near as it can be to the number given.
+    /// As [`generate`](Self::generate), with some values fixed. A pin is a slot and a number: that
+    /// integer field, or the length of that word, gets the legal value nearest to the number.
     pub(crate) fn generate_pinned(
         &self,
         dice: &mut Dice,
@@ -63,13 +66,15 @@ impl Format {
         pins: &[(usize, Int)],
     ) -> Result<Case, Flaw> {
         let mut case = self.build(&mut Random::new(dice, scale, pins));
-        // A pin may be the cause of the dead end, and a long one makes each attempt slow.
+        // With pins, give up sooner: a pin may itself cause the dead end, and a pinned length can
+        // make each attempt slow.
         let attempts = if pins.is_empty() { ATTEMPTS } else { 3 };
         for attempt in 1..attempts {
             if case.is_ok() {
                 break;
             }
-            // The dead end may be a case too large to hold, or a scale too small for the limits.
+            // The case may have been too large to hold, or the scale too small for the limits. So
+            // halve a large length and raise a small one.
             scale.length =
                 if scale.length > 64 { scale.length.min(1 << 21) / 2 } else { scale.length + 1 };
             scale.value = scale.value.saturating_add(scale.value / 2 + 1);
@@ -159,7 +164,7 @@ impl Filler for Random<'_, '_> {
             self.edge_count(field.within_cap(domain))
         } else if field.is_length {
             self.length(field.within_cap(domain))
-        } else if field.is_extent && self.scale.longest {
+        } else if field.bounds_a_sequence && self.scale.longest {
             domain.simplest(self.scale.ranks(field, 1)).hi
         } else {
             interesting(self.dice, domain.simplest(self.scale.ranks(field, 1)), &self.earlier)

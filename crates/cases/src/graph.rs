@@ -49,7 +49,8 @@ impl GraphProperties {
         self.directed && !self.acyclic && !self.ordered
     }
 
-    /// Whether only a look at all the edges together shows that there is no cycle.
+    /// Whether cycles must be ruled out by a topological sort, and cannot be seen one edge at a
+    /// time.
     pub(crate) fn needs_topological_order(self) -> bool {
         self.directed && self.acyclic && !self.ordered
     }
@@ -70,8 +71,9 @@ impl GraphProperties {
         }
     }
 
-    /// Each edge that could occur, once. They start with the star at vertex 1, and those that lead
-    /// to a greater vertex come first, so the first few are always a legal graph.
+    /// Every possible edge, once. The edges at vertex 1 come first, then the others with `u < v`.
+    /// So every long enough prefix is connected, and has no directed cycle for as long as that is
+    /// possible.
     pub(crate) fn pairs(self, vertices: usize) -> impl Iterator<Item = Ends> + Clone {
         let upward = (1..=vertices).flat_map(move |u| (u + 1..=vertices).map(move |v| (u, v)));
         let loops = (1..=if self.allows_loops() { vertices } else { 0 }).map(|v| (v, v));
@@ -177,8 +179,8 @@ impl EdgeSet {
     }
 }
 
-/// A graph that grows an edge at a time. It checks all but directed cycles, for which see
-/// [`topological_ranks`], and connectedness, which `components` shows at the end.
+/// A graph that checks each edge as it is added. Two checks are left to the caller: directed
+/// cycles, with [`topological_ranks`], and connectedness, with `components`.
 pub(crate) struct Growing {
     properties: GraphProperties,
     seen: EdgeSet,
@@ -243,8 +245,8 @@ impl Successors {
     }
 }
 
-/// A rank for each vertex, such that every edge leads to a higher rank unless there is a cycle.
-/// A cycle is broken at the least vertex that is left.
+/// The place of each vertex in a topological order. If there is a cycle, the least vertex not yet
+/// placed goes next, so some edge then leads to a place that is no higher.
 pub(crate) fn topological_ranks(vertices: usize, edges: &[Ends]) -> Vec<usize> {
     let successors = Successors::new(vertices, edges.iter().copied());
     let mut waiting = vec![0_usize; vertices + 1];

@@ -1,5 +1,6 @@
-//! What parsing, printing, generating, fitting and shrinking owe one another, for the tests and the
-//! parser's fuzz target. Each check panics where a law is broken.
+//! Properties that tie parsing, printing, generating, fitting and shrinking together, such as "a
+//! printed case reads back as itself". The tests and the parser's fuzz target share them. Each
+//! check panics if its property fails.
 
 use std::sync::LazyLock;
 
@@ -84,7 +85,8 @@ pub fn formats(top: Int) -> Vec<Format> {
     lines.into_iter().zip(joinings()).map(format).collect()
 }
 
-/// `cases` are a legal input, which reads back as itself and which fitting leaves alone.
+/// Asserts that `cases` form a legal input, that it reads back unchanged, and that fitting changes
+/// no case.
 pub fn assert_legal(format: &Format, cases: &[Case]) {
     let text = format.print(cases);
     assert_eq!(format.parse(&text).as_deref(), Ok(cases), "this does not read back:\n{text}");

@@ -14,7 +14,7 @@
 //! # Ok::<(), boyi_cases::FormatError>(())
 //! ```
 
-// A new kind of field must not pass unnoticed through a `_` arm.
+// With no `_` arms, the compiler lists every place that a new kind of field must handle.
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod bytes;

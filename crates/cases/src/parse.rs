@@ -1,8 +1,11 @@
 //! Reading and validating a judge's input.
 //!
-//! A declared line may be wrapped over several lines, or several joined into one. A line of text that
-//! ends halfway through a declared line that it did not start is refused: a value is missing or extra.
-//! Blank lines mean nothing, except that a word which may be empty is so where its line holds no more.
+//! Line breaks are read leniently: a declared line may be wrapped over several lines of text, and
+//! several declared lines may share one. But a declared line may not both start in the middle of a
+//! line of text and continue on the next, or both continue on a later line and end in the middle of
+//! it. That means that a value is missing or extra.
+//!
+//! Blank lines are ignored, except where they stand for an empty word.
 
 mod fields;
 mod reader;

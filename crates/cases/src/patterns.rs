@@ -1,5 +1,5 @@
-//! Random numbers, lists, words and grids that favour the corners: limits, word sizes, runs, and
-//! values that meet earlier ones.
+//! Random numbers, lists, words and grids that favour corner cases: the limits, powers of two and
+//! ten, runs, and values equal or close to earlier ones.
 
 use crate::domain::Domain;
 use crate::filler::{Grid, ListLimits};
@@ -42,7 +42,8 @@ pub(crate) fn interesting(dice: &mut Dice, domain: Domain, earlier: &[Int]) -> I
     }
 }
 
-/// A list among the `ranks + 1` simplest values of its range, or as many as it needs.
+/// A random list whose elements are among the `ranks + 1` legal values nearest to zero. A list of
+/// distinct values may use more.
 pub(crate) fn random_list(
     dice: &mut Dice,
     list: &ListLimits,

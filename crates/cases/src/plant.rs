@@ -1,4 +1,5 @@
-//! Random cases in which given numbers play given roles.
+//! Random cases built around a given number, such as a constant from a program's source. For 1000,
+//! the case may have `n = 1000`, or a list whose sum is 1000, and so on.
 
 use boyi_term::Interval;
 
@@ -6,12 +7,12 @@ use crate::edit::places::numbers_of;
 use crate::expr::ANY_BOUND;
 use crate::{Case, Dice, Field, Format, Int, Kind, Scale};
 
-/// How a number shows in a case.
+/// How the wished number appears in a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberRole {
-    /// It is one of the numbers, or the length of a word.
+    /// It is one of the numbers of the case, or the length of a word.
     One,
-    /// Every number is it.
+    /// Every number equals it.
     Every,
     /// It is the greatest number.
     Maximum,
@@ -23,9 +24,10 @@ pub enum NumberRole {
     Xor,
     /// Two numbers differ by it.
     Difference,
-    /// One number divided by another, rounded down, is it.
+    /// It is one number divided by another, rounded down.
     Quotient,
-    /// The product of two numbers is it, or else as little more as the first allows.
+    /// It is the product of two numbers. If the first does not divide it, the product is slightly
+    /// more.
     Product,
 }
 
@@ -42,7 +44,7 @@ impl NumberRole {
 pub struct Wish {
     /// The number.
     pub number: Int,
-    /// How it shows.
+    /// How it appears.
     pub role: NumberRole,
     /// The [slot](Field::slot) of the field whose numbers are meant, or `None` for all the numbers
     /// that are not lengths.
@@ -86,12 +88,13 @@ impl Format {
     pub fn length_needed(&self, wish: Wish) -> Int {
         let own = wish.slot.map(|slot| (self.all_fields()[slot], wish.number));
         let is_length = |field: &Field| field.is_length || matches!(field.kind, Kind::Str { .. });
-        let lengths = self.obstacles(wish).into_iter().chain(own).filter(|x| is_length(x.0));
+        let lengths = self.prerequisites(wish).into_iter().chain(own).filter(|x| is_length(x.0));
         lengths.map(|(field, least)| least.min(self.spans[field.slot].hi)).fold(0, Int::max)
     }
 
-    /// A random legal case that meets `wishes` as far as its limits allow, and is otherwise within
-    /// `scale`. The fields that limit a wished number are raised with it.
+    /// A random legal case that meets `wishes` as far as the limits allow, and is otherwise within
+    /// `scale`. Fields that limit a wished number are raised too: if `k <= n`, a wish for `k =
+    /// 1000` makes `n` at least 1000.
     pub fn grant(&self, dice: &mut Dice, scale: Scale, wishes: &[Wish]) -> Option<Case> {
         let all = self.all_fields();
         let is_pinned = |wish: &Wish| {
@@ -100,7 +103,7 @@ impl Format {
         };
         let (pinned, others): (Vec<Wish>, Vec<Wish>) = wishes.iter().partition(|x| is_pinned(x));
         let mut pins = Vec::from_iter(pinned.iter().filter_map(|x| Some((x.slot?, x.number))));
-        for (field, least) in wishes.iter().flat_map(|&wish| self.obstacles(wish)) {
+        for (field, least) in wishes.iter().flat_map(|&wish| self.prerequisites(wish)) {
             let spare =
                 [0, 1, dice.any_magnitude(0, if field.is_length { 2 } else { least.max(0) })];
             pins.push((field.slot, least.saturating_add(dice.pick(&spare))));
@@ -122,7 +125,7 @@ impl Format {
         field.is_int() && self.fields.iter().any(|top| top.slot == field.slot)
     }
 
-    /// The field of the case itself that is `field`, or holds it.
+    /// The top-level field that contains `field`, which may be `field` itself.
     fn holder(&self, field: &Field) -> &Field {
         self.fields.iter().rfind(|top| top.slot <= field.slot).unwrap_or(&self.fields[0])
     }
@@ -131,9 +134,10 @@ impl Format {
         crate::sizes::most_values(self.holder(field), &self.spans)
     }
 
-    /// The integers that would keep `wish` from being met, each with the least value that does not.
-    fn obstacles(&self, wish: Wish) -> Vec<(&Field, Int)> {
-        let (all, mut obstacles) = (self.all_fields(), Vec::new());
+    /// The integer fields that must be large enough for `wish` to be met, each with the least value
+    /// needed.
+    fn prerequisites(&self, wish: Wish) -> Vec<(&Field, Int)> {
+        let (all, mut prerequisites) = (self.all_fields(), Vec::new());
         for field in all.iter().filter(|field| is_meant(field, wish.slot)) {
             let items = match wish.role {
                 NumberRole::Sum => wish.number / self.spans[field.slot].hi.max(1) + 1,
@@ -145,8 +149,8 @@ impl Format {
                 | NumberRole::Xor => 0,
             };
             let count = self.holder(field).lengths().last().and_then(|length| length.slot());
-            obstacles.extend(count.filter(|_| items > 1).map(|slot| (all[slot], items)));
-            // Going backwards also finds the fields that limit those which were found.
+            prerequisites.extend(count.filter(|_| items > 1).map(|slot| (all[slot], items)));
+            // Go backwards, to follow chains of limits such as `a <= k <= n`.
             let mut limited = vec![*field];
             for &earlier in all[..field.slot].iter().rev() {
                 let limits = |later: &&Field| {
@@ -156,11 +160,11 @@ impl Format {
                 };
                 if limited.iter().any(limits) {
                     limited.push(earlier);
-                    obstacles.push((earlier, wish.number));
+                    prerequisites.push((earlier, wish.number));
                 }
             }
         }
-        obstacles
+        prerequisites
     }
 }
 
@@ -171,7 +175,7 @@ fn is_meant(field: &Field, slot: Option<usize>) -> bool {
 /// Changes `numbers`, which should stay within `span`, so that they meet `wish`.
 fn plant(dice: &mut Dice, wish: Wish, span: Interval, mut numbers: Vec<&mut Int>) -> Option<()> {
     let (target, last) = (wish.number, numbers.len().checked_sub(1)?);
-    // Faults gather at the ends of a list.
+    // Programs most often go wrong at the first or last element, so favour those.
     let places = [0, last, dice.below(last + 1)];
     let chosen = dice.pick(&places);
     let other = (chosen + 1 + dice.below(last.max(1))) % (last + 1);
@@ -203,7 +207,7 @@ fn plant(dice: &mut Dice, wish: Wish, span: Interval, mut numbers: Vec<&mut Int>
         }
         NumberRole::Xor => {
             let value = numbers.iter().fold(target ^ *numbers[chosen], |all, x| all ^ **x);
-            // Two numbers within the limit can hold between them a xor that lies above it.
+            // If the value needed is above the limit, move its top bit into another number.
             let top_bit = if value > span.hi { 1 << value.checked_ilog2()? } else { 0 };
             *numbers[other] ^= top_bit;
             value ^ top_bit

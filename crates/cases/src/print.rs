@@ -111,7 +111,9 @@ impl Page {
     fn edge(&mut self, u: usize, v: usize, weight: Option<&Value>) {
         self.token(u);
         self.token(v);
-        weight.into_iter().for_each(|weight| self.value(weight, false));
+        if let Some(weight) = weight {
+            self.value(weight, false);
+        }
         self.end_line();
     }
 }

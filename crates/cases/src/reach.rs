@@ -47,8 +47,9 @@ impl Maxima {
         self.by_slot.iter_mut().zip(&other.by_slot).for_each(|(own, x)| *own = (*own).max(*x));
     }
 
-    /// The fields that held a value, in the order declared. One that cannot vary, or whose limit
-    /// only a function knows, is left out. Fields with one name and one limit count as one.
+    /// How far each field reached, in the order declared. A field is left out if it never held a
+    /// value, cannot vary, or has no known upper limit. Fields with the same name and limit are
+    /// merged.
     pub fn reach(&self, format: &Format) -> Vec<Reach> {
         let mut all: Vec<Reach> = Vec::new();
         for (field, reached) in format.all_fields().into_iter().zip(&self.by_slot) {
@@ -57,7 +58,7 @@ impl Maxima {
                 continue;
             };
             let (name, is_length) = match &field.kind {
-                // The field that gives the length stands for it.
+                // A word of fixed length `n` is covered by the entry for `n`.
                 Kind::Str { shortest, longest, .. } if shortest == longest => continue,
                 Kind::Str { .. } => (format!("|{}|", field.name), true),
                 Kind::Int { .. } | Kind::Ints { .. } => (field.name.clone(), field.is_length),

@@ -24,7 +24,8 @@ pub(crate) fn resolve(fields: &mut [Field]) -> Result<(), FormatError> {
         (0..slots).map(|slot| all.iter().any(|field| field.is_sized_by(slot))).collect();
     visit_all(fields, &mut |field| field.is_length = is_length[field.slot]);
     for index in 0..fields.len() {
-        fields[index].is_extent = fields.iter().any(|later| later.ranges_up_to(fields[index].slot));
+        fields[index].bounds_a_sequence =
+            fields.iter().any(|later| later.ranges_up_to(fields[index].slot));
     }
     mark_graph_sizes(fields);
     Ok(())
@@ -153,7 +154,8 @@ fn bad_tag(variants: &[(Value, Vec<Field>)]) -> Option<String> {
     variants.is_empty().then(|| "there is no tag".into())
 }
 
-/// Refuses a word that may be empty where a later field of its line could be taken for it.
+/// Refuses a format that cannot be read back. If a word may be empty and a later field on its line
+/// can start with the same letters, the reader cannot tell which of the two a token is.
 pub(crate) fn refuse_ambiguous_words(
     fields: &[Field],
     spans: &[Interval],

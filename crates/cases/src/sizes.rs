@@ -9,9 +9,9 @@ use crate::domain::Domain;
 use crate::expr::{ANY_BOUND, MAX_BOUND};
 use crate::{Expr, Field, Int, Kind};
 
-/// How often each end of a range of sizes is trimmed. Interval arithmetic treats `n` and `n + 1` as
-/// unrelated, so one trim may leave impossible sizes. Any that are left make the draw fail, and it
-/// is tried again.
+/// How many rounds of trimming each end of a range gets. Interval arithmetic treats `n` and `n + 1`
+/// as unrelated, so one round may leave impossible sizes. If one is still left and is drawn,
+/// generation tries again.
 const TRIMS: usize = 8;
 /// The span of the index `i` where the length is not known.
 const ANY_INDEX: Interval = Interval { lo: 0, hi: MAX_BOUND };
@@ -47,8 +47,9 @@ fn between(lo: &Expr, hi: &Expr, spans: &[Interval], index: Interval) -> Interva
     Interval { lo: lo.span(spans, index).lo, hi: hi.span(spans, index).hi }
 }
 
-/// The part of `domain`, for the integer `fields[0]`, with which the graphs among `fields` exist.
-/// `spans` tells what is known of the earlier fields.
+/// Narrows `domain`, the range of the integer `fields[0]`, to the values for which the later graphs
+/// can exist. For a connected graph with `m <= 10` edges, `n` is at most 11. `spans` holds what is
+/// known of the earlier fields.
 pub(crate) fn possible_sizes(
     fields: &[Field],
     mut domain: Domain,

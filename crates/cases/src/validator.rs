@@ -1,7 +1,8 @@
 //! A format as a strict validator in Python, which needs nothing of boyi.
 //!
-//! `validator/strict.py` reads each kind of field. What is written here only calls it, in the order
-//! of the declaration, so that a problem setter can read the result and change it.
+//! `validator/strict.py` has a reader for each kind of field. This module writes the code that
+//! calls those readers in the order of the declaration, so that a problem setter can read and edit
+//! it.
 
 use boyi_term::{Extent, Interval, Node, Origin, Sort, Subroutine, Term, Variable, Written};
 
@@ -64,7 +65,7 @@ impl Format {
     }
 }
 
-/// A name for the value of `field` that is no word of Python's, and no other field's.
+/// A Python variable for `field` that clashes with no keyword, builtin or other field.
 fn variable(field: &Field, all: &[&Field]) -> String {
     let name = &field.name;
     let is_plain = name.starts_with(|letter: char| letter.is_ascii_alphabetic())
@@ -100,7 +101,8 @@ type Translation = Result<String, String>;
 struct Writer {
     /// The variable of each slot.
     variables: Vec<String>,
-    /// The spans of the format, made finite where a table has shown how.
+    /// The range of each field. A bound that calls a Rust function has no known range until it is
+    /// tabulated, so these are narrowed as the fields are written.
     spans: Vec<Interval>,
     code: String,
     tables: Vec<String>,
@@ -263,8 +265,9 @@ impl Writer {
         Ok((term.to_string(), term.extent(&extents).values))
     }
 
-    /// `term` over the validator's variables. Each call of a Rust function becomes one more input,
-    /// which is named by the text of its look-up, and whose extent is added to `extents`.
+    /// `term` with each field renamed to its Python variable. A call of a Rust function is replaced
+    /// by a new variable whose name is the look-up itself, such as `table0(year_)`, so that it
+    /// prints as that. The range of the new variable is added to `extents`.
     fn renamed(&mut self, term: Term, extents: &mut Vec<Extent>) -> Result<Term, String> {
         if let Some(Variable { origin: Origin::Input(slot), name, sort }) = term.as_variable() {
             return Ok(Written::input(*slot, self.variables.get(*slot).unwrap_or(name), *sort).0);

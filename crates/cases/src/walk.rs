@@ -1,5 +1,6 @@
-//! The one walk over a format. Parsing, enumerating, generating, fitting and a fuzzer's bytes each
-//! supply the values.
+//! Builds a case field by field, working out the limits of each from the fields before it. A
+//! [`Filler`] supplies the values. Parsing, enumerating, generating and fitting all go through this
+//! walk, which is why they agree on what is legal.
 
 use boyi_term::Interval;
 
@@ -18,7 +19,7 @@ struct Walk<'a, F> {
 }
 
 impl<F: Filler> Walk<'_, F> {
-    /// Claims room for `count` more values.
+    /// Takes `count` values from `room`, which is what is left of [`Filler::MAX_VALUES`].
     fn claim(&mut self, field: &Field, count: Int) -> Result<usize, Flaw> {
         if count > self.room as Int {
             self.filler.lacks_room();
@@ -37,18 +38,12 @@ impl<F: Filler> Walk<'_, F> {
         self.claim(field, value(field, expr, &self.slots, row)?)
     }
 
-    /// A length for which there is room, but which claims none yet.
-    fn side(&mut self, field: &Field, expr: &Expr, row: usize) -> Result<usize, Flaw> {
+    /// Like `length`, but takes nothing from `room`. It is for one dimension of a grid or a graph,
+    /// whose total size is claimed afterwards.
+    fn dimension(&mut self, field: &Field, expr: &Expr, row: usize) -> Result<usize, Flaw> {
         let length = self.length(field, expr, row)?;
         self.room += length;
         Ok(length)
-    }
-
-    fn tree_size(&mut self, field: &Field, vertices: &Expr, row: usize) -> Result<usize, Flaw> {
-        match self.length(field, vertices, row)? {
-            0 => Err(Flaw::new(field, "a tree has at least one vertex")),
-            vertices => Ok(vertices),
-        }
     }
 
     /// Adds a value for each of `fields`.
@@ -102,22 +97,25 @@ impl<F: Filler> Walk<'_, F> {
                 })
             }
             Kind::Graph { vertices, edges, properties, weight } => {
-                let vertices = self.side(field, vertices, row)?;
+                let vertices = self.dimension(field, vertices, row)?;
                 if vertices == 0 && properties.is_tree() {
                     return Err(Flaw::new(field, "a tree has at least one vertex"));
                 }
-                let edges = self.side(field, edges, row)?;
+                let edges = self.dimension(field, edges, row)?;
                 self.claim(field, vertices.max(edges) as Int)?;
                 let shape = GraphShape { vertices, edges, properties: *properties };
                 Ok(Value::Graph { vertices, edges: self.edges(field, shape, weight.as_deref())? })
             }
             Kind::Parents { vertices, ordered } => {
-                let vertices = self.tree_size(field, vertices, row)?;
+                let vertices = self.length(field, vertices, row)?;
+                if vertices == 0 {
+                    return Err(Flaw::new(field, "a tree has at least one vertex"));
+                }
                 Ok(Value::Ints(self.filler.parents(field, vertices, *ordered)?))
             }
             Kind::Grid { height, width, row: line, distinct } => {
                 let (height, width) =
-                    (self.side(field, height, row)?, self.side(field, width, row)?);
+                    (self.dimension(field, height, row)?, self.dimension(field, width, row)?);
                 self.grid(line, height, width, *distinct)
             }
         }
@@ -212,7 +210,7 @@ impl<F: Filler> Walk<'_, F> {
         self.claim(row, (height as Int * width as Int / per_value).max(height as Int))?;
         let cells = match alphabet {
             Some(alphabet) => {
-                // The range of a word is that of its length, which the format may have narrowed.
+                // Fail if `Format::narrowed` has ruled out this width.
                 domain(row, &self.slots, 1)?;
                 ListLimits::of_letters(row, height * width, alphabet.len())
             }

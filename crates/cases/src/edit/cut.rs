@@ -7,7 +7,8 @@ use crate::graph::contract::{Removal, parents_without, without_vertices};
 use crate::graph::mend::legal_edges;
 use crate::{Edge, Field, Int, Kind, Value};
 
-/// Removes a range from the sequences that one field sizes, or from that word itself.
+/// Lowers a length field, and removes the items in `range` from every sequence of that length. If
+/// the field is a word, removes those letters from it.
 #[derive(Clone, Debug)]
 pub(crate) struct RangeCut {
     /// The index of the field.
@@ -17,12 +18,14 @@ pub(crate) struct RangeCut {
     pub(super) removal: Removal,
 }
 
-/// How the other numbers of a case follow a cut.
+/// What happens to the other numbers of a case when items are removed.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Link {
-    /// The integer fields that are not lengths fall by this much.
+    /// Every integer field that is not a length is lowered by this much. A fault may depend on `n -
+    /// k`.
     Lower(Int),
-    /// The numbers that run up to the length are taken as positions, and keep to their items.
+    /// Numbers whose upper limit is the length are read as indices, and are changed to point at the
+    /// same items as before.
     Renumber,
 }
 
@@ -49,7 +52,7 @@ impl RangeCut {
             }
             Link::Renumber => {
                 let is_position = |field: &Field| {
-                    field.is_bounded_by(slot) && !field.is_length && !closes_ranks(field)
+                    field.is_bounded_by(slot) && !field.is_length && !is_like_permutation(field)
                 };
                 for x in numbers_of(fields, values, is_position) {
                     *x -= (*x - range.start as Int).clamp(0, range.len() as Int);
@@ -62,13 +65,13 @@ impl RangeCut {
     fn remove_sized(&self, fields: &[Field], values: &mut [Value], slot: usize) {
         for (index, field) in fields.iter().enumerate() {
             let value = &mut values[index];
-            let ranked = closes_ranks(field).then(|| cells(value));
+            let ranked = is_like_permutation(field).then(|| sorted_cells(value));
             if field.is_sized_by(slot) {
                 self.remove(field, value, slot);
             }
             field.visit_lines_mut(value, |fields, values| self.remove_sized(fields, values, slot));
             if let Some(before) = ranked {
-                close_ranks(before, value);
+                close_gaps(before, value);
             }
             // A graph that has lost vertices has lost edges too, so their count must follow.
             if let (Kind::Graph { edges: count, .. }, Value::Graph { edges, .. }) =
@@ -100,7 +103,7 @@ impl RangeCut {
                     (edges.iter().map(Edge::ends).collect(), vertices_in(*vertices));
                 let left = without_vertices(&ends, *vertices, &gone, self.removal);
                 *vertices -= gone.len();
-                // No vertex is 0, so such an edge is not legal.
+                // A removed edge becomes `0 0`, which `legal_edges` drops.
                 let left = left.into_iter().map(Option::unwrap_or_default);
                 let edge = |((u, v), index): (_, Option<usize>)| Edge {
                     u,
@@ -121,7 +124,7 @@ fn remove_letters(word: &mut String, range: &Range<usize>) {
 
 /// Whether the field is like a permutation. After a cut, its other numbers must be lowered to fill
 /// the gaps, or they would exceed the new length.
-fn closes_ranks(field: &Field) -> bool {
+fn is_like_permutation(field: &Field) -> bool {
     let numbers = if let Kind::Grid { row, .. } = &field.kind { row } else { field };
     matches!(field.kind, Kind::Ints { distinct: true, .. } | Kind::Grid { distinct: true, .. })
         && numbers.bounds().is_some_and(|[_, hi, _]| hi.constant().is_none())
@@ -135,15 +138,16 @@ fn cells_mut(value: &mut Value) -> Vec<&mut Int> {
     }
 }
 
-fn cells(value: &mut Value) -> Vec<Int> {
-    let mut cells: Vec<Int> = cells_mut(value).into_iter().map(|x| *x).collect();
-    cells.sort_unstable();
-    cells
+fn sorted_cells(value: &mut Value) -> Vec<Int> {
+    let mut sorted_cells: Vec<Int> = cells_mut(value).into_iter().map(|x| *x).collect();
+    sorted_cells.sort_unstable();
+    sorted_cells
 }
 
-/// Lowers each number of `value` by how many lesser ones it has lost since it held `before`.
-fn close_ranks(mut before: Vec<Int>, value: &mut Value) {
-    let left = cells(value);
+/// Closes the gaps that a cut leaves in a permutation: without its 2, the list 3 1 2 becomes 2 1.
+/// `before` holds the sorted numbers from before the cut.
+fn close_gaps(mut before: Vec<Int>, value: &mut Value) {
+    let left = sorted_cells(value);
     before.retain(|x| left.binary_search(x).is_err());
     for x in cells_mut(value) {
         *x -= before.partition_point(|gone| gone < x) as Int;

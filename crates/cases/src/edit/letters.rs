@@ -7,11 +7,12 @@ use std::ops::Range;
 pub(crate) enum Respelling {
     /// Set the letters in a range of each word to the first of the alphabet.
     Blank(Range<usize>),
-    /// Rename the letters of each word in order of appearance.
+    /// Rename the letters of each word in order of appearance, so that `zqz` becomes `aba`.
     Relabel,
     /// Sort the letters of each word.
     Sort,
-    /// Rename the letters of all words together to the first of the alphabet, in the same order.
+    /// Map the letters in use to the first letters of the alphabet, in the same order and the same
+    /// way in all words. So `zq` and `q` become `ba` and `a`.
     Compress,
     /// Remove the letters in a range of each word.
     Cut(Range<usize>),

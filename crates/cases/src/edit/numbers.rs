@@ -2,7 +2,8 @@
 
 use crate::Int;
 
-/// Places among the numbers of a case that are not lengths.
+/// Which numbers an edit changes. An index counts through the numbers of the case that are not
+/// lengths. `EqualTo` and `AtLeast` choose all that compare so with the number at the index.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Which {
     All,
@@ -16,7 +17,7 @@ pub(crate) enum Which {
 pub(crate) enum How {
     Lower(Int),
     Halve,
-    /// Reduce modulo another number plus a constant.
+    /// Reduce modulo `x + c`, where `x` is the number at the index and `c` is the constant.
     Modulo(usize, Int),
 }
 

@@ -2,7 +2,8 @@
 
 use crate::{Field, Int, Kind, Value};
 
-/// Every value that has no lines of its own, with its field: those in rows and weights too.
+/// Every integer, list and word, with its field. Those inside rows and the weights of edges are
+/// included.
 pub(super) fn leaves<'a, 'v>(
     fields: &'a [Field],
     values: &'v mut [Value],
@@ -56,7 +57,8 @@ pub(crate) fn numbers_of<'v>(
     all
 }
 
-/// Every number but the lengths that a cut lowers. Lowering a length in a row cuts a tail.
+/// Every number except the top-level lengths, which only a cut may lower. A length inside a row is
+/// included: lowering it drops the end of its sequence.
 pub(super) fn numbers<'v>(fields: &[Field], values: &'v mut [Value]) -> Vec<&'v mut Int> {
     let is_cut = |field: &Field| field.is_length && fields.iter().any(|top| top.slot == field.slot);
     numbers_of(fields, values, |field| !is_cut(field))

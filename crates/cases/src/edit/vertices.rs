@@ -39,8 +39,9 @@ pub(super) fn rewire(fields: &[Field], values: &mut [Value], place: usize, verte
     });
 }
 
-/// Exchanges the names of two of the vertices that the integer in `slot` counts: in the edges, in
-/// the lists with an item for each vertex, and in the numbers that run up to that integer.
+/// Exchanges vertices `a` and `b`, where the integer in `slot` is the count of vertices. This
+/// changes the edges, the lists with one item per vertex, and the numbers whose upper limit is that
+/// count.
 pub(super) fn exchange(fields: &[Field], values: &mut [Value], slot: usize, a: usize, b: usize) {
     let mut rename =
         |vertex: usize| if vertex == a || vertex == b { a + b - vertex } else { vertex };

@@ -10,7 +10,7 @@ use crate::Int;
 pub(crate) enum Removal {
     /// The vertex merges with a neighbour, which keeps its edges. Paths stay paths.
     Contract,
-    /// They go with it.
+    /// The edges at the vertex are removed too.
     Delete,
 }
 

@@ -38,8 +38,9 @@ fn ends(edges: &[Mended]) -> Vec<Ends> {
     edges.iter().map(|&(ends, _)| ends).collect()
 }
 
-/// A graph of this shape, which must exist. A legal draft comes back unchanged; missing edges are
-/// the simplest that are free, so a loose part hangs from vertex 1.
+/// A graph of this shape that is close to `draft`. The shape must be possible. A legal draft comes
+/// back unchanged. Missing edges are taken in the order of [`GraphProperties::pairs`], so a
+/// disconnected part is joined to vertex 1.
 pub(crate) fn mend(draft: impl Iterator<Item = Ends>, shape: GraphShape) -> Vec<Mended> {
     let GraphShape { vertices, edges, properties } = shape;
     let mut kept = legal_edges(draft, vertices, properties);

@@ -7,7 +7,8 @@ use super::tree::parents_of;
 use super::{EdgeSet, Ends, GraphProperties, GraphShape};
 use crate::{Dice, Int};
 
-/// The draws for each further edge, after which the rest are the first that are free.
+/// How many random draws are allowed per edge. Any edges still missing then are the first unused
+/// pairs.
 const DRAWS_PER_EDGE: usize = 4;
 
 /// The edges of a random graph of this shape, which must exist.
@@ -62,7 +63,7 @@ enum TreeStyle {
 /// A tree on vertices 0 and up, as an edge from a lesser parent to each child in turn.
 fn plain_tree(dice: &mut Dice, vertices: usize) -> Vec<Ends> {
     use TreeStyle::*;
-    // A uniform parent reaches every tree, which matters most among the small ones.
+    // Only `Uniform` can give every tree, so it is chosen often. That matters most for small trees.
     let style = if dice.one_in(3) {
         Uniform
     } else {
@@ -132,7 +133,7 @@ impl GraphSketch {
             dice.shuffle(&mut tree);
         }
         let mut places: Vec<usize> = (0..size).collect();
-        // Edges that do not all lead away from the root.
+        // Sometimes mix the directions, so that not every edge leads away from the root.
         let is_mixed = properties.directed && dice.one_in(3);
         if is_mixed {
             dice.shuffle(&mut places);

@@ -5,7 +5,8 @@ use std::fmt;
 use crate::domain::Domain;
 use crate::{Expr, Field, Flaw, InputError, Int, Tests};
 
-/// Lines take far more memory than text: 64 MiB of one-digit rows would take 3 GiB.
+/// The most memory that the parsed rows may take. They are far larger than their text: 64 MiB of
+/// one-digit rows would take 3 GiB.
 const MAX_MIB_HELD: usize = 640;
 
 #[derive(Clone, Copy)]
@@ -31,9 +32,10 @@ fn is_blank(c: char) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BlankLines {
     MeanNothing,
-    /// A case starts with a word that may be empty.
+    /// A case starts with a word that may be empty, so a blank line can be the start of a case.
     OpenCases,
-    /// A case holds nothing but such words, so even the last of the input's `lines` counts.
+    /// Every field is a word that may be empty, so blank lines at the end are cases too. `lines` is
+    /// the number of lines in the input.
     AreCases {
         lines: usize,
     },
@@ -47,11 +49,13 @@ pub(super) struct InputReader<'a> {
     pub(super) line: usize,
     /// The first token of the declared line being read.
     opening: Option<Token<'a>>,
-    /// The line on which the next declared line stands in an input without stray blank lines.
-    fresh_line: usize,
+    /// The line of text on which the next declared line is expected. An empty word is recognised by
+    /// there being no token on it.
+    expected_line: usize,
     /// Whether the declared line being read has a field that may hold no token.
     pub(super) may_be_blank: bool,
-    /// An error that says more than the [`Flaw`] that carried it out of the walk.
+    /// A detailed error. The walk can only return a [`Flaw`], so [`Self::explain`] takes this in
+    /// its place.
     error: Option<InputError>,
     /// About how much memory the lines and the single values so far take.
     bytes_held: usize,
@@ -64,7 +68,7 @@ impl<'a> InputReader<'a> {
             next: None,
             line: 1,
             opening: None,
-            fresh_line: 1,
+            expected_line: 1,
             may_be_blank: false,
             error: None,
             bytes_held: 0,
@@ -94,7 +98,7 @@ impl<'a> InputReader<'a> {
         Some(token)
     }
 
-    /// Counts `bytes` more of memory, which `field` takes.
+    /// Adds `bytes` to the memory used so far, and fails if that passes the limit.
     pub(super) fn hold(&mut self, field: &Field, bytes: usize) -> Result<(), Flaw> {
         self.bytes_held += bytes;
         if self.bytes_held <= MAX_MIB_HELD << 20 {
@@ -111,21 +115,21 @@ impl<'a> InputReader<'a> {
 
     /// Changes whenever a token or a blank line is read.
     pub(super) fn progress(&self) -> (usize, usize) {
-        (self.rest.len() + usize::from(self.next.is_some()), self.fresh_line)
+        (self.rest.len() + usize::from(self.next.is_some()), self.expected_line)
     }
 
     /// Whether no token is left on the line of text where the next value is due.
     pub(super) fn is_at_line_end(&self) -> bool {
-        let line = if self.opening.is_some() { self.line } else { self.fresh_line };
+        let line = if self.opening.is_some() { self.line } else { self.expected_line };
         self.next.is_none_or(|token| token.line > line)
     }
 
     pub(super) fn finish_line(&mut self, last: &Field) -> Result<(), Flaw> {
         let may_be_blank = std::mem::take(&mut self.may_be_blank);
         if self.opening.is_some() {
-            self.fresh_line = self.line + 1;
+            self.expected_line = self.line + 1;
         } else if may_be_blank && self.is_at_line_end() {
-            self.fresh_line += 1;
+            self.expected_line += 1;
         }
         match (self.opening.take(), self.next) {
             (Some(opening), Some(next)) if opening.line < self.line && !next.starts_line => {
@@ -198,7 +202,7 @@ impl<'a> InputReader<'a> {
         let field = Field::int("T", 1, max as Int);
         let domain = Domain { lo: 1, hi: max as Int, step: 1 };
         let count = self.number(&field, domain, &|| "the number of cases T".to_owned());
-        (self.opening, self.fresh_line) = (None, self.line + 1);
+        (self.opening, self.expected_line) = (None, self.line + 1);
         count.map(|count| count as usize).map_err(|flaw| self.explain(&flaw))
     }
 
@@ -221,7 +225,7 @@ impl<'a> InputReader<'a> {
             Tests::Single | Tests::Count { .. } | Tests::Eof { .. } => {
                 self.next.is_some()
                     || read == 0
-                    || matches!(blanks, BlankLines::AreCases { lines } if self.fresh_line <= lines)
+                    || matches!(blanks, BlankLines::AreCases { lines } if self.expected_line <= lines)
             }
         };
         match self.next {
@@ -229,7 +233,7 @@ impl<'a> InputReader<'a> {
                 Err(InputError::at(self.line, "an input holds at least one case"))
             }
             next if more && read == tests.max() => {
-                let line = next.map_or(self.fresh_line, |next| next.line);
+                let line = next.map_or(self.expected_line, |next| next.line);
                 Err(InputError::at(line, format!("too many cases: the limit is {read}")))
             }
             _ => Ok(more),
@@ -249,7 +253,7 @@ impl<'a> InputReader<'a> {
     }
 }
 
-/// The limits of a number as declared, and what they come to here.
+/// The constraint on a number, for an error message, as in `1 <= k <= n, which is 2`.
 fn constraint(field: &Field, domain: Domain) -> String {
     let Some([lo, hi, _]) = field.bounds() else {
         return format!("vertices run from 1 to {}", domain.hi);
