@@ -28,7 +28,8 @@ pub fn first_wins(month: u64, day: u64) -> bool {
 
 /// A winning move, if the date is won. O(1).
 ///
-/// The next day serves unless it may be the first of an odd month, or is one of the two exceptions.
+/// Moving to the next day wins, unless that day may be the first of an odd month, or is 30
+/// September or 30 November.
 ///
 /// ```
 /// use boyi_formulas::calendar::{Advance, winning_move};

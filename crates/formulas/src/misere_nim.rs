@@ -4,8 +4,9 @@ use crate::nim::{self, Take};
 
 /// The rule of Nim, reversed when no pile exceeds 1.
 ///
-/// With only single stones left, the parity of their number decides. The winner of normal Nim is the
-/// one who meets the last larger pile, and can leave either parity. O(n).
+/// With only single stones left, the parity of their number decides. Otherwise, the winner of
+/// normal Nim is the player to move when one larger pile is left, and can reduce it to 0 or 1 to
+/// leave either parity. O(n).
 ///
 /// ```
 /// use boyi_formulas::misere_nim::first_wins;

@@ -4,7 +4,8 @@
 /// cell of each period wins.
 ///
 /// Steps of 1 and 2 make the multiples of 3 lose, and a step of `k` joins two of them only if 3
-/// divides `k`. Then cell `k` wins, and cell `k + 1` sees three wins, as cell 0 sees none. O(1).
+/// divides `k`. Then cell `k` wins. All three moves from cell `k + 1` lead to wins, so it loses as
+/// cell 0 does, and the pattern restarts. O(1).
 ///
 /// ```
 /// use boyi_formulas::one_two_k::first_wins;

@@ -1,4 +1,5 @@
-//! Lists the splits of several consecutive totals at once, some of them on a second core.
+//! Lists the splits of [`ROWS`] consecutive totals at once, some of them on a second core.
+//! [`crate::splitting`] explains the words.
 
 use crate::helper::Helper;
 use crate::marks::{self, ROWS, Rows};
@@ -11,12 +12,12 @@ pub(crate) struct Batch {
     /// The next total that has been listed and not yet taken.
     next: Option<usize>,
     helper: Helper,
-    /// For each row, the set that the helper listed.
+    /// For each total of the batch, the values that the helper thread has listed.
     helped: Vec<u64>,
 }
 
 impl Batch {
-    /// For sets of `words` words, unless their marks would not fit.
+    /// A batch for bit sets of `words` words. `None` if that is more than [`Rows`] can hold.
     pub(crate) fn new(words: usize, helper: Helper) -> Option<Self> {
         let helped = vec![0; ROWS * words];
         (words <= marks::MOST_WORDS).then(|| Self {
@@ -35,10 +36,12 @@ impl Batch {
         self.helper.forget();
     }
 
-    /// If a batch starts at `total`, lists its splits with a part up to `listed` or in `rare`, which
-    /// are all the rare heaps below `total`. Where equal parts are barred, no part may be half a total.
+    /// If a batch starts at `total`, lists the splits of all its totals that have a part up to
+    /// `listed` or in `rare`. `rare` holds every rare heap below `total`. No batch is started if it
+    /// would include a split into equal parts and the game bars those.
     ///
-    /// A rare heap from `total` on is not missed: it pairs with a part that [`Self::take`] lists.
+    /// A heap from `total` on is not solved yet, and may turn out rare. Its other part is then
+    /// below `ROWS`, and [`Self::take`] lists all such splits.
     #[inline(always)]
     pub(crate) fn list<T: Cell>(
         &mut self,
@@ -75,8 +78,8 @@ impl Batch {
         self.next == Some(total)
     }
 
-    /// Adds to `set` the values listed for `total`, and those of the parts too small to list ahead:
-    /// the heaps that they pair with were not yet known.
+    /// Adds to `set` the values listed for `total`, and those of the splits with a part below
+    /// `ROWS`. These could not be listed ahead, since their larger parts were not yet solved.
     #[inline(always)]
     pub(crate) fn take<T: Cell>(&mut self, total: usize, splits: Splits<'_, T>, set: &mut [u64]) {
         let row = total % ROWS;

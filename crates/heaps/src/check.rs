@@ -16,7 +16,6 @@ use crate::{Error, Options, Rule};
 
 /// A rule on which everything agreed.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Checked {
     /// The rule that the bytes stood for.
     pub rule: Rule,
@@ -83,7 +82,7 @@ fn check_queries(rule: &Rule, plain: &[u32]) {
     let answer = crate::value_at(rule, last, &Options::new()).expect("the budgets are ample");
     assert_eq!(Some(&answer.value), plain.last(), "{rule}, value at {last}");
 
-    // A period may rest on half of the values at most, so the rest can refute it.
+    // Allow the proof only half of the values, so that the other half can refute a false period.
     match crate::period(rule, &Options::new().memory(last / 2)) {
         Ok(proved) => {
             check_least_period(rule, plain, proved.preperiod() as usize, proved.period() as usize);
@@ -94,7 +93,8 @@ fn check_queries(rule: &Rule, plain: &[u32]) {
     }
 }
 
-/// A theorem misquoted by one heap would show on the shortest table that it accepts.
+/// Checks the first period that the theorem accepts as the table grows. An off-by-one error in the
+/// theorem's bound would show there.
 fn check_earliest_proof(rule: &Rule, plain: &[u32]) {
     let Some(theorem) = Theorem::for_rule(rule) else { return };
     for heaps in 0..(plain.len() / 2).min(256) {

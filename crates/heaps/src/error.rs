@@ -2,14 +2,12 @@
 
 /// No answer. None of these says anything about the game: a period may exist all the same.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The values asked for exceed the memory budget, or the system would not supply the memory.
     #[error(
         "the values of heaps 0 to {upto} do not fit in memory: they need at least {} MiB",
         bytes.div_ceil(1 << 20)
     )]
-    #[non_exhaustive]
     TooLarge {
         /// The last heap asked for.
         upto: u64,
@@ -18,14 +16,12 @@ pub enum Error {
     },
     /// The time budget ran out.
     #[error("no answer in the time allowed, after {computed} heaps")]
-    #[non_exhaustive]
     OutOfTime {
         /// How many heaps were computed, from heap 0.
         computed: u64,
     },
     /// Memory ran out before a period was proved.
     #[error("no period proved in the memory allowed, after {computed} heaps")]
-    #[non_exhaustive]
     OutOfMemory {
         /// How many heaps were computed, from heap 0.
         computed: u64,

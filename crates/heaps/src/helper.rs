@@ -1,7 +1,8 @@
 //! A second thread that lists the splits with a large rare part, ahead of the solver.
 //!
-//! Such a part pairs with a heap that was solved long ago, so these splits do not depend on the values
-//! being found. The solver does not wait: what is not ready in time, it lists itself.
+//! If the rare part of a split is large, the other part is well below the total, and was solved
+//! long ago. So such splits can be listed for totals that the solver has not reached. The solver
+//! never waits for the thread: it lists by itself whatever is not ready.
 
 use std::ops::Range;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -10,11 +11,13 @@ use crate::marks::{self, ROWS, Rows};
 use crate::splits::SplitPart;
 use crate::values::Cell;
 
-/// The totals of one job. It is sent when the solver reaches those of the job before.
+/// How many totals one job covers. A job is sent when the solver reaches the totals of the job
+/// before it.
 const TOTALS: usize = 256;
-/// The parts that pair only with heaps known by then, and that keep the copy of those heaps short.
+/// The rare parts that a job may cover. From the lower end on, the other part is solved when the
+/// job is sent. The upper end keeps the job's copy of the values short.
 const PARTS: Range<usize> = 2 * TOTALS..1 << 16;
-/// Fewer parts are listed in less time than it takes to wake a thread.
+/// A job with fewer rare parts is not sent. Listing them takes less time than waking a thread.
 const FEWEST_PARTS: usize = 128;
 
 /// Whether a second thread is used.
@@ -22,7 +25,8 @@ const FEWEST_PARTS: usize = 128;
 pub(crate) enum Help {
     None,
     IfReady,
-    /// For the checks, whose coverage must not depend on the scheduler.
+    /// The solver waits for each job. Tests use this, so that what they cover does not depend on
+    /// timing.
     Awaited,
 }
 
@@ -59,7 +63,8 @@ pub(crate) struct Helper {
     thread: Option<(Sender<Job>, Receiver<Job>)>,
     sent: usize,
     received: usize,
-    /// Earlier jobs were made for other rare parts.
+    /// The number of the first job that is still valid. Earlier ones were made for another set of
+    /// rare parts.
     first_valid: usize,
     done: Option<Job>,
 }
@@ -109,7 +114,9 @@ impl Helper {
         }
     }
 
-    /// Fills `sets` for the [`ROWS`] totals from `total` on. Returns the heaps whose rare ones they cover.
+    /// Copies into `sets` what the thread has listed for the [`ROWS`] totals from `total` on.
+    /// Returns the range of heaps whose rare members that covers, which is empty if no job is
+    /// ready.
     pub(crate) fn listed(&mut self, total: usize, sets: &mut [u64]) -> Range<usize> {
         while self.done.as_ref().is_none_or(|job| job.first_total + TOTALS <= total) {
             let Some(job) = self.receive() else { break };

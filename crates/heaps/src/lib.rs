@@ -35,7 +35,7 @@ mod subtraction;
 mod values;
 
 pub use error::Error;
-pub use options::{Kernel, Options};
+pub use options::Options;
 pub use period::{Period, PeriodProof};
 pub use query::{QueryAnswer, period, value_at, values};
 pub use rule::{Rule, RuleError};

@@ -16,7 +16,7 @@ pub(crate) enum Lister {
     TwoWords,
     #[cfg(target_arch = "x86_64")]
     Sieve(Sieve),
-    /// All 0 between uses.
+    /// A byte for each value; see [`marks`]. All are 0 between uses.
     Marks(Vec<u8>),
 }
 
@@ -33,7 +33,8 @@ impl Lister {
         }
     }
 
-    /// How many splits it pays to list, for each value that a set can hold, before any search.
+    /// How many splits with a small part are worth listing before any search, per value that a set
+    /// can hold.
     pub(crate) fn splits_per_value(&self) -> usize {
         match self {
             #[cfg(target_arch = "x86_64")]

@@ -1,6 +1,7 @@
 //! A byte for each value, which is 1 if a split reaches it.
 //!
-//! Stores of bytes do not wait for one another, as updates of bits in memory do.
+//! Bytes are faster than bits here: setting a bit in memory must wait for the previous change to
+//! its word, and storing a byte need not.
 
 use crate::values::Cell;
 
@@ -8,9 +9,10 @@ use crate::values::Cell;
 pub(crate) const ROWS: usize = 16;
 /// The most words in a set that [`Rows`] can fill.
 pub(crate) const MOST_WORDS: usize = 64;
-/// A cache line more than a row needs, so that the rows fall in different cache sets.
+/// The length of a row. It has one spare cache line, so that the rows fall in different cache sets.
 const ROW: usize = 64 * MOST_WORDS + 64;
-/// With room for any 16 bits after the start of a row, a mark needs no bounds check.
+/// The length of all rows, with enough padding that any 16-bit value is in bounds. The compiler
+/// then drops the bounds check.
 const MARKS: usize = ROWS * ROW + (1 << 16);
 
 /// A row of marks for each of [`ROWS`] consecutive totals.
@@ -21,8 +23,8 @@ impl Rows {
         Self(vec![0; MARKS].try_into().expect("the lengths are equal"))
     }
 
-    /// Marks the splits into a part with `value` and, row by row, the first of `others`. A part pairs
-    /// with consecutive heaps in consecutive totals, so this costs little more than the stores.
+    /// For each row `r`, marks `value ^ others[r]`. These are the splits of consecutive totals that
+    /// share one part: their other parts are consecutive heaps, so the loads are cheap.
     #[inline(always)]
     pub(crate) fn mark<T: Cell>(&mut self, value: usize, others: &[T]) {
         // Loading a group before storing it keeps the loads from waiting on the stores.

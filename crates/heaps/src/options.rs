@@ -1,21 +1,9 @@
 //! Budgets, progress reports and the choice of instructions.
 
-use std::fmt;
 use std::time::Duration;
 
 use crate::helper::Help;
 use crate::instructions::Instructions;
-
-/// Which instructions the solver uses. The values are the same with either.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kernel {
-    /// The widest vectors that this processor has and the solver can use: AVX-512 or AVX2.
-    #[default]
-    Detected,
-    /// Only what every processor of the target has.
-    Portable,
-}
 
 /// How a computation runs. By default it has no time limit and 2 GiB of memory.
 ///
@@ -31,8 +19,8 @@ pub struct Options<'a> {
     pub(crate) memory: u64,
     pub(crate) progress: Option<&'a (dyn Fn(u64) + Sync)>,
     pub(crate) instructions: Instructions,
-    /// A cap on how many of the first splits are listed in full. Only the checks lower it, so that
-    /// small heaps depend on the rare parts and the search as large ones do.
+    /// A cap on the size of the small parts whose splits are all listed. Only tests lower it, so
+    /// that small heaps exercise the rare parts and the search as large heaps do.
     pub(crate) most_listed: usize,
     pub(crate) help: Help,
 }
@@ -67,28 +55,14 @@ impl<'a> Options<'a> {
         Self { progress: Some(report), ..self }
     }
 
-    /// Chooses the instructions.
-    pub fn kernel(self, kernel: Kernel) -> Self {
-        let instructions = match kernel {
-            Kernel::Detected => Instructions::widest(),
-            Kernel::Portable => Instructions::PORTABLE,
-        };
-        Self { instructions, ..self }
+    /// Uses no AVX2 or AVX-512, even where the processor has them. The values are the same.
+    pub fn portable(self) -> Self {
+        Self { instructions: Instructions::PORTABLE, ..self }
     }
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl fmt::Debug for Options<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Options")
-            .field("time", &self.time)
-            .field("memory", &self.memory)
-            .field("instructions", &self.instructions)
-            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,7 @@
 //! Reads a rule from text.
 //!
-//! Whatever precedes the first fault is ASCII, so its offset in bytes counts characters too.
+//! Errors give a place in characters. Everything before the first error is ASCII, so the byte
+//! offset is that place.
 
 use std::str::FromStr;
 

@@ -18,7 +18,6 @@ use crate::values::{Cell, Table, with_cells};
 
 /// How a period was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum PeriodProof {
     /// The periodicity theorem of Guy and Smith, for octal games.
     GuySmith,
@@ -126,15 +125,15 @@ impl Theorem {
 
     /// Looks for a proved period in time linear in the table.
     ///
-    /// The one candidate is the least shift at which the tail of the table occurred before. If it is
-    /// proved, it is the least period: that divides it and starts at the same heap, so the tail
-    /// recurs at that shift too.
+    /// The only candidate tried is the least shift at which the tail of the table occurred before.
+    /// If it is proved, it is the least period: a smaller period would divide it and start at the
+    /// same heap, so the tail would have occurred at that smaller shift too.
     pub(crate) fn examine(self, table: &Table) -> Sighting {
         let heaps = table.len();
         let later = (heaps + heaps / 2).max(self.most_taken + 32).max(heaps + 1);
         let tail = match self.proof {
-            // A proof needs half of the table to recur. A quarter shows one coming, in time to
-            // compute just as far as it needs.
+            // A proof needs half of the table to repeat. Looking for a quarter finds the candidate
+            // early, so that no more heaps are computed than its proof needs.
             PeriodProof::GuySmith => heaps / 4 + 1,
             PeriodProof::RepeatedWindow => self.most_taken,
         };
@@ -146,7 +145,7 @@ impl Theorem {
             needed if needed <= heaps => {
                 Sighting::Proved(Cycle { preperiod, period, proof: self.proof })
             }
-            // Candidates that fail one after another must not make the looks frequent.
+            // Grow by at least 1/64, or a series of false candidates would cause many full scans.
             needed => Sighting::LookAgainAt(needed.max(heaps + heaps / 64).min(later)),
         }
     }

@@ -25,8 +25,9 @@ use crate::values::Values;
 /// first value appears that makes it so.
 pub fn values(rule: &Rule, upto: u64, options: &Options<'_>) -> Result<Values, Error> {
     let mut sequence = Sequence::new(rule, options);
-    let heaps = sequence.promise(upto)?;
-    // A later proof would save little, and looking for it is not free.
+    let heaps = sequence.reserve_up_to(upto)?;
+    // Look for a period only in the first quarter. One found later would save little, and looking
+    // takes time.
     let cycle = match Theorem::for_rule(rule) {
         Some(theorem) => prove_within(&mut sequence, theorem, heaps / 4)?,
         None => None,
@@ -63,7 +64,6 @@ pub fn period(rule: &Rule, options: &Options<'_>) -> Result<Period, Error> {
 
 /// The value of one heap, and what it rests on.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct QueryAnswer {
     /// The Grundy value.
     pub value: u32,

@@ -9,8 +9,8 @@ use crate::splitting::Splitting;
 use crate::subtraction::Subtraction;
 use crate::values::{Cell, Table, with_cells};
 
-/// Rough cycles between looks at the clock. Heaps would be a poor measure: one may cost a million
-/// times as much as the next.
+/// Roughly how many CPU cycles pass between readings of the clock. A count of heaps would not do,
+/// since one heap may cost a million times as much as another.
 const WORK_PER_SLICE: usize = 1 << 22;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
@@ -46,7 +46,7 @@ pub(crate) struct Sequence<'a> {
     pub(crate) solver: Solver,
     options: Options<'a>,
     /// The last heap that the caller is sure to need, if there is one.
-    promised: Option<u64>,
+    reserved_up_to: Option<u64>,
     started: Instant,
     last_report: Duration,
 }
@@ -64,16 +64,16 @@ impl<'a> Sequence<'a> {
             table: Table::U8(Vec::new()),
             solver,
             options: *options,
-            promised: None,
+            reserved_up_to: None,
             started: Instant::now(),
             last_report: Duration::ZERO,
         }
     }
 
-    /// Makes room for heaps 0 to `upto`, now and whenever the cells widen, so that a table too large
-    /// is refused as early as can be known. Returns their number.
-    pub(crate) fn promise(&mut self, upto: u64) -> Result<usize, Error> {
-        self.promised = Some(upto);
+    /// Reserves room for heaps 0 to `upto`, and returns their number. It is reserved again whenever
+    /// the cells widen, so a table that is too large is refused as early as possible.
+    pub(crate) fn reserve_up_to(&mut self, upto: u64) -> Result<usize, Error> {
+        self.reserved_up_to = Some(upto);
         let cell_bytes = self.table.cell_bytes();
         let heaps = usize::try_from(upto).ok().and_then(|upto| upto.checked_add(1));
         heaps
@@ -119,11 +119,11 @@ impl<'a> Sequence<'a> {
         if self.table.len() as u64 * wide > self.options.memory || self.table.widen().is_none() {
             return Err(self.out_of_memory(wide));
         }
-        self.promised.map_or(Ok(()), |upto| self.promise(upto).map(drop))
+        self.reserved_up_to.map_or(Ok(()), |upto| self.reserve_up_to(upto).map(drop))
     }
 
     fn out_of_memory(&self, cell_bytes: u64) -> Error {
-        match self.promised {
+        match self.reserved_up_to {
             Some(upto) => {
                 Error::TooLarge { upto, bytes: upto.saturating_add(1).saturating_mul(cell_bytes) }
             }

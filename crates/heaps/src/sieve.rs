@@ -18,7 +18,7 @@ const WORDS_PER_VECTOR: usize = 8;
 /// The most vectors of splits that are looked up between updates of the set.
 const LONGEST_ROUND: usize = 128;
 
-/// Evidence that this processor has the instructions.
+/// A value of this type exists only if the processor has the instructions.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sieve(());
 

@@ -17,19 +17,20 @@ const LEAST_SPARSITY: usize = 6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Mask {
     bits: usize,
-    /// 1 if the sense flips from each heap to the next, else 0.
+    /// 1 if common and rare swap meanings from each heap to the next, else 0.
     alternates: usize,
 }
 
 pub(crate) struct SparseSpace {
-    /// The parity of the amounts that splitting moves take, if they all have the same. Only then may
-    /// the mask alternate: the parts' sizes must add up to the heap's, up to a fixed parity.
+    /// The parity of the amounts that splitting moves take, if they all have the same. Only then
+    /// may the mask alternate, since only then do the parities of the two parts follow from that of
+    /// the heap.
     taken_parity: Option<usize>,
     /// `None` while no mask makes the rare heaps few. Then no value counts as common.
     mask: Option<Mask>,
     /// Every rare heap above `ignored`, ascending.
     rare: Vec<SplitPart>,
-    /// The solver lists every split with a part this small, rare or not.
+    /// Heaps up to this size are left out of `rare`, since the solver lists their splits anyway.
     ignored: usize,
     /// For even heaps and for odd, a bit for each common value.
     common: [Vec<u64>; 2],
@@ -57,7 +58,8 @@ impl SparseSpace {
         }
     }
 
-    /// The rare heaps above `ignored` that are a part of some split of `total`, in two runs.
+    /// The rare heaps above `ignored` that are a part of some split of `total`. They come as two
+    /// slices, so that `total / 2` can be left out if equal parts are barred.
     #[inline(always)]
     pub(crate) fn rare_parts(&self, total: usize, equal_parts_allowed: bool) -> [&[SplitPart]; 2] {
         let beyond = self.rare.iter().rev().take_while(|part| part.heap >= total).count();
@@ -169,7 +171,8 @@ fn walsh_hadamard(mut counts: Vec<i64>) -> Vec<i64> {
 mod tests {
     use super::*;
 
-    /// The tests on Grundy's game cannot see this: their values come out right either way.
+    /// Grundy's game has the same values with or without this rule, so its tests would not catch a
+    /// mistake here.
     #[test]
     fn half_of_a_total_is_no_part_of_an_unequal_split() {
         let mut cells = [1_u8; 100];

@@ -18,7 +18,7 @@ pub(crate) struct SplitPart {
 /// values of its parts.
 #[derive(Clone, Copy)]
 pub(crate) struct Splits<'a, T> {
-    /// The values of the heaps below the total, so the total is its length.
+    /// The values of the heaps below the total. So the length of this slice is the total.
     cells: &'a [T],
     /// One more than the largest that the smaller part can be.
     end: usize,
@@ -50,7 +50,7 @@ impl<'a, T: Cell> Splits<'a, T> {
         }
     }
 
-    /// Those whose smaller part is in `parts`, which starts at 1 or later.
+    /// The splits whose smaller part is in `parts`, which must start at 1 or later.
     #[inline(always)]
     pub(crate) fn stretch(self, parts: Range<usize>) -> Stretch<'a, T> {
         let (start, end) = (parts.start, parts.end.min(self.end));

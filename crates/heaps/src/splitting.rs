@@ -1,10 +1,15 @@
 //! The solver for games in which a move may split a heap: octal games and Grundy's game.
 //!
-//! The value of a heap is the least that no move reaches. The solver lists the values of the moves
-//! that do not split, of the first splits, and of the splits with a rare part. Then it goes up through
-//! the values still missing. A common one is the answer, since no other split can reach it (see
-//! [`crate::sparse`]). For any other it searches the remaining splits, which seldom takes long; if
-//! none reaches it, that is the answer.
+//! A splitting move takes some counters and divides the rest, the *total*, into two *parts*. The
+//! value of that split is the XOR of the parts' Grundy values. To *list* splits is to add their
+//! values to a bit set. Listing them all would take quadratic time, so the solver finds a heap's
+//! value, the least that no move reaches, in two steps.
+//!
+//! First it lists the moves that do not split, the splits with a small part, and the splits with a
+//! *rare* part (see [`crate::sparse`]). Then it goes up through the values that are still missing.
+//! A *common* value is the answer at once, since no other split can reach it. For any other value
+//! it searches the remaining splits, which seldom takes long; if none reaches it, that is the
+//! answer.
 
 use std::ops::Range;
 
@@ -24,7 +29,8 @@ const SEARCH_COST: usize = 20;
 const BLOCK_COST: usize = 6;
 
 pub(crate) struct Splitting {
-    /// The amounts that a move may take to leave no heap, one heap and two heaps, ascending.
+    /// The amounts that a move may take, ascending: in turn, to leave no heap, one heap and two
+    /// heaps.
     clearing: Vec<usize>,
     shrinking: Vec<usize>,
     splitting: Vec<usize>,
@@ -32,8 +38,9 @@ pub(crate) struct Splitting {
     space: SparseSpace,
     /// Values so far are below `64 * words`. That is a power of two, so their XORs are below it too.
     words: usize,
-    /// A ring of sets of `words` words: for each recent total, values that its splits are known to
-    /// reach, among them all the common ones. Each amount in `splitting` reuses them.
+    /// A ring buffer with one bit set for each recent total. The set holds values that the total's
+    /// splits are known to reach, including all the common ones. A total is needed once for each
+    /// amount in `splitting`, so it is listed once and kept.
     by_total: Vec<u64>,
     ring_mask: usize,
     /// The first total that is not yet in the ring.
@@ -41,7 +48,7 @@ pub(crate) struct Splitting {
     /// The values known to be reached from the current heap.
     reached: Vec<u64>,
     lister: Lister,
-    /// A faster way than the lister's marks, for most totals.
+    /// Lists most totals faster than `lister` does. It is used only when that is `Lister::Marks`.
     batch: Option<Batch>,
     help: Help,
     instructions: Instructions,
@@ -143,7 +150,7 @@ impl Splitting {
 
     fn review<T: Cell>(&mut self, cells: &[T]) {
         self.space.review(cells, 64 * self.words, self.listed);
-        // The ring was made for the old mask and the old size of set.
+        // The sets in the ring were listed for the old mask and size, so list them again.
         self.next_total = cells.len().saturating_sub(self.ring_mask);
         self.batch.iter_mut().for_each(Batch::forget);
     }
@@ -153,7 +160,8 @@ impl Splitting {
         (total & self.ring_mask) * self.words
     }
 
-    /// Enters in the ring the first splits of `total` and those with a rare part. Returns the cost.
+    /// Lists, into the ring, the splits of `total` that have a small or a rare part. Returns the
+    /// cost.
     #[inline(always)]
     fn enter_total<T: Cell>(&mut self, cells: &[T], total: usize) -> usize {
         let start = self.ring_start(total);
@@ -162,7 +170,8 @@ impl Splitting {
         let splits = Splits::new(cells, total, self.equal_parts_allowed);
         set.fill(0);
         if let Some(batch) = &mut self.batch {
-            // Half of this total is a fair part of the next ones, so the batch must know of it.
+            // Even where equal parts are barred, half of this total is a legal part of the next
+            // totals, so the batch needs it.
             let [all_rare, _] = self.space.rare_parts(total, true);
             batch.list(cells, total, self.listed, all_rare, self.equal_parts_allowed);
         }
@@ -214,8 +223,8 @@ impl Splitting {
         let Ok(wanted) = T::try_from(value) else { return false };
         let heap = cells.len();
         let mut blocks = 0;
-        // The totals take turns, since one may lack a value that another reaches at once. The search starts
-        // from the even split, because small heaps have small values.
+        // Search a little of each total in turn, since one may lack a value that another reaches at
+        // once. Start from the even split, because splits with a small part reach few values.
         let (mut end, mut length) = (heap / 2 + 1, 4 * BLOCK);
         let found = 'search: loop {
             if end <= from {

@@ -1,7 +1,8 @@
 //! The solver for subtraction games.
 //!
-//! A run of consecutive amounts reaches a window of consecutive heaps, which slides by one from each
-//! heap to the next. So a heap costs two updates a run, however long the runs are.
+//! Amounts such as 3, 4, 5 form a run. The heaps that a run reaches form a window, which slides by
+//! one from each heap to the next. So each heap costs two updates per run, however long the runs
+//! are.
 
 use crate::values::Cell;
 

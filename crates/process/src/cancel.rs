@@ -37,7 +37,8 @@ impl Cancel {
         self.state().cancelled
     }
 
-    /// Lets `cancel` write to `socket` during `wait` only, so that it cannot hit the next run.
+    /// Calls `wait`. A cancellation is sent to `socket` only during that call, so it cannot stop a
+    /// later run.
     pub(crate) fn covering<T>(&self, socket: &Arc<UnixStream>, wait: impl FnOnce() -> T) -> T {
         match &mut *self.state() {
             CancelState { cancelled: true, .. } => send_cancel(socket),
@@ -53,7 +54,7 @@ impl Cancel {
     }
 }
 
-fn send_cancel(mut socket: &UnixStream) {
+pub(crate) fn send_cancel(mut socket: &UnixStream) {
     // If the supervisor is gone, the thread that waits for it finds out.
     let _ = write_frame(&mut socket, CANCEL, &[]);
 }

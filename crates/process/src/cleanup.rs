@@ -13,7 +13,8 @@ use signal_hook::iterator::Signals;
 
 use crate::remove_all;
 
-/// Entries are made and destroyed under the lock, so its holder sees all that exists.
+/// Supervisors and folders are created and removed only while this is locked. So whoever holds the
+/// lock sees all of them.
 pub(crate) struct Registry {
     /// By process id.
     pub(crate) supervisors: BTreeMap<u32, (Child, Arc<UnixStream>)>,
@@ -43,7 +44,8 @@ pub fn clean_up_on_signals() -> io::Result<()> {
 }
 
 fn clean_up_and_die(signal: i32) -> ! {
-    // Never unlocked: a thread that loses its supervisor blocks here instead of reporting it.
+    // The lock is never released. A thread whose supervisor is stopped below then blocks on it, and
+    // cannot report that as an error.
     let mut registry = registry();
     for (_, socket) in registry.supervisors.values() {
         let _ = socket.shutdown(Shutdown::Both);

@@ -12,6 +12,7 @@ use std::{env, hint};
 
 use rustix::process::Pid;
 
+use crate::cancel::send_cancel;
 use crate::cleanup::registry;
 use crate::folder::TempFolder;
 use crate::idleness::Activity;
@@ -35,15 +36,16 @@ pub(crate) struct Ended {
 
 impl Connection {
     pub(crate) fn open() -> io::Result<Self> {
-        // Keeps the linker from dropping the entry point. If it did not run in a supervisor, that process
-        // would come here and start supervisors without end.
+        // Naming the entry point keeps the linker from dropping it. If it were dropped all the
+        // same, each new supervisor would run `main`, come here, and start another; the variable
+        // stops that.
         hint::black_box(&supervisor::ENTRY_POINT);
         if env::var_os(SUPERVISOR_VARIABLE).is_some() {
             return Err(io::Error::other("this executable cannot act as a supervisor"));
         }
         let folder = TempFolder::new_in(&env::temp_dir(), "boyi-run-")?;
-        // Taken before the sockets exist: macOS marks them close-on-exec only in a second step, so
-        // a supervisor that another thread starts could inherit one.
+        // Lock before making the sockets. macOS marks them close-on-exec in a separate step, and a
+        // supervisor started by another thread in between would inherit one.
         let mut registry = registry();
         let (socket, their_socket) = UnixStream::pair()?;
         let replies = BufReader::new(socket.try_clone()?);
@@ -56,7 +58,7 @@ impl Connection {
             .stdin(OwnedFd::from(their_socket))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // Out of the terminal's reach, so that it outlives a Ctrl-C and can clean up.
+            // In a process group of its own, the supervisor survives a Ctrl-C and can clean up.
             .process_group(0)
             .spawn()?;
         let (supervisor_id, socket) = (supervisor.id(), Arc::new(socket));
@@ -91,20 +93,43 @@ impl Connection {
         protocol::receive_pipes(&self.socket)
     }
 
-    /// What the program of a dialogue is doing, whose input is the pipe with this inode.
+    /// What the program of a dialogue is doing. `input_inode` identifies the pipe of its standard
+    /// input.
     pub(crate) fn activity(&self, input_inode: u64) -> Activity {
         Pid::from_raw(self.supervisor_id as i32)
             .map_or(Activity::Working, |id| system::activity(id, input_inode))
     }
 
     pub(crate) fn cancel(&self) {
-        // If the supervisor is gone, `receive` finds out.
-        let _ = protocol::write_frame(&mut &*self.socket, protocol::CANCEL, &[]);
+        send_cancel(&self.socket);
     }
 
     /// Waits for the end of the run that has been sent.
     pub(crate) fn receive(&mut self, request: &Request) -> Result<Ended, RunError> {
-        receive(&mut self.replies, request)
+        let replies = &mut self.replies;
+        let (mut stdout, mut stderr, mut last) = (Vec::new(), Vec::new(), Vec::new());
+        loop {
+            let (tag, length) = protocol::read_header(replies)
+                .map_err(|cause| io::Error::new(cause.kind(), "the supervising process died"))?;
+            let body = match tag {
+                protocol::STDOUT => &mut stdout,
+                protocol::STDERR => &mut stderr,
+                _ => &mut last,
+            };
+            protocol::append_body(replies, length, body)?;
+            match tag {
+                protocol::STDOUT | protocol::STDERR => {}
+                protocol::REPORT => {
+                    let usage = serde_json::from_slice(&last).map_err(io::Error::from)?;
+                    return Ok(Ended { usage, stdout, stderr });
+                }
+                _ => {
+                    let program = request.launch.executable.clone().into();
+                    let reason = String::from_utf8_lossy(&last).into_owned();
+                    return Err(RunError::Start { program, reason });
+                }
+            }
+        }
     }
 
     pub(crate) fn send(&self, request: &Request, input: &[u8]) -> io::Result<()> {
@@ -112,32 +137,6 @@ impl Connection {
         protocol::write_frame(&mut writer, protocol::REQUEST, &serde_json::to_vec(request)?)?;
         protocol::write_frame(&mut writer, protocol::INPUT, input)?;
         writer.flush()
-    }
-}
-
-fn receive(replies: &mut BufReader<UnixStream>, request: &Request) -> Result<Ended, RunError> {
-    let (mut stdout, mut stderr, mut last) = (Vec::new(), Vec::new(), Vec::new());
-    loop {
-        let (tag, length) = protocol::read_header(replies)
-            .map_err(|cause| io::Error::new(cause.kind(), "the supervising process died"))?;
-        let body = match tag {
-            protocol::STDOUT => &mut stdout,
-            protocol::STDERR => &mut stderr,
-            _ => &mut last,
-        };
-        protocol::append_body(replies, length, body)?;
-        match tag {
-            protocol::STDOUT | protocol::STDERR => {}
-            protocol::REPORT => {
-                let usage = serde_json::from_slice(&last).map_err(io::Error::from)?;
-                return Ok(Ended { usage, stdout, stderr });
-            }
-            _ => {
-                let program = request.launch.executable.clone().into();
-                let reason = String::from_utf8_lossy(&last).into_owned();
-                return Err(RunError::Start { program, reason });
-            }
-        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! A dialogue with a running program, over pipes.
 //!
-//! The supervisor starts the program and holds it to its CPU time and memory, as in any run. The
-//! words pass directly between the caller and the program. The wall clock is kept here too, since
-//! it may run only while the caller waits for the program, not while the program waits for it.
+//! The supervisor starts the program and limits its CPU time and memory, as in any run. The text
+//! passes directly between the caller and the program. The wall clock is kept here and not in the
+//! supervisor, because it must stand still while the program is waiting for the caller.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -15,14 +15,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::connection::Connection;
 use crate::idleness::{Activity, SAMPLE_EVERY, WallClock};
-use crate::protocol::{Mode, Request, StopReason};
+use crate::protocol::{FINAL_READS, Mode, Request, StopReason};
 use crate::words::WordStream;
 use crate::{Launch, Limits, Run, RunEnd, RunError, Runner};
 
 /// How much output is taken from the pipe at once: all that it holds.
 const CHUNK: usize = 64 << 10;
-/// More reads than a full pipe takes, yet a bound should a process have escaped and keep writing.
-const FINAL_READS: usize = 64;
 
 /// A running program that is sent lines and answers in words. Dropping it kills the program.
 ///
@@ -129,7 +127,7 @@ impl Conversation<'_> {
         }
     }
 
-    /// Waits for one thing to happen, or until it is time to look at the program.
+    /// Waits for one thing to happen, or until it is time to check on the program.
     fn wait(&mut self) -> Result<(), RunError> {
         self.write()?;
         let start = Instant::now();
@@ -146,15 +144,16 @@ impl Conversation<'_> {
         } else if has_room {
             Ok(())
         } else {
-            self.look()
+            self.stop_if_stuck()
         }
     }
 
     /// Stops a program that will never answer, or has been idle for too long.
-    fn look(&mut self) -> Result<(), RunError> {
+    fn stop_if_stuck(&mut self) -> Result<(), RunError> {
         let activity = self.connection()?.activity(self.input_inode);
         let gap = std::mem::take(&mut self.waited_since_sample);
-        // The pipes are polled after the look, since a program that has just answered may rightly wait.
+        // Poll again after sampling: a program that has just answered is right to be waiting for
+        // input.
         if self.poll(Duration::ZERO)?.contains(&true) {
             return Ok(());
         }
@@ -209,7 +208,7 @@ impl Conversation<'_> {
         Ok(self.words.total())
     }
 
-    /// Collects the program, after stopping it if there is a `reason` to.
+    /// Waits for the program to end and records its run. With a `reason`, stops it first.
     fn end(&mut self, reason: Option<StopReason>) -> Result<(), RunError> {
         let mut connection = self.connection.take().ok_or_else(lost)?;
         if reason.is_some() {

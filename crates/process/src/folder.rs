@@ -42,7 +42,8 @@ impl Drop for TempFolder {
     }
 }
 
-/// The lasting folder `PREFIX-UID` among the temporary files, unless another user could write to it.
+/// The folder `PREFIX-UID` in the system's temporary folder, which is made if needed and never
+/// removed. `None` if another user could write to it.
 pub fn private_temporary_folder(prefix: &str) -> Option<PathBuf> {
     let user = geteuid().as_raw();
     let path = env::temp_dir().join(format!("{prefix}-{user}"));

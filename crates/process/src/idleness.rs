@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-/// Most runs end before the first sample, and pay nothing for the limits.
+/// How often a running program's time and memory are checked. Most runs end before the first check.
 pub(crate) const SAMPLE_EVERY: Duration = Duration::from_millis(15);
-/// A longer gap between samples means that we were held up or suspended, not the program.
+/// The most wall time charged for one gap between checks. A longer gap means that boyi itself was
+/// delayed or suspended.
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 /// How much longer than its time limit a program may be idle.
 const GRACE: Duration = Duration::from_secs(1);
-/// How many times that long it may take in all, however busy the machine is.
+/// A program is stopped after this many times its limit plus `GRACE`, even if it was only waiting
+/// for a processor.
 const PATIENCE: u32 = 20;
 
 /// What the living processes of a run are using at one moment.
@@ -25,10 +27,10 @@ pub(crate) struct Load {
 pub(crate) enum Activity {
     /// Some thread is on a processor or waiting for one.
     Working,
-    /// All are asleep, and none of them on the input.
+    /// All threads are asleep, and none is waiting for input.
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     Sleeping,
-    /// One may be waiting for input, and another could still wake by itself.
+    /// A thread may be waiting for input, but the program could also wake without any.
     Reading,
     /// Nothing but more input can wake any of them.
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]

@@ -29,6 +29,10 @@ pub(crate) const STDERR: u8 = b'e';
 pub(crate) const REPORT: u8 = b'r';
 pub(crate) const FAILURE: u8 = b'f';
 
+/// The most reads of a pipe after its program has ended. This is enough to empty a full pipe, and
+/// still ends if an escaped process keeps writing.
+pub(crate) const FINAL_READS: usize = 64;
+
 /// Turns a new process into a supervisor; its value is the folder that the supervisor owns.
 pub(crate) const SUPERVISOR_VARIABLE: &str = "BOYI_INTERNAL_SUPERVISOR";
 
@@ -82,7 +86,8 @@ pub(crate) fn write_frame(to: &mut impl Write, tag: u8, body: &[u8]) -> io::Resu
 /// Reads a frame's tag and the length of its body.
 pub(crate) fn read_header(from: &mut BufReader<UnixStream>) -> io::Result<(u8, u64)> {
     if from.buffer().is_empty() {
-        // Linux wakes a blocked `read` each time the other side reads too; `poll` sleeps through.
+        // Wait in `poll`. Linux wakes a thread that is blocked in `read` whenever the other side
+        // reads, which wastes time.
         retry_on_intr(|| poll(&mut [PollFd::new(from.get_ref(), PollFlags::IN)], None))?;
     }
     let mut header = [0; 9];

@@ -121,7 +121,8 @@ impl Run {
         let status = ExitStatus::from_raw(usage.wait_status);
         let crash = (status.signal().map(Crash::Signal))
             .or(status.code().filter(|&code| code != 0).map(Crash::ExitCode));
-        // A limit passed between two samples counts as much as one that a sample caught.
+        // The final measurements count too: a program may pass a limit after the last periodic
+        // check.
         let ending = match (usage.stop, crash) {
             (Some(StopReason::Cancelled), _) => return Err(RunError::Cancelled),
             (Some(StopReason::Output), _) => RunEnd::OutputLimit,
@@ -153,15 +154,16 @@ impl Run {
     }
 }
 
-/// The stack is as large as the limit, so endless recursion faults right at the limit. The kernel
-/// counts pages only roughly; without a margin the verdict would vary from run to run.
+/// Whether a crash is a stack overflow at the memory limit. The stack is as large as that limit, so
+/// endless recursion crashes just there. The kernel counts pages only roughly, so there is a margin
+/// to keep the verdict the same in every run.
 fn filled_stack(crash: Crash, peak: u64, limit: u64) -> bool {
     matches!(crash, Crash::Signal(libc::SIGSEGV | libc::SIGBUS))
         && peak >= limit - MIB.min(limit / 64)
 }
 
-/// Whether a language's runtime ended the program for want of memory, going by its last words and
-/// its way of exiting together.
+/// Whether a language's runtime ended the program for lack of memory. Both the kind of exit and the
+/// message on standard error must match.
 fn refused_allocation(crash: Crash, stderr: &str) -> bool {
     let last_line = stderr.lines().next_back().unwrap_or_default();
     match crash {

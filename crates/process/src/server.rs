@@ -4,9 +4,10 @@
 //! is a regular file that is rewritten for each run, or a pipe if it holds dialogues. Its standard
 //! output is a pipe. Two more pipes are named by `BOYI_WARM_REQUESTS` and `BOYI_WARM_REPLIES`.
 //!
-//! A request is one byte, the [`Way`]. A reply is two 32-bit numbers. The first reply is a greeting:
-//! the fastest way that the server offers, and 1 if the program may depend on the hash seed. Each
-//! later one ends a run: one of the codes below, and the peak memory in KiB.
+//! A request is one byte, the [`Way`] to run. A reply is two 32-bit numbers. The first reply is
+//! sent at start-up: the fastest way that the server offers, and 1 if the program may depend on
+//! Python's hash seed. Each later reply ends a run: one of the codes below, and the peak memory in
+//! KiB.
 
 mod dialogue;
 mod scratch;
@@ -29,9 +30,10 @@ const UNSUPPORTED: u32 = 2;
 /// The run ended well, but the server cannot make another.
 const FINISHED_LAST: u32 = 3;
 
-/// A server may import large libraries, on a busy machine.
+/// How long a server may take to start. It may import large libraries on a busy machine.
 const START_TIME: Duration = Duration::from_secs(30);
-/// How long output is left in the pipe, so that a short run wakes us once, not at every write.
+/// How long to wait for the reply before reading any output. A short run then wakes this thread
+/// once, not at every write.
 const HEAD_START: Duration = Duration::from_millis(10);
 
 /// How a program is run again, from the slowest to the fastest.
@@ -61,7 +63,7 @@ pub enum Rerun {
     Finished(Run),
     /// With a signal or an exit code other than 0.
     Failed,
-    /// The program did something that this way cannot serve.
+    /// The program did something that this [`Way`] cannot undo, such as starting a thread.
     Unsupported,
     /// It is still running.
     Overdue,
@@ -84,7 +86,8 @@ pub struct Server {
     output: PipeReader,
     requests: PipeWriter,
     replies: PipeReader,
-    /// The server opens its ends through ours. While they are open, no pipe reports a hang-up.
+    /// The server's ends of the pipes. It opens them by their paths in `/proc`, so they must stay
+    /// open here. As a result no pipe ever reports a hang-up.
     _far_ends: (PipeWriter, PipeReader, PipeWriter),
     scratch: Option<Scratch>,
 }
@@ -133,7 +136,8 @@ impl Server {
             _far_ends: (far_output, far_requests, far_replies),
             scratch: None,
         };
-        // What a library prints on import is lost here, and the first check finds it missing.
+        // Anything that a library prints on import is discarded here. The first comparison with a
+        // fresh run notices that it is missing.
         let [offer, sees_hash_seed] = server.await_reply(&mut Vec::new(), START_TIME)?;
         server.way = way.min(if offer == Way::Rewind as u32 { Way::Rewind } else { Way::Fork });
         server.sees_hash_seed = sees_hash_seed != 0;

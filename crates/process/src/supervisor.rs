@@ -61,7 +61,7 @@ impl Supervisor {
     fn serve(&mut self) -> io::Result<()> {
         let (tag, length) = protocol::read_header(&mut self.requests)?;
         if tag == protocol::CANCEL {
-            // Meant for a run that has ended.
+            // The cancellation arrived after its run had ended.
             return Ok(());
         }
         let mut body = Vec::new();

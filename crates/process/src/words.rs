@@ -5,8 +5,8 @@ pub(crate) struct WordStream {
     bytes: Vec<u8>,
     /// How many of `bytes` have been taken.
     taken: usize,
-    /// Up to where the word that starts at `taken` is known to go on, so that no byte of an
-    /// endless word is looked at twice.
+    /// How far the word that starts at `taken` has been scanned for its end. With this, a very long
+    /// word is not scanned again each time more of it arrives.
     scanned: usize,
 }
 
@@ -36,7 +36,8 @@ impl WordStream {
         length.map(|_| self.take())
     }
 
-    /// The word that the end of the output ends, once `next_whole` has no more.
+    /// The final word, if no white space follows it. Call this once the program has ended and
+    /// `next_whole` gives `None`.
     pub(crate) fn last(&mut self) -> Option<String> {
         (self.taken < self.scanned).then(|| self.take())
     }

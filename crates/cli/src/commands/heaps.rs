@@ -122,7 +122,7 @@ impl Heaps {
             Error::OutOfMemory { computed, .. } => {
                 (computed, " Raise the budget with --budget-mib.")
             }
-            _ => (0, ""),
+            Error::NoTheorem => (0, ""),
         };
         if self.json
             && let Err(error) =
@@ -136,7 +136,7 @@ impl Heaps {
     fn show(&self, rule: &Rule, values: &Values) -> anyhow::Result<Status> {
         match &self.out {
             Some(out) => self.plot(rule, values, out)?,
-            // A list of a billion values is not to be built in memory first.
+            // Stream the JSON, since there may be a billion values.
             None if self.json => exit::print_with(|out| {
                 let mut out = std::io::BufWriter::new(out);
                 write!(out, r#"{{"rule":{},"values":["#, json!(rule.to_string()))?;

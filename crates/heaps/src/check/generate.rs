@@ -12,7 +12,7 @@ const MOST_MOVES: usize = 1 << 23;
 pub(super) struct Case {
     pub(super) rule: Rule,
     pub(super) heaps: usize,
-    /// For the option of this name.
+    /// The value for `Options::most_listed`.
     pub(super) most_listed: usize,
 }
 

@@ -1,6 +1,6 @@
 //! Published results. Each row of `data/octal.tsv` names its source.
 
-use boyi_heaps::{Kernel, Options, PeriodProof, period, values};
+use boyi_heaps::{Options, PeriodProof, period, values};
 
 use crate::rule;
 
@@ -54,7 +54,7 @@ fn quick_periods() {
 
 #[test]
 fn quick_periods_on_the_portable_path() {
-    let options = Options::new().kernel(Kernel::Portable);
+    let options = Options::new().portable();
     rows().iter().filter(|row| !row.is_long()).for_each(|row| row.prove(&options));
 }
 

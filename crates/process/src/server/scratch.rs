@@ -1,4 +1,5 @@
-//! Keeps a server's scratch folder as empty as a fresh run's, without moving it under the server.
+//! Empties a server's scratch folder between runs. The folder itself must stay, since it is the
+//! server's working directory.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -8,7 +9,8 @@ use std::time::SystemTime;
 
 use crate::remove_all;
 
-/// The folder's time of change while it is tidy. Making or removing any file replaces it.
+/// A tidy folder is given this modification time. Making or removing a file changes the time, so
+/// one `stat` tells whether the folder needs tidying.
 const TIDY: SystemTime = SystemTime::UNIX_EPOCH;
 
 #[derive(Debug)]

@@ -11,10 +11,12 @@ use super::spawn::spawn;
 use super::state::Supervisor;
 use crate::protocol::{Measured, Request, readable};
 
-/// The samples only stop memory from running away. Each run reports its own peak.
+/// How often the server's memory is checked. This only stops runaway growth; each run reports its
+/// own peak.
 const SAMPLE_EVERY: Duration = Duration::from_millis(60);
 
-/// Returns when the server and all below it have been killed. Why, the runner does not ask.
+/// Runs the server until it ends, passes its memory limit or is cancelled, and then kills all its
+/// processes. The runner needs no measurements, so the result is empty.
 pub(super) fn run(
     supervisor: &mut Supervisor,
     request: &Request,

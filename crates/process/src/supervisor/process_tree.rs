@@ -16,11 +16,11 @@ pub(super) struct ProcessTree {
     /// The program's own process, whose id is also its group's.
     leader: Pid,
     killed: bool,
-    /// The leader's, once it has ended.
+    /// The wait status of the leader, once it has ended.
     pub(super) wait_status: Option<i32>,
-    /// Of the processes that have ended.
+    /// The total CPU time of the processes that have ended.
     pub(super) cpu_time: Duration,
-    /// Of the largest process that has ended.
+    /// The greatest peak memory among the processes that have ended.
     pub(super) peak_memory: u64,
 }
 
@@ -58,7 +58,8 @@ impl ProcessTree {
         self.killed = true;
         let _ = kill_process_group(self.leader, Signal::KILL);
         let start = Instant::now();
-        // Those that left the group come to us as their parents die, a generation at a time.
+        // A process that left the group survives that signal. It becomes our child when its parent
+        // dies, so keep killing children until none is left.
         while self.reap() {
             if start.elapsed() > PATIENCE {
                 return Err(io::Error::other("some of its processes cannot be killed"));

@@ -27,14 +27,16 @@ impl Supervisor {
         let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
         // Fails unless a runner started this process.
         socket.local_addr()?;
-        // Caught rather than ignored, because programs would inherit the ignoring.
+        // The supervisor must survive these signals. They get a handler, because programs would
+        // inherit an ignored signal.
         for signal in [SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
             signal_hook::flag::register(signal, Arc::default())?;
         }
         let (child_ended, notifier) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
         system::adopt_orphans();
-        // One byte, because Linux still pipes a dump to a crash reporter at zero.
+        // Turn off core dumps. The limit is 1 and not 0, since at 0 Linux still pipes a dump to a
+        // crash reporter.
         set_soft_limit(Resource::Core, 1);
         Ok(Self {
             requests: BufReader::with_capacity(CHUNK, socket.try_clone()?),

@@ -10,14 +10,14 @@ use super::spawn::spawn;
 use super::state::Supervisor;
 use crate::Limits;
 use crate::idleness::{SAMPLE_EVERY, WallClock};
-use crate::protocol::{self, Measured, Mode, Request, StopReason, readable};
+use crate::protocol::{self, FINAL_READS, Measured, Mode, Request, StopReason, readable};
 
-/// How long output is left in the pipes, so that a short run wakes us once, not at every write.
+/// How long to wait for the program to end before reading its output. A short run then wakes the
+/// supervisor once, not at every write.
 const HEAD_START: Duration = Duration::from_millis(2);
-/// Enough to hold the first line of a runtime's dying words, which says whether memory ran out.
+/// How much of the end of standard error is kept. It must reach back to the first line of a crash
+/// message, which says whether memory ran out.
 const STDERR_KEPT: usize = 32 << 10;
-/// More reads than a full pipe takes, yet a bound should a process have escaped and keep writing.
-const FINAL_READS: usize = 64;
 
 pub(super) struct Streams {
     pub(super) input: File,
@@ -33,8 +33,8 @@ pub(super) fn run(
     let launch = &request.launch;
     let (stdout, stdout_writer) = io::pipe()?;
     let (stderr, stderr_writer) = io::pipe()?;
-    // The writing ends stay open to the last, so the pipes never report a hang-up: a run ends when
-    // its process does.
+    // The writing ends stay open here until the run is over, so the pipes never report a hang-up. A
+    // run ends when its process does, not when it closes its output.
     let errors = if launch.stderr_to_stdout { &stdout_writer } else { &stderr_writer };
     let streams =
         [input.as_fd(), output.as_ref().unwrap_or(&stdout_writer).as_fd(), errors.as_fd()];
@@ -163,7 +163,7 @@ impl Watch<'_> {
         }
     }
 
-    /// The first reason stands.
+    /// Records why the run must stop. Only the first reason is kept.
     fn stop(&mut self, reason: StopReason) {
         self.usage.stop.get_or_insert(reason);
     }

@@ -36,7 +36,8 @@ pub(crate) fn sample(_leader: Pid, memory_limit: u64) -> Load {
     let mut sample = Load::default();
     let mut processes = own_children();
     let (mut visited, mut ticks, mut largest, mut total) = (0, 0, 0, 0);
-    // Parents first, so that a child collected meanwhile is missed rather than counted twice.
+    // A parent's time includes that of its ended children. Parents are read first, so a child that
+    // ends meanwhile is missed for one sample and never counted twice.
     while let Some(&process) = processes.get(visited) {
         visited += 1;
         let Some(stat) = Stat::read(&folder_of(process)) else { continue };
@@ -54,16 +55,18 @@ pub(crate) fn sample(_leader: Pid, memory_limit: u64) -> Load {
     }
     sample.cpu_time = Duration::from_millis(ticks * 1000 / clock_ticks_per_second().max(1));
     sample.memory = largest;
-    // Forked processes share pages, so the total only says when the slow, exact count is needed.
+    // Forked processes share pages, so `total` may count a page twice. The exact count is slow, and
+    // is taken only when it decides the verdict.
     if largest <= memory_limit && total > memory_limit {
         let shares = || processes.iter().copied().filter_map(proportional_memory).sum::<u64>();
-        // Twice, because a fork or an exit in the middle of a count shifts the shares.
+        // Count twice and take the lesser, since a fork or an exit during a count can inflate it.
         sample.memory = largest.max(shares().min(shares()));
     }
     sample
 }
 
-/// What the processes below `supervisor` are doing, whose input is the pipe with this inode.
+/// What the processes below `supervisor` are doing. `input_inode` identifies the pipe of their
+/// standard input.
 pub(crate) fn activity(supervisor: Pid, input_inode: u64) -> Activity {
     let mut processes = children(supervisor);
     let (mut visited, mut sleeps) = (0, Vec::new());

@@ -1,7 +1,7 @@
 //! Starts a child without the C library's `posix_spawn`.
 //!
-//! That resets each of 64 signals in the child, which is a tenth of a hunt's time. The supervisor
-//! needs none of it: it has one thread, and its signal handlers only set a flag.
+//! `posix_spawn` resets all 64 signal handlers in the child, which took a tenth of a hunt's time.
+//! The supervisor does not need that: it has one thread, and its handlers only set a flag.
 #![allow(unsafe_code)] // No safe interface starts a child without the resetting.
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
@@ -27,7 +27,8 @@ struct ChildStart<'a> {
     has_failed: bool,
 }
 
-/// `None` if the launch is not a plain one, or fails. The usual way then says why.
+/// `None` if the start fails, or if `launch` sets variables or has a relative path. The caller then
+/// uses `std::process::Command`, which also gives the cause of a failure.
 pub(crate) fn spawn_quickly(
     launch: &Launch,
     folder: &OsStr,
