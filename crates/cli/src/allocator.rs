@@ -1,6 +1,7 @@
 //! What happens when the system refuses memory, as it does under `ulimit -v`.
 //!
-//! Rust would abort. That is a limit reached, like a spent budget, so boyi names it and exits 3.
+//! By default Rust aborts. boyi treats it like any other limit that is reached: it prints the cause
+//! and exits with 3.
 
 #![allow(unsafe_code)]
 
@@ -25,7 +26,7 @@ fn granted(block: *mut u8) -> *mut u8 {
     block
 }
 
-/// It must not allocate, and of several threads only one may speak.
+/// Prints the message and exits. It must not allocate, and only the first thread to fail prints.
 #[cold]
 fn refused() -> ! {
     static HAS_SPOKEN: AtomicBool = AtomicBool::new(false);

@@ -8,7 +8,7 @@ use boyi_search::SearchError;
 
 use crate::reports::advice;
 
-/// How a command ended. Of several, the greatest is the exit code.
+/// How a command ended. If it checks several games, the greatest status decides the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
     Done,
@@ -28,7 +28,8 @@ impl std::fmt::Display for OverBudget {
 
 impl std::error::Error for OverBudget {}
 
-/// Writes results to standard output. A reader that has gone away is no error, and changes no verdict.
+/// Writes results to standard output. A closed pipe, as after `| head`, is not an error and does
+/// not change the exit code.
 pub(crate) fn print(text: &str) -> anyhow::Result<()> {
     print_with(|out| out.write_all(text.as_bytes()))
 }
@@ -54,7 +55,7 @@ pub(crate) fn has_colour() -> bool {
     anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
 }
 
-/// Writes a line to standard error, if anyone is reading.
+/// Writes a line to standard error, and ignores any failure.
 pub(crate) fn remark(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }

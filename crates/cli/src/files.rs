@@ -14,7 +14,8 @@ use tempfile::{NamedTempFile, TempPath};
 
 /// The text of a file, or of standard input.
 pub(crate) fn read_text(file: Option<&Path>) -> anyhow::Result<String> {
-    // A pipe cannot be read twice, and a command may be done again, so its bytes are kept.
+    // A pipe cannot be read twice, and `main` may run a command a second time, so its bytes are
+    // kept.
     static PIPED: Mutex<BTreeMap<Option<PathBuf>, Vec<u8>>> = Mutex::new(BTreeMap::new());
     let read = || {
         let source: Box<dyn Read> = match file {
@@ -86,8 +87,8 @@ pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Fails if standard output leads into the source at `path`, and printing `text` would leave that
-/// file in two encodings.
+/// Guards `boyi guess game.py >> game.py`. Fails if standard output is the file at `path`, and
+/// printing `text` would leave that file in two encodings.
 pub(crate) fn check_appendable(path: &Path, text: &str) -> anyhow::Result<()> {
     let identity = |file: File| file.metadata().map(|file| (file.dev(), file.ino()));
     let output = std::io::stdout().as_fd().try_clone_to_owned().map(File::from).and_then(identity);
@@ -95,7 +96,7 @@ pub(crate) fn check_appendable(path: &Path, text: &str) -> anyhow::Result<()> {
         return Ok(());
     }
     let (source, path) = (std::fs::read(path)?, path.display());
-    // No source has a zero byte in any other encoding.
+    // Only UTF-16 puts zero bytes in a source.
     ensure!(
         !source.contains(&0),
         "nothing is appended to {path}: it is in UTF-16, which text in UTF-8 would ruin. Save it as UTF-8 first."
@@ -139,7 +140,7 @@ impl Batch {
         create_folder(path)
     }
 
-    /// Returns the draft, whose permissions the file will have.
+    /// Writes the draft of one file, and returns it so that the caller can set its permissions.
     pub(crate) fn add(
         &mut self,
         path: &Path,

@@ -43,7 +43,7 @@ impl GameArgs {
         ChosenGame::load(&self.game, &self.python, &self.samples)
     }
 
-    /// The game, and its statement as `judge` poses it.
+    /// The game, and its statement as the flags in `judge` change it. The samples are checked.
     pub(crate) fn load_for(&self, judge: &JudgeArgs) -> anyhow::Result<(ChosenGame, Statement)> {
         let game = self.load_unchecked()?;
         let statement = judge.adapt(game.statement())?;
@@ -51,7 +51,7 @@ impl GameArgs {
         Ok((game, statement))
     }
 
-    /// For a caller that holds the game against the samples itself.
+    /// Loads the game without checking its samples. The caller must do that.
     pub(crate) fn load_unchecked(&self) -> anyhow::Result<ChosenGame> {
         ChosenGame::find(&self.game, &self.python)
     }
@@ -117,7 +117,7 @@ impl Deref for ChosenGame {
     }
 }
 
-/// A sentence that offers the nearest of `names`, after a space.
+/// A "Did you mean" sentence for the name most like `typed`, with a leading space.
 pub(crate) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let typed = typed.to_lowercase();
     let likeness =

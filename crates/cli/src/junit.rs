@@ -10,7 +10,8 @@ use crate::exit::Status;
 
 pub(crate) struct Junit {
     suite: String,
-    /// What follows each game's name, so that the reports of all shards can be read as one.
+    /// A suffix such as ` (shard 1/4)` for each game's name, so that names stay distinct when the
+    /// shards' reports are merged.
     part: String,
     tests: Vec<TestCase>,
 }

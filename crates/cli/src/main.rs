@@ -40,8 +40,8 @@ struct Cli {
 fn main() -> ExitCode {
     let run = || Cli::parse().command.run();
     let mut result = run();
-    // Once the audit has seen the evaluator differ from Python, nothing that it computed can be
-    // believed. Rules files then load without it, so the whole command is done again.
+    // If the audit has caught the evaluator differing from Python, none of its results can be
+    // trusted. From then on rules files load without it, so run the whole command again.
     if result.is_err() && boyi_rules_file::evaluator_has_differed() {
         result = run();
     }

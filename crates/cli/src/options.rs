@@ -109,7 +109,8 @@ impl JudgeArgs {
                 "--words takes two or three words with commas between, as in --words Alice,Bob"
             );
             ensure!(words[0] != words[1], "--words gives the same word for a win and for a loss");
-            // What the problem says of letter case is about its own judge.
+            // The problem's rule on letter case is for its own judge's words, so it does not carry
+            // over.
             if !statement.words().starts_with(&words) {
                 statement = statement.with_ignore_case(None);
             }

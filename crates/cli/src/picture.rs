@@ -20,7 +20,7 @@ const LEGEND_WIDTH: u32 = 250;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
-/// Text that XML can hold, of a length that fits.
+/// `text` without the characters that XML forbids, cut to `most` characters.
 fn label(text: &str, most: usize) -> String {
     let is_allowed = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
     let kept: String = text.chars().filter(is_allowed).take(most).collect();

@@ -83,9 +83,9 @@ impl ProgramArgs {
 
     fn contestant(&self, name: String, program: Program, stated: JudgeLimits) -> Contestant {
         let mut limits = self.limits(stated);
-        // A judge with a limit such as 32 MiB allows more to a runtime that needs as much to start.
-        if self.memory_limit.is_none() && program.may_have_runtime() {
-            limits.memory = limits.memory.max(Limits::default().memory);
+        // A judge that states a limit such as 32 MiB allows more to a runtime that needs it to start.
+        if self.memory_limit.is_none() {
+            limits.memory = limits.memory.max(program.startup_memory().resident);
         }
         Contestant::new(name, program, &self.files.clone().unwrap_or_default(), limits)
     }

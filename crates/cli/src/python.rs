@@ -20,8 +20,8 @@ impl PythonArg {
         self.python.clone().or_else(own).unwrap_or_else(|| ON_PATH.into())
     }
 
-    /// The Python for a contestant's program, unless it is the one on the path. That one comes
-    /// before boyi's own, since it has the libraries that the program was written with.
+    /// The Python for a contestant's program. `None` means `python3` on the path, which is
+    /// preferred to boyi's own because it has the libraries that the program was written with.
     pub(crate) fn for_programs(&self) -> Option<OsString> {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let is_on_path = std::env::split_paths(&path).any(|folder| folder.join(ON_PATH).is_file());

@@ -52,7 +52,8 @@ impl ReportArgs {
     ) -> anyhow::Result<Reporter<'_>> {
         if let Some(path) = &self.junit {
             files::check_writable(path)?;
-            // `--junit game.py` is a slip that would destroy the file.
+            // Refuse to overwrite anything but a report: a mistyped `--junit game.py` would destroy
+            // the rules.
             let old = if path.is_file() { std::fs::read(path)? } else { Vec::new() };
             let is_report = path.extension().is_some_and(|extension| extension == "xml")
                 || old.first().is_none_or(|&byte| byte == b'<');
@@ -170,7 +171,7 @@ fn utterance_json(line: &Utterance) -> Value {
 }
 
 fn report_json(report: &Report) -> Value {
-    // With no counterexample to name its oracle, it is the best one that was used.
+    // Without a counterexample, the JSON names the strongest oracle that was used.
     let best_used = || report.coverage.iter().filter_map(|part| part.evidence).min();
     let oracle = report.counterexample.as_ref().map_or_else(best_used, |example| example.oracle);
     let by_outcome = report.reach_by_outcome.iter().map(|(outcome, reach)| {

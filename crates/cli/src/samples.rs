@@ -16,8 +16,9 @@ pub(crate) struct SamplesArg {
 }
 
 impl SamplesArg {
-    /// Holds the rules against their own samples and those of the folder, which it returns.
-    /// `statement` and `options` say how the judge poses the game and compares outputs.
+    /// Checks the rules against their own samples and those in the folder, and returns the folder's
+    /// samples. `statement` gives the input format and the output words, and `options` how outputs
+    /// are compared.
     pub(crate) fn check(
         &self,
         game: &dyn Problem,

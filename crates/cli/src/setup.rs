@@ -51,7 +51,7 @@ pub(crate) struct HuntArgs {
 }
 
 impl HuntArgs {
-    /// Those of the given flags that say how an output is had or compared.
+    /// The flags that were given, among those that affect how an output is obtained or compared.
     fn flags_on_outputs(&self) -> impl Iterator<Item = &'static str> {
         let flags = [
             ("--against", self.against.is_some()),

@@ -1,7 +1,7 @@
 """The server for Python and PyPy. `process/src/server.rs` has the protocol.
 
 It compiles the program and imports its libraries once, and then forks workers. A worker runs one
-input, or many if the program uses only what `can_rewind` knows how to put back.
+input. It runs many if `can_rewind` finds that all the state the program touches can be reset.
 
 Arguments: the program's copy, its source, and its folder, as for a fresh run.
 """
@@ -28,14 +28,14 @@ FINISHED, FAILED = 0, 1
 SIGKILL = 9
 IS_PYPY = sys.implementation.name == "pypy"
 
-# These keep no state but their attributes, which are watched, and what `Rewinder` resets.
+# Modules that are safe to reuse: `Rewinder` resets their state, or notices a changed attribute.
 PLAIN_MODULES = set(
     """__future__ __pypy__ __pypy__.builders abc array bisect builtins calendar cmath collections
     collections.abc contextlib copy dataclasses datetime decimal enum fractions functools graphlib
     heapq io itertools json math mmap numbers operator os.path pprint queue random re statistics
     string struct textwrap traceback types typing""".split()
 )
-# These reach the process itself, so only some of their names are harmless.
+# Modules that can change the process itself, with the names in each that are safe to use.
 HARMLESS_NAMES = {
     "atexit": "register",
     "gc": "collect disable enable",
@@ -47,7 +47,8 @@ HARMLESS_NAMES = {
     "threading": "Event Lock RLock Semaphore Thread active_count current_thread stack_size",
     "time": "monotonic monotonic_ns perf_counter perf_counter_ns sleep time time_ns",
 }
-# These hide an import, change a shared object, or act when the collector gets to them.
+# Names that rule out reuse: they hide an import, change a shared object, or run code later, during
+# garbage collection.
 LASTING_NAMES = set(
     """__del__ __import__ BasicContext DefaultContext ExtendedContext FileIO exec
     setfirstweekday""".split()
@@ -116,7 +117,7 @@ class Survey:
         return everything if uses else taken
 
     def sees_hash_seed(self) -> bool:
-        """The order of a set of strings is fixed when the interpreter starts."""
+        """Whether the output may depend on the hash seed, as the order of a set of strings does."""
         makes_set = any(isinstance(node, (ast.Set, ast.SetComp)) for node in self.nodes)
         has_unseen_code = not self.modules <= set(sys.modules) or "exec" in self.names
         return makes_set or has_unseen_code or bool(self.names & SEEDED_NAMES)
@@ -135,7 +136,7 @@ def unconditional_imports(node: ast.AST) -> list[str]:
 
 
 def import_libraries(tree: ast.Module, survey: Survey) -> None:
-    """The user's own modules are left to each run, since they may read input."""
+    """Imports the program's libraries, but not the user's own modules, which may read input."""
     wanted = survey.modules & (PLAIN_MODULES | set(HARMLESS_NAMES))
     wanted.update(unconditional_imports(tree))
     path, own = sys.path[:], os.environ.get("PYTHONPATH", "").split(os.pathsep)
@@ -250,7 +251,7 @@ class Rewinder:
         self.digits = getattr(sys, "get_int_max_str_digits", lambda: None)()
         owners = [builtins, *self.modules.values()]
         tables: list[Any] = []
-        # The list grows as it is read, and so reaches `os.path` and `Fraction.__add__`.
+        # `owners` grows during the loop, and so reaches nested names such as `Fraction.__add__`.
         for owner in owners:
             for name in survey.names:
                 part = vars(owner).get(name)
@@ -306,7 +307,8 @@ class Channel:
 
 
 def work(channel: Channel, runner: Runner, survey: Survey) -> NoReturn:
-    """A worker that exits leaves the reply to its parent, so `os._exit` needs no care."""
+    """Runs inputs in a forked worker. If the program calls `os._exit`, the parent sends the
+    reply."""
     code = 1
     try:
         os.setpgid(0, 0)

@@ -113,12 +113,14 @@ static void take_snapshot(struct Snapshot *snapshot) {
         copy_page(snapshot->saved[page], snapshot->pages[page]);
 }
 
-/* Takes in what the last run touched for the first time. False if a new worker would be faster. */
+/* Lists the pages that the last run was the first to touch, and removes its new mappings. False if
+ * so many pages must now be restored that a new worker would be faster. */
 static int follow_growth(struct Snapshot *snapshot) {
     char *gap = (char *)(16L * PAGE);
     for (long at = 0; at < snapshot->mapping_count; at++) {
         const struct Mapping *mapping = &snapshot->mappings[at];
-        /* What lies between is the program's, the stack's growth too. The kernel's page is last. */
+        /* Anything between the original mappings is new, as is the growth of the stack. The kernel's
+         * own page has a negative address, and is skipped. */
         if (gap < mapping->start && (long)mapping->start > 0)
             require(CALL(munmap, gap, mapping->start - gap) == 0);
         gap = mapping->end;
@@ -173,7 +175,8 @@ static void on_stopped_call(int number, siginfo_t *call, void *context) {
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##name, 0, 4), LOAD(args[index]), \
         BPF_JUMP(BPF_JMP | test | BPF_K, value, 0, 1), if_so, if_not
 
-/* Left out on purpose: the process's id and its CPU time, which a fresh run would see anew. */
+/* The system calls that a rewound program may make. Those for the process id and the CPU time are
+ * left out, since their results would differ from a fresh run's. */
 static const struct sock_filter undoable_calls[] = {
     LOAD(arch), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_X86_64, 1, 0), STOP,
     LOAD(nr),
@@ -194,7 +197,7 @@ static void start_rewinding(struct Server *server) {
     /* One byte of a huge page would make 512 pages to clear. */
     CALL(prctl, PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
     stack_t stack = {.ss_sp = server->stack, .ss_size = sizeof server->stack};
-    /* The kernel's own layout. It demands a way to return, though the handler never does. */
+    /* `action` is the kernel's `struct sigaction`. It must claim a restorer, though none is ever used. */
     enum { HAS_RESTORER = 0x04000000 };
     long flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | HAS_RESTORER;
     long action[4] = {(long)on_stopped_call, flags, 0, 0};

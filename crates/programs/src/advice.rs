@@ -68,7 +68,8 @@ struct CargoTarget {
     src_path: PathBuf,
 }
 
-/// How to test the Cargo project in `folder`, if there is one: the binary of `source`, or else its only one.
+/// Advice on how to build and test the Cargo project in `folder`, if there is one. It names the
+/// binary whose source is `source`, or else the project's only binary.
 pub(crate) fn cargo_command(folder: &Path, source: Option<&Path>) -> Option<String> {
     let manifest = Some(folder.join("Cargo.toml")).filter(|manifest| manifest.is_file())?;
     let metadata = cargo_metadata(&manifest);

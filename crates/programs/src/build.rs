@@ -68,7 +68,7 @@ impl BuildRecipe {
     pub(crate) fn build(&self) -> Result<Program, BuildError> {
         let Self { source, options } = self;
         match build(BuildJob::new(source.clone(), options)?) {
-            // Flags such as `-m32` make a program that the server does not fit.
+            // With flags such as `-m32` the server for warm reruns does not link. Build without it.
             Err(error) if options.warm && shared::is_the_servers_fault(&error) => build(
                 BuildJob::new(source.clone(), &BuildOptions { warm: false, ..options.clone() })?,
             ),
@@ -76,7 +76,8 @@ impl BuildRecipe {
         }
     }
 
-    /// A build that writes its trace, if the source is C, C++ or Python and nothing goes wrong.
+    /// A build that records which branches it takes. `None` if that fails, or if the language is
+    /// not C, C++ or Python.
     pub(crate) fn traced(&self) -> Option<Traced> {
         let options = BuildOptions { warm: true, sanitize: false, ..self.options.clone() };
         let mut job = BuildJob::new(self.source.clone(), &options).ok()?;

@@ -16,9 +16,9 @@ const LIMITS: Limits =
 /// The most bytes of a reason that are shown.
 const LONGEST_REASON: usize = 4096;
 
-/// How testlib starts a message that gives a score, up to the score.
+/// The text before the score, in a message of testlib that gives one.
 const SCORE_LEADS: [&str; 2] = ["partially correct (", "points "];
-/// How it starts one that refuses an output or the jury's answer.
+/// How testlib starts a message that refuses an output or the jury's answer.
 const REFUSAL_LEADS: [&str; 4] =
     ["wrong answer ", "wrong output format ", "unexpected eof ", "FAIL "];
 
@@ -62,7 +62,9 @@ impl OutputChecker for CheckerProgram {
     }
 }
 
-/// The reason for which `run` refuses the output, if it does. An error is the checker's own fault.
+/// The checker's reason for refusing the output, or `None` if it accepts. An error means that the
+/// checker itself is at fault. `run_testlib.sh` in the command line's templates must decide alike,
+/// and a test there holds both to one table.
 fn ruling(run: &Run) -> Result<Option<String>, String> {
     let printed = String::from_utf8_lossy(&run.stdout);
     let reason = [run.stderr_tail.trim(), printed.trim()].into_iter().find(|text| !text.is_empty());
@@ -72,7 +74,8 @@ fn ruling(run: &Run) -> Result<Option<String>, String> {
         let mut lines = run.stderr_tail.lines();
         lines.any(|line| REFUSAL_LEADS.iter().any(|lead| line.starts_with(lead)))
     };
-    // The exit code of testlib's `_pc(n)` is n, so only its words tell it from a ruling.
+    // testlib's `_pc(n)` gives a partial score and exits with `n`, so only the message tells it
+    // from an ordinary verdict.
     let fault = match (run.ending, score(&run.stderr_tail)) {
         (RunEnd::Finished | RunEnd::Crashed(Crash::ExitCode(_)), Some(0.0)) => {
             return Ok(Some(reason.to_owned()));
@@ -105,57 +108,10 @@ fn score(stderr: &str) -> Option<f64> {
     })
 }
 
-/// Python, the JVM, Node.js and Go exit with 1 or 2 when they crash, which would pass for a ruling.
+/// Whether the checker crashed. Python, the JVM, Node.js and Go then exit with 1 or 2, which would
+/// otherwise be read as "wrong answer".
 fn is_uncaught_error(stderr: &str) -> bool {
     let signs =
         ["Traceback (most recent call last):", "Exception in thread \"", "Node.js v", "goroutine "];
     stderr.lines().any(|line| signs.iter().any(|sign| line.starts_with(sign)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn ruling_of(code: i32, stdout: &str, stderr: &str) -> Result<Option<String>, String> {
-        ruling(&Run {
-            ending: if code == 0 {
-                RunEnd::Finished
-            } else {
-                RunEnd::Crashed(Crash::ExitCode(code))
-            },
-            stdout: stdout.into(),
-            stderr_tail: stderr.into(),
-            cpu_time: Duration::ZERO,
-            peak_memory: 0,
-            left_input_unread: false,
-        })
-    }
-
-    #[test]
-    fn a_refusal_has_the_reason_from_either_stream() {
-        assert_eq!(ruling_of(0, "", "ok 3 numbers"), Ok(None));
-        for (code, stdout, stderr, reason) in [
-            (1, "log", "wrong answer 1st\n", "wrong answer 1st"),
-            (1, "the other player wins\n", "", "the other player wins"),
-            (8, "", "", "no reason is given"),
-            (0, "", "partially correct (0) none", "partially correct (0) none"),
-            (7, "", "points 0.0 none", "points 0.0 none"),
-        ] {
-            assert_eq!(ruling_of(code, stdout, stderr), Ok(Some(reason.to_owned())));
-        }
-    }
-
-    #[test]
-    fn what_is_neither_right_nor_wrong_is_the_checkers_fault() {
-        for (code, stderr, words) in [
-            (1, "partially correct (1) some", "gave points"),
-            (7, "points 2.5", "gave points"),
-            (0, "wrong answer 1st", "yet exited with 0"),
-            (1, "Traceback (most recent call last):\nZeroDivisionError", "ZeroDivisionError"),
-            (3, "FAIL the jury is wrong", "the jury is wrong"),
-            (42, "", "exit code 42"),
-        ] {
-            assert!(ruling_of(code, "", stderr).unwrap_err().contains(words), "{stderr}");
-        }
-    }
 }

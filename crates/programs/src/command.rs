@@ -58,7 +58,8 @@ fn resolve(mut argv: impl Iterator<Item = OsString>) -> Result<Program, BuildErr
     }
     named.retain(|name| here.join(name).exists());
     launch.links = named.into_iter().map(|name| (name.clone(), here.join(name).into())).collect();
-    // Left to itself, a JVM lets garbage pile up far past the limit. Tuning by the user stands.
+    // A JVM must be told the memory limit, or it lets garbage grow far past it. If the user gave
+    // `-X` flags, leave the tuning to them.
     let on_jvm = is_java && !launch.args.iter().any(|arg| arg.as_bytes().starts_with(b"-X"));
     Ok(Program { runtime: on_jvm.then_some(Runtime::Jvm), ..Program::new(launch) })
 }
@@ -70,7 +71,7 @@ fn is_python(name: &OsStr) -> bool {
     matches!(stem, Some("python" | "pypy"))
 }
 
-/// The current folder itself, or a path that starts by leaving it.
+/// Whether `path` is `.` or starts with `..`. No link in the scratch folder can stand for it.
 fn is_beyond_links(path: &Path) -> bool {
     path.is_relative() && first_name(path.as_os_str()).is_none()
 }

@@ -35,6 +35,7 @@ pub use checker::CheckerProgram;
 pub use error::BuildError;
 pub use language::Language;
 pub use program::Program;
+pub use runtime::StartupMemory;
 pub use source::portable;
 pub use subject::Contestant;
 pub use warm::{Reruns, WarmRunner};

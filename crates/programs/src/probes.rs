@@ -24,14 +24,16 @@ use sample::PassedInputs;
 use tracer::Tracer;
 pub(crate) use tracer::{Site, Traced};
 
-/// How long the sample of a passed hunt may be run under each instrument, by the wall clock.
+/// When a hunt ends without a fault, a sample of its inputs is run again on the traced and the
+/// sanitized build. Each gets this much wall-clock time.
 const INSPECTION_TIME: Duration = Duration::from_millis(600);
-/// The time limit of one run under the sanitizers, which get four times as much.
+/// The time limit of one such run. `sanitizer::make_room` multiplies it by four.
 const SANITIZED_TIME: Duration = Duration::from_millis(150);
-/// Unreached lines mean little until coverage has tried this many cases to reach them.
+/// Unreached lines are reported only after the coverage source has tried this many cases, or if the
+/// sample holds every input of the hunt.
 const LEAST_TRIES: u64 = 200;
 
-/// The instruments on one program, and what they have seen.
+/// The traced and sanitized builds of one program, and what they have seen.
 #[derive(Debug)]
 pub(crate) struct Probes {
     builds: Arc<Builds>,
@@ -58,9 +60,10 @@ struct Builds {
 #[derive(Debug, Default)]
 struct SitesReached {
     tries: u64,
-    /// The sites that compared cases reached.
+    /// The sites reached by cases on which the program's answer was checked.
     compared: HashSet<usize>,
-    /// Cases that reached others, until the hunt has compared them.
+    /// Cases that reached new sites, with those sites. They move to `compared` once the hunt has
+    /// checked the program's answer to the case.
     waiting: HashMap<Case, Vec<usize>>,
 }
 
@@ -96,7 +99,8 @@ impl Probes {
         Server::IS_SUPPORTED.then(|| coverage::lane(self, statement))
     }
 
-    /// Hears that the plain build has passed `input`.
+    /// Records that the program has passed `input`. `was_compared` is false if no oracle knew the
+    /// answer.
     pub(crate) fn hear_passed(&self, statement: &Statement, input: &[Case], was_compared: bool) {
         self.statement.get_or_init(|| statement.clone());
         // The inputs of the coverage source hold one case, and perhaps a variant of it.
@@ -106,13 +110,14 @@ impl Probes {
                 reach.compared.extend(sites);
             }
         }
-        // Most wrong programs fail at once, and their hunts should not share the cores with compilers.
-        if locked(&self.passed).add(input, was_compared).is_past_the_start() {
+        // Start the other builds only once the hunt has lasted a while. Most wrong programs fail at
+        // once, and compilers would only slow their hunts down.
+        if locked(&self.passed).add(input, was_compared).is_hunt_likely_to_last() {
             self.start_building();
         }
     }
 
-    /// What the instruments show of a program that has passed its hunt.
+    /// The notes on a program that has passed its hunt: a sanitizer's finding, and unreached lines.
     pub(crate) fn inspect(&self) -> Vec<Note> {
         let passed = std::mem::take(&mut *locked(&self.passed));
         let Some(statement) = self.statement.get() else { return Vec::new() };
@@ -146,7 +151,8 @@ impl Probes {
             let input = statement.input(cases);
             let mut fresh = || program.run(&mut runner, input.as_bytes(), &limits);
             let mut run = warm.as_mut().map(|warm| warm.run(input.as_bytes(), &mut fresh));
-            // A warm crash may be told in the words of an earlier one.
+            // A warm crash may carry the message of an earlier crash, so repeat it in a fresh
+            // process.
             run.take_if(|run| run.as_ref().is_ok_and(|run| run.ending != RunEnd::Finished));
             let finding = program.sanitizer_finding(&run.unwrap_or_else(fresh).ok()?)?;
             Some(Note::Sanitizer { finding, input })

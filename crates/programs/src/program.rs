@@ -5,7 +5,7 @@ use std::sync::Arc;
 use boyi_process::{Launch, Limits, MIB, NamedFiles, Run, RunEnd, RunError, Runner, TempFolder};
 
 use crate::build::BuildRecipe;
-use crate::runtime::Runtime;
+use crate::runtime::{Runtime, StartupMemory};
 use crate::warm::ServerKind;
 use crate::{Language, sanitizer};
 
@@ -22,13 +22,13 @@ pub struct Program {
     pub(crate) server: Option<ServerKind>,
     /// What had to be done to the source to build it, in a sentence.
     pub(crate) dialect: Option<String>,
-    /// It calls functions of Python 2, and its interpreter has none of them.
-    pub(crate) lacks_python_2: bool,
+    /// The source calls `raw_input` or `xrange`, and its interpreter is Python 3.
+    pub(crate) needs_python_2: bool,
     /// The source and its local files, without what the preprocessor drops; empty for a command.
     pub(crate) text: Arc<str>,
     /// What it was built from; `None` for a command.
     pub(crate) recipe: Option<Arc<BuildRecipe>>,
-    /// They hold builds that are not in the cache, for as long as the program lives.
+    /// The temporary folders of builds that are not in the cache. They last as long as the program.
     pub(crate) folders: Vec<Arc<TempFolder>>,
 }
 
@@ -46,9 +46,9 @@ impl Program {
         self
     }
 
-    /// Whether it may bring an interpreter or a garbage collector, as all but C, C++ and Rust do.
-    pub fn may_have_runtime(&self) -> bool {
-        !matches!(self.language, Some(Language::C | Language::Cpp | Language::Rust))
+    /// What it may need just to start.
+    pub fn startup_memory(&self) -> StartupMemory {
+        StartupMemory::of(self.language)
     }
 
     /// Runs it on `input` in a fresh process.
@@ -89,8 +89,8 @@ impl Program {
         self.dialect.iter().cloned().chain(stack).collect()
     }
 
-    /// How to start it at a judge with `limits`, and those limits with room for what the judge would
-    /// not charge.
+    /// How to start it under a judge's `limits`, and the limits to enforce. Those are wider by what
+    /// a judge would not charge: the runtime's own memory, or the cost of the sanitizers.
     pub(crate) fn under(&self, limits: &Limits) -> (Launch, Limits) {
         let mut launch = Launch { stack: Some(limits.stack()), ..self.launch.clone() };
         let mut allowed = *limits;

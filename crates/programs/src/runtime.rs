@@ -1,6 +1,29 @@
-//! Runtimes that collect garbage, and have to be told the memory limit.
+//! The memory that a language's runtime needs, and the flags that tell it the limit.
 
 use boyi_process::{Launch, Limits, MIB};
+
+use crate::Language;
+
+/// The least memory limits, in bytes, under which a program's runtime is sure to start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StartupMemory {
+    /// For a limit on resident memory, which is what boyi measures.
+    pub resident: u64,
+    /// For a limit on address space, as at Kattis. Node.js and Go reserve far more than they use.
+    pub address_space: u64,
+}
+
+impl StartupMemory {
+    /// `language` is `None` for a command, which may start any runtime.
+    pub fn of(language: Option<Language>) -> Self {
+        let (resident, address_space) = match language {
+            Some(Language::C | Language::Cpp | Language::Rust) => (0, 0),
+            Some(Language::JavaScript | Language::Go) => (256, 2048),
+            Some(Language::Python | Language::Java | Language::Kotlin) | None => (256, 256),
+        };
+        Self { resident: resident * MIB, address_space: address_space * MIB }
+    }
+}
 
 /// What the JVM itself needs: its code, its compilers and its class data.
 const JVM_OVERHEAD: u64 = 96 * MIB;
@@ -26,7 +49,8 @@ pub(crate) enum Runtime {
 }
 
 impl Runtime {
-    /// Neither garbage nor the runtime itself is held against the program.
+    /// Tells the runtime to keep its live objects within the memory limit, and raises the limit by
+    /// what the runtime itself needs.
     pub(crate) fn configure(self, launch: &mut Launch, limits: &mut Limits) {
         let live = (limits.memory / MIB).clamp(8, 64 << 10);
         let (flags, overhead) = match self {
@@ -38,7 +62,8 @@ impl Runtime {
     }
 }
 
-/// The limit goes to the old generation alone, so that one array may fill it.
+/// The JVM's flags and its overhead in bytes. The old generation gets the whole limit of `old` MiB,
+/// so that a single array can fill it.
 fn jvm(old: u64) -> (Vec<String>, u64) {
     let young = (old / 8).clamp(4, 256);
     let sizes = [
@@ -52,7 +77,7 @@ fn jvm(old: u64) -> (Vec<String>, u64) {
 }
 
 fn node(old: u64, stack: u64) -> (Vec<String>, u64) {
-    // V8 trusts this figure, so it has to leave room for the frames below its own.
+    // V8 does not check this size against the real stack, so leave an eighth for native frames.
     let stack_kib = (stack.min(1024 * MIB) / 8 * 7) >> 10;
     let flags = vec![format!("--max-old-space-size={old}"), format!("--stack-size={stack_kib}")];
     (flags, NODE_OVERHEAD)

@@ -1,7 +1,8 @@
 //! AddressSanitizer and UndefinedBehaviorSanitizer: how they are run, and what they found.
 //!
-//! They cost time and memory that a judge would not charge. So a sanitized run gets more of both,
-//! and stands only if it found a fault or met the real limits. Else the plain build decides.
+//! The sanitizers cost time and memory that a judge would not charge, so a sanitized run gets more
+//! of both. Its result is used only if a sanitizer found a fault, or if it passed within the real
+//! limits. Otherwise the plain build is run, and decides.
 
 use boyi_process::{Launch, Limits, MIB};
 
@@ -12,13 +13,15 @@ const QUARANTINE: u64 = 256 * MIB;
 /// A larger stack moves the libraries into the addresses that AddressSanitizer needs for itself.
 const LARGEST_STACK: u64 = 1024 * MIB;
 
-/// No judge minds a leak. An abort gets a stack trace, which places a failed check of the library.
-/// The other options keep a report within the tail of standard error.
+/// Leaks are ignored, as at a judge. An abort gets a stack trace, which shows where a check of the
+/// C++ library failed. The other options keep a report short enough for the kept tail of standard
+/// error.
 const ADDRESS_OPTIONS: &str = "detect_leaks=0:handle_abort=1:print_legend=0:malloc_context_size=0:\
                                color=never:stack_trace_format='#%n %S'";
 const UNDEFINED_OPTIONS: &str = "halt_on_error=1:color=never";
 
-/// Findings that are for the plain build to judge: memory ran out, or the program gave up.
+/// Reports that are not counted as findings: memory ran out, or the program aborted by itself. The
+/// plain build decides these.
 const NO_FINDINGS: &[&str] = &[
     "ABRT",
     "allocation-size-too-big",
@@ -57,7 +60,8 @@ pub(crate) fn finding(stderr: &str) -> Option<String> {
     if let Some(line) = stderr.lines().find(|line| line.contains(": runtime error: ")) {
         return Some(line.to_owned());
     }
-    // The summary names the innermost frame, which is often in `scanf` or in a vector.
+    // Use the first frame in the user's code. The summary line names the innermost frame, which is
+    // often in `scanf` or in `vector`.
     let place = stderr.lines().find_map(own_frame);
     let placed = |what: &str| place.map(|place| format!("{place}: {what}"));
     if let Some((line, check)) = stderr.lines().find_map(|line| Some((line, library_check(line)?)))
@@ -70,8 +74,8 @@ pub(crate) fn finding(stderr: &str) -> Option<String> {
         .then(|| placed(&format!("AddressSanitizer: {kind}")).unwrap_or(summary.to_owned()))
 }
 
-/// The line in which a sanitizer says that it cannot work here. The plain build must not then stand
-/// in for it unnoticed.
+/// The line in which a sanitizer says that it cannot run on this machine. That must be an error, or
+/// the plain build would silently decide every input.
 pub(crate) fn failure_to_start(stderr: &str) -> Option<&str> {
     let signs = [
         "error while loading shared libraries",

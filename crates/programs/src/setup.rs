@@ -25,9 +25,9 @@ const NOT_INSTALLED: &[&str] = &[
 ];
 
 impl Program {
-    /// If the last words of `run` show that the set-up is at fault, the cause and what to do. That
-    /// is so for a missing module, a Python 2 program under Python 3, and the like.
-    pub(crate) fn fault_in_last_words(&self, run: &Run) -> Option<String> {
+    /// The cause and its cure, if the standard error of `run` shows a fault of the set-up. Examples
+    /// are a missing module, and a Python 2 program under Python 3.
+    pub(crate) fn setup_fault_in_stderr(&self, run: &Run) -> Option<String> {
         let stderr = &run.stderr_tail;
         match run.ending {
             RunEnd::Crashed(Crash::ExitCode(code)) => python::fault(stderr, self)
@@ -48,10 +48,11 @@ impl Program {
         run: &Run,
     ) -> Result<Option<String>, RunError> {
         let is_silent = run.ending == RunEnd::Finished && run.stdout.is_empty();
-        match self.fault_in_last_words(run) {
+        match self.setup_fault_in_stderr(run) {
             Some(fault) => Ok(Some(fault)),
-            // A loop that reads until any exception swallows the `NameError` too.
-            None if self.lacks_python_2 && is_silent => Ok(Some(python::PYTHON_2.to_owned())),
+            // A loop such as `try: raw_input() except: break` swallows the `NameError`, and prints
+            // nothing.
+            None if self.needs_python_2 && is_silent => Ok(Some(python::PYTHON_2.to_owned())),
             None => files::fault(runner, self, input, limits, run),
         }
     }

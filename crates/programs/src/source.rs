@@ -43,8 +43,9 @@ impl SourceFile {
     }
 }
 
-/// A source is in UTF-8 or in GBK. Read as anything else, a GBK character whose second byte is a
-/// backslash would join the next line to a `//` comment.
+/// Decodes a source: as UTF-8 if it is valid, and otherwise as GBK, the default of Chinese Windows.
+/// Replacing the invalid bytes would change the program. It would spoil names and printed words,
+/// and a character whose second byte is a backslash would join the next line to a `//` comment.
 fn text_of(bytes: &[u8]) -> String {
     let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { GBK };
     encoding.decode(bytes).0.into_owned()

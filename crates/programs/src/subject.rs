@@ -17,7 +17,7 @@ const STDERR_LINES: usize = 8;
 const STDERR_COLUMNS: usize = 300;
 /// The most bytes of a failed run's output that are kept.
 const KEPT_OUTPUT: usize = 4096;
-/// How many times the limits a reference program gets: it may be a brute force.
+/// A reference program may be a brute force, so its limits are multiplied by this.
 const REFERENCE_ALLOWANCE: u32 = 2;
 
 /// A program under a judge's limits.
@@ -52,9 +52,10 @@ impl Contestant {
         Self { is_reference: true, probes: None, ..Self::new(name, program, &files, limits) }
     }
 
-    /// What `run` amounts to. A fault of the set-up earns no verdict, and is an error.
+    /// Turns `run` into the engine's [`Reply`]. A fault of the set-up is an error and not a
+    /// verdict.
     fn reply(&self, run: &Run) -> Result<Reply, Failure> {
-        if let Some(cause) = self.program.fault_in_last_words(run) {
+        if let Some(cause) = self.program.setup_fault_in_stderr(run) {
             return Err(self.refusal(&cause));
         }
         let printed = |output| Reply::printed(String::from_utf8_lossy(output).into_owned());

@@ -1,8 +1,8 @@
 //! Warm reruns: a server starts the program once, and runs it on one small input after another.
 //!
-//! A warm run passes only if it ended well and far within the limits. Anything else is judged
-//! by a fresh process, and so is a sample of the rest, which must print the same. `docs/judging.md`
-//! has the whole picture, and the servers themselves are in `servers/`.
+//! A warm run counts only if it exited with 0, well within the limits. Any other input is run again
+//! in a fresh process. So is a sample of the warm runs that counted, and the two outputs must
+//! match. `docs/judging.md` describes this for users, and the servers are in `servers/`.
 
 mod reruns;
 mod trust;

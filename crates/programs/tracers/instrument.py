@@ -61,7 +61,8 @@ def is_future_import(statement: ast.stmt) -> bool:
 def main(path: str, recorder: str) -> None:
     with open(path, encoding="utf-8") as file:
         tree = ast.parse(file.read())
-    # They must come first, and the recorder has the only one that still means anything.
+    # `__future__` imports must come first, so drop them. The recorder imports `annotations`, the
+    # only one that still has an effect.
     tree.body = [statement for statement in tree.body if not is_future_import(statement)]
     instrumenter = Instrumenter()
     instrumenter.visit(tree)

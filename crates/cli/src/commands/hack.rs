@@ -69,7 +69,8 @@ impl Hack {
         let reference = setup.reference()?;
 
         let guesses = match game {
-            // When a guess is found depends on the machine, and so would the inputs after it.
+            // `--max-inputs` promises the same inputs on every machine. So no guess is looked for
+            // then, since the moment at which it is found would change the later inputs.
             ChosenGame::Rules(file) => Some(KeptGuesses::new(file, self.hunt.max_inputs.is_none())),
             ChosenGame::Catalog(_) => None,
         };

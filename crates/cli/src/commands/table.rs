@@ -123,7 +123,7 @@ impl Tabulate {
     }
 }
 
-/// Losses stand out by lightness, so that no colour has to be told from another.
+/// Colours a cell. Losses differ in lightness too, so they stand out without colour vision.
 fn paint(cell: &Cell, text: &str) -> String {
     const VALUE_COLOURS: [AnsiColor; 5] =
         [AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Red];

@@ -99,11 +99,8 @@ impl Verify {
                 if self.games.is_empty() { "the catalog" } else { lacking.statement().name() };
             bail!("{owner} has no known mistake `{name}`.{hint} `boyi list` shows them.");
         }
-        Ok(games
-            .into_iter()
-            .map(|game| (named(&game), game))
-            .map(|(mistake, game)| (game, mistake))
-            .collect())
+        let mistakes = Vec::from_iter(games.iter().map(named));
+        Ok(games.into_iter().zip(mistakes).collect())
     }
 
     /// The command that checks one game as this run does.
@@ -119,12 +116,9 @@ impl Verify {
             ),
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-        command_line(
-            &["verify".to_owned(), game.to_owned()]
-                .into_iter()
-                .chain(flags.flatten())
-                .collect::<Vec<_>>(),
-        )
+        let mut words = vec!["verify".to_owned(), game.to_owned()];
+        words.extend(flags.flatten());
+        command_line(&words)
     }
 
     pub(crate) fn run(self) -> anyhow::Result<Status> {

@@ -13,11 +13,11 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 
 /**
- * The program's classes, with their static fields as new for each run.
+ * The program's classes. Each run must find their static fields as a fresh JVM would.
  *
- * <p>A new class loader gives that in every case. Where only the main class has static state, its
- * fields are cleared and its initialiser is run again instead, which keeps the compiled code. That
- * is sound for this class alone, since only it is always initialised at a known moment.
+ * <p>A new class loader always achieves that, but loses the compiled code. So if only the main class
+ * has static state, its fields are cleared and its initialiser is run again instead. That is sound
+ * only for the main class, since the others are initialised at moments that depend on the input.
  */
 final class Program {
     private static final ClassLoader SYSTEM = ClassLoader.getSystemClassLoader();

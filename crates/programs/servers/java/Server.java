@@ -48,7 +48,7 @@ public final class Server {
         return !endedWell ? FAILED : threads.areInTheWay() ? FINISHED_LAST : FINISHED;
     }
 
-    /** No peak memory goes with it: the heap has the same bound as in a fresh run. */
+    /** The reply gives no peak memory, since the heap has the same bound as in a fresh run. */
     private static void reply(OutputStream replies, int code) throws IOException {
         replies.write(ByteBuffer.allocate(8).order(ByteOrder.nativeOrder()).putInt(code).array());
     }

@@ -22,7 +22,8 @@ use crate::warm::ServerKind;
 use crate::{BuildError, Program, sanitizer};
 use compiler::{Compiler, Variant};
 
-/// The source and its own headers after the preprocessor, if they went through it separately.
+/// The file beside a program that holds its source and local headers after preprocessing. It is
+/// written only if the preprocessor was run as a separate step.
 const OWN_CODE: &str = "code.txt";
 
 pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
@@ -31,7 +32,8 @@ pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     if !is_sanitized {
         return Ok(plain);
     }
-    // A build of its own, so that the plain one is the same with and without it.
+    // The sanitized program is a second build, so the plain one and its cache entry do not depend
+    // on `--sanitize`.
     let mut second = BuildJob::new(job.source.clone(), &job.options)?;
     let sanitized = build_as(&mut second, Variant::Sanitized)?;
     let sanitized = second.finish(sanitized);

@@ -17,7 +17,7 @@ const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 pub(super) struct BuildKey(Xxh3);
 
 impl BuildKey {
-    /// The key of anything that this version of the file `compiler` builds.
+    /// Starts a key from boyi's version and the path, size and time of `compiler`.
     pub(super) fn of_compiler(compiler: &Path) -> io::Result<Self> {
         let (mut key, file) = (Self(Xxh3::new()), fs::metadata(compiler)?);
         key.add(env!("CARGO_PKG_VERSION"));
@@ -34,9 +34,10 @@ impl BuildKey {
 
 pub(super) struct Cache {
     pub(super) root: PathBuf,
-    /// Where the build in progress is made.
+    /// The temporary folder of the build in progress. To "stage" a file is to write it here.
     pub(super) stage: TempFolder,
-    /// Whether the user's own folders could not be written.
+    /// Whether `root` is among the temporary files, because the user's cache folder could not be
+    /// written.
     pub(super) is_fallback: bool,
 }
 
@@ -50,7 +51,8 @@ impl Cache {
         };
         match preferred.or_else(users_cache).map(|root| open(root, false)) {
             Some(Ok(cache)) => Ok(cache),
-            // Its name can be guessed and we run what it holds, so it must be ours alone.
+            // The fallback has a predictable name and holds programs that we run, so no other user
+            // may be able to write to it.
             _ => match private_temporary_folder("boyi-cache") {
                 Some(root) => open(root, true),
                 None => Err(io::Error::other("no cache folder can be written; set BOYI_CACHE_DIR")),

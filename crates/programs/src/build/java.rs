@@ -85,7 +85,7 @@ impl Outline {
             match words[at..] {
                 ["(", ..] => brackets += 1,
                 [")", ..] => brackets -= 1,
-                // Arguments, of annotations too, declare nothing that can be started.
+                // Nothing inside parentheses declares a class, not even `@X(A.class)`.
                 _ if brackets > 0 => {}
                 ["package", ref rest @ ..] => {
                     let name = rest.iter().copied().take_while(|&word| word != ";");
@@ -123,7 +123,8 @@ impl Outline {
         outline
     }
 
-    /// Of several, the one that a judge would start.
+    /// The class whose `main` to run. If there are several, it is the one that a judge would
+    /// choose.
     pub(crate) fn main_class(&self) -> Option<String> {
         let best = self.mains.iter().min_by_key(|main| {
             let is_public = self.public_class.as_ref() == Some(&main.class);

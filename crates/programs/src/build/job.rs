@@ -29,7 +29,7 @@ pub(super) struct BuildJob {
     pub(super) options: BuildOptions,
     pub(super) compiler: PathBuf,
     pub(super) is_compiler_chosen: bool,
-    /// What the compiler says of itself, once it has been asked.
+    /// The compiler's version text. It is empty until `key_by_version` is called.
     pub(super) version: String,
     pub(super) cache: Cache,
     pub(super) key: BuildKey,
@@ -79,7 +79,8 @@ impl BuildJob {
         self.options.flags.iter().flatten().any(|flag| flag.starts_with(prefix))
     }
 
-    /// Adds the compiler's version to the key: its file may be a proxy that never changes.
+    /// Adds the compiler's version to the key. The compiler's file is not enough, since it may be a
+    /// proxy, such as rustup's, that stays the same across versions.
     pub(super) fn key_by_version(&mut self, argument: &str) -> Result<(), BuildError> {
         let launch = self.compiler()?.arg(argument);
         self.version = String::from_utf8_lossy(&run_tool(&mut self.runner, launch)?.stdout).into();
@@ -87,8 +88,8 @@ impl BuildJob {
         Ok(())
     }
 
-    /// The compiler, in the current folder: relative paths in flags start there, and so do version
-    /// managers.
+    /// The compiler, set to run in the current folder. Relative paths in flags refer to that
+    /// folder, and version managers read their settings from it.
     pub(super) fn compiler(&self) -> Result<Launch, BuildError> {
         Ok(Launch::new(&self.compiler).in_folder(env::current_dir()?))
     }
@@ -104,7 +105,8 @@ impl BuildJob {
         Ok(path)
     }
 
-    /// Runs the compiler. Its message names the source where it named `copy`.
+    /// Runs the compiler. In an error message, the path of `copy` is replaced by that of the user's
+    /// source.
     pub(super) fn compile(&mut self, mut launch: Launch, copy: &Path) -> Result<(), BuildError> {
         launch.stderr_to_stdout = true;
         let run = run_tool(&mut self.runner, launch)?;
@@ -147,7 +149,8 @@ impl BuildJob {
         Ok(entry.join(product))
     }
 
-    /// Gives `program` the folder of its build, if that is not in the cache.
+    /// If the build is not in the cache, hands its temporary folder to `program`, which keeps it
+    /// alive.
     pub(super) fn finish(self, mut program: Program) -> Program {
         if !self.is_reusable {
             program.folders.push(Arc::new(self.cache.stage));

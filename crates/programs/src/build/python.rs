@@ -14,15 +14,17 @@ use crate::{BuildError, Program};
 
 const COPY: &str = "source.py";
 
-/// Arguments: the copy, and the name to show for it.
+/// A script that checks the syntax. Its arguments are the copy of the source, and the name to show
+/// in errors.
 const CHECK: &str = "\
 import sys
 sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[2], 'exec')";
 
-/// Arguments: the copy, the source, its folder, and any for the program. That folder is searched
-/// last, so that local modules are found but a `random.py` does not hide the standard one. No name
-/// is left bound, or a program that forgot to import `sys` would pass.
+/// A script that runs the program. Its arguments are the copy, the source, the source's folder, and
+/// then the program's own. That folder is searched last, so local modules are found but a local
+/// `random.py` does not hide the standard one. The script leaves no name bound; otherwise a program
+/// that forgot to import `sys` would pass.
 ///
 /// The program may recurse exactly as deep as if it were run directly. It is called as a function,
 /// which unlike `exec` costs one frame in every version, and that frame is added to any limit.
@@ -44,7 +46,8 @@ start()()";
 
 pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     let first_line = job.source.text.lines().next().unwrap_or_default();
-    // Python 3 may well run it, and differ without a word where it divides.
+    // Refuse a source that asks for Python 2. Python 3 might run it and silently give other results
+    // for `/`.
     let asks_for_2 = first_line.starts_with("#!")
         && (first_line.contains("python2") || first_line.contains("pypy2"));
     if asks_for_2 && !job.is_compiler_chosen {
@@ -66,13 +69,13 @@ pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
             result => result,
         }
     })?;
-    let lacks_python_2 = calls_python_2(&job.source.text)
+    let needs_python_2 = calls_python_2(&job.source.text)
         && run_tool(&mut job.runner, python.clone().arg("raw_input"))?.ending != RunEnd::Finished;
-    // Numba would else keep what it compiles beside the source.
+    // Otherwise Numba writes its cache beside the source.
     let python = python.env("NUMBA_CACHE_DIR", copy.with_file_name("numba"));
     let launch = python.arg(START).arg(copy).arg(&job.source.absolute).arg(job.source.folder());
     let server = job.wants_server().then_some(ServerKind::Python);
-    Ok(Program { lacks_python_2, server, ..Program::new(launch) })
+    Ok(Program { needs_python_2, server, ..Program::new(launch) })
 }
 
 /// Builds a copy of the source in which every statement and comparison is recorded.
@@ -100,10 +103,11 @@ pub(crate) fn launch(executable: PathBuf) -> Launch {
         .env("PYTHONDONTWRITEBYTECODE", "1")
         // PyPy sizes its nursery by the processor's cache, which on a server passes the memory limit.
         .env("PYPY_GC_NURSERY", "4M")
-        // A judge sets neither. They would hide a missing flush, and a reliance on a set's order.
+        // Unset these two, as at a judge. They would hide a missing flush, or a reliance on the
+        // order of a set.
         .env("PYTHONUNBUFFERED", "")
         .env("PYTHONHASHSEED", "")
-        // Tracebacks are read for their cause.
+        // boyi parses tracebacks, so they must have no colour codes.
         .env("PYTHON_COLORS", "0")
 }
 
@@ -120,7 +124,8 @@ pub(crate) fn real_interpreter(runner: &mut Runner, python: &Path) -> Result<Pat
     Ok(if real.is_absolute() && real.is_file() { real } else { python }.to_owned())
 }
 
-/// Such a source must keep its bytes, because Python will decode them as declared.
+/// Whether a Python source has a `coding` line that names something other than UTF-8. It must then
+/// be run from its original bytes, which Python decodes as declared.
 fn declares_encoding(bytes: &[u8]) -> bool {
     String::from_utf8_lossy(bytes).lines().take(2).any(|line| {
         line.trim_start().starts_with('#')

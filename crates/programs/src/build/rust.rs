@@ -9,7 +9,7 @@ use super::job::{BuildJob, DIALECT, EXECUTABLE};
 use crate::{BuildError, Program, advice};
 
 const USUAL_EDITION: &str = "--edition=2021";
-/// What is tried next, and which judges would refuse a source that needs it.
+/// The editions to try next, each with the kind of judge that would refuse it.
 const OTHER_EDITIONS: [(&str, &str); 3] =
     [("2024", "an older"), ("2018", "a newer"), ("2015", "a newer")];
 
@@ -58,7 +58,7 @@ fn compile(job: &mut BuildJob, rustc: Launch, copy: &Path) -> Result<(), BuildEr
             return job.stage(DIALECT, note).map(drop);
         }
     }
-    // As far up as from `src/bin/a/main.rs`.
+    // Look for a `Cargo.toml` up to four folders above, which is enough for `src/bin/a/main.rs`.
     let folders = job.source.absolute.ancestors().skip(1).take(4);
     let mut folders = folders.filter(|_| message.contains("crate"));
     Err(match folders.find_map(|it| advice::cargo_command(it, Some(&job.source.absolute))) {
@@ -69,7 +69,8 @@ fn compile(job: &mut BuildJob, rustc: Launch, copy: &Path) -> Result<(), BuildEr
     })
 }
 
-/// Errs towards yes, which costs only a rebuild.
+/// Whether the source may load other files, through `mod a;` or `include!`. A wrong yes only costs
+/// a rebuild.
 fn reads_other_files(text: &str) -> bool {
     let declares_module = |rest: &str| {
         let after_name = rest

@@ -43,7 +43,8 @@ impl BuildJob {
 
     /// Compiles the first of `sources`.
     fn c_object(&mut self, sources: &[(&str, &str)], object: &str) -> Option<PathBuf> {
-        // Without the PLT, no call binds its name late, on the program's stack.
+        // `-fno-plt` binds library calls at start-up. Lazy binding would run the loader later, on
+        // the program's stack.
         let flags = ["-c", "-x", "c", "-O1", "-fPIC", "-fno-plt", "-fno-stack-protector"];
         self.shared(self.compiler().ok()?.args(flags), sources, object, |launch, stage| {
             launch.arg("-o").arg(stage.join(object)).arg(stage.join(sources[0].0))

@@ -1,9 +1,10 @@
 //! A source of cases that seeks the branches of the program which no case has reached.
 //!
-//! Each case is traced before it is proposed. One that reaches a new block, or turns a comparison a
-//! new way, is kept and mutated. A comparison that has not yet gone every way is a goal: if the
-//! program compared 5 with 918273645, then a 5 in the case is changed to 918273645. Where no number of
-//! the case equals an operand, as with a sum or a remainder, one is moved by their difference.
+//! Each case is first run on the traced build. If it reaches a new block, or gives a comparison a
+//! new result (less, equal or greater), it is kept and mutated. A comparison that still lacks a
+//! result is a goal: if the program compared 5 with 918273645, then a 5 in the case is changed to
+//! 918273645. If no number in the case equals an operand, as with a sum or a remainder, some number
+//! is moved by the difference of the operands.
 
 mod edits;
 
@@ -18,26 +19,26 @@ use super::Probes;
 use super::tracer::{EQUAL, GREATER, LESS, SiteRecord, Tracer};
 use crate::{Language, locked};
 
-/// Its part of a hunt, where the engine's own sources have about 30.
+/// This lane's share of a hunt. The shares of the engine's own lanes add up to about 30.
 const SHARE: u64 = 4;
-/// The steps that it claims before its first case, so that a hunt finds broad faults without waiting
-/// for the traced build.
+/// The lane reports this much work before its first case. That makes the plan run other lanes
+/// first, so easy faults are found without waiting for the traced build.
 const DELAY_STEPS: u64 = 8_000_000;
 /// The steps of a traced run, and of each number in it. Python takes `PYTHON_FACTOR` times as many.
 const RUN_STEPS: u64 = 6000;
 const VALUE_STEPS: u64 = 60;
 const PYTHON_FACTOR: u64 = 5;
 
-/// A case of more numbers than this is large. It is never mutated, and large cases together may have
-/// only this part of the steps.
+/// A case of more than `LARGE` numbers is never mutated. Such cases together may take one step in
+/// `LARGE_PART`.
 const LARGE: usize = 2000;
 const LARGE_PART: i64 = 4;
 /// The greatest length that a goal can ask for.
 const LONGEST: Int = 1 << 20;
-/// After this many vain tries a goal starts again from a random case. Operands can be close and yet
-/// never meet, as when one is always even and the other odd.
+/// After this many tries without progress, a goal restarts from a random case. Operands can be
+/// close and yet never meet, as when one is always even and the other odd.
 const MOST_VAIN_TRIES: u32 = 32;
-/// How many variants a case with something new has.
+/// How many slightly changed copies are proposed of a case that reached something new.
 const VARIANTS: usize = 8;
 
 pub(super) fn lane<'a>(probes: &'a Probes, statement: &'a Statement) -> Lane<'a> {
@@ -64,7 +65,7 @@ struct Explorer<'a> {
     steps: u64,
     /// The steps that large cases may yet take. One is tried only while this is positive.
     large_credit: i64,
-    /// The relations that each site has shown.
+    /// For each site, the results seen so far, as bits `LESS`, `EQUAL` and `GREATER`.
     seen: BTreeMap<usize, u8>,
     goals: BTreeMap<usize, Goal>,
     /// The cases that showed something new, the oldest first.
@@ -73,7 +74,8 @@ struct Explorer<'a> {
     is_last_new: bool,
 }
 
-/// A comparison that has not gone every way, and the case that brought its operands closest.
+/// A comparison that still lacks one of its three results, and the case that brought its operands
+/// closest.
 struct Goal {
     case: Case,
     operands: [Int; 2],
@@ -96,7 +98,7 @@ impl Explorer<'_> {
 
     fn edited_case(&mut self, dice: &mut Dice) -> Option<Case> {
         let draft = if self.goals.is_empty() || dice.one_in(4) {
-            // The newer a case, the rarer its branch.
+            // Favour recent cases: a branch that was found late is a rare one.
             let age = dice.any_magnitude(0, self.kept.len() as Int - 1) as usize;
             edits::mutated(self.format(), &self.kept[self.kept.len() - 1 - age], dice)
         } else {
@@ -108,7 +110,8 @@ impl Explorer<'_> {
     fn towards_a_goal(&mut self, dice: &mut Dice) -> Option<Case> {
         let (site, goal) = self.goals.iter_mut().min_by_key(|(_, goal)| goal.effort)?;
         let seen = self.seen[site];
-        // The test of a loop never goes all three ways, so a missing equality comes first.
+        // A missing equality is tried eight times as often as the other results. Many of those are
+        // impossible: in `i < n`, `i` is never greater.
         let (excess, effort) = match (seen & EQUAL, seen & LESS) {
             (0, _) => (0, 1),
             (_, 0) => (-1, 8),
@@ -152,7 +155,8 @@ impl Explorer<'_> {
 
     /// Notes the sites that will count as reached once the hunt has compared `case`.
     fn note_reach(&self, case: &Case, trace: &[SiteRecord]) {
-        /// Bounds the cases that wait in vain, where the problem has no answers for them.
+        /// Cases that no oracle can answer would wait for ever, so the list is cleared at this
+        /// size.
         const MOST_WAITING: usize = 4096;
         let mut reach = locked(&self.probes.reach);
         reach.tries += 1;

@@ -135,7 +135,8 @@ fn scattered(format: &Format, case: &Case) -> Case {
     let (mut dice, mut replacements) = (Dice::seeded(0, 0), HashMap::new());
     let draft = with_columns(case, |column| {
         let greatest = (*column.iter().max()?).max(1);
-        // Up to eight times as great, since keys below the size of a table would still crowd it.
+        // The new keys range up to eight times the greatest old one. Keys that are all below the
+        // size of the table would still crowd it.
         let mut replace =
             |key| *replacements.entry(key).or_insert_with(|| dice.between(1, 8 * greatest));
         Some(column.iter().map(|&key| replace(key)).collect())
@@ -152,7 +153,8 @@ fn distinct_numbers(case: &Case) -> usize {
     count
 }
 
-/// `case` with each long column replaced by what `replace` gives for it. `None` if it gives nothing.
+/// `case` with each long column replaced by the result of `replace`. `None` if no column was
+/// replaced.
 fn with_columns(case: &Case, mut replace: impl FnMut(&[Int]) -> Option<Vec<Int>>) -> Option<Case> {
     let (mut values, mut is_changed) = (case.values().to_vec(), false);
     for column in values.iter_mut().flat_map(columns).filter(|it| it.len() >= FEWEST_KEYS) {

@@ -4,11 +4,12 @@ use boyi_cases::{Case, Dice, Size};
 
 /// Starting a warm run takes about as long as reading this many numbers.
 const VALUES_PER_START: usize = 300;
-/// A hunt that has run this many numbers, about a third of a second's worth, is likely to go on.
-const VALUES_OF_THE_START: usize = 3_000_000;
+/// A hunt is likely to last once it has run this many numbers, which takes about a third of a
+/// second.
+const VALUES_OF_A_LASTING_HUNT: usize = 3_000_000;
 
-/// Inputs of up to this many numbers are tiny. So many of the first are all kept, that a hunt which
-/// exhausts a small problem has a whole sample.
+/// Of the inputs with at most `TINY` numbers, the first `FIRST_TINY` of each size are all kept. So
+/// the sample is complete when a hunt exhausts a small problem.
 const TINY: usize = 16;
 const FIRST_TINY: u64 = 1024;
 /// Of inputs with more numbers than this, only the first few of each size are kept.
@@ -23,7 +24,7 @@ pub(super) struct PassedInput {
 
 #[derive(Debug, Default)]
 pub(super) struct PassedInputs {
-    /// By the number of bits in their count of numbers.
+    /// An input with `v` numbers is in the class at index `log2(v)`.
     sizes: Vec<SizeClass>,
     values: usize,
 }
@@ -42,7 +43,7 @@ impl PassedInputs {
         self.sizes.resize_with(self.sizes.len().max(index + 1), SizeClass::default);
         let class = &mut self.sizes[index];
         class.seen += 1;
-        // Eight inputs are kept for each doubling of their count.
+        // Keep inputs 1 to 16, then every 2nd up to 32, every 4th up to 64, and so on.
         let is_spaced = class.seen >> class.seen.trailing_zeros() < 16;
         let is_kept = match values {
             ..=TINY => is_spaced || class.seen <= FIRST_TINY,
@@ -55,8 +56,8 @@ impl PassedInputs {
         self
     }
 
-    pub(super) fn is_past_the_start(&self) -> bool {
-        self.values >= VALUES_OF_THE_START
+    pub(super) fn is_hunt_likely_to_last(&self) -> bool {
+        self.values >= VALUES_OF_A_LASTING_HUNT
     }
 
     /// Whether every input was kept.

@@ -13,7 +13,7 @@ use crate::Program;
 
 /// How long a traced run may take by the wall clock.
 const PATIENCE: Duration = Duration::from_millis(500);
-/// Tracing is given up once so many runs have given no trace, and they are most of the runs.
+/// Tracing stops once the runs that gave no trace outnumber the others by more than this.
 const FREE_FAILURES: u32 = 8;
 
 /// The bits of [`SiteRecord::relations`].
@@ -41,7 +41,7 @@ pub(crate) struct Traced {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SiteRecord {
     pub(super) site: usize,
-    /// How the left operand stood to the right one, at any time.
+    /// The results that the comparison had during the run, as bits `LESS`, `EQUAL` and `GREATER`.
     pub(super) relations: u8,
     /// The operands when they were closest.
     pub(super) operands: [Int; 2],

@@ -13,7 +13,7 @@ use boyi_process::{Limits, NamedFiles, Run, RunEnd, RunError, Runner};
 use super::literals::Literals;
 use crate::{Language, Program};
 
-/// Each costs a run, which may last until the time limit.
+/// The most file names that are tried. Each costs a run, which may last until the time limit.
 const MOST_CANDIDATES: usize = 12;
 
 pub(super) fn fault(
@@ -98,7 +98,8 @@ impl FileTrial<'_> {
         let without = self.behaviour(runner, None)?;
         for name in candidates.into_iter().filter(|name| Some(name) != self.output.as_ref()) {
             let with = self.behaviour(runner, Some(name.clone()))?;
-            // Its output file changes the run too, but only by being there.
+            // If `name` is the file that the program writes, supplying it changes the run too. That
+            // does not make it the input file.
             let is_output = without.2.as_ref().is_some_and(|(written, _)| *written == name);
             if with != without && !is_output {
                 let is_silent = with.1.trim_ascii().is_empty();
@@ -133,7 +134,8 @@ fn written_file(runner: &Runner, given: &NamedFiles) -> Option<(String, u64)> {
     files.max().map(|(length, name)| (name, length))
 }
 
-/// A file that cannot be tried, since it is in another folder or its name is unknown.
+/// The fault of a program that opens a file which cannot be supplied, since it lies in another
+/// folder or its name is unknown.
 fn unreachable_file(program: &Program, literals: &Literals, run: &Run) -> Option<String> {
     let advice = "Have it read standard input when ONLINE_JUDGE is set, or, if the judge uses \
                   named files, pass `--files IN,OUT`.";

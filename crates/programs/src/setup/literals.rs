@@ -35,7 +35,7 @@ const INPUT_EXTENSIONS: &[&str] = &[".in", ".inp", ".INP", ".txt"];
 
 #[derive(Default)]
 pub(super) struct Literals {
-    /// Those that an opener is called with.
+    /// The literals that are passed to one of the `OPENERS`.
     pub(super) opened: Vec<String>,
     others: Vec<String>,
 }

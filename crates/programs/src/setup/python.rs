@@ -17,7 +17,8 @@ const PYTHON_2_NAMES: &[&str] = &[
     "unicode",
     "xrange",
 ];
-/// A program in Python 3 may use these by a slip of its own.
+/// A Python 3 program may leave these names undefined by its own mistake, so they alone do not
+/// prove Python 2.
 const EVERYDAY_WORDS: &[&str] = &["cmp", "long", "reduce"];
 const PYTHON_2_MODULES: &[&str] = &[
     "Queue",
@@ -50,7 +51,8 @@ const PYPY_MODULES: &[&str] = &["__pypy__", "_continuation", "pypyjit"];
 const ANOTHER_VERSION: &str = "the program is written for another version of Python or of a \
     library. Choose its Python with `--compiler`.";
 
-/// What the standard library has gained or lost since Python 3.6, and its owner as errors name it.
+/// Attributes that the standard library has gained or lost since Python 3.6. Each row starts with
+/// their module or type, as an error message quotes it.
 const BY_VERSION: &[(&str, &str)] = &[
     ("'math'", "cbrt comb dist exp2 fma isqrt lcm nextafter perm prod remainder sumprod ulp"),
     ("'itertools'", "batched pairwise"),
@@ -111,7 +113,8 @@ const VERSION_ERRORS: &[&str] = &[
     "numpy.dtype size changed",
 ];
 
-/// The owners of attributes whose every error is put down to the version: libraries change too often to list.
+/// Any missing attribute of these libraries is blamed on their version. They change too often to
+/// list.
 const LIBRARIES: &[&str] =
     &["numpy", "scipy", "numba", "networkx", "sympy", "sortedcontainers", "more_itertools"];
 
@@ -137,8 +140,9 @@ pub(super) fn fault(stderr: &str, program: &Program) -> Option<String> {
             "the program imports what this Python lacks. Choose another with `--compiler`."
                 .to_owned()
         }
-        // As from `range(input())`, before any call of `raw_input` is reached.
-        "TypeError" if program.lacks_python_2 => PYTHON_2.to_owned(),
+        // Python 2 code such as `range(input())` fails with a `TypeError` before it reaches any
+        // `raw_input`.
+        "TypeError" if program.needs_python_2 => PYTHON_2.to_owned(),
         _ if VERSION_ERRORS.iter().any(|sign| words.contains(sign)) => ANOTHER_VERSION.to_owned(),
         "AttributeError" => missing_attribute(words, quoted.get(1)?)?,
         _ => return None,

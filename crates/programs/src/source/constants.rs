@@ -76,7 +76,7 @@ impl ConstantReader<'_> {
             [name, "=", next, ..] if next != "=" => (Some(name), 2),
             _ => (None, 0),
         };
-        // What is skipped must hide no number, as it would in `7: x = 1`.
+        // In `case 7: x = 1`, the 7 is a constant to collect and not a name being defined.
         let name = name.filter(|name| !name.starts_with(|first: char| first.is_ascii_digit()));
         if name.is_some() {
             self.rest = &self.rest[skipped..];
@@ -100,7 +100,8 @@ impl ConstantReader<'_> {
         }
     }
 
-    /// Reads operands that are joined by operators tighter than `looser`. `None` unless all are known.
+    /// Reads an expression whose operators all bind more tightly than `looser`. `None` unless every
+    /// operand has a known value.
     fn expression(&mut self, looser: u8, depth: usize) -> Option<Int> {
         let mut left = self.operand(depth);
         while let Some(&(spelling, tightness, operation)) =

@@ -7,7 +7,8 @@ use super::tokens::{unquoted, words};
 use super::{SourceFile, text_of};
 use crate::Language;
 
-/// Standard modules that contest programs import. A file of such a name does not hide the module.
+/// Standard modules that contest programs import. A local file with such a name is ignored, as it
+/// is when the program runs.
 const STANDARD_MODULES: &str = "array bisect collections copy decimal fractions functools heapq io \
     itertools math numbers operator os queue random re statistics string sys time types typing";
 

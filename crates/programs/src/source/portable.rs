@@ -70,7 +70,8 @@ fn with_headers<'a>(
     if !is_once {
         return text;
     }
-    // A guard, since the first `#include` of it may be one that the preprocessor skips.
+    // `#pragma once` becomes a guard around every copy. Keeping only the first copy would fail if
+    // that one is inside an `#if` that is false.
     let guard = format!("INCLUDED_{}", files.iter().take_while(|it| it.name != file.name).count());
     format!("#ifndef {guard}\n#define {guard}\n{text}#endif\n")
 }

@@ -7,7 +7,7 @@ use boyi_process::{Conversation, Limits, Run, RunError, Runner, WarmConversation
 use super::Contestant;
 use crate::{Reruns, WarmRunner};
 
-/// An impatient run gets one part in this many of the time limit.
+/// While the engine asks for impatient runs, the time limit is divided by this.
 const IMPATIENCE: u32 = 8;
 
 pub(super) struct ProgramRuns<'a> {
@@ -37,7 +37,8 @@ impl<'a> ProgramRuns<'a> {
         limits
     }
 
-    /// What the fresh `run` that has just ended amounts to.
+    /// Turns the fresh `run` that has just ended into a reply, after looking for a fault of the
+    /// set-up.
     fn conclude(&mut self, input: &[u8], run: &Run) -> Result<Reply, Failure> {
         let limits = self.limits();
         let cause = self.contestant.program.setup_fault(&mut self.runner, input, &limits, run);
@@ -158,7 +159,7 @@ impl Dialogue for WarmDialogue<'_, '_> {
 
 fn fresh_reply(contestant: &Contestant, run: &Run) -> Result<Reply, Failure> {
     let mut reply = contestant.reply(run)?;
-    // What the sanitizers cost is not the program's.
+    // Report no usage for a sanitized build, since most of it is the sanitizers' own.
     if contestant.program.unsanitized.is_none() {
         reply.usage = Some(Usage { time: run.cpu_time, bytes: run.peak_memory });
     }

@@ -1,4 +1,5 @@
-//! Runs an input the fastest way that is believed, and a fresh process wherever there is doubt.
+//! Runs each input in the fastest [`Way`] that is still trusted for the program, and in a fresh
+//! process when in doubt.
 
 use std::sync::Mutex;
 
@@ -20,7 +21,7 @@ pub struct Reruns {
     pace: Pace,
     margins: Margins,
     trust: Mutex<Trust>,
-    /// Those of runners that are gone, so that shrinking starts warm.
+    /// The servers of runners that have been dropped. Shrinking reuses them, and so starts warm.
     idle_servers: Mutex<Vec<Server>>,
 }
 
@@ -67,20 +68,21 @@ impl Reruns {
 pub struct WarmRunner<'a> {
     reruns: &'a Reruns,
     server: Option<Server>,
-    /// How the last result was got.
+    /// The way in which the last result was obtained.
     last_way: Way,
     /// The last way in which a server was asked for a result.
     last_tried: Way,
     fresh_runs_due: u32,
-    /// How many warm crashes a fresh process has repeated, and its last run of them.
+    /// How many warm crashes a fresh process has confirmed, and the last such fresh run.
     confirmed_crashes: Option<(u32, Run)>,
 }
 
 impl WarmRunner<'_> {
     /// Runs `input`. `fresh` must run it in a fresh process.
     ///
-    /// A crash whose [`last_way`](Self::last_way) is warm is only a guide for shrinking, and is
-    /// told in the words of an earlier one. Every other failure is from `fresh`.
+    /// If the result is a crash and [`last_way`](Self::last_way) is not fresh, it is a copy of an
+    /// earlier confirmed crash, good only for guiding shrinking. Every other failure comes from
+    /// `fresh`.
     pub fn run(
         &mut self,
         input: &[u8],
@@ -125,14 +127,15 @@ impl WarmRunner<'_> {
             }
             Rerun::Unsupported => self.reruns.step_down(server.way(), Doubt::Unsupported),
             Rerun::Failed => {}
-            // A fresh dialogue tells a missing flush at once, where a warm one has to wait.
+            // A fresh dialogue notices a missing flush at once, while a warm one must wait for its
+            // time-out.
             Rerun::Overdue | Rerun::Lost => self.fresh_runs_due = FRESH_DIALOGUES_AFTER_LOSS,
         }
         self.server = (!server.is_spent()).then_some(server);
         Ok(None)
     }
 
-    /// How the last result was got.
+    /// The way in which the last result was obtained.
     pub fn last_way(&self) -> Way {
         self.last_way
     }
@@ -142,7 +145,8 @@ impl WarmRunner<'_> {
         self.last_way != Way::Fresh || locked(&self.reruns.trust).way != Way::Fresh
     }
 
-    /// Tells all runners that a fresh process did not bear out the last result.
+    /// Reports that a fresh process contradicted the last result. All runners then give up that
+    /// way.
     pub fn distrust(&mut self) {
         self.confirmed_crashes = None;
         self.reruns.step_down(self.last_tried, Doubt::Differed);
@@ -193,7 +197,7 @@ impl WarmRunner<'_> {
         Ok(run)
     }
 
-    /// Learns from the `fresh` run that has replaced a useless one.
+    /// Updates the trust in `way`, after the warm run `useless` had to be replaced by `fresh`.
     fn learn(&mut self, way: Way, useless: &Rerun, fresh: &Run) {
         match (useless, fresh.ending) {
             (Rerun::Failed, RunEnd::Crashed(_)) => {
@@ -209,7 +213,7 @@ impl WarmRunner<'_> {
         }
     }
 
-    /// A server that can make a run in a way that is believed.
+    /// A server for the fastest way that is still trusted. `None` if runs must be fresh.
     fn take_server(&mut self, feed: Feed) -> Option<Server> {
         let Reruns { launch, limits, pace, trust, idle_servers, .. } = self.reruns;
         let way = locked(trust).way;

@@ -1,4 +1,4 @@
-//! Which way is still believed for a program, and why the faster ones are not.
+//! Which [`Way`] of rerunning a program is still trusted, and why the faster ones were given up.
 
 use boyi_process::Way;
 
@@ -11,7 +11,7 @@ pub(super) enum Doubt {
     Differed,
     /// The program does something that cannot be undone within a process.
     Unsupported,
-    /// Too many runs came near a limit, or cost their server.
+    /// Too many runs came near a limit, or left their server unable to go on.
     NoGain,
     NoServer,
 }
@@ -19,9 +19,9 @@ pub(super) enum Doubt {
 #[derive(Debug)]
 pub(super) struct Trust {
     pub(super) way: Way,
-    /// Whether [`Way::Fork`] lies between the other two.
+    /// Whether the server can fork. If not, rewinding steps down straight to fresh processes.
     can_fork: bool,
-    /// Both are counted anew for each way.
+    /// The warm runs, and those of them that were useless. Both restart at each step down.
     runs: u64,
     misses: u64,
     pub(super) notes: Vec<String>,

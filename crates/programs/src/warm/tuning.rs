@@ -8,7 +8,8 @@ use boyi_process::{Limits, Server};
 
 use super::ServerKind;
 
-/// How often the costly steps are taken. The slower a language starts, the more rarely.
+/// How often a warm run is compared with a fresh one, and how often a server is replaced. Both cost
+/// a start, so they are rarer for a language that starts slowly.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pace {
     /// The first runs are all checked against fresh ones. Then those whose number is a power of 4.
@@ -43,11 +44,11 @@ impl Pace {
     }
 }
 
-/// The life of a server whose program may depend on the hash seed. A hunt then sees about as many
-/// seeds as with fresh processes alone, divided by three.
+/// The runs after which a server is replaced if its program may depend on Python's hash seed, which
+/// is fixed per server. A hunt then sees about a third as many seeds as with fresh processes alone.
 const SEEDED_SERVER_LIFE: u64 = 256;
 
-/// Warm runs are given up once more than this many were of no use, and one in `RUNS_PER_MISS`.
+/// Warm runs are given up once the useless ones exceed `FREE_MISSES + runs / RUNS_PER_MISS`.
 pub(super) const FREE_MISSES: u64 = 3;
 /// A useless warm run costs a fresh run, and often a new server, which costs about ten fresh runs.
 pub(super) const RUNS_PER_MISS: u64 = 16;
@@ -55,7 +56,8 @@ pub(super) const RUNS_PER_MISS: u64 = 16;
 /// Slow inputs come in groups, as when a time-out is shrunk. So after one, this many inputs skip the server.
 pub(super) const FRESH_AFTER_SLOW: u32 = 4;
 
-/// The same after a dialogue that hung, which costs far more than a fresh one.
+/// After a warm dialogue has hung, this many dialogues skip the server. A hung one costs far more
+/// than a fresh one.
 pub(super) const FRESH_DIALOGUES_AFTER_LOSS: u32 = 1000;
 
 /// Once fresh runs have repeated this many crashes, the program is known to crash, and shrinking
@@ -65,12 +67,13 @@ pub(super) const CHECKED_CRASHES: u32 = 2;
 /// How much of the limits a warm run may use.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Margins {
-    /// The wall-clock time within which a warm run counts. It is so short that the run met the CPU limit
-    /// even if it used every core, and that a slower fresh run would meet it too.
+    /// A warm run counts only if it ends within this wall-clock time. It is so short that the run
+    /// met the CPU limit even if it used every core, and that a slower fresh run would meet it too.
     pub(super) time: Duration,
     /// The time after which a run is stopped. It is longer, since stopping kills the server too.
     pub(super) patience: Duration,
-    /// A forked process does not count the pages of its libraries until it uses them.
+    /// A warm run counts only below this much memory. There is a margin because a forked process is
+    /// not charged for library pages until it touches them.
     pub(super) memory: u64,
 }
 

@@ -75,7 +75,7 @@ pub(super) struct Package {
 }
 
 impl Package {
-    /// Gives `suite` short samples if it has none.
+    /// Builds the package. If `suite` has no samples, this adds some short ones to it.
     pub(super) fn new(
         version: Version,
         sources: &Sources,
@@ -100,8 +100,8 @@ impl Package {
         self.files.push(PackageFile { path: path.into(), text: text.into(), role });
     }
 
-    /// Leaves out the files that must not replace what `out` holds.
-    pub(super) fn spare_files_in(&mut self, out: &Path, existing: Existing) {
+    /// Drops each file that `out` already has and that must be kept, with a note if the two differ.
+    pub(super) fn keep_existing_files(&mut self, out: &Path, existing: Existing) {
         let folder = std::path::absolute(out).unwrap_or_else(|_| out.to_owned());
         let folder = folder.file_name().unwrap_or_default().to_string_lossy();
         let is_legal = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();

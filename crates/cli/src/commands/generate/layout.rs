@@ -72,7 +72,8 @@ pub(super) struct Written {
 }
 
 impl<'a> Folder<'a> {
-    /// Fails now, and not after the hunts, if it holds tests that must not be replaced.
+    /// Fails if the folder holds tests and `force` is off. Call this before the hunts, so as to
+    /// fail early.
     pub(super) fn open(path: &'a Path, layout: Layout, force: bool) -> anyhow::Result<Self> {
         ensure!(path.is_dir() || !path.exists(), "--out {} is not a folder", path.display());
         let old_tests = layout.existing_tests(path);
@@ -94,7 +95,7 @@ impl<'a> Folder<'a> {
             Layout::Kattis2025 => Package::new(Version::Of2025, sources, suite)?,
             Layout::Oj | Layout::Polygon => Package::default(),
         };
-        package.spare_files_in(self.path, self.existing);
+        package.keep_existing_files(self.path, self.existing);
         let tests: Vec<_> =
             (1..).zip(&suite.tests).map(|(nth, test)| self.layout.paths(nth, test)).collect();
 

@@ -11,7 +11,8 @@ use serde::Deserialize;
 
 use crate::exit::{self, OverBudget};
 
-/// A rules file may have 1 MiB, and a sample's text grows when it is escaped.
+/// The longest request. A rules file is limited to 1 MiB, and a sample's text grows when it is
+/// escaped.
 const MOST_BYTES: u64 = 512 << 10;
 const MOST_HEADERS: usize = 64;
 
@@ -102,7 +103,8 @@ fn body_length(request: &httparse::Request) -> anyhow::Result<u64> {
         header.and_then(|header| str::from_utf8(header.value).ok())
     };
     ensure!(request.method == Some("POST"), "it is not a POST");
-    // Any web page can post to the loopback address, but its browser then names the page.
+    // Any web page can post to the loopback address, but the browser then sends that page as
+    // `Origin`.
     let is_from_page = header("Origin").is_some_and(|origin| !origin.contains("-extension://"));
     ensure!(!is_from_page, "it comes from a web page, and not from an extension");
     let length = header("Content-Length").and_then(|length| length.parse().ok());

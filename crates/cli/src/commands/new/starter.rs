@@ -4,7 +4,7 @@ use boyi_cases::python_string;
 
 use super::companion::Posted;
 
-/// A whole small game, in paragraphs that [`of_problem`] knows by their first words.
+/// A complete small game. [`of_problem`] finds the lines to replace by their first words.
 pub(super) const EXAMPLE: &str = include_str!("../../../templates/game.py");
 
 /// The example with the name, limits and samples of `problem` in place of its own. Text from the

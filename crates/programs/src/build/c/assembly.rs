@@ -1,4 +1,5 @@
-//! Prepares for tracing the assembly that GCC or Clang writes with `-g1 -fsanitize-coverage`.
+//! Edits the assembly that GCC or Clang writes with `-g1 -fsanitize-coverage`, so that a run
+//! records its trace.
 //!
 //! The compiler puts a call before each basic block and each comparison, in the library's templates
 //! too. Those outside the source are removed. The rest get labels, which `tracers/trace.c` finds in
@@ -9,7 +10,8 @@ use std::fmt::Write;
 
 use crate::probes::Site;
 
-/// The new assembly and its sites, where `source` is a word in the name of the source's file.
+/// The edited assembly, and its [`Site`]s. A file counts as the user's source if its name contains
+/// `source`.
 pub(super) fn with_sites(assembly: &str, source: &str) -> (String, Vec<Site>) {
     let (mut text, mut sites) = (String::new(), Vec::<Site>::new());
     let mut own_files = HashSet::new();

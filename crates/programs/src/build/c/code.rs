@@ -18,7 +18,8 @@ pub(super) struct OwnCode<'a> {
 /// Bytes of the text, and what takes their place.
 pub(super) type Edit = (Range<usize>, String);
 
-/// A change to the text that is made whenever it applies, without any error to ask for it.
+/// A change that is always made where it applies, such as turning `void main` into `int main`.
+/// Other changes are made only after a compiler error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Rewrite {
     /// What the source has, such as `void main`.
@@ -122,7 +123,8 @@ impl<'a> OwnCode<'a> {
     }
 }
 
-/// The file in a line such as `# 1 "stdio.h" 1 3`, whose flags say that a system header begins.
+/// Reads a line marker such as `# 1 "stdio.h" 1 3`. Gives the file, and whether the flags `1 3` say
+/// that a system header begins here.
 fn line_marker(line: &[u8]) -> Option<(&[u8], bool)> {
     let rest =
         line.strip_prefix(b"# ").filter(|rest| rest.first().is_some_and(u8::is_ascii_digit))?;

@@ -22,13 +22,15 @@ const LINK_FLAG: &str =
 /// These come after the user's flags, so that `--flags` cannot turn ONLINE_JUDGE off.
 const JUDGE_FLAGS: &[&str] = &["-UONLINE_JUDGE", "-DONLINE_JUDGE"];
 
-/// Words that only GCC has in its version.
+/// Text that `--version` prints for GCC and not for Clang.
 const GCC: &str = "Free Software Foundation";
 
-/// How the flags start that a precompiled header must share with a source.
+/// The prefixes of the flags that must be the same for a precompiled header and the source that
+/// uses it.
 const CODE_FLAGS: &[&str] = &["-O", "-std=", "-D", "-U", "-f", "-g", "-m", "-pthread"];
 
-/// Old compilers only warn of these, and then assume `int`, which cuts a pointer or a `double`.
+/// Old compilers only warn about an undeclared function and assume that it returns `int`. That
+/// silently truncates a pointer or a `double`, so make it an error.
 const STRICT_C_FLAGS: &[&str] = &["-Werror=implicit-function-declaration", "-Werror=implicit-int"];
 
 const SANITIZER_FLAGS: &[&str] = &[
@@ -36,10 +38,11 @@ const SANITIZER_FLAGS: &[&str] = &[
     "-g1",
     "-fsanitize=address,undefined,float-cast-overflow",
     "-fno-sanitize-recover=all",
-    // An index past a vector's size but within its capacity is no fault to AddressSanitizer.
+    // AddressSanitizer misses an index that is past a vector's size but within its capacity.
     "-D_GLIBCXX_ASSERTIONS",
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",
-    // Where addresses are very random, older sanitizers at times collide with the program's code.
+    // With strong address randomisation, older sanitizers sometimes map their memory over the
+    // program's code.
     #[cfg(target_os = "linux")]
     "-no-pie",
 ];
@@ -52,7 +55,8 @@ const INPUTS: &str = "inputs";
 
 /// Without optimisation, each line keeps its own blocks and each comparison its operands.
 const TRACE_FLAGS: &[&str] = &["-S", "-O0", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp"];
-/// What the source of a traced build is called, which tells its code from that of the headers.
+/// The file name given to the source of a traced build. It tells the source's code from that of the
+/// headers in the assembly.
 pub(super) const TRACED_SOURCE: &str = "boyi-traced-source";
 /// The file beside a traced build that lists its sites.
 pub(super) const SITES: &str = "sites.json";
@@ -85,7 +89,7 @@ pub(super) struct Built {
 }
 
 impl Compiler {
-    /// Settles the flags, and adds to the job's key all that the program depends on.
+    /// Chooses the flags, and adds everything that the program depends on to the job's cache key.
     pub(super) fn new(job: &mut BuildJob, variant: Variant) -> Result<Self, BuildError> {
         let is_c = job.source.language == Language::C;
         let standard = if is_c { "-std=gnu17" } else { "-std=gnu++20" };
@@ -133,7 +137,7 @@ impl Compiler {
         }
     }
 
-    /// Stages the program.
+    /// Compiles and links the program, into the job's temporary folder.
     pub(super) fn build(&self, job: &mut BuildJob, dialect: &Dialect) -> Result<Built, BuildError> {
         if *dialect == Dialect::default() && is_plain(job) {
             let copy = stage_copy(job, dialect)?;
@@ -164,8 +168,11 @@ impl Compiler {
     fn preprocess(&self, job: &mut BuildJob, dialect: &Dialect) -> Result<Vec<u8>, BuildError> {
         let (copy, output) = (stage_copy(job, dialect)?, job.staged(INPUTS).join("expanded"));
         loop {
-            let launch =
-                self.alone().launch(job, dialect, &copy)?.args(["-E", "-w", "-o"]).arg(&output);
+            let launch = self
+                .without_other_sources()
+                .launch(job, dialect, &copy)?
+                .args(["-E", "-w", "-o"])
+                .arg(&output);
             let Err(error) = job.compile(launch, &copy) else {
                 let text = fs::read(output)?;
                 if self.precompiled.is_some() && loads_precompiled_header_late(&text) {
@@ -196,7 +203,8 @@ impl Compiler {
         input: &Path,
     ) -> Result<PathBuf, BuildError> {
         let assembly = job.staged(INPUTS).join("traced.s");
-        let mut launch = self.alone().launch(job, dialect, input)?.args(TRACE_FLAGS);
+        let mut launch =
+            self.without_other_sources().launch(job, dialect, input)?.args(TRACE_FLAGS);
         if !job.version.contains(GCC) {
             launch = launch.arg("-fsanitize-coverage=no-prune");
         }
@@ -207,11 +215,14 @@ impl Compiler {
         Ok(assembly)
     }
 
-    /// The same compiler without the other sources among its flags, which are for the last step.
-    fn alone(&self) -> Self {
-        let mut alone = self.clone();
-        alone.flags.retain(|flag| flag.starts_with('-') || Language::of(flag.as_ref()).is_none());
-        alone
+    /// The same compiler without any further source files that the user gave in `--flags`. Those
+    /// belong only in the final step that links.
+    fn without_other_sources(&self) -> Self {
+        let mut without_other_sources = self.clone();
+        without_other_sources
+            .flags
+            .retain(|flag| flag.starts_with('-') || Language::of(flag.as_ref()).is_none());
+        without_other_sources
     }
 
     /// Compiles `input` and links it.
@@ -258,7 +269,8 @@ impl Compiler {
     }
 }
 
-/// Stages a header that the compiler has not found, and says whether there was one to stage.
+/// Supplies a header that the compiler did not find, by a link or a stand-in. Returns whether it
+/// could.
 fn supply(job: &BuildJob, header: &str) -> io::Result<bool> {
     // A local header in angle brackets gets a link in a folder of ours. If the source's own folder were
     // passed with `-idirafter`, GCC would stop searching it first for headers in quotes.
@@ -299,13 +311,13 @@ fn stage_copy(job: &BuildJob, dialect: &Dialect) -> Result<PathBuf, BuildError> 
     let path = path.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, "?");
     text.push_str(&format!("#line 1 \"{path}\"\n{}\n", job.source.text));
     let name = if job.source.language == Language::C { "source.c" } else { "source.cpp" };
-    // A folder of its own, since the folder of a source is the first place to look for headers.
+    // The copy gets an empty folder, because the compiler looks for headers beside a source first.
     fs::create_dir_all(job.staged(INPUTS).join("copy"))?;
     job.stage(&format!("{INPUTS}/copy/boyi-{name}"), text)
 }
 
-/// Preprocessing takes a tenth of a second even when the build is cached, so it is skipped where
-/// the text can reach nothing but the standard headers.
+/// Whether the source might include anything but standard headers. If so, the cache key must cover
+/// its preprocessed text. That costs a tenth of a second even when the build is cached.
 fn may_reach_other_files(job: &BuildJob) -> bool {
     let names_standard_header = |rest: &str| {
         let name = rest.trim_start().strip_prefix('<').and_then(|rest| rest.split('>').next());
@@ -334,7 +346,7 @@ fn is_plain(job: &BuildJob) -> bool {
 }
 
 fn add_to_key(job: &mut BuildJob, preprocessed: &[u8]) {
-    // The markers that name staged files differ in every build.
+    // Leave out the line markers that name the temporary folder, which differs in every build.
     let stage_name = job.cache.stage.path().file_name().unwrap_or_default().as_encoded_bytes();
     for line in preprocessed.split(|&byte| byte == b'\n') {
         if !(line.starts_with(b"# ") && line.windows(stage_name.len()).any(|w| w == stage_name)) {
@@ -343,7 +355,8 @@ fn add_to_key(job: &mut BuildJob, preprocessed: &[u8]) {
     }
 }
 
-/// The preprocessor refers to a precompiled header even after a pragma, which the compiler then refuses.
+/// Whether the preprocessed text loads the precompiled header after some other line, such as a
+/// pragma. The preprocessor allows that, but the compiler then refuses it.
 fn loads_precompiled_header_late(preprocessed: &[u8]) -> bool {
     let lines = preprocessed.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let code = lines.filter(|line| !line.is_empty() && !line.starts_with(b"# "));
@@ -352,7 +365,7 @@ fn loads_precompiled_header_late(preprocessed: &[u8]) -> bool {
 
 fn lacks_static_library(message: &str) -> bool {
     let libraries = ["-lc", "-lm", "-lstdc++", "-lgcc", "crt0.o", "crtbeginT.o"];
-    // Lines with a bar quote the source.
+    // A line with ` | ` is a quote from the source, not part of the error.
     let mut lines = message.lines().filter(|line| !line.contains(" | "));
     lines.any(|line| libraries.iter().any(|library| line.contains(library)))
 }

@@ -36,7 +36,7 @@ impl Errors {
                 return Some((String::new(), line.to_owned()));
             }
             let (place, words) = line.split_once(": error: ")?;
-            // Without the column, which a new name shifts.
+            // Drop the column, since renaming a global shifts it.
             let (line, column) = place.rsplit_once(':')?;
             column.parse::<u32>().ok().map(|_| (line.to_owned(), words.to_owned()))
         };
@@ -52,7 +52,7 @@ impl Errors {
         self.errors.is_empty()
     }
 
-    pub(super) fn are_the_linkers(&self) -> bool {
+    pub(super) fn are_all_from_linker(&self) -> bool {
         self.errors.iter().all(|(place, _)| place.is_empty())
     }
 

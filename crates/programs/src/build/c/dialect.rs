@@ -8,7 +8,7 @@ use super::library;
 use super::names::Names;
 use crate::Language;
 
-/// All that is done differently for a source. The default is nothing.
+/// Everything that must be done differently to build a source. The default is the usual build.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Dialect {
     standard: Option<Standard>,
@@ -28,7 +28,8 @@ pub(super) struct Standard {
     flag: &'static str,
 }
 
-/// The flags are spelt as before 2023, which old and new compilers both know.
+/// These are the names from before the standards were final. Old and new compilers both accept
+/// them.
 const C23: Standard = Standard { name: "C23", flag: "-std=gnu2x" };
 const CPP23: Standard = Standard { name: "C++23", flag: "-std=gnu++2b" };
 /// C++11 is left out: it has nothing that C++14 lacks but `gets`.
@@ -38,13 +39,13 @@ const OLDER_CPP: [Standard; 3] = [
     Standard { name: "C++98", flag: "-std=gnu++98" },
 ];
 
-/// A flag that lets pass what older compilers only warned of.
+/// A compiler flag that accepts something which older compilers only warned about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Leniency {
-    /// Words of the error that it cures.
+    /// Text in the error that this flag cures.
     sign: &'static str,
     flag: &'static str,
-    /// What the source has.
+    /// How the report describes what the source does.
     habit: &'static str,
 }
 
@@ -75,15 +76,17 @@ const CPP_LENIENCIES: &[Leniency] = &[
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Remedy {
     AllHeaders,
-    /// An error about a type whose name the library has taken does not always name it.
+    /// Renames the source's types whose names the standard library also uses. The errors from such
+    /// a clash do not always name the type.
     RenamedTypes,
     Standard(Standard),
-    /// C as compilers took it until 2023, with nothing else done to it.
+    /// Accepts undeclared functions and implicit `int`, as C compilers did until 2023, and undoes
+    /// all other changes.
     ImplicitC,
 }
 
 impl Remedy {
-    /// In the order in which to try them. A standard that the user chose stays.
+    /// The remedies, in the order to try them. If the user chose a standard, no other is tried.
     pub(super) fn all(language: Language, has_standard: bool) -> Vec<Self> {
         let mut all = vec![Self::AllHeaders, Self::RenamedTypes];
         match language {
@@ -94,12 +97,12 @@ impl Remedy {
         all
     }
 
-    /// Whether this is worth a compilation. A source with an ordinary typo goes through every remedy
-    /// that is, and each takes seconds.
+    /// Whether this remedy is worth trying. A source with an ordinary typo is compiled once for
+    /// every such remedy, and each compilation takes seconds.
     pub(super) fn may_cure(self, errors: &Errors, names: &Names) -> bool {
         match self {
             Self::ImplicitC => true,
-            _ if errors.are_the_linkers() => false,
+            _ if errors.are_all_from_linker() => false,
             Self::AllHeaders => !names.has_all_headers && !errors.undeclared().is_empty(),
             Self::RenamedTypes => !names.contested_types.is_empty(),
             Self::Standard(_) => true,
@@ -117,7 +120,7 @@ impl Remedy {
 }
 
 impl Dialect {
-    /// This dialect with the cures that `errors` ask for, unless it has them all.
+    /// This dialect with the changes that `errors` call for. `None` if they call for nothing new.
     pub(super) fn cured(&self, errors: &Errors, names: &Names, language: Language) -> Option<Self> {
         let mut next = self.clone();
         let (own, foreign): (Vec<_>, Vec<_>) =
@@ -132,8 +135,8 @@ impl Dialect {
         next.renamed.extend(taken.map(str::to_owned));
         let leniencies = if language == Language::C { C_LENIENCIES } else { CPP_LENIENCIES };
         next.leniencies.extend(leniencies.iter().filter(|cure| errors.mention(cure.sign)));
-        // Calls before a declaration are allowed last. Earlier, that would hide a missing header, and
-        // a function such as `atof` would be taken to return `int`.
+        // Allow calls of undeclared functions only as a last resort. Doing so earlier would hide a
+        // missing header, and a function such as `atof` would be taken to return `int`.
         let is_last =
             next == *self && (self.has_all_headers || standard.is_empty() && !own.is_empty());
         if is_last && errors.mention(IMPLICIT_FUNCTIONS.sign) {
@@ -163,13 +166,13 @@ impl Dialect {
         standard.into_iter().chain(self.leniencies.iter().map(|leniency| leniency.flag))
     }
 
-    /// What has to be read before the source.
+    /// The code to put before the source, if any.
     pub(super) fn prelude(&self) -> Option<String> {
         let text = library::prelude(&self.headers, self.has_all_headers, &self.extensions);
         (!text.is_empty()).then_some(text)
     }
 
-    /// What the report says of a source that was built so, if it is not the usual way.
+    /// The report's note on a source built in this dialect. `None` for the usual build.
     pub(super) fn note(&self, language: Language, rewrites: &[Rewrite]) -> Option<String> {
         let habits = self.habits(rewrites).join("; ");
         let is_newer = self.standard == Some(C23) || self.standard == Some(CPP23);

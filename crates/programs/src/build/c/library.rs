@@ -9,7 +9,7 @@ pub(super) const EXTENSIONS: &str = include_str!("include/extensions.h");
 pub(super) const ALL_HEADERS: &str = include_str!("include/all.h");
 const WINDOWS: &str = include_str!("include/windows.h");
 
-/// What Visual Studio's own `stdafx.h` and `tchar.h` come to.
+/// The stand-in for Visual Studio's `stdafx.h` and `tchar.h`.
 const PROJECT: &str = "\
 #pragma once
 #include <stdio.h>
@@ -35,7 +35,8 @@ const PRE_STANDARD: &[(&str, &str)] = &[
     ("vector.h", "vector"),
 ];
 
-/// Headers of Windows and DOS. Those that are empty here declare nothing but extensions.
+/// Headers of Windows and DOS, with their stand-ins. Some are empty, because their functions come
+/// from `EXTENSIONS`.
 const FROM_WINDOWS: &[(&str, &str)] = &[
     ("alloc.h", "#include <stdlib.h>\n"),
     ("conio.h", ""),
@@ -52,7 +53,7 @@ const FROM_WINDOWS: &[(&str, &str)] = &[
     ("windows.h", WINDOWS),
 ];
 
-/// The name as Windows reads it, which minds neither letter case nor the kind of slash.
+/// A header's name in lower case and with forward slashes. Windows ignores both differences.
 fn normal(header: &str) -> String {
     header.to_ascii_lowercase().replace('\\', "/")
 }

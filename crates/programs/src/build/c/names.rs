@@ -1,7 +1,8 @@
 //! Globals such as `next`, `size` and `y1`, whose names the standard library has taken.
 //!
-//! Every use of such a name in the user's own code gets a suffix, locals and members included, so
-//! each still means what it did. Only what must be the library's is spared, as in `v.size()`.
+//! Every use of such a name in the user's own code gets a suffix, including locals and members, so
+//! the meaning is unchanged. A use that must refer to the library, such as `v.size()`, is left
+//! alone.
 
 use std::collections::BTreeSet;
 
@@ -89,7 +90,8 @@ pub(super) fn rename(code: &OwnCode, names: &BTreeSet<String>) -> Vec<Edit> {
             let before = [3, 2, 1].map(|steps| code.before(index, steps));
             let is_spared = match before {
                 [b"std", b":", b":"] => true,
-                // A method keeps its name if it can, since a call does not show whose it is.
+                // `x.size()` may call the user's method or the library's, so methods keep their
+                // names. The exception is when a global function has the name too.
                 _ if is_call(index) && is_method => !is_function,
                 [_, _, b"."] | [_, b"-", b">"] => is_call(index),
                 [b"return" | b"else" | b"case", b":", b":"] => false,

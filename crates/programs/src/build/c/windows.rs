@@ -1,8 +1,8 @@
 //! Translates `__int64`, `%I64d` and `system("pause")`, which are correct at a Windows judge.
 //!
-//! It works on preprocessed text, so macros, conditions and local headers are already dealt with.
-//! A `-D` flag would break a source's own `typedef`, and do nothing for glibc, which reads `%I64d`
-//! as an `int` padded to 64 columns.
+//! This edits the preprocessed text, so macros, conditions and local headers need no handling. A
+//! flag such as `-D__int64=...` would not do: it breaks a source's own `typedef`, and glibc would
+//! still read `%I64d` as an `int` padded to 64 columns.
 
 use super::code::{Edit, OwnCode, Rewrite};
 use crate::Language;

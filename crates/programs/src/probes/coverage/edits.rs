@@ -5,7 +5,8 @@
 
 use boyi_cases::{Case, Dice, Format, Int, Value};
 
-/// An operand that shares this many low bits with a number may have been masked out of it.
+/// A number resembles an operand if their lowest bits agree, at least this many. The program may
+/// have masked the other bits off.
 const SHARED_BITS: u32 = 4;
 
 #[derive(Clone, Copy)]
@@ -14,9 +15,9 @@ struct Spot {
     is_length: bool,
 }
 
-/// `case` with a number changed so that, with luck, an operand goes `from` one value `to` another.
-/// It makes one of the two `moves`, the more likely one whose `from` stands in the case. No length
-/// grows beyond `longest`.
+/// `case` with one number changed, in the hope of changing an operand of a comparison. Each of the
+/// two `moves` is a value that an operand had and the value wanted. A number that resembles the old
+/// value is preferred. No length grows beyond `longest`.
 pub(super) fn moved(
     format: &Format,
     case: &Case,
@@ -26,7 +27,7 @@ pub(super) fn moved(
 ) -> Case {
     let spots = spots(format, case);
     let likeness = |spot: Spot, from: Int, to: Int| match (spot.number ^ from).trailing_zeros() {
-        // A length is changed only where it is plainly the operand, since it makes a case costly.
+        // Change a length only if it equals the operand exactly, since long cases are costly.
         bits if spot.is_length && (bits < Int::BITS || to > longest) => None,
         bits => Some(if bits >= SHARED_BITS { bits } else { 0 }),
     };
@@ -140,8 +141,9 @@ fn edit_value(value: &mut Value, is_length: bool, change: &mut dyn FnMut(Spot) -
     }
 }
 
-/// Takes a sequence of length `old` to length `new`. The format would pad it with equal numbers,
-/// among which an operand could not be traced to its spot.
+/// If `value` is a sequence of length `old`, pads it to length `new` with random items.
+/// `Format::fit` would pad with equal numbers, and an operand could not be traced back to one of
+/// those.
 fn lengthen(value: &mut Value, old: usize, new: usize, dice: &mut Dice) {
     match value {
         Value::Ints(list) if list.len() == old => {

@@ -66,15 +66,17 @@ impl HashTable {
             }
         };
         let multiples = (1..=distinct).map(|factor| factor * step);
-        // The newest key is the farthest along in a table that probes.
+        // In a table with open addressing, the last keys inserted take longest to find, so repeat
+        // those.
         let repeats =
             multiples.clone().rev().take(if self == Self::PolicyBased { 64 } else { count });
         let repeats = repeats.cycle().take(if may_repeat { count } else { 0 });
         (distinct > 1).then(|| multiples.chain(repeats).take(count).collect())
     }
 
-    /// Python's tables probe other slots, in an order that the key decides. So keys that each lie in
-    /// their own slot are put along the way of one more key, and every lookup of that one passes them all.
+    /// Keys for Python's tables. On a collision, these try further slots in an order that depends
+    /// on the key. So take one key, and first fill the slots along its order with keys that land
+    /// there directly. Every lookup of that one key then passes all of them.
     fn chain_of_probes(self, count: usize, greatest: Int, may_repeat: bool) -> Option<Vec<Int>> {
         let mut distinct = if may_repeat { count / 2 } else { count };
         while self.slots_for(distinct) as Int >= greatest {
@@ -100,7 +102,8 @@ impl HashTable {
         if may_repeat {
             keys.resize(count, last);
         } else {
-            // Once a key's own bits are used up, its way depends only on the slot that it has come to.
+            // Find other keys whose order of slots merges with that one. Once the bits of a key are
+            // shifted out, the next slot depends only on the current slot.
             let joins_the_chain = |&key: &usize| {
                 let mut jumps = self.jumps(key, slots);
                 let end = jumps.find(|&(jump, is_spent)| is_spent || !is_on_chain[jump]);
@@ -117,7 +120,8 @@ impl HashTable {
     fn slots_for(self, keys: usize) -> usize {
         let mut slots: usize = if self == Self::Pypy { 16 } else { 8 };
         loop {
-            // The most keys that these slots hold, and the size that the next table must exceed.
+            // `room` is how many keys this table holds before it grows. The next table is the least
+            // power of two above `wanted`.
             let (room, wanted) = match self {
                 Self::CpythonSet => {
                     let used = ((slots - 1) * 3).div_ceil(5);
@@ -154,8 +158,8 @@ impl HashTable {
     }
 }
 
-/// The bucket count whose multiples cost the most, and how many distinct ones to use. They collide
-/// only from when the table grows to that count until it grows again.
+/// Chooses the bucket count whose multiples slow the table most, and how many distinct multiples to
+/// use. They collide only while the table has exactly that many buckets.
 fn worst_buckets(counts: &[Int], wanted: Int, greatest: Int) -> Option<(Int, Int)> {
     let choices = counts
         .windows(2)

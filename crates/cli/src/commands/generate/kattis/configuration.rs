@@ -1,7 +1,7 @@
 //! The YAML files of a package.
 
 use boyi_engine::{Comparison, Suite};
-use boyi_programs::Language;
+use boyi_programs::{Language, StartupMemory};
 use uuid::Uuid;
 
 use super::{Package, Role, Sources, Submission, Version};
@@ -15,10 +15,10 @@ impl Package {
         if version == Version::Of2025 {
             lines.push("problem_format_version: 2025-09".to_owned());
         }
-        // A string of JSON is one of YAML too, if it holds none of the controls that YAML forbids.
+        // A JSON string is also valid YAML, once the control characters are gone.
         let name = serde_json::Value::from(sources.name().replace(char::is_control, " "));
         lines.push(format!("name: {name}"));
-        // Made from the contents, so that one seed always gives the same files.
+        // The UUID is a hash of the tests, so that one seed always gives the same files.
         let tests = suite.tests.iter().flat_map(|test| [&test.input, &test.output]);
         let uuid = (tests.chain([&sources.name()]))
             .fold(Uuid::nil(), |uuid, text| Uuid::new_v5(&uuid, text.as_bytes()));
@@ -52,16 +52,11 @@ impl Package {
     }
 }
 
-/// The judge limits the address space, of which a runtime reserves far more than it uses. So the
-/// limit is raised to what each program of the package needs to start.
+/// The package's memory limit: the problem's, raised to what each of its programs needs to start.
 fn memory_mib(sources: &Sources) -> u64 {
-    let to_start = |(source, _): &Submission| match Language::of(source) {
-        Some(Language::C | Language::Cpp | Language::Rust) => 0,
-        Some(Language::JavaScript | Language::Go) => 2048,
-        _ => 256,
-    };
+    let to_start = |(source, _): &Submission| StartupMemory::of(Language::of(source)).address_space;
     let programs = sources.accepted.iter().chain(&sources.wrong);
-    programs.map(to_start).fold(sources.memory_limit >> 20, u64::max)
+    programs.map(to_start).fold(sources.memory_limit, u64::max) >> 20
 }
 
 /// The arguments that make the format's own validator compare outputs as boyi does.

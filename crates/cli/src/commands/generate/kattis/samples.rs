@@ -4,11 +4,11 @@ use boyi_cases::{Case, Pack};
 use boyi_engine::{Answer, Evidence, Problem, Statement, Suite, Test};
 use boyi_search::Budget;
 
-/// A case of more numbers and letters than this is a sample only if none is shorter.
+/// A case with more numbers and letters than this becomes a sample only if no case is shorter.
 const SHORT_VALUES: usize = 24;
-/// A reader must be able to play a sample out, so the smaller its numbers the better.
+/// The same limit on its text. A reader should be able to play a sample out by hand.
 const SHORT_BYTES: usize = 3 * SHORT_VALUES;
-/// The most cases shown, each with another answer.
+/// The most cases in the samples. Each has a different answer.
 const SHOWN_CASES: usize = 3;
 /// How many of the smallest cases they are chosen from.
 const CANDIDATES: usize = 40;
@@ -24,12 +24,15 @@ pub(super) fn add_if_none(
     }
     let mut packs: Vec<(Pack, Vec<Answer>)> = Vec::new();
     for (case, answer) in shown_cases(problem, statement, suite)? {
-        if packs.last_mut().is_none_or(|(pack, _)| pack.push(case.clone()).is_err()) {
+        if let Some((pack, answers)) = packs.last_mut()
+            && pack.push(case.clone()).is_ok()
+        {
+            answers.push(answer);
+        } else {
             let mut pack = Pack::new(statement.format());
             pack.push(case).ok();
-            packs.push((pack, Vec::new()));
+            packs.push((pack, vec![answer]));
         }
-        packs.last_mut().into_iter().for_each(|(_, answers)| answers.push(answer.clone()));
     }
     if packs.is_empty() {
         let shortest = (0..suite.tests.len()).min_by_key(|&nth| suite.tests[nth].input.len());
@@ -63,7 +66,8 @@ fn put_first(suite: &mut Suite, samples: Vec<Test>) {
     suite.tests.splice(..0, samples);
 }
 
-/// For each of a few answers, the largest of the suite's smallest cases that has it.
+/// Chooses the cases for the samples: among the suite's smallest cases, the largest one for each of
+/// a few different answers.
 fn shown_cases(
     problem: &dyn Problem,
     statement: &Statement,

@@ -8,8 +8,9 @@ use boyi_programs::Language;
 use super::{Package, Role, Sources, Submission, Version};
 
 impl Package {
-    /// Places each program, or notes why it has no place. The first `new_tests` tests have not been
-    /// run yet, so `suite` learns here which programs they refute.
+    /// Adds each program under its verdict, or a note on why it cannot be added. The first
+    /// `new_tests` tests are samples that no program has run on yet; `suite` is updated with the
+    /// programs that they refute.
     pub(super) fn add_submissions(
         &mut self,
         version: Version,
@@ -92,7 +93,8 @@ impl Package {
     }
 }
 
-/// The legacy format looks at the first test that a program fails, and the later one at all.
+/// The folder for a program with these verdicts. In the legacy format the first failed test
+/// decides; in 2025-09 all of them do.
 fn folder_for(version: Version, verdicts: &[Verdict]) -> Result<&'static str, String> {
     let folder = |verdict: &Verdict| match verdict {
         Verdict::WrongAnswer => Some("wrong_answer"),

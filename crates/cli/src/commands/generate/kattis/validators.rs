@@ -14,7 +14,7 @@ use crate::game::ChosenGame;
 
 /// The exit code by which a validator accepts.
 const ACCEPTS: i32 = 42;
-/// Follows the reader of the input and the `refusal` of a rules file.
+/// The end of an output validator. It goes after the input's reader and the rules file's `refusal`.
 const CHECK_OUTPUT: &str = include_str!("../../../../templates/check_output.py");
 const CHECK_ANSWER: &str = include_str!("../../../../templates/check_answer.py");
 /// Calls a testlib checker as the judge calls a validator.
@@ -47,8 +47,8 @@ impl Package {
         Ok(())
     }
 
-    /// The format has no such validator, but BAPCtools fails a package that has neither this nor an
-    /// output validator.
+    /// Adds a validator of the answer files. The package format does not define one, but BAPCtools
+    /// rejects a package that has neither this nor an output validator.
     pub(super) fn add_answer_validator(&mut self, suite: &Suite) {
         let entry = |test: &Test| {
             let (input, answer) = (fingerprint(&test.input), fingerprint(&test.output));
@@ -135,12 +135,13 @@ impl Package {
     }
 }
 
-/// As `check_answer.py` computes it.
+/// A hash of `text`. It must match `fingerprint` in `check_answer.py`.
 fn fingerprint(text: &str) -> Uuid {
     Uuid::new_v5(&Uuid::nil(), text.as_bytes())
 }
 
-/// Whether a validator in Python accepts `stdin` for `test`, when it stands alone in a folder.
+/// Whether the Python validator `source` accepts `stdin` for `test`. It is run alone in an empty
+/// folder, as at the judge.
 fn accepts(source: &str, sources: &Sources, test: &Test, stdin: &str) -> anyhow::Result<bool> {
     let folder = tempfile::tempdir()?;
     let mut command = vec![sources.python.for_rules(), "-I".into()];
@@ -152,4 +153,80 @@ fn accepts(source: &str, sources: &Sources, test: &Test, stdin: &str) -> anyhow:
     let limits = Limits { cpu_time: Duration::from_secs(60), memory: 1 << 30, ..Limits::default() };
     let run = Program::command(&command)?.run(&mut Runner::new(), stdin.as_bytes(), &limits)?;
     Ok(matches!(run.ending, RunEnd::Crashed(Crash::ExitCode(ACCEPTS))))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use boyi_engine::OutputChecker;
+    use boyi_programs::{BuildOptions, CheckerProgram};
+
+    use super::*;
+
+    /// A checker that acts as the output file says: `EXIT CODE|STANDARD OUTPUT|STANDARD ERROR`.
+    const CHECKER: &str = "\
+import os, sys
+code, out, err = open(sys.argv[2]).read().split('|')
+os.write(1, out.encode())
+os.write(2, err.encode())
+os.kill(os.getpid(), -int(code)) if int(code) < 0 else sys.exit(int(code))";
+
+    #[derive(Debug)]
+    enum Expected {
+        Accepts,
+        /// With exactly this reason.
+        Refuses(&'static str),
+        /// With these words in the error.
+        Fails(&'static str),
+    }
+    use Expected::*;
+
+    const BEHAVIOURS: &[(&str, Expected)] = &[
+        ("0||ok 3 numbers", Accepts),
+        ("0|wrong answer on standard output|", Accepts),
+        ("0||ok\npoints 0 in the middle\nok", Accepts),
+        ("1|log|wrong answer 1st\n", Refuses("wrong answer 1st")),
+        ("1|the other player wins\n|", Refuses("the other player wins")),
+        ("4||goroutine is a word", Refuses("goroutine is a word")),
+        ("8||", Refuses("no reason is given")),
+        ("0||partially correct (0) none", Refuses("partially correct (0) none")),
+        ("7||log\npoints 0.0 none\n\n", Refuses("log\npoints 0.0 none")),
+        ("1||partially correct (1) some", Fails("gave points")),
+        ("0||points 0.5", Fails("gave points")),
+        ("7||points 2.5", Fails("gave points")),
+        ("0||wrong answer 1st", Fails("yet exited with 0")),
+        ("1||Traceback (most recent call last):\nZeroDivisionError", Fails("ZeroDivisionError")),
+        ("1||Exception in thread \"main\"", Fails("uncaught error")),
+        ("1||TypeError\n\nNode.js v20.1.0", Fails("uncaught error")),
+        ("2||panic: oops\n\ngoroutine 1 [running]:", Fails("uncaught error")),
+        ("3||FAIL the jury is wrong", Fails("the jury is wrong")),
+        ("42||", Fails("exit code 42")),
+        ("-9||points 0", Fails("gave points")),
+    ];
+
+    #[test]
+    fn a_package_reads_a_testlib_checker_as_boyi_does() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| {
+            fs::write(folder.path().join(name), text).unwrap();
+            folder.path().join(name)
+        };
+        let options = BuildOptions { cache_dir: Some(folder.path().into()), ..Default::default() };
+        let checker = CheckerProgram::build(&write("main.py", CHECKER), &options).unwrap();
+        let script = write("run", &RUN_TESTLIB.replace("CHECKER", r#"python3 "$here/main.py""#));
+        for (behaviour, expected) in BEHAVIOURS {
+            let ruling = checker.refusal("", behaviour, "");
+            let code = match (expected, &ruling) {
+                (Accepts, Ok(None)) => ACCEPTS,
+                (Refuses(reason), Ok(Some(given))) if reason == given => 43,
+                (Fails(words), Err(failure)) if failure.to_string().contains(words) => 1,
+                _ => panic!("{behaviour:?}: expected {expected:?}, got {ruling:?}"),
+            };
+            let output = fs::File::open(write("output", behaviour)).unwrap();
+            let mut judge = Command::new("sh");
+            judge.arg(&script).args(["in", "ans"]).arg(folder.path()).stdin(output);
+            assert_eq!(judge.output().unwrap().status.code(), Some(code), "{behaviour:?}");
+        }
+    }
 }
