@@ -14,7 +14,7 @@ const STEPS_PER_SEARCH_STEP: u64 = 10;
 
 /// The proved solution of the game, if an automaton is found within `meter`.
 pub(crate) fn solution(file: &Loaded, meter: &mut Meter) -> Option<Solution> {
-    // The words alone must say what is printed.
+    // An automaton gives only the outcome, which is not enough for an `output` function.
     if file.declaration.has_output {
         return None;
     }
@@ -22,7 +22,7 @@ pub(crate) fn solution(file: &Loaded, meter: &mut Meter) -> Option<Solution> {
     let is_late = || meter.time_left().is_some_and(|left| left.is_zero());
     let (solution, used) =
         with_task(file, |task, python| boyi_prove::solve(task, python, steps, &is_late)).ok()?;
-    // A proof that ended as the time did is still a proof.
+    // Keep the solution even if the budget ran out just as it was found.
     let _ = meter.spend(used / STEPS_PER_SEARCH_STEP, || 0);
     solution
 }

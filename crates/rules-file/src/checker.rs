@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::search::Searcher;
 use crate::worker::Request;
 
-/// The words that go with the request for a case. The worker asks for as many again as it has had.
+/// How many words of the output are sent with a case. When the checker needs more, the number sent
+/// so far is doubled.
 const FIRST_WORDS: usize = 16;
 
 #[derive(Serialize)]
@@ -29,7 +30,8 @@ impl Request for Check<'_> {
     type Reply = Ruling;
 }
 
-/// The first case whose output the checker refuses, if it can be told, and the reason.
+/// Runs the checker on each case. A refusal is the index of the case and the reason; the index is
+/// `None` if words are left after the last case.
 fn refusal(
     searcher: &mut Searcher,
     input: &[Case],

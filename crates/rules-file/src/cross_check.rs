@@ -24,7 +24,8 @@ const DEPTH: usize = 4;
 /// The programs in one file. Starting Python costs as much as comparing them.
 const PROGRAMS: usize = 12;
 
-/// For each placeholder its choices, and how many of them end the recursion.
+/// For each placeholder of `grammar.txt`: its choices, and how many of the first ones are safe at
+/// the greatest depth.
 static GRAMMAR: LazyLock<HashMap<&str, (Vec<&str>, usize)>> = LazyLock::new(|| {
     let rule = |paragraph: &'static str| {
         let (name, choices) =
@@ -137,8 +138,9 @@ pub fn check(path: &Path, python: &OsStr, choose: Choose, tally: &mut Tally) {
     }
 }
 
-/// What the evaluator's own tests store of the rules file `text`, whose `moves` takes the name of one
-/// of `snippets` and calls it: a line with CPython's moves for each, and a line with their tree.
+/// Makes the data that the evaluator's tests store, so that they can run without Python. `text` is
+/// a rules file whose `moves` takes the name of one of `snippets` and calls it. The result is two
+/// lines of JSON: CPython's moves for each snippet, and the snippets' tree.
 pub fn stored_form(text: &str, snippets: &[&str]) -> Result<String, Failure> {
     let file = RulesFile::from_text("snippets.py", text, "python3".as_ref())?;
     let tree = crate::program::json(&file.loaded, snippets, true)?;

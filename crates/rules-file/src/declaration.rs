@@ -1,4 +1,4 @@
-//! What a rules file declares, and the input format that it comes to.
+//! What a rules file declares, as the worker reports it, and the input format built from that.
 
 use std::collections::BTreeMap;
 
@@ -12,15 +12,16 @@ use crate::wire::Number;
 
 #[derive(Deserialize)]
 pub(crate) struct Declaration {
-    /// The interpreter itself, which starts faster than a shim in front of it.
+    /// The path of the real interpreter. It starts faster than a shim such as pyenv's.
     pub(crate) python: String,
     tests: Option<TestsDeclaration>,
     lines: Vec<Vec<FieldDeclaration>>,
     play: String,
     /// Whether `moves` asks for the turn.
     pub(crate) sided: bool,
-    /// The indices of the fields that `moves` asks for; of all fields, if it reads a global that
-    /// another function changes. Cases that share them share a table.
+    /// The indices of the fields that decide what `moves` gives. These are its parameters, or all
+    /// fields if it reads a global that another function changes. Cases that agree on them share a
+    /// table of search results.
     pub(crate) rule_fields: Vec<usize>,
     /// Whether `moves` reads globals that `start` sets, and that nothing changes afterwards.
     pub(crate) is_fixed_by_start: bool,
@@ -47,7 +48,7 @@ pub(crate) struct Declaration {
     /// The global names that the file binds to anything but boyi's own.
     pub(crate) own_names: Vec<String>,
     pub(crate) interactive: Option<Interactive>,
-    /// What is legal in the file, but unlikely to be meant.
+    /// Warnings about code that is legal but probably a mistake, such as `10^9` in a limit.
     pub(crate) slips: Vec<String>,
     pub(crate) has_guess: bool,
     pub(crate) has_valid: bool,
@@ -69,7 +70,7 @@ struct Limits {
 
 #[derive(Deserialize)]
 pub(crate) struct Interactive {
-    /// The program's turn, unless it chooses.
+    /// Which player the program is, 0 or 1. `None` if it chooses.
     pub(crate) turn: Option<u8>,
     /// The words with which it chooses to move first, and second.
     pub(crate) words: Vec<String>,
@@ -81,7 +82,7 @@ pub(crate) struct Interactive {
 #[derive(Deserialize)]
 struct TestsDeclaration {
     max: usize,
-    /// Whether the file gives no `max`, so that it is boyi's.
+    /// Whether the file gives no `max`, so that boyi's default is used.
     is_max_assumed: bool,
     eof: bool,
     until: Option<String>,

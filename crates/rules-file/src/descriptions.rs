@@ -95,7 +95,7 @@ struct Features<'a> {
 
 impl Request for Features<'_> {
     const OP: &'static str = "features";
-    /// Or why the function is of no use.
+    /// An error says why the file's `features` cannot be used.
     type Reply = Result<Vec<(String, Number)>, String>;
 }
 
@@ -127,7 +127,8 @@ impl Request for WithConstants<'_> {
     type Reply = String;
 }
 
-/// The file with the second integer of each pair in place of the first, in its rules alone.
+/// The same file with constants replaced: each pair is an old and a new value. Only the rules
+/// change, not the limits of the input.
 pub(crate) fn with_constants(
     file: &Loaded,
     replacements: &[(Int, Int)],

@@ -27,7 +27,7 @@ pub(crate) struct Evaluation {
     name: String,
     is_off: AtomicBool,
     difference: OnceLock<String>,
-    /// One that was found when the file was loaded before.
+    /// A difference that was found when this file was loaded earlier in the run.
     earlier_difference: Option<String>,
     /// Each reason for which a search went to CPython, and the steps that it took there.
     obstacles: Mutex<Vec<(Obstacle, u64)>>,
@@ -54,7 +54,8 @@ impl Evaluation {
         Self { name: name.to_owned(), is_off, earlier_difference, ..Self::default() }
     }
 
-    /// `result`, unless a difference has put in doubt all that the file has answered so far.
+    /// Returns `result`, or an error if the evaluator has differed from Python on this file. No
+    /// answer for the file can be trusted after that.
     pub(crate) fn vouch_for<T>(&self, result: Result<T, Failure>) -> Result<T, Failure> {
         match self.difference.get() {
             Some(how) => Err(Failure::Broken(format!(
@@ -82,14 +83,15 @@ impl Evaluation {
     }
 
     pub(crate) fn record_native_search(&self) {
-        // A store by every thread in every case would keep taking the word from the others.
+        // Read first. If every thread wrote this flag for every case, they would contend for its
+        // cache line.
         if !self.has_run.load(Relaxed) {
             self.has_run.store(true, Relaxed);
         }
     }
 
-    /// `steps` is `None` for a search that the clock or the memory ended, which was slow however
-    /// many steps it was charged.
+    /// Records that a search ran in Python because of `obstacle`. `steps` is `None` if it ran out
+    /// of time or memory, and it then counts as slow.
     pub(crate) fn record_obstacle(&self, obstacle: &Obstacle, steps: Option<u64>) {
         let Ok(mut obstacles) = self.obstacles.lock() else { return };
         let steps = steps.unwrap_or(SLOW_STEPS);

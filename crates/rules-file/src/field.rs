@@ -1,4 +1,4 @@
-//! A field as a rules file declares it, and the [`Field`] that it comes to.
+//! A field as a rules file declares it, and its conversion to a [`Field`].
 
 use boyi_cases::{Expr, Field, Operator};
 use serde::Deserialize;
@@ -84,7 +84,7 @@ pub(crate) enum GridCell {
 #[serde(from = "Outermost")]
 pub(crate) struct WireExpr(Box<Expr>);
 
-/// The outermost operation of one.
+/// A [`WireExpr`] as the worker sends it: a number, a name, or an operator with its operands.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Outermost {
@@ -129,7 +129,10 @@ fn with_options(field: Field, options: &[FieldOption]) -> Field {
 }
 
 fn with_weight(field: Field, weight: Option<&FieldKind>) -> Field {
-    weight.iter().fold(field, |field, weight| field.weighted(weight.field("weight")))
+    match weight {
+        Some(weight) => field.weighted(weight.field("weight")),
+        None => field,
+    }
 }
 
 fn fields_of(row: &[FieldDeclaration]) -> Vec<Field> {

@@ -1,4 +1,5 @@
-//! The cases that a file has a say in: by `valid`, by `generate`, and one move on from another.
+//! Requests about a file's cases: its `valid`, its `generate`, and the cases that lie one move
+//! after another.
 
 use boyi_cases::Case;
 use boyi_engine::{Failure, Next};
@@ -74,7 +75,7 @@ pub(crate) fn generate(
 struct Successors<'a> {
     case: SentCase<'a>,
     limit: usize,
-    /// Whether there are known to be more moves than that.
+    /// Whether the start is already known to have more than `limit` moves.
     is_many: bool,
 }
 

@@ -45,7 +45,7 @@ pub(crate) struct Loaded {
     pub(crate) statement: Statement,
     pub(crate) evaluation: Evaluation,
     pub(crate) samples: Vec<Sample>,
-    /// Why `features` is not used, once that has been found.
+    /// Why the file's `features` is ignored. It is set when the first call of it fails.
     pub(crate) flaw_of_features: OnceLock<String>,
     /// The text is read once, so every worker has the same.
     load: Load,
@@ -65,12 +65,14 @@ impl Loaded {
         if file.map_err(|error| in_file(&error))? as u64 > MAX_FILE_BYTES {
             return Err(in_file(&"a rules file may hold at most 1 MiB"));
         }
-        // Python reads the bytes by their `coding` line. It knows no UTF-16, which Windows writes.
+        // Python cannot read UTF-16, which Windows tools write, so that is converted. Bytes that
+        // are not Unicode go to Python unchanged, to be read by the file's `coding` line.
         let source = boyi_cases::decode(&bytes).map_or(bytes, String::into_bytes);
         Self::of_source(name, source, python)
     }
 
-    /// Another text under the same name, which is run in the same way.
+    /// Loads another text under the same name, with the same Python and the same choice of
+    /// evaluator.
     pub(crate) fn with_source(&self, source: Vec<u8>) -> Result<Self, Failure> {
         let other = Self::of_source(self.load.path.clone(), source, &self.python)?;
         if self.evaluation.is_off() {

@@ -14,7 +14,7 @@ macro_rules! module {
     };
 }
 
-/// To be listed here is all that a module of requests needs.
+/// Each module's name and source. A new module of request handlers only has to be added here.
 pub(crate) const MODULES: &[(&str, &str)] = &[
     ("boyi", API_MODULE),
     ("boyi_worker", include_str!("../worker/boyi_worker/__init__.py")),

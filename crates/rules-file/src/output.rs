@@ -16,7 +16,7 @@ struct CallOutput;
 #[derive(Deserialize)]
 struct Printed {
     text: String,
-    /// The sign of the start's value, if the answer rests on it.
+    /// The sign of the start position's value, if the answer depends on that value.
     sign: Option<i8>,
 }
 

@@ -1,7 +1,8 @@
 //! One game against a program.
 //!
-//! The evaluator lists the moves while all goes well. If it declines, or the program does not win,
-//! the game is played again from its record with Python's moves, and that game is the one reported.
+//! The evaluator lists the moves at first. If it meets code that it cannot run, or the program does
+//! not win, the recorded game is replayed with Python listing the moves. So a lost game is always
+//! reported from Python's moves.
 
 mod board;
 mod contest;
@@ -28,15 +29,17 @@ impl From<Failure> for Interruption {
     }
 }
 
-/// A dialogue that can be gone through again without the program noticing.
+/// A dialogue that is recorded, so that it can be replayed from the start without the program
+/// taking part again.
 struct Recording<'a> {
     dialogue: &'a mut dyn Dialogue,
     sent: Vec<String>,
     heard: Vec<Option<String>>,
-    /// How many of each the present game has been through.
+    /// How far the current pass has got through `sent` and `heard`.
     sent_again: usize,
     heard_again: usize,
-    /// A line that was sent, and the one that stands in its place in the second game.
+    /// The first line that differs between the first pass and the replay: what was sent, and what
+    /// the replay would send.
     difference: Option<(String, String)>,
 }
 

@@ -62,7 +62,7 @@ impl RulesFile {
         self.loaded.evaluation.vouch_for(crate::proving::prove(&self.loaded, solver, allowance))
     }
 
-    /// Who wins each legal input, if an automaton that is proved to say so is found within `meter`.
+    /// Looks within `meter` for an automaton that is proved to say who wins every legal input.
     pub fn solution(&self, meter: &mut Meter) -> Option<Solution> {
         automaton::solution(&self.loaded, meter)
     }
@@ -73,7 +73,8 @@ impl RulesFile {
         Ok(Self { loaded: self.loaded.with_source(source)? })
     }
 
-    /// A text that changes with anything that the rules or the guess depend on.
+    /// A key for caching what is known of the guess. It changes whenever anything that the rules or
+    /// the guess depend on does.
     pub fn fingerprint(&self) -> Result<String, Failure> {
         let Loaded { declaration, statement, .. } = &self.loaded;
         let source = String::from_utf8_lossy(self.loaded.source());

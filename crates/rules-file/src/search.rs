@@ -20,15 +20,15 @@ use serde::de::DeserializeOwned;
 
 use self::evaluated::Comparison;
 use self::native::Native;
-use self::work::{Live, Work};
+use self::work::{LiveWorker, Work};
 use crate::loaded::Loaded;
 use crate::worker::Request;
 
-/// The one way to a session's worker, and to the values of positions.
+/// A session's access to its worker and its evaluator. Every request and search goes through it.
 pub(crate) struct Searcher<'a> {
     pub(crate) file: &'a Loaded,
-    /// `None` after the file has proved broken.
-    live: Option<Live>,
+    /// `None` after the rules have raised an error. The next request starts a new worker.
+    live: Option<LiveWorker>,
     native: Native,
 }
 
@@ -43,7 +43,7 @@ impl Request for ValueOfStart {
 impl<'a> Searcher<'a> {
     pub(crate) fn new(file: &'a Loaded) -> Result<Self, Failure> {
         let native = Native::new(file);
-        Ok(Self { file, live: Some(Live::new(file)?), native })
+        Ok(Self { file, live: Some(LiveWorker::new(file)?), native })
     }
 
     /// Makes a request that needs no search.
@@ -69,7 +69,9 @@ impl<'a> Searcher<'a> {
         self.search(case, meter, |work| work.search_for(request))
     }
 
-    /// The same for a request with questions of its own, which it asks as `{"aside": question}`.
+    /// Like [`Self::search_for`], for a request that also asks questions of its own, such as for
+    /// more words of the output. The worker sends them as `{"aside": question}`, and `answer`
+    /// answers them.
     pub(crate) fn converse<R: Request, Q: DeserializeOwned, A: Serialize>(
         &mut self,
         case: &Case,
@@ -85,15 +87,17 @@ impl<'a> Searcher<'a> {
         self.search(case, meter, |work| match work.evaluate_value(Root::Start)? {
             Some(worth) => Ok(worth),
             None => {
-                // If only `start` is beyond the evaluator, it can still search from there.
+                // If the evaluator could not run `start`, Python does, and the evaluator may still
+                // search from the result.
                 work.native.try_again();
                 work.search_for(&ValueOfStart).map(Valuation::of)
             }
         })
     }
 
-    /// The text of an `output` function, and the value of the start, or only its sign, if the answer
-    /// rests on that. The `@search_request` `request` gives them in the worker, and `read` takes them.
+    /// Runs the file's `output` function. Returns its text and, if the answer depends on the
+    /// start's value, that value or at least its sign. If the evaluator cannot do it, `request`
+    /// goes to the worker, and `read` converts the reply.
     pub(crate) fn output<R: Request>(
         &mut self,
         case: &Case,
@@ -126,15 +130,15 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    /// Whether the start is known to have more than `limit` moves. The worker would have to complete a
-    /// list of them, however long, to find that out.
+    /// Whether the evaluator finds more than `limit` moves at the start. The worker could only find
+    /// that out by building the whole list, however long.
     pub(crate) fn has_more_moves(
         &mut self,
         case: &Case,
         limit: usize,
         meter: &mut Meter,
     ) -> Result<bool, Failure> {
-        self.work_on(case, meter, |work| Ok(work.evaluate_width(limit)? == Some(true)))
+        self.work_on(case, meter, |work| Ok(work.evaluate_has_more_moves(limit)? == Some(true)))
     }
 
     pub(crate) fn grundy(&mut self, case: &Case, meter: &mut Meter) -> Result<Nimber, Failure> {
@@ -210,21 +214,21 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    /// Runs `work`, which also says whether the worker can go on. If not, it is replaced now, so that
-    /// starting Python is not charged to the next search.
+    /// Runs `work`, which returns a result and whether the worker is still usable. If it is not, a
+    /// new one is started now, so that starting Python is not charged to the next search.
     fn with_live<T>(
         &mut self,
-        work: impl FnOnce(&mut Live, &mut Native) -> (Result<T, Failure>, bool),
+        work: impl FnOnce(&mut LiveWorker, &mut Native) -> (Result<T, Failure>, bool),
     ) -> Result<T, Failure> {
         let live = match &mut self.live {
             Some(live) => live,
-            none => none.insert(Live::new(self.file)?),
+            none => none.insert(LiveWorker::new(self.file)?),
         };
         let (result, is_reusable) = work(live, &mut self.native);
         if !is_reusable {
             self.live = None;
             if !matches!(result, Err(Failure::Broken(_))) {
-                self.live = Live::new(self.file).ok();
+                self.live = LiveWorker::new(self.file).ok();
             }
         }
         result.map_err(|failure| match failure {
@@ -252,21 +256,22 @@ impl<'a> Searcher<'a> {
                 case,
                 meter,
                 table: None,
-                is_sound: true,
+                is_worker_usable: true,
                 spare_steps: None,
             };
             let result = task(&mut work);
-            // The next case gets half of the memory at least. Starting afresh is the one way to get
-            // any back from Python.
+            // Leave at least half of the memory for the next case. Python gives none back, so a
+            // large worker must be replaced.
             let half = work.meter.max_bytes() / 2;
             if work.live.bytes() + work.native.bytes() >= half {
                 work.native.forget();
             }
-            (result, work.is_sound && work.live.bytes() < half)
+            (result, work.is_worker_usable && work.live.bytes() < half)
         })
     }
 
-    /// The same for a task that searches, with a record of where the search ran.
+    /// Like `work_on`, for a search. It records whether the evaluator or Python did the work, for
+    /// the note on slow searches.
     fn search<T>(
         &mut self,
         case: &Case,

@@ -1,4 +1,4 @@
-//! A rules file at work: each ability of a session, and the module that has it.
+//! The [`Session`] of a rules file. Each method hands its work to another module.
 
 use boyi_cases::{Case, Int};
 use boyi_engine::ply::FirstMoves;
@@ -138,7 +138,7 @@ impl Session for PythonSession<'_> {
         self.need_every_move()?;
         let declaration = &self.0.file.declaration;
         let is_score = declaration.play() == Play::Score;
-        // An answer that is not the score itself does not give the score away.
+        // If the printed answer is not the score itself, one ply cannot work out the score from it.
         if is_score && (declaration.has_output || !declaration.words.is_empty()) {
             return Ok(None);
         }

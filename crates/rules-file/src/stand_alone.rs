@@ -69,8 +69,8 @@ impl RulesFile {
         self.loaded.declaration.has_valid.then(|| self.with_modules(&["boyi"], IS_VALID))
     }
 
-    /// The same for `refusal(case, next_word, ignore_case)`, if the file has a `@checker` that asks
-    /// for no result of search.
+    /// Text that defines `refusal(case, next_word, ignore_case)` for an output validator. `None` if
+    /// the file has no `@checker`, or that asks for a result of search.
     pub fn stand_alone_checker(&self) -> Option<String> {
         let declaration = &self.loaded.declaration;
         (declaration.has_checker && !declaration.checker_searches).then(|| {

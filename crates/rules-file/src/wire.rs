@@ -46,7 +46,7 @@ impl<'a> From<&'a Value> for SentValue<'a> {
     }
 }
 
-/// An integer that arrives as a string.
+/// An integer that the worker sends as a string, since it may need more than 64 bits.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct Number(pub(crate) Int);
@@ -93,7 +93,7 @@ fn values(wire: Vec<WireValue>) -> Vec<Value> {
     wire.into_iter().map(Value::from).collect()
 }
 
-/// The case that the worker has sent if it is legal, and else the same as a draft.
+/// The case that the worker has sent. If it is not legal, it is returned as the error.
 pub(crate) fn case(format: &Format, wire: Vec<WireValue>) -> Result<Case, Case> {
     let draft = Case::new(values(wire));
     if format.admits(&draft) {

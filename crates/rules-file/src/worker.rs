@@ -21,7 +21,8 @@ pub(crate) const LONGEST_START: Duration = Duration::from_secs(120);
 /// The steps that one request counts for.
 const REQUEST_STEPS: u64 = 4000;
 
-/// The arguments of the worker's function `OP`, which stands under `@request`.
+/// A request to the worker. Its fields are the arguments of the Python function named `OP`, which
+/// is decorated with `@request`.
 pub(crate) trait Request: Serialize {
     const OP: &'static str;
     type Reply: DeserializeOwned;
@@ -91,7 +92,7 @@ impl Worker {
         Ok((read(lengths[0] as u64)?, words(read((lengths[1] as u64).saturating_mul(8))?)))
     }
 
-    /// Sends `request` and waits for its reply. After an error the worker is spent.
+    /// Sends `request` and waits for its reply. After an error the worker cannot be used again.
     pub(crate) fn call<R: Request>(
         &mut self,
         request: &R,
@@ -110,7 +111,9 @@ impl Worker {
         let time = meter.time_left().unwrap_or(LONGEST).min(LONGEST);
         let (seconds, bytes) = (time.as_secs_f64(), meter.bytes_left());
         let line = json_line(&Envelope { op, seconds, bytes, arguments });
-        // The steps are checked where a search can stop cleanly. The clock must not count in them.
+        // Charge by the length of the request, without the digits of `seconds`: those vary with the
+        // clock, and steps must not. Running out is ignored here, and noticed where a search can
+        // stop cleanly.
         let length = line.len() - json_line(&seconds).len();
         let _ = meter.spend(REQUEST_STEPS + length as u64, || 0);
         let (json, batch) = self

@@ -8,10 +8,11 @@ use boyi_game::{Ending, Turn};
 use super::Interruption;
 use super::referee::{Leads, LivePart, Offer, Referee, WordedMove};
 
-/// A move counts once more for each so many letters that its position takes to write.
+/// Large positions cost more to list. Each move is charged once more for every this many letters in
+/// its position's text.
 const LETTERS_PER_MOVE: u64 = 256;
 
-/// Makes words equal that count as the same.
+/// `words` in a form for comparing: in lower case, if case is ignored.
 pub(super) fn fold(words: &str, ignore_case: bool) -> String {
     if ignore_case { words.to_lowercase() } else { words.to_owned() }
 }
@@ -27,7 +28,7 @@ struct Menu {
     moves: Vec<WordedMove>,
     /// The folded words of each move, with its index, in ascending order.
     by_words: Vec<(String, usize)>,
-    /// The part's bare ending, if it has one in place of moves.
+    /// The ending that `moves` returned in place of a list, such as `WIN`, if it did.
     over: Option<Ending>,
 }
 
@@ -41,7 +42,8 @@ impl Menu {
         (named.map(|&(_, index)| &self.moves[index]), goes_on)
     }
 
-    /// Words that name one move, and also name or begin another.
+    /// The words of a move, if they also name a different move or are the start of another move's
+    /// words.
     fn ambiguous_words(&self) -> Option<&str> {
         self.by_words.windows(2).find_map(|pair| {
             let ((words, first), (next, second)) = (&pair[0], &pair[1]);
@@ -51,7 +53,8 @@ impl Menu {
     }
 }
 
-/// What some words of the program's come to.
+/// What the words that the program has printed so far mean: a move, the beginning of one, or
+/// nothing legal.
 pub(super) enum Named {
     /// The index of a part, and a move in it.
     Move(usize, WordedMove),
@@ -120,7 +123,8 @@ impl Board {
         referee.fault_at(self, &problem)
     }
 
-    /// What the game is worth to `player`, if it is over. If not, its moves are known afterwards.
+    /// What the game is worth to `player`, if it is over. Otherwise this lists the moves, for
+    /// [`Self::moves`].
     pub(super) fn result(
         &mut self,
         referee: &mut Referee,
@@ -155,7 +159,7 @@ impl Board {
         self.menus.iter().filter_map(|menus| menus[self.turn as usize].as_deref())
     }
 
-    /// Each move, after the index of its part.
+    /// Each legal move, paired with the index of its part.
     pub(super) fn moves(&self) -> impl Iterator<Item = (usize, &WordedMove)> {
         let menus = self.menus().enumerate();
         menus.flat_map(|(part, menu)| menu.moves.iter().map(move |listed| (part, listed)))

@@ -30,9 +30,10 @@ struct Contest<'a, 'r, 's, 'd> {
     lines: Vec<Utterance>,
     /// The words of the line that the program is saying.
     heard: Vec<String>,
-    /// Whether the program has given up the win, so that the judge has one to play for.
+    /// Whether the program has made a move that loses its win. From then on the judge plays its
+    /// best.
     has_blundered: bool,
-    /// How many moves the judge had at each of its free choices.
+    /// For each turn on which the judge had several moves and none won, how many it had.
     widths: Vec<usize>,
     dice: Option<fastrand::Rng>,
 }
@@ -67,7 +68,7 @@ pub(super) fn run(
 }
 
 impl Contest<'_, '_, '_, '_> {
-    /// Returns if the program wins.
+    /// Plays the game. `Ok` means that the program won.
     fn play(&mut self) -> Result<(), Interruption> {
         let side = self.hear_side()?;
         let mut seen = HashSet::new();
@@ -82,7 +83,7 @@ impl Contest<'_, '_, '_, '_> {
                 Some(0) => return lost("The game has ended in a draw."),
                 Some(_) => return lost("The program has lost."),
                 None if self.board.turn == side => self.programs_move(side)?,
-                // The judge never repeats a position that it can win.
+                // A winning judge always makes progress, so a repeated position means a draw.
                 None if self.has_blundered && !seen.insert(Referee::numbers(&self.board.parts)) => {
                     return lost(
                         "The position repeats and boyi can hold it, so the game is a draw.",
@@ -153,7 +154,8 @@ impl Contest<'_, '_, '_, '_> {
         }
     }
 
-    /// The program's move, after the index of its part if it is one of the listed moves.
+    /// Reads the program's move, with the index of its part. The index is `None` if the file's
+    /// `hear` read the move.
     fn hear_move(&mut self) -> Result<(Option<usize>, WordedMove), Interruption> {
         if self.referee.terms().hears {
             let next_word = || {
@@ -218,14 +220,16 @@ impl Contest<'_, '_, '_, '_> {
         Ok(())
     }
 
-    /// One of `count` moves of which none wins: along the line, then by the dice or else the first.
+    /// Picks one of the judge's `count` moves, none of which wins. It follows `tactics.line` as far
+    /// as that goes, and then picks at random, or the first move if there is no seed.
     fn choose(&mut self, count: usize) -> usize {
         if count == 1 {
             return 0;
         }
         self.widths.push(count);
         match (self.tactics.line.get(self.widths.len() - 1), &mut self.dice) {
-            // A program that plays by chance may have led elsewhere this time.
+            // The line was recorded in an earlier game. A randomised program may have reached
+            // another position, with fewer moves.
             (Some(choice), _) => choice % count,
             (None, Some(dice)) => dice.u64(..count as u64) as usize,
             (None, None) => 0,

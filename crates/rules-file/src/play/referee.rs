@@ -1,4 +1,5 @@
-//! What a game asks of the rules. The evaluator answers, or else `worker/boyi_worker/play.py`.
+//! The questions that an interactive game puts to the rules. The evaluator answers them, or else
+//! `worker/boyi_worker/play.py`.
 
 use boyi_cases::Case;
 use boyi_engine::{Failure, GameEnd};
@@ -17,12 +18,13 @@ use crate::search::Searcher;
 use crate::wire::SentCase;
 use crate::worker::Request;
 
-/// The evaluator cannot be told to stop after so many moves, so it gets steps instead: this many for
-/// each move that may be listed, and at most some 50 ms. Python then takes over.
+/// The evaluator cannot stop after a given number of moves, so it is limited in steps: this many
+/// per move allowed, and about 50 ms at most. If it runs out, Python takes over.
 const STEPS_PER_MOVE: u64 = 30;
 const MOST_LISTING_STEPS: u64 = 3_000_000;
 
-/// A position, or one part of a sum. All those of one game are of one kind.
+/// A position, or one part of a sum. Within one game, either the evaluator has them all or the
+/// worker does.
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(from = "(usize, u64)")]
 pub(super) enum LivePart {
@@ -147,14 +149,14 @@ enum Question {
 
 impl<T: DeserializeOwned> Request for AboutGame<T> {
     const OP: &'static str = "about_game";
-    /// `None` from a worker that has replaced the one which began the game.
+    /// `None` if the worker was restarted during the game, and so has lost its positions.
     type Reply = Option<T>;
 }
 
 #[derive(Deserialize)]
 enum Heard {
     Move(WordedMove),
-    /// `hear` leaves the move to the list.
+    /// `hear` read nothing, so the move is looked up among those that `moves` lists.
     Nothing,
     Refused(String),
     Silent,
@@ -245,7 +247,8 @@ impl<'a, 's> Referee<'a, 's> {
             Ok(Some((Listing::Over(Became::Ending(ending)), ..))) => {
                 Some(Offer::Over(ending.into()))
             }
-            // The judge picks a move by its place in the list, which for a set only Python knows.
+            // The judge picks a move by its index. If the moves came from a set, only Python knows
+            // their order.
             Ok(Some((Listing::Moves(moves), words, false))) => {
                 let moves = moves.into_iter().zip(words);
                 let moves = moves.map(|(listed, words)| WordedMove::evaluated(listed, words));
@@ -303,7 +306,8 @@ impl<'a, 's> Referee<'a, 's> {
         }
     }
 
-    /// A fault of the rules, which the worker words with the position and the place of `moves`.
+    /// An error in the rules file. The worker adds the position and the location of `moves` to
+    /// `problem`.
     pub(super) fn fault_at(&mut self, board: &Board, problem: &str) -> Interruption {
         let question = Question::Fault { is_sum: board.is_sum, problem: problem.to_owned() };
         match self.ask::<Never>(question, (&board.parts, board.turn), no_word) {

@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 use crate::wire::SentCase;
 use crate::worker::Request;
 
-/// The audit has a credit of steps, so that it cannot slow a search much. It starts with some 7 ms.
+/// The audit may spend only its credit of steps, so that it cannot slow a search much. This first
+/// credit is about 7 ms.
 const FIRST_CREDIT: u64 = 500_000;
-/// It earns one more step each time that the evaluator has spent this many.
+/// The credit grows by one step for every this many steps of the evaluator.
 const EVALUATOR_STEPS_PER_STEP: u64 = 25;
 /// How many times longer than the evaluator CPython takes to list moves and send them.
 const SLOWNESS: u64 = 40;
@@ -29,12 +30,12 @@ const SHOWN_LETTERS: usize = 200;
 
 /// Chooses which calls of one function are checked: the first few, and then ever fewer.
 #[derive(Default)]
-pub(super) struct Calls {
+pub(super) struct CallSampler {
     made: u64,
     next_sample: u64,
 }
 
-impl Calls {
+impl CallSampler {
     pub(super) fn is_sample(&mut self) -> bool {
         self.made += 1;
         let is_sample = self.made > self.next_sample;
@@ -48,9 +49,9 @@ impl Calls {
 #[derive(Default)]
 pub(super) struct Audit {
     spent: u64,
-    pub(super) starts: Calls,
-    pub(super) validities: Calls,
-    pub(super) outputs: Calls,
+    pub(super) starts: CallSampler,
+    pub(super) validities: CallSampler,
+    pub(super) outputs: CallSampler,
 }
 
 impl Audit {
@@ -73,7 +74,8 @@ impl Audit {
         has_credit
     }
 
-    /// Runs `work` in the evaluator, and pays for CPython to do the same. `None` if that costs too much.
+    /// Runs `work` in the evaluator to measure it, and charges the credit for CPython to do the
+    /// same. `None` if the credit is too small.
     pub(super) fn rehearse<T>(
         &mut self,
         evaluator: &mut Evaluator,
@@ -81,7 +83,7 @@ impl Audit {
         work: impl FnOnce(&mut Evaluator, &mut Meter) -> Result<T, Halt>,
     ) -> Option<Result<T, Halt>> {
         let steps = self.credit(evaluator.steps()).checked_sub(REQUEST_STEPS)? / SLOWNESS;
-        let mut own = beside(meter, steps);
+        let mut own = meter_with_steps(meter, steps);
         let result = work(evaluator, &mut own);
         self.spent += own.spent();
         if own.spent() > steps || matches!(result, Err(Halt::Failed(..))) {
@@ -93,12 +95,13 @@ impl Audit {
 }
 
 /// A meter with steps of its own, and the time and memory of `meter`.
-pub(super) fn beside(meter: &Meter, steps: u64) -> Meter {
+pub(super) fn meter_with_steps(meter: &Meter, steps: u64) -> Meter {
     let budget = Budget::default().steps(steps).bytes(meter.max_bytes());
     meter.time_left().map_or(budget, |time| budget.time(time)).meter()
 }
 
-/// Asks CPython for the moves of some positions, and for the start.
+/// Asks CPython for the moves of some positions, and perhaps for the start, to compare them with
+/// the evaluator's.
 #[derive(Serialize)]
 pub(crate) struct Relist<'a> {
     pub(crate) case: SentCase<'a>,

@@ -1,4 +1,5 @@
-//! A `@search_request`, and the questions that the worker asks until it is done.
+//! Runs one `@search_request` of the worker. While the worker handles it, it asks this process to
+//! solve positions, and this module answers until the final reply comes.
 
 use boyi_engine::Failure;
 use boyi_evaluator::{ListedPosition, Obstacle, Reach, Root};
@@ -12,26 +13,26 @@ use super::native::TOO_MANY_POSITIONS;
 use super::work::{self, Work};
 use crate::worker::Request;
 
-/// The worker's work since it last told of any, and its memory.
+/// The steps that the worker has spent since its last report, and its memory.
 #[derive(Deserialize)]
 struct Spent {
     steps: u64,
     bytes: usize,
 }
 
-/// How far a request has got.
+/// A message from the worker during a request: the final reply, or a question.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Interim<T, Q> {
     Done(T, Spent),
     Spent(Spent),
-    /// For the evaluator: the parts of a position.
+    /// Asks the evaluator for the value of a position with these parts.
     Evaluate(Vec<Constant>),
-    /// For the evaluator: a position with its moves, and the turn.
+    /// Asks the evaluator to rate the moves of a position, for the given turn.
     EvaluateMoves(ListedPosition, u8),
     /// Why a position cannot be sent to the evaluator.
     Uncovered(String),
-    /// For the solvers, on the graph that the worker lists.
+    /// This and `Rate` ask the same of the solvers, on the graph that the worker lists.
     Value(work::Root),
     Rate(work::Root),
     Aside(Q),
@@ -79,13 +80,13 @@ impl Work<'_> {
         loop {
             let answer = match progress {
                 Interim::Done(reply, Spent { steps, bytes }) => {
-                    // The answer is there, so it is too late to refuse it.
+                    // The reply is complete, so keep it even if it went over the budget.
                     let _ = self.spend(steps, bytes);
                     return Ok(reply);
                 }
                 Interim::Spent(Spent { steps, bytes }) => {
                     self.spend(steps, bytes).map(|()| ParentsAnswer::Nothing).map_err(|error| {
-                        self.is_sound &= error == SearchError::OutOfSteps;
+                        self.is_worker_usable &= error == SearchError::OutOfSteps;
                         Failure::OverBudget(error, TOO_MANY_POSITIONS.to_owned())
                     })
                 }
@@ -114,9 +115,10 @@ impl Work<'_> {
         }
     }
 
-    /// Unwinds the request that waits for an answer, which is far cheaper than a new worker.
+    /// Tells the worker to drop the request that is waiting for an answer. That is far cheaper than
+    /// starting a new worker.
     fn abandon(&mut self) {
-        self.is_sound = self.is_sound
+        self.is_worker_usable = self.is_worker_usable
             && matches!(
                 self.exchange("abandon", &()),
                 Ok((Interim::<IgnoredAny, IgnoredAny>::Abandoned, _))

@@ -12,7 +12,7 @@ use super::work::Work;
 
 type Answered<T> = Result<Option<T>, Failure>;
 
-/// The moves of one position on both paths, as text.
+/// The moves of one position as text, from the evaluator and from CPython.
 pub(crate) struct Comparison {
     /// The evaluator's, or why it has none.
     pub(crate) evaluator: Result<String, String>,
@@ -41,7 +41,7 @@ impl Work<'_> {
             positions: vec![(position.to_string(), 0)],
             start: false,
         };
-        let python = match self.uncharged(u64::MAX, |work| work.call(&request))?.0.pop() {
+        let python = match self.at_audits_cost(u64::MAX, |work| work.call(&request))?.0.pop() {
             Some(Relisted::Gave(listing)) => Ok(listing.text(is_shuffled)),
             Some(Relisted::Raised(error)) => Err(error),
             _ => Err("it ran out of memory or of stack".to_owned()),
@@ -86,7 +86,8 @@ impl Work<'_> {
         Ok(answer.filter(|_| self.native.is_on()))
     }
 
-    /// Runs `work` for the audit; `None` if that has no credit for it, or the evaluator declines.
+    /// Runs `work` for the audit. `None` if the audit's credit is too small, or the evaluator
+    /// declines.
     fn rehearse<T>(
         &mut self,
         work: impl FnOnce(&mut Evaluator, &mut Meter) -> Result<T, Halt>,
@@ -97,8 +98,9 @@ impl Work<'_> {
         self.native.audit = audit;
         match result? {
             Ok(result) => return Some(result),
-            // The search left at a win, before the move that it cannot make. If that is an error,
-            // CPython should get the chance to say so.
+            // The search stopped at a winning move, before a later move that the evaluator cannot
+            // compute. That move may be an error in the rules, so let CPython redo the case and
+            // report it.
             Err(Halt::Declined(obstacle)) => self.native.decline(obstacle),
             Err(Halt::Failed(..)) => {}
         }
@@ -111,7 +113,8 @@ impl Work<'_> {
         if (samples.is_empty() && !checks_start) || !self.can_send_case() {
             return Ok(());
         }
-        // If the credit runs short, the first position and the last ones say the most.
+        // The credit may not cover all samples. Check the first position and then the latest ones,
+        // which are the most informative.
         if let Some(later) = samples.get_mut(1..) {
             later.reverse();
         }
@@ -131,7 +134,7 @@ impl Work<'_> {
             positions: positions.collect(),
             start: start.is_some(),
         };
-        let (listings, their_start) = self.uncharged(u64::MAX, |work| work.call(&request))?;
+        let (listings, their_start) = self.at_audits_cost(u64::MAX, |work| work.call(&request))?;
         let of_start = start.and_then(|(start, is_shuffled)| {
             their_start.difference("`start`", &start, |start| start.text(is_shuffled))
         });
@@ -159,9 +162,9 @@ impl Work<'_> {
         }
     }
 
-    /// Runs `work` on the audit's account, with at most `steps`.
-    fn uncharged<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        let own = audit::beside(self.meter, steps);
+    /// Runs `work` with at most `steps`, and charges them to the audit and not to the search.
+    fn at_audits_cost<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = audit::meter_with_steps(self.meter, steps);
         let search = std::mem::replace(self.meter, own);
         let result = work(self);
         let own = std::mem::replace(self.meter, search);
@@ -179,7 +182,7 @@ impl Work<'_> {
         self.evaluate_audited(calls_start, |evaluator, meter| evaluator.nimber(root, meter))
     }
 
-    pub(super) fn evaluate_width(&mut self, limit: usize) -> Answered<bool> {
+    pub(super) fn evaluate_has_more_moves(&mut self, limit: usize) -> Answered<bool> {
         self.evaluate(|evaluator, meter| evaluator.has_more_moves(limit, meter))
     }
 
@@ -218,7 +221,7 @@ impl Work<'_> {
             && self.can_send_case()
             && self.rehearse(Evaluator::is_valid).is_some()
         {
-            let theirs = self.uncharged(u64::MAX, in_cpython)?;
+            let theirs = self.at_audits_cost(u64::MAX, in_cpython)?;
             self.report(audit::difference("`valid`", &ours.to_string(), &theirs.to_string()));
             return Ok(Some(theirs));
         }
@@ -245,10 +248,11 @@ impl Work<'_> {
             && self.rehearse(output).is_some()
         {
             let credit = self.native.audit.credit(self.native.steps());
-            match self.uncharged(credit, in_cpython) {
+            match self.at_audits_cost(credit, in_cpython) {
                 Ok(theirs) => self.report(audit::difference("`output`", &ours, &theirs)),
-                // It asks `solve` too often for the audit's share of the time.
-                Err(Failure::OverBudget(..)) if self.is_sound => {}
+                // `output` calls `solve` too often for the audit's credit, so this call goes
+                // unchecked.
+                Err(Failure::OverBudget(..)) if self.is_worker_usable => {}
                 Err(failure) => return Err(failure),
             }
         }

@@ -14,9 +14,10 @@ use crate::worker::Request;
 
 /// The most parts of a sum that are shown.
 const SHOWN_PARTS: usize = 12;
-/// Beside the judge's words, a longer account of a move is only in the way.
+/// If a move has words of its own, its effect on the position is added only up to this length.
 const LONGEST_EFFECT: usize = 60;
-/// On moves that it does not need, an explanation spends as much as the search took, and these steps.
+/// An explanation rates more moves than the search needed. For those it may spend as much as the
+/// search took, plus this many steps.
 const SPARE_STEPS: u64 = 10_000_000;
 
 #[derive(Serialize)]
@@ -166,7 +167,8 @@ impl Narrator<'_, '_> {
     }
 }
 
-/// One of each set of moves that would read the same, with what it makes of its part if play goes on.
+/// Drops the moves that would be described just like an earlier one. Each that is left comes with
+/// its resulting parts, or `None` if it ends the game.
 fn distinct(choices: Vec<PartMove>) -> Vec<(Rc<PartMove>, Option<SumNodes>)> {
     let mut listed = HashSet::new();
     let with_next = |choice: PartMove| {

@@ -14,10 +14,11 @@ use super::{Searcher, fields};
 use crate::loaded::Loaded;
 use crate::program;
 
-/// The lines of the user's code and the length of a position that a message shows, as in `errors.py`.
+/// How many stack frames, and how many letters of a position, an error shows. `errors.py` has the
+/// same limits.
 const SHOWN_FRAMES: usize = 6;
 const SHOWN_LETTERS: usize = 157;
-/// What Python searches in about the time that it takes to hand over a tree.
+/// Python searches this many steps in about the time that it takes to send the tree and compile it.
 const STEPS_BEFORE_COMPILING: u64 = 150_000;
 pub(super) const TOO_MANY_POSITIONS: &str =
     " with positions still to expand: there are too many, or no end of them";
@@ -41,7 +42,8 @@ fn compile(file: &Loaded, program: &Arc<Program>) -> Result<Evaluator, Halt> {
     Evaluator::new(Arc::clone(program), Rules { play: file.declaration.play(), fields })
 }
 
-/// The tree that `lower` gives, with the models only if it needs them: they cost some milliseconds.
+/// The tree from `lower`. It is asked again with the evaluator's models of library functions only
+/// if the rules need them, since they cost some milliseconds.
 fn lowered(
     file: &Loaded,
     mut lower: impl FnMut(bool) -> Result<Program, Failure>,
@@ -54,8 +56,9 @@ fn lowered(
 }
 
 impl Searcher<'_> {
-    /// Runs a search of `case`. Where `start` sets globals for `moves`, the evaluator must be given
-    /// the rules anew for each case, which is done once the search has proved long.
+    /// Runs `task`, a search of `case`. If `start` sets globals that `moves` reads, the evaluator
+    /// needs a new tree for each case. That is slow, so Python searches first, and the tree is made
+    /// only if that search turns out long.
     pub(crate) fn with_globals_of<T>(
         &mut self,
         case: &Case,
@@ -133,7 +136,8 @@ impl Native {
         let evaluator = self.evaluator.as_deref_mut().filter(|_| self.obstacle.is_none())?;
         if !std::mem::replace(&mut self.has_case, true) {
             if file.declaration.has_memo {
-                // What `moves` has put in a memo may rest on the fields that it was given.
+                // A memo of `moves` may hold results for the previous fields, so clear it when they
+                // change.
                 let rules = file.declaration.rule_fields.iter().map(|&field| &case.values()[field]);
                 if !rules.clone().eq(&self.rules_of_memo) {
                     self.rules_of_memo = rules.cloned().collect();
@@ -146,7 +150,8 @@ impl Native {
         Some(evaluator)
     }
 
-    /// Leaves the present case to CPython; and all later ones, if the evaluator's constants are stale.
+    /// Leaves the present case to CPython. If the obstacle lasts for the session, leaves all later
+    /// cases too.
     pub(super) fn decline(&mut self, obstacle: Obstacle) {
         if obstacle.reach == Reach::Session {
             (self.evaluator, self.lasting_obstacle) = (None, Some(obstacle.clone()));
@@ -173,7 +178,9 @@ impl Native {
     }
 
     pub(super) fn forget(&mut self) {
-        self.evaluator.iter_mut().for_each(|evaluator| evaluator.forget());
+        if let Some(evaluator) = &mut self.evaluator {
+            evaluator.forget();
+        }
     }
 }
 
@@ -188,7 +195,8 @@ pub(super) fn search_failure(error: SearchError) -> Failure {
     }
 }
 
-/// The same with the calls that were open in the evaluator, innermost first.
+/// The failure of a search in the evaluator, with a Python-style traceback made from `places`,
+/// which are innermost first.
 pub(super) fn failure_at(
     file: &Loaded,
     case: &Case,

@@ -21,21 +21,21 @@ use crate::worker::{Request, Worker};
 const STEPS_PER_WORD: u64 = 35;
 
 /// The positions that the worker has listed, for one value of the fields that `moves` asks for.
-struct Listed {
+struct ListedGraph {
     graph: Graph,
     solver: AutoSolver<()>,
 }
 
-/// A worker, and the tables that mirror its own.
-pub(super) struct Live {
+/// A running worker, and a graph for each of its tables of positions.
+pub(super) struct LiveWorker {
     worker: Worker,
     indices: HashMap<Vec<Value>, usize>,
-    tables: Vec<Listed>,
+    tables: Vec<ListedGraph>,
     pub(super) worker_bytes: usize,
     table_bytes: usize,
 }
 
-impl Live {
+impl LiveWorker {
     pub(super) fn new(file: &Loaded) -> Result<Self, Failure> {
         Ok(Self {
             worker: file.fresh_worker()?,
@@ -61,15 +61,16 @@ impl Live {
 
 pub(super) struct Work<'a> {
     pub(super) file: &'a Loaded,
-    pub(super) live: &'a mut Live,
+    pub(super) live: &'a mut LiveWorker,
     pub(super) native: &'a mut Native,
     pub(super) case: &'a Case,
     pub(super) meter: &'a mut Meter,
     /// The number by which the worker knows the case's table, once it has been sent the case.
     pub(super) table: Option<usize>,
     /// Whether the worker can take another request.
-    pub(super) is_sound: bool,
-    /// What may still be spent on rating moves that are not needed, where not all must be rated.
+    pub(super) is_worker_usable: bool,
+    /// The steps left for rating moves that an explanation could do without. `None` if every move
+    /// must be rated.
     pub(super) spare_steps: Option<u64>,
 }
 
@@ -77,7 +78,8 @@ pub(super) struct Work<'a> {
 #[derive(Serialize)]
 pub(super) struct Select<'a, A> {
     table: usize,
-    /// `None` if the worker has it already. An explanation makes a request for each move of its line.
+    /// `None` if the worker has the case already. An explanation makes a request for every move,
+    /// and should not resend a large case each time.
     case: Option<SentCase<'a>>,
     is_native: bool,
     arguments: Option<&'a A>,
@@ -118,18 +120,18 @@ impl<'a> Work<'a> {
         self.meter.hold_back(self.live.table_bytes + self.native.bytes());
         let reply = self.live.worker.exchange(op, arguments, self.meter);
         self.meter.hold_back(0);
-        reply.inspect_err(|_| self.is_sound = false)
+        reply.inspect_err(|_| self.is_worker_usable = false)
     }
 
     fn table_index(&mut self) -> usize {
         let (declaration, values) = (&self.file.declaration, self.case.values());
-        let Live { indices, tables, table_bytes, .. } = &mut *self.live;
+        let LiveWorker { indices, tables, table_bytes, .. } = &mut *self.live;
         *self.table.get_or_insert_with(|| {
             let key = declaration.rule_fields.iter().map(|&field| values[field].clone()).collect();
             *indices.entry(key).or_insert_with(|| {
-                *table_bytes += size_of::<Listed>();
+                *table_bytes += size_of::<ListedGraph>();
                 let graph = Graph::new(declaration.play(), declaration.sided);
-                tables.push(Listed { graph, solver: AutoSolver::default() });
+                tables.push(ListedGraph { graph, solver: AutoSolver::default() });
                 tables.len() - 1
             })
         })
@@ -148,7 +150,7 @@ impl<'a> Work<'a> {
     }
 
     /// Runs `task` on the case's table, with all other memory counted against the budget.
-    fn with_table<T>(&mut self, task: impl FnOnce(&mut Listed, &mut Meter) -> T) -> T {
+    fn with_table<T>(&mut self, task: impl FnOnce(&mut ListedGraph, &mut Meter) -> T) -> T {
         let index = self.table_index();
         let (all_bytes, table) =
             (self.live.bytes() + self.native.bytes(), &mut self.live.tables[index]);
@@ -183,8 +185,8 @@ impl<'a> Work<'a> {
                 return Ok((parts.iter().map(keyed).collect(), turn(mover)));
             }
             if let Err(error) = spent {
-                self.is_sound &= error == SearchError::OutOfSteps;
-                if self.is_sound {
+                self.is_worker_usable &= error == SearchError::OutOfSteps;
+                if self.is_worker_usable {
                     self.exchange::<()>("roll_back", &())?;
                 }
                 return Err(Failure::OverBudget(error, TOO_MANY_POSITIONS.to_owned()));
@@ -212,7 +214,7 @@ impl<'a> Work<'a> {
         Ok(self.with_table(|table, meter| table.solver.nimber(&mut &table.graph, &parts, meter))?)
     }
 
-    /// Rates the moves of the first of each kind of part, in a game that is not over.
+    /// Rates the moves of each distinct part, in a game that is not over.
     pub(super) fn graph_ratings(
         &mut self,
         root: Root,
@@ -220,7 +222,7 @@ impl<'a> Work<'a> {
     ) -> Result<Vec<Option<Rating>>, Failure> {
         let (parts, turn) = self.explore(root, batch)?;
         let mut spare_steps = self.spare_steps;
-        let ratings = self.with_table(|Listed { graph, solver }, meter| {
+        let ratings = self.with_table(|ListedGraph { graph, solver }, meter| {
             let (mut met, mut offers) = (HashSet::new(), Vec::new());
             for (index, part) in parts.iter().enumerate().filter(|(_, part)| met.insert(part.key)) {
                 offers.extend(

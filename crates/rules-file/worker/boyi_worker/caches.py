@@ -24,7 +24,8 @@ def _cached(function: Callable[..., Any], maxsize: int | None, typed: bool) -> A
     def cached(*given: Any, **named: Any) -> Any:
         nonlocal calls, misses
         calls += 1
-        # The library's keys, under which (1, 1) is (True, 1), but a lone 1 is not a lone True.
+        # Build keys as the library does: (1, 1) and (True, 1) share one, but 1 and True alone do
+        # not.
         if named or typed:
             types = map(type, (*given, *named.values())) if typed else ()
             key: Any = (*given, _NAMED, *named.items(), *types)

@@ -1,6 +1,7 @@
-"""What functions may change that outlives their call: globals, attributes, and objects in place.
+"""Finds what a function may change beyond its own call: globals, attributes, and shared objects.
 
-The answer errs towards "may". That costs speed, where the opposite error would cost a right answer.
+When in doubt it reports a change. That only costs speed, while a missed change could give a
+wrong answer.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ FUNCTIONS = frozenset(
     "delitem heapify heappop heappush heappushpop heapreplace insort insort_left insort_right "
     "setitem shuffle".split()
 )
-# Functions that keep no hold on their arguments, and that give a new object or a number.
+# Functions that return a new object or a number, and keep no reference to their arguments.
 COPYING = frozenset(
     "Counter abs all any bytearray defaultdict deque dict enumerate frozenset int len list max min "
     "reversed set sorted str sum tuple zip".split()
@@ -39,10 +40,10 @@ def is_mutable(value: Any) -> bool:
 
 
 class Contents(NamedTuple):
-    """The objects that can change in a value, itself included, by their `id`."""
+    """The mutable objects within a value, the value itself included, by their `id`."""
 
     objects: dict[int, Any]
-    # How many times an item must be taken, as by `[i]`, to be sure of reaching none of them.
+    # How many levels of indexing get past all of them: 2 for a list of lists of numbers.
     depth: float
 
 
@@ -137,7 +138,7 @@ def _root(node: ast.AST) -> str:
 
 
 def _depths_read(nodes: list[ast.AST]) -> dict[ast.AST, float]:
-    """For each expression, how many times an item is taken before anything is kept of its value.
+    """For each expression, how many levels of indexing are applied before its value is used.
 
     In `x = grid[i][j]` that is twice for `grid`. Each node comes after its parent in `nodes`.
     """
@@ -163,14 +164,15 @@ class Changes:
     """What some functions may change. They are taken to call one another."""
 
     def __init__(self, functions: Iterable[FunctionType]) -> None:
-        # Of globals, attributes, and variables of enclosing functions, that may be bound anew.
+        # The globals, attributes and variables of enclosing functions that may be assigned.
         self.names: set[str] = set()
         self.objects: dict[int, Any] = {}
         # Those of `objects` that are changed by name, as in `memo[key] = value`.
         self.named_objects: set[int] = set()
         # Whether a name may be bound without being spelled out, as by `setattr`.
         self.is_indirect = False
-        # The objects that a variable or a parameter may refer to, and whether one such is changed.
+        # The outer objects that may have been put in a variable or passed as an argument. If any
+        # variable's object is changed in place, all of them count as changed.
         self._passed_on: dict[int, Any] = {}
         self._changes_an_alias = False
         for function in functions:
@@ -189,7 +191,7 @@ class Changes:
         aliases = {name: x.__name__ for name, x in outer if isinstance(x, BuiltinMethodType)}
         contents, depths = _contents_by_name(function), _depths_read(nodes)
         for name, inside in contents.items():
-            # As after `push = stack.append`.
+            # A bound method such as `push = stack.append` changes its object.
             if aliases.get(name) in METHODS:
                 self.objects.update(inside.objects)
         for node in nodes:
@@ -210,11 +212,11 @@ class Changes:
                 self.named_objects.update(id(x) for name, x in outer if name == variable)
             root = _root(changed)
             self.objects.update(contents[root].objects if root in contents else {})
-            # A parameter may have such an object as its default, and still be given another.
+            # A parameter's default may be a known object, but a call can pass any other.
             self._changes_an_alias |= variable not in contents or variable in parameters
 
     def affect(self, reach: Reach) -> bool:
-        """Whether code with this reach may see any of the changes."""
+        """Whether the code that `reach` covers may read anything that these functions change."""
         if self.is_indirect or (reach.is_indirect and (self.names or self.objects)):
             return True
         return bool(self.names & reach.names or self.objects.keys() & reach.objects.keys())

@@ -23,7 +23,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.RShift: operator.rshift,
     ast.USub: operator.neg,
 }
-# Of a longer table, such as a sieve, only the length and the extremes count.
+# From a table with more items, such as a sieve, only the length, minimum and maximum are taken.
 MOST_ITEMS = 64
 
 
@@ -106,7 +106,8 @@ def replaced(rules: Rules, new: dict[int, int]) -> str:
     tree = loading.tree(rules.path)
     found = list(_in_functions(rules))
     for statement in tree.body:
-        # A plain number is replaced where it is used, since a bound may use it too.
+        # Leave `N = 100` as it is, since a limit of the input may use `N`. It is replaced where the
+        # rules use it.
         if isinstance(statement, ast.Assign) and _folded(statement.value, rules.namespace) is None:
             found += _largest_folded(statement, rules.namespace)
     numbers = {node: new[value] for node, value in found if value in new}

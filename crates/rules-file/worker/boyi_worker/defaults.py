@@ -1,8 +1,8 @@
-"""Rewrites an inner function whose defaults are worked out at its `def`, as the tree's are not.
+"""Rewrites an inner function with computed defaults, since the tree has only constant ones.
 
 `lambda x, i=i + 1: body` becomes a call of a function that holds those values:
 
-    (lambda held: (def (x, i=OMITTED): if i is OMITTED: i = held; return body))(i + 1)
+(lambda held: (def (x, i=OMITTED): if i is OMITTED: i = held; return body))(i + 1)
 """
 
 from __future__ import annotations

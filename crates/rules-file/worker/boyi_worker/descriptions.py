@@ -60,7 +60,7 @@ def _features(worker: Worker) -> dict[str, str]:
 
 @request
 def features(worker: Worker, case: list[Any]) -> Any:
-    """Each name with its value; or why the function is of no use, as a helper of that name is."""
+    """Each name with its value, or why `features` is unusable: it may be an unrelated helper."""
     worker.read_case(case, worker.rules.needs_globals_of_start("features"))
     try:
         named = _features(worker)

@@ -1,8 +1,8 @@
-"""Sees to it that a value which a generator returns is used or refused.
+"""Makes sure that a value which a generator returns is either used or reported as an error.
 
 Python drops such a value unless `yield from` or `StopIteration` takes it, so a `return WIN` in a
-generator would be lost without a word. The user's code is therefore compiled with a note at each
-such `return`, and another wherever the value is taken.
+generator would be silently lost. So the user's code is compiled with a hook, called a note, at
+each such `return`, and another wherever the value is taken.
 """
 
 from __future__ import annotations
@@ -148,10 +148,11 @@ def _frozen(move: Any) -> Any:
 
 
 def run_to_the_end(moves: Callable[..., Any]) -> Callable[..., Any]:
-    """For a `moves` that changes a global: a generator is run at once, and only once.
+    """Wraps a `moves` that changes a global, so that its generator is run to the end at once.
 
-    Search would otherwise expand other positions while it waits half way through a change, and a
-    memo that holds the generator would give no moves the second time.
+    Otherwise search would expand other positions while the generator is paused half way through
+    a change. The moves are kept too, or a memo that holds the generator would give none the
+    second time.
     """
     known: WeakKeyDictionary[Any, list[Any]] = WeakKeyDictionary()
 

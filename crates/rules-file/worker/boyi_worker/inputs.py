@@ -1,4 +1,4 @@
-"""The file's own say about its inputs: `valid` and `generate`."""
+"""Runs the file's `valid` and `generate`."""
 
 from __future__ import annotations
 

@@ -41,7 +41,7 @@ def _watch_parent() -> None:
 
 
 def _deepen_stack() -> None:
-    """Linux leaves this much room for the stack of a running process to grow into."""
+    """Raises the recursion limit. Linux lets a running process grow its stack to about 120 MiB."""
     depth, stack = 5000, 120 << 20
     soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
     if sys.platform == "linux" and sys.implementation.name == "cpython":
@@ -53,7 +53,7 @@ def _deepen_stack() -> None:
 
 
 def _allocated() -> int | None:
-    """The memory that `RLIMIT_DATA` counts, where it counts all that is allocated: on Linux."""
+    """The bytes that count against `RLIMIT_DATA`. `None` except on Linux."""
     try:
         with open("/proc/self/statm", "rb") as sizes:
             return int(sizes.read().split()[5]) * resource.getpagesize()
@@ -74,7 +74,7 @@ class Limits:
         self.settle()
 
     def settle(self) -> None:
-        """What is held now, such as the loaded file, is outside the budget of a search."""
+        """Resets the baseline, so that memory held now, such as the loaded file, is not charged."""
         self._bytes: int | None = None
         self._allocated = _allocated()
         self._peak_at_start = 0
@@ -94,7 +94,7 @@ class Limits:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
     def lift(self) -> None:
-        """Leaves room to report an error."""
+        """Removes the limits, so that an error can be reported."""
         self.stop_clock()
         hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
         with contextlib.suppress(ValueError, OSError):

@@ -43,7 +43,7 @@ def moves_as_data(moves: list[Listed]) -> list[Any]:
 
 
 def _caught(work: Any) -> Any:
-    """The evaluator has got a result, so here any error is a difference, and not the user's."""
+    """Runs `work` for the audit. The evaluator succeeded here, so an error is a difference."""
     try:
         result = {"Gave": work()}
         generators.refuse_unused()

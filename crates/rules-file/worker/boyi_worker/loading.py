@@ -23,7 +23,7 @@ _module_names = ["__rules__"]
 
 
 def modules() -> list[types.ModuleType]:
-    """The user's own."""
+    """The rules file and the modules beside it that have been imported."""
     return [sys.modules[name] for name in _module_names if name in sys.modules]
 
 

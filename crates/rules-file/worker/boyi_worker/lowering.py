@@ -54,7 +54,8 @@ class Lowering:
         for name in names:
             if namespace.get(name) is not None:
                 try:
-                    # The worker fills the parameters of the wrapped function, not the tree's.
+                    # The worker passes fields by the wrapped function's parameters, but the tree
+                    # would have the wrapper's.
                     own = getattr(uncached(namespace[name]), "__dict__", {})
                     if "__wrapped__" in own or "__signature__" in own:
                         raise Unsupported("a decorator")

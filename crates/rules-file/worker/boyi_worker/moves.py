@@ -60,7 +60,7 @@ def _checked_words(words: Any) -> Any:
 
 
 def listed(move: Any, has_words: bool = True) -> Listed:
-    """Takes off every `Move`, `Gain` and `Again`."""
+    """Unwraps every `Move`, `Gain` and `Again` around a move."""
     words, gain, again = None, 0, False
     while isinstance(move, (Gain, Move, Again)):
         if isinstance(move, Gain):

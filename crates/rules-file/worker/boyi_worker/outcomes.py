@@ -1,7 +1,8 @@
-"""Search in Python that leaves a position at its first winning move.
+"""A depth-first search in Python, which stops at the first winning move of each position.
 
-It serves rules that only CPython can run, in a game of wins, losses and draws with no sum and no
-cycle. The parent's search could take their moves only at the cost of a message for each position.
+It is for rules that the evaluator cannot run, in a game of wins, losses and draws with no sum
+and no cycle. The Rust solvers could stop early too, but only by sending a message for each
+position.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from boyi_worker.moves import MoveLister, without_moves, worth
 from boyi_worker.positions import EXACT, checked_moves, freeze, key_of
 from boyi_worker.rules import NOTHING, Fields, Rules
 
-# In place of the value of a position on the present line of play.
+# Marks a position that is still being searched. Meeting one again means a cycle.
 OPEN = 2
 # What a call of `moves` and each move cost, in the parent's steps of about 15 ns.
 POSITION_STEPS, MOVE_STEPS = 100, 20
@@ -24,7 +25,7 @@ STEPS_PER_REPORT = 500_000
 
 
 class NeedsGraph(Exception):
-    pass
+    """The game has a sum, a cycle or points, so the Rust solvers must search its whole graph."""
 
 
 class Outcomes:

@@ -22,7 +22,7 @@ class Results:
         self._globals: Snapshot | None = None
 
     def _solve_same_game(self, position: Any) -> int:
-        """A case has one table, which is stale once a global that `moves` reads has changed."""
+        """Solves `position`, unless a changed global has made the case's table of results stale."""
         if self._globals and self._globals.has_changed():
             raise RulesError(
                 "a global that `moves` reads has changed between two searches of one case; "

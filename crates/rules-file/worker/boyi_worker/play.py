@@ -32,7 +32,7 @@ def _hold(part: Any) -> tuple[int, int]:
 
 @request
 def begin_game(worker: Worker, case: list[Any]) -> tuple[list[tuple[int, int]], bool]:
-    # It is never empty again, which shows that this worker has begun a game.
+    # The placeholder makes the list non-empty, which tells `about_game` that a game has begun.
     _held[:] = [None]
     _numbers.clear()
     worker.read_case(case)
@@ -83,7 +83,8 @@ class Turn:
         return {"Moves": [self._worded(move, part) for move in moves]}
 
     def best_move(self) -> Any:
-        """The value, and the best move after its part: the quickest win, so that play ends."""
+        """The value, and the best move with its part's index. The quickest win is best, so play
+        ends."""
         position = self._position(len(self.parts) != 1)
         rated = self.search.rated_moves(position, self.turn)
         if not rated:

@@ -33,7 +33,7 @@ def freeze(position: Any) -> Any:
     except TypeError:
         problem = f"the {kind.__name__} {brief(position)}, which is unhashable"
     else:
-        # An object that equals only itself would never be met again.
+        # Without `__eq__`, search could never recognise the same position again.
         has_own_equality = any("__eq__" in vars(base) for base in kind.__mro__[:-1])
         if has_own_equality or isinstance(position, Enum):
             return position

@@ -1,4 +1,4 @@
-"""All that a call can get at: functions, the objects that they name, and what those hold.
+"""Finds all that a call can reach: functions, the objects that they name, and what those hold.
 
 It follows compiled code and live objects, so it covers any Python, and no comment can affect it.
 """
@@ -124,7 +124,7 @@ class Reach:
             for value in self.objects.values()
             if isinstance(value, FunctionType) and loading.is_users(value)
         ]
-        # Of globals, attributes, and variables of enclosing functions.
+        # The globals, attributes and variables of enclosing functions that are named.
         self.names: set[str] = set()
         for function in self.functions:
             self.names |= names_in(function.__code__) | set(function.__code__.co_freevars)

@@ -17,7 +17,7 @@ LIBRARIES = frozenset(
 )
 ENDINGS = ("WIN", "LOSE", "DRAW", "FIRST", "SECOND")
 COLLECTIONS: dict[type, str] = {tuple: "Tuple", list: "List", set: "Set", frozenset: "FrozenSet"}
-# The reader recurses as deeply as the tree goes, and holds every constant once for each thread.
+# Limits on the tree. The Rust side reads it recursively, and each thread copies every constant.
 DEEPEST = 100
 MOST_ITEMS = 2_500_000
 
@@ -43,7 +43,7 @@ def library_name(value: Any) -> str | None:
 
 
 def note_records(objects: Iterable[Any]) -> None:
-    """Takes in the classes of named tuples among `objects`, if they behave as any other does."""
+    """Records the named-tuple classes among `objects`, except those with operators of their own."""
     found = [x for x in objects if isinstance(x, type) and x.__bases__ == (tuple,)]
     names = [kind.__name__ for kind in found]
     for kind in found:

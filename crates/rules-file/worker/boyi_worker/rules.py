@@ -25,7 +25,7 @@ NOTHING = object()
 
 
 class Function:
-    """One of the user's functions. Its first `given` parameters are not filled by name.
+    """One of the user's functions. Its parameters after the `given` ones are filled by name.
 
     A name in `on_demand` is filled only for a parameter that has no default, and never for `**`.
     """
@@ -41,7 +41,8 @@ class Function:
         if not callable(function):
             raise RulesError(f"`{name}` must be a function, not {brief(function)}")
         code = getattr(inspect.unwrap(function), "__code__", None)
-        # boyi has tables of its own, which unlike a cache tell `True` from `1`.
+        # Skip the user's cache. Search has its own tables, and a cache would confuse `True` with
+        # `1`.
         self.name, self.function = name, uncached(function)
         self.place = (code.co_filename, code.co_firstlineno) if code else None
         parameters = list(inspect.signature(function).parameters.values())
@@ -132,7 +133,8 @@ class Rules:
         self.sided = self.asks(self.moves, "turn")
         ignore_case = self.namespace.get("ignore_case")
         self.ignore_case = ignore_case if isinstance(ignore_case, bool) else None
-        # It is read when it is first needed, since a file may have a helper of that name.
+        # `features` is checked only when needed, since a file may have an unrelated helper of that
+        # name.
         self.features: Function | None = None
         self._read_effects()
 

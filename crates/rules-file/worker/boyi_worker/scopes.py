@@ -16,9 +16,9 @@ MISSING = object()
 
 
 class Scope:
-    """The names of one function. `owner` is the function of the module that holds it, or is it.
+    """The names of one function. `owner` is the top-level function that contains it, or itself.
 
-    `variables` are the names that some function binds anew, so that their values mean nothing.
+    `variables` are the globals that some function assigns, which cannot be treated as constants.
     """
 
     def __init__(

@@ -1,7 +1,7 @@
 """Search, as the rest of the worker sees it.
 
-A question goes to the first of three that can answer it: the parent's evaluator, the search of
-`outcomes.py`, and the parent's solvers on a graph, for which `table.py` lists every move.
+A question goes to the first of these that can answer it: the evaluator in the Rust parent; the
+search in `outcomes.py`; the parent's solvers, on a graph of all moves that `table.py` lists.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ class Ratings(NamedTuple):
     # For each part, an index into `lists`.
     kinds: list[int]
     lists: list[list[Rated]]
-    # Whether every move is there. An explanation goes without those that cost too much.
+    # Whether every move is rated. An explanation leaves out those that would cost too much.
     is_complete: bool
 
 

@@ -151,7 +151,7 @@ def serve(requests: BinaryIO, replies: BinaryIO, sources: dict[str, str]) -> Non
         try:
             worker.report(error)
         except OutOfTime as late:
-            # The alarm rang inside the call that failed, and is heard only now.
+            # The time ran out during the call that failed, but the signal was only handled now.
             worker.report(late)
         finally:
             sys.stderr.flush()

@@ -1,4 +1,4 @@
-"""Legal Python in a rules file that is unlikely to mean what its writer thinks."""
+"""Warnings about Python that is legal in a rules file but probably a mistake, such as `10^9`."""
 
 from __future__ import annotations
 

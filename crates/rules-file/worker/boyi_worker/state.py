@@ -1,7 +1,7 @@
-"""Gives each case the module as it was once it had loaded.
+"""Restores the rules file's globals before each case to what they were just after loading.
 
-A contestant's `start` often fills globals that `moves` reads. One worker serves many cases, so what
-one case has changed is put back before the next.
+A contestant's `start` often fills globals that `moves` reads. One worker serves many cases, so
+what one case has changed is put back before the next.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ def _refill(value: Any, old: Any) -> None:
 
 
 class Snapshot:
-    """What `names` stand for in all that `reach` covers, and what `objects` hold, at one moment."""
+    """A copy of the values of `names` within `reach`, and of the contents of `objects`."""
 
     def __init__(self, reach: Reach, names: set[str], objects: list[Any]) -> None:
         holders = [x for x in reach.objects.values() if names and _has_attributes(x)]
@@ -91,7 +91,8 @@ class ModuleState:
         self._everything = Reach(moves, *searching, *others)
         self.by_moves = Changes(self.of_moves.functions)
         self.by_searching = Changes(Reach(*searching).functions)
-        # A helper with a memo, which `guess` shares with `moves`, changes it as `moves` would.
+        # Leave out helpers that `moves` calls too. Their changes, such as to a memo, are in
+        # `by_moves`.
         outside: list[FunctionType] = Reach(*others).functions
         self.by_others = Changes(f for f in outside if id(f) not in self.of_moves.objects)
         beside_moves = self.by_searching, self.by_others
@@ -101,7 +102,8 @@ class ModuleState:
         self.lasts_one_case = not self.shares_tables or (
             self.by_searching.affect(self._everything) or self.by_others.affect(self._of_search)
         )
-        # The names and objects whose values after loading say nothing of those in a call.
+        # The names and objects that may change after loading, and so cannot be treated as
+        # constants.
         self.variables = self.by_moves.names | self.by_searching.names | self.by_others.names
         if any(changes.is_indirect for changes in (self.by_moves, *beside_moves)):
             self.variables |= self._everything.names
@@ -114,7 +116,7 @@ class ModuleState:
             self._remember()
 
     def _remember(self) -> None:
-        # What `guess` keeps for itself alone, such as a table, is left to it.
+        # Restore only what search can see. A table that only `guess` uses may last between cases.
         objects = {**self.unsettled, **self.by_moves.objects}
         searched = [value for key, value in objects.items() if key in self._of_search.objects]
         self._loaded = Snapshot(self._everything, self.variables & self._of_search.names, searched)
@@ -124,7 +126,8 @@ class ModuleState:
                 self._caches.append(value)
 
     def begin_case(self, rules: Any) -> None:
-        """`rules` are the fields that `moves` asks for. Its memo lasts as long as they do."""
+        """Restores the globals. A memo of `moves` is kept while `rules`, its fields, stay the
+        same."""
         if self._loaded and (self.lasts_one_case or rules != self._rules):
             self._rules = rules
             self._loaded.restore()

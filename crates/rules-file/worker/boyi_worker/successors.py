@@ -12,9 +12,9 @@ from boyi_worker.positions import checked_moves, flat_parts, key_of
 from boyi_worker.rules import NOTHING, Fields, Rules
 from boyi_worker.serve import Worker, request
 
-# Where only some moves are followed, their cases hold about this many characters in all.
+# If there are too many moves to follow all, the cases kept hold about this many characters.
 SOME_MOVES_TEXT = 400_000
-# For each time that `moves` has given several moves, whether it made them one at a time.
+# Has True if `moves` has ever been a generator of several moves, and False if ever a list.
 _was_lazy: set[bool] = set()
 
 
@@ -23,12 +23,13 @@ def _readings(names: list[str], fields: Fields, start: Any, after: Any) -> Itera
     if len(names) == 1:
         start, after = [start], [after]
     yield after
-    # A start such as `n - 1` is off from its field by a constant.
+    # If the start is `n - 1`, say, each field changes by as much as the position did.
     yield [fields[name] + new - old for name, old, new in zip(names, start, after)]
 
 
 def _case_starting_at(rules: Rules, fields: Fields, start: Any, parts: list[Any]) -> Any:
-    """Reads the position as the parameters of `start`, if `start` then confirms that."""
+    """The case whose start is `parts`, or `None`. The fields are guessed, and checked by
+    `start`."""
     assert rules.start is not None
     lengths = {name: getattr(kind, "len", None) for name, kind in rules.kinds.items()}
     names = [name for name in rules.start.names if name not in lengths.values()]
@@ -64,7 +65,8 @@ def successors(worker: Worker, case: list[Any], limit: int, is_many: bool) -> li
     if rules.start is None or rules.state.lasts_one_case:
         return None
     fields = worker.read_case(case)
-    # The next case swaps the players, which an ending for the first of them would not survive.
+    # In the next case the other player moves first. That is a different game if the rules tell the
+    # players apart.
     favours_first = rules.play == "score" and rules.may_end_in_score
     if rules.sided or rules.may_name_a_player or favours_first:
         return None

@@ -18,7 +18,7 @@ from boyi_worker.rules import NOTHING, Fields, Rules
 
 END, OVER, SUM, GAIN, AGAIN, SCORE = -1, -2, -3, -4, -5, -6
 ENDINGS = {WIN: -7, LOSE: -8, DRAW: -9, FIRST: -10, SECOND: -11}
-# A lane says who may be to move at a position: player 0, player 1, or, in a sum, either.
+# A lane is who may be to move at a position: player 0, player 1, or either, as within a sum.
 EITHER = 2
 
 

@@ -65,7 +65,7 @@ def _rows(kind: boyi.Rows, rows: Iterable[Any]) -> list[Any]:
 
 
 def _is_by_vertex(value: list[Any]) -> bool:
-    """Whether it is as `from_wire` gives it, where there is nothing at index 0."""
+    """Whether `value` is adjacency lists, whose row 0 is empty, and not a list of edges."""
     return bool(value) and value[0] in ((), [])
 
 
