@@ -17,8 +17,9 @@ use crate::{Case, Field, Format, Int, Kind, Value};
 
 /// Edits of a single number, letter, row or end of an edge are tried only on the first this many.
 const FEW: usize = 24;
-/// If a case with rows or a graph has more values than this, only its first value is edited most_single_edits.
-/// Fitting such a case is slow, and hundreds of useless edits would use up the time for shrinking.
+/// If a case with rows or a graph has more values than this, single edits are tried only on its
+/// first value. Fitting such a case is slow, and hundreds of useless edits would use up the time
+/// for shrinking.
 const HUGE: usize = 10_000;
 /// With at most this many numbers, they are also edited in pairs.
 const VERY_FEW: usize = 5;

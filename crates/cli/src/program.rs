@@ -83,7 +83,7 @@ impl ProgramArgs {
 
     fn contestant(&self, name: String, program: Program, stated: JudgeLimits) -> Contestant {
         let mut limits = self.limits(stated);
-        // A judge that states a limit such as 32 MiB allows more to a runtime that needs it to start.
+        // A judge that states a limit such as 32 MiB allows more if a runtime needs it to start.
         if self.memory_limit.is_none() {
             limits.memory = limits.memory.max(program.startup_memory().resident);
         }

@@ -4,8 +4,8 @@
  * initialisers, which may read input, and forks workers from there. `process/src/server.rs` has the
  * protocol.
  *
- * It has no globals, so the program's own keep the layout that they have without it. It makes system
- * calls by number, since contest programs define their own `read`, `fork` and `open`.
+ * It has no globals, so the program's own keep the layout that they have without it. It makes
+ * system calls by number, since contest programs define their own `read`, `fork` and `open`.
  */
 #define _GNU_SOURCE
 #include <features.h>
@@ -36,7 +36,7 @@ enum { STREAM_COPIES = 59, REQUESTS = 62, REPLIES = 63 };
 
 /* The one mapping that holds all of the server's state. */
 struct Server {
-    /* A separate stack, so that the program's uninitialised locals hold what they would in a fresh run. */
+    /* A separate stack leaves the program's uninitialised locals as in a fresh run. */
     char stack[256 << 10];
     ucontext_t program, serving;
     struct Snapshot *snapshot;
@@ -117,7 +117,7 @@ static void start(int count, char **words, char **environment) {
     open_as(REQUESTS, requests, O_RDONLY);
     open_as(REPLIES, replies, O_WRONLY);
 
-    /* An inaccessible page on each side keeps the kernel from merging it with the program's mappings. */
+    /* Inaccessible margins keep the kernel from merging this mapping with the program's. */
     long margin = 64 << 10, size = sizeof(struct Server) + SNAPSHOT_SIZE;
     long flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     long address = CALL(mmap, 0L, size + 3 * margin, (long)PROT_NONE, flags, -1L, 0L);

@@ -307,8 +307,7 @@ class Channel:
 
 
 def work(channel: Channel, runner: Runner, survey: Survey) -> NoReturn:
-    """Runs inputs in a forked worker. If the program calls `os._exit`, the parent sends the
-    reply."""
+    """Runs inputs in a forked worker. If the program calls `os._exit`, the parent replies."""
     code = 1
     try:
         os.setpgid(0, 0)

@@ -119,8 +119,8 @@ static int follow_growth(struct Snapshot *snapshot) {
     char *gap = (char *)(16L * PAGE);
     for (long at = 0; at < snapshot->mapping_count; at++) {
         const struct Mapping *mapping = &snapshot->mappings[at];
-        /* Anything between the original mappings is new, as is the growth of the stack. The kernel's
-         * own page has a negative address, and is skipped. */
+        /* Anything between the original mappings is new, as is the growth of the stack. The
+         * kernel's own page has a negative address, and is skipped. */
         if (gap < mapping->start && (long)mapping->start > 0)
             require(CALL(munmap, gap, mapping->start - gap) == 0);
         gap = mapping->end;
@@ -197,7 +197,7 @@ static void start_rewinding(struct Server *server) {
     /* One byte of a huge page would make 512 pages to clear. */
     CALL(prctl, PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
     stack_t stack = {.ss_sp = server->stack, .ss_size = sizeof server->stack};
-    /* `action` is the kernel's `struct sigaction`. It must claim a restorer, though none is ever used. */
+    /* `action` is the kernel's `struct sigaction`, which must claim a restorer. None is used. */
     enum { HAS_RESTORER = 0x04000000 };
     long flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | HAS_RESTORER;
     long action[4] = {(long)on_stopped_call, flags, 0, 0};

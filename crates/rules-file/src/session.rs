@@ -30,7 +30,7 @@ impl<'a> PythonSession<'a> {
         self.0.file.evaluation.vouch_for(result)
     }
 
-    /// The same for a search of `case`, which needs every move.
+    /// Like `audited`, for a search of `case`. Fails if the rules list only some of the moves.
     fn searching<T>(
         &mut self,
         case: &Case,

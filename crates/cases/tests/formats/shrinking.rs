@@ -15,8 +15,8 @@ fn lengths(values: &[Value]) -> Vec<usize> {
     values.iter().flat_map(of_value).collect()
 }
 
-/// The lengths that are left of the largest case after 400 proposals, if a case fails where its two
-/// lengths are equal and above 20.
+/// Shrinks the largest case for 400 proposals, and gives its lengths then. A case counts as failing
+/// if its two lengths are equal and above 20.
 fn shrunk(lines: Vec<Vec<Field>>) -> Vec<usize> {
     let format = Format::new(Tests::Single, lines).unwrap();
     let largest = Scale::lengths(LONGEST as u128).longest();

@@ -4,7 +4,7 @@ use boyi_heaps::{Error, Options, period, value_at, values};
 
 use crate::rule;
 
-/// Any attempt to compute would end in `OutOfTime`.
+/// Options with no time, so that any attempt to compute ends in `OutOfTime`.
 fn no_time() -> Options<'static> {
     Options::new().time(Duration::ZERO)
 }

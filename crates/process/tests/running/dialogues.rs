@@ -19,7 +19,8 @@ fn ask(dialogue: &mut Conversation, line: &str) -> Option<String> {
     dialogue.word().unwrap()
 }
 
-/// Sends the mood and a number, reads one word, and finishes.
+/// Sends the word that chooses the program's behaviour, and a number. Then reads one word, and
+/// finishes.
 fn exchange(program: &Launch, mood: &str, limits: &Limits) -> (Option<String>, Run) {
     let mut runner = Runner::new();
     let mut dialogue = runner.converse(program, limits).unwrap();
@@ -89,7 +90,7 @@ fn output_after_the_last_word_is_kept() {
     assert_eq!(exchange(program, "say-goodbye", &limits()).1.stdout, b"\ngoodbye\n");
 }
 
-/// With a time limit of a day, only the program's state can end these.
+/// The time limit is a day, so these end only if boyi sees that the program is stuck.
 #[test]
 #[cfg(target_os = "linux")]
 fn a_certain_deadlock_is_not_waited_out() {

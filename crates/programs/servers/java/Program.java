@@ -15,9 +15,9 @@ import java.util.Map;
 /**
  * The program's classes. Each run must find their static fields as a fresh JVM would.
  *
- * <p>A new class loader always achieves that, but loses the compiled code. So if only the main class
- * has static state, its fields are cleared and its initialiser is run again instead. That is sound
- * only for the main class, since the others are initialised at moments that depend on the input.
+ * <p>A new class loader always achieves that, but loses the compiled code. So if only the main
+ * class has static state, its fields are cleared and its initialiser is run again instead. That is
+ * sound only for the main class: the others are initialised at moments that depend on the input.
  */
 final class Program {
     private static final ClassLoader SYSTEM = ClassLoader.getSystemClassLoader();

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 
-/** The threads that programs start. The JVM cannot kill one, so any that outlives its run is abandoned. */
+/** The threads that programs start. The JVM cannot kill one, so any left over is abandoned. */
 final class Threads {
     /** Each holds a stack and a copy of the program's classes. */
     private static final int MOST_ABANDONED = 256;

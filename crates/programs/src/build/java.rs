@@ -62,7 +62,7 @@ fn find_java(job: &BuildJob) -> Result<PathBuf, BuildError> {
 /// The classes of a source, as far as they bear on how it is compiled and started.
 #[derive(Default)]
 pub(crate) struct Outline {
-    /// With a final dot, unless empty.
+    /// The package and a dot, such as `contest.`. Empty for the default package.
     package: String,
     pub(crate) public_class: Option<String>,
     mains: Vec<MainMethod>,

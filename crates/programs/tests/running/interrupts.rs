@@ -46,7 +46,8 @@ fn signals_leave_nothing_behind() {
             .args(["--ignored", "--exact", "interrupts::interruptible"])
             .env("BOYI_TEST_LOG", &log)
             .env("TMPDIR", &temporary)
-            // Below a file, so the cache has to fall back to the temporary folder.
+            // This path is inside a file and cannot be created, so the cache falls back to the
+            // temporary folder.
             .env("BOYI_CACHE_DIR", workshop.write("file", "").join("cache"))
             .stdout(Stdio::null())
             .spawn()

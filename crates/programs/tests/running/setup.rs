@@ -11,7 +11,7 @@ fn fault(program: &Program) -> Option<String> {
     program.setup_fault(&mut runner, b"21\n", &limits(), &run).unwrap()
 }
 
-/// `cause` is empty for a program that has only itself to blame.
+/// `cause` is empty if the failure is the program's own, and no fault of the set-up.
 #[track_caller]
 fn check(name: &str, text: &str, cause: &str) {
     let workshop = Workshop::new();

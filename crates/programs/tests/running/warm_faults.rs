@@ -40,7 +40,7 @@ fn a_crash_or_a_passed_limit_gets_its_verdict_and_reruns_go_on() {
             both.doubles(input, "none ", NATIVE);
         }
         assert_eq!(both.reruns.notes(), [""; 0]);
-        // By now a crash is no news, and costs no fresh run.
+        // Fresh runs have confirmed enough crashes by now, so this one is not repeated.
         assert!(matches!(both.run("exit 1").ending, RunEnd::Crashed(_)));
         assert_eq!(both.warm.last_way(), NATIVE);
     });
@@ -104,7 +104,7 @@ fn distrust_steps_down_once_for_all_runners() {
     let Some(program) = faults() else { return };
     Both::of(program, &roomy_limits(), |both| {
         both.doubles("trusted", "none ", Way::Rewind);
-        // As when two threads complain of the same way.
+        // Two threads may report the same way, and it must be given up only once.
         both.warm.distrust();
         both.warm.distrust();
         both.warm = both.reruns.runner();

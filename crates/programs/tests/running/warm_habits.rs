@@ -10,7 +10,7 @@ use boyi_programs::{BuildOptions, Program, Reruns, WarmRunner};
 
 use crate::fixture::{Workshop, has, sample, shared_options};
 
-/// More than are checked at the start, in any language.
+/// More runs than any language compares with fresh ones at the start.
 pub(crate) const RUNS: u64 = 24;
 
 /// The fastest way for C and C++, which other processors than x86-64 do not have.
@@ -156,7 +156,7 @@ fn java() {
     }
     let program = Program::build(sample("warm/Habits.java"), &warm_options()).unwrap();
     Both::of(&program, &roomy_limits(), |both| {
-        // The last needs a new class loader for each run, which then stays so.
+        // The last habit, `nested`, needs a new class loader for every run.
         let habits = "statics close thread exit exit-in-thread hook parallel settings pool nested";
         for habit in habits.split(' ') {
             both.doubles(habit, &format!("{habit} "), Way::Rewind);

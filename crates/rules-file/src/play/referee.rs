@@ -66,7 +66,7 @@ fn named_ending<'de, D: serde::Deserializer<'de>>(reader: D) -> Result<Ending, D
 
 #[derive(Clone, Deserialize)]
 pub(super) struct WordedMove {
-    /// With one space between two.
+    /// The move as a program prints it, with single spaces between its words.
     pub(super) words: String,
     pub(super) leads: Leads,
     pub(super) again: bool,

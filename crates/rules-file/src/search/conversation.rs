@@ -69,7 +69,7 @@ impl Work<'_> {
         self.converse(request, |question: NoQuestion| -> Result<(), _> { match question {} })
     }
 
-    /// The same for a request with questions of its own.
+    /// Like `search_for`, for a request that also asks other questions. `aside` answers those.
     pub(super) fn converse<R: Request, Q: DeserializeOwned, A: Serialize>(
         &mut self,
         request: &R,

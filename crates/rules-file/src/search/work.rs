@@ -85,7 +85,7 @@ pub(super) struct Select<'a, A> {
     arguments: Option<&'a A>,
 }
 
-/// What comes with a batch.
+/// The worker's reply that accompanies a batch of expanded positions.
 #[derive(Deserialize)]
 struct Expansion {
     /// Whether positions still wait to be expanded.
