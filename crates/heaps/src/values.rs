@@ -4,7 +4,8 @@ use std::collections::TryReserveError;
 use std::ops::BitXor;
 use std::{fmt, io};
 
-/// An integer type that a table can be made of.
+/// An integer type that a table can be made of. Its entries, the cells, are the Grundy values of
+/// heaps 0, 1, 2 and so on.
 pub(crate) trait Cell:
     Copy + Ord + BitXor<Output = Self> + Into<u32> + TryFrom<usize>
 {
