@@ -73,12 +73,13 @@ pub(crate) trait Acceptor: Send + Sync {
         true
     }
 
-    /// Whether a case with this answer may be put to the subject.
+    /// Whether the subject can be expected to pass a case with this answer. In interactive play it
+    /// cannot if its side has no win.
     fn is_fair(&self, _answer: &Answer) -> bool {
         true
     }
 
-    /// Whether one attempt tells all that there is to tell about an input.
+    /// Whether an input that has passed once need never be tried again.
     fn exhausts_an_input(&self) -> bool {
         false
     }
@@ -93,7 +94,7 @@ pub(crate) trait Acceptor: Send + Sync {
     }
 }
 
-/// The acceptor of an output that comes in one piece. A `checker` from outside comes before the problem's.
+/// The acceptor for a problem that is not interactive. The user's `checker` overrides the problem's own.
 pub(crate) fn of_outputs<'a>(
     problem: &dyn Problem,
     statement: &'a Statement,

@@ -40,7 +40,7 @@ impl Comparison {
             || (self == Self::IgnoreCase && expected.to_lowercase() == got.to_lowercase())
     }
 
-    /// The comparison that the judge of `statement` makes, where this one is asked for.
+    /// This comparison, but ignoring letter case if the judge of `statement` does.
     pub fn under(self, statement: &Statement) -> Self {
         match (self, statement.ignores_case()) {
             (Self::Tokens, Some(true)) => Self::IgnoreCase,
@@ -48,7 +48,7 @@ impl Comparison {
         }
     }
 
-    /// The same without regard to spacing.
+    /// This comparison, but ignoring spacing.
     pub(crate) fn of_words(self) -> Self {
         if self == Self::Strict { Self::Tokens } else { self }
     }

@@ -17,10 +17,10 @@ use crate::report::Counterexample;
 use crate::tuning;
 use crate::verdict::{Evidence, Verdict};
 
-/// What a failure comes to.
+/// What a failing run turns out to be, once it has been repeated and shrunk.
 pub(crate) enum Confirmed {
     Counterexample(Verdict, Box<Counterexample>),
-    /// The oracle with this `evidence` is itself wrong on `input`, as shown `by` something surer.
+    /// The oracle with this `evidence` is itself wrong on `input`. `by` names what showed that.
     OracleRefuted {
         evidence: Evidence,
         by: &'static str,
@@ -36,7 +36,7 @@ pub(crate) enum Confirmed {
 #[derive(Clone, Copy)]
 pub(crate) struct ShrinkTime {
     pub(crate) usual: Duration,
-    /// How much longer while it is still cutting the input down.
+    /// Extra time, which is used only if the input is still getting smaller when `usual` is up.
     pub(crate) spare: Duration,
 }
 
@@ -70,7 +70,8 @@ impl<'a, 'e> Confirmer<'a, 'e> {
             };
         }
         finding = stability::repeat(self.examiner, finding, tuning::LEAST_RERUNS)?;
-        // A program that varies may repeat itself a few times, and is then shrunk as the wrong kind.
+        // A program with random output can give the same wrong answer a few times by chance. If the
+        // reruns after shrinking show that it is unstable, the input is shrunk again for that verdict.
         for _ in 0..2 {
             let verdict = finding.verdict;
             finding = self.shrink(finding)?;
@@ -116,7 +117,7 @@ impl<'a, 'e> Confirmer<'a, 'e> {
         ];
         let mut example = Counterexample::new(statement, finding);
         example.notes = notes.into_iter().flatten().collect();
-        // A formula in doubt must not be the one to explain.
+        // Beyond search the explanation would come from the very formula that has just failed.
         example.explanation = explanation
             .filter(|why| lineup.kind != SubjectKind::Formula || why.evidence == Evidence::Search);
         example

@@ -31,7 +31,7 @@ pub(crate) enum SubjectKind {
     Mistake,
 }
 
-/// What a subject is held against.
+/// All that is needed to judge one subject: the problem, its oracles and its acceptor.
 #[derive(Clone)]
 pub(crate) struct Lineup<'a> {
     pub(crate) problem: &'a dyn Problem,
@@ -47,11 +47,11 @@ pub(crate) struct Lineup<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Way {
     Fresh,
-    /// By its quick path, if it has one and the input is small.
+    /// By a warm rerun, if the subject has those and the input is small.
     Quick,
 }
 
-/// One input to run. A formula is given many cases at once too, which only saves time.
+/// One input to run. For a formula, the cases are independent and are batched only to save time.
 pub(crate) struct Trial {
     pub(crate) cases: Vec<Case>,
     /// With `None`, the input is run only for crashes and time-outs.
@@ -65,7 +65,7 @@ pub(crate) struct Examined {
     /// The right answers, if the subject's were compared with them.
     pub(crate) compared: Option<Expected>,
     pub(crate) finding: Option<Finding>,
-    /// Whether it passed the time limit once, but not again.
+    /// Whether it exceeded the time limit once, but not when it was run again.
     pub(crate) was_near_time_limit: bool,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Examiner<'a> {
             && Size::of(input).values() <= tuning::QUICK_VALUES
     }
 
-    /// Runs the subject once. Returns its output, or how it failed whatever it printed.
+    /// Runs the subject once. Returns its output, or a finding if it crashed or exceeded a limit.
     pub(crate) fn run(
         &mut self,
         input: &[Case],
@@ -118,7 +118,7 @@ impl<'a> Examiner<'a> {
         Ok(Err(Box::new(Finding { got, details: vec![detail], was_quick, ..finding })))
     }
 
-    /// How the subject fails on `input`, by one attempt.
+    /// Judges one run of the subject on `input`. Returns `None` if it passes.
     pub(crate) fn attempt(
         &mut self,
         input: &[Case],
@@ -133,7 +133,7 @@ impl<'a> Examiner<'a> {
         attempted.or_else(|failure| blame_formula(failure, input, expected).map(Some))
     }
 
-    /// Runs a trial, and runs it again where one run is not to be believed.
+    /// Runs a trial. A time-out, or a failure in a warm rerun, is run again before it is believed.
     pub(crate) fn examine(&mut self, trial: Trial) -> Result<Examined, Failure> {
         let Trial { cases, expected, way } = trial;
         let mut examined = match expected {
@@ -157,7 +157,7 @@ impl<'a> Examiner<'a> {
         Ok(examined)
     }
 
-    /// The same for a trial of one case, whose answer is first asked of the oracles.
+    /// Asks the oracles for the answer to `case`, and then [examines](Self::examine) the subject on it.
     pub(crate) fn examine_case(
         &mut self,
         case: &Case,
@@ -179,12 +179,13 @@ impl<'a> Examiner<'a> {
         let timed_out = first.verdict == Verdict::TimeLimit;
         let runs = match (timed_out, first.was_quick) {
             (false, false) => return Ok(Some(first)),
-            // Only a part of such an input can count, and that part will be run again.
+            // This input has more cases than the judge is known to allow. It will be cut down and run
+            // again in any case, so a rerun of the whole would only cost time.
             (true, _) if self.lineup.statement.may_be_too_many(&first.input) => {
                 return Ok(Some(first));
             }
             (true, _) => 1,
-            // A subject whose answer varies may pass once without the quick path being at fault.
+            // One fresh pass does not show that the warm rerun was at fault: the answer may just vary.
             (false, true) => tuning::LEAST_RERUNS + 1,
         };
         for _ in 0..runs {

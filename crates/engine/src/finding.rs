@@ -15,7 +15,7 @@ pub(crate) struct Expected {
     pub(crate) answers: Vec<Answer>,
     /// The whole output, where a reference printed it and it is not made of the judge's words.
     pub(crate) verbatim: Option<String>,
-    /// Where no answer is known: for each case, the cases with whose answers the subject's must fit.
+    /// Used in place of `answers` where none is known: for each case, the cases one move on.
     pub(crate) plies: Vec<Ply>,
 }
 
@@ -67,7 +67,7 @@ pub(crate) struct Finding {
     pub(crate) dialogue: Vec<Utterance>,
     /// The runs whose answers cannot all be right, if the subject has contradicted itself.
     pub(crate) contradiction: Vec<Exchange>,
-    /// Whether it comes from the subject's quick path, and so has to be repeated.
+    /// Whether it comes from a warm rerun, so that a fresh process has to repeat it.
     pub(crate) was_quick: bool,
 }
 

@@ -12,7 +12,7 @@ pub struct Halt {
 }
 
 impl Halt {
-    /// Due at `deadline`, or with none only when it is called.
+    /// Due at `deadline`. With no deadline, it is due only after [`call`](Self::call).
     pub fn at(deadline: Option<Instant>) -> Self {
         Self { deadline, is_called: Arc::default() }
     }

@@ -18,7 +18,8 @@ use crate::tuning;
 pub(crate) struct Frontier(HashMap<usize, (Size, u64)>);
 
 impl Frontier {
-    /// Inputs are compared only with those of about as many values.
+    /// Sizes are compared only within a class of about equal length: a long list of small numbers may be
+    /// easy although a short list of large ones is hard.
     fn class(size: Size) -> usize {
         match size.values() {
             short @ 0..16 => short,
@@ -26,7 +27,7 @@ impl Frontier {
         }
     }
 
-    /// Whether an input that is no larger has failed with more than half of these steps.
+    /// Whether trying `size` is pointless: an input no larger has failed with over half of `steps`.
     pub(crate) fn excludes(&self, size: Size, steps: u64) -> bool {
         let failed = self.0.get(&Self::class(size));
         failed.is_some_and(|&(least, allowed)| size >= least && steps / 2 < allowed)
@@ -41,7 +42,8 @@ pub(crate) struct MeteredSession<'a> {
     pub(crate) problem: &'a dyn Problem,
     /// Opened when first needed, since for a rules file it is a process.
     session: Option<Box<dyn Session + 'a>>,
-    /// How long a call may take beyond what its steps explain. A game with regions needs no clock.
+    /// How much longer a call may take on the clock than its steps explain. It is `None` for a game that
+    /// knows which cases it can search, since that never tries a slow one.
     pub(crate) patience: Option<Duration>,
     /// Ends any call that is under way.
     pub(crate) halt: Halt,

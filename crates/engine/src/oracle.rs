@@ -27,7 +27,7 @@ pub(crate) enum SearchEffort {
     NoSearch,
     /// This many steps.
     Steps(u64),
-    /// This many steps, but none on an input as large as one on which they have run out before.
+    /// This many steps, unless that many have already run out on an input no larger. Then it is not tried.
     Wary(u64),
 }
 
@@ -42,8 +42,8 @@ pub(crate) trait Oracle: Send + Sync {
         effort: SearchEffort,
     ) -> Result<Probe<Expected>, Failure>;
 
-    /// Gives up any short cut, as it must for an answer that is shown or saved. Returns whether it
-    /// was taking one.
+    /// Stops using warm reruns, since an answer that is shown or saved must come from a fresh process.
+    /// Returns whether it was using them.
     fn become_careful(&self) -> bool {
         false
     }
@@ -84,7 +84,8 @@ impl<'a> Oracles<'a> {
         self.any(|evidence| evidence == wanted)
     }
 
-    /// The word of the first oracle that has one. Failing that, the input is too hard if it was for any.
+    /// The answers of the first oracle that has them. If none has, the result is [`Probe::TooHard`] when
+    /// any of them ran out of budget.
     pub(crate) fn probe(
         &self,
         input: &[Case],
@@ -111,7 +112,7 @@ impl<'a> Oracles<'a> {
         self.probe(input, session, effort).map(Probe::found)
     }
 
-    /// Returns whether any of them was taking a short cut.
+    /// Calls [`Oracle::become_careful`] on each. Returns whether any was using warm reruns.
     pub(crate) fn become_careful(&self) -> bool {
         self.0.iter().filter(|oracle| oracle.become_careful()).count() > 0
     }
@@ -127,7 +128,7 @@ fn found(answers: Option<Vec<Answer>>, evidence: Evidence) -> Probe<Expected> {
 
 /// An exact search of the rules.
 pub(crate) struct BySearch {
-    /// Whether a problem that knows which cases it can search is taken at its word.
+    /// Whether [`Problem::is_searchable`](crate::Problem::is_searchable) decides which cases are searched.
     pub(crate) heeds_regions: bool,
 }
 
@@ -244,8 +245,8 @@ impl Oracle for Derived {
     }
 }
 
-/// For a formula that is itself in doubt: the answers that its own answers one move on imply, or that a
-/// second method gives.
+/// The oracle for a formula on cases beyond search. It expects the best of the formula's own answers one
+/// move on, or the answer of a second method if the game has one.
 pub(crate) struct FormulaOneMoveOn;
 
 impl Oracle for FormulaOneMoveOn {
@@ -269,7 +270,8 @@ impl Oracle for FormulaOneMoveOn {
     }
 }
 
-/// For a program: the cases one move on, with whose answers its answer to a case must fit.
+/// The oracle for a program on cases that nothing can answer. It gives no answers, but lists the cases one
+/// move on. The program is run on those too, and its answers must not contradict each other.
 pub(crate) struct ProgramOneMoveOn {
     /// The most moves of one case that are followed.
     moves: usize,

@@ -1,12 +1,15 @@
 //! The plan: which source of cases goes next.
 //!
-//! A lane is a source with a share of the work. Its place in the plan is its work so far divided by its
-//! share, and the lane that is furthest behind takes the next turn, in which it fills one input. Work is
-//! counted, so the order of the turns depends on the seed alone.
+//! A lane is a source with a share of the work. Its *time* is its work so far divided by its share. The
+//! lane with the least time takes the next turn, in which it fills one input. Work is counted in steps and
+//! not read from a clock, so the order of the turns depends on the seed alone.
 //!
 //! Lanes that share search tables form a [`Strand`]. One thread at a time takes a strand out of the
 //! plan, and searches while the others use other strands. Results are counted in the order of the turns
 //! whenever they arrive, so the number of threads changes neither the counterexample nor the figures.
+//!
+//! A *piece* is a strand that holds a fixed list of cases, all known to be quick to search. One thread
+//! runs it from start to end. The pieces that have the same time form a *stage*.
 
 pub(crate) mod filler;
 pub(crate) mod lanes;
@@ -28,7 +31,7 @@ use crate::tally::{Tally, Ticket};
 use crate::tuning;
 use crate::verdict::Evidence;
 
-/// The place of a turn in the order.
+/// Where a turn stands in the order of all turns: by its lane's time, then by its strand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TurnPlace {
     time: u64,
@@ -43,7 +46,8 @@ pub(crate) struct Bounds {
     pub(crate) inputs: u64,
     pub(crate) cases: u64,
     pub(crate) steps: u64,
-    /// Whether turns beyond the bounds are taken all the same, to be counted under later bounds.
+    /// Whether threads keep working once the bounds are reached. Their results then wait, and are
+    /// counted when the run goes on with wider bounds.
     pub(crate) runs_ahead: bool,
 }
 
@@ -63,14 +67,14 @@ struct StrandSlot<'a> {
     /// The turn that the strand takes next, or is taking; `None` once it has ended.
     place: Option<TurnPlace>,
     is_piece: bool,
-    /// The strand, or when a thread took it.
+    /// The strand while it is free. While a thread has it, the moment at which it was taken.
     strand: Result<Box<Strand<'a>>, Instant>,
 }
 
 /// A turn that has been run, and waits to be counted.
 struct Finished {
     result: Result<Tally, Failure>,
-    /// If it failed, the last turn that still counts.
+    /// If the turn ended in a finding or an error: the last turn whose result may still be counted.
     cutoff: Option<TurnPlace>,
 }
 
@@ -81,12 +85,13 @@ pub(crate) struct Plan<'a> {
     /// The names of the lanes, in the order of the report. Lanes of one name share a row.
     rows: Vec<String>,
     running: BTreeSet<TurnPlace>,
-    /// A piece that finds the time up takes no step, so only this shows that the run has begun.
+    /// Whether a thread has taken a piece. A piece that starts after the deadline does no work, so the
+    /// count of steps cannot show this.
     has_issued_piece: bool,
     finished: BTreeMap<TurnPlace, Finished>,
     /// The time of the last turn that was counted, at which new lanes start.
     now: u64,
-    /// No later turn counts, because of a failure.
+    /// Set by the earliest failure. The results of turns after this one are ignored.
     cutoff: Option<TurnPlace>,
     pub(crate) tally: Tally,
     pub(crate) error: Option<Failure>,
@@ -138,7 +143,7 @@ impl<'a> Plan<'a> {
         inputs < bounds.inputs && cases < bounds.cases && steps < bounds.steps && !is_complete
     }
 
-    /// Whether the turn at `place` can still count.
+    /// Whether the result of the turn at `place` is still wanted, since no earlier turn has failed.
     pub(crate) fn counts(&self, place: TurnPlace) -> bool {
         self.cutoff.is_none_or(|cutoff| place <= cutoff)
     }
@@ -153,8 +158,8 @@ impl<'a> Plan<'a> {
         };
         let mut wanted = Vec::from_iter(self.slots.values().filter(is_wanted));
         wanted.sort_unstable_by_key(|slot| slot.place);
-        // A strand that has only just been taken will soon be back. To pass it over each time would
-        // give the others more than their shares.
+        // If another thread has only just taken the strand that is next, this one waits for it. Always
+        // skipping a busy strand would give the others more than their shares.
         let is_long_gone = |slot: &&&StrandSlot| {
             slot.strand.as_ref().is_err_and(|at| at.elapsed() > tuning::WAIT_FOR_STRAND)
         };
@@ -201,7 +206,8 @@ impl<'a> Plan<'a> {
         self.finished.insert(place, Finished { result, cutoff });
     }
 
-    /// Counts the finished turns that no earlier one can precede; or all of them, if `is_last`.
+    /// Adds finished turns to the tally, in order, up to the first turn that has not finished. At the end
+    /// of a run (`is_last`) the unfinished ones never will, so all the rest are added.
     pub(crate) fn count(&mut self, bounds: Bounds, is_last: bool) {
         let to_come = self.slots.values().filter_map(|slot| slot.place);
         let earliest = to_come.chain(self.running.first().copied()).min().filter(|_| !is_last);
@@ -218,7 +224,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Goes on after a finding that came to nothing. Those that wait and are `void` too are dropped.
+    /// Lets the plan go on after a finding turned out to be no fault of the subject. Findings that other
+    /// threads have made meanwhile are dropped too if `is_void` holds for them.
     pub(crate) fn resume(&mut self, is_void: impl Fn(&Finding) -> bool) {
         for Finished { result, cutoff } in self.finished.values_mut() {
             if let Ok(tally) = result
@@ -237,7 +244,7 @@ impl<'a> Plan<'a> {
         self.resume(|finding| finding.evidence() == Some(evidence));
     }
 
-    /// What the source of a failing input knows of its cause.
+    /// Why the input fails, if its source knows: it may have built the input to flood a hash table.
     pub(crate) fn cause(&self, ticket: Ticket, finding: &Finding) -> Option<String> {
         let strands = self.slots.values().filter_map(|slot| slot.strand.as_ref().ok());
         let mut tracks = strands.flat_map(|it| &it.tracks).filter(|it| it.row == ticket.row);
@@ -272,7 +279,7 @@ impl<'a> Plan<'a> {
         rows.concat()
     }
 
-    /// What a reader must know about the inputs, with one note of each kind.
+    /// Remarks on the inputs, such as that `valid` refused most. Only the first of each kind is kept.
     pub(crate) fn notes(&mut self) -> Vec<Note> {
         let mut notes = Vec::<Note>::new();
         let mut last_overrun = self.tally.last_overrun.clone();

@@ -27,15 +27,17 @@ pub enum Next {
     Other,
 }
 
-/// The value that moves of these `worths` give the mover. A move whose worth is unknown may be the
-/// best, so then only a value that reaches the subject's own `claim` can be told.
+/// The value of a position, given what each of its moves is worth to the mover.
+///
+/// If some worths are unknown, the best known one is only a lower bound. A bound below the subject's
+/// `claim` says nothing, since an unknown move may achieve the claim. The result is then `None`.
 pub fn implied<V: Ord>(claim: V, worths: impl IntoIterator<Item = Option<V>>) -> Option<V> {
     let mut is_complete = true;
     let best = worths.into_iter().inspect(|worth| is_complete &= worth.is_some()).max()??;
     (is_complete || best >= claim).then_some(best)
 }
 
-/// The first moves of a case, as far as they are followed. The rest are one [`Next::Other`].
+/// The first moves of a case. If there are too many to list, one [`Next::Other`] stands for the rest.
 pub struct FirstMoves {
     /// Where each leads.
     pub next: Vec<Next>,
@@ -54,7 +56,8 @@ pub struct Ply {
 }
 
 impl Ply {
-    /// The ply of `case`, with at most `limit` moves. [`Probe::Illegal`] if none leads anywhere known.
+    /// The ply of `case`, with at most `limit` moves. It is [`Probe::Illegal`] if no move leads to a legal
+    /// case or ends the game.
     pub(crate) fn of<S: Session + ?Sized>(
         session: &mut S,
         case: &Case,
@@ -103,8 +106,8 @@ impl Ply {
         self.next.iter().enumerate().map(worth).collect()
     }
 
-    /// The answer to the case that the `claims` for [`cases`](Self::cases) imply, if they imply one, and
-    /// whether the first claim is that answer.
+    /// `claims` are a subject's answers to [`cases`](Self::cases). Returns the answer that those one move
+    /// on imply for the case itself, and whether the subject gave that answer.
     pub(crate) fn implied(
         &self,
         statement: &Statement,
@@ -125,7 +128,8 @@ impl Ply {
         self.implied(statement, &claims).map(|(_, fits)| fits)
     }
 
-    /// If one move does better than the first of the `claims` says, the ply of that move alone.
+    /// If some move is worth more than the subject claims for the case, a ply with only that move. Two
+    /// cases then show the contradiction.
     pub(crate) fn better_move(
         &self,
         statement: &Statement,

@@ -38,7 +38,7 @@ pub trait Problem: Sync {
         None
     }
 
-    /// Fresh tables, for one thread.
+    /// A new session with empty search tables. Each thread opens its own.
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure>;
 
     /// The statement's samples, for the rules to be held against.
@@ -51,12 +51,13 @@ pub trait Problem: Sync {
         Judging::Comparison
     }
 
-    /// Whether `case` is sure to be quick to search; `None` if only trying can tell.
+    /// Whether search will answer `case` quickly; `None` if the problem cannot know without trying.
     fn is_searchable(&self, _case: &Case) -> Option<bool> {
         None
     }
 
-    /// A legal case drawn from the structure of the game, with sequences of `length` where it can.
+    /// A random legal case of a kind on which solutions often fail, such as a large lost position. Its
+    /// lists have `length` items if the limits allow that.
     fn hard_case(&self, _dice: &mut Dice, _length: usize) -> Option<Case> {
         None
     }
@@ -81,7 +82,7 @@ pub trait Problem: Sync {
         Vec::new()
     }
 
-    /// The same rules with the second integer of each pair in place of the first.
+    /// A copy of the problem in whose rules each `(old, new)` pair has `new` wherever `old` stood.
     fn with_constants(&self, _replacements: &[(Int, Int)]) -> Option<Box<dyn Problem>> {
         None
     }
@@ -92,12 +93,13 @@ pub trait Problem: Sync {
         None
     }
 
-    /// What a reader must know about how the rules were run. Asked when a run is over.
+    /// Remarks for the report on how the rules were run, such as that they fell back to Python.
     fn notes(&self) -> Vec<String> {
         Vec::new()
     }
 
-    /// The boxes of cases that are known to be quick to search, which give `verify` a fixed plan.
+    /// The ranges of cases that the game's author knows to be quick to search. With them, `verify`
+    /// searches those ranges whole, and does not find the reach of search by trial.
     fn regions(&self) -> Option<&Regions> {
         None
     }

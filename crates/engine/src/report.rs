@@ -92,7 +92,7 @@ pub struct Counterexample {
     pub dialogue: Vec<Utterance>,
     /// What `expected` is made from.
     pub(crate) answers: Option<Expected>,
-    /// Whether the fault is that `got` is not `expected`.
+    /// Whether the fault is a wrong output, and not a crash or a limit.
     differs: bool,
 }
 
@@ -120,7 +120,7 @@ impl Counterexample {
     }
 }
 
-/// The fresh run that took the most of something.
+/// The fresh run that took the most time, or the most memory.
 #[derive(Clone, Debug)]
 pub struct Peak {
     /// What it took.

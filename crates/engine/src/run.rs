@@ -1,4 +1,5 @@
-//! The one loop: threads take turns from a plan and run their trials, until one fails or the run ends.
+//! The loop of every check: each thread takes a turn from the plan, fills an input and runs the subject
+//! on it, until the subject fails or the run ends.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -19,7 +20,7 @@ use crate::tally::{Measures, PeakRun, Tally, Ticket};
 use crate::tuning;
 use crate::verdict::{Evidence, Verdict};
 
-/// Told what is being done, and how many cases have been run.
+/// A callback that hears what is being done, and how many cases have been run.
 pub(crate) type TellProgress<'a> = &'a (dyn Fn(&str, u64) + Sync);
 
 /// A plan being carried out. It can be stopped, changed and taken up again.
@@ -32,7 +33,7 @@ pub(crate) struct PlanRun<'a> {
     /// When the time is up. That ends any search, and no further input is run.
     pub(crate) halt: Halt,
     pub(crate) progress: TellProgress<'a>,
-    /// Those that the threads have opened. They are kept, since a subject may be slow to start.
+    /// The threads' examiners, kept between calls of `go` because a subject may be slow to start.
     examiners: Vec<Examiner<'a>>,
 }
 
@@ -85,7 +86,7 @@ impl<'a> PlanRun<'a> {
         Ok(self.examiners.last_mut().expect("one was just added"))
     }
 
-    /// What has been run. Its verdict is yet to be settled.
+    /// A report of what has been run so far. The caller sets its verdict with [`Report::conclude`].
     pub(crate) fn report(&mut self, seed: u64) -> Report {
         let (coverage, plan_notes) = (self.plan.coverage(), self.plan.notes());
         let (tally, format) = (&self.plan.tally, self.lineup.statement.format());
@@ -93,7 +94,7 @@ impl<'a> PlanRun<'a> {
         let mut reach_by_outcome = Vec::from_iter(
             [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|it| (it, reach_of(Some(it)))),
         );
-        // Cases whose outcome is not known may have reached further for any of them.
+        // A case whose outcome is unknown might be the largest win or loss, so then neither is stated.
         let are_all_known = reach_of(None).is_empty();
         reach_by_outcome.retain(|(_, reach)| are_all_known && !reach.is_empty());
         let peak = |run: &PeakRun| Peak {
@@ -184,7 +185,8 @@ impl<'a> Crew<'_, 'a> {
         locked(&self.examiners).extend(examiner);
     }
 
-    /// A turn, its strand, and when it must end. The very first is taken however short the time.
+    /// The next turn, with its strand and its deadline. The first turn of a run has no deadline, so that
+    /// even a very short run compares something.
     fn next_turn(&self) -> Option<(TurnPlace, Box<Strand<'a>>, Halt)> {
         let mut plan = locked(&self.plan);
         loop {
@@ -260,7 +262,8 @@ impl<'a> Crew<'_, 'a> {
         Ok(examiner)
     }
 
-    /// Runs the `first` turn of a piece and all its others, for as long as they can count.
+    /// Runs every turn of a piece, starting with `first`. It stops early if the time is up, or if another
+    /// thread has found a failure earlier in the plan.
     fn run_piece(
         &self,
         examiner: &mut Examiner<'a>,
@@ -303,7 +306,7 @@ impl<'a> Crew<'_, 'a> {
         Ok(())
     }
 
-    /// `examined`, unless its `cases` were beyond a budget. Those are counted as skipped.
+    /// Turns a budget that ran out into `None`, and counts the trial's `cases` as skipped.
     fn unless_overrun(
         &self,
         examined: Result<Examined, Failure>,
@@ -345,7 +348,8 @@ impl<'a> Crew<'_, 'a> {
                 if let Some(usage) = reply.usage {
                     tally.record_usage(ticket.row, usage, &examined.cases, statement.format());
                 }
-                // Instruments are for the subject of a hunt, and need a whole input to rerun.
+                // A hunt reruns passed inputs under sanitizers. An interactive game cannot be rerun from
+                // its input alone, and a reference that is being vetted needs no such check.
                 if self.measures == Measures::Reach && !self.lineup.oracles.has(Evidence::Play) {
                     examiner.subject.hear_passed(
                         statement,
@@ -359,7 +363,8 @@ impl<'a> Crew<'_, 'a> {
         Ok(())
     }
 
-    /// A formula gets all the cases at once. Only if anything is amiss does it get them one by one.
+    /// Asks a formula about all the cases in one call, which is quicker. If that call finds a fault, the
+    /// cases are tried one by one to find the smallest that fails.
     fn try_formula(
         &self,
         examiner: &mut Examiner<'a>,
@@ -379,7 +384,7 @@ impl<'a> Crew<'_, 'a> {
             return Ok(());
         }
         for (index, case) in cases.into_iter().enumerate() {
-            // Each panic is printed, so after one only a lesser case is worth another.
+            // Rust prints a message for every panic. After the first, only smaller cases are tried.
             let has_crashed_on_less = tally.finding.as_ref().is_some_and(|(_, least)| {
                 least.verdict == Verdict::RuntimeError && least.input[0] <= case
             });

@@ -21,7 +21,7 @@ pub enum Probe<T> {
     Found(T),
     /// The case is not legal, or the question does not apply to it.
     Illegal,
-    /// A smaller case might be answered.
+    /// The budget ran out. A smaller case might be answered.
     TooHard,
 }
 
@@ -40,7 +40,7 @@ impl<T> Probe<T> {
         }
     }
 
-    /// What the source of the case is to hear.
+    /// The same result without the answer, to tell the source that proposed the case.
     pub fn fate(&self) -> Fate {
         match self {
             Self::Found(_) => Fate::Used,
@@ -50,7 +50,8 @@ impl<T> Probe<T> {
     }
 }
 
-/// A [`Problem`](crate::Problem) at work. A step of a [`Meter`] stands for some 15 ns, whatever the game is written in.
+/// One thread's search tables and worker for a [`Problem`](crate::Problem), and the questions that they
+/// answer. Each call counts its work on a [`Meter`], in steps of about 15 ns.
 pub trait Session: Send {
     /// The answer by search alone.
     fn search(&mut self, case: &Case, meter: &mut Meter) -> Result<Answer, Failure>;
@@ -105,8 +106,8 @@ pub trait Session: Send {
         Ok(Vec::new())
     }
 
-    /// The position after the moves `path`, and what each of its moves is worth. Each move of the
-    /// path is an index into the choices before it.
+    /// The position that the moves in `path` lead to, and what each move from there is worth. An item
+    /// of `path` is an index into the moves that this method lists for the position before it.
     fn choices(
         &mut self,
         _case: &Case,
@@ -121,11 +122,12 @@ pub trait Session: Send {
         Err(Failure::Unavailable("the game cannot be explained".to_owned()))
     }
 
-    /// Where the first moves lead; `None` if that cannot be told. Of more than `limit` moves it may give
-    /// some, or `None`. With no move at all, there is one [`Next::End`](crate::Next::End).
+    /// Where the first moves lead; `None` if that cannot be told. If there are more than `limit` moves,
+    /// it may list only some, or return `None`. With no move at all, it lists one
+    /// [`Next::End`](crate::Next::End).
     ///
-    /// Programs are accused on this, so a move must lead to a case only if that starts from exactly its
-    /// position, under the same rules.
+    /// A program can be called wrong on this evidence. So a move may be given as leading to a case only
+    /// if that case starts from exactly the position after the move, under the same rules.
     fn first_moves(
         &mut self,
         _case: &Case,
@@ -161,7 +163,7 @@ pub trait Session: Send {
         Err(Failure::Unavailable("the problem has no checker".to_owned()))
     }
 
-    /// Plays `case`, which has been sent, against the subject at the other end of `dialogue`.
+    /// Plays one game against the subject at the other end of `dialogue`, which has already read `case`.
     fn play(
         &mut self,
         _case: &Case,
@@ -172,8 +174,8 @@ pub trait Session: Send {
         Err(Failure::Unavailable("the problem is not interactive".to_owned()))
     }
 
-    /// The answer that the formula must give, found without search: by default, the one that its own
-    /// answers one move on imply. [`Probe::TooHard`] stands for too many moves.
+    /// The answer that the formula must give, found without search. By default that is the best of the
+    /// formula's own answers one move on, and [`Probe::TooHard`] means that there are too many moves.
     fn cross_check(
         &mut self,
         statement: &Statement,
@@ -190,8 +192,8 @@ pub trait Session: Send {
         Ok(implied.map_or(Probe::Illegal, |(answer, _)| Probe::Found((answer, Evidence::OnePly))))
     }
 
-    /// What is wrong with the formula besides its answer, such as its winning move. Search may be
-    /// used if `by_search`.
+    /// Any fault of the formula other than its answer, such as a winning move that does not win.
+    /// `by_search` says whether `case` is small enough to check that by search.
     fn flaw(
         &mut self,
         _case: &Case,

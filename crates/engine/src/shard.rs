@@ -24,7 +24,7 @@ impl Shard {
         self.index
     }
 
-    /// What it covers of a set that the whole run covers completely.
+    /// How a report says "every case", which is true only of a run that is not divided.
     pub(crate) fn of_every(self) -> &'static str {
         if self == Self::ALL { "every case" } else { "this shard's share of the cases" }
     }

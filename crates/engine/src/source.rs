@@ -10,11 +10,13 @@ pub(crate) mod fuzzed;
 pub(crate) mod given;
 pub(crate) mod growing;
 pub(crate) mod periodic;
+pub(crate) mod rare;
 pub(crate) mod region;
 pub(crate) mod small;
 pub(crate) mod smallest;
 
 use boyi_cases::{Case, Dice};
+use boyi_game::Outcome;
 
 use crate::report::Coverage;
 use crate::subject::Reply;
@@ -72,11 +74,17 @@ pub trait Source: Send {
     /// The next draft.
     fn draw(&mut self, dice: &mut Dice) -> Draft;
 
-    /// Hears what became of the last draft, and that it took `steps` where `allowed` were.
+    /// Hears the right outcome of the last draft, and says whether the subject is to be run on it.
+    /// It is asked only where the cases of its lane are answered one by one.
+    fn wants(&mut self, _case: &Case, _outcome: Option<Outcome>) -> bool {
+        true
+    }
+
+    /// Hears what became of the last draft, how many `steps` it took, and how many were `allowed`.
     fn hear(&mut self, _fate: Fate, _steps: u64, _allowed: u64) {}
 
-    /// Cases that differ a little from the last draft, and keep what it was made for. The first of
-    /// them whose outcome is not the draft's is used too, since a fault may show in only one outcome.
+    /// Other cases that have what the last draft was made for, such as a constant from the program. The
+    /// first of them with a different outcome is used too, since a fault may show in only one outcome.
     fn variants(&mut self, _dice: &mut Dice) -> Vec<Case> {
         Vec::new()
     }
@@ -100,7 +108,8 @@ pub trait Source: Send {
         None
     }
 
-    /// Takes back the last case, to yield it again if the source promises every case.
+    /// Takes back the last case, which did not fit into the input. A source that promises every case must
+    /// yield it again.
     fn put_back(&mut self, _case: Case) {}
 
     /// Starts an input, and says how many of at most `most` cases it is to hold.
@@ -108,7 +117,8 @@ pub trait Source: Send {
         most
     }
 
-    /// How far it has come. Only a source that claims to leave nothing out needs this and the next three.
+    /// How far it has come in its order of cases. This and the next three methods are only for a source
+    /// that claims to leave nothing out.
     fn mark(&self) -> u128 {
         0
     }
@@ -121,6 +131,6 @@ pub trait Source: Send {
         false
     }
 
-    /// Says more of its `parts` of a report than their name does.
+    /// Adds detail to its rows of the report, such as how far its cases were complete.
     fn describe(&self, _parts: &mut [Coverage]) {}
 }

@@ -25,7 +25,7 @@ impl Answer {
         Self { text: text.into(), outcome, is_score: false }
     }
 
-    /// The same in a game that is played for points alone, so that it is no win, loss or draw.
+    /// Marks the answer as a score, so that a report does not count it as a win, a loss or a draw.
     pub fn of_score(self) -> Self {
         Self { is_score: true, ..self }
     }
@@ -58,8 +58,9 @@ pub struct JudgeLimits {
 pub struct Statement {
     name: String,
     format: Format,
-    /// The words in which answers arrive.
+    /// The problem's own words for the outcomes, in which search and formulas give their answers.
     own_words: Vec<String>,
+    /// The words that the subject must print. They differ if the user has named another judge's.
     words: Vec<String>,
     assumes_case_cap: bool,
     limits: JudgeLimits,
@@ -115,8 +116,8 @@ impl Statement {
         Self { ignores_case, ..self }
     }
 
-    /// The same game at a judge with other words. A draw left out keeps its word, or follows the
-    /// win or loss with which it shares one.
+    /// The same game at a judge with other words. If `words` has none for a draw, the old one stays. But
+    /// where a draw was printed like a win or like a loss, it is printed like the new win or loss.
     pub fn with_words(mut self, words: &[String]) -> Self {
         if let ([win, loss, draw], [new_win, new_loss]) = (&mut self.words[..], words) {
             if draw == win {
@@ -156,7 +157,8 @@ impl Statement {
         self.assumes_case_cap && input.len() > self.known_cap()
     }
 
-    /// The outcome that `answer` stands for, unless its word stands for two here or at its own judge.
+    /// The outcome that `answer` stands for. It is `None` if the word is ambiguous, as when "No" is
+    /// printed for both a loss and a draw.
     pub(crate) fn outcome_of(&self, answer: &Answer) -> Option<Outcome> {
         let index = self.own_words.iter().position(|own| *own == answer.text)?;
         let is_shared = |words: &[String]| {

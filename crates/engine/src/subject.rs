@@ -28,7 +28,7 @@ pub struct Usage {
 pub struct Reply {
     /// What it printed.
     pub output: String,
-    /// How it failed whatever it printed, and the particulars.
+    /// The verdict and its details, if the run crashed or exceeded a limit.
     pub fault: Option<(Verdict, String)>,
     /// What the run took, if it had a process of its own.
     pub usage: Option<Usage>,
@@ -40,7 +40,7 @@ impl Reply {
         Self { output, fault: None, usage: None }
     }
 
-    /// The same run, failed.
+    /// Marks the run as having crashed or exceeded a limit.
     pub fn failing(self, verdict: Verdict, detail: String) -> Self {
         Self { fault: Some((verdict, detail)), ..self }
     }
@@ -56,31 +56,33 @@ pub trait Subject: Send {
         Err(Failure::Unavailable("only a program can play an interactive problem".to_owned()))
     }
 
-    /// The same in a way that saves starting it, which is believed as [`quick_reply`](Self::quick_reply) is.
+    /// Starts it for interactive play by a warm rerun. As with [`quick_reply`](Self::quick_reply), a
+    /// failure counts only if a fresh run repeats it.
     fn quick_converse(&mut self) -> Result<Box<dyn Dialogue + '_>, Failure> {
         self.converse()
     }
 
-    /// Whether [`quick_reply`](Self::quick_reply) is now anything but [`reply`](Self::reply).
+    /// Whether it can do warm reruns at present. If not, the `quick` methods start a fresh process.
     fn has_quick_path(&self) -> bool {
         false
     }
 
-    /// Runs it on a small input in a way that saves starting it. A pass is believed; a failure only
-    /// when [`reply`](Self::reply) repeats it.
+    /// Runs it on a small input by a warm rerun. A pass is believed, but a failure counts only if
+    /// [`reply`](Self::reply) repeats it.
     fn quick_reply(&mut self, statement: &Statement, input: &[Case]) -> Result<Reply, Failure> {
         self.reply(statement, input)
     }
 
-    /// Hears that a quick failure did not repeat, so that a slower way is due.
+    /// Hears that a failure in a warm rerun did not repeat in a fresh process. It should stop using that
+    /// kind of rerun.
     fn distrust_quick(&mut self) {}
 
     /// Asks for only an eighth of the time limit, to see quickly which part of an input is slow.
     /// No verdict rests on such a run.
     fn set_impatient(&mut self, _impatient: bool) {}
 
-    /// Asks for half as much again of every limit, so that an input is not shrunk to where it only
-    /// just exceeds one.
+    /// Multiplies every limit by 1.5 during shrinking. Otherwise the input would shrink until it only
+    /// just exceeds a limit here, and might pass at the judge.
     fn set_lenient(&mut self, _lenient: bool) {}
 
     /// Hears that it has passed `input` in a hunt, and whether its answers were compared. It may run
@@ -110,13 +112,13 @@ pub trait OpenSubject: Sync {
     /// The subject, for one thread.
     fn open(&self) -> Result<Box<dyn Subject + '_>, Failure>;
 
-    /// What a reader must know about how it was built and run. Asked when the run is over.
+    /// Remarks for the report on how it was built and run.
     fn remarks(&self) -> Vec<Note> {
         Vec::new()
     }
 
-    /// What instruments show on some of the inputs that it has passed. Asked once, after a hunt that has
-    /// found no counterexample.
+    /// What sanitizers and line coverage show on some of the inputs that it has passed. It is asked once,
+    /// after a hunt that has found no counterexample.
     fn inspect(&self) -> Vec<Note> {
         Vec::new()
     }
@@ -135,10 +137,10 @@ pub trait OpenSubject: Sync {
 /// Whether a subject gives the same output for the same input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Repeatability {
-    /// It does.
+    /// It always does, as a formula does.
     Certain,
-    /// Running it again will tell.
+    /// It may not, so a failing input is run again.
     Unknown,
-    /// It may be seeded by the clock: running it in another second will tell.
+    /// It may seed random numbers from `time(0)`, so a failing input is also run in later seconds.
     ReadsClock,
 }

@@ -1,4 +1,4 @@
-//! What the trials of a turn, or of a whole run, came to.
+//! The counts and the findings of one turn, or of a whole run.
 
 use boyi_cases::{Case, Format, Maxima, Reach};
 use boyi_game::Outcome;
@@ -29,13 +29,13 @@ pub(crate) struct Ticket {
     pub(crate) mark: u128,
 }
 
-/// What is kept of the trials beside their number.
+/// What a tally records about the cases, apart from counting them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Measures {
     Nothing,
     /// How near the limits their cases came.
     Reach,
-    /// What their right answers had in common.
+    /// What their right answers look like, so that a reference's output can later be told from an error.
     Shape,
 }
 
@@ -47,7 +47,7 @@ struct RowPart {
     maxima: [Maxima; 4],
 }
 
-/// A fresh run that took more of something than any other.
+/// The fresh run that took the most time, or the most memory.
 #[derive(Clone)]
 pub(crate) struct PeakRun {
     pub(crate) usage: Usage,
@@ -67,10 +67,11 @@ pub(crate) struct Tally {
     pub(crate) steps: u64,
     /// Whether nothing is left to try.
     pub(crate) is_complete: bool,
-    /// The cases that were left out as beyond a budget; and why the last trial was, if one was.
+    /// How many cases were left out because a budget ran out, and the error for the latest of them.
     pub(crate) skipped: u64,
     pub(crate) last_overrun: Option<Failure>,
-    /// For each row that has one, its earliest turn whose cases were not all compared.
+    /// For each row, the earliest turn whose cases were not all compared. From there on, its lane can no
+    /// longer claim to have left nothing out.
     pub(crate) lost: Vec<Ticket>,
     /// The least failing input.
     pub(crate) finding: Option<(Ticket, Finding)>,
@@ -215,7 +216,8 @@ impl Tally {
         parts
     }
 
-    /// How near the limits the cases came that were compared, or were not, and have a wanted outcome.
+    /// How near the limits some of the cases came: the compared ones or the others, as `were_compared`
+    /// says, and among those only the ones whose outcome `is_wanted`.
     pub(crate) fn reach(
         &self,
         format: &Format,

@@ -60,7 +60,7 @@ impl Evidence {
         }
     }
 
-    /// Its name after "by".
+    /// Its name in a sentence such as "expected, by search".
     pub fn phrase(self) -> &'static str {
         match self {
             Self::Search => "search",
@@ -118,7 +118,7 @@ impl Verdict {
         }
     }
 
-    /// Whether the subject passed one of its limits.
+    /// Whether the subject exceeded one of its limits.
     pub(crate) fn is_limit(self) -> bool {
         matches!(self, Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit)
     }

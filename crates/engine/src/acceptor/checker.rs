@@ -13,7 +13,8 @@ use crate::tuning;
 use crate::verdict::Evidence;
 use crate::wording::one_line;
 
-/// Asks the problem's own checker. That has passed the answer of search, or search would have failed.
+/// Asks the `check` function of the rules file. The session has already made sure that `check` accepts
+/// search's own answer, so an output equal to that answer passes at once.
 pub(crate) struct OwnChecker<'a> {
     pub(crate) statement: &'a Statement,
     pub(crate) comparison: Comparison,
@@ -50,13 +51,14 @@ impl Acceptor for OwnChecker<'_> {
         Ok(objection)
     }
 
-    /// It searches for itself, so one right output would tell it nothing.
+    /// `check` does its own searches, and is never given an answer to compare with.
     fn uses_outside_answers(&self) -> bool {
         false
     }
 }
 
-/// Asks a checker from outside, and believes it only while it passes the right answer too.
+/// Asks a checker program that the user has named. On each input it must first accept the right answer.
+/// If it does not, the checker is reported as broken and the subject is not accused.
 pub(crate) struct OutsideChecker<'a> {
     pub(crate) statement: &'a Statement,
     pub(crate) checker: &'a dyn OutputChecker,

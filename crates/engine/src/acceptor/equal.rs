@@ -55,7 +55,7 @@ impl Acceptor for Equal<'_> {
     }
 }
 
-/// The same for a formula in Rust, whose winning moves and symmetries are checked too.
+/// [`Equal`] for a formula in Rust, whose winning moves and symmetries are checked too.
 pub(crate) struct EqualWithMoves<'a>(pub(crate) Equal<'a>);
 
 impl Acceptor for EqualWithMoves<'_> {

@@ -3,17 +3,21 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// A line is a list of choices, after which every choice is the first move. Playing one shows where
-/// others branch off it. The shortest go first, so that early replies differ before late ones.
+/// A line such as `[0, 2]` means: reply with move 0, then with move 2, and from then on always with move 0.
+/// Playing it shows how many replies there were at each later point, and so which other lines exist.
+/// Short lines go first, so that early replies are varied before late ones.
 #[derive(Clone)]
 pub(super) struct Lines {
-    /// For each branching: the length of its lines, the next of them, and the width of its last choice.
+    /// For each point with untried replies: the length of the next line through it, that line, and the
+    /// number of replies at that point.
     untried: BinaryHeap<Reverse<(usize, Vec<usize>, usize)>>,
-    /// No more lines than this will be played, so no more branchings are kept from one.
+    /// The most lines that will be played. One game adds no more points than this to `untried`.
     most: usize,
+    /// Whether points were left out for that reason, so that not every line can be tried.
     has_dropped: bool,
-    /// How many lines there may be if all are to be tried, how many there seem to be, and how many have been.
+    /// If there are at most this many lines, all of them are tried.
     few: usize,
+    /// How many lines there seem to be: the greatest product of the numbers of replies in one game.
     estimate: usize,
     played: usize,
 }

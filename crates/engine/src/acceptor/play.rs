@@ -1,7 +1,7 @@
 //! The acceptor of interactive problems: it plays each input against the subject, several times.
 //!
-//! Only what happens in play fails a subject, so a finding needs no answer to stand on. The one
-//! exception is a game that the subject's side cannot win, in which nothing that it does says anything.
+//! A subject fails by losing or by breaking a rule, so no oracle's answer is needed to accuse it. But a
+//! loss means nothing in a game that its side cannot win. Such cases are *unfair*, and are left out.
 
 use std::slice;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -41,7 +41,7 @@ pub(crate) struct Opponent<'a> {
     /// How often an input is played.
     runs: usize,
     has_met_unwinnable: AtomicBool,
-    /// The cases played, and those of them in which every line of replies was.
+    /// How many cases were played, and in how many of them every line of replies was tried.
     cases: AtomicU64,
     exhausted: AtomicU64,
 }
@@ -77,7 +77,7 @@ impl Acceptor for Opponent<'_> {
         Err(Failure::Unavailable("an interactive problem has no output to judge".to_owned()))
     }
 
-    /// Plays `input` until the subject fails or has been met often enough.
+    /// Plays `input` again and again with other replies, until the subject fails or enough were tried.
     fn attempt(
         &self,
         examiner: &mut Examiner,
@@ -125,7 +125,7 @@ impl Acceptor for Opponent<'_> {
         }
         let verdict = finding.verdict;
         let mut best = (game.cases == finding.input).then_some(finding);
-        // A run that passes a limit takes seconds.
+        // A run that exceeds a limit takes seconds, so no shorter dialogue is looked for.
         let runs = if verdict.is_limit() { 0 } else { tuning::MOST_PLAYS };
         for run in 0..runs {
             if !game.lines.iter().any(Lines::has_more) || game.is_spent(examiner) {
@@ -193,7 +193,7 @@ impl<'a> Opponent<'a> {
         }
     }
 
-    /// Whether cases that search has not looked into may be unfair, as some others have been.
+    /// Whether the cases may be unfair: search has not reached them, and it has met unfair ones before.
     fn doubts(&self, expected: &Expected) -> bool {
         expected.evidence != Evidence::Search && self.has_met_unwinnable.load(Relaxed)
     }

@@ -72,9 +72,8 @@ impl Minimiser<'_> {
         Ok(())
     }
 
-    /// Tries those of `cases` that are smaller than the best, in order, in at most `runs` inputs.
-    /// Shrinking only tries neighbours of the failing case, so it misses a smaller failure far away.
-    /// Returns whether this has found one.
+    /// Shrinking only tries neighbours of the failing case, so it misses a smaller failure far away. This
+    /// looks for one among `cases`, smallest first, in at most `runs` inputs. Returns whether it found one.
     pub(crate) fn scan(&mut self, mut cases: Vec<Case>, runs: usize) -> Result<bool, Failure> {
         let [best] = &self.best.input[..] else { return Ok(false) };
         cases.retain(|case| case < best);

@@ -1,4 +1,4 @@
-//! The one rule of evidence: who is wrong on a shrunk input, the subject or what it was held against?
+//! Who is wrong on a shrunk input: the subject, or the oracle that it was compared with?
 //!
 //! Search has the last word wherever it reaches. Beyond it, an unproved guess cannot make a subject
 //! wrong: unless something else settles the matter, the verdict is [`Verdict::Disputed`].
@@ -48,7 +48,8 @@ impl Confirmer<'_, '_> {
         Err(Confirmed::OracleRefuted { evidence, by: by.phrase(), input })
     }
 
-    /// The answers by a thorough search. A formula whose searchable cases are known has had that already.
+    /// The answers by a search with a large budget. That is skipped for the formula of a game that knows
+    /// which cases it can search, since those were searched in the first place.
     fn search(&mut self, input: &[Case]) -> Result<Option<Expected>, Failure> {
         let lineup = &self.examiner.lineup;
         if lineup.kind != SubjectKind::Program && lineup.problem.regions().is_some() {
@@ -58,8 +59,8 @@ impl Confirmer<'_, '_> {
         Ok(answers.map(|answers| Expected::new(answers, Evidence::Search)))
     }
 
-    /// Cases share tables, so rules that read hidden state give an answer that depends on the cases
-    /// before. No subject may be accused on such an answer.
+    /// Searches the failing case once more with empty tables, and fails if the answer changes. Cases share
+    /// tables, so rules that keep hidden state can give answers that depend on the cases before.
     fn search_afresh(&self, finding: &Finding) -> Result<(), Failure> {
         let lineup = &self.examiner.lineup;
         // Where several outputs are right, the rules need not always give the same one.
@@ -88,8 +89,8 @@ impl Confirmer<'_, '_> {
         Ok(ply.iter().flat_map(|ply| ply.cases().skip(1).cloned()).collect())
     }
 
-    /// A subject that contradicts itself is wrong on the case or one move on. This follows the
-    /// contradiction to smaller cases as far as it goes, and lets search say which if it can.
+    /// A subject that contradicts itself is wrong either on the case or on one a move later. This moves on
+    /// to smaller cases while they contradict too. Then search finds the wrong one, if it reaches them.
     fn trace_contradiction(&mut self, mut finding: Finding) -> Result<Finding, Failure> {
         for _ in 0..tuning::DESCENT {
             let mut next = self.next_cases(&finding.input[0])?;
@@ -129,7 +130,8 @@ impl Confirmer<'_, '_> {
         Ok(finding)
     }
 
-    /// Gives a finding that search has not judged the best answers to be had.
+    /// Checks a finding whose answers did not come from search. The shrunk input may now be within reach of
+    /// search, which then shows whether the oracle was right.
     fn judge_again(&mut self, mut finding: Finding) -> Result<Settled, Failure> {
         let lineup = self.examiner.lineup.clone();
         let searched = self.search(&finding.input)?;
@@ -166,7 +168,7 @@ impl Confirmer<'_, '_> {
         let index = finding.wrong_case().unwrap_or(0);
         let input = &finding.input[index..=index];
         let session = &mut self.examiner.session;
-        // A guess may fail on the cases one move on, which then tell nothing.
+        // If the guess raises an error one move on, this check is skipped.
         let implied = Oracles::of(FormulaOneMoveOn).expect(input, session, SearchEffort::NoSearch);
         if implied
             .ok()
@@ -193,7 +195,8 @@ impl Confirmer<'_, '_> {
         Ok(Ok(finding))
     }
 
-    /// What shows the program to be wrong on the case at `index`, whether or not the guess is right.
+    /// Looks for a fault of the program on the case at `index` that holds even if the guess is wrong: an
+    /// output that is no answer at all, an answer that depends on other cases, or a contradiction.
     fn wrong_by_itself(
         &mut self,
         finding: &Finding,

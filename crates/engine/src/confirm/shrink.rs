@@ -17,10 +17,11 @@ use crate::tuning::{self, SCAN_RUNS, SHORT};
 use crate::verdict::{Evidence, Verdict};
 
 impl Confirmer<'_, '_> {
-    /// Shrinks by the subject's quick path, and by fresh runs if one does not confirm the result.
+    /// Shrinks with warm reruns. If a fresh process does not fail on the result, it starts again with
+    /// fresh processes only.
     pub(super) fn shrink(&mut self, finding: Finding) -> Result<Finding, Failure> {
-        // Only a fresh process judges a limit, or shows what varies with the addresses in it. A program
-        // that plays by chance need not lose the same game twice.
+        // Warm reruns cannot measure time or memory, and hide faults that depend on random addresses.
+        // Nor do they suit a game: a program that plays by chance need not lose the confirming run.
         let may_be_quick = matches!(finding.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
             && finding.dialogue.is_empty();
         if may_be_quick && self.examiner.subject.has_quick_path() {
@@ -38,7 +39,8 @@ impl Confirmer<'_, '_> {
         self.minimise(finding, Way::Fresh)
     }
 
-    /// How `input` fails, if it is valid and may fail with `verdict`.
+    /// Runs a smaller `input` in the way that could show `verdict` again. Returns `None` if it passes, is
+    /// not valid, or has no known answer.
     pub(super) fn retry(
         &mut self,
         input: &[Case],
@@ -71,8 +73,8 @@ impl Confirmer<'_, '_> {
         SearchEffort::Steps(if was_searched { tuning::USUAL_STEPS } else { tuning::BRIEF_STEPS })
     }
 
-    /// The same failure on no more cases than the statement is known to allow; or else the fewest cases
-    /// on which it was seen.
+    /// Drops cases until the input has no more than the judge is known to allow. If the failure needs
+    /// more, the error is the least number of cases with which it was seen.
     pub(super) fn fewest_cases(
         &mut self,
         best: Finding,
@@ -95,8 +97,8 @@ impl Confirmer<'_, '_> {
         })
     }
 
-    /// Halves an input that times out, for as long as one half is slow alone. The runs are cut short, so
-    /// what is left must then time out in full.
+    /// Halves an input that times out, for as long as one half is slow alone. To save time these runs get
+    /// a fraction of the limit, so the result is then checked under the full limit.
     fn slow_part(&mut self, mut input: &[Case]) -> Result<Option<Finding>, Failure> {
         let (whole, statement) = (input.len(), self.examiner.lineup.statement);
         let times_out = |finding: &Finding| finding.verdict == Verdict::TimeLimit;
@@ -132,7 +134,7 @@ impl Confirmer<'_, '_> {
         if verdict == Verdict::TimeLimit {
             best = self.slow_part(&best.input)?.unwrap_or(best);
         }
-        // A run that passes a limit takes seconds, and a somewhat smaller input is no clearer.
+        // A run that exceeds a limit takes seconds, so shrinking such an input gets no extra time.
         let usual = self.time.map(|time| time.usual);
         let longest =
             if verdict.is_limit() { usual } else { self.time.map(|it| it.usual + it.spare) };
@@ -154,7 +156,7 @@ impl Confirmer<'_, '_> {
         let mut retry = |input: &[Case]| self.retry(input, verdict, effort, way);
         let mut minimiser = Minimiser { format, best, halt: end.clone(), retry: &mut retry };
         minimiser.isolate()?;
-        // Where they cost little, the small cases are a quicker start than shrinking.
+        // If one input holds many cases, trying all the small ones first is quicker than shrinking.
         let are_cheap = per_run >= SCAN_RUNS / 2 || usual.is_none();
         if verdict.is_limit() {
             minimiser.shrink()?;

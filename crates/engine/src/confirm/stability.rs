@@ -17,9 +17,9 @@ pub(super) fn repeat(
     mut finding: Finding,
     most: usize,
 ) -> Result<Finding, Failure> {
-    // A dialogue or a contradiction is evidence enough, whatever another run does. Under a checker, two
-    // outputs may differ from a guess and from each other, and both be right.
+    // A lost game or a contradiction shows a fault, whatever another run does.
     let needs_no_repeat = !finding.dialogue.is_empty() || !finding.contradiction.is_empty();
+    // Under a checker, two outputs may differ from each other and both be right.
     let may_all_be_right =
         finding.evidence() == Some(Evidence::Guess) && !examiner.lineup.acceptor.is_equality();
     let can_vary = matches!(finding.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
@@ -55,7 +55,8 @@ pub(super) fn repeat(
     Ok(finding)
 }
 
-/// Runs `input` several times. The finding is unstable if the answer varies, and else means nothing.
+/// Runs `input` several times, while an unstable failure is being shrunk. The result has the verdict
+/// `Unstable` if the answer varies. With any other verdict the caller discards it.
 pub(super) fn try_again(examiner: &mut Examiner, input: &[Case]) -> Result<Finding, Failure> {
     let Reply { output: got, fault, .. } =
         examiner.subject.reply(examiner.lineup.statement, input)?;

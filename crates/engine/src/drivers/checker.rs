@@ -55,8 +55,8 @@ impl<'a> Checker<'a> {
         fuzzed::case_of(self.regions, self.is_formula(), bytes)
     }
 
-    /// The same as [`refute`](Self::refute), for the case that a fuzzer's bytes stand for and for that
-    /// case with any new number in them.
+    /// Calls [`refute`](Self::refute) on the case that a fuzzer's bytes stand for. Each number that is new
+    /// in the bytes is also tried in each field of that case.
     pub fn refute_bytes(&mut self, bytes: &[u8]) -> Result<Option<Counterexample>, Failure> {
         let case = self.arbitrary_case(&mut Unstructured::new(bytes));
         let variants =
@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
     }
 
     fn find(&mut self, case: &Case) -> Result<Option<Finding>, Failure> {
-        // A fuzzer would spend all its time on searches that fail, were they not avoided.
+        // `Wary` skips searches that are likely to fail, which would otherwise take all of a fuzzer's time.
         Ok(self.examiner.examine_case(case, SearchEffort::Wary(USUAL_STEPS))?.finding)
     }
 }

@@ -62,9 +62,10 @@ pub(super) struct Hunt<'a, 'o> {
     run: PlanRun<'a>,
     options: &'o HackOptions<'a>,
     deadline: Option<Instant>,
-    /// What is said about the oracles, whatever the verdict.
+    /// Remarks on the guess and the reference, which the report shows whatever the verdict.
     notes: Vec<Note>,
-    /// The latest failure that only too many cases in one input have caused.
+    /// A note on the latest failure that was not counted, because it needs more cases in one input than
+    /// the judge is known to allow.
     excused: Option<Note>,
     /// The most cases in one input.
     cap: usize,
@@ -134,8 +135,9 @@ impl<'a, 'o> Hunt<'a, 'o> {
     fn get_formula(&mut self) -> Result<(), Failure> {
         let (problem, store) = (self.run.lineup.problem, self.options.guesses);
         let halt = Halt::after(self.time_left().mul_f64(tuning::GUESSING_PART));
-        // The small lanes run on meanwhile, but their turns count only once the large ones have had
-        // theirs. So it makes no difference to the result how long this takes.
+        // The small lanes keep running while the guess is vetted. Their results wait, and are counted in
+        // the plan's order once the large lanes have started. So the result does not depend on how long
+        // vetting takes.
         let waiting = Bounds { runs_ahead: self.options.max_inputs.is_none(), ..self.bounds(0) };
         let formulas = beside(
             || Formulas::establish(problem, store, &halt),
@@ -241,7 +243,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         let confirmer = Confirmer::new(examiner, statement.format(), self.options.seed, time);
         match confirmer.conclude(finding)? {
             Confirmed::Counterexample(verdict, example) => {
-                // An answer that a warm reference gave must be had again before it is shown.
+                // The reference may have answered in a warm rerun. A fresh run must give the same answer.
                 let is_doubtful = example.oracle == Some(Evidence::Reference)
                     && examiner.lineup.oracles.become_careful()
                     && examiner
@@ -255,7 +257,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 }
             }
             Confirmed::TooManyCases(verdict, cases) => {
-                // A run that passes a limit takes seconds, so the cap must not be approached slowly.
+                // Later inputs get fewer cases. Each time-out costs seconds, so then the cap falls faster.
                 let cap = (cases / if verdict.is_limit() { 10 } else { 2 }).max(tuning::FAIR_CASES);
                 self.cap = cap;
                 self.excused = Some(Note::TooManyCases { verdict, cases, cap });
@@ -285,7 +287,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         Ok(())
     }
 
-    /// If it `inspects`, a subject that has passed is also run under its instruments.
+    /// With `inspects`, a subject that has passed is also run under sanitizers and line coverage.
     pub(super) fn into_report(mut self, inspects: bool) -> Report {
         let mut report = self.run.report(self.options.seed);
         let mut notes = self.notes;

@@ -28,7 +28,8 @@ pub(super) fn sample_inputs(problem: &dyn Problem, others: &[Sample]) -> Vec<Vec
     inputs
 }
 
-/// Search; and then a verified formula, or else the answers that the samples state.
+/// The oracles that need no vetting: search first, and then the verified formula if the problem has one,
+/// or else the answers that the samples state.
 fn sure_oracles<'a>(problem: &dyn Problem, has_formula: bool, samples: &[Sample]) -> Oracles<'a> {
     let search = Oracles::of(BySearch { heeds_regions: true });
     if has_formula {
@@ -41,7 +42,7 @@ fn sure_oracles<'a>(problem: &dyn Problem, has_formula: bool, samples: &[Sample]
     if known.answers.is_empty() { search } else { search.then(known) }
 }
 
-/// For a program, with no oracle that needs vetting.
+/// The lineup for a program. A guess or a reference is added later, once it has been vetted.
 pub(super) fn of_program<'a>(
     problem: &'a dyn Problem,
     statement: &'a Statement,
@@ -63,8 +64,8 @@ pub(super) fn of_program<'a>(
     Lineup { problem, statement, comparison, kind: SubjectKind::Program, oracles, acceptor }
 }
 
-/// For the problem's formula, which is held against itself beyond search; or for a mistake, which is
-/// held against the formula.
+/// The lineup for the problem's formula, or for a known mistake. Beyond search, the formula is held
+/// against its own answers one move on, and a mistake is held against the formula.
 pub(super) fn of_formula(problem: &dyn Problem, kind: SubjectKind) -> Lineup<'_> {
     let statement = problem.statement();
     // A guess is text from Python, in which spacing does not count.

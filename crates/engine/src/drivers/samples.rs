@@ -86,7 +86,7 @@ impl Check<'_, '_> {
                 let case = one_line(&statement.format().inline(case));
                 return Err(self.wrong(&format!("`valid` refuses its case {case}")));
             }
-            // Large cases come in numbers, and each would take the whole allowance.
+            // After one case is beyond search, more probably are. So each later one gets a smaller budget.
             let steps = match found.iter().filter(|it: &&Option<_>| it.is_none()).count() {
                 0 => tuning::THOROUGH_STEPS,
                 missed => tuning::USUAL_STEPS / missed as u64,
@@ -107,7 +107,8 @@ impl Check<'_, '_> {
             }
             return Ok(unchecked);
         }
-        // Without a piece for each case, the words are counted off until an answer is missing.
+        // If the sample's output could not be split by case, each right answer says how many of its words
+        // belong to that case. This works only up to the first case that is beyond search.
         let mut words =
             Some(sample.output.split_ascii_whitespace()).filter(|_| self.acceptor.is_equality());
         for (index, (case, expected)) in sample.cases.iter().zip(&found).enumerate() {

@@ -27,7 +27,7 @@ use crate::verdict::Evidence;
 /// One input with its answer.
 #[derive(Clone, Debug)]
 pub struct Test {
-    /// What it is for: `sample`, `small`, `corner`, `random`, `limit` or `hack`.
+    /// What it is for: `sample`, `small`, `corner`, `rare`, `random`, `limit` or `hack`.
     pub kind: &'static str,
     /// The whole input.
     pub input: String,
@@ -59,7 +59,7 @@ struct Planned {
     expected: Expected,
 }
 
-/// What is to be refuted.
+/// A known mistake or a wrong program, which some test should refute.
 struct WrongSubject<'a> {
     name: &'a str,
     subject: &'a dyn OpenSubject,
@@ -170,7 +170,7 @@ impl<'a, 'o> SuiteBuilder<'a, 'o> {
         }
     }
 
-    /// Stops using the guess, whose `standing` has changed. The tests that rest on it go at the end.
+    /// Stops using a guess that has been refuted. `drop_doubtful` later removes the tests that it answered.
     fn drop_guess(&mut self, standing: Note) {
         self.notes.retain(|note| !matches!(note, Note::Guess(_)));
         self.notes.insert(0, standing);

@@ -94,7 +94,7 @@ pub(super) fn confirm(
     }
 }
 
-/// The failure of an oracle that there is no doing without.
+/// The error for an oracle that search has refuted, where the run cannot go on without that oracle.
 pub(super) fn disagrees_with_search(evidence: Evidence, input: &str) -> Failure {
     let why = format!("disagrees with search on this input:\n{input}");
     match evidence {

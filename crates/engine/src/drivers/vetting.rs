@@ -93,8 +93,8 @@ pub(super) struct Formulas<'a> {
 }
 
 impl<'a> Formulas<'a> {
-    /// The problem's own guess once it is vetted, or one that `store` has kept; and unless that is
-    /// proved, a derived formula.
+    /// Takes the guess that `store` has kept, or else tests the problem's own and tries to prove it. If
+    /// that gives no proved guess, it also tries to derive a formula from the rules.
     pub(super) fn establish(
         problem: &'a dyn Problem,
         store: Option<&'a dyn GuessStore>,
@@ -106,7 +106,7 @@ impl<'a> Formulas<'a> {
                 Ok(standing) => proved(problem, standing, halt),
                 Err(unfit) => return Some((problem, unfit)),
             };
-            // What the clock has cut short may go further another time.
+            // A result that the deadline has cut short is not kept: a longer run may get further.
             if let Some(store) = store.filter(|_| !halt.is_due()) {
                 store.keep(&standing);
             }
@@ -136,7 +136,8 @@ impl<'a> Formulas<'a> {
         self.guess.is_none() && self.derived.is_none()
     }
 
-    /// Makes the best of them an oracle of `lineup`; an unproved guess only if it `takes_unproved`.
+    /// Adds the most certain of these formulas to the oracles of `lineup`. An unproved guess is added only
+    /// with `takes_unproved`. Returns what the report should say about them.
     pub(super) fn join(self, lineup: &mut Lineup<'a>, takes_unproved: bool) -> Vec<Note> {
         let mut notes = Vec::from_iter(self.guess.as_ref().map(|it| Note::Guess(it.1.clone())));
         if let Some(formula) = self.derived {
@@ -154,8 +155,8 @@ impl<'a> Formulas<'a> {
     }
 }
 
-/// Holds the guess of `problem` against search and itself, with a fixed amount of work. An error is a
-/// standing that may be due to this run alone, and is not to be kept.
+/// Holds the guess of `problem` against search and itself, with a fixed amount of work. `Err` means that
+/// the test could not be done this time, so its result must not be cached.
 fn tested(problem: &dyn Problem, halt: &Halt) -> Result<Standing, Standing> {
     let options = VerifyOptions::default();
     // If the rules themselves are at fault, the hunt will say so.
@@ -204,8 +205,8 @@ pub(super) fn join_reference<'a>(
     run.go(bounds, &Halt::default())?;
     let mut report = run.report(options.seed);
     let tally = &mut run.plan.tally;
-    // A brute force may crash, time out or print nothing where search still reaches. That ends the
-    // vetting, and disqualifies it only on the very first cases. A wrong answer always does.
+    // A wrong answer always disqualifies a reference. But a brute force may crash, time out or print
+    // nothing on cases that search still reaches. That disqualifies it only on the very first cases.
     let (shape, cases) = (tally.shape, tally.cases);
     let disqualifying = tally.finding.take().map(|(_, finding)| finding).filter(|it| {
         let is_answer =

@@ -29,7 +29,8 @@ struct Claims {
 }
 
 impl Examiner<'_> {
-    /// Asks about the cases of all `plies`. Those plies count as compared whose answers imply anything.
+    /// Runs the subject on the cases of all `plies`, and looks for a contradiction. A case counts as
+    /// compared only if the answers one move on imply an answer for it.
     pub(super) fn hold_against_itself(
         &mut self,
         plies: &[Ply],
@@ -58,7 +59,7 @@ impl Examiner<'_> {
         Ok(Examined { cases, compared, finding, was_near_time_limit: false })
     }
 
-    /// Puts `cases` to the subject in as few inputs as are known to be legal.
+    /// Runs the subject on `cases`, packing as many into each input as the judge is known to allow.
     fn ask<'c>(
         &mut self,
         cases: impl Iterator<Item = &'c Case>,
@@ -90,8 +91,8 @@ impl Examiner<'_> {
         Ok(Ok(claims))
     }
 
-    /// The contradiction among the `claims` for `ply`, if it stays with no other cases in the input. It is
-    /// cut down to one move where that is enough.
+    /// Runs the cases of `ply` again by themselves, and returns the contradiction if it is still there.
+    /// If a single move shows it, only that move is kept.
     fn contradiction(
         &mut self,
         ply: &Ply,

@@ -67,14 +67,14 @@ struct Failures {
     count: u64,
     /// The first input, and what the program did.
     first: Option<(String, String)>,
-    /// The least input that timed out. Each larger one would cost seconds for nothing.
+    /// The size of the smallest input that timed out. Larger ones are not tried, as each would cost seconds.
     least_slow: Option<Size>,
 }
 
 /// The program, and what the threads of a run have learnt about it.
 pub(crate) struct Reference<'a> {
     program: &'a dyn OpenSubject,
-    /// Those that no thread is running now.
+    /// Started copies of the program that no thread is using.
     idle: Mutex<Vec<Box<dyn Subject + 'a>>>,
     statement: &'a Statement,
     shape: AnswerShape,

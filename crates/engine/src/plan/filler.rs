@@ -18,6 +18,7 @@ use crate::oracle::SearchEffort;
 use crate::session::Probe;
 use crate::shard::Shard;
 use crate::source::{Draft, Extent, Fate};
+use crate::statement::Answer;
 use crate::tally::Ticket;
 use crate::tuning::{self, Allowance};
 use crate::verdict::Evidence;
@@ -34,7 +35,7 @@ pub(crate) struct Turn {
     pub(crate) is_complete: bool,
 }
 
-/// What the lanes of a strand have in common.
+/// Fills the inputs of all the lanes of one strand, and counts the work that this takes.
 pub(crate) struct Filler<'a> {
     lineup: Lineup<'a>,
     seed: u64,
@@ -42,18 +43,19 @@ pub(crate) struct Filler<'a> {
     /// The most cases in one input.
     pub(crate) cap: usize,
     pub(crate) legality: Legality,
-    /// The work so far, and whether any case has been answered.
+    /// The steps of all its lanes so far.
     work: u64,
+    /// Whether an oracle has answered any case yet.
     has_answered: bool,
-    /// Above 0 while a search of a whole large input is worth trying.
+    /// Rises when search answers a whole large input, and falls when it cannot. At 0 it is not tried.
     search_credit: i64,
-    /// The lanes that the clock has ended.
+    /// The names of the lanes that were ended because their cases took too long on the clock.
     pub(super) too_slow: Vec<String>,
     seen: HashSet<u64>,
     hasher: DefaultHashBuilder,
 }
 
-/// A legal case, and what is expected on it if it has been asked about alone.
+/// A legal case with its right answer. That is `None` if it is unknown, or is found later for the whole input.
 type Drawn = (Case, Option<Expected>);
 
 impl<'a> Filler<'a> {
@@ -86,9 +88,10 @@ impl<'a> Filler<'a> {
         }
     }
 
-    /// The steps for one search. Until some case has an answer, it may take as much as all before it.
+    /// The budget of the next search. Until some case has been answered, the budget is all the work so
+    /// far. So it doubles with each failure, and even a game whose smallest case is hard gets an answer.
     fn steps(&self, Allowance { floor, parts }: Allowance) -> u64 {
-        // A strand does about half of the work of a run.
+        // `parts` divides the work of the whole run, of which one strand does about half.
         let steps = if self.has_answered { 2 * self.work / parts } else { self.work };
         steps.min(tuning::MOST_SEARCH_STEPS).max(floor)
     }
@@ -146,7 +149,8 @@ impl<'a> Filler<'a> {
             track.has_ended |= track.empty_turns >= tuning::EMPTY_TURNS;
         }
         track.advance(track.work - own_before);
-        // A program may yet fail on cases in company, or on another run.
+        // A formula is fully checked once it has seen every case. A program is not: it may still fail
+        // when cases share an input, or on another run.
         let is_settled = self.lineup.kind != SubjectKind::Program
             || (self.lineup.acceptor.exhausts_an_input() && self.cap == 1);
         let is_complete = is_settled && track.source.covers_everything();
@@ -204,8 +208,8 @@ impl<'a> Filler<'a> {
         Ok((pack.map_or(loose, Pack::into_cases), answers))
     }
 
-    /// Rules can compute for seconds between two moves, where no step is counted. A lane of ever larger
-    /// cases would then take the whole run.
+    /// Ends a lane that has taken far longer on the clock than its steps explain. Python can compute for
+    /// seconds between two moves, where no step is counted, so one lane could use up the whole run.
     fn end_if_slow(&mut self, track: &mut Track, patience: Duration) {
         let counted = Duration::from_nanos(track.work.saturating_mul(tuning::SLOWEST_STEP_NANOS));
         let may_end = !track.is_list && track.repeats != Repeats::Kept && !track.has_ended;
@@ -243,10 +247,10 @@ impl<'a> Filler<'a> {
         let steps = tuning::steps_for(values) + session.spent - before;
         let run_steps = self.run_steps(Extent::Small);
         let (factor, heard) = match fate {
-            // A case that has an input to itself costs a run too.
+            // A case also costs its share of one run of the subject.
             Fate::Used => (1, steps + run_steps / self.cap as u64),
-            // Each further miss in a row weighs more. So a size at which there are no new legal cases
-            // soon loses its turns to the source's other sizes.
+            // The reported cost doubles with every four misses in a row. A source draws from the size
+            // that has cost least, so it soon leaves a size that has no new legal cases.
             Fate::Useless => (tuning::WASTE_FACTOR, (steps + run_steps) << (misses / 4).min(20)),
             Fate::TooHard => (tuning::WASTE_FACTOR, steps * tuning::WASTE_FACTOR),
         };
@@ -301,12 +305,12 @@ impl<'a> Filler<'a> {
     fn answer(
         &mut self,
         case: Case,
-        track: &Track,
+        track: &mut Track,
         session: &mut MeteredSession,
         steps: u64,
         skipped: &mut Vec<Case>,
     ) -> Result<Probe<Drawn>, Failure> {
-        // Where a case is of use without search, it is not worth many searches in vain.
+        // If another oracle can answer, search skips cases as large as one that it has failed on.
         let needs_search = !track.oracles.any(|evidence| evidence != Evidence::Search);
         let effort = match track.asking {
             Asking::Whole | Asking::WholeOnCredit => return Ok(Probe::Found((case, None))),
@@ -315,7 +319,7 @@ impl<'a> Filler<'a> {
         };
         let overruns = session.overruns;
         let expected = match track.oracles.probe(slice::from_ref(&case), session, effort) {
-            // The trial will meet the same failure, and blame the formula for it.
+            // The case is kept. Running it meets the same failure, which is then reported as the formula's.
             Err(Failure::FormulaFailed(_)) => return Ok(Probe::Found((case, None))),
             expected => expected?,
         };
@@ -323,7 +327,12 @@ impl<'a> Filler<'a> {
             Probe::Found(expected) => {
                 self.has_answered = true;
                 let is_fair = expected.answers.iter().all(|it| self.lineup.acceptor.is_fair(it));
-                if is_fair { Probe::Found((case, Some(expected))) } else { Probe::Illegal }
+                let outcome = expected.answers.first().and_then(Answer::result);
+                if is_fair && track.source.wants(&case, outcome) {
+                    Probe::Found((case, Some(expected)))
+                } else {
+                    Probe::Illegal
+                }
             }
             _ if track.asking == Asking::EachOrUnjudged => Probe::Found((case, None)),
             Probe::Illegal => Probe::Illegal,
@@ -337,7 +346,7 @@ impl<'a> Filler<'a> {
         })
     }
 
-    /// The first of the source's variants of `case` whose answer is another.
+    /// The first of the source's variants of `case` that has a different answer.
     fn other_outcome(
         &mut self,
         case: &Case,
@@ -361,7 +370,7 @@ impl<'a> Filler<'a> {
         };
         let own = answer(case, session)?;
         for variant in variants {
-            // With no answer to go by, any variant may be the one.
+            // If the answer to `case` is unknown, the first legal variant is taken.
             if session.is_valid(&variant)? == Some(true)
                 && (own.is_none() || answer(&variant, session)?.is_some_and(|it| Some(it) != own))
             {
@@ -371,7 +380,7 @@ impl<'a> Filler<'a> {
         Ok(None)
     }
 
-    /// The gathered cases as trials, apart for each kind of evidence.
+    /// Groups the gathered cases into trials, one for each oracle that answered some of them.
     fn trials(
         &mut self,
         track: &mut Track,
@@ -400,7 +409,8 @@ impl<'a> Filler<'a> {
         Ok(trials)
     }
 
-    /// Some games can be searched at full size, so search is tried for as long as it keeps succeeding.
+    /// The answers to a whole input. Some games can be searched at full size, so search is tried for as
+    /// long as it mostly succeeds.
     fn answer_whole(
         &mut self,
         cases: &[Case],
@@ -420,7 +430,8 @@ impl<'a> Filler<'a> {
             if evidence == Some(Evidence::Search) {
                 self.search_credit += 1;
             } else {
-                // The credit limits this waste. Charged to the lane, it would starve a short hunt of it.
+                // The failed search is not charged to the lane, or a short hunt would get no more large
+                // inputs. `search_credit` already limits how often this can happen.
                 self.search_credit -= tuning::OVERRUN_DEBIT;
                 self.charge(track, steps.min(spent), 0);
                 spent -= steps.min(spent);

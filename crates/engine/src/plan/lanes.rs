@@ -14,6 +14,7 @@ use crate::shard::Shard;
 use crate::source::drawn::{Hard, Random, has_hard_cases};
 use crate::source::given::{GivenInputs, Listed};
 use crate::source::growing::Growing;
+use crate::source::rare::Rare;
 use crate::source::small::Small;
 use crate::source::smallest::Smallest;
 use crate::source::{Extent, Lane, Source, constants, edges};
@@ -30,11 +31,12 @@ pub(crate) const GROWN: &str = "random, grown until search became slow";
 pub(crate) const HARD: &str = "hard cases";
 pub(crate) const RANDOM: &str = "random inputs";
 pub(crate) const LARGEST: &str = "the largest inputs";
+pub(crate) const RARE: &str = "large cases of the rarest outcome";
 const EDGES: &str = "small cases where the outcome changes";
 const FAR: &str = "random, grown towards the limits";
 const WIDE: &str = "random, of any size that search settles at once";
 
-/// The places in the plan at which lanes start: given inputs, then the smallest cases, then the rest.
+/// The times at which lanes start. Saved inputs and samples start at 0, so they come first.
 const SMALLEST_START: u64 = 1;
 const OTHERS_START: u64 = 2;
 
@@ -48,7 +50,7 @@ pub(crate) struct Lanes<'a> {
     pub(crate) lineup: Lineup<'a>,
     pub(crate) seed: u64,
     pub(crate) shard: Shard,
-    /// How long the run may take, if that is limited. No one call of the rules gets much of it.
+    /// How long the run may take, if that is limited. One call of the rules gets about a sixth of it.
     pub(crate) time: Option<Duration>,
 }
 
@@ -70,8 +72,8 @@ impl<'a> Lanes<'a> {
         self.lineup.statement.format().tests().max() == 1
     }
 
-    /// A lane of cases that search should reach. Beyond it only those oracles are asked that a run has
-    /// from its start, so that these lanes do not depend on when a guess is found.
+    /// A lane of cases that search should reach. It never asks a guess, which may be found at any
+    /// moment of the run: otherwise one seed would not always give the same small cases.
     pub(crate) fn searched(&self, lane: Lane<'a>) -> Track<'a> {
         let is_wanted =
             |evidence| matches!(evidence, Evidence::Search | Evidence::Formula | Evidence::Play);
@@ -114,7 +116,7 @@ impl<'a> Lanes<'a> {
     /// The `given` lanes, and those of the cases that search reaches.
     pub(crate) fn small(&self, given: impl IntoIterator<Item = Track<'a>>) -> Vec<Strand<'a>> {
         let smallest = Smallest::new(self.lineup.statement.format(), self.shard);
-        // Two inputs of many cases hold as many as the head start.
+        // Where an input holds many cases, the first two inputs already hold `HEAD_START` of them.
         let has_one_each = self.is_single() && self.lineup.kind == SubjectKind::Program;
         let head_start = if has_one_each { tuning::HEAD_START } else { 2 };
         let mut tracks = Vec::from_iter(given);
@@ -132,7 +134,8 @@ impl<'a> Lanes<'a> {
         [self.strand(tracks)].into_iter().chain(growing).collect()
     }
 
-    /// The edges between outcomes, if a run holds only one case and a verified formula can find them.
+    /// Small cases at which the outcome changes. They are worth choosing only if an input holds one
+    /// case, so that few can be run. Finding them takes a verified formula.
     fn edges(&self) -> Option<Track<'a>> {
         let formula = self.lineup.oracles.only(|evidence| evidence == Evidence::Formula);
         let is_wanted = self.is_single() && formula.has(Evidence::Formula);
@@ -176,8 +179,8 @@ impl<'a> Lanes<'a> {
     fn best_effort(&self, lane: Lane<'a>) -> Track<'a> {
         let oracles = &self.lineup.oracles;
         let is_judged = oracles.any(Evidence::reaches_limits);
-        // Search has the last word on any difference from a guess, so a lane of many cases need not
-        // pay for it beforehand.
+        // Any case on which the subject differs from a guess is searched before it is reported. So a
+        // lane of many cases can skip search, and ask only the guess.
         let needs_no_search = oracles.any(Evidence::is_sure_formula)
             || (oracles.has(Evidence::Guess) && lane.extent == Extent::Any);
         let oracles =
@@ -199,6 +202,14 @@ impl<'a> Lanes<'a> {
         }
     }
 
+    /// Large cases of the rarest outcome, if there is a formula to tell the outcomes.
+    fn rare(&self) -> Option<Track<'a>> {
+        let Lineup { statement, ref oracles, .. } = self.lineup;
+        let can_tell = oracles.any(Evidence::is_formula) && !statement.words().is_empty();
+        let source = Rare::new(statement.format()).filter(|_| can_tell)?;
+        Some(Track::new(lane(RARE, 3, Extent::Any, source), oracles.only(Evidence::is_formula)))
+    }
+
     /// How many of a lane's first largest inputs come early, and the distance between them in the plan.
     fn opening(&self, is_promising: bool) -> (u64, u64) {
         let has_long_case = self.is_single() && self.lineup.statement.format().has_sequences();
@@ -215,7 +226,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// The lanes of a hunt that go beyond search: the engine's own, and those that `subject` brings.
-    /// They get about half of the work, or a third where only the program can judge itself.
+    /// They get about half of the work, or a third if no oracle reaches large cases.
     pub(crate) fn large(&self, subject: Option<&'a dyn OpenSubject>) -> Vec<Strand<'a>> {
         let Lineup { problem, statement, ref oracles, .. } = self.lineup;
         let format = statement.format();
@@ -231,8 +242,11 @@ impl<'a> Lanes<'a> {
             ..self.best_effort(lane)
         };
         let mut tracks = Vec::new();
-        tracks
-            .extend(has_hard.then(|| balanced(lane(HARD, 8, Extent::Any, Hard(problem, format)))));
+        if has_hard {
+            tracks.push(balanced(lane(HARD, 8, Extent::Any, Hard(problem, format))));
+        } else {
+            tracks.extend(self.rare());
+        }
         if !is_judged && !oracles.has(Evidence::Play) {
             // In a game like Euclid's most large cases are easy, however large the hard ones are.
             let wide = self.searched(lane(WIDE, 2, Extent::Any, Random::any_size(problem, format)));
@@ -241,7 +255,7 @@ impl<'a> Lanes<'a> {
         tracks.extend(oracles.has(Evidence::OnePly).then(|| self.far(4)));
         let random =
             self.best_effort(lane(RANDOM, random, Extent::Any, Random::any_size(problem, format)));
-        // Few of these are within reach of search, and each is of use without it.
+        // Search reaches few of these, so it gets a small budget. The others can still show a crash.
         tracks.push(if is_judged {
             random
         } else {

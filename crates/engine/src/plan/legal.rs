@@ -11,7 +11,7 @@ use crate::tuning;
 
 /// A generator that gives this many illegal cases before its first legal one is at fault.
 const ILLEGAL_FROM_GENERATOR: u64 = 30;
-/// From this size on, an illegal case is taken to mean that the size is beyond the limits.
+/// If the generator gives an illegal case at this size or more, the size is taken to be too large for it.
 const OVERSIZE: u64 = 64;
 /// Fewer refusals of large cases than this are not worth a note.
 const MANY_REFUSED: u64 = 6;
@@ -19,17 +19,17 @@ const MANY_REFUSED: u64 = 6;
 #[derive(Default)]
 pub(crate) struct Legality {
     lacks_generator: bool,
-    /// The largest random cases shown to `valid`, and those it refused.
+    /// How many of the largest random cases were shown to `valid`, and how many it refused.
     shown: u64,
     refused: u64,
     generated: u64,
-    /// Illegal cases from the generator, and why the first was.
+    /// How many cases from the generator were illegal, and what was wrong with the first.
     illegal: u64,
     first_illegal: String,
     /// The greatest size at which the generator has worked, and the least above that at which it has not.
     good_size: u64,
     bad_size: Option<u64>,
-    /// The values in the smallest case on which `valid` was too slow.
+    /// The number of values in the smallest case on which `valid` was too slow.
     too_slow_to_validate: Option<usize>,
 }
 
@@ -68,7 +68,7 @@ impl Legality {
         dice: &mut Dice,
         session: &mut MeteredSession,
     ) -> Result<Probe<Case>, Failure> {
-        // A generator need not be written for sizes beyond the limits, so the greatest is found by halving.
+        // A generator may fail on sizes beyond the limits. A binary search finds the greatest that works.
         let size = self.bad_size.map_or(size, |bad| size.min(self.good_size.midpoint(bad)));
         let is_untried = self.generated > 0 && size > self.good_size;
         let seed = dice.between(0, u64::MAX.into()) as u64;

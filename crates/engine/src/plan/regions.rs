@@ -1,5 +1,6 @@
-//! The lanes of a game whose searchable boxes are known: every case of some boxes, drawn cases at each
-//! scale, and a proof by period. They run as stages, one after another, each cut into pieces.
+//! The plan of `verify` for a game whose author has said which ranges of cases, or *boxes*, are quick
+//! to search. Its stages run one after another: every case of each box, random cases of each size, and a
+//! proof by period. Each stage is cut into pieces, which the threads share.
 
 use boyi_cases::{Dice, Format, Int};
 
@@ -18,8 +19,8 @@ use crate::source::region::{Region, Regions};
 use crate::tuning::{LONGEST_CASES, PIECES, SAMPLED_CASES, SCALED_CASES, SHORT};
 use crate::verdict::Evidence;
 
-/// A box with fewer values of its first field than this has slices of very different sizes, which would
-/// leave threads idle. So each slice is dealt out among them.
+/// A box is cut into slices by the value of its first field. If that gives fewer slices than this, as with
+/// `n` from 4 to 6, the last holds most of the cases. So the cases of each are dealt out among all threads.
 const FEW_SLICES: Int = 8;
 
 /// A stage of drawn cases.
@@ -41,7 +42,8 @@ pub(crate) struct Slice {
     hands: usize,
 }
 
-/// Each box is cut on its first field, which should be the one that the rules depend on.
+/// Cuts each box by its first field. If that is a parameter of the rules, such as the `k` of "take up to
+/// k", all cases with the same rules fall into one slice and share a search table.
 pub(crate) fn slices(regions: &Regions, jobs: usize) -> Vec<Slice> {
     let mut slices = Vec::new();
     for (stage, region) in regions.exhaustive.iter().enumerate() {
@@ -63,7 +65,7 @@ pub(crate) struct Stages<'a> {
 }
 
 impl<'a> Stages<'a> {
-    /// A mistake is held only to the judge's limits, and states no period.
+    /// Whether the subject is the formula. A known mistake skips the `u64` limits and the proof by period.
     fn is_formula(&self) -> bool {
         self.lanes.lineup.kind == SubjectKind::Formula
     }

@@ -11,11 +11,10 @@ use crate::tuning;
 
 pub(crate) struct Strand<'a> {
     pub(crate) tracks: Vec<Track<'a>>,
-    /// `None` in a piece: a strand whose cases are known to be quick to answer, so that it needs no
-    /// tables of its own. One thread runs it to its end, with that thread's session.
+    /// `None` if the strand is a piece, which borrows the session of the thread that runs it.
     pub(crate) session: Option<MeteredSession<'a>>,
     pub(crate) filler: Filler<'a>,
-    /// Whether it must be replaced when the oracles beyond search change.
+    /// Whether its cases lie beyond search. Such strands start again when a guess is found or refuted.
     pub(crate) is_large: bool,
 }
 
@@ -41,7 +40,8 @@ impl<'a> Strand<'a> {
         let track = &mut self.tracks[index];
         let mut most = self.filler.most_cases(track);
         if track.gate == Gate::AfterGrowth {
-            // Listing the moves of a largest case may take all the memory there is.
+            // Listing the moves of a largest case may take all the memory there is. So this lane stays
+            // idle until the growing cases of the first lane have shown that large cases have few moves.
             let has_grown = grown >= tuning::FAR_BEFORE_LARGEST;
             track.has_ended = was_too_hard || track.was_too_hard || (has_ended && !has_grown);
             most = if has_grown { most } else { 0 };

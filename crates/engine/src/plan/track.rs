@@ -17,17 +17,18 @@ pub(crate) enum Asking {
     EachOrUnjudged,
     /// The whole input at once.
     Whole,
-    /// The same, but search is no longer tried once it has mostly failed.
+    /// The whole input at once, but search is no longer tried once it has mostly failed.
     WholeOnCredit,
 }
 
 /// What becomes of a case that the strand has had before.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Repeats {
-    /// No record is kept.
+    /// It is used. The lane's cases are not remembered at all.
     Unnoticed,
-    /// It is used, since the lane promises every case.
+    /// It is used, since the lane promises every case. It is remembered, for other lanes to skip.
     Kept,
+    /// It is dropped.
     Skipped,
 }
 
@@ -49,19 +50,20 @@ pub(crate) struct Track<'a> {
     pub(crate) allowance: Allowance,
     pub(crate) repeats: Repeats,
     pub(crate) gate: Gate,
-    /// Whether its cases are a fixed list, which is run to its end at one place in the plan.
+    /// Whether its cases are a fixed list. Its time then never advances, so the list is run in one go.
     pub(crate) is_list: bool,
-    /// Whether, with one case to an input, the outcomes take turns.
+    /// Whether inputs of a single case are redrawn so that wins, losses and draws alternate.
     pub(crate) balances_outcomes: bool,
-    /// How many of its first turns come at a fixed distance in the plan, and that distance.
+    /// `(turns, distance)`: each of its first `turns` advances its time by `distance`, whatever it cost.
     pub(crate) opening: (u64, u64),
 
-    /// Its row in the report, and its place in the plan.
+    /// Its row in the report.
     pub(crate) row: usize,
+    /// Its work divided by its share. The lane with the least goes next.
     pub(crate) time: u64,
     pub(crate) turns: u64,
     pub(crate) cases: u64,
-    /// Its counted work, and the time that this took.
+    /// Its steps so far, and how long they took on the clock.
     pub(crate) work: u64,
     pub(crate) elapsed: Duration,
     pub(crate) empty_turns: u32,
@@ -110,7 +112,8 @@ impl<'a> Track<'a> {
         self.time += if self.turns < turns { distance } else { 1 + work / self.share };
     }
 
-    /// The stream of the dice for its next turn. It does not depend on which other lanes there are.
+    /// Which random stream its next turn uses. It is made from the lane's name, so that adding another
+    /// lane does not change this one's cases.
     pub(crate) fn stream(&self) -> u64 {
         let tag = self.name.bytes().fold(0_u16, |tag, byte| tag.wrapping_mul(31) ^ u16::from(byte));
         (u64::from(tag) << 32) + self.turns

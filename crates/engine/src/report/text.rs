@@ -185,7 +185,8 @@ impl Display for Coverage {
 }
 
 impl Report {
-    /// A hunt whose large cases were all easy wins must not seem to have tested large losses.
+    /// Says how near the limits the cases came. An outcome that fell far short gets a line of its own, so
+    /// that a hunt whose large cases were all wins does not seem to have tested large losses.
     fn write_reach(&self, f: &mut Formatter) -> fmt::Result {
         if !self.reach.is_empty() {
             writeln!(f, "  Compared inputs reached {}.", reached(&self.reach))?;

@@ -7,7 +7,7 @@ use boyi_cases::{Case, Dice, Format, Int, NumberRole, Scale, Wish};
 
 use crate::source::{Draft, Extent, Fate, Lane, Source};
 
-/// Small cases hold every number below this often enough.
+/// Constants below this get no cases of their own, since ordinary small cases are full of them.
 const LEAST_RARE: Int = 10;
 /// Only the first so many numbers are used, since a program may hold a table of thousands.
 const MAX_CONSTANTS: usize = 400;
@@ -173,8 +173,8 @@ impl Source for Constants<'_> {
     }
 }
 
-/// Each value in turn, as the one item of a list. Where the items are the parts of a sum, that shows
-/// a wrong Grundy value at any one place.
+/// Tries 10, 11, 12 and so on as the only item of a list. In a game of independent piles, that finds a
+/// program whose Grundy value is wrong for a single size of pile.
 struct PartSweep<'a> {
     format: &'a Format,
     /// The slots of the numbers in lists and rows, which take each value one after another.
@@ -217,7 +217,7 @@ impl Source for PartSweep<'_> {
         self.failures = if fate == Fate::TooHard { self.failures + 1 } else { 0 };
     }
 
-    /// A wrong Grundy value that is not 0 shows only beside a second part with the right one.
+    /// Adds a second pile. One pile alone shows only whether its Grundy value is 0.
     fn variants(&mut self, dice: &mut Dice) -> Vec<Case> {
         let variant = |values: Int| {
             let scale = Scale::lengths(1).values(values as u128).longest();

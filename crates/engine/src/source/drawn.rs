@@ -7,11 +7,11 @@ use crate::source::{Draft, Fate, Source};
 
 /// The greatest size that a generator is asked for.
 const LARGEST_GENERATED: usize = 1 << 18;
-/// The greatest lengths of a case that is not among the largest, each as likely.
+/// A case of any size first picks one of these as the limit of its lengths.
 const LENGTHS: [Int; 6] = [6, 6, 12, 12, 64, 3000];
 /// The tries at full size, before a case that `valid` refuses is tried smaller.
 const FULL_SIZE_TRIES: u32 = 3;
-/// With no sequence to lengthen, a large case is the largest of this many.
+/// In a format of single numbers, a "largest" case is the largest of this many random ones.
 const BEST_OF: usize = 8;
 
 fn any_length(dice: &mut Dice) -> usize {
@@ -19,7 +19,7 @@ fn any_length(dice: &mut Dice) -> usize {
     dice.between(1, longest) as usize
 }
 
-/// A hard case of `problem`. It comes from outside the format, so it is made to fit.
+/// A hard case of `problem`, adjusted to `format`, which may have other limits than the problem's own.
 pub(crate) fn hard_case(
     problem: &dyn Problem,
     format: &Format,
@@ -105,7 +105,7 @@ impl Source for Random<'_> {
         let asks_generator = self.misses % 2 == 1;
         self.length = match self.misses {
             0 if !self.is_largest => any_length(dice),
-            // The most cases, rather than the longest, are a largest input too.
+            // Every fourth largest input has as many cases as possible, so each of them is short.
             0 if self.inputs.is_multiple_of(4) && self.format.tests().max() > 1 => 1,
             0 => usize::MAX,
             // What `valid` refuses at full size it may allow smaller.

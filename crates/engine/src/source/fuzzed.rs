@@ -15,9 +15,9 @@ use crate::tuning::{FUZZED_LENGTH, LONG_ODDS};
 
 /// The bytes in which numbers are looked for.
 const SCANNED_BYTES: usize = 48;
-/// Changing one byte finds any smaller number.
+/// A smaller number fits in one byte, which a fuzzer finds without help.
 const LEAST_SOUGHT: u64 = 256;
-/// The bits of the place of a number among those lately tried.
+/// The hash table of the numbers lately tried has 2 to the power of this many places.
 const TRIED_BITS: u32 = 16;
 
 /// The case that `bytes` spell. The first byte says how: mostly value by value, within the limits of `u64`
@@ -25,7 +25,8 @@ const TRIED_BITS: u32 = 16;
 pub(crate) fn case_of(regions: &Regions, widens: bool, bytes: &mut Unstructured) -> Case {
     let first = bytes.arbitrary::<u8>().unwrap_or(0);
     let rest = bytes.peek_bytes(bytes.len()).unwrap_or_default();
-    // No byte asks for the greatest length, or a fuzzer would keep its cases long and slow.
+    // A hash decides which cases have the greatest length. If a byte did, the fuzzer would learn to set
+    // it, and spend its time on long and slow cases.
     let is_long =
         BuildHasherDefault::<DefaultHasher>::default().hash_one(rest) % LONG_ODDS == LONG_ODDS - 1;
     let region: Option<&Region> = match first % 4 {
@@ -38,7 +39,8 @@ pub(crate) fn case_of(regions: &Regions, widens: bool, bytes: &mut Unstructured)
     spelt_out.unwrap_or_else(|| regions.draw(&mut Dice::from_bytes(rest), widens, is_long))
 }
 
-/// The numbers that inputs have held lately. A replay starts with none, so it tries all that a run did.
+/// The numbers that were tried lately, and need not be again. A saved crash is replayed with an empty
+/// table, so the replay tries every number that the original run did.
 #[derive(Default)]
 pub(crate) struct Numbers(Vec<u64>);
 

@@ -1,7 +1,7 @@
 //! Random cases that grow along each dimension as far as they can be afforded.
 //!
-//! A ray grows some dimensions and keeps the rest small. So a huge k meets a small n, and a long
-//! list meets small items, although search could never afford both at once.
+//! Each *direction* grows some dimensions and keeps the rest small. So a huge k is tried with a small n,
+//! and a long list with small items, although search could never afford both large at once.
 
 use boyi_cases::{Case, Dice, Field, Format, Int, Kind, Scale, Value};
 
@@ -10,8 +10,8 @@ use crate::source::{Draft, Fate, Source};
 const FIRST_SIZE: Int = 4;
 const MAX_LENGTH: Int = 3000;
 const MAX_VALUE: Int = Int::pow(10, 19);
-/// How many cases a ray draws at one size. It then grows, unless they have cost more steps together
-/// than a single case is allowed. A hasty ray draws fewer.
+/// How many cases are drawn at one size. The size then grows, unless they have cost more steps together
+/// than a single case is allowed. A [hasty](Growing::hasty) source draws fewer.
 const CASES_PER_SIZE: u32 = 6;
 const HASTY_CASES_PER_SIZE: u32 = 2;
 const SMALL_VALUES: [Int; 8] = [1, 2, 2, 3, 4, 6, 9, 14];
@@ -30,7 +30,7 @@ struct Dimension {
 }
 
 #[derive(Clone)]
-struct Ray {
+struct Direction {
     /// The dimensions that grow; with none, the game's own generator is asked.
     growing: Vec<usize>,
     size: Int,
@@ -40,12 +40,12 @@ struct Ray {
     recent: (u32, u64),
 }
 
-/// The source of growing cases. The ray that has had the least work goes next.
+/// The source of growing cases. The direction that has had the least work goes next.
 #[derive(Clone)]
 pub(crate) struct Growing<'a> {
     format: &'a Format,
     dimensions: Vec<Dimension>,
-    rays: Vec<Ray>,
+    directions: Vec<Direction>,
     current: usize,
     is_hasty: bool,
 }
@@ -95,7 +95,7 @@ fn inner_dimensions(field: &Field, simplest: Option<&Value>) -> Vec<Dimension> {
 }
 
 impl<'a> Growing<'a> {
-    /// Rays that start small.
+    /// Has a direction for each dimension alone, for all lengths, for all values, and for everything.
     pub(crate) fn new(format: &'a Format) -> Self {
         let simplest = format.fit(&Case::new(Vec::new()));
         let dimensions = dimensions(format.fields(), simplest.as_ref().map_or(&[], Case::values));
@@ -109,13 +109,13 @@ impl<'a> Growing<'a> {
             let cap = if dimension.is_length { MAX_LENGTH } else { MAX_VALUE };
             dimension.extent.unwrap_or(cap).clamp(1, cap)
         };
-        let ray = |growing: Vec<usize>| {
+        let direction = |growing: Vec<usize>| {
             let max_size = growing.iter().map(|&one| most(&dimensions[one])).max();
             let max_size = max_size.unwrap_or(MAX_LENGTH);
-            Ray { growing, size: FIRST_SIZE, max_size, spent: 0, recent: (0, 0) }
+            Direction { growing, size: FIRST_SIZE, max_size, spent: 0, recent: (0, 0) }
         };
-        let rays = groups.into_iter().map(ray).collect();
-        Self { format, rays, dimensions, current: 0, is_hasty: false }
+        let directions = groups.into_iter().map(direction).collect();
+        Self { format, directions, dimensions, current: 0, is_hasty: false }
     }
 
     /// Grows in long strides, for cases whose cost need not rise with their size.
@@ -123,8 +123,8 @@ impl<'a> Growing<'a> {
         Self { is_hasty: true, ..self }
     }
 
-    fn draw_on(&self, ray: usize, dice: &mut Dice) -> Draft {
-        let Ray { growing, size, .. } = &self.rays[ray];
+    fn draw_on(&self, direction: usize, dice: &mut Dice) -> Draft {
+        let Direction { growing, size, .. } = &self.directions[direction];
         let size = if dice.one_in(3) { dice.any_magnitude(1, *size) } else { *size };
         if growing.is_empty() {
             return Draft::Generated(size as u64);
@@ -154,27 +154,31 @@ impl<'a> Growing<'a> {
 
 impl Source for Growing<'_> {
     fn draw(&mut self, dice: &mut Dice) -> Draft {
-        self.current = (0..self.rays.len()).min_by_key(|&ray| self.rays[ray].spent).unwrap_or(0);
+        self.current = (0..self.directions.len())
+            .min_by_key(|&direction| self.directions[direction].spent)
+            .unwrap_or(0);
         self.draw_on(self.current, dice)
     }
 
     fn hear(&mut self, fate: Fate, steps: u64, allowed: u64) {
-        let ray = &mut self.rays[self.current];
-        ray.spent = ray.spent.saturating_add(steps);
-        // A repeated or illegal case counts as free, so that a ray grows past sizes that are used up.
+        let direction = &mut self.directions[self.current];
+        direction.spent = direction.spent.saturating_add(steps);
+        // A repeated or illegal case counts as free, so that a direction grows past sizes that are used up.
         let cost = if fate == Fate::Useless { 0 } else { steps };
-        ray.recent = (ray.recent.0 + 1, ray.recent.1.saturating_add(cost));
+        direction.recent = (direction.recent.0 + 1, direction.recent.1.saturating_add(cost));
         if fate == Fate::TooHard {
-            (ray.size, ray.recent) = ((ray.size * 3 / 4).max(1), (0, 0));
-        } else if ray.recent.0 == if self.is_hasty { HASTY_CASES_PER_SIZE } else { CASES_PER_SIZE }
+            (direction.size, direction.recent) = ((direction.size * 3 / 4).max(1), (0, 0));
+        } else if direction.recent.0
+            == if self.is_hasty { HASTY_CASES_PER_SIZE } else { CASES_PER_SIZE }
         {
-            let growth = match allowed / ray.recent.1.max(1) {
+            let growth = match allowed / direction.recent.1.max(1) {
                 0 => 0,
-                1..8 => 1 + ray.size / 8,
-                _ if self.is_hasty => 2 * ray.size,
-                _ => 1 + ray.size / 2,
+                1..8 => 1 + direction.size / 8,
+                _ if self.is_hasty => 2 * direction.size,
+                _ => 1 + direction.size / 2,
             };
-            (ray.size, ray.recent) = ((ray.size + growth).min(ray.max_size), (0, 0));
+            (direction.size, direction.recent) =
+                ((direction.size + growth).min(direction.max_size), (0, 0));
         }
     }
 }
@@ -186,7 +190,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn rays_grow_while_their_cases_are_cheap_and_turn_back_at_one_that_is_too_hard() {
+    fn directions_grow_while_their_cases_are_cheap_and_turn_back_at_one_that_is_too_hard() {
         let format = Format::new(Tests::Single, vec![vec![Field::int("n", 0, 1 << 40)]]).unwrap();
         let (mut source, mut dice) = (Growing::new(&format), Dice::seeded(0, 0));
         let mut largest = 0;

@@ -16,9 +16,9 @@ type DraftHardCase = Arc<dyn Fn(&mut Dice, Int, usize) -> Case + Send + Sync>;
 /// What the author of a game says about its cases. [`Regions`] are made from it.
 #[derive(Clone, Default)]
 pub struct Boxes {
-    /// Searched whole. They do not overlap.
+    /// Boxes in which every case is searched. They must not overlap.
     pub exhaustive: &'static [Ranges],
-    /// Larger, but still quick to search.
+    /// Boxes with too many cases to list, from which random ones are searched.
     pub sampled: &'static [Ranges],
     /// The format with limits beyond the judge's, on all of which the formula must hold.
     pub widest: Option<Format>,
@@ -126,11 +126,9 @@ impl Region {
     }
 }
 
-/// The boxes of one game.
+/// The [`Boxes`] of one game, each made into a format of its own.
 pub struct Regions {
-    /// Searched whole. They do not overlap.
     pub(crate) exhaustive: Vec<Region>,
-    /// Larger, but still quick to search.
     pub(crate) sampled: Vec<Region>,
     /// The judge's limits.
     pub(crate) judged: Region,
@@ -176,7 +174,7 @@ impl Regions {
     /// A case within reach of search, within the judge's limits, or within those of `u64` if it `widens`.
     /// If `long`, its sequences are as long as the judge allows.
     pub(crate) fn draw(&self, dice: &mut Dice, widens: bool, long: bool) -> Case {
-        // Mostly short. But where the length is all that grows, those never leave the reach of search.
+        // A few cases are longer, since in a game on words every short case is within reach of search.
         let length = if long {
             usize::MAX
         } else if dice.one_in(16) {

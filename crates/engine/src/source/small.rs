@@ -1,7 +1,7 @@
 //! Random cases with every length and value small, which is where most faults show.
 //!
 //! Their sizes are counted from the least that the format allows, so a large declared limit makes them
-//! no rarer. Each size gets the same work: one that is slow to search, or has few cases, yields its turns.
+//! no rarer. Each size gets the same amount of work, so one that is slow to search is drawn less often.
 
 use boyi_cases::{Dice, Format, Scale};
 
@@ -10,7 +10,7 @@ use crate::source::{Draft, Fate, Source};
 /// How far lengths, and other numbers, may be above their least.
 const LENGTHS: [u128; 6] = [2, 3, 4, 6, 9, 14];
 const VALUES: [u128; 6] = [1, 2, 4, 7, 12, 30];
-/// Where there are only single numbers, the smallest cases cover the least of those.
+/// Used in place of `VALUES` for a format without lists, where the smallest cases already cover those.
 const VALUES_ALONE: [u128; 5] = [12, 30, 100, 300, 1000];
 const GENERATED: [u64; 5] = [1, 2, 3, 5, 8];
 
@@ -23,7 +23,7 @@ enum Size {
 /// The source of small random cases.
 pub(crate) struct Small<'a> {
     format: &'a Format,
-    /// Each size, after the work that it has had.
+    /// The steps spent on each size so far, and that size.
     sizes: Vec<(u64, Size)>,
     current: usize,
 }

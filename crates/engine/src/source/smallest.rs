@@ -8,7 +8,7 @@ use crate::report::Coverage;
 use crate::shard::Shard;
 use crate::source::{Draft, Fate, Source};
 
-/// After this many gaps the order has outgrown search.
+/// The source ends once search has failed on this many of its cases, since the later ones are larger.
 const MOST_GAPS: u32 = 3;
 
 /// The cases of a format, from the smallest up.
@@ -21,7 +21,7 @@ pub(crate) struct Smallest<'a> {
     bands: Bands<'a>,
     shard: Shard,
     listed: u64,
-    /// The cases not yet handed out, each after its weight.
+    /// The weights and the cases of the current band that are not yet handed out.
     waiting: VecDeque<(u128, Case)>,
     last_weight: u128,
     /// The least weight that no band has reached; `None` if the format has no more cases.
@@ -29,7 +29,7 @@ pub(crate) struct Smallest<'a> {
     /// The weight of the first case that was left out.
     first_gap: Option<u128>,
     gaps: u32,
-    /// If not, as when edges are listed in only one order, more cases always remain.
+    /// False for graphs, whose edges are listed in only one order. The source then never covers everything.
     lists_every_case: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The tests that every set has, and the last look at the answers that search has not given.
+//! Chooses the tests that every set has, and checks once more the answers that did not come from search.
 
 use std::collections::{HashMap, HashSet};
 use std::slice;
@@ -11,7 +11,7 @@ use crate::failure::Failure;
 use crate::finding::Expected;
 use crate::metered::MeteredSession;
 use crate::note::Note;
-use crate::plan::lanes::{GROWN, HARD, LARGEST, Lanes, RANDOM, SAMPLES, SMALL, SMALLEST};
+use crate::plan::lanes::{GROWN, HARD, LARGEST, Lanes, RANDOM, RARE, SAMPLES, SMALL, SMALLEST};
 use crate::plan::strand::Strand;
 use crate::plan::track::Asking;
 use crate::statement::Answer;
@@ -21,14 +21,14 @@ use crate::wording::one_line;
 
 /// The most cases in a test that is not meant to reach the limits.
 const COMPACT_CASES: usize = 200;
-/// The most of the guessed cases that are searched as well, spread over their sizes.
+/// How many of the cases that a guess has answered are searched too. They are taken evenly from all sizes.
 const SEARCHED_GUESSES: usize = 500;
 
 /// The tests to take from one lane.
 struct Quota {
     lane: &'static str,
     kind: &'static str,
-    /// The inputs looked through, and how many of the first are passed over.
+    /// How many inputs are drawn, and how many of the first are too small to be kept.
     inputs: usize,
     passed_over: usize,
     /// How many are kept for each outcome, and how many at most.
@@ -36,12 +36,13 @@ struct Quota {
     most: usize,
 }
 
-/// A quota is passed over if an earlier one has given tests of its kind.
-const QUOTAS: [Quota; 6] = [
+/// A quota is skipped if an earlier one has already given tests of its kind.
+const QUOTAS: [Quota; 7] = [
     Quota { lane: SMALLEST, kind: "small", inputs: 400, passed_over: 0, per_outcome: 1, most: 4 },
     Quota { lane: HARD, kind: "corner", inputs: 60, passed_over: 0, per_outcome: 2, most: 6 },
     // Grown cases start small.
     Quota { lane: GROWN, kind: "corner", inputs: 480, passed_over: 240, per_outcome: 2, most: 6 },
+    Quota { lane: RARE, kind: "rare", inputs: 40, passed_over: 20, per_outcome: 2, most: 2 },
     Quota { lane: RANDOM, kind: "random", inputs: 8, passed_over: 0, per_outcome: 1, most: 2 },
     Quota { lane: SMALL, kind: "random", inputs: 100, passed_over: 40, per_outcome: 2, most: 4 },
     Quota { lane: LARGEST, kind: "limit", inputs: 24, passed_over: 0, per_outcome: 1, most: 4 },
@@ -53,7 +54,7 @@ fn next_input(strands: &mut [Strand], name: &str, most: usize) -> Result<Option<
         if let Some(track) = tracks.iter_mut().find(|track| track.name == name && !track.has_ended)
             && let Some(session) = session
         {
-            // A test is answered whole or not at all.
+            // A test needs an answer to every one of its cases.
             if track.asking == Asking::EachOrUnjudged {
                 (track.asking, track.allowance) = (Asking::WholeOnCredit, tuning::WHOLE_SEARCH);
             }
@@ -103,7 +104,7 @@ impl SuiteBuilder<'_, '_> {
         let (statement, is_largest) = (self.lineup.statement, quota.lane == LARGEST);
         let allowed = statement.format().tests().max();
         let most_cases = if is_largest { allowed } else { allowed.min(COMPACT_CASES) };
-        // Inputs of many cases each hold every outcome, and are slow to make.
+        // An input of many cases is slow to make, and holds every outcome anyway. So few are drawn.
         let (inputs, passed_over) = if allowed > 1 {
             (4, quota.passed_over.min(2))
         } else {
@@ -137,8 +138,8 @@ impl SuiteBuilder<'_, '_> {
         Ok(true)
     }
 
-    /// An answer file is kept for good, so this takes out whatever a second opinion puts in doubt.
-    /// Returns whether any test has changed.
+    /// Removes the cases on which an unproved guess differs from search or from the reference, since a
+    /// wrong answer in a test set would go unnoticed. Returns whether any test has changed.
     pub(super) fn drop_doubtful(&mut self) -> Result<bool, Failure> {
         let size = |own: &Self| own.planned.iter().map(|test| test.cases.len()).sum::<usize>();
         let before = size(self);
