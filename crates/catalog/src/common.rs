@@ -39,7 +39,7 @@ pub(crate) fn show_piles(piles: &Piles) -> String {
     abridged(piles, " ", 12)
 }
 
-/// A step off an exact value: as often none as any.
+/// A small random offset, to get the neighbours of a special value. Half of the time it is 0.
 pub(crate) fn nudge(dice: &mut Dice) -> Int {
     dice.pick(&[0, 0, 0, 1, -1, 0, 2, -2])
 }
@@ -61,7 +61,7 @@ pub(crate) fn in_period(dice: &mut Dice, period: Int, remainder: Int, limit: Int
     hard_number(dice, 0, (limit - remainder) / period) * period + remainder
 }
 
-/// Sorted, reversed or shuffled: a short array or a missed neighbour shows only in some orders.
+/// Sorts, reverses or shuffles the items. Some faults, such as too short an array, show in only one order.
 pub(crate) fn arrange(dice: &mut Dice, piles: &mut [Int]) {
     match dice.below(4) {
         0 => piles.sort_unstable(),
@@ -70,7 +70,8 @@ pub(crate) fn arrange(dice: &mut Dice, piles: &mut [Int]) {
     }
 }
 
-/// Runs `draw` on dice that will last for a sequence of `length`.
+/// Runs `draw`, which makes `length` items. A fuzzer's bytes would run out on a long list, so that gets
+/// dice of its own.
 pub(crate) fn for_length<T>(
     dice: &mut Dice,
     length: usize,

@@ -75,7 +75,8 @@ fn start(case: &Case) -> (ErvinJoker, Piles) {
     (ErvinJoker { k: number(case, 1) }, Piles::from_slice(&[number(case, 0)]))
 }
 
-/// Extended to split rows as far as the strategy needs: by parity when k = 1, else by mirroring.
+/// The formula for the positions of several rows that its own strategy leads to. With k = 1 only the
+/// parity counts. Otherwise equal rows cancel.
 fn outcome(game: &ErvinJoker, rows: &Piles) -> Option<Outcome> {
     match (&rows[..], game.k) {
         (&[n], k) => Some(Outcome::from_win(formula::first_wins(n, k))),

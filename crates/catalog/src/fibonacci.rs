@@ -91,7 +91,7 @@ fn hard_case(dice: &mut Dice, limit: Int, _: usize) -> Case {
         0 | 1 => golden_term(dice, limit, 1),
         2 => golden_term(dice, limit, 30),
         3 => golden_term(dice, limit, 1) + golden_term(dice, limit / 3 + 1, 1),
-        // What a table holds once it outgrows its word, read as unsigned or by magnitude.
+        // A program's table of Fibonacci numbers may overflow. These are the wrong numbers that it then holds.
         _ => {
             let term = recurrence(1, 2).nth(dice.any_magnitude(20, 200) as usize).unwrap_or(0);
             let bits = dice.pick(&[32, 32, 31, 16, 64]);

@@ -86,7 +86,7 @@ fn format(limit: Int) -> Format {
     Format::new(Tests::Single, pile_lines(100_000, 0, limit)).expect("the format is well formed")
 }
 
-/// What a solution must notice, so that each mistake can overlook one thing.
+/// The facts about a position that the right solution uses. Each known mistake ignores one of them.
 struct Start {
     /// Each size that occurs more than once, and how often.
     repeats: Vec<(Int, usize)>,
@@ -94,7 +94,7 @@ struct Start {
     two_pairs: bool,
     two_zeros: bool,
     blocked_pair: bool,
-    /// The stones above 0, 1, ..., n - 1.
+    /// How many stones must be taken to leave piles of 0, 1, ..., n - 1.
     spare: Int,
 }
 
@@ -123,7 +123,7 @@ impl Start {
     }
 }
 
-/// Distinct piles, with up to two of the coincidences that decide the first move.
+/// Distinct piles, with up to two changes that matter on the first move, such as two equal piles.
 fn hard_piles(dice: &mut Dice, limit: Int, length: usize) -> Vec<Int> {
     let widest = (limit / length as Int).max(1);
     // Gaps of a power of two make piles collide in a narrow integer.

@@ -68,7 +68,7 @@ fn with_ratio(case: &Case, phi: f64) -> Outcome {
     Outcome::from_win(a.min(b) != ((a - b).abs() as f64 * phi) as Int)
 }
 
-/// Short moves as often as any: a position wrongly called lost lies next to a real loss.
+/// A random move, which is often short: a position that is wrongly called lost lies next to a real loss.
 fn any_move(_: &Wythoff, &[a, b]: &[u64; 2], dice: &mut Dice) -> Option<[u64; 2]> {
     let (x, y, most) = dice.pick(&[(1, 0, a), (0, 1, b), (1, 1, a.min(b))]);
     let take = if dice.one_in(2) { 1 } else { hard_number(dice, 1, most.into()) as u64 };

@@ -68,7 +68,8 @@ struct OpenFunction<'t, 'a> {
     captured: Vec<Written>,
     /// The variables that are first assigned within a block. They are declared at the top.
     hoisted: BTreeMap<Slot, Sort>,
-    /// The lists that have two names, or belong to the caller, and those that are changed in place.
+    /// The lists that another name may refer to, and those that are changed in place. A list that is both
+    /// is refused, since C++ copies where Python shares.
     shared: Vec<Written>,
     edited: Vec<Written>,
     depth: usize,
@@ -110,7 +111,8 @@ impl Translator<'_> {
     fn define(&mut self, id: FunctionId, sorts: &[Sort], outer: &Bindings) -> Translated<Defined> {
         let mut furthest: Option<Unsupported> = None;
         for result in RESULTS {
-            // The first pass finds what must be passed in or declared early, and the second uses that.
+            // The body is translated twice. The first pass only finds the outer variables that it reads, and
+            // its own variables that must be declared at its top.
             let first = self.attempt(id, sorts, result, outer, Default::default());
             match first.and_then(|(_, found)| self.attempt(id, sorts, result, outer, Some(found))) {
                 Ok((subroutine, (captured, _))) => return Ok((subroutine, captured)),

@@ -33,7 +33,7 @@ pub struct Differential<G: Game> {
     pub(crate) built: OnceLock<Built>,
 }
 
-/// What is said of a game that does not depend on its types.
+/// The options that do not depend on the game's types: its input, words, limits and samples.
 pub(crate) struct Posing {
     pub(crate) name: String,
     pub(crate) format: Format,
@@ -60,7 +60,7 @@ impl<G: Searchable<Position: Debug, Move: Debug>> Differential<G> {
         Self::of_values(name, input, start, formula).words(&["Win", "Loss", "Draw"])
     }
 
-    /// The same for a game of points. `formula` gives the lead of the player to move: their points
+    /// Like [`new`](Self::new), for a game of points. `formula` gives the lead of the player to move: their points
     /// from here on, less the opponent's.
     pub fn scored<I: Input, C: Claim<i128>>(
         name: &str,

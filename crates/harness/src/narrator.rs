@@ -56,8 +56,8 @@ impl<G: Searchable> RustSession<'_, G> {
         })
     }
 
-    /// Runs `tell` on the best narrator that can be afforded: one that knows the length of best
-    /// play, or else one that rates by search or by formula.
+    /// Calls `tell` with the best way to rate moves that the budget allows: a search that also finds
+    /// the length of best play, or else a plain search, or else the formula.
     fn narrate<T>(
         &mut self,
         game: &G,

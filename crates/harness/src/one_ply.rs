@@ -21,7 +21,7 @@ pub(crate) const TRIED_MOVES_IF_LONG: usize = 3;
 pub(crate) const LONG_BYTES: usize = 1024;
 
 impl<G: Searchable> RustSession<'_, G> {
-    /// What the move that made `step` is worth, apart from its points, by the formula.
+    /// What the formula says that `step` is worth to the player who made it, not counting its points.
     fn worth(&self, game: &G, step: &Step<G::Position>) -> Result<Option<i128>, Failure> {
         Ok(match step {
             Step::To(next) => self.by_formula(game, next)?.map(|value| -value),
@@ -56,7 +56,8 @@ impl<G: Searchable> RustSession<'_, G> {
         (moves, false)
     }
 
-    /// The value that the formula's own answers one move on imply, if they imply one.
+    /// The value that the formula's own answers one move on imply, if they imply one. A formula in Rust
+    /// takes any position, so unlike [`Ply`](boyi_engine::Ply) this needs no legal case after each move.
     pub(crate) fn one_ply(
         &self,
         game: &G,
@@ -85,7 +86,7 @@ impl<G: Searchable> RustSession<'_, G> {
         }
         if !definition.is_score() {
             best = best.or(has_move.then_some(Outcome::Loss.worth()));
-            // A formula with a winning move must show it, so no unknown move can excuse its claim.
+            // The formula has named its best move, so it cannot claim a win by a move that was not tried.
             if definition.best_move.is_some() {
                 return Ok(Some(best.unwrap_or(without_moves)));
             }
@@ -94,8 +95,8 @@ impl<G: Searchable> RustSession<'_, G> {
         Ok(claim.and_then(|claim| implied(claim, [best, None])))
     }
 
-    /// What is wrong with the formula's best move, judged by search if there is a `meter`. Without
-    /// one, the formula must also give symmetric positions one value.
+    /// What is wrong with the formula's best move, if anything. With a `meter` the move is judged by
+    /// search. Without one it is judged by the formula, which must also agree on symmetric positions.
     pub(crate) fn flaw_at(
         &mut self,
         game: &G,

@@ -9,7 +9,7 @@ use crate::definition::Searchable;
 use crate::differential::{Differential, Posing};
 use crate::session::RustSession;
 
-/// What follows from the options, made when it is first needed.
+/// What the engine needs of the builder's options. It is made once, on first use.
 pub(crate) struct Built {
     statement: Statement,
     samples: Vec<Sample>,

@@ -1,4 +1,4 @@
-//! A game in Rust at work on one thread.
+//! One thread's search tables for a game in Rust, and the engine's questions put to that game.
 
 use boyi_cases::Case;
 use boyi_engine::ply::FirstMoves;
@@ -35,8 +35,8 @@ impl<'a, G: Searchable> RustSession<'a, G> {
         Answer::new(word.copied().unwrap_or("(a draw)"), Some(outcome))
     }
 
-    /// Runs `work` on the start of `case`. The formula's panics are caught within, so one that gets
-    /// here is of the rules or the search.
+    /// Runs `work` on the start of `case`. A panic is reported as a fault of the rules or the search,
+    /// since those of the formula have been caught before they get here.
     fn at_start<T>(
         &mut self,
         case: &Case,
@@ -141,7 +141,7 @@ impl<G: Searchable> Session for RustSession<'_, G> {
         case: &Case,
         meter: &mut Meter,
     ) -> Result<Probe<(Answer, Evidence)>, Failure> {
-        // Only a game without boxes is scheduled by its work.
+        // A game with boxes has a fixed plan, so its work need not be counted.
         let has_boxes = self.owner.regions().is_some();
         let copy_steps = if has_boxes { 0 } else { 4 + case.size().values() as u64 };
         self.at_start(case, |own, game, start| {

@@ -146,6 +146,11 @@ pub(crate) fn verify_within(
             if report.cases() > 0 && report.coverage.iter().all(is_searched) {
                 report.notes.push(Note::GuessNotTestedBeyondSearch);
             }
+            // Once every legal case has been searched, the other lanes have only repeated some of them.
+            if report.coverage.iter().any(|part| part.exhaustive) {
+                report.coverage.retain(|part| part.exhaustive);
+                report.skipped = 0;
+            }
             report
         }
     };

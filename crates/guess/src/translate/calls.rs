@@ -105,7 +105,8 @@ impl OpenFunction<'_, '_> {
             };
         }
         let call = self.translator.call(id, &arguments, &around, line)?;
-        // What a sibling function reads of the outer variables must be passed on to it.
+        // An inner function gets the outer variables that it reads as extra arguments, so its caller
+        // needs them too.
         for binding in self.outer.clone().into_values() {
             if let Binding::Variable(outer) = binding
                 && call.mentions(*outer)

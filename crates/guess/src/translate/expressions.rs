@@ -25,7 +25,7 @@ pub(super) fn converted(value: Written, sort: Sort) -> Option<Written> {
     }
 }
 
-/// The two with one sort, if either can be converted to the other's.
+/// Both values with the same sort, if one can be converted to the sort of the other.
 fn alike(a: Written, b: Written) -> [Written; 2] {
     [converted(a, b.sort()).unwrap_or(a), converted(b, a.sort()).unwrap_or(b)]
 }
@@ -81,7 +81,7 @@ pub(super) fn binary(operator: BinaryOp, a: Written, b: Written, line: u32) -> T
         BinaryOp::Add if a.sort().is_sequence() => {
             return applied(Operator::Concat, &alike(a, b), line);
         }
-        // The copies of a row would be one list in Python.
+        // In Python `[row] * n` holds the same row n times, while C++ would copy it.
         BinaryOp::Mult if a.sort().depth == 1 => Operator::Repeat,
         BinaryOp::Add => Operator::Add,
         BinaryOp::Sub => Operator::Subtract,
@@ -256,7 +256,7 @@ impl OpenFunction<'_, '_> {
                 result =
                     to.map_or(Ok(result), |to| applied(Operator::Take, &[result, to], line))?;
                 if let Some(from) = from {
-                    // After `take`, a negative start would count from the wrong end.
+                    // The end is cut off first, so a negative start would count from the new end and not the old.
                     let is_plain =
                         to.is_none() || from.constant() >= Some(0) || from.sort() != Sort::INTEGER;
                     let start = if is_plain {

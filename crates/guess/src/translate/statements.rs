@@ -117,7 +117,7 @@ impl OpenFunction<'_, '_> {
         Ok(())
     }
 
-    /// What `guess` returns, with the label of each word in its place.
+    /// The value that `guess` returns, with each of the judge's words replaced by its number.
     fn labels(&mut self, value: &Expr) -> Translated<Written> {
         match &value.kind {
             ExprKind::Constant(Constant::Str(word)) => {
