@@ -15,12 +15,34 @@ use crate::{Case, Edge, Field, Flaw, Format, Int, Kind};
 /// Limits on the time and memory of one [`Band`]: the cases tried for it, and their values in all.
 const MAX_TRIES: usize = 1_000_000;
 const MAX_BAND_VALUES: usize = 8_000_000;
+/// Cases that agree in their first so many choices go to the same part of [`Format::part_of_cases`].
+const SHARED_CHOICES: usize = 3;
 
 impl Format {
     /// Every case, with the last field changing fastest. Narrow the format first.
     pub fn every_case(&self) -> impl Iterator<Item = Case> + '_ {
         let mut odometer = Odometer::new(u128::MAX);
         std::iter::from_fn(move || odometer.next_try(self)).filter_map(|(_, case)| case.ok())
+    }
+
+    /// Part number `part` of [`every_case`](Self::every_case), if that is divided into `parts`. The
+    /// cases of the other parts are skipped in whole blocks, so each part costs only its own share.
+    pub fn part_of_cases(&self, part: usize, parts: usize) -> impl Iterator<Item = Case> + '_ {
+        let mut odometer = Odometer::new(u128::MAX);
+        let (mut block, mut first_choices) = (0, Vec::new());
+        let tries = std::iter::from_fn(move || {
+            let (_, case) = odometer.next_try(self)?;
+            let choices = &odometer.digits[..odometer.digits.len().min(SHARED_CHOICES)];
+            if choices != first_choices {
+                (block, first_choices) = (block + 1, choices.to_vec());
+            }
+            let is_own = block % parts == part;
+            if !is_own {
+                odometer.digits.truncate(SHARED_CHOICES);
+            }
+            Some(case.ok().filter(|_| is_own))
+        });
+        tries.flatten()
     }
 
     /// Whether [`every_case`](Self::every_case) and [`bands`](Self::bands) list every legal case.

@@ -3,6 +3,7 @@
 //! walk, which is why they agree on what is legal.
 
 use boyi_term::Interval;
+use smallvec::{SmallVec, smallvec};
 
 use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word, domain, value};
 use crate::graph::GraphShape;
@@ -14,7 +15,7 @@ const LETTERS_PER_VALUE: Int = 8;
 
 struct Walk<'a, F> {
     filler: &'a mut F,
-    slots: Vec<Int>,
+    slots: SmallVec<[Int; 8]>,
     room: usize,
 }
 
@@ -225,7 +226,7 @@ impl<F: Filler> Walk<'_, F> {
 impl Format {
     /// One case, with its values drawn from `filler`.
     pub(crate) fn walk<F: Filler>(&self, filler: &mut F) -> Result<Case, Flaw> {
-        let mut walk = Walk { filler, slots: vec![0; self.spans.len()], room: F::MAX_VALUES };
+        let mut walk = Walk { filler, slots: smallvec![0; self.spans.len()], room: F::MAX_VALUES };
         let mut values = Vec::new();
         walk.fill_all(&self.fields, 0, &mut values)?;
         Ok(Case { values })

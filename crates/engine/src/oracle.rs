@@ -7,6 +7,8 @@ use std::slice;
 use std::sync::{Arc, OnceLock};
 
 use boyi_cases::{Case, Size};
+use boyi_game::Outcome;
+use boyi_heaps::Period;
 use hashbrown::HashMap;
 
 use crate::failure::{Failure, within_budget};
@@ -168,15 +170,34 @@ impl Oracle for BySearch {
     }
 }
 
-/// Answers that are known beforehand, such as those of the statement's samples.
-pub(crate) struct KnownAnswers {
-    pub(crate) answers: HashMap<Case, Answer>,
-    pub(crate) evidence: Evidence,
+/// The proved period of a subtraction game. The first field of a case is the size of the heap.
+pub(crate) struct ByPeriod(pub(crate) Period);
+
+impl Oracle for ByPeriod {
+    fn evidence(&self) -> Evidence {
+        Evidence::Period
+    }
+
+    fn expect(
+        &self,
+        input: &[Case],
+        session: &mut MeteredSession,
+        _: SearchEffort,
+    ) -> Result<Probe<Expected>, Failure> {
+        let statement = session.problem.statement();
+        let answer = |case: &Case| {
+            statement.answer_for(Outcome::from_win(self.0.value_at(case.int(0) as u64) != 0))
+        };
+        Ok(found(input.iter().map(answer).collect(), Evidence::Period))
+    }
 }
 
-impl Oracle for KnownAnswers {
+/// The answers that the statement's samples give.
+pub(crate) struct BySamples(pub(crate) HashMap<Case, Answer>);
+
+impl Oracle for BySamples {
     fn evidence(&self) -> Evidence {
-        self.evidence
+        Evidence::Sample
     }
 
     fn expect(
@@ -185,8 +206,8 @@ impl Oracle for KnownAnswers {
         _: &mut MeteredSession,
         _: SearchEffort,
     ) -> Result<Probe<Expected>, Failure> {
-        let answers: Option<_> = input.iter().map(|case| self.answers.get(case).cloned()).collect();
-        Ok(if answers.is_some() { found(answers, self.evidence) } else { Probe::Illegal })
+        let answers: Option<_> = input.iter().map(|case| self.0.get(case).cloned()).collect();
+        Ok(if answers.is_some() { found(answers, Evidence::Sample) } else { Probe::Illegal })
     }
 }
 

@@ -67,3 +67,19 @@ fn damaged_text_is_refused_or_legal() {
     }
     assert!(accepted > 300 && refused > 300, "{accepted} accepted, {refused} refused");
 }
+
+#[test]
+fn the_parts_of_the_cases_hold_each_case_once() {
+    let mut checked = 0;
+    for format in laws::formats(2) {
+        let mut all: Vec<Case> = format.every_case().take(5_000).collect();
+        if all.len() < 5_000 {
+            let mut joined = Vec::from_iter((0..3).flat_map(|part| format.part_of_cases(part, 3)));
+            all.sort();
+            joined.sort();
+            assert_eq!(joined, all, "{format:?}");
+            checked += 1;
+        }
+    }
+    assert!(checked >= 5, "only {checked} formats were small enough");
+}

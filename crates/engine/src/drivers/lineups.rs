@@ -11,7 +11,7 @@ use crate::compare::Comparison;
 use crate::drivers::options::HackOptions;
 use crate::examiner::{Lineup, SubjectKind};
 use crate::judging::Judging;
-use crate::oracle::{BySearch, FormulaOneMoveOn, KnownAnswers, Oracles, OwnFormula, PlayAlone};
+use crate::oracle::{BySamples, BySearch, FormulaOneMoveOn, Oracles, OwnFormula, PlayAlone};
 use crate::problem::Problem;
 use crate::sample::Sample;
 use crate::statement::Statement;
@@ -38,8 +38,8 @@ fn sure_oracles<'a>(problem: &dyn Problem, has_formula: bool, samples: &[Sample]
     let all = problem.stated_samples().iter().chain(samples);
     let stated =
         all.flat_map(|it| it.cases.iter().cloned().zip(it.answers.iter().flatten().cloned()));
-    let known = KnownAnswers { answers: stated.collect(), evidence: Evidence::Sample };
-    if known.answers.is_empty() { search } else { search.then(known) }
+    let known = BySamples(stated.collect());
+    if known.0.is_empty() { search } else { search.then(known) }
 }
 
 /// The lineup for a program. A guess or a reference is added later, once it has been vetted.

@@ -126,7 +126,7 @@ pub(crate) fn verify_within(
     let (formula, kind, jobs) =
         (FormulaOf(problem), kind_of(mistake), rayon::current_num_threads());
     let subject: &dyn OpenSubject = mistake.map_or(&formula, |mistake| mistake);
-    let slices = problem.regions().map(|regions| slices(regions, jobs)).unwrap_or_default();
+    let slices = problem.regions().map(slices).unwrap_or_default();
     let lanes = Lanes { shard, ..Lanes::new(lineups::of_formula(problem, kind), seed, time) };
     let bounds = Bounds { steps, cases: max_cases.unwrap_or(u64::MAX), ..Bounds::NONE };
     let mut run = PlanRun::new(lanes.lineup.clone(), subject, jobs);

@@ -207,7 +207,9 @@ impl<'a> Lanes<'a> {
         let Lineup { statement, ref oracles, .. } = self.lineup;
         let can_tell = oracles.any(Evidence::is_formula) && !statement.words().is_empty();
         let source = Rare::new(statement.format()).filter(|_| can_tell)?;
-        Some(Track::new(lane(RARE, 3, Extent::Any, source), oracles.only(Evidence::is_formula)))
+        // Most of its drafts are only steps on the way, and are charged as waste. The share makes up for that.
+        let lane = lane(RARE, 4 * tuning::WASTE_FACTOR, Extent::Any, source);
+        Some(Track::new(lane, oracles.only(Evidence::is_formula)))
     }
 
     /// How many of a lane's first largest inputs come early, and the distance between them in the plan.

@@ -11,7 +11,7 @@ use super::track::Asking;
 use crate::examiner::SubjectKind;
 use crate::failure::Failure;
 use crate::note::Note;
-use crate::oracle::{BySearch, KnownAnswers, Oracles};
+use crate::oracle::{ByPeriod, BySearch, Oracles};
 use crate::report::Report;
 use crate::shard::Shard;
 use crate::source::periodic::Periodic;
@@ -20,8 +20,8 @@ use crate::tuning::{LONGEST_CASES, PIECES, SAMPLED_CASES, SCALED_CASES, SHORT};
 use crate::verdict::Evidence;
 
 /// A box is cut into slices by the value of its first field. If that gives fewer slices than this, as with
-/// `n` from 4 to 6, the last holds most of the cases. So the cases of each are dealt out among all threads.
-const FEW_SLICES: Int = 8;
+/// `n` from 4 to 6, the last holds most of the cases. So each slice is divided again, into this many pieces.
+const FEW_SLICES: usize = 8;
 
 /// A stage of drawn cases.
 struct Drawing<'a> {
@@ -38,21 +38,20 @@ pub(crate) struct Slice {
     stage: usize,
     from: Int,
     format: Format,
-    /// Among how many pieces its cases are dealt out.
-    hands: usize,
+    pieces: usize,
 }
 
 /// Cuts each box by its first field. If that is a parameter of the rules, such as the `k` of "take up to
 /// k", all cases with the same rules fall into one slice and share a search table.
-pub(crate) fn slices(regions: &Regions, jobs: usize) -> Vec<Slice> {
+pub(crate) fn slices(regions: &Regions) -> Vec<Slice> {
     let mut slices = Vec::new();
     for (stage, region) in regions.exhaustive.iter().enumerate() {
         let (field, lo, hi) = region.ranges[0];
         let width = (hi - lo) / Int::from(PIECES) + 1;
-        let hands = if hi - lo < FEW_SLICES { jobs } else { 1 };
+        let pieces = if hi - lo < FEW_SLICES as Int { FEW_SLICES } else { 1 };
         slices.extend((lo..=hi).step_by(width as usize).map(|from| {
             let format = region.format.narrowed(field, from..=from + width - 1);
-            Slice { stage, from, format: format.expect("a range names a field"), hands }
+            Slice { stage, from, format: format.expect("a range names a field"), pieces }
         }));
     }
     slices
@@ -94,10 +93,11 @@ impl<'a> Stages<'a> {
 
     fn every_case(&self, slice: &'a Slice) -> impl Iterator<Item = Strand<'a>> {
         let (name, shard) = (self.regions.exhaustive[slice.stage].describe(), self.lanes.shard);
-        (0..slice.hands).map(move |hand| {
-            let numbered = (slice.from.unsigned_abs() as u64..).zip(slice.format.every_case());
-            let own = numbered.filter(move |(index, _)| shard.holds(*index));
-            let cases = own.skip(hand).step_by(slice.hands).map(|(_, case)| case);
+        (0..slice.pieces).map(move |piece| {
+            let cases = slice.format.part_of_cases(piece, slice.pieces);
+            let numbered = (slice.from.unsigned_abs() as u64..).zip(cases);
+            let cases =
+                numbered.filter(move |(index, _)| shard.holds(*index)).map(|(_, case)| case);
             self.lanes.piece(&name, slice.stage as u64, cases, Self::by_search())
         })
     }
@@ -166,15 +166,9 @@ impl<'a> Stages<'a> {
         parameter: u64,
         time: u64,
     ) -> Result<Strand<'a>, Failure> {
-        let statement = self.lanes.lineup.statement;
-        let known = periodic.cases(parameter)?;
-        let known =
-            Vec::from_iter(known.filter_map(|(it, to)| Some((it, statement.answer_for(to)?))));
-        let cases = Vec::from_iter(known.iter().map(|(case, _)| case.clone()));
-        let oracle =
-            KnownAnswers { answers: known.into_iter().collect(), evidence: Evidence::Period };
-        let answering = (Oracles::of(oracle), Asking::Whole);
-        Ok(self.lanes.piece(&self.period_name(periodic), time, cases.into_iter(), answering))
+        let (period, cases) = periodic.cases(parameter)?;
+        let answering = (Oracles::of(ByPeriod(period)), Asking::Whole);
+        Ok(self.lanes.piece(&self.period_name(periodic), time, cases, answering))
     }
 
     /// Says in `report` which of the stages that promise every case were run whole.

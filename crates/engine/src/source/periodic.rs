@@ -4,8 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use boyi_cases::{Case, Int};
-use boyi_game::Outcome;
-use boyi_heaps::Rule;
+use boyi_heaps::{Period, Rule};
 
 use crate::failure::Failure;
 
@@ -33,11 +32,11 @@ impl Periodic {
 
     /// From the preperiod on, the game and the formula both repeat with the least common multiple of
     /// their periods. So if they agree up to one such stretch past it, they agree for every heap.
-    /// These are those cases, with the outcomes that the proved period gives.
+    /// Returns the game's proved period, and those cases.
     pub(crate) fn cases(
         &self,
         parameter: u64,
-    ) -> Result<impl Iterator<Item = (Case, Outcome)>, Failure> {
+    ) -> Result<(Period, impl Iterator<Item = Case> + use<>), Failure> {
         let no_proof =
             |cause: &dyn Display| Failure::Broken(format!("no period for {parameter}: {cause}"));
         let rule = Rule::subtraction((self.steps)(parameter)).map_err(|error| no_proof(&error))?;
@@ -50,9 +49,9 @@ impl Periodic {
         let near = 1..=proved.preperiod() + common.unwrap_or(u64::MAX);
         // The far heaps try the stated period.
         let far = (0..64).map(|bits| u64::MAX >> bits);
-        Ok(near.chain(far).map(move |heap| {
-            let outcome = Outcome::from_win(proved.value_at(heap) != 0);
-            (Case::of_ints([heap.into(), parameter.into()]), outcome)
-        }))
+        Ok((
+            proved,
+            near.chain(far).map(move |heap| Case::of_ints([heap.into(), parameter.into()])),
+        ))
     }
 }

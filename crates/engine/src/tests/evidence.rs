@@ -160,3 +160,14 @@ fn a_guess_is_looked_for_once_and_only_after_the_small_cases() {
         assert_eq!(searches, 1);
     }
 }
+
+#[test]
+fn a_guess_leads_a_hunt_and_a_test_set_to_large_losses() {
+    let sticks = Sticks { proof: Proof::Proved, ..opaque(wins) };
+    let report = sticks.hack(&ToyProgram::answering(wins), &options(400));
+    let rare = report.coverage.iter().find(|part| part.what.contains("rarest")).unwrap();
+    assert!(rare.losses > 0 && rare.losses == rare.cases, "{report}");
+    let suite = test_suite(&sticks, &sticks.statement, &[], &options(100)).unwrap();
+    let rare = suite.tests.iter().find(|test| test.kind == "rare").unwrap();
+    assert!(rare.input.len() > 4 && rare.output == "second\n", "{rare:?}");
+}
