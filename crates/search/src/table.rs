@@ -1,5 +1,6 @@
 //! A few bits for each key, packed so that neighbouring keys share a word.
 
+mod slots;
 mod words;
 
 use self::words::WordMap;
@@ -18,8 +19,21 @@ impl<const BITS: u32> Codes<BITS> {
     }
 
     #[inline(always)]
+    fn code_in(word: u64, key: Key) -> u64 {
+        word >> Self::shift(key) & u64::MAX >> (64 - BITS)
+    }
+
+    #[inline(always)]
     pub(crate) fn get(&self, key: Key) -> u64 {
-        self.0.get(key / Self::PER_WORD) >> Self::shift(key) & u64::MAX >> (64 - BITS)
+        Self::code_in(self.0.get(key / Self::PER_WORD), key)
+    }
+
+    /// A quicker `get` for a long scan, if all the keys are small.
+    #[inline(always)]
+    pub(crate) fn flat_getter(&self) -> Option<impl Fn(Key) -> u64> {
+        let words = self.0.as_flat()?;
+        let word = move |key: Key| words.get((key / Self::PER_WORD) as usize).copied().unwrap_or(0);
+        Some(move |key| Self::code_in(word(key), key))
     }
 
     /// `code` must not be 0.
@@ -76,6 +90,19 @@ mod tests {
     fn keys_that_lie_together_take_little_more_than_their_codes() {
         assert!(filled::<2>((0..100_000).rev()).bytes() < 2 * 100_000 / 4);
         assert!(filled::<64>(square(300)).bytes() < 2 * 300 * 300 * 8);
+    }
+
+    #[test]
+    fn a_box_of_three_fields_holds_its_keys_beside_stray_ones() {
+        let cube = |side: u64| {
+            let key = move |n: u64| {
+                1 << 63 | (n % side) << 40 | (n / side % side) << 20 | n / side / side
+            };
+            (0..side.pow(3)).map(key)
+        };
+        let keys = || cube(20).chain([7 << 60]).chain(cube(40).rev()).chain(scattered(100));
+        filled::<2>(keys());
+        assert!(filled::<64>(keys()).bytes() < 3 * 40 * 40 * 40 * 8);
     }
 
     #[test]

@@ -11,7 +11,11 @@ const NO_MOVE_YET: i128 = i128::MIN;
 
 #[derive(Default)]
 pub(crate) struct Leads {
-    /// For each turn: an odd code is twice the lead plus one, and an even one points into `wide`.
+    /// For each turn, twice the lead plus one, until a lead is too large for that. Half the bits mean
+    /// half the cache misses.
+    narrow: [Codes<32>; 2],
+    has_outgrown_narrow: bool,
+    /// The later leads. An odd code is twice the lead plus one, and an even one points into `wide`.
     codes: [Codes<64>; 2],
     /// The leads that need more than 63 bits.
     wide: Vec<i128>,
@@ -24,15 +28,23 @@ impl Goal for Leads {
 
     #[inline(always)]
     fn get(&self, key: Key, turn: Turn) -> Option<i128> {
-        match self.codes[turn as usize].get(key) {
-            code if code & 1 == 1 => Some((code as i64 >> 1).into()),
-            0 => None,
-            code => Some(self.wide[code as usize / 2 - 1]),
+        let code = if self.has_outgrown_narrow { self.codes[turn as usize].get(key) } else { 0 };
+        match code {
+            0 => match self.narrow[turn as usize].get(key) {
+                0 => None,
+                code => Some((code as i32 >> 1).into()),
+            },
+            _ if code & 1 == 1 => Some((code as i64 >> 1).into()),
+            _ => Some(self.wide[code as usize / 2 - 1]),
         }
     }
 
     #[inline(always)]
     fn set(&mut self, key: Key, turn: Turn, lead: i128, meter: &Meter) -> Result<(), SearchError> {
+        self.has_outgrown_narrow |= i128::from((lead as i32) << 1 >> 1) != lead;
+        if !self.has_outgrown_narrow {
+            return self.narrow[turn as usize].set(key, ((lead as u32) << 1 | 1).into(), meter);
+        }
         let code = if i128::from((lead as i64) << 1 >> 1) == lead {
             (lead as u64) << 1 | 1
         } else if self.get(key, turn).is_some() {
@@ -45,7 +57,8 @@ impl Goal for Leads {
     }
 
     fn bytes(&self) -> usize {
-        self.codes[0].bytes() + self.codes[1].bytes() + size_of_val(&self.wide[..])
+        let narrow = self.narrow[0].bytes() + self.narrow[1].bytes();
+        narrow + self.codes[0].bytes() + self.codes[1].bytes() + size_of_val(&self.wide[..])
     }
 
     #[inline(always)]
@@ -83,9 +96,10 @@ mod tests {
     #[test]
     fn holds_leads_of_any_width() {
         let edge = 1i128 << 62;
-        let all = [0, -1, edge - 1, edge, -edge, -edge - 1, i128::MAX, i128::MIN + 1];
-        let mut leads = Leads::default();
-        for (key, lead) in (0..).zip(all) {
+        let narrow = [0, -1, (1 << 30) - 1, -1 << 30, 1 << 30];
+        let wide = [-1, edge - 1, edge, -edge, -edge - 1, i128::MAX, i128::MIN + 1];
+        let (all, mut leads) = ([&narrow[..], &wide].concat(), Leads::default());
+        for (key, lead) in (0..).zip(all.clone()) {
             assert_eq!(leads.get(key, Turn::Second), None);
             leads.set(key, Turn::Second, lead, &meter()).unwrap();
             assert_eq!(
@@ -93,6 +107,7 @@ mod tests {
                 (Some(lead), None)
             );
         }
+        assert!((0..).zip(all).all(|(key, lead)| leads.get(key, Turn::Second) == Some(lead)));
         assert_eq!(leads.wide.len(), 4);
     }
 }

@@ -84,14 +84,14 @@ impl Total {
 #[derive(Default)]
 pub(crate) struct Nimbers {
     codes: Codes<32>,
-    /// For each open position, a mark for each value from 64 up that one of its moves reaches.
+    /// For each open position, a mark for each value that is reached and not in `Reached::small`.
     marks: Vec<bool>,
 }
 
 /// The values that the moves of a position reach.
 #[derive(Clone, Copy)]
 pub(crate) struct Reached {
-    /// A bit for each value below 64.
+    /// Bits for values below 64, so that most positions need no marks.
     small: u64,
     first_mark: usize,
     wins_at_once: bool,
@@ -104,11 +104,45 @@ impl Reached {
             self.small |= 1 << value;
             return;
         }
-        let index = self.first_mark + value as usize - 64;
-        if index >= marks.len() {
-            marks.resize(index + 64, false);
+        self.marks_up_to(value as usize, marks)[value as usize] = true;
+    }
+
+    /// This position's marks, with room for `value`.
+    #[inline(always)]
+    fn marks_up_to(self, value: usize, marks: &mut Vec<bool>) -> &mut [bool] {
+        if self.first_mark + value >= marks.len() {
+            marks.resize(self.first_mark + value + 64, false);
         }
-        marks[index] = true;
+        &mut marks[self.first_mark..]
+    }
+
+    /// Marks the first `moves`, as long as their parts are all solved and in play, and counts them.
+    #[inline(never)]
+    fn mark_solved<const PARTS: usize>(
+        self,
+        marks: &mut Vec<bool>,
+        moves: impl Iterator<Item = [Key; PARTS]>,
+        code_of: impl Fn(Key) -> u64,
+    ) -> usize {
+        let (mut count, mut own) = (0, &mut marks[self.first_mark..]);
+        for parts in moves {
+            let (mut sum, mut states) = (0, 0);
+            for key in parts {
+                // This leaves the state 0 for a part in play.
+                let code = code_of(key) as u32 ^ IN_PLAY;
+                (sum, states) = (sum ^ code, states | code);
+            }
+            if states % (1 << STATE_BITS) != 0 {
+                break;
+            }
+            let value = (sum >> STATE_BITS) as usize;
+            if value >= own.len() {
+                own = self.marks_up_to(value, marks);
+            }
+            own[value] = true;
+            count += 1;
+        }
+        count
     }
 }
 
@@ -153,10 +187,13 @@ impl Goal for Nimbers {
 
     #[inline(always)]
     fn conclude(&mut self, reached: Reached, _: Convention) -> Total {
-        let mut piles = reached.small.trailing_ones();
+        let (marks, mut small) = (&self.marks[reached.first_mark..], reached.small);
+        for (value, &mark) in marks.iter().take(64).enumerate() {
+            small |= u64::from(mark) << value;
+        }
+        let mut piles = small.trailing_ones();
         if piles == 64 {
-            piles +=
-                self.marks[reached.first_mark..].iter().take_while(|&&mark| mark).count() as u32;
+            piles += marks.iter().skip(64).take_while(|&&mark| mark).count() as u32;
         }
         self.marks.truncate(reached.first_mark);
         match reached.wins_at_once {
@@ -186,28 +223,16 @@ impl Goal for Nimbers {
         others.plus(part)
     }
 
-    /// Passes over the moves to parts that are all solved and in play.
-    #[inline]
+    #[inline(always)]
     fn skim<const PARTS: usize>(
         &mut self,
         reached: &mut Reached,
         _: Turn,
         moves: impl Iterator<Item = [Key; PARTS]>,
     ) -> usize {
-        let (mut count, mut tally) = (0, *reached);
-        'moves: for parts in moves {
-            let mut piles = 0;
-            for key in parts {
-                let part = Total::of_code(self.codes.get(key));
-                if part.state != IN_PLAY {
-                    break 'moves;
-                }
-                piles ^= part.piles;
-            }
-            tally.add(piles, &mut self.marks);
-            count += 1;
+        match self.codes.flat_getter() {
+            Some(code_of) => reached.mark_solved(&mut self.marks, moves, code_of),
+            None => reached.mark_solved(&mut self.marks, moves, |key| self.codes.get(key)),
         }
-        *reached = tally;
-        count
     }
 }

@@ -25,6 +25,22 @@ pub(crate) struct Outcomes {
     wins_in_a_row: HashMap<(Key, u64, Turn), usize>,
 }
 
+/// How many of the first `moves` lead to a win for the opponent.
+#[inline(never)]
+fn count_losing<const PARTS: usize>(
+    moves: impl Iterator<Item = [Key; PARTS]>,
+    code_of: impl Fn(Key) -> u64,
+) -> usize {
+    let mut count = 0;
+    for parts in moves {
+        if code_of(parts[0]) != WIN {
+            break;
+        }
+        count += 1;
+    }
+    count
+}
+
 impl Goal for Outcomes {
     type Value = Outcome;
     /// The best move so far.
@@ -86,7 +102,7 @@ impl Goal for Outcomes {
     }
 
     /// Passes over the moves that are known to lose.
-    #[inline]
+    #[inline(always)]
     fn skim<const PARTS: usize>(
         &mut self,
         best: &mut Option<Outcome>,
@@ -94,7 +110,10 @@ impl Goal for Outcomes {
         moves: impl Iterator<Item = [Key; PARTS]>,
     ) -> usize {
         let codes = &self.codes[next as usize];
-        let losing = moves.take_while(|parts| codes.get(parts[0]) == WIN).count();
+        let losing = match codes.flat_getter() {
+            Some(code_of) => count_losing(moves, code_of),
+            None => count_losing(moves, |key| codes.get(key)),
+        };
         if losing > 0 {
             best.get_or_insert(Outcome::Loss);
         }

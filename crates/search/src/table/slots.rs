@@ -1,0 +1,182 @@
+//! A map from integers to words other than 0: an array where the keys fill a box, and a hash table for
+//! the rest.
+//!
+//! The keys of pairs such as `(l, r)` differ only in the low bits of each of their two fields. Those bits,
+//! pushed together, index an array. So a lookup needs no hash and no probing, and no bounds need be known.
+
+use crate::{Meter, SearchError};
+
+/// A box may have this many places for each that is in use. A hash table would take about as much room.
+const SPARSEST_BOX: usize = 8;
+/// How many hashed keys decide the shape of the next box. A few stray keys then do not spoil it.
+const SAMPLES: usize = 32;
+
+/// Neighbouring bits of a key, and how far down they move to their place in the index.
+#[derive(Clone, Copy, Default)]
+struct BitRun {
+    mask: u64,
+    shift: u32,
+}
+
+/// The keys that agree with `base` in all but the bits `free`.
+#[derive(Default)]
+struct KeyBox {
+    base: u64,
+    free: u64,
+    /// Most boxes have two runs, and those need no loop.
+    first_runs: [BitRun; 2],
+    other_runs: Vec<BitRun>,
+    /// A word for each key. It is empty if there is no box yet.
+    words: Vec<u64>,
+}
+
+impl KeyBox {
+    fn new(key: u64, free: u64) -> Self {
+        let (mut runs, mut left) = (Vec::new(), free);
+        while left != 0 {
+            let mask = left & !left.wrapping_add(1 << left.trailing_zeros());
+            runs.push(BitRun { mask, shift: mask.trailing_zeros() - (free ^ left).count_ones() });
+            left ^= mask;
+        }
+        runs.resize(runs.len().max(2), BitRun::default());
+        let other_runs = runs.split_off(2);
+        let words = vec![0; 1 << free.count_ones()];
+        Self { base: key & !free, free, first_runs: [runs[0], runs[1]], other_runs, words }
+    }
+
+    /// Where the word of `key` is; beyond the words if it is not in the box.
+    #[inline(always)]
+    fn index(&self, key: u64) -> usize {
+        if key & !self.free != self.base {
+            return usize::MAX;
+        }
+        let bits = |run: &BitRun| (key & run.mask) >> run.shift;
+        let mut index = bits(&self.first_runs[0]) | bits(&self.first_runs[1]);
+        for run in &self.other_runs {
+            // This keeps the compiler from vectorising a loop of one or two rounds.
+            index = std::hint::black_box(index | bits(run));
+        }
+        index as usize
+    }
+
+    fn key(&self, index: usize) -> u64 {
+        let runs = self.first_runs.iter().chain(&self.other_runs);
+        runs.fold(self.base, |key, run| key | (index as u64) << run.shift & run.mask)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Slots {
+    boxed: KeyBox,
+    /// Keys and words, with linear probing. Its length is 0 or a power of two, and half of it is free.
+    hashed: Vec<(u64, u64)>,
+    hashed_len: usize,
+    len: usize,
+}
+
+impl Slots {
+    /// Where `key` is or would go in the hash table; beyond it if it is empty.
+    #[inline(always)]
+    fn find(&self, key: u64) -> usize {
+        let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+        let mask = self.hashed.len().wrapping_sub(1);
+        let mut index = (product as u64 ^ (product >> 64) as u64) as usize & mask;
+        while self.hashed.get(index).is_some_and(|&(other, word)| other != key && word != 0) {
+            index = (index + 1) & mask;
+        }
+        index
+    }
+
+    /// The word of `key`, or 0.
+    #[inline(always)]
+    pub(super) fn get(&self, key: u64) -> u64 {
+        match self.boxed.words.get(self.boxed.index(key)) {
+            Some(&word) => word,
+            None => self.hashed_word(key),
+        }
+    }
+
+    /// Out of line, so that it takes no registers from the loops that look up boxed keys.
+    #[inline(never)]
+    fn hashed_word(&self, key: u64) -> u64 {
+        self.hashed.get(self.find(key)).map_or(0, |&(_, word)| word)
+    }
+
+    /// The word of `key`, which the caller must not leave at 0. The map must not be full.
+    #[inline(always)]
+    pub(super) fn entry(&mut self, key: u64) -> &mut u64 {
+        let index = self.boxed.index(key);
+        let word = if index < self.boxed.words.len() {
+            &mut self.boxed.words[index]
+        } else {
+            let index = self.find(key);
+            let slot = &mut self.hashed[index];
+            self.hashed_len += usize::from(slot.1 == 0);
+            slot.0 = key;
+            &mut slot.1
+        };
+        self.len += usize::from(*word == 0);
+        word
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        2 * self.hashed_len >= self.hashed.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.boxed.words[..]) + size_of_val(&self.hashed[..])
+    }
+
+    /// In the order of their hashes, so the first ones are a fair sample.
+    fn hashed_entries(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.hashed.iter().copied().filter(|&(_, word)| word != 0)
+    }
+
+    /// Every key with its word.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (u64, u64)> {
+        let boxed = self.boxed.words.iter().enumerate().filter(|&(_, &word)| word != 0);
+        boxed.map(|(index, &word)| (self.boxed.key(index), word)).chain(self.hashed_entries())
+    }
+
+    /// A key and the free bits of a box that takes in hashed keys too, if it would be full enough. Also
+    /// how many keys it would leave out.
+    fn wider_box(&self) -> Option<(u64, u64, usize)> {
+        let keys = || self.hashed_entries().map(|(key, _)| key);
+        let base = if self.boxed.words.is_empty() { keys().next()? } else { self.boxed.base };
+        let free = keys().take(SAMPLES).fold(self.boxed.free, |free, key| free | key ^ base);
+        let places = 1usize.checked_shl(free.count_ones())?;
+        if places > SPARSEST_BOX * self.len {
+            return None;
+        }
+        let left_out = keys().filter(|key| (key ^ base) & !free != 0).count();
+        (places <= SPARSEST_BOX * (self.len - left_out)).then_some((base, free, left_out))
+    }
+
+    /// Makes room for more keys. After an error nothing has changed.
+    pub(super) fn grow(&mut self, meter: &Meter) -> Result<(), SearchError> {
+        let Some((base, free, left_out)) = self.wider_box() else {
+            let capacity = (2 * self.hashed.len()).max(8);
+            meter.reserve(capacity * size_of::<(u64, u64)>())?;
+            for (key, word) in std::mem::replace(&mut self.hashed, vec![(0, 0); capacity]) {
+                if word != 0 {
+                    let index = self.find(key);
+                    self.hashed[index] = (key, word);
+                }
+            }
+            return Ok(());
+        };
+        // Growing reads every key, so the room for new ones is in proportion to their number.
+        let capacity = (2 * left_out + self.len / 16 + 8).next_power_of_two();
+        meter.reserve((8 << free.count_ones()) + capacity * size_of::<(u64, u64)>())?;
+        let boxed = KeyBox::new(base, free);
+        let mut new = Self { boxed, hashed: vec![(0, 0); capacity], hashed_len: 0, len: 0 };
+        self.entries().for_each(|(key, word)| *new.entry(key) = word);
+        *self = new;
+        Ok(())
+    }
+}
