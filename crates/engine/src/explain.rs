@@ -39,6 +39,13 @@ impl<Move, Position> Rated<Move, Position> {
     pub fn with(self, perks: Perks) -> Self {
         Self { perks, ..self }
     }
+
+    /// The best move has the least rank: that of the greatest value, and of several such moves the
+    /// quickest win or the slowest loss.
+    fn rank(&self) -> (i128, i128) {
+        let length = if self.next.is_none() { 1 } else { self.length.unwrap_or(u32::MAX) };
+        (-self.value, i128::from(length) * self.value.signum())
+    }
 }
 
 /// The rated moves of a position, and whether they are all that it has.
@@ -133,14 +140,11 @@ impl Explanation {
                 (0..seen.len())
                     .find(|&at| turns[at] == turn && Some(&seen[at]) == option.next.as_ref())
             };
+            // Among drawing moves, one that closes a cycle keeps the line short.
             let rank = |option: &Rated<_, _>| {
-                let length = i64::from(option.length.unwrap_or(u32::MAX));
-                let stays = option.next.as_ref() == seen.last();
-                let haste = match option.value {
-                    0 => -2 * i64::from(earlier(option).is_some()) - i64::from(stays),
-                    value => length * value.signum() as i64,
-                };
-                (-option.value, haste)
+                let repeats = option.value == 0 && earlier(option).is_some();
+                let stays = option.value == 0 && option.next.as_ref() == seen.last();
+                (option.rank(), !repeats, !stays)
             };
             let Some(chosen) = options.into_iter().min_by_key(rank) else {
                 break if complete { LineEnd::NoMove } else { LineEnd::Cut };

@@ -14,12 +14,6 @@ pub struct Choice {
     pub value: i128,
     /// The points that the mover gets for it.
     pub gain: i128,
-    /// The length of best play, this move included, where it is known.
-    pub length: Option<u32>,
-    /// Whether the game is over after it.
-    pub ends_game: bool,
-    /// Whether the same player moves next.
-    pub moves_again: bool,
 }
 
 /// A position in play.
@@ -35,6 +29,8 @@ pub struct Choices {
     pub is_score: bool,
     /// The moves, always in the same order.
     pub moves: Vec<Choice>,
+    /// The index of the best of them, if there is any.
+    pub best: Option<usize>,
     /// Whether they are all that it has.
     pub is_complete: bool,
 }
@@ -62,6 +58,7 @@ impl Choices {
             };
             at = chosen.next;
         }
+        let best = (0..options.len()).min_by_key(|&index| options[index].rank());
         let (mut position, mut moves) = (String::new(), Vec::new());
         if let Some(at) = &at {
             position = guide.show(at)?;
@@ -70,12 +67,9 @@ impl Choices {
                     text: guide.describe(at, &option.choice)?,
                     value: option.value,
                     gain: option.perks.gain,
-                    length: option.length,
-                    ends_game: option.next.is_none(),
-                    moves_again: option.perks.again,
                 });
             }
         }
-        Ok(Self { position, turn, value, is_score, moves, is_complete })
+        Ok(Self { position, turn, value, is_score, moves, best, is_complete })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use boyi_engine::{Choice, Choices};
+use boyi_engine::Choices;
 use boyi_game::{Outcome, Turn};
 
 use crate::exit;
@@ -90,7 +90,7 @@ impl<'a> Bout<'a> {
     /// Makes boyi's moves, and shows what the person then faces.
     fn reply_and_show(&mut self) -> anyhow::Result<()> {
         for _ in 0..MOVES_IN_A_ROW {
-            match best_of(&self.now.moves) {
+            match self.now.best {
                 Some(index) if !self.is_humans_turn() => self.make(index)?,
                 Some(_) => return exit::print(&self.menu(LISTED_MOVES)),
                 None => return exit::print(&self.ending()),
@@ -133,7 +133,7 @@ impl<'a> Bout<'a> {
     }
 
     fn hint(&self) -> String {
-        let Some(index) = best_of(&self.now.moves) else { return self.ending() };
+        let Some(index) = self.now.best else { return self.ending() };
         let best = &self.now.moves[index];
         let verdict = match Outcome::of_worth(best.value) {
             _ if self.now.is_score => {
@@ -156,13 +156,4 @@ impl<'a> Bout<'a> {
         };
         format!("The game is over. {result}.\n")
     }
-}
-
-/// The move of the greatest value: of several, the quickest win or the slowest loss.
-fn best_of(moves: &[Choice]) -> Option<usize> {
-    let rank = |choice: &Choice| {
-        let length = if choice.ends_game { 1 } else { choice.length.unwrap_or(u32::MAX) };
-        (-choice.value, i128::from(length) * choice.value.signum())
-    };
-    (0..moves.len()).min_by_key(|&index| rank(&moves[index]))
 }
