@@ -52,6 +52,8 @@ pub(crate) struct Loaded {
     python: OsString,
     /// The worker that loaded it, until a session takes it.
     spare: Mutex<Option<Worker>>,
+    /// Workers that sessions have given back. Starting Python takes longer than most hunts need it for.
+    idle: Mutex<Vec<Worker>>,
 }
 
 impl Loaded {
@@ -122,6 +124,7 @@ impl Loaded {
             flaw_of_features: OnceLock::new(),
             load,
             spare: Mutex::new(Some(worker)),
+            idle: Mutex::default(),
         })
     }
 
@@ -140,8 +143,23 @@ impl Loaded {
         Ok(reply)
     }
 
+    /// A worker for a session.
+    pub(crate) fn lend_worker(&self) -> Result<Worker, Failure> {
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
+        idle.map_or_else(|| self.fresh_worker(), Ok)
+    }
+
+    /// Keeps the worker of a session that has ended, if the next one can use it.
+    pub(crate) fn take_back(&self, worker: Worker) {
+        if worker.is_as_new
+            && let Ok(mut idle) = self.idle.lock()
+        {
+            idle.push(worker);
+        }
+    }
+
     /// A worker that has loaded the file and done nothing else.
-    pub(crate) fn fresh_worker(&self) -> Result<Worker, Failure> {
+    fn fresh_worker(&self) -> Result<Worker, Failure> {
         if let Some(worker) = self.spare.lock().ok().and_then(|mut spare| spare.take()) {
             return Ok(worker);
         }

@@ -32,6 +32,14 @@ pub(crate) struct Searcher<'a> {
     native: Native,
 }
 
+impl Drop for Searcher<'_> {
+    fn drop(&mut self) {
+        if let Some(live) = self.live.take() {
+            self.file.take_back(live.worker);
+        }
+    }
+}
+
 #[derive(Serialize)]
 struct ValueOfStart;
 

@@ -20,6 +20,9 @@ const GRACE: Duration = Duration::from_millis(700);
 pub(crate) const LONGEST_START: Duration = Duration::from_secs(120);
 /// The steps that one request counts for.
 const REQUEST_STEPS: u64 = 4000;
+/// The requests that leave nothing behind in the worker. A session that searches in the evaluator
+/// makes no others.
+const STATELESS: [&str; 5] = ["ready", "load", "lower", "relist", "valid"];
 
 /// A request to the worker. Its fields are the arguments of the Python function named `OP`, which
 /// is decorated with `@request`.
@@ -57,7 +60,12 @@ enum ErrorCause {
 }
 
 /// A running worker. It is killed when dropped, and ends by itself if this process dies.
-pub(crate) struct Worker(Companion);
+pub(crate) struct Worker {
+    companion: Companion,
+    /// Whether every request so far was one of [`STATELESS`] and succeeded. Another session may then
+    /// take the worker over, and no result or count of steps can tell it from a new one.
+    pub(crate) is_as_new: bool,
+}
 
 impl Worker {
     pub(crate) fn spawn(python: &OsStr) -> Result<Self, Failure> {
@@ -72,13 +80,13 @@ impl Worker {
         })?;
         // If this fails, so will the first request, which says why.
         let _ = companion.send(&json_line(&MODULES), LONGEST_START);
-        Ok(Self(companion))
+        Ok(Self { companion, is_as_new: true })
     }
 
     fn receive(&mut self) -> io::Result<(Vec<u8>, Vec<i64>)> {
         let mut read = |len: u64| {
             let mut bytes = Vec::new();
-            let got = self.0.by_ref().take(len).read_to_end(&mut bytes)?;
+            let got = self.companion.by_ref().take(len).read_to_end(&mut bytes)?;
             if got as u64 == len {
                 Ok(bytes)
             } else {
@@ -108,6 +116,7 @@ impl Worker {
         arguments: &impl Serialize,
         meter: &mut Meter,
     ) -> Result<(T, Vec<i64>), Failure> {
+        let stays_as_new = std::mem::take(&mut self.is_as_new) && STATELESS.contains(&op);
         let time = meter.time_left().unwrap_or(LONGEST).min(LONGEST);
         let (seconds, bytes) = (time.as_secs_f64(), meter.bytes_left());
         let line = json_line(&Envelope { op, seconds, bytes, arguments });
@@ -117,7 +126,7 @@ impl Worker {
         let length = line.len() - json_line(&seconds).len();
         let _ = meter.spend(REQUEST_STEPS + length as u64, || 0);
         let (json, batch) = self
-            .0
+            .companion
             .send(&line, time + GRACE)
             .and_then(|()| self.receive())
             .map_err(|error| self.explain(&error))?;
@@ -128,7 +137,10 @@ impl Worker {
             Failure::Broken(format!("cannot read Python's reply to `{op}`: {error}"))
         })?;
         let (kind, lines) = match message {
-            Message::Reply(reply) => return Ok((reply, batch)),
+            Message::Reply(reply) => {
+                self.is_as_new = stays_as_new;
+                return Ok((reply, batch));
+            }
             Message::Error { kind, lines } => (kind, lines),
         };
         let place: String = lines.iter().skip(1).map(|line| format!("\n{line}")).collect();
@@ -147,8 +159,10 @@ impl Worker {
                 " in a call that could not be interrupted".to_owned(),
             );
         }
-        let status =
-            self.0.stop().map_or_else(|error| error.to_string(), |status| status.to_string());
+        let status = self
+            .companion
+            .stop()
+            .map_or_else(|error| error.to_string(), |status| status.to_string());
         Failure::Broken(format!(
             "Python stopped without answering ({status}). Rules files need Python 3.9 or later; --python names one."
         ))

@@ -28,7 +28,7 @@ struct ListedGraph {
 
 /// A running worker, and a graph for each of its tables of positions.
 pub(super) struct LiveWorker {
-    worker: Worker,
+    pub(super) worker: Worker,
     indices: HashMap<Vec<Value>, usize>,
     tables: Vec<ListedGraph>,
     pub(super) worker_bytes: usize,
@@ -38,7 +38,7 @@ pub(super) struct LiveWorker {
 impl LiveWorker {
     pub(super) fn new(file: &Loaded) -> Result<Self, Failure> {
         Ok(Self {
-            worker: file.fresh_worker()?,
+            worker: file.lend_worker()?,
             indices: HashMap::new(),
             tables: Vec::new(),
             worker_bytes: 0,
