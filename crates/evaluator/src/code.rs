@@ -11,6 +11,9 @@ pub(crate) type Address = u16;
 /// An index into [`Code::routines`].
 pub(crate) type RoutineId = u8;
 
+/// A loop with fewer rounds left than this is not worth an [`Op::Skim`].
+pub(crate) const FEWEST_TO_SKIM: usize = 8;
+
 /// Stands for a part that was left out, such as the step of a slice.
 pub(crate) const NO_REG: Reg = Reg::MAX;
 

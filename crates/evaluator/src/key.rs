@@ -83,3 +83,15 @@ pub(crate) fn short_naturals(kind: ValueKind, items: &[PyValue]) -> Option<Key> 
     let key = header(kind, Coding::Naturals, items.len()) | codes >> 1;
     (all & 1 == 0 && all >> width >> 1 == 0).then_some(key)
 }
+
+/// The items, followed by zeros, if it is the short key of a tuple of `LEN` natural numbers.
+#[inline(always)]
+pub(crate) fn naturals_of<const LEN: usize>(key: Key) -> Option<[PyValue; 4]> {
+    let width = usize::from(WIDTHS[LEN]);
+    let item = |index: usize| match LEN.checked_sub(index + 1) {
+        Some(place) => PyValue::int((key >> (place * width)) as i64 & ((1 << width) - 1)),
+        None => PyValue::ZERO,
+    };
+    let is_such = key >> CODE_BITS == header(ValueKind::TUPLE, Coding::Naturals, LEN) >> CODE_BITS;
+    is_such.then(|| [item(0), item(1), item(2), item(3)])
+}

@@ -24,7 +24,7 @@ mod runtime;
 mod search;
 mod stop;
 
-pub use evaluator::{Evaluator, ListedPosition, Root, Rules};
+pub use evaluator::{BestMove, Evaluator, ListedPosition, Root, Rules};
 pub use halt::{Halt, Obstacle, Place, Reach};
 pub use listed::{Became, ListedMove, Listing, WordedListing};
 pub use runtime::transfer::FieldValue;

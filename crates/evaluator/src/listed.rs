@@ -2,7 +2,7 @@
 
 use boyi_game::{Ending, Turn};
 use boyi_search::graph::{Destination, Edge};
-use boyi_search::{Flow, Keyed, Meter, Perks, Sink};
+use boyi_search::{Flow, Key, Keyed, Meter, Perks, Sink};
 use boyi_syntax::literal::joined;
 use boyi_syntax::tree::{self, Constant};
 use serde::Deserialize;
@@ -77,16 +77,29 @@ impl Became {
     }
 }
 
+impl ListedMove {
+    pub(crate) fn of(machine: &mut Machine, edge: Edge<Keyed<()>>) -> Result<Self> {
+        let became = match edge.target {
+            Destination::Parts(parts) => export_parts(machine, &parts)?,
+            Destination::End(ending) => Became::of_ending(ending),
+        };
+        Ok(Self { became, gain: edge.gain, again: edge.again })
+    }
+
+    /// The move as Python. If `is_shuffled`, the order of a sum's parts is left out of it.
+    pub fn text(&self, is_shuffled: bool) -> String {
+        // It makes no difference who would move after an ending.
+        let again = self.again && matches!(self.became, Became::Parts(_));
+        let text = self.became.text(is_shuffled);
+        let text = if again { format!("Again({text})") } else { text };
+        if self.gain == 0 { text } else { format!("Gain({}, {text})", self.gain) }
+    }
+}
+
 impl Listing {
     /// A text that two listings share if they are the same; in any order, if `is_shuffled`.
     pub fn text(&self, is_shuffled: bool) -> String {
-        let text = |ListedMove { became, gain, again }: &ListedMove| {
-            // It makes no difference who would move after an ending.
-            let again = *again && matches!(became, Became::Parts(_));
-            let text = became.text(is_shuffled);
-            let text = if again { format!("Again({text})") } else { text };
-            if *gain == 0 { text } else { format!("Gain({gain}, {text})") }
-        };
+        let text = |listed: &ListedMove| listed.text(is_shuffled);
         match self {
             Self::Over(ending) => ending.text(false),
             Self::Moves(moves) => format!("[{}]", joined(moves.iter().map(text), is_shuffled)),
@@ -94,11 +107,19 @@ impl Listing {
     }
 }
 
+/// The most rounds of a loop that are listed from one trace, so that the budget is looked at in between.
+const MOST_SKIMMED: usize = 1000;
+
 /// Keeps every move of one position.
+///
+/// Where the machine offers to pass over rounds of a loop, it accepts, and keeps the moves that the trace
+/// foretold. So comparing a listing with CPython's also checks the traces that search relies on.
 #[derive(Default)]
 pub(crate) struct Collector {
-    edges: Vec<Edge<Keyed<()>>>,
-    /// Whether it pauses after each.
+    pub(crate) edges: Vec<Edge<Keyed<()>>>,
+    /// For each `yield` of the loop that is being skimmed, its move in each round.
+    foretold: Vec<Vec<Edge<Keyed<()>>>>,
+    /// Whether it pauses after each move.
     pub(crate) pauses: bool,
 }
 
@@ -116,17 +137,13 @@ impl Collector {
         meter: &mut Meter,
     ) -> Result<Vec<ListedMove>> {
         let (mut moves, mut bytes) = (Vec::new(), 0);
-        for Edge { target, gain, again } in self.edges {
+        for edge in self.edges {
             let before = machine.heap.work();
-            let became = match target {
-                Destination::Parts(parts) => export_parts(machine, &parts)?,
-                Destination::End(ending) => Became::of_ending(ending),
-            };
+            moves.push(ListedMove::of(machine, edge)?);
             machine.heap.charge(40);
             // An exported item is charged 8 units of work, and takes 32 bytes.
             bytes += 4 * (machine.heap.work() - before) as usize;
             machine.poll(bytes, meter)?;
-            moves.push(ListedMove { became, gain, again });
         }
         Ok(moves)
     }
@@ -143,6 +160,21 @@ impl Sink<()> for Collector {
 
     fn end(&mut self, ending: Ending, gain: i128) -> Flow {
         self.add(Edge::end(ending), Perks { gain, again: false })
+    }
+
+    fn skim<const PARTS: usize>(&mut self, moves: impl Iterator<Item = [Key; PARTS]>) -> usize {
+        let moves = moves.take(if self.pauses { 0 } else { MOST_SKIMMED });
+        let edges = Vec::from_iter(moves.map(|parts| Edge::to(&parts.map(Keyed::from))));
+        let count = edges.len();
+        self.foretold.push(edges);
+        count
+    }
+
+    fn passed(&mut self, rounds: usize) {
+        for round in 0..rounds.min(MOST_SKIMMED) {
+            self.edges.extend(self.foretold.iter().map(|edges| edges[round].clone()));
+        }
+        self.foretold.clear();
     }
 
     fn bytes(&self) -> usize {

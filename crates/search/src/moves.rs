@@ -152,8 +152,9 @@ pub trait Sink<P> {
     /// A move that ends the whole game.
     fn end(&mut self, ending: Ending, gain: i128) -> Flow;
 
-    /// A look ahead at moves without perks, each to `PARTS` parts. It gives how many of the first of
-    /// them need not be handed over. The others must be, and any may be handed over twice.
+    /// Shows the sink the moves that one `yield` in a loop is about to make, each with `PARTS` parts and
+    /// no perks. It answers how many of the first of them it does not need, such as moves that are known
+    /// to lose. The others must be handed over, and any move may be handed over twice.
     #[inline]
     fn skim<const PARTS: usize>(&mut self, _moves: impl Iterator<Item = [Key; PARTS]>) -> usize {
         0
@@ -164,6 +165,10 @@ pub trait Sink<P> {
     fn skim_ray(&mut self, ray: Ray) -> usize {
         self.skim((0..ray.len).map(|index| [ray.key(index)]))
     }
+
+    /// Says how many rounds of the loop were passed over, once each of its `yield`s has been skimmed.
+    #[inline]
+    fn passed(&mut self, _rounds: usize) {}
 
     /// The memory that the solver holds.
     fn bytes(&self) -> usize;

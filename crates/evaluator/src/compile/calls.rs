@@ -154,7 +154,7 @@ impl<'a> Builder<'_, 'a> {
                 let mut operands = vec![list];
                 operands.extend(named.iter().map(|(_, flag)| self.value(flag)));
                 match builtin {
-                    Sorted => return self.native(to, "<sort new list>", &operands),
+                    Sorted => return self.native(to, library::SORT_NEW_LIST, &operands),
                     Tuple => self.op(Op::Seal(list)),
                     _ => {}
                 }
@@ -243,6 +243,14 @@ impl<'a> Builder<'_, 'a> {
             };
             let entry = self.memo_entry(object, key);
             return self.memo_get(to, entry, default);
+        }
+        // `bin(x).count("1")` needs no string.
+        if let ("count", [digit], []) = (name, arguments, named)
+            && let Some((Builtin::Bin, [number])) = object.builtin_call()
+            && self.unit.constant(digit) == Some(PyValue::letter(b'1'))
+        {
+            let number = self.value(number);
+            return self.native(to, ".bit_count", &[number]);
         }
         let object = self.value(object);
         let keywords: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();

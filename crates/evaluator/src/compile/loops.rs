@@ -1,9 +1,10 @@
 //! Loops. `range`, `enumerate`, `zip`, `reversed` and `map` in a loop's head make no object.
 
 use super::builder::{Builder, Label};
-use crate::code::{Op, Reg, Regs, Walk};
+use super::flow::has_star;
+use crate::code::{FEWEST_TO_SKIM, Op, Reg, Regs, Walk};
 use crate::runtime::value::{PyValue, ValueKind};
-use boyi_syntax::tree::{Builtin, Clause, Collection, Expr, ExprKind, Target};
+use boyi_syntax::tree::{Builtin, Clause, Collection, Constant, Expr, ExprKind, Target};
 use boyi_syntax::walk::Part;
 
 /// The head of a loop, once it has been set up.
@@ -66,7 +67,7 @@ impl<'a> Builder<'_, 'a> {
     pub(super) fn may_be_set(&self, source: &Expr) -> bool {
         const IN_ORDER: [Builtin; 5] =
             [Builtin::Range, Builtin::Enumerate, Builtin::Zip, Builtin::Reversed, Builtin::Sorted];
-        let is_display = |items| !super::flow::has_star(items);
+        let is_display = |items| !has_star(items);
         !source.builtin_call().is_some_and(|(name, _)| IN_ORDER.contains(&name))
             && !matches!(&source.kind, ExprKind::List(items) | ExprKind::Tuple(items) if is_display(items))
     }
@@ -208,17 +209,31 @@ impl<'a> Builder<'_, 'a> {
     ) {
         self.scoped(|builder| {
             let target = if let Binder::Target(target) = binder { Some(target) } else { None };
-            let source = builder.open(source, walk, target, true);
-            builder.run(&source, binder, body);
+            let head = builder.open(source, walk, target, true);
+            let is_short = builder.known_len(source).is_some_and(|len| len < FEWEST_TO_SKIM);
+            builder.run(&head, is_short, binder, body);
         });
     }
 
+    /// The length of a tuple or a list that is written out or constant.
+    fn known_len(&self, source: &Expr) -> Option<usize> {
+        match &source.kind {
+            ExprKind::Tuple(items) | ExprKind::List(items) if !has_star(items) => Some(items.len()),
+            &ExprKind::Global(id) => match &self.unit.program.globals[id].value {
+                Constant::Tuple(items) | Constant::List(items) => Some(items.len()),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// The test stands after the body, so that a round takes one jump.
-    fn run(&mut self, source: &LoopHead, binder: Binder<'a>, body: Body<Self>) {
+    fn run(&mut self, source: &LoopHead, is_short: bool, binder: Binder<'a>, body: Body<Self>) {
         let [start, next, end] = [(); 3].map(|()| self.label());
         self.op(Op::Jump(next));
         self.mark(start);
         if self.emission.is_some()
+            && !is_short
             && matches!(source, LoopHead::Count { .. } | LoopHead::Object { .. })
         {
             self.op(Op::Skim(next, 0));
@@ -293,7 +308,7 @@ impl<'a> Builder<'_, 'a> {
         self.forget(clauses);
         let item = self.temporary();
         let source = self.object(source, Walk::InOrder, item);
-        self.run(&source, Binder::Target(&clauses[0].target), &mut |builder, _, next| {
+        self.run(&source, false, Binder::Target(&clauses[0].target), &mut |builder, _, next| {
             clauses[0].conditions.iter().for_each(|test| builder.jump_if(test, false, next));
             builder.clauses(&clauses[1..], Walk::InOrder, body);
         });
@@ -362,7 +377,8 @@ impl<'a> Builder<'_, 'a> {
             let (fence, item) =
                 ((walk != Walk::InOrder).then(|| builder.save_fence()), builder.temporary());
             let source = builder.object(object, walk, item);
-            builder.run(&source, Binder::Register, &mut |builder, item, _| body(builder, item));
+            builder
+                .run(&source, false, Binder::Register, &mut |builder, item, _| body(builder, item));
             builder.restore_fence(fence);
         });
     }

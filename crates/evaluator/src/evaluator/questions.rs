@@ -1,6 +1,6 @@
 //! What the evaluator can be asked about the present case.
 
-use boyi_game::{Play, Turn};
+use boyi_game::{Ending, Play, Turn};
 use boyi_search::graph::Edge;
 use boyi_search::{Keyed, Meter, Moves, Nimber, Quota, Rating, Valuation};
 use boyi_syntax::tree::Constant;
@@ -21,10 +21,22 @@ use crate::stop::{self, require};
 pub struct ListedPosition {
     /// Its distinct parts, in the order in which they first occur.
     pub distinct: Vec<Constant>,
-    /// The moves of each of those.
+    /// The moves of each of those. [`Evaluator::best_moves`] needs none.
     pub moves: Vec<Vec<ListedMove>>,
     /// Each part, as an index into `distinct`.
     pub parts: Vec<usize>,
+}
+
+/// One of the best moves of a [`ListedPosition`].
+pub struct BestMove {
+    /// The part that it moves in, as an index into `distinct`.
+    pub kind: usize,
+    /// The move.
+    pub listed: ListedMove,
+    /// Its words, if it is a `Move`.
+    pub words: Option<Constant>,
+    /// What it is worth.
+    pub rating: Rating,
 }
 
 impl Evaluator {
@@ -53,15 +65,11 @@ impl Evaluator {
         meter: &mut Meter,
     ) -> Result<Vec<Option<Rating>>, Halt> {
         self.guarded(meter, |this, meter| {
-            let distinct = this.keyed(&position.distinct)?;
-            let (mut parts, mut offers, mut kinds_met) = (Vec::new(), Vec::new(), 0);
-            for (index, &kind) in position.parts.iter().enumerate() {
-                parts.push(distinct[kind].clone());
-                if kind == kinds_met {
-                    kinds_met += 1;
-                    for listed in &position.moves[kind] {
-                        offers.push((index, this.edge(listed)?));
-                    }
+            let (parts, firsts) = this.keyed_parts(position)?;
+            let mut offers = Vec::new();
+            for (index, moves) in firsts.into_iter().zip(&position.moves) {
+                for listed in moves {
+                    offers.push((index, this.edge(listed)?));
                 }
             }
             let spare_steps = spare_steps.as_deref_mut();
@@ -69,6 +77,20 @@ impl Evaluator {
                 table.rate(game, (&parts, turn), &offers, spare_steps, meter)
             })
         })
+    }
+
+    /// The keys of a position's parts, and the index of the first part of each kind.
+    fn keyed_parts(
+        &mut self,
+        position: &ListedPosition,
+    ) -> stop::Result<(Vec<Keyed<()>>, Vec<usize>)> {
+        let (distinct, mut firsts) = (self.keyed(&position.distinct)?, Vec::new());
+        for (index, &kind) in position.parts.iter().enumerate() {
+            if kind == firsts.len() {
+                firsts.push(index);
+            }
+        }
+        Ok((position.parts.iter().map(|&kind| distinct[kind].clone()).collect(), firsts))
     }
 
     fn edge(&mut self, listed: &ListedMove) -> stop::Result<Edge<Keyed<()>>> {
@@ -145,6 +167,7 @@ impl Evaluator {
             this.table_index()?;
             this.machine.heap.has_shuffled = false;
             this.in_search = true;
+            this.machine.wake_skims();
             // The position is no news to the sampler.
             let (mut collector, sampler) = (Collector::default(), &mut Sampler::never());
             let mut game = Running::new(&mut this.machine, &this.moves, sampler);
@@ -165,26 +188,79 @@ impl Evaluator {
     ) -> Result<WordedListing, Halt> {
         self.guarded(meter, |this, meter| {
             this.table_index()?;
-            let (machine, play) = (&mut this.machine, this.rules.play);
-            let position = import(&mut machine.heap, position)?;
-            machine.heap.has_shuffled = false;
-            let arguments = &this.moves.arguments[turn as usize];
-            machine.activate(this.entries.listing_moves, Some(position), arguments);
+            let position = import(&mut this.machine.heap, position)?;
+            this.machine.heap.has_shuffled = false;
             let (mut collector, mut words) = (Collector::default(), Vec::new());
-            collector.pauses = true;
-            let listing = loop {
-                let mut outlet = Outlet::new(&mut collector, play);
-                match machine.run(&mut outlet, meter)? {
-                    Event::Returned(PyValue::NONE) => {
-                        break Listing::Moves(collector.export(machine, meter)?);
-                    }
-                    Event::Returned(end) => {
-                        break Listing::Over(Became::of_ending(ending(&machine.heap, end, play)?));
-                    }
-                    _ => words.push(outlet.words.map(|x| export(&machine.heap, x, 0)).transpose()?),
-                }
+            let listing = match this.collect(position, turn, &mut collector, &mut words, meter)? {
+                Some(ending) => Listing::Over(Became::of_ending(ending)),
+                None => Listing::Moves(collector.export(&mut this.machine, meter)?),
             };
-            Ok((listing, words, machine.heap.has_shuffled))
+            Ok((listing, words, this.machine.heap.has_shuffled))
+        })
+    }
+
+    /// Adds the moves of a position to `collector` and their words to `words`, or gives its ending.
+    fn collect(
+        &mut self,
+        position: PyValue,
+        turn: Turn,
+        collector: &mut Collector,
+        words: &mut Vec<Option<Constant>>,
+        meter: &mut Meter,
+    ) -> stop::Result<Option<Ending>> {
+        let (machine, play) = (&mut self.machine, self.rules.play);
+        let arguments = &self.moves.arguments[turn as usize];
+        machine.activate(self.entries.listing_moves, Some(position), arguments);
+        collector.pauses = true;
+        let ending = loop {
+            let mut outlet = Outlet::new(collector, play);
+            match machine.run(&mut outlet, meter)? {
+                Event::Returned(PyValue::NONE) => break None,
+                Event::Returned(end) => break Some(ending(&machine.heap, end, play)?),
+                _ => words.push(outlet.words.map(|x| export(&machine.heap, x, 0)).transpose()?),
+            }
+        };
+        machine.deactivate(false);
+        Ok(ending)
+    }
+
+    /// The first best move of a position that has more than `fewest` moves, and any others that turn out
+    /// as good at no further cost. `None` for any other position, or if CPython might order them otherwise.
+    pub fn best_moves(
+        &mut self,
+        position: &ListedPosition,
+        turn: Turn,
+        fewest: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<BestMove>>, Halt> {
+        self.guarded(meter, |this, meter| {
+            this.table_index()?;
+            let (parts, firsts) = this.keyed_parts(position)?;
+            let (mut offers, mut words) = (Vec::new(), Vec::new());
+            this.machine.heap.has_shuffled = false;
+            for index in firsts {
+                let part = this.machine.keys.value_of(&mut this.machine.heap, parts[index].key)?;
+                let mut collector = Collector::default();
+                if this.collect(part, turn, &mut collector, &mut words, meter)?.is_some() {
+                    return Ok(None);
+                }
+                offers.extend(collector.edges.into_iter().map(|edge| (index, edge)));
+            }
+            if offers.len() <= fewest || this.machine.heap.has_shuffled {
+                return Ok(None);
+            }
+            let ratings = this.with_table(|table, game| {
+                table.rate(game, (&parts, turn), &offers, Some(&mut 0), meter)
+            })?;
+            let best_value = ratings.iter().flatten().map(|rating| rating.value).max();
+            let mut best = Vec::new();
+            for (((index, edge), words), rating) in offers.into_iter().zip(words).zip(ratings) {
+                if let Some(rating) = rating.filter(|rating| Some(rating.value) == best_value) {
+                    let listed = ListedMove::of(&mut this.machine, edge)?;
+                    best.push(BestMove { kind: position.parts[index], listed, words, rating });
+                }
+            }
+            Ok(Some(best))
         })
     }
 }

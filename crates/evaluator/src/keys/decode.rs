@@ -12,10 +12,21 @@ use crate::stop::Result;
 
 impl Keys {
     /// The frozen position that a key stands for.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value_of(&self, heap: &mut Heap, key: Key) -> Result<PyValue> {
+        if key::form(key) == 0 {
+            Ok(PyValue::int(key as i64))
+        } else if let Some(items) = key::naturals_of::<2>(key) {
+            Ok(heap.short_object(ValueKind::TUPLE, items, 2))
+        } else if let Some(items) = key::naturals_of::<3>(key) {
+            Ok(heap.short_object(ValueKind::TUPLE, items, 3))
+        } else {
+            self.object_of(heap, key)
+        }
+    }
+
+    fn object_of(&self, heap: &mut Heap, key: Key) -> Result<PyValue> {
         match key::form(key) {
-            0 => Ok(PyValue::int(key as i64)),
             SLICE => self.slice_of(heap, key),
             LONG => self.unpack(heap, self.long.packed(key)),
             _ => self.short_value(heap, key),

@@ -26,7 +26,7 @@ impl Machine {
     }
 
     /// Begins a call, and gives its registers.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter(&mut self, routine: RoutineId) -> &mut [PyValue] {
         let routine = &self.code.routines[usize::from(routine)];
         self.frames.push(Frame {

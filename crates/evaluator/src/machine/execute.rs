@@ -11,7 +11,7 @@ use super::steps::{
     spread, unpack,
 };
 use super::{Machine, Outlet, WORK_PER_POLL};
-use crate::code::{Address, NO_REG, Op, Walk};
+use crate::code::{Address, FEWEST_TO_SKIM, NO_REG, Op, Regs, Walk};
 use crate::runtime::compare::truth;
 use crate::runtime::heap::Heap;
 use crate::runtime::library::LIBRARY;
@@ -19,9 +19,6 @@ use crate::runtime::value::{PyValue, ValueKind};
 use crate::runtime::{iteration, math, numbers, operators};
 use crate::stop::{Result, Stop, require};
 use boyi_syntax::tree::{BinaryOp, CompareOp};
-
-/// A loop with fewer rounds left is not worth a trace.
-const FEWEST_TO_SKIM: i64 = 8;
 
 /// Why `execute` has left its loop.
 #[derive(Clone, Copy)]
@@ -139,6 +136,9 @@ impl Machine {
                 Op::Binary(to, a, b, op) => {
                     r[to] = attempt!(operators::binary(heap, op, r[a], r[b]))
                 }
+                Op::Update(to, b, BinaryOp::Add) if r[to].are_ints(r[b]) => {
+                    binary!(Add, to, to, r[b])
+                }
                 Op::Update(to, b, op) => {
                     let word =
                         r[to].are_ints(r[b]).then(|| on_words(op, r[to].0, r[b].0)).flatten();
@@ -173,6 +173,9 @@ impl Machine {
                 }
                 Op::Store(object, key, from) => {
                     attempt!(operators::store(heap, r[object], r[key], r[from]))
+                }
+                Op::Build(to, kind, Regs { count: count @ ..=4, regs }) => {
+                    r[to] = heap.short_object(kind, regs.map(|reg| r[reg]), count.into())
                 }
                 Op::Build(to, kind, items) => {
                     r[to] = r.with(items, |items| heap.object(kind, items))
@@ -225,8 +228,7 @@ impl Machine {
                     }
                 }
                 Op::JumpIfStored(reg, to) => {
-                    if !matches!(heap.kind(r[reg]), ValueKind::GENERATOR | ValueKind::ARRANGEMENTS)
-                    {
+                    if !heap.kind(r[reg]).is_iterator() {
                         jump!(to);
                     }
                 }
@@ -305,11 +307,18 @@ impl Machine {
                         }
                         _ => 0,
                     };
-                    if left >= FEWEST_TO_SKIM {
+                    if left >= FEWEST_TO_SKIM as i64 {
                         break Ok(Exit::Skim(step));
                     }
                 }
                 Op::Emit(reg) => hand_over!(outlet.take(heap, keys, r[reg])),
+                // Where the length is known, packing the key takes no loop.
+                Op::EmitTuple(Regs { count: 2, regs: [a, b, ..] }) => {
+                    hand_over!(outlet.take_tuple(heap, keys, &[r[a], r[b]]))
+                }
+                Op::EmitTuple(Regs { count: 3, regs: [a, b, c, _] }) => {
+                    hand_over!(outlet.take_tuple(heap, keys, &[r[a], r[b], r[c]]))
+                }
                 Op::EmitTuple(items) => {
                     hand_over!(r.with(items, |items| outlet.take_tuple(heap, keys, items)))
                 }

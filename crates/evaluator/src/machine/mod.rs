@@ -132,7 +132,7 @@ impl Machine {
     }
 
     /// Calls `routine`, above whatever is running.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn activate(
         &mut self,
         routine: RoutineId,

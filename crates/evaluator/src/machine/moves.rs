@@ -103,7 +103,7 @@ impl<S: Sink<()>> Outlet<'_, S> {
         parts: &[PyValue],
     ) -> Result<Flow> {
         if let (&[a, b], 0) = (parts, self.perks)
-            && let (Some(a), Some(b)) = (key::of_natural(a), key::of_natural(b))
+            && let (Some(a), Some(b)) = (plain_key(heap, a), plain_key(heap, b))
         {
             return Ok(self.sink.split(&[a.into(), b.into()], Perks::default()));
         }
@@ -158,6 +158,17 @@ impl<S: Sink<()>> Outlet<'_, S> {
             self.perks = written_perks;
         }
         Ok(flow)
+    }
+}
+
+/// The key of a natural number, or of a pair of them: the usual parts of a sum.
+#[inline(always)]
+fn plain_key(heap: &Heap, part: PyValue) -> Option<Key> {
+    match heap.kind(part) {
+        ValueKind::TUPLE if let &[a, b] = heap.items(part) => {
+            key::short_naturals(ValueKind::TUPLE, &[a, b])
+        }
+        _ => key::of_natural(part),
     }
 }
 

@@ -127,19 +127,29 @@ pub(super) fn index(heap: &mut Heap, object: PyValue, key: PyValue) -> Result<Py
     operators::index(heap, object, key)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn begin(
     heap: &mut Heap,
     source: PyValue,
     walk: Walk,
     list: Option<PyValue>,
 ) -> Result<iteration::Cursor> {
-    let kind = heap.kind(source);
-    if kind <= ValueKind::LIST && walk != Walk::Iterator {
+    if heap.kind(source) <= ValueKind::LIST && walk != Walk::Iterator {
         return Ok([source, PyValue::ZERO, PyValue::ZERO]);
     }
+    begin_any(heap, source, walk, list)
+}
+
+#[inline(never)]
+fn begin_any(
+    heap: &mut Heap,
+    source: PyValue,
+    walk: Walk,
+    list: Option<PyValue>,
+) -> Result<iteration::Cursor> {
+    let kind = heap.kind(source);
     match walk {
-        Walk::Iterator => require(matches!(kind, ValueKind::GENERATOR | ValueKind::ARRANGEMENTS))?,
+        Walk::Iterator => require(kind.is_iterator())?,
         Walk::Moves => require(!matches!(kind, ValueKind::STR | ValueKind::SUM))?,
         _ => {}
     }
@@ -178,12 +188,20 @@ pub(super) fn unpack(
     starred: u8,
 ) -> Result<()> {
     let (source, count) = (r[source], usize::from(targets.count));
-    if !source.is_int() && starred == NO_REG && count <= Regs::FEW {
-        let (kind, span) = heap.open(source);
-        if kind.is_sequence() && span.len() == count {
-            targets.regs.into_iter().zip(heap.words(span)).for_each(|(to, &item)| r[to] = item);
-            return Ok(());
+    if !source.is_int()
+        && starred == NO_REG
+        && let (kind, span) = heap.open(source)
+        && kind.is_sequence()
+        && span.len() == count
+    {
+        let [a, b, c, d] = targets.regs;
+        match *heap.words(span) {
+            [x, y] => (r[a], r[b]) = (x, y),
+            [x, y, z] => (r[a], r[b], r[c]) = (x, y, z),
+            [x, y, z, w] => (r[a], r[b], r[c], r[d]) = (x, y, z, w),
+            _ => return unpack_any(heap, r, targets, source, starred),
         }
+        return Ok(());
     }
     unpack_any(heap, r, targets, source, starred)
 }

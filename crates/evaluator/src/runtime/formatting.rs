@@ -38,8 +38,15 @@ fn repr(heap: &Heap, value: PyValue, depth: u32) -> Result<String> {
 pub(crate) fn string_of(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     match value {
         _ if heap.kind(value) == ValueKind::STR => Ok(value),
-        _ if value.is_int() && value.as_index() < 10 => {
-            Ok(PyValue::letter(b'0' + value.as_int() as u8))
+        _ if value.is_int() && value.0 >= 0 => {
+            let (address, mut rest) = (heap.begin(), value.as_index());
+            for _ in 0..=rest.checked_ilog10().unwrap_or(0) {
+                heap.push(PyValue::letter(b'0' + (rest % 10) as u8));
+                rest /= 10;
+            }
+            let digits = heap.finish(address, ValueKind::STR);
+            heap.items_mut(digits).reverse();
+            Ok(digits)
         }
         _ => make(heap, &repr(heap, value, 0)?),
     }

@@ -13,6 +13,7 @@ use super::value::{FIXED_OBJECTS, PyValue, ValueKind};
 use crate::stop::{Result, Stop};
 
 const HEADER: usize = 2;
+const LONGEST_COPIED_BY_WORD: usize = 6;
 const LATEST_BIRTH: u32 = (1 << 24) - 1;
 /// Addresses and lengths are kept in 32 bits.
 const MOST_WORDS: usize = 1 << 31;
@@ -149,6 +150,11 @@ impl Heap {
     }
 
     #[inline]
+    pub(crate) fn set_word(&mut self, address: usize, word: PyValue) {
+        self.words[address] = word;
+    }
+
+    #[inline]
     pub(crate) fn words(&self, span: Range<usize>) -> &[PyValue] {
         &self.words[span]
     }
@@ -232,7 +238,13 @@ impl Heap {
 
     #[inline(always)]
     pub(crate) fn push_span(&mut self, span: Range<usize>) {
-        self.words.extend_from_within(span);
+        // Words that `memmove` has just written are slow to read back one at a time.
+        if span.len() > LONGEST_COPIED_BY_WORD {
+            return self.words.extend_from_within(span);
+        }
+        for address in span {
+            self.words.push(self.words[address]);
+        }
     }
 
     #[inline(always)]
@@ -256,6 +268,20 @@ impl Heap {
     pub(crate) fn object(&mut self, kind: ValueKind, items: &[PyValue]) -> PyValue {
         let address = self.begin();
         self.words.extend(items.iter().copied());
+        self.finish(address, kind)
+    }
+
+    /// The same for the first `len` of `items`, with no loop.
+    #[inline(always)]
+    pub(crate) fn short_object(
+        &mut self,
+        kind: ValueKind,
+        items: [PyValue; 4],
+        len: usize,
+    ) -> PyValue {
+        let ([a, b, c, d], address) = (items, self.top());
+        self.words.extend_from_slice(&[PyValue::ZERO, PyValue::ZERO, a, b, c, d]);
+        self.words.truncate(address + HEADER + len);
         self.finish(address, kind)
     }
 

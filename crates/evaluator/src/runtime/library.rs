@@ -19,8 +19,8 @@ use boyi_syntax::tree::{BinaryOp, Builtin, Missing, UnaryOp};
 type Implementation = fn(&mut Heap, &[PyValue]) -> Result<PyValue>;
 
 pub(crate) struct Native {
-    name: &'static str,
-    builtin: Option<Builtin>,
+    pub(crate) name: &'static str,
+    pub(crate) builtin: Option<Builtin>,
     least: usize,
     most: usize,
     /// The arguments that it iterates to their end, so that a list can stand for a generator there.
@@ -61,6 +61,8 @@ pub(crate) fn find(name: &str) -> Option<u8> {
     LIBRARY.iter().position(|native| native.name == name).map(|index| index as u8)
 }
 
+/// The name of the function that sorts a list which nothing else has seen, and returns it.
+pub(crate) const SORT_NEW_LIST: &str = "<sort new list>";
 const MANY: usize = usize::MAX;
 const FIRST_FOUR: &[usize] = &[0, 1, 2, 3];
 
@@ -172,7 +174,7 @@ pub(crate) static LIBRARY: &[Native] = &[
     // What the compiler calls for Python's syntax, or in place of a builtin.
     native("<delete>", 2, 2, |h, a| none(operators::delete(h, a[0], a[1]))),
     native("<assign slice>", 4, 5, assign_slice),
-    native("<sort new list>", 1, 2, |h, a| sorted(h, a[0], a.get(1))),
+    native(SORT_NEW_LIST, 1, 2, |h, a| sorted(h, a[0], a.get(1))),
     native("<sort>", 1, 2, |h, a| lists::unlock_any_order(h, a[0]).and_then(|()| none(sorted(h, a[0], a.get(1))))),
     native("<extend>", 2, 2, |h, a| collection(h, a[1]).and_then(|items| none(lists::extend(h, a[0], items)))),
     native("<integer>", 1, 1, |h, a| integer(h, a[0]).map(|_| a[0])),

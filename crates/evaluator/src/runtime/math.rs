@@ -23,6 +23,9 @@ pub(crate) fn extreme(heap: &mut Heap, arguments: &[PyValue], wanted: Ordering) 
     heap.charge(items.len());
     let (&first, rest) = items.split_first().ok_or(Stop::Uncovered)?;
     rest.iter().try_fold(first, |best, &item| {
+        if best.are_ints(item) {
+            return Ok(if wanted.is_gt() { best.max(item) } else { best.min(item) });
+        }
         let side = order(heap, item, best)?;
         if side.is_eq() && !is_ordered {
             require_alike(heap, item, best)?;
@@ -148,6 +151,9 @@ pub(crate) fn rounded(heap: &mut Heap, value: PyValue, round: fn(f64) -> f64) ->
 pub(crate) fn int(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let parsed = match *arguments {
         [] => 0,
+        [digit] if digit.is_letter() && digit.as_letter().is_ascii_digit() => {
+            return Ok(PyValue::int((digit.as_letter() - b'0').into()));
+        }
         [value] if heap.kind(value) != ValueKind::STR => return rounded(heap, value, f64::trunc),
         [string] => strings::parse(heap, string, 10)?,
         [string, base] => strings::parse(heap, string, small(base)?)?,

@@ -34,12 +34,6 @@ pub(crate) fn text(heap: &Heap, string: PyValue) -> Result<String> {
 /// `int(string, base)`, for digits after an optional sign.
 pub(crate) fn parse(heap: &Heap, string: PyValue, base: i64) -> Result<i128> {
     require((2..=36).contains(&base))?;
-    if string.is_letter() {
-        return char::from(string.as_letter())
-            .to_digit(base as u32)
-            .map(i128::from)
-            .ok_or(Stop::Uncovered);
-    }
     let text = text(heap, string)?;
     let digits = if base == 2 { text.strip_prefix("0b") } else { None };
     require(digits.is_none_or(|digits| !digits.starts_with(['+', '-'])))?;
@@ -76,13 +70,21 @@ pub(crate) fn contains(heap: &Heap, whole: PyValue, part: PyValue) -> Result<boo
 }
 
 /// Of the arguments `whole, part, start, stop`: where the stretch starts, the stretch and the part.
+#[inline]
 fn stretch<'a>(heap: &'a Heap, arguments: &[PyValue]) -> Result<(usize, &'a [PyValue], PyValue)> {
     let &[whole, part, ref ends @ ..] = arguments else { return Err(Stop::Uncovered) };
     let whole = letters(heap, whole)?;
+    match *ends {
+        [] => return Ok((0, whole, part)),
+        [start] if start.is_int() && start.as_index() < whole.len() => {
+            return Ok((start.as_index(), &whole[start.as_index()..], part));
+        }
+        _ => {}
+    }
     let end = |which: usize| ends.get(which).copied().unwrap_or(PyValue::NONE);
     let picked = Steps::of_slice(whole.len(), [end(0), end(1), PyValue::NONE])?;
     // Python has rules of its own for the empty string in an empty stretch.
-    let is_plain = picked.len > 0 || ends.is_empty() || !letters(heap, part)?.is_empty();
+    let is_plain = picked.len > 0 || !letters(heap, part)?.is_empty();
     require(ends.len() <= 2 && is_plain)?;
     Ok((picked.start as usize, &whole[picked.start as usize..][..picked.len], part))
 }

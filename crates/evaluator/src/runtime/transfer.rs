@@ -18,25 +18,75 @@ pub enum FieldValue<'a> {
     Text(&'a str),
     /// Any other tuple.
     Tuple(Vec<FieldValue<'a>>),
+    /// A tuple with the neighbours of each vertex, in the order of the arcs.
+    Neighbours {
+        /// The last vertex. The first is 0.
+        last: usize,
+        /// The vertex that each arc leaves, and the one that it enters.
+        arcs: Vec<(u32, u32)>,
+        /// The weight of each arc, if they have any. A neighbour is then a pair `(vertex, weight)`.
+        weights: Vec<FieldValue<'a>>,
+    },
 }
 
-pub(crate) fn import_field(heap: &mut Heap, field: &FieldValue) -> Result<PyValue> {
-    let len = match field {
-        FieldValue::Int(x) => return Ok(make_int(heap, *x)),
-        FieldValue::Text(text) => return strings::make(heap, text),
-        FieldValue::Ints(numbers) => numbers.len(),
-        FieldValue::Tuple(items) => items.len(),
-    };
+/// A tuple of zeros, to be filled in.
+fn blank(heap: &mut Heap, len: usize) -> Result<PyValue> {
     heap.reserve(len)?;
     let address = heap.begin();
     (0..len).for_each(|_| heap.push(PyValue::ZERO));
-    let tuple = heap.finish(address, ValueKind::TUPLE);
-    for index in 0..len {
-        heap.items_mut(tuple)[index] = match field {
-            FieldValue::Ints(numbers) => make_int(heap, numbers[index]),
-            FieldValue::Tuple(items) => import_field(heap, &items[index])?,
-            FieldValue::Int(_) | FieldValue::Text(_) => unreachable!("these have no items"),
-        };
+    Ok(heap.finish(address, ValueKind::TUPLE))
+}
+
+fn import_neighbours(
+    heap: &mut Heap,
+    last: usize,
+    arcs: &[(u32, u32)],
+    weights: &[FieldValue],
+) -> Result<PyValue> {
+    let mut degrees = vec![0u32; last + 1];
+    for &(from, _) in arcs {
+        degrees[from as usize] += 1;
+    }
+    // Where the next neighbour of each vertex goes.
+    let (graph, mut addresses) = (blank(heap, last + 1)?, degrees);
+    for (vertex, degree) in addresses.iter_mut().enumerate() {
+        let neighbours = blank(heap, *degree as usize)?;
+        heap.items_mut(graph)[vertex] = neighbours;
+        *degree = heap.span(neighbours).start as u32;
+    }
+    for (index, &(from, to)) in arcs.iter().enumerate() {
+        let mut neighbour = PyValue::int(to.into());
+        if let Some(weight) = weights.get(index) {
+            let weight = import_field(heap, weight)?;
+            neighbour = heap.object(ValueKind::TUPLE, &[neighbour, weight]);
+        }
+        heap.set_word(addresses[from as usize] as usize, neighbour);
+        addresses[from as usize] += 1;
+    }
+    Ok(graph)
+}
+
+pub(crate) fn import_field(heap: &mut Heap, field: &FieldValue) -> Result<PyValue> {
+    match field {
+        FieldValue::Int(x) => Ok(make_int(heap, *x)),
+        FieldValue::Text(text) => strings::make(heap, text),
+        FieldValue::Ints(numbers) => tuple_of(heap, numbers, |heap, &x| Ok(make_int(heap, x))),
+        FieldValue::Tuple(items) => tuple_of(heap, items, import_field),
+        FieldValue::Neighbours { last, arcs, weights } => {
+            import_neighbours(heap, *last, arcs, weights)
+        }
+    }
+}
+
+fn tuple_of<T>(
+    heap: &mut Heap,
+    items: &[T],
+    import: impl Fn(&mut Heap, &T) -> Result<PyValue>,
+) -> Result<PyValue> {
+    let tuple = blank(heap, items.len())?;
+    for (address, item) in heap.span(tuple).zip(items) {
+        let item = import(heap, item)?;
+        heap.set_word(address, item);
     }
     Ok(tuple)
 }

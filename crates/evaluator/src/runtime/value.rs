@@ -77,6 +77,11 @@ impl ValueKind {
         self <= Self::BAG
     }
 
+    #[inline]
+    pub(crate) fn is_iterator(self) -> bool {
+        matches!(self, Self::GENERATOR | Self::ARRANGEMENTS)
+    }
+
     pub(crate) fn is_set(self) -> bool {
         matches!(self, Self::SET | Self::FROZEN_SET)
     }

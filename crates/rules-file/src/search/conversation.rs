@@ -2,7 +2,7 @@
 //! solve positions, and this module answers until the final reply comes.
 
 use boyi_engine::Failure;
-use boyi_evaluator::{ListedPosition, Obstacle, Reach, Root};
+use boyi_evaluator::{BestMove, ListedPosition, Obstacle, Reach, Root};
 use boyi_game::Turn;
 use boyi_search::{Rating, SearchError};
 use boyi_syntax::tree::Constant;
@@ -30,6 +30,8 @@ enum Interim<T, Q> {
     Evaluate(Vec<Constant>),
     /// Asks the evaluator to rate the moves of a position, for the given turn.
     EvaluateMoves(ListedPosition, u8),
+    /// For the evaluator: the same without the moves.
+    BestMoves(ListedPosition, u8),
     /// Why a position cannot be sent to the evaluator.
     Uncovered(String),
     /// This and `Rate` ask the same of the solvers, on the graph that the worker lists.
@@ -45,6 +47,8 @@ enum ParentsAnswer<A> {
     Value(Option<i128>),
     /// A move that is not rated has `None`.
     Rate(Option<Vec<Option<SentRating>>>),
+    /// For each, the kind of its part, the move as Python, and its rating.
+    BestMoves(Option<Vec<(usize, String, SentRating)>>),
     Aside(A),
     Nothing,
 }
@@ -52,10 +56,22 @@ enum ParentsAnswer<A> {
 /// A move's value, the length of best play with it, and whether it ends the game.
 type SentRating = (i128, Option<u32>, bool);
 
+fn sent(rating: Rating) -> SentRating {
+    (rating.value, rating.length, rating.ends_game)
+}
+
 impl<A> ParentsAnswer<A> {
     fn of_ratings(ratings: Option<Vec<Option<Rating>>>) -> Self {
-        let sent = |rating: Option<Rating>| rating.map(|x| (x.value, x.length, x.ends_game));
-        Self::Rate(ratings.map(|ratings| ratings.into_iter().map(sent).collect()))
+        Self::Rate(ratings.map(|ratings| ratings.into_iter().map(|x| x.map(sent)).collect()))
+    }
+
+    fn of_best_moves(moves: Option<Vec<BestMove>>) -> Self {
+        let written = |BestMove { kind, listed, words, rating }| {
+            let text = listed.text(false);
+            let worded = words.map(|words| format!("Move({words}, {text})"));
+            (kind, worded.unwrap_or(text), sent(rating))
+        };
+        Self::BestMoves(moves.map(|moves| moves.into_iter().map(written).collect()))
     }
 }
 
@@ -96,6 +112,9 @@ impl Work<'_> {
                 Interim::EvaluateMoves(position, turn) => {
                     self.evaluate_moves(&position, work::turn(turn)).map(ParentsAnswer::of_ratings)
                 }
+                Interim::BestMoves(position, turn) => self
+                    .evaluate_best_moves(&position, work::turn(turn))
+                    .map(ParentsAnswer::of_best_moves),
                 Interim::Uncovered(what) => {
                     self.native.decline(Obstacle { what, place: None, reach: Reach::Case });
                     Ok(ParentsAnswer::Nothing)

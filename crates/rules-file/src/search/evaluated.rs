@@ -1,7 +1,7 @@
 //! The questions that go to the evaluator. Each gives `None` where CPython must answer instead.
 
 use boyi_engine::Failure;
-use boyi_evaluator::{Evaluator, Halt, ListedPosition, Listing, Root};
+use boyi_evaluator::{BestMove, Evaluator, Halt, ListedPosition, Listing, Root};
 use boyi_game::Turn;
 use boyi_search::{Meter, Nimber, Rating, Valuation};
 use boyi_syntax::tree::Constant;
@@ -9,6 +9,9 @@ use boyi_syntax::tree::Constant;
 use super::audit::{self, Relist, Relisted};
 use super::native::failure_at;
 use super::work::Work;
+
+/// Past the first move of an explanation, CPython lists only positions with up to this many moves.
+const MOST_RELISTED: usize = 100;
 
 type Answered<T> = Result<Option<T>, Failure>;
 
@@ -209,6 +212,18 @@ impl Work<'_> {
         });
         self.spare_steps = spare_steps;
         ratings
+    }
+
+    /// The best moves of a position that has too many for CPython to list quickly.
+    pub(super) fn evaluate_best_moves(
+        &mut self,
+        position: &ListedPosition,
+        turn: Turn,
+    ) -> Answered<Vec<BestMove>> {
+        let best = self.evaluate_audited(false, |evaluator, meter| {
+            evaluator.best_moves(position, turn, MOST_RELISTED, meter)
+        });
+        best.map(Option::flatten)
     }
 
     /// Whether `valid` accepts the case. `in_cpython` asks the same there.

@@ -56,15 +56,13 @@ fn neighbours<'a>(
     edges: impl Iterator<Item = (usize, usize, Option<&'a Value>)>,
     is_directed: bool,
 ) -> FieldValue<'a> {
-    let mut near: Vec<_> = (0..=vertices).map(|_| Vec::new()).collect();
+    let (mut arcs, mut weights) = (Vec::new(), Vec::new());
     for (u, v, weight) in edges {
         for (from, to) in [(u, v), (v, u)].into_iter().take(if is_directed { 1 } else { 2 }) {
-            let to = FieldValue::Int(to as i128);
-            near[from].push(match weight {
-                Some(weight) => FieldValue::Tuple(vec![to, plain(weight)]),
-                None => to,
-            });
+            // No case has room for 2^32 vertices.
+            arcs.push((from as u32, to as u32));
+            weights.extend(weight.map(plain));
         }
     }
-    FieldValue::Tuple(near.into_iter().map(FieldValue::Tuple).collect())
+    FieldValue::Neighbours { last: vertices, arcs, weights }
 }

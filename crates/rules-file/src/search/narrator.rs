@@ -1,4 +1,4 @@
-//! The moves of a rules file, in words. CPython lists each position of the line of play.
+//! The moves of a rules file, in words. CPython numbers and prints the positions of the line of play.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -32,6 +32,8 @@ impl Request for StartOfLine {
 struct MovesOf<'a> {
     nodes: &'a [Node],
     turn: u8,
+    /// Whether a best move is all that is needed.
+    only_best: bool,
 }
 
 impl Request for MovesOf<'_> {
@@ -191,10 +193,12 @@ impl Guide for Narrator<'_, '_> {
     fn options(
         &mut self,
         at: &Spliced,
-        _last: Option<&Self::Move>,
+        last: Option<&Self::Move>,
     ) -> Result<Options<Self>, Failure> {
         let parts: SumNodes = at.parts().collect();
-        let reply = self.work.search_for(&MovesOf { nodes: &parts, turn: at.turn as u8 })?;
+        let only_best = last.is_some() && self.work.spare_steps.is_some();
+        let request = MovesOf { nodes: &parts, turn: at.turn as u8, only_best };
+        let reply = self.work.search_for(&request)?;
         self.is_over = reply.is_none();
         let Some((kinds, lists, is_complete)) = reply else { return Ok((Vec::new(), true)) };
         let lists: Vec<_> = lists.into_iter().map(distinct).collect();

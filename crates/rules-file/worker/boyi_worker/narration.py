@@ -46,10 +46,10 @@ def _choice(rated: Rated) -> dict[str, Any]:
 
 
 @search_request
-def options(_: Worker, search: Search, nodes: list[int], turn: int) -> Any:
+def options(_: Worker, search: Search, nodes: list[int], turn: int, only_best: bool) -> Any:
     """The moves of a position, as `Search.ratings` gives them."""
     position = Sum(_positions[node] for node in nodes) if len(nodes) != 1 else _positions[nodes[0]]
-    ratings = search.ratings(position, turn)
+    ratings = search.ratings(position, turn, only_best)
     if ratings is None:
         return None
     kinds, lists, is_complete = ratings

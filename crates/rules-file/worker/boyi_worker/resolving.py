@@ -133,5 +133,5 @@ def definition(function: types.FunctionType) -> loading.Definition:
 
 
 def literal(text: str) -> Any:
-    """The position that the parent has written as Python."""
-    return eval(text, {"__builtins__": {"frozenset": frozenset}, **records})
+    """The position or the move that the parent has written as Python."""
+    return eval(text, {"__builtins__": {"frozenset": frozenset, **vars(boyi)}, **records})

@@ -11,7 +11,7 @@ from typing import Any, Callable, NamedTuple
 
 from boyi import Sum, _Ending
 from boyi_worker import listings
-from boyi_worker.moves import Listed
+from boyi_worker.moves import Listed, listed
 from boyi_worker.outcomes import NeedsGraph, Outcomes
 from boyi_worker.positions import flat_parts, key_of
 from boyi_worker.resolving import Unsupported, literal
@@ -92,8 +92,8 @@ class Search:
             lists = [[rated for rated in moves if rated.value >= least] for moves in lists]
         return [Rated(part, *row[1:]) for part, kind in enumerate(kinds) for row in lists[kind]]
 
-    def ratings(self, position: Any, turn: int) -> Ratings | None:
-        """`None` if the game is over."""
+    def ratings(self, position: Any, turn: int, only_best: bool = False) -> Ratings | None:
+        """`None` if the game is over. With `only_best`, the other moves may be left out."""
         parts = tuple(flat_parts(position))
         numbers: dict[Any, int] = {}
         kinds = [numbers.setdefault(key_of(part), len(numbers)) for part in parts]
@@ -101,9 +101,11 @@ class Search:
         for part, kind in enumerate(kinds):
             firsts.setdefault(kind, part)
         distinct = [parts[part] for part in firsts.values()]
-        listed = [listings.moves_of(self.worker, part, turn) for part in distinct]
-        lists = [moves for moves in listed if not isinstance(moves, _Ending)]
-        if len(lists) < len(listed):
+        if only_best and (best := self._best_moves(distinct, kinds, turn)):
+            return best
+        results = [listings.moves_of(self.worker, part, turn) for part in distinct]
+        lists = [moves for moves in results if not isinstance(moves, _Ending)]
+        if len(lists) < len(results):
             return None
         self.unreported_steps += LISTING_STEPS * sum(map(len, lists))
 
@@ -124,6 +126,20 @@ class Search:
             for part, moves in zip(firsts.values(), lists)
         ]
         return Ratings(kinds, rated, all(worths))
+
+    def _best_moves(self, distinct: list[Any], kinds: list[int], turn: int) -> Ratings | None:
+        """The evaluator's choice among very many moves, which Python then need not list."""
+        try:
+            position: Any = listings.parts_as_data(distinct), [], kinds
+        except Unsupported:
+            return None
+        best = self.worker.ask({"best_moves": (position, turn)}) if self.is_native else None
+        if best is None:
+            return None
+        lists: list[list[Rated]] = [[] for _ in distinct]
+        for kind, text, worth in best:
+            lists[kind].append(Rated(kinds.index(kind), listed(literal(text)), *worth))
+        return Ratings(kinds, lists, is_complete=False)
 
     def _evaluated(self, question: Callable[[], Any]) -> Any:
         """The evaluator's answer, or `None` if it has none."""

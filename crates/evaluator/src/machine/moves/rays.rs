@@ -6,16 +6,19 @@
 //! takes the same branches, and the solver scans its table along them. The machine then goes on from the
 //! first round that the solver wants to see.
 //!
-//! A round is traced only if it does nothing but integer arithmetic, indexing and moves, and carries
-//! nothing over to the next round. So a round that is passed over could not have failed, and only its
-//! variables are lost. At least one later round that takes the same branches is run, which sets those.
+//! A round is traced only if it does nothing but integer arithmetic, indexing, work on short tuples of
+//! integers and moves, and carries nothing over to the next round. So a round that is passed over could
+//! not have failed, and only its variables are lost. At least one later round that takes the same
+//! branches is run, which sets those.
 
+mod polynomial;
+mod sequences;
 mod trace;
 
 use boyi_search::{Key, Ray, Sink};
 
+use self::polynomial::{Polynomial, Round, Strand};
 pub(in crate::machine) use self::trace::Tracer;
-use self::trace::{Polynomial, Round, Strand};
 use crate::code::{Address, Op};
 use crate::machine::Machine;
 use crate::runtime::value::PyValue;
@@ -33,20 +36,27 @@ const TRACE_WORK: u64 = 25;
 /// Shows `sink` the moves of one strand at the distances `ts`, and gives how many it has no use for.
 #[inline(always)]
 fn skim(sink: &mut impl Sink<()>, strand: &Strand, ts: impl Iterator<Item = i64>) -> usize {
-    let key = |polynomial: &Polynomial, t| polynomial.at(t) as Key;
-    match strand {
-        Strand::To(next) if next.square == 0 => {
-            let (first, slope) = (next.constant, next.slope);
-            sink.skim(ts.map(|t| [first.wrapping_add(slope.wrapping_mul(t)) as Key]))
+    let on_curve = |key: Polynomial, t| key.at(t) as Key;
+    let on_line = |key: Polynomial, t| Polynomial { square: 0, ..key }.at(t) as Key;
+    match *strand {
+        Strand::To(next) if next.square == 0 => sink.skim(ts.map(move |t| [on_line(next, t)])),
+        Strand::To(next) => sink.skim(ts.map(move |t| [on_curve(next, t)])),
+        Strand::Pair(a, b) if a.square | b.square == 0 => {
+            sink.skim(ts.map(move |t| [on_line(a, t), on_line(b, t)]))
         }
-        Strand::To(next) => sink.skim(ts.map(|t| [key(next, t)])),
-        Strand::Pair(a, b) => sink.skim(ts.map(|t| [key(a, t), key(b, t)])),
+        Strand::Pair(a, b) => sink.skim(ts.map(move |t| [on_curve(a, t), on_curve(b, t)])),
     }
+}
+
+/// `distance / step`, without the slow division for the usual step.
+#[inline(always)]
+fn divided(distance: i64, step: i64) -> i64 {
+    if step.abs() == 1 { distance * step } else { distance / step }
 }
 
 /// How many rounds to pass over, of `left` whose items differ by `step`.
 fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> usize {
-    let reach = if step > 0 { round.most / step } else { round.least / step };
+    let reach = divided(if step > 0 { round.most } else { round.least }, step);
     let mut count = reach.min(left - 1) as usize + 1;
     // The last of the rounds that take these branches is always run.
     let last = count - 1;
@@ -56,7 +66,7 @@ fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> 
                 let step = next.slope.wrapping_mul(step);
                 sink.skim_ray(Ray { first: next.constant as Key, step, len: count })
             }
-            _ => skim(sink, strand, (0..count as i64).map(|index| index * step)),
+            _ => skim(sink, strand, (0..count as i64).map(move |index| index * step)),
         };
     }
     count.min(last)
@@ -64,9 +74,13 @@ fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> 
 
 /// The same for a loop over `items`, of which the first is the present one.
 fn skim_items(sink: &mut impl Sink<()>, round: &Round, items: &[PyValue]) -> usize {
-    let (first, reach) = (items[0].as_int(), round.least..round.most + 1);
-    let distance =
-        |item: &PyValue| Some(item.as_int() - first).filter(|t| item.is_int() && reach.contains(t));
+    let first = items[0].as_int();
+    let (least, span) = (PyValue::int(first + round.least), (round.most - round.least) as u64);
+    let distance = move |item: &PyValue| {
+        // The rotation puts an object's odd word out of reach, so one comparison tests for both.
+        let is_in_reach = (item.0.wrapping_sub(least.0) as u64).rotate_right(1) <= span;
+        is_in_reach.then(|| item.as_int() - first)
+    };
     let mut count = items.len();
     if round.strands.is_empty() {
         count = items.iter().map_while(distance).count();
@@ -91,7 +105,8 @@ impl Machine {
         }
     }
 
-    pub(in crate::machine) fn wake_skims(&mut self) {
+    /// Lets every loop that is resting be traced again.
+    pub(crate) fn wake_skims(&mut self) {
         self.end_of_rest = self.work_done + REST;
         while let Some(skim) = self.resting.pop() {
             if let Op::Skim(step, _) = self.code.ops[skim] {
@@ -129,12 +144,13 @@ impl Machine {
             registers[cursor + 1] = PyValue::count(taken + passed);
         } else {
             let (stop, by) = (registers[cursor + 1].as_int(), registers[cursor + 2].as_int());
-            let left = (stop - present.as_int() - by.signum()) / by + 1;
+            let left = divided(stop - present.as_int() - by.signum(), by) + 1;
             passed = skim_count(sink, &self.tracer.round, by, left);
             new_item = PyValue::int(present.as_int() + passed as i64 * by);
             registers[cursor] = new_item.0.checked_add(2 * by).map_or(PyValue::int(stop), PyValue);
         }
         registers[usize::from(item)] = new_item;
+        sink.passed(passed);
         Some(passed)
     }
 }

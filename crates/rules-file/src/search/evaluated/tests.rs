@@ -9,7 +9,10 @@ use boyi_search::Budget;
 use boyi_search::cross_check::SampleGame;
 use boyi_search::graph::{Destination, Edge, Node};
 
+use boyi_syntax::tree::Constant;
+
 use crate::RulesFile;
+use crate::search::Searcher;
 
 /// The file as the evaluator runs it, and as CPython does.
 fn both_routes(text: &str) -> [RulesFile; 2] {
@@ -127,7 +130,7 @@ fn games_of_every_kind_are_solved_as_by_the_naive_search() {
 }
 
 /// Bodies of `moves(p, k)`, whose loops the evaluator scans, fuses or must leave alone. `p` is a pair.
-const LOOPS: [&str; 18] = [
+const LOOPS: [&str; 29] = [
     "for d in range(1, a + 1): yield a - d, b\nfor d in range(b): yield a, d",
     "for x, y in (1, 0), (0, 2), (k, 1):\n  for d in range(1, 99):\n    if d * x <= a and d * y <= b: yield a - d * x, b - d * y",
     "for d in range(a - 1, -1, -k):\n  if d != b: yield d, b",
@@ -146,10 +149,21 @@ const LOOPS: [&str; 18] = [
     "for i in range(5):\n  if not b >> i & 1: yield a, b | 1 << i\n  if a & 1 << i: yield a - (1 << i), b",
     "for i in range(66):\n  if -a >> i & 1: continue\n  if i < a: yield i, b",
     "for i in range(6):\n  if (a > 9) >> i & 1: yield a - 1 - sum(x in (1, 4, b) for x in range(k + 3)), b",
+    "for i in range(2):\n  for x in range(p[i]): yield put(p, i, x)",
+    "for i in range(2):\n  for x in range(p[i]): yield p[:i] + (x,) + p[i + 1:]",
+    "for i in 0, -1:\n  for d in range(1, p[i] + 1):\n    q = list(p)\n    q[i] -= d\n    yield tuple(q)",
+    "for d in range(1, a + 1):\n  q = [a, b]\n  same = q\n  same[0] += -d\n  yield q",
+    "q = [a, b]\nfor d in range(a):\n  q[0] -= 1\n  yield q",
+    "for d in range(1, a + 1): yield tuple(sorted((a - d, b)))\nfor d in range(1, b + 1): yield sorted([a, b - d])",
+    "for d in range(1, a + 1):\n  if abs(a - d - b) > k: yield a - d, b",
+    "for d in range(1, a + 1):\n  q = put(p, 0, a - d)\n  if q[0] != q[-1]: yield q[:1] + p[1:]",
+    "q = 0, 0\nfor d in range(1, a + 1):\n  q = a - d, min(b, 3)\n  yield q\nif b: yield q[0], b - 1",
+    "for d in range(k, a - k): yield Sum([(d, b % 3), (a - d - 1, b % 3)])\nif b: yield a, b - 1",
+    "for d in range(1, a + 1):\n  if bin(d - 5).count('1') == int(str(d * k)[0]): yield a - d, b",
 ];
 
-#[test]
-fn loops_that_are_scanned_give_what_cpython_gives() {
+/// A rules file in which the field `g` picks one of [`LOOPS`].
+fn rules_of_loops() -> String {
     let mut text =
         "from boyi import *\nline(g=Int(0, 99), k=Int(1, 9), a=Int(0, 99), b=Int(0, 99))\n\
         def start(a, b):\n return a, b\ndef output(value):\n return value\n\
@@ -158,12 +172,53 @@ fn loops_that_are_scanned_give_what_cpython_gives() {
     for (g, body) in LOOPS.iter().enumerate() {
         writeln!(text, " if g == {g}:\n  {}", body.replace('\n', "\n  ")).unwrap();
     }
+    text
+}
+
+/// The audit lists moves in this way, from the traces that search scans along.
+#[test]
+fn the_moves_that_traces_foretell_are_cpythons() {
+    let [file, _] = both_routes(&rules_of_loops());
+    let mut searcher = Searcher::new(&file.loaded).unwrap();
+    let pair = |(a, b)| Constant::Tuple(vec![Constant::Int(a), Constant::Int(b)]);
+    let positions = [(9, 30), (40, 12), (70, 70), (2100, 3)].map(pair);
+    for (g, body) in (0..).zip(LOOPS) {
+        let case = Case::new([g, 3, 0, 0].map(Value::Int).to_vec());
+        let meter = &mut Budget::default().meter();
+        for comparison in searcher.compare(&case, &positions, meter).unwrap() {
+            assert_eq!(comparison.evaluator.unwrap(), comparison.python.unwrap(), "{body}");
+        }
+    }
+}
+
+#[test]
+fn a_line_through_positions_with_many_moves_is_the_same_on_both_routes() {
+    let files = both_routes(
+        "from boyi import *\nline(n=Int(1, 999))\noutput = ('A', 'B')\n\
+         def start(n):\n return Sum([n, 150, n])\n\
+         def moves(p):\n return [Move(('cut', a), Sum([a, p - a - 1])) for a in range(p)]\n",
+    );
+    let case = Case::new(vec![Value::Int(130)]);
+    let [ours, theirs] = files.each_ref().map(|file| {
+        file.open().unwrap().explain(&case, &mut Budget::default().meter()).unwrap().to_string()
+    });
+    assert_eq!(ours, theirs);
+    assert_ran_natively(&files[0]);
+}
+
+#[test]
+fn loops_that_are_scanned_give_what_cpython_gives() {
+    let text = rules_of_loops();
     for play in ["normal", "misere"] {
         let files = both_routes(&format!("{text}play = '{play}'\n"));
         let mut sessions = files.each_ref().map(|file| file.open().unwrap());
         let mut rng = fastrand::Rng::with_seed(2);
         for g in 0..LOOPS.len() as i128 {
-            for k in [1, 3].into_iter().cycle().take(30) {
+            // A sum has no Grundy values in misère play, and is then too large to search.
+            let has_sums = LOOPS[g as usize].contains("Sum");
+            for k in
+                [1, 3].into_iter().cycle().take(if has_sums && play != "normal" { 0 } else { 16 })
+            {
                 let case =
                     Case::new([g, k, rng.i128(0..70), rng.i128(0..25)].map(Value::Int).to_vec());
                 let found = sessions.each_mut().map(|session| value(&mut **session, &case));
@@ -210,4 +265,21 @@ fn slices_of_a_long_field_take_little_memory_and_give_the_same_score() {
     let meter = &mut Budget::default().bytes(64 << 20).meter();
     sessions[0].explain(&case(1000, 1_000_000_000), meter).unwrap();
     assert_ran_natively(&files[0]);
+}
+
+#[test]
+fn a_worker_serves_the_next_session_unless_it_holds_a_search() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let [file, _] = both_routes(&format!(
+        "from boyi import *\nwith open({:?}, 'a') as log: log.write('.')\nline(n=Int(0, 9))\n\
+         def start(n):\n return n\ndef moves(p):\n return range(p)\noutput = ('1', '-1')\n",
+        log.path()
+    ));
+    let loads = || std::fs::read(log.path()).unwrap().len();
+    let (case, at_first) = (Case::new(vec![Value::Int(5)]), loads());
+    assert_eq!(value(&mut *file.open().unwrap(), &case), 1);
+    file.open().unwrap().explain(&case, &mut Budget::default().meter()).unwrap();
+    assert_eq!(loads(), at_first);
+    assert_eq!(value(&mut *file.open().unwrap(), &case), 1);
+    assert_eq!(loads(), at_first + 1);
 }

@@ -1,0 +1,163 @@
+//! Integers as polynomials in `t`, the distance of a loop's item from its present value, and the range of
+//! `t` over which a round takes the same branches.
+
+use crate::code::Test;
+use crate::runtime::value::PyValue;
+
+// Within these limits no value of a polynomial is beyond a small integer.
+const FARTHEST: i64 = 1 << 30;
+const FARTHEST_WITH_SQUARE: i64 = 1 << 20;
+const LARGEST_CONSTANT: u64 = 1 << 60;
+const LARGEST_SLOPE: u64 = 1 << 30;
+const LARGEST_SQUARE: u64 = 1 << 20;
+
+/// `constant + slope * t + square * t * t`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Polynomial {
+    pub(super) constant: i64,
+    pub(super) slope: i64,
+    pub(super) square: i64,
+}
+
+impl Polynomial {
+    #[inline(always)]
+    pub(super) fn of(constant: i64) -> Self {
+        Self { constant, slope: 0, square: 0 }
+    }
+
+    /// A key fills all 64 bits, so this wraps.
+    #[inline(always)]
+    pub(super) fn at(&self, t: i64) -> i64 {
+        self.constant
+            .wrapping_add(self.slope.wrapping_add(self.square.wrapping_mul(t)).wrapping_mul(t))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_constant(self) -> bool {
+        self.slope | self.square == 0
+    }
+
+    /// `self + sign * other`, where both are small integers.
+    #[inline(always)]
+    pub(super) fn plus(self, sign: i64, other: Self) -> Self {
+        Self {
+            constant: self.constant + sign * other.constant,
+            slope: self.slope + sign * other.slope,
+            square: self.square + sign * other.square,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn times(self, other: Self) -> Option<Self> {
+        let (a, b) = if self.is_constant() { (other, self) } else { (self, other) };
+        if !b.is_constant() && a.square | b.square != 0 {
+            return None;
+        }
+        let slope =
+            a.slope.checked_mul(b.constant)?.checked_add(a.constant.checked_mul(b.slope)?)?;
+        let square = a.square.checked_mul(b.constant)?.checked_add(a.slope * b.slope)?;
+        Some(Self { constant: a.constant.checked_mul(b.constant)?, slope, square })
+    }
+}
+
+/// The keys of the moves that one instruction makes, as the loop goes on.
+pub(super) enum Strand {
+    To(Polynomial),
+    /// The two parts of a sum.
+    Pair(Polynomial, Polynomial),
+}
+
+/// What a round does, for every `t` from `least` to `most`. Those include 0.
+#[derive(Default)]
+pub(super) struct Round {
+    pub(super) strands: Vec<Strand>,
+    pub(super) least: i64,
+    pub(super) most: i64,
+}
+
+impl Round {
+    /// Begins a new round, with no moves and the widest range.
+    #[inline(always)]
+    pub(super) fn reset(&mut self) {
+        self.strands.clear();
+        (self.least, self.most) = (-FARTHEST, FARTHEST);
+    }
+
+    /// Narrows the round to where `value` is a small integer. It fails if `value` grows too fast for that.
+    #[inline(always)]
+    pub(super) fn require_small(&mut self, value: Polynomial) -> Option<()> {
+        if value.square != 0 {
+            (self.least, self.most) = (0, self.most.min(FARTHEST_WITH_SQUARE));
+        }
+        let fits = value.constant.unsigned_abs() <= LARGEST_CONSTANT
+            && value.slope.unsigned_abs() <= LARGEST_SLOPE
+            && value.square.unsigned_abs() <= LARGEST_SQUARE;
+        fits.then_some(())
+    }
+
+    /// `a` and `b` from small to large. It narrows the round to where they stay in that order.
+    #[inline(always)]
+    pub(super) fn ordered(&mut self, a: Polynomial, b: Polynomial) -> Option<[Polynomial; 2]> {
+        let [smaller, larger] = if a.constant <= b.constant { [a, b] } else { [b, a] };
+        self.require(larger.plus(-1, smaller)).map(|()| [smaller, larger])
+    }
+
+    /// Narrows the round to where `value` is not negative. It fails if that does not hold at `t = 0`.
+    #[inline(always)]
+    pub(super) fn require(&mut self, value: Polynomial) -> Option<()> {
+        let Polynomial { constant, slope, square } = value;
+        if constant < 0 {
+            return None;
+        }
+        if square != 0 {
+            self.require_of_curve(value);
+        } else if slope != 0 {
+            let room = if slope.abs() == 1 { constant } else { constant / slope.abs() };
+            if slope < 0 {
+                self.most = self.most.min(room);
+            } else {
+                self.least = self.least.max(-room);
+            }
+        }
+        Some(())
+    }
+
+    /// The same for a parabola, forwards only, and only as far as it keeps its direction.
+    #[inline(never)]
+    fn require_of_curve(&mut self, value: Polynomial) {
+        let (slope, square) = (value.slope, value.square);
+        (self.least, self.most) = (0, self.most.min(FARTHEST_WITH_SQUARE));
+        if slope < 0 && square > 0 {
+            self.most = self.most.min(-slope / (2 * square));
+        }
+        // From here on it turns negative at most once.
+        let mut beyond = self.most + 1;
+        if value.at(self.most) < 0 {
+            (self.most, beyond) = (0, self.most);
+        }
+        while self.most + 1 < beyond {
+            let middle = (self.most + beyond) / 2;
+            if value.at(middle) < 0 { beyond = middle } else { self.most = middle }
+        }
+    }
+
+    /// Narrows the round to where a comparison of `a` and `b` goes as it does now, and says if it jumps.
+    #[inline(always)]
+    pub(super) fn compare(&mut self, test: Test, a: Polynomial, b: Polynomial) -> Option<bool> {
+        let (gap, sign) = (a.plus(-1, b), (a.constant - b.constant).signum());
+        let jumps_for = |sign: i64| test.jumps_for(PyValue::int(sign), PyValue::ZERO);
+        if !gap.is_constant() {
+            for side in [-1, 1] {
+                // The nearest sign on this side at which the comparison goes the other way.
+                let signs =
+                    [sign + side, sign + 2 * side].into_iter().filter(|sign| sign.abs() <= 1);
+                if let Some(other) =
+                    signs.into_iter().find(|&other| jumps_for(other) != jumps_for(sign))
+                {
+                    self.require(Polynomial::of(side * other - 1).plus(-side, gap))?;
+                }
+            }
+        }
+        Some(jumps_for(sign))
+    }
+}

@@ -1,0 +1,198 @@
+//! Short tuples and lists of integers in a trace, as in `put(p, i, k)` or `p[:i] + (k,) + p[i + 1:]`.
+
+use std::ops::Range;
+
+use boyi_syntax::tree::Builtin;
+
+use super::polynomial::Polynomial;
+use super::trace::{Trace, Use};
+use crate::code::{NO_REG, Op, Reg, Regs};
+use crate::key::{self, Coding, WIDTHS};
+use crate::machine::calls::reg_at;
+use crate::runtime::library::{LIBRARY, SORT_NEW_LIST};
+use crate::runtime::sequences::{plain_slice, position};
+use crate::runtime::value::{PyValue, ValueKind};
+
+/// A longer tuple leaves each item so few bits of a key that its loops are too short to trace.
+const LONGEST: usize = 7;
+
+/// A tuple or a list, whose items are in `Tracer::items`. Registers that hold one list share its items.
+#[derive(Clone, Copy)]
+pub(super) struct TracedSequence {
+    kind: ValueKind,
+    start: u32,
+    end: u32,
+}
+
+impl TracedSequence {
+    pub(super) const EMPTY: Self = Self { kind: ValueKind::TUPLE, start: 0, end: 0 };
+
+    fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Where the item `index` is in `Tracer::items`.
+    fn place(self, index: PyValue) -> Option<usize> {
+        Some(self.start as usize + position(self.span().len(), index).ok()?)
+    }
+}
+
+impl Trace<'_> {
+    /// The sequence of the items from `start` on.
+    #[inline(always)]
+    fn since(&self, start: usize, kind: ValueKind) -> Option<TracedSequence> {
+        let end = self.tracer.items.len();
+        (end - start <= LONGEST).then_some(TracedSequence {
+            kind,
+            start: start as u32,
+            end: end as u32,
+        })
+    }
+
+    /// A new sequence with the items at `spans`.
+    fn joined(&mut self, kind: ValueKind, spans: &[Range<usize>]) -> Option<TracedSequence> {
+        let start = self.tracer.items.len();
+        for place in spans.iter().cloned().flatten() {
+            self.tracer.items.push(self.tracer.items[place]);
+        }
+        self.since(start, kind)
+    }
+
+    /// A new sequence with the integers in `regs`.
+    #[inline(always)]
+    pub(super) fn built(&mut self, kind: ValueKind, regs: Regs) -> Option<TracedSequence> {
+        let start = self.tracer.items.len();
+        for index in 0..regs.count.into() {
+            let item = self.integer(reg_at(regs, index) as Reg)?;
+            self.tracer.items.push(item);
+        }
+        self.since(start, kind)
+    }
+
+    /// The sequence in `reg`, if this round has made it.
+    fn own_sequence(&self, reg: Reg) -> Option<TracedSequence> {
+        let reg = usize::from(reg);
+        (self.tracer.uses[reg] == Use::Sequence).then(|| self.tracer.sequences[reg])
+    }
+
+    /// The same, or a copy of an older one.
+    pub(super) fn sequence(&mut self, reg: Reg) -> Option<TracedSequence> {
+        let Some(object) = self.value(reg) else { return self.own_sequence(reg) };
+        let kind = Some(self.heap.kind(object)).filter(|&kind| kind <= ValueKind::LIST)?;
+        let start = self.tracer.items.len();
+        for item in self.heap.items(object).iter().take(LONGEST + 1) {
+            let item = item.is_int().then(|| Polynomial::of(item.as_int()))?;
+            self.tracer.round.require_small(item)?;
+            self.tracer.items.push(item);
+        }
+        self.since(start, kind)
+    }
+
+    fn set_sequence(&mut self, reg: Reg, sequence: TracedSequence) -> Option<()> {
+        self.tracer.sequences[usize::from(reg)] = sequence;
+        self.mark_written(reg, Use::Sequence)
+    }
+
+    pub(super) fn traced_item(&mut self, to: Reg, sequence: Reg, index: PyValue) -> Option<()> {
+        let place = self.own_sequence(sequence)?.place(index)?;
+        self.set_integer(to, self.tracer.items[place])
+    }
+
+    fn store(&mut self, sequence: TracedSequence, index: Reg, item: Reg) -> Option<()> {
+        let place = sequence.place(self.value(index)?)?;
+        self.tracer.items[place] = self.integer(item)?;
+        Some(())
+    }
+
+    /// The key that `key::short_naturals` gives. It narrows the round to where that key is short.
+    #[inline(always)]
+    pub(super) fn key_of_sequence(&mut self, sequence: TracedSequence) -> Option<Polynomial> {
+        let items = &self.tracer.items[sequence.span()];
+        let (width, mut key) = (WIDTHS[items.len()], Polynomial::default());
+        for &item in items {
+            self.tracer.round.require(item)?;
+            self.tracer.round.require(Polynomial::of((1 << width) - 1).plus(-1, item))?;
+            key.constant = key.constant << width | item.constant;
+            key.slope = (key.slope << width).wrapping_add(item.slope);
+            key.square = (key.square << width).wrapping_add(item.square);
+        }
+        key.constant |= key::header(ValueKind::TUPLE, Coding::Naturals, items.len()) as i64;
+        Some(key)
+    }
+
+    /// An insertion sort, which narrows the round to where the items stay in this order.
+    fn sort(&mut self, list: TracedSequence) -> Option<()> {
+        let items = &mut self.tracer.items[list.span()];
+        for next in 1..items.len() {
+            let mut place = next;
+            while place > 0 && items[place - 1].constant > items[place].constant {
+                items.swap(place - 1, place);
+                place -= 1;
+            }
+        }
+        items.windows(2).try_for_each(|pair| self.tracer.round.require(pair[1].plus(-1, pair[0])))
+    }
+
+    fn call(&mut self, to: Reg, native: u8, arguments: Regs) -> Option<()> {
+        let (native, [first, second, third, _]) = (&LIBRARY[usize::from(native)], arguments.regs);
+        let result = match (native.builtin, arguments.count) {
+            (Some(Builtin::Abs), 1) => {
+                let integer = self.integer(first)?;
+                let negated = Polynomial::of(0).plus(-1, integer);
+                let [_, larger] = self.tracer.round.ordered(integer, negated)?;
+                return self.set_integer(to, larger);
+            }
+            (Some(Builtin::List), 1) => {
+                let source = self.sequence(first)?;
+                self.joined(ValueKind::LIST, &[source.span()])?
+            }
+            (Some(Builtin::Put), 3) => {
+                let source = self.sequence(first)?;
+                let copy = self.joined(ValueKind::TUPLE, &[source.span()])?;
+                self.store(copy, second, third).map(|()| copy)?
+            }
+            (None, 1) if native.name == SORT_NEW_LIST => {
+                let list = self.own_sequence(first)?;
+                self.sort(list).map(|()| list)?
+            }
+            _ => return None,
+        };
+        self.set_sequence(to, result)
+    }
+
+    /// Runs an instruction that works on sequences.
+    #[inline(never)]
+    pub(super) fn sequence_step(&mut self, op: Op) -> Option<()> {
+        let (to, result) = match op {
+            Op::Native(to, native, arguments) => return self.call(to, native, arguments),
+            Op::Store(list, index, item) => {
+                let list = self.own_sequence(list).filter(|list| list.kind == ValueKind::LIST)?;
+                return self.store(list, index, item);
+            }
+            Op::Settled(reg, is_new) => {
+                return (self.own_sequence(reg)?.kind == ValueKind::TUPLE || is_new).then_some(());
+            }
+            Op::Copy(to, from) => (to, self.own_sequence(from)?),
+            Op::Seal(list) => {
+                (list, TracedSequence { kind: ValueKind::TUPLE, ..self.own_sequence(list)? })
+            }
+            Op::Build(to, kind @ (ValueKind::TUPLE | ValueKind::LIST), items) => {
+                (to, self.built(kind, items)?)
+            }
+            Op::Add(to, a, b) => {
+                let a = self.sequence(a)?;
+                let b = self.sequence(b).filter(|b| b.kind == a.kind)?;
+                (to, self.joined(a.kind, &[a.span(), b.span()])?)
+            }
+            Op::Slice(to, source, [start, stop, NO_REG]) => {
+                let source = self.sequence(source)?;
+                let mut end =
+                    |reg| if reg == NO_REG { Some(PyValue::NONE) } else { self.value(reg) };
+                let span = plain_slice(source.span(), [end(start)?, end(stop)?])?;
+                (to, self.joined(source.kind, &[span])?)
+            }
+            _ => return None,
+        };
+        self.set_sequence(to, result)
+    }
+}
