@@ -17,7 +17,7 @@ pub(crate) const FEWEST_TO_SKIM: usize = 8;
 /// Stands for a part that was left out, such as the step of a slice.
 pub(crate) const NO_REG: Reg = Reg::MAX;
 
-/// Up to four registers; or, of more, the first of a run.
+/// Up to four registers, listed. More than four must be consecutive, starting at `regs[0]`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Regs {
     pub(crate) count: u8,
@@ -66,7 +66,7 @@ impl Test {
         self.bits & Self::JUMPS_IF_TRUE != 0
     }
 
-    /// For two small integers, or two letters.
+    /// Whether to jump, for two small integers or two letters.
     #[inline]
     pub(crate) fn jumps_for(self, a: PyValue, b: PyValue) -> bool {
         self.bits >> (u8::from(a.0 >= b.0) + u8::from(a.0 > b.0)) & 1 != 0
@@ -78,7 +78,8 @@ impl Test {
 pub(crate) enum Walk {
     InOrder,
     InAnyOrder,
-    /// In any order, which makes a bag of the list in this register.
+    /// In any order. If it walks a set, the list in this register becomes a *bag*: a list of
+    /// unknown order.
     Filling(Reg),
     /// Only an iterator, as for `next`.
     Iterator,
@@ -86,7 +87,8 @@ pub(crate) enum Walk {
     Moves,
 }
 
-/// The register that is written comes first. `K` marks an operand that is a value's word.
+/// An instruction. The register that it writes comes first. In a name that ends in `K`, one operand
+/// is a constant, given as the word of its [`PyValue`].
 #[derive(Clone, Copy, Debug)]
 #[repr(u8, align(8))]
 pub(crate) enum Op {
@@ -126,7 +128,7 @@ pub(crate) enum Op {
     Len(Reg, Reg),
     Index(Reg, Reg, Reg),
     IndexK(Reg, Reg, i32),
-    /// The same, unless the register is set already.
+    /// Indexes by a constant, unless the register holds the result already.
     IndexUnlessSet(Reg, Reg, u8),
     Slice(Reg, Reg, [Reg; 3]),
     /// `object[key] = value`.
@@ -169,7 +171,8 @@ pub(crate) enum Op {
     Next(Reg, Reg, Address),
     SaveFence(Reg),
     RestoreFence(Reg),
-    /// Stops if a total that is no integer was formed in a loop over a set, begun at the saved fence.
+    /// Stops if a loop over a set has added up something other than integers, since the order could
+    /// then matter. The second register holds the fence saved when the loop began.
     Commutes(Reg, Reg),
 
     Call(Reg, RoutineId, Regs),
@@ -183,7 +186,8 @@ pub(crate) enum Op {
     Yield(Reg),
     /// Ends a generator's routine.
     Exhaust,
-    /// Returns what a cached routine gave for this tuple before, or else replaces it by its number.
+    /// Looks up a tuple of arguments in the cache. On a hit the routine returns; on a miss the
+    /// tuple is replaced by its number, for `Remember`.
     Recall(Reg),
     /// The result, and the number from `Recall`.
     Remember(Reg, Reg),
@@ -199,14 +203,16 @@ pub(crate) enum Op {
     EmitGain(Reg),
     /// After the next move, the same player moves again.
     EmitAgain,
-    /// Stops if the value could still change. If true, only its items are in doubt.
+    /// Stops if the value is mutable, and so could change after it is handed over. If the flag is
+    /// set, only its items are checked.
     Settled(Reg, bool),
     Stop(Stop),
 
     /// `if word >> place & 1`, with the registers of the shifted word, `word`, `place` and the bit. This
     /// and those below are made by `machine::execute::fusing`, once addresses are final.
     BranchBit([Reg; 4], bool, Address),
-    /// The same at the head of a loop over `place`, which it moves on to a round that does not jump.
+    /// Like `BranchBit`, at the head of a loop over `place`. It advances `place` to the next round
+    /// that does not jump.
     SeekBit([Reg; 4], bool, Address),
     /// `if a & b`, with the register of the result first.
     BranchAnd([Reg; 3], bool, Address),

@@ -53,14 +53,15 @@ pub struct Evaluator {
     machine: Machine,
     moves: MovesCall,
     sampler: Sampler,
-    /// The constants end here, and then the fields of the case.
+    /// Two heap addresses: the end of the constants, and the end of the present case's fields.
     floors: [usize; 2],
     /// `None` if the case holds what the evaluator does not cover.
     fields: Option<Vec<PyValue>>,
     tables: Vec<AutoSolver<()>>,
-    /// By the code of the fields that `moves` asks for.
+    /// An index into `tables` for each combination of the fields that `moves` asks for, by its
+    /// code.
     table_indices: HashMap<u64, usize>,
-    /// That of the present case, once it has been needed.
+    /// The index of the present case's table, once it has been needed.
     table: Option<usize>,
     table_bytes: usize,
     outside_bytes: usize,
@@ -179,7 +180,7 @@ impl Evaluator {
             self.machine.unwind(0);
             self.machine.heap.release(self.floors[1]);
             self.machine.shrink();
-            // What is left over is charged, but it is too late to take the answer back for it.
+            // Charge the last of the work. If that exceeds the budget, the answer still stands.
             let _ = self.machine.poll(0, meter);
             match result {
                 Err((Stop::UnsettledMove, _))

@@ -24,11 +24,11 @@ pub struct Obstacle {
     pub what: String,
     /// Where, if that is known.
     pub place: Option<Place>,
-    /// How much it keeps from the evaluator.
+    /// How much must be left to CPython.
     pub reach: Reach,
 }
 
-/// How much an obstacle keeps from the evaluator.
+/// How much must be left to CPython because of an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     /// This call of `start`, `valid` or `output`. The search can still run.
@@ -51,8 +51,9 @@ impl Display for Obstacle {
 pub enum Halt {
     /// CPython must take the case.
     Declined(Obstacle),
-    /// The search has failed, as it would there. If one call of the user's code is to blame, the
-    /// places are the calls that were open, innermost first. Last comes the position being expanded.
+    /// The search has failed, as it would in CPython. If one call of the user's code is to blame,
+    /// the places are the calls that were open, innermost first. The last field is the position
+    /// being expanded.
     Failed(SearchError, Vec<Place>, Option<Constant>),
 }
 

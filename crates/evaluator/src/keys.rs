@@ -21,11 +21,12 @@ use crate::runtime::value::{FIXED_OBJECTS, PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
 pub(crate) struct Keys {
-    /// The number of each object that has been met inside another, from 1, and the other way round.
+    /// A number, from 1, for each object that has been met inside another. `numbered` is the
+    /// inverse.
     numbers: HashMap<Key, u32>,
     numbered: Vec<Key>,
     long: LongKeys,
-    /// The number of each fixed object, from 1, and the other way round.
+    /// A number, from 1, for each fixed object such as a letter or `None`. `atoms` is the inverse.
     atom_numbers: [u8; 3 * FIXED_OBJECTS],
     atoms: Vec<PyValue>,
     /// The fields of the present case whose slices are known by their places.
@@ -34,8 +35,8 @@ pub(crate) struct Keys {
     codes: Vec<u64>,
     /// Whether lists and sets keep their kinds, as the results of a cached function must.
     is_exact: bool,
-    /// How many objects have been met whose number must not be noted in the objects that hold them:
-    /// those that can change, and slices.
+    /// A count of the mutable objects and slices met. An object that holds one must not cache its
+    /// number, so `number` watches this count.
     unsettled: u64,
 }
 
@@ -178,7 +179,8 @@ impl Keys {
         }
         let number = match (heap.kind(value), heap.note(value)) {
             (ValueKind::TUPLE | ValueKind::STR | ValueKind::FROZEN_SET, number @ 1..)
-                // A whole field may have a note, but inside a position it counts as a slice.
+                // A whole field may have a cached number, but inside a position it must be keyed as
+                // a slice.
                 if self.is_exact || self.slice_key(heap.kind(value), &heap.span(value)).is_none() =>
             {
                 number
@@ -232,7 +234,8 @@ impl Keys {
     /// The position of `key` as `moves` is given it. `made` is the object that the key was made from.
     #[inline]
     pub(crate) fn frozen(&self, heap: &mut Heap, key: Key, made: PyValue) -> Result<PyValue> {
-        // A slice that the collector has copied would no longer be known by its place.
+        // A slice is recognised by its address in the field. The collector may have moved it, so
+        // make it again from the key.
         if key::form(key) == SLICE || !self.sliced.is_empty() && self.holds_slice(heap, made) {
             return self.value_of(heap, key);
         }

@@ -6,7 +6,7 @@ use crate::SearchError;
 
 /// The clock and the memory are read once in this many steps.
 const STEPS_PER_CHECK: u64 = 4096;
-/// An allocation smaller than this is left to the next reading.
+/// An allocation smaller than this is not checked beforehand. The next regular check will see it.
 const SMALL_BYTES: usize = 1 << 20;
 
 /// Limits on a search. The default allows 1 GiB, and any time and number of steps.
@@ -116,8 +116,8 @@ impl Meter {
         self.max_bytes
     }
 
-    /// From now on counts `bytes` beside what each check is told of, since they are held by others
-    /// under the same budget. It gives the number that this replaces.
+    /// Counts `bytes` as in use at every check from now on, for memory that other tables hold under
+    /// the same budget. Returns the previous figure.
     pub fn hold_back(&mut self, bytes: usize) -> usize {
         std::mem::replace(&mut self.held_back, bytes)
     }

@@ -120,7 +120,7 @@ impl<P: Clone> Whole<P> {
 /// The tables of one game, which later positions of it reuse. They are still right after an error.
 pub struct AutoSolver<P> {
     pub(crate) whole: Whole<P>,
-    /// Whether some move has made several parts of one.
+    /// Whether some move has split a part into several.
     splits: bool,
     nimbers: Option<Box<Nimbers>>,
     lacks_grundy_values: bool,
@@ -202,7 +202,7 @@ impl<P: Clone> AutoSolver<P> {
         })
     }
 
-    /// The same, until the game has once been found to lack Grundy values.
+    /// Like `total`, but `None` once the game has been found to lack Grundy values.
     fn total_if_any<M: Moves<Position = P>>(
         &mut self,
         moves: &mut M,

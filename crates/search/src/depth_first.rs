@@ -22,7 +22,7 @@ pub(crate) type IsDecided = Result<bool, Unfit>;
 /// A kind of value, with the table of the positions that are solved.
 pub(crate) trait Goal {
     type Value: Copy;
-    /// What the moves of a position come to so far.
+    /// A summary of the moves tried so far at one position, such as the best outcome.
     type Tally: Copy;
     /// Whether the value of a sum follows from those of its parts.
     const ADDS: bool = false;
@@ -79,7 +79,7 @@ struct Tallier<'a, G: Goal, P> {
     convention: Convention,
     tally: G::Tally,
     turn: Turn,
-    /// The turn under which the opponent's positions are filed.
+    /// The turn under which the opponent's positions are stored in the table.
     other_turn: Turn,
     line_bytes: usize,
     /// The position that must be solved before the search goes on, and who moves there.
@@ -142,7 +142,8 @@ impl<G: Goal, P: Clone> Sink<P> for Tallier<'_, G, P> {
 
     #[inline]
     fn end(&mut self, ending: Ending, gain: i128) -> Flow {
-        // The ending is the mover's, like that of a position at which the mover is to move again.
+        // The value of an ending is already from the mover's side. `again` keeps `take` from
+        // reversing it.
         match G::of_ending(ending, self.turn) {
             Ok(value) => self.take(value, Perks { gain, again: true }),
             Err(unfit) => self.give_up(unfit),
@@ -210,7 +211,7 @@ fn search<G: Goal, M: Moves>(
         pending: None,
         unfit: None,
     };
-    // The value of the position that was closed last, until the one before it has taken it in.
+    // The value of the position just solved, which its parent has yet to add to its tally.
     let mut reply = None;
     loop {
         if let Some((at, turn)) = trial.unsolved.take() {

@@ -144,7 +144,7 @@ impl Graph {
             + self.spilled_bytes
     }
 
-    /// The same without the first `skipped`.
+    /// Like `edges`, without the first `skipped` moves.
     #[inline]
     pub(crate) fn edges_from(
         &self,
@@ -185,7 +185,8 @@ impl Graph {
                 self.spilled_bytes += size_of_val(&parts[..])
             }
             Destination::Parts(_) => {}
-            // The positions that were solved without a turn until now cannot reach this ending.
+            // Values depend on the turn from now on. Those stored so far stay right, since their
+            // positions cannot reach this ending.
             Destination::End(ending) => self.convention.has_turns |= ending.names_a_player(),
         }
         self.special.push(edge);

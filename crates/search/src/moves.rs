@@ -73,7 +73,8 @@ impl Convention {
         }
     }
 
-    /// The turn under which a position is solved: always the first player's, if that makes no difference.
+    /// The turn under which a position is stored in the tables. If the turn makes no difference, it
+    /// is always `First`.
     #[inline]
     pub(crate) fn filed(self, turn: Turn) -> Turn {
         if self.has_turns { turn } else { Turn::First }
@@ -160,7 +161,7 @@ pub trait Sink<P> {
         0
     }
 
-    /// The same for the moves of a ray.
+    /// Like `skim`, for the moves of a ray.
     #[inline]
     fn skim_ray(&mut self, ray: Ray) -> usize {
         self.skim((0..ray.len).map(|index| [ray.key(index)]))
@@ -201,7 +202,7 @@ pub trait Moves {
         meter: &mut Meter,
     ) -> Result<Progress, Self::Error>;
 
-    /// In place of `resume`, when the sink has had enough during a pause.
+    /// Called instead of `resume` if the sink has found during a pause that it needs no more moves.
     #[inline]
     fn finish(&mut self, _meter: &mut Meter) -> Result<Progress, Self::Error> {
         Ok(Progress::Done)
@@ -277,11 +278,11 @@ impl<P> Sink<P> for Quota {
     }
 }
 
-/// Why one solver cannot value a game that another may.
+/// Why this solver does not fit the game, so that another must be tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unfit {
     Cycle,
-    /// A move makes several parts of one.
+    /// A move splits a position into several parts.
     Splits,
     /// A draw, an ending that names a player, or a player who moves again.
     NoGrundyValues,

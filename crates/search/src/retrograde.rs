@@ -100,7 +100,8 @@ impl Frontier {
         index
     }
 
-    /// Records what one of the hopes of a position comes to.
+    /// Records the result of one move of the position `index`, and queues the position if that
+    /// decides it.
     fn resolve(&mut self, index: u32, BestPlay { outcome, mut length }: BestPlay) {
         let open = &mut self.open[index as usize];
         if outcome == Outcome::Loss {
@@ -183,7 +184,7 @@ impl Frontier {
         }
     }
 
-    /// With room for a decision for each position.
+    /// The memory held, plus the room that `decided` will need for each position.
     fn bytes(&self) -> usize {
         self.open.len() * (size_of::<Open>() + 8) + size_of_val(&self.links[..])
     }
@@ -204,7 +205,7 @@ impl<P: Clone> Backwards<P> {
         self.builder.bytes() + self.statuses.bytes()
     }
 
-    /// After an error, what was solved before is still known.
+    /// Solves `root`. After an error, the positions solved by earlier calls are still right.
     pub(crate) fn solve<M: Moves<Position = P>>(
         &mut self,
         moves: &mut M,

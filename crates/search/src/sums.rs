@@ -68,7 +68,8 @@ impl<M: Moves> Summed<'_, M> {
         meter: &mut Meter,
     ) -> Result<Keyed<Nodes>, M::Error> {
         const TURNS: [Turn; 2] = [Turn::First, Turn::Second];
-        // A part that stands alone may be one that only one of the players ever faces.
+        // A lone part is left as it is. Only one player may ever face it, so the other's moves
+        // there must not be listed.
         if nodes.len() > 1 {
             for at in nodes.iter().flat_map(|&node| TURNS.map(|turn| (node, turn))) {
                 self.expand(at, other_bytes, meter)?;

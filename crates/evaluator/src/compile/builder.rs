@@ -35,7 +35,7 @@ pub(super) struct OpenLoop {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Emission {
     pub(super) streams: bool,
-    /// The list whose additions are handed over instead.
+    /// The list of moves that is never built: each element added to it goes straight to the solver.
     pub(super) list: Option<Slot>,
     /// Whether a move might change after it has been handed over.
     pub(super) is_guarded: bool,
@@ -162,7 +162,8 @@ impl<'u, 'a> Builder<'u, 'a> {
         reg
     }
 
-    /// `regs` as one operand, for which more than a few are copied into a row.
+    /// `regs` as one operand. More than four are copied into consecutive registers, unless they are
+    /// so already.
     pub(super) fn regs(&mut self, regs: &[Reg]) -> Regs {
         if regs.len() <= Regs::FEW {
             return Regs::of(regs);

@@ -300,7 +300,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// `any`, or else `all`.
     fn quantifier(&mut self, to: Reg, source: &'a Expr, is_any: bool) {
-        // An early exit passes over the loop's own lowering of the fence.
+        // An early exit skips the loop's own restoring of the fence, so it is restored here.
         let (fence, decided, end) = (self.save_fence(), self.label(), self.label());
         self.each(source, Walk::InAnyOrder, &mut |builder, element| match element {
             Element::Expr(test) => builder.jump_if(test, is_any, decided),
@@ -315,8 +315,8 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn next(&mut self, to: Reg, source: &'a Expr, default: Option<&'a Expr>) {
-        // Python works out the default between the iterable and its first element. Here it comes
-        // first, so neither may affect the other.
+        // Python evaluates the default after the iterable and before its first element. Here it is
+        // evaluated first, so refuse if either could affect the other.
         let iterable = match &source.kind {
             ExprKind::Comprehension(_, _, clauses) => &clauses[0].iterable,
             _ => source,

@@ -40,7 +40,8 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// Python works out the first iterable at once, and all the rest only when it is asked.
+    /// Compiles a generator expression. Python evaluates its first iterable at once, and the rest
+    /// only as elements are asked for.
     pub(super) fn generator(&mut self, to: Reg, expression: &'a Expr, clauses: &'a [Clause]) {
         let (whole, level) = (Part::Expr(expression), self.job.level);
         let mut captured = Vec::new();

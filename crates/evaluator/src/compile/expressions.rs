@@ -9,7 +9,7 @@ use boyi_syntax::tree::{
     BinaryOp, Clause, Collection, CompareOp, Constant, Expr, ExprKind, UnaryOp,
 };
 
-/// A display with more items than this is filled one at a time, to spare registers.
+/// A tuple or list literal with more items than this is filled one at a time, to spare registers.
 const LONGEST_DISPLAY: usize = 16;
 
 /// The `k` of `p[k]`, where `p` is the first parameter and `k` a small constant.
@@ -39,7 +39,7 @@ impl<'a> Builder<'_, 'a> {
         Some(reg)
     }
 
-    /// The same in a register of its own.
+    /// The value of `expression`, in a new register.
     pub(super) fn own_value(&mut self, expression: &'a Expr) -> Reg {
         let reg = self.temporary();
         self.value_into(reg, expression);
@@ -50,7 +50,7 @@ impl<'a> Builder<'_, 'a> {
         expressions.iter().map(|expression| self.value(expression)).collect()
     }
 
-    /// `to` is written last, so the expression may read it.
+    /// Evaluates `expression` into `to`. That is written last, so the expression may read it.
     pub(super) fn value_into(&mut self, to: Reg, expression: &'a Expr) {
         self.scoped(|builder| {
             builder.line = expression.line;
@@ -287,7 +287,7 @@ impl<'a> Builder<'_, 'a> {
             match &test.kind {
                 ExprKind::Unary(UnaryOp::Not, operand) => builder.jump_if(operand, !wanted, label),
                 ExprKind::And(operands) | ExprKind::Or(operands) => {
-                    // The truth of an operand that decides the whole.
+                    // The truth value that short-circuits: true for `or`, false for `and`.
                     let decisive = matches!(test.kind, ExprKind::Or(_));
                     let end = builder.label();
                     for (index, operand) in operands.iter().enumerate() {
@@ -360,8 +360,8 @@ impl<'a> Builder<'_, 'a> {
         self.mark(end);
     }
 
-    /// The value of an expression that is only searched or walked, so a constant can stand for a
-    /// display of constants.
+    /// The value of an expression that is only searched or looped over. A literal such as `[1, 2]`
+    /// can then be one shared constant.
     pub(super) fn only_read(&mut self, expression: &'a Expr, is_searched: bool) -> Reg {
         let constant = match &expression.kind {
             ExprKind::List(items) => self.unit.constant_tuple(items),

@@ -39,7 +39,8 @@ impl UnsetReads<'_> {
                 self.reads_unset |= *slot == self.slot && !is_set;
                 is_set
             }
-            // What an expression binds is either its own, or bound only on some paths.
+            // An expression never surely binds a variable: a comprehension's are its own, and a
+            // `:=` may be skipped.
             Part::Expr(_) => {
                 in_turn(self, is_set);
                 is_set
@@ -68,7 +69,7 @@ impl UnsetReads<'_> {
                     self.reads_unset |= !is_set;
                     in_turn(self, is_set)
                 }
-                // Nothing follows these.
+                // No code runs after these, so the variable may as well count as bound.
                 StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Raise => {
                     in_turn(self, is_set);
                     true
@@ -268,7 +269,8 @@ pub(super) fn may_change_objects(
     })
 }
 
-/// Whether a generator might return a value after it has yielded, which only running on can show.
+/// Whether a generator might return a value after it has yielded. It must then be run to its end to
+/// find out.
 pub(crate) fn may_return_late(function: &Function) -> bool {
     let has = |statement, test: fn(&StmtKind) -> bool| Part::Stmt(statement).statements().any(test);
     let yields = |kind: &StmtKind| matches!(kind, StmtKind::Yield(_) | StmtKind::YieldFrom(_));
@@ -276,7 +278,8 @@ pub(crate) fn may_return_late(function: &Function) -> bool {
     function.body.iter().skip_while(|s| !has(s, yields)).any(|s| has(s, returns))
 }
 
-/// Whether a generator that returns `value` says no more than with a plain `return`.
+/// Whether `return value` in a generator means the same as a plain `return`: it is `None`, `[]` or
+/// `()`.
 pub(super) fn says_nothing(value: &Expr) -> bool {
     match &value.kind {
         ExprKind::List(items) | ExprKind::Tuple(items) => items.is_empty(),

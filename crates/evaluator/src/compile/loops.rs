@@ -20,7 +20,8 @@ enum LoopHead {
     },
     /// The indices, and the sequence.
     Reversed(Box<LoopHead>, Reg),
-    /// The count before the present one, and what is counted.
+    /// The register of the counter, which holds the previous count, and the head of what is
+    /// enumerated.
     Enumerate(Reg, Box<LoopHead>),
     Zip(Vec<LoopHead>),
     Map(Reg, Box<LoopHead>),
@@ -49,7 +50,7 @@ impl LoopHead {
 #[derive(Clone, Copy)]
 pub(super) enum Binder<'a> {
     Target(&'a Target),
-    /// In whichever register suits, which the body is told.
+    /// In any register, which is passed to the body.
     Register,
 }
 
@@ -60,7 +61,8 @@ pub(super) enum Element<'a> {
     Ready(Reg),
 }
 
-/// Is given the register of the item, and the label that begins the next round.
+/// Compiles a loop's body. It is given the register of the item, and the label that begins the next
+/// round.
 type Body<'b, B> = &'b mut dyn FnMut(&mut B, Reg, Label);
 
 impl<'a> Builder<'_, 'a> {
@@ -227,7 +229,8 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// The test stands after the body, so that a round takes one jump.
+    /// Compiles the loop itself. Its test comes after the body, so that a round takes only one
+    /// jump.
     fn run(&mut self, source: &LoopHead, is_short: bool, binder: Binder<'a>, body: Body<Self>) {
         let [start, next, end] = [(); 3].map(|()| self.label());
         self.op(Op::Jump(next));
@@ -298,7 +301,8 @@ impl<'a> Builder<'_, 'a> {
         });
     }
 
-    /// The same in the routine of a generator expression, whose first iterable is in `source`.
+    /// Like `comprehension`, in the routine of a generator expression. Its first iterable is in
+    /// `source`.
     pub(super) fn clauses_from(
         &mut self,
         source: Reg,
@@ -314,7 +318,7 @@ impl<'a> Builder<'_, 'a> {
         });
     }
 
-    /// Each run of a comprehension has variables of its own.
+    /// Unbinds the variables of a comprehension, since Python gives each run of it new ones.
     fn forget(&mut self, clauses: &[Clause]) {
         for slot in clauses.iter().flat_map(|clause| Part::Target(&clause.target).bound()) {
             let place = self.local(slot);
@@ -366,7 +370,7 @@ impl<'a> Builder<'_, 'a> {
         });
     }
 
-    /// The same for the object in a register.
+    /// Like `each`, for the iterable in the register `object`.
     pub(super) fn each_of(
         &mut self,
         object: Reg,
@@ -411,8 +415,8 @@ impl<'a> Builder<'_, 'a> {
         })
     }
 
-    /// Compiles `change`, which adds the items in a register to some object, for those of `source`.
-    /// An iterator's are added one at a time, since it may be reading that very object.
+    /// Compiles a call such as `x.extend(source)`. `change` adds a collection of items to `x`. An
+    /// iterator is fed in one item at a time, since it may be reading `x` itself.
     pub(super) fn feed(&mut self, source: &'a Expr, change: &mut dyn FnMut(&mut Self, Reg)) {
         let mut with = |builder: &mut Self, items: &[Reg]| {
             let list = builder.temporary();

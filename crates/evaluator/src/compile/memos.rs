@@ -40,8 +40,9 @@ pub(super) struct MemoEntry {
 }
 
 impl<'a> Builder<'_, 'a> {
-    /// Takes a cache key and a value in a tuple of one, or `None`. It returns the tuple that the key
-    /// has, or else keeps the given one.
+    /// Compiles the routine behind every memo access. It takes a cache key, and either `(value,)`
+    /// to store or `None` to look up. It returns the stored tuple if there is one, and else stores
+    /// and returns the given one.
     pub(super) fn memo_routine(&mut self) {
         let (key, given, end) = (self.temporary(), self.temporary(), self.label());
         self.op(Op::Recall(key));
@@ -60,7 +61,8 @@ impl<'a> Builder<'_, 'a> {
         let ExprKind::Global(id) = memo.kind else { unreachable!("a memo is a global") };
         let initial = self.unit.global(id).unwrap_or(PyValue::NONE);
         let (initial, cache_key) = (self.loaded(initial), self.temporary());
-        // The key of a cached function ends in that function's number, which is never negative.
+        // The cache key ends in a negative number, so it cannot clash with that of a cached
+        // function, which ends in the function's number.
         self.load(cache_key, PyValue::int(-1 - id as i64));
         self.native(cache_key, "<memo key>", &[initial, key, cache_key]);
         MemoEntry { initial, key, cache_key }

@@ -9,7 +9,7 @@ use crate::stop::Stop;
 use boyi_syntax::tree::{BinaryOp, Builtin, Collection, Expr, ExprKind, StmtKind, Target};
 use boyi_syntax::walk::Part;
 
-/// When CPython looks at a move.
+/// The moment at which the Python worker would read a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Seen {
     /// As it comes, as from a generator.
@@ -194,7 +194,8 @@ impl<'a> Builder<'_, 'a> {
                     builder.op(Op::EmitAgain);
                     builder.emit(onward, seen);
                 }
-                // The routine that completes its lists also serves those who want the words.
+                // Only the streaming routine drops the words of a `Move`. The other one must keep
+                // them for `list_with_words`.
                 (_, Some((Builtin::Move, [words, onward]))) if builder.emission().streams => {
                     match &words.kind {
                         ExprKind::Tuple(words) if !has_star(words) => drop(builder.values(words)),
@@ -214,7 +215,7 @@ impl<'a> Builder<'_, 'a> {
     fn guarded_values(&mut self, items: &'a [Expr], seen: Seen) -> Regs {
         let regs = self.values(items);
         for (&reg, item) in regs.iter().zip(items) {
-            // An operator makes a new object, if it makes one at all.
+            // If an operator gives a list, it is a new one.
             self.guard(reg, is_new_list(item) || matches!(item.kind, ExprKind::Binary(..)), seen);
         }
         self.regs(&regs)

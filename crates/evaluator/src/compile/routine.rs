@@ -15,7 +15,8 @@ impl<'a> Builder<'_, 'a> {
         match self.job.role {
             Role::Generator(expression) => self.generator_routine(expression),
             Role::Function => self.function_routine(None),
-            // Python completes a list of moves before it searches any, and a memo could tell.
+            // Python completes a list of moves before it searches any of them. A memo could show
+            // the difference, so rules with one do not stream.
             Role::Moves { streams } => {
                 self.function_routine(Some(streams && self.unit.memos.is_empty()));
             }
@@ -40,7 +41,8 @@ impl<'a> Builder<'_, 'a> {
         self.declare_captured();
         (count..function.locals.len()).for_each(|slot| self.declare((level, slot)));
 
-        // The worker's cache keeps no generator either. An inner function has a cache of its own.
+        // Generators are not cached, in the worker either. An inner function gets its cache when
+        // its closure is made.
         if function.is_cached && level == 0 && streams.is_none() && !function.is_generator {
             self.recall(count);
         }

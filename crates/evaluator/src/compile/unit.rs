@@ -69,7 +69,8 @@ impl<'a> Unit<'a> {
         }
     }
 
-    /// A number beyond the last wraps round, but `Builder::finish` then refuses the program.
+    /// Queues a routine. Its number wraps if there are too many, but `Builder::finish` then refuses
+    /// the program.
     pub(super) fn add(&mut self, job: RoutinePlan<'a>) -> RoutineId {
         self.jobs.push(job);
         (self.jobs.len() - 1) as RoutineId

@@ -56,7 +56,7 @@ impl Evaluator {
         })
     }
 
-    /// Rates the moves of the first of each kind of part, as [`boyi_search::AutoSolver::rate`] does.
+    /// Rates the moves of each distinct part, as [`boyi_search::AutoSolver::rate`] does.
     pub fn rate(
         &mut self,
         position: &ListedPosition,
@@ -168,7 +168,7 @@ impl Evaluator {
             this.machine.heap.has_shuffled = false;
             this.in_search = true;
             this.machine.wake_skims();
-            // The position is no news to the sampler.
+            // The caller has named this position, so it need not be sampled for the audit.
             let (mut collector, sampler) = (Collector::default(), &mut Sampler::never());
             let mut game = Running::new(&mut this.machine, &this.moves, sampler);
             let listing = match game.list(&parts[0], turn, &mut collector, meter)? {
@@ -179,7 +179,7 @@ impl Evaluator {
         })
     }
 
-    /// The same with the words of each move, where it is a `Move`.
+    /// Like `list`, with the words of each move that is a `Move`.
     pub fn list_with_words(
         &mut self,
         position: &Constant,

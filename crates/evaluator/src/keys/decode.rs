@@ -80,7 +80,8 @@ impl Keys {
         Ok(if kind == ALONE { items[0] } else { heap.object(kind, &items) })
     }
 
-    /// The same as `decode`. A string gets its number as its note, and so need not be packed again.
+    /// Like `decode`, but caches a string's number in its header, so that it need not be packed
+    /// again.
     fn item(&self, heap: &mut Heap, code: u64) -> Result<PyValue> {
         let item = self.decode(heap, code)?;
         let is_slice = || key::form(self.numbered[(code >> 2) as usize]) == SLICE;

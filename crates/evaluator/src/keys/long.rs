@@ -17,7 +17,7 @@ pub(super) struct LongKeys {
     pool: Vec<u64>,
     /// Where each begins in the pool.
     starts: Vec<u32>,
-    /// The same beside a hash, to be found by that.
+    /// Pairs of a hash and a start in the pool, for finding an object by its contents.
     index: HashTable<(u32, u32)>,
 }
 

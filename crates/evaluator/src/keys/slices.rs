@@ -16,7 +16,8 @@ use crate::runtime::sequences;
 use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Result;
 
-/// A shorter slice is copied and packed as quickly.
+/// The shortest slice that is shared with its field. A shorter one is just as quick to copy and
+/// pack.
 const SHORTEST: usize = 8;
 /// The bits of a key for each of the field's number, the start and the length.
 const BITS: u32 = 20;
@@ -118,8 +119,8 @@ impl Keys {
         Ok(heap.view(kind, start..start + len as usize))
     }
 
-    /// `position`, with a slice of a field in place of a copy of one, as it or as one of its items. A
-    /// search that starts from a copy would meet only copies.
+    /// Replaces a copy of part of a field by a slice of that field, in `position` or in its items.
+    /// A search that starts from a copy would meet only copies, and get no fast keys.
     pub(crate) fn with_slices(&self, heap: &mut Heap, position: PyValue) -> PyValue {
         if self.sliced.is_empty()
             || !matches!(heap.kind(position), ValueKind::TUPLE | ValueKind::LIST | ValueKind::STR)

@@ -16,7 +16,8 @@ const DEEPEST: usize = 20_000;
 const RUNNING: PyValue = PyValue::int(-1);
 const EXHAUSTED: PyValue = PyValue::int(-2);
 
-/// In the cache, under arguments such as `(1, 1)` when the call was with `(True, 1)`.
+/// Marks the cache entry for arguments such as `(1, 1)` once a call with `(True, 1)` has been
+/// cached.
 const TAKEN_BY_BOOLS: u64 = u64::MAX;
 
 impl Machine {

@@ -339,7 +339,8 @@ impl Machine {
                 }
                 Op::SeekBit(regs @ [_, word, place, _], wanted, to) => {
                     if let Op::CountUp(_, cursor, _) = ops[usize::from(to)] {
-                        // The round is that of `place` unless the loop's body has assigned to it.
+                        // `place` still matches the loop's cursor, unless the body has assigned to
+                        // it.
                         let is_round = r[cursor].0 == r[place].0 + 2;
                         let stays = (r[word].as_int() ^ -i64::from(wanted)) >> r[place].as_int();
                         let last = (r[cursor.wrapping_add(1)].as_int() - 1).min(61);

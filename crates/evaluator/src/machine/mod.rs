@@ -29,7 +29,7 @@ const WINDOW: usize = 256;
 /// Why the machine has stopped running.
 pub(crate) enum Event {
     Returned(PyValue),
-    /// The sink has answered a move so.
+    /// The sink has given this answer to a move, and the machine must wait.
     Paused(Flow),
     /// The code has called `solve`, and waits for `Machine::answer`.
     Solve(PyValue),
@@ -66,7 +66,8 @@ pub(crate) struct Machine {
     pub(crate) work_done: u64,
     registers: Vec<PyValue>,
     tracer: Box<Tracer>,
-    /// The `Skim` instructions that their loops step over for now, and the work done when that ends.
+    /// The addresses of the `Skim` instructions that are switched off for not paying. They are
+    /// switched on again when `work_done` reaches `end_of_rest`.
     resting: Vec<usize>,
     end_of_rest: u64,
     /// The work that a move counts for, which grows as the tables outgrow the processor's caches.

@@ -139,7 +139,8 @@ impl<S: Sink<()>> Outlet<'_, S> {
         }
     }
 
-    /// If the move must be repeated, the instructions that gave it `written_perks` will not run again.
+    /// Hands over a move to a sum. If the sink wants it repeated, only this instruction runs again,
+    /// so `written_perks` are put back.
     #[inline(never)]
     fn take_parts(
         &mut self,

@@ -115,7 +115,8 @@ pub(super) fn slice_equals(
 pub(super) fn index(heap: &mut Heap, object: PyValue, key: PyValue) -> Result<PyValue> {
     if !object.is_int() && key.is_int() {
         let (kind, span) = heap.open(object);
-        // Two branches, so that the usual load need not wait for the length.
+        // Negative indices get a branch of their own, so that the usual load does not depend on the
+        // length.
         if kind.is_sequence() && key.as_index() < span.len() {
             return Ok(heap.word(span.start + key.as_index()));
         }

@@ -125,8 +125,8 @@ fn order_objects(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<Orde
     Ok(left.len().cmp(&right.len()))
 }
 
-/// Stops unless two equal values cannot be told apart, as `1` and `True` can. Which of those a set
-/// keeps, or a walk over it meets first, is for CPython to say.
+/// Stops if two equal values can be told apart, as `1` and `True` can. Only CPython knows which of
+/// them a set would keep, or would yield first.
 pub(crate) fn require_alike(heap: &Heap, a: PyValue, b: PyValue) -> Result<()> {
     fn alike(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<()> {
         if a == b {

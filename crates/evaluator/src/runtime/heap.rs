@@ -88,8 +88,8 @@ impl Heap {
         self.work.set(self.work.get().wrapping_add(work as u64));
     }
 
-    /// Charges for a walk over `items` that is `depth` objects deep, which shared objects could
-    /// make endless.
+    /// Charges for visiting `items` at nesting `depth`, and returns the next depth. It stops if the
+    /// walk is too deep or too long, as one over shared objects can be.
     #[inline]
     pub(crate) fn descend(&self, items: usize, depth: u32) -> Result<u32> {
         self.charge(items + 1);
@@ -213,7 +213,8 @@ impl Heap {
         Ok(())
     }
 
-    /// Stops unless `words` more fit the budget. Whatever makes more than it was given asks first.
+    /// Stops unless `words` more fit the budget. An operation whose result can be larger than its
+    /// operands must call this first.
     #[inline]
     pub(crate) fn reserve(&self, words: usize) -> Result<()> {
         if self.words.len().saturating_add(words) <= self.most_words {

@@ -21,7 +21,8 @@ pub(crate) fn begin(
     let is_shuffled = match heap.kind(source) {
         ValueKind::TUPLE | ValueKind::LIST | ValueKind::STR => false,
         ValueKind::RANGE | ValueKind::GENERATOR | ValueKind::ARRANGEMENTS => false,
-        // A set or a bag of one might grow during the loop.
+        // Even with one element, a mutable set or bag counts as unordered, since it might grow
+        // during the loop.
         ValueKind::SET | ValueKind::BAG => !heap.span(source).is_empty(),
         ValueKind::FROZEN_SET => heap.span(source).len() > 1,
         ValueKind::SUM => return begin_parts(heap, source, in_any_order),

@@ -9,7 +9,7 @@ use super::sequences::{Steps, find, position};
 use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
-/// The length of a list that may be changed.
+/// Stops unless `list` is a list that may be changed, and returns its length.
 #[inline]
 pub(crate) fn unlock(heap: &Heap, list: PyValue) -> Result<usize> {
     match heap.kind(list) {
@@ -19,7 +19,7 @@ pub(crate) fn unlock(heap: &Heap, list: PyValue) -> Result<usize> {
     }
 }
 
-/// The same for a change that needs no order.
+/// Like `unlock`, for a change that also suits a bag, whose order is unknown.
 #[inline]
 pub(crate) fn unlock_any_order(heap: &Heap, list: PyValue) -> Result<()> {
     require(matches!(heap.kind(list), ValueKind::LIST | ValueKind::BAG))?;

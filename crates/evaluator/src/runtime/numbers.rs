@@ -91,7 +91,8 @@ pub(crate) fn make_float(heap: &mut Heap, x: f64) -> Result<PyValue> {
 }
 
 pub(crate) fn power(base: i128, exponent: i128) -> Result<i128> {
-    // Only its parity matters to a base of 0, 1 or -1, and any other overflows long before.
+    // Cap the exponent, keeping its parity. That is all that matters for a base of 0, 1 or -1, and
+    // any other base overflows anyway.
     let exponent = if exponent > 256 { 256 + exponent % 2 } else { exponent };
     base.checked_pow(exponent as u32).ok_or(Stop::Overflow)
 }

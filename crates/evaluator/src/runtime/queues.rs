@@ -101,7 +101,8 @@ pub(crate) fn new_bytes(heap: &mut Heap, source: PyValue) -> Result<PyValue> {
     Ok(bytes)
 }
 
-// Code can see the order of the list under a heap, so these two move items just as CPython's do.
+// The rules can read the list behind `heapq`, so these two functions move items exactly as
+// CPython's do.
 
 /// Moves the item at `at` towards `top` while it is less than its parent.
 fn rise(heap: &mut Heap, list: PyValue, top: usize, mut at: usize) -> Result<()> {

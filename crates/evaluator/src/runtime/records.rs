@@ -20,7 +20,7 @@ pub(crate) fn open(heap: &Heap, object: PyValue) -> (ValueKind, &[PyValue]) {
     }
 }
 
-/// The same kind, for any value.
+/// The kind of any value, where a named tuple counts as a plain one.
 #[inline]
 pub(crate) fn kind(heap: &Heap, value: PyValue) -> ValueKind {
     match heap.kind(value) {

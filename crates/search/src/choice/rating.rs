@@ -27,10 +27,10 @@ struct Rater<'a, M: Moves> {
     moves: &'a mut M,
     parts: &'a [Keyed<M::Position>],
     turn: Turn,
-    /// For each part, what all the others come to, if they have Grundy values. A move then costs the
-    /// same however many parts there are.
+    /// For each part, the combined Grundy value of all the others, if they have one. Rating a move
+    /// then costs the same however many parts there are.
     others: Option<Vec<Total>>,
-    /// The parts that end the game if they are left for the opponent.
+    /// The parts at which the game is over as soon as it is the opponent's turn.
     fatal: Vec<usize>,
 }
 
@@ -69,7 +69,7 @@ impl<M: Moves> Rater<'_, M> {
         Ok(self.moves.list(part, turn, &mut Quota::new(0), meter)?.is_some())
     }
 
-    /// What is left after the part `index` has become `became`, as it is worth to `next`.
+    /// The value for `next` of the sum in which part `index` is replaced by `became`.
     fn reply(
         &mut self,
         index: usize,
@@ -106,7 +106,7 @@ impl<M: Moves> Rater<'_, M> {
         Ok(Rating { value: perks.worth(reply.value), length, ends_game })
     }
 
-    /// The same, or `None` if that takes more than the `spare` steps, from which it is paid.
+    /// Like `rate`, paid from the `spare` steps. `None` if they do not suffice.
     fn rate_within(
         &mut self,
         offer: &Offer<M::Position>,
@@ -150,7 +150,8 @@ impl<P: Clone> AutoSolver<P> {
         let (mut ratings, mut has_best) = (Vec::with_capacity(offers.len()), false);
         for offer in offers {
             let rating = match spare_steps.as_deref_mut() {
-                // With lengths, the best move is the quickest or the slowest of them all.
+                // In a game with cycles, best play is the quickest win or the slowest loss, so
+                // every move must be rated.
                 Some(spare) if has_best && worth.length.is_none() => {
                     rater.rate_within(offer, spare, meter)?
                 }
@@ -159,7 +160,7 @@ impl<P: Clone> AutoSolver<P> {
             has_best |= rating.is_some_and(|rating| rating.value == worth.value);
             ratings.push(rating);
         }
-        // Lengths are found only from the first cycle on, so the moves before that are rated again.
+        // The solver gives lengths only once it has met a cycle, so rate the earlier moves again.
         if ratings.iter().flatten().any(|rating| rating.length.is_some() && !rating.ends_game) {
             for (rating, offer) in ratings.iter_mut().zip(offers) {
                 if rating.is_none_or(|rating| rating.length.is_none()) {

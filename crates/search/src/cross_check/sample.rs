@@ -12,8 +12,8 @@ pub(super) const TURNS: [Turn; 2] = [Turn::First, Turn::Second];
 
 /// A game as a table, and as a [`Game`] for the naive search.
 ///
-/// That plays a sum as one position and knows nothing of Grundy values. Nor does it know of extra turns:
-/// after a move that keeps the turn, the opponent has one move, which is to pass.
+/// The naive search plays a sum as one position, and knows nothing of Grundy values or extra turns.
+/// So after a move that keeps the turn, the opponent has one move, which is to pass.
 #[derive(Debug)]
 pub struct SampleGame {
     /// What happens to a player with no move.

@@ -4,12 +4,12 @@ use boyi_game::Turn;
 
 use crate::{Key, Keyed, Moves, Perks};
 
-/// When this many positions are open, most are given up and opened again later. A game of ten million
-/// moves then needs no stack to speak of, and each of its positions is opened about twice.
+/// The deepest stack. When it is full, it is emptied, and its positions are opened again later. A
+/// game of ten million moves then needs little memory, and opens each position about twice.
 const DEEPEST: usize = if cfg!(test) { 4 } else { 1 << 15 };
 
-/// What a position that was given up counts for. It will need room in the table, and a line that never
-/// ends must run out of memory even if the budget has no other limit.
+/// The memory that is charged for a position dropped from a full stack. It will need room in the
+/// table, and an endless line of play must run out of memory even if the budget has no other limit.
 const GIVEN_UP_BYTES: usize = 8;
 
 /// An open position, and how far its moves have been tried.

@@ -38,11 +38,11 @@ impl Nimber {
 // move, and among several endings the player to move takes the best.
 const IN_PLAY: u32 = 1;
 const INSTANT_WIN: u32 = 2;
-/// Plus the outcome for the player to move.
+/// The state of a finished game is `OVER` plus the outcome for the player to move.
 const OVER: u32 = 3;
 const STATE_BITS: u32 = 3;
 
-/// What some parts come to together.
+/// The value of a sum: the xor of its parts' Grundy values, and its state.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Total {
     piles: u32,

@@ -12,7 +12,8 @@ use crate::{Convention, Key, Meter, Perks, Ray, SearchError};
 const WIN: u64 = Outcome::Win as u64 + 1;
 /// A shorter ray is scanned faster than it is looked up.
 const LONG_RAY: usize = if cfg!(test) { 2 } else { 24 };
-/// Rays that never come again must not fill the memory.
+/// The most rays in `wins_in_a_row`. It is then cleared, so that rays seen only once cannot fill
+/// the memory.
 const MOST_RAYS: usize = 1 << 17;
 
 #[derive(Default)]
@@ -120,7 +121,7 @@ impl Goal for Outcomes {
         losing
     }
 
-    /// The same, but goes straight to a winning move if the scan from the least key finds one.
+    /// Like `skim`, but jumps to a winning move if the scan from the least key finds one.
     fn skim_ray(&mut self, best: &mut Option<Outcome>, next: Turn, ray: Ray) -> usize {
         let in_order = |len| (0..len).map(move |index| [ray.key(index)]);
         if ray.len < LONG_RAY {

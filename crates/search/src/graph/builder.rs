@@ -10,7 +10,7 @@ use crate::{Convention, Flow, Keyed, Meter, Moves, Perks, SearchError, Sink};
 
 pub(crate) struct GraphBuilder<P> {
     pub(crate) graph: Graph,
-    /// One more than the node of each key.
+    /// For each key, its node plus one. 0 means that it has none yet.
     numbers: Codes<32>,
     positions: Vec<Keyed<P>>,
     heap_bytes: usize,
@@ -52,7 +52,7 @@ impl<P: Clone> Sink<P> for Recorder<P> {
 
     fn end(&mut self, ending: Ending, gain: i128) -> Flow {
         self.record(Destination::End(ending), Perks { gain, again: false });
-        // No other move can matter beside one that wins at once, even in a sum.
+        // After a move that wins at once, the other moves cannot matter, even in a sum.
         if ending == Ending::Win { Flow::Enough } else { Flow::Go }
     }
 

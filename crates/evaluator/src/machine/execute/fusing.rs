@@ -1,8 +1,8 @@
-//! Runs of instructions that are common in `moves`, each done by one.
+//! Fuses sequences of instructions that are common in `moves` into single instructions.
 //!
 //! A fused instruction takes the place of the first of its run, writes every register that the run
-//! would, and steps over the others. They stay where they are, for a jump into the middle of the run and
-//! for operands that the fused instruction leaves to them.
+//! would, and steps over the others. They stay where they are, for a jump into the middle of the
+//! run and for operands that the fused instruction leaves to them.
 
 use crate::code::{Op, Reg};
 use crate::runtime::value::PyValue;

@@ -25,7 +25,8 @@ use crate::runtime::value::PyValue;
 
 /// The rounds that a trace must pass over to pay for itself.
 const WORTHWHILE: i32 = 6;
-/// A loop rests from being traced once it has lost this many rounds in that way.
+/// A loop is no longer traced, for a while, once its traces have fallen this many rounds short of
+/// paying for themselves.
 const PATIENCE: i32 = 200;
 /// The work after which resting loops are tried again. While a search is still going down, no move leads
 /// to a solved position, so a loop that gains nothing now may gain later.
@@ -72,7 +73,7 @@ fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> 
     count.min(last)
 }
 
-/// The same for a loop over `items`, of which the first is the present one.
+/// Like `skim_count`, for a loop over `items`, of which the first is the present one.
 fn skim_items(sink: &mut impl Sink<()>, round: &Round, items: &[PyValue]) -> usize {
     let first = items[0].as_int();
     let (least, span) = (PyValue::int(first + round.least), (round.most - round.least) as u64);

@@ -122,7 +122,8 @@ impl Round {
         Some(())
     }
 
-    /// The same for a parabola, forwards only, and only as far as it keeps its direction.
+    /// Like `require`, for a parabola. It keeps only `t >= 0`, and only as far as the curve keeps
+    /// its direction.
     #[inline(never)]
     fn require_of_curve(&mut self, value: Polynomial) {
         let (slope, square) = (value.slope, value.square);
