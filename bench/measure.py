@@ -9,15 +9,19 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+
+# No further round of a race begins after this long. Long runs vary little, and need no repeating.
+RACE_SECONDS = 6
 
 
 @dataclass
 class Job:
     words: Sequence[str | Path]
     stdin: str = ""
-    environment: dict[str, str] = field(default_factory=dict)
+    # The exit status that it must end with.
+    status: int = 0
 
 
 @dataclass
@@ -39,12 +43,11 @@ def _run(job: Job, folder: Path) -> Cost:
             stdout=stdout,
             stderr=subprocess.DEVNULL,
             cwd=folder,
-            env={**os.environ, **job.environment},
         )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
         child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
+        if child.returncode != job.status:
             sys.exit(f"{job.words} ended with status {child.returncode}")
         stdout.seek(0)
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
@@ -53,7 +56,10 @@ def _run(job: Job, folder: Path) -> Cost:
 
 def race(jobs: Sequence[Job], folder: Path, rounds: int) -> list[Cost]:
     """The median cost of each job. They take turns, so that noise falls on all alike."""
-    results = [[_run(job, folder) for job in jobs] for _ in range(rounds)]
+    results: list[list[Cost]] = []
+    deadline = time.perf_counter() + RACE_SECONDS
+    while len(results) < rounds and time.perf_counter() < deadline:
+        results.append([_run(job, folder) for job in jobs])
     return [
         Cost(
             statistics.median(cost.seconds for cost in costs),

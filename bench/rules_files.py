@@ -6,6 +6,7 @@ that prints one. Its rules file is beside them, or among the contest problems of
 
 from __future__ import annotations
 
+import random
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -67,3 +68,12 @@ def table_costs(boyi: Path, work: Path, baseline: Path) -> list[Cost]:
     """A million cells of Wythoff's game, by `table` and by a C++ loop."""
     table = Job([boyi, "table", ROOT / "examples/wythoff.py", "a=0..999", "b=0..999", *BUDGET])
     return race([table, Job([baseline])], work, ROUNDS)
+
+
+def large_examples(boyi: Path, work: Path) -> Iterator[tuple[str, Cost]]:
+    """Two examples on large inputs. A run that exceeds the default budget ends the benchmark."""
+    rng = random.Random(1)
+    for name, count, most in ("deque.py", 3000, 10**9), ("nim_move.py", 500_000, 100):
+        stdin = f"{count}\n{' '.join(str(rng.randint(1, most)) for _ in range(count))}\n"
+        solve = Job([boyi, "solve", ROOT / "examples" / name, "--python", sys.executable], stdin)
+        yield f"{name}, {count} numbers", race([solve], work, ROUNDS)[0]

@@ -1,6 +1,7 @@
 """Holds boyi against a baseline for each speed target, in one run.
 
-Usage: run.py [search] [heaps] [hack] [rules] [graphs]. Exits 1 if a target is missed.
+Usage: run.py [GROUP...], of: rules table turnaround search heaps hack graphs.
+Exits 1 if a target is missed.
 """
 
 from __future__ import annotations
@@ -117,10 +118,22 @@ def rules() -> Iterator[Row]:
         yield at_most("  explain, against solve", costs.explain.cpu_seconds, solve.cpu_seconds, 3)
     mean = statistics.geometric_mean(ratios)
     yield "geometric mean against C++", "", "", f"{mean:.2f} (target 2.5)", mean <= 2.5
-    table, loop = rules_files.table_costs(
-        BOYI, WORK, compiled(BENCH / "baselines/wythoff_table.cpp")
-    )
-    yield at_most("table of 10^6 cells, against C++", table.cpu_seconds, loop.cpu_seconds, 3)
+    for name, cost in rules_files.large_examples(BOYI, WORK):
+        verdict = f"{cost.megabytes:.0f} MB, within the default budget"
+        yield name, f"{cost.cpu_seconds:.3f} s", "", verdict, True
+
+
+def table() -> Iterator[Row]:
+    baseline = compiled(BENCH / "baselines/wythoff_table.cpp")
+    ours, loop = rules_files.table_costs(BOYI, WORK, baseline)
+    yield at_most("table of 10^6 cells, against C++", ours.cpu_seconds, loop.cpu_seconds, 3)
+
+
+def turnaround() -> Iterator[Row]:
+    yield at_most("edit to counterexample, against g++", *hunts.edit_costs(BOYI, WORK), 0.5)
+    rate, usual = hunts.game_rates(BOYI, WORK)
+    figures = f"{rate:.0f}", f"{usual:.0f}", f"{rate / usual:.1f} times as many (target 2)"
+    yield "interactive games, a CPU-second", *figures, rate >= 2 * usual
 
 
 def graphs() -> Iterator[Row]:
@@ -134,7 +147,7 @@ def graphs() -> Iterator[Row]:
 
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
-    benchmark.__name__: benchmark for benchmark in (search, heaps, hack, rules, graphs)
+    group.__name__: group for group in (rules, table, turnaround, search, heaps, hack, graphs)
 }
 
 
