@@ -69,8 +69,12 @@ impl ChosenGame {
         python: &PythonArg,
         samples: &SamplesArg,
     ) -> anyhow::Result<Self> {
-        let game = Self::find(name, python)?;
-        samples.check(&*game, game.statement(), HackOptions::default())?;
+        let mut game = Self::find(name, python)?;
+        let samples = samples.check(&*game, game.statement(), HackOptions::default())?;
+        // A sample beyond search may still refute a guess.
+        if let Self::Rules(file) = &mut game {
+            file.add_samples(samples);
+        }
         Ok(game)
     }
 

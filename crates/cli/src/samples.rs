@@ -16,6 +16,14 @@ pub(crate) struct SamplesArg {
 }
 
 impl SamplesArg {
+    /// The samples in the folder, in the format and the words of `statement`.
+    pub(crate) fn read(&self, statement: &Statement) -> anyhow::Result<Vec<Sample>> {
+        let Some(folder) = &self.folder else { return Ok(Vec::new()) };
+        let inputs =
+            inputs_in(folder).with_context(|| format!("--samples {}", folder.display()))?;
+        inputs.iter().map(|input| read(input, statement)).collect()
+    }
+
     /// Checks the rules against their own samples and those in the folder, and returns the folder's
     /// samples. `statement` gives the input format and the output words, and `options` how outputs
     /// are compared.
@@ -25,12 +33,7 @@ impl SamplesArg {
         statement: &Statement,
         mut options: HackOptions,
     ) -> anyhow::Result<Vec<Sample>> {
-        if let Some(folder) = &self.folder {
-            let inputs =
-                inputs_in(folder).with_context(|| format!("--samples {}", folder.display()))?;
-            options.samples =
-                inputs.iter().map(|input| read(input, statement)).collect::<Result<_, _>>()?;
-        }
+        options.samples = self.read(statement)?;
         for remark in check_samples(game, statement, &options)? {
             exit::remark(format_args!("{}: {remark}.", statement.name()));
         }

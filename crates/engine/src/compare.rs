@@ -48,6 +48,11 @@ impl Comparison {
         }
     }
 
+    /// Whether it refuses some output that `other` accepts.
+    pub(crate) fn is_stricter_than(self, other: Self) -> bool {
+        self != other && (self == Self::Strict || other == Self::IgnoreCase)
+    }
+
     /// This comparison, but ignoring spacing.
     pub(crate) fn of_words(self) -> Self {
         if self == Self::Strict { Self::Tokens } else { self }

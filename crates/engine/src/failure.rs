@@ -2,6 +2,8 @@
 
 use boyi_search::SearchError;
 
+use crate::sample::SampleFault;
+
 /// Why there is no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
@@ -26,6 +28,12 @@ pub enum Failure {
     /// The program that was named as the reference is wrong or broken, as this shows.
     #[error("the reference program is not fit to give answers:\n{0}")]
     UnfitReference(String),
+    /// The rules of `game` do not fit a sample of the statement.
+    #[error(
+        "{game}: the rules are wrong, unless {sample} is miscopied or of another problem: {fault}"
+    )]
+    #[allow(missing_docs)]
+    WrongRules { game: String, sample: String, fault: Box<SampleFault> },
     /// The rules or a tool are at fault, and nothing more can be done.
     #[error("{0}")]
     Broken(String),

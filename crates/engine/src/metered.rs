@@ -45,7 +45,7 @@ pub(crate) struct MeteredSession<'a> {
     /// How much longer a call may take on the clock than its steps explain. It is `None` for a game that
     /// knows which cases it can search, since that never tries a slow one.
     pub(crate) patience: Option<Duration>,
-    /// Ends any call that is under way.
+    /// Its deadline ends a call that is under way. If it is called early, that stops only later calls.
     pub(crate) halt: Halt,
     /// The steps taken so far.
     pub(crate) spent: u64,

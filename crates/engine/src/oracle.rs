@@ -249,9 +249,9 @@ impl Oracle for OwnFormula {
 }
 
 /// A formula that was derived from the rules, and proved.
-pub(crate) struct Derived(pub(crate) Box<dyn Formula>);
+pub(crate) struct Derived<'a>(pub(crate) Box<dyn Formula + 'a>);
 
-impl Oracle for Derived {
+impl Oracle for Derived<'_> {
     fn evidence(&self) -> Evidence {
         Evidence::Derived
     }

@@ -42,7 +42,7 @@ pub(crate) fn ranges(numbers: &[u32]) -> String {
 }
 
 /// The first `most` characters of `text`, and `...` if there are more.
-pub(crate) fn cut(text: &str, most: usize) -> String {
+pub fn cut(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or(text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
 }
 

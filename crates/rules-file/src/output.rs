@@ -1,7 +1,7 @@
 //! The answer to a case, by `output` or by `guess`.
 
 use boyi_cases::Case;
-use boyi_engine::{Answer, Failure, word_for};
+use boyi_engine::{Answer, Comparison, Failure, word_for};
 use boyi_game::{Outcome, Play};
 use boyi_search::Meter;
 use serde::{Deserialize, Serialize};
@@ -103,16 +103,21 @@ pub(crate) fn guesses(
     if !declaration.has_guess {
         return Err(Failure::Unavailable(format!("{name} has no `guess` function")));
     }
-    let words = &declaration.words;
+    let (words, statement) = (&declaration.words, &searcher.file.statement);
+    let comparison = Comparison::Tokens.under(statement);
     let answer = |guess| match guess {
         Guessed::FirstWins(wins) => {
             Answer::new(words[usize::from(!wins)].clone(), Some(Outcome::from_win(wins)))
         }
         Guessed::Output(text) => {
-            let is_its_word = |outcome: &Outcome| word_for(words, *outcome) == Some(&text);
+            // A guess may return "ALICE " for "Alice", and still be proved. Its answer takes the
+            // file's spelling, since it may be written to a test set or compared byte by byte.
+            let is_its_word = |&outcome: &Outcome| {
+                word_for(words, outcome).is_some_and(|word| comparison.accepts(word, &text))
+            };
             let outcome =
                 [Outcome::Win, Outcome::Loss, Outcome::Draw].into_iter().find(is_its_word);
-            Answer::new(text, outcome)
+            outcome.and_then(|it| statement.answer_for(it)).unwrap_or(Answer::new(text, None))
         }
     };
     let request = Guesses { cases: cases.iter().map(SentCase::from).collect() };

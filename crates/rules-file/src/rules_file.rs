@@ -38,6 +38,11 @@ impl RulesFile {
         self
     }
 
+    /// Adds `samples` to those that the file states itself.
+    pub fn add_samples(&mut self, samples: Vec<Sample>) {
+        self.loaded.samples.extend(samples);
+    }
+
     /// How its searches have been run so far.
     pub fn evaluator_use(&self) -> EvaluatorUse {
         self.loaded.evaluation.usage()
@@ -70,7 +75,9 @@ impl RulesFile {
     /// The file as it would be with the Python text `more` at its end.
     pub fn with_appended(&self, more: &str) -> Result<Self, Failure> {
         let source = [self.loaded.source(), b"\n", more.as_bytes()].concat();
-        Ok(Self { loaded: self.loaded.with_source(source)? })
+        let mut loaded = self.loaded.with_source(source)?;
+        loaded.samples.clone_from(&self.loaded.samples);
+        Ok(Self { loaded })
     }
 
     /// A key for caching what is known of the guess. It changes whenever anything that the rules or

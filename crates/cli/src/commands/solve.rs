@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use boyi_engine::Evidence;
+use boyi_engine::{Evidence, HackOptions, check_derived};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
@@ -75,6 +75,9 @@ impl Solve {
                     let name = statement.name();
                     format!("{name} has no `guess` function to use as a formula, and no automaton solves it")
                 })?;
+                let samples = self.game.samples.read(&statement)?;
+                let options = HackOptions { samples, ..HackOptions::default() };
+                check_derived(&*formula, &*game, &statement, &options)?;
                 let answer = |(line, case): &(usize, _)| {
                     formula
                         .answer(case)

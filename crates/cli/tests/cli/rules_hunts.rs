@@ -164,3 +164,26 @@ fn slips_that_are_legal_python_are_named() {
         assert!(run.stderr.contains(note), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_guess_in_another_spelling_answers_in_the_judges_words() {
+    let guess = "ignore_case = True\ndef guess(n): return 'FIRST ' if n % 2 else 'second'\n";
+    let boyi = with_rules(&["line(n=Int(0, 10**18))\n", ONE_BY_ONE, WORDS, guess]);
+    let suite = boyi.run("gen game.py --out t --words Yes,No --trust-guess --json").json(0);
+    let tests = suite["tests"].as_array().unwrap();
+    assert!(tests.iter().any(|test| test["oracle"] != "search"), "{suite}");
+    for test in tests {
+        let output = boyi.read(&format!("t/{}", test["output"].as_str().unwrap()));
+        assert!(output == "Yes\n" || output == "No\n", "{output:?}");
+    }
+}
+
+#[test]
+fn a_guess_of_free_text_is_not_used_where_spacing_counts() {
+    let output = "def output(value): return f'{value} 7'\n";
+    let guess = "def guess(n): return '1   7' if n % 2 else '-1   7'\n";
+    let boyi = with_rules(&["line(n=Int(0, 10**18))\n", ONE_BY_ONE, output, guess]);
+    boyi.write("sol.py", "print('1 7' if int(input()) % 2 else '-1 7')");
+    let report = boyi.run("hack game.py sol.py --strict --max-inputs 120 --time 600").exits(0);
+    assert!(report.contains("The guess was not used: its spacing"), "{report}");
+}

@@ -91,3 +91,19 @@ fn samples_are_those_of_a_test_set() {
     assert_eq!(boyi.read("set/01-sample.out"), "First\nSecond\n");
     assert_eq!(boyi.read("set/02-sample.in"), "1\n5\n");
 }
+
+#[test]
+fn a_derived_formula_that_contradicts_a_sample_shows_that_the_rules_are_wrong() {
+    let boyi = game("sample('1 987654321987', 'First')");
+    for command in ["gen game.py --out set", "solve game.py --by formula"] {
+        boyi.feed(command, "1 1").fails(2, &[WRONG, "987654321987", "derived from the rules"]);
+    }
+}
+
+#[test]
+fn a_sample_in_a_folder_refutes_a_guess_beyond_search() {
+    let boyi = game("def guess(n): return n % 3 != 0 or n == 987654321987");
+    boyi.write("test/1.in", "1\n987654321987\n").write("test/1.out", "Second\n");
+    let report = boyi.run("verify game.py --samples test --max-cases 50 --json").json(1);
+    assert_eq!(report["oracle"], "sample", "{report}");
+}

@@ -168,7 +168,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
     fn adopt(&mut self, formulas: Formulas<'a>) -> Result<(), Failure> {
         let lineup = &mut self.run.lineup;
         lineup.oracles = lineup.oracles.without(Evidence::OnePly);
-        self.notes.extend(formulas.join(lineup, true));
+        self.notes.extend(formulas.join(lineup, self.options, true)?);
         self.start_large_lanes()
     }
 

@@ -36,8 +36,7 @@ fn sure_oracles<'a>(problem: &dyn Problem, has_formula: bool, samples: &[Sample]
         return search.then(OwnFormula::new(Evidence::Formula));
     }
     let all = problem.stated_samples().iter().chain(samples);
-    let stated =
-        all.flat_map(|it| it.cases.iter().cloned().zip(it.answers.iter().flatten().cloned()));
+    let stated = all.flat_map(Sample::answered).map(|(case, it)| (case.clone(), it.clone()));
     let known = BySamples(stated.collect());
     if known.0.is_empty() { search } else { search.then(known) }
 }

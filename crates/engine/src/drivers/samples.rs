@@ -9,15 +9,15 @@ use crate::compare::Comparison;
 use crate::drivers::options::HackOptions;
 use crate::failure::{Failure, within_budget};
 use crate::finding::Expected;
+use crate::formula::Formula;
 use crate::judging::Judging;
 use crate::metered::MeteredSession;
-use crate::oracle::{BySearch, Oracles, OwnFormula, SearchEffort};
+use crate::oracle::{BySearch, Derived, Oracles, OwnFormula, SearchEffort};
 use crate::problem::Problem;
-use crate::sample::Sample;
+use crate::sample::{Sample, SampleFault};
 use crate::statement::Statement;
 use crate::tuning;
 use crate::verdict::Evidence;
-use crate::wording::one_line;
 
 /// Holds the rules against the problem's own samples, and against those of `options`, which are as
 /// `statement` poses it. Returns a remark on each sample that search does not wholly reach.
@@ -26,7 +26,6 @@ pub fn check_samples(
     statement: &Statement,
     options: &HackOptions,
 ) -> Result<Vec<String>, Failure> {
-    let (mut session, mut remarks) = (MeteredSession::new(problem), Vec::new());
     let mut oracles = match problem.judging() {
         Judging::Play { is_searched: false, .. } => Oracles::default(),
         _ => Oracles::of(BySearch { heeds_regions: true }),
@@ -34,6 +33,29 @@ pub fn check_samples(
     if problem.formula_evidence() == Some(Evidence::Formula) {
         oracles = oracles.then(OwnFormula::new(Evidence::Formula));
     }
+    check_by(&oracles, problem, statement, options)
+}
+
+/// Holds a `formula` that was derived from the rules against the same samples as [`check_samples`]. It
+/// reaches those that search does not. It is proved, so where it differs the rules are wrong.
+pub fn check_derived(
+    formula: &dyn Formula,
+    problem: &dyn Problem,
+    statement: &Statement,
+    options: &HackOptions,
+) -> Result<(), Failure> {
+    let oracle = Derived(Box::new(|case: &Case| formula.answer(case)));
+    check_by(&Oracles::of(oracle), problem, statement, options).map(drop)
+}
+
+/// Fails if `oracles` contradict a sample. Returns a remark on each sample that they do not wholly reach.
+pub(super) fn check_by(
+    oracles: &Oracles,
+    problem: &dyn Problem,
+    statement: &Statement,
+    options: &HackOptions,
+) -> Result<Vec<String>, Failure> {
+    let (mut session, mut remarks) = (MeteredSession::new(problem), Vec::new());
     // The problem's own samples are in its own words, but letter case is the user's to settle.
     let ignores_case = statement.ignores_case().or(problem.statement().ignores_case());
     let own_statement = problem.statement().clone().with_ignore_case(ignores_case);
@@ -42,14 +64,8 @@ pub fn check_samples(
         // A sample is copied with whatever white space the page had.
         let comparison = options.comparison.of_words().under(statement);
         let acceptor = &*acceptor::of_outputs(problem, statement, comparison, options.checker);
-        let check = Check {
-            sample,
-            statement,
-            comparison,
-            oracles: &oracles,
-            acceptor,
-            session: &mut session,
-        };
+        let check =
+            Check { sample, statement, comparison, oracles, acceptor, session: &mut session };
         let unchecked = check.run()?;
         let which = match &unchecked[..] {
             [] => continue,
@@ -67,24 +83,23 @@ pub fn check_samples(
     Ok(remarks)
 }
 
-struct Check<'c, 'a> {
+struct Check<'c, 'a, 'o> {
     sample: &'c Sample,
     statement: &'c Statement,
     comparison: Comparison,
-    oracles: &'c Oracles<'c>,
+    oracles: &'c Oracles<'o>,
     acceptor: &'c dyn Acceptor,
     session: &'c mut MeteredSession<'a>,
 }
 
-impl Check<'_, '_> {
+impl Check<'_, '_, '_> {
     /// The indices of the cases that could not be checked.
     fn run(mut self) -> Result<Vec<usize>, Failure> {
         let (sample, statement) = (self.sample, self.statement);
         let mut found = Vec::new();
         for case in &sample.cases {
             if self.session.is_valid(case)? == Some(false) {
-                let case = one_line(&statement.format().inline(case));
-                return Err(self.wrong(&format!("`valid` refuses its case {case}")));
+                return Err(self.wrong(SampleFault::Invalid(statement.format().inline(case))));
             }
             // After one case is beyond search, more probably are. So each later one gets a smaller budget.
             let steps = match found.iter().filter(|it: &&Option<_>| it.is_none()).count() {
@@ -157,18 +172,16 @@ impl Check<'_, '_> {
         }
         let hint = self.comparison.hint(statement.words(), &right, stated);
         let hint = hint.filter(|_| self.acceptor.is_equality()).map(|hint| hint.to_string());
-        let details: String =
-            objection.details.iter().chain(&hint).map(|detail| format!("\n  {detail}")).collect();
-        Err(self.wrong(&format!(
-            "they contradict it\n  on: {}\n  the sample says: {}\n  {} gives: {}{details}",
-            one_line(&input),
-            one_line(stated),
-            expected.evidence.phrase(),
-            one_line(&right)
-        )))
+        Err(self.wrong(SampleFault::Contradicted {
+            input,
+            stated: stated.to_owned(),
+            by: expected.evidence,
+            right,
+            details: objection.details.into_iter().chain(hint).collect(),
+        }))
     }
 
-    fn wrong(&self, why: &str) -> Failure {
-        Sample::wrong_rules(self.statement, &self.sample.name, why)
+    fn wrong(&self, fault: SampleFault) -> Failure {
+        Sample::wrong_rules(self.statement, &self.sample.name, fault)
     }
 }

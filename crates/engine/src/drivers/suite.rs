@@ -149,12 +149,11 @@ impl<'a, 'o> SuiteBuilder<'a, 'o> {
             (options.progress)("checking the guess", 0);
             let halt = Halt::after(tuning::SUITE_GUESS_TIME);
             let formulas = Formulas::establish(lineup.problem, options.guesses, &halt);
-            if let (Some((problem, Standing::Tested { .. })), None) =
-                (&formulas.guess, &formulas.derived)
-            {
-                conjecture = Some(*problem);
-            }
-            notes = formulas.join(&mut lineup, options.trusts_guess && options.reference.is_none());
+            let guessed = formulas.guess.as_ref().map(|(problem, _)| *problem);
+            let takes_unproved = options.trusts_guess && options.reference.is_none();
+            notes = formulas.join(&mut lineup, options, takes_unproved)?;
+            let is_tested = |note: &Note| matches!(note, Note::Guess(Standing::Tested { .. }));
+            conjecture = guessed.filter(|_| notes.iter().any(is_tested));
         }
         if let Some(program) = options.reference {
             notes.push(join_reference(&mut lineup, program, options)?);

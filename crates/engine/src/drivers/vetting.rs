@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use boyi_search::Budget;
 
+use crate::compare::Comparison;
 use crate::confirm::{Confirmed, Confirmer, ShrinkTime};
 use crate::drivers::lineups;
 use crate::drivers::options::HackOptions;
+use crate::drivers::samples::{check_by, check_derived};
 use crate::drivers::verify::{VerifyOptions, verify_within};
 use crate::examiner::Lineup;
 use crate::failure::Failure;
@@ -15,7 +17,7 @@ use crate::formula::Formula;
 use crate::halt::Halt;
 use crate::note::Note;
 use crate::oracle::reference::Reference;
-use crate::oracle::{Derived, OwnFormula};
+use crate::oracle::{Derived, Oracles, OwnFormula};
 use crate::plan::Bounds;
 use crate::plan::lanes::{Lanes, SAMPLES};
 use crate::problem::{Problem, Proof};
@@ -138,9 +140,20 @@ impl<'a> Formulas<'a> {
 
     /// Adds the most certain of these formulas to the oracles of `lineup`. An unproved guess is added only
     /// with `takes_unproved`. Returns what the report should say about them.
-    pub(super) fn join(self, lineup: &mut Lineup<'a>, takes_unproved: bool) -> Vec<Note> {
+    ///
+    /// It fails if a proved formula contradicts a sample, since the rules are then wrong.
+    pub(super) fn join(
+        mut self,
+        lineup: &mut Lineup<'a>,
+        options: &HackOptions,
+        takes_unproved: bool,
+    ) -> Result<Vec<Note>, Failure> {
+        if let Some((problem, standing)) = &mut self.guess {
+            *standing = standing_in_run(*problem, standing, lineup, options)?;
+        }
         let mut notes = Vec::from_iter(self.guess.as_ref().map(|it| Note::Guess(it.1.clone())));
         if let Some(formula) = self.derived {
+            check_derived(&*formula, lineup.problem, lineup.statement, options)?;
             lineup.oracles = lineup.oracles.clone().then(Derived(formula));
             notes.retain(|note| matches!(note, Note::Guess(Standing::Unfit(_))));
             notes.push(Note::FormulaDerived);
@@ -151,7 +164,30 @@ impl<'a> Formulas<'a> {
             lineup.problem = problem;
             lineup.oracles = lineup.oracles.clone().then(OwnFormula::new(evidence));
         }
-        notes
+        Ok(notes)
+    }
+}
+
+/// How a guess stands in this run, whose flags may add samples or compare outputs more strictly.
+fn standing_in_run(
+    problem: &dyn Problem,
+    standing: &Standing,
+    lineup: &Lineup,
+    options: &HackOptions,
+) -> Result<Standing, Failure> {
+    let Some(evidence) = standing.evidence() else { return Ok(standing.clone()) };
+    // The judge's words are always spelt as the file has them, but any other text is the guess's own.
+    let is_stricter =
+        lineup.comparison.is_stricter_than(Comparison::Tokens.under(problem.statement()));
+    if is_stricter && lineup.statement.words().is_empty() {
+        let why = "its spacing or letter case counts in this run, and has not been checked.";
+        return Ok(Standing::Unfit(why.to_owned()));
+    }
+    match check_by(&Oracles::of(OwnFormula::new(evidence)), problem, lineup.statement, options) {
+        Err(Failure::WrongRules { sample, .. }) if evidence == Evidence::Guess => {
+            Ok(Standing::Unfit(format!("{sample} refutes it.")))
+        }
+        checked => checked.map(|_| standing.clone()),
     }
 }
 

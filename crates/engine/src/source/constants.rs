@@ -101,7 +101,7 @@ impl<'a> Constants<'a> {
         wishes.filter(|&wish| self.format.may_grant(wish)).collect()
     }
 
-    /// Whether a case for `wishes` has the length that this source is for.
+    /// One of these sources makes the long cases and another the short ones. Whether `wishes` are for this one.
     fn is_own(&self, wishes: &[Wish]) -> bool {
         let is_long = |wish: &Wish| self.format.length_needed(*wish) > LONGEST_SHORT;
         wishes.iter().any(is_long) == self.is_long

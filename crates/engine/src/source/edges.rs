@@ -18,7 +18,7 @@ const NEAR_END: usize = 3;
 
 #[derive(PartialEq, Eq, Hash)]
 enum OutcomeEdge {
-    /// Lowering this place of a field, counted from its start or its end, changes the outcome.
+    /// Subtracting 1 from item `place` of `field` changes the outcome. A negative place counts from the end.
     Between { field: usize, place: isize, outcomes: (Outcome, Outcome) },
     /// These known mistakes, and no others, give a wrong outcome.
     Refutes(Vec<bool>),

@@ -6,8 +6,8 @@ use boyi_cases::{Int, Tests};
 
 use super::toy::{BILLION, Sticks, ToyProgram, assert_found, assert_says, options, printing, wins};
 use crate::{
-    Evidence, GuessStore, HackOptions, Halt, Note, Problem, Proof, Reply, Standing, Suite, Verdict,
-    test_suite,
+    Evidence, Failure, GuessStore, HackOptions, Halt, Note, Problem, Proof, Reply, Sample,
+    Standing, Suite, Verdict, test_suite,
 };
 
 const LARGE: Int = 100_000_000;
@@ -170,4 +170,18 @@ fn a_guess_leads_a_hunt_and_a_test_set_to_large_losses() {
     let suite = test_suite(&sticks, &sticks.statement, &[], &options(100)).unwrap();
     let rare = suite.tests.iter().find(|test| test.kind == "rare").unwrap();
     assert!(rare.input.len() > 4 && rare.output == "second\n", "{rare:?}");
+}
+
+#[test]
+fn a_sample_beyond_search_refutes_a_guess_or_the_rules_of_a_proved_one() {
+    let tests_with = |proof| {
+        let sticks = Sticks { proof, ..opaque(wins) };
+        let sample = Sample::new(&sticks.statement, "the sample", "400000000", "first").unwrap();
+        let options = HackOptions { samples: vec![sample], trusts_guess: true, ..options(100) };
+        test_suite(&sticks, &sticks.statement, &[], &options)
+    };
+    assert!(matches!(tests_with(Proof::Proved), Err(Failure::WrongRules { .. })));
+    let suite = tests_with(Proof::Unknown).unwrap();
+    assert!(suite.tests.iter().all(|test| test.oracle != Evidence::Guess));
+    assert!(suite.notes[0].to_string().contains("the sample refutes it"), "{:?}", suite.notes);
 }
