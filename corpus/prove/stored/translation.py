@@ -6,7 +6,7 @@ are a constant of the module, and so part of the tree. `None` stands for an exce
 
 from functools import cache, reduce
 from itertools import combinations
-from math import isqrt
+from math import ceil, floor, isqrt, sqrt
 
 from boyi import *
 
@@ -209,6 +209,111 @@ def compared_letters(s):
     return sum(s[i] < s[i + 1] for i in range(len(s) - 1))
 
 
+def rounded_quotients(n):
+    return int(n / 3) * 10000 + floor(n / -2) * 100 + ceil(12 / (n - 3))
+
+
+def compared_quotient(n):
+    return (n / 2 > 1) + 2 * (n / 2 == 1) + 4 * (1 <= n / 3) + 8 * (-3 > n / 2)
+
+
+def float_roots(n):
+    return int(abs(n) ** 0.5) * 100 + ceil(sqrt(n + 7)) * 10 + (sqrt(n * n + 1) > n)
+
+
+def ones_in_binary(n):
+    return bin(n).count("1")
+
+
+def stepping_down(n):
+    total = 0
+    while n >= 2:
+        total += n
+        n -= 3
+    return total * 10 + n
+
+
+def stepping_by_an_unknown(n, a):
+    x, total = 0, 0
+    step = len(a) + 1
+    while x < n:
+        total ^= x
+        x += step
+    return total * 1000 + x
+
+
+def walking_a_list(a):
+    i, total = 0, 0
+    while i < len(a):
+        if a[i] > 4:
+            return -total
+        total += a[i]
+        i += 1
+    return total + i
+
+
+def set_built_in_a_loop(a):
+    seen = set()
+    for x in a:
+        seen.add(x // 2)
+    return len(seen) + 10 * (1 in seen)
+
+
+def set_algebra(n):
+    return sum({n, 1, 2} - {2 * n}) + 100 * len({n, 3} | {1}) + 1000 * len({n, 5} & {5, 2})
+
+
+def repeats_in_a_set(n):
+    return sum({n, n % 2, 1}) + 10 * len({n > 0, 1, n}) + 100 * ({n, 1, n} == {1, n})
+
+
+def element_after_a_dropped_one(n, a):
+    rest = [a[i] for i in range(len(a)) if i != n]
+    return rest[0] * 10 + rest[-1]
+
+
+def list_changed_on_one_branch(n, a):
+    copy = list(a)
+    if n > 1:
+        copy[0] += n
+    return copy[0] * 10 + copy[-1]
+
+
+def tail_of_a_list(a):
+    return len(a[2:]) + 10 * sum(x < y for x, y in zip(a, a[1:])) + 100 * sum(a[3::2])
+
+
+def xor_of_equal_values(n):
+    return xor([n + 1] * (3 - n))
+
+
+def arithmetic_on_a_float(n):
+    return int(n / 2 + 1)
+
+
+def two_floats(n):
+    return n / 2 < n / 3
+
+
+def set_with_two_names(n):
+    first = {n}
+    second = first
+    second.add(1)
+    return len(first)
+
+
+def adding_to_a_frozen_set(n):
+    both = frozenset([n]) | {1}
+    both.add(2)
+    return len(both)
+
+
+def adding_a_boolean(n):
+    seen = {1}
+    seen.add(n > 0)
+    return len(seen)
+
+
 SHARED = [1, 2]
 HOLDER = [SHARED]
 MEMO = [1]
@@ -285,7 +390,7 @@ def answer(function, n, a, s):
     names = function.__code__.co_varnames[: function.__code__.co_argcount]
     try:
         return int(function(*[fields[name] for name in names]))
-    except (ArithmeticError, LookupError, TypeError, ValueError):
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         return None
 
 

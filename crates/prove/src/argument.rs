@@ -1,6 +1,7 @@
 //! A proof in words: the claim, the moves that keep it, and why play ends.
 
 mod moves;
+mod names;
 mod values;
 
 use boyi_term::{Node, Ranges, Term};
@@ -10,7 +11,7 @@ use self::values::python;
 use crate::game::{TermKind, View};
 use crate::obligations::Claim;
 use crate::proof::Argument;
-use crate::rank::Measure;
+use crate::rank::{Measure, Rank};
 use crate::setting::Setting;
 use crate::strategy::Strategy;
 use crate::task::Play;
@@ -22,8 +23,7 @@ const MAX_KINDS_SHOWN: usize = 4;
 /// Why a claimed win is won in the end.
 #[derive(Clone, Copy)]
 pub(crate) enum Termination<'a> {
-    /// Every move lowers the first of these that it changes.
-    Falls(&'a [Measure]),
+    Falls(&'a Rank),
     WinnerLowers(&'a Measure),
 }
 
@@ -64,6 +64,7 @@ pub(crate) fn write(
         "the player to move wins exactly when the values of the parts have a xor other than 0"
             .to_owned()
     }));
+    let moves = by_kind(&|strategy| good_moves(setting, strategy));
     let steps = vec![
         ("claim", claims),
         (
@@ -73,7 +74,7 @@ pub(crate) fn write(
             }),
         ),
         ("every move", vec![no_better.to_owned()]),
-        (good, by_kind(&|strategy| good_moves(setting, strategy))),
+        (good, moves.iter().flat_map(|text| text.lines().map(str::to_owned)).collect()),
         ("play ends", by_kind(&|strategy| end(setting, strategy.kind, ending))),
     ];
     Argument { steps, ..Argument::default() }
@@ -188,13 +189,25 @@ fn end(setting: &Setting, kind: usize, ending: Termination) -> String {
         "falls with every move"
     };
     match ending {
-        Termination::Falls([only]) => {
-            format!("{} {every}, and {}", shown(only[kind]), floor(only[kind]))
-        }
-        Termination::Falls(rank) => {
-            let terms = Vec::from_iter(rank.iter().map(|measure| shown(measure[kind]).to_string()))
-                .join(", ");
-            format!("the tuple ({terms}) {every}, in dictionary order, and cannot fall for ever")
+        Termination::Falls(Rank { measures, order }) => {
+            let terms = Vec::from_iter(measures.iter().map(|own| shown(own[kind]).to_string()));
+            let terms = terms.join(", ");
+            match (&measures[..], order) {
+                ([only], None) => format!("{terms} {every}, and {}", floor(only[kind])),
+                (_, None) => format!(
+                    "the tuple ({terms}) {every}, in dictionary order, and cannot fall for ever"
+                ),
+                (_, Some(order)) => format!(
+                    "each move {}{} the {} element that it changes, which cannot go on for ever",
+                    if measures.is_empty() {
+                        String::new()
+                    } else {
+                        format!("lowers ({terms}), or else ")
+                    },
+                    if order.sign > 0 { "lowers" } else { "raises" },
+                    if order.is_from_end { "last" } else { "first" },
+                ),
+            }
         }
         Termination::WinnerLowers(measure)
             if measure.iter().all(|term| term.constant() == Some(0)) =>

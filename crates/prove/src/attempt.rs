@@ -54,7 +54,7 @@ impl Attempt<'_, '_> {
     fn by_each_route(&mut self, part: &mut PartialProof) -> Stepped<Settlement> {
         if !self.decider.has_solver() {
             return self
-                .by_digits(part)
+                .without_induction(part)
                 .unwrap_or_else(|reason| Err(Stop::Open(reason.unwrap_or(Reason::NoSolver))));
         }
         if !self.may_suit_digits() {
@@ -74,7 +74,7 @@ impl Attempt<'_, '_> {
         if let Ok(_) | Err(Stop::Halt(Abort::Broken(_))) = first {
             return first;
         }
-        let uncompared = match self.by_digits(part) {
+        let uncompared = match self.without_induction(part) {
             Ok(settled) => return settled,
             Err(uncompared) => uncompared,
         };
@@ -110,21 +110,30 @@ impl Attempt<'_, '_> {
         finding
     }
 
-    /// If automata settle nothing, the error is their reason, where that is worth telling.
-    fn by_digits(
+    /// By automata, or by a search of every part. If neither settles anything, the error is the
+    /// reason of the automata, where that is worth telling.
+    fn without_induction(
         &mut self,
         part: &mut PartialProof,
     ) -> Result<Stepped<Settlement>, Option<Reason>> {
-        match digits::settle(self) {
+        let earlier = std::mem::take(&mut self.decider.settled);
+        let (method, settled) = match digits::settle(self) {
+            Err(Stop::Open(reason)) => match self.by_searching_parts() {
+                Ok(Some(settlement)) => (Method::Search, Ok(settlement)),
+                Ok(None) | Err(Stop::Open(_)) => (Method::Automaton, Err(Stop::Open(reason))),
+                Err(halt) => (Method::Search, Err(halt)),
+            },
+            settled => (Method::Automaton, settled),
+        };
+        match settled {
+            Ok(_) => *part = (None, Argument { method, ..Argument::default() }),
+            Err(_) => self.decider.settled = earlier,
+        }
+        match settled {
             Err(Stop::Open(reason)) => Err(Some(reason).filter(|reason| {
                 matches!(reason, Reason::Uncompared { .. } | Reason::MayRaise { .. })
             })),
-            Err(halt) => Ok(Err(halt)),
-            Ok(finding) => {
-                self.decider.settled.clear();
-                *part = (None, Argument { method: Method::Automaton, ..Argument::default() });
-                Ok(Ok(finding))
-            }
+            settled => Ok(settled),
         }
     }
 }

@@ -7,7 +7,7 @@
 //! - a counterexample is replayed in Python.
 
 use boyi_cases::Case;
-use boyi_term::{Model, Term};
+use boyi_term::{Model, Ranges, Term};
 
 use crate::cross_check;
 use crate::game::TermGame;
@@ -227,13 +227,17 @@ fn rule_out(
     faults: &[Fault],
     describe: &dyn Fn(&Model) -> String,
 ) -> Stepped<()> {
-    let any = Term::any(faults.iter().map(|fault| fault.when));
+    let mut ranges = Ranges::implied_by(region);
+    let is_possible = |when: &Term| !when.conjuncts().into_iter().any(|fact| ranges.refutes(fact));
+    let any = Term::any(faults.iter().map(|fault| fault.when).filter(is_possible));
     let model = match decide.can_hold(region & any, wanted)? {
         Decision::Never => return Ok(()),
         other => other.hint(),
     };
     let found = model.and_then(|model| {
-        Some((faults.iter().find(|fault| model.holds(fault.when))?, describe(&model)))
+        // The solver may have chosen a value for a loop that the loop does not have.
+        let occurs = |when: Term| model.holds(when) && model.exact().value(when) != Some(0);
+        Some((faults.iter().find(|fault| occurs(fault.when))?, describe(&model)))
     });
     Err(match found {
         None => Stop::undecided(&format!("`{function}` can raise")),

@@ -12,8 +12,11 @@ mod starts;
 use boyi_automata::{Error, SolvedGame, Steps, Valuation};
 use boyi_term::Term;
 
+pub(crate) use self::compare::guessed_grundy_value;
 use self::decide::ByAutomata;
+pub(crate) use self::decide::at_indices;
 pub use self::solution::{Solution, solve};
+pub(crate) use self::starts::PartRows;
 use self::starts::StartValues;
 use crate::attempt::{Attempt, Settlement};
 use crate::checks::{Decide, Subject};

@@ -14,6 +14,8 @@ use boyi_term::{Column, Fold, FoldOp, Node, Ranges, Term};
 
 /// The constants of the rules that are tried as bounds.
 const MAX_CONSTANTS: usize = 12;
+/// See [`is_hardly_weaker`].
+const SMALL_BOUNDS: std::ops::Range<i128> = 3..256;
 /// Facts about pairs are suggested for positions with at most this many numbers.
 const MAX_PAIRED: usize = 8;
 
@@ -121,7 +123,9 @@ fn suggestions(setting: &Setting, kind: &TermKind) -> Vec<Term> {
             input.legal.conjuncts().into_iter().map(|fact| (fact, fact.substitute(&pairs)));
         facts.extend(read_back.filter(|(old, new)| old != new).map(|pair| pair.1));
         for (list, &own) in part.contents.lists.iter().zip(&kind.variables.lists) {
-            facts.extend(list_facts(input.legal, list, own));
+            let read_back = |fact: Term| said_of_list(fact, list, own);
+            let all = input.legal.conjuncts().into_iter().filter_map(read_back);
+            facts.extend(all.filter(|fact| fact.symbols().contains(&own.0.0)));
         }
     }
     let parts = game
@@ -140,25 +144,28 @@ fn suggestions(setting: &Setting, kind: &TermKind) -> Vec<Term> {
     facts
 }
 
-/// What `legal` says of the field that `start` hands on as `list`, such as that it is sorted, as
-/// said of the list `own` of a position.
-fn list_facts(legal: Term, list: &Seq, own: (Column, Term)) -> Vec<Term> {
+/// `term`, which speaks of the field that `start` makes into `list`, as said of the list `own` of a
+/// position. `None` if `list` is not made of one field, element by element.
+pub(crate) fn said_of_list(term: Term, list: &Seq, own: (Column, Term)) -> Option<Term> {
     let [Piece { binders, value: PyValue::Int(element), .. }] = &list.pieces[..] else {
-        return Vec::new();
+        return None;
     };
-    let ([binder], &Node::At(field, _)) = (&binders[..], element.node()) else {
-        return Vec::new();
-    };
+    let field = element.parts().into_iter().find_map(|part| match *part.node() {
+        Node::At(column, _) => Some(column),
+        _ => None,
+    });
+    let ([binder], Some(field)) = (&binders[..], field) else { return None };
     fn renamed(term: Term, field: Column, length: Term, own: (Column, Term)) -> Term {
         term.rewrite(&mut |part| match *part.node() {
             Node::At(column, index) if column == field => {
                 Some(Term::at(own.0, renamed(index, field, length, own)))
             }
-            _ => (part == length).then(|| own.1.greatest(0)),
+            _ if part == length => Some(own.1.greatest(0)),
+            Node::Variable(_) if part.greatest(0) == length => Some(own.1),
+            _ => None,
         })
     }
-    let facts = legal.conjuncts().into_iter().filter(|fact| fact.symbols().contains(&field.0));
-    facts.map(|fact| renamed(fact, field, binder.to, own)).collect()
+    Some(renamed(term, field, binder.to, own))
 }
 
 /// All of `facts`, without the bounds that a tighter one makes needless.
@@ -170,6 +177,17 @@ fn conjunction(facts: &[Term]) -> Term {
         })
     };
     Term::all(facts.iter().zip(&sides).filter(|fact| !is_needless(fact.1)).map(|fact| *fact.0))
+}
+
+/// Whether two facts bound the same term by small constants. The samples are short lists, so they
+/// pass many such bounds on a length or a count, and to break each one would take a query.
+fn is_hardly_weaker(fact: Term, broken: Term) -> bool {
+    let small_bound_on = |fact: Term| {
+        let (constant, parts) = fact.excess()?.linear();
+        let is_of_elements = |part: &(Term, i128)| part.0.as_fold().is_some();
+        (SMALL_BOUNDS.contains(&-constant) && !parts.iter().any(is_of_elements)).then_some(parts)
+    };
+    small_bound_on(broken).is_some_and(|parts| small_bound_on(fact) == Some(parts))
 }
 
 /// By kind, the strongest of the suggested conditions that play cannot leave.
@@ -191,9 +209,11 @@ pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Vec<Term
         let mut has_dropped = false;
         for &(source, moves) in &sources {
             while let Some(broken) = broken_facts(setting, decider, &facts, source, moves)? {
-                broken
-                    .into_iter()
-                    .for_each(|(kind, fact)| facts[kind].retain(|&kept| kept != fact));
+                for (kind, fact) in broken {
+                    let is_passed =
+                        |kept: Term| setting.input.is_long() && is_hardly_weaker(kept, fact);
+                    facts[kind].retain(|&kept| kept != fact && !is_passed(kept));
+                }
                 has_dropped |= source.is_some();
             }
         }

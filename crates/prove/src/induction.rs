@@ -9,7 +9,7 @@ use crate::game::{TermGame, View};
 use crate::input::Input;
 use crate::obligations::Claim;
 use crate::proof::{Argument, Refutation};
-use crate::rank::Measure;
+use crate::rank::{Measure, Rank};
 use crate::refute::{Failure, as_in, best_worth, is_below, least_failure};
 use crate::relations::Relations;
 use crate::setting::{Setting, Stepped, Stop};
@@ -61,14 +61,23 @@ impl Attempt<'_, '_> {
             return Err(endless());
         }
         let stated = claims::stated(&setting);
-        let claims = claims::suggestions(&setting, stated.clone().unwrap_or(None));
-        let mut first = stated.err().map(Stop::from);
+        let candidates = claims::candidates(&setting, stated.clone().unwrap_or(None));
+        let best = claims::best(&setting, &candidates);
+        // A claim that fails on samples can be corrected, but only one concrete position at a time.
+        let can_be_corrected = setting.is_concrete() && setting.game.view == View::Whole;
+        let most = if can_be_corrected { tuning::MAX_CORRECTIONS } else { 0 };
+        let promising = best.iter().filter(|claim| claim.1 <= most).map(|claim| claim.0.clone());
+        // `None` is the turn of a learnt claim. The last one is tried to see where it fails.
+        let turns = promising.map(Some).chain([None, best.first().map(|claim| claim.0.clone())]);
+        let (mut first, mut tried) = (stated.err().map(Stop::from), Vec::new());
         let mark = self.decider.settled.len();
-        for (nth, (claim, failures)) in claims.into_iter().enumerate().take(tuning::MAX_CLAIMS) {
-            // A claim that fails on samples can still be corrected, but only one position at a time.
-            if nth > 0 && failures > tuning::MAX_CORRECTIONS {
-                break;
-            }
+        for claim in turns {
+            let claim = match claim {
+                None if rank.is_some() => claims::learn(&setting, self.decider, &candidates)?,
+                given => given,
+            };
+            let Some(claim) = claim.filter(|claim| !tried.contains(claim)) else { continue };
+            tried.push(claim.clone());
             self.decider.settled.truncate(mark);
             let result = match &rank {
                 Some(rank) => self.with_rank(&setting, claim, rank),
@@ -91,9 +100,9 @@ impl Attempt<'_, '_> {
         &mut self,
         setting: &Setting,
         mut claim: Claim,
-        rank: &[Measure],
+        ending: &Rank,
     ) -> Stepped<Settlement> {
-        let game = &setting.game;
+        let (game, rank) = (&setting.game, &ending.measures[..]);
         let (mark, mut corrected) = (self.decider.settled.len(), Vec::new());
         let mut first = None;
         loop {
@@ -116,7 +125,7 @@ impl Attempt<'_, '_> {
                     setting,
                     &claim,
                     &strategies,
-                    argument::Termination::Falls(rank),
+                    argument::Termination::Falls(ending),
                 );
                 return self.compare(setting, &claim, argument);
             };

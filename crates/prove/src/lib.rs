@@ -16,7 +16,7 @@
 //! | `induction`, `domain`, `rank`, `relations`, `obligations`, `strategy`, `refute` | The steps of the induction | their queries |
 //! | `claims`, `strategy::{witnesses, finder}`, `samples` | Suggestions | no |
 //! | `digits` | The route through automata | yes |
-//! | `sweep` | The search of every input | yes |
+//! | `sweep`, `part_sweep` | The search of every input, or of every part of a sum | yes |
 //! | `argument`, `advice` | Words for people | no |
 //!
 //! This crate serves boyi's own crates, and may change from release to release. `docs/prove.md`
@@ -36,6 +36,7 @@ mod input;
 mod lengths;
 mod obligations;
 mod output;
+mod part_sweep;
 mod plan;
 mod position;
 mod proof;

@@ -1,9 +1,10 @@
 //! Why play ends: a measure of a position that is bounded below, and falls with every move.
 
 use crate::domain::list_folds;
-use crate::game::{NextPart, TermKind};
+use crate::game::{NextPart, TermGame, TermKind};
 use crate::setting::{Setting, Stepped};
 use crate::solver::{Decider, Decision, Effort};
+use crate::translate::Binder;
 use boyi_term::{FoldOp, Model, Ranges, Term};
 
 /// Any constant would do as the bound from below.
@@ -14,6 +15,42 @@ const MAX_PAIRED: usize = 4;
 
 /// A term for each kind.
 pub(crate) type Measure = Vec<Term>;
+
+/// Why play ends: each move lowers the first of these that it changes.
+#[derive(Default)]
+pub(crate) struct Rank {
+    pub(crate) measures: Vec<Measure>,
+    /// It comes after the measures.
+    pub(crate) order: Option<ListOrder>,
+}
+
+/// The dictionary order on lists of one length, whose elements times `sign` are bounded below. Moves
+/// that turn several coins lower it, although they lower no sum.
+#[derive(Clone, Copy)]
+pub(crate) struct ListOrder {
+    pub(crate) is_from_end: bool,
+    pub(crate) sign: i128,
+}
+
+impl ListOrder {
+    /// 1 if `way` leads to an earlier list, and else 0.
+    fn fall(self, game: &TermGame, way: &Transition) -> Option<Term> {
+        let [old, new] =
+            [way.kind, way.part.kind].map(|kind| &game.kinds[kind].variables.lists[..]);
+        let (&[(old, length)], &[(new, new_length)]) = (old, new) else { return None };
+        let i = Binder::over_indices(length.greatest(0));
+        let change = game.at(way.part, Term::at(new, i.variable)).ok()? - Term::at(old, i.variable);
+        let differs = change.differs(0);
+        let place = if self.is_from_end { i.last(differs) } else { i.first(differs) };
+        let falls_here = (i.range() & (change * self.sign).below(0)).replace(i.variable, place);
+        Some((game.at(way.part, new_length.greatest(0)).ok()?.equals(i.to) & falls_here).count())
+    }
+
+    /// The least element, times the sign.
+    fn least(self, kind: &TermKind) -> Term {
+        -Term::sum(list_folds(kind, FoldOp::Max, |x| x * -self.sign))
+    }
+}
 
 /// The measures that might fall, simplest first.
 pub(crate) fn suggestions(setting: &Setting) -> Vec<Measure> {
@@ -45,8 +82,10 @@ pub(crate) fn suggestions(setting: &Setting) -> Vec<Measure> {
     add(&|kind| total(kind, &|_, _| Term::int(1)));
     add(&|kind| total(kind, &|x, _| x.abs()));
     add(&|kind| total(kind, &|x, _| x).abs());
-    add(&|kind| total(kind, &|x, i| x * (i + 1)));
-    add(&|kind| total(kind, &|x, i| x * (Term::int(width as i128) - i)));
+    if !setting.game.has_lists() {
+        add(&|kind| total(kind, &|x, i| x * (i + 1)));
+        add(&|kind| total(kind, &|x, i| x * (Term::int(width as i128) - i)));
+    }
     // This falls when a pile is split in two, as well as when it shrinks.
     add(&|kind| total(kind, &|x, _| (x * 2 - 1).greatest(0)));
     add(&|kind| {
@@ -89,8 +128,8 @@ pub(crate) fn is_bounded(
     Ok(true)
 }
 
-/// Measures of which the first that changes always falls. `None` if none were found.
-pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Option<Vec<Measure>>> {
+/// `None` if no rank was found.
+pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Option<Rank>> {
     let mut transitions = Vec::new();
     for (kind, own) in setting.game.kinds.iter().enumerate() {
         for (step, made) in own.moves.iter().enumerate() {
@@ -103,34 +142,65 @@ pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Option<V
             }
         }
     }
-    let (suggestions, mut rank) = (suggestions(setting), Vec::new());
-    while rank.len() < MAX_COMPONENTS {
-        let mut chosen = None;
-        for (least_fall, measure) in [1, 0]
-            .into_iter()
-            .flat_map(|fall| suggestions.iter().map(move |measure| (fall, measure)))
-        {
-            let fall = |way: &Transition| {
-                Some(measure[way.kind] - setting.game.at(way.part, measure[way.part.kind]).ok()?)
-            };
-            let Some(falls) = transitions.iter().map(fall).collect::<Option<Vec<_>>>() else {
-                continue;
-            };
-            if !rank.contains(measure)
-                && holds(setting, decider, &mut transitions, &falls, least_fall)?
-                && is_bounded(setting, decider, measure)?
-            {
-                chosen = Some((least_fall, measure, falls));
-                break;
-            }
-        }
-        let Some((least_fall, measure, falls)) = chosen else { break };
-        rank.push(measure.clone());
-        if least_fall == 1 {
+    let (suggestions, mut rank) = (suggestions(setting), Rank::default());
+    while rank.measures.len() < MAX_COMPONENTS {
+        let unused = Vec::from_iter(suggestions.iter().filter(|one| !rank.measures.contains(one)));
+        if let Some((last, _)) = first_to_fall(setting, decider, &mut transitions, &unused, 1)? {
+            rank.measures.push(last);
             return Ok(Some(rank));
         }
+        rank.order = falling_order(setting, decider, &mut transitions)?;
+        if rank.order.is_some() {
+            return Ok(Some(rank));
+        }
+        let Some((next, falls)) = first_to_fall(setting, decider, &mut transitions, &unused, 0)?
+        else {
+            break;
+        };
+        rank.measures.push(next);
         for (way, fall) in transitions.iter_mut().zip(falls) {
             way.is_taken = way.is_taken & fall.equals(0);
+        }
+    }
+    Ok(None)
+}
+
+/// The first of `measures` that every transition lowers by at least `least_fall`, and each fall.
+fn first_to_fall(
+    setting: &Setting,
+    decider: &mut Decider,
+    transitions: &mut [Transition],
+    measures: &[&Measure],
+    least_fall: i128,
+) -> Stepped<Option<(Measure, Vec<Term>)>> {
+    for &measure in measures {
+        let fall = |way: &Transition| {
+            Some(measure[way.kind] - setting.game.at(way.part, measure[way.part.kind]).ok()?)
+        };
+        if let Some(falls) = transitions.iter().map(fall).collect::<Option<Vec<_>>>()
+            && holds(setting, decider, transitions, &falls, least_fall)?
+            && is_bounded(setting, decider, measure)?
+        {
+            return Ok(Some((measure.clone(), falls)));
+        }
+    }
+    Ok(None)
+}
+
+fn falling_order(
+    setting: &Setting,
+    decider: &mut Decider,
+    transitions: &mut [Transition],
+) -> Stepped<Option<ListOrder>> {
+    let game = &setting.game;
+    for (is_from_end, sign) in [(true, 1), (true, -1), (false, 1), (false, -1)] {
+        let order = ListOrder { is_from_end, sign };
+        let falls = transitions.iter().map(|way| order.fall(game, way)).collect::<Option<Vec<_>>>();
+        if let Some(falls) = falls
+            && holds(setting, decider, transitions, &falls, 1)?
+            && is_bounded(setting, decider, &game.kinds.iter().map(|k| order.least(k)).collect())?
+        {
+            return Ok(Some(order));
         }
     }
     Ok(None)

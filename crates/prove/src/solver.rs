@@ -14,6 +14,7 @@ mod lemmas;
 mod lists;
 mod picks;
 mod polynomials;
+mod prefix_sums;
 mod process;
 mod residues;
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! instead for a position where none of a list of formulas gives a good move. Each such position
 //! suggests one more formula, until none is left, or one has no good move at all.
 
+mod any_move;
 mod finder;
 mod summary;
 mod witnesses;
@@ -31,6 +32,8 @@ pub(crate) struct Strategy<'a> {
     pub(crate) witnesses: Witnesses,
     /// A number of the position, and what a good move makes of it, if one formula says so.
     pub(crate) summary: Option<(Term, Term)>,
+    /// Whether it is proved that every move is good where one is needed, and that there is one.
+    pub(crate) is_any_move_good: bool,
     /// The terms that each model must give a value.
     wanted: Vec<Term>,
     /// Many short positions that may need a good move, once a witness has been missed. Each that
@@ -73,6 +76,7 @@ impl<'a> Strategy<'a> {
             relations,
             witnesses,
             summary: None,
+            is_any_move_good: false,
             wanted,
             reserve: None,
         })
@@ -120,6 +124,9 @@ impl<'a> Strategy<'a> {
         let is_costly = has_lists && move_terms(own).iter().any(|term| !term.folds().is_empty());
         if is_costly {
             self.fill_reserve();
+        } else if self.prove_any_move_good(decider, region)? {
+            self.is_any_move_good = true;
+            return Ok(None);
         }
         for mut need in self.obligations.needs.clone() {
             if has_lists {
@@ -127,6 +134,8 @@ impl<'a> Strategy<'a> {
             }
             if is_costly {
                 need = self.narrow(decider, region, need)?;
+            } else if has_lists {
+                self.witnesses.learn_from_examples(decider)?;
             }
             loop {
                 let (model, is_real) = match self.find_gap(decider, region & need)? {
@@ -176,7 +185,7 @@ impl<'a> Strategy<'a> {
         Ok(need)
     }
 
-    /// Whether a move bears on what some fold gathers, and not only on which elements it skips. If
+    /// Whether a move bears on what some fold gathers, and not only on one place that it skips. If
     /// not, the solver's values for the folds are enough to try a formula on, and much cheaper.
     fn needs_real_lists(&self) -> bool {
         let moves = &self.setting.game.kinds[self.kind].moves;
@@ -185,7 +194,9 @@ impl<'a> Strategy<'a> {
         );
         let mut folds = self.obligations.good.iter().flat_map(|good| good.folds());
         folds.any(|fold| {
-            [fold.from, fold.to, fold.body].iter().any(|part| part.mentions_any(&binders))
+            let is_skipped = |x: &&Term| fold.holes.iter().any(|hole| hole.mentions(**x));
+            let skips_two = binders.iter().filter(is_skipped).count() > 1;
+            skips_two || [fold.from, fold.to, fold.body].iter().any(|x| x.mentions_any(&binders))
         })
     }
 
@@ -231,13 +242,13 @@ impl<'a> Strategy<'a> {
             if let Decision::Never = self.decide(decider, unserved, &[])? {
                 return Ok(Gap::Closed);
             }
-            if self.needs_real_lists() {
-                if self.fill_reserve() {
-                    return Ok(Gap::Narrowed);
-                }
-                if let Some(model) = decider.example(real, &wanted)? {
-                    return Ok(Gap::Found(model));
-                }
+            if self.fill_reserve() && self.unserved_in_reserve().is_some() {
+                return Ok(Gap::Narrowed);
+            }
+            if self.needs_real_lists()
+                && let Some(model) = decider.example(real, &wanted)?
+            {
+                return Ok(Gap::Found(model));
             }
             if self.witnesses.adopt_spare() {
                 return Ok(Gap::Narrowed);

@@ -106,6 +106,9 @@ pub trait Python: Send {
     /// some answer is not to be had within `time`.
     fn search(&mut self, cases: &[Case], time: Duration) -> Option<Vec<Refutation>>;
 
+    /// The Grundy value of the start by search, if it has one and `time` is enough to find it.
+    fn grundy(&mut self, case: &Case, time: Duration) -> Option<i128>;
+
     /// The parts of what `start` returns.
     fn start(&mut self, case: &Case) -> Result<Vec<Position>, String>;
 

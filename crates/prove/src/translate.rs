@@ -5,21 +5,28 @@
 //! the recorded [`Fault`]s occurs; the proof must show that none can.
 
 mod accumulators;
+mod binder;
 mod builtins;
 mod calls;
 mod expressions;
+mod floats;
 mod loops;
 mod machine;
 mod methods;
 mod operators;
 mod searches;
+mod seq;
 mod sequences;
+mod sets;
 mod statements;
 #[cfg(test)]
 mod tests;
 mod value;
+mod while_loops;
 mod words;
 
+pub(crate) use binder::Binder;
 pub(crate) use machine::{Fault, Machine, Translated};
-pub(crate) use value::{Binder, Piece, PyValue, Seq, SeqKind};
+pub(crate) use seq::{Piece, Seq, SeqKind};
+pub(crate) use value::PyValue;
 pub(crate) use words::code_of;

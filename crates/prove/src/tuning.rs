@@ -99,6 +99,8 @@ pub(crate) const MAX_FIXED_LENGTH: i128 = 64;
 /// It is tried if the product of the ranges of all numbers is at most this. Order and distinctness
 /// often leave a small share of those.
 pub(crate) const MAX_SWEPT_BOUND: f64 = 2e7;
+/// The parts of a sum are all searched if one row of the input has at most this many values.
+pub(crate) const MAX_SWEPT_PARTS: i128 = 2_000_000;
 /// Its time before the other routes, and in all.
 pub(crate) const FIRST_SWEEP: Duration = Duration::from_millis(500);
 pub(crate) const LONGEST_SWEEP: Duration = Duration::from_secs(86_400);

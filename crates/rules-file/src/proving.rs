@@ -7,7 +7,7 @@ use boyi_engine::{Comparison, Evidence, Failure, Halt, Judging, Report, VerifyOp
 use boyi_prove::{
     Allowance, Answers, Choices, Outcome, Position, Proof, Python, Refutation, SmtSolvers, Task,
 };
-use boyi_search::{Budget, Meter};
+use boyi_search::{Budget, Meter, Nimber};
 use serde::Serialize;
 
 use crate::loaded::Loaded;
@@ -24,15 +24,13 @@ const SEARCH_STEPS: u64 = 3_000_000;
 const VERIFY_TIME: Duration = Duration::from_millis(700);
 
 /// What became of a guess: a proof, with an input at which the guess contradicts itself if there
-/// is one; or the report of a search that refutes it.
+/// is one; or the report of a search or a sample that refutes it.
 type Settled = Result<(Proof, Option<String>), Box<Report>>;
 
 impl RulesFile {
     /// A proof within a fixed amount of work, which ends soon after `halt` is due.
     pub fn prove_briefly(&self, solvers: &SmtSolvers, halt: &Halt) -> Result<Proof, Failure> {
-        self.loaded.evaluation.vouch_for(with_task(&self.loaded, |task, python| {
-            boyi_prove::prove(task, python, solvers, Allowance::BRIEF, &|| halt.is_due())
-        }))
+        prove(&self.loaded, solvers, Allowance::BRIEF, None, &|| halt.is_due())
     }
 
     /// Holds the guess against search for a moment, and then tries every route to a proof.
@@ -43,33 +41,26 @@ impl RulesFile {
         let mut contradiction: Option<String> = None;
         match verify(self, None, &options) {
             Ok(report) => match &report.counterexample {
-                Some(example) if example.oracle == Some(Evidence::Search) => {
-                    return Ok(Err(report.into()));
-                }
                 // One ply shows that the guess is wrong at this input or at the next, but not at which.
-                Some(example) => {
+                Some(example) if example.oracle == Some(Evidence::OnePly) => {
                     contradiction = Some(example.input.trim_end().chars().take(200).collect())
                 }
+                Some(_) => return Ok(Err(report.into())),
                 None => {}
             },
             Err(failure @ Failure::Broken(_)) => return Err(failure),
             Err(_) => {}
         }
         let allowance = Allowance::of_time(time.saturating_sub(started.elapsed()));
-        let proof = with_task(&self.loaded, |task, python| {
-            let task = Task { contradiction: contradiction.as_deref(), ..*task };
-            boyi_prove::prove(&task, python, solvers, allowance, &|| false)
-        })?;
-        self.loaded.evaluation.vouch_for(Ok(Ok((proof, contradiction))))
+        let proof = prove(&self.loaded, solvers, allowance, contradiction.as_deref(), &|| false)?;
+        Ok(Ok((proof, contradiction)))
     }
 }
 
 /// A short try, which ends soon after `halt` is due.
 pub(crate) fn prove_until(file: &Loaded, halt: &Halt) -> boyi_engine::Proof {
     let solvers = SmtSolvers::find().unwrap_or_default();
-    let proof = with_task(file, |task, python| {
-        boyi_prove::prove(task, python, &solvers, Allowance::BRIEF, &|| halt.is_due())
-    });
+    let proof = prove(file, &solvers, Allowance::BRIEF, None, &|| halt.is_due());
     match proof.map(|proof| proof.outcome) {
         Ok(Outcome::Proved) => boyi_engine::Proof::Proved,
         Ok(Outcome::Refuted(refutation)) => {
@@ -79,12 +70,17 @@ pub(crate) fn prove_until(file: &Loaded, halt: &Halt) -> boyi_engine::Proof {
     }
 }
 
+/// A proof, unless the evaluator has differed from Python on the way to it.
 pub(crate) fn prove(
     file: &Loaded,
     solvers: &SmtSolvers,
     allowance: Allowance,
+    contradiction: Option<&str>,
+    must_stop: &(dyn Fn() -> bool + Sync),
 ) -> Result<Proof, Failure> {
-    with_task(file, |task, python| boyi_prove::prove(task, python, solvers, allowance, &|| false))
+    file.evaluation.vouch_for(with_task(file, |task, python| {
+        boyi_prove::prove(&Task { contradiction, ..*task }, python, solvers, allowance, must_stop)
+    }))
 }
 
 /// Runs `work` on the file as the prover sees it, and as Python runs it.
@@ -192,6 +188,13 @@ impl Python for RealPython<'_> {
             Some(Refutation { case, expected, got: guess.text.to_string() })
         });
         answered.collect()
+    }
+
+    fn grundy(&mut self, case: &Case, time: Duration) -> Option<i128> {
+        match self.0.grundy(case, &mut Budget::default().time(time).meter()).ok()? {
+            Nimber::Pile(size) => Some(size.into()),
+            Nimber::InstantWin => None,
+        }
     }
 
     fn start(&mut self, case: &Case) -> Result<Vec<Position>, String> {

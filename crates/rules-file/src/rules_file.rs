@@ -64,7 +64,7 @@ impl RulesFile {
         solver: &SmtSolvers,
         allowance: Allowance,
     ) -> Result<boyi_prove::Proof, Failure> {
-        self.loaded.evaluation.vouch_for(crate::proving::prove(&self.loaded, solver, allowance))
+        crate::proving::prove(&self.loaded, solver, allowance, None, &|| false)
     }
 
     /// Looks within `meter` for an automaton that is proved to say who wins every legal input.

@@ -58,7 +58,8 @@ fn games_in(folder: &str) -> Vec<PathBuf> {
 #[test]
 fn a_game_of_each_kind_is_proved() {
     let names = "bash_misere never_more nim_by_loop nim_put offer_draw own_piles pass_allowed \
-                 score_shares split_row differing_pair grid_of_piles";
+                 score_shares split_row differing_pair grid_of_piles turning_turtles \
+                 inner_letter nim_without_empty_piles one_pass_each circle_of_piles take_all_you_can";
     if has("cvc5") {
         names.split_whitespace().for_each(|name| assert_as_named(&game(name), AMPLE));
     }
@@ -270,6 +271,30 @@ fn few_inputs_are_all_searched_and_their_answers_saved() {
     assert_eq!(found["method"], "search");
     assert_eq!(found["notes"][0], "Search agrees on every legal input: 300 cases.");
     assert!(boyi.read("proof/0001-answers-by-search.txt").ends_with("\n300\tSecond\n"));
+}
+
+#[test]
+fn a_sum_of_few_possible_parts_is_settled_by_searching_them_all() {
+    if has("cvc5") {
+        let boyi = with_game("one_far_part_wrong");
+        let found = boyi.run("prove game.py --time 900 --json").json(1);
+        assert_eq!([&found["input"], &found["expected"]], ["1\n99991\n", "First\n"]);
+        boyi.write("game.py", boyi.read("game.py").replace(" if x * x != 9998200081 else 0", ""));
+        let found = boyi.run("prove game.py --time 900 --out proof --json").json(0);
+        assert_eq!(found["method"], "search");
+        let table = games_in(boyi.path("proof").to_str().unwrap()).pop().unwrap();
+        assert!(std::fs::read_to_string(table).unwrap().ends_with("100000\t1\n"));
+    }
+}
+
+#[test]
+fn a_sample_beyond_search_refutes_a_guess() {
+    let rules = "from boyi import *\nline(n=Int(1, 10**18))\nsample('100000000000000005', 'B')\n\
+                 def start(n): return n\ndef moves(p): return range(max(p - 3, 0), p)\n\
+                 output = ('A', 'B')\ndef guess(n): return n % 4 != 0\n";
+    let found =
+        Fixture::new().write("game.py", rules).run("prove game.py --time 900 --json").json(1);
+    assert_eq!(found["oracle"], "sample");
 }
 
 #[test]

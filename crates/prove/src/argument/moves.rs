@@ -2,35 +2,45 @@
 
 use boyi_term::Term;
 
+use super::names::Names;
+use super::readable;
 use super::values::{python, sequence};
-use super::{MAX_FORMULA_SHOWN, readable};
 use crate::game::{Move, NextPart, TermKind};
 use crate::setting::Setting;
 use crate::strategy::{Strategy, Witness};
 use crate::task::Play;
 use crate::translate::{PyValue, Seq};
 
-const MAX_MOVES_SHOWN: usize = 6;
+const MAX_MOVES_SHOWN: usize = 8;
+/// A move that takes more characters than this is told by the values of its loop variables.
+const MAX_MOVE_SHOWN: usize = 100;
 
 pub(super) fn good_moves(setting: &Setting, strategy: &Strategy) -> String {
     let kind = &setting.game.kinds[strategy.kind];
     if let Some((old, new)) = strategy.summary {
         return change(old, new, kind.variables.numbers.len() > 1);
     }
-    let mut texts = Vec::new();
+    if strategy.is_any_move_good {
+        return "any move; there is one, by induction on the length".to_owned();
+    }
+    let (mut texts, mut names) = (Vec::new(), Names::default());
+    let shown = |term| readable(kind, term);
     for witness in strategy.witnesses.useful() {
         let step = &kind.moves[witness.step];
         let is_good = step.end.is_none_or(|worth| worth.constant() != Some(-1));
-        let mut text = describe(setting, kind, step, witness);
-        if text.len() > MAX_FORMULA_SHOWN {
-            text = by_loop_variables(kind, witness);
+        let values = witness.values.iter().map(|&(name, x)| (name, names.shorten(x, &shown)));
+        let short = Witness { values: values.collect(), ..witness.clone() };
+        let mut text = describe(setting, kind, step, &short);
+        if (text.len() > MAX_MOVE_SHOWN || text.contains(" in range(")) && !short.values.is_empty()
+        {
+            text = by_loop_variables(kind, &short);
         }
         let picks = strategy.witnesses.picks.iter();
         for pick in
             picks.filter(|pick| witness.values.iter().any(|value| value.1.mentions(pick.index)))
         {
-            text += &match readable(kind, pick.meaning).to_string() {
-                meaning if meaning.len() <= MAX_FORMULA_SHOWN / 2 => format!(", where {meaning}"),
+            text += &match shown(names.shorten(pick.meaning, &shown)).to_string() {
+                meaning if meaning.len() <= MAX_MOVE_SHOWN => format!(", where {meaning}"),
                 _ => format!(", where {} {}", pick.index, pick.gist),
             };
         }
@@ -38,12 +48,15 @@ pub(super) fn good_moves(setting: &Setting, strategy: &Strategy) -> String {
     }
     let more = texts.len().saturating_sub(MAX_MOVES_SHOWN);
     texts.truncate(MAX_MOVES_SHOWN);
-    match (&texts[..], more) {
-        ([], _) => "none is needed".to_owned(),
-        ([only], _) => only.clone(),
-        (_, 0) => format!("one of: {}", texts.join("; ")),
-        _ => format!("one of: {}; and {more} more", texts.join("; ")),
-    }
+    texts.extend((more > 0).then(|| format!("and {more} more")));
+    let text = match &texts[..] {
+        [] => "none is needed".to_owned(),
+        [only] => only.clone(),
+        _ if texts.concat().len() <= MAX_MOVE_SHOWN => format!("one of: {}", texts.join("; ")),
+        _ => format!("one of:\n  {}", texts.join("\n  ")),
+    };
+    let explanations = names.explanations(&text);
+    [vec![text], explanations].concat().join("\n")
 }
 
 /// A move by the values of the variables that `moves` loops over.

@@ -1,6 +1,6 @@
 //! Holds the guess against the proved answers: exactly if it has an automaton, and else by running it.
 
-use boyi_automata::{Compiler, Error, satisfy};
+use boyi_automata::{Compiler, Error, Steps, satisfy};
 use boyi_cases::{Case, Dice};
 use boyi_syntax::tree::Unsupported;
 use boyi_term::{FoldOp, Model, Node, Ranges, Term, subterms};
@@ -36,7 +36,7 @@ pub(super) fn exactly(
             value.map_or(Term::truth(true), |pair| subject.is_wrong_if(task, pair.1.into()))
         }),
         Some(rows) => {
-            let grundy = guessed_grundy_value(task, subject, rows, compiler)?;
+            let grundy = guessed_grundy_value(task, subject, rows, steps)?;
             Box::new(move |output| grundy.differs(i128::from(output.trailing_zeros())))
         }
     };
@@ -59,11 +59,11 @@ pub(super) fn exactly(
 ///
 /// The guess must take the xor of the term over all rows, or the parity of a sum, and must answer
 /// rightly whatever that comes to.
-fn guessed_grundy_value(
+pub(crate) fn guessed_grundy_value(
     task: &Task,
     subject: &Subject,
     rows: &PartRows,
-    compiler: &Compiler,
+    steps: &Steps,
 ) -> Stepped<Term> {
     let [if_lost, if_won] = [-1, 1].map(|value| subject.is_wrong_if(task, Term::int(value)));
     let total = Term::variable("total");
@@ -80,7 +80,7 @@ fn guessed_grundy_value(
         let is_wrong = is_lost.if_else(if_lost, if_won).replace(term, total);
         // A xor of Grundy values is not negative.
         let is_possible = total.at_least(0) | Term::truth(fold.op == FoldOp::Sum);
-        if covers_rows && satisfy(is_wrong & is_possible, compiler.steps)?.is_none() {
+        if covers_rows && satisfy(is_wrong & is_possible, steps)?.is_none() {
             return Ok(grundy);
         }
     }

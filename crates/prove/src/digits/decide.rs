@@ -37,7 +37,7 @@ fn indices(condition: Term) -> Vec<Term> {
 
 /// A consequence of `condition`, in which each bound on the maximum of a list has become a bound on
 /// its elements at `indices`.
-pub(super) fn at_indices(condition: Term, indices: &[Term]) -> Term {
+pub(crate) fn at_indices(condition: Term, indices: &[Term]) -> Term {
     let weakened = |conjunct: Term| {
         let excess = conjunct.excess()?;
         let (maximum, factor, fold) =

@@ -9,7 +9,7 @@ use boyi_term::Term;
 use super::decide::ByAutomata;
 use crate::checks::Decide;
 use crate::domain::{self, move_terms};
-use crate::game::{Move, TermGame, TermKind, View};
+use crate::game::{Move, NextPart, TermGame, TermKind, View};
 use crate::input::Input;
 use crate::setting::{Setting, Stepped};
 use crate::solver::Decision;
@@ -105,12 +105,26 @@ pub(super) fn domain(setting: &Setting, decide: &mut ByAutomata) -> Stepped<Vec<
     domain::confirm(setting, decide, facts.into_iter().map(Term::all).collect())
 }
 
+/// `part`, or if it stands for any number of equal parts, one or two of them. Further pairs cancel.
+fn without_equal_pairs(part: &NextPart) -> Vec<NextPart> {
+    let terms = [&part.contents.numbers[..], &[part.guard]].concat();
+    match part.binders[..] {
+        [binder] if terms.iter().all(|term| !term.mentions(binder.variable)) => {
+            let (count, once) =
+                (binder.to - binder.from, part.guard & binder.from.below(binder.to));
+            let guards = [once, once & count.remainder(2).equals(0)];
+            guards.map(|guard| NextPart { binders: Vec::new(), guard, ..part.clone() }).into()
+        }
+        _ => vec![part.clone()],
+    }
+}
+
 /// `step`, once for each set of its parts that may be present.
 pub(super) fn families(step: &Move) -> Stepped<Vec<MoveFamily>> {
     let choices = step.binders.iter().map(|binder| binder.variable).collect();
     let mut all =
         vec![MoveFamily { choices, allowed: step.is_allowed(), ending: None, parts: Vec::new() }];
-    for part in &step.parts {
+    for part in &step.parts.iter().flat_map(without_equal_pairs).collect::<Vec<_>>() {
         if !part.binders.is_empty() || all.len() > 1 << MAX_OPTIONAL_PARTS {
             return Err(Error::Unsupported("a sum of any number of parts").into());
         }

@@ -10,10 +10,10 @@ use crate::setting::{Setting, Stepped};
 use crate::translate::Binder;
 
 /// A start that is a sum with one part for each row of some lists.
-pub(super) struct PartRows {
-    pub(super) index: Binder,
+pub(crate) struct PartRows {
+    pub(crate) index: Binder,
     /// Each element of a list at that index, and the variable that stands for it.
-    pub(super) elements: Vec<(Term, Term)>,
+    pub(crate) elements: Vec<(Term, Term)>,
 }
 
 pub(super) struct StartValues {
@@ -34,6 +34,7 @@ impl StartValues {
         if let [start] = &mut starts[..]
             && let [part] = &mut start.parts[..]
             && let [index] = part.binders[..]
+            && part.contents.numbers.iter().chain([&part.guard]).any(|x| x.mentions(index.variable))
         {
             legal = at_indices(legal, &[index.variable]) & index.range();
             let own = PartRows::new(index, part, legal);

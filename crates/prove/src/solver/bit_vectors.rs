@@ -12,6 +12,8 @@ const MAX_WIDTH: u32 = 126;
 
 pub(super) struct BitVectors {
     pub(super) script: Script,
+    /// The wanted variables that the condition does not mention, for which any value will do.
+    pub(super) free: Vec<Term>,
     width: u32,
 }
 
@@ -26,7 +28,9 @@ fn sides(difference: Term) -> (Term, Term) {
 impl BitVectors {
     /// `None` if some term has no bounds, or no form over bit-vectors.
     pub(super) fn encode(condition: Term, wanted: &[Term]) -> Option<Self> {
-        let mut roots = [&[condition], wanted].concat();
+        let is_free = |term: &&Term| term.as_variable().is_some() && !condition.mentions(**term);
+        let (free, bound): (Vec<Term>, Vec<Term>) = wanted.iter().partition(is_free);
+        let mut roots = [vec![condition], bound].concat();
         let compared = subterms(&roots, |_| true).into_iter().flat_map(|term| match *term.node() {
             Node::AtMostZero(x) | Node::IsZero(x) => <[_; 2]>::from(sides(x)).to_vec(),
             _ => Vec::new(),
@@ -42,7 +46,7 @@ impl BitVectors {
             width = width.max(ranges.of(term).bits()? + 1);
         }
         let script = Script { text: "(set-logic QF_BV)\n".to_owned(), unknowns: Vec::new() };
-        let mut encoded = (width <= MAX_WIDTH).then_some(Self { script, width })?;
+        let mut encoded = (width <= MAX_WIDTH).then_some(Self { script, free, width })?;
         for term in terms.into_iter().filter(|term| term.constant().is_none()) {
             encoded.introduce(term, ranges.of(term));
         }

@@ -9,7 +9,7 @@ use super::bit_vectors::BitVectors;
 use super::installed::{SmtSolver, SmtSolvers};
 use super::instances::Instances;
 use super::integers::{self, Arithmetic, Script, symbol, visible};
-use super::lemmas::Hidden;
+use super::lemmas::{self, Hidden};
 use super::process::{Abort, Process, Reply};
 use super::{polynomials, residues};
 use crate::proof::{Query, Reason};
@@ -49,7 +49,8 @@ pub(crate) struct Decider<'a> {
     process: Process,
     /// The one that is being asked comes first.
     solvers: Vec<&'a SmtSolver>,
-    /// What is left of the allowance.
+    started: Instant,
+    /// What is left of the allowance, apart from its time.
     pub(crate) left: Allowance,
     /// When the present attempt must give way to the next.
     pub(crate) yield_at: Option<Instant>,
@@ -64,6 +65,7 @@ impl<'a> Decider<'a> {
         Self {
             process: Process::new(cancel),
             solvers: solvers.0.iter().collect(),
+            started: Instant::now(),
             left: allowance,
             yield_at: None,
             topic: String::new(),
@@ -73,6 +75,12 @@ impl<'a> Decider<'a> {
 
     pub(crate) fn has_solver(&self) -> bool {
         !self.solvers.is_empty()
+    }
+
+    /// The time from now to `deadline`, or to the end of the whole allowance if that comes first.
+    pub(crate) fn time_until(&self, deadline: Instant) -> Duration {
+        let left = self.left.time.saturating_sub(self.started.elapsed());
+        left.min(deadline.saturating_duration_since(Instant::now()))
     }
 
     /// For work that makes no query for a while.
@@ -116,10 +124,11 @@ impl<'a> Decider<'a> {
         let wanted = &Vec::from_iter(visible(wanted).into_iter().filter(|term| term.is_unknown()));
         let irrationalities = polynomials::irrationalities(condition);
         let plain = condition & irrationalities;
-        let products = || integers::script(plain, wanted, Arithmetic::Nonlinear);
-        // Linear lemmas say too little of a quadratic form, so it goes to the solver as it is.
-        if !irrationalities.is_true()
-            && let Some(answer) = checked(self.ask(&products(), effort, |x| x)?, condition)
+        let roots = lemmas::roots(condition);
+        let products = || integers::script(plain & roots, wanted, Arithmetic::Nonlinear);
+        // Linear lemmas say too little of a quadratic form or a root, so the solver gets it as it is.
+        let is_curved = !(irrationalities & roots).is_true();
+        if is_curved && let Some(answer) = checked(self.ask(&products(), effort, |x| x)?, condition)
         {
             return Ok(answer);
         }
@@ -172,7 +181,7 @@ impl<'a> Decider<'a> {
         }
         if hidden.is_nonlinear()
             && effort == Effort::Full
-            && irrationalities.is_true()
+            && !is_curved
             && let Some(answer) = checked(self.ask(&products(), Effort::Brief, |x| x)?, condition)
         {
             return Ok(answer);
@@ -221,7 +230,11 @@ impl<'a> Decider<'a> {
         effort: Effort,
     ) -> Result<Option<Decision>, Abort> {
         let Some(bits) = bits else { return Ok(None) };
-        Ok(checked(self.ask(&bits.script, effort, |value| bits.signed(value))?, condition))
+        let mut answer = self.ask(&bits.script, effort, |value| bits.signed(value))?;
+        if let Decision::Example(model) = &mut answer {
+            model.values.extend(bits.free.iter().map(|&variable| (variable, 0)));
+        }
+        Ok(checked(answer, condition))
     }
 
     /// The solver's own answer, whose model is not yet confirmed.

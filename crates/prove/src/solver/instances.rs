@@ -9,6 +9,7 @@ use boyi_term::{Column, Fold, FoldOp, Node, Term, subterms};
 use hashbrown::HashSet;
 
 use super::picks::{explaining, has_inner_fold};
+use super::prefix_sums::PrefixSums;
 use super::usage::{Detail, Helps, Scanner, Usage};
 use crate::tuning;
 
@@ -45,12 +46,17 @@ pub(super) struct Instances {
     picked: Vec<Term>,
     /// The folds that have been treated, and how.
     treated: HashSet<(Term, Treatment)>,
+    /// The folds with no holes and no loop inside, and whether more matters than that each is 0.
+    plain: Vec<(Fold, bool)>,
+    prefix_sums: PrefixSums,
     lemmas: Vec<Term>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Treatment {
     Joined,
+    Listed { is_numeric: bool },
+    Unfiltered,
     Explained,
     Counted(Helps, Detail),
     Ceiling { is_test: bool },
@@ -65,6 +71,7 @@ impl Instances {
         wanted.iter().for_each(|&term| instances.scanner.scan_value(term));
         instances.scanner.scan(condition, Helps::Larger, Detail::All);
         instances.take_in(&Change::new());
+        instances.compare_filtered();
         // Pairs of a changed list make for many lemmas, and a proof can often do without them.
         let is_costly =
             |ceiling: &Ceiling| !ceiling.change.is_empty() && has_inner_fold(&ceiling.fold);
@@ -76,8 +83,9 @@ impl Instances {
         instances
     }
 
-    pub(super) fn lemmas(&self) -> Term {
-        Term::all(self.lemmas.iter().copied())
+    pub(super) fn lemmas(&mut self) -> Term {
+        let sums = self.plain.iter().filter(|plain| plain.0.op == FoldOp::Sum);
+        Term::all(self.lemmas.clone()) & self.prefix_sums.lemmas(&Vec::from_iter(sums.cloned()))
     }
 
     /// Every element that the lemmas name.
@@ -183,7 +191,24 @@ impl Instances {
         let is_count = fold.op == FoldOp::Sum && fold.body.bounds().lo >= 0;
         let is_numeric = detail != Detail::UpTo(0) || !is_count;
         if is_numeric && !has_inner_fold(&fold) && self.treated.insert((total, Treatment::Joined)) {
-            self.join_holes(total, &fold);
+            self.join_holes(total, &fold, detail == Detail::Residue);
+        }
+        // The parity of a sum with holes follows from that of the whole sum, and no element bounds it.
+        if detail == Detail::Residue
+            && fold.op == FoldOp::Sum
+            && !fold.holes.is_empty()
+            && !has_inner_fold(&fold)
+        {
+            return;
+        }
+        if fold.holes.is_empty()
+            && !has_inner_fold(&fold)
+            && self.treated.insert((total, Treatment::Listed { is_numeric }))
+        {
+            self.plain.push((fold.clone(), is_numeric));
+            if is_count && is_numeric && fold.body.bounds().hi == 1 {
+                self.lemmas.push(total.at_most(fold.size()));
+            }
         }
         let is_monotone = is_count || fold.op == FoldOp::Max;
         // What holds of a plain fold with holes follows from the whole one, with fewer indices.
@@ -224,8 +249,28 @@ impl Instances {
         }
     }
 
+    /// A fold that treats some elements apart, as `x for x in a if x > 0` does, equals the fold that
+    /// does not, unless some element makes a difference.
+    fn compare_filtered(&mut self) {
+        for (fold, _) in self.plain.clone() {
+            let Node::IfElse(_, a, b) = *fold.body.node() else { continue };
+            let branches = [a, b].map(|body| Fold { body, ..fold.clone() });
+            let is_present = |other: &Fold| self.plain.iter().any(|plain| plain.0 == *other);
+            let Some(other) = branches.into_iter().find(is_present) else { continue };
+            let (total, index) = (fold.clone().term(), Term::variable("i"));
+            if self.treated.insert((total, Treatment::Unfiltered)) {
+                let differs =
+                    fold.covers(index) & fold.element(index).differs(other.element(index));
+                self.lemmas.push(total.equals(other.term()) | differs);
+                self.picked.push(index);
+                self.scanner.scan(differs, Helps::Larger, Detail::All);
+                self.take_in(&Change::new());
+            }
+        }
+    }
+
     /// A fold with a hole is the fold without it, less that element.
-    fn join_holes(&mut self, total: Term, fold: &Fold) {
+    fn join_holes(&mut self, total: Term, fold: &Fold, is_residue: bool) {
         for &hole in &fold.holes {
             let mut wider = fold.clone();
             wider.holes.retain(|&other| other != hole);
@@ -233,7 +278,10 @@ impl Instances {
             let wider = wider.term();
             self.lemmas.push(wider.equals(joined));
             self.indices.push(hole);
-            [wider, joined].into_iter().for_each(|side| self.scanner.scan_value(side));
+            let detail = if is_residue { Detail::Residue } else { Detail::All };
+            for helps in [Helps::Larger, Helps::Smaller] {
+                [wider, joined].into_iter().for_each(|side| self.scanner.scan(side, helps, detail));
+            }
         }
     }
 
@@ -271,7 +319,7 @@ fn index_reading(read: Term, target: Term) -> Term {
 }
 
 /// The indices `t` for which the body of `fold` asks whether its index is at most `t`.
-fn splits(fold: &Fold) -> Vec<Term> {
+pub(super) fn splits(fold: &Fold) -> Vec<Term> {
     let split = |part: Term| {
         let Node::AtMostZero(x) = *part.node() else { return None };
         let index = Term::index();

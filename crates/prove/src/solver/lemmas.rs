@@ -172,6 +172,12 @@ impl Hidden {
     }
 }
 
+/// What makes each square root in `condition` one.
+pub(super) fn roots(condition: Term) -> Term {
+    let terms = visible(&[condition]).into_iter();
+    Term::all(terms.filter(|term| matches!(term.node(), Node::Root(_))).map(definition))
+}
+
 fn definition(term: Term) -> Term {
     match *term.node() {
         Node::Binary(Op::Divide | Op::Remainder, x, m) => {

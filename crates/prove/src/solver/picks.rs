@@ -1,7 +1,7 @@
 //! Elements that are sure to exist, such as one that is as large as the maximum. They account for
 //! the value of a fold, and they are where a winning move is looked for.
 
-use boyi_term::{Column, Fold, FoldOp, NO_MAXIMUM, Term};
+use boyi_term::{Column, Fold, FoldOp, Interval, NO_MAXIMUM, Term};
 
 use crate::translate::Binder;
 
@@ -78,6 +78,13 @@ pub(crate) fn picks(fold: &Fold) -> Vec<Pick> {
     }
     if fold.op == FoldOp::Sum && fold.body.bounds().hi > 1 && !has_inner_fold(fold) {
         picks.push(Pick::of(fold, is_odd(total), |i| is_odd(fold.element(i))));
+    }
+    if fold.op == FoldOp::Sum
+        && fold.body.bounds() == Interval::between(0, 1)
+        && !has_inner_fold(fold)
+    {
+        let pick = Pick::of(fold, total.below(fold.size()), |i| fold.element(i).equals(0));
+        picks.push(Pick { gist: "is a place that does not count in the claim", ..pick });
     }
     picks
 }

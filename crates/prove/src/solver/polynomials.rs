@@ -110,10 +110,28 @@ pub(super) fn xor_cases(condition: Term) -> Term {
     Term::all(xors.map(|xor| xor.equals(distributed(xor, MAX_XOR_CASES))))
 }
 
+/// `term` with each product `(a + b) * c` as `min(a, b) * c + max(a, b) * c`, if it has that minimum.
+/// The normal form turns a sum of the two back into `a + b`, which hides that they are a sorted pair.
+fn in_sorted_terms(term: Term) -> Term {
+    let pair = visible(&[term]).into_iter().rev().find_map(|part| match *part.node() {
+        Node::Binary(Op::Min, a, b) => Some((a, b)),
+        _ => None,
+    });
+    let Some((a, b)) = pair else { return term };
+    term.rewrite(&mut |part| {
+        let Node::Binary(Op::Multiply, x, y) = *part.node() else { return None };
+        let other = if x == a + b { y } else { Some(x).filter(|_| y == a + b)? };
+        Some(a.least(b) * other + a.greatest(b) * other)
+    })
+}
+
 /// That no quadratic form which `condition` compares with a number has a zero that it cannot have.
 pub(super) fn irrationalities(condition: Term) -> Term {
     let lemma = |term: Term| match *term.node() {
-        Node::AtMostZero(x) | Node::IsZero(x) => Polynomial::of(x)?.irrationality(),
+        Node::AtMostZero(x) | Node::IsZero(x) => {
+            let forms = [x, in_sorted_terms(x)].into_iter();
+            forms.filter_map(Polynomial::of).find_map(|form| form.irrationality())
+        }
         _ => None,
     };
     Term::all(visible(&[condition]).into_iter().filter_map(lemma))

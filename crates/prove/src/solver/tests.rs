@@ -8,6 +8,7 @@ use boyi_term::{Column, Fold, FoldOp, Model, Node, Ranges, Term};
 use super::instances::Instances;
 use super::integers::{self, Arithmetic};
 use super::lemmas::Hidden;
+use super::prefix_sums::PrefixSums;
 use super::{Pick, gap_pick, picks, polynomials, residues, step_pick};
 use crate::symmetry::List;
 use crate::translate::Binder;
@@ -130,6 +131,57 @@ fn lemmas_about_folds_hold_of_every_list_for_some_indices() {
 }
 
 #[test]
+fn a_filtered_fold_differs_from_the_whole_one_only_at_some_element() {
+    let a = Numbers::new();
+    for op in [FoldOp::Sum, FoldOp::Xor, FoldOp::Max] {
+        let kept = a.fold(op, |i| a.at(i).above(0).if_else(a.at(i), op.identity()));
+        let lemmas = Instances::of(kept.differs(a.fold(op, |i| a.at(i))), &[]).lemmas();
+        assert!(lemmas.mentions(kept.equals(a.fold(op, |i| a.at(i)))), "{lemmas}");
+        for list in short_lists().iter().step_by(7) {
+            assert!(can_be_met(&lemmas.conjuncts(), &a.model(list)), "{lemmas} on {list:?}");
+        }
+    }
+}
+
+#[test]
+fn lemmas_about_stretches_hold_of_the_real_prefix_sums() {
+    let (a, [s, t]) = (Numbers::new(), ["s", "t"].map(Term::variable));
+    let without = |place: Term, i: Term| i.below(place).if_else(a.at(i), a.at(i + 1));
+    let sum = |from: Term, to: Term, body: &dyn Fn(Term) -> Term| {
+        let i = Binder::new("i", from, to);
+        let total = Binder::fold(&[i], Term::truth(true), FoldOp::Sum, body(i.variable));
+        (total.as_fold().unwrap(), true)
+    };
+    let zero = Term::int(0);
+    let sums = [
+        sum(zero, a.length, &|i| a.at(i)),
+        sum(s, t, &|i| a.at(i + 1)),
+        sum(zero, a.length - 1, &|i| without(s, i)),
+        sum(t, a.length, &|i| i.below(t + 1).if_else(without(s, i), 5)),
+        sum(zero, a.length - 1, &|i| a.at(i).below(a.at(i + 1)).count()),
+        sum(zero, a.length - 2, &|i| without(s, i).below(without(s, i + 1)).count()),
+    ];
+    let mut functions = PrefixSums::default();
+    let lemmas = functions.lemmas(&sums);
+    assert!(sums.iter().all(|sum| lemmas.mentions(sum.0.clone().term())));
+    let lists = short_lists();
+    for seed in 0..300 {
+        let mut dice = Dice::seeded(seed, 0);
+        let places = [s, t].map(|place| (place, dice.between(-2, 5)));
+        let mut model = a.model(&lists[dice.below(lists.len())]).with(places);
+        for part in lemmas.parts() {
+            let Node::At(column, end) = *part.node() else { continue };
+            if let Some((&body, _)) = functions.0.iter().find(|function| *function.1 == column) {
+                let (from, holes) = (Term::int(-20), Vec::new());
+                let prefix = Fold { op: FoldOp::Sum, from, to: end, holes, body }.term();
+                model.values.insert(part, model.value(prefix).unwrap());
+            }
+        }
+        assert!(model.holds(lemmas), "{model:?}");
+    }
+}
+
+#[test]
 fn an_element_accounts_for_a_sum_a_xor_or_a_maximum() {
     let a = Numbers::new();
     for op in [FoldOp::Sum, FoldOp::Xor, FoldOp::Max] {
@@ -137,6 +189,8 @@ fn an_element_accounts_for_a_sum_a_xor_or_a_maximum() {
         let fold = Fold { op, from: Term::int(0), to: a.length, holes: vec![Term::int(1)], body };
         picks(&fold).iter().for_each(|pick| a.assert_exists(pick));
     }
+    let count = a.fold(FoldOp::Sum, |i| a.at(i).above(1).count());
+    picks(&count.as_fold().unwrap()).iter().for_each(|pick| a.assert_exists(pick));
 }
 
 #[test]

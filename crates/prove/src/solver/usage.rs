@@ -21,6 +21,8 @@ pub(super) enum Helps {
 pub(super) enum Detail {
     /// Whether it exceeds its least value by more than this. With 0, a sum is "some" or "none".
     UpTo(i128),
+    /// Only its remainder by some constant.
+    Residue,
     All,
 }
 
@@ -84,6 +86,9 @@ impl Scanner {
                     self.scan_value(condition);
                 }
                 [a, b].into_iter().for_each(|branch| self.scan(branch, helps, detail));
+            }
+            Node::Binary(Op::Remainder, x, by) if by.constant().is_some() => {
+                Helps::BOTH.into_iter().for_each(|way| self.scan(x, way, Detail::Residue))
             }
             Node::Fold(ref fold) => {
                 self.folds.push(Usage { fold: term, helps, detail });

@@ -44,6 +44,8 @@ pub(crate) struct Finder {
     /// The atoms that a formula may divide by.
     divisors: Vec<Term>,
     has_bits: bool,
+    /// Whether the claim divides by an unknown, which a move may have to undo by multiplying.
+    has_quotient: bool,
     /// Whether `good` holds in an example, for some values of the binders.
     verdicts: HashMap<(usize, Vec<i64>), bool>,
 }
@@ -94,7 +96,11 @@ impl Finder {
                 distinct.push(atom);
             }
         }
-        Self { binders, good, atoms: distinct, divisors, has_bits, verdicts: HashMap::new() }
+        let has_quotient = claim.parts().iter().any(
+            |part| matches!(*part.node(), Node::Binary(Op::Divide, _, by) if by.constant().is_none()),
+        );
+        let verdicts = HashMap::new();
+        Self { binders, good, atoms: distinct, divisors, has_bits, has_quotient, verdicts }
     }
 
     /// The formulas over the atoms that cost at most `max_cost`. Where an atom has no value that
@@ -116,6 +122,7 @@ impl Finder {
         });
         let mut operators =
             vec![Operator::Subtract, Operator::Add, Operator::Remainder, Operator::Divide];
+        operators.extend(self.has_quotient.then_some(Operator::Multiply));
         operators.extend(self.has_bits.then_some(Operator::BitXor));
         let binary = operators.into_iter().map(|operator| Binary(operator, 1)).collect();
         let grammar = Grammar { binary, keeps_constants: true, ..Grammar::default() };

@@ -2,7 +2,7 @@
 //! Nothing here is trusted: a witness only says where the solver is to look.
 
 use boyi_cases::Dice;
-use boyi_term::{FoldOp, Model, Node, Term, subterms};
+use boyi_term::{Fold, FoldOp, Model, Node, Term, subterms};
 
 use super::finder::{Examples, Finder, Score, Suggestion};
 use crate::domain::{list_folds, move_terms};
@@ -58,7 +58,7 @@ impl Witness {
 }
 
 /// The elements of the lists of `kind` that a good move may well be made on.
-fn picks_for(kind: &TermKind, claim: Term) -> Vec<Pick> {
+fn picks_for(kind: &TermKind, claim: Term, is_of_symbols: bool) -> Vec<Pick> {
     let mut folds = closed_folds(claim);
     for sign in [1, -1] {
         let extremes =
@@ -74,7 +74,7 @@ fn picks_for(kind: &TermKind, claim: Term) -> Vec<Pick> {
     for &(column, length) in &kind.variables.lists {
         let length = length.greatest(0);
         all.extend(rules_compare_elements.then(|| step_pick(column, length)));
-        if rules_look_around {
+        if rules_look_around && !is_of_symbols {
             all.extend([1, -1].map(|sign| gap_pick(column, length, sign)));
         }
     }
@@ -88,8 +88,15 @@ impl Witnesses {
         obligations: &Obligations,
         samples: &[Model],
     ) -> Self {
+        // Letters, and lists of 0 and 1, are symbols: no place is computed from them.
+        let lists = samples.iter().flat_map(|sample| {
+            kind.variables.lists.iter().filter_map(|list| sample.lists.get(&list.0))
+        });
+        let elements = Vec::from_iter(lists.flatten().copied());
+        let is_of_flags = elements.contains(&1) && elements.iter().all(|x| (0..=1).contains(x));
+        let is_of_symbols = kind.shape.is_of_letters() || is_of_flags;
         let mut all = Self {
-            picks: picks_for(kind, claim),
+            picks: picks_for(kind, claim, is_of_symbols),
             adopted: Vec::new(),
             spare: Vec::new(),
             retired: Vec::new(),
@@ -98,9 +105,7 @@ impl Witnesses {
             examples: Vec::new(),
         };
         let leading = [obligations.target.as_slice(), &kind.variables.numbers].concat();
-        // No place in a word is computed from the code of a letter.
-        let parts =
-            subterms(&[&obligations.good[..], &[claim]].concat(), |_| kind.shape.is_of_letters());
+        let parts = subterms(&[&obligations.good[..], &[claim]].concat(), |_| is_of_symbols);
         let letters =
             Vec::from_iter(parts.into_iter().filter(|part| matches!(part.node(), Node::At(..))));
         for (step, (made, &good)) in kind.moves.iter().zip(&obligations.good).enumerate() {
@@ -140,7 +145,7 @@ impl Witnesses {
         }
         let indices = bare.good.parts().into_iter().flat_map(|part| match *part.node() {
             Node::At(_, index) => vec![index],
-            Node::Fold(ref fold) => fold.holes.clone(),
+            Node::Fold(ref fold) => [&fold.holes[..], &[fold.from, fold.to - 1]].concat(),
             _ => Vec::new(),
         });
         let indices = Vec::from_iter(indices);
@@ -162,7 +167,9 @@ impl Witnesses {
                         places.iter().map(|&place| base.with(&[(binder.variable, place)])),
                     )
                 };
-                placings = placings.iter().flat_map(placed).take(MAX_PLACINGS).collect();
+                // A second index, such as that of the other coin to turn, may need a formula.
+                let all = placings.iter().flat_map(placed).chain(placings.iter().cloned());
+                placings = all.take(MAX_PLACINGS).collect();
             }
         }
         placings.retain(|placed| !placed.values.is_empty());
@@ -180,7 +187,10 @@ impl Witnesses {
             if left.is_empty() {
                 self.spare.push(base);
             } else {
-                let finder = Finder::new(left, base.good, claim, leading, &picked);
+                let used = self.picks.iter().filter(|pick| base.good.mentions(pick.index));
+                let totals = used.flat_map(|pick| closed_folds(pick.meaning)).map(Fold::term);
+                let leading = [leading, &Vec::from_iter(totals)].concat();
+                let finder = Finder::new(left, base.good, claim, &leading, &picked);
                 self.openings.push(Opening { base, finder });
             }
         }
@@ -293,6 +303,17 @@ impl Witnesses {
                 _ => return,
             }
         }
+    }
+
+    /// Adopts witnesses for the examples that have none, which saves a query about lists for each.
+    pub(super) fn learn_from_examples(&mut self, decider: &mut Decider) -> Stepped<()> {
+        for example in self.examples.clone() {
+            if !self.is_served(&example) && !self.learn(decider, &example)? {
+                break;
+            }
+        }
+        self.prune();
+        Ok(())
     }
 
     /// Adopts a witness that is good in `model`. `false` if no move is good there.

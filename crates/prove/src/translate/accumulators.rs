@@ -1,7 +1,7 @@
 //! The ways in which a variable can gather the elements of a loop, whatever their order.
 
 use super::machine::Machine;
-use super::value::{Binder, Piece, PyValue};
+use super::{Binder, Piece, PyValue};
 use boyi_term::{FoldOp, NO_MAXIMUM, Node, Op, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use boyi_syntax::tree::{BinaryOp, Builtin};
 use super::accumulators::Accumulator;
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
-use super::value::{PyValue, Seq, SeqKind};
 use super::words::code_of;
+use super::{PyValue, Seq, SeqKind};
 use boyi_term::{FoldOp, NO_MAXIMUM, Term};
 
 impl Machine<'_> {
@@ -38,8 +38,10 @@ impl Machine<'_> {
                     self.limit(!digit.within(0, 10), "`int` of a letter that may be no digit");
                     PyValue::Int(digit)
                 }
-                None => PyValue::Int(self.integer(x)?),
+                None => self.rounded(name, x)?,
             },
+            (Builtin::Floor | Builtin::Ceil | Builtin::Trunc, [x]) => self.rounded(name, x)?,
+            (Builtin::Sqrt, [x]) => self.float_root(x)?,
             (Builtin::Ord, [x]) => PyValue::Int(self.need(x.letter(), "`ord` of this value")?),
             (Builtin::Bool, [x]) => PyValue::Bool(self.truth(x)?),
             (Builtin::DivMod, [a, b]) => PyValue::tuple([
@@ -88,7 +90,7 @@ impl Machine<'_> {
             }
             (Builtin::Len, [x]) => self.split(x, &mut |machine, x| match x {
                 PyValue::Seq(seq) if seq.kind != SeqKind::Iterator => {
-                    let length = seq.length();
+                    let length = machine.elements(x)?.length();
                     if seq.kind == SeqKind::Range {
                         machine.raises_if(
                             length.above(i128::from(i64::MAX)),
@@ -105,6 +107,7 @@ impl Machine<'_> {
             })?,
             (Builtin::List, []) => PyValue::Seq(Seq::of(SeqKind::List, [])),
             (Builtin::Tuple, []) => PyValue::tuple([]),
+            (Builtin::Set, []) => PyValue::Seq(self.set_of(&Seq::of(SeqKind::List, []))?),
             (Builtin::Min | Builtin::Max, [_, _, ..]) => {
                 let items = given.iter().map(|item| self.storable(item.clone()));
                 let items = Seq::of(SeqKind::List, items.collect::<Translated<Vec<_>>>()?);

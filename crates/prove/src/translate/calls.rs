@@ -3,7 +3,7 @@
 use boyi_syntax::tree::{Function, FunctionId, ParameterKind};
 
 use super::machine::{Frame, Machine, State, Translated, UNSET, Variable};
-use super::value::{PyValue, Seq, SeqKind};
+use super::{PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::Term;
 
@@ -113,6 +113,12 @@ impl Machine<'_> {
         } else {
             PyValue::None
         };
+        // Each `return` is reached only if the earlier ones were not, so its path need not say that.
+        let mut passed = Vec::new();
+        for (path, _) in &mut returns {
+            *path = Term::all(path.conjuncts().into_iter().filter(|fact| !passed.contains(fact)));
+            passed.extend((!*path).conjuncts());
+        }
         let result = returns
             .into_iter()
             .rev()

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use boyi_syntax::tree::{
-    Builtin, Clause, Collection, Constant, Expr, ExprKind, Slot, Target, UnaryOp,
+    BinaryOp, Builtin, Clause, Collection, Constant, Expr, ExprKind, Slot, Target, UnaryOp,
 };
 
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
-use super::value::{PyValue, Seq, SeqKind};
+use super::{PyValue, Seq, SeqKind};
 use boyi_term::Term;
 
 /// These look into their first argument, and neither keep it nor return it.
@@ -19,6 +19,19 @@ const ONLY_READING: [Builtin; 14] = {
     };
     [All, Any, Drop, Enumerate, Len, List, Put, Reversed, Set, Sorted, Sum, SumOfParts, Tuple, Xor]
 };
+
+/// `x`, if a call is `bin(x).count("1")`.
+fn ones_counted_in<'a>(callee: &'a Expr, arguments: &[Expr]) -> Option<&'a Expr> {
+    let ExprKind::Attribute(object, method) = &callee.kind else { return None };
+    let ExprKind::Call(function, given, named) = &object.kind else { return None };
+    match (&function.kind, &given[..], &named[..], method.as_str(), arguments) {
+        (ExprKind::Builtin(Builtin::Bin), [x], [], "count", [digit]) => {
+            matches!(&digit.kind, ExprKind::Constant(Constant::Str(text)) if text == "1")
+                .then_some(x)
+        }
+        _ => None,
+    }
+}
 
 impl Machine<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Translated<PyValue> {
@@ -55,6 +68,12 @@ impl Machine<'_> {
                     UnaryOp::Invert => -x - 1,
                     UnaryOp::UAdd | UnaryOp::Not => x,
                 })
+            }
+            ExprKind::Binary(BinaryOp::Pow, base, exponent)
+                if matches!(exponent.kind, ExprKind::Constant(Constant::Float(0.5))) =>
+            {
+                let base = self.evaluate(base)?;
+                self.float_root(&base)?
             }
             ExprKind::Binary(op, a, b) => {
                 let (a, b) = (self.inspect(a)?, self.inspect(b)?);
@@ -341,6 +360,11 @@ impl Machine<'_> {
         positional: &[Expr],
         named: &[(String, Expr)],
     ) -> Translated<PyValue> {
+        if let Some(x) = ones_counted_in(callee, positional).filter(|_| named.is_empty()) {
+            let x = self.evaluate(x)?;
+            let x = self.integer(&x)?;
+            return Ok(PyValue::Int(self.bit_count(x)));
+        }
         if let ExprKind::Attribute(object, method) = &callee.kind {
             let (object, arguments) =
                 (self.inspect(object)?, self.arguments(positional, named, false)?);

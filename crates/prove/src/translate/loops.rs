@@ -8,8 +8,7 @@ use boyi_syntax::tree::{Expr, ExprKind, Slot, Stmt, StmtKind, Target};
 use super::accumulators::Accumulator;
 use super::machine::{Machine, State, Translated, Variable};
 use super::statements::changing_call;
-use super::value::{Binder, Piece, PyValue, Seq, SeqKind};
-use crate::tuning;
+use super::{Binder, Piece, PyValue, Seq, SeqKind};
 use boyi_term::{Node, Term};
 
 const CARRIED: PyValue =
@@ -18,13 +17,20 @@ const ENTANGLED: &str = "a loop of unknown length whose rounds depend on each ot
 
 /// The variables that some statements change.
 #[derive(Default)]
-struct Changes {
+pub(super) struct Changes {
     assigned: Vec<Slot>,
     /// By `+=` and its like, or in place.
     updated: Vec<Slot>,
+    pub(super) has_continue: bool,
 }
 
 impl Changes {
+    pub(super) fn of(statements: &[Stmt]) -> Self {
+        let mut changes = Self::default();
+        changes.add(statements);
+        changes
+    }
+
     fn add_target(&mut self, target: &Target) {
         match target {
             Target::Local(slot) => self.assigned.push(*slot),
@@ -58,14 +64,15 @@ impl Changes {
                     self.add_target(target);
                     [a, b].into_iter().for_each(|block| self.add(block));
                 }
-                StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) | StmtKind::Raise => {}
+                StmtKind::Continue => self.has_continue = true,
+                StmtKind::Break | StmtKind::Return(_) | StmtKind::Raise => {}
                 StmtKind::Yield(_) | StmtKind::YieldFrom(_) | StmtKind::Assert(_) => {}
                 StmtKind::Unsupported(_) => {}
             }
         }
     }
 
-    fn all(&self) -> Vec<Slot> {
+    pub(super) fn all(&self) -> Vec<Slot> {
         let mut all = [&self.assigned[..], &self.updated[..]].concat();
         all.sort_unstable();
         all.dedup();
@@ -86,7 +93,7 @@ struct Round {
 
 impl Machine<'_> {
     /// Runs `rounds`, then `other` unless a `break` was taken.
-    fn in_loop(
+    pub(super) fn in_loop(
         &mut self,
         other: &[Stmt],
         rounds: impl FnOnce(&mut Self) -> Translated<()>,
@@ -107,7 +114,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn round(&mut self, body: &[Stmt]) -> Translated<()> {
+    pub(super) fn round(&mut self, body: &[Stmt]) -> Translated<()> {
         let frame = self.frame();
         let (path, exits) = (frame.state.path, frame.breaks.len() + frame.returns.len());
         self.block(body)?;
@@ -117,41 +124,6 @@ impl Machine<'_> {
             frame.state.path = path;
         }
         Ok(())
-    }
-
-    pub(super) fn while_loop(
-        &mut self,
-        test: &Expr,
-        body: &[Stmt],
-        other: &[Stmt],
-    ) -> Translated<()> {
-        if self.counting_loop(test, body)? {
-            return self.block(other);
-        }
-        self.in_loop(other, |machine| {
-            let (mut finished, mut open_rounds) = (Vec::new(), 0);
-            let mut path = machine.frame().state.path;
-            while !machine.frame().state.path.is_false() {
-                let condition = machine.condition(test)?;
-                let state = &mut machine.frame().state;
-                finished.push(State { path: state.path & !condition, ..state.clone() });
-                state.path = state.path & condition;
-                // A round that is certain, given the one before, is free.
-                open_rounds += usize::from(replace(&mut path, state.path) != state.path);
-                if open_rounds > tuning::MAX_WHILE_ROUNDS {
-                    let rounds = tuning::MAX_WHILE_ROUNDS;
-                    machine.limit(
-                        Term::truth(true),
-                        &format!("a `while` that may run more than {rounds} times"),
-                    );
-                    machine.frame().state.path = Term::truth(false);
-                }
-                machine.round(body)?;
-            }
-            let state = &mut machine.frame().state;
-            *state = state.clone().joined_with(finished);
-            Ok(())
-        })
     }
 
     pub(super) fn for_loop(
@@ -169,30 +141,35 @@ impl Machine<'_> {
                 let frame = machine.frame();
                 frame.pinned.extend_from_slice(&frame.reads[reads..]);
             }
-            let mut kinds = Vec::new();
-            for piece in elements.pieces.iter() {
-                if machine.frame().state.path.is_false() {
-                    break;
-                }
-                if piece.binders.is_empty() && elements.is_ordered {
-                    let round = |machine: &mut Self| {
-                        machine.bind(target, piece.value.clone())?;
-                        machine.round(body)
-                    };
-                    machine.branch(piece.guard, round, |_| Ok(()))?;
-                } else {
-                    machine.all_rounds(
-                        piece.renamed(),
-                        target,
-                        body,
-                        elements.is_ordered,
-                        &mut kinds,
-                    )?;
-                }
-            }
+            machine.rounds(target, &elements, body)?;
             machine.frame().pinned.truncate(pinned);
             Ok(())
         })
+    }
+
+    /// Runs `body` with `target` set to each of `elements`.
+    pub(super) fn rounds(
+        &mut self,
+        target: &Target,
+        elements: &Seq,
+        body: &[Stmt],
+    ) -> Translated<()> {
+        let mut kinds = Vec::new();
+        for piece in elements.pieces.iter() {
+            if self.frame().state.path.is_false() {
+                break;
+            }
+            if piece.binders.is_empty() && elements.is_ordered {
+                let round = |machine: &mut Self| {
+                    machine.bind(target, piece.value.clone())?;
+                    machine.round(body)
+                };
+                self.branch(piece.guard, round, |_| Ok(()))?;
+            } else {
+                self.all_rounds(piece.renamed(), target, body, elements.is_ordered, &mut kinds)?;
+            }
+        }
+        Ok(())
     }
 
     /// Runs the rounds for all the elements of `piece` at once. `kinds` says how earlier pieces
@@ -205,9 +182,8 @@ impl Machine<'_> {
         is_ordered: bool,
         kinds: &mut Vec<(Slot, Accumulator)>,
     ) -> Translated<()> {
-        let (line, mut changes) = (self.line, Changes::default());
+        let (line, mut changes) = (self.line, Changes::of(body));
         changes.add_target(target);
-        changes.add(body);
         let mut round = self.unknown_round(&piece, target, body, &changes)?;
         self.line = line;
         let paths = round
@@ -319,10 +295,10 @@ impl Machine<'_> {
             *value = match value {
                 PyValue::Int(_) => PyValue::Int(total),
                 PyValue::Bool(_) => PyValue::Bool(total.above(0)),
-                PyValue::Seq(Seq { kind: SeqKind::List, .. }) | PyValue::Additions(_)
-                    if *is_owned && !changes.assigned.contains(&slot) =>
+                PyValue::Seq(seq) | PyValue::Additions(seq)
+                    if *is_owned && seq.can_grow() && !changes.assigned.contains(&slot) =>
                 {
-                    PyValue::Additions(Seq::of(SeqKind::List, []))
+                    PyValue::Additions(Seq::of(seq.kind, []))
                 }
                 _ => CARRIED,
             };

@@ -2,8 +2,8 @@
 
 use boyi_syntax::tree::{Function, Program, Slot, Target, Unsupported};
 
-use super::searches::SetSize;
-use super::value::{Binder, Piece, PyValue, Seq, SeqKind};
+use super::sets::SetSize;
+use super::{Binder, Piece, PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::Term;
 
@@ -57,6 +57,7 @@ impl State {
 }
 
 /// One call.
+#[derive(Clone)]
 pub(super) struct Frame<'p> {
     pub(super) number: usize,
     pub(super) function: &'p Function,
@@ -82,6 +83,7 @@ pub(super) struct Frame<'p> {
     pub(super) open_loops: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Machine<'p> {
     pub(super) program: &'p Program,
     pub(super) frames: Vec<Frame<'p>>,
@@ -241,6 +243,17 @@ impl<'p> Machine<'p> {
 
     /// What a `for` over `value` meets, as a list.
     pub(crate) fn elements(&mut self, value: &PyValue) -> Translated<Seq> {
+        let distinct = self.split(value, &mut |machine, value| match value {
+            PyValue::Seq(set) if set.kind == SeqKind::Set => {
+                Ok(PyValue::Seq(machine.without_repeats(set)?))
+            }
+            other => Ok(other.clone()),
+        })?;
+        self.members(&distinct)
+    }
+
+    /// Likewise, but an element of a set may occur more than once.
+    pub(super) fn members(&mut self, value: &PyValue) -> Translated<Seq> {
         let list = self.split(value, &mut |machine, value| {
             Ok(PyValue::Seq(match value {
                 PyValue::Seq(seq) | PyValue::Sum(seq) => seq.as_kind(SeqKind::List),

@@ -4,10 +4,23 @@ use boyi_term::{FoldOp, Term};
 
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
-use super::value::{PyValue, Seq, SeqKind};
+use super::{PyValue, Seq, SeqKind};
 use crate::tuning;
 
 impl Machine<'_> {
+    /// `abs(x)`, for a use that is written out bit by bit.
+    fn magnitude(&mut self, x: Term) -> Term {
+        let construct = format!("a number that may pass 2^{}", tuning::MAX_BITS);
+        self.limit(x.abs().at_least(1i128 << tuning::MAX_BITS), &construct);
+        x.abs()
+    }
+
+    /// How many ones `bin(x)` has.
+    pub(super) fn bit_count(&mut self, x: Term) -> Term {
+        let halves = std::iter::successors(Some(self.magnitude(x)), |rest| Some(rest.quotient(2)));
+        Term::sum(halves.take(tuning::MAX_BITS as usize).map(|rest| rest.remainder(2)))
+    }
+
     pub(super) fn method(
         &mut self,
         object: &PyValue,
@@ -26,11 +39,7 @@ impl Machine<'_> {
         }
         Ok(match (object, name, &arguments.positional[..]) {
             (PyValue::Int(x), "bit_length", []) => {
-                let size = x.abs();
-                self.limit(
-                    size.at_least(1i128 << tuning::MAX_BITS),
-                    &format!("a number that may pass 2^{}", tuning::MAX_BITS),
-                );
+                let size = self.magnitude(*x);
                 let lengths = (0..i128::from(tuning::MAX_BITS)).rev();
                 let longest = Term::int(tuning::MAX_BITS.into());
                 PyValue::Int(

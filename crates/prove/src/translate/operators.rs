@@ -3,7 +3,7 @@
 use boyi_syntax::tree::{BinaryOp, CompareOp};
 
 use super::machine::{Machine, Translated};
-use super::value::{PyValue, Seq, SeqKind};
+use super::{Binder, Piece, PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::{FoldOp, Term};
 
@@ -19,10 +19,10 @@ impl Machine<'_> {
         match (op, a.codes(), b.codes()) {
             (BinaryOp::Add, Some(a), Some(b)) => return Ok(PyValue::word(a.followed_by(&b))),
             (BinaryOp::Mult, Some(codes), None) => {
-                return self.repeated_word(&codes, b);
+                return self.repeated(&codes, b).map(PyValue::word);
             }
             (BinaryOp::Mult, None, Some(codes)) => {
-                return self.repeated_word(&codes, a);
+                return self.repeated(&codes, a).map(PyValue::word);
             }
             _ => {}
         }
@@ -30,6 +30,9 @@ impl Machine<'_> {
             (BinaryOp::BitAnd, &PyValue::Bool(a), &PyValue::Bool(b)) => PyValue::Bool(a & b),
             (BinaryOp::BitOr, &PyValue::Bool(a), &PyValue::Bool(b)) => PyValue::Bool(a | b),
             (BinaryOp::BitXor, &PyValue::Bool(a), &PyValue::Bool(b)) => PyValue::Bool(!a.iff(b)),
+            (_, PyValue::Seq(a), PyValue::Seq(b)) if a.kind == SeqKind::Set && b.kind == a.kind => {
+                PyValue::Seq(self.set_operation(op, a, b)?)
+            }
             (BinaryOp::Add, PyValue::Seq(a), PyValue::Seq(b)) if is_row(a) && a.kind == b.kind => {
                 PyValue::Seq(a.followed_by(b))
             }
@@ -41,32 +44,27 @@ impl Machine<'_> {
             }
             _ => {
                 let (a, b) = (self.integer(a)?, self.integer(b)?);
-                PyValue::Int(self.arithmetic(op, a, b)?)
+                return self.arithmetic(op, a, b);
             }
         })
     }
 
-    /// As with a slice, the count is not clamped, so that `s[:i] + c * k + s[i + k:]` is seen to be
-    /// as long as `s`.
-    fn repeated_word(&mut self, codes: &Seq, times: &PyValue) -> Translated<PyValue> {
-        let word = self.repeated(codes, times)?;
-        let mut pieces = word.pieces.to_vec();
-        for binder in
-            pieces.iter_mut().filter(|_| !codes.is_long()).flat_map(|piece| &mut piece.binders)
-        {
-            self.limit(binder.to.below(binder.from), "a string repeated fewer than 0 times");
-            binder.is_proper = true;
-        }
-        Ok(PyValue::word(Seq::new(word.kind, pieces, word.is_ordered)))
-    }
-
+    /// `seq * times`. A count such as `k` must be shown not to be negative. It then needs no
+    /// `max(k, 0)`, and `s[:i] + c * k + s[i + k:]` is seen to be as long as `s`.
     fn repeated(&mut self, seq: &Seq, times: &PyValue) -> Translated<Seq> {
         let times = self.integer(times)?;
-        let rounds = self.range(Term::int(0), times, Term::int(1));
+        let mut rounds = self.range(Term::int(0), times, Term::int(1));
+        let (constant, parts) = times.linear();
+        let is_difference = constant < 0 || parts.iter().any(|part| part.1 < 0);
+        if rounds.is_long() && !is_difference {
+            self.limit(times.below(0), "a sequence repeated fewer than 0 times");
+            let piece = Piece::over(Binder::over_indices(times), PyValue::None);
+            rounds = Seq::new(rounds.kind, vec![piece], true);
+        }
         Ok(self.flat_map(&rounds, &mut |_, _| Ok(seq.clone()))?.as_kind(seq.kind))
     }
 
-    pub(super) fn arithmetic(&mut self, op: BinaryOp, a: Term, b: Term) -> Translated<Term> {
+    fn arithmetic(&mut self, op: BinaryOp, a: Term, b: Term) -> Translated<PyValue> {
         match op {
             BinaryOp::FloorDiv | BinaryOp::Mod => self.raises_if(b.equals(0), "a division by zero"),
             BinaryOp::LShift | BinaryOp::RShift => {
@@ -74,7 +72,7 @@ impl Machine<'_> {
             }
             _ => {}
         }
-        Ok(match op {
+        Ok(PyValue::Int(match op {
             BinaryOp::Add => a + b,
             BinaryOp::Sub => a - b,
             BinaryOp::Mult => a * b,
@@ -86,8 +84,8 @@ impl Machine<'_> {
             BinaryOp::BitAnd => a.bit_and(b),
             BinaryOp::BitOr => a.bit_or(b),
             BinaryOp::BitXor => a ^ b,
-            BinaryOp::Div => return self.refuse("the float from `/`"),
-        })
+            BinaryOp::Div => return Ok(self.true_quotient(a, b)),
+        }))
     }
 
     pub(crate) fn power(&mut self, base: Term, exponent: Term) -> Translated<Term> {
@@ -167,6 +165,9 @@ impl Machine<'_> {
             (PyValue::Int(_) | PyValue::Bool(_), PyValue::Int(_) | PyValue::Bool(_)) => {
                 Ok(machine.integer(a)?.equals(machine.integer(b)?))
             }
+            (PyValue::Float { .. }, _) | (_, PyValue::Float { .. }) => {
+                Ok(!machine.is_less_number(a, b)? & !machine.is_less_number(b, a)?)
+            }
             (PyValue::Seq(a), PyValue::Seq(b)) => machine.equal_sequences(a, b),
             (PyValue::Word(codes), other) | (other, PyValue::Word(codes)) => match other.codes() {
                 Some(others) => machine.equal_sequences(codes, &others),
@@ -229,7 +230,7 @@ impl Machine<'_> {
                     },
                 )
             }
-            _ => Ok(machine.integer(a)?.below(machine.integer(b)?)),
+            _ => machine.is_less_number(a, b),
         })
     }
 
@@ -264,7 +265,7 @@ impl Machine<'_> {
                 (PyValue::Seq(_), _) => {}
                 _ => return machine.refuse(format!("`in` on {}", container.description())),
             }
-            let elements = machine.elements(container)?;
+            let elements = machine.members(container)?;
             if let ([piece], &PyValue::Int(x)) = (&elements.pieces[..], item)
                 && let [binder] = piece.binders[..]
                 && piece.value == PyValue::Int(binder.variable)

@@ -1,35 +1,11 @@
 //! Looking for things in a sequence of any length: the first or last place that passes a test,
-//! and elements that occur twice.
+//! and the pairs of its elements.
 
-use boyi_syntax::tree::{BinaryOp, CompareOp, Constant, Expr, ExprKind, Stmt, StmtKind, Target};
-use boyi_term::{FoldOp, NO_MAXIMUM, Node, Term};
+use boyi_term::{NO_MAXIMUM, Term};
 
-use super::machine::{Fault, Machine, Translated};
+use super::machine::{Machine, Translated};
 use super::sequences::NESTED;
-use super::value::{Binder, Piece, PyValue, Seq, SeqKind};
-
-/// A set that was made from a long list. Its size is a count that solvers cannot follow, so it is
-/// kept with the two questions that programs use it for.
-#[derive(Clone, Copy)]
-pub(super) struct SetSize {
-    size: Term,
-    /// The length of the list.
-    length: Term,
-    has_twins: Term,
-    is_mixed: Term,
-}
-
-impl Binder {
-    /// The first of its values for which `test` holds, or else `to`.
-    pub(crate) fn first(self, test: Term) -> Term {
-        -Self::fold(&[self], test, FoldOp::Max, -self.variable).greatest(-self.to)
-    }
-
-    /// The last of its values for which `test` holds, or else the one before `from`.
-    pub(crate) fn last(self, test: Term) -> Term {
-        Self::fold(&[self], test, FoldOp::Max, self.variable).greatest(self.from - 1)
-    }
-}
+use super::{Binder, Piece, PyValue, Seq, SeqKind};
 
 impl Machine<'_> {
     /// Records that `first` and `last` are wrong for a range that passes the empty maximum.
@@ -102,111 +78,5 @@ impl Machine<'_> {
         ]);
         let piece = Piece { binders: vec![first, second], ..Piece::single(pair) };
         Ok(Seq::new(SeqKind::Iterator, vec![piece], true))
-    }
-
-    /// Runs `while test: i += 1`, or `i -= 1`, in one step, if `test` reads a list and also bounds
-    /// `i`. `false` if it is no such loop.
-    pub(super) fn counting_loop(&mut self, test: &Expr, body: &[Stmt]) -> Translated<bool> {
-        let [Stmt { kind: StmtKind::Update(Target::Local(slot), op, by), .. }] = body else {
-            return Ok(false);
-        };
-        let sign = match (op, &by.kind) {
-            (BinaryOp::Add, ExprKind::Constant(Constant::Int(1))) => 1,
-            (BinaryOp::Sub, ExprKind::Constant(Constant::Int(1))) => -1,
-            _ => return Ok(false),
-        };
-        let PyValue::Int(start) = self.frame().state.variables[*slot].value else {
-            return Ok(false);
-        };
-        let (before, faults, named) =
-            (self.frame().state.clone(), self.faults.len(), self.frame().named.len());
-        let i = Term::variable("i");
-        self.frame().state.variables[*slot].value = PyValue::Int(i);
-        let holds = self.condition(test);
-        let sets_a_variable = !self.frame().named.split_off(named).is_empty();
-        let is_owned =
-            Vec::from_iter(self.frame().state.variables.iter().map(|variable| variable.is_owned));
-        self.frame().state = before;
-        let met = self.faults.split_off(faults);
-        let Ok(holds) = holds else { return Ok(false) };
-        let reads_a_list = holds
-            .parts()
-            .iter()
-            .any(|part| matches!(*part.node(), Node::At(..)) && part.mentions(i));
-        // The last value that passes this bound.
-        let limit = |fact: Term| Some(i - fact.excess()? * sign).filter(|limit| !limit.mentions(i));
-        let (Some(limit), true) =
-            (holds.conjuncts().into_iter().find_map(limit), reads_a_list && !sets_a_variable)
-        else {
-            return Ok(false);
-        };
-        let (from, to) = if sign == 1 {
-            (start, (limit + 1).greatest(start))
-        } else {
-            (limit.least(start + 1), start + 1)
-        };
-        let binder = Binder { variable: i, from, to, is_proper: true };
-        self.limit_range(binder);
-        let end = if sign == 1 { binder.first(!holds) } else { binder.last(!holds) };
-        let is_tested = (i * sign).within(start * sign, end * sign + 1);
-        self.faults
-            .extend(met.into_iter().map(|fault| Fault { when: fault.when & is_tested, ..fault }));
-        for (variable, is_owned) in self.frame().state.variables.iter_mut().zip(is_owned) {
-            variable.is_owned = is_owned;
-        }
-        self.bind(&Target::Local(*slot), PyValue::Int(end))?;
-        Ok(true)
-    }
-
-    /// The elements of a long list, each where it first occurs.
-    pub(super) fn long_set(&mut self, seq: &Seq) -> Translated<Seq> {
-        // Equal numbers or letters cannot be told apart, so their order does not matter.
-        let numbers = seq.as_codes().unwrap_or_else(|| seq.clone());
-        let numbers = Seq { is_ordered: true, ..numbers };
-        let length = seq.length();
-        let here = Binder::over_indices(length);
-        let number = |index: Term| match numbers.at(index) {
-            Some(PyValue::Int(number)) => Ok(number),
-            _ => self.refuse("a set of unknown size whose elements are not numbers or letters"),
-        };
-        let earlier = Binder::new("j", Term::int(0), here.variable);
-        let is_twin = number(here.variable)?.equals(number(earlier.variable)?);
-        let is_other = number(here.variable)?.differs(number(Term::int(0))?);
-        let exists = |binders: &[Binder], test: Term| Binder::tally(binders, test).above(0);
-        let element = self.element(&Seq { is_ordered: true, ..seq.clone() }, here.variable)?;
-        let piece = Piece::over(here, element).guarded(!exists(&[earlier], is_twin));
-        let (has_twins, is_mixed) = (exists(&[here, earlier], is_twin), exists(&[here], is_other));
-        let set = Seq::new(SeqKind::Set, vec![piece], false);
-        self.set_sizes.push(SetSize { size: set.length(), length, has_twins, is_mixed });
-        Ok(set)
-    }
-
-    /// Whether some element of `seq` occurs twice.
-    pub(crate) fn has_twins(&mut self, seq: &Seq) -> Translated<Term> {
-        let set = self.set_of(seq)?;
-        let (size, length) = (PyValue::Int(set.length()), PyValue::Int(seq.length()));
-        self.compare(CompareOp::NotEq, &size, &length)
-    }
-
-    /// `own op other`, where `own` is the size of a set and the answer needs no count.
-    pub(super) fn compare_size(&self, op: CompareOp, own: Term, other: Term) -> Option<Term> {
-        let set = self.set_sizes.iter().find(|set| set.size == own)?;
-        let is_against_two = matches!(op, CompareOp::Lt | CompareOp::GtE);
-        let gap = match other.constant() {
-            _ if other == set.length => -set.has_twins.count(),
-            Some(limit @ (1 | 2)) if limit == 1 || is_against_two => {
-                set.is_mixed.if_else(2, set.length.above(0).count()) - limit
-            }
-            _ => return None,
-        };
-        match op {
-            CompareOp::Eq => Some(gap.equals(0)),
-            CompareOp::NotEq => Some(gap.differs(0)),
-            CompareOp::Lt => Some(gap.below(0)),
-            CompareOp::LtE => Some(gap.at_most(0)),
-            CompareOp::Gt => Some(gap.above(0)),
-            CompareOp::GtE => Some(gap.at_least(0)),
-            _ => None,
-        }
     }
 }

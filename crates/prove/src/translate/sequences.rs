@@ -2,12 +2,13 @@
 
 use super::calls::Arguments;
 use super::machine::{Machine, Translated};
-use super::value::{Binder, Piece, PyValue, Seq, SeqKind};
+use super::{Binder, Piece, PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::{FoldOp, Term};
 
 pub(super) const NESTED: &str = "this use of a loop of unknown length inside another";
-const NO_ORDER: &str = "the order of a set, or of a long list that was sorted or filtered";
+pub(super) const NO_ORDER: &str =
+    "the order of a set, or of a long list that was sorted or filtered";
 
 impl Machine<'_> {
     /// The element at an index that is known to be in range.
@@ -26,7 +27,10 @@ impl Machine<'_> {
 
     pub(super) fn range(&mut self, from: Term, to: Term, step: Term) -> Seq {
         self.raises_if(step.equals(0), "a range with a step of 0");
-        let sign = if step.bounds().hi < 0 { -1 } else { 1 };
+        // A step such as `-k` is taken to be negative. The proof must show that the choice is right.
+        let (constant, parts) = step.linear();
+        let looks_negative = constant <= 0 && parts.iter().all(|part| part.1 < 0);
+        let sign = if step.bounds().hi < 0 || looks_negative { -1 } else { 1 };
         self.limit((step * sign).below(0), "a range whose step may have either sign");
         let count = ((to - from) * sign - 1).quotient(step * sign) + 1;
         let most = count.bounds().hi;
@@ -186,7 +190,12 @@ impl Machine<'_> {
             }
             bound.below(0).if_else((bound + length).greatest(0), bound.least(length))
         };
-        let (from, to) = (from.map_or(Term::int(0), &mut clamped), to.map_or(length, &mut clamped));
+        // `a[1:]` is left to begin at 1 even if `a` is empty, so that it reads `a[i + 1]`.
+        let is_tail = seq.is_long() && to.is_none();
+        let (from, to) = match from.filter(|from| is_tail && from.constant() >= Some(0)) {
+            Some(from) => (from, length.greatest(from)),
+            None => (from.map_or(Term::int(0), &mut clamped), to.map_or(length, &mut clamped)),
+        };
         // Without clamping, the pieces of `a[:i] + (x,) + a[i + 1:]` are seen to add up to `a`.
         if !is_exact {
             let fits = from.within(0, to + 1) & to.at_most(length);
@@ -194,6 +203,7 @@ impl Machine<'_> {
         }
         if step == 1
             && (!is_exact
+                || is_tail
                 || from.at_most(to).is_true()
                 || to == length
                 || from.constant() == Some(0))
@@ -204,8 +214,8 @@ impl Machine<'_> {
             return self.stretch(seq, from, to.greatest(from));
         }
         self.by_index(seq, |nth, value| {
-            Piece::single(value)
-                .guarded(nth.within(from, to) & (nth - from).remainder(step).equals(0))
+            let is_inside = if is_tail { nth.at_least(from) } else { nth.within(from, to) };
+            Piece::single(value).guarded(is_inside & (nth - from).remainder(step).equals(0))
         })
     }
 
@@ -218,28 +228,6 @@ impl Machine<'_> {
         let binder = Binder { is_proper: true, ..Binder::new("i", from, to) };
         let piece = Piece::over(binder, self.element(seq, binder.variable)?);
         Ok(Seq::new(seq.kind, vec![piece], true))
-    }
-
-    pub(super) fn set_of(&mut self, seq: &Seq) -> Translated<Seq> {
-        if seq.is_long() {
-            return self.long_set(seq);
-        }
-        let mut pieces = Vec::new();
-        for (nth, piece) in seq.pieces.iter().enumerate() {
-            self.hashable(&piece.value)?;
-            let mut is_new = Term::truth(true);
-            for earlier in &seq.pieces[..nth] {
-                self.step(self.line)?;
-                is_new = is_new & !(earlier.guard & self.equal(&earlier.value, &piece.value)?);
-            }
-            // Of `True` and 1, Python keeps whichever comes first.
-            if !seq.is_ordered && !piece.value.is_tuple_of(|leaf| !matches!(leaf, PyValue::Bool(_)))
-            {
-                return self.refuse(NO_ORDER);
-            }
-            pieces.push(piece.clone().guarded(is_new));
-        }
-        Ok(Seq::new(SeqKind::Set, pieces, false))
     }
 
     /// Each element with its key. Without a known order, ties must not matter: only integers, and

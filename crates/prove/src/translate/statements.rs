@@ -7,10 +7,10 @@ use boyi_syntax::tree::{
 };
 
 use super::machine::{Machine, State, Translated, Variable};
-use super::value::{Binder, PyValue, Seq, SeqKind};
+use super::{Binder, PyValue, Seq, SeqKind};
 use boyi_term::Term;
 
-const CHANGING_METHODS: [&str; 5] = ["append", "extend", "sort", "reverse", "pop"];
+const CHANGING_METHODS: [&str; 6] = ["add", "append", "extend", "sort", "reverse", "pop"];
 
 /// The list and the method, if `expr` is a call that changes a variable's list in place.
 pub(super) fn changing_call(expr: &Expr) -> Option<(Slot, &str)> {
@@ -33,6 +33,15 @@ fn is_fresh(expr: &Expr) -> bool {
             ExprKind::Attribute(_, method) => method == "copy",
             _ => false,
         },
+        _ => false,
+    }
+}
+
+/// Likewise for a set. `a | b` does not count, since it is frozen if `a` is.
+fn is_fresh_set(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Set(_) | ExprKind::Comprehension(Collection::Set, ..) => true,
+        ExprKind::Call(callee, ..) => matches!(callee.kind, ExprKind::Builtin(Builtin::Set)),
         _ => false,
     }
 }
@@ -67,7 +76,9 @@ impl Machine<'_> {
                     self.bind(target, value.clone())?;
                 }
                 if let [Target::Local(slot)] = targets[..] {
-                    self.frame().state.variables[slot].is_owned = is_fresh(expr);
+                    let is_set = matches!(&value, PyValue::Seq(seq) if seq.kind == SeqKind::Set);
+                    self.frame().state.variables[slot].is_owned =
+                        if is_set { is_fresh_set(expr) } else { is_fresh(expr) };
                 }
             }
             StmtKind::Update(target, op, expr) => self.update(target, *op, expr)?,
@@ -291,6 +302,7 @@ impl Machine<'_> {
             ("append", [value], true) => {
                 self.extend(slot, &Seq::of(SeqKind::List, [self.storable(value.clone())?]))
             }
+            ("add", [value], true) => self.add_to_set(slot, value),
             ("reverse", [], true) => self.change(&list, |machine, list| machine.reversed(list)),
             // Python empties the list while it sorts, which a key could see.
             ("sort", [], _) if named.iter().all(|argument| argument.0 == "reverse") => {
@@ -305,12 +317,29 @@ impl Machine<'_> {
     }
 
     fn extend(&mut self, slot: Slot, more: &Seq) -> Translated<()> {
-        if let PyValue::Additions(added) = &self.frame().state.variables[slot].value {
+        if let PyValue::Additions(added) = &self.frame().state.variables[slot].value
+            && added.kind == SeqKind::List
+        {
             let value = PyValue::Additions(added.followed_by(more));
             return self.set(slot, Variable { value, is_owned: true });
         }
         let list = Expr { line: self.line, kind: ExprKind::Local(slot) };
         self.change(&list, |_, list| Ok(list.followed_by(more)))
+    }
+
+    fn add_to_set(&mut self, slot: Slot, value: &PyValue) -> Translated<()> {
+        let more = self.as_new_members(&Seq::of(SeqKind::List, [value.clone()]))?;
+        let Variable { value, is_owned } = self.frame().state.variables[slot].clone();
+        let value = match value {
+            PyValue::Additions(added) if added.kind == SeqKind::Set => {
+                PyValue::Additions(added.followed_by(&more))
+            }
+            PyValue::Seq(set) if set.kind == SeqKind::Set && is_owned => {
+                PyValue::Seq(self.as_new_members(&set)?.followed_by(&more))
+            }
+            _ => return self.refuse("a change to something that may have other names"),
+        };
+        self.set(slot, Variable { value, is_owned: true })
     }
 
     /// Changes a list in place, if `object` is the one name that it has.

@@ -116,7 +116,9 @@ as_python! {
     dropped_element membership pairs pairs_by_combinations size_of_a_set first_place first_by_next
     return_inside_a_loop break_at_an_element counting_while neighbours equal_lists sorted_folds
     letters parts_of_a_word places_in_a_word stripped joined_words changed_letter sorted_word
-    compared_letters
+    compared_letters rounded_quotients compared_quotient float_roots ones_in_binary stepping_down
+    stepping_by_an_unknown walking_a_list set_built_in_a_loop set_algebra repeats_in_a_set
+    element_after_a_dropped_one list_changed_on_one_branch tail_of_a_list xor_of_equal_values
 }
 
 refused! {
@@ -130,4 +132,9 @@ refused! {
     moving_again: "Again",
     order_of_a_sorted_list: "order",
     next_of_a_view: "next",
+    arithmetic_on_a_float: "float",
+    two_floats: "float",
+    set_with_two_names: "other names",
+    adding_to_a_frozen_set: "other names",
+    adding_a_boolean: "order",
 }

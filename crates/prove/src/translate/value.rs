@@ -4,15 +4,19 @@ use std::rc::Rc;
 
 use boyi_syntax::tree::{Builtin, Ending, FunctionId};
 
-use boyi_term::{Fold, FoldOp, Node, Term};
+use boyi_term::Term;
 
-/// Two stretches of one list with at most this many elements between them are folded as one.
-const MAX_GAP: i128 = 3;
+use super::{Seq, SeqKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PyValue {
     Int(Term),
     Bool(Term),
+    /// A float, of which only the nearest integers below and above are known.
+    Float {
+        floor: Term,
+        ceiling: Term,
+    },
     None,
     Text(Rc<str>),
     /// A string that is not a constant, as the codes of its letters.
@@ -33,327 +37,10 @@ pub(crate) enum PyValue {
     Either(Term, Rc<PyValue>, Rc<PyValue>),
     /// What a variable holds when reading it cannot be translated, and why.
     Unreadable(&'static str),
-    /// What a loop has so far added to a list that it may not read.
+    /// What a loop of unknown length has added to a list or a set. The loop may not read it.
     Additions(Seq),
     /// The result of something that raised.
     Never,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SeqKind {
-    Tuple,
-    List,
-    Range,
-    Set,
-    /// It can be read only once, and Python computes it as it is read.
-    Iterator,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Seq {
-    pub(crate) kind: SeqKind,
-    pub(crate) pieces: Rc<Vec<Piece>>,
-    /// Whether Python has the elements in the order of the pieces. If not, only what they are is known.
-    pub(crate) is_ordered: bool,
-}
-
-/// One element for each choice of the binders where the guard holds.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Piece {
-    pub(crate) binders: Vec<Binder>,
-    pub(crate) guard: Term,
-    pub(crate) value: PyValue,
-}
-
-/// A variable that runs from `from` up to `to`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Binder {
-    pub(crate) variable: Term,
-    pub(crate) from: Term,
-    pub(crate) to: Term,
-    /// Whether `from <= to`, wherever there is no fault.
-    pub(crate) is_proper: bool,
-}
-
-impl Binder {
-    pub(crate) fn new(name: &str, from: Term, to: Term) -> Self {
-        Self { variable: Term::variable(name), from, to, is_proper: from.at_most(to).is_true() }
-    }
-
-    /// It runs over the indices of a sequence of `length`, which is not negative.
-    pub(crate) fn over_indices(length: Term) -> Self {
-        Self { is_proper: true, ..Self::new("i", Term::int(0), length) }
-    }
-
-    pub(crate) fn range(&self) -> Term {
-        self.variable.within(self.from, self.to)
-    }
-
-    /// That each of `binders` is in its range.
-    pub(crate) fn ranges(binders: &[Self]) -> Term {
-        Term::all(binders.iter().map(Self::range))
-    }
-
-    pub(crate) fn count(&self) -> Term {
-        if self.is_proper { self.to - self.from } else { (self.to - self.from).greatest(0) }
-    }
-
-    /// `body` combined over every choice of `binders` where `guard` holds.
-    pub(crate) fn fold(binders: &[Self], guard: Term, op: FoldOp, body: Term) -> Term {
-        let body = guard.if_else(body, op.identity());
-        binders.iter().rev().fold(body, |body, binder| binder.as_fold(op, body).term())
-    }
-
-    /// For how many choices of `binders` the `test` holds.
-    pub(crate) fn tally(binders: &[Self], test: Term) -> Term {
-        Self::fold(binders, test, FoldOp::Sum, Term::int(1))
-    }
-
-    fn as_fold(&self, op: FoldOp, body: Term) -> Fold {
-        let (binder, body) = self.by_places(op, body).unwrap_or((*self, body));
-        let body = body.replace(binder.variable, Term::index());
-        Fold { op, from: binder.from, to: binder.to, holes: Vec::new(), body }
-    }
-
-    /// A fold that reads a list at `a + s * k` for each k, as a fold over all the places between
-    /// the first and the last, which skips those off the step. Only in that form can an element
-    /// that a move changes be taken out of it.
-    fn by_places(&self, op: FoldOp, body: Term) -> Option<(Self, Term)> {
-        let (place, step) = body.parts().into_iter().find_map(|part| {
-            let Node::At(_, place) = *part.node() else { return None };
-            let step = place.linear().1.into_iter().find(|part| part.0 == self.variable)?.1;
-            (step.abs() > 1 && !place.has_index()).then_some((place, step))
-        })?;
-        let origin =
-            Some(place - self.variable * step).filter(|origin| !origin.mentions(self.variable))?;
-        let [first, last] = [self.from, self.to - 1].map(|k| origin + k * step);
-        let (low, high) = if step > 0 { (first, last) } else { (last, first) };
-        let binder = Self::new("i", low, high + 1);
-        let is_on_step = (binder.variable - origin).remainder(step.abs()).equals(0);
-        let body = body.rewrite(&mut |part| match *part.node() {
-            Node::Linear(..) => {
-                let factor = part.linear().1.into_iter().find(|own| own.0 == self.variable)?.1;
-                let rest = part - self.variable * factor;
-                (factor % step == 0 && !rest.mentions(self.variable))
-                    .then(|| rest + (binder.variable - origin) * (factor / step))
-            }
-            _ => None,
-        });
-        (!body.mentions(self.variable)).then(|| (binder, is_on_step.if_else(body, op.identity())))
-    }
-}
-
-impl Piece {
-    pub(crate) fn single(value: PyValue) -> Self {
-        Self { binders: Vec::new(), guard: Term::truth(true), value }
-    }
-
-    pub(crate) fn over(binder: Binder, value: PyValue) -> Self {
-        Self { binders: vec![binder], ..Self::single(value) }
-    }
-
-    pub(crate) fn guarded(mut self, condition: Term) -> Self {
-        self.guard = self.guard & condition;
-        self
-    }
-
-    /// The elements that it stands for as `outer` runs through its own.
-    pub(crate) fn within(&self, outer: &Self) -> Self {
-        let binders = [&outer.binders[..], &self.binders[..]].concat();
-        Self { binders, guard: outer.guard & self.guard, value: self.value.clone() }
-    }
-
-    pub(crate) fn map(&self, change: &mut dyn FnMut(Term) -> Term) -> Self {
-        let binders = self.binders.iter().map(|binder| Binder {
-            variable: change(binder.variable),
-            from: change(binder.from),
-            to: change(binder.to),
-            ..*binder
-        });
-        Self {
-            binders: binders.collect(),
-            guard: change(self.guard),
-            value: self.value.map(change),
-        }
-    }
-
-    /// The same elements, with binders that nothing else uses.
-    pub(crate) fn renamed(&self) -> Self {
-        self.renamed_as(None)
-    }
-
-    /// Likewise. A binder that is the element itself gets `name`, so that a proof can cite it.
-    pub(crate) fn renamed_as(&self, name: Option<&str>) -> Self {
-        if self.binders.is_empty() {
-            return self.clone();
-        }
-        let fresh = |old: Term| match name.filter(|_| self.value == PyValue::Int(old)) {
-            Some(name) => (old, Term::variable(name)),
-            None => (old, Term::variable(&old.to_string())),
-        };
-        let pairs: Vec<_> = self.binders.iter().map(|binder| fresh(binder.variable)).collect();
-        self.map(&mut |term| term.substitute(&pairs))
-    }
-
-    /// How many elements it stands for.
-    pub(crate) fn length(&self) -> Term {
-        match self.binders[..] {
-            [only] if self.guard.is_true() => only.count(),
-            _ => Binder::tally(&self.binders, self.guard),
-        }
-    }
-}
-
-impl Seq {
-    pub(crate) fn new(kind: SeqKind, mut pieces: Vec<Piece>, is_ordered: bool) -> Self {
-        pieces.retain(|piece| !piece.guard.is_false());
-        Self { kind, pieces: Rc::new(pieces), is_ordered }
-    }
-
-    pub(crate) fn of(kind: SeqKind, items: impl IntoIterator<Item = PyValue>) -> Self {
-        Self::new(kind, items.into_iter().map(Piece::single).collect(), true)
-    }
-
-    /// The elements of `places` that are present.
-    pub(crate) fn of_places(
-        kind: SeqKind,
-        places: impl IntoIterator<Item = (Term, PyValue)>,
-    ) -> Self {
-        let pieces =
-            places.into_iter().map(|(is_present, value)| Piece::single(value).guarded(is_present));
-        Self::new(kind, pieces.collect(), true)
-    }
-
-    pub(crate) fn as_kind(&self, kind: SeqKind) -> Self {
-        Self { kind, ..self.clone() }
-    }
-
-    /// The same pieces with other values, if `change` gives one for each.
-    pub(crate) fn with_values(&self, change: impl Fn(&PyValue) -> Option<PyValue>) -> Option<Self> {
-        let piece = |piece: &Piece| Some(Piece { value: change(&piece.value)?, ..piece.clone() });
-        let pieces = self.pieces.iter().map(piece).collect::<Option<_>>()?;
-        Some(Self::new(self.kind, pieces, self.is_ordered))
-    }
-
-    /// Whether every element is an integer, and so no boolean.
-    pub(crate) fn has_only_integers(&self) -> bool {
-        self.pieces.iter().all(|piece| matches!(piece.value, PyValue::Int(_)))
-    }
-
-    /// Whether no number bounds its length.
-    pub(crate) fn is_long(&self) -> bool {
-        self.pieces.iter().any(|piece| !piece.binders.is_empty())
-    }
-
-    /// Its elements in the order of the pieces, if their number is known.
-    pub(crate) fn items(&self) -> Option<Vec<PyValue>> {
-        let is_certain = |piece: &Piece| piece.binders.is_empty() && piece.guard.is_true();
-        self.pieces.iter().map(|piece| is_certain(piece).then(|| piece.value.clone())).collect()
-    }
-
-    pub(crate) fn followed_by(&self, more: &Self) -> Self {
-        let pieces = [&self.pieces[..], &more.pieces[..]].concat();
-        Self::new(self.kind, pieces, self.is_ordered && more.is_ordered)
-    }
-
-    pub(crate) fn length(&self) -> Term {
-        Term::sum(self.pieces.iter().map(Piece::length))
-    }
-
-    /// The element at `index`, which is taken to be in range. `None` if the order is not known.
-    pub(crate) fn at(&self, index: Term) -> Option<PyValue> {
-        let (mut offset, mut singles, mut stretches) = (Term::int(0), Vec::new(), Vec::new());
-        for piece in self.pieces.iter() {
-            let end = offset + piece.length();
-            match piece.binders[..] {
-                [] => singles.push((piece.guard & index.equals(offset), piece.value.clone())),
-                [binder] if piece.guard.is_true() => {
-                    let place = binder.from + index - offset;
-                    let value = piece.value.map(&mut |term| term.replace(binder.variable, place));
-                    stretches.push((index.below(end), value));
-                }
-                _ => return None,
-            }
-            offset = end;
-        }
-        let choices = singles.into_iter().chain(stretches).filter(|choice| !choice.0.is_false());
-        let element = choices
-            .rev()
-            .fold(PyValue::Never, |rest, (is_here, value)| value.or_else(is_here, rest));
-        self.is_ordered.then_some(element)
-    }
-
-    /// For each index that it can have, whether it has it, and the element there. `None` if it is
-    /// long, or its order is not known.
-    pub(crate) fn places(&self) -> Option<Vec<(Term, PyValue)>> {
-        if self.is_long() || !self.is_ordered {
-            return None;
-        }
-        if let Some(items) = self.items() {
-            return Some(items.into_iter().map(|item| (Term::truth(true), item)).collect());
-        }
-        let length = self.length();
-        let indices =
-            (0..self.pieces.len() as i128).filter(|&index| !length.above(index).is_false());
-        indices.map(|index| Some((length.above(index), self.at(index.into())?))).collect()
-    }
-
-    /// Combines `bodies`, of which each piece has one.
-    pub(crate) fn fold(&self, op: FoldOp, bodies: &[Term]) -> Term {
-        let (mut terms, mut stretches) = (Vec::new(), Vec::<Fold>::new());
-        for (piece, &body) in self.pieces.iter().zip(bodies) {
-            match piece.binders[..] {
-                [binder] if binder.is_proper => {
-                    let fold = binder.as_fold(op, piece.guard.if_else(body, op.identity()));
-                    if (fold.from, fold.to) != (binder.from, binder.to) {
-                        terms.push(fold.term());
-                        continue;
-                    }
-                    // So `a[:i] + a[i + 1:]` is folded as all of `a` but for one hole.
-                    let gap = |last: &Fold| {
-                        (fold.from - last.to).constant().filter(|_| last.body == fold.body)
-                    };
-                    match stretches.last_mut().and_then(|last| Some((gap(last)?, last))) {
-                        Some((gap @ 0..=MAX_GAP, last)) => {
-                            last.holes.extend((0..gap).map(|nth| last.to + nth));
-                            last.to = fold.to;
-                        }
-                        _ => stretches.push(fold),
-                    }
-                }
-                _ => terms.push(Binder::fold(&piece.binders, piece.guard, op, body)),
-            }
-        }
-        let terms = terms.into_iter().chain(stretches.into_iter().map(Fold::term));
-        terms.reduce(|a, b| op.combine(a, b)).unwrap_or(Term::int(op.identity()))
-    }
-
-    pub(crate) fn map(&self, change: &mut dyn FnMut(Term) -> Term) -> Self {
-        Self::new(
-            self.kind,
-            self.pieces.iter().map(|piece| piece.map(change)).collect(),
-            self.is_ordered,
-        )
-    }
-
-    /// `self` where `condition` holds, and else `other`, which is of the same kind.
-    fn or_else(&self, condition: Term, other: &Self) -> Self {
-        let is_ordered = self.is_ordered && other.is_ordered;
-        if let (Some(ours), Some(theirs)) = (self.items(), other.items())
-            && ours.len() == theirs.len()
-        {
-            let items = ours.into_iter().zip(theirs).map(|(a, b)| a.or_else(condition, b));
-            return Self { is_ordered, ..Self::of(self.kind, items) };
-        }
-        let shared =
-            self.pieces.iter().zip(other.pieces.iter()).take_while(|(a, b)| a == b).count();
-        let mut pieces = self.pieces[..shared].to_vec();
-        for (seq, condition) in [(self, condition), (other, !condition)] {
-            pieces
-                .extend(seq.pieces[shared..].iter().map(|piece| piece.clone().guarded(condition)));
-        }
-        Self::new(self.kind, pieces, is_ordered)
-    }
 }
 
 impl PyValue {
@@ -405,6 +92,9 @@ impl PyValue {
         match self {
             Self::Int(x) => Self::Int(change(*x)),
             Self::Bool(x) => Self::Bool(change(*x)),
+            &Self::Float { floor, ceiling } => {
+                Self::Float { floor: change(floor), ceiling: change(ceiling) }
+            }
             Self::Score(x) => Self::Score(change(*x)),
             Self::Gain(points, next) => Self::Gain(change(*points), Rc::new(next.map(change))),
             Self::Worded(inner) => Self::Worded(Rc::new(inner.map(change))),
@@ -469,6 +159,7 @@ impl PyValue {
         match self {
             Self::Int(_) => "an integer",
             Self::Bool(_) => "a boolean",
+            Self::Float { .. } => "a float",
             Self::None => "`None`",
             Self::Text(_) | Self::Word(_) => "a string",
             Self::Seq(Seq { kind: SeqKind::Set, .. }) => "a set",

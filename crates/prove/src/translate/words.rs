@@ -3,7 +3,7 @@
 use boyi_term::{FoldOp, Term};
 
 use super::machine::{Machine, Translated};
-use super::value::{PyValue, Seq, SeqKind};
+use super::{PyValue, Seq, SeqKind};
 
 impl PyValue {
     /// The string with these `codes`, as a constant if all of them are known.

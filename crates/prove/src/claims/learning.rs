@@ -1,0 +1,243 @@
+//! Learns a claim from solved positions, where the guess says too little about them.
+//!
+//! A guess speaks only of starts. Later in play it may be the other player's turn, a pile may be
+//! empty, or a flag may be set. The value there is most often made of the same ingredients as the
+//! guess, so the claim is sought as a few cases, `x if test else y`, over those ingredients.
+
+use boyi_cases::Dice;
+use boyi_term::synthesis::{Binary, Candidate, Grammar, Unary};
+use boyi_term::{Extent, FoldOp, Model, Node, Operator, Sort, Term, Written, subterms};
+use hashbrown::HashSet;
+
+use super::solved::small_positions;
+use crate::domain::list_folds;
+use crate::game::View;
+use crate::obligations::Claim;
+use crate::setting::{Setting, Stepped};
+use crate::solver::Decider;
+use crate::task::Play;
+
+/// The solved positions of one kind that the claim must fit.
+const MAX_EXAMPLES: usize = 512;
+/// The numbers that formulas are made of.
+const MAX_ATOMS: usize = 24;
+/// An atom costs 2 or 3, and an operator 1 or 2. So this allows for `(a + b) % 2` or `min(a, b - c)`.
+const MAX_COST: u32 = 10;
+const MAX_FORMULAS: usize = 3_000;
+/// It stands in for the maximum of an empty list, which the synthesiser cannot hold.
+const HUGE: i128 = 1 << 40;
+/// A number with fewer values than this is taken for a residue.
+const MAX_MODULUS: i128 = 8;
+/// The cheapest tests, which may tell one case from the next.
+const MAX_TESTS: usize = 600;
+const MAX_CASES: usize = 5;
+/// Added to the cost of each case, so that a cheap case which covers few examples does not win.
+const CASE_COST: u32 = 6;
+
+/// A set of examples, as bits.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Examples([u64; MAX_EXAMPLES / 64]);
+
+impl Examples {
+    fn passing(verdicts: impl Iterator<Item = bool>) -> Self {
+        let mut set = Self::default();
+        for (nth, passes) in verdicts.enumerate() {
+            set.0[nth / 64] |= u64::from(passes) << (nth % 64);
+        }
+        set
+    }
+
+    fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    fn is_within(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(own, other)| own & !other == 0)
+    }
+
+    fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+}
+
+/// A test with the examples that pass it, or a value with the examples that have it.
+#[derive(Clone, Copy)]
+struct Fit {
+    term: Term,
+    cost: u32,
+    examples: Examples,
+}
+
+/// A claim that is right at many small positions, if a short one is found. `readings` are the claims
+/// that the guess suggests. Play must be known to end.
+pub(crate) fn learn(
+    setting: &Setting,
+    decider: &Decider,
+    readings: &[Claim],
+) -> Stepped<Option<Claim>> {
+    let mut values = Vec::new();
+    for (kind, mut solved) in small_positions(setting).into_iter().enumerate() {
+        decider.check_time()?;
+        Dice::seeded(6, 0).shuffle(&mut solved);
+        solved.truncate(MAX_EXAMPLES);
+        let readings = Vec::from_iter(readings.iter().map(|claim| claim.0[kind]));
+        let Some(value) = learn_kind(setting, kind, &readings, &solved) else { return Ok(None) };
+        values.push(value);
+    }
+    Ok(Some(Claim(values)).filter(|claim| claim.is_a_function_of_the_position(setting)))
+}
+
+/// The numbers and the conditions that a claim may be made of, the plainest first.
+fn ingredients(setting: &Setting, kind: usize, readings: &[Term]) -> (Vec<Term>, Vec<Term>) {
+    let (game, own) = (&setting.game, &setting.game.kinds[kind]);
+    let mut terms = own.variables.numbers.clone();
+    terms.extend(own.variables.lists.iter().map(|list| list.1.greatest(0)));
+    let guards = own.moves.iter().filter(|step| step.binders.is_empty()).map(|step| step.guard);
+    let roots = Vec::from_iter(readings.iter().copied().chain(guards));
+    let mut parts = subterms(&roots, |term| !term.is_unknown());
+    parts.sort_by_key(|part| !part.is_unknown());
+    terms.extend(parts);
+    if !own.shape.is_of_letters() {
+        let totals = [(FoldOp::Max, -1), (FoldOp::Max, 1), (FoldOp::Sum, 1)];
+        let totals =
+            totals.into_iter().flat_map(|(op, sign)| list_folds(own, op, move |x| x * sign));
+        terms.splice(own.variables.numbers.len()..own.variables.numbers.len(), totals);
+    }
+
+    // A list that the rules sort or filter is known only by what its order does not change.
+    let parts = game.kinds.iter().flat_map(|kind| &kind.moves).flat_map(|step| &step.parts);
+    let parts = Vec::from_iter(parts.filter(|part| part.kind == kind));
+    let mut seen = HashSet::new();
+    terms.retain(|&term| {
+        // A constant, or a mere multiple or shift of another term, adds nothing.
+        !matches!(term.node(), Node::Linear(_, parts) if parts.len() < 2)
+            && seen.insert(term)
+            && parts.iter().all(|part| game.at(part, term).is_ok())
+    });
+    terms.into_iter().partition(|term| !term.is_condition())
+}
+
+fn learn_kind(
+    setting: &Setting,
+    kind: usize,
+    readings: &[Term],
+    solved: &[(Model, i128)],
+) -> Option<Term> {
+    let is_outcome = setting.game.view == View::Whole && setting.game.play != Play::Score;
+    let values = |term: Term| solved.iter().map(move |example| example.0.value(term));
+    let is_right = |values: &mut dyn Iterator<Item = Option<i128>>| {
+        Examples::passing(values.zip(solved).map(|(value, example)| value == Some(example.1)))
+    };
+    let all = Examples::passing(solved.iter().map(|_| true));
+    let plain = readings.iter().copied().chain([0, 1, -1].map(Term::int));
+    // A reading that was patched for some positions is longer than the guess, and so costs more.
+    let shortest = readings.iter().map(|term| term.parts().len()).min().unwrap_or(0);
+    let cost = |term: Term| 1 + term.parts().len().saturating_sub(shortest) as u32;
+    let answer = |term| Fit { term, cost: cost(term), examples: is_right(&mut values(term)) };
+    let mut answers = Vec::from_iter(plain.map(answer));
+    if let Some(known) = answers.iter().find(|answer| answer.examples == all && answer.cost == 1) {
+        return Some(known.term);
+    }
+
+    let (numbers, conditions) = ingredients(setting, kind, readings);
+    let passing = |test| Examples::passing(values(test).map(|value| value == Some(1)));
+    let mut tests = Vec::from_iter(conditions.into_iter().map(|term| Fit {
+        term,
+        cost: 3,
+        examples: passing(term),
+    }));
+    let atom = |(place, &number): (usize, &Term)| {
+        let (term, cost) =
+            (Written::input(place, "atom", Sort::INTEGER), 3 - u32::from(number.is_unknown()));
+        Candidate::new(
+            term,
+            cost,
+            Extent::number(-2, 2),
+            values(number).map(|x| Some(x?.clamp(-HUGE, HUGE))),
+        )
+    };
+    let atoms = numbers.iter().enumerate().take(MAX_ATOMS).filter_map(atom).collect();
+    for formula in grammar(is_outcome).enumerate(atoms, MAX_COST, MAX_FORMULAS, |_| true) {
+        let Some(term) = formula.term.simplified(&numbers) else { continue };
+        let (cost, values) = (formula.cost, formula.values.iter());
+        // A residue is compared with each of its values, and anything else with 0.
+        let greatest = Some(term.bounds().hi).filter(|&hi| hi < MAX_MODULUS).unwrap_or(0);
+        for k in 0..=greatest.max(0) {
+            let passing = |test: &dyn Fn(i128) -> bool| {
+                Examples::passing(values.clone().map(|&x| test(x.into())))
+            };
+            tests.push(Fit { term: term.above(k), cost, examples: passing(&|x| x > k) });
+            tests.push(Fit { term: term.equals(k), cost, examples: passing(&|x| x == k) });
+        }
+        if !is_outcome {
+            answers.push(Fit {
+                term,
+                cost,
+                examples: is_right(&mut values.map(|&x| Some(x.into()))),
+            });
+        }
+    }
+    let opposite =
+        |test: Fit| Fit { term: !test.term, examples: all.without(test.examples), ..test };
+    let mut tests =
+        cheapest_of_each(tests.into_iter().flat_map(|test| [test, opposite(test)]).collect());
+    if is_outcome {
+        let [won, lost] = [1, -1].map(|value| is_right(&mut values(Term::int(value))));
+        answers.extend(tests.iter().map(|test| {
+            let wrong = [test.examples.without(won), opposite(*test).examples.without(lost)];
+            let examples = all.without(wrong[0]).without(wrong[1]);
+            Fit { term: test.term.if_else(1, -1), cost: test.cost, examples }
+        }));
+    }
+    tests.truncate(MAX_TESTS);
+    let answers = cheapest_of_each(answers);
+    let within = |examples| by_cases(examples, &tests, &answers, MAX_CASES);
+    // A flag in the position may call for a list of cases on each side.
+    let by_flag = |&flag: &Term| {
+        let (test, is_set) = (flag.above(0), passing(flag.above(0)));
+        let is_flag = values(flag).all(|value| matches!(value, Some(0 | 1)));
+        Some(test.if_else(is_flag.then(|| within(is_set))??, within(all.without(is_set))?))
+    };
+    within(all).or_else(|| setting.game.kinds[kind].variables.numbers.iter().find_map(by_flag))
+}
+
+fn grammar(is_outcome: bool) -> Grammar {
+    let unary = vec![Unary::new(1, |x| x % 2), Unary::new(1, |x| -x), Unary::new(2, |x| x - 1)];
+    let mut binary = vec![Binary(Operator::Subtract, 1), Binary(Operator::Add, 1)];
+    if !is_outcome {
+        binary.extend([Binary(Operator::Min, 2), Binary(Operator::Max, 2)]);
+    }
+    Grammar { unary, binary, keeps_constants: false }
+}
+
+/// `fits` in order of cost, without those that have the same examples as a cheaper one.
+fn cheapest_of_each(mut fits: Vec<Fit>) -> Vec<Fit> {
+    let mut seen = HashSet::new();
+    fits.sort_by_key(|fit| fit.cost);
+    fits.retain(|fit| seen.insert(fit.examples));
+    fits
+}
+
+/// A term of at most `cases` cases that is right on all of `open`.
+fn by_cases(open: Examples, tests: &[Fit], answers: &[Fit], cases: usize) -> Option<Term> {
+    let answer_for =
+        |examples: Examples| answers.iter().find(|one| examples.is_within(&one.examples));
+    if let Some(answer) = answer_for(open) {
+        return Some(answer.term);
+    }
+    let rule = |test: &Fit| {
+        let rest = open.without(test.examples);
+        let covered = open.without(rest);
+        let answer = answer_for(covered).filter(|_| covered.count() > 0)?;
+        let cost = test.cost + answer.cost + CASE_COST;
+        // A case that leaves only one more is best, and else one that covers much for its cost.
+        let merit = match answer_for(rest) {
+            Some(last) => u32::MAX - cost - last.cost,
+            None => covered.count() * 100 / cost,
+        };
+        Some((merit, test.term, answer.term, rest))
+    };
+    let rules = tests.iter().filter(|_| cases > 1).filter_map(rule);
+    let (_, test, answer, rest) = rules.rev().max_by_key(|rule| rule.0)?;
+    Some(test.if_else(answer, by_cases(rest, tests, answers, cases - 1)?))
+}

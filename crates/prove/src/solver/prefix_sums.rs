@@ -1,0 +1,107 @@
+//! How sums over different stretches of one list are related.
+//!
+//! For a list `a`, the solver gets a function `P` with `P(i + 1) = P(i) + a[i]`, and learns that
+//! `sum(a[i:j])` is `P(j) - P(i)`. A sum over a list that a move has cut, shifted or joined is first
+//! split into such stretches. The step of `P` is stated only near the ends of the stretches.
+
+use std::collections::BTreeMap;
+
+use boyi_term::{Column, Fold, Node, Term};
+
+use super::instances::splits;
+
+/// A sum whose body changes its form at more places than this is left alone.
+const MAX_SPLITS: usize = 4;
+/// How many steps of `P` are stated after each end. With one step before each end, that bridges the
+/// gap which dropping an element leaves in a count of triples.
+const STEPS_AFTER: i128 = 2;
+
+/// The sum of `body` for each index from `from` up to `to`, where `from <= to`.
+struct Stretch {
+    body: Term,
+    from: Term,
+    to: Term,
+}
+
+impl Stretch {
+    /// The same sum, moved so that the first element which it reads is the one at its own index.
+    fn aligned(self) -> Self {
+        let offset = |part: Term| match *part.node() {
+            Node::At(_, place) => Some(place - Term::index()).filter(|offset| !offset.has_index()),
+            _ => None,
+        };
+        let offsets = self.body.parts().into_iter().filter_map(offset);
+        let shift = offsets.min_by_key(|offset| offset.linear().0).unwrap_or(Term::int(0));
+        let body = self.body.replace(Term::index(), Term::index() - shift);
+        Self { body, from: self.from + shift, to: self.to + shift }
+    }
+
+    /// The same sum in parts, in none of which the body compares its index with anything.
+    fn split(self, mut places: Vec<Term>) -> Vec<Self> {
+        let Some(place) = places.pop() else { return vec![self.aligned()] };
+        let middle = (place + 1).greatest(self.from).least(self.to);
+        let (later, earlier): (Vec<_>, Vec<_>) = (places.iter().copied())
+            .filter(|&other| (other - place).constant().is_some())
+            .partition(|&other| other.above(place).is_true());
+        // An index up to `place` is also up to each later place, and one beyond it is beyond each earlier.
+        let side = |is_left: bool, decided: Vec<Term>, from, to| {
+            let verdicts = decided.iter().chain([&place]).flat_map(|&last| {
+                let test = Term::index().at_most(last);
+                [(test, Term::truth(is_left)), (!test, Term::truth(!is_left))]
+            });
+            let body = self.body.substitute(&Vec::from_iter(verdicts));
+            let open = places.iter().copied().filter(|other| !decided.contains(other));
+            Self { body, from, to }.split(open.collect())
+        };
+        let mut parts = side(true, later, self.from, middle);
+        parts.extend(side(false, earlier, middle, self.to));
+        parts
+    }
+}
+
+/// The functions of prefix sums of one query, by the body that they add up.
+#[derive(Default)]
+pub(super) struct PrefixSums(pub(super) BTreeMap<Term, Column>);
+
+impl PrefixSums {
+    /// Lemmas about those of `sums` that add up the same thing as another. Each sum has no holes and
+    /// no loop inside, and comes with whether more matters of it than whether it is 0.
+    pub(super) fn lemmas(&mut self, sums: &[(Fold, bool)]) -> Term {
+        let stretches = |(fold, _): &(Fold, bool)| {
+            let whole =
+                Stretch { body: fold.body, from: fold.from, to: fold.to.greatest(fold.from) };
+            let places = splits(fold);
+            if places.len() <= MAX_SPLITS { whole.split(places) } else { Vec::new() }
+        };
+        let all = Vec::from_iter(sums.iter().map(stretches));
+        let are_related = |a: usize, b: usize| {
+            let is_shared = |own: &Stretch| {
+                own.body.has_index() && all[b].iter().any(|other| other.body == own.body)
+            };
+            sums[a].0 != sums[b].0 && (sums[a].1 || sums[b].1) && all[a].iter().any(is_shared)
+        };
+        let mut lemmas = Vec::new();
+        for nth in (0..sums.len()).filter(|&a| (0..sums.len()).any(|b| are_related(a, b))) {
+            let parts = Vec::from_iter(all[nth].iter().map(|part| self.total(part, &mut lemmas)));
+            lemmas.push(sums[nth].0.clone().term().equals(Term::sum(parts)));
+        }
+        Term::all(lemmas)
+    }
+
+    /// The value of `stretch`. The steps near its ends are added to `lemmas`.
+    fn total(&mut self, &Stretch { body, from, to }: &Stretch, lemmas: &mut Vec<Term>) -> Term {
+        if let Some(value) = body.constant() {
+            return (to - from) * value;
+        }
+        let column = *self.0.entry(body).or_insert_with(|| Column(Term::variable("prefix")));
+        let prefix = |end: Term| Term::at(column, end);
+        for index in [from, to].into_iter().flat_map(|end| (-1..STEPS_AFTER).map(move |d| end + d))
+        {
+            let element = body.replace(Term::index(), index);
+            lemmas.push(prefix(index + 1).equals(prefix(index) + element));
+        }
+        let total = prefix(to) - prefix(from);
+        lemmas.extend((body.bounds().lo >= 0).then(|| total.at_least(0)));
+        total
+    }
+}
