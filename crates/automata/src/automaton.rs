@@ -1,4 +1,5 @@
-//! Functions of some natural numbers, as automata that read the digits of all of them at once.
+//! Functions of several natural numbers, as automata that read their digits in parallel. Each
+//! number is a *track*, and a *letter* holds one digit of every track.
 //!
 //! The lowest digits come first. Then all the constants of a sentence share one count of places,
 //! where with the highest first each comparison would need a count of its own.
@@ -15,7 +16,8 @@ use crate::numeration::Numeration;
 use crate::states::{DEAD, States};
 use crate::work::{Error, Result, Steps};
 
-/// Twelve tracks in base 2, or six with four digits.
+/// The largest alphabet: twelve tracks in base 2, or six in a numeration with four different
+/// digits.
 const MAX_LETTERS: usize = 4096;
 
 /// A function from natural numbers to a set of small values, with one bit for each.
@@ -34,7 +36,7 @@ pub(crate) fn alphabet(numeration: Numeration, tracks: usize) -> Result<usize> {
 }
 
 impl Automaton {
-    /// The caller answers for both invariants.
+    /// The caller must ensure the two invariants in the module's doc.
     pub(crate) fn new(numeration: Numeration, tracks: &[Term], states: States) -> Self {
         Self { numeration, tracks: tracks.to_vec(), states: Arc::new(states) }
     }
@@ -51,8 +53,8 @@ impl Automaton {
         Ok(Self::new(numeration, tracks, States::explore(letters, 0, step, |_| output, steps)?))
     }
 
-    /// Any `states`, such as those of the learner, made to keep the invariants.
-    /// `None` if zeros at the high end change an output.
+    /// Makes an automaton from untrusted `states`, such as the learner's, and enforces the
+    /// invariants. `None` if zeros at the high end change an output.
     pub(crate) fn checked(
         numeration: Numeration,
         tracks: &[Term],
@@ -117,7 +119,8 @@ impl Automaton {
         self.tracks.iter().chain(more).copied().collect()
     }
 
-    /// Runs both at once. `is_over` hears which of the two are dead, and may end the run.
+    /// The product automaton. `is_over` is told which of the two are in the dead state, and says
+    /// whether the product is then dead.
     fn product(
         &self,
         other: &Self,

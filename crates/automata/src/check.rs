@@ -147,7 +147,7 @@ pub(crate) fn check_sentence(dice: &mut Dice) -> bool {
     true
 }
 
-/// Likewise for a sentence that begins with "there is an integer between a - 9 and a + 9".
+/// Like `check_sentence`, for a sentence that begins "there is an integer between a - 9 and a + 9".
 pub(crate) fn check_quantifier(dice: &mut Dice) -> bool {
     let (steps, mut sentences) = (Steps::new(STEPS, &|| false), Sentences::new(dice));
     let (free, bound) = (sentences.variables.clone(), Term::variable("c"));

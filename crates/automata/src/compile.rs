@@ -18,9 +18,9 @@ use crate::work::{Error, Result, Steps};
 const MAX_SHALLOW_DEPTH: u32 = 4;
 /// A remainder by at most this is taken value by value, which saves a track.
 const MAX_SPLIT_MODULUS: i128 = 4;
-/// So is a whole loop whose results fit in this many bits, with their sign.
+/// A whole loop is taken value by value too, if its results fit in this many bits with their sign.
 const MAX_SPLIT_BITS: u32 = 6;
-/// A larger power of the base is divided by one digit at a time.
+/// Division by a larger power of the base is done one digit at a time.
 const MAX_DIRECT_DIVISOR: i128 = 16;
 /// What rewriting one node of a term costs.
 const STEPS_PER_NODE: usize = 150;
@@ -38,7 +38,8 @@ pub struct Compiler<'a> {
     surds: HashMap<i128, Automaton>,
 }
 
-/// Every integer is a natural `x` or `-1 - x`, which is `~x`.
+/// `-1 - x` if `is_negative`, and else `x`. Automata read only naturals, and this writes any
+/// integer by one.
 pub(crate) fn flipped(x: Term, is_negative: bool) -> Term {
     if is_negative { -x - 1 } else { x }
 }
@@ -80,7 +81,7 @@ impl<'a> Compiler<'a> {
     pub fn exists(&mut self, bound: &[Term], condition: Term) -> Result<Automaton> {
         let mut bound = bound.to_vec();
         bound.retain(|&variable| condition.mentions(variable));
-        // An equation that gives a variable saves its track.
+        // If an equation determines a bound variable, substitute it. That saves a track.
         for (equation, &variable) in
             condition.conjuncts().iter().flat_map(|c| bound.iter().map(move |v| (c, v)))
         {
@@ -131,7 +132,7 @@ impl<'a> Compiler<'a> {
         depth
     }
 
-    /// The set of `condition`, with each of `pending` taken out of it first.
+    /// Compiles `condition`, first splitting it by cases on each subterm in `pending`.
     fn by_cases(&mut self, condition: Term, pending: &[Term]) -> Result<Automaton> {
         if let Some(known) = self.sets.get(&condition) {
             return Ok(known.clone());
@@ -188,8 +189,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// The conjunction of those `conditions` that keep to the variables of the loops among them, and
-    /// that of the others, if there are any.
+    /// Splits `conditions` into two conjunctions: those that use only the variables of deeply
+    /// nested ones, and the rest. `None` if there is no rest.
     fn split_off_loop(&mut self, conditions: &[Term]) -> Option<(Term, Term)> {
         let loops = conditions.iter().copied().filter(|&part| self.depth(part) > MAX_SHALLOW_DEPTH);
         let symbols = Term::all(loops).symbols();
@@ -198,11 +199,11 @@ impl<'a> Compiler<'a> {
         (!outer.is_empty()).then(|| (Term::all(inner), Term::all(outer)))
     }
 
-    /// What to take out of `condition` next.
+    /// The subterms of `condition` to split by cases next.
     ///
-    /// Of a loop, that is all of its first round: the values that it hands on, and then its tests.
-    /// What is left speaks of the new values alone, so the rounds are compiled from the last to the
-    /// first. To relate `x` to `x >> k` directly would take 2^k states.
+    /// For a loop that was written out, those are its first round: the values that it passes on,
+    /// and then its tests. What is left depends only on the new values, so the rounds are compiled
+    /// from last to first. Relating `x` to `x >> k` directly would take 2^k states.
     fn innermost(&mut self, condition: Term) -> Vec<Term> {
         let is_loop = self.depth(condition) > MAX_SHALLOW_DEPTH;
         if is_loop && let Some(function) = self.function_of_one_variable(condition) {
@@ -228,12 +229,13 @@ impl<'a> Compiler<'a> {
         [operations, tests].concat()
     }
 
-    /// In a condition on several variables, a loop over just one that has few results, such as each
-    /// `g` in `g(a) ^ g(b)`. Taken by its values, it does not multiply the cases of the others.
+    /// In a condition on several variables, finds a loop over just one of them that has few
+    /// results, such as each `g` in `g(a) ^ g(b)`. Splitting on its value keeps its cases from
+    /// multiplying those of the others.
     fn function_of_one_variable(&mut self, condition: Term) -> Option<Term> {
         let has_few_values =
             |term: Term| term.bounds().bits().is_some_and(|bits| bits <= MAX_SPLIT_BITS);
-        // The variables that rounds hand on belong to one loop, and must stay together.
+        // Spare variables hold the values between rounds of one loop, which must not be split up.
         if condition.symbols().len() < 2 || condition.mentions_any(&self.spare) {
             return None;
         }
@@ -288,7 +290,7 @@ impl<'a> Compiler<'a> {
         Ok(union)
     }
 
-    /// Where the operation `term` gives `value`.
+    /// The automaton for `term == value`, where `term` is an [`Operation`].
     fn graph(&mut self, term: Term, value: Term) -> Result<Automaton> {
         let is_binary = self.numeration == Numeration::Base(2);
         match Operation::of(term) {
@@ -362,8 +364,8 @@ fn digit_by_digit(term: Term, base: i128, done: &mut HashMap<Term, Term>) -> Ter
 /// The most variables whose signs are taken case by case.
 const MAX_SIGNED: usize = 6;
 
-/// `condition` on integers `variables`, as conditions on naturals. Each comes with the variables
-/// that it has [`flipped`]. `known` is something that holds of the other variables.
+/// Splits `condition` by the signs of `variables`, into conditions on naturals. Each comes with the
+/// variables that it has [`flipped`]. `known` is a fact about the other variables.
 pub(crate) fn sign_cases(
     condition: Term,
     known: Term,

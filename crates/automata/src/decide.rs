@@ -46,7 +46,7 @@ pub fn satisfy(condition: Term, steps: &Steps) -> Result<Option<Model>> {
     }))
 }
 
-/// Variables that the model lacks may have any value.
+/// A solution of `condition`, if there is one. Variables that it lacks may have any value.
 fn solution(compiler: &mut Compiler, condition: Term) -> Result<Option<Model>> {
     let (variables, conjuncts) = (condition.symbols(), condition.conjuncts());
     let disjunctions = conjuncts.iter().filter(|part| matches!(*part.node(), Node::Any(_)));

@@ -14,7 +14,7 @@ pub const WON: u64 = 4;
 
 /// The factors that a number may have in the rank, likeliest first.
 const RANK_FACTORS: [i64; 4] = [1, 0, 2, -1];
-/// Any constant would do as the bound from below.
+/// A rank counts as bounded below if it never goes under this. Any constant would be sound.
 const RANK_FLOOR: i128 = -100;
 
 /// A game whose positions are tuples of natural numbers.
@@ -82,7 +82,8 @@ pub struct Destination {
     pub numbers: Vec<Term>,
 }
 
-/// A factor for each parameter, and then for each number of a position.
+/// A linear function that falls with every move, as a factor for each parameter and then for each
+/// number of a position.
 pub(crate) struct Rank(pub(crate) Vec<i64>);
 
 impl Rank {
@@ -97,7 +98,7 @@ impl NumberGame {
         [&self.parameters, numbers].concat()
     }
 
-    /// That `numbers` are a position of `kind`.
+    /// The condition that `numbers` are a position of `kind`.
     fn is_position(&self, kind: &PositionKind, numbers: &[Term]) -> Term {
         let pairs: Vec<_> = kind.numbers.iter().copied().zip(numbers.iter().copied()).collect();
         let are_natural = Term::all(self.tracks(numbers).iter().map(|x| x.at_least(0)));

@@ -1,5 +1,6 @@
-//! The exact check of a claim: at every position, it must be what the claims of the moves make it.
-//! If play ends, induction on the rank then shows that the claim is true.
+//! The exact check of a claim: the value that it gives each position must follow from the values
+//! that it gives the positions one move on. If play ends, induction on the rank then shows that the
+//! claim is true.
 //!
 //! For sums there are two rules. Grundy's is that a part has the least value which no move reaches.
 //! The mirror rule claims only who wins a part. In normal play two equal parts cancel, since the
@@ -32,7 +33,7 @@ pub enum Valuation {
 
 /// All moves from one kind of position to parts of the same kinds.
 pub(crate) struct Arrow {
-    /// Their numbers are variables.
+    /// The parts that such a move leaves, with a fresh variable for each number.
     pub(crate) parts: Vec<Destination>,
     /// The positions and parts between which there is such a move. Its tracks are the parameters,
     /// the numbers of the position, and those of each part.
@@ -112,7 +113,8 @@ pub(crate) fn opposite(outcome: u64) -> u64 {
     }
 }
 
-/// A value for each position: by kind, an automaton whose output is one bit on the domain.
+/// A claimed value for each position. Each kind has an automaton, whose output on the domain is a
+/// single bit.
 pub(crate) struct Hypothesis {
     pub(crate) valuation: Valuation,
     pub(crate) automata: Vec<Automaton>,
@@ -142,7 +144,7 @@ impl Hypothesis {
         }
     }
 
-    /// Whether at every position it is what the moves make it.
+    /// Whether the claimed value of every position follows from the claimed values of its moves.
     pub(crate) fn holds(
         &self,
         game: &NumberGame,
@@ -159,7 +161,7 @@ impl Hypothesis {
                 }
                 reached = reached.join(&arrow.reach(&value, compiler)?, steps)?;
             }
-            // 0 is no value, so it differs from any claim.
+            // The output 0 means "undecided" here. It equals no claimed value, so the check fails.
             let implied = |reached: u64| match (self.valuation, game.convention) {
                 (Valuation::Grundy, _) => 1u64.checked_shl(reached.trailing_ones()).unwrap_or(0),
                 (_, Convention::Stuck(stuck)) => best(reached, stuck),
@@ -185,7 +187,8 @@ fn mirrored(
     if parts.len() > MAX_MIRRORED_PARTS {
         return Err(Error::TooLarge);
     }
-    // Beside a bit that is always set, an output has one for each won part that has no twin yet.
+    // An output has one bit for each won part that no equal part has cancelled yet. One more bit is
+    // always set, since the output 0 means "no position".
     let (steps, always) = (compiler.steps, 1 << parts.len());
     let mut unpaired = compiler.constant(always)?;
     for (nth, (part, outcome)) in parts.iter().zip(outcomes).enumerate() {

@@ -35,7 +35,7 @@ struct Learner<'a> {
 }
 
 impl Learner<'_> {
-    /// `None` stands for a prefix that begins no numerals.
+    /// `prefix` with one more letter. `None` stands for digits that no valid numeral starts with.
     fn extended(&self, prefix: Option<Prefix>, letter: usize) -> Option<Prefix> {
         let Prefix { numbers, length, nonzero } = prefix?;
         Some(Prefix {
@@ -88,7 +88,8 @@ pub(crate) fn learn(
     let mut prefixes = vec![None, Some(Prefix::default())];
     let mut states = States { letters, start: 1, next: vec![DEAD; letters], outputs: vec![0] };
     while let Some(&prefix) = prefixes.get(states.len()) {
-        // A state counts only if at least one more letter is known after each of its transitions.
+        // Give up unless the examples reach two letters past this state: one for a transition, and
+        // one to tell where it leads.
         let known = digits - prefix.map_or(0, |prefix| prefix.length);
         if known < 2 || prefixes.len() > MAX_STATES {
             return Ok(None);

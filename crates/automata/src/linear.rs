@@ -49,7 +49,8 @@ pub(crate) fn atom(
     Ok(Automaton::new(numeration, &Vec::from_iter(parts.iter().map(|part| part.0)), states))
 }
 
-/// A state is the carry. Rounding it up keeps the truth of an inequality.
+/// The automaton of a linear comparison in an ordinary base. A state is the carry, rounded up,
+/// which keeps the truth of an inequality.
 fn by_carries(
     base: i128,
     constant: i128,
@@ -65,7 +66,8 @@ fn by_carries(
     States::explore(shares.len(), constant, step, |&carry| relation.holds(carry).into(), steps)
 }
 
-/// Adds the digits of the constant to the shares, place by place, and asks [`sign_test`].
+/// The automaton of a linear comparison in a metallic numeration. It adds the constant's digits to
+/// each letter's share, and feeds the sums to [`sign_test`].
 fn metallic(
     p: u8,
     constant: i128,

@@ -60,7 +60,8 @@ impl Numeration {
         letter / self.place(track) % self.radix()
     }
 
-    /// What a digit 1 on `track` adds to a letter. Of so many tracks, it is the number of letters.
+    /// What a digit 1 on `track` adds to a letter. So `place(k)` is also the number of letters on
+    /// `k` tracks.
     pub(crate) fn place(self, track: usize) -> usize {
         self.radix().saturating_pow(track as u32)
     }

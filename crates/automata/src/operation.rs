@@ -19,7 +19,7 @@ pub(crate) enum Operation {
         radicand: i128,
         x: Term,
     },
-    /// One that has no automaton, in words.
+    /// An operation that has no automaton, with its description for the user.
     Other(&'static str),
 }
 

@@ -222,8 +222,8 @@ pub(crate) fn solve_small(
     Ok(tables)
 }
 
-/// Most positions are won, and those say nothing of others. So only the rest are looked at, and
-/// each marks the positions that can move to it.
+/// Solves outcomes in order of rank, as a sieve: each position that is not won marks the positions
+/// that can move to it. Won positions, which are most, mark nothing.
 fn sieve(
     game: &NumberGame,
     kinds: &[CompiledKind],

@@ -22,17 +22,18 @@ const NUMERATIONS: [(Numeration, usize); 5] = [
     (Numeration::Metallic(2), 8),
     (Numeration::Metallic(3), 6),
 ];
-/// Likewise for a base that is tried because the rules divide by it.
+/// The most digits in a base that is tried only because the rules divide by it.
 const OTHER_BASE_DIGITS: usize = 6;
 const MIN_DIGITS: usize = 4;
 /// The most positions that are solved at once, at 14 bytes each.
 const MAX_POSITIONS: i128 = 2_600_000;
-/// A table costs its positions times the cube of the states that were learned from the last one,
-/// counted as at least few and at most many. The greatest cost is that of 21 states at 1,549².
+/// The next table's cost is its positions times the cube of the states learned from the last table,
+/// clamped between `FEW_STATES` and `MANY_STATES`. This limit allows 21 states at 1,549² positions.
 const MAX_COST: i128 = 25_000_000_000;
 const FEW_STATES: usize = 12;
 const MANY_STATES: usize = 100;
-/// A table whose positions have many moves counts as one position for so many steps.
+/// A table counts as at least one position for this many steps, so that one with many moves costs
+/// more.
 const STEPS_PER_POSITION: u64 = 100;
 /// The steps for compiling the moves in one numeration, for one table, for learning from a small
 /// table, and for one proof.
@@ -44,7 +45,7 @@ const PROOF_STEPS: u64 = 400_000_000;
 
 /// An automaton for each kind of position, proved to give its true value.
 pub struct SolvedGame<'a> {
-    /// It works in the numeration of the automata.
+    /// A compiler for the numeration that the automata use.
     pub compiler: Compiler<'a>,
     pub(crate) game: &'a NumberGame,
     pub(crate) hypothesis: Hypothesis,
@@ -87,7 +88,7 @@ impl SolvedGame<'_> {
 struct Trial<'a> {
     compiler: Compiler<'a>,
     kinds: Vec<CompiledKind>,
-    /// The claim of each try at a proof so far.
+    /// The claim of each failed attempt at a proof.
     doubted: Vec<Vec<Automaton>>,
     /// The lengths of numerals that have not been tried.
     digits: Range<usize>,
@@ -151,8 +152,9 @@ pub fn solve<'a>(
 }
 
 impl Trial<'_> {
-    /// How unpromising its next table is, or `None` if that is not worth solving. In a numeration
-    /// that does not suit the game, the learned automata grow with each table.
+    /// The cost of its next table; the cheapest trial goes next. `None` if it is not worth solving.
+    /// Learned automata that keep growing are a sign that the numeration does not suit the game, so
+    /// they raise the cost.
     fn cost(&self, game: &NumberGame) -> Option<i128> {
         let limit = self.compiler.numeration.weights().nth(self.digits.clone().next()?)?;
         let cells = |kind| extents(game, kind, limit).into_iter().map(i128::from).product::<i128>();
@@ -244,8 +246,9 @@ impl Trial<'_> {
         steps.within(LEARNING_STEPS, || game.kinds.iter().zip(learned).map(corrected).collect())
     }
 
-    /// To refute a false claim can take far longer than to prove a true one. So a claim gets little
-    /// more work than its table, unless more positions lead to the same claim again.
+    /// Tries to prove `hypothesis`. Refuting a false claim can take far longer than proving a true
+    /// one, so the first attempt gets a small budget. If a larger table gives the same claim, it
+    /// gets the full one.
     fn proves(&mut self, game: &NumberGame, hypothesis: &Hypothesis) -> Result<bool> {
         let budget = match self.doubted.iter().filter(|old| **old == hypothesis.automata).count() {
             0 => PROOF_STEPS.min(FIRST_PROOF_STEPS + 2 * self.table_steps),
@@ -277,7 +280,8 @@ fn fit(
         Valuation::Mirror if value == 0 => LOST,
         Valuation::Mirror => WON,
     };
-    // With the usual value as 0, the learner need not find out which words are positions.
+    // The learner sees 0 both for the commonest value and for numbers that are no position, so it
+    // need not learn the domain.
     let usual = if valuation == Valuation::Grundy { 1 } else { WON };
     let examples = |numbers: &[i64]| table.coded(numbers, |value| code(value) & !usual);
     let (numeration, digits) = (kind.domain.numeration, weights.len());

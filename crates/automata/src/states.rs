@@ -131,7 +131,8 @@ impl States {
         Ok(classes)
     }
 
-    /// With one state for each class, numbered breadth first, so that equal functions are equal.
+    /// The minimal automaton. Its states are numbered breadth first, so that two automata for the
+    /// same function compare equal.
     pub(crate) fn minimised(&self, steps: &Steps) -> Result<Self> {
         steps.spend(self.next.len())?;
         let classes = self.classes(steps)?;

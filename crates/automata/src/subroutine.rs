@@ -44,7 +44,7 @@ impl Automaton {
     }
 }
 
-/// Has `read` write what is done with each letter of `numbers`, lowest first.
+/// Generates a loop over the letters of `numbers`, lowest first. `read` generates its body.
 fn for_each_letter(
     body: &mut Body,
     numeration: Numeration,

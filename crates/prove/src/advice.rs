@@ -1,6 +1,6 @@
 //! What to do about a construct that is not translated.
 
-/// Words that the name of a construct may hold, and the advice for it. The first match is given.
+/// Advice for a construct whose description contains one of these words. The first match is used.
 const ADVICE: [(&[&str], &str); 10] = [
     (&["float"], "Compare products of integers, or use `//` or `math.isqrt`."),
     (

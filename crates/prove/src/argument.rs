@@ -16,11 +16,11 @@ use crate::setting::Setting;
 use crate::strategy::Strategy;
 use crate::task::Play;
 
-/// A longer formula says less than a sentence about it.
+/// A longer formula is not printed. A sentence says where it comes from instead.
 const MAX_FORMULA_SHOWN: usize = 240;
 const MAX_KINDS_SHOWN: usize = 4;
 
-/// Why a claimed win is won in the end.
+/// Why a player who is claimed to win cannot be kept playing for ever.
 #[derive(Clone, Copy)]
 pub(crate) enum Termination<'a> {
     Falls(&'a Rank),
@@ -35,7 +35,7 @@ pub(crate) fn write(
 ) -> Argument {
     let game = &setting.game;
     let shown = &strategies[..strategies.len().min(MAX_KINDS_SHOWN)];
-    // A line for each kind, or one for all where they read the same.
+    // One line for each kind of position, or a single line if they would all be the same.
     let by_kind = |line: &dyn Fn(&Strategy) -> String| {
         let lines: Vec<_> = shown.iter().map(line).collect();
         if lines.windows(2).all(|pair| pair[0] == pair[1]) && shown.len() == strategies.len() {
@@ -161,7 +161,8 @@ fn positions(kind: &TermKind, domain: Term) -> String {
     }
 }
 
-/// `term` as a reader would write it: a length is never negative, and a word has letters.
+/// `term` as a reader would write it: `len(a)` for `max(len(a), 0)`, and `s[i] == "a"` for `s[i] ==
+/// 97`.
 pub(crate) fn readable(kind: &TermKind, term: Term) -> Term {
     let lengths = kind.variables.lists.iter().map(|list| (list.1.greatest(0), list.1));
     let term = term.substitute(&Vec::from_iter(lengths));

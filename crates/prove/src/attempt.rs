@@ -1,4 +1,4 @@
-//! The routes on the translated rules, and their order.
+//! Tries the two routes that work on the rules as terms: induction and automata.
 //!
 //! An induction by an SMT solver gives the proof that reads best, and is most often quick. Automata
 //! settle games that it cannot. So the induction gets a short turn, then the automata get theirs,
@@ -24,7 +24,8 @@ pub(crate) enum Settlement {
     Refuted(Refutation),
 }
 
-/// The lengths that are proved although no verdict was reached, in words, and the argument so far.
+/// What an attempt without a verdict has still shown: the list lengths for which the guess is
+/// proved, in words, and the argument for those.
 type PartialProof = (Option<String>, Argument);
 
 pub(crate) struct Attempt<'a, 'b> {
@@ -93,8 +94,8 @@ impl Attempt<'_, '_> {
         }
     }
 
-    /// Automata take no list in a position, so a list in the input must become the parts of a sum,
-    /// and those can be valued one by one only in normal play.
+    /// Whether automata are worth trying. They cannot read a position that holds a list. So a list
+    /// in the input must become the parts of a `Sum`, and that needs normal play.
     fn may_suit_digits(&self) -> bool {
         let (program, format) = (self.task.program, self.task.format);
         let makes_a_sum = |&start| Facts::of(program, start).uses(Builtin::SumOfParts);

@@ -42,7 +42,8 @@ pub(crate) struct Subject {
     pub(crate) cases: Vec<Case>,
     /// A variable for what the start is worth to the first player.
     value: Term,
-    /// What must be printed for `value`, and where an `output` function fails to.
+    /// The right output as a function of `value`, and the condition under which the file's `output`
+    /// raises instead.
     right: Output,
     has_no_output: Term,
 }
@@ -98,25 +99,27 @@ impl Subject {
         self.right.replace(self.value, value)
     }
 
-    /// Where there may be no right output for `value`. The variables of loops are free in it.
+    /// The condition under which the file's `output` may raise for `value`. Loop variables are free
+    /// in it.
     pub(crate) fn has_no_output(&self, value: Term) -> Term {
         self.has_no_output.replace(self.value, value)
     }
 
-    /// Where the guess fails to print what a start worth `value` calls for. With no guess, that
-    /// is everywhere.
+    /// The condition under which the guess is wrong, if the start is worth `value`. With no guess
+    /// it always holds.
     pub(crate) fn is_wrong_if(&self, task: &Task, value: Term) -> Term {
         let Some(guess) = &self.guess else { return Term::truth(true) };
         !guess.agrees_with(&self.printed(value), task) | self.has_no_output(value)
     }
 
-    /// A value of the game for which `output` would be right. It may only suggest a claim.
+    /// A value of the game for which `output` would be right. It is a heuristic: use it only to
+    /// suggest a claim.
     pub(crate) fn value_of(&self, task: &Task, output: &Output) -> Term {
         output.value(task, &self.right, self.value)
     }
 
-    /// Has Python confirm that the input of `model` is legal, and that the guess does not print
-    /// what `value` calls for. The caller has proved that the start is worth `value`.
+    /// Confirms a counterexample in Python: the input in `model` must be legal, and the guess must
+    /// not print the output for `value`. The caller has proved that the start is worth `value`.
     pub(crate) fn replay(
         &self,
         task: &Task,
@@ -158,7 +161,8 @@ impl Subject {
     }
 }
 
-/// What must be printed for the variable `value`, and where an `output` function fails to.
+/// The right output as a function of the variable `value`, and the condition under which the file's
+/// `output` raises instead.
 fn right_output(task: &Task, input: &Input, value: Term) -> Translated<(Output, Term)> {
     let Some(&function) = task.program.entries.get("output") else {
         return Ok((Output::of_value(task, value), Term::truth(false)));
@@ -178,8 +182,9 @@ fn right_output(task: &Task, input: &Input, value: Term) -> Translated<(Output, 
 }
 
 impl<'a> Setting<'a> {
-    /// `find_domain` must give, for each kind, a condition that it has proved to hold at every
-    /// position which play can reach.
+    /// Builds a setting, once `start` and `moves` are shown not to raise and to agree with Python.
+    /// For each kind of position, `find_domain` must return a condition that it has proved for
+    /// every reachable position.
     pub(crate) fn checked<D: Decide>(
         task: &'a Task<'a>,
         subject: &'a Subject,

@@ -24,7 +24,8 @@ use crate::tuning;
 
 /// How many sample positions of each kind are used to compare claims.
 const SCREENED_POSITIONS: usize = 30;
-/// The least constant that search may not have passed. The codes of letters lie below it.
+/// A constant from this size on may lie beyond the cases that search has checked. It is above the
+/// character codes of letters, so that those are not mistaken for thresholds.
 const MIN_THRESHOLD: u128 = 200;
 
 /// The file's own claim and each reading of the guess, of those that speak of the position alone.
@@ -36,7 +37,8 @@ pub(crate) fn candidates(setting: &Setting, stated: Option<Claim>) -> Vec<Claim>
     } else if setting.is_concrete() {
         values(setting, value)
     } else {
-        // A failure on a long list cannot be corrected, so the right claim must be there at once.
+        // With lists of unknown length, a claim cannot be corrected position by position. So the
+        // variants without thresholds are offered too, and first.
         let mut all = values(setting, value);
         all.splice(..0, Vec::from_iter(all.iter().map(|claim| without_thresholds(setting, claim))));
         all
@@ -58,7 +60,7 @@ pub(crate) fn best(setting: &Setting, claims: &[Claim]) -> Vec<(Claim, usize)> {
             .filter_map(|state| Some((&state.model, listed_moves(&own.moves, &state.model)?)))
             .collect();
         let stride = all.len().div_ceil(SCREENED_POSITIONS).max(1);
-        // Positions with few moves are where a claim most often needs mending.
+        // Keep every position with under two moves, since claims are most often wrong there.
         all.into_iter()
             .enumerate()
             .filter(|(nth, state)| nth % stride == 0 || state.1.len() < 2)
@@ -85,7 +87,7 @@ pub(crate) fn best(setting: &Setting, claims: &[Claim]) -> Vec<(Claim, usize)> {
     scored
 }
 
-/// At how many of `positions`, each with its moves, the claim is not what the moves make it.
+/// Counts the `positions` whose claimed value differs from the value that their moves imply.
 fn failures(
     setting: &Setting,
     claim: &Claim,
@@ -150,8 +152,9 @@ pub(crate) fn stated(setting: &Setting) -> Translated<Option<Claim>> {
         .map(|values| Some(Claim(values)))
 }
 
-/// `claim` as it is for small numbers: without each comparison with a large constant of which the
-/// rules know nothing. Search has checked only that side, so a guess is often wrong on the other.
+/// `claim` as it behaves on small numbers. A test such as `n > 1000` becomes false, unless the
+/// rules have a constant near 1000. Search has checked only the small side of such a test, so a
+/// guess is often wrong on the other.
 fn without_thresholds(setting: &Setting, claim: &Claim) -> Claim {
     let rules = constants(&Vec::from_iter(setting.game.kinds.iter().flat_map(move_terms)));
     let is_threshold = |c: i128| {

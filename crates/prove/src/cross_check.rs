@@ -12,7 +12,7 @@ use crate::solver::Abort;
 use crate::task::{Choices, Position, Python, Step, Task};
 use boyi_term::{Model, Term};
 
-/// The positions of each kind whose moves are compared.
+/// How many positions of each kind have their moves compared.
 const CHECKED_POSITIONS: usize = 40;
 
 fn compare<T: PartialEq + std::fmt::Debug>(
@@ -34,8 +34,8 @@ fn compare<T: PartialEq + std::fmt::Debug>(
     )))
 }
 
-/// Those of `cases` that are legal, once `valid`, `guess` and `output` are seen to be translated
-/// rightly on all.
+/// Checks that the translations of `valid`, `guess` and `output` agree with Python on `cases`, and
+/// returns the legal cases.
 pub(crate) fn legal_cases(
     task: &Task,
     subject: &Subject,

@@ -41,14 +41,14 @@ impl From<Error> for Stop {
     }
 }
 
-/// The input, with its lists written out if their lengths are constants.
+/// The input as unknowns. A list of constant length gets one variable for each element.
 fn read_input(task: &Task) -> Stepped<Input> {
     let has_lengths = task.format.fields().iter().any(|field| field.is_length());
     let written_out = (!has_lengths).then(|| Input::read(task.format, Some(&Vec::new())).ok());
     Ok(written_out.flatten().map_or_else(|| Input::read(task.format, None), Ok)?)
 }
 
-/// The legal inputs, whatever the guess is like. `None` if there are none.
+/// Reads the subject as if the file had no guess. `None` if no input is legal.
 fn read_without_guess(
     task: &Task,
     python: &mut dyn Python,

@@ -12,7 +12,7 @@ use crate::solver::{Decider, Decision, Effort};
 use crate::translate::{Piece, PyValue, Seq};
 use boyi_term::{Column, Fold, FoldOp, Node, Ranges, Term};
 
-/// The constants of the rules that are tried as bounds.
+/// How many constants of the rules are tried as bounds.
 const MAX_CONSTANTS: usize = 12;
 /// See [`is_hardly_weaker`].
 const SMALL_BOUNDS: std::ops::Range<i128> = 3..256;
@@ -88,7 +88,7 @@ fn suggestions(setting: &Setting, kind: &TermKind) -> Vec<Term> {
             [x.at_least(field), x.above(field), x.at_most(field), x.below(field)]
         }));
     }
-    // A tuple may get shorter only as far as some field allows.
+    // The length of a tuple may be bounded by a field, as when play stops at `k` piles.
     let size = numbers.len() as i128;
     facts.extend(fields.iter().flat_map(|field| [field.at_most(size), field.below(size)]));
     for (nth, &a) in numbers.iter().enumerate().take(MAX_PAIRED) {
@@ -190,7 +190,7 @@ fn is_hardly_weaker(fact: Term, broken: Term) -> bool {
     small_bound_on(broken).is_some_and(|parts| small_bound_on(fact) == Some(parts))
 }
 
-/// By kind, the strongest of the suggested conditions that play cannot leave.
+/// For each kind of position, the conjunction of the suggested facts that hold throughout play.
 pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Vec<Term>> {
     let game = &setting.game;
     let mut facts: Vec<_> = game.kinds.iter().map(|kind| suggestions(setting, kind)).collect();
@@ -223,7 +223,8 @@ pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Vec<Term
     }
 }
 
-/// `domain`, which has a condition for each kind, once it is proved that play cannot leave it.
+/// Proves that every start satisfies `domain` and that every move keeps it, and returns it. It has
+/// one condition for each kind of position.
 pub(crate) fn confirm(
     setting: &Setting,
     decide: &mut dyn Decide,
@@ -246,7 +247,8 @@ pub(crate) fn confirm(
     Ok(domain)
 }
 
-/// Some facts, by kind, that `moves` may break. `None` if they keep all.
+/// Some facts that `moves` may break, each with its kind of position. `None` if they keep all
+/// facts.
 fn broken_facts(
     setting: &Setting,
     decider: &mut Decider,
@@ -283,7 +285,8 @@ fn broken_facts(
     if !broken.is_empty() {
         return Ok(Some(broken));
     }
-    // The facts are too hard together. Each that cannot be shown by itself is given up.
+    // The solver has not shown which fact breaks. Ask about each one alone, and drop those that it
+    // cannot prove.
     for (is_reached, part) in each {
         for fact in conjunction(&facts[part.kind]).conjuncts() {
             let breach = before & is_reached & !game.at(part, fact)?;

@@ -20,21 +20,24 @@ pub(crate) enum View {
     Parts,
 }
 
-/// All positions of one shape, with one player to move.
+/// A kind of position: all positions of one shape, such as a pair of numbers, with one player to
+/// move.
 pub(crate) struct TermKind {
     pub(crate) shape: Shape,
     /// `None` where the rules are the same for both players.
     pub(crate) turn: Option<u8>,
     pub(crate) variables: Variables,
-    /// Where `moves` returns a bare ending, and what that is worth to the player to move.
+    /// The condition under which `moves` returns an ending in place of a list, and that ending's
+    /// worth to the player to move.
     pub(crate) is_over: Term,
     pub(crate) final_worth: Term,
-    /// Their guards exclude `is_over`.
+    /// The guard of each move is false where `is_over` holds.
     pub(crate) moves: Vec<Move>,
     pub(crate) faults: Vec<Fault>,
 }
 
-/// A move for each choice of the binders where the guard holds.
+/// A family of moves: one for each value of the `binders`, the loop variables, that satisfies
+/// `guard`.
 #[derive(Clone)]
 pub(crate) struct Move {
     pub(crate) binders: Vec<Binder>,
@@ -42,7 +45,8 @@ pub(crate) struct Move {
     pub(crate) gain: Term,
     /// What the end of the game is worth to the mover, if the move is an ending.
     pub(crate) end: Option<Term>,
-    /// Where it leads. In the whole view that is one position, with no binders and no guard.
+    /// The position after the move. With [`View::Whole`] it is one part, with no binders and no
+    /// guard.
     pub(crate) parts: Vec<NextPart>,
 }
 
@@ -65,7 +69,7 @@ pub(crate) struct TermGame {
 }
 
 impl Move {
-    /// That the binders are a choice which is allowed.
+    /// The condition that the binders are in their ranges and satisfy the guard.
     pub(crate) fn is_allowed(&self) -> Term {
         Binder::ranges(&self.binders) & self.guard
     }
@@ -121,7 +125,8 @@ impl TermGame {
         Ok(game)
     }
 
-    /// `term`, which speaks of a position of the kind of `part`, as said of that part.
+    /// Substitutes the contents of `part` into `term`, which is written in the variables of that
+    /// part's kind.
     pub(crate) fn at(&self, part: &NextPart, term: Term) -> Translated<Term> {
         self.kinds[part.kind].variables.apply(term, &part.contents).ok_or_else(|| Unsupported {
             construct: "a claim that depends on the order of a list which the rules sort or filter"
@@ -167,7 +172,8 @@ impl Builder<'_> {
         Ok(self.game)
     }
 
-    /// Where the game is over at `position`, what it is then worth, and the moves.
+    /// Runs `moves` on `position`. Returns the condition that the game is over, its worth in that
+    /// case, and the moves.
     fn options(
         &self,
         machine: &mut Machine,
@@ -419,7 +425,8 @@ impl Builder<'_> {
     }
 }
 
-/// The names of the fields, if a start is just some different fields.
+/// The names of the fields, if the start consists of distinct fields and nothing else, such as `(a,
+/// b)`.
 fn field_names(contents: &Contents) -> Option<Vec<String>> {
     let names: Vec<_> = match (&contents.numbers[..], &contents.lists[..]) {
         ([], [list]) => match list.pieces.first()?.value {

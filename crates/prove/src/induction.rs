@@ -22,7 +22,8 @@ use boyi_term::{Ranges, Term};
 const WRITE_A_CLAIM: &str = "Add `def claim(p, ...)`, which gives the value of any position that play can reach, or its Grundy value if it is part of a `Sum`.";
 
 impl Attempt<'_, '_> {
-    /// By the Grundy values of the parts, if there are sums, and else by whole positions.
+    /// Tries an induction over the Grundy values of parts if the game has sums, and then one over
+    /// whole positions.
     pub(crate) fn by_induction(&mut self, input: Input) -> Stepped<Settlement> {
         self.decider.topic = "input".to_owned();
         let Some(subject) = &Subject::read(self.task, input, self.python, self.decider)? else {
@@ -134,7 +135,8 @@ impl Attempt<'_, '_> {
                 let place = setting.describe(failure.kind, &failure.model);
                 format!("the {what} that was claimed for {place} does not follow from its moves")
             };
-            // The value of a fold in a model is the solver's choice, so no true value follows from it.
+            // The SMT solver treats a fold as an unknown, so its value in a model may be false. The
+            // claim cannot be corrected from such a model.
             let has_folds =
                 terms.iter().chain(rank.iter().flatten()).any(|t| !t.folds().is_empty());
             if has_folds && setting.is_concrete() {
@@ -155,7 +157,9 @@ impl Attempt<'_, '_> {
             first.get_or_insert_with(|| fails_at(&failure));
             let truth = best_worth(setting, self.decider, &claim, &failure, &fields)?;
             let is_here = as_in(&failure.model, &game.kinds[failure.kind].variables.numbers);
-            // A position is first corrected for all values of the fields, as most end the same way.
+            // The first correction of a position applies whatever the fields are, since its value
+            // seldom depends on them. If it fails again, it is corrected for these values of the
+            // fields only.
             let is_again = corrected.contains(&(failure.kind, is_here));
             corrected.push((failure.kind, is_here));
             claim.0[failure.kind] = (if is_again { is_here & fixed } else { is_here })
@@ -170,7 +174,8 @@ impl Attempt<'_, '_> {
         }
     }
 
-    /// Proves `claim` in a game that may not end. `None` if no measure shows that its wins are won.
+    /// Proves `claim` in a game that may not end. `None` if no measure shows that the winner can
+    /// force the end.
     fn with_cycles(&mut self, setting: &Setting, claim: &Claim) -> Stepped<Option<Settlement>> {
         let none = vec![Term::int(0); setting.game.kinds.len()];
         let (mark, mut tried) = (self.decider.settled.len(), 0);
@@ -277,8 +282,8 @@ impl Attempt<'_, '_> {
     }
 }
 
-/// `term` with `x` for each `max(x, 0)` that is the same wherever `legal` holds. The guess's
-/// `range(n)` and the claim's `range(len(a))` are then one range, and their folds one term.
+/// Replaces `max(x, 0)` by `x` wherever `legal` implies `x >= 0`. The guess's `range(n)` and the
+/// claim's `range(len(a))` then become the same range, and their folds the same term.
 fn unclamped(term: Term, legal: Term) -> Term {
     let mut ranges = Ranges::implied_by(legal);
     let numbers = term.symbols().into_iter().filter(|&x| ranges.of(x).lo >= 0);

@@ -11,13 +11,15 @@ use self::reader::Reader;
 use self::unknowns::Unknowns;
 use crate::translate::{Machine, PyValue, Translated};
 
-/// A value for each field that gives a length, and a length for each word that has its own.
+/// Fixed lengths, by field name: the value of each field that is a length, and the length of each
+/// word whose length no field gives.
 pub(crate) type Lengths = Vec<(String, i128)>;
 
 pub(crate) struct Input {
     /// Each field as Python sees it.
     pub(crate) fields: Vec<(String, PyValue)>,
-    /// It holds of every legal input. For a list of unknown length, it may hold of others too.
+    /// A condition that every legal input satisfies. With a list of unknown length, some illegal
+    /// inputs may satisfy it too.
     pub(crate) legal: Term,
     /// The format, narrowed to the lengths.
     pub(crate) format: Format,
@@ -59,7 +61,7 @@ impl Input {
         variables
     }
 
-    /// The name and the value of all that [`Lengths`] can fix.
+    /// The name and the term of each length that [`Lengths`] can fix.
     pub(crate) fn lengths(&self) -> Vec<(&str, Term)> {
         let fields = self.format.fields().iter().zip(&self.unknowns);
         let lengths = fields.filter_map(|(field, unknowns)| match *unknowns {
@@ -77,7 +79,7 @@ impl Input {
         let mut left: Vec<_> =
             self.legal.conjuncts().into_iter().map(|fact| (fact, fact.symbols())).collect();
         let mut kept = Vec::new();
-        // A list is brought in only by name, and not by its length.
+        // A fact about a list is kept only if `terms` use the list itself, and not just its length.
         while let Some(place) = left.iter().position(|(_, own)| {
             own.iter().any(|s| symbols.contains(s))
                 && own.iter().all(|s| symbols.contains(s) || variables.contains(s))

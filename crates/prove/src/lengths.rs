@@ -25,7 +25,8 @@ impl<'a, 'b, 'c> ByLengths<'a, 'b, 'c> {
         Self { attempt, proved: Vec::new(), argument: Argument::default() }
     }
 
-    /// The lengths that are proved although no verdict was reached, in words, and the argument.
+    /// What is shown without a verdict: the lengths for which the guess is proved, in words, and
+    /// the argument.
     pub(crate) fn into_part(self) -> (Option<String>, Argument) {
         (describe(&self.proved), self.argument)
     }
@@ -43,7 +44,8 @@ impl<'a, 'b, 'c> ByLengths<'a, 'b, 'c> {
             };
             match result {
                 Err(Stop::Open(unknown)) => first = first.or(Some(unknown)),
-                // What stood in the way of all lengths says more than that time ran out on one.
+                // Keep the earlier reason, which says why no proof covers all lengths. It tells
+                // more than "out of time".
                 Err(Stop::Halt(Abort::Spent)) if !is_complete && first.is_some() => {}
                 settled => return settled,
             }
@@ -116,7 +118,7 @@ impl<'a, 'b, 'c> ByLengths<'a, 'b, 'c> {
     }
 }
 
-/// The first values of the fields that give lengths, shortest first, and whether that is all of them.
+/// The smallest combinations of lengths, shortest first, and whether there are no others.
 fn all_lengths(input: &Input) -> (Vec<Lengths>, bool) {
     let mut ranges = Ranges::implied_by(input.legal);
     let (mut all, mut is_complete): (Vec<Lengths>, _) = (vec![Vec::new()], true);

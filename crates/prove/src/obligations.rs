@@ -12,32 +12,34 @@ use crate::task::Play;
 use crate::translate::{Binder, Translated};
 use boyi_term::{FoldOp, Term};
 
-/// By kind, the value of a position for the player to move, or the Grundy value of a part.
+/// For each kind of position, its value for the player to move, or the Grundy value of a part.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Claim(pub(crate) Vec<Term>);
 
-/// The obligations of one kind of position. None of them repeats the domain.
+/// What must be proved for one kind of position. The caller adds the assumption that the position
+/// is in the domain.
 pub(crate) struct Obligations {
     /// None of these may hold, for any choice of the binders of the moves.
     pub(crate) forbidden: Vec<Term>,
     /// Wherever one of these holds, so must some of `good`, for some choice of its binders.
     pub(crate) needs: Vec<Term>,
-    /// For each move, that it is allowed and does what is needed.
+    /// For each move, the condition that it is allowed and achieves the claimed value, or `target`.
     pub(crate) good: Vec<Term>,
     /// The smaller Grundy value that is to be reached.
     pub(crate) target: Option<Term>,
 }
 
 impl TermKind {
-    /// Where a part of a sum lets the player to move win the whole game at once.
+    /// The condition under which the player to move wins the whole game at once in this part.
     pub(crate) fn is_won_at_once(&self) -> Term {
         let wins = self.moves.iter().filter(|step| step.binders.is_empty());
         let wins = wins.filter_map(|step| Some(step.guard & step.end?.above(0)));
         Term::any(wins) | self.is_over
     }
 
-    /// Where a part has an ending that Grundy values do not account for. They allow for losing, which
-    /// is as good as having no move, and for what [`is_won_at_once`](Self::is_won_at_once) sees.
+    /// The condition under which a part has an ending that Grundy values cannot express, such as a
+    /// draw. They can express a losing move, which is like having no move, and the wins of
+    /// [`is_won_at_once`](Self::is_won_at_once).
     fn has_other_ending(&self) -> Term {
         let endings =
             self.moves.iter().filter_map(|step| Some(step.is_allowed() & step.end?.at_least(0)));
@@ -46,7 +48,7 @@ impl TermKind {
 }
 
 impl Claim {
-    /// Whether it speaks only of the position and the input, as the induction takes it to.
+    /// Whether the claim depends only on the position and the input. The induction assumes so.
     pub(crate) fn is_a_function_of_the_position(&self, setting: &Setting) -> bool {
         let fields = [setting.input.variables(), setting.input.legal.symbols()].concat();
         setting.game.kinds.iter().zip(&self.0).all(|(kind, value)| {
@@ -57,7 +59,7 @@ impl Claim {
         })
     }
 
-    /// The claim, or else the worth of a bare ending.
+    /// The claimed value of a position, or the worth of the ending if the game is over there.
     pub(crate) fn value(&self, game: &TermGame, kind: usize) -> Term {
         game.kinds[kind].is_over.if_else(game.kinds[kind].final_worth, self.0[kind])
     }
@@ -125,7 +127,9 @@ impl Claim {
         if game.play != Play::Score {
             forbidden.push(!claim.within(-1, 2));
         }
-        // In normal play nothing is worth less than being stuck, so any move that there is will do.
+        // A position that is claimed to be worth as much as having no move still needs a move that
+        // achieves this, if it has any. In normal play that is automatic, since no move is worth
+        // less.
         if game.play != Play::Normal {
             let is_as_if_stuck = claim.equals(game.value_when_stuck());
             let (plain, bound): (Vec<_>, Vec<_>) =
@@ -133,7 +137,8 @@ impl Claim {
             needs[0] = needs[0] | is_as_if_stuck & Term::any(plain.iter().map(|step| step.guard));
             needs.extend(bound.iter().map(|step| is_as_if_stuck & is_possible(step)));
         }
-        // A win and a draw are kept by different moves, and a query about lists must stay small.
+        // Ask about wins and draws separately. They need different moves, and a query about lists
+        // must stay small.
         if game.play == Play::Normal && !own.variables.lists.is_empty() {
             needs = vec![!own.is_over & claim.above(0), !own.is_over & claim.equals(0)];
             needs.retain(|need| !need.is_false());
@@ -161,15 +166,15 @@ impl Claim {
     }
 }
 
-/// That `step` can be made, for some value of variables that nothing else uses.
+/// The condition that `step` can be made, with fresh variables for its binders.
 fn is_possible(step: &Move) -> Term {
     let fresh: Vec<_> =
         step.binders.iter().map(|binder| (binder.variable, Term::variable("some"))).collect();
     step.is_allowed().substitute(&fresh)
 }
 
-/// The counts that are 0 wherever `guard` holds, each with that value. A move that must leave no
-/// two piles equal then costs no lemmas about the equal piles of the next position.
+/// Substitutions of 0 for the counts that `guard` forces to be 0. For example, if a move must leave
+/// no two piles equal, the solver then needs no lemmas about the number of equal piles.
 fn empty_counts(guard: Term) -> Vec<(Term, Term)> {
     let mut zeros = Vec::new();
     for excess in guard.conjuncts().into_iter().filter_map(Term::excess) {

@@ -13,7 +13,8 @@ enum Token {
     LineBreak,
 }
 
-/// Each text that may be printed, with the condition for it. Where none holds, nothing can be.
+/// Each text that may be printed, with the condition for it. If no condition holds, there is no
+/// output.
 #[derive(Clone)]
 pub(crate) struct Output(Vec<(Term, Vec<Token>)>);
 
@@ -25,7 +26,8 @@ fn words(text: &str) -> Vec<Token> {
 }
 
 impl Output {
-    /// What is printed when `guess` returns `value`. Only there does a boolean select a word.
+    /// What is printed when `guess` returns `value`. Unlike in `output`, a boolean selects the word
+    /// for a win or a loss.
     pub(crate) fn of_guess(
         task: &Task,
         machine: &mut Machine,
@@ -179,7 +181,7 @@ fn visible(tokens: &[Token]) -> Vec<&Token> {
     tokens.iter().filter(|token| **token != Token::LineBreak).collect()
 }
 
-/// The `unknown` for which `formula` is `result`, taking each division to leave no remainder.
+/// Solves `formula == result` for `unknown`, assuming that each division is exact.
 fn solve(formula: Term, result: Term, unknown: Term) -> Option<Term> {
     if formula == unknown {
         return Some(result);

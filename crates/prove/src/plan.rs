@@ -20,7 +20,7 @@ use crate::tuning;
 
 /// Terms are walked by recursion, and a loop that is written out nests them deeply.
 const STACK_BYTES: usize = 256 << 20;
-/// How often a proof is asked whether it must stop.
+/// How often the deadline and the caller's `must_stop` are checked.
 const POLL: Duration = Duration::from_millis(25);
 
 /// Runs `work` on a thread whose stack holds the deepest term.

@@ -21,7 +21,7 @@ pub(crate) enum Shape {
     Letters,
     /// A string, whose codes are a tuple or a list.
     Word(Box<Shape>),
-    /// The sum of the elements of a tuple or a list.
+    /// A `Sum` whose parts are the elements of a tuple or a list.
     Sum(Box<Shape>),
 }
 
@@ -159,7 +159,7 @@ fn tuple_layouts(machine: &mut Machine, seq: &Seq, when: Term) -> Translated<Vec
     Ok(all)
 }
 
-/// Any position of one shape.
+/// Variables that stand for an arbitrary position of one shape.
 #[derive(Clone)]
 pub(crate) struct Variables {
     /// The position as `moves` is given it.
@@ -170,7 +170,8 @@ pub(crate) struct Variables {
 }
 
 impl Variables {
-    /// `names` are for the numbers and lists in order; the rest are named by their place in `whole`.
+    /// `names` name the numbers and lists, in order. Any others are named by their place in
+    /// `whole`, as in `p[1]`.
     pub(crate) fn of(shape: &Shape, whole: &str, names: &[String]) -> Self {
         let mut variables = Self { value: PyValue::None, numbers: Vec::new(), lists: Vec::new() };
         variables.value = variables.fill(shape, whole, names);
@@ -217,10 +218,11 @@ impl Variables {
         }
     }
 
-    /// `term`, which speaks of these variables, as said of `contents`. `None` if it depends on the
-    /// order of a list whose order is not known.
+    /// Substitutes `contents` for these variables in `term`. `None` if `term` depends on the order
+    /// of a list whose order is not known.
     pub(crate) fn apply(&self, term: Term, contents: &Contents) -> Option<Term> {
-        // Where the order cannot matter, the pieces may as well give it.
+        // If `term` does not depend on the order of a list, any order will do, so use that of its
+        // pieces.
         let mut contents = contents.clone();
         for (&(column, length), seq) in self.lists.iter().zip(&mut contents.lists) {
             seq.is_ordered =
@@ -259,7 +261,8 @@ impl Variables {
         is_exact.then_some(applied)
     }
 
-    /// A fold over all of a list, in which only the elements count, as a fold over `seq`.
+    /// Restates `fold` as a fold over `seq`. `None` unless it covers the whole list, and uses its
+    /// index only to read the element.
     fn apply_symmetric(
         &self,
         fold: &Fold,

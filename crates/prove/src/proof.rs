@@ -85,7 +85,7 @@ pub struct Query {
     pub solver: String,
 }
 
-/// That there is no verdict, and what was proved all the same.
+/// Why there is no verdict, and what was proved all the same.
 #[derive(Clone, Debug)]
 pub struct Unknown {
     /// What stood in the way.

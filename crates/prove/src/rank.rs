@@ -7,13 +7,13 @@ use crate::solver::{Decider, Decision, Effort};
 use crate::translate::Binder;
 use boyi_term::{FoldOp, Model, Ranges, Term};
 
-/// Any constant would do as the bound from below.
+/// A measure counts as bounded below if it never goes under this. Any constant would be sound.
 const FLOOR: i128 = -(10i128.pow(37));
 const MAX_COMPONENTS: usize = 4;
 /// Differences are suggested among this many numbers of a position.
 const MAX_PAIRED: usize = 4;
 
-/// A term for each kind.
+/// An integer function of a position: one term for each kind of position.
 pub(crate) type Measure = Vec<Term>;
 
 /// Why play ends: each move lowers the first of these that it changes.
@@ -99,11 +99,11 @@ pub(crate) fn suggestions(setting: &Setting) -> Vec<Measure> {
     all
 }
 
-/// A way from a position of one kind to one part of the next.
+/// A move from a position of one kind, with one of the parts that it leaves.
 struct Transition<'a> {
     kind: usize,
     part: &'a NextPart,
-    /// That it is taken, and no earlier component of the rank falls.
+    /// The condition that the move is made, and that no earlier component of the rank falls.
     is_taken: Term,
     examples: Vec<Model>,
 }

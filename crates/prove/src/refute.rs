@@ -17,14 +17,14 @@ pub(crate) struct Failure {
     pub(crate) model: Model,
 }
 
-/// That each of `variables` has the value that `model` gives it.
+/// The condition that each of `variables` has its value in `model`.
 pub(crate) fn as_in(model: &Model, variables: &[Term]) -> Term {
     Term::all(
         variables.iter().filter_map(|&variable| Some(variable.equals(model.value(variable)?))),
     )
 }
 
-/// That a position of `kind` comes before `limits` in the order of `rank`.
+/// The condition that the rank of a position of `kind` is below `limits`, in dictionary order.
 pub(crate) fn is_below(rank: &[Measure], limits: &[i128], kind: usize) -> Term {
     rank.iter().zip(limits).rev().fold(Term::truth(false), |later, (measure, &limit)| {
         measure[kind].below(limit) | measure[kind].equals(limit) & later
@@ -42,7 +42,8 @@ fn least(
     let (mut clear, mut stride) = (floor.map(|floor| floor - 1), 1i128);
     let mut round = 0;
     while clear.is_none_or(|clear| clear < known - 1) {
-        // A guess is most often wrong at one place alone, or from the very start.
+        // Before bisecting, try just under `known` and just over the floor. A guess is most often
+        // wrong at a single place, or from the smallest case on.
         let limit = match clear {
             _ if round % 8 == 0 => known - 1,
             Some(clear) if round < 4 => clear.saturating_add(16i128.pow(round)).min(known - 1),

@@ -1,5 +1,5 @@
-//! How the folds of one list bear on each other, such as that the xor is at most 1 if the maximum
-//! is. Each relation is proved by induction on the list, so it holds for any part of the list too.
+//! Relations between the folds of one list, such as "if the maximum is at most 1, so is the xor".
+//! Each is proved by induction on the list, so it holds for any part of the list too.
 
 use crate::setting::{Setting, Stepped};
 use crate::solver::{Decider, Decision, Effort, closed_folds, has_inner_fold};
@@ -8,7 +8,8 @@ use boyi_term::{Fold, FoldOp, Model, Node, Term};
 /// Relations are sought among at most this many folds.
 const MAX_FOLDS: usize = 5;
 
-/// Folds over one range, and what holds of them over any of its indices.
+/// Folds over the same range, and the relations that hold between them over any subset of that
+/// range.
 struct Family {
     folds: Vec<Fold>,
     /// A variable for each fold, and last for the number of indices.
@@ -20,7 +21,8 @@ struct Family {
 #[derive(Default)]
 pub(crate) struct Relations(Vec<Family>);
 
-/// Whether `fold` gathers what the elements are, and does not look for a place or a pair.
+/// Whether `fold` aggregates the values of elements. One that finds an index, or that ranges over
+/// pairs, does not.
 fn is_of_values(fold: &Fold) -> bool {
     let is_place = |part: &Term| match *part.node() {
         Node::IfElse(_, a, b) => {
@@ -33,7 +35,8 @@ fn is_of_values(fold: &Fold) -> bool {
 }
 
 impl Relations {
-    /// Among the folds in `term`, under `hypothesis`, which holds in each of `samples`.
+    /// Finds and proves relations between the folds in `term`, assuming `hypothesis`. That must
+    /// hold in each of `samples`.
     pub(crate) fn find(
         setting: &Setting,
         decider: &mut Decider,
@@ -67,7 +70,8 @@ impl Relations {
         Ok(Self(families))
     }
 
-    /// `condition`, with the relations among its folds. It must imply the hypothesis.
+    /// Adds the relations between its folds to `condition`, which must imply the hypothesis given
+    /// to `find`.
     pub(crate) fn strengthen(&self, condition: Term) -> Term {
         let (present, mut facts) = (condition.folds(), vec![condition]);
         for family in &self.0 {
@@ -167,7 +171,8 @@ impl Family {
         }
     }
 
-    /// Drops what fails of no elements, and each implication whose conclusion stands by itself.
+    /// Drops the relations that are false for an empty list, and each implication whose conclusion
+    /// is a relation by itself.
     fn drop_weaker(&mut self) {
         self.keep_true_of(&self.empty(), &Model::default());
         let all = self.relations.clone();

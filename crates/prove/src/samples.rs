@@ -1,5 +1,5 @@
-//! Some inputs, and positions that play reaches from them. They sift the suggestions that would
-//! each cost the solver a query, and they are where the translation is held against Python.
+//! Sample inputs, and positions that play reaches from them. They rule out false suggestions
+//! without a query to the SMT solver, and the translation is compared with Python on them.
 
 use boyi_cases::{Case, Dice, Scale};
 
@@ -78,7 +78,7 @@ pub(crate) struct State {
 }
 
 pub(crate) struct Samples {
-    /// By kind.
+    /// The sample positions of each kind.
     pub(crate) states: Vec<Vec<State>>,
     /// A kind, a move of it, and a model in which that move is made.
     pub(crate) moves: Vec<(usize, usize, Model)>,
@@ -91,7 +91,8 @@ impl Samples {
         let mut dice = Dice::seeded(2, 0);
         let mut walks: Vec<_> =
             cases.iter().map(|case| (case, None::<usize>, input.model(case))).collect();
-        // All walks go a step at a time, so that large inputs get as many places as small ones.
+        // The walks advance together, so that large inputs contribute as many positions as small
+        // ones.
         for _ in 0..tuning::WALK_LENGTH {
             walks.retain_mut(|(case, kind, model)| {
                 let moves = kind.map_or(&game.starts, |kind| &game.kinds[kind].moves);
@@ -118,7 +119,8 @@ impl Samples {
     }
 }
 
-/// The kind of each part that `step` leads to when it is made as in `made`, and `base` with that part.
+/// The parts that `step` leaves when its binders have their values in `made`. Each is a kind, and
+/// `base` extended by that part's values.
 pub(crate) fn successors(
     game: &TermGame,
     step: &Move,

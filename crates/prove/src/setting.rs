@@ -13,9 +13,9 @@ use boyi_term::{Model, Term};
 
 /// Why a step of a proof has no result.
 pub(crate) enum Stop {
-    /// No way can go on.
+    /// The whole proof must stop.
     Halt(Abort),
-    /// This way cannot, though another may.
+    /// This approach has failed, but another may succeed.
     Open(Reason),
 }
 
@@ -44,15 +44,16 @@ impl From<Unsupported> for Stop {
     }
 }
 
-/// One game, for one length of its lists or for all.
+/// A translated game with its checked input. It covers either one fixed length of each list, or all
+/// lengths.
 pub(crate) struct Setting<'a> {
     pub(crate) task: &'a Task<'a>,
     pub(crate) subject: &'a Subject,
-    /// That of `subject`.
+    /// The input of `subject`.
     pub(crate) input: &'a Input,
     pub(crate) game: TermGame,
     pub(crate) samples: Samples,
-    /// By kind, a condition that holds at every position which play can reach.
+    /// For each kind of position, a condition that holds at every position which play can reach.
     pub(crate) domain: Vec<Term>,
 }
 
@@ -69,7 +70,8 @@ impl Setting<'_> {
         Ok(decider.decide(condition & context, wanted, effort)?)
     }
 
-    /// Whether models are real positions, as they are where no list has an unknown length.
+    /// Whether a model of the SMT solver is a real position. It is unless some list has an unknown
+    /// length.
     pub(crate) fn is_concrete(&self) -> bool {
         !self.input.is_long() && !self.game.has_lists()
     }

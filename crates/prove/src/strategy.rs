@@ -1,8 +1,9 @@
 //! Checks the obligations of one kind of position.
 //!
-//! "Some move is good" has a quantifier, and solvers seldom settle those. So the solver is asked
-//! instead for a position where none of a list of formulas gives a good move. Each such position
-//! suggests one more formula, until none is left, or one has no good move at all.
+//! "Some move is good" has a quantifier, and SMT solvers seldom settle those. So the prover keeps a
+//! list of *witnesses*, formulas for a move such as `k = n % 4`, and asks for a position where none
+//! of them is good. Each such position suggests one more witness, until none is left, or one has no
+//! good move at all.
 
 mod any_move;
 mod finder;
@@ -30,14 +31,15 @@ pub(crate) struct Strategy<'a> {
     obligations: Obligations,
     relations: Relations,
     pub(crate) witnesses: Witnesses,
-    /// A number of the position, and what a good move makes of it, if one formula says so.
+    /// If one formula describes the good move: the number of the position that it changes, and the
+    /// new value.
     pub(crate) summary: Option<(Term, Term)>,
     /// Whether it is proved that every move is good where one is needed, and that there is one.
     pub(crate) is_any_move_good: bool,
     /// The terms that each model must give a value.
     wanted: Vec<Term>,
-    /// Many short positions that may need a good move, once a witness has been missed. Each that
-    /// shows the next one to be missing saves a query about all lengths.
+    /// Many positions with short lists, drawn on first use. Finding among them one that no witness
+    /// serves saves a slow query about all lengths.
     reserve: Option<Vec<Model>>,
 }
 
@@ -46,7 +48,7 @@ enum Gap {
     /// There is none.
     Closed,
     Found(Model),
-    /// It may be one only for the solver, which was not told all that is true.
+    /// The solver's model is not confirmed, so it may be no real position.
     Suspected(Model),
     /// There are more witnesses or more examples, so the question must be asked again.
     Narrowed,
@@ -104,7 +106,8 @@ impl<'a> Strategy<'a> {
         let binders = Vec::from_iter(
             own.moves.iter().flat_map(|step| &step.binders).map(|binder| binder.variable),
         );
-        // A binder has bounds only in a query of its own.
+        // An obligation with loop variables gets a query of its own, in which their ranges bound
+        // them.
         let (mut queries, plain): (Vec<_>, Vec<_>) =
             self.obligations.forbidden.iter().partition(|breach| breach.mentions_any(&binders));
         queries.insert(0, Term::any(plain));
@@ -162,8 +165,8 @@ impl<'a> Strategy<'a> {
         Ok(None)
     }
 
-    /// `need`, without the positions that one witness serves by itself. A query about one changed
-    /// list is far quicker than one about several.
+    /// Removes from `need` the positions that a single witness is proved to serve. A query about
+    /// one changed list is far quicker than one about several.
     fn narrow(&mut self, decider: &mut Decider, region: Term, mut need: Term) -> Stepped<Term> {
         for _ in 0..tuning::MAX_WITNESSES {
             match self.unserved_in_reserve() {
@@ -200,7 +203,8 @@ impl<'a> Strategy<'a> {
         })
     }
 
-    /// `false` if it was filled before, or cannot be: a start names no smaller Grundy value.
+    /// Fills the reserve. Returns `false` if it was filled before, or if the obligations are about
+    /// Grundy values, for which a start position gives no target.
     fn fill_reserve(&mut self) -> bool {
         let is_due = self.reserve.is_none() && self.obligations.target.is_none();
         if is_due {
@@ -210,8 +214,8 @@ impl<'a> Strategy<'a> {
         is_due
     }
 
-    /// A position of the reserve that no witness serves. Some more such become examples, so that
-    /// the formula which is learnt from it serves many.
+    /// A position of the reserve that no witness serves. Several more of them are added to the
+    /// examples, so that the next witness is chosen to serve many.
     fn unserved_in_reserve(&mut self) -> Option<Model> {
         let witnesses = &mut self.witnesses;
         let reserve = self.reserve.as_ref()?.iter();

@@ -29,7 +29,7 @@ pub(crate) enum Swept {
     Unfinished,
 }
 
-/// At least as many as the cases of `format`.
+/// An upper bound on the number of cases of `format`.
 fn most_cases(format: &Format) -> Option<f64> {
     let count = |lo: i128, hi: i128| (hi as f64 - lo as f64 + 1.0).max(1.0);
     let of_field = |(input, extent): (Written, Extent)| {

@@ -1,5 +1,5 @@
-//! Whether a term has the same value for every order of a list. Such a term can be said of a list
-//! that the rules have sorted, although the translation does not know where each element went.
+//! Whether a term has the same value for every order of a list. Such a term can be applied to a
+//! list that the rules have sorted, although the translation does not know where each element went.
 
 use boyi_term::{Column, Fold, Node, Term, subterms};
 

@@ -71,8 +71,9 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// For a proof on the way to something else. It is bounded by counted work, so its result does
-    /// not depend on the machine's load; the time stops only a solver that hangs.
+    /// For a proof that another command makes in passing, such as `hack`. It is bounded by counted
+    /// work, so its result does not depend on the machine's load. The time only stops a solver that
+    /// hangs.
     pub const BRIEF: Self = Self {
         time: Duration::from_secs(60),
         query_time: Duration::from_secs(1),

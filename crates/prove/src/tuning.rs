@@ -15,7 +15,7 @@ pub(crate) const MAX_WHILE_ROUNDS: usize = 93;
 pub(crate) const MAX_CALL_DEPTH: usize = 70;
 /// A range of constant length up to this is written out, so its loop may do anything.
 pub(crate) const MAX_WRITTEN_OUT: i128 = 128;
-/// So is a range of varying length up to this, with a condition on each element.
+/// A range of varying length up to this is written out too, with a condition on each element.
 pub(crate) const MAX_GUARDED: i128 = 8;
 /// The greatest power of two that an unknown exponent, a shift or `bit_length` may reach.
 pub(crate) const MAX_BITS: u32 = 64;
@@ -39,37 +39,40 @@ pub(crate) const BRIEF_QUERY: Duration = Duration::from_secs(2);
 pub(crate) const GLANCE: Duration = Duration::from_millis(400);
 /// A query with more terms than this is never quick.
 pub(crate) const MAX_GLANCED_TERMS: usize = 800;
-/// Nor is one whose text is longer than this.
+/// A query whose text is longer than this is never quick.
 pub(crate) const MAX_GLANCED_BYTES: usize = 40_000;
 /// How often lemmas are added after a false model, before the solver gets the arithmetic as it is.
 pub(crate) const LEMMA_ROUNDS: usize = 9;
 /// How often among those rounds a true model is sought near the false one.
 pub(crate) const ROUNDS_PER_EXACT_CASE: usize = 3;
-/// Generations of lemmas about folds. The elements that one names are held against the next.
+/// The most generations of lemmas about folds. Each one adds lemmas for the elements that the last
+/// one mentioned.
 pub(crate) const GENERATIONS: usize = 3;
 /// Lemmas about folds in one query.
 pub(crate) const MAX_INSTANCES: usize = 6_000;
 /// The lengths up to which folds are written out, in turn, to find a real list.
 pub(crate) const SHORT_LENGTHS: [i128; 2] = [5, 8];
-/// The greatest index in such a list, which is far above its length in a grid.
+/// The greatest index in a short list. The rows of a grid lie far apart, so it is far above the
+/// length.
 pub(crate) const MAX_SHORT_INDEX: i128 = 8 * MAX_GRID_WIDTH;
 /// The greatest index of a list that is filled in between a few known elements.
 pub(crate) const MAX_FILLED_INDEX: i128 = 1_000_000;
-/// The elements of folds that are visited to confirm such a list.
+/// The most elements that folds may visit while an example list is confirmed.
 pub(crate) const EXAMPLE_STEPS: u64 = 10_000_000;
 
 // The search for a proof.
 
 /// The induction gets this share of the time before automata are tried.
 pub(crate) const FIRST_TURN_SHARE: u32 = 8;
-/// Or this many queries, where the work is counted.
+/// The induction gets this many queries before automata are tried, if the proof is bounded by
+/// counted work.
 pub(crate) const FIRST_TURN_QUERIES: usize = 48;
 /// Inputs drawn for one length of the lists. Each is held against Python.
 pub(crate) const SAMPLE_INPUTS: u64 = 48;
 /// Further inputs, with lists up to about this length, on which good moves are tried without a query.
 pub(crate) const SHORT_STARTS: u64 = 4_000;
 pub(crate) const SHORT_START_LENGTH: u64 = 9;
-/// Moves played from each, to meet positions that are no input.
+/// Random moves played from each sample input, to reach positions that are not starts.
 pub(crate) const WALK_LENGTH: usize = 6;
 /// Positions kept of each shape.
 pub(crate) const SAMPLE_POSITIONS: usize = 120;
@@ -83,7 +86,7 @@ pub(crate) const MAX_CORRECTIONS: usize = 6;
 pub(crate) const MAX_CYCLIC_RANKS: usize = 4;
 /// Formulas for winning moves in one game. Halving a pile needs one for each power of two.
 pub(crate) const MAX_WITNESSES: usize = 150;
-/// Terms that those formulas are built from.
+/// The most terms that a formula for a winning move is built from.
 pub(crate) const MAX_ATOMS: usize = 40;
 /// Lengths of lists that are proved one by one.
 pub(crate) const MAX_LENGTHS: usize = 24;
@@ -96,12 +99,12 @@ pub(crate) const MAX_FIXED_LENGTH: i128 = 64;
 
 // The search of every legal input.
 
-/// It is tried if the product of the ranges of all numbers is at most this. Order and distinctness
-/// often leave a small share of those.
+/// Every input is searched if the product of the ranges of all numbers is at most this. Conditions
+/// such as "sorted" often leave only a small share of those.
 pub(crate) const MAX_SWEPT_BOUND: f64 = 2e7;
 /// The parts of a sum are all searched if one row of the input has at most this many values.
 pub(crate) const MAX_SWEPT_PARTS: i128 = 2_000_000;
-/// Its time before the other routes, and in all.
+/// The time for that search before the other routes, and in total.
 pub(crate) const FIRST_SWEEP: Duration = Duration::from_millis(500);
 pub(crate) const LONGEST_SWEEP: Duration = Duration::from_secs(86_400);
 /// Cases that go to Python in one request.

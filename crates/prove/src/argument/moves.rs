@@ -59,7 +59,7 @@ pub(super) fn good_moves(setting: &Setting, strategy: &Strategy) -> String {
     [vec![text], explanations].concat().join("\n")
 }
 
-/// A move by the values of the variables that `moves` loops over.
+/// Describes a move by the loop variables of `moves`, as in "the move with i = 0 and k = 2".
 fn by_loop_variables(kind: &TermKind, witness: &Witness) -> String {
     let values = witness
         .values
@@ -141,7 +141,7 @@ fn change_of_element(own: &TermKind, next: &NextPart, witness: &Witness) -> Opti
     })
 }
 
-/// A change of one number, in whichever words are shorter.
+/// Describes a change of one number as "take 2", "add 2" or "move to 5", whichever is shortest.
 fn change(old: Term, new: Term, is_one_of_many: bool) -> String {
     let (taken, added, left) = ((old - new).to_string(), (new - old).to_string(), new.to_string());
     let (from, to) = if is_one_of_many {

@@ -9,10 +9,10 @@ use crate::obligations::Claim;
 use crate::position::Shape;
 use crate::setting::Setting;
 
-/// The parts of a guess that are tried as a Grundy value.
+/// The most subterms of a guess that are tried as the Grundy value of a part.
 const MAX_GRUNDY_TERMS: usize = 40;
 
-/// Claims for the parts of a sum: each term of the guess that speaks of one part alone.
+/// Claims for the parts of a sum: each subterm of the guess that depends on one part alone.
 pub(super) fn grundy_values(setting: &Setting, guessed: Term) -> Vec<Claim> {
     let game = &setting.game;
     let of_kind = |kind: &TermKind| {
@@ -79,7 +79,8 @@ pub(super) fn grundy_values(setting: &Setting, guessed: Term) -> Vec<Claim> {
                     .map(|term| term.greatest(0)),
             );
         }
-        // The guess need not be right for an empty pile, which is no input.
+        // An empty pile is often no legal input, so the guess may be wrong there. Also offer each
+        // term with the value 0 where there is no move.
         let has_move = Term::any(kind.moves.iter().map(seems_possible));
         terms.into_iter().flat_map(|term| [term, has_move.if_else(term, 0)]).collect::<Vec<_>>()
     };

@@ -13,7 +13,8 @@ use crate::translate::{Machine, PyValue, Seq, SeqKind};
 /// The most moves that a claim may look ahead through: enough to write a digit in one of two places.
 const MAX_LOOKED_AHEAD: usize = 20;
 
-/// The fields as terms of a position of `kind`, found by undoing what `start` does to them.
+/// Substitutions that express the fields by a position of `kind`, by inverting `start`. If `start`
+/// returns `n - 1`, then `n` becomes `p + 1`.
 pub(super) fn undo_start(
     setting: &Setting,
     kind: &TermKind,
@@ -63,9 +64,11 @@ pub(super) fn undo_start(
             });
             let step = match (parts.iter().find(is_solvable), unsolved.first()) {
                 (Some(&part), _) => vec![solving(part)],
-                // Such as a sorted tuple: the numbers are taken for the fields, in order.
+                // No field can be solved for, as in a sorted tuple. Match the numbers with the
+                // fields in order.
                 (None, Some(&field)) if kind.variables.numbers.len() > 1 => vec![(field, variable)],
-                // Such as `n * m - 1`: the guess may hold the same product.
+                // For a start such as `n * m - 1`, solve for the product, which the guess may
+                // contain too.
                 (None, Some(&field)) => parts
                     .iter()
                     .take(1)
@@ -79,7 +82,8 @@ pub(super) fn undo_start(
             false
         });
     }
-    // A counter that starts from a constant and runs up to a field leaves a shorter game to play.
+    // If a counter runs from 0 up to the field `n`, then position `p` plays like the start for `n -
+    // p`.
     if let ([(made, variable)], true) = (&left[..], steps.is_empty())
         && let Some(&limit) = fields.iter().find(|field| is_for_rules(field))
     {
@@ -139,7 +143,8 @@ fn by_calling(setting: &Setting, kind: &TermKind, without_zeros: bool) -> Option
     Some(setting.subject.value_of(task, &Output::of_guess(task, &mut machine, &result).ok()?))
 }
 
-/// Roughly, whether `step` can be made.
+/// Roughly whether `step` can be made: its loop variables are tried only at their first and last
+/// values.
 pub(super) fn seems_possible(step: &Move) -> Term {
     let at_ends = [false, true].map(|is_last| {
         step.binders.iter().rev().fold(step.is_allowed(), |allowed, binder| {
@@ -172,7 +177,8 @@ fn by_looking_ahead(setting: &Setting, claim: &Claim, kind: &TermKind) -> Option
     Some(reaches(1).if_else(1, reaches(0).if_else(0, reaches(-1).if_else(-1, stuck))))
 }
 
-/// Claims for whole positions: the guess, read backwards through `start`, in several ways.
+/// Claims for whole positions. The guess speaks of inputs, so it is restated for positions in
+/// several ways.
 pub(super) fn values(setting: &Setting, guessed: Term) -> Vec<Claim> {
     let game = &setting.game;
     let undone = |kind: &TermKind, term: Term| {
@@ -219,7 +225,7 @@ pub(super) fn values(setting: &Setting, guessed: Term) -> Vec<Claim> {
         let plain = Claim(read.iter().map(|value| value.unwrap_or(stuck)).collect());
         let mirrored =
             changed(&plain, &|_, kind, value| if kind.turn == Some(1) { -value } else { value });
-        // Where each player has a number of their own, the second is the first with the two exchanged.
+        // If each player owns one of the two numbers, swap them for the second player.
         let exchanged = changed(&plain, &|_, kind, value| match kind.variables.numbers[..] {
             [a, b] if kind.turn == Some(1) => value.substitute(&[(a, b), (b, a)]),
             _ => value,

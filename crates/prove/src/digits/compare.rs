@@ -18,7 +18,7 @@ use crate::task::{Python, Task};
 const GUESS_STEPS: u64 = 1_500_000_000;
 /// The inputs or rows that are drawn for running the guess, in equal shares for each value.
 const DRAWS: usize = 1_500;
-/// The longest list that a suspect row is put in.
+/// The longest list that is built around a row on which the guess may be wrong.
 const MAX_LENGTH: i128 = 1_000;
 
 /// An input, or a row, at which the guess may be wrong. `None` if it is right on every legal input.
@@ -29,7 +29,7 @@ pub(super) fn exactly(
     compiler: &mut Compiler,
 ) -> Stepped<Option<Model>> {
     let steps = compiler.steps;
-    // For each output of the automaton, a condition that must not hold beside it.
+    // For each output of the automaton, the condition under which the guess disagrees with it.
     let forbidden: Box<dyn Fn(u64) -> Term> = match &answers.rows {
         None => Box::new(|output| {
             let value = OUTCOMES.iter().find(|pair| pair.0 == output);
@@ -43,7 +43,8 @@ pub(super) fn exactly(
     steps.within(GUESS_STEPS, || {
         for (output, class) in &answers.classes {
             let wrong = compiler.set(forbidden(*output))?;
-            // Only the numbers of `legal` are known to be naturals.
+            // Automata read only natural numbers, and only the variables of `legal` are known not
+            // to be negative.
             if !wrong.tracks().iter().all(|track| answers.legal.tracks().contains(track)) {
                 return Err(Error::Unsupported("this guess").into());
             }
@@ -55,10 +56,11 @@ pub(super) fn exactly(
     })
 }
 
-/// A term of one row, such that the guess is right if that is the Grundy value of each row.
+/// The Grundy value that the guess gives one row: `g(x)` in `xor([g(x) for x in a]) != 0`. If that
+/// value is right for every row, so is the guess.
 ///
-/// The guess must take the xor of the term over all rows, or the parity of a sum, and must answer
-/// rightly whatever that comes to.
+/// Fails unless the guess takes the xor or the parity of the sum over all rows, and prints the
+/// right answer for each possible total.
 pub(crate) fn guessed_grundy_value(
     task: &Task,
     subject: &Subject,

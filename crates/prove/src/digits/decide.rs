@@ -35,8 +35,8 @@ fn indices(condition: Term) -> Vec<Term> {
     subterms(&[condition], |term| !term.is_unknown()).into_iter().filter_map(index).collect()
 }
 
-/// A consequence of `condition`, in which each bound on the maximum of a list has become a bound on
-/// its elements at `indices`.
+/// Weakens `condition` for automata, which cannot read a whole list: `max(a) <= 9` becomes `a[i] <=
+/// 9` for each `i` of `indices`.
 pub(crate) fn at_indices(condition: Term, indices: &[Term]) -> Term {
     let weakened = |conjunct: Term| {
         let excess = conjunct.excess()?;

@@ -19,10 +19,11 @@ use crate::task::{Play, Task};
 pub(super) const OUTCOMES: [(u64, i128); 3] = [(LOST, -1), (DRAWN, 0), (WON, 1)];
 /// The most parts of one sum that may be absent, since each doubles the cases.
 const MAX_OPTIONAL_PARTS: usize = 4;
-/// A bound on a parameter is kept only up to this. The learner would have to see past a larger one.
+/// A bound on a parameter is kept only if its constant is at most this. To learn a larger bound,
+/// the learner would have to search positions beyond it.
 const MAX_KEPT_BOUND: i128 = 16;
 
-/// The rules, unless it is plain that they have no automaton.
+/// Translates the rules to terms. Fails early on what no automaton can express, such as a score.
 pub(super) fn translate(task: &Task, input: &Input) -> Stepped<TermGame> {
     if let Some(obstacle) = task.answers.obstacle() {
         return Err(Error::Unsupported(obstacle).into());
@@ -30,7 +31,8 @@ pub(super) fn translate(task: &Task, input: &Input) -> Stepped<TermGame> {
     if task.play == Play::Score {
         return Err(Error::Unsupported("a score").into());
     }
-    // Grundy values allow for one ending only: to lose is as good as to have no move.
+    // Grundy values work only if every ending is a loss for the mover, which is the same as having
+    // no move.
     let is_plain = |kind: &TermKind| {
         kind.is_over.is_false()
             && kind.moves.iter().all(|step| step.end.is_none_or(|end| end.constant() == Some(-1)))
@@ -54,7 +56,7 @@ fn parameters(setting: &Setting) -> Vec<Term> {
     fields
 }
 
-/// What every legal input says of `fields` in small constants, such as `k >= 1`.
+/// The conditions of the format that involve only `fields` and small constants, such as `k >= 1`.
 fn small_facts(setting: &Setting, fields: &[Term]) -> Term {
     let is_small = |part: &Term| part.linear().0.abs() <= MAX_KEPT_BOUND;
     let is_kept = |fact: &Term| {
@@ -65,8 +67,8 @@ fn small_facts(setting: &Setting, fields: &[Term]) -> Term {
     Term::all(setting.input.legal.conjuncts().into_iter().filter(is_kept))
 }
 
-/// By kind, simple facts that play keeps. Large bounds are left out, so that the automata are the
-/// same whatever the limits are.
+/// For each kind of position, simple facts such as `x >= 0` that hold throughout play. Large bounds
+/// are left out, so that the automata do not depend on the limits of the input.
 pub(super) fn domain(setting: &Setting, decide: &mut ByAutomata) -> Stepped<Vec<Term>> {
     let (game, parameters) = (&setting.game, parameters(setting));
     let mut facts = Vec::new();
@@ -119,7 +121,7 @@ fn without_equal_pairs(part: &NextPart) -> Vec<NextPart> {
     }
 }
 
-/// `step`, once for each set of its parts that may be present.
+/// Splits `step` into one family of moves for each subset of its optional parts.
 pub(super) fn families(step: &Move) -> Stepped<Vec<MoveFamily>> {
     let choices = step.binders.iter().map(|binder| binder.variable).collect();
     let mut all =
@@ -145,7 +147,7 @@ pub(super) fn families(step: &Move) -> Stepped<Vec<MoveFamily>> {
     Ok(all)
 }
 
-/// A move that ends the game with the value `worth` for the mover, once for each outcome.
+/// Splits a move that ends the game by its outcome. `worth` is its value for the mover.
 fn endings(family: MoveFamily, worth: Term) -> impl Iterator<Item = MoveFamily> {
     let ending = move |(outcome, value)| MoveFamily {
         allowed: family.allowed & worth.equals(value),
@@ -155,7 +157,8 @@ fn endings(family: MoveFamily, worth: Term) -> impl Iterator<Item = MoveFamily> 
     OUTCOMES.into_iter().map(ending).filter(|family| !family.allowed.is_false())
 }
 
-/// What the guess says of the positions of `kind` that are starts, if those hold the fields as they are.
+/// A hint for the learner: who wins, according to the guess, at the starts of `kind`. `None` unless
+/// that can be said by the position and the parameters alone.
 fn hint(setting: &Setting, kind: usize, parameters: &[Term]) -> Option<OutcomeHint> {
     let start =
         setting.game.starts.iter().flat_map(|start| &start.parts).find(|part| part.kind == kind)?;

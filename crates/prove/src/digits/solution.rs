@@ -14,7 +14,7 @@ use crate::setting::Stepped;
 use crate::task::{Python, Task};
 use crate::translate::PyValue;
 
-/// An automaton with more transitions than this is no program to show to anyone.
+/// An automaton with more transitions than this is too large to print as a program.
 const MAX_PRINTED_TRANSITIONS: usize = 4_000;
 
 /// Where a number of the input is.
@@ -54,7 +54,7 @@ pub struct Solution {
     format: Format,
     /// The outcome of an input. With `rows`, the Grundy value of one row.
     automaton: Automaton,
-    /// What each of its tracks reads.
+    /// For each track of the automaton, the number of the input that it reads.
     places: Vec<InputPath>,
     /// A list with an item for each part of the start, if that is a sum of any length.
     rows: Option<InputPath>,
@@ -165,7 +165,8 @@ impl Solution {
             .iter()
             .map(|place| place.written(&inputs, row))
             .collect::<Option<Vec<_>>>()?;
-        // With the commonest value as 0, the states that only tell positions from other words go.
+        // The automaton outputs 0 for digits that are no position. Mapping the commonest value to 0
+        // too merges the states that only tell those two apart.
         let steps = Steps::new(u64::MAX, &|| false);
         let usual = if self.rows.is_some() { LOST } else { boyi_automata::WON };
         let short = self.automaton.map(|output| output & !usual, &steps).ok()?;

@@ -77,7 +77,8 @@ impl StartValues {
 }
 
 impl PartRows {
-    /// Also makes `part` the part of one row.
+    /// Replaces each list element at `index` by a variable, in `part` too, so that `part` describes
+    /// a single row.
     fn new(index: Binder, part: &mut NextPart, legal: Term) -> Self {
         let roots = [&part.contents.numbers[..], &[part.guard, legal]].concat();
         let mut elements = boyi_term::subterms(&roots, |term| !term.is_unknown());
@@ -91,7 +92,7 @@ impl PartRows {
     }
 }
 
-/// The value of whichever of `starts` an input has.
+/// An automaton from an input to the value of its start position, which is one of `starts`.
 fn values(starts: &[Move], solved: &mut SolvedGame) -> Stepped<Automaton> {
     let steps = solved.compiler.steps;
     let mut all = solved.compiler.constant(0)?;

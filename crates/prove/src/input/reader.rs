@@ -108,7 +108,8 @@ impl<'a> Reader<'a> {
         result
     }
 
-    /// The length of a sequence, if it is to be written out.
+    /// The length of a sequence, if each of its elements is to get a variable. `None` for a
+    /// sequence of unknown length.
     fn fixed(&mut self, length: Term, name: &str) -> Translated<Option<i128>> {
         self.legal.push(length.at_least(0));
         match length.constant().filter(|&length| length <= tuning::MAX_FIXED_LENGTH) {
@@ -171,7 +172,8 @@ impl<'a> Reader<'a> {
                 return self.machine.refuse(construct);
             }
         };
-        // One case keeps to the cap on all of them only if no other can be negative.
+        // A cap on the sum over all cases bounds one case only if the other cases cannot be
+        // negative.
         if let (Some(cap), Kind::Int { lo, .. } | Kind::Ints { lo, .. }) =
             (field.sum_cap(), field.kind())
             && lo.constant().is_some_and(|lo| lo >= 0)
@@ -245,7 +247,8 @@ impl<'a> Reader<'a> {
         let (height, width) = (self.bound(height)?, self.bound(width)?);
         let element = self.machine.need(Element::of(row), "the field of this grid")?;
         let is_text = matches!(element, Element::Letter(_));
-        // Whether `i` counts the rows or the cells, a bound that uses it is left out.
+        // Bounds that use `i` are left out, whether it counts rows or cells. That only widens what
+        // is proved.
         let index = Term::variable("i");
         let require_cell = |reader: &mut Self, cell: Term| {
             let mark = reader.legal.len();

@@ -17,7 +17,7 @@ pub(super) struct BitVectors {
     width: u32,
 }
 
-/// `difference` as a left side less a right side, neither with a negative factor.
+/// Splits `difference` into `left - right`, neither with a negative factor.
 fn sides(difference: Term) -> (Term, Term) {
     let (constant, mut parts) = difference.linear();
     parts.retain(|part| part.1 > 0);

@@ -26,7 +26,7 @@ pub(crate) enum Decision {
 }
 
 impl Decision {
-    /// A model that is good enough to learn from.
+    /// The model, confirmed or not. It may guide a search, but proves nothing.
     pub(crate) fn hint(self) -> Option<Model> {
         match self {
             Self::Never => None,
@@ -40,14 +40,14 @@ impl Decision {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effort {
     Glance,
-    /// The proof has other ways to go on.
+    /// For a question that the proof can do without.
     Brief,
     Full,
 }
 
 pub(crate) struct Decider<'a> {
     process: Process,
-    /// The one that is being asked comes first.
+    /// The installed SMT solvers, with the one to ask next first.
     solvers: Vec<&'a SmtSolver>,
     started: Instant,
     /// What is left of the allowance, apart from its time.
@@ -83,7 +83,7 @@ impl<'a> Decider<'a> {
         left.min(deadline.saturating_duration_since(Instant::now()))
     }
 
-    /// For work that makes no query for a while.
+    /// Fails if the time is up. Long work that makes no query must call this.
     pub(crate) fn check_time(&self) -> Result<(), Abort> {
         let must_yield = self.yield_at.is_some_and(|time| Instant::now() > time);
         if must_yield || self.process.is_cancelled() { Err(Abort::Spent) } else { Ok(()) }
@@ -112,8 +112,9 @@ impl<'a> Decider<'a> {
         self.decide_with(condition & instances.lemmas(), wanted, effort, tuning::LEMMA_ROUNDS)
     }
 
-    /// Likewise, where `condition` holds all that the solver is to know of its folds. A model
-    /// whose arithmetic is false is corrected for up to `rounds` queries.
+    /// Like `decide`, for a `condition` that already includes the lemmas about its folds. If a
+    /// model has false products or xors, lemmas are added and the solver is asked again, up to
+    /// `rounds` times.
     pub(super) fn decide_with(
         &mut self,
         condition: Term,
@@ -189,8 +190,8 @@ impl<'a> Decider<'a> {
         Ok(self.by_bits(bits.as_ref(), condition, effort)?.unwrap_or(Decision::Open(hint)))
     }
 
-    /// Asks in linear arithmetic. Where there are two equal forms, the solver gets a short time for
-    /// each before a long time for either.
+    /// Asks in linear arithmetic. If `residues::split` gives a second form of the condition, each
+    /// form gets a short time before either gets a long one.
     fn by_linear(
         &mut self,
         condition: Term,
@@ -272,9 +273,9 @@ impl<'a> Decider<'a> {
         })
     }
 
-    /// The first answer that any solver gives within `time`. Each is often quick where another is
-    /// stuck, so on a short query all get a short turn before any gets a long one. z3 is the better at products and
-    /// at long queries about lists, and cvc5 starts sooner.
+    /// The first answer that any SMT solver gives within `time`. One is often quick where another
+    /// is stuck, so on a small query each gets a short turn before any gets a long one. z3 is
+    /// better at products and at long queries about lists, and cvc5 starts faster.
     fn reply(&mut self, script: &str, names: &[String], time: Duration) -> Result<Reply, Abort> {
         let is_large = script.len() > tuning::MAX_GLANCED_BYTES;
         let turns = match self.solvers.len() {

@@ -10,7 +10,7 @@ use super::process::limits;
 
 /// The programs that are looked for, in the order in which they are first asked.
 const NAMES: [&str; 2] = ["cvc5", "z3"];
-/// Names the SMT solver for the commands that have no flag for it.
+/// The environment variable that names the SMT solver, for commands that have no flag for it.
 const VARIABLE: &str = "BOYI_SOLVER";
 /// The first z3 that is quick at remainders.
 const CURRENT_Z3: (u32, u32) = (4, 12);

@@ -17,19 +17,20 @@ use crate::tuning;
 /// of a list seldom meet in a proof, and leaving them out keeps their number linear.
 type Change = Vec<Term>;
 
-/// An element that the query names.
+/// A list element, such as `a[i]`, that occurs in the query.
 struct Named {
     column: Column,
     index: Term,
     change: Change,
 }
 
-/// A fold that no element may exceed.
+/// A fold that is an upper bound on each of its elements: a maximum, or a sum of numbers that are
+/// not negative.
 struct Ceiling {
     total: Term,
     fold: Fold,
     change: Change,
-    /// Whether it is a count of which it only matters whether it is 0.
+    /// Whether the fold is a count, and the query only asks if it is 0.
     is_test: bool,
     /// The elements that its body reads, as terms of its index.
     reads: Vec<(Column, Term)>,
@@ -105,11 +106,13 @@ impl Instances {
         }
     }
 
-    /// Holds each fold against the elements named so far. `false` if that adds nothing.
+    /// Adds the next generation of lemmas: each ceiling bounds each element named so far. Returns
+    /// `false` if there were none to add.
     pub(super) fn deepen(&mut self) -> bool {
         let (lemmas, places, indices) = (self.lemmas.len(), self.places.len(), self.indices.len());
         let mut next = 0;
-        // An instance of an outer fold adds the inner one to the list.
+        // Instantiating a nested fold adds its inner fold to `ceilings`, which therefore grows
+        // during the loop.
         while next < self.ceilings.len() && self.lemmas.len() < tuning::MAX_INSTANCES {
             for (index, change) in self.indices_for(&self.ceilings[next], places, indices) {
                 self.instantiate(next, index, &change);
@@ -149,7 +152,7 @@ impl Instances {
             return;
         }
         let element = fold.element(index);
-        // The weaker form leaves the solver no arithmetic to do.
+        // If only "is it 0" matters, a weaker lemma without arithmetic is enough, and is quicker.
         let bound =
             if is_test { element.above(0).implies(total.above(0)) } else { element.at_most(total) };
         self.lemmas.push(covers.implies(bound));
@@ -211,7 +214,8 @@ impl Instances {
             }
         }
         let is_monotone = is_count || fold.op == FoldOp::Max;
-        // What holds of a plain fold with holes follows from the whole one, with fewer indices.
+        // A plain fold with holes needs no indices of its own. `join_holes` ties it to the whole
+        // fold, whose lemmas cover it.
         let is_plain = !is_count && !matches!(fold.body.node(), Node::IfElse(..));
         let is_joined = is_plain && !fold.holes.is_empty() && !has_inner_fold(&fold);
         if (helps == Helps::Larger || !is_monotone)
@@ -269,7 +273,8 @@ impl Instances {
         }
     }
 
-    /// A fold with a hole is the fold without it, less that element.
+    /// For each hole, adds the lemma that the fold without the hole equals `total` combined with
+    /// that element.
     fn join_holes(&mut self, total: Term, fold: &Fold, is_residue: bool) {
         for &hole in &fold.holes {
             let mut wider = fold.clone();
@@ -285,8 +290,8 @@ impl Instances {
         }
     }
 
-    /// Takes one positive element out of a count, if it has one, so that the rest can be asked
-    /// whether it has another.
+    /// Adds the lemma that a count is one positive element plus the count of the rest. Repeating
+    /// that decides tests such as `count >= 2`.
     fn count(&mut self, total: Term, fold: &Fold, helps: Helps, most: i128) {
         let Some(pick) = explaining(fold).into_iter().next() else { return };
         let (share, rest) = (fold.share(pick.index), fold.without(pick.index).term());

@@ -21,7 +21,8 @@ struct Multiple {
     divisor: Term,
 }
 
-/// The hidden operations of one query.
+/// The operations of one query that the solver sees as fresh integers: products, quotients, roots
+/// and bitwise operations.
 pub(super) struct Hidden {
     terms: Vec<Term>,
     multiples: Vec<Multiple>,
@@ -131,7 +132,7 @@ impl Hidden {
         Term::all(lemmas)
     }
 
-    /// Further lemmas, which `model` breaks. It holds the solver's values of the hidden terms.
+    /// Further lemmas that rule out `model`, which holds the solver's values for the hidden terms.
     pub(super) fn corrections(&self, model: &Model) -> Term {
         let mut lemmas = Vec::new();
         for &Multiple { value, quotient, divisor } in &self.multiples {
@@ -198,7 +199,7 @@ fn definition(term: Term) -> Term {
     }
 }
 
-/// What is linear in `difference == steps * divisor`.
+/// Linear consequences of `difference == steps * divisor`.
 fn gap(difference: Term, steps: Term, divisor: Term) -> Term {
     let near = (-2..=2).map(|k| steps.equals(k).implies(difference.equals(divisor * k)));
     let far = [1, -1].map(|sign| {
@@ -210,7 +211,7 @@ fn gap(difference: Term, steps: Term, divisor: Term) -> Term {
     Term::all(near.chain(far)) & divisor.equals(0).implies(difference.equals(0))
 }
 
-/// What is linear in `a ^ b ^ c == 0`.
+/// Linear consequences of `a ^ b ^ c == 0`, such as `a <= b + c` for natural numbers.
 fn triangle(a: Term, b: Term, c: Term) -> Term {
     let none_negative = Term::all([a, b, c].map(|x| x.at_least(0)));
     let sides = [(a, b, c), (b, c, a), (c, a, b)]

@@ -1,5 +1,5 @@
-//! Real lists for a condition. An ordinary model only says what the folds come to and what a few
-//! elements are, and there may be no list that fits it.
+//! Finds real lists that satisfy a condition. An ordinary model gives only the values of the folds
+//! and of a few elements, and there may be no list that fits it.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ use super::picks::{closed_folds, has_inner_fold};
 use super::process::Abort;
 use crate::tuning;
 
-/// The steps between one element and the next, with which the places between known ones are filled.
+/// Gaps between known elements are filled by repeating the last one (step 0), or by counting up
+/// from it (step 1).
 const FILLING_STEPS: [i128; 2] = [0, 1];
 
 impl Decider<'_> {
@@ -27,7 +28,7 @@ impl Decider<'_> {
         }
     }
 
-    /// One with short lists, for which the folds are written out.
+    /// An example with short lists, for which the folds can be written out.
     fn short_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Abort> {
         let folds = closed_folds(condition);
         let is_nested = folds.iter().any(has_inner_fold);
@@ -48,7 +49,8 @@ impl Decider<'_> {
         Ok(None)
     }
 
-    /// One with lists of any length, which run on evenly between the elements that matter.
+    /// An example with lists of any length. The solver chooses a few elements, and the gaps between
+    /// them are filled.
     fn long_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Abort> {
         // A fold over the pairs of a long list would take minutes to evaluate.
         if closed_folds(condition).iter().any(has_inner_fold) {

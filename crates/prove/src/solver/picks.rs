@@ -45,7 +45,8 @@ pub(crate) fn closed_folds(term: Term) -> Vec<Fold> {
     term.parts().into_iter().filter(|part| !part.has_index()).filter_map(Term::as_fold).collect()
 }
 
-/// The elements that account for the sign, or for the maximum, of `fold`.
+/// Elements that must exist for `fold` to have its value: one that equals the maximum, or one with
+/// the sign of the total.
 pub(super) fn explaining(fold: &Fold) -> Vec<Pick> {
     let total = fold.clone().term();
     let mut picks = match fold.op {
@@ -121,7 +122,7 @@ pub(crate) fn gap_pick(column: Column, length: Term, sign: i128) -> Pick {
     let index = Term::variable("i");
     let is_free = Binder::tally(&[all], at(all.variable).equals(at(index) - 1)).at_most(0);
     let meaning = at(index).above(least) & is_free;
-    // The empty maximum stands in for the least of numbers that all lie beyond it.
+    // `least` is computed through a maximum, which is cut off at `NO_MAXIMUM`. Exclude that case.
     let premise = twins.at_most(0) & least.below(-NO_MAXIMUM) & !is_run;
     Pick {
         index,

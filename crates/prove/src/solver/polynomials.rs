@@ -9,7 +9,7 @@ use super::integers::visible;
 
 /// A product with more monomials than this is left as it is.
 const MAX_MONOMIALS: usize = 24;
-/// Operands of one xor that are told apart by cases.
+/// The most operands of one xor that get a case split.
 const MAX_XOR_CASES: usize = 4;
 
 /// The coefficient of each monomial, which is a sorted list of factors.
@@ -57,8 +57,9 @@ impl Polynomial {
         Term::sum(self.0.iter().map(|(factors, &coefficient)| product(factors) * coefficient))
     }
 
-    /// That its part of degree two is zero only at (0, 0), if that is `a·x² + b·xy + c·y²` with a
-    /// discriminant `b² − 4ac` that is no square: a zero would make its root rational.
+    /// The lemma that the part of degree two is zero only at (0, 0). It holds for `a·x² + b·xy +
+    /// c·y²` if the discriminant `b² − 4ac` is not a square, since another zero would make its root
+    /// rational.
     fn irrationality(&self) -> Option<Term> {
         let quadratic = self.0.iter().filter(|part| part.0.len() == 2);
         let form =
@@ -75,15 +76,15 @@ impl Polynomial {
     }
 }
 
-/// That each product in `condition` equals itself multiplied out.
+/// The lemma that each product in `condition` equals itself multiplied out.
 pub(super) fn expansions(condition: Term) -> Term {
     let terms = visible(&[condition]).into_iter();
     let products = terms.filter(|term| matches!(*term.node(), Node::Binary(Op::Multiply, ..)));
     Term::all(products.filter_map(|product| Some(product.equals(Polynomial::of(product)?.term()))))
 }
 
-/// What each xor comes to with and without each operand that may be absent, as an element is that
-/// a fold skips. Equal operands then cancel.
+/// Lemmas that split a xor by cases on each operand that may be absent, such as an element that a
+/// fold skips. Within a case, equal operands cancel.
 pub(super) fn xor_cases(condition: Term) -> Term {
     fn distributed(xor: Term, depth: usize) -> Term {
         let optional = xor.xor_operands().into_iter().find_map(|operand| match *operand.node() {
@@ -125,7 +126,7 @@ fn in_sorted_terms(term: Term) -> Term {
     })
 }
 
-/// That no quadratic form which `condition` compares with a number has a zero that it cannot have.
+/// The `irrationality` lemma of each quadratic form that `condition` compares with a number.
 pub(super) fn irrationalities(condition: Term) -> Term {
     let lemma = |term: Term| match *term.node() {
         Node::AtMostZero(x) | Node::IsZero(x) => {

@@ -9,7 +9,8 @@ use hashbrown::HashMap;
 use super::integers::Arithmetic;
 use boyi_term::{Node, Op, Term, subterms};
 
-/// Up to this, one split serves all the divisors of a query.
+/// If the divisors of a query have a common multiple up to this, `x` is split once, by that
+/// multiple.
 const MAX_COMMON_MULTIPLE: i128 = 1_000;
 
 /// A remainder with at most this many values gets a case for each.
@@ -64,7 +65,8 @@ pub(super) fn split(condition: Term) -> Term {
     done[&condition] & Term::all(cases)
 }
 
-/// `x // divisor` or `x % divisor`, by comparisons where what is left to divide is small.
+/// `x // divisor` or `x % divisor`. If few quotients are possible, it becomes a chain of
+/// comparisons.
 fn divided(op: Op, x: Term, divisor: i128) -> Term {
     let (constant, mut parts) = x.linear();
     parts.iter_mut().for_each(|part| part.1 %= divisor);

@@ -7,12 +7,13 @@ use hashbrown::HashSet;
 /// A sum that is compared with a number up to this is followed element by element.
 const MAX_COUNTED: i128 = 2;
 
-/// The change of a term that helps the condition to hold.
+/// Whether a larger or a smaller value of a term helps to satisfy the condition. The solver will
+/// cheat in that direction unless a lemma stops it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Helps {
-    /// The solver will make it too large, unless some element must account for it.
+    /// Needs the lemma that some element accounts for the total.
     Larger,
-    /// The solver will make it too small, unless every element is held against it.
+    /// Needs the lemmas that no element exceeds the total.
     Smaller,
 }
 
@@ -55,7 +56,7 @@ impl Scanner {
         Helps::BOTH.into_iter().for_each(|helps| self.scan(term, helps, Detail::All));
     }
 
-    /// A condition is larger when it is true.
+    /// Records the uses within `term`. For a condition, true counts as larger than false.
     pub(super) fn scan(&mut self, term: Term, helps: Helps, detail: Detail) {
         let detail = if term.is_condition() { Detail::All } else { detail };
         if !self.seen.insert((term, helps, detail)) {

@@ -11,8 +11,8 @@ use crate::tuning;
 /// For a move with several binders, the formulas tried for each.
 const MAX_FORMULAS_EACH: usize = 10;
 const MAX_COMBINATIONS: usize = 2_000;
-/// An operator costs 1, a variable or a small constant 2, and any other atom 3. So these allow one
-/// operator, and two.
+/// An operator costs 1, a variable or a small constant 2, and any other atom 3. So `SIMPLE_COST`
+/// allows one operator, and `THOROUGH_COST` two.
 const SIMPLE_COST: u32 = 7;
 const THOROUGH_COST: u32 = 10;
 const MAX_FORMULAS: usize = 40_000;
@@ -23,7 +23,7 @@ pub(crate) struct Examples<'a> {
     pub(crate) models: &'a [Model],
     /// Which of them no witness serves yet.
     pub(crate) is_open: &'a [bool],
-    /// The one that a suggestion must serve.
+    /// The index of the example that a suggestion must serve.
     pub(crate) focus: usize,
 }
 
@@ -204,9 +204,10 @@ impl Finder {
         self.best(examples, formulas.iter().filter(is_in_range).map(|formula| vec![formula]))
     }
 
-    /// Formulas that give `values`, which are a good move, at the focus.
+    /// Turns `values`, a good move in the focus example, into formulas that give those values there
+    /// and serve the most other examples.
     pub(crate) fn generalise(&mut self, examples: Examples, values: &[i128]) -> Suggestion {
-        // A constant stands in as an atom of its own, where no formula gives the value.
+        // Add each value as a constant atom, in case no formula gives it.
         let known = self.atoms.len();
         self.atoms.extend(values.iter().map(|&value| Term::int(value)));
         let formulas = self.formulas(examples.models, THOROUGH_COST);

@@ -13,9 +13,9 @@ use crate::setting::{Stepped, Stop};
 use crate::solver::{Decider, Decision, Effort, Pick, closed_folds, gap_pick, picks, step_pick};
 use crate::translate::Binder;
 
-/// The sample positions that a formula is scored on.
+/// The most sample positions that a formula is scored on.
 const MAX_EXAMPLES: usize = 60;
-/// The ways to put picked elements in place of the indices of one move.
+/// The most ways to substitute picked elements for the indices of one move.
 const MAX_PLACINGS: usize = 64;
 
 /// A move with a term in place of each binder.
@@ -23,11 +23,11 @@ const MAX_PLACINGS: usize = 64;
 pub(crate) struct Witness {
     pub(crate) step: usize,
     pub(crate) values: Vec<(Term, Term)>,
-    /// That the move is allowed, and does what is needed.
+    /// The condition that the move is allowed, and does what is needed.
     pub(crate) good: Term,
 }
 
-/// A move of which some binders are left for a formula.
+/// An incomplete witness: a move whose remaining binders need a formula from `finder`.
 struct Opening {
     base: Witness,
     finder: Finder,
@@ -38,10 +38,10 @@ pub(crate) struct Witnesses {
     pub(crate) adopted: Vec<Witness>,
     /// Moves on picked elements that no example has called for yet.
     spare: Vec<Witness>,
-    /// Those that were adopted for positions which are settled.
+    /// Witnesses whose positions are proved already. They are kept for the written argument.
     retired: Vec<Witness>,
     openings: Vec<Opening>,
-    /// Where a good move is being looked for.
+    /// The condition on the positions for which a good move is now being sought.
     need: Term,
     /// Positions that need a good move.
     pub(crate) examples: Vec<Model>,
@@ -196,7 +196,8 @@ impl Witnesses {
         }
     }
 
-    /// Gives each pick that `model` lacks the first index that will do, or -1 where any will.
+    /// Gives each pick that `model` lacks the first index that satisfies its lemma. That is -1 if
+    /// its premise is false.
     pub(super) fn with_picks(&self, mut model: Model) -> Model {
         let longest = model.lists.values().map(Vec::len).max().unwrap_or(0) as i128;
         for pick in &self.picks {
@@ -210,7 +211,8 @@ impl Witnesses {
         model
     }
 
-    /// That no adopted witness is good, although each pick in them is as its lemma says.
+    /// The condition that no adopted witness is good, together with the lemmas of the picks that
+    /// they use.
     pub(super) fn all_fail(&self) -> Term {
         let none_is_good = Term::all(self.adopted.iter().map(|witness| !witness.good));
         let symbols = none_is_good.symbols();
@@ -225,7 +227,7 @@ impl Witnesses {
         (Term::all(self.picks.iter().map(Pick::lemma)), atoms.collect())
     }
 
-    /// `false` if there was none left.
+    /// Adopts all spare witnesses. Returns `false` if there were none.
     pub(super) fn adopt_spare(&mut self) -> bool {
         let is_any = !self.spare.is_empty();
         self.adopted.append(&mut self.spare);
@@ -239,8 +241,8 @@ impl Witnesses {
             || self.adopted.iter().any(|witness| evaluator.holds(witness.good))
     }
 
-    /// Turns to the positions where `need` holds. Each witness makes a query about lists much
-    /// larger, so those of an earlier need must earn their place again.
+    /// Starts on the positions where `need` holds. Each witness makes a query about lists much
+    /// larger, so earlier ones become spare, and are adopted again only if an example needs them.
     pub(super) fn turn_to(&mut self, need: Term) {
         let (plain, found): (Vec<_>, Vec<_>) =
             self.adopted.drain(..).partition(|witness| witness.values.is_empty());
@@ -375,7 +377,8 @@ impl Witnesses {
 
     /// Few adopted witnesses that together serve every example, most useful first.
     pub(crate) fn useful(&self) -> Vec<&Witness> {
-        // On lists the examples are too few to say which of them the proof can spare.
+        // With lists, the examples are too few to show which witnesses are needless, so all are
+        // kept.
         if !self.picks.is_empty() {
             return self.retired.iter().chain(&self.adopted).collect();
         }
@@ -387,7 +390,8 @@ impl Witnesses {
             let Some(best) =
                 self.adopted.iter().rev().max_by_key(serves).filter(|best| serves(best) > 0)
             else {
-                // Without a formula to find, no example was sought for what the samples missed.
+                // Moves without binders were adopted with no example, and the proof may need them.
+                // Keep them.
                 let is_missing = |witness: &&Witness| {
                     witness.values.is_empty()
                         && !chosen.iter().any(|known| known.good == witness.good)
@@ -418,7 +422,7 @@ impl Best {
 
 /// What is known of the moves of one opening at one position.
 enum Choice {
-    /// These values of its binders.
+    /// The move is good with these values of its binders.
     Good(Vec<i128>),
     NoneIsGood,
     Undecided,

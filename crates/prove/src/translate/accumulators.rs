@@ -17,8 +17,8 @@ pub(super) enum Accumulator {
 }
 
 impl Accumulator {
-    /// How a round turns the unknown total `entry` into `end`, and the round's share, which must not
-    /// depend on any of `totals`.
+    /// Recognises how one round of a loop turns the total `entry` into `end`. For `s += x` that is
+    /// `Sum`, with the share `x`. The share must not depend on any of `totals`.
     pub(super) fn find(entry: &PyValue, end: &PyValue, totals: &[Term]) -> Option<(Self, Term)> {
         let found = match (entry, end) {
             (&PyValue::Int(total), &PyValue::Int(end)) => {
@@ -44,7 +44,8 @@ impl Accumulator {
         found.filter(|(_, share)| !share.mentions_any(totals))
     }
 
-    /// What `end` combines `total` with. A minimum is kept as the maximum of the negations.
+    /// The share that `end` combines with `total`: `x` in `max(total, x)`. For a minimum it is
+    /// negated, since minima are kept as maxima.
     fn share(self, total: Term, end: Term) -> Option<Term> {
         let sign = if self == Self::Min { -1 } else { 1 };
         let is_extreme = matches!(self, Self::Max | Self::Min);
@@ -71,7 +72,8 @@ impl Accumulator {
 }
 
 impl Machine<'_> {
-    /// `before` after a round for each element of `piece`.
+    /// The value of a variable that starts as `before`, after one round for each element of
+    /// `piece`.
     pub(super) fn accumulate(
         &mut self,
         kind: Accumulator,

@@ -2,7 +2,7 @@
 
 use boyi_term::{Fold, FoldOp, Node, Term};
 
-/// A variable that runs from `from` up to `to`.
+/// A loop variable, as in `for variable in range(from, to)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Binder {
     pub(crate) variable: Term,
@@ -17,7 +17,7 @@ impl Binder {
         Self { variable: Term::variable(name), from, to, is_proper: from.at_most(to).is_true() }
     }
 
-    /// It runs over the indices of a sequence of `length`, which is not negative.
+    /// A binder over the indices of a sequence of `length`, which must not be negative.
     pub(crate) fn over_indices(length: Term) -> Self {
         Self { is_proper: true, ..Self::new("i", Term::int(0), length) }
     }
@@ -26,7 +26,7 @@ impl Binder {
         self.variable.within(self.from, self.to)
     }
 
-    /// That each of `binders` is in its range.
+    /// The condition that each of `binders` is in its range.
     pub(crate) fn ranges(binders: &[Self]) -> Term {
         Term::all(binders.iter().map(Self::range))
     }
@@ -68,9 +68,9 @@ impl Binder {
         Fold { op, from: binder.from, to: binder.to, holes: Vec::new(), body }
     }
 
-    /// A fold that reads a list at `a + s * k` for each k, as a fold over all the places between
-    /// the first and the last, which skips those off the step. Only in that form can an element
-    /// that a move changes be taken out of it.
+    /// Rewrites a fold that reads `a[2 * k]` as a fold over every index, which skips the odd ones;
+    /// and likewise for other steps. Only in that form can the element that a move changes be taken
+    /// out of the fold.
     fn by_places(&self, op: FoldOp, body: Term) -> Option<(Self, Term)> {
         let (place, step) = body.parts().into_iter().find_map(|part| {
             let Node::At(_, place) = *part.node() else { return None };

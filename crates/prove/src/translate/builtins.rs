@@ -150,7 +150,8 @@ impl Machine<'_> {
                 other => Ok(PyValue::tuple([machine.storable(other.clone())?])),
             })?,
             (_, [first, rest @ ..]) => {
-                // Each kind of first argument sees the same keywords.
+                // The first argument may have several alternatives, and each must see all the
+                // keyword arguments.
                 let all = named.clone();
                 self.split(first, &mut |machine, first| {
                     *named = all.clone();

@@ -74,7 +74,8 @@ impl Machine<'_> {
             return Ok(PyValue::Never);
         }
         let values = self.parameters(function, arguments)?;
-        // A cache refuses lists, and takes `True` for 1.
+        // `functools.cache` raises on a list, and treats `True` as 1. Other arguments are safe
+        // keys.
         let is_key = |value: &PyValue| {
             matches!(value, PyValue::Int(_) | PyValue::Text(_) | PyValue::Word(_) | PyValue::None)
         };
@@ -155,7 +156,8 @@ impl Machine<'_> {
                 (None, None) => return self.refuse(mismatch),
             });
         }
-        // A function that could not be read has lost its parameters, and its body says why.
+        // A function that the worker could not turn into a tree has no parameters. Its body will
+        // report why.
         let is_unread =
             function.parameters.is_empty() && function.locals.is_empty() && self.frames.is_empty();
         if !is_unread && (positional.next().is_some() || !arguments.named.is_empty()) {

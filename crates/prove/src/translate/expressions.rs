@@ -11,7 +11,8 @@ use super::machine::{Machine, Translated};
 use super::{PyValue, Seq, SeqKind};
 use boyi_term::Term;
 
-/// These look into their first argument, and neither keep it nor return it.
+/// Builtins that only read their first argument. Passing a list to one gives the list no second
+/// name.
 const ONLY_READING: [Builtin; 14] = {
     use Builtin::{
         All, Any, Drop, Enumerate, Len, List, Put, Reversed, Set, Sorted, Sum, SumOfParts, Tuple,
@@ -176,7 +177,8 @@ impl Machine<'_> {
         Ok(later.unwrap_or(PyValue::Never).or_else(goes_on, value))
     }
 
-    /// A variable `levels` functions out. With `escapes`, the reader may keep a reference to it.
+    /// Reads a variable of the function `levels` scopes further out. With `escapes`, the reader may
+    /// keep a reference to it, so it is no longer owned.
     pub(super) fn read(&mut self, levels: usize, slot: Slot, escapes: bool) -> Translated<PyValue> {
         let mut place = self.frames.len() - 1;
         for _ in 0..levels {
@@ -198,7 +200,8 @@ impl Machine<'_> {
     }
 
     fn name_value(&mut self, slot: Slot, expr: &Expr) -> Translated<PyValue> {
-        // An iterator is computed early here, and the index of an update twice.
+        // The translation evaluates an iterator earlier than Python does, and the index in `a[i] +=
+        // x` twice. Either could then see the wrong value of a variable that `:=` sets.
         let frame = self.frame();
         if frame.reads[frame.earlier_reads..].contains(&slot) {
             return self.refuse("`:=` on a variable that its statement has read");
@@ -280,8 +283,9 @@ impl Machine<'_> {
         Ok(PyValue::Dict(Rc::new(pairs)))
     }
 
-    /// Each run of a comprehension has variables of its own in Python, and here all runs share them.
-    /// So no inner function may leave one.
+    /// Refuses a value that holds a closure. Python gives each run of a comprehension its own
+    /// variables, but here all runs share them, so a closure that outlived its run would read the
+    /// wrong ones.
     fn without_closure(&self, value: PyValue) -> Translated<PyValue> {
         if value.holds_closure() {
             self.refuse("a lambda that is kept for later")
@@ -303,7 +307,8 @@ impl Machine<'_> {
             machine.bind(&clause.target, item.clone())?;
             machine.filtered(&clause.conditions, element, later)
         })?;
-        // An inner function could still look at the comprehension's variables, or at their absence.
+        // Restore the variables, since an inner function could otherwise see those of the
+        // comprehension.
         for (variable, old) in self.frame().state.variables.iter_mut().zip(before) {
             variable.value = old.value;
         }
@@ -388,7 +393,7 @@ impl Machine<'_> {
         self.call(&callee, arguments)
     }
 
-    /// `next` of a generator that is written in its place.
+    /// Translates `next(x for ...)`, where the generator expression is the argument itself.
     fn next_of(&mut self, items: &Expr, default: Option<&Expr>) -> Translated<PyValue> {
         let named = self.frame().named.len();
         let items = self.evaluate(items)?;

@@ -19,7 +19,7 @@ const ENTANGLED: &str = "a loop of unknown length whose rounds depend on each ot
 #[derive(Default)]
 pub(super) struct Changes {
     assigned: Vec<Slot>,
-    /// By `+=` and its like, or in place.
+    /// Those changed by `+=` or a similar operator, or in place as by `append`.
     updated: Vec<Slot>,
     pub(super) has_continue: bool,
 }
@@ -82,7 +82,8 @@ impl Changes {
 
 /// What one round of a loop does, for an unknown element and unknown totals so far.
 struct Round {
-    /// The variables as it began, and the unknown totals among them.
+    /// The variables at the start of the round. Each one that the loop changes holds an unknown
+    /// from `totals`.
     entry: State,
     totals: Vec<Term>,
     end: State,
@@ -172,8 +173,9 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Runs the rounds for all the elements of `piece` at once. `kinds` says how earlier pieces
-    /// accumulated: in an unknown order, each variable must keep to one way.
+    /// Runs the rounds for all the elements of `piece` at once. `kinds` records how each variable
+    /// accumulated over earlier pieces. If the order of the elements is unknown, a variable may not
+    /// switch, say, from a sum to a maximum.
     fn all_rounds(
         &mut self,
         mut piece: Piece,
@@ -235,7 +237,8 @@ impl Machine<'_> {
                         .and_then(|(kind, share)| self.accumulate(kind, &before, &piece, share))
                         .unwrap_or(CARRIED)
                 }
-                // The next round would begin with another kind of value than this one was run with.
+                // The variable has changed its type, so this round does not show what the next one
+                // does.
                 (PyValue::Int(_) | PyValue::Bool(_), _) => return self.refuse(ENTANGLED),
                 _ => CARRIED,
             };
@@ -247,8 +250,8 @@ impl Machine<'_> {
         self.return_from(&round, &changes, is_left, last_round)
     }
 
-    /// Returns what `round` returns, where `is_left`. The totals are those of the rounds before it,
-    /// and `known` gives its binder.
+    /// Records the `return` inside `round`, under the condition `is_left`. `known` gives the loop
+    /// variable's value in that round, and the totals are taken from the rounds before it.
     fn return_from(
         &mut self,
         round: &Round,
@@ -275,8 +278,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Runs one round with unknown values in the variables that rounds change. The state is left as
-    /// it was, but that a list which the round has handed on is no longer owned.
+    /// Runs one round with unknown values in the variables that rounds change. The state is
+    /// restored afterwards, except that a list which the round has passed on is no longer owned.
     fn unknown_round(
         &mut self,
         piece: &Piece,
@@ -339,7 +342,8 @@ impl Machine<'_> {
         let variables = piece.binders.iter().map(|binder| binder.variable);
         let varying: Vec<_> = variables.chain(round.totals.iter().copied()).collect();
         let is_kept = |state: &State, slot: Slot| {
-            // An inner loop may have changed what was unreadable before it and after.
+            // Two `CARRIED` values compare equal, but an inner loop may still have changed the
+            // variable.
             let entry = &round.entry.variables[slot].value;
             state.variables[slot].value == *entry && *entry != CARRIED
         };
@@ -410,7 +414,8 @@ impl Machine<'_> {
             .parts()
             .iter()
             .any(|part| matches!(*part.node(), Node::At(..)) && part.mentions(index));
-        // A test of the number alone is most often a bound, which every later round passes too.
+        // A `break` that tests only the loop variable is usually a bound, such as `k > n`, which
+        // stays true in later rounds. Assume so, and record a fault for the case that it does not.
         if round.returns.is_empty() && piece.guard.is_true() && !reads_a_list {
             let resumes = index.within(binder.from, binder.to - 1) & exit & !exit_at(index + 1);
             self.limit(resumes, "a `break` that later rounds of the loop would not take");

@@ -14,7 +14,8 @@ pub(super) const UNSET: PyValue = PyValue::Unreadable("a variable that may not b
 /// A case in which the translation does not say what Python returns.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
-    /// The variables of loops are free in it: the fault occurs if it holds for any value of them.
+    /// The condition under which it occurs. Loop variables are free in it: any value of them
+    /// counts.
     pub(crate) when: Term,
     pub(crate) cause: Unsupported,
     /// Whether Python raises there. If not, the case is beyond a limit of the translation.
@@ -28,7 +29,7 @@ pub(super) struct Variable {
     pub(super) is_owned: bool,
 }
 
-/// The variables of a call, wherever `path` holds.
+/// The variables of a call, and `path`, the condition under which execution gets to this point.
 #[derive(Clone, Debug)]
 pub(super) struct State {
     pub(super) path: Term,
@@ -65,7 +66,7 @@ pub(super) struct Frame<'p> {
     pub(super) outer: Option<usize>,
     pub(super) state: State,
     pub(super) returns: Vec<(Term, PyValue)>,
-    /// The states that have left the innermost loop, or its present round.
+    /// The states at each `break`, and at each `continue`, of the innermost loop.
     pub(super) breaks: Vec<State>,
     pub(super) continues: Vec<State>,
     pub(super) yielded: Seq,
@@ -77,7 +78,8 @@ pub(super) struct Frame<'p> {
     pub(super) pinned: Vec<Slot>,
     /// The variables set by `:=`, in order.
     pub(super) named: Vec<Slot>,
-    /// How many conditional parts of an expression are open.
+    /// How many conditional parts of an expression, such as the right side of `and`, enclose this
+    /// point.
     pub(super) open_conditions: usize,
     /// How many loops are being run once for all their rounds.
     pub(super) open_loops: usize,
@@ -146,12 +148,13 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Python raises here where `condition` holds.
+    /// Records that Python raises at this point if `condition` holds.
     pub(crate) fn raises_if(&mut self, condition: Term, cause: &str) {
         self.fault(condition, cause, true);
     }
 
-    /// The translation is wrong here where `condition` holds.
+    /// Records that the translation is not exact at this point if `condition` holds. The proof must
+    /// rule that out.
     pub(crate) fn limit(&mut self, condition: Term, construct: &str) {
         self.fault(condition, construct, false);
     }
@@ -176,8 +179,8 @@ impl<'p> Machine<'p> {
         result
     }
 
-    /// Applies `operation` to each kind of value that `value` may be. A kind that it refuses becomes
-    /// a fault, since it may well never occur.
+    /// Applies `operation` to each alternative of `value`, such as an integer or `None`. An
+    /// alternative that it refuses becomes a fault, since that one may never occur.
     pub(crate) fn split(
         &mut self,
         value: &PyValue,
@@ -241,7 +244,7 @@ impl<'p> Machine<'p> {
         })
     }
 
-    /// What a `for` over `value` meets, as a list.
+    /// The elements that `for x in value` visits, as a list.
     pub(crate) fn elements(&mut self, value: &PyValue) -> Translated<Seq> {
         let distinct = self.split(value, &mut |machine, value| match value {
             PyValue::Seq(set) if set.kind == SeqKind::Set => {
@@ -271,7 +274,7 @@ impl<'p> Machine<'p> {
         Ok(if let PyValue::Seq(seq) = list { seq } else { Seq::of(SeqKind::List, []) })
     }
 
-    /// What a `for` over `value` meets, with its binders named after the loop's variable.
+    /// Like `elements`, with the binders named after the loop's variable.
     pub(super) fn elements_for(&mut self, target: &Target, value: &PyValue) -> Translated<Seq> {
         let elements = self.elements(value)?;
         let Target::Local(slot) = *target else { return Ok(elements) };
@@ -291,7 +294,8 @@ impl<'p> Machine<'p> {
             self.step(self.line)?;
             let is_met = Binder::ranges(&piece.binders) & piece.guard;
             let inner = self.assuming(is_met, |machine| expand(machine, &piece.value))?;
-            // Several pieces for each value of a binder would come in turns.
+            // With a binder outside and several pieces inside, Python interleaves their elements.
+            // Pieces cannot express that order.
             is_ordered &= inner.is_ordered && (piece.binders.is_empty() || inner.pieces.len() <= 1);
             pieces.extend(inner.pieces.iter().map(|inner| inner.within(&piece)));
         }
@@ -309,8 +313,8 @@ impl<'p> Machine<'p> {
         })
     }
 
-    /// `value`, which is about to be kept. Iterators are computed here at once and can be read
-    /// twice, which is right only for one that is used where it is made.
+    /// Refuses to store an iterator. The translation computes one at once and could read it twice,
+    /// which matches Python only if it is used where it is made.
     pub(super) fn storable(&self, value: PyValue) -> Translated<PyValue> {
         if value.is_lazy() { self.refuse("an iterator that is kept for later") } else { Ok(value) }
     }

@@ -8,7 +8,8 @@ use super::sequences::NESTED;
 use super::{Binder, Piece, PyValue, Seq, SeqKind};
 
 impl Machine<'_> {
-    /// Records that `first` and `last` are wrong for a range that passes the empty maximum.
+    /// Records a fault for a range that reaches `NO_MAXIMUM`, where `first` and `last` would be
+    /// wrong.
     pub(super) fn limit_range(&mut self, binder: Binder) {
         let is_huge = binder.to.above(-NO_MAXIMUM) | binder.from.at_most(NO_MAXIMUM);
         self.limit(is_huge, "a number beyond 2^122");

@@ -28,7 +28,8 @@ pub(crate) struct Seq {
     pub(crate) is_ordered: bool,
 }
 
-/// One element for each choice of the binders where the guard holds.
+/// A stretch of a sequence, like the comprehension `[value for binders if guard]`. With no binders
+/// it is one element, present if `guard` holds.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Piece {
     pub(crate) binders: Vec<Binder>,
@@ -50,7 +51,7 @@ impl Piece {
         self
     }
 
-    /// The elements that it stands for as `outer` runs through its own.
+    /// This piece nested inside the loops and the guard of `outer`.
     pub(crate) fn within(&self, outer: &Self) -> Self {
         let binders = [&outer.binders[..], &self.binders[..]].concat();
         Self { binders, guard: outer.guard & self.guard, value: self.value.clone() }
@@ -75,7 +76,8 @@ impl Piece {
         self.renamed_as(None)
     }
 
-    /// Likewise. A binder that is the element itself gets `name`, so that a proof can cite it.
+    /// Like `renamed`. A binder that is the element itself gets `name`, so that the written proof
+    /// can use the file's own word.
     pub(crate) fn renamed_as(&self, name: Option<&str>) -> Self {
         if self.binders.is_empty() {
             return self.clone();
@@ -161,7 +163,8 @@ impl Seq {
         self.pieces.iter().all(|piece| matches!(piece.value, PyValue::Int(_)))
     }
 
-    /// Whether no number bounds its length.
+    /// Whether its length has no constant bound, because some piece has a binder. Such a sequence
+    /// is called *long*.
     pub(crate) fn is_long(&self) -> bool {
         self.pieces.iter().any(|piece| !piece.binders.is_empty())
     }
@@ -212,8 +215,8 @@ impl Seq {
         self.is_ordered.then_some(element)
     }
 
-    /// For each index that it can have, whether it has it, and the element there. `None` if it is
-    /// long, or its order is not known.
+    /// For each possible index, the condition that it is in range, and the element there. `None` if
+    /// the sequence is long, or its order is not known.
     pub(crate) fn places(&self) -> Option<Vec<(Term, PyValue)>> {
         if self.is_long() || !self.is_ordered {
             return None;
@@ -227,7 +230,7 @@ impl Seq {
         indices.map(|index| Some((length.above(index), self.at(index.into())?))).collect()
     }
 
-    /// Combines `bodies`, of which each piece has one.
+    /// The sum, xor or maximum over all elements. `bodies` has the term to fold for each piece.
     pub(crate) fn fold(&self, op: FoldOp, bodies: &[Term]) -> Term {
         let (mut terms, mut stretches) = (Vec::new(), Vec::<Fold>::new());
         for (piece, &body) in self.pieces.iter().zip(bodies) {

@@ -95,7 +95,7 @@ impl Machine<'_> {
         )
     }
 
-    /// Each element with its index, as the pieces of `make`.
+    /// Builds a sequence by calling `make` on the index and the value of each element.
     fn by_index(&mut self, seq: &Seq, make: impl Fn(Term, PyValue) -> Piece) -> Translated<Seq> {
         let pieces = match seq.places() {
             Some(places) => (places.into_iter().zip(0..))
@@ -196,7 +196,8 @@ impl Machine<'_> {
             Some(from) => (from, length.greatest(from)),
             None => (from.map_or(Term::int(0), &mut clamped), to.map_or(length, &mut clamped)),
         };
-        // Without clamping, the pieces of `a[:i] + (x,) + a[i + 1:]` are seen to add up to `a`.
+        // Bounds outside the list are a fault instead of being clamped, so that the length of
+        // `a[:i] + (x,) + a[i + 1:]` simplifies to that of `a`.
         if !is_exact {
             let fits = from.within(0, to + 1) & to.at_most(length);
             self.limit(!fits, "a slice whose bounds may lie outside the list");

@@ -7,8 +7,9 @@ use boyi_term::Term;
 use super::sequences::NO_ORDER;
 use super::{Binder, Machine, Piece, PyValue, Seq, SeqKind, Translated};
 
-/// A set that was made from a long list. Its size is a count that solvers cannot follow, so it is
-/// kept with the two questions that programs use it for.
+/// The size of a set made from a list of unknown length. SMT solvers cannot reason about that
+/// count, so it comes with the answers to its two usual uses: `len(set(a)) == len(a)` and
+/// `len(set(a)) == 1`.
 #[derive(Clone, Copy)]
 pub(super) struct SetSize {
     size: Term,
@@ -112,7 +113,8 @@ impl Machine<'_> {
         self.compare(CompareOp::NotEq, &size, &length)
     }
 
-    /// `own op other`, where `own` is the size of a set and the answer needs no count.
+    /// Translates `own op other` without a count, if `own` is the size of a set and `other` is 1, 2
+    /// or the length of its list.
     pub(super) fn compare_size(&self, op: CompareOp, own: Term, other: Term) -> Option<Term> {
         let set = self.set_sizes.iter().find(|set| set.size == own)?;
         let is_against_two = matches!(op, CompareOp::Lt | CompareOp::GtE);

@@ -135,7 +135,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// What a generator's `return` amounts to. `moves` may so end the game, before it yields.
+    /// The value of a `return` in a generator. `moves` may return an ending, if it has not yielded
+    /// yet.
     fn returned(&mut self, value: PyValue) -> Translated<PyValue> {
         match value {
             PyValue::Seq(seq) if seq.pieces.is_empty() && seq.kind == SeqKind::List => {
@@ -342,7 +343,8 @@ impl Machine<'_> {
         self.set(slot, Variable { value, is_owned: true })
     }
 
-    /// Changes a list in place, if `object` is the one name that it has.
+    /// Changes a list in place. Refuses unless `object` is a local variable and the list's only
+    /// name.
     fn change(
         &mut self,
         object: &Expr,

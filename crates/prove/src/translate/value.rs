@@ -30,10 +30,10 @@ pub(crate) enum PyValue {
     /// A `Move`, without its words.
     Worded(Rc<PyValue>),
     Sum(Seq),
-    /// With the number of the call whose variables it sees, if it is a closure.
+    /// A function of the file. A closure also has the number of the call whose variables it sees.
     Function(FunctionId, Option<usize>),
     Builtin(Builtin),
-    /// The first value where the condition holds, and else the second. They differ in kind.
+    /// The first value if the condition holds, and else the second. They have different types.
     Either(Term, Rc<PyValue>, Rc<PyValue>),
     /// What a variable holds when reading it cannot be translated, and why.
     Unreadable(&'static str),
@@ -73,7 +73,8 @@ impl PyValue {
         matches!(self, Self::Word(_))
     }
 
-    /// What it may be, with the condition for each. None of them is an `Either`.
+    /// The alternatives of an `Either`, flattened, each with its condition. Any other value is its
+    /// own only alternative.
     pub(crate) fn alternatives(&self) -> Vec<(Term, Self)> {
         let Self::Either(condition, a, b) = self else {
             return vec![(Term::truth(true), self.clone())];

@@ -35,7 +35,7 @@ impl Machine<'_> {
                 let state = &mut machine.frame().state;
                 finished.push(State { path: state.path & !condition, ..state.clone() });
                 state.path = state.path & condition;
-                // A round that is certain, given the one before, is free.
+                // Only rounds whose test is undecided count towards the limit.
                 open_rounds += usize::from(replace(&mut path, state.path) != state.path);
                 if open_rounds > tuning::MAX_WHILE_ROUNDS {
                     let rounds = tuning::MAX_WHILE_ROUNDS;
@@ -149,7 +149,7 @@ impl Machine<'_> {
             .parts()
             .iter()
             .any(|part| matches!(*part.node(), Node::At(..)) && part.mentions(i));
-        // The last value that passes this bound.
+        // If `fact` is a bound on `i`, the last value of `i` that satisfies it.
         let limit = |fact: Term| Some(i - fact.excess()? * sign).filter(|limit| !limit.mentions(i));
         let (Some(limit), true) =
             (holds.conjuncts().into_iter().find_map(limit), reads_a_list && !sets_a_variable)
