@@ -16,7 +16,8 @@ use crate::steer::{Branch, Steering};
 
 /// The steps of one attack when time is ample: some two and a half seconds.
 const ATTACK_STEPS: u64 = 160_000_000;
-/// The means take turns, so that a quick refutation by any of them ends the attack.
+/// An attack is split into this many rounds. Each tries every method, so that a quick refutation by
+/// any of them ends it.
 const ROUNDS: u64 = 8;
 /// A first round of this many steps refutes most wrong formulas.
 const PROBE_STEPS: u64 = 4_000_000;
@@ -25,7 +26,8 @@ const MAX_HALF_ATTACKS: u32 = 3;
 /// With this many unseen cases, an attack ends as soon as it has been thorough.
 const PLENTY: usize = 10_000;
 const STEERED_PER_ROUND: usize = 300;
-/// Where search can tell which case of a contradiction is wrong, the next fit can learn from it.
+/// How many cases of a contradiction are searched, and for how many steps each. If search finds
+/// which one is wrong, the next fit can learn from it.
 const PLY_CASES: usize = 24;
 const PLY_STEPS: u64 = 4_000_000;
 
@@ -50,7 +52,8 @@ fn on_cases<'f, 'a>(
 }
 
 impl Refutation {
-    /// Whether it is a contradiction that `formula` has too. A wrong case is among the examples.
+    /// Whether this is a contradiction one move on that refutes `formula` too. A wrong case need
+    /// not be checked here, since it has become an example.
     pub(crate) fn also_refutes(&self, formula: &Formula, inquiry: &Inquiry) -> bool {
         let (Self::OnePly(ply), Some(claim)) = (self, on_cases(formula, inquiry)) else {
             return false;
@@ -61,7 +64,7 @@ impl Refutation {
 
 pub(crate) struct Attack<'f> {
     formula: &'f Formula,
-    /// The examples from this place on came after the formula.
+    /// The index of the first example that was solved after the formula was fitted.
     pub(crate) first_unseen: usize,
     solved_before: usize,
     checked: usize,
@@ -70,6 +73,8 @@ pub(crate) struct Attack<'f> {
     /// The positions that passed the check one move on.
     pub(crate) plies: Vec<Case>,
     rounds: u64,
+    /// Whether search has been given all the steps that can be spared for the next smallest cases.
+    pub(crate) has_pushed_census: bool,
 }
 
 impl<'f> Attack<'f> {
@@ -87,6 +92,7 @@ impl<'f> Attack<'f> {
             attention: branches.map(|branch| (branch, 0)).collect(),
             plies: Vec::new(),
             rounds: 0,
+            has_pushed_census: false,
         }
     }
 
@@ -135,6 +141,17 @@ impl<'f> Attack<'f> {
         Ok(None)
     }
 
+    /// Solves the next smallest cases with far more steps than usual, for a game that has few others.
+    pub(crate) fn push_census(
+        &mut self,
+        inquiry: &mut Inquiry,
+    ) -> Result<Option<Refutation>, Failure> {
+        let steps = inquiry.study.effort.share(ATTACK_STEPS);
+        inquiry.study.surveying(|survey| survey.extend_census(PLENTY, steps))?;
+        self.has_pushed_census = !inquiry.study.effort.is_over();
+        Ok(self.first_mistake(inquiry)?.map(Refutation::Wrong))
+    }
+
     fn round(
         &mut self,
         inquiry: &mut Inquiry,
@@ -171,7 +188,8 @@ impl<'f> Attack<'f> {
         let (is_numeric, is_plain) =
             (inquiry.question.is_numeric(), inquiry.question.reads_only_fields(formula));
         if !is_plain {
-            // Its branch cannot be told from the fields, so any neighbour will do.
+            // The formula reads more than the fields, so its branch on a new case is not known.
+            // Treat all cases as one branch.
             self.attention = BTreeMap::from([((0, None), 0)]);
         }
         let format = study.format();

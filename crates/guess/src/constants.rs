@@ -10,7 +10,7 @@ use boyi_search::Meter;
 use boyi_term::{Datum, Origin, Sort, Written};
 
 use crate::formula::{Formula, Rule, nodes, substituted, value};
-use crate::inputs::{Shape, inputs_of};
+use crate::inputs::{Shape, greatest_number, inputs_of};
 use crate::inquiry::{Burden, Found, Inquiry};
 use crate::layout::OutputSlot;
 use crate::question::Question;
@@ -18,21 +18,15 @@ use crate::study::Study;
 use crate::support::within_reach;
 use crate::vocabulary::{longest, magnitude};
 
-/// Every case that is worth a formula has passed constants up to this.
+/// A constant up to this is never in doubt: any useful search goes past it.
 const SMALL: Int = 3;
 /// How many solved cases are tried again with a constant changed, and for how many steps in all.
 const RETRIED: usize = 400;
 const RETRY_STEPS: u64 = 30_000_000;
 /// The values that stand in for a large constant.
 const STAND_INS: std::ops::RangeInclusive<Int> = 3..=14;
-/// Constants this close are one: `range(1, 100001)` beside `min(p, 100000)`.
+/// Constants this close count as one, such as those of `range(1, 100001)` and `min(p, 100000)`.
 const NEARBY: Int = 2;
-
-fn greatest_number(datum: &Datum) -> Int {
-    let items = datum.list().into_iter().flatten().map(|x| x.saturating_abs());
-    let rows = datum.rows().into_iter().flatten().map(greatest_number);
-    items.chain(rows).chain(datum.int().map(Int::saturating_abs)).max().unwrap_or(0)
-}
 
 /// For each number, list of numbers and length of the input: how far search reached, and its limit.
 fn dimensions(study: &Study) -> Vec<(Int, Int)> {
@@ -52,7 +46,8 @@ fn dimensions(study: &Study) -> Vec<(Int, Int)> {
     all
 }
 
-/// The constants that some dimension could pass but has not passed twice over, or that none can.
+/// The constants that search may not have met. Either some number or length of the input may reach
+/// one but has not reached twice its value, or the limits keep them all below it.
 fn unpassed(study: &Study) -> Vec<Int> {
     let open = |constant: &Int| *constant > SMALL && !study.met_constants.contains(constant);
     let mut constants = Vec::from_iter(study.constants.iter().copied().filter(open));
@@ -112,7 +107,8 @@ fn changes_an_answer(study: &mut Study, constant: Int) -> bool {
     is_changed
 }
 
-/// Copies of one game, of which a last field chooses one by the constant that it has.
+/// Copies of one game with different small constants, as one problem. An extra last field chooses
+/// the copy.
 struct Family {
     statement: Statement,
     copies: Vec<Box<dyn Problem>>,
@@ -193,6 +189,9 @@ pub(crate) fn try_small_ones(inquiry: &mut Inquiry) -> Found {
     };
     // Rules that were not written for a small constant may well break on one.
     match learn() {
+        // The formula for a part cannot be proved by itself. The proof is asked of the whole game's
+        // formula later.
+        Ok(Some(formula)) if inquiry.is_about_part => inquiry.challenge(&formula, Burden::Implied),
         Ok(Some(formula)) => inquiry.challenge(&formula, Burden::Full),
         Ok(None) | Err(_) => Ok(None),
     }

@@ -6,10 +6,11 @@ use boyi_cases::{Case, Int};
 use boyi_engine::{Datum as Position, Failure, StartPosition};
 use boyi_term::{Datum, Extent, Printer, Sort};
 
+use crate::fit::{Example, views};
 use crate::inputs::{FormulaInput, Shape};
 use crate::study::Study;
 
-/// The cases that show what the features are, and which pieces every start position has.
+/// How many cases are sampled to learn the features, and the pieces that every start position has.
 const SHOWN: usize = 300;
 const CALL_STEPS: u64 = 2_000_000;
 /// A tuple of more items than this is a list, even if its length never changes.
@@ -19,6 +20,9 @@ const LARGEST: Int = Int::pow(10, 18);
 const LONGEST: Int = 2_000_000;
 /// A piece of the start costs more than a field, so that it is used only where it helps.
 const PIECE_COST: u32 = 1;
+/// A piece is left out if a view of the fields, such as `sorted(a)`, gives it for at most this
+/// cost.
+const KNOWN_VIEW_COST: u32 = 3;
 
 /// The way from a position to one number or sequence in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -181,9 +185,10 @@ pub(crate) fn features(
     Ok(found)
 }
 
-/// The pieces of the start position that say something which no field says as it stands.
+/// The pieces of the start position that are neither a field nor a cheap view of one.
 pub(crate) fn pieces(
     study: &mut Study,
+    fields: &[FormulaInput],
     first_place: usize,
 ) -> Result<Vec<(Derived, FormulaInput)>, Failure> {
     let (cases, mut starts) = (shown_cases(study), Vec::new());
@@ -200,7 +205,9 @@ pub(crate) fn pieces(
     let itself = Path { places: Vec::new(), is_length: false };
     let paths =
         if is_sum { vec![itself] } else { Path::through(&Vec::from_iter(&positions), Vec::new()) };
-    let fields = Vec::from_iter(cases.iter().map(|case| study.format().data(case)));
+    let examples =
+        Vec::from_iter(cases.iter().map(|case| Example::unlabelled(study.format(), case)));
+    let views = views::of_task(&study.task(fields, &examples), KNOWN_VIEW_COST);
     let mut found = Vec::new();
     for path in paths {
         let Some(data) = positions.iter().map(|one| path.read(one)).collect::<Option<Vec<_>>>()
@@ -212,12 +219,11 @@ pub(crate) fn pieces(
             Some(Position::Text(_)) => Sort::WORD,
             _ => Sort::LIST,
         };
-        let is_field = |place: usize| fields.iter().zip(&data).all(|(row, own)| row[place] == *own);
+        let is_field = |place: usize| examples.iter().map(|one| &one.data[place]).eq(&data);
+        let is_known =
+            (0..fields.len()).any(is_field) || views.iter().any(|view| view.data == data);
         let is_uniform = data.iter().all(|datum| datum.int().is_some() == (sort == Sort::INTEGER));
-        if is_uniform
-            && data.iter().any(|datum| *datum != data[0])
-            && !(0..fields[0].len()).any(is_field)
-        {
+        if is_uniform && data.iter().any(|datum| *datum != data[0]) && !is_known {
             let name: String = path.places.iter().map(usize::to_string).collect();
             let mut input = input_like(first_place + found.len(), &format!("p{name}"), sort, &data);
             input.cost += PIECE_COST;

@@ -16,9 +16,14 @@ use crate::inquiry::{Burden, Inquiry};
 use crate::steer::Branch;
 use crate::vocabulary::graphs::{COMPONENT_SIZES, DIAMETER, DISTANCES};
 
-/// The unseen cases that any formula needs, and that each bit of it does.
+/// A formula must pass `LEAST_UNSEEN` cases that it was not fitted to, plus `UNSEEN_PER_BIT` for
+/// each bit of its cost.
 const LEAST_UNSEEN: usize = 100;
 const UNSEEN_PER_BIT: usize = 6;
+/// With fewer cases than that: how often the answer must change, or how many values a number must take.
+/// The first player wins the game of queens on boards up to 9, and loses it on 10.
+const LEAST_CHANGES: usize = 4;
+const LEAST_SIZES: usize = 16;
 /// A branch is kept only if it explains far more cases than chance would: this many bits of data for
 /// each bit of its rule.
 const SUPPORT_PER_BIT: f64 = 4.0;
@@ -31,7 +36,8 @@ const QUIET_AFTER_NUMBERS: usize = 8;
 const QUIET_IN_WEIGHT: u128 = 3;
 /// A formula that says `n % 100` is believed only if search tried at least 300 values of `n`.
 const VALUES_PER_CONSTANT: usize = 3;
-/// A count of items cannot get far in search, so for a constant up to this, twice as much will do.
+/// For a constant up to this, a term need only pass twice its value, since search never gets far
+/// with counts of items.
 const SMALL_CONSTANT: usize = 4;
 const LEAST_VALUES: usize = 5;
 const LEAST_SHAPES: usize = 4;
@@ -96,13 +102,14 @@ pub(crate) fn doubt(
         inquiry.study.survey.solved().len().saturating_sub(inquiry.task().sample().examples.len());
     let not_fitted = attack.unseen(inquiry).max(outside_sample);
     let Some(wide) = wide_rows(formula, inquiry) else { return Ok(Some(Doubt::Fails)) };
+    let has_few = not_fitted < LEAST_UNSEEN + UNSEEN_PER_BIT * formula.cost() as usize;
     Ok(if wide.iter().any(|data| formula.label(data).is_none()) {
         Some(Doubt::Fails)
     } else if burden == Burden::Implied {
         None
-    } else if not_fitted < LEAST_UNSEEN + UNSEEN_PER_BIT * formula.cost() as usize {
+    } else if has_few && !(attack.has_pushed_census && few_cases_suffice(formula, inquiry)) {
         Some(Doubt::FewUnseen)
-    } else if !branches_are_supported(formula, attack.first_unseen, inquiry) {
+    } else if !has_few && !branches_are_supported(formula, attack.first_unseen, inquiry) {
         Some(Doubt::Exception)
     } else if !reach_is_enough(formula, inquiry, &wide) {
         Some(Doubt::ShortReach)
@@ -131,6 +138,27 @@ fn wide_rows(formula: &Formula, inquiry: &mut Inquiry) -> Option<Vec<Vec<Datum>>
     Some(rows)
 }
 
+/// On a board, search may solve only a handful of sizes. That is enough for one short expression, if its
+/// answers keep changing with every number of the input, or else if a long run of sizes bears it out.
+fn few_cases_suffice(formula: &Formula, inquiry: &Inquiry) -> bool {
+    let task = inquiry.task();
+    let numbers =
+        Vec::from_iter(task.varying_numbers().into_iter().map(|place| task.inputs[place].term));
+    if !task.has_only_numbers() || formula.cost() > PLAIN_COST {
+        return false;
+    }
+    let mut counted = Vec::from_iter(task.examples.iter().filter(|one| one.rank.is_some()));
+    counted.sort_by_key(|one| one.rank);
+    let changes = counted.windows(2).filter(|pair| pair[0].label != pair[1].label).count();
+    let keeps_changing = numbers.iter().all(|&number| formula.mentions(number))
+        && changes >= LEAST_CHANGES.max(3 * formula.cost().saturating_sub(3) as usize)
+        && changes * 4 >= counted.len();
+    let rows = || task.examples.iter().map(|one| &one.data[..]);
+    let is_long = numbers.iter().any(|&number| variety(number, rows(), LEAST_SIZES) == LEAST_SIZES)
+        && counted.len() >= LEAST_SIZES + formula.cost() as usize;
+    keeps_changing || (is_long && branches_are_supported(formula, 0, inquiry))
+}
+
 /// Each branch must decide many cases, some of them unseen, or else be an early exception.
 fn branches_are_supported(formula: &Formula, first_unseen: usize, inquiry: &Inquiry) -> bool {
     let (examples, census) = (&inquiry.examples, inquiry.study.survey.census());
@@ -149,7 +177,8 @@ fn branches_are_supported(formula: &Formula, first_unseen: usize, inquiry: &Inqu
         let Some((rule, _)) = branch else { return false };
         let share = places.len() as f64 / examples.len() as f64;
         let bits = places.len() as f64 * (std::f64::consts::E / share).log2();
-        // The last rule may cost nothing: its cases are then what the others paid to leave.
+        // The last rule has no condition and may cost nothing. It is charged half the cost of its
+        // group, whose conditions define its cases.
         let neighbours =
             formula.rules.iter().filter(|other| other.within == formula.rules[rule].within);
         let cost =
@@ -180,8 +209,8 @@ fn variety<'a>(term: Written, rows: impl Iterator<Item = &'a [Datum]>, enough: u
     seen.len()
 }
 
-/// Each term in `term` that meets a constant, with that constant. A term about the items of a loop is
-/// given as the list of its values.
+/// Each subterm that is compared with a constant or divided by one, with that constant. For a
+/// subterm inside a comprehension, it gives the list of its values.
 fn meetings(term: Written) -> Vec<(Written, Int)> {
     use Operator::{Above, AtLeast, AtMost, Below, Divide, Remainder, Unequal};
     let inner = |part| meetings(Written(part));

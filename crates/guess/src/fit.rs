@@ -7,33 +7,42 @@
 //!
 //! [`period`], [`slices`], [`recursion`] and [`greatest`] each fit one shape of formula.
 
+mod answers;
 mod atoms;
+pub(crate) mod bench;
 mod bits;
 mod conditions;
+mod focus;
 mod folds;
 mod grammar;
 pub(crate) mod greatest;
 mod hints;
 mod linear;
+pub(crate) mod lookup;
+mod memo;
 pub(crate) mod period;
 pub(crate) mod recursion;
 mod rules;
 pub(crate) mod slices;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 pub(crate) mod views;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use boyi_cases::{Case, Dice, Format, Int};
-use boyi_term::Datum;
+use boyi_term::synthesis::Candidate;
+use boyi_term::{Datum, Written};
+use hashbrown::HashSet;
 
 use crate::effort::Effort;
 use crate::formula::{Formula, Rule};
-use crate::inputs::FormulaInput;
+use crate::inputs::{FormulaInput, greatest_number};
 use conditions::Conditions;
 use grammar::Vocabulary;
+pub(crate) use memo::Memo;
 
 /// A sample starts with this many of the smallest examples, and this many others.
 const SAMPLE_SMALLEST: usize = 160;
@@ -45,17 +54,27 @@ const FED_BACK: usize = 24;
 const MAX_FITS: usize = 8;
 /// No term is made that costs more, however few there are.
 const MAX_TERM_COST: u32 = 18;
-/// A formula that costs no more than this is not worth trying to better with hints.
+/// If a formula costs at most this, no hints are tried to find a cheaper one.
 const PLAINEST_COST: u32 = 9;
 /// A period that costs no more than this is taken in preference to any other formula.
 pub(crate) const PLAIN_COST: u32 = 20;
 /// A formula of plain arithmetic is preferred even if it costs this much more.
 const PLAINNESS_WORTH: u32 = 16;
+/// A formula that costs more than this is compared with one on a few chosen terms. That one reads
+/// better, so it is preferred even if it costs this much more.
+const UNFOCUSED_COST: u32 = 16;
+const FOCUS_WORTH: u32 = 6;
 /// How often hints are taken from the examples that the best rules leave undecided.
 const HINT_ROUNDS: usize = 2;
 
 /// How much of the vocabulary is tried, and how long a formula may be.
+#[derive(Clone, Copy)]
 pub(crate) struct Stage {
+    /// How often the fit may try to [focus] on a few terms.
+    focusings: u32,
+    /// The most atoms (numbers read off the inputs), terms (made from atoms) and conditions (on
+    /// terms).
+    atoms: usize,
     terms: usize,
     conditions: usize,
     /// The most that a measure of a sequence may cost, and how many things are made of each item.
@@ -64,12 +83,44 @@ pub(crate) struct Stage {
     formula_cost: u32,
 }
 
-/// A small vocabulary may build only short formulas: a larger one may know a better.
-pub(crate) static STAGES: [Stage; 3] = [
-    Stage { terms: 300, conditions: 2_000, atom_cost: 7, item_terms: 30, formula_cost: 26 },
-    Stage { terms: 2_000, conditions: 12_000, atom_cost: 9, item_terms: 120, formula_cost: 60 },
-    Stage { terms: 6_000, conditions: 36_000, atom_cost: 12, item_terms: 320, formula_cost: 110 },
+/// The stages, in order. An early stage accepts only a short formula, since a larger vocabulary may
+/// give a better one than its long ones.
+pub(crate) const STAGES: [Stage; 3] = [
+    Stage {
+        focusings: 1,
+        atoms: 4_000,
+        terms: 300,
+        conditions: 2_000,
+        atom_cost: 7,
+        item_terms: 30,
+        formula_cost: 26,
+    },
+    Stage {
+        focusings: 2,
+        atoms: 14_000,
+        terms: 2_000,
+        conditions: 12_000,
+        atom_cost: 9,
+        item_terms: 120,
+        formula_cost: 60,
+    },
+    Stage {
+        focusings: 2,
+        atoms: 36_000,
+        terms: 6_000,
+        conditions: 36_000,
+        atom_cost: 12,
+        item_terms: 320,
+        formula_cost: 110,
+    },
 ];
+
+impl Stage {
+    /// The same stage without [`focus`], which is several times quicker to fail.
+    pub(crate) const fn unfocused(self) -> Self {
+        Self { focusings: 0, ..self }
+    }
+}
 
 /// The values of the inputs, and the label that a formula must give them.
 #[derive(Clone)]
@@ -110,7 +161,10 @@ pub(crate) struct Task<'a> {
     pub(crate) is_numeric: bool,
     /// The constants of the rules, which are cheap to name.
     pub(crate) constants: &'a [Int],
+    /// Terms that are as cheap to name as an input, such as the number before this one in the output.
+    pub(crate) hunches: &'a [Written],
     pub(crate) effort: &'a Effort<'a>,
+    pub(crate) memo: &'a Memo,
 }
 
 impl<'a> Task<'a> {
@@ -121,6 +175,15 @@ impl<'a> Task<'a> {
 
     pub(crate) fn labels(&self) -> Vec<Int> {
         self.examples.iter().map(|example| example.label).collect()
+    }
+
+    /// The bits that it would take to list the labels. A formula that is as long explains nothing.
+    pub(crate) fn bits_of_labels(&self) -> u32 {
+        let mut labels = self.labels();
+        labels.sort_unstable();
+        let bits =
+            |alike: &[Int]| alike.len() as f64 * (labels.len() as f64 / alike.len() as f64).log2();
+        labels.chunk_by(Int::eq).map(bits).sum::<f64>() as u32
     }
 
     /// The places of the inputs that are numbers and differ between examples.
@@ -138,25 +201,36 @@ impl<'a> Task<'a> {
 
     /// The examples that `formula` gets wrong, smallest first.
     pub(crate) fn mistakes(&self, formula: &Formula) -> Vec<&'a Example> {
-        self.effort.spend(self.examples.iter().map(|example| 60 + 16 * example.size).sum());
-        let is_wrong = |example: &&Example| formula.label(&example.data) != Some(example.label);
+        let is_wrong = |example: &&Example| {
+            self.effort.spend(60 + 16 * example.size);
+            formula.label(&example.data) != Some(example.label)
+        };
         let mut wrong: Vec<&Example> = self.examples.iter().copied().filter(is_wrong).collect();
         wrong.sort_by_key(|example| (example.size, example.rank.is_none(), example.rank));
         wrong
     }
 
-    /// The smallest examples, the hard ones, and others among which each label has an equal say.
+    /// The smallest examples, the hard ones, and others. Among those each label has an equal say, and so
+    /// have the random cases, since most of the census consists of corner cases.
     pub(crate) fn sample(&self) -> Self {
         let (smallest, rest) = self.examples.split_at(self.examples.len().min(SAMPLE_SMALLEST));
         let mut others: Vec<&Example> = rest.to_vec();
-        others.retain(|example| example.size <= SAMPLE_MAX_SIZE && !example.is_hard.get());
+        others.retain(|example| {
+            let is_small = |datum| greatest_number(datum) < grammar::MOST_FACTORED.into();
+            example.size <= SAMPLE_MAX_SIZE
+                && example.data.iter().all(is_small)
+                && !example.is_hard.get()
+        });
         Dice::seeded(0, 0).shuffle(&mut others);
         let mut taken = BTreeMap::new();
         others.sort_by_cached_key(|example| {
-            *taken.entry(example.label).and_modify(|count| *count += 1).or_insert(0)
+            *taken
+                .entry((example.label, example.rank.is_some()))
+                .and_modify(|count| *count += 1)
+                .or_insert(0)
         });
-        others.truncate(SAMPLE_OTHERS);
-        let hard = rest.iter().copied().filter(|example| example.is_hard.get());
+        let hard = Vec::from_iter(rest.iter().copied().filter(|example| example.is_hard.get()));
+        others.truncate(SAMPLE_OTHERS - hard.len().min(SAMPLE_OTHERS / 2));
         self.on(smallest.iter().copied().chain(others).chain(hard))
     }
 
@@ -192,39 +266,104 @@ pub(crate) fn mark_as_hard(wrong: &[&Example]) {
     }
 }
 
-/// Rules that were each right about a part of some sample.
+/// Rules that were each right on part of some sample, even if no whole formula was found.
 pub(crate) type Patterns = RefCell<Vec<Rule>>;
 
 /// The cheapest list of rules that the vocabulary of `stage` gives for `task`.
 pub(crate) fn direct(task: &Task, stage: &Stage, patterns: Option<&Patterns>) -> Option<Formula> {
     let with = |vocabulary: Vocabulary, stage: &Stage, patterns| {
-        task.fit_all(|sample| fit_sample(sample, stage, &vocabulary, patterns))
+        let mut fitter = Fitter { task, stage, vocabulary, patterns, has_listing_failed: false };
+        task.fit_all(|sample| fitter.fit(sample))
     };
     let formula = with(Vocabulary::new(task.constants), stage, patterns)?;
     if !task.has_only_numbers() || formula.terms().all(grammar::is_arithmetic) {
         return Some(formula);
     }
-    // The golden ratio can single out two small cases more cheaply than naming them, but it misleads.
+    // Prefer plain arithmetic. A function such as `floor(x * phi)` can single out two small cases
+    // more cheaply than naming them, but it misleads the reader.
     let longer = Stage { formula_cost: formula.cost() + PLAINNESS_WORTH, ..*stage };
     let plain = with(Vocabulary::of_arithmetic(task.constants), &longer, None);
     plain.filter(|plain| plain.terms().all(grammar::is_arithmetic)).or(Some(formula))
 }
 
-fn fit_sample(
+/// Fits one sample of a task after another.
+struct Fitter<'a> {
+    task: &'a Task<'a>,
+    stage: &'a Stage,
+    vocabulary: Vocabulary,
+    patterns: Option<&'a Patterns>,
+    /// Whether the listed terms have given no formula. On a later sample they would give none either.
+    has_listing_failed: bool,
+}
+
+impl Fitter<'_> {
+    /// The terms of the stage with their values on `sample`, and which of them are atoms.
+    fn terms(&self, sample: &Task) -> (Vec<Candidate>, HashSet<Written>) {
+        let atoms = atoms::of_inputs(sample, self.stage, &self.vocabulary);
+        let names: HashSet<Written> = atoms.iter().map(|atom| atom.term).collect();
+        let spend = |work| sample.effort.affords(work);
+        let mut terms =
+            self.vocabulary.grammar.enumerate(atoms, MAX_TERM_COST, self.stage.terms, spend);
+        for made in terms.iter_mut().filter(|one| !names.contains(&one.term)) {
+            made.cost += grammar::cost_of_riddles(made.term);
+        }
+        terms.sort_by_key(|one| one.cost);
+        (terms, names)
+    }
+
+    fn fit(&mut self, sample: &Task) -> Option<Formula> {
+        let (terms, atoms) = self.terms(sample);
+        let listed = (!self.has_listing_failed)
+            .then(|| fit_terms(sample, &terms, self.stage, &self.vocabulary, self.patterns))
+            .flatten();
+        self.has_listing_failed = listed.is_none();
+        if self.stage.focusings == 0
+            || listed.as_ref().is_some_and(|one| one.cost() <= UNFOCUSED_COST)
+        {
+            return listed;
+        }
+        let max_cost = listed.as_ref().map_or(u32::MAX, |one| one.cost() + FOCUS_WORTH);
+        let fit_numbers = |numbers: &Task| self.fit_numbers(numbers, max_cost);
+        let hard = || self.task.examples.iter().filter(|one| one.is_hard.get()).count();
+        let hard_before = hard();
+        let mut focused = focus::fit(self.task, sample, &terms, &atoms, fit_numbers);
+        if focused.is_none() && listed.is_none() && hard() > hard_before && self.stage.focusings > 1
+        {
+            // The examples that the best terms did not explain may point to better ones.
+            drop(terms);
+            let sample = self.task.sample();
+            let (terms, atoms) = self.terms(&sample);
+            focused = focus::fit(self.task, &sample, &terms, &atoms, fit_numbers);
+        }
+        focused.filter(|one| one.cost() <= max_cost).or(listed)
+    }
+
+    /// A formula for the task that [`focus`] has made of a few terms.
+    fn fit_numbers(&self, numbers: &Task, max_cost: u32) -> Option<Formula> {
+        let max_cost = max_cost.min((numbers.bits_of_labels() / 2).max(PLAIN_COST));
+        let may_focus = !self.task.has_only_numbers();
+        STAGES[..2].iter().filter(|stage| stage.terms <= self.stage.terms).find_map(|stage| {
+            let focusings = u32::from(may_focus && stage.focusings > 1);
+            let formula_cost = max_cost.min(stage.formula_cost);
+            direct(numbers, &Stage { focusings, formula_cost, atom_cost: 0, ..*stage }, None)
+        })
+    }
+}
+
+/// The cheapest list of rules that is made of `terms`, and of what hints add to them.
+fn fit_terms(
     sample: &Task,
+    terms: &[Candidate],
     stage: &Stage,
     vocabulary: &Vocabulary,
     patterns: Option<&Patterns>,
 ) -> Option<Formula> {
     let effort = sample.effort;
-    let atoms = atoms::of_inputs(sample, stage, vocabulary);
-    let terms = vocabulary
-        .grammar
-        .enumerate(atoms, MAX_TERM_COST, stage.terms, |work| effort.affords(work / 2));
     let mut conditions = Conditions::new(sample.examples.len(), vocabulary);
-    conditions.add_cheapest(&terms, u32::MAX, stage.conditions, effort);
-    conditions.add_exceptions(&terms);
+    conditions.add_cheapest(terms, u32::MAX, stage.conditions, effort);
+    conditions.add_exceptions(terms);
     let (mut best, mut hinted_answers, mut hinted) = (None::<Formula>, Vec::new(), Vec::new());
+    let parities = OnceCell::new();
     for round in 0..=HINT_ROUNDS {
         let max_cost = best.as_ref().map_or(stage.formula_cost, |formula| formula.cost() - 1);
         let answers = terms.iter().chain(&hinted_answers);
@@ -238,18 +377,24 @@ fn fit_sample(
         if is_plain || new.is_empty() || round == HINT_ROUNDS || effort.is_over() {
             break;
         }
-        // A formula is bettered only by a shorter one, which has few rules.
+        let known = (conditions.changes(), hinted_answers.len());
+        // Once there is a formula, only a shorter one with few rules can beat it, so two sets are
+        // enough.
         for undecided in new.into_iter().take(if best.is_some() { 2 } else { usize::MAX }) {
             let open = hints::Undecided::new(sample, &undecided);
-            hinted_answers.extend(open.hint(&terms, vocabulary, &mut conditions));
+            let parities = parities.get_or_init(|| hints::parities(terms));
+            hinted_answers.extend(open.hint(terms, parities, vocabulary, &mut conditions));
             hinted.push(undecided);
+        }
+        if known == (conditions.changes(), hinted_answers.len()) {
+            break;
         }
     }
     Some(pruned(best?, sample))
 }
 
-/// `formula` without the rules that later ones have made needless. Neighbours with one answer are put
-/// in order of cost, so that the cheap test spares the dear one.
+/// `formula` without the rules that later ones have made needless. Adjacent rules with the same
+/// answer are sorted by cost, so that the cheap test runs first.
 fn pruned(mut formula: Formula, sample: &Task) -> Formula {
     for place in (0..formula.rules.len() - 1).rev() {
         let mut shorter = formula.clone();

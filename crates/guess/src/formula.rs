@@ -9,7 +9,8 @@ use boyi_term::{Body, Datum, Node, Operator, Written};
 use crate::polish::polished;
 use crate::print::naming::{Scope, name_parts};
 
-/// The evaluation steps that a formula may take on one case, which a judge would hardly allow.
+/// The most evaluation steps for a formula on one case. A slower one would hardly pass a judge's
+/// time limit.
 const FUEL: u64 = 20_000_000;
 /// Rules are joined into one `return` while that has at most this many nodes.
 const MAX_JOINED_NODES: usize = 20;
@@ -18,7 +19,8 @@ const MAX_JOINED_NODES: usize = 20;
 pub(crate) struct Rule {
     /// A condition that it shares with its neighbours, such as `k == 2`.
     pub(crate) within: Option<Written>,
-    /// The last rule of a formula has none, nor has the last of those that share `within`.
+    /// When it applies. `None` in the last rule of a formula, and in the last of the rules that
+    /// share `within`.
     pub(crate) condition: Option<Written>,
     pub(crate) answer: Written,
     /// The length of its description, in bits.
@@ -51,6 +53,18 @@ pub(crate) fn is_among(x: Written, values: &[Int]) -> Written {
         [only] => x.equals(*only),
         _ => x.among(table(values)),
     }
+}
+
+/// The constant c, if `term` is `x % c`.
+pub(crate) fn modulus(term: Written) -> Option<Int> {
+    match term.node() {
+        Node::Apply(Operator::Remainder, sides) => sides[1].constant(),
+        _ => None,
+    }
+}
+
+pub(crate) fn is_parity(term: Written) -> bool {
+    modulus(term) == Some(2)
 }
 
 pub(crate) fn table(values: &[Int]) -> Written {

@@ -1,7 +1,7 @@
 //! What a formula may read: the fields of a format, and values that are computed from them.
 
 use boyi_cases::{Expr, Field, Format, Int, Kind};
-use boyi_term::{Extent, Sort, Written};
+use boyi_term::{Datum, Extent, Sort, Written};
 
 /// The cost of naming a number. Naming a sequence is free, since something must be made of it.
 pub(crate) const NUMBER_COST: u32 = 2;
@@ -16,8 +16,11 @@ pub(crate) struct FormulaInput {
     pub(crate) cost: u32,
     /// The letters that it may hold, if it holds letters.
     pub(crate) alphabet: Vec<u8>,
-    /// The sequences and graphs in which this number is a legal place, counted from 1.
+    /// The inputs, sequences or graphs, for which this number is always a valid index counted from
+    /// 1.
     pub(crate) points_into: Vec<usize>,
+    /// Whether it is the length of another input.
+    pub(crate) is_length: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +49,8 @@ impl FormulaInput {
         let (shape, cost) =
             if sort.is_sequence() { (Shape::Sequence, 0) } else { (Shape::Scalar, NUMBER_COST) };
         let (name, term) = (name.to_owned(), Written::input(place, name, sort));
-        Self { name, term, extent, shape, cost, alphabet: Vec::new(), points_into: Vec::new() }
+        let (alphabet, points_into) = (Vec::new(), Vec::new());
+        Self { name, term, extent, shape, cost, alphabet, points_into, is_length: false }
     }
 
     pub(crate) fn is_number(&self) -> bool {
@@ -68,6 +72,13 @@ impl FormulaInput {
     }
 }
 
+/// The greatest absolute value of a number in `datum`.
+pub(crate) fn greatest_number(datum: &Datum) -> Int {
+    let items = datum.list().into_iter().flatten().map(|x| x.saturating_abs());
+    let rows = datum.rows().into_iter().flatten().map(greatest_number);
+    items.chain(rows).chain(datum.int().map(Int::saturating_abs)).max().unwrap_or(0)
+}
+
 pub(crate) fn extents(inputs: &[FormulaInput]) -> Vec<Extent> {
     inputs.iter().map(|input| input.extent).collect()
 }
@@ -86,6 +97,7 @@ pub(crate) fn inputs_of(format: &Format) -> Vec<FormulaInput> {
             shape: shape_of(field, term.sort()).unwrap_or_else(|| plain.shape.clone()),
             alphabet: alphabet_of(field),
             points_into: points_into.collect(),
+            is_length: field.is_length(),
             ..plain
         }
     };

@@ -9,6 +9,7 @@ use boyi_cases::Case;
 use boyi_engine::Failure;
 
 use crate::derived::{self, Derived};
+use crate::doubt::Doubt;
 use crate::fit::{self, Example, PLAIN_COST, Patterns, STAGES, Stage, Task};
 use crate::formula::Formula;
 use crate::inputs::{FormulaInput, Shape};
@@ -19,11 +20,14 @@ use crate::support::Proven;
 use crate::{constants, parts};
 pub(crate) use challenge::{Burden, Proving, Rejection, Survivor};
 
-/// When this many formulas have fallen, of one kind or in all, the exceptions are still arriving.
+/// Give up after this many formulas of one kind, or in all, have been rejected. New exceptions are
+/// then still turning up.
 const MAX_REJECTED_OF_KIND: usize = 5;
 const MAX_REJECTED: usize = 12;
 const WIDENING_STEPS: u64 = 16_000_000;
 const PERIOD_STEPS: u64 = 16_000_000;
+const QUICK_STAGES: [Stage; 2] = [STAGES[0].unfocused(), STAGES[1].unfocused()];
+const LOOKUP_STEPS: u64 = 300_000_000;
 const PERIOD_CENSUS: usize = 1_000;
 const SLICES_CENSUS: usize = 5_000;
 
@@ -42,6 +46,8 @@ pub(crate) struct Inquiry<'s, 'a> {
     /// Whether some case had an output of another layout, or an input without a value.
     pub(crate) has_misfit: bool,
     pub(crate) has_tried_parts: bool,
+    /// Whether its problem is one part of a sum, whose formula will be tested again in the whole game.
+    pub(crate) is_about_part: bool,
 }
 
 impl<'s, 'a> Inquiry<'s, 'a> {
@@ -61,12 +67,14 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             patterns: Patterns::default(),
             has_misfit: false,
             has_tried_parts: false,
+            is_about_part: false,
         }
     }
 
     /// Tries each way to a formula in turn, the quick and the usual first.
     pub(crate) fn run(&mut self) -> Found {
-        // A sum that the input does not show is more surely found from its parts than by chance.
+        // A graph may hide a sum. Try its parts first, since a direct fit would find that formula
+        // only by chance.
         let hides_parts =
             self.question.inputs.iter().any(|input| matches!(input.shape, Shape::Graph { .. }));
         if hides_parts
@@ -79,22 +87,42 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             |inquiry| inquiry.try_period(2),
             |inquiry| parts::try_sum(inquiry),
             |inquiry| constants::try_small_ones(inquiry),
-            |inquiry| inquiry.widen_and_try(&STAGES[1]),
-            |inquiry| inquiry.try_slices(&STAGES[..2]),
-            |inquiry| inquiry.pursue(|task, _| fit::recursion::fit(task, &STAGES[1])),
+            |inquiry| {
+                let has_only_numbers = inquiry.task().has_only_numbers();
+                inquiry.widen_and_try(if has_only_numbers { &QUICK_STAGES[1] } else { &STAGES[1] })
+            },
+            |inquiry| inquiry.pursue(|task, _| fit::recursion::fit(task, &QUICK_STAGES[1])),
+            |inquiry| inquiry.try_slices(&QUICK_STAGES),
             |inquiry| inquiry.try_period(4),
+            |inquiry| {
+                let has_only_numbers = inquiry.task().has_only_numbers();
+                if has_only_numbers { inquiry.try_direct(&STAGES[1]) } else { Ok(None) }
+            },
+            |inquiry| inquiry.pursue(|task, _| fit::greatest::fit(task)),
+            |inquiry| inquiry.try_pieces_of_start(),
         ])?;
         if let Some(survivor) = usual.or_else(|| self.try_automaton()) {
             return Ok(Some(survivor));
         }
+        if self.awaits_proof() {
+            return Ok(None);
+        }
         self.try_each(&[
             |inquiry| inquiry.widen_and_try(&STAGES[2]),
-            |inquiry| inquiry.try_pieces_of_start(),
-            |inquiry| inquiry.pursue(|task, _| fit::greatest::fit(task, &STAGES[1])),
+            |inquiry| inquiry.try_lookup(),
         ])
     }
 
-    /// An automaton comes proved, but nobody can read it, so it is taken only after the usual formulas.
+    /// Whether a formula has survived search, and only a constant beyond search speaks against it. A
+    /// longer one would fare no better.
+    pub(crate) fn awaits_proof(&self) -> bool {
+        let is_unproved =
+            |rejection: &Rejection| matches!(rejection, Rejection::Doubted(Doubt::Constant(_)));
+        self.rejected.last().is_some_and(|(_, rejection)| is_unproved(rejection))
+    }
+
+    /// Looks for an automaton. It comes with a proof but is unreadable, so it is tried only after
+    /// the usual formulas.
     fn try_automaton(&self) -> Option<Survivor> {
         let proving =
             self.prover.filter(|_| matches!(self.question.layout, OutputLayout::Outcomes(_)))?;
@@ -149,13 +177,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
 
     /// The task of the examples from `first` on.
     pub(crate) fn task_from(&self, first: usize) -> Task<'_> {
-        Task {
-            inputs: &self.question.inputs,
-            examples: self.examples[first..].iter().collect(),
-            is_numeric: self.question.is_numeric(),
-            constants: &self.study.constants,
-            effort: self.study.effort,
-        }
+        let task = self.study.task(&self.question.inputs, &self.examples[first..]);
+        Task { is_numeric: self.question.is_numeric(), hunches: &self.question.hunches, ..task }
     }
 
     /// Makes examples of the cases that have been solved since the last call.
@@ -216,12 +239,14 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         Ok(())
     }
 
-    /// Challenges the formulas that `fit` gives, one after another. It is shown the last one that fell.
+    /// Challenges the formulas that `fit` gives, one after another. `fit` is passed the last one
+    /// that was rejected.
     fn pursue(&mut self, fit: impl Fn(&Task, Option<&Formula>) -> Option<Formula>) -> Found {
         let mut earlier = None;
         for _ in 0..MAX_REJECTED_OF_KIND {
             self.study.effort.tell("fitting formulas");
-            let fitted = self.is_open().then(|| fit(&self.task(), earlier.as_ref())).flatten();
+            let is_open = self.is_open() && !self.awaits_proof();
+            let fitted = is_open.then(|| fit(&self.task(), earlier.as_ref())).flatten();
             let Some(formula) = fitted else { break };
             if let Some(survivor) = self.challenge(&formula, Burden::Full)? {
                 return Ok(Some(survivor));
@@ -241,7 +266,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         let found = self.pursue(|task, _| {
             let period = fit::period::fit(task).filter(|formula| formula.cost() <= PLAIN_COST);
             let direct = || fit::direct(task, &STAGES[0], Some(&patterns));
-            // A table of numbers is less plain than arithmetic, but a residue is the plainest test.
+            // For a numeric answer, arithmetic reads better than a periodic table. For a win or a
+            // loss, `n % k` reads best.
             if task.is_numeric { direct().or(period) } else { period.or_else(direct) }
         });
         self.patterns.get_mut().extend(patterns.into_inner());
@@ -285,7 +311,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         Ok(None)
     }
 
-    fn try_slices(&mut self, stages: &[Stage]) -> Found {
+    fn try_slices(&mut self, stages: &[Stage; 2]) -> Found {
         if !fit::slices::applies(&self.task()) {
             return Ok(None);
         }
@@ -295,11 +321,17 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             let short = period.clone().filter(|formula| formula.cost() <= PLAIN_COST);
             let direct = |stage| fit::direct(slice, stage, None);
             let plain = short.or_else(|| direct(&stages[0])).or(period);
-            plain
-                .or_else(|| stages[1..].iter().find_map(direct))
-                .or_else(|| fit::recursion::fit(slice, &stages[0]))
+            plain.or_else(|| direct(&stages[1])).or_else(|| fit::recursion::fit(slice, &stages[1]))
         };
         self.pursue(|task, earlier| fit::slices::fit(task, earlier, fit_slice))
+    }
+
+    /// Where there are few legal inputs, search solves them all, and the answers are listed.
+    fn try_lookup(&mut self) -> Found {
+        let Some(cases) = fit::lookup::cases_needed(&self.task()) else { return Ok(None) };
+        self.extend_census(cases + 1, LOOKUP_STEPS)?;
+        let is_complete = self.study.is_complete();
+        self.pursue(|task, _| fit::lookup::fit(task).filter(|_| is_complete))
     }
 
     /// `start` often computes just what the answer depends on, such as two counts.
@@ -307,7 +339,11 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         if matches!(self.question.layout, OutputLayout::EachPlace { .. }) {
             return Ok(None);
         }
-        let pieces = derived::pieces(self.study, self.question.inputs.len())?;
+        let pieces = derived::pieces(
+            self.study,
+            &self.question.inputs[..self.question.fields],
+            self.question.inputs.len(),
+        )?;
         if pieces.is_empty() {
             return Ok(None);
         }

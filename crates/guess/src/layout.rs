@@ -104,7 +104,8 @@ impl OutputLayout {
         }
         let texts = || outputs.iter().map(|one| one.1);
         let are_numbers = texts().all(|text| number(text).is_some());
-        // Two numbers are most often the names of the two players.
+        // If only two numbers ever occur, they most often name the players, as 1 and 2 do. Treat
+        // them as words.
         if let Some(texts) = few(texts(), if are_numbers { 2 } else { WORD_LABELS.len() }) {
             return Some(Self::Texts(texts.into_iter().map(str::to_owned).collect()));
         }

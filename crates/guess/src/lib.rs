@@ -7,6 +7,8 @@
 //! `inquiry` has that loop and the order in which formulas of different shapes are tried, `fit` finds
 //! them, `attack` and `doubt` decide whether one is believed, and `print` writes it out.
 //!
+//! The *census* is the unbroken run of the smallest legal cases that search has solved.
+//!
 //! ```
 //! use boyi_guess::{Conclusion, Options, guess};
 //!
@@ -178,12 +180,18 @@ fn fill_slots(
     options: &Options,
     prover: Option<&dyn Prover>,
 ) -> Result<Result<Vec<(Question, Survivor)>, Seen>, Failure> {
-    // One slot of several is no whole output, so there is nothing to prove of it.
+    // The prover needs a formula for the whole output, so it is not used if the output has several
+    // slots.
     let proving =
         prover.filter(|_| layout.is_single()).map(|prover| Proving { prover, file: &options.file });
-    let mut slots = Vec::new();
+    let mut slots: Vec<(Question, Survivor)> = Vec::new();
     for slot in layout.slots() {
-        let question = Question::new(study, layout.clone(), slot)?;
+        let mut question = Question::new(study, layout.clone(), slot)?;
+        for (earlier, Survivor { formula, .. }) in &slots {
+            if earlier.is_numeric() && earlier.reads_only_fields(formula) {
+                question.hunches.push(formula.to_term(|answer| answer));
+            }
+        }
         let mut inquiry = Inquiry::new(study, question, proving);
         match inquiry.run()? {
             Some(mut survivor) => {

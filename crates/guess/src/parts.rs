@@ -10,22 +10,21 @@ use boyi_cases::{Case, Int, Value};
 use boyi_engine::{Datum as Position, Failure, StartPosition};
 use boyi_term::{Datum, Extent, Sort, Subroutine, Written};
 
+use crate::constants;
 use crate::derived::{self, Derived, Path, numbers_of_parts};
-use crate::fit::{Example, Task, views};
+use crate::fit::bench::View;
+use crate::fit::{Example, views};
 use crate::formula::{Formula, substituted};
-use crate::inputs::{FormulaInput, Shape};
+use crate::inputs::{FormulaInput, Shape, extents};
 use crate::inquiry::{Burden, Found, Inquiry};
 use crate::layout::{OutputLayout, OutputSlot};
 use crate::question::Question;
 use crate::study::Study;
-use crate::vocabulary::magnitude;
 use one_part::{OnePart, PartShape};
 
 const XOR_COST: u32 = 3;
 /// The dearest view that is compared with the parts of the start.
 const MAX_VIEW_COST: u32 = 6;
-/// Nothing bounds a part that only `start` computes, so it is taken to be no larger than this.
-const LARGEST_PART: Int = Int::pow(10, 18);
 
 /// The parts of some solved cases.
 struct Splitting {
@@ -91,15 +90,22 @@ impl Splitting {
             Some(numbers)
         };
         let wanted: Vec<Vec<Int>> = self.numbers.iter().map(multiset).collect::<Option<_>>()?;
-        let (constants, effort) = (&[][..], study.effort);
-        let task = Task {
-            inputs: fields,
-            examples: examples.iter().collect(),
-            is_numeric: false,
-            constants,
-            effort,
+        let is_part = |&place: &usize| {
+            let is_among = |(one, parts): (&Example, &Vec<Int>)| {
+                one.data[place].int().is_some_and(|x| x == 0 || parts.contains(&x))
+            };
+            examples.iter().zip(&wanted).all(is_among)
         };
-        let is_same = |view: &views::View| {
+        let piles =
+            Written::list((0..fields.len()).filter(is_part).map(|place| fields[place].term));
+        let are_all = |(one, parts): (&Example, &Vec<Int>)| {
+            piles.evaluate(&one.data).as_ref().and_then(multiset).as_ref() == Some(parts)
+        };
+        if examples.iter().zip(&wanted).all(are_all) {
+            return Some((piles, piles.extent(&extents(fields)).item()));
+        }
+        let task = study.task(fields, &examples);
+        let is_same = |view: &View| {
             view.term.sort() == Sort::LIST
                 && view
                     .data
@@ -137,98 +143,105 @@ pub(crate) fn try_sum(inquiry: &mut Inquiry) -> Found {
         return Ok(None);
     }
     let fields = inquiry.question.inputs[..inquiry.question.fields].to_vec();
-    let study = &mut *inquiry.study;
-    for splitting in
-        [Splitting::of_starts(study)?, Splitting::of_items(study, &fields)].into_iter().flatten()
-    {
+    let splittings =
+        [Splitting::of_starts(inquiry.study)?, Splitting::of_items(inquiry.study, &fields)];
+    let with_source = |splitting: Splitting| (splitting.source(inquiry.study, &fields), splitting);
+    let mut splittings = Vec::from_iter(splittings.into_iter().flatten().map(with_source));
+    // Parts that the fields give are better than those for which a formula must call `start`.
+    splittings.sort_by_key(|(source, _)| source.is_none());
+    for (source, splitting) in splittings {
+        let study = &mut *inquiry.study;
         let Splitting { cases, shape, numbers } = &splitting;
-        let source = splitting.source(study, &fields);
-        let largest = source.map_or(LARGEST_PART, |(_, values)| magnitude(values));
-        if let Some(part) = OnePart::new(study.problem, cases, numbers, shape.clone(), largest)
+        if let Some(part) = OnePart::new(study.problem, cases, numbers, shape.clone(), source)
             && part.adds_up(study, cases, numbers)?
         {
-            return try_parts(
-                inquiry,
-                &part,
-                source.map(|(term, _)| term),
-                splitting.shape,
-                largest,
-            );
+            // Learning tries parts that no real case has, and the rules may fail on those. That is
+            // no error.
+            let Ok(Some(grundy)) = learn(&part, study) else { break };
+            return try_parts(inquiry, &part, &grundy, source.map(|(term, _)| term));
         }
     }
     Ok(None)
 }
 
-/// Learns the value of one `part`, and challenges the xor of those over `source`, or else over the parts
-/// as `start` gives them.
+/// Challenges the xor of the values of the parts: over `source`, or else as `start` gives them.
 fn try_parts(
     inquiry: &mut Inquiry,
     part: &OnePart,
+    grundy: &GrundyFormula,
     source: Option<Written>,
-    shape: PartShape,
-    largest: Int,
 ) -> Found {
     let fields = Vec::from_iter(inquiry.question.inputs.iter().map(|input| input.term));
-    // The parts that were made up may be such that the rules break on them.
-    let Ok(Some(grundy)) = learn(part, inquiry.study) else { return Ok(None) };
     let whole = |parts: Written| {
         let variables =
             Vec::from_iter(part.columns().map(|name| Written::local(name, Sort::INTEGER)));
         let read =
             part.fields().iter().map(|&place| fields[place]).chain(variables.iter().copied());
         Formula::of(
-            parts.each(&variables, grundy(Vec::from_iter(read))).xor_all().differs(0),
+            parts.each(&variables, grundy.of(&Vec::from_iter(read))).xor_all().differs(0),
             XOR_COST,
         )
     };
-    if let Some(parts) = source
-        && let Some(survivor) = inquiry.challenge(&whole(parts), Burden::Full)?
-    {
-        return Ok(Some(survivor));
+    if let Some(parts) = source {
+        let found = inquiry.challenge(&whole(parts), Burden::Full)?;
+        if found.is_some() || inquiry.awaits_proof() {
+            return Ok(found);
+        }
     }
-    let PartShape::Position { paths, .. } = shape else { return Ok(None) };
-    let values = Extent::number(part.least(), largest);
+    let burden = if grundy.has_met_constants { Burden::Implied } else { Burden::Full };
+    let PartShape::Position { paths, .. } = part.shape().clone() else { return Ok(None) };
+    let values = part.extent();
     let input = derived::input_for_parts(inquiry.question.inputs.len(), paths.len(), values);
     let formula = whole(input.term);
     inquiry.adopt(vec![(Derived::Parts(paths), input)])?;
-    inquiry.challenge(&formula, Burden::Implied)
+    inquiry.challenge(&formula, burden)
 }
 
-/// The Grundy value of a part, as a function from terms for the fields of `part` to a term.
-fn learn(
-    part: &OnePart,
-    whole: &mut Study,
-) -> Result<Option<impl Fn(Vec<Written>) -> Written + use<>>, Failure> {
+/// A formula for the Grundy value of one part.
+struct GrundyFormula {
+    inputs: Vec<Written>,
+    names: Vec<String>,
+    formula: Formula,
+    /// Whether search has met every constant of the rules on single parts.
+    has_met_constants: bool,
+}
+
+fn learn(part: &OnePart, whole: &mut Study) -> Result<Option<GrundyFormula>, Failure> {
     let mut study = Study::begin(part, whole.seed, whole.effort)?;
     let question = Question::new(&mut study, OutputLayout::Number, OutputSlot::Main)?;
-    let inputs = question.inputs.clone();
-    let mut found = match &inputs[..] {
+    let (inputs, names) =
+        question.inputs.iter().map(|input| (input.term, input.name.clone())).unzip();
+    let mut found = match &question.inputs[..] {
         [size] => intervals::fit(part, size, &study, whole)?,
         _ => None,
     };
     if found.is_none() {
-        found = Inquiry::new(&mut study, question, None).run()?.map(|survivor| survivor.formula);
+        let mut inquiry = Inquiry::new(&mut study, question, None);
+        inquiry.is_about_part = true;
+        found = inquiry.run()?.map(|survivor| survivor.formula);
     }
     let Some(formula) = found else { return Ok(None) };
-    Ok(Some(move |arguments: Vec<Written>| {
-        let pairs = Vec::from_iter(inputs.iter().map(|input| input.term).zip(arguments));
-        if let [only] = &formula.rules[..]
-            && formula.is_short()
-        {
-            return substituted(only.answer, &pairs);
+    let has_met_constants = study.is_complete() || constants::beyond_search(&mut study)?.is_empty();
+    Ok(Some(GrundyFormula { inputs, names, formula, has_met_constants }))
+}
+
+impl GrundyFormula {
+    /// The value of the part whose inputs are `arguments`.
+    fn of(&self, arguments: &[Written]) -> Written {
+        if self.formula.is_short() {
+            let pairs = Vec::from_iter(self.inputs.iter().copied().zip(arguments.iter().copied()));
+            return substituted(self.formula.rules[0].answer, &pairs);
         }
         let read = Vec::from_iter(
-            inputs.iter().zip(pairs).filter(|(input, _)| formula.mentions(input.term)),
+            (0..self.inputs.len()).filter(|&i| self.formula.mentions(self.inputs[i])),
         );
-        let parameters = Vec::from_iter(
-            read.iter().map(|(input, _)| Written::local(&input.name, Sort::INTEGER)),
-        );
-        let renaming = Vec::from_iter(
-            read.iter().map(|(input, _)| input.term).zip(parameters.iter().copied()),
-        );
+        let parameters =
+            Vec::from_iter(read.iter().map(|&i| Written::local(&self.names[i], Sort::INTEGER)));
+        let renaming =
+            Vec::from_iter(read.iter().map(|&i| self.inputs[i]).zip(parameters.iter().copied()));
         let function = Subroutine::new("grundy", &parameters, Sort::INTEGER, |body, _| {
-            formula.map(|term| substituted(term, &renaming)).write(body, false);
+            self.formula.map(|term| substituted(term, &renaming)).write(body, false);
         });
-        function.call(&Vec::from_iter(read.iter().map(|(_, pair)| pair.1)))
-    }))
+        function.call(&Vec::from_iter(read.iter().map(|&i| arguments[i])))
+    }
 }

@@ -2,7 +2,7 @@
 
 use boyi_term::{Node, Operator, Written};
 
-use crate::formula::value;
+use crate::formula::{modulus, value};
 
 /// The terms that `term` adds and those that it subtracts.
 fn summands(term: Written, is_added: bool, sides: &mut [Vec<Written>; 2]) {
@@ -29,14 +29,6 @@ fn balanced(operator: Operator, left: Written, right: Written) -> Option<Written
     Some(Written::apply(operator, &[sum(added)?, sum(subtracted)?]))
 }
 
-/// The constant c, if `term` is `x % c`.
-fn modulus(term: Written) -> Option<i128> {
-    match term.node() {
-        Node::Apply(Operator::Remainder, sides) => sides[1].constant(),
-        _ => None,
-    }
-}
-
 /// `0` for `1 - 1`, `n + 2` for `n + 1 + 1`, `(a + b) % 2` for `(b - a) % 2`,
 /// and `len(a)` for `len(sorted(a))`.
 fn shortened(term: Written) -> Written {
@@ -45,15 +37,24 @@ fn shortened(term: Written) -> Written {
         (Operator::Subtract, _) if term.symbols().is_empty() => {
             value(term, &[]).map_or(term, Written::int)
         }
-        (Operator::Add, Some(Node::Apply(Operator::Add, inner)))
-            if let (Some(first), Some(second)) = (inner[1].constant(), operands[1].constant()) =>
+        (Operator::Add | Operator::Subtract, Some(Node::Apply(earlier, inner)))
+            if earlier == operator
+                && let (Some(first), Some(second)) =
+                    (inner[1].constant(), operands[1].constant()) =>
         {
-            Written(inner[0]) + (first + second)
+            Written::apply(*operator, &[Written(inner[0]), (first + second).into()])
+        }
+        (Operator::Remainder, Some(Node::Apply(Operator::Abs, inner)))
+            if modulus(term) == Some(2) =>
+        {
+            shortened(Written(inner[0]) % 2)
         }
         (Operator::Remainder, Some(Node::Apply(Operator::Subtract, inner)))
             if modulus(term) == Some(2) && inner.iter().all(|x| x.as_variable().is_some()) =>
         {
-            (Written(inner[1]) + Written(inner[0])) % 2
+            let mut both = [inner[0], inner[1]].map(Written);
+            both.sort_by_key(|x| x.as_variable().map(|variable| variable.origin));
+            (both[0] + both[1]) % 2
         }
         (Operator::Length, Some(Node::Apply(Operator::Sorted | Operator::Reversed, list))) => {
             Written(list[0]).length()
@@ -72,6 +73,9 @@ pub(crate) fn polished(term: Written) -> Written {
     };
     let (left, right) = (Written(sides[0]), Written(sides[1]));
     match (operator, right.constant()) {
+        (Equal | Unequal, None) if left.constant().is_some() => {
+            polished(Written::apply(*operator, &[right, left]))
+        }
         (Unequal | Above, Some(0)) if modulus(left) == Some(2) => left.equals(1),
         (AtMost, Some(0)) | (Unequal, Some(1)) if modulus(left) == Some(2) => left.equals(0),
         (Above, Some(0))
@@ -79,6 +83,13 @@ pub(crate) fn polished(term: Written) -> Written {
                 && both.iter().all(|&part| modulus(Written(part)) == Some(2)) =>
         {
             Written(both[0]).equals(1) | Written(both[1]).equals(1)
+        }
+        (Above | AtMost, Some(0))
+            if let Node::Apply(Operator::Add, both) = left.node()
+                && both[1].constant() == Some(1) =>
+        {
+            let strict = if *operator == Above { AtLeast } else { Below };
+            polished(Written::apply(strict, &[Written(both[0]), right]))
         }
         (Above, Some(0)) if modulus(left) > Some(0) => left.differs(0),
         (AtMost, Some(0)) if modulus(left) > Some(0) => left.equals(0),
@@ -105,6 +116,9 @@ mod tests {
         assert_eq!(shown((a - b + a % 3).above(1)), "a + a % 3 > b + 1");
         assert_eq!(shown((a - b).abs().differs(0)), "a != b");
         assert_eq!(shown((a % 2 + b % 2).above(0)), "a % 2 == 1 or b % 2 == 1");
+        assert_eq!(shown((a + 1).at_most(0)), "a < 0");
+        assert_eq!(shown((b - a).abs() % 2), "(a + b) % 2");
+        assert_eq!(shown(Written::int(0).differs(a - b)), "a != b");
         assert_eq!(shown((a + b).at_most(3)), "a + b <= 3");
         assert_eq!(shown((a % 2).differs(0) & (b % 2).at_most(0)), "a % 2 == 1 and b % 2 == 0");
         assert_eq!(shown(list.at(Written::int(1) - 1) + list.sorted().length()), "c[0] + len(c)");

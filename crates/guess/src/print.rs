@@ -56,7 +56,19 @@ impl<'a> WholeFormula<'a> {
     }
 
     /// Each of `templates` with the terms for its numbers. The first whose condition holds applies.
-    fn filled(&self, templates: &'a [Template]) -> Vec<Filled<'a>> {
+    /// The statements before them name what they have in common.
+    fn filled(&self, templates: &'a [Template]) -> (Body, Vec<Filled<'a>>) {
+        let (mut filled, mut body) = (self.filled_in_full(templates), Body::default());
+        let numbers = filled.iter().flat_map(|one| &one.numbers);
+        let all = Formula { rules: numbers.map(|&number| Rule::new([], number, 0)).collect() };
+        let named = naming::name_parts(&all, &mut body, Scope::All);
+        for (number, rule) in filled.iter_mut().flat_map(|one| &mut one.numbers).zip(named.rules) {
+            *number = rule.answer;
+        }
+        (body, filled)
+    }
+
+    fn filled_in_full(&self, templates: &'a [Template]) -> Vec<Filled<'a>> {
         let fill = |condition: Option<Written>, place: usize| {
             let is_own = |slot: OutputSlot| matches!(slot, OutputSlot::Hole { template, .. } if template == place);
             let own = self.slots.iter().filter(|(question, _)| is_own(question.slot));

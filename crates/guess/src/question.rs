@@ -5,14 +5,16 @@ use boyi_engine::Failure;
 use boyi_term::{Datum, Extent, Sort, Written};
 
 use crate::derived::{self, Derived};
-use crate::fit::{Example, Task, views};
+use crate::fit::bench::View;
+use crate::fit::{Example, views};
 use crate::formula::{Formula, substituted, value};
 use crate::inputs::{FormulaInput, NUMBER_COST, extents, inputs_of};
 use crate::layout::{OutputLayout, OutputSlot};
 use crate::study::Study;
 use crate::vocabulary::lists::{PREFIX_MAXIMA, PREFIX_MINIMA, PREFIX_SUMS, PREFIX_XORS};
 
-/// The dearest views whose items serve as inputs for each place.
+/// In an output with a value for each place, the greatest cost of a view whose item at that place
+/// becomes an input.
 const COLUMN_VIEW_COST: u32 = 3;
 
 #[derive(Clone)]
@@ -23,6 +25,8 @@ pub(crate) struct Question {
     pub(crate) inputs: Vec<FormulaInput>,
     pub(crate) fields: usize,
     pub(crate) derived: Vec<Derived>,
+    /// The numbers that come before this one in the output, as terms in the fields.
+    pub(crate) hunches: Vec<Written>,
     /// For an output with a value for each place: sequences with an item for each place.
     columns: Vec<Written>,
 }
@@ -35,8 +39,8 @@ impl Question {
     ) -> Result<Self, Failure> {
         let inputs = inputs_of(study.format());
         let fields = inputs.len();
-        let mut question =
-            Self { layout, slot, inputs, fields, derived: Vec::new(), columns: Vec::new() };
+        let (derived, hunches, columns) = (Vec::new(), Vec::new(), Vec::new());
+        let mut question = Self { layout, slot, inputs, fields, derived, hunches, columns };
         question.add_derived(derived::features(study, fields)?);
         if let OutputLayout::EachPlace { count, .. } = question.layout {
             question.add_columns(count, study);
@@ -59,15 +63,9 @@ impl Question {
                 .iter()
                 .map(|case| Example::unlabelled(study.format(), case)),
         );
-        let (inputs, effort) = (&self.inputs[..self.fields], study.effort);
-        let task = Task {
-            inputs,
-            examples: examples.iter().collect(),
-            is_numeric: false,
-            constants: &[],
-            effort,
-        };
-        let is_as_long = |view: &views::View| {
+        let inputs = &self.inputs[..self.fields];
+        let task = study.task(inputs, &examples);
+        let is_as_long = |view: &View| {
             let lengths = view.data.iter().map(|datum| Some(datum.length()? as Int));
             lengths.eq(examples.iter().map(|example| value(count, &example.data)))
         };

@@ -6,6 +6,8 @@ use boyi_engine::{Failure, Problem, Session, Survey};
 use boyi_search::Meter;
 
 use crate::effort::Effort;
+use crate::fit::{Example, Memo, Task};
+use crate::inputs::FormulaInput;
 
 const FIRST_STEPS: u64 = 16_000_000;
 const FIRST_CENSUS: usize = 700;
@@ -23,6 +25,7 @@ pub(crate) struct Study<'a> {
     pub(crate) met_constants: Vec<Int>,
     /// The prover's counterexamples, with their outputs.
     pub(crate) refuting: Vec<(Case, String)>,
+    memo: Memo,
     pub(crate) seed: u64,
     pub(crate) dice: Dice<'static>,
 }
@@ -47,6 +50,7 @@ impl<'a> Study<'a> {
             constants,
             met_constants: Vec::new(),
             refuting: Vec::new(),
+            memo: Memo::default(),
             seed,
             dice,
         };
@@ -67,6 +71,23 @@ impl<'a> Study<'a> {
 
     pub(crate) fn format(&self) -> &'a Format {
         self.problem.statement().format()
+    }
+
+    /// The task of giving words as the labels of `examples`.
+    pub(crate) fn task<'t>(
+        &'t self,
+        inputs: &'t [FormulaInput],
+        examples: &'t [Example],
+    ) -> Task<'t> {
+        Task {
+            inputs,
+            examples: examples.iter().collect(),
+            is_numeric: false,
+            constants: &self.constants,
+            hunches: &[],
+            effort: self.effort,
+            memo: &self.memo,
+        }
     }
 
     /// Runs `task` on the survey, and pays for its steps.

@@ -27,9 +27,9 @@ formulas! {
     bash: "bash", 2, "    return n % (m + 1) != 0\n";
     nim: "nim", 2, "    return reduce(xor, a, 0) != 0\n";
     fibonacci: "fibonacci", 4, "    return not is_fibonacci(n)\n";
-    ervin_joker: "ervin-joker", 4, "    return n % 2 + min(n, k) > 1\n";
+    ervin_joker: "ervin-joker", 4, "    if k == 1:\n        return n % 2 == 1\n    return n != 0\n";
     misere_nim: "misere-nim", 4, "!= 0\n    return reduce(xor, a, 0) == 0\n";
-    one_two_k: "one-two-k", 6, "(n + 1) % (k + 1) % 3 != 1\n    return n % 3 != 0\n";
+    one_two_k: "one-two-k", 6, "return n % 3 != 0\n    return r % 3 != 0 or r == k\n";
     wythoff: "wythoff", 6, "    return min(a, b) != times_phi(abs(a - b))\n";
     calendar: "calendar", 20, "(day == 30 and month in (9, 11)) or (month + day) % 2 == 0\n";
 }

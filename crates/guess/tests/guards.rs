@@ -143,8 +143,14 @@ fn exceptions_that_keep_arriving_give_no_formula() {
 }
 
 #[test]
-fn a_few_cases_are_no_evidence() {
-    assert_nothing(&win_or_loss(40, |n| n % 2 == 1), "too few unseen cases");
+fn a_few_cases_are_evidence_only_for_the_plainest_formulas() {
+    assert_found(&win_or_loss(5, |n| n % 2 == 1), "return n % 2 == 1");
+    assert_found(&win_or_loss(20, |_| true), "return True");
+    assert_nothing(&win_or_loss(3, |n| n % 2 == 1), "too few unseen cases");
+    assert_nothing(&win_or_loss(9, |_| true), "too few unseen cases");
+    assert_nothing(&win_or_loss(9, |n| n != 1), "too few unseen cases");
+    assert_nothing(&win_or_loss(12, |n| n % 5 != 0), "too few unseen cases");
+    assert_nothing(&win_or_loss(30, |n| n != 14), "too few unseen cases");
 }
 
 #[test]

@@ -45,6 +45,11 @@ impl Candidate {
         self.values.iter().any(|&x| x < 0)
     }
 
+    /// Whether it is one of two neighbouring numbers on every input, as a parity is.
+    pub fn has_two_values(&self) -> bool {
+        self.extent.values.hi.checked_sub(self.extent.values.lo) == Some(1)
+    }
+
     /// Whether it is `x % c` for a constant c. A residue of such a residue can single out any set of
     /// examples, and says nothing to a reader, so none is made.
     pub fn is_fixed_residue(&self) -> bool {
@@ -153,7 +158,11 @@ impl Binary {
 
     fn evaluate(self, a: &Candidate, b: &Candidate) -> Option<(Extent, Vec<i64>)> {
         let is_obscure = match self.0 {
-            Operator::Remainder => a.is_fixed_residue(),
+            Operator::Remainder => a.is_fixed_residue() || b.has_two_values(),
+            // With an operand such as `n % 2`, these only hide a choice between two cases.
+            Operator::Min | Operator::Max | Operator::Divide | Operator::Gcd => {
+                a.has_two_values() || b.has_two_values()
+            }
             // The bits of a negative number are no help to a reader.
             Operator::BitXor | Operator::BitAnd => a.is_ever_negative() || b.is_ever_negative(),
             _ => false,

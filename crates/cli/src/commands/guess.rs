@@ -172,7 +172,11 @@ pub(crate) fn find(file: &RulesFile, seed: u64, halt: &Halt) -> Option<Found> {
 }
 
 /// The C++ for the guess that `file` has, or why it has none.
-fn translated(file: &RulesFile, halt: &Halt) -> anyhow::Result<Result<String, String>> {
+fn translated(
+    file: &RulesFile,
+    comment: &str,
+    halt: &Halt,
+) -> anyhow::Result<Result<String, String>> {
     let statement = file.statement();
     let translation = match Translation::of(&file.program(&["guess"])?, statement) {
         Ok(translation) => translation,
@@ -184,7 +188,7 @@ fn translated(file: &RulesFile, halt: &Halt) -> anyhow::Result<Result<String, St
         Some(Mismatch::Unfaithful(case)) => {
             Err(format!("since C++ would differ for {}", show(case)))
         }
-        None => (translation.program(TRANSLATED))
+        None => (translation.program(comment))
             .ok_or_else(|| "since the input cannot be read token by token".to_owned()),
     })
 }
@@ -198,7 +202,7 @@ impl Guess {
         if let (ChosenGame::Rules(file), Language::Cpp, false) = (&game, self.lang, self.json)
             && file.formula_evidence().is_some()
         {
-            match translated(file, &options.halt)? {
+            match translated(file, TRANSLATED, &options.halt)? {
                 Ok(cpp) => return exit::print(&cpp).map(|()| Status::Done),
                 Err(reason) => exit::remark(format_args!(
                     "The file's own guess is not translated, {reason}. Looking for a formula instead."
@@ -211,11 +215,18 @@ impl Guess {
             ChosenGame::Catalog(_) => boyi_guess::guess(&*game, &options, None, &tell)?,
             ChosenGame::Rules(file) => {
                 files::check_appendable(&self.game, "")?;
-                let conclusion = guess_for_file(file, options, &tell)?;
-                match &conclusion {
+                let mut conclusion = guess_for_file(file, options, &tell)?;
+                match &mut conclusion {
                     Conclusion::Formula(found) => {
                         files::check_appendable(&self.game, &found.python)?;
                         check_in_file(file, found)?;
+                        if found.cpp.is_none() && matches!(self.lang, Language::Cpp) {
+                            // The functions of the file that the formula calls may be translated with it.
+                            let appended = file.with_appended(&found.python)?;
+                            let halt = Halt::after(self.time);
+                            found.cpp =
+                                translated(&appended, &found.support.to_string(), &halt)?.ok();
+                        }
                     }
                     Conclusion::Nothing(seen) => {
                         files::check_appendable(&self.game, &seen.to_string())?
@@ -247,8 +258,9 @@ impl Guess {
             (Language::Python, _) => exit::print(python),
             (Language::Cpp, Some(cpp)) => exit::print(cpp),
             (Language::Cpp, None) => bail!(
-                "there is a formula, but no C++ for it: it calls the file's `start` or `features`, or the \
-                 input cannot be read token by token, as when a word may be empty. Use --lang python."
+                "there is a formula, but no C++ for it: it calls a `start` or `features` that cannot be \
+                 translated, or the input cannot be read token by token, as when a word may be empty. \
+                 Use --lang python."
             ),
         }
     }

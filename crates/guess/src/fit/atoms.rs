@@ -1,28 +1,32 @@
 //! The numbers, letters and truth values that can be read straight off the inputs, or off a view.
 
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use boyi_cases::Int;
 use boyi_term::synthesis::{Binary, Candidate, Grammar, Unary};
-use boyi_term::{Datum, Extent, Node, Operator, Sort, Subroutine, Written};
+use boyi_term::{Extent, Node, Operator, Sort, Subroutine, Written};
 use hashbrown::HashMap;
 
+use super::bench::{Bench, View};
 use super::grammar::Vocabulary;
-use super::views::{self, Bench, View, few_items};
-use super::{Stage, Task, folds};
+use super::views::{self, few_items};
+use super::{Stage, Task, folds, symmetry};
 use crate::formula::{nodes, substituted};
 use crate::inputs::{FormulaInput, NUMBER_COST, Shape};
 use crate::vocabulary::graphs::{DIAMETER, DISTANCES, SUBTREE_VALUES, columns};
 use crate::vocabulary::lists::{
-    ALTERNATING_SUM, FIRST_RUN, GCD_OF, INVERSIONS, MEX, MIDDLE, MIRROR_MISMATCHES, PLACE_OF_MAX,
-    PLACE_OF_MIN, REMOVABLE_PAIRS, SPAN_OF, WITH_TOP_XOR_BIT,
+    ALTERNATING_SUM, FIRST_RUN, GCD_OF, INVERSIONS, MEX, MIDDLE, MIRROR_MISMATCHES, OCCURRENCES,
+    OR_ZERO, PLACE_OF_MAX, PLACE_OF_MIN, REMOVABLE_PAIRS, SPAN_OF, WITH_TOP_XOR_BIT,
 };
-use crate::vocabulary::{longest, magnitude};
+use crate::vocabulary::{longest, magnitude, shortest};
 
 /// The least that any measure adds to the cost of its view.
 const CHEAPEST_MEASURE: u32 = 2;
 /// The most that the changes of one view may cost together.
 const MAX_VIEW_COST: u32 = 8;
+/// The extra cost of a number whose own value does not seem to affect the label.
+const IDLE_COST: u32 = 2;
 const SCAN_COST: u32 = 2;
 const MAX_SCAN_STEP_COST: u32 = 7;
 
@@ -53,9 +57,11 @@ const OF_NUMBERS: &[Measure] = &[
     (5, |a| MEX.of(a)),
     (5, |a| MEX.of(a.concat(Written::list([0])))),
     (5, |a| WITH_TOP_XOR_BIT.of(a)),
+    (6, |a| a.xor_all().among(a)),
 ];
 
-/// Measures that would be riddles on a sorted list.
+/// Measures that depend on the order of the items. On a sorted list they would only be obscure ways
+/// to say something simpler.
 const OF_ITEMS_IN_ORDER: &[Measure] = &[
     (4, |a| FIRST_RUN.of(a)),
     (4, |a| FIRST_RUN.of(a.reversed())),
@@ -68,72 +74,101 @@ const OF_ITEMS_IN_ORDER: &[Measure] = &[
     (6, |a| INVERSIONS.of(a)),
 ];
 
-/// Every atom that `stage` allows.
-pub(super) fn of_inputs(task: &Task, stage: &Stage, vocabulary: &Vocabulary) -> Vec<Candidate> {
-    let mut bench = Bench::new(task);
-    let scalars = task.inputs.iter().filter(|input| input.shape == Shape::Scalar);
-    let mut atoms = Vec::from_iter(scalars.filter_map(|input| bench.atom(input.term, input.cost)));
-    let numbers: Vec<Candidate> = atoms.iter().filter(|atom| atom.is_integer()).cloned().collect();
-    if let Some([a, b]) = symmetric_pair(task).map(|pair| pair.map(|place| task.inputs[place].term))
-    {
-        let ordered = [a.least(b), a.greatest(b), (a - b).abs()];
-        atoms.extend(ordered.into_iter().filter_map(|term| bench.atom(term, NUMBER_COST + 1)));
+/// Atoms of which no two have the same values, unless the later one is cheaper.
+#[derive(Default)]
+pub(super) struct Atoms {
+    all: Vec<Candidate>,
+    /// The least cost that is known for each hash of values.
+    costs: HashMap<u64, u32>,
+}
+
+impl Atoms {
+    /// Whether `cost` is the lowest so far for an atom with these values. It records that cost.
+    pub(super) fn admits(&mut self, sort: Sort, values: &[i64], cost: u32) -> bool {
+        let hash = self.costs.hasher().hash_one((sort, values));
+        let known = self.costs.entry(hash).or_insert(u32::MAX);
+        cost < std::mem::replace(known, cost.min(*known))
     }
-    atoms.extend(offset(task).and_then(|term| bench.atom(term, NUMBER_COST)));
+
+    /// Adds an atom that has been [admitted](Self::admits).
+    pub(super) fn push(&mut self, atom: Candidate) {
+        self.all.push(atom);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    fn extend(&mut self, atoms: impl IntoIterator<Item = Candidate>) {
+        for atom in atoms {
+            if self.admits(atom.term.sort(), &atom.values, atom.cost) {
+                self.push(atom);
+            }
+        }
+    }
+}
+
+/// The atoms that `stage` allows. Where they are too many, those of the dearest views are left out.
+pub(super) fn of_inputs(task: &Task, stage: &Stage, vocabulary: &Vocabulary) -> Vec<Candidate> {
+    let (mut bench, mut atoms) = (Bench::new(task), Atoms::default());
+    let scalars = of_scalars(&bench);
+    let numbers = Vec::from_iter(scalars.iter().filter(|atom| atom.is_integer()).cloned());
+    atoms.extend(scalars);
+    atoms.extend(task.hunches.iter().filter_map(|&term| bench.atom(term, NUMBER_COST)));
+    atoms.extend(of_periods(&bench, &numbers));
     for place in 0..task.inputs.len() {
         atoms.extend(of_whole_input(&bench, place));
     }
-    let views =
-        views::within(&mut bench, MAX_VIEW_COST.min(stage.atom_cost - CHEAPEST_MEASURE - 1));
-    for view in views.iter().take_while(|_| !task.effort.is_over()) {
-        atoms.extend(measures(&mut bench, view, stage.atom_cost - view.cost));
-    }
-    atoms.extend(folds::of_views(&bench, &views, &numbers, stage, vocabulary));
-    atoms
-}
-
-/// Whether `change` often turns one example into another, and never into one with a different label.
-fn is_symmetry(task: &Task, change: impl Fn(&mut [Datum])) -> bool {
-    let labels: HashMap<&[Datum], Int> =
-        task.examples.iter().map(|example| (&example.data[..], example.label)).collect();
-    let mirrored = task.examples.iter().filter_map(|example| {
-        let mut data = example.data.clone();
-        change(&mut data);
-        Some(*labels.get(&data[..]).filter(|_| data != example.data)? == example.label)
-    });
-    let agreements: Vec<bool> = mirrored.collect();
-    agreements.len() * 10 > task.examples.len() && !agreements.contains(&false)
-}
-
-/// Two numbers that can change places without changing any label.
-pub(super) fn symmetric_pair(task: &Task) -> Option<[usize; 2]> {
-    let numbers = task.varying_numbers();
-    let mut pairs = numbers.iter().flat_map(|&b| numbers.iter().map(move |&a| [a, b]));
-    pairs.find(|&[a, b]| a < b && is_symmetry(task, |data| data.swap(a, b)))
-}
-
-/// The difference of two numbers that can both be raised by one without changing any label.
-fn offset(task: &Task) -> Option<Written> {
-    let numbers = task.varying_numbers();
-    let mut pairs = numbers.iter().flat_map(|&b| numbers.iter().map(move |&a| [a, b]));
-    let raise = |data: &mut [Datum], pair: [usize; 2]| {
-        for place in pair {
-            data[place] = (data[place].int().unwrap_or(0) + 1).into();
-        }
+    let Some(view_cost) = stage.atom_cost.checked_sub(CHEAPEST_MEASURE + 1) else {
+        return atoms.all;
     };
-    let [a, b] = pairs.find(|&[a, b]| a < b && is_symmetry(task, |data| raise(data, [a, b])))?;
-    Some(task.inputs[b].term - task.inputs[a].term)
+    let views = views::within(&mut bench, view_cost.min(MAX_VIEW_COST));
+    for view in &views {
+        if atoms.len() < stage.atoms / 2 && !task.effort.is_over() {
+            atoms.extend(measures(&mut bench, view, stage.atom_cost - view.cost));
+        }
+    }
+    folds::add(&mut atoms, &bench, &views, &numbers, stage, vocabulary);
+    atoms.all
+}
+
+/// The inputs that are no sequences, and what their symmetries suggest in their place.
+fn of_scalars(bench: &Bench) -> Vec<Candidate> {
+    let (task, inputs) = (bench.task, bench.task.inputs);
+    let offset = symmetry::offset(task);
+    let mut all = Vec::new();
+    for (place, input) in inputs.iter().enumerate().filter(|one| one.1.shape == Shape::Scalar) {
+        let is_idle = offset.is_some_and(|pair| pair.contains(&place))
+            || (input.is_number() && symmetry::can_be_raised(task, &[place]));
+        all.push((input.cost + if is_idle { IDLE_COST } else { 0 }, input.term));
+    }
+    all.extend(offset.map(|[a, b]| (NUMBER_COST, inputs[b].term - inputs[a].term)));
+    if let [a, b] = symmetry::interchangeable(task)[..] {
+        let (a, b) = (inputs[a].term, inputs[b].term);
+        all.extend([a.least(b), a.greatest(b), (a - b).abs()].map(|term| (NUMBER_COST + 1, term)));
+    }
+    all.into_iter().filter_map(|(cost, term)| bench.atom(term, cost)).collect()
+}
+
+/// Each of `numbers` divided by each period that the other inputs may give it, such as `n % (l + r)`.
+fn of_periods(bench: &Bench, numbers: &[Candidate]) -> Vec<Candidate> {
+    let mut all = Vec::new();
+    for (cost, period) in
+        views::periods(bench).into_iter().filter(|_| bench.task.has_only_numbers())
+    {
+        all.extend(bench.atom(period, cost.min(4)).filter(|_| period.as_variable().is_none()));
+        for number in numbers.iter().filter(|number| !period.mentions(*number.term)) {
+            all.extend(bench.atom(number.term % period, number.cost + cost));
+            all.extend(bench.atom(number.term / period, number.cost + cost + 1));
+        }
+    }
+    all
 }
 
 /// If a sequence can be reversed without changing any label, what matters of its two ends is likely to
 /// be the lesser or the greater.
 fn of_either_end(bench: &Bench, place: usize) -> Vec<(u32, Written)> {
-    let reverse = |data: &mut [Datum]| {
-        if let Some(reversed) = Operator::Reversed.compute(&data[place..=place]) {
-            data[place] = reversed;
-        }
-    };
-    if !is_symmetry(bench.task, reverse) {
+    if !symmetry::is_reversible(bench.task, place) {
         return Vec::new();
     }
     let items = bench.task.inputs[place].term;
@@ -147,7 +182,8 @@ fn of_whole_input(bench: &Bench, place: usize) -> Vec<Candidate> {
     let inputs = bench.task.inputs;
     let (input, term) = (&inputs[place], inputs[place].term);
     let pointers = Vec::from_iter(inputs.iter().filter(|other| other.points_into.contains(&place)));
-    // Intervals cannot show that a pointer lies within its sequence, but the format does.
+    // Interval arithmetic cannot show that an index field lies within its sequence, but the format
+    // guarantees it. Such terms skip the safety check.
     let mut trusted: Vec<(u32, Written, Extent)> = Vec::new();
     let mut plain: Vec<(u32, Written)> = Vec::new();
     match input.shape {
@@ -163,8 +199,8 @@ fn of_whole_input(bench: &Bench, place: usize) -> Vec<Candidate> {
         Shape::Graph { is_tree, is_directed } => {
             let count = |least: Int| Extent::number(least, longest(input.extent).saturating_mul(2));
             plain.extend((is_tree && !is_directed).then(|| (3, DIAMETER.call(&[term]))));
-            let roots = pointers.iter().map(|pointer| pointer.term).chain([Written::int(1)]);
-            let roots: Vec<Written> = roots.collect();
+            let ends = [Written::int(1), term.length() - 1];
+            let roots = Vec::from_iter(pointers.iter().map(|pointer| pointer.term).chain(ends));
             for (nth, &root) in roots.iter().enumerate() {
                 trusted.push((3, term.at(root).length(), count(0)));
                 let own =
@@ -207,14 +243,28 @@ fn measures(bench: &mut Bench, view: &View, room: u32) -> Vec<Candidate> {
         Node::Apply(Operator::Skip | Operator::Take | Operator::Every, _)
     );
     all.extend((!is_slice).then(|| (CHEAPEST_MEASURE, held.length())));
-    for wanted in few_items(view, bench.task.inputs) {
+    let few = few_items(view, bench.task.inputs);
+    for &wanted in &few {
+        if view.cost == 0 {
+            let pairs = few.iter().map(|&next| (5, vec![wanted, next]));
+            let patterns = pairs.chain([(6, vec![wanted; 3])]);
+            all.extend(
+                patterns.map(|(cost, all)| (cost, OCCURRENCES.of_item(held, Written::list(all)))),
+            );
+        }
         all.push((3, held.count_of(wanted)));
         all.extend(view.keeps_order.then(|| (5, SPAN_OF.of_item(held, wanted))));
     }
     if view.has_numbers() {
         all.extend(bench.counts().map(|number| (4, number.term.among(held))));
-        let or_zero = held.concat(Written::list([0]));
-        all.extend(bench.safe_extent(held.maximum()).is_none().then(|| (4, or_zero.maximum())));
+        // Where the list may be too short for one of these, the missing item counts as 0.
+        let (some, zero) = (OR_ZERO.of(held), Written::list([0]));
+        match shortest(view.extent) {
+            0 => all
+                .extend([some.maximum(), some.minimum(), some.at(0), some.back(1)].map(|x| (4, x))),
+            1 => all.extend([held.concat(zero).at(1), zero.concat(held).back(2)].map(|x| (5, x))),
+            _ => {}
+        }
     }
     // Scans are many, so they are tried only on a list as it is given, reversed or sorted.
     if view.has_numbers() && view.cost <= 2 && bench.task.inputs[view.source].is_sequence() {

@@ -7,9 +7,9 @@ use hashbrown::HashMap;
 
 use super::MAX_TERM_COST;
 use super::bits::{Bits, bits_of_pairs, bits_where, everything, without};
-use super::grammar::Vocabulary;
+use super::grammar::{RIDDLE_COST, Vocabulary};
 use crate::effort::Effort;
-use crate::formula::is_among;
+use crate::formula::{is_among, is_parity};
 use crate::inputs::NUMBER_COST;
 
 const CONSTANT_COMPARISON_COST: u32 = 1;
@@ -35,12 +35,13 @@ pub(super) struct Conditions<'a> {
     everything: Bits,
     /// The place in `all` of each set of examples, or of its complement if it has the first example.
     places: HashMap<Bits, usize>,
+    changes: usize,
 }
 
 impl<'a> Conditions<'a> {
     pub(super) fn new(examples: usize, vocabulary: &'a Vocabulary) -> Self {
         let everything = everything(examples);
-        Self { all: Vec::new(), vocabulary, everything, places: HashMap::new() }
+        Self { all: Vec::new(), vocabulary, everything, places: HashMap::new(), changes: 0 }
     }
 
     /// All of them, in order of cost.
@@ -48,6 +49,11 @@ impl<'a> Conditions<'a> {
         let mut all = Vec::from_iter(&self.all);
         all.sort_by_key(|condition| condition.cost);
         all
+    }
+
+    /// How often a condition has been added or bettered.
+    pub(super) fn changes(&self) -> usize {
+        self.changes
     }
 
     pub(super) fn add(&mut self, cost: u32, holds: Bits, term: impl FnOnce() -> Written) {
@@ -58,10 +64,11 @@ impl<'a> Conditions<'a> {
         }
         let place = *self.places.entry(key).or_insert(self.all.len());
         match self.all.get_mut(place) {
-            Some(known) if known.cost <= cost => {}
+            Some(known) if known.cost <= cost => return,
             Some(known) => *known = Condition { term: term(), cost, holds },
             None => self.all.push(Condition { term: term(), cost, holds }),
         }
+        self.changes += 1;
     }
 
     pub(super) fn cost_with(&self, a: &Candidate, constant: i64) -> u32 {
@@ -93,12 +100,15 @@ impl<'a> Conditions<'a> {
         let equal = bits_of_pairs(&a.values, &b.values, |x, y| x == y);
         let greater = bits_of_pairs(&a.values, &b.values, |x, y| x > y);
         let less = without(&without(&self.everything, &equal), &greater);
+        let riddle = |is_one: bool| if is_one { RIDDLE_COST } else { 0 };
+        let order_cost = cost + riddle(is_parity(a.term) || is_parity(b.term));
+        let cost = cost + riddle(is_parity(a.term) != is_parity(b.term));
         self.add(cost, equal, || a.term.equals(b.term));
-        self.add(cost, greater, || a.term.above(b.term));
-        self.add(cost, less, || a.term.below(b.term));
+        self.add(order_cost, greater, || a.term.above(b.term));
+        self.add(order_cost, less, || a.term.below(b.term));
     }
 
-    /// Asks what needs no second term and costs exactly `cost`. Returns how many things it asked.
+    /// Adds the conditions on `a` alone that cost exactly `cost`. Returns a count of the work done.
     pub(super) fn ask_of(&mut self, a: &Candidate, cost: u32) -> usize {
         let (before, extra) = (self.all.len(), cost - a.cost);
         if a.is_integer() {
@@ -122,7 +132,8 @@ impl<'a> Conditions<'a> {
                 self.compare_with(a, constant);
             }
         }
-        // Of a small residue, a property would only be a riddle for a set of values.
+        // A test such as "is a square" on a small residue would only be an obscure way to list its
+        // values.
         if a.extent.values.lo == 0 && a.extent.values.hi <= MAX_RESIDUE {
             if extra == PAIR_COST {
                 self.compare_with_pairs(a);

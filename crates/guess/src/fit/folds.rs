@@ -5,15 +5,19 @@ use boyi_term::synthesis::Candidate;
 use boyi_term::{Extent, Node, Operator, Sort, Written};
 
 use super::Stage;
-use super::bits::{Novelty, both, everything, has, without};
-use super::conditions::{Condition, Conditions};
+use super::atoms::Atoms;
+use super::bench::{Bench, View};
+use super::bits::{both, everything, has, without};
+use super::conditions::{COMPARISON_COST, Condition, Conditions};
 use super::grammar::Vocabulary;
-use super::views::{Bench, View, column_variables};
+use super::views::column_variables;
 use crate::formula::nodes;
 use crate::inputs::Shape;
-use crate::vocabulary::lists::LEADING;
+use crate::vocabulary::lists::{LEADING, OR_ZERO};
 use crate::vocabulary::{longest, shortest};
 
+/// An expression in an item has few values if its greatest is at most this far above its least.
+const FEW_VALUES: Int = 4;
 const ITEM_COST: u32 = 1;
 const INDEX_COST: u32 = 2;
 const MEMBERSHIP_COST: u32 = 5;
@@ -24,7 +28,8 @@ const JOINED_CONDITIONS: usize = 6;
 struct Folding {
     cost: u32,
     takes: Sort,
-    takes_no_bits: bool,
+    /// The small numbers c for which it is worth taking of `x % c`.
+    moduli: &'static [Int],
     build: fn(Written) -> Written,
     compute: fn(&[i64]) -> Option<i64>,
 }
@@ -37,51 +42,39 @@ const FOLDINGS: &[Folding] = &[
     Folding {
         cost: 1,
         takes: Sort::TRUTH,
-        takes_no_bits: false,
+        moduli: &[],
         build: |a| a.any(),
         compute: |a| Some(a.contains(&1).into()),
     },
+    Folding { cost: 2, takes: Sort::TRUTH, moduli: &[], build: |a| a.sum(), compute: total },
     Folding {
         cost: 2,
         takes: Sort::TRUTH,
-        takes_no_bits: false,
-        build: |a| a.sum(),
-        compute: total,
-    },
-    Folding {
-        cost: 2,
-        takes: Sort::TRUTH,
-        takes_no_bits: false,
+        moduli: &[],
         build: |a| LEADING.of(a),
         compute: |a| Some(a.iter().take_while(|&&x| x != 0).count() as i64),
     },
+    Folding { cost: 2, takes: Sort::INTEGER, moduli: &[2], build: |a| a.sum(), compute: total },
     Folding {
         cost: 2,
         takes: Sort::INTEGER,
-        takes_no_bits: false,
-        build: |a| a.sum(),
-        compute: total,
-    },
-    Folding {
-        cost: 2,
-        takes: Sort::INTEGER,
-        takes_no_bits: true,
+        moduli: &[3, 4, 5],
         build: |a| a.xor_all(),
         compute: |a| a.iter().try_fold(0, |all, &x| (x >= 0).then_some(all ^ x)),
     },
     Folding {
         cost: 3,
         takes: Sort::INTEGER,
-        takes_no_bits: true,
+        moduli: &[],
         build: |a| a.minimum(),
-        compute: |a| a.iter().copied().min(),
+        compute: |a| a.iter().copied().min().or(Some(0)),
     },
     Folding {
         cost: 3,
         takes: Sort::INTEGER,
-        takes_no_bits: true,
+        moduli: &[],
         build: |a| a.maximum(),
-        compute: |a| a.iter().copied().max(),
+        compute: |a| a.iter().copied().max().or(Some(0)),
     },
 ];
 
@@ -181,14 +174,15 @@ fn pairs<'v>(bench: &Bench, views: &[View], max_cost: u32) -> Vec<Items<'v>> {
     all
 }
 
-/// The folds of `views` that `stage` allows. `numbers` are the inputs that an item may meet.
-pub(super) fn of_views(
+/// Adds the folds of `views` that `stage` allows. `numbers` are the inputs that an item may meet.
+pub(super) fn add(
+    atoms: &mut Atoms,
     bench: &Bench,
     views: &[View],
     numbers: &[Candidate],
     stage: &Stage,
     vocabulary: &Vocabulary,
-) -> Vec<Candidate> {
+) {
     let task = bench.task;
     // The cheapest fold is `any(x > 0 for x in ...)`, and of two columns `any(x > y for x, y in ...)`.
     let affordable = views.iter().filter(|view| view.cost + 3 <= stage.atom_cost);
@@ -200,49 +194,60 @@ pub(super) fn of_views(
         }
     }
     sources.sort_by_key(|items| items.cost);
-    let (mut atoms, mut novelty) = (Vec::new(), Novelty::default());
-    for items in sources.iter().take_while(|_| !task.effort.is_over()) {
+    for items in &sources {
+        if atoms.len() >= stage.atoms || task.effort.is_over() {
+            return;
+        }
         for body in bodies(bench, items, numbers, stage, vocabulary) {
             let is_affordable = |folding: &&Folding| {
                 folding.takes == body.term.sort()
                     && items.cost + body.cost + folding.cost <= stage.atom_cost
             };
             for folding in FOLDINGS.iter().filter(is_affordable) {
-                task.effort.spend(items.lengths.len() / 2 + body.values.len() / 8);
-                atoms.extend(fold(items, &body, folding, &mut novelty));
+                task.effort.spend(items.lengths.len() + body.values.len() / 8);
+                if let Some(atom) = fold(items, &body, folding, atoms) {
+                    atoms.push(atom);
+                }
             }
         }
     }
-    atoms
 }
 
 fn fold(
     items: &Items,
     body: &Candidate,
     folding: &Folding,
-    novelty: &mut Novelty,
+    atoms: &mut Atoms,
 ) -> Option<Candidate> {
-    // Zeros and ones are better counted, or asked with `any`.
-    if body.is_integer() && body.extent.values == Extent::TRUTH.values && folding.takes_no_bits {
-        return None;
+    // Items that have only a few values are better counted value by value, or asked with `any`.
+    let values = body.extent.values;
+    if body.is_integer() && values.hi.saturating_sub(values.lo) <= FEW_VALUES {
+        let is_residue_of_item =
+            |&c: &Int| items.columns.iter().any(|x| x.is_integer() && body.term == x.term % c);
+        if !folding.moduli.iter().any(is_residue_of_item) {
+            return None;
+        }
     }
     let mut rest = &body.values[..];
     let values = items.lengths.iter().map(|&length| (folding.compute)(rest.split_off(..length)?));
     let values: Vec<i64> = values.collect::<Option<_>>()?;
     let cost = items.cost + body.cost + folding.cost;
-    if !novelty.is_new((folding.takes, cost, &values)) {
+    let results = body.extent.sequence(shortest(items.extent), longest(items.extent));
+    let held = Written::input(0, "items", body.term.sort().sequence());
+    // The least or the greatest of no items is taken to be 0.
+    let needs_item = body.is_integer() && !(folding.build)(held).extent(&[results]).is_safe();
+    let build = |list| (folding.build)(if needs_item { OR_ZERO.of(list) } else { list });
+    let extent = build(held).extent(&[results]);
+    if !extent.is_safe() || !atoms.admits(build(held).sort(), &values, cost) {
         return None;
     }
-    let results = body.extent.sequence(shortest(items.extent), longest(items.extent));
-    let extent =
-        (folding.build)(Written::input(0, "items", body.term.sort().sequence())).extent(&[results]);
     let variables = Vec::from_iter(items.columns.iter().map(|column| column.term));
     let each = if nodes(body.term).contains(&index()) {
         items.term.enumerate().each(&[index(), variables[0]], body.term)
     } else {
         items.term.each(&variables, body.term)
     };
-    extent.is_safe().then(|| Candidate { term: (folding.build)(each), cost, extent, values })
+    Some(Candidate { term: build(each), cost, extent, values })
 }
 
 /// What can be made or asked of one item.
@@ -276,13 +281,21 @@ fn bodies(
         atoms.extend(numbers.iter().map(|number| Candidate { values: spread(number), ..*number }));
     }
     atoms.extend(memberships(bench, items).filter(|atom| atom.cost <= max_cost));
-    // A view that is sorted or cut has only the plainest things asked of its items. Terms without the
-    // item are needed as parts, and take up room.
+    // The dearer the view, the fewer terms are tried on its items. The count grows with the atoms,
+    // since terms that do not use the item are needed as parts.
     let count = stage.item_terms * (1 + atoms.len()) / (3 + 2 * items.cost as usize).min(12);
+    let (columns, others) = atoms.split_at(items.columns.len());
+    let mut conditions = Conditions::new(columns[0].values.len(), vocabulary);
+    // However little room there is, an item is compared with its place and with each number.
+    for other in others
+        .iter()
+        .filter(|other| other.is_integer() && ITEM_COST + other.cost + COMPARISON_COST <= max_cost)
+    {
+        columns.iter().filter(|x| x.is_integer()).for_each(|x| conditions.compare(x, other));
+    }
     let mut bodies =
         vocabulary.grammar.enumerate(atoms, max_cost - 1, count, |work| effort.affords(work / 2));
     let size = items.columns[0].values.len();
-    let mut conditions = Conditions::new(size, vocabulary);
     conditions.add_cheapest(&bodies, max_cost, count, effort);
     let is_about_item = |term: Written| {
         let nodes = nodes(term);
@@ -307,7 +320,8 @@ fn bodies(
         holds: both(&a.holds, &b.holds),
     });
     let joined: Vec<Condition> = joined.collect();
-    // A plain item is folded by the measures of its view.
+    // The item by itself is left out, since the view's own measures already include its sum, xor
+    // and extremes.
     bodies.retain(|body| body.is_integer() && body.cost > ITEM_COST && is_about_item(body.term));
     bodies.extend(asked.iter().chain(&joined).map(|&Condition { term, cost, ref holds }| {
         let values = (0..size).map(|item| has(holds, item).into()).collect();

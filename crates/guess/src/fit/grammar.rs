@@ -4,7 +4,7 @@ use boyi_cases::Int;
 use boyi_term::synthesis::{Binary, Candidate, Grammar, Unary};
 use boyi_term::{Extent, Node, Operator, Sort, Written};
 
-use crate::formula::nodes;
+use crate::formula::{modulus, nodes};
 use crate::vocabulary::constant_cost;
 use crate::vocabulary::numbers::{
     DIGITS, FACTORS_OF_TWO, IS_FIBONACCI, IS_POWER_OF_TWO, IS_SQUARE, LEAST_FACTOR, ODD_PART,
@@ -12,10 +12,12 @@ use crate::vocabulary::numbers::{
 };
 
 /// Fitting factors thousands of terms, which is quick only while their values are below this.
-const MOST_FACTORED: i64 = 1 << 24;
+pub(super) const MOST_FACTORED: i64 = 1 << 24;
 /// What a constant of the rules costs at most, and how many of them are used.
 const OWN_CONSTANT_COST: u32 = 4;
 const OWN_CONSTANTS: usize = 6;
+/// What it adds to the cost of a term or a condition that it is [a riddle](cost_of_riddles).
+pub(super) const RIDDLE_COST: u32 = 4;
 
 type Making = fn(Written) -> Written;
 
@@ -30,6 +32,7 @@ const FUNCTIONS: &[(u32, Making)] = &[
     (3, |x| Written::int(2) * x),
     (4, |x| (x + 1) / 2),
     (4, |x| x + 2),
+    (4, |x| x.greatest(0)),
     (4, |x| TIMES_PHI.call(&[x])),
     (5, |x| x % 5),
     (5, |x| x % 6),
@@ -70,6 +73,7 @@ const OPERATORS: &[Binary] = &[
     Binary(Operator::BitXor, 3),
     Binary(Operator::Gcd, 4),
     Binary(Operator::BitAnd, 5),
+    Binary(Operator::BitOr, 6),
 ];
 
 /// Questions about one number.
@@ -81,13 +85,27 @@ const PROPERTIES: &[(u32, Making)] = &[
 
 /// Whether `term` does without bits, roots, divisors and named functions.
 pub(super) fn is_arithmetic(term: Written) -> bool {
-    use Operator::{BitAnd, BitLength, BitXor, Gcd, OneBits, Root};
+    use Operator::{BitAnd, BitLength, BitOr, BitXor, Gcd, OneBits, Root};
     nodes(term).iter().all(|part| {
         !matches!(
             part.node(),
-            Node::Call(..) | Node::Apply(BitAnd | BitLength | BitXor | Gcd | OneBits | Root, _)
+            Node::Call(..)
+                | Node::Apply(BitAnd | BitLength | BitOr | BitXor | Gcd | OneBits | Root, _)
         )
     })
+}
+
+/// What is added to the cost of `term` for arithmetic on residues. That can hide any choice between cases
+/// in a few symbols, as `n % 2 + k > 1` does, where a reader wants to see the cases.
+pub(super) fn cost_of_riddles(term: Written) -> u32 {
+    use Operator::{Add, BitXor, Divide, Max, Min, Subtract};
+    let is_riddle = |part: &Written| match part.node() {
+        Node::Apply(Add | BitXor | Divide | Max | Min | Subtract, sides) => {
+            sides.iter().any(|&side| modulus(Written(side)).is_some())
+        }
+        _ => false,
+    };
+    RIDDLE_COST * nodes(term).into_iter().filter(is_riddle).count() as u32
 }
 
 pub(super) struct Vocabulary {
@@ -115,7 +133,7 @@ impl Vocabulary {
         Self { grammar, properties: PROPERTIES.iter().map(plain).collect(), constants }
     }
 
-    /// The same with school arithmetic only.
+    /// Like `new`, without bit operations, roots, divisors and named functions.
     pub(super) fn of_arithmetic(rules_constants: &[Int]) -> Self {
         let mut plain = Self::new(rules_constants);
         let term = Written::local("x", Sort::INTEGER);

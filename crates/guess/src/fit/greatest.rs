@@ -1,18 +1,23 @@
 //! An answer that is the greatest k for which some test holds, such as "k items are at least k".
 //!
-//! The test holds up to the answer and fails beyond it, so each example gives several for the test.
+//! The test holds for each k up to the answer and fails beyond it, so one solved case gives several
+//! examples of the test.
 
 use boyi_cases::Int;
 use boyi_term::{Extent, Sort, Subroutine, Written};
 
-use super::{Example, Stage, Task, direct};
+use super::{Example, STAGES, Stage, Task, direct};
 use crate::formula::{Formula, substituted, value};
 use crate::inputs::{FormulaInput, extents};
 use crate::vocabulary::magnitude;
 
 const SEARCH_COST: u32 = 8;
 
-pub(crate) fn fit(task: &Task, stage: &Stage) -> Option<Formula> {
+/// The test is short, but may ask much of the items, such as how they compare with their places.
+const STAGE: Stage =
+    Stage { focusings: 0, atoms: 20_000, atom_cost: 11, item_terms: 10, ..STAGES[0] };
+
+pub(crate) fn fit(task: &Task) -> Option<Formula> {
     if !task.is_numeric || task.examples.iter().any(|example| example.label < 0) {
         return None;
     }
@@ -34,7 +39,7 @@ pub(crate) fn fit(task: &Task, stage: &Stage) -> Option<Formula> {
     }
     let inputs = [task.inputs, std::slice::from_ref(&k)].concat();
     let test =
-        direct(&Task { inputs: &inputs, is_numeric: false, ..task.on(&examples) }, stage, None)?;
+        direct(&Task { inputs: &inputs, is_numeric: false, ..task.on(&examples) }, &STAGE, None)?;
     let formula = Formula::of(bisection(task, &test, k.term, limit), SEARCH_COST + test.cost());
     task.mistakes(&formula).is_empty().then_some(formula)
 }

@@ -1,7 +1,9 @@
-//! Conditions and terms that are too dear to list, found from the examples that still need them.
+//! Hints: conditions and terms that cost too much to be listed, found from the examples that no
+//! rule decides yet.
 //!
-//! Listing keeps every term with all its values, so it ends at a few thousand. Here one more operation
-//! is tried on each listed term. Nearly every try fails on its first few examples, so millions are cheap.
+//! Listing keeps every term with all its values, so it ends at a few thousand. Here one more
+//! operation is tried on each listed term. Nearly every try fails on its first few examples, so
+//! millions are cheap.
 
 use std::collections::BTreeMap;
 
@@ -10,11 +12,11 @@ use boyi_term::Operator;
 use boyi_term::synthesis::{Binary, Candidate};
 use hashbrown::HashMap;
 
-use super::Task;
 use super::bits::{Bits, bits_of_pairs, bits_where, both, has, without};
 use super::conditions::Conditions;
 use super::grammar::Vocabulary;
 use super::linear::{self, Combination};
+use super::{Task, answers};
 use crate::formula::is_among;
 use crate::vocabulary::constant_cost;
 
@@ -25,9 +27,15 @@ const PAIRS: usize = 100_000;
 const MAX_PARTNERS: usize = 48;
 const MAX_MODULUS: i64 = 12;
 /// The most hints of each kind that are taken.
-const MAX_HINTS: usize = 40;
+pub(super) const MAX_HINTS: usize = 40;
 const PARITY_COST: u32 = 2;
-const STEPS_PER_TRY: usize = 2;
+pub(super) const STEPS_PER_TRY: usize = 4;
+
+/// For each integer among `terms`, the examples where it is odd.
+pub(super) fn parities(terms: &[Candidate]) -> Vec<Bits> {
+    let integers = terms.iter().filter(|term| term.is_integer());
+    integers.map(|term| bits_where(&term.values, |x| x & 1 == 1)).collect()
+}
 
 /// The examples that some rules leave undecided.
 pub(super) struct Undecided<'a> {
@@ -57,9 +65,11 @@ impl<'a> Undecided<'a> {
     }
 
     /// Adds conditions that help here. If labels are numbers, it returns terms that give them.
+    /// `parities` are [those](parities) of `terms`.
     pub(super) fn hint(
         &self,
         terms: &[Candidate],
+        parities: &[Bits],
         vocabulary: &Vocabulary,
         conditions: &mut Conditions,
     ) -> Vec<Candidate> {
@@ -78,14 +88,14 @@ impl<'a> Undecided<'a> {
         }
         if self.groups.len() == 2 {
             self.add_residues(terms, vocabulary, conditions);
-            self.add_parities_of_sums(&integers, conditions);
+            self.add_parities_of_sums(&integers, parities, conditions);
             self.add_comparisons(&integers, partners, conditions);
             self.add_parities(&integers, partners, vocabulary, conditions);
         }
         if !self.task.is_numeric {
             return Vec::new();
         }
-        let mut answers = self.last_operations(&integers, partners, vocabulary);
+        let mut answers = answers::of_one_more_operation(self, &integers, partners, vocabulary);
         answers.extend(linear::answers(self, &integers));
         answers
     }
@@ -117,7 +127,8 @@ impl<'a> Undecided<'a> {
         Some((least[upper], greatest[1 - upper]))
     }
 
-    /// Asks of each term its truth, a property, a threshold or a residue, if that decides everything.
+    /// Adds a test of one term, if that alone separates the two groups: its truth, a property, a
+    /// threshold or a residue.
     fn add_residues(
         &self,
         terms: &[Candidate],
@@ -157,7 +168,12 @@ impl<'a> Undecided<'a> {
     }
 
     /// Finds `(a + b) % 2` for any two terms, by looking up the parities that each needs of the other.
-    fn add_parities_of_sums(&self, terms: &[&Candidate], conditions: &mut Conditions) {
+    fn add_parities_of_sums(
+        &self,
+        terms: &[&Candidate],
+        parities: &[Bits],
+        conditions: &mut Conditions,
+    ) {
         self.task.effort.spend(terms.len() * self.task.examples.len() / 8);
         let first = self.mixed[0].0;
         let normal = |bits: Bits| if has(&bits, first) { without(self.set, &bits) } else { bits };
@@ -165,8 +181,8 @@ impl<'a> Undecided<'a> {
         let target = bits_where(&self.task.examples, |example| example.label != first_label);
         let target = both(&target, self.set);
         let (mut cheapest, mut found) = (HashMap::<Bits, &Candidate>::new(), 0);
-        for &a in terms {
-            let odd = normal(both(&bits_where(&a.values, |x| x & 1 == 1), self.set));
+        for (&a, odd) in terms.iter().zip(parities) {
+            let odd = normal(both(odd, self.set));
             let needed: Bits = odd.iter().zip(&target).map(|(own, wanted)| own ^ wanted).collect();
             if let Some(b) = cheapest.get(&needed) {
                 let holds = bits_of_pairs(&a.values, &b.values, |x, y| (x ^ y) & 1 == 0);
@@ -220,6 +236,7 @@ impl<'a> Undecided<'a> {
                     | Operator::BitXor
                     | Operator::Multiply
                     | Operator::BitAnd
+                    | Operator::BitOr
                     | Operator::Gcd
             )
         };
@@ -246,7 +263,7 @@ impl<'a> Undecided<'a> {
     }
 
     /// Each operator with a term and a partner, in both orders where that matters.
-    fn operations<'t>(
+    pub(super) fn operations<'t>(
         &self,
         terms: &'t [&'t Candidate],
         partners: &'t [&'t Candidate],
@@ -281,31 +298,5 @@ impl<'a> Undecided<'a> {
                 return;
             }
         }
-    }
-
-    /// The terms that give every label with one more operation.
-    fn last_operations(
-        &self,
-        terms: &[&Candidate],
-        partners: &[&Candidate],
-        vocabulary: &Vocabulary,
-    ) -> Vec<Candidate> {
-        let gives_labels = |value: &dyn Fn(usize) -> Option<Int>| {
-            self.mixed.iter().rev().all(|&(i, _)| value(i) == Some(self.task.examples[i].label))
-        };
-        let functions = &vocabulary.grammar.unary;
-        self.task.effort.spend(terms.len() * functions.len() * STEPS_PER_TRY);
-        let applied =
-            terms.iter().flat_map(|&a| functions.iter().map(move |function| (function, a)));
-        let by_function = applied
-            .filter(|(function, a)| gives_labels(&|i| function.at(a.values[i]).map(Int::from)))
-            .filter_map(|(function, a)| function.of(a));
-        let by_operator = self
-            .operations(terms, partners, &vocabulary.grammar.binary)
-            .filter(|(one, a, b)| {
-                gives_labels(&|i| one.0.on_integers(a.values[i].into(), b.values[i].into()))
-            })
-            .filter_map(|(operator, a, b)| operator.of(a, b));
-        by_function.take(MAX_HINTS).chain(by_operator.take(MAX_HINTS)).collect()
     }
 }

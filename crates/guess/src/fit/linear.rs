@@ -10,6 +10,7 @@ use boyi_term::{Extent, Node, Operator, Written};
 
 use super::bits::bits_where;
 use super::conditions::Conditions;
+use super::grammar::RIDDLE_COST;
 use super::hints::Undecided;
 use crate::vocabulary::constant_cost;
 use span::LinearSpan;
@@ -87,7 +88,10 @@ impl<'a> Combination<'a> {
         let is_weak = self.constant == 1;
         let shown =
             Self { parts: self.parts.clone(), constant: self.constant - i64::from(is_weak) };
-        let cost = shown.cost() + u32::from(self.parts.len() == 1);
+        let is_riddle =
+            self.parts.len() <= 2 && self.parts.iter().any(|part| part.1.is_fixed_residue());
+        let cost =
+            shown.cost() + u32::from(self.parts.len() == 1) + RIDDLE_COST * u32::from(is_riddle);
         conditions.add(cost, bits_where(&self.values(), |&x| x > 0), || {
             match (shown.sides(), is_weak) {
                 ([left, right], true) if left.constant().is_some() => right.at_most(left),
@@ -155,8 +159,9 @@ fn extend_forms(
     }
 }
 
-/// The greatest values of `sums` belong to one of the groups, which are its consecutive pieces of
-/// `sizes`. This gives how many they are, the least of them, and the greatest of any other group.
+/// `sums` holds the values of each group in turn, with lengths `sizes`. Takes the group with the
+/// greatest value, and returns how many of its values exceed all other groups', the least of those,
+/// and the greatest value of the others.
 fn top_of(sums: &[i32], sizes: &[usize]) -> Option<(usize, i32, i32)> {
     let mut rest = sums;
     let pieces = Vec::from_iter(sizes.iter().filter_map(|&size| rest.split_off(..size)));
@@ -186,7 +191,7 @@ pub(super) fn add_inequalities(
         Vec::from_iter(places.iter().map(|&i| a.values[i].clamp(-CUT_OFF, CUT_OFF) as i32))
     };
     let columns: Vec<Vec<i32>> = primary.iter().map(cut).collect();
-    open.task.effort.spend(forms.len() * places.len() / 4);
+    open.task.effort.spend(forms.len() * places.len() / 2);
     let (mut ranked, mut sums) = (Vec::new(), vec![0; places.len()]);
     for form in forms {
         sums.fill(0);

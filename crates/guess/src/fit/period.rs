@@ -10,9 +10,10 @@ use crate::vocabulary::constant_cost;
 const MAX_PERIOD: Int = 200;
 /// Wins and losses carry little information, so only a few may break the period.
 const MAX_EXCEPTIONS: usize = 8;
-/// Numbers carry more, and their preperiod is listed whole.
+/// The longest preperiod if the answers are numbers. They carry more information, so the whole
+/// preperiod may be listed.
 const MAX_PREPERIOD: Int = 200;
-/// The period and the exceptions must lie within this part of the sequence.
+/// The period and the exceptions must lie within the first `1 / EARLY_PART` of the sequence.
 const EARLY_PART: usize = 4;
 
 /// The value at x is `cycle[x % period] + rise * (x / period)`, but for the exceptions.
@@ -67,7 +68,7 @@ fn of_sequence(
 }
 
 /// A rule for each label, listing the values of `x` that have it. The commonest label comes last.
-fn by_label(x: Written, pairs: &[(Int, Int)]) -> Vec<Rule> {
+pub(super) fn by_label(x: Written, pairs: &[(Int, Int)]) -> Vec<Rule> {
     let mut pairs = pairs.to_vec();
     pairs.sort_by_key(|&(value, label)| (label, value));
     let mut groups: Vec<_> = pairs.chunk_by(|a, b| a.1 == b.1).collect();

@@ -8,8 +8,7 @@ use boyi_cases::Int;
 use boyi_term::{Datum, Extent, Sort, Subroutine, Written};
 use hashbrown::HashMap;
 
-use super::atoms::symmetric_pair;
-use super::{Example, STAGES, Stage, Task, direct};
+use super::{Example, STAGES, Stage, Task, direct, symmetry};
 use crate::formula::{Formula, Rule, substituted, value};
 use crate::inputs::FormulaInput;
 use crate::vocabulary::{constant_cost, magnitude};
@@ -21,7 +20,8 @@ const MAX_BASE: Int = 40;
 const TRIED: usize = 3;
 const RECURSION_COST: u32 = 6;
 
-/// From a residue, the smaller case's label and the label: a class, and what is predicted in it.
+/// Maps a residue, the smaller case's label and the label to a class, and to the value that should
+/// be constant within it.
 type Classify = fn(Int, Int, Int) -> ((Int, Int), Int);
 
 /// A way to a smaller case.
@@ -57,7 +57,7 @@ pub(crate) fn fit(task: &Task, stage: &Stage) -> Option<Formula> {
 
 impl<'a> Known<'a> {
     fn new(task: &'a Task<'a>) -> Self {
-        let pair = symmetric_pair(&task.sample());
+        let pair: Option<[usize; 2]> = symmetry::interchangeable(&task.sample()).try_into().ok();
         let (mut examples, mut labels) = (Vec::new(), HashMap::new());
         for &example in &task.examples {
             let mut data = example.data.clone();

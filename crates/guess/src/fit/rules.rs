@@ -29,7 +29,8 @@ const NEAREST_ANSWERS: usize = 3;
 /// How many tests are tried as the first of two.
 const CONTEXTS: usize = 4;
 const FIRST_RULES: usize = 10;
-/// How many of the best lists of each length tell where hints are needed.
+/// By number of rules: how many of the best unfinished lists pass their undecided examples on for
+/// hints.
 const HINTED: [usize; 5] = [1, 3, 2, 1, 1];
 const CONSTANTS: usize = 5;
 /// A bit of formula weighs as much as this many bits of data, since cases come in like groups.
@@ -59,7 +60,8 @@ impl Signed {
 }
 
 struct Beam {
-    /// Where each test holds, and where each answer is wrong.
+    /// For each test the examples on which it holds, and for each answer those on which it is
+    /// wrong.
     tests: BitMatrix,
     mistakes: BitMatrix,
     test_terms: Vec<Signed>,
@@ -67,6 +69,8 @@ struct Beam {
     constants: Vec<usize>,
     /// The most that a formula may cost. It falls as formulas are found.
     max_cost: u32,
+    /// The binary logarithm of each count of cases.
+    logarithms: Vec<f32>,
 }
 
 #[derive(Default)]
@@ -124,13 +128,13 @@ fn common_labels(labels: &[Int]) -> Vec<Int> {
     groups.iter().take(CONSTANTS).map(|group| group[0]).collect()
 }
 
-/// The bits that it takes to say which `chosen` of `all` cases are meant.
-fn bits_to_choose(chosen: u32, all: u32) -> f32 {
-    let part = |size: u32| size as f32 * (all.max(1) as f32 / size.max(1) as f32).log2();
-    if 2 * chosen > all { 2.0 * chosen as f32 } else { part(chosen) + part(all - chosen) }
-}
-
+/// The `count` entries with the least scores, in order. Of equal ones the earlier come first.
 fn least<T>(mut scored: Vec<(f32, T)>, count: usize) -> Vec<(f32, T)> {
+    if scored.len() > count {
+        let mut scores = Vec::from_iter(scored.iter().map(|entry| entry.0));
+        let limit = *scores.select_nth_unstable_by(count, f32::total_cmp).1;
+        scored.retain(|entry| entry.0 <= limit);
+    }
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));
     scored.truncate(count);
     scored
@@ -177,7 +181,8 @@ impl Beam {
         let answer_terms: Vec<Signed> = answers.into_iter().map(|answer| answer.1).collect();
         let is_constant = |&answer: &usize| answer_terms[answer].0.constant().is_some();
         let constants = (0..answer_terms.len()).filter(is_constant).collect();
-        Self { tests, mistakes, test_terms, answer_terms, constants, max_cost }
+        let logarithms = (0..=cases).map(|count| (count.max(1) as f32).log2()).collect();
+        Self { tests, mistakes, test_terms, answer_terms, constants, max_cost, logarithms }
     }
 
     fn cost(&self, step: RuleParts) -> u32 {
@@ -207,10 +212,20 @@ impl Beam {
         Some(formula)
     }
 
+    /// The bits that it takes to say which `chosen` of `all` cases are meant.
+    fn bits_to_choose(&self, chosen: u32, all: u32) -> f32 {
+        let part = |size: u32| size as f32 * (self.log(all) - self.log(size));
+        if 2 * chosen > all { 2.0 * chosen as f32 } else { part(chosen) + part(all - chosen) }
+    }
+
+    fn log(&self, count: u32) -> f32 {
+        self.logarithms[count as usize]
+    }
+
     /// The bits it takes to describe `cases` as `answer` with its mistakes listed.
     fn description(&self, answer: usize, cases: &[u64], size: u32) -> f32 {
         let wrong = count_both(self.mistakes.row(answer), cases);
-        COST_WEIGHT * self.mistakes.cost(answer) as f32 + bits_to_choose(wrong, size)
+        COST_WEIGHT * self.mistakes.cost(answer) as f32 + self.bits_to_choose(wrong, size)
     }
 
     /// The best ways to add a rule to `list`, each with its rank.
@@ -278,16 +293,17 @@ impl Beam {
     fn exceptions(&self, cases: &[u64], usual: usize, answer: usize, room: u32) -> Vec<RuleParts> {
         let forbidden = both(self.mistakes.row(answer), cases);
         let wanted = without(&both(self.mistakes.row(usual), cases), &forbidden);
-        let (all_wanted, all_forbidden) = (count(&wanted) as f32, count(&forbidden) as f32);
-        if all_wanted == 0.0 {
+        let (all_wanted, all_forbidden) = (count(&wanted), count(&forbidden));
+        if all_wanted == 0 {
             return Vec::new();
         }
         // The information that a test gives about the wanted cases, as in FOIL (Quinlan, 1990).
         let rank = |test: usize| {
-            let hits = count_both(self.tests.row(test), &wanted) as f32;
-            let misses = (hits > 0.0).then(|| count_both(self.tests.row(test), &forbidden))? as f32;
-            let lift = hits / (hits + misses) * (all_wanted + all_forbidden) / all_wanted;
-            (misses > 0.0).then(|| (2.0 * self.tests.cost(test) as f32 - hits * lift.log2(), test))
+            let hits = count_both(self.tests.row(test), &wanted);
+            let misses = (hits > 0).then(|| count_both(self.tests.row(test), &forbidden))?;
+            let purity = |hits: u32, misses: u32| self.log(hits) - self.log(hits + misses);
+            let gain = hits as f32 * (purity(hits, misses) - purity(all_wanted, all_forbidden));
+            (misses > 0).then(|| (2.0 * self.tests.cost(test) as f32 - gain, test))
         };
         let mut steps = Vec::new();
         let ranked = (0..self.tests.affordable(room)).filter_map(rank).collect();

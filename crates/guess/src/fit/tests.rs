@@ -57,7 +57,9 @@ fn atoms_on(format: &Format, stage: &Stage) -> (Vec<Case>, Vec<Candidate>) {
         examples: examples.iter().collect(),
         is_numeric: false,
         constants: &[],
+        hunches: &[],
         effort: &effort,
+        memo: &Memo::default(),
     };
     let vocabulary = grammar::Vocabulary::new(&[]);
     let atoms = atoms::of_inputs(&task, stage, &vocabulary);

@@ -1,113 +1,31 @@
 //! Ways to look at an input as a sequence: sorted, every other item, the depths of a tree, and so on.
 
 use boyi_cases::Int;
-use boyi_term::synthesis::Candidate;
-use boyi_term::{Datum, Extent, Sort, Written};
+use boyi_term::{Sort, Written};
 
-use super::Task;
+use super::bench::{Bench, View};
 use super::bits::Novelty;
-use crate::inputs::{FormulaInput, Shape, extents};
+use super::{Task, symmetry};
+use crate::inputs::{FormulaInput, Shape};
 use crate::vocabulary::graphs::{
     CENTRE, COMPONENT_SIZES, DISTANCES, SUBTREE_VALUES, chess_squares, columns,
 };
 use crate::vocabulary::lists::{
     BIT_COUNTS, DIFFERENCES, GAPS, MULTIPLICITIES, PLACES_OF, PREFIX_MAXIMA, PREFIX_MINIMA,
-    PREFIX_SUMS, REPEATS, RUN_LENGTHS, RUNS_OF, WITHOUT_MATCHING_ENDS,
+    PREFIX_SUMS, REPEATS, RUN_LENGTHS, RUNS_OF, UNPAIRED, WITHOUT_MATCHING_ENDS,
 };
 use crate::vocabulary::numbers::{DIGITS, PRIME_FACTORS};
-use crate::vocabulary::{magnitude, shortest};
+use crate::vocabulary::shortest;
 
 /// With more letters than this, no view is made for each of them.
 const FEW_LETTERS: usize = 4;
 /// A view is compared with the earlier ones on this many examples before it is computed on all.
 const PROBES: usize = 96;
+const MAX_CHANGE_COST: u32 = 5;
+/// Once there are more views than this, no dearer ones are made.
+const MANY_VIEWS: usize = 1_000;
 /// Numbers are factored only while the examples keep below this.
 const MOST_FACTORED: Int = 1 << 24;
-
-/// A sequence, with its items on each example.
-#[derive(Clone)]
-pub(crate) struct View {
-    pub(crate) term: Written,
-    pub(crate) cost: u32,
-    pub(crate) extent: Extent,
-    pub(crate) data: Vec<Datum>,
-    /// The place of the input that it comes from.
-    pub(super) source: usize,
-    /// Whether the order of its items is that of the input, so that its ends and mirror mean something.
-    pub(super) keeps_order: bool,
-}
-
-impl View {
-    pub(super) fn has_numbers(&self) -> bool {
-        self.term.sort() == Sort::LIST
-    }
-
-    pub(super) fn lists(&self) -> impl Iterator<Item = &[Int]> {
-        self.data.iter().map(|datum| datum.list().unwrap_or(&[]))
-    }
-}
-
-/// Evaluates terms on the examples of a task.
-pub(super) struct Bench<'a> {
-    pub(super) task: &'a Task<'a>,
-    /// The inputs of each example, and a spare place for the view that is being worked on.
-    rows: Vec<Vec<Datum>>,
-    extents: Vec<Extent>,
-    numbers_in_all: usize,
-}
-
-impl<'a> Bench<'a> {
-    pub(super) fn new(task: &'a Task<'a>) -> Self {
-        let with_spare = |data: &[Datum]| [data, &[Datum::Int(0)]].concat();
-        Self {
-            task,
-            rows: task.examples.iter().map(|example| with_spare(&example.data)).collect(),
-            extents: [extents(task.inputs), vec![Extent::TRUTH]].concat(),
-            numbers_in_all: task.examples.iter().map(|example| 2 + example.size).sum(),
-        }
-    }
-
-    /// Puts `view` in the spare place, and returns the variable that reads it. What is made of that
-    /// variable is evaluated without computing the view again.
-    pub(super) fn hold(&mut self, view: &View) -> Written {
-        let spare = self.extents.len() - 1;
-        self.extents[spare] = view.extent;
-        for (row, datum) in self.rows.iter_mut().zip(&view.data) {
-            row[spare] = datum.clone();
-        }
-        Written::input(spare, "items", view.term.sort())
-    }
-
-    /// The extent of `term`, unless it could fail on some input.
-    pub(super) fn safe_extent(&self, term: Written) -> Option<Extent> {
-        Some(term.extent(&self.extents)).filter(|extent| extent.is_safe())
-    }
-
-    fn evaluate(&self, term: Written, step: usize) -> Option<Vec<Datum>> {
-        self.task.effort.spend(4 * self.numbers_in_all / step);
-        self.rows.iter().step_by(step).map(|row| term.evaluate(row)).collect()
-    }
-
-    /// `term` as an atom, for a term that is known to be safe and to lie within `extent`.
-    pub(super) fn trusted(&self, term: Written, cost: u32, extent: Extent) -> Option<Candidate> {
-        let values = self.evaluate(term, 1)?;
-        Candidate::new(term, cost, extent, values.iter().map(Datum::int))
-    }
-
-    pub(super) fn atom(&self, term: Written, cost: u32) -> Option<Candidate> {
-        self.trusted(term, cost, self.safe_extent(term)?)
-    }
-
-    pub(super) fn view(&self, term: Written, cost: u32, source: usize) -> Option<View> {
-        let extent = self.safe_extent(term)?;
-        Some(View { term, cost, extent, data: self.evaluate(term, 1)?, source, keeps_order: true })
-    }
-
-    /// The inputs that are numbers, and could be a length or a place in a sequence.
-    pub(super) fn counts(&self) -> impl Iterator<Item = &'a FormulaInput> + use<'a> {
-        self.task.inputs.iter().filter(|input| input.is_number() && input.extent.values.lo >= 0)
-    }
-}
 
 type Change = Box<dyn Fn(Written) -> Written>;
 
@@ -141,6 +59,7 @@ const OF_ANY_ITEMS: &[Viewing] = &[
     (3, IN_ORDER, |a| RUN_LENGTHS.of(a)),
     (3, IN_ORDER, |a| a.skip(1)),
     (3, REORDERED, |a| REPEATS.of(a)),
+    (3, REORDERED, |a| UNPAIRED.of(a)),
     (4, IN_ORDER, |a| a.reversed().skip(1).reversed()),
     (4, IN_ORDER, |a| WITHOUT_MATCHING_ENDS.of(a)),
     (5, IN_ORDER, |a| a.take(a.length() / 2)),
@@ -150,12 +69,17 @@ const OF_ANY_ITEMS: &[Viewing] = &[
 ];
 
 const OF_NUMBERS: &[Viewing] = &[
+    // What each player gets when both take the greatest item that is left.
+    (3, REORDERED, |a| a.sorted().reversed().every(2)),
+    (3, REORDERED, |a| a.sorted().reversed().skip(1).every(2)),
     (3, IN_ORDER, |a| GAPS.of(a)),
     (3, IN_ORDER, |a| DIFFERENCES.of(a)),
     (4, IN_ORDER, |a| kept(a, |x| (x % 2).equals(1))),
     (4, IN_ORDER, |a| kept(a, |x| (x % 2).equals(0))),
     (4, IN_ORDER, |a| PREFIX_SUMS.of(a)),
     (4, REORDERED, |a| BIT_COUNTS.of(a)),
+    // The free cells before each of some counters on a strip.
+    (3, REORDERED, |a| mapped(GAPS.of(a.sorted()), |x| x - 1)),
     (5, IN_ORDER, |a| mapped(a, |x| x % 2)),
     (5, IN_ORDER, |a| kept(a, |x| x.above(0))),
     (5, IN_ORDER, |a| kept(a, |x| x.above(1))),
@@ -174,6 +98,18 @@ pub(super) fn few_items(view: &View, inputs: &[FormulaInput]) -> Vec<Written> {
     }
 }
 
+/// Likely periods of a pile, each with its cost. "Take up to k" suggests `k` and `k + 1`, and "take
+/// from l to r" suggests `l + r`.
+pub(super) fn periods(bench: &Bench) -> Vec<(u32, Written)> {
+    let limits = Vec::from_iter(bench.counts().filter(|input| !input.is_length));
+    let mut all = Vec::new();
+    for (nth, k) in limits.iter().enumerate() {
+        all.extend([(4, k.term), (4, k.term + 1)]);
+        all.extend(limits[..nth].iter().map(|other| (5, other.term + k.term)));
+    }
+    all
+}
+
 /// Each way to make another view of `view`, with its cost and whether it keeps the order.
 fn changes(view: &View, bench: &Bench) -> Vec<(u32, bool, Change)> {
     let of_numbers = OF_NUMBERS.iter().filter(|_| view.has_numbers());
@@ -185,17 +121,42 @@ fn changes(view: &View, bench: &Bench) -> Vec<(u32, bool, Change)> {
         add(3, Box::new(move |a| RUNS_OF.of_item(a, wanted)));
         add(4, Box::new(move |a| PLACES_OF.of_item(a, wanted)));
     }
-    for k in bench.counts().map(|input| input.term) {
-        add(3, Box::new(move |a| a.take(k)));
-        add(3, Box::new(move |a| a.skip(k)));
-        add(4, Box::new(move |a| a.reversed().take(k)));
-        add(4, Box::new(move |a| a.skip(k - 1)));
+    for (cost, k) in bench.counts().map(|input| (input.cost, input.term)) {
+        add(cost + 1, Box::new(move |a| a.take(k)));
+        add(cost + 1, Box::new(move |a| a.skip(k)));
+        add(cost + 2, Box::new(move |a| a.reversed().take(k)));
+        add(cost + 2, Box::new(move |a| a.skip(k - 1)));
+    }
+    if view.has_numbers() && view.cost == 0 {
+        for (cost, modulus) in periods(bench) {
+            add(cost, Box::new(move |a| mapped(a, |x| x % modulus)));
+        }
     }
     let constants = bench.task.constants.iter().filter(|&&c| c > 2 && c <= shortest(view.extent));
     for dropped in constants.flat_map(|&c| [c - 1, c]) {
         add(4, Box::new(move |a| a.take(a.length() - dropped)));
     }
     all
+}
+
+/// The views of two columns side by side. `x` and `y` are among the `variables` that run over `rows`.
+fn of_two_columns(
+    rows: Written,
+    variables: &[Written],
+    x: Written,
+    y: Written,
+) -> Vec<(u32, Written)> {
+    let joined = [(3, x + y), (3, y - x), (4, x.least(y)), (4, x.greatest(y))];
+    let mut all = Vec::from_iter(joined.map(|(cost, body)| (cost, rows.each(variables, body))));
+    for condition in [x.below(y), x.above(y)] {
+        all.extend([x, y].map(|body| (4, rows.each_if(variables, condition, body))));
+    }
+    all
+}
+
+fn of_two_lists(a: Written, b: Written) -> Vec<(u32, Written)> {
+    let [x, y] = ["x", "y"].map(|name| Written::local(name, Sort::INTEGER));
+    of_two_columns(a.zip(b), &[x, y], x, y)
 }
 
 /// The views of a graph, each with its cost.
@@ -210,6 +171,13 @@ fn of_graph(
     let named = inputs.iter().filter(|input| input.points_into.contains(&place));
     let mut roots: Vec<(u32, Written)> = named.map(|input| (0, input.term)).collect();
     roots.push((u32::from(!roots.is_empty()), Written::int(1)));
+    if !is_directed {
+        // Two players who start at two vertices compare their distances from each of the others.
+        let ends = [roots[0].1, roots.get(1).map_or(graph.length() - 1, |root| root.1)];
+        let [a, b] = ends.map(|root| DISTANCES.call(&[graph, root]));
+        all.extend(of_two_lists(a, b).into_iter().map(|(cost, view)| (cost + 1, view)));
+        roots.push((3, graph.length() - 1));
+    }
     if is_tree && !is_directed {
         roots.push((3, CENTRE.call(&[graph])));
     } else if !is_directed {
@@ -276,25 +244,24 @@ fn of_input(task: &Task, place: usize) -> Vec<(u32, Written)> {
             let same_length = |other: &&FormulaInput| {
                 other.term.sort() == Sort::LIST && other.extent.lengths == input.extent.lengths
             };
-            let (x, y) = (item(term), Written::local("y", Sort::INTEGER));
             let earlier = task.inputs[..place].iter().filter(same_length);
-            let joined = earlier.flat_map(|other| {
-                [x + y, x - y].map(|body| (3, other.term.zip(term).each(&[x, y], body)))
-            });
+            let joined = earlier.flat_map(|other| of_two_lists(other.term, term));
             [(0, term)].into_iter().chain(joined).collect()
         }
         Shape::Rows(names) => {
             let variables = column_variables(names);
-            let (x, y) = (variables[0], variables[1]);
-            let bodies =
-                variables.iter().map(|&column| (1, column)).chain([(3, x + y), (3, y - x)]);
-            bodies.map(|(cost, body)| (cost, term.each(&variables, body))).collect()
+            let columns = variables.iter().map(|&column| (1, term.each(&variables, column)));
+            columns.chain(of_two_columns(term, &variables, variables[0], variables[1])).collect()
         }
         &Shape::Grid { is_rectangle } => of_grid(input, is_rectangle),
         &Shape::Graph { is_tree, is_directed } => {
             of_graph(task.inputs, place, is_tree, is_directed)
         }
-        Shape::Scalar if input.is_number() && task.has_only_numbers() => {
+        Shape::Scalar
+            if input.is_number()
+                && task.has_only_numbers()
+                && task.varying_numbers().len() <= 2 =>
+        {
             let is_small =
                 |example: &&super::Example| example.data[place].int() < Some(MOST_FACTORED);
             let factors = task.examples.iter().all(is_small).then(|| PRIME_FACTORS.call(&[term]));
@@ -304,14 +271,11 @@ fn of_input(task: &Task, place: usize) -> Vec<(u32, Written)> {
     }
 }
 
-/// Three or more numbers with the same limits, as one list.
-fn of_alike_numbers(task: &Task) -> Option<(usize, Written)> {
-    let first = task.inputs.iter().position(FormulaInput::is_number)?;
-    let is_alike = |input: &&FormulaInput| {
-        input.is_number() && magnitude(input.extent) == magnitude(task.inputs[first].extent)
-    };
-    let alike = Vec::from_iter(task.inputs.iter().filter(is_alike).map(|input| input.term));
-    (alike.len() > 2 && task.has_only_numbers()).then(|| (first, Written::list(alike)))
+/// Three or more numbers whose order does not matter, as one list.
+fn of_interchangeable_numbers(task: &Task) -> Option<(usize, Written)> {
+    let places = symmetry::interchangeable(task);
+    let terms = places.iter().map(|&place| task.inputs[place].term);
+    (places.len() > 2).then(|| (places[0], Written::list(terms)))
 }
 
 /// Every view of the task's inputs up to `max_cost`, in order of cost. No two agree on the examples.
@@ -322,7 +286,7 @@ pub(super) fn within(bench: &mut Bench, max_cost: u32) -> Vec<View> {
         let extra = if input.is_number() { 0 } else { input.cost };
         firsts.extend(of_input(task, place).into_iter().map(|(cost, t)| (cost + extra, place, t)));
     }
-    firsts.extend(of_alike_numbers(task).map(|(place, list)| (2, place, list)));
+    firsts.extend(of_interchangeable_numbers(task).map(|(place, list)| (0, place, list)));
     let (mut views, mut novelty) = (Vec::<View>::new(), Novelty::default());
     let probe_step = (task.examples.len() / PROBES).max(1);
     let mut is_new = |bench: &Bench, term: Written| {
@@ -334,7 +298,7 @@ pub(super) fn within(bench: &mut Bench, max_cost: u32) -> Vec<View> {
         for &(_, place, term) in firsts.iter().filter(|first| first.0 == cost) {
             made.extend(is_new(bench, term).then(|| bench.view(term, cost, place)).flatten());
         }
-        for view in &views {
+        for view in views.iter().filter(|view| cost - view.cost <= MAX_CHANGE_COST) {
             let held = bench.hold(view);
             for (own, keeps_order, change) in changes(view, bench) {
                 if view.cost + own == cost
@@ -347,11 +311,14 @@ pub(super) fn within(bench: &mut Bench, max_cost: u32) -> Vec<View> {
             }
         }
         views.extend(made);
+        if views.len() > MANY_VIEWS {
+            break;
+        }
     }
     views
 }
 
-/// The same for a task that has no bench yet.
+/// Like `within`, on a new bench for `task`.
 pub(crate) fn of_task(task: &Task, max_cost: u32) -> Vec<View> {
     within(&mut Bench::new(task), max_cost)
 }

@@ -99,8 +99,8 @@ impl Inquiry<'_, '_> {
         }
     }
 
-    /// Whether `formula` is proved, if it is to be believed. The prover is asked after a first short
-    /// attack, since a proof makes the long one needless.
+    /// Decides whether to believe `formula`. The inner `Ok` says whether it is proved as well. The
+    /// prover is asked after a first short attack, since a proof makes the long one needless.
     fn weigh(
         &mut self,
         formula: &Formula,
@@ -124,7 +124,13 @@ impl Inquiry<'_, '_> {
                 return Ok(Err(Rejection::Refuted(refutation)));
             }
             attacks += 1;
-            let doubt = doubt::doubt(formula, attack, self, burden)?;
+            let mut doubt = doubt::doubt(formula, attack, self, burden)?;
+            if doubt == Some(Doubt::FewUnseen) && !attack.has_pushed_census {
+                if let Some(refutation) = attack.push_census(self)? {
+                    return Ok(Err(Rejection::Refuted(refutation)));
+                }
+                doubt = doubt::doubt(formula, attack, self, burden)?;
+            }
             if doubt.as_ref().is_none_or(Doubt::is_final)
                 || attacks == MAX_ATTACKS
                 || !attack.has_time(self)

@@ -1,7 +1,7 @@
 //! Grundy values that are constant on a few intervals, which grow too fast for search to see them all.
 //!
 //! Beyond search, the value of a part is the mex of the values one move on, and those are read from the
-//! intervals so far. So the table is extended in doubling strides up to the greatest legal part, each
+//! intervals so far. So the table is extended in ever longer strides up to the greatest legal part, each
 //! change is pinned down by bisection, and random parts are checked at the end.
 
 use boyi_cases::Int;
@@ -17,7 +17,8 @@ const MAX_INTERVALS: usize = 12;
 const INTERVAL_COST: u32 = 8;
 /// The census must be this long, to show that the values change seldom.
 const LEAST_CENSUS: usize = 256;
-const CHECKS: usize = 16;
+const STRIDE: Int = 4;
+const CHECKS: usize = 12;
 
 /// The last size of each interval and its value, in ascending order.
 struct Intervals {
@@ -95,7 +96,7 @@ pub(super) fn fit(
         let next = if stride_end > known {
             (known + stride_end + 1) / 2
         } else {
-            known.saturating_mul(2).min(greatest)
+            known.saturating_mul(STRIDE).min(greatest)
         };
         let Some(value) = table.one_move_on(next, part, whole)? else { return Ok(None) };
         if value == current || next == known + 1 {

@@ -7,11 +7,12 @@ use boyi_cases::{Case, Expr, Field, Format, Int, Operator, Tests, Value};
 use boyi_engine::{Answer, Datum as Position, Failure, Problem, Session, Statement};
 use boyi_game::Outcome;
 use boyi_search::{Meter, Nimber};
-use boyi_term::Datum;
+use boyi_term::{Datum, Extent, Written};
 
 use crate::derived::Path;
 use crate::inputs::{Shape, inputs_of};
 use crate::study::Study;
+use crate::vocabulary::magnitude;
 
 const COLUMN_NAMES: [&str; 4] = ["x", "y", "z", "w"];
 /// How many solved cases are split to see that their parts add up, and the steps for each part.
@@ -20,6 +21,8 @@ const PART_STEPS: u64 = 1_000_000;
 /// The most moves of one part that are listed, and the steps for that.
 const MAX_MOVES: usize = 1_000_000;
 const MOVES_STEPS: u64 = 200_000_000;
+/// Nothing bounds a part that only `start` computes, so it is taken to be no larger than this.
+const LARGEST_PART: Int = Int::pow(10, 18);
 
 /// How to make a part of its numbers.
 #[derive(Clone)]
@@ -84,19 +87,23 @@ fn field_like(names: &[String], nth: usize, rows: &[Vec<Int>], most: Int) -> Opt
 }
 
 impl<'a> OnePart<'a> {
-    /// `numbers` are those of the parts of each of `cases`, and can be as large as `largest`.
+    /// `numbers` are those of the parts of each of `cases`. `source` gives them from the fields, if a
+    /// term does, and comes with their extent.
     pub(super) fn new(
         whole: &'a dyn Problem,
         cases: &[Case],
         numbers: &[Datum],
         shape: PartShape,
-        largest: Int,
+        source: Option<(Written, Extent)>,
     ) -> Option<Self> {
+        let largest = source.map_or(LARGEST_PART, |(_, values)| magnitude(values));
         let format = whole.statement().format();
         let inputs = inputs_of(format);
         let is_free = |&place: &usize| {
             let varies = cases.iter().any(|case| case.values()[place] != cases[0].values()[place]);
-            inputs[place].is_number() && !format.fields()[place].is_length() && varies
+            let is_pile = source
+                .is_some_and(|(parts, _)| parts.node().children().contains(&inputs[place].term));
+            inputs[place].is_number() && !inputs[place].is_length && !is_pile && varies
         };
         let fields = Vec::from_iter((0..inputs.len()).filter(is_free));
         let mut rows = Vec::new();
@@ -135,6 +142,10 @@ impl<'a> OnePart<'a> {
         })
     }
 
+    pub(super) fn shape(&self) -> &PartShape {
+        &self.recipe.shape
+    }
+
     /// The places, in the whole game, of the fields that come before the part's own numbers.
     pub(super) fn fields(&self) -> &[usize] {
         &self.recipe.fields
@@ -145,10 +156,11 @@ impl<'a> OnePart<'a> {
         self.statement.format().fields()[self.fields().len()..].iter().map(Field::name)
     }
 
-    /// The least that one of the part's own numbers can be.
-    pub(super) fn least(&self) -> Int {
+    /// What the part's own numbers can be.
+    pub(super) fn extent(&self) -> Extent {
         let inputs = inputs_of(self.statement.format());
-        inputs[self.fields().len()..].iter().map(|input| input.extent.values.lo).min().unwrap_or(0)
+        let own = inputs[self.fields().len()..].iter().map(|input| input.extent);
+        own.reduce(Extent::hull).unwrap_or(Extent::UNKNOWN)
     }
 
     /// The Grundy value of a part that is just one number, by a short search.
@@ -238,7 +250,7 @@ impl Recipe {
             PartShape::Position { model, paths } => {
                 let mut part = model.clone();
                 for (path, &number) in paths.iter().zip(own) {
-                    // A word must be paid for before it is built.
+                    // Charge for a word's length before building it, since that may be huge.
                     meter.spend(
                         if path.is_length { u64::try_from(number).unwrap_or(u64::MAX) } else { 0 },
                         || 0,

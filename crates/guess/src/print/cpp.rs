@@ -101,8 +101,9 @@ impl<'a> CppSolution<'a> {
             || solution.slots[0].1.rules.iter().all(|rule| rule.answer.constant() < Some(2));
         match solution.layout {
             OutputLayout::Templates(templates) => {
-                let body: String =
-                    solution.filled(templates).iter().map(|one| self.returning(one)).collect();
+                let (names, filled) = solution.filled(templates);
+                let mut body = self.printer.instructions(&names, 1);
+                body.extend(filled.iter().map(|one| self.returning(one)));
                 self.around(
                     "std::string",
                     &body,

@@ -1,6 +1,6 @@
 //! Gives names to the parts of a formula that should be computed once.
 
-use boyi_term::{Body, Node, Operator, Term, Written};
+use boyi_term::{Body, Node, Operator, Sort, Term, Written};
 
 use crate::formula::{Formula, nodes, substituted};
 
@@ -71,6 +71,9 @@ fn is_worth_naming(&(term, is_in_loop): &Occurrence, all: &[Occurrence], scope: 
 fn wished_names(term: Written) -> &'static [&'static str] {
     match term.node() {
         _ if is_table(term) => &["table", "cycle"],
+        Node::Apply(Operator::Sum, list) if list[0].sort().item() == Some(Sort::TRUTH) => {
+            &["count", "count2", "count3"]
+        }
         Node::Apply(Operator::Sum, _) => &["total"],
         Node::Apply(Operator::Minimum | Operator::Min, _) => &["low"],
         Node::Apply(Operator::Maximum | Operator::Max, _) => &["high"],
@@ -110,7 +113,8 @@ pub(crate) fn name_parts(formula: &Formula, body: &mut Body, scope: Scope) -> Fo
         taken.push(name.clone());
         named.push((name, largest));
     }
-    // A later part is smaller, so it may stand in an earlier one but not the other way round.
+    // Define the names in reverse. A part named later is smaller, so an earlier definition may use
+    // it.
     for (name, definition) in named.into_iter().rev() {
         body.local(&name, definition);
     }

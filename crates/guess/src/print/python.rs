@@ -3,7 +3,7 @@
 use boyi_cases::Int;
 use boyi_term::{Notation, Printer, Sort, Written};
 
-use super::{Filled, WholeFormula, wrapped};
+use super::{Filled, WIDTH, WholeFormula, wrapped};
 use crate::FileNames;
 use crate::derived::Derived;
 use crate::formula::{Formula, as_truth};
@@ -72,6 +72,8 @@ fn returned(filled: &Filled, printer: &mut Printer) -> String {
 fn statements(solution: &WholeFormula, words: &Words, printer: &mut Printer) -> String {
     let body = match solution.layout {
         OutputLayout::Templates(templates) => {
+            let (names, filled) = solution.filled(templates);
+            let names = printer.instructions(&names, 1);
             let statement = |filled: Filled| match filled.condition {
                 Some(condition) => {
                     let condition = printer.expression(condition);
@@ -79,7 +81,7 @@ fn statements(solution: &WholeFormula, words: &Words, printer: &mut Printer) -> 
                 }
                 None => format!("    return {}\n", returned(&filled, printer)),
             };
-            return solution.filled(templates).into_iter().map(statement).collect();
+            return names + &String::from_iter(filled.into_iter().map(statement));
         }
         OutputLayout::Outcomes(_) => solution.body(|answer| match answer.constant() {
             Some(2..) => words.spell(answer),
@@ -94,6 +96,19 @@ fn statements(solution: &WholeFormula, words: &Words, printer: &mut Printer) -> 
         }
         _ => lines,
     }
+}
+
+/// `line` with its line break. A long table of numbers in it is put on lines of its own.
+fn folded(line: &str) -> String {
+    let is_item = |c: char| c.is_ascii_digit() || ", -".contains(c);
+    let runs =
+        line.split(|c| !is_item(c)).filter(|run| run.len() > WIDTH / 2 && !line.contains('"'));
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let fold = |line: String, table: &str| {
+        line.replacen(table, &format!("\n{}{indent}", wrapped(table, &format!("{indent}    "))), 1)
+    };
+    let tables = runs.filter(|_| line.len() > WIDTH);
+    tables.fold(line.to_owned(), fold) + "\n"
 }
 
 pub(crate) fn function(solution: &WholeFormula, comment: &str, file: &FileNames) -> String {
@@ -157,6 +172,7 @@ pub(crate) fn function(solution: &WholeFormula, comment: &str, file: &FileNames)
     let preamble: String =
         preamble.iter().map(|line| format!("{}\n", format!("    {line}").trim_end())).collect();
     let parameters = Vec::from_iter(read.iter().map(|field| field.name.as_str())).join(", ");
+    let body: String = body.lines().map(folded).collect();
     // The file may not end in a line break.
     format!("\n\n{}def guess({parameters}):\n{preamble}{body}", wrapped(comment, "# "))
 }

@@ -6,8 +6,8 @@ use boyi_term::{Extent, Interval, Printer, Sort, Written};
 use crate::formula::substituted;
 use crate::inputs::{FormulaInput, Shape};
 
-/// A number within a row matters to the reader only as a length. All of them share the one place after
-/// the inputs, with this extent.
+/// The extent of a number inside a row. The reader uses such numbers only as lengths, so they all
+/// share one input slot, after the real inputs.
 pub(super) const ROW_NUMBERS: Extent =
     Extent { values: Interval { lo: -(1 << 24), hi: 1 << 24 }, peak: 1 << 24, ..Extent::TRUTH };
 

@@ -107,6 +107,15 @@ pub(crate) static PLACES_OF: ListFunction = ListFunction::new(|items, x| {
     Subroutine::formula("places_of", &[items, wanted], places)
 });
 
+/// At how many places a pattern of items begins. These may overlap.
+pub(crate) static OCCURRENCES: ListFunction = ListFunction::new(|items, x| {
+    let (pattern, i, j) = (Written::local("pattern", items.sort()), integer("i"), integer("j"));
+    let matches = pattern.enumerate().each(&[j, x], items.at(i + j).equals(x)).all();
+    let starts = Written::range(0, items.length() - pattern.length() + 1);
+    Subroutine::formula("occurrences", &[items, pattern], starts.each(&[i], matches).sum())
+        .bounded_by(a_count)
+});
+
 /// The length of the shortest stretch that holds every copy of one item.
 pub(crate) static SPAN_OF: ListFunction = ListFunction::new(|items, x| {
     let wanted = Written::local("wanted", x.sort());
@@ -136,6 +145,33 @@ pub(crate) static REPEATS: ListFunction = ListFunction::new(|items, x| {
         body.give(ordered.zip(ordered.skip(1)).each_if(&[x, y], x.equals(y), x));
     })
     .bounded_by(fewer_items)
+});
+
+/// The items that occur an odd number of times, in ascending order.
+pub(crate) static UNPAIRED: ListFunction = ListFunction::new(|items, x| {
+    Subroutine::new("unpaired", &[items], items.sort(), |body, _| {
+        let (found, i) = (body.local("found", Written::empty(items.sort())), integer("i"));
+        let (ordered, run) = (body.local("ordered", items.sorted()), body.local("run", 0));
+        body.for_each(&[i, x], ordered.enumerate(), |body| {
+            body.assign(run, run + 1);
+            body.when((i + 1).equals(ordered.length()) | ordered.at(i + 1).differs(x), |body| {
+                body.when((run % 2).equals(1), |body| body.push(found, x));
+                body.assign(run, 0);
+            });
+        });
+        body.give(found);
+    })
+    .bounded_by(fewer_items)
+});
+
+/// A list of numbers, or just 0 if it is empty, so that it has ends, a least and a greatest item.
+pub(crate) static OR_ZERO: ListFunction = ListFunction::new(|items, _| {
+    Subroutine::formula(
+        "or_zero",
+        &[items],
+        items.length().above(0).if_else(items, Written::list([0])),
+    )
+    .bounded_by(|of| of[0].item().hull(Extent::number(0, 0)).sequence(1, longest(of[0]).max(1)))
 });
 
 /// What is left when equal items are taken from both ends for as long as that can be done.

@@ -52,6 +52,11 @@ fn functions_of_a_list() {
     assert_eq!(of(&DIFFERENCES), list(&[0, -2, 5, 0, -3, -1, 1]));
     assert_eq!(of(&GAPS), list(&[2, 0, 2, 5, 0, 3, 1, 1]));
     assert_eq!(of(&REPEATS), list(&[2, 2, 2, 5]));
+    assert_eq!(of(&UNPAIRED), list(&[0, 1]));
+    assert_eq!(of(&OR_ZERO), items[0]);
+    assert_eq!(OR_ZERO.on(Sort::LIST).compute(&[list(&[])]), Some(list(&[0])));
+    let in_word = |word: &str| OCCURRENCES.on(Sort::WORD).compute(&[word.into(), "aa".into()]);
+    assert_eq!(["aaabaa", "a"].map(in_word), [Some(3.into()), Some(0.into())]);
     assert_eq!(of(&WITHOUT_MATCHING_ENDS), list(&[2, 0, 5, 5, 2, 1]));
     assert_eq!(of(&PREFIX_MINIMA), list(&[2, 2, 0, 0, 0, 0, 0, 0]));
     assert_eq!(of(&PREFIX_MAXIMA), list(&[2, 2, 2, 5, 5, 5, 5, 5]));

@@ -9,8 +9,8 @@ use boyi_term::synthesis::Candidate;
 use super::{Combination, MAX_CONSTANT, MAX_PARTS};
 
 const PRIME: u64 = (1 << 31) - 1;
-/// The most examples that are looked at. A third as many terms span, so that few others lie in the span
-/// by chance.
+/// The most examples that are used. The span has at most a third as many terms, so that few others
+/// lie in it by chance.
 const MAX_PLACES: usize = 60;
 const MAX_DIVISOR: u64 = 12;
 

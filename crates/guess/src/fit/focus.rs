@@ -1,0 +1,303 @@
+//! Finds a few terms that determine the label, and fits a formula to those alone.
+//!
+//! Listing terms by cost never gets as far as arithmetic on two counts, since there are thousands of
+//! things to count. But it can be seen that the label depends on just those two without knowing how: all
+//! examples that agree on them have one label. The two then become the inputs of a task of plain numbers.
+
+use boyi_cases::Int;
+use boyi_term::synthesis::Candidate;
+use boyi_term::{Datum, Written};
+use hashbrown::{HashMap, HashSet};
+
+use super::{Example, Task};
+use crate::formula::{Formula, substituted, value};
+use crate::inputs::{FormulaInput, NUMBER_COST, Shape};
+
+const MAX_TERMS: usize = 5;
+const BEAM_WIDTH: usize = 6;
+/// Every term is tried with this many of the best sets of each size. The others are tried only with the
+/// terms that did best there, of which each of those sets names this many.
+const THOROUGH: usize = 2;
+const SHORTLISTED: usize = 150;
+/// How many of the best sets of terms are held against more examples, and how many of them are fitted.
+const CHECKED_SETS: usize = 6;
+const FITTED_SETS: usize = 2;
+/// How many examples those are at most, and the most numbers in one.
+const CHECKED_EXAMPLES: usize = 4_000;
+const MAX_CHECKED_SIZE: usize = 100;
+/// The most examples that join the sample because the best terms do not explain them.
+const MAX_MARKED: usize = 128;
+/// A bit of formula weighs as much as this many bits of data, since cases come in like groups.
+const COST_WEIGHT: f32 = 2.0;
+/// How likely examples that agree on the terms are taken to differ in their labels, as a count of examples.
+const MIXING: f32 = 0.25;
+/// The values of a term are told apart modulo this.
+const CODES: usize = 1024;
+
+/// Some terms, and the classes of examples that agree on all of them.
+#[derive(Clone)]
+struct Selection {
+    terms: Vec<usize>,
+    /// The class of each example.
+    classes: Vec<u32>,
+    /// The bits that it takes to describe the terms, and then the labels class by class.
+    bits: f32,
+}
+
+/// An example in a list that is sorted by class and then by label.
+struct Member {
+    example: usize,
+    /// Where in the list its class begins, and where those of its class with its label do.
+    starts: [u32; 2],
+    /// The bits for its label, if that is the first of its kind in a class.
+    first_bits: f32,
+}
+
+struct Selector<'a> {
+    sample: &'a Task<'a>,
+    terms: &'a [Candidate],
+    codes: Vec<Vec<u16>>,
+    first_bits: Vec<f32>,
+    /// The logarithm of each count of examples, plus [`MIXING`] and plus half of it.
+    logarithms: Vec<[f32; 2]>,
+}
+
+impl<'a> Selector<'a> {
+    fn new(sample: &'a Task<'a>, terms: &'a [Candidate]) -> Self {
+        let labels = sample.labels();
+        let first_bits = |label: &Int| {
+            let share = labels.iter().filter(|&other| other == label).count() as f32;
+            -(MIXING * share / labels.len() as f32).log2()
+        };
+        let codes =
+            |term: &Candidate| term.values.iter().map(|&x| (x as usize % CODES) as u16).collect();
+        let logarithms = |count| [MIXING, MIXING / 2.0].map(|more| (count as f32 + more).log2());
+        Self {
+            sample,
+            terms,
+            codes: terms.iter().map(codes).collect(),
+            first_bits: labels.iter().map(first_bits).collect(),
+            logarithms: (0..=labels.len()).map(logarithms).collect(),
+        }
+    }
+
+    fn members(&self, classes: &[u32]) -> Vec<Member> {
+        let key = |&example: &usize| (classes[example], self.sample.examples[example].label);
+        let mut order = Vec::from_iter(0..classes.len());
+        order.sort_by_key(key);
+        let mut starts = [0; 2];
+        let member = |place: usize| {
+            let (own, before) = (key(&order[place]), key(&order[place.saturating_sub(1)]));
+            if own.0 != before.0 {
+                starts[0] = place as u32;
+            }
+            if own != before {
+                starts[1] = place as u32;
+            }
+            Member { example: order[place], starts, first_bits: self.first_bits[order[place]] }
+        };
+        (0..order.len()).map(member).collect()
+    }
+
+    /// For each of `terms`, the bits of the labels once that term has split the `classes` further.
+    ///
+    /// Each label is predicted from the earlier ones of its class. So a large class with one label is
+    /// nearly free, and a term gains nothing by giving each example a class of its own.
+    fn bits_after_each(&self, terms: &[usize], classes: &[u32]) -> Vec<f32> {
+        self.sample.effort.spend(terms.len() * classes.len());
+        let members = self.members(classes);
+        // For each code, the last class and label that it was met in, and how often it was met there.
+        let (mut met, mut offset) = (vec![[(0, 0); 2]; CODES], 1);
+        let bits_after = |&term: &usize| {
+            let (codes, mut bits) = (&self.codes[term], 0.0);
+            for member in &members {
+                let met = &mut met[usize::from(codes[member.example])];
+                let [in_class, alike] = [0, 1].map(|level| {
+                    let group = offset + member.starts[level];
+                    let count: u32 = if met[level].0 == group { met[level].1 } else { 0 };
+                    met[level] = (group, count + 1);
+                    count as usize
+                });
+                let own = if alike == 0 { member.first_bits } else { -self.logarithms[alike][1] };
+                bits += self.logarithms[in_class][0] + own;
+            }
+            offset += members.len() as u32;
+            bits
+        };
+        terms.iter().map(bits_after).collect()
+    }
+
+    fn with(&self, selection: &Selection, term: usize, bits: f32) -> Selection {
+        let mut numbers = HashMap::new();
+        let class = |pair: (&u32, &u16)| {
+            let next = numbers.len() as u32;
+            *numbers.entry((*pair.0, *pair.1)).or_insert(next)
+        };
+        let classes = selection.classes.iter().zip(&self.codes[term]).map(class).collect();
+        Selection { terms: [&selection.terms[..], &[term]].concat(), classes, bits }
+    }
+
+    fn bits_of_term(&self, term: usize) -> f32 {
+        COST_WEIGHT * self.terms[term].cost as f32
+    }
+
+    /// Each of `terms` with the bits of `selection` and that term together, the best first.
+    fn ranked(&self, selection: &Selection, terms: &[usize]) -> Vec<(f32, usize)> {
+        let paid: f32 = selection.terms.iter().map(|&term| self.bits_of_term(term)).sum();
+        let after = self.bits_after_each(terms, &selection.classes).into_iter().zip(terms);
+        let mut ranked = Vec::from_iter(
+            after.map(|(bits, &term)| (paid + self.bits_of_term(term) + bits, term)),
+        );
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked
+    }
+
+    /// A beam search for the sets of terms that describe the labels most briefly.
+    fn best(&self) -> Vec<Selection> {
+        let every_term = Vec::from_iter(0..self.terms.len());
+        let none = Selection {
+            terms: Vec::new(),
+            classes: vec![0; self.first_bits.len()],
+            bits: f32::MAX,
+        };
+        // A number of the input may tell nothing alone, as when it is compared with a count.
+        let numbers = every_term.iter().filter(|&&term| self.terms[term].cost <= NUMBER_COST);
+        let mut beam = Vec::from_iter(numbers.map(|&term| self.with(&none, term, f32::MAX)));
+        beam.insert(0, none);
+        let (mut all, mut shortlist) =
+            (Vec::new(), Vec::from_iter(0..self.terms.len().min(SHORTLISTED)));
+        while !beam.is_empty() && !self.sample.effort.is_over() {
+            let mut longer = Vec::new();
+            for (nth, selection) in beam.iter().enumerate() {
+                let ranked =
+                    self.ranked(selection, if nth < THOROUGH { &every_term } else { &shortlist });
+                shortlist.extend(ranked.iter().take(SHORTLISTED).map(|entry| entry.1));
+                shortlist.sort_unstable();
+                shortlist.dedup();
+                let better =
+                    ranked.iter().take(BEAM_WIDTH).filter(|entry| entry.0 < selection.bits);
+                longer.extend(better.map(|&(bits, term)| self.with(selection, term, bits)));
+            }
+            beam = best_distinct(longer);
+            all.extend(beam.iter().cloned());
+            beam.retain(|selection| selection.terms.len() < MAX_TERMS);
+            beam.truncate(BEAM_WIDTH);
+        }
+        best_distinct(all)
+    }
+}
+
+/// `all` from the best on, with only the best of those that have the same classes.
+fn best_distinct(mut all: Vec<Selection>) -> Vec<Selection> {
+    all.sort_by(|a, b| a.bits.total_cmp(&b.bits));
+    let mut novelty = super::bits::Novelty::default();
+    all.retain(|one| novelty.is_new(&one.classes));
+    all
+}
+
+/// The examples of a task as a few terms see them.
+struct Projection<'a> {
+    /// One example for each different row of values that the terms take.
+    examples: Vec<Example>,
+    /// The examples of the task that agree on the terms with an earlier one, but not in the label.
+    conflicts: Vec<&'a Example>,
+}
+
+impl<'a> Projection<'a> {
+    fn of(task: &Task<'a>, terms: &[&Candidate]) -> Option<Self> {
+        let (mut labels, mut examples, mut conflicts) = (HashMap::new(), Vec::new(), Vec::new());
+        for &example in &task.examples {
+            task.effort.spend(terms.len() * (40 + 16 * example.size));
+            let values = terms.iter().map(|one| value(one.term, &example.data).map(Datum::Int));
+            let data: Vec<Datum> = values.collect::<Option<_>>()?;
+            match labels.get(&data) {
+                Some(&label) if label != example.label => conflicts.push(example),
+                Some(_) => {}
+                None => {
+                    labels.insert(data.clone(), example.label);
+                    examples.push(Example { data, size: terms.len(), ..example.clone() });
+                }
+            }
+        }
+        Some(Self { examples, conflicts })
+    }
+}
+
+/// The `atoms` that `term` is made of.
+fn atoms_in(term: Written, atoms: &HashSet<Written>) -> Vec<Written> {
+    if atoms.contains(&term) {
+        return vec![term];
+    }
+    term.node().children().into_iter().flat_map(|child| atoms_in(Written(child), atoms)).collect()
+}
+
+/// The formula that `fit` gives for the values of `terms`, with the terms put back in.
+fn fit_to(
+    terms: &[&Candidate],
+    examples: &[Example],
+    task: &Task,
+    fit: impl Fn(&Task) -> Option<Formula>,
+) -> Option<Formula> {
+    let input = |(place, one): (usize, &&Candidate)| {
+        FormulaInput::new(place, &format!("term{place}"), one.term.sort(), one.extent)
+    };
+    let inputs = Vec::from_iter(terms.iter().enumerate().map(input));
+    let mut formula = fit(&Task { inputs: &inputs, hunches: &[], ..task.on(examples) })?;
+    let mut pairs: Vec<(Written, Written)> = Vec::new();
+    for (input, one) in inputs.iter().zip(terms) {
+        if formula.mentions(input.term) {
+            // A term is paid for once, however often it is used.
+            formula.rules[0].cost += one.cost.saturating_sub(NUMBER_COST);
+            pairs.push((input.term, one.term));
+        }
+    }
+    Some(formula.map(|term| substituted(term, &pairs)))
+}
+
+/// A formula that `fit` finds for a few of `terms`, which are made of `atoms` and have their values on
+/// `sample`. Examples of `task` that the best terms do not explain are marked as hard.
+pub(super) fn fit(
+    task: &Task,
+    sample: &Task,
+    terms: &[Candidate],
+    atoms: &HashSet<Written>,
+    fit: impl Fn(&Task) -> Option<Formula>,
+) -> Option<Formula> {
+    let small = task.examples.iter().copied().filter(|one| one.size <= MAX_CHECKED_SIZE);
+    let spread = small.step_by(task.examples.len().div_ceil(CHECKED_EXAMPLES));
+    let checked = task.on(sample.examples.iter().copied().chain(spread));
+    let scalars = task.inputs.iter().filter(|input| input.shape == Shape::Scalar);
+    let scalars = Vec::from_iter(scalars.map(|input| input.term));
+    let among =
+        |wanted: &[Written]| Vec::from_iter(terms.iter().filter(|x| wanted.contains(&x.term)));
+    let (mut tried, mut fitted) = (Vec::new(), 0);
+    for selection in Selector::new(sample, terms).best().into_iter().take(CHECKED_SETS) {
+        let mut wanted = Vec::from_iter(selection.terms.iter().map(|&term| terms[term].term));
+        if !task.has_only_numbers() {
+            // Keep only the atoms. The inner fit finds the arithmetic on them better than the
+            // listing did.
+            wanted = wanted.into_iter().flat_map(|term| atoms_in(term, atoms)).collect();
+        }
+        let mut projection = Projection::of(&checked, &among(&wanted))?;
+        if tried.is_empty() {
+            let step = projection.conflicts.len().div_ceil(MAX_MARKED).max(1);
+            projection.conflicts.iter().step_by(step).for_each(|one| one.is_hard.set(true));
+        }
+        if task.has_only_numbers() || !projection.conflicts.is_empty() {
+            wanted.extend(&scalars);
+            projection = Projection::of(&checked, &among(&wanted))?;
+        }
+        let chosen = among(&wanted);
+        let names = Vec::from_iter(chosen.iter().map(|one| one.term));
+        let is_new = !tried.contains(&names) && names.iter().any(|term| !scalars.contains(term));
+        tried.push(names);
+        if is_new && projection.conflicts.is_empty() {
+            let formula = fit_to(&chosen, &projection.examples, task, &fit);
+            fitted += 1;
+            if formula.is_some() || fitted == FITTED_SETS {
+                return formula;
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,61 @@
+//! Changes to a case that leave its label as it is. They show which terms are likely to matter.
+
+use boyi_cases::Int;
+use boyi_term::{Datum, Operator};
+use hashbrown::HashMap;
+
+use super::Task;
+
+/// Whether `change` often turns one example into another, and never into one with a different label.
+fn is_symmetry(task: &Task, change: impl Fn(&mut [Datum])) -> bool {
+    let labels: HashMap<&[Datum], Int> =
+        task.examples.iter().map(|example| (&example.data[..], example.label)).collect();
+    let mirrored = task.examples.iter().filter_map(|example| {
+        let mut data = example.data.clone();
+        change(&mut data);
+        Some(*labels.get(&data[..]).filter(|_| data != example.data)? == example.label)
+    });
+    let agreements: Vec<bool> = mirrored.collect();
+    agreements.len() * 20 > task.examples.len() && !agreements.contains(&false)
+}
+
+/// The places of each two numbers that vary.
+fn pairs(task: &Task) -> Vec<[usize; 2]> {
+    let numbers = task.varying_numbers();
+    let all = numbers.iter().flat_map(|&b| numbers.iter().map(move |&a| [a, b]));
+    all.filter(|[a, b]| a < b).collect()
+}
+
+/// The first numbers that can change places with each other without changing any label.
+pub(super) fn interchangeable(task: &Task) -> Vec<usize> {
+    let mut pairs = pairs(task);
+    pairs.retain(|&[a, b]| is_symmetry(task, |data| data.swap(a, b)));
+    let Some(&[first, _]) = pairs.first() else { return Vec::new() };
+    let others = pairs.iter().filter(|pair| pair[0] == first).map(|pair| pair[1]);
+    [first].into_iter().chain(others).collect()
+}
+
+/// Whether the numbers at `places` can all be raised by one without changing any label.
+pub(super) fn can_be_raised(task: &Task, places: &[usize]) -> bool {
+    is_symmetry(task, |data| {
+        for &place in places {
+            data[place] = (data[place].int().unwrap_or(0) + 1).into();
+        }
+    })
+}
+
+/// Two numbers that both matter, but only by their difference.
+pub(super) fn offset(task: &Task) -> Option<[usize; 2]> {
+    pairs(task)
+        .into_iter()
+        .find(|pair| can_be_raised(task, pair) && !can_be_raised(task, &pair[..1]))
+}
+
+/// Whether the sequence at `place` can be reversed without changing any label.
+pub(super) fn is_reversible(task: &Task, place: usize) -> bool {
+    is_symmetry(task, |data| {
+        if let Some(reversed) = Operator::Reversed.compute(&data[place..=place]) {
+            data[place] = reversed;
+        }
+    })
+}
