@@ -1,6 +1,6 @@
 """Holds boyi against a baseline for each speed target, in one run.
 
-Usage: run.py [GROUP...], of: rules table turnaround search heaps hack graphs.
+Usage: run.py [GROUP...], of: search heaps hack turnaround graphs table rules.
 Exits 1 if a target is missed.
 """
 
@@ -146,8 +146,9 @@ def graphs() -> Iterator[Row]:
         yield "  against a tenth", f"{large:.3f} s", f"{small:.3f} s", verdict, large < 15 * small
 
 
+# A child's peak memory is never below ours, so `rules`, with its large inputs, goes last.
 BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
-    group.__name__: group for group in (rules, table, turnaround, search, heaps, hack, graphs)
+    group.__name__: group for group in (search, heaps, hack, turnaround, graphs, table, rules)
 }
 
 
