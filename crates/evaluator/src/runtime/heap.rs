@@ -122,7 +122,8 @@ impl Heap {
     /// The kind of an object, and the addresses of its items.
     #[inline]
     pub(crate) fn open(&self, object: PyValue) -> (ValueKind, Range<usize>) {
-        let address = object.as_index();
+        // Addresses fit 32 bits. Saying so lets one check of the bounds serve for both words.
+        let address = object.as_index() as u32 as usize;
         let (second, first) = (self.words[address + 1].0, self.words[address].0);
         let start = second as u32 as usize;
         (ValueKind(first as u8), start..start + (first as u64 >> 32) as usize)

@@ -216,8 +216,9 @@ pub(crate) fn put(
     let (kind, span) = open(heap, sequence)?;
     let at = position(span.len(), index)?;
     heap.reserve(span.len())?;
-    if kind != ValueKind::STR {
-        let copy = heap.copy(ValueKind::TUPLE, span)?;
+    // A string of one letter is a fixed object, which must not be written to.
+    if kind != ValueKind::STR || (item.is_letter() && span.len() > 1) {
+        let copy = heap.copy(if kind == ValueKind::STR { kind } else { ValueKind::TUPLE }, span)?;
         heap.items_mut(copy)[at] = item;
         return Ok(copy);
     }
