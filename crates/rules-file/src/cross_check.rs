@@ -119,7 +119,7 @@ pub fn check(path: &Path, python: &OsStr, choose: Choose, tally: &mut Tally) {
     let mut meter = Budget::default().steps(200_000).bytes(64 << 20).meter();
     let comparisons = RulesFile::load(path, python)
         .and_then(|file| {
-            Searcher::new(&file.loaded)?.compare(
+            Searcher::new(&file.loaded).compare(
                 &Case::new(vec![Value::Int(0)]),
                 &positions,
                 &mut meter,
@@ -146,7 +146,7 @@ pub fn stored_form(text: &str, snippets: &[&str]) -> Result<String, Failure> {
     let tree = crate::program::json(&file.loaded, snippets, true)?;
     let names: Vec<_> = snippets.iter().map(|name| Constant::Str((*name).to_owned())).collect();
     let (case, meter) = (Case::new(vec![Value::Int(0)]), &mut Budget::default().meter());
-    let comparisons = Searcher::new(&file.loaded)?.compare(&case, &names, meter)?;
+    let comparisons = Searcher::new(&file.loaded).compare(&case, &names, meter)?;
     let mut results = BTreeMap::new();
     for (name, comparison) in snippets.iter().zip(comparisons) {
         results.insert(name, comparison.python.map_err(Failure::Broken)?);

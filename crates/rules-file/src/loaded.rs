@@ -52,7 +52,7 @@ pub(crate) struct Loaded {
     python: OsString,
     /// The worker that loaded it, until a session takes it.
     spare: Mutex<Option<Worker>>,
-    /// Workers that sessions have given back. Starting Python takes longer than most hunts need it for.
+    /// Workers that no session holds. Most sessions need Python only for the audit, and so share them.
     idle: Mutex<Vec<Worker>>,
 }
 
@@ -149,11 +149,9 @@ impl Loaded {
         idle.map_or_else(|| self.fresh_worker(), Ok)
     }
 
-    /// Keeps the worker of a session that has ended, if the next one can use it.
+    /// Keeps a worker that is as new, for any session's next request.
     pub(crate) fn take_back(&self, worker: Worker) {
-        if worker.is_as_new
-            && let Ok(mut idle) = self.idle.lock()
-        {
+        if let Ok(mut idle) = self.idle.lock() {
             idle.push(worker);
         }
     }

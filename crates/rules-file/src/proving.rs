@@ -108,7 +108,7 @@ pub(crate) fn with_task<T>(
         },
         contradiction: None,
     };
-    Ok(work(&task, &mut RealPython(Searcher::new(file)?)))
+    Ok(work(&task, &mut RealPython(Searcher::new(file))))
 }
 
 #[derive(Serialize)]

@@ -27,17 +27,8 @@ use crate::worker::Request;
 /// A session's access to its worker and its evaluator. Every request and search goes through it.
 pub(crate) struct Searcher<'a> {
     pub(crate) file: &'a Loaded,
-    /// `None` after the rules have raised an error. The next request starts a new worker.
-    live: Option<LiveWorker>,
+    live: LiveWorker,
     native: Native,
-}
-
-impl Drop for Searcher<'_> {
-    fn drop(&mut self) {
-        if let Some(live) = self.live.take() {
-            self.file.take_back(live.worker);
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -49,9 +40,8 @@ impl Request for ValueOfStart {
 }
 
 impl<'a> Searcher<'a> {
-    pub(crate) fn new(file: &'a Loaded) -> Result<Self, Failure> {
-        let native = Native::new(file);
-        Ok(Self { file, live: Some(LiveWorker::new(file)?), native })
+    pub(crate) fn new(file: &'a Loaded) -> Self {
+        Self { file, live: LiveWorker::default(), native: Native::new(file) }
     }
 
     /// Makes a request that needs no search.
@@ -60,8 +50,9 @@ impl<'a> Searcher<'a> {
         request: &R,
         meter: &mut Meter,
     ) -> Result<R::Reply, Failure> {
+        let file = self.file;
         self.with_live(|live, _| {
-            let reply = live.call(request, meter);
+            let reply = live.exchange(file, (R::OP, request), meter).map(|(reply, _)| reply);
             let is_reusable = reply.is_ok();
             (reply, is_reusable)
         })
@@ -222,22 +213,15 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    /// Runs `work`, which returns a result and whether the worker is still usable. If it is not, a
-    /// new one is started now, so that starting Python is not charged to the next search.
+    /// Runs `work`, which returns a result and whether the worker is still usable. If it is not, the
+    /// next request gets a new one.
     fn with_live<T>(
         &mut self,
         work: impl FnOnce(&mut LiveWorker, &mut Native) -> (Result<T, Failure>, bool),
     ) -> Result<T, Failure> {
-        let live = match &mut self.live {
-            Some(live) => live,
-            none => none.insert(LiveWorker::new(self.file)?),
-        };
-        let (result, is_reusable) = work(live, &mut self.native);
+        let (result, is_reusable) = work(&mut self.live, &mut self.native);
         if !is_reusable {
-            self.live = None;
-            if !matches!(result, Err(Failure::Broken(_))) {
-                self.live = LiveWorker::new(self.file).ok();
-            }
+            self.live = LiveWorker::default();
         }
         result.map_err(|failure| match failure {
             Failure::Broken(problem) => {

@@ -17,7 +17,7 @@ pub(crate) struct PythonSession<'a>(Searcher<'a>);
 
 impl<'a> PythonSession<'a> {
     pub(crate) fn new(file: &'a Loaded) -> Result<Self, Failure> {
-        Searcher::new(file).map(Self)
+        Ok(Self(Searcher::new(file)))
     }
 
     /// Runs a task that may use the evaluator. Its result stands only if the audit has found no

@@ -141,6 +141,11 @@ impl Meter {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    /// Moves the deadline on by `time`, which went to something other than the search.
+    pub fn extend(&mut self, time: Duration) {
+        self.deadline = self.deadline.and_then(|deadline| deadline.checked_add(time));
+    }
+
     /// Runs `work` with at most `steps` of the steps that remain.
     pub fn lend<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let max_steps = self.max_steps;
@@ -221,6 +226,9 @@ mod tests {
         assert_eq!(check(Duration::ZERO), Err(SearchError::OutOfTime));
         assert_eq!(check(Duration::from_secs(1 << 20)), Ok(()));
         assert_eq!(check(Duration::MAX), Ok(()));
+        let mut extended = Budget::default().time(Duration::ZERO).meter();
+        extended.extend(Duration::from_secs(1 << 20));
+        assert_eq!(extended.check(0), Ok(()));
     }
 
     #[test]

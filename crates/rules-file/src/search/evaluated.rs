@@ -169,8 +169,10 @@ impl Work<'_> {
     fn at_audits_cost<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let own = audit::meter_with_steps(self.meter, steps);
         let search = std::mem::replace(self.meter, own);
+        let before = self.live.starting_time;
         let result = work(self);
         let own = std::mem::replace(self.meter, search);
+        self.meter.extend(self.live.starting_time - before);
         self.native.audit.spend(own.spent());
         result
     }

@@ -1,6 +1,7 @@
 //! One case being worked on: the exchange with `worker/boyi_worker/search.py`.
 
 use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
 
 use boyi_cases::{Case, Value};
 use boyi_engine::Failure;
@@ -27,8 +28,12 @@ struct ListedGraph {
 }
 
 /// A running worker, and a graph for each of its tables of positions.
+#[derive(Default)]
 pub(super) struct LiveWorker {
-    pub(super) worker: Worker,
+    /// `None` until a request leaves state in a worker. Until then, each request borrows an idle one.
+    worker: Option<Worker>,
+    /// All the time that has gone to starting Python, which no search is charged for.
+    pub(super) starting_time: Duration,
     indices: HashMap<Vec<Value>, usize>,
     tables: Vec<ListedGraph>,
     pub(super) worker_bytes: usize,
@@ -36,22 +41,27 @@ pub(super) struct LiveWorker {
 }
 
 impl LiveWorker {
-    pub(super) fn new(file: &Loaded) -> Result<Self, Failure> {
-        Ok(Self {
-            worker: file.lend_worker()?,
-            indices: HashMap::new(),
-            tables: Vec::new(),
-            worker_bytes: 0,
-            table_bytes: 0,
-        })
-    }
-
-    pub(super) fn call<R: Request>(
+    pub(super) fn exchange<T: DeserializeOwned>(
         &mut self,
-        request: &R,
+        file: &Loaded,
+        (op, arguments): (&str, &impl Serialize),
         meter: &mut Meter,
-    ) -> Result<R::Reply, Failure> {
-        self.worker.call(request, meter)
+    ) -> Result<(T, Vec<i64>), Failure> {
+        let worker = match &mut self.worker {
+            Some(worker) => worker,
+            none => {
+                let asked = Instant::now();
+                let worker = file.lend_worker()?;
+                self.starting_time += asked.elapsed();
+                meter.extend(asked.elapsed());
+                none.insert(worker)
+            }
+        };
+        let reply = worker.exchange(op, arguments, meter);
+        if let Some(worker) = self.worker.take_if(|worker| worker.is_as_new) {
+            file.take_back(worker);
+        }
+        reply
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -118,7 +128,7 @@ impl<'a> Work<'a> {
     ) -> Result<(T, Vec<i64>), Failure> {
         // The worker may have the memory that this process does not hold.
         self.meter.hold_back(self.live.table_bytes + self.native.bytes());
-        let reply = self.live.worker.exchange(op, arguments, self.meter);
+        let reply = self.live.exchange(self.file, (op, arguments), self.meter);
         self.meter.hold_back(0);
         reply.inspect_err(|_| self.is_worker_usable = false)
     }

@@ -179,7 +179,7 @@ fn rules_of_loops() -> String {
 #[test]
 fn the_moves_that_traces_foretell_are_cpythons() {
     let [file, _] = both_routes(&rules_of_loops());
-    let mut searcher = Searcher::new(&file.loaded).unwrap();
+    let mut searcher = Searcher::new(&file.loaded);
     let pair = |(a, b)| Constant::Tuple(vec![Constant::Int(a), Constant::Int(b)]);
     let positions = [(9, 30), (40, 12), (70, 70), (2100, 3)].map(pair);
     for (g, body) in (0..).zip(LOOPS) {
@@ -268,7 +268,7 @@ fn slices_of_a_long_field_take_little_memory_and_give_the_same_score() {
 }
 
 #[test]
-fn a_worker_serves_the_next_session_unless_it_holds_a_search() {
+fn sessions_share_a_worker_until_one_leaves_state_in_it() {
     let log = tempfile::NamedTempFile::new().unwrap();
     let [file, _] = both_routes(&format!(
         "from boyi import *\nwith open({:?}, 'a') as log: log.write('.')\nline(n=Int(0, 9))\n\
@@ -277,8 +277,9 @@ fn a_worker_serves_the_next_session_unless_it_holds_a_search() {
     ));
     let loads = || std::fs::read(log.path()).unwrap().len();
     let (case, at_first) = (Case::new(vec![Value::Int(5)]), loads());
-    assert_eq!(value(&mut *file.open().unwrap(), &case), 1);
-    file.open().unwrap().explain(&case, &mut Budget::default().meter()).unwrap();
+    let mut sessions = [(); 2].map(|()| file.open().unwrap());
+    assert_eq!(sessions.each_mut().map(|session| value(&mut **session, &case)), [1, 1]);
+    sessions[0].explain(&case, &mut Budget::default().meter()).unwrap();
     assert_eq!(loads(), at_first);
     assert_eq!(value(&mut *file.open().unwrap(), &case), 1);
     assert_eq!(loads(), at_first + 1);
