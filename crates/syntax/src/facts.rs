@@ -1,8 +1,8 @@
 //! What a function can do, read from its tree and those of all the functions that it can reach.
 //!
-//! The facts cover the code that has a form in the tree. Whoever runs or translates that code stops
-//! at an `Unsupported` node, so nothing hidden behind one can affect their result. A global that
-//! `start` changes is such a node wherever it is read.
+//! The facts cover only the code that the tree can express. The evaluator and the prover stop at an
+//! `Unsupported` node, so nothing behind one can affect their results. Every read of a global that
+//! `start` changes is such a node.
 
 use crate::builtin::Builtin;
 use crate::tree::{Constant, Ending, Expr, ExprKind, Function, FunctionId, Program};

@@ -1,7 +1,7 @@
 //! Python functions with every name resolved, as the worker's `lowering.py` hands them over.
 //!
-//! Whatever has no form here is an `Unsupported` node in its place, so a reader is stopped only by
-//! the code that it reaches.
+//! Code that the tree cannot express becomes an `Unsupported` node. So the evaluator or the prover
+//! gives up only if it actually reaches that code.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -55,7 +55,7 @@ impl Program {
     }
 }
 
-/// A construct outside the subset.
+/// A piece of Python that the tree cannot express.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unsupported {
     /// What it is, such as "a `try` statement".
@@ -115,7 +115,7 @@ pub enum ParameterKind {
     Keyword,
 }
 
-/// A name of the module that holds data.
+/// A global that holds a collection or a string.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Global {
     /// The name.
@@ -289,7 +289,7 @@ impl Expr {
 #[derive(Clone, Debug, Deserialize)]
 #[allow(missing_docs)]
 pub enum ExprKind {
-    /// A literal, or a name of the module for a number, a boolean, `None` or an ending.
+    /// A literal, or a global that holds a number, a boolean, `None` or an ending.
     Constant(Constant),
     Global(GlobalId),
     /// A variable of this function, which may not be bound yet.

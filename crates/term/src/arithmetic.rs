@@ -5,9 +5,11 @@ use std::ops::{Add, BitXor, Mul, Neg, Sub};
 
 use crate::{Node, Op, Term};
 
-/// An operation on a choice among at most this many constants is done on each of them.
+/// An operation on a choice among at most this many constants is applied to each of them. So `(2 if
+/// c else 3) * x` becomes `2 * x if c else 3 * x`.
 pub(crate) const MAX_CHOICES: u32 = 256;
-/// A mask with at most this many runs of ones becomes divisions and remainders.
+/// `x & mask` is rewritten with `//` and `%` if the constant mask has at most this many runs of
+/// ones.
 const MAX_MASK_RUNS: u32 = 4;
 
 impl Term {
@@ -116,7 +118,7 @@ impl Term {
         if a.bounds().lo >= 0 && a.bounds().hi < divisor {
             return Some(if is_quotient { Self::int(0) } else { a });
         }
-        // Whole multiples of the divisor pass through.
+        // Take out the multiples of the divisor: `(6 * x + y) // 3` is `2 * x + y // 3`.
         let (constant, parts) = a.linear();
         let (whole, rest): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.1 % divisor == 0);
         if whole.is_empty() {
@@ -186,7 +188,7 @@ impl Term {
         self.constant().map_or_else(|| Self::of(Node::Root(self)), |x| Self::int(x.max(0).isqrt()))
     }
 
-    /// The terms that it is the xor of.
+    /// Its operands if it is a xor, none if it is 0, and otherwise itself alone.
     pub fn xor_operands(self) -> Vec<Self> {
         match self.node() {
             Node::Xor(operands) => operands.clone(),
@@ -219,8 +221,9 @@ impl Term {
     }
 }
 
-/// The places of `min(a, b)` and `max(a, b)` with one factor, then `a` and `b`. Putting those back
-/// undoes a sort, step by step, inside a sum or a xor.
+/// Finds `min(a, b)` and `max(a, b)` with the same factor among `parts`, and gives their indices,
+/// `a` and `b`. In a sum or a xor, the pair can be replaced by `a` and `b`. Repeating that shows
+/// that sorting a list does not change its sum.
 fn sorted_pair(
     parts: impl Iterator<Item = (Term, i128)> + Clone,
 ) -> Option<(usize, usize, Term, Term)> {

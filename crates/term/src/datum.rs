@@ -5,7 +5,7 @@ use std::sync::Arc;
 /// What one number stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
-    /// Itself.
+    /// An integer.
     Integer,
     /// False as 0, and true as 1.
     Truth,

@@ -54,12 +54,12 @@ impl Term {
     }
 }
 
-/// A model, and the values found in it. Normal forms share so many parts that evaluating each
-/// occurrence could take exponential time.
+/// A model, and a cache of the values computed in it. Normal forms share so many parts that
+/// evaluating each occurrence could take exponential time.
 struct Memory<'a> {
     model: &'a Model,
     known: HashMap<Term, Option<i128>>,
-    /// The values that hold only for the present indices.
+    /// The cache for terms that contain a fold's index. It is cleared whenever the index changes.
     at_index: HashMap<Term, Option<i128>>,
 }
 
@@ -101,7 +101,8 @@ impl<'a, I: Inputs + ?Sized> Interpreter<'a, I> {
     }
 
     pub(crate) fn integer(&mut self, term: Term) -> Option<i128> {
-        // Where there are local variables, one term has different values at different times.
+        // Do not cache while local variables are in scope, since a term's value then changes with
+        // them.
         let Some(memory) = self.memory.as_mut().filter(|_| self.locals.is_empty()) else {
             return self.compute(term);
         };
@@ -258,8 +259,8 @@ impl<'a, I: Inputs + ?Sized> Interpreter<'a, I> {
         result
     }
 
-    /// The conjunction if `decisive` is 0, and the disjunction if it is 1. One operand can decide
-    /// it though another has no value.
+    /// The conjunction if `decisive` is 0, and the disjunction if it is 1. An operand equal to
+    /// `decisive` settles the result, even if another operand has no value.
     fn decided_by(&mut self, decisive: i128, conditions: &[Term]) -> Option<i128> {
         let mut result = Some(1 - decisive);
         for &condition in conditions {

@@ -1,13 +1,15 @@
-//! What a written term can come to, given what its inputs can be.
+//! Interval arithmetic for written terms: bounds on a term's value, given bounds on its inputs.
 //!
-//! A formula whose extent is safe cannot fail on a legal input that was never tried.
+//! If a formula's extent [is safe](Extent::is_safe), it cannot overflow or raise on any legal
+//! input, even one that was never tried.
 
 mod operators;
 
 use crate::subroutine::Instruction;
 use crate::{Body, Interval, Node, Operator, Origin, Reduce, Sort, Subroutine, Term};
 
-/// Leaves room below 2^127 for what the printed helpers compute on the way.
+/// The greatest magnitude that counts as safe. It leaves room below 2^127 for the intermediate
+/// values of the printed helper functions.
 const GREATEST_SAFE: i128 = i128::pow(10, 37);
 const NO_ITEMS: Interval = Interval { lo: 0, hi: 0 };
 const ANY_LENGTH: Interval = Interval { lo: 0, ..Interval::EVERYTHING };
@@ -72,13 +74,13 @@ impl Extent {
         Self { values: self.values.hull(other.values), lengths, ..self }.after(&[other])
     }
 
-    /// The same, for something that fails unless `is_met`.
+    /// The same extent, marked as possibly failing unless `is_met`.
     pub fn requiring(self, is_met: bool) -> Self {
         Self { may_fail: self.may_fail || !is_met, ..self }
     }
 
-    /// The same, for something that is computed from `earlier`, and so shares their peaks and
-    /// failures.
+    /// The same extent, with the peaks and possible failures of the `earlier` values that it is
+    /// computed from.
     pub fn after(self, earlier: &[Self]) -> Self {
         let peak = self.peak.max(self.values.magnitude());
         Self {
@@ -101,14 +103,14 @@ impl From<Interval> for Extent {
 }
 
 impl Term {
-    /// What it can come to, where each input lies in the extent at its place.
+    /// Bounds on its value, given the extent of each input.
     pub fn extent(self, inputs: &[Extent]) -> Extent {
         Extents::new(inputs).of(self)
     }
 }
 
 impl Subroutine {
-    /// What its value can come to, where the arguments lie in these extents.
+    /// Bounds on its value, given the extent of each argument.
     pub fn extent(self, arguments: &[Extent]) -> Extent {
         let result = match (self.0.bound, self.body()) {
             (Some(bound), _) => Some(bound(arguments)),
@@ -209,7 +211,8 @@ impl Extents {
             true => Extent::UNKNOWN,
             false => Extent::number(-most, most),
         };
-        // If a step leads nowhere new, as a xor or a gcd soon does, then that is the whole extent.
+        // Try a few steps. If the extent stops growing, as it soon does for a xor or a gcd, it
+        // holds for any number of items.
         let mut reached = start;
         for _ in 0..4 {
             self.locals[last].1 = reached;
@@ -248,7 +251,7 @@ impl Extents {
         alone.min(through)
     }
 
-    /// The extent of what `body` returns, if it only names values, tests them and returns.
+    /// The extent of what `body` returns. `None` if it has a loop or an assignment.
     fn of_body(&mut self, body: &Body) -> Option<Extent> {
         let (mut results, mut others) = (Vec::new(), Vec::new());
         let returns = self.collect(body, &mut results, &mut others)?;

@@ -24,7 +24,7 @@ impl Fold {
         self.body.with_indices(&|level| if level == 0 { index } else { Term::index_at(level - 1) })
     }
 
-    /// The same fold, but for `index`.
+    /// The same fold, with `index` left out.
     pub fn without(&self, index: Term) -> Self {
         let mut rest = self.clone();
         if let Err(place) = rest.holes.binary_search(&index) {
@@ -49,8 +49,9 @@ impl Fold {
         size
     }
 
-    /// The fold as a term. One that treats some index apart is split into that element and the
-    /// rest, so a list with one number changed shares its fold of the rest with the list before.
+    /// The fold as a term. If the body tests for one particular index, that element is split off
+    /// from a fold of the rest. So the sums of a list before and after one number changes share a
+    /// term, which cancels in their difference.
     pub fn term(mut self) -> Term {
         self.holes.sort_unstable();
         self.holes.dedup();
@@ -69,7 +70,7 @@ impl Fold {
 
 /// A test `Index == t` in `body`, where `t` holds no index, and that `t`.
 fn singled_out(body: Term) -> Option<(Term, Term)> {
-    // The index of an inner fold is another.
+    // Do not look into inner folds, where `Index` means their own index.
     let is_open = |term: Term| term.has_index() && !matches!(term.node(), Node::Fold(_));
     subterms(&[body], is_open).into_iter().filter(|t| t.has_index()).find_map(|test| {
         let Node::IsZero(difference) = *test.node() else { return None };

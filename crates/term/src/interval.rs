@@ -5,7 +5,8 @@ use hashbrown::HashMap;
 use crate::{FoldOp, NO_MAXIMUM, Node, Op, Sort, Term};
 
 const INFINITY: i128 = i128::MAX;
-/// How often bounds are passed from variable to variable.
+/// The most rounds in which bounds spread between variables, as from `a <= b` and `b <= 9` to `a <=
+/// 9`.
 const PROPAGATION_ROUNDS: usize = 6;
 
 /// The integers from `lo` to `hi`. A side that is not known stands at `±i128::MAX`.
@@ -21,7 +22,7 @@ impl Interval {
     /// Every integer.
     pub const EVERYTHING: Self = Self { lo: -INFINITY, hi: INFINITY };
 
-    /// A side that has overflowed, in either direction, is not known.
+    /// An interval whose side is unbounded if it is `None` or has overflowed.
     pub(crate) fn new(lo: Option<i128>, hi: Option<i128>) -> Self {
         let known = |side: Option<i128>| side.filter(|x| (1 - INFINITY..INFINITY).contains(x));
         Self { lo: known(lo).unwrap_or(-INFINITY), hi: known(hi).unwrap_or(INFINITY) }
@@ -78,7 +79,7 @@ impl Interval {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
-    /// Every value that a bitwise operation makes of values in it.
+    /// An interval that holds `a & b`, `a | b` and `a ^ b` for all `a` and `b` in this one.
     pub(crate) fn bitwise(self) -> Self {
         let top = self.bits().and_then(|bits| 2i128.checked_pow(bits - 1));
         Self::new(if self.lo >= 0 { Some(0) } else { top.map(|top| -top) }, top.map(|top| top - 1))
@@ -186,7 +187,7 @@ impl Ranges {
         ranges
     }
 
-    /// Takes in that `fact <= 0`.
+    /// Narrows the intervals of the unknowns in `fact`, given that `fact <= 0`.
     fn narrow(&mut self, fact: Term) {
         for (unknown, factor) in fact.linear().1.into_iter().filter(|part| part.0.is_unknown()) {
             let Some(rest) = self.of(fact - unknown * factor).least() else { continue };
@@ -196,14 +197,15 @@ impl Ranges {
             } else {
                 Interval { lo: old.lo.max(-limit), ..old }
             };
-            // An empty interval means that the condition is false, and the wider one is as true.
+            // An empty interval means that the condition never holds. Then any interval is correct,
+            // so keep the old one.
             if new.lo <= new.hi {
                 self.unknowns.insert(unknown, new);
             }
         }
     }
 
-    /// Whether `comparison` is false throughout.
+    /// Whether these intervals show that the inequality `comparison` is false.
     pub fn refutes(&mut self, comparison: Term) -> bool {
         comparison.excess().is_some_and(|excess| self.of(excess).lo > 0)
     }

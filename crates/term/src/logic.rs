@@ -56,7 +56,7 @@ impl Term {
         self.at_least(from) & self.below(to)
     }
 
-    /// If it is an inequality, the term that it holds to at most 0.
+    /// If it is an inequality, the `x` for which it means `x <= 0`.
     pub fn excess(self) -> Option<Self> {
         match (self.node(), (!self).node()) {
             (&Node::AtMostZero(x), _) => Some(x),
@@ -75,7 +75,8 @@ impl Term {
         }
         let (constant, parts) = self.linear();
         if parts.len() > 1 && self.choices() > 0 {
-            // A count that must be as low as it can be is a conjunction.
+            // If the sum can be at most 0 only when every part is at its minimum, say so part by
+            // part.
             if bounds.lo == 0 {
                 return Self::all(
                     parts.iter().map(|&(term, factor)| {
@@ -210,7 +211,8 @@ impl Not for Term {
         match self.node() {
             Node::Truth(value) => Self::truth(!value),
             Node::Not(inner) => *inner,
-            // So bounds that were tested together with `or` show as conjuncts afterwards.
+            // Apply De Morgan's law, so that `not (x < 0 or x > 9)` gives two bounds that `Ranges`
+            // can read.
             Node::Any(operands) if operands.iter().all(is_literal) => {
                 Self::all(operands.iter().map(|&operand| !operand))
             }

@@ -12,14 +12,15 @@ const DEFAULT_STEPS: u64 = 20_000;
 /// Values for the unknowns of a term.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
-    /// A value given here is taken as it is, even that of a fold or a product.
+    /// The given values. Any term may have one, even a fold or a product, and it is then not
+    /// computed.
     pub values: BTreeMap<Term, i128>,
     /// The elements of each list.
     pub lists: BTreeMap<Column, Vec<i128>>,
 }
 
 impl Model {
-    /// Something to evaluate many terms with.
+    /// An evaluator for many terms, which computes their shared parts only once.
     pub fn evaluator(&self) -> ModelValues<'_> {
         ModelValues { interpreter: Interpreter::in_model(self), steps: DEFAULT_STEPS }
     }

@@ -1,4 +1,4 @@
-//! The operations that a term can have at its top.
+//! The kinds of node in a term.
 
 use crate::{Operator, Sort, Subroutine, Term};
 
@@ -9,10 +9,11 @@ pub const NO_MAXIMUM: i128 = -(1 << 122);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Column(pub Term);
 
-/// The top of a term.
+/// A term's outermost operation, with its operands.
 ///
-/// Constants and variables belong to every term. The nodes from [`Index`](Self::Index) to
-/// [`IsZero`](Self::IsZero) are normal forms, and those after them are [written](crate::Written).
+/// Constants and variables occur in both kinds of term. The nodes from [`Index`](Self::Index) to
+/// [`IsZero`](Self::IsZero) make normal forms, and those after them make [written](crate::Written)
+/// terms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Node {
     /// A constant plus multiples of other terms, which are in order and not linear themselves.

@@ -14,7 +14,8 @@ use crate::extent::Extents;
 use crate::{Body, Extent, Node, Operator, Origin, Sort, Subroutine, Term};
 use names::Names;
 
-/// A normal form writes out its shared parts each time, so its text can be far longer than it is.
+/// The most nodes that a message shows. Shared parts are printed each time they occur, so a small
+/// term can have a huge text.
 const MAX_PARTS_SHOWN: usize = 240;
 
 /// A language to print in.
@@ -26,7 +27,7 @@ pub enum Notation {
     Cpp,
 }
 
-/// How tightly a text holds together, loosest first.
+/// The precedence of a text's outermost operator, lowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Binding {
     Choice,
@@ -43,7 +44,7 @@ enum Binding {
     Atom,
 }
 
-/// What the value of a text is in its language, beyond its sort.
+/// How a text's value is represented in Python or C++, where its sort does not say enough.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Form {
     /// In Python any sequence that can be indexed, and in C++ a number of the type `Int`.
@@ -161,7 +162,8 @@ pub struct Printer {
     library: BTreeSet<&'static str>,
     /// The names of the subroutines whose definitions are being printed, the innermost last.
     open: Vec<String>,
-    /// The variables that the instructions being printed change at all, and those changed in place.
+    /// The variables that the instructions being printed assign or change, and those whose
+    /// sequences they change in place.
     changed: Vec<Term>,
     edited: Vec<Term>,
     /// How many more parts are shown, if the text is only for a message.
@@ -243,7 +245,7 @@ impl Printer {
             _ if c.is_ascii_control() => format!("\\{:03o}", u32::from(c)),
             _ => c.to_string(),
         };
-        // C++ reads two question marks and what follows as one character, even in a string.
+        // Break up `??`, which can start a trigraph in C++, even inside a string.
         format!("\"{}\"", text.chars().map(escape).collect::<String>().replace("??", "?\\077"))
     }
 

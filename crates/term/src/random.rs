@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use crate::{Model, Term};
 
-/// Builds terms whose values in `model` are known apart from the constructors.
+/// Builds random terms for tests. Each comes with its value in `model`, computed with plain
+/// integers and so independently of the simplifier.
 pub struct Expressions {
     dice: Rng,
     variables: Vec<Term>,

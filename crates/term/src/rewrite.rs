@@ -50,12 +50,12 @@ impl Term {
         symbols
     }
 
-    /// It with `new` in place of `old`. See [`substitute`](Self::substitute).
+    /// The term with `new` in place of `old`. See [`substitute`](Self::substitute).
     pub fn replace(self, old: Self, new: Self) -> Self {
         self.substitute(&[(old, new)])
     }
 
-    /// It with the second of each pair in place of the first, all at once.
+    /// The term with the second of each pair in place of the first, all at once.
     ///
     /// An index in a pair keeps its meaning inside a fold, where it is an outer index. A local
     /// variable is not replaced inside a loop over that variable, and a new term must not hold the
@@ -101,7 +101,8 @@ impl Term {
         self.with_indices(&|level| Self::index_at(level + folds))
     }
 
-    /// It with `index(level)` in place of the index of the fold around it that is `level` folds out.
+    /// The term with each free index replaced: that of the fold `level` folds out becomes
+    /// `index(level)`.
     pub(crate) fn with_indices(self, index: &dyn Fn(u32) -> Self) -> Self {
         self.reindexed(0, index, &mut HashMap::new())
     }
@@ -131,8 +132,8 @@ impl Term {
         result
     }
 
-    /// Rebuilds it from the top. Where `rule` gives a term, that stands in and is not opened. The
-    /// rule sees the inside of a fold as it is, with that fold's index.
+    /// Rewrites the term from the top down. Where `rule` gives a replacement, that is used and not
+    /// searched further. Inside a fold, the rule sees the body with the fold's own index.
     pub fn rewrite(self, rule: &mut dyn FnMut(Self) -> Option<Self>) -> Self {
         self.rewrite_once_each(rule, &mut HashMap::new())
     }

@@ -109,10 +109,10 @@ impl Subroutine {
         Self(Box::leak(Box::new(declaration)))
     }
 
-    /// The same function, with the extent of its result stated by `bound` from those of the
-    /// arguments. One that loops, assigns or recurses is otherwise never
-    /// [safe](Extent::is_safe). The statement is trusted, so it must set [`Extent::peak`] if a value
-    /// on the way can exceed both the arguments and the result.
+    /// The same function, with `bound` to give the extent of its result from those of the
+    /// arguments. Without that, a function that loops, assigns or recurses is never
+    /// [safe](Extent::is_safe). `bound` is trusted, so it must set [`Extent::peak`] if an
+    /// intermediate value can exceed both the arguments and the result.
     pub fn bounded_by(self, bound: fn(&[Extent]) -> Extent) -> Self {
         Self::kept(Declaration { bound: Some(bound), ..self.0.clone() })
     }
@@ -161,7 +161,8 @@ impl Subroutine {
         matches!(self.0.implementation, Implementation::Recursion)
     }
 
-    /// What tells it from other subroutines. One Rust function that is named twice is one.
+    /// The key for equality and order. Two declarations of one Rust function under one name are
+    /// equal.
     fn identity(self) -> (&'static str, usize) {
         let address = match self.0.implementation {
             Implementation::Rust(function) => function as usize,

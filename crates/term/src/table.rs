@@ -120,7 +120,7 @@ impl Term {
         Self::of(Node::Truth(value))
     }
 
-    /// Its top.
+    /// Its outermost operation.
     pub fn node(self) -> &'static Node {
         &self.0.node
     }
@@ -144,7 +144,7 @@ impl Term {
         self.0.folds_needed
     }
 
-    /// How many constants it chooses among, if that is all it does; else 0.
+    /// If the term only chooses among constants, as `2 if c else 3` does, how many; otherwise 0.
     pub fn choices(self) -> u32 {
         self.0.choices
     }
@@ -187,7 +187,7 @@ impl Term {
         matches!(self.node(), Node::Variable(..) | Node::At(..) | Node::Fold(_))
     }
 
-    /// It as a constant plus multiples of other terms.
+    /// The term as a constant plus multiples of other terms.
     pub fn linear(self) -> (i128, Vec<(Self, i128)>) {
         match self.node() {
             Node::Linear(constant, parts) => (*constant, parts.clone()),

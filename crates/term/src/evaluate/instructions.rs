@@ -9,7 +9,8 @@ use crate::{Body, Datum, Node, Operator, Subroutine, Term};
 /// Well below the 1,000 calls at which Python gives up.
 const MAX_CALL_DEPTH: usize = 200;
 
-/// `None` for a failure, and else the value that an instruction returned, if any did.
+/// The result of running instructions: `None` for a failure, `Some(None)` to go on, and
+/// `Some(Some(value))` for a `return`.
 type Flow = Option<Option<Datum>>;
 
 impl Subroutine {
@@ -138,8 +139,8 @@ impl<I: Inputs + ?Sized> Interpreter<'_, I> {
         items: Term,
         visit: impl FnMut(&mut Self) -> Flow,
     ) -> Flow {
-        // Ranges and pairs are read as they are needed, since a list of them would cost more than
-        // most loops do.
+        // `range`, `enumerate` and `zip` are iterated lazily. Building their lists would cost more
+        // than most loops do.
         match (items.node(), variables) {
             (Node::Apply(Operator::Range, ends), [_]) => {
                 let range = self.integer(ends[0])?..self.integer(ends[1])?;

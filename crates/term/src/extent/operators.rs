@@ -40,7 +40,7 @@ fn taken(length: Interval, bound: Interval) -> Interval {
 }
 
 impl Operator {
-    /// What its value can come to, where the operands lie in these extents.
+    /// Bounds on its result, given the extent of each operand.
     pub fn extent(self, operands: &[Extent]) -> Extent {
         let [a, b] = [0, 1].map(|place| operands.get(place).copied().unwrap_or(ZERO.into()));
         let result = match self {

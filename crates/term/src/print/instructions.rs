@@ -258,8 +258,8 @@ impl Printer {
         })
     }
 
-    /// The text of the `items` of a loop. Unless they are steady, the loop may change what they are
-    /// read from, and so it runs over a copy.
+    /// The text of the `items` of a loop. `is_steady` says that the body does not change them;
+    /// otherwise the loop runs over a copy.
     fn source(&mut self, variables: &[Term], items: Term, is_steady: bool) -> String {
         let is_range = matches!(items.node(), Node::Apply(Operator::Range, _));
         if self.notation == Notation::Cpp {

@@ -153,7 +153,7 @@ fn folded(fold: &Fold, is_negated: bool) -> Written {
     let items = match list.filter(|&(item, _)| is_enough(item)) {
         Some((item, list)) => {
             let mut items = Written::local(&list.name, Sort::LIST);
-            // Only its name tells that a variable is the length of the list.
+            // The variable for a list's length is recognised by its name, such as `len(a)`.
             if fold.to.as_variable().is_none_or(|to| to.name != format!("len({})", list.name)) {
                 items = items.take(fold.to);
             }
