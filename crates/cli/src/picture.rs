@@ -23,8 +23,7 @@ type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 /// `text` without the characters that XML forbids, cut to `most` characters.
 fn label(text: &str, most: usize) -> String {
     let is_allowed = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
-    let kept: String = text.chars().filter(is_allowed).take(most).collect();
-    if text.chars().count() > most { kept + "..." } else { kept }
+    boyi_engine::cut(&String::from_iter(text.chars().filter(is_allowed)), most)
 }
 
 /// A tick's label; only whole numbers get one.

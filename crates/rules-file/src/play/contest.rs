@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use boyi_engine::{Failure, GameEnd, Played, Tactics, Utterance};
+use boyi_engine::{Failure, GameEnd, Played, Tactics, Utterance, cut};
 use boyi_game::Turn;
 
 use super::board::{Board, Named, fold};
@@ -14,8 +14,7 @@ const SHOWN_MOVES: usize = 6;
 const SHOWN_LETTERS: usize = 60;
 
 fn quoted(words: &str) -> String {
-    let more = if words.chars().nth(SHOWN_LETTERS).is_some() { "..." } else { "" };
-    format!("`{words:.SHOWN_LETTERS$}{more}`")
+    format!("`{}`", cut(words, SHOWN_LETTERS))
 }
 
 fn lost<T>(reason: impl Into<String>) -> Result<T, Interruption> {

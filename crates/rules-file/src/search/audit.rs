@@ -141,10 +141,7 @@ impl<T> Relisted<T> {
 }
 
 pub(super) fn difference(call: &str, ours: &str, theirs: &str) -> Option<String> {
-    let brief = |text: &str| match text.char_indices().nth(SHOWN_LETTERS) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    };
+    let brief = |text| boyi_engine::cut(text, SHOWN_LETTERS);
     (ours != theirs).then(|| {
         format!(
             "{} gives {} in the evaluator, and {} in Python",

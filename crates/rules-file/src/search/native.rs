@@ -219,9 +219,9 @@ pub(super) fn failure_at(
         format!("\n  File \"{path}\", line {line}, in {function}{text}")
     };
     let mut frames: String = places.iter().take(SHOWN_FRAMES).rev().map(frame).collect();
-    if let Some(position) = position.map(|position| position.to_string()) {
-        let more = if position.chars().nth(SHOWN_LETTERS).is_some() { "..." } else { "" };
-        frames += &format!("\n  while expanding the position {position:.SHOWN_LETTERS$}{more}");
+    if let Some(position) = position {
+        let shown = boyi_engine::cut(&position.to_string(), SHOWN_LETTERS);
+        frames += &format!("\n  while expanding the position {shown}");
     }
     Failure::OverBudget(
         error,
