@@ -287,6 +287,19 @@ def xor_of_equal_values(n):
     return xor([n + 1] * (3 - n))
 
 
+def ends_of_a_sorted_list(a):
+    down = sorted((x + 1 for x in a), reverse=True)
+    return sorted(a)[0] * 1000 + sorted(a)[-1] * 100 + down[0] * 10 + down[len(a) - 1]
+
+
+def next_letters(s):
+    return "".join(chr(ord(c) + 1) for c in s).count("c")
+
+
+def formatted_words(n, s):
+    return (f"{'a' if n > 0 else 'b'}{s}" == "aa") + 2 * len(f"<{s}>")
+
+
 def arithmetic_on_a_float(n):
     return int(n / 2 + 1)
 
@@ -367,7 +380,7 @@ def moving_again(n):
 
 
 def order_of_a_sorted_list(a):
-    return sorted(a)[0]
+    return sorted(a)[1]
 
 
 def next_of_a_view(n):

@@ -104,6 +104,18 @@ fn suggestions(setting: &Setting, kind: &TermKind) -> Vec<Term> {
             facts.extend(fields.iter().map(|&field| extreme.at_most(field * sign)));
         }
     }
+    // A list that the rules keep sorted has its least and greatest elements at its ends.
+    for sign in [1, -1] {
+        let extremes = list_folds(kind, FoldOp::Max, |x| x * sign);
+        for (&(column, length), extreme) in kind.variables.lists.iter().zip(extremes) {
+            let is_at =
+                |index| length.above(0).implies(extreme.equals(Term::at(column, index) * sign));
+            let ends = [Term::int(0), length.greatest(0) - 1];
+            let is_read =
+                |&end: &Term| rules.iter().any(|rule| rule.mentions(Term::at(column, end)));
+            facts.extend(ends.into_iter().filter(is_read).map(is_at));
+        }
+    }
     // What `valid` or a `step` says of the input may hold of every position.
     for part in game
         .starts
@@ -150,22 +162,32 @@ pub(crate) fn said_of_list(term: Term, list: &Seq, own: (Column, Term)) -> Optio
     let [Piece { binders, value: PyValue::Int(element), .. }] = &list.pieces[..] else {
         return None;
     };
-    let field = element.parts().into_iter().find_map(|part| match *part.node() {
-        Node::At(column, _) => Some(column),
+    let (read, field) = element.parts().into_iter().find_map(|part| match *part.node() {
+        Node::At(column, _) => Some((part, column)),
         _ => None,
-    });
-    let ([binder], Some(field)) = (&binders[..], field) else { return None };
-    fn renamed(term: Term, field: Column, length: Term, own: (Column, Term)) -> Term {
+    })?;
+    // Undoes `int(c)` and `c == "1"`. Anything else is taken to leave the element as it is.
+    let original = |x: Term| match (*element - read, element.node()) {
+        (shift, _) if shift.constant().is_some() => x - shift,
+        (_, &Node::IfElse(test, a, _)) => match constants(&[test]).first() {
+            Some(&code) => x.above(0).iff(a.above(0)).if_else(code, code ^ 1),
+            None => x,
+        },
+        _ => x,
+    };
+    fn renamed(term: Term, rule: &dyn Fn(Term) -> Option<Term>) -> Term {
         term.rewrite(&mut |part| match *part.node() {
-            Node::At(column, index) if column == field => {
-                Some(Term::at(own.0, renamed(index, field, length, own)))
-            }
-            _ if part == length => Some(own.1.greatest(0)),
-            Node::Variable(_) if part.greatest(0) == length => Some(own.1),
-            _ => None,
+            Node::At(column, index) => rule(Term::at(column, renamed(index, rule))),
+            _ => rule(part),
         })
     }
-    Some(renamed(term, field, binder.to, own))
+    let length = binders.first()?.to;
+    Some(renamed(term, &|part| match *part.node() {
+        Node::At(column, index) if column == field => Some(original(Term::at(own.0, index))),
+        _ if part == length => Some(own.1.greatest(0)),
+        Node::Variable(_) if part.greatest(0) == length => Some(own.1),
+        _ => None,
+    }))
 }
 
 /// All of `facts`, without the bounds that a tighter one makes needless.

@@ -19,6 +19,8 @@ pub(crate) enum Shape {
     List,
     /// Any number of strings of one letter.
     Letters,
+    /// Any number of booleans.
+    Flags,
     /// A string, whose codes are a tuple or a list.
     Word(Box<Shape>),
     /// A `Sum` whose parts are the elements of a tuple or a list.
@@ -65,7 +67,7 @@ pub(crate) fn whole_layouts(machine: &mut Machine, value: &PyValue) -> Translate
                 // The order of the parts does not matter to the game.
                 let parts = parts_of(machine, &value)?;
                 let is_ordered = parts.is_ordered || !parts.is_long();
-                layouts(machine, &PyValue::Seq(Seq { is_ordered, ..parts }))
+                layouts(machine, &PyValue::Seq(Seq { is_ordered, sorting: None, ..parts }))
             }
             other => layouts(machine, other),
         })?;
@@ -111,6 +113,8 @@ pub(crate) fn layouts(machine: &mut Machine, value: &PyValue) -> Translated<Vec<
                     all.push(leaf(Shape::List, Vec::new(), vec![seq]));
                 } else if let Some(codes) = seq.as_codes() {
                     all.push(leaf(Shape::Letters, Vec::new(), vec![codes]));
+                } else if let Some(numbers) = seq.with_values(flag_as_number) {
+                    all.push(leaf(Shape::Flags, Vec::new(), vec![numbers]));
                 } else {
                     return machine.refuse(
                         "a position with any number of things that are not integers or letters",
@@ -121,6 +125,10 @@ pub(crate) fn layouts(machine: &mut Machine, value: &PyValue) -> Translated<Vec<
         }
     }
     Ok(all)
+}
+
+fn flag_as_number(value: &PyValue) -> Option<PyValue> {
+    if let PyValue::Bool(holds) = value { Some(PyValue::Int(holds.count())) } else { None }
 }
 
 fn tuple_layouts(machine: &mut Machine, seq: &Seq, when: Term) -> Translated<Vec<Layout>> {
@@ -195,12 +203,15 @@ impl Variables {
                     .map(|(nth, shape)| self.fill(shape, &format!("{path}[{nth}]"), names));
                 PyValue::tuple(items.collect::<Vec<_>>())
             }
-            Shape::List => {
+            Shape::List | Shape::Flags => {
                 let (column, length) =
                     (Column(Term::variable(name)), Term::variable(&format!("len({name})")));
                 self.lists.push((column, length));
                 let binder = Binder::new("i", Term::int(0), length.greatest(0));
-                let piece = Piece::over(binder, PyValue::Int(Term::at(column, binder.variable)));
+                let x = Term::at(column, binder.variable);
+                let element =
+                    if *shape == Shape::List { PyValue::Int(x) } else { PyValue::Bool(x.above(0)) };
+                let piece = Piece::over(binder, element);
                 PyValue::Seq(Seq::new(SeqKind::Tuple, vec![piece], true))
             }
             Shape::Letters => match self.fill(&Shape::List, path, names) {
@@ -249,6 +260,9 @@ impl Variables {
                             (Some(PyValue::Int(element)), Some(index)) => {
                                 Some(element.replace(place, index))
                             }
+                            (None, Some(index)) => seq.sorted_end(index).map(|(end, is_wrong)| {
+                                is_wrong.if_else(Term::variable("anything"), end)
+                            }),
                             _ => None,
                         }
                     }
@@ -296,6 +310,9 @@ impl Variables {
                 for model in choices(&piece.binders, piece.guard, model)? {
                     list.push(model.value(element)?);
                 }
+            }
+            if let Some(sign) = seq.sorting {
+                list.sort_unstable_by_key(|x| x.saturating_mul(sign));
             }
             assigned.values.insert(length, list.len() as i128);
             assigned.lists.insert(column, list);

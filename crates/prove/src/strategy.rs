@@ -250,7 +250,8 @@ impl<'a> Strategy<'a> {
                 return Ok(Gap::Narrowed);
             }
             if self.needs_real_lists()
-                && let Some(model) = decider.example(real, &wanted)?
+                && let Some(model) = decider.short_example(real, &wanted)?
+                && model.lists.values().all(|list| list.len() <= tuning::MAX_LISTED_MOVES)
             {
                 return Ok(Gap::Found(model));
             }

@@ -13,6 +13,8 @@ pub(crate) const MAX_TERMS: usize = 3_000_000;
 pub(crate) const MAX_WHILE_ROUNDS: usize = 93;
 /// Nested calls: enough to halve any 64-bit number down to 0, with room for the calls around that.
 pub(crate) const MAX_CALL_DEPTH: usize = 70;
+/// Loops of unknown length inside each other. Rules for a grid need four or five.
+pub(crate) const MAX_NESTED_LOOPS: usize = 8;
 /// A range of constant length up to this is written out, so its loop may do anything.
 pub(crate) const MAX_WRITTEN_OUT: i128 = 128;
 /// A range of varying length up to this is written out too, with a condition on each element.

@@ -59,7 +59,8 @@ fn games_in(folder: &str) -> Vec<PathBuf> {
 fn a_game_of_each_kind_is_proved() {
     let names = "bash_misere never_more nim_by_loop nim_put offer_draw own_piles pass_allowed \
                  score_shares split_row differing_pair grid_of_piles turning_turtles \
-                 inner_letter nim_without_empty_piles one_pass_each circle_of_piles take_all_you_can";
+                 inner_letter nim_without_empty_piles one_pass_each circle_of_piles take_all_you_can \
+                 largest_pile list_of_flags";
     if has("cvc5") {
         names.split_whitespace().for_each(|name| assert_as_named(&game(name), AMPLE));
     }
@@ -284,6 +285,21 @@ fn a_sum_of_few_possible_parts_is_settled_by_searching_them_all() {
         assert_eq!(found["method"], "search");
         let table = games_in(boyi.path("proof").to_str().unwrap()).pop().unwrap();
         assert!(std::fs::read_to_string(table).unwrap().ends_with("100000\t1\n"));
+    }
+}
+
+#[test]
+fn recursion_along_a_list_of_unknown_length_is_refused_at_once() {
+    let rules = "from boyi import *\nline(n=Int(1, 10**5))\nline(a=Ints('n', 1, 100))\n\
+                 def start(a): return a\ndef smaller(p):\n    if not p: return [()]\n    \
+                 return [(x, *rest) for x in range(p[0]) for rest in smaller(p[1:])]\n\
+                 def moves(p): return smaller(p)\noutput = ('A', 'B')\ndef guess(a): return True\n";
+    let file = RulesFile::from_text("game.py", rules, "python3".as_ref()).unwrap();
+    match outcome(&file, Allowance { time: AMPLE, ..Allowance::BRIEF }) {
+        Outcome::Unknown(unknown) => {
+            assert!(unknown.reason.to_string().contains("nests") || !has("cvc5"))
+        }
+        found => panic!("{found:?}"),
     }
 }
 

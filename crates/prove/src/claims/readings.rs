@@ -242,17 +242,7 @@ pub(super) fn values(setting: &Setting, guessed: Term) -> Vec<Claim> {
                     _ => value,
                 })
             };
-            let ahead_outside = changed(&mended, &|_, kind, value| {
-                is_no_input(kind)
-                    .if_else(by_looking_ahead(setting, &mended, kind).unwrap_or(value), value)
-            });
-            claims.extend([
-                claim.clone(),
-                mended.clone(),
-                ahead(&claim),
-                ahead(&mended),
-                ahead_outside,
-            ]);
+            claims.extend([claim.clone(), mended.clone(), ahead(&claim), ahead(&mended)]);
         }
     }
     claims

@@ -29,7 +29,11 @@ impl Decider<'_> {
     }
 
     /// An example with short lists, for which the folds can be written out.
-    fn short_example(&mut self, condition: Term, wanted: &[Term]) -> Result<Option<Model>, Abort> {
+    pub(crate) fn short_example(
+        &mut self,
+        condition: Term,
+        wanted: &[Term],
+    ) -> Result<Option<Model>, Abort> {
         let folds = closed_folds(condition);
         let is_nested = folds.iter().any(has_inner_fold);
         for longest in if is_nested { &tuning::SHORT_LENGTHS[..1] } else { &tuning::SHORT_LENGTHS }

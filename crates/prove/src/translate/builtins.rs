@@ -43,6 +43,11 @@ impl Machine<'_> {
             (Builtin::Floor | Builtin::Ceil | Builtin::Trunc, [x]) => self.rounded(name, x)?,
             (Builtin::Sqrt, [x]) => self.float_root(x)?,
             (Builtin::Ord, [x]) => PyValue::Int(self.need(x.letter(), "`ord` of this value")?),
+            (Builtin::Chr, [x]) => {
+                let code = self.integer(x)?;
+                self.limit(!code.within(0, 128), "`chr` of what may be no ASCII code");
+                PyValue::word(Seq::of(SeqKind::Tuple, [PyValue::Int(code)]))
+            }
             (Builtin::Bool, [x]) => PyValue::Bool(self.truth(x)?),
             (Builtin::DivMod, [a, b]) => PyValue::tuple([
                 self.binary(BinaryOp::FloorDiv, a, b)?,

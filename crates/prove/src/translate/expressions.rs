@@ -125,7 +125,17 @@ impl Machine<'_> {
             ExprKind::Attribute(_, name) => return self.refuse(format!("the attribute `{name}`")),
             ExprKind::Slice(..) => return self.refuse("a change to a slice"),
             ExprKind::Starred(_) => return self.refuse("this use of `*`"),
-            ExprKind::Format(_) => return self.refuse("an f-string"),
+            ExprKind::Format(parts) => {
+                let mut text = PyValue::Text("".into());
+                for part in parts {
+                    let part = self.evaluate(part)?;
+                    if part.alternatives().iter().any(|one| one.1.codes().is_none()) {
+                        return self.refuse("an f-string of anything but strings");
+                    }
+                    text = self.binary(BinaryOp::Add, &text, &part)?;
+                }
+                text
+            }
             ExprKind::Unsupported(construct) => return self.refuse(construct),
         })
     }

@@ -186,7 +186,8 @@ impl Machine<'_> {
     ) -> Translated<()> {
         let (line, mut changes) = (self.line, Changes::of(body));
         changes.add_target(target);
-        let mut round = self.unknown_round(&piece, target, body, &changes)?;
+        let mut round =
+            self.inside(&piece, |machine| machine.unknown_round(&piece, target, body, &changes))?;
         self.line = line;
         let paths = round
             .breaks

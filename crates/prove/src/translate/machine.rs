@@ -94,6 +94,8 @@ pub(crate) struct Machine<'p> {
     pub(crate) faults: Vec<Fault>,
     pub(super) line: u32,
     pub(super) steps: usize,
+    /// How many loops of unknown length are open, in all the calls under way.
+    nested_loops: usize,
     pub(super) set_sizes: Vec<SetSize>,
 }
 
@@ -107,6 +109,7 @@ impl<'p> Machine<'p> {
             faults: Vec::new(),
             line: 0,
             steps: 0,
+            nested_loops: 0,
             set_sizes: Vec::new(),
         }
     }
@@ -135,6 +138,22 @@ impl<'p> Machine<'p> {
             return self.refuse("code that is too long once its loops and calls are written out");
         }
         Ok(())
+    }
+
+    /// Runs `body` inside the loops of `piece`. Recursion along a list of unknown length would nest
+    /// such loops without end, and each level costs as much as all those inside it.
+    pub(super) fn inside<T>(
+        &mut self,
+        piece: &Piece,
+        body: impl FnOnce(&mut Self) -> Translated<T>,
+    ) -> Translated<T> {
+        if self.nested_loops + piece.binders.len() > tuning::MAX_NESTED_LOOPS {
+            return self.refuse("recursion that nests so many loops of unknown length");
+        }
+        self.nested_loops += piece.binders.len();
+        let result = body(self);
+        self.nested_loops -= piece.binders.len();
+        result
     }
 
     fn fault(&mut self, condition: Term, construct: &str, raises: bool) {
@@ -293,7 +312,9 @@ impl<'p> Machine<'p> {
         for piece in seq.pieces.iter().map(Piece::renamed) {
             self.step(self.line)?;
             let is_met = Binder::ranges(&piece.binders) & piece.guard;
-            let inner = self.assuming(is_met, |machine| expand(machine, &piece.value))?;
+            let inner = self.inside(&piece, |machine| {
+                machine.assuming(is_met, |machine| expand(machine, &piece.value))
+            })?;
             // With a binder outside and several pieces inside, Python interleaves their elements.
             // Pieces cannot express that order.
             is_ordered &= inner.is_ordered && (piece.binders.is_empty() || inner.pieces.len() <= 1);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use boyi_term::{Fold, FoldOp, Node, Term};
+use boyi_term::{Fold, FoldOp, NO_MAXIMUM, Node, Term};
 
 use super::{Binder, PyValue};
 
@@ -26,6 +26,8 @@ pub(crate) struct Seq {
     pub(crate) pieces: Rc<Vec<Piece>>,
     /// Whether Python has the elements in the order of the pieces. If not, only what they are is known.
     pub(crate) is_ordered: bool,
+    /// For a long list of integers that was just sorted: 1 if they ascend, -1 if they descend.
+    pub(crate) sorting: Option<i128>,
 }
 
 /// A stretch of a sequence, like the comprehension `[value for binders if guard]`. With no binders
@@ -130,7 +132,7 @@ impl Piece {
 impl Seq {
     pub(crate) fn new(kind: SeqKind, mut pieces: Vec<Piece>, is_ordered: bool) -> Self {
         pieces.retain(|piece| !piece.guard.is_false());
-        Self { kind, pieces: Rc::new(pieces), is_ordered }
+        Self { kind, pieces: Rc::new(pieces), is_ordered, sorting: None }
     }
 
     pub(crate) fn of(kind: SeqKind, items: impl IntoIterator<Item = PyValue>) -> Self {
@@ -215,6 +217,21 @@ impl Seq {
         self.is_ordered.then_some(element)
     }
 
+    /// The element at `index`, if that is an end of a sorted list, and the condition under which
+    /// this is wrong: a fold finds no maximum of numbers that all lie below [`NO_MAXIMUM`].
+    pub(crate) fn sorted_end(&self, index: Term) -> Option<(Term, Term)> {
+        let (sorting, length) = (self.sorting?, self.length());
+        let is_last = [length, length.greatest(0)].contains(&(index + 1));
+        let sign =
+            if is_last { sorting } else { (index.constant() == Some(0)).then_some(-sorting)? };
+        let signed = self.pieces.iter().map(|piece| match piece.value {
+            PyValue::Int(x) => Some(x * sign),
+            _ => None,
+        });
+        let greatest = self.fold(FoldOp::Max, &signed.collect::<Option<Vec<_>>>()?);
+        Some((greatest * sign, length.above(0) & greatest.at_most(NO_MAXIMUM)))
+    }
+
     /// For each possible index, the condition that it is in range, and the element there. `None` if
     /// the sequence is long, or its order is not known.
     pub(crate) fn places(&self) -> Option<Vec<(Term, PyValue)>> {
@@ -261,11 +278,8 @@ impl Seq {
     }
 
     pub(crate) fn map(&self, change: &mut dyn FnMut(Term) -> Term) -> Self {
-        Self::new(
-            self.kind,
-            self.pieces.iter().map(|piece| piece.map(change)).collect(),
-            self.is_ordered,
-        )
+        let pieces = self.pieces.iter().map(|piece| piece.map(change)).collect();
+        Self { sorting: self.sorting, ..Self::new(self.kind, pieces, self.is_ordered) }
     }
 
     /// `self` where `condition` holds, and else `other`, which is of the same kind.

@@ -73,7 +73,11 @@ impl Machine<'_> {
             | PyValue::Word(_) => {
                 let seq = self.elements(object)?;
                 let index = self.place(&seq, index)?;
-                self.element(&seq, index)
+                let Some((end, is_wrong)) = seq.sorted_end(index) else {
+                    return self.element(&seq, index);
+                };
+                self.limit(is_wrong, "a number beyond 2^122");
+                Ok(PyValue::Int(end))
             }
             other => self.refuse(format!("an index into {}", other.description())),
         }
@@ -268,7 +272,8 @@ impl Machine<'_> {
         }
         let are_integers = key.is_none() && seq.has_only_integers();
         if seq.is_long() && are_integers {
-            return Ok(Seq { is_ordered: false, ..seq.as_kind(SeqKind::List) });
+            let sorting = Some(if is_reversed { -1 } else { 1 });
+            return Ok(Seq { is_ordered: false, sorting, ..seq.as_kind(SeqKind::List) });
         }
         let mut rows = self.keyed(seq, key.as_ref())?;
         // An insertion sort is stable, as Python's is. Absent elements sink to the end.

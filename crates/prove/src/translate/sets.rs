@@ -39,7 +39,7 @@ impl Machine<'_> {
             true => self.without_repeats(seq)?,
             false => seq.clone(),
         };
-        Ok(Seq { kind: SeqKind::Set, is_ordered: false, ..members })
+        Ok(Seq { kind: SeqKind::Set, is_ordered: false, sorting: None, ..members })
     }
 
     /// `seq`, which a set is about to take in. A boolean is refused, since it may meet a 0 or a 1.

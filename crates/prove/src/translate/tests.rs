@@ -119,6 +119,7 @@ as_python! {
     compared_letters rounded_quotients compared_quotient float_roots ones_in_binary stepping_down
     stepping_by_an_unknown walking_a_list set_built_in_a_loop set_algebra repeats_in_a_set
     element_after_a_dropped_one list_changed_on_one_branch tail_of_a_list xor_of_equal_values
+    ends_of_a_sorted_list next_letters formatted_words
 }
 
 refused! {

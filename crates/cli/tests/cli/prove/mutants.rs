@@ -11,7 +11,7 @@ use boyi_search::Budget;
 use super::{AMPLE, game, games_in, outcome};
 use crate::fixture::has;
 
-const CHANGES: [(&str, &str); 19] = [
+const CHANGES: [(&str, &str); 23] = [
     ("<=", "<"),
     (" > ", " >= "),
     (" >= ", " > "),
@@ -28,6 +28,10 @@ const CHANGES: [(&str, &str); 19] = [
     ("1::2", "::2"),
     ("lstrip", "rstrip"),
     ("not in", "in"),
+    ("-= ", "+= "),
+    ("[-1]", "[0]"),
+    ("[1:]", "[2:]"),
+    ("ceil", "floor"),
     (", distinct=True", ""),
     ("Int(1,", "Int(0,"),
     ("def start", "play = \"misere\"\ndef start"),
@@ -113,7 +117,11 @@ fn verdicts_on_the_mutants_of_every_game_agree_with_search() {
 
 /// Each `@` stands for another expression. They mix booleans with integers, and ask about identity,
 /// caches and iterators, which is where a translation could quietly change a type.
-const FORMS: [&str; 30] = [
+const FORMS: [&str; 34] = [
+    "int(@ / 2)",
+    "(@ / 2 < @)",
+    "len({@, @} - {1})",
+    "sum({@, @})",
     "(@ is True)",
     "(@ is False)",
     "(@ is not None and @)",
