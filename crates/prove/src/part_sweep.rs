@@ -8,6 +8,7 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use boyi_automata::Steps;
+use boyi_cases::Case;
 use boyi_term::{Column, Model, Ranges, Term};
 
 use crate::attempt::{Attempt, Settlement};
@@ -16,7 +17,7 @@ use crate::digits::{PartRows, at_indices, guessed_grundy_value};
 use crate::input::Input;
 use crate::proof::{Argument, Document, Method};
 use crate::setting::Stepped;
-use crate::task::{Answers, Play, Task};
+use crate::task::{Answers, Play, Python, Task};
 use crate::translate::{Machine, Piece, PyValue, Seq};
 use crate::tuning;
 
@@ -52,8 +53,9 @@ impl OneRowInputs {
         let part = PyValue::Seq(Seq::new(parts.kind, vec![piece], true));
         let part = part.map(&mut |term| term.substitute(&rows.elements));
 
-        let parameters = &task.program.entry("moves")?.parameters;
-        let is_read = |name: &str| parameters.iter().skip(1).any(|own| own.name == name);
+        // A function that could not be read, such as a decorated one, shows no parameters at all.
+        let (_, asked) = task.program.entry("moves")?.parameters.split_first()?;
+        let is_read = |name: &str| asked.iter().any(|own| own.name == name);
         let read =
             input.fields.iter().filter(|field| is_read(&field.0)).map(|field| field.1.clone());
         let all = PyValue::tuple(read.chain([part]));
@@ -62,7 +64,28 @@ impl OneRowInputs {
         let inputs = Self { rows, length, columns, fields };
         let covers_rows = (index.from, index.to) == (Term::int(0), length.greatest(0));
         let is_by_row = covers_rows && !all.mentions_any(&inputs.beyond_a_row());
-        (is_by_row && machine.faults.is_empty()).then_some(inputs)
+        (is_by_row && machine.faults.is_empty() && !is_read("turn")).then_some(inputs)
+    }
+
+    /// Whether Python's start for `case` has the same parts as its starts for each row alone.
+    fn agrees_with_python(
+        &self,
+        input: &Input,
+        python: &mut dyn Python,
+        case: &Case,
+    ) -> Option<bool> {
+        let (model, mut parts) = (input.model(case), Vec::new());
+        for row in 0..usize::try_from(model.value(self.length)?).ok()? {
+            let mut alone = model.with([(self.length, 1)]);
+            for list in alone.lists.values_mut() {
+                *list = vec![*list.get(row)?];
+            }
+            parts.extend(python.start(&input.case(&alone)?).ok()?);
+        }
+        let mut whole = python.start(case).ok()?;
+        whole.sort();
+        parts.sort();
+        Some(whole == parts)
     }
 
     /// The symbols that speak of more than one row.
@@ -131,6 +154,11 @@ impl Attempt<'_, '_> {
         let Some(ranges) = inputs.ranges(input.legal).filter(|_| is_of_a_row) else {
             return Ok(None);
         };
+
+        let agrees = |case| inputs.agrees_with_python(input, self.python, case) == Some(true);
+        if !subject.cases.iter().all(agrees) {
+            return Ok(None);
+        }
 
         self.decider.topic = "parts".to_owned();
         let (count, mut table) = (ranges.iter().map(|range| range.2).product(), String::new());

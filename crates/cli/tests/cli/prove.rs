@@ -289,6 +289,15 @@ fn a_sum_of_few_possible_parts_is_settled_by_searching_them_all() {
 }
 
 #[test]
+fn parts_are_not_searched_alone_if_their_moves_depend_on_their_number() {
+    for name in ["part_knows_length_trap", "part_behind_decorator_trap"] {
+        let file = RulesFile::load(&game(name), "python3".as_ref()).unwrap();
+        let found = outcome(&file, Allowance::of_time(AMPLE));
+        assert!(matches!(found, Outcome::Unknown(_)), "{name}: {found:?}");
+    }
+}
+
+#[test]
 fn recursion_along_a_list_of_unknown_length_is_refused_at_once() {
     let rules = "from boyi import *\nline(n=Int(1, 10**5))\nline(a=Ints('n', 1, 100))\n\
                  def start(a): return a\ndef smaller(p):\n    if not p: return [()]\n    \
