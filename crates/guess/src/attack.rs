@@ -37,6 +37,8 @@ pub(crate) fn branch(formula: &Formula, data: &[Datum], is_numeric: bool) -> Opt
 
 pub(crate) enum Refutation {
     Wrong(Case),
+    /// A case of the statement's samples, which may lie beyond search.
+    Sample(Case),
     OnePly(Ply),
 }
 

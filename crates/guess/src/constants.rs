@@ -28,6 +28,11 @@ const STAND_INS: std::ops::RangeInclusive<Int> = 3..=14;
 /// Constants this close count as one, such as those of `range(1, 100001)` and `min(p, 100000)`.
 const NEARBY: Int = 2;
 
+/// Whether `constant` is so far beyond the stand-ins that they are worth trying in its place.
+pub(crate) fn is_large(constant: Int) -> bool {
+    constant > 4 * STAND_INS.end()
+}
+
 /// For each number, list of numbers and length of the input: how far search reached, and its limit.
 fn dimensions(study: &Study) -> Vec<(Int, Int)> {
     let rows = Vec::from_iter(within_reach(study).map(|solved| study.format().data(&solved.case)));
@@ -171,9 +176,12 @@ impl Family {
 
 /// Learns a formula with small constants in place of a large one, and puts the large one back.
 pub(crate) fn try_small_ones(inquiry: &mut Inquiry) -> Found {
+    if inquiry.awaits_proof() && inquiry.has_learnt_parts {
+        // The formula for a part has been through this already.
+        return Ok(None);
+    }
     let study = &mut *inquiry.study;
-    let is_large = |constant: &Int| *constant > 4 * STAND_INS.end();
-    let large = Vec::from_iter(unpassed(study).into_iter().filter(is_large));
+    let large = Vec::from_iter(unpassed(study).into_iter().filter(|&constant| is_large(constant)));
     let is_one = large.last().is_some_and(|last| last - large[0] <= NEARBY);
     let applies = is_one && inquiry.question.layout.is_single();
     let Some(family) = applies.then(|| Family::of(study.problem, &large)).flatten() else {

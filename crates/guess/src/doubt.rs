@@ -111,10 +111,12 @@ pub(crate) fn doubt(
         Some(Doubt::FewUnseen)
     } else if !has_few && !branches_are_supported(formula, attack.first_unseen, inquiry) {
         Some(Doubt::Exception)
-    } else if !reach_is_enough(formula, inquiry, &wide) {
-        Some(Doubt::ShortReach)
+    } else if let Some(&constant) = constants::beyond_search(inquiry.study)?.last()
+        && (constants::is_large(constant) || reach_is_enough(formula, inquiry, &wide))
+    {
+        Some(Doubt::Constant(constant))
     } else {
-        constants::beyond_search(inquiry.study)?.first().copied().map(Doubt::Constant)
+        (!reach_is_enough(formula, inquiry, &wide)).then_some(Doubt::ShortReach)
     })
 }
 

@@ -63,10 +63,6 @@ pub(crate) fn modulus(term: Written) -> Option<Int> {
     }
 }
 
-pub(crate) fn is_parity(term: Written) -> bool {
-    modulus(term) == Some(2)
-}
-
 pub(crate) fn table(values: &[Int]) -> Written {
     Written::list(values.iter().copied())
 }

@@ -46,6 +46,7 @@ pub(crate) struct Inquiry<'s, 'a> {
     /// Whether some case had an output of another layout, or an input without a value.
     pub(crate) has_misfit: bool,
     pub(crate) has_tried_parts: bool,
+    pub(crate) has_learnt_parts: bool,
     /// Whether its problem is one part of a sum, whose formula will be tested again in the whole game.
     pub(crate) is_about_part: bool,
 }
@@ -67,6 +68,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             patterns: Patterns::default(),
             has_misfit: false,
             has_tried_parts: false,
+            has_learnt_parts: false,
             is_about_part: false,
         }
     }
@@ -82,34 +84,44 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         {
             return Ok(Some(survivor));
         }
-        let usual = self.try_each(&[
+        let found = self.try_each(&[
             |inquiry| inquiry.try_plainest(),
             |inquiry| inquiry.try_period(2),
             |inquiry| parts::try_sum(inquiry),
             |inquiry| constants::try_small_ones(inquiry),
-            |inquiry| {
-                let has_only_numbers = inquiry.task().has_only_numbers();
-                inquiry.widen_and_try(if has_only_numbers { &QUICK_STAGES[1] } else { &STAGES[1] })
+        ])?;
+        if found.is_some() {
+            return Ok(found);
+        }
+        let found = if self.awaits_proof() { None } else { self.try_usual_shapes()? };
+        let found = if found.is_some() { found } else { self.try_automaton()? };
+        if found.is_some() || self.awaits_proof() {
+            return Ok(found);
+        }
+        self.try_each(&[
+            // Grundy values that have no plain formula are usually listed.
+            |inquiry| if inquiry.is_about_part { inquiry.try_lookup() } else { Ok(None) },
+            |inquiry| inquiry.widen_and_try(&STAGES[2]),
+            |inquiry| inquiry.try_lookup(),
+        ])
+    }
+
+    /// On numbers, focusing is slow to fail, so it waits for the shapes that only numbers have.
+    fn try_usual_shapes(&mut self) -> Found {
+        self.try_each(&[
+            |inquiry| match inquiry.task().has_only_numbers() {
+                true => inquiry.widen_and_try(&QUICK_STAGES[1]),
+                false => inquiry.widen_and_try(&STAGES[1]),
             },
             |inquiry| inquiry.pursue(|task, _| fit::recursion::fit(task, &QUICK_STAGES[1])),
             |inquiry| inquiry.try_slices(&QUICK_STAGES),
             |inquiry| inquiry.try_period(4),
-            |inquiry| {
-                let has_only_numbers = inquiry.task().has_only_numbers();
-                if has_only_numbers { inquiry.try_direct(&STAGES[1]) } else { Ok(None) }
+            |inquiry| match inquiry.task().has_only_numbers() {
+                true => inquiry.try_direct(&STAGES[1]),
+                false => Ok(None),
             },
             |inquiry| inquiry.pursue(|task, _| fit::greatest::fit(task)),
             |inquiry| inquiry.try_pieces_of_start(),
-        ])?;
-        if let Some(survivor) = usual.or_else(|| self.try_automaton()) {
-            return Ok(Some(survivor));
-        }
-        if self.awaits_proof() {
-            return Ok(None);
-        }
-        self.try_each(&[
-            |inquiry| inquiry.widen_and_try(&STAGES[2]),
-            |inquiry| inquiry.try_lookup(),
         ])
     }
 
@@ -123,18 +135,22 @@ impl<'s, 'a> Inquiry<'s, 'a> {
 
     /// Looks for an automaton. It comes with a proof but is unreadable, so it is tried only after
     /// the usual formulas.
-    fn try_automaton(&self) -> Option<Survivor> {
+    fn try_automaton(&mut self) -> Found {
         let proving =
-            self.prover.filter(|_| matches!(self.question.layout, OutputLayout::Outcomes(_)))?;
+            self.prover.filter(|_| matches!(self.question.layout, OutputLayout::Outcomes(_)));
         self.study.effort.tell("looking for an automaton");
-        let formula = Formula::of(proving.prover.automaton()?, 0);
-        let is_right = self.task().mistakes(&formula).is_empty();
-        is_right.then(|| Survivor {
+        let Some(wins) = proving.and_then(|proving| proving.prover.automaton()) else {
+            return Ok(None);
+        };
+        let formula = Formula::of(wins, 0);
+        let is_right = self.task().mistakes(&formula).is_empty()
+            && self.contradicted_sample(&formula)?.is_none();
+        Ok(is_right.then(|| Survivor {
             formula,
             unseen: 0,
             plies: Vec::new(),
             proof: Some(Proven::AsAutomaton),
-        })
+        }))
     }
 
     /// Tries only the quick ways.

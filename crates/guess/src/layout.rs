@@ -191,6 +191,34 @@ impl OutputLayout {
         }
     }
 
+    /// The output `text` of a sample, in the letter case and with the spaces that the rules give it.
+    pub(crate) fn respelt(&self, text: &str) -> String {
+        let tokens = |text: &str| Vec::from_iter(text.split_whitespace().map(str::to_lowercase));
+        let word = |text: &str| {
+            let exact = self.words().iter().find(|word| *word == text);
+            let alike = self.words().iter().find(|word| tokens(word) == tokens(text));
+            exact.or(alike).map_or(text, String::as_str).to_owned()
+        };
+        match self {
+            Self::EachPlace { .. } => Vec::from_iter(text.split_whitespace().map(word)).join(" "),
+            Self::Templates(templates) => {
+                let numbers = split(text).1;
+                let filled = |template: &Template| {
+                    let holes = numbers.iter().map(Int::to_string).chain([String::new()]);
+                    String::from_iter(
+                        template.iter().zip(holes).map(|(before, x)| format!("{before}{x}")),
+                    )
+                };
+                let as_long = templates.iter().filter(|one| one.len() == numbers.len() + 1);
+                as_long
+                    .map(filled)
+                    .find(|own| tokens(own) == tokens(text))
+                    .unwrap_or(text.to_owned())
+            }
+            _ => word(text),
+        }
+    }
+
     /// The whole output for `label`, in a layout that [`is_single`](Self::is_single).
     pub(crate) fn answer(&self, label: Int) -> Answer {
         let text = self.words().get(place_of(label)).cloned().unwrap_or_else(|| label.to_string());

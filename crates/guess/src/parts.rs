@@ -158,6 +158,7 @@ pub(crate) fn try_sum(inquiry: &mut Inquiry) -> Found {
             // Learning tries parts that no real case has, and the rules may fail on those. That is
             // no error.
             let Ok(Some(grundy)) = learn(&part, study) else { break };
+            inquiry.has_learnt_parts = true;
             return try_parts(inquiry, &part, &grundy, source.map(|(term, _)| term));
         }
     }
@@ -184,7 +185,7 @@ fn try_parts(
     };
     if let Some(parts) = source {
         let found = inquiry.challenge(&whole(parts), Burden::Full)?;
-        if found.is_some() || inquiry.awaits_proof() {
+        if found.is_some() || (inquiry.awaits_proof() && !grundy.has_met_constants) {
             return Ok(found);
         }
     }

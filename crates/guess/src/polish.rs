@@ -78,11 +78,13 @@ pub(crate) fn polished(term: Written) -> Written {
         }
         (Unequal | Above, Some(0)) if modulus(left) == Some(2) => left.equals(1),
         (AtMost, Some(0)) | (Unequal, Some(1)) if modulus(left) == Some(2) => left.equals(0),
-        (Above, Some(0))
+        (Above | AtMost, Some(most @ (0 | 1)))
             if let Node::Apply(Operator::Add, both) = left.node()
                 && both.iter().all(|&part| modulus(Written(part)) == Some(2)) =>
         {
-            Written(both[0]).equals(1) | Written(both[1]).equals(1)
+            let [a, b] = [both[0], both[1]].map(|parity| Written(parity).equals(1));
+            let is_above = if most == 0 { a | b } else { a & b };
+            if *operator == Above { is_above } else { polished(is_above.negated()) }
         }
         (Above | AtMost, Some(0))
             if let Node::Apply(Operator::Add, both) = left.node()
@@ -97,6 +99,9 @@ pub(crate) fn polished(term: Written) -> Written {
             polished(Written::apply(*operator, &[Written(inner[0]), right]))
         }
         (_, Some(_)) => balanced(*operator, left, right).unwrap_or(term),
+        _ if modulus(left).or(modulus(right)) == Some(2) => {
+            balanced(*operator, left, right).unwrap_or(term)
+        }
         _ => term,
     }
 }
@@ -116,6 +121,8 @@ mod tests {
         assert_eq!(shown((a - b + a % 3).above(1)), "a + a % 3 > b + 1");
         assert_eq!(shown((a - b).abs().differs(0)), "a != b");
         assert_eq!(shown((a % 2 + b % 2).above(0)), "a % 2 == 1 or b % 2 == 1");
+        assert_eq!(shown((a % 2 + b % 2).at_most(1)), "a % 2 == 0 or b % 2 == 0");
+        assert_eq!(shown((a % 2).above(b - a)), "a % 2 + a > b");
         assert_eq!(shown((a + 1).at_most(0)), "a < 0");
         assert_eq!(shown((b - a).abs() % 2), "(a + b) % 2");
         assert_eq!(shown(Written::int(0).differs(a - b)), "a != b");

@@ -160,6 +160,9 @@ impl Seen {
                 Rejection::Refuted(Refutation::Wrong(case)) => {
                     format!("it is wrong for {}", show(case))
                 }
+                Rejection::Refuted(Refutation::Sample(case)) => {
+                    format!("the sample has another answer for {}", show(case))
+                }
                 Rejection::Refuted(Refutation::OnePly(ply)) => {
                     format!("it contradicts itself one move on from {}", show(&ply.case))
                 }

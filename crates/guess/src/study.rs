@@ -2,7 +2,7 @@
 //! through search and the rules, and never a known formula.
 
 use boyi_cases::{Case, Dice, Format, Int};
-use boyi_engine::{Failure, Problem, Session, Survey};
+use boyi_engine::{Failure, Judging, Problem, Sample, Session, Survey};
 use boyi_search::Meter;
 
 use crate::effort::Effort;
@@ -23,7 +23,7 @@ pub(crate) struct Study<'a> {
     pub(crate) constants: Vec<Int>,
     /// Those of them that search is known to have met.
     pub(crate) met_constants: Vec<Int>,
-    /// The prover's counterexamples, with their outputs.
+    /// The prover's counterexamples and the samples that have refuted a formula, with their outputs.
     pub(crate) refuting: Vec<(Case, String)>,
     memo: Memo,
     pub(crate) seed: u64,
@@ -111,6 +111,13 @@ impl<'a> Study<'a> {
             }
             Err(failure) => Err(failure),
         }
+    }
+
+    /// The cases of the statement's samples with their outputs, unless other outputs are right too.
+    pub(crate) fn samples(&self) -> impl Iterator<Item = (&'a Case, &'a str)> + use<'a> {
+        let has_one_answer = self.problem.judging() == Judging::Comparison;
+        let samples = self.problem.stated_samples().iter().filter(move |_| has_one_answer);
+        samples.flat_map(Sample::answered).map(|(case, answer)| (case, &*answer.text))
     }
 
     /// Every case whose output is known.

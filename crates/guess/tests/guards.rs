@@ -5,7 +5,7 @@ use std::time::Duration;
 use boyi_cases::{Case, Dice, Field, Format, Int, Tests};
 use boyi_catalog as catalog;
 use boyi_engine::ply::FirstMoves;
-use boyi_engine::{Answer, Failure, Next, Problem, Session, Statement};
+use boyi_engine::{Answer, Failure, Next, Problem, Sample, Session, Statement};
 use boyi_game::Outcome;
 use boyi_guess::{Conclusion, Options, guess};
 use boyi_search::Meter;
@@ -18,6 +18,9 @@ struct Sealed {
     search: Search,
     successors: fn(Int) -> Option<Vec<Next>>,
     constants: Vec<Int>,
+    samples: Vec<Sample>,
+    /// The time that the counted work is meant for.
+    seconds: u64,
 }
 
 impl Problem for Sealed {
@@ -26,6 +29,9 @@ impl Problem for Sealed {
     }
     fn constants(&self) -> Vec<Int> {
         self.constants.clone()
+    }
+    fn stated_samples(&self) -> &[Sample] {
+        &self.samples
     }
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
         Ok(Box::new(self))
@@ -72,6 +78,8 @@ fn one_number(
         search: Box::new(search),
         successors: |_| None,
         constants: Vec::new(),
+        samples: Vec::new(),
+        seconds: 2,
     }
 }
 
@@ -80,8 +88,8 @@ fn win_or_loss(reach: Int, wins: fn(Int) -> bool) -> Sealed {
 }
 
 /// No clock runs, so only counted work decides.
-fn conclusion(game: &dyn Problem) -> Conclusion {
-    let options = Options { time: Duration::from_secs(3), ..Options::default() };
+fn conclusion(game: &Sealed) -> Conclusion {
+    let options = Options { time: Duration::from_secs(game.seconds), ..Options::default() };
     guess(game, &options, None, &|_| {}).unwrap()
 }
 
@@ -115,6 +123,8 @@ fn a_catalog_game_is_guessed_by_search_alone_whatever_its_name() {
             search: Box::new(search),
             successors: |_| None,
             constants: Vec::new(),
+            samples: Vec::new(),
+            seconds: 2,
         }
     };
     let under_its_own = conclusion(&named("bash"));
@@ -132,8 +142,8 @@ fn an_early_exception_is_believed_and_an_unseen_one_refutes() {
 #[test]
 fn an_exception_is_late_unless_a_long_quiet_follows() {
     let wins = |n| n % 3 != 0 || n == 150;
-    assert_nothing(&win_or_loss(2000, wins), "exception that is late");
-    assert_found(&win_or_loss(3000, wins), "n == 150");
+    assert_nothing(&Sealed { seconds: 3, ..win_or_loss(2000, wins) }, "exception that is late");
+    assert_found(&Sealed { seconds: 3, ..win_or_loss(3000, wins) }, "n == 150");
 }
 
 #[test]
@@ -199,6 +209,17 @@ fn a_constant_of_the_rules_beyond_search_forbids_a_formula() {
     let with = |constant| Sealed { constants: vec![constant], ..win_or_loss(3000, |n| n % 2 == 1) };
     assert_found(&with(1000), "return n % 2 == 1");
     assert_nothing(&with(100_000), "constant 100,000 lies beyond search");
+}
+
+#[test]
+fn a_formula_must_agree_with_a_sample_beyond_search() {
+    let with_sample = |output: &str| {
+        let game = one_number(&[], 3000, |n| format!("Yes\n{}", n / 2));
+        let sample = Sample::new(&game.statement, "the sample", "1000001", output).unwrap();
+        Sealed { samples: vec![sample], ..game }
+    };
+    assert_found(&with_sample("YES 500000"), ".format(n // 2)");
+    assert_nothing(&with_sample("Yes 500001"), "the sample has another answer for 1000001");
 }
 
 #[test]

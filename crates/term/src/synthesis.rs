@@ -18,7 +18,7 @@ pub struct Candidate {
     pub term: Written,
     /// The length of its description, roughly in bits.
     pub cost: u32,
-    /// What it can come to on any input, and not only on the examples.
+    /// Bounds on its value over all inputs, not only the examples.
     pub extent: Extent,
     /// Its value on each example.
     pub values: Vec<i64>,
@@ -50,8 +50,8 @@ impl Candidate {
         self.extent.values.hi.checked_sub(self.extent.values.lo) == Some(1)
     }
 
-    /// Whether it is `x % c` for a constant c. A residue of such a residue can single out any set of
-    /// examples, and says nothing to a reader, so none is made.
+    /// Whether it is `x % c` for a constant `c`. A term such as `x % 7 % 3` is never built: chains
+    /// of remainders can fit any examples by chance, and tell a reader nothing.
     pub fn is_fixed_residue(&self) -> bool {
         is_fixed_residue(self.term)
     }
@@ -76,7 +76,7 @@ pub struct Unary {
     /// What it adds to the cost of its operand.
     pub cost: u32,
     greatest_operand: i64,
-    /// Its values from 0 up, and at any other operand that has been met.
+    /// Caches of its values: for operands from 0 up to `SMALL`, and for all others.
     small: RefCell<Vec<Option<i64>>>,
     large: RefCell<HashMap<i64, Option<i64>>>,
 }
@@ -238,7 +238,8 @@ impl Grammar {
     /// The `atoms`, and up to `max_made` terms made of them, in order of cost. Nothing is made that
     /// costs more than `max_cost`, or that could divide by zero or overflow on any input.
     ///
-    /// `spend` hears how many values are about to be computed, and returns false to stop the making.
+    /// `spend` is told how many values are about to be computed, and returns false to stop building
+    /// terms.
     pub fn enumerate(
         &self,
         mut atoms: Vec<Candidate>,

@@ -64,18 +64,62 @@ fn the_features_of_the_file_are_used() {
 }
 
 #[test]
-fn a_constant_beyond_search_gives_a_proved_formula_or_none() {
-    let folder = without_answer("corpus/guess/fixed_limit.py");
-    let command = format!("guess g.py {UNHURRIED} --json");
-    assert_eq!(folder.run(&command).json(3)["verdict"], "no-formula");
-    if has("cvc5") {
-        let output = folder.command(&command).env_remove("BOYI_SOLVER").output();
-        let found = Run::from(output.unwrap()).json(0);
-        assert!(
-            found["proved"] == true && text(&found, "python").contains("n % 100001"),
-            "{found}"
-        );
+#[ignore = "takes some fifteen seconds"]
+fn a_formula_that_calls_start_is_translated_with_it() {
+    let rules = "from boyi import *\nline(n=Int(1, 10**6))\n\
+        def start(n): return (n * n * n // (n // 2 + 3) + n * n // 3) // 3 % 3\n\
+        def moves(p): return [p - 1] if p else []\noutput = ('first', 'second')\n";
+    let folder = Fixture::new();
+    let cpp =
+        folder.write("g.py", rules).run(&format!("guess g.py {UNHURRIED} --lang cpp")).exits(0);
+    assert!(cpp.contains("start("), "{cpp}");
+    if has("g++") {
+        folder.write("sol.cpp", cpp).run("hack g.py sol.cpp --max-inputs 30 --time 600").exits(0);
     }
+}
+
+/// The formula for the rules file at `path`, with an SMT solver to prove it.
+fn assert_proved(path: &str, piece: &str) {
+    if has("cvc5") {
+        let folder = without_answer(path);
+        let mut command = folder.command(&format!("guess g.py {UNHURRIED} --json"));
+        let found = Run::from(command.env_remove("BOYI_SOLVER").output().unwrap()).json(0);
+        assert!(found["proved"] == true && text(&found, "python").contains(piece), "{found}");
+    }
+}
+
+#[test]
+fn a_constant_beyond_search_gives_a_proved_formula() {
+    assert_proved("corpus/guess/fixed_limit.py", "n % 100001");
+}
+
+#[test]
+fn a_large_constant_in_the_moves_of_a_part_is_learnt_from_small_ones() {
+    assert_proved("corpus/guess/limited_piles.py", "x % 100001 for x in a");
+}
+
+#[test]
+fn grundy_values_that_are_constant_on_intervals_are_followed_beyond_search() {
+    // The values change after 3, 15, 81, 6,723 and 50,625, as the editorial of Codeforces 255E says.
+    assert_found(
+        "corpus/guess/roots.py",
+        "if x <= 50625:\n            return 3\n        return 1\n",
+    );
+}
+
+/// Nearly every graph that search solves is one cycle under other labels. A formula for one cycle once
+/// passed for the whole answer.
+#[test]
+fn a_formula_for_one_shape_of_graph_is_not_taken_for_all() {
+    let folder = without_answer("corpus/guess/cycles.py");
+    let found = folder.run(&format!("guess g.py {UNHURRIED} --json")).json(0);
+    // Cycles of 3 and 4, from which 2 to 3 vertices are taken: each alone is won, and so is their sum.
+    // Two cycles of 3 are lost.
+    let samples = "sample('7 2 3  1 2 2 3 3 1 4 5 5 6 6 7 7 4', 'Alice')\n\
+        sample('6 2 3  1 2 2 3 3 1 4 5 5 6 6 4', 'Bob')\n\
+        sample('9 1 3  1 2 2 3 3 1 4 5 5 6 6 4 7 8 8 9 9 7', 'Alice')\n";
+    folder.write("g.py", folder.read("g.py") + samples + text(&found, "python"));
+    assert_eq!(folder.run("verify g.py --max-cases 50 --json").json(0)["verdict"], "agree");
 }
 
 #[test]

@@ -66,6 +66,7 @@ const OF_ITEMS_IN_ORDER: &[Measure] = &[
     (4, |a| FIRST_RUN.of(a)),
     (4, |a| FIRST_RUN.of(a.reversed())),
     (4, |a| a.equals(a.reversed())),
+    (4, |a| a.at(0).equals(a.back(1))),
     (5, |a| a.equals(a.sorted())),
     (5, |a| PLACE_OF_MIN.of(a)),
     (5, |a| PLACE_OF_MAX.of(a)),
@@ -237,12 +238,19 @@ fn measures(bench: &mut Bench, view: &View, room: u32) -> Vec<Candidate> {
     let in_order = OF_ITEMS_IN_ORDER.iter().filter(|_| view.keeps_order);
     let affordable = OF_ANY_ITEMS.iter().chain(of_numbers).chain(in_order).filter(|m| m.0 <= room);
     let mut all = Vec::from_iter(affordable.map(|&(cost, measure)| (cost, measure(held))));
-    // The length of a slice is plainer as arithmetic.
-    let is_slice = matches!(
+    // The length of a slice is plainer as arithmetic, and sorting or reversing keeps a length.
+    let has_known_length = matches!(
         view.term.node(),
-        Node::Apply(Operator::Skip | Operator::Take | Operator::Every, _)
+        Node::Apply(
+            Operator::Skip
+                | Operator::Take
+                | Operator::Every
+                | Operator::Sorted
+                | Operator::Reversed,
+            _
+        )
     );
-    all.extend((!is_slice).then(|| (CHEAPEST_MEASURE, held.length())));
+    all.extend((!has_known_length).then(|| (CHEAPEST_MEASURE, held.length())));
     let few = few_items(view, bench.task.inputs);
     for &wanted in &few {
         if view.cost == 0 {

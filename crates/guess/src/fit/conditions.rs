@@ -9,7 +9,7 @@ use super::MAX_TERM_COST;
 use super::bits::{Bits, bits_of_pairs, bits_where, everything, without};
 use super::grammar::{RIDDLE_COST, Vocabulary};
 use crate::effort::Effort;
-use crate::formula::{is_among, is_parity};
+use crate::formula::{is_among, modulus};
 use crate::inputs::NUMBER_COST;
 
 const CONSTANT_COMPARISON_COST: u32 = 1;
@@ -100,9 +100,10 @@ impl<'a> Conditions<'a> {
         let equal = bits_of_pairs(&a.values, &b.values, |x, y| x == y);
         let greater = bits_of_pairs(&a.values, &b.values, |x, y| x > y);
         let less = without(&without(&self.everything, &equal), &greater);
+        // A residue has no size that a reader could compare, and is like only another of its kind.
         let riddle = |is_one: bool| if is_one { RIDDLE_COST } else { 0 };
-        let order_cost = cost + riddle(is_parity(a.term) || is_parity(b.term));
-        let cost = cost + riddle(is_parity(a.term) != is_parity(b.term));
+        let order_cost = cost + riddle(a.is_fixed_residue() || b.is_fixed_residue());
+        let cost = cost + riddle(modulus(a.term) != modulus(b.term));
         self.add(cost, equal, || a.term.equals(b.term));
         self.add(order_cost, greater, || a.term.above(b.term));
         self.add(order_cost, less, || a.term.below(b.term));

@@ -70,6 +70,31 @@ impl Inquiry<'_, '_> {
         })
     }
 
+    /// The first case of the samples that `formula` gets wrong. It joins the examples, for the next fit.
+    pub(super) fn contradicted_sample(
+        &mut self,
+        formula: &Formula,
+    ) -> Result<Option<Case>, Failure> {
+        for (case, stated) in self.study.samples() {
+            let output = self.question.layout.respelt(stated);
+            let labels = self.question.layout.labels(self.question.slot, &output);
+            let rows = match self.question.layout.is_single()
+                && self.question.reads_only_fields(formula)
+            {
+                true => Some(vec![self.study.format().data(case)]),
+                false => self.question.rows(case, self.study)?,
+            };
+            let claimed = rows.and_then(|rows| rows.iter().map(|row| formula.label(row)).collect());
+            let is_about_slot = labels.as_ref().is_none_or(|labels| !labels.is_empty());
+            if is_about_slot && (labels.is_none() || claimed != labels) {
+                self.add_examples(case, &output, None)?;
+                self.study.refuting.push((case.clone(), output));
+                return Ok(Some(case.clone()));
+            }
+        }
+        Ok(None)
+    }
+
     /// Holds `formula` against all that is known, then attacks it, then weighs the evidence.
     pub(crate) fn challenge(&mut self, formula: &Formula, burden: Burden) -> Found {
         let is_fallen = |(old, rejection): &(Formula, Rejection)| match rejection {
@@ -110,6 +135,9 @@ impl Inquiry<'_, '_> {
         self.study.effort.tell("attacking a formula");
         if let Some(refutation) = attack.probe(self)? {
             return Ok(Err(Rejection::Refuted(refutation)));
+        }
+        if let Some(case) = self.contradicted_sample(formula)? {
+            return Ok(Err(Rejection::Refuted(Refutation::Sample(case))));
         }
         let proves_early = self.fruitless_proofs < MAX_EARLY_PROOFS;
         if proves_early {

@@ -170,7 +170,7 @@ pub(crate) fn function(solution: &WholeFormula, comment: &str, file: &FileNames)
     preamble.extend((!preamble.is_empty()).then(String::new));
     preamble.extend(printer.definitions().lines().map(str::to_owned));
     let preamble: String =
-        preamble.iter().map(|line| format!("{}\n", format!("    {line}").trim_end())).collect();
+        preamble.iter().map(|line| folded(format!("    {line}").trim_end())).collect();
     let parameters = Vec::from_iter(read.iter().map(|field| field.name.as_str())).join(", ");
     let body: String = body.lines().map(folded).collect();
     // The file may not end in a line break.
