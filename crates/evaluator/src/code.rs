@@ -192,8 +192,9 @@ pub(crate) enum Op {
     /// The result, and the number from `Recall`.
     Remember(Reg, Reg),
 
-    /// Begins a round of a loop that makes moves, and may pass over rounds: see `machine::moves::rays`.
-    /// It holds the address of the loop's step, and how many rounds it has saved so far.
+    /// Begins a round of a loop that makes moves, and may pass over rounds: see
+    /// `machine::moves::rays`. It holds the address of the loop's step, and how many rounds it has
+    /// saved so far.
     Skim(Address, i32),
     /// Hands the solver a move.
     Emit(Reg),
@@ -208,8 +209,8 @@ pub(crate) enum Op {
     Settled(Reg, bool),
     Stop(Stop),
 
-    /// `if word >> place & 1`, with the registers of the shifted word, `word`, `place` and the bit. This
-    /// and those below are made by `machine::execute::fusing`, once addresses are final.
+    /// `if word >> place & 1`, with the registers of the shifted word, `word`, `place` and the bit.
+    /// This and those below are made by `machine::execute::fusing`, once addresses are final.
     BranchBit([Reg; 4], bool, Address),
     /// Like `BranchBit`, at the head of a loop over `place`. It advances `place` to the next round
     /// that does not jump.

@@ -35,7 +35,8 @@ pub enum Reach {
     Call,
     /// All of the present case.
     Case,
-    /// Every later case too, since CPython will change a constant of which the evaluator has a copy.
+    /// Every later case too, since CPython will change a constant of which the evaluator has a
+    /// copy.
     Session,
 }
 

@@ -7,7 +7,8 @@
 //! | `10` | A short object: its kind, its coding, its length, and the codes of its items |
 //! | `11` | A long object: the order in which it was first met |
 //!
-//! The last item of a tuple has the lowest bits, so that neighbouring positions have neighbouring keys.
+//! The last item of a tuple has the lowest bits, so that neighbouring positions have neighbouring
+//! keys.
 
 use boyi_search::Key;
 

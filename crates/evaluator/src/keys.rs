@@ -1,9 +1,9 @@
 //! Giving each position a key, and making the position again from its key.
 //!
 //! Each item becomes a code, and the codes are packed at one width. An object inside another is
-//! numbered, once for all its copies, and its number is its code. So a tuple of five long tuples takes
-//! one word. Two values have one key only if they are equal and of the same types throughout, except
-//! that a position's lists count as tuples and its sets as frozen.
+//! numbered, once for all its copies, and its number is its code. So a tuple of five long tuples
+//! takes one word. Two values have one key only if they are equal and of the same types throughout,
+//! except that a position's lists count as tuples and its sets as frozen.
 
 mod decode;
 mod long;
@@ -139,7 +139,8 @@ impl Keys {
         self.pack(heap, kind, coding, first)
     }
 
-    /// What `pack` makes of letters, booleans and `None`, if they have all been met and fit a short key.
+    /// What `pack` makes of letters, booleans and `None`, if they have all been met and fit a short
+    /// key.
     #[inline]
     fn short_atoms(&self, kind: ValueKind, items: &[PyValue]) -> Option<Key> {
         let width = *WIDTHS.get(items.len())?;
@@ -231,7 +232,8 @@ impl Keys {
         Ok(key)
     }
 
-    /// The position of `key` as `moves` is given it. `made` is the object that the key was made from.
+    /// The position of `key` as `moves` is given it. `made` is the object that the key was made
+    /// from.
     #[inline]
     pub(crate) fn frozen(&self, heap: &mut Heap, key: Key, made: PyValue) -> Result<PyValue> {
         // A slice is recognised by its address in the field. The collector may have moved it, so

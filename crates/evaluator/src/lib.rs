@@ -1,8 +1,8 @@
 //! The functions of a rules file as one small tree, and an [`Evaluator`] that runs them and
 //! yields their game's moves at native speed.
 //!
-//! CPython stays the meaning of a file. Where the evaluator cannot be sure of giving CPython's result,
-//! it declines, and its caller hands the case to CPython.
+//! CPython stays the meaning of a file. Where the evaluator cannot be sure of giving CPython's
+//! result, it declines, and its caller hands the case to CPython.
 //!
 //! | Module | Its job |
 //! |---|---|
@@ -29,8 +29,8 @@ pub use halt::{Halt, Obstacle, Place, Reach};
 pub use listed::{Became, ListedMove, Listing, WordedListing};
 pub use runtime::transfer::FieldValue;
 
-/// Python source for the library functions that are lazy or call back. A program holds each function
-/// `f` of it as the entry `models.f`, lowered with the file name [`MODELS_PATH`].
+/// Python source for the library functions that are lazy or call back. A program holds each
+/// function `f` of it as the entry `models.f`, lowered with the file name [`MODELS_PATH`].
 pub const MODELS: &str = include_str!("models.py");
 /// The file name of [`MODELS`].
 pub const MODELS_PATH: &str = "<models>";

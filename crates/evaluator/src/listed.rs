@@ -20,7 +20,8 @@ pub enum Listing {
     Moves(Vec<ListedMove>),
 }
 
-/// A listing, the words of each move that is a `Move`, and whether the order may differ from CPython's.
+/// A listing, the words of each move that is a `Move`, and whether the order may differ from
+/// CPython's.
 pub type WordedListing = (Listing, Vec<Option<Constant>>, bool);
 
 /// One move.
@@ -107,13 +108,15 @@ impl Listing {
     }
 }
 
-/// The most rounds of a loop that are listed from one trace, so that the budget is looked at in between.
+/// The most rounds of a loop that are listed from one trace, so that the budget is looked at in
+/// between.
 const MOST_SKIMMED: usize = 1000;
 
 /// Keeps every move of one position.
 ///
-/// Where the machine offers to pass over rounds of a loop, it accepts, and keeps the moves that the trace
-/// foretold. So comparing a listing with CPython's also checks the traces that search relies on.
+/// Where the machine offers to pass over rounds of a loop, it accepts, and keeps the moves that the
+/// trace foretold. So comparing a listing with CPython's also checks the traces that search relies
+/// on.
 #[derive(Default)]
 pub(crate) struct Collector {
     pub(crate) edges: Vec<Edge<Keyed<()>>>,

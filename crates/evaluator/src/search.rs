@@ -1,5 +1,5 @@
-//! The game of a rules file as the solvers see it: the machine runs `moves`, and hands over each move
-//! as it is made.
+//! The game of a rules file as the solvers see it: the machine runs `moves`, and hands over each
+//! move as it is made.
 
 use boyi_game::{Play, Turn};
 use boyi_search::{Convention, Flow, Key, Keyed, Meter, Moves, Progress, Quota, Sink};
@@ -18,7 +18,8 @@ pub(crate) struct MovesCall {
     pub(crate) arguments: [Vec<PyValue>; 2],
     pub(crate) play: Play,
     pub(crate) convention: Convention,
-    /// Whether `moves` must run to its end even after a winning move, since it may still fail there.
+    /// Whether `moves` must run to its end even after a winning move, since it may still fail
+    /// there.
     pub(crate) must_finish: bool,
 }
 
@@ -87,7 +88,8 @@ impl Moves for Running<'_> {
         Ok(())
     }
 
-    /// The machine knows where it has paused, so `tried` is free to keep the perks of a repeated move.
+    /// The machine knows where it has paused, so `tried` is free to keep the perks of a repeated
+    /// move.
     #[inline(always)]
     fn resume(
         &mut self,
@@ -138,7 +140,8 @@ impl Moves for Running<'_> {
     }
 }
 
-/// Runs the newest activation until it returns or calls `solve`, and ignores any moves that it makes.
+/// Runs the newest activation until it returns or calls `solve`, and ignores any moves that it
+/// makes.
 #[inline(never)]
 pub(crate) fn run_to_end(machine: &mut Machine, play: Play, meter: &mut Meter) -> Result<Event> {
     let sink = &mut Quota::new(usize::MAX);

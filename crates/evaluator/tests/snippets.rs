@@ -1,7 +1,8 @@
-//! The evaluator on the stored tree of `corpus/rules/snippets.py`, against CPython's stored results.
+//! The evaluator on the stored tree of `corpus/rules/snippets.py`, against CPython's stored
+//! results.
 //!
-//! After a change to that file or to the tree, `UPDATE=1 cargo test -p boyi-rules-file stored` writes
-//! `snippets.json` again.
+//! After a change to that file or to the tree, `UPDATE=1 cargo test -p boyi-rules-file stored`
+//! writes `snippets.json` again.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};

@@ -52,7 +52,8 @@ pub(crate) struct Loaded {
     python: OsString,
     /// The worker that loaded it, until a session takes it.
     spare: Mutex<Option<Worker>>,
-    /// Workers that no session holds. Most sessions need Python only for the audit, and so share them.
+    /// Workers that no session holds. Most sessions need Python only for the audit, and so share
+    /// them.
     idle: Mutex<Vec<Worker>>,
 }
 

@@ -213,8 +213,8 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    /// Runs `work`, which returns a result and whether the worker is still usable. If it is not, the
-    /// next request gets a new one.
+    /// Runs `work`, which returns a result and whether the worker is still usable. If it is not,
+    /// the next request gets a new one.
     fn with_live<T>(
         &mut self,
         work: impl FnOnce(&mut LiveWorker, &mut Native) -> (Result<T, Failure>, bool),

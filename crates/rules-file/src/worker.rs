@@ -62,8 +62,8 @@ enum ErrorCause {
 /// A running worker. It is killed when dropped, and ends by itself if this process dies.
 pub(crate) struct Worker {
     companion: Companion,
-    /// Whether every request so far was one of [`STATELESS`] and succeeded. Another session may then
-    /// take the worker over, and no result or count of steps can tell it from a new one.
+    /// Whether every request so far was one of [`STATELESS`] and succeeded. Another session may
+    /// then take the worker over, and no result or count of steps can tell it from a new one.
     pub(crate) is_as_new: bool,
 }
 

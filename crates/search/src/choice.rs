@@ -135,7 +135,8 @@ impl<P> Default for AutoSolver<P> {
 }
 
 impl<P: Clone> AutoSolver<P> {
-    /// What the sum of `parts` is worth to `turn`, who is to move. A cycle in a score game is an error.
+    /// What the sum of `parts` is worth to `turn`, who is to move. A cycle in a score game is an
+    /// error.
     #[inline]
     pub fn value<M: Moves<Position = P>>(
         &mut self,

@@ -1,5 +1,5 @@
-//! The depth-first search. It takes each move as it is made, keeps only values, and leaves a position
-//! as soon as its value is certain. What it works out for each position is a [`Goal`].
+//! The depth-first search. It takes each move as it is made, keeps only values, and leaves a
+//! position as soon as its value is certain. What it works out for each position is a [`Goal`].
 
 mod leads;
 mod line;
@@ -41,7 +41,8 @@ pub(crate) trait Goal {
     fn begin(&mut self) -> Self::Tally;
     /// Takes in a move to a position that is worth `reply`.
     fn take(&mut self, tally: &mut Self::Tally, reply: Self::Value, perks: Perks) -> IsDecided;
-    /// The value of a position, from its tally. Tallies end in the reverse order of their beginnings.
+    /// The value of a position, from its tally. Tallies end in the reverse order of their
+    /// beginnings.
     fn conclude(&mut self, tally: Self::Tally, convention: Convention) -> Self::Value;
     /// Forgets the tallies that have not been concluded.
     fn abandon(&mut self) {}

@@ -10,7 +10,8 @@ use crate::{
     Sink, Solver,
 };
 
-/// A game as [`Moves`]. If it is played `BY_PARTS`, each position is split into its [`Game::parts`].
+/// A game as [`Moves`]. If it is played `BY_PARTS`, each position is split into its
+/// [`Game::parts`].
 struct Played<'a, G: Game, const BY_PARTS: bool> {
     game: &'a G,
     numbering: &'a mut Numbering<G::Position>,
@@ -84,8 +85,8 @@ impl<G: Game, const BY_PARTS: bool> Moves for Played<'_, G, BY_PARTS> {
     }
 }
 
-/// The tables for one value of a game in Rust. As a [`Solver`] it searches depth first, until the game
-/// shows a cycle and needs retrograde analysis.
+/// The tables for one value of a game in Rust. As a [`Solver`] it searches depth first, until the
+/// game shows a cycle and needs retrograde analysis.
 pub struct GameSolver<G: Game> {
     solver: AutoSolver<G::Position>,
     numbering: Numbering<G::Position>,
@@ -156,7 +157,8 @@ impl<G: Game> Solver<G> for GameSolver<G> {
     }
 }
 
-/// Outcomes by Grundy values, for a game in normal play whose positions fall into [parts](Game::parts).
+/// Outcomes by Grundy values, for a game in normal play whose positions fall into
+/// [parts](Game::parts).
 pub struct Grundy<G: Game>(GameSolver<G>);
 
 impl<G: Game> Default for Grundy<G> {

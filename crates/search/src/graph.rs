@@ -1,8 +1,8 @@
 //! The moves of a game, stored.
 //!
-//! A node is one independent part of a position. A move may split it, give points, keep the turn or end
-//! the whole game, and the two players may have different moves. A graph is filled by a builder from any
-//! [`Moves`], or from outside; it is a [`Moves`] itself, whose keys are its nodes.
+//! A node is one independent part of a position. A move may split it, give points, keep the turn or
+//! end the whole game, and the two players may have different moves. A graph is filled by a builder
+//! from any [`Moves`], or from outside; it is a [`Moves`] itself, whose keys are its nodes.
 
 pub(crate) mod builder;
 
@@ -86,8 +86,8 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// An empty graph. Unless it `is_sided`, both players have the moves given for either. Every node
-    /// that play can reach from a position must be set before that position is solved.
+    /// An empty graph. Unless it `is_sided`, both players have the moves given for either. Every
+    /// node that play can reach from a position must be set before that position is solved.
     pub fn new(play: Play, is_sided: bool) -> Self {
         Self::with_convention(Convention::new(play, is_sided, false))
     }

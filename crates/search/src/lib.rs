@@ -11,8 +11,8 @@
 //! | `games`, `sweep` | The solvers as a game in Rust calls them |
 //! | [`naive`], [`cross_check`] | A search short enough to check by eye, and all others held against it |
 //!
-//! The solvers keep their own stacks, so that only a [`Budget`] limits their depth, and each keeps a
-//! table that later cases of the same game reuse.
+//! The solvers keep their own stacks, so that only a [`Budget`] limits their depth, and each keeps
+//! a table that later cases of the same game reuse.
 //!
 //! ```
 //! use boyi_game::Outcome;

@@ -1,4 +1,5 @@
-//! The one interface between a game and the solvers: something that hands over moves, one at a time.
+//! The one interface between a game and the solvers: something that hands over moves, one at a
+//! time.
 //!
 //! A game in Rust, the evaluator of a rules file and a stored [`Graph`](crate::graph::Graph) each
 //! implement [`Moves`]. A solver is the [`Sink`] that takes the moves.
@@ -37,8 +38,8 @@ pub struct Perks {
 }
 
 impl Perks {
-    /// What the move is worth to the mover, if it leads to a position worth `reply` to whoever is then
-    /// to move.
+    /// What the move is worth to the mover, if it leads to a position worth `reply` to whoever is
+    /// then to move.
     #[inline]
     pub fn worth(self, reply: i128) -> i128 {
         if self.again { self.gain + reply } else { self.gain - reply }
@@ -61,8 +62,8 @@ pub struct Convention {
 }
 
 impl Convention {
-    /// `is_sided` says that the players may have different moves, and `names_a_player` that some ending
-    /// [may name one](Ending::names_a_player).
+    /// `is_sided` says that the players may have different moves, and `names_a_player` that some
+    /// ending [may name one](Ending::names_a_player).
     #[inline]
     pub fn new(play: Play, is_sided: bool, names_a_player: bool) -> Self {
         Self {
@@ -123,7 +124,8 @@ impl Flow {
     }
 }
 
-/// The keys `first`, `first + step` and so on: the moves of a loop such as "take any number from a pile".
+/// The keys `first`, `first + step` and so on: the moves of a loop such as "take any number from a
+/// pile".
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
     /// The key of the first move.
@@ -153,9 +155,10 @@ pub trait Sink<P> {
     /// A move that ends the whole game.
     fn end(&mut self, ending: Ending, gain: i128) -> Flow;
 
-    /// Shows the sink the moves that one `yield` in a loop is about to make, each with `PARTS` parts and
-    /// no perks. It answers how many of the first of them it does not need, such as moves that are known
-    /// to lose. The others must be handed over, and any move may be handed over twice.
+    /// Shows the sink the moves that one `yield` in a loop is about to make, each with `PARTS`
+    /// parts and no perks. It answers how many of the first of them it does not need, such as moves
+    /// that are known to lose. The others must be handed over, and any move may be handed over
+    /// twice.
     #[inline]
     fn skim<const PARTS: usize>(&mut self, _moves: impl Iterator<Item = [Key; PARTS]>) -> usize {
         0
@@ -167,7 +170,8 @@ pub trait Sink<P> {
         self.skim((0..ray.len).map(|index| [ray.key(index)]))
     }
 
-    /// Says how many rounds of the loop were passed over, once each of its `yield`s has been skimmed.
+    /// Says how many rounds of the loop were passed over, once each of its `yield`s has been
+    /// skimmed.
     #[inline]
     fn passed(&mut self, _rounds: usize) {}
 
@@ -191,8 +195,8 @@ pub trait Moves {
         Ok(())
     }
 
-    /// Hands `sink` more moves of the newest open position, and charges the meter for them. `tried` is
-    /// kept for the implementation between pauses, and begins at 0.
+    /// Hands `sink` more moves of the newest open position, and charges the meter for them. `tried`
+    /// is kept for the implementation between pauses, and begins at 0.
     fn resume(
         &mut self,
         at: &Keyed<Self::Position>,

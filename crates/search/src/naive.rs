@@ -4,7 +4,8 @@ use boyi_game::{Game, Outcome, Scored, Step};
 
 /// The outcome for the player to move.
 ///
-/// A line that returns to a position is a draw. That loses no win: a winner can always make progress.
+/// A line that returns to a position is a draw. That loses no win: a winner can always make
+/// progress.
 pub fn outcome<G: Game>(game: &G, position: &G::Position) -> Outcome {
     outcome_avoiding(game, position, &mut Vec::new())
 }

@@ -159,8 +159,8 @@ impl Frontier {
         Ok(())
     }
 
-    /// Passes each solution back to the positions before it, the shortest first. What is never decided
-    /// is a draw.
+    /// Passes each solution back to the positions before it, the shortest first. What is never
+    /// decided is a draw.
     fn work_back(mut self, statuses: &mut Statuses) {
         for open in &self.open {
             *statuses.of(open.at) = Status::Solved(BestPlay::DRAW);

@@ -1,4 +1,5 @@
-//! A sum that has no Grundy value, played as one position: a move in any part is a move of the whole.
+//! A sum that has no Grundy value, played as one position: a move in any part is a move of the
+//! whole.
 
 use boyi_game::Turn;
 use smallvec::SmallVec;

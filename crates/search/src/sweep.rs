@@ -6,8 +6,9 @@ use crate::{GameSolver, Meter, SearchError, Solver};
 
 /// Win, loss or draw for a game with cycles, storing no moves.
 ///
-/// Every position starts as a draw, and the table is swept until no more are decided. That pays only
-/// when play reaches much of the table, so retrograde analysis is tried first for a small share of the work.
+/// Every position starts as a draw, and the table is swept until no more are decided. That pays
+/// only when play reaches much of the table, so retrograde analysis is tried first for a small
+/// share of the work.
 pub struct Sweep<G: Dense> {
     sparse: GameSolver<G>,
     sparse_steps: u64,

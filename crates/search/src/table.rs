@@ -96,7 +96,7 @@ mod tests {
     fn a_box_of_three_fields_holds_its_keys_beside_stray_ones() {
         let cube = |side: u64| {
             let key = move |n: u64| {
-                1 << 63 | (n % side) << 40 | (n / side % side) << 20 | n / side / side
+                1 << 63 | (n % side) << 40 | (n / side % side) << 20 | (n / side / side)
             };
             (0..side.pow(3)).map(key)
         };

@@ -1,4 +1,5 @@
-//! What the tests share. They all use one game type, since each new one compiles every solver again.
+//! What the tests share. They all use one game type, since each new one compiles every solver
+//! again.
 
 use boyi_game::{Dense, Game, Outcome, Play, Scored, Step, Turn};
 
@@ -16,7 +17,8 @@ pub(crate) enum Exit {
     Illegal,
 }
 
-/// A game given as a list of moves for each position. Positions repeat, as a symmetry, past the last.
+/// A game given as a list of moves for each position. Positions repeat, as a symmetry, past the
+/// last.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Toy {
     pub(crate) exits: Vec<Vec<Exit>>,

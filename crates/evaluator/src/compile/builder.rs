@@ -121,7 +121,8 @@ impl<'u, 'a> Builder<'u, 'a> {
         self.labels[usize::from(label)] = self.ops.len();
     }
 
-    /// The first of `count` registers in a row, which are free again when the enclosing `scoped` ends.
+    /// The first of `count` registers in a row, which are free again when the enclosing `scoped`
+    /// ends.
     pub(super) fn temporaries(&mut self, count: usize) -> Reg {
         let first = self.next_reg;
         self.next_reg += count;

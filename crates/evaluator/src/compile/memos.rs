@@ -1,8 +1,8 @@
 //! A dict or a list of the module in which the rules keep results, as in `memo[key] = value`.
 //!
-//! Constants never change here. What is stored in such a memo goes into the machine's cache instead,
-//! and a look-up tries that first. An entry is written once: a second, different value makes the
-//! result depend on the order of the search, and leaves the file to CPython.
+//! Constants never change here. What is stored in such a memo goes into the machine's cache
+//! instead, and a look-up tries that first. An entry is written once: a second, different value
+//! makes the result depend on the order of the search, and leaves the file to CPython.
 
 use boyi_syntax::tree::{Constant, Expr, ExprKind, GlobalId, Program, StmtKind, Target};
 use boyi_syntax::walk::Part;

@@ -224,8 +224,9 @@ impl Evaluator {
         Ok(ending)
     }
 
-    /// The first best move of a position that has more than `fewest` moves, and any others that turn out
-    /// as good at no further cost. `None` for any other position, or if CPython might order them otherwise.
+    /// The first best move of a position that has more than `fewest` moves, and any others that
+    /// turn out as good at no further cost. `None` for any other position, or if CPython might
+    /// order them otherwise.
     pub fn best_moves(
         &mut self,
         position: &ListedPosition,

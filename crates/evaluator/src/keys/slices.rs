@@ -1,8 +1,8 @@
 //! Long slices of a case's fields, made and keyed in constant time.
 //!
-//! In a game such as "take a number from either end", every position is a slice of the input. Such a
-//! slice shares the field's items, and its key says only where it lies. Equal slices must not get many
-//! keys, so this holds only for slices that are too long to occur twice in the field.
+//! In a game such as "take a number from either end", every position is a slice of the input. Such
+//! a slice shares the field's items, and its key says only where it lies. Equal slices must not get
+//! many keys, so this holds only for slices that are too long to occur twice in the field.
 
 use std::ops::Range;
 

@@ -1,5 +1,5 @@
-//! What single instructions do. Small integers and plain indices are handled here, and all else is left
-//! to `runtime`.
+//! What single instructions do. Small integers and plain indices are handled here, and all else is
+//! left to `runtime`.
 
 use smallvec::SmallVec;
 

@@ -1,8 +1,9 @@
 //! Objects, in one array that grows and shrinks with the search.
 //!
-//! An object is two words of header and then its items. The first word holds its kind, its birth and
-//! its length. The second holds where its items are, since a list that grows moves them, and a note:
-//! the capacity of a list or a set, or the number that `keys.rs` gave to an unchanging object.
+//! An object is two words of header and then its items. The first word holds its kind, its birth
+//! and its length. The second holds where its items are, since a list that grows moves them, and a
+//! note: the capacity of a list or a set, or the number that `keys.rs` gave to an unchanging
+//! object.
 
 use std::cell::Cell;
 use std::ops::Range;

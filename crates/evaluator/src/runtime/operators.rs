@@ -174,7 +174,8 @@ pub(crate) fn delete(heap: &mut Heap, container: PyValue, key: PyValue) -> Resul
     }
 }
 
-/// Spreads `source` over `targets`, of which the one at `starred` takes a list of what is left over.
+/// Spreads `source` over `targets`, of which the one at `starred` takes a list of what is left
+/// over.
 pub(crate) fn unpack(
     heap: &mut Heap,
     source: PyValue,

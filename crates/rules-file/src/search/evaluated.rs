@@ -245,8 +245,8 @@ impl Work<'_> {
         Ok(Some(ours))
     }
 
-    /// The text of `output`, and the value of the start if the answer rests on it. `in_cpython` gives
-    /// the text there.
+    /// The text of `output`, and the value of the start if the answer rests on it. `in_cpython`
+    /// gives the text there.
     pub(super) fn evaluate_output(
         &mut self,
         in_cpython: impl FnOnce(&mut Self) -> Result<String, Failure>,

@@ -1,4 +1,5 @@
-//! The moves of a rules file, in words. CPython numbers and prints the positions of the line of play.
+//! The moves of a rules file, in words. CPython numbers and prints the positions of the line of
+//! play.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -38,8 +39,8 @@ struct MovesOf<'a> {
 
 impl Request for MovesOf<'_> {
     const OP: &'static str = "options";
-    /// For each part an index into the lists of moves, and whether those are complete. `None` if the
-    /// game is over.
+    /// For each part an index into the lists of moves, and whether those are complete. `None` if
+    /// the game is over.
     type Reply = Option<(Vec<usize>, Vec<Vec<PartMove>>, bool)>;
 }
 

@@ -30,7 +30,8 @@ struct ListedGraph {
 /// A running worker, and a graph for each of its tables of positions.
 #[derive(Default)]
 pub(super) struct LiveWorker {
-    /// `None` until a request leaves state in a worker. Until then, each request borrows an idle one.
+    /// `None` until a request leaves state in a worker. Until then, each request borrows an idle
+    /// one.
     worker: Option<Worker>,
     /// All the time that has gone to starting Python, which no search is charged for.
     pub(super) starting_time: Duration,

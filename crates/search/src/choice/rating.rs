@@ -130,12 +130,12 @@ impl<M: Moves> Rater<'_, M> {
 }
 
 impl<P: Clone> AutoSolver<P> {
-    /// Rates the moves `offers` of the sum of `parts`, at which the game is not over. Each is the index
-    /// of a part and a move in it.
+    /// Rates the moves `offers` of the sum of `parts`, at which the game is not over. Each is the
+    /// index of a part and a move in it.
     ///
-    /// Rating every move can cost far more than solving the position, since search leaves at the first
-    /// win. So if there are `spare_steps`, they pay for the moves after the first best one, and those
-    /// that they cannot pay for get no rating.
+    /// Rating every move can cost far more than solving the position, since search leaves at the
+    /// first win. So if there are `spare_steps`, they pay for the moves after the first best one,
+    /// and those that they cannot pay for get no rating.
     pub fn rate<M: Moves<Position = P>>(
         &mut self,
         moves: &mut M,

@@ -11,8 +11,8 @@ const NO_MOVE_YET: i128 = i128::MIN;
 
 #[derive(Default)]
 pub(crate) struct Leads {
-    /// For each turn, twice the lead plus one, until a lead is too large for that. Half the bits mean
-    /// half the cache misses.
+    /// For each turn, twice the lead plus one, until a lead is too large for that. Half the bits
+    /// mean half the cache misses.
     narrow: [Codes<32>; 2],
     has_outgrown_narrow: bool,
     /// The later leads. An odd code is twice the lead plus one, and an even one points into `wide`.

@@ -48,8 +48,8 @@ impl<P, Tally> Default for Line<P, Tally> {
 impl<P, Tally> Line<P, Tally> {
     /// Whether the position that is about to be pushed shows a cycle.
     ///
-    /// A search that enters a cycle goes round it for ever. So it is enough to compare each new position
-    /// with the last checkpoint (Brent's method), and the table needs no marks.
+    /// A search that enters a cycle goes round it for ever. So it is enough to compare each new
+    /// position with the last checkpoint (Brent's method), and the table needs no marks.
     #[inline(always)]
     pub(super) fn closes_cycle(&mut self, key: Key, turn: Turn) -> bool {
         let depth = self.given_up + self.frames.len();

@@ -20,9 +20,9 @@ const MOST_RAYS: usize = 1 << 17;
 pub(crate) struct Outcomes {
     /// For each turn, one more than the outcome.
     codes: [Codes<2>; 2],
-    /// For the least key of a ray, its stride and the turn: how many of its positions, counted from that
-    /// key, are known to be wins. In "take any number from a pile" all the sizes of the pile have the
-    /// same least key, so each goes on from where the last scan stopped.
+    /// For the least key of a ray, its stride and the turn: how many of its positions, counted from
+    /// that key, are known to be wins. In "take any number from a pile" all the sizes of the pile
+    /// have the same least key, so each goes on from where the last scan stopped.
     wins_in_a_row: HashMap<(Key, u64, Turn), usize>,
 }
 

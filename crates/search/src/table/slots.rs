@@ -1,12 +1,14 @@
-//! A map from integers to words other than 0: an array where the keys fill a box, and a hash table for
-//! the rest.
+//! A map from integers to words other than 0: an array where the keys fill a box, and a hash table
+//! for the rest.
 //!
-//! The keys of pairs such as `(l, r)` differ only in the low bits of each of their two fields. Those bits,
-//! pushed together, index an array. So a lookup needs no hash and no probing, and no bounds need be known.
+//! The keys of pairs such as `(l, r)` differ only in the low bits of each of their two fields.
+//! Those bits, pushed together, index an array. So a lookup needs no hash and no probing, and no
+//! bounds need be known.
 
 use crate::{Meter, SearchError};
 
-/// A box may have this many places for each that is in use. A hash table would take about as much room.
+/// A box may have this many places for each that is in use. A hash table would take about as much
+/// room.
 const SPARSEST_BOX: usize = 8;
 /// How many hashed keys decide the shape of the next box. A few stray keys then do not spoil it.
 const SAMPLES: usize = 32;
@@ -68,7 +70,8 @@ impl KeyBox {
 #[derive(Default)]
 pub(super) struct Slots {
     boxed: KeyBox,
-    /// Keys and words, with linear probing. Its length is 0 or a power of two, and half of it is free.
+    /// Keys and words, with linear probing. Its length is 0 or a power of two, and half of it is
+    /// free.
     hashed: Vec<(u64, u64)>,
     hashed_len: usize,
     len: usize,
@@ -143,8 +146,8 @@ impl Slots {
         boxed.map(|(index, &word)| (self.boxed.key(index), word)).chain(self.hashed_entries())
     }
 
-    /// A key and the free bits of a box that takes in hashed keys too, if it would be full enough. Also
-    /// how many keys it would leave out.
+    /// A key and the free bits of a box that takes in hashed keys too, if it would be full enough.
+    /// Also how many keys it would leave out.
     fn wider_box(&self) -> Option<(u64, u64, usize)> {
         let keys = || self.hashed_entries().map(|(key, _)| key);
         let base = if self.boxed.words.is_empty() { keys().next()? } else { self.boxed.base };

@@ -1,8 +1,8 @@
 //! A map from integers to words, which lays itself out to suit its keys.
 //!
-//! Small keys index a flat array. The others go to [`Slots`]: one by one if they are scattered, and in
-//! pages of neighbours if they come in runs, as the rows of a table of `(l, r)` do. The layout is chosen
-//! anew whenever the slots fill up.
+//! Small keys index a flat array. The others go to [`Slots`]: one by one if they are scattered, and
+//! in pages of neighbours if they come in runs, as the rows of a table of `(l, r)` do. The layout
+//! is chosen anew whenever the slots fill up.
 
 use super::slots::Slots;
 use crate::{Meter, SearchError};

@@ -41,7 +41,8 @@ pub(in crate::machine) fn fuse(ops: &mut [Op]) {
     }
 }
 
-/// Whether the test of a bit at `at` is the first thing in a loop over its place, and jumps to the step.
+/// Whether the test of a bit at `at` is the first thing in a loop over its place, and jumps to the
+/// step.
 fn heads_loop_over_bits(ops: &[Op], at: usize, regs: [Reg; 4], to: usize) -> bool {
     let [shifted, word, place, bit] = regs;
     let Op::CountUp(item, _, body) = ops[to] else { return false };

@@ -1,15 +1,15 @@
 //! Passing over many rounds of a loop at once, where its moves are linear in the loop's item.
 //!
-//! In `for d in range(1, a + 1): yield (a - d, b)`, nearly every move leads to a position that is solved
-//! already. So one round is traced, with each integer held as a polynomial in `t`, the distance of the
-//! item from its present value. The trace gives the keys of the moves for every `t` at which the round
-//! takes the same branches, and the solver scans its table along them. The machine then goes on from the
-//! first round that the solver wants to see.
+//! In `for d in range(1, a + 1): yield (a - d, b)`, nearly every move leads to a position that is
+//! solved already. So one round is traced, with each integer held as a polynomial in `t`, the
+//! distance of the item from its present value. The trace gives the keys of the moves for every `t`
+//! at which the round takes the same branches, and the solver scans its table along them. The
+//! machine then goes on from the first round that the solver wants to see.
 //!
-//! A round is traced only if it does nothing but integer arithmetic, indexing, work on short tuples of
-//! integers and moves, and carries nothing over to the next round. So a round that is passed over could
-//! not have failed, and only its variables are lost. At least one later round that takes the same
-//! branches is run, which sets those.
+//! A round is traced only if it does nothing but integer arithmetic, indexing, work on short tuples
+//! of integers and moves, and carries nothing over to the next round. So a round that is passed
+//! over could not have failed, and only its variables are lost. At least one later round that takes
+//! the same branches is run, which sets those.
 
 mod polynomial;
 mod sequences;
@@ -28,13 +28,14 @@ const WORTHWHILE: i32 = 6;
 /// A loop is no longer traced, for a while, once its traces have fallen this many rounds short of
 /// paying for themselves.
 const PATIENCE: i32 = 200;
-/// The work after which resting loops are tried again. While a search is still going down, no move leads
-/// to a solved position, so a loop that gains nothing now may gain later.
+/// The work after which resting loops are tried again. While a search is still going down, no move
+/// leads to a solved position, so a loop that gains nothing now may gain later.
 const REST: u64 = 500_000;
 /// The work of one trace.
 const TRACE_WORK: u64 = 25;
 
-/// Shows `sink` the moves of one strand at the distances `ts`, and gives how many it has no use for.
+/// Shows `sink` the moves of one strand at the distances `ts`, and gives how many it has no use
+/// for.
 #[inline(always)]
 fn skim(sink: &mut impl Sink<()>, strand: &Strand, ts: impl Iterator<Item = i64>) -> usize {
     let on_curve = |key: Polynomial, t| key.at(t) as Key;

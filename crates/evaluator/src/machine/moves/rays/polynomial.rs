@@ -1,5 +1,5 @@
-//! Integers as polynomials in `t`, the distance of a loop's item from its present value, and the range of
-//! `t` over which a round takes the same branches.
+//! Integers as polynomials in `t`, the distance of a loop's item from its present value, and the
+//! range of `t` over which a round takes the same branches.
 
 use crate::code::Test;
 use crate::runtime::value::PyValue;
@@ -83,7 +83,8 @@ impl Round {
         (self.least, self.most) = (-FARTHEST, FARTHEST);
     }
 
-    /// Narrows the round to where `value` is a small integer. It fails if `value` grows too fast for that.
+    /// Narrows the round to where `value` is a small integer. It fails if `value` grows too fast
+    /// for that.
     #[inline(always)]
     pub(super) fn require_small(&mut self, value: Polynomial) -> Option<()> {
         if value.square != 0 {
@@ -102,7 +103,8 @@ impl Round {
         self.require(larger.plus(-1, smaller)).map(|()| [smaller, larger])
     }
 
-    /// Narrows the round to where `value` is not negative. It fails if that does not hold at `t = 0`.
+    /// Narrows the round to where `value` is not negative. It fails if that does not hold at
+    /// `t = 0`.
     #[inline(always)]
     pub(super) fn require(&mut self, value: Polynomial) -> Option<()> {
         let Polynomial { constant, slope, square } = value;
@@ -142,7 +144,8 @@ impl Round {
         }
     }
 
-    /// Narrows the round to where a comparison of `a` and `b` goes as it does now, and says if it jumps.
+    /// Narrows the round to where a comparison of `a` and `b` goes as it does now, and says if it
+    /// jumps.
     #[inline(always)]
     pub(super) fn compare(&mut self, test: Test, a: Polynomial, b: Polynomial) -> Option<bool> {
         let (gap, sign) = (a.plus(-1, b), (a.constant - b.constant).signum());

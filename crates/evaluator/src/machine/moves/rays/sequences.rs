@@ -1,4 +1,5 @@
-//! Short tuples and lists of integers in a trace, as in `put(p, i, k)` or `p[:i] + (k,) + p[i + 1:]`.
+//! Short tuples and lists of integers in a trace, as in `put(p, i, k)` or
+//! `p[:i] + (k,) + p[i + 1:]`.
 
 use std::ops::Range;
 
@@ -16,7 +17,8 @@ use crate::runtime::value::{PyValue, ValueKind};
 /// A longer tuple leaves each item so few bits of a key that its loops are too short to trace.
 const LONGEST: usize = 7;
 
-/// A tuple or a list, whose items are in `Tracer::items`. Registers that hold one list share its items.
+/// A tuple or a list, whose items are in `Tracer::items`. Registers that hold one list share its
+/// items.
 #[derive(Clone, Copy)]
 pub(super) struct TracedSequence {
     kind: ValueKind,

@@ -1,4 +1,5 @@
-//! Running one round of a loop on polynomials in `t`, the distance of its item from the present one.
+//! Running one round of a loop on polynomials in `t`, the distance of its item from the present
+//! one.
 
 use std::ops::Range;
 
