@@ -1,4 +1,4 @@
-//! Tries the two routes that work on the rules as terms: induction and automata.
+//! Tries the routes that work on terms: induction, automata, and the search of every part.
 //!
 //! An induction by an SMT solver gives the proof that reads best, and is most often quick. Automata
 //! settle games that it cannot. So the induction gets a short turn, then the automata get theirs,

@@ -5,7 +5,7 @@ mod unknowns;
 
 use boyi_cases::{Case, Format};
 use boyi_syntax::tree::Program;
-use boyi_term::{Model, Ranges, Term};
+use boyi_term::{Model, Term};
 
 use self::reader::Reader;
 use self::unknowns::Unknowns;
@@ -34,8 +34,8 @@ impl Input {
         let unknowns = format.fields().iter().map(|field| reader.field(field, field.name()));
         let unknowns = unknowns.collect::<Translated<Vec<_>>>()?;
         let legal = Term::all(reader.legal);
-        if reader.machine.faults.iter().any(|fault| !is_ruled_out(fault.when, legal)) {
-            return reader.machine.refuse("a power in a bound");
+        if let Some(fault) = reader.machine.faults.pop() {
+            return Err(fault.cause);
         }
         let narrowed =
             lengths.into_iter().flatten().fold(format.clone(), |format, (name, length)| {
@@ -108,10 +108,4 @@ impl Input {
             .collect::<Option<_>>()
             .map(Case::new)
     }
-}
-
-/// Whether the bounds in `legal` are enough to see that `condition` is false.
-fn is_ruled_out(condition: Term, legal: Term) -> bool {
-    let mut ranges = Ranges::implied_by(legal);
-    condition.conjuncts().into_iter().any(|conjunct| ranges.refutes(conjunct))
 }

@@ -1,11 +1,12 @@
 //! Proves that the `guess` of a rules file is right for every legal input, or finds an input of any
 //! size on which it is wrong.
 //!
-//! There are three routes: an induction over positions by SMT solvers, automata over digits, and a
-//! search of every input. In the induction, a *claim* gives each position a value. If no move is
-//! worth more than the claim, some move is worth as much, and play ends, then the claim is the true
-//! value; and if it prints what `guess` prints at every start, the guess is right. How the claim and
-//! the winning moves were found does not matter to the result, so only some modules are trusted.
+//! There are four routes: an induction over positions by SMT solvers, automata over digits, a
+//! search of every part of a sum, and a search of every input. In the induction, a *claim* gives
+//! each position a value. If no move is worth more than the claim, some move is worth as much, and
+//! play ends, then the claim is the true value; and if it prints what `guess` prints at every
+//! start, the guess is right. How the claim and the winning moves were found does not matter to the
+//! result, so only some modules are trusted.
 //!
 //! | Module | Its job | Trusted |
 //! |---|---|---|

@@ -68,11 +68,24 @@ impl<'a> Reader<'a> {
             Operator::Multiply => a * b,
             Operator::Divide => a.quotient(b),
             Operator::Remainder => a.remainder(b),
-            Operator::Power => self.machine.power(a, b)?,
+            Operator::Power => self.power(a, b)?,
             Operator::Min => a.least(b),
             Operator::Max => a.greatest(b),
             _ => return self.machine.refuse(format!("the bound {written}")),
         })
+    }
+
+    /// A power is translated only up to some exponent. The bounds read so far must keep it below that;
+    /// later bounds may not, since they are made of the translated power itself.
+    fn power(&mut self, base: Term, exponent: Term) -> Translated<Term> {
+        let power = self.machine.power(base, exponent)?;
+        let mut ranges = Ranges::implied_by(Term::all(self.legal.clone()));
+        for fault in std::mem::take(&mut self.machine.faults) {
+            if !fault.when.conjuncts().into_iter().any(|fact| ranges.refutes(fact)) {
+                return self.machine.refuse("a power in a bound");
+            }
+        }
+        Ok(power)
     }
 
     fn require(&mut self, x: Term, element: Element) -> Translated<()> {

@@ -7,6 +7,7 @@ use boyi_syntax::tree::{
 };
 
 use super::calls::Arguments;
+use super::loops::Changes;
 use super::machine::{Machine, Translated};
 use super::{PyValue, Seq, SeqKind};
 use boyi_term::Term;
@@ -110,7 +111,13 @@ impl Machine<'_> {
             ExprKind::Dict(entries) => self.dict(entries)?,
             ExprKind::Index(object, index) => self.index(object, index)?,
             ExprKind::Comprehension(collection, element, clauses) => {
+                let reads = self.frame().reads.len();
                 let items = self.comprehension(element, clauses)?;
+                // In Python, what an inner `for` sets stays set in the next rounds of an outer one.
+                let shared = Changes::set_twice(clauses.iter().map(|clause| &clause.target));
+                if self.frame().reads[reads..].iter().any(|slot| shared.contains(slot)) {
+                    return self.refuse("a comprehension that uses one name for two of its loops");
+                }
                 PyValue::Seq(match collection {
                     Collection::List => items.as_kind(SeqKind::List),
                     Collection::Generator => items.as_kind(SeqKind::Iterator),

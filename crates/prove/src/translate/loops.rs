@@ -31,6 +31,15 @@ impl Changes {
         changes
     }
 
+    /// The variables that more than one of `targets` sets.
+    pub(super) fn set_twice<'a>(targets: impl Iterator<Item = &'a Target>) -> Vec<Slot> {
+        let mut changes = Self::default();
+        targets.for_each(|target| changes.add_target(target));
+        let is_repeated =
+            |slot: &Slot| changes.assigned.iter().filter(|own| *own == slot).count() > 1;
+        changes.all().into_iter().filter(is_repeated).collect()
+    }
+
     fn add_target(&mut self, target: &Target) {
         match target {
             Target::Local(slot) => self.assigned.push(*slot),
