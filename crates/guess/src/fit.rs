@@ -1,17 +1,18 @@
 //! From labelled examples to the cheapest formula that fits all of them.
 //!
-//! The usual way is [`direct`]: [`atoms`] measures the inputs, the synthesiser makes terms of those
+//! The usual way is [`direct()`]: [`atoms`] measures the inputs, the synthesiser makes terms of those
 //! measures, [`conditions`] lists what can be asked of the terms, and [`rules`] joins conditions and
-//! terms into a formula. Where that fails, [`hints`] and [`linear`] look for the dearer conditions and
-//! terms that the undecided examples call for.
+//! terms into a formula. Where that fails, [`hints`] looks for the dearer conditions and terms that the
+//! undecided examples call for, and [`focus`] starts again from the few terms that matter.
 //!
-//! [`period`], [`slices`], [`recursion`] and [`greatest`] each fit one shape of formula.
+//! [`period`], [`slices`], [`recursion`], [`greatest`] and [`lookup`] each fit one shape of formula.
 
 mod answers;
 mod atoms;
 pub(crate) mod bench;
 mod bits;
 mod conditions;
+mod direct;
 mod focus;
 mod folds;
 mod grammar;
@@ -29,19 +30,16 @@ mod symmetry;
 mod tests;
 pub(crate) mod views;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use boyi_cases::{Case, Dice, Format, Int};
-use boyi_term::synthesis::Candidate;
 use boyi_term::{Datum, Written};
-use hashbrown::HashSet;
 
 use crate::effort::Effort;
 use crate::formula::{Formula, Rule};
 use crate::inputs::{FormulaInput, greatest_number};
-use conditions::Conditions;
-use grammar::Vocabulary;
+pub(crate) use direct::direct;
 pub(crate) use memo::Memo;
 
 /// A sample starts with this many of the smallest examples, and this many others.
@@ -54,23 +52,13 @@ const FED_BACK: usize = 24;
 const MAX_FITS: usize = 8;
 /// No term is made that costs more, however few there are.
 const MAX_TERM_COST: u32 = 18;
-/// If a formula costs at most this, no hints are tried to find a cheaper one.
-const PLAINEST_COST: u32 = 9;
 /// A period that costs no more than this is taken in preference to any other formula.
 pub(crate) const PLAIN_COST: u32 = 20;
-/// A formula of plain arithmetic is preferred even if it costs this much more.
-const PLAINNESS_WORTH: u32 = 16;
-/// A formula that costs more than this is compared with one on a few chosen terms. That one reads
-/// better, so it is preferred even if it costs this much more.
-const UNFOCUSED_COST: u32 = 16;
-const FOCUS_WORTH: u32 = 6;
-/// How often hints are taken from the examples that the best rules leave undecided.
-const HINT_ROUNDS: usize = 2;
 
 /// How much of the vocabulary is tried, and how long a formula may be.
 #[derive(Clone, Copy)]
 pub(crate) struct Stage {
-    /// How often the fit may try to [focus] on a few terms.
+    /// How often the fit may try to [`focus`] on a few terms.
     focusings: u32,
     /// The most atoms (numbers read off the inputs), terms (made from atoms) and conditions (on
     /// terms).
@@ -268,144 +256,3 @@ pub(crate) fn mark_as_hard(wrong: &[&Example]) {
 
 /// Rules that were each right on part of some sample, even if no whole formula was found.
 pub(crate) type Patterns = RefCell<Vec<Rule>>;
-
-/// The cheapest list of rules that the vocabulary of `stage` gives for `task`.
-pub(crate) fn direct(task: &Task, stage: &Stage, patterns: Option<&Patterns>) -> Option<Formula> {
-    let with = |vocabulary: Vocabulary, stage: &Stage, patterns| {
-        let mut fitter = Fitter { task, stage, vocabulary, patterns, has_listing_failed: false };
-        task.fit_all(|sample| fitter.fit(sample))
-    };
-    let formula = with(Vocabulary::new(task.constants), stage, patterns)?;
-    if !task.has_only_numbers() || formula.terms().all(grammar::is_arithmetic) {
-        return Some(formula);
-    }
-    // Prefer plain arithmetic. A function such as `floor(x * phi)` can single out two small cases
-    // more cheaply than naming them, but it misleads the reader.
-    let longer = Stage { formula_cost: formula.cost() + PLAINNESS_WORTH, ..*stage };
-    let plain = with(Vocabulary::of_arithmetic(task.constants), &longer, None);
-    plain.filter(|plain| plain.terms().all(grammar::is_arithmetic)).or(Some(formula))
-}
-
-/// Fits one sample of a task after another.
-struct Fitter<'a> {
-    task: &'a Task<'a>,
-    stage: &'a Stage,
-    vocabulary: Vocabulary,
-    patterns: Option<&'a Patterns>,
-    /// Whether the listed terms have given no formula. On a later sample they would give none either.
-    has_listing_failed: bool,
-}
-
-impl Fitter<'_> {
-    /// The terms of the stage with their values on `sample`, and which of them are atoms.
-    fn terms(&self, sample: &Task) -> (Vec<Candidate>, HashSet<Written>) {
-        let atoms = atoms::of_inputs(sample, self.stage, &self.vocabulary);
-        let names: HashSet<Written> = atoms.iter().map(|atom| atom.term).collect();
-        let spend = |work| sample.effort.affords(work);
-        let mut terms =
-            self.vocabulary.grammar.enumerate(atoms, MAX_TERM_COST, self.stage.terms, spend);
-        for made in terms.iter_mut().filter(|one| !names.contains(&one.term)) {
-            made.cost += grammar::cost_of_riddles(made.term);
-        }
-        terms.sort_by_key(|one| one.cost);
-        (terms, names)
-    }
-
-    fn fit(&mut self, sample: &Task) -> Option<Formula> {
-        let (terms, atoms) = self.terms(sample);
-        let listed = (!self.has_listing_failed)
-            .then(|| fit_terms(sample, &terms, self.stage, &self.vocabulary, self.patterns))
-            .flatten();
-        self.has_listing_failed = listed.is_none();
-        if self.stage.focusings == 0
-            || listed.as_ref().is_some_and(|one| one.cost() <= UNFOCUSED_COST)
-        {
-            return listed;
-        }
-        let max_cost = listed.as_ref().map_or(u32::MAX, |one| one.cost() + FOCUS_WORTH);
-        let fit_numbers = |numbers: &Task| self.fit_numbers(numbers, max_cost);
-        let hard = || self.task.examples.iter().filter(|one| one.is_hard.get()).count();
-        let hard_before = hard();
-        let mut focused = focus::fit(self.task, sample, &terms, &atoms, fit_numbers);
-        if focused.is_none() && listed.is_none() && hard() > hard_before && self.stage.focusings > 1
-        {
-            // The examples that the best terms did not explain may point to better ones.
-            drop(terms);
-            let sample = self.task.sample();
-            let (terms, atoms) = self.terms(&sample);
-            focused = focus::fit(self.task, &sample, &terms, &atoms, fit_numbers);
-        }
-        focused.filter(|one| one.cost() <= max_cost).or(listed)
-    }
-
-    /// A formula for the task that [`focus`] has made of a few terms.
-    fn fit_numbers(&self, numbers: &Task, max_cost: u32) -> Option<Formula> {
-        let max_cost = max_cost.min((numbers.bits_of_labels() / 2).max(PLAIN_COST));
-        let may_focus = !self.task.has_only_numbers();
-        STAGES[..2].iter().filter(|stage| stage.terms <= self.stage.terms).find_map(|stage| {
-            let focusings = u32::from(may_focus && stage.focusings > 1);
-            let formula_cost = max_cost.min(stage.formula_cost);
-            direct(numbers, &Stage { focusings, formula_cost, atom_cost: 0, ..*stage }, None)
-        })
-    }
-}
-
-/// The cheapest list of rules that is made of `terms`, and of what hints add to them.
-fn fit_terms(
-    sample: &Task,
-    terms: &[Candidate],
-    stage: &Stage,
-    vocabulary: &Vocabulary,
-    patterns: Option<&Patterns>,
-) -> Option<Formula> {
-    let effort = sample.effort;
-    let mut conditions = Conditions::new(sample.examples.len(), vocabulary);
-    conditions.add_cheapest(terms, u32::MAX, stage.conditions, effort);
-    conditions.add_exceptions(terms);
-    let (mut best, mut hinted_answers, mut hinted) = (None::<Formula>, Vec::new(), Vec::new());
-    let parities = OnceCell::new();
-    for round in 0..=HINT_ROUNDS {
-        let max_cost = best.as_ref().map_or(stage.formula_cost, |formula| formula.cost() - 1);
-        let answers = terms.iter().chain(&hinted_answers);
-        let found = rules::search(sample, answers, conditions.all(), max_cost);
-        best = found.formula.or(best);
-        if let Some(patterns) = patterns {
-            patterns.borrow_mut().extend(found.first_rules);
-        }
-        let is_plain = best.as_ref().is_some_and(|formula| formula.cost() <= PLAINEST_COST);
-        let new: Vec<_> = found.undecided.into_iter().filter(|set| !hinted.contains(set)).collect();
-        if is_plain || new.is_empty() || round == HINT_ROUNDS || effort.is_over() {
-            break;
-        }
-        let known = (conditions.changes(), hinted_answers.len());
-        // Once there is a formula, only a shorter one with few rules can beat it, so two sets are
-        // enough.
-        for undecided in new.into_iter().take(if best.is_some() { 2 } else { usize::MAX }) {
-            let open = hints::Undecided::new(sample, &undecided);
-            let parities = parities.get_or_init(|| hints::parities(terms));
-            hinted_answers.extend(open.hint(terms, parities, vocabulary, &mut conditions));
-            hinted.push(undecided);
-        }
-        if known == (conditions.changes(), hinted_answers.len()) {
-            break;
-        }
-    }
-    Some(pruned(best?, sample))
-}
-
-/// `formula` without the rules that later ones have made needless. Adjacent rules with the same
-/// answer are sorted by cost, so that the cheap test runs first.
-fn pruned(mut formula: Formula, sample: &Task) -> Formula {
-    for place in (0..formula.rules.len() - 1).rev() {
-        let mut shorter = formula.clone();
-        shorter.rules.remove(place);
-        if sample.examples.iter().all(|one| shorter.label(&one.data) == Some(one.label)) {
-            formula = shorter;
-        }
-    }
-    let last = formula.rules.len() - 1;
-    for alike in formula.rules[..last].chunk_by_mut(|a, b| a.answer == b.answer) {
-        alike.sort_by_key(|rule| rule.cost);
-    }
-    formula
-}

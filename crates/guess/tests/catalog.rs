@@ -37,6 +37,14 @@ formulas! {
 #[test]
 #[ignore = "takes some twenty seconds"]
 fn the_games_with_exceptions_for_the_first_move() {
-    assert_found("stone-game", 20, "return all(x - 1 not in a for x in b)\n    return False\n");
-    assert_found("duel", 20, "s[::-1])) + 1:\n        return False\n    return \"once again\"\n");
+    assert_found(
+        "stone-game",
+        20,
+        "for x in b):\n        return False\n    return n // 2 % 2 != sum(a) % 2\n",
+    );
+    assert_found(
+        "duel",
+        20,
+        "== n - k and len(runs_of(s, \"0\")) != 1:\n        return False\n    return \"once again\"\n",
+    );
 }

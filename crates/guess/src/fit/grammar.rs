@@ -98,9 +98,9 @@ pub(super) fn is_arithmetic(term: Written) -> bool {
 /// What is added to the cost of `term` for arithmetic on residues. That can hide any choice between cases
 /// in a few symbols, as `n % 2 + k > 1` does, where a reader wants to see the cases.
 pub(super) fn cost_of_riddles(term: Written) -> u32 {
-    use Operator::{Add, BitXor, Divide, Max, Min, Subtract};
+    use Operator::{Add, BitXor, Divide, Max, Min, Multiply, Subtract};
     let is_riddle = |part: &Written| match part.node() {
-        Node::Apply(Add | BitXor | Divide | Max | Min | Subtract, sides) => {
+        Node::Apply(Add | BitXor | Divide | Max | Min | Multiply | Subtract, sides) => {
             sides.iter().any(|&side| modulus(Written(side)).is_some())
         }
         _ => false,
