@@ -75,7 +75,9 @@ fn suggestions(setting: &Setting, kind: &TermKind) -> Vec<Term> {
         constants(&rules).iter().rev().take(MAX_CONSTANTS).flat_map(|&c| [c - 1, c, c + 1]),
     );
     let mut fields = input.variables();
-    fields.retain(|&field| rules.iter().any(|term| term.mentions(field)));
+    // The length of a list that the moves index shows only in the check of that index.
+    let faults = Vec::from_iter(kind.faults.iter().map(|fault| fault.when));
+    fields.retain(|&field| rules.iter().chain(&faults).any(|term| term.mentions(field)));
 
     let numbers = &kind.variables.numbers;
     let lengths = kind.variables.lists.iter().map(|list| list.1);

@@ -104,9 +104,11 @@ impl Family {
             conclusions.extend([a.at_least(0), a.at_most(0), a.at_least(1), a.at_most(1)]);
             for (j, &b) in variables[..i].iter().enumerate() {
                 conclusions.extend([a.at_most(b), b.at_most(a)]);
-                conclusions.extend(
-                    (!is_extreme(i) && !is_extreme(j)).then(|| (a - b).remainder(2).equals(0)),
-                );
+                if !is_extreme(i) && !is_extreme(j) {
+                    // The second relates `sum(a) - len(a)` to a fold of `x - 1`.
+                    let gaps = [a - b, a - b - variables[folds.len()]];
+                    conclusions.extend(gaps.map(|gap| gap.remainder(2).equals(0)));
+                }
             }
         }
         let implications = premises
