@@ -78,7 +78,13 @@ pub(crate) fn learn(
     let mut values = Vec::new();
     for (kind, mut solved) in small_positions(setting).into_iter().enumerate() {
         decider.check_time()?;
-        Dice::seeded(6, 0).shuffle(&mut solved);
+        // The smallest positions are few, and are where the exceptions lie, so all of them are kept.
+        let own = &setting.game.kinds[kind].variables;
+        let sizes = own.numbers.iter().chain(own.lists.iter().map(|list| &list.1));
+        let size = Term::sum(sizes.map(|x| x.abs()));
+        solved.sort_by_cached_key(|example| example.0.value(size));
+        let smallest = solved.len().min(MAX_EXAMPLES / 4);
+        Dice::seeded(6, 0).shuffle(&mut solved[smallest..]);
         solved.truncate(MAX_EXAMPLES);
         let readings = Vec::from_iter(readings.iter().map(|claim| claim.0[kind]));
         let Some(value) = learn_kind(setting, kind, &readings, &solved) else { return Ok(None) };
