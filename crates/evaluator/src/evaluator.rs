@@ -63,6 +63,8 @@ pub struct Evaluator {
     table_indices: HashMap<u64, usize>,
     /// The index of the present case's table, once it has been needed.
     table: Option<usize>,
+    /// The index of the table whose game the machine's stencils are of.
+    stenciled_table: usize,
     table_bytes: usize,
     outside_bytes: usize,
     /// Whether the code takes a slice anywhere.
@@ -100,6 +102,7 @@ impl Evaluator {
             tables: Vec::new(),
             table_indices: HashMap::new(),
             table: None,
+            stenciled_table: 0,
             table_bytes: 0,
             outside_bytes: 0,
             in_search: false,
@@ -234,6 +237,9 @@ impl Evaluator {
             self.tables.push(AutoSolver::default());
             self.tables.len() - 1
         });
+        if std::mem::replace(&mut self.stenciled_table, index) != index {
+            machine.forget_stencils();
+        }
         Ok(*self.table.insert(index))
     }
 

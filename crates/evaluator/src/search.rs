@@ -6,7 +6,7 @@ use boyi_search::{Convention, Flow, Key, Keyed, Meter, Moves, Progress, Quota, S
 use boyi_syntax::tree::Constant;
 
 use crate::code::RoutineId;
-use crate::machine::{Event, Machine, Outlet, ending};
+use crate::machine::{Event, Machine, Outlet, StencilId, ending};
 use crate::runtime::transfer::export;
 use crate::runtime::value::PyValue;
 use crate::stop::{Result, Stop};
@@ -23,7 +23,8 @@ pub(crate) struct MovesCall {
     pub(crate) must_finish: bool,
 }
 
-/// The machine, at work on `moves`. Each open position is an activation.
+/// The machine, at work on `moves`. Each open position is an activation, unless a stencil has its
+/// moves.
 pub(crate) struct Running<'a> {
     pub(crate) machine: &'a mut Machine,
     pub(crate) must_finish: bool,
@@ -34,6 +35,9 @@ pub(crate) struct Running<'a> {
     floor: usize,
     /// The object of the move at which the newest activation has paused, and its key.
     last_made: Option<(Key, PyValue)>,
+    /// For each open position that has a stencil: how many activations lie below it, and that
+    /// stencil.
+    stenciled: Vec<(u32, StencilId)>,
 }
 
 impl<'a> Running<'a> {
@@ -43,7 +47,15 @@ impl<'a> Running<'a> {
         sampler: &'a mut Sampler,
     ) -> Self {
         let (depth, floor, must_finish) = (machine.depth(), machine.heap.top(), call.must_finish);
-        Self { machine, must_finish, call, sampler, depth, floor, last_made: None }
+        let stenciled = Vec::new();
+        Self { machine, must_finish, call, sampler, depth, floor, last_made: None, stenciled }
+    }
+
+    /// The stencil of the newest open position, if it has one.
+    #[inline(always)]
+    fn newest_stencil(&self) -> Option<StencilId> {
+        let &(depth, stencil) = self.stenciled.last()?;
+        (depth as usize == self.machine.depth()).then_some(stencil)
     }
 
     /// Keeps the position whose moves were being made when the budget ran out, for the message.
@@ -68,6 +80,12 @@ impl Moves for Running<'_> {
 
     #[inline(always)]
     fn open(&mut self, at: &Keyed<()>, turn: Turn) -> Result<()> {
+        if let Some(stencil) = self.machine.stencil_for(at.key, turn) {
+            self.last_made = None;
+            self.stenciled.push((self.machine.depth() as u32, stencil));
+            self.sampler.count(self.machine, PyValue::int(at.key as i64), turn);
+            return Ok(());
+        }
         let Machine { heap, keys, .. } = &mut *self.machine;
         let mut position = match self.last_made.take() {
             Some((key, made)) if key == at.key => keys.frozen(heap, key, made)?,
@@ -81,15 +99,13 @@ impl Moves for Running<'_> {
             Some(position),
             &self.call.arguments[turn as usize],
         );
-        self.sampler.opened += 1;
-        if self.sampler.opened > self.sampler.next {
-            self.sampler.keep(self.machine, position, turn);
-        }
+        self.machine.note_call(position, turn);
+        self.sampler.count(self.machine, position, turn);
         Ok(())
     }
 
-    /// The machine knows where it has paused, so `tried` is free to keep the perks of a repeated
-    /// move.
+    /// An activation knows where it has paused, so for one `tried` is free to keep the perks of a
+    /// repeated move.
     #[inline(always)]
     fn resume(
         &mut self,
@@ -99,6 +115,10 @@ impl Moves for Running<'_> {
         sink: &mut impl Sink<()>,
         meter: &mut Meter,
     ) -> Result<Progress> {
+        if let Some(stencil) = self.newest_stencil() {
+            let progress = self.machine.scan(stencil, at.key, tried, sink, meter);
+            return progress.map_err(|stop| self.stopped_at(at.key, stop));
+        }
         let play = self.call.play;
         let mut outlet = Outlet::new(sink, play);
         outlet.perks = *tried as i64;
@@ -119,7 +139,7 @@ impl Moves for Running<'_> {
 
     #[inline(always)]
     fn finish(&mut self, meter: &mut Meter) -> Result<Progress> {
-        if self.must_finish {
+        if self.must_finish && self.newest_stencil().is_none() {
             run_to_end(self.machine, self.call.play, meter)?;
         }
         Ok(Progress::Done)
@@ -127,6 +147,10 @@ impl Moves for Running<'_> {
 
     #[inline(always)]
     fn close(&mut self) {
+        if self.newest_stencil().is_some() {
+            self.stenciled.pop();
+            return;
+        }
         self.machine.deactivate(false);
         if self.machine.depth() == self.depth {
             self.machine.heap.release(self.floor);
@@ -137,6 +161,7 @@ impl Moves for Running<'_> {
         self.machine.unwind(self.depth);
         self.machine.heap.release(self.floor);
         self.last_made = None;
+        self.stenciled.clear();
     }
 }
 
@@ -166,6 +191,15 @@ impl Sampler {
 
     pub(crate) fn never() -> Self {
         Self { next: u64::MAX, ..Self::default() }
+    }
+
+    /// Counts a position that has been opened, and keeps it if its turn has come.
+    #[inline(always)]
+    fn count(&mut self, machine: &Machine, position: PyValue, turn: Turn) {
+        self.opened += 1;
+        if self.opened > self.next {
+            self.keep(machine, position, turn);
+        }
     }
 
     #[cold]

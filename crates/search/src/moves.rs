@@ -114,7 +114,7 @@ impl Flow {
     /// For moves that are counted in `tried`: counts this one unless it is to be repeated, and says
     /// whether the listing must stop here.
     #[inline]
-    pub(crate) fn count(self, tried: &mut u64) -> Option<Progress> {
+    pub fn count(self, tried: &mut u64) -> Option<Progress> {
         *tried += u64::from(self != Self::Repeat);
         match self {
             Self::Go => None,

@@ -8,8 +8,8 @@ mod steps;
 use boyi_search::{Flow, Meter, Sink};
 
 use self::execute::Exit;
-use self::moves::Tracer;
-pub(crate) use self::moves::{Outlet, Parts, add_parts, ending};
+pub(crate) use self::moves::{Outlet, Parts, StencilId, add_parts, ending};
+use self::moves::{Stencils, Tracer};
 use crate::code::{Code, Op, RoutineId};
 use crate::keys::Keys;
 use crate::runtime::heap::Heap;
@@ -66,6 +66,8 @@ pub(crate) struct Machine {
     pub(crate) work_done: u64,
     registers: Vec<PyValue>,
     tracer: Box<Tracer>,
+    /// For each turn.
+    stencils: [Stencils; 2],
     /// The addresses of the `Skim` instructions that are switched off for not paying. They are
     /// switched on again when `work_done` reaches `end_of_rest`.
     resting: Vec<usize>,
@@ -99,6 +101,7 @@ impl Machine {
             work_done: 0,
             registers: vec![PyValue::UNSET; WINDOW],
             tracer: Box::default(),
+            stencils: Default::default(),
             resting: Vec::new(),
             end_of_rest: 0,
             move_work: 4,

@@ -6,7 +6,8 @@ use boyi_game::{Ending, Play};
 use boyi_search::{Flow, Key, Keyed, Perks, Sink};
 use smallvec::SmallVec;
 
-pub(super) use self::rays::Tracer;
+pub(crate) use self::rays::StencilId;
+pub(super) use self::rays::{Stencils, Tracer};
 use crate::key;
 use crate::keys::Keys;
 use crate::runtime::heap::Heap;

@@ -13,11 +13,14 @@
 
 mod polynomial;
 mod sequences;
+mod stencil;
 mod trace;
 
 use boyi_search::{Key, Ray, Sink};
 
 use self::polynomial::{Polynomial, Round, Strand};
+pub(crate) use self::stencil::StencilId;
+pub(in crate::machine) use self::stencil::Stencils;
 pub(in crate::machine) use self::trace::Tracer;
 use crate::code::{Address, Op};
 use crate::machine::Machine;

@@ -29,7 +29,7 @@ pub(super) struct TracedSequence {
 impl TracedSequence {
     pub(super) const EMPTY: Self = Self { kind: ValueKind::TUPLE, start: 0, end: 0 };
 
-    fn span(self) -> Range<usize> {
+    pub(super) fn span(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
@@ -72,7 +72,7 @@ impl Trace<'_> {
     }
 
     /// The sequence in `reg`, if this round has made it.
-    fn own_sequence(&self, reg: Reg) -> Option<TracedSequence> {
+    pub(super) fn own_sequence(&self, reg: Reg) -> Option<TracedSequence> {
         let reg = usize::from(reg);
         (self.tracer.uses[reg] == Use::Sequence).then(|| self.tracer.sequences[reg])
     }

@@ -165,7 +165,7 @@ impl Trace<'_> {
 
     /// Runs one instruction, and gives the address that it jumps to, if it does.
     #[inline(always)]
-    fn step(&mut self, op: Op, code: &Code) -> Option<Option<u16>> {
+    pub(super) fn step(&mut self, op: Op, code: &Code) -> Option<Option<u16>> {
         let word = |word: i32| Polynomial::of(i64::from(word) >> 1);
         match op {
             Op::LoadK(to, word) => self.set(to, PyValue(word.into())),
@@ -235,6 +235,24 @@ impl Trace<'_> {
 }
 
 impl Tracer {
+    /// Begins a trace in which `t` is the distance of the integer in `variable` from its present
+    /// value.
+    #[inline(always)]
+    pub(super) fn begin<'a>(
+        &'a mut self,
+        variable: Reg,
+        registers: &'a [PyValue],
+        heap: &'a Heap,
+    ) -> Option<Trace<'a>> {
+        self.round.reset();
+        self.items.clear();
+        self.uses.fill(Use::Untouched);
+        let present = Some(registers[usize::from(variable)]).filter(|value| value.is_int())?;
+        let mut trace = Trace { tracer: self, heap, registers };
+        let moving = Polynomial { constant: present.as_int(), slope: 1, square: 0 };
+        trace.set_integer(variable, moving).map(|()| trace)
+    }
+
     /// Traces the instructions at `body` into `self.round`, for a loop whose item is in `item`.
     #[inline(always)]
     pub(super) fn trace(
@@ -245,12 +263,7 @@ impl Tracer {
         registers: &[PyValue],
         heap: &Heap,
     ) -> Option<()> {
-        self.round.reset();
-        self.items.clear();
-        self.uses.fill(Use::Untouched);
-        let present = Some(registers[usize::from(item)]).filter(|item| item.is_int())?;
-        let mut trace = Trace { tracer: self, heap, registers };
-        trace.set_integer(item, Polynomial { constant: present.as_int(), slope: 1, square: 0 })?;
+        let mut trace = self.begin(item, registers, heap)?;
         let mut pc = body.start;
         while pc < body.end {
             let next = trace.step(code.ops[pc], code)?.map_or(pc + 1, usize::from);
