@@ -26,8 +26,9 @@ enum SentValue<'a> {
     Ints(&'a [Int]),
     Str(&'a str),
     Rows(Vec<SentCase<'a>>),
-    /// The number of vertices, and each edge with its weight if it has one.
-    Graph(usize, Vec<(usize, usize, Option<SentValue<'a>>)>),
+    /// The number of vertices, and the edges as three columns: the two ends and any weight. Python
+    /// reads those faster than a list for each edge.
+    Graph(usize, Vec<usize>, Vec<usize>, Vec<Option<SentValue<'a>>>),
 }
 
 impl<'a> From<&'a Value> for SentValue<'a> {
@@ -39,7 +40,8 @@ impl<'a> From<&'a Value> for SentValue<'a> {
             Value::Rows(rows) => Self::Rows(rows.iter().map(|row| SentCase(row)).collect()),
             Value::Graph { vertices, edges } => {
                 let edge = |edge: &'a Edge| (edge.u, edge.v, edge.weight.as_ref().map(Self::from));
-                Self::Graph(*vertices, edges.iter().map(edge).collect())
+                let (tails, heads, weights) = edges.iter().map(edge).collect();
+                Self::Graph(*vertices, tails, heads, weights)
             }
             _ => unreachable!("a rules file declares no other kind of field"),
         }

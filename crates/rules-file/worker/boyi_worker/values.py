@@ -37,8 +37,8 @@ def from_wire(kind: Any, value: Any) -> Any:
         edges = ((parent, child, None) for child, parent in enumerate(value, 2))
         return _neighbours(len(value) + 1, edges, directed=True)
     if isinstance(kind, (boyi.Tree, boyi.Graph)):
-        vertices, edges = value
-        return _neighbours(vertices, edges, isinstance(kind, boyi.Graph) and kind.directed)
+        vertices, *columns = value
+        return _neighbours(vertices, zip(*columns), isinstance(kind, boyi.Graph) and kind.directed)
     return value
 
 
