@@ -8,11 +8,11 @@ mod text;
 mod twins;
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use boyi_cases::{Case, Format, Int};
 use boyi_game::Outcome;
 use boyi_search::{Meter, Nimber};
+use hashbrown::HashSet;
 
 use crate::failure::{Failure, within_budget};
 use crate::problem::Problem;

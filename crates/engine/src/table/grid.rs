@@ -1,10 +1,10 @@
 //! A table over integers as a grid: one field runs across, and the others label the lines.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use boyi_cases::{Case, Int};
+use hashbrown::HashMap;
 
 use super::text::{Paint, painted, width_of};
 use super::{Cell, Table};
@@ -99,7 +99,7 @@ impl Grid<'_> {
         width: usize,
         column: impl Fn(usize, &mut [Int]) -> usize,
     ) {
-        let (mut lines, mut label) = (BTreeMap::<Vec<Int>, Vec<_>>::new(), Vec::new());
+        let (mut lines, mut label) = (HashMap::<Vec<Int>, Vec<_>>::new(), Vec::new());
         for (row, (case, _)) in self.rows.iter().enumerate() {
             label.clear();
             label.extend(fields.iter().map(|&field| case.int(field)));
@@ -116,6 +116,7 @@ impl Grid<'_> {
             cells,
         };
         self.lines = lines.into_iter().map(line).collect();
+        self.lines.sort_unstable_by(|a, b| a.label.cmp(&b.label));
     }
 
     /// Joins each run of at least `least` lines that differ only in the last value of their label.
