@@ -208,6 +208,6 @@ pub(crate) fn blame_formula(
     input: &[Case],
     expected: Option<&Expected>,
 ) -> Result<Finding, Failure> {
-    let Failure::FormulaFailed(detail) = failure else { return Err(failure) };
-    Ok(Finding { details: vec![detail], ..Finding::new(input, Verdict::RuntimeError, expected) })
+    let Failure::FormulaFailed(fault) = failure else { return Err(failure) };
+    Ok(Finding { details: vec![fault.to_string()], ..Finding::new(input, Verdict::RuntimeError, expected) })
 }

@@ -3,9 +3,12 @@
 use boyi_search::SearchError;
 
 use crate::sample::SampleFault;
+use crate::verdict::Evidence;
+use crate::wording::one_line;
 
-/// Why there is no answer.
+/// Why there is no answer. The fields of a variant are those that its message shows.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
 pub enum Failure {
     /// The budget ran out. The text says where, if that is known.
     #[error("{0}{1}")]
@@ -13,30 +16,85 @@ pub enum Failure {
     /// The game's own code recursed too deeply: on a large case, that is no fault of the rules.
     #[error("{0}")]
     TooDeep(String),
-    /// The game has no such thing: no formula, say, or no Grundy values.
-    #[error("{0}")]
-    Unavailable(String),
-    /// The formula panicked or gave no answer, which is a fault of the formula and not of the rules.
-    #[error("{0}")]
-    FormulaFailed(String),
+    /// The question does not apply to this game.
+    #[error(transparent)]
+    Unavailable(#[from] Lack),
+    /// A fault of the formula, and not of the rules.
+    #[error(transparent)]
+    FormulaFailed(#[from] FormulaFault),
     /// An output, such as this one, is right but for its letter case, and nobody has said if that counts.
     #[error(
         "`{0}` differs from the right output only in letter case, and the problem does not say \
          whether that counts"
     )]
     LetterCase(String),
-    /// The program that was named as the reference is wrong or broken, as this shows.
+    /// The program that was named as the reference is wrong or broken, as this report shows.
     #[error("the reference program is not fit to give answers:\n{0}")]
     UnfitReference(String),
-    /// The rules of `game` do not fit a sample of the statement.
+    /// A checker from outside crashed, or refused the right answer.
+    #[error(
+        "{problem}\n  input: {}\n  output: {}\n  answer, by {}: {}",
+        one_line(.input), one_line(.output), .by.phrase(), one_line(.answer)
+    )]
+    UnfitChecker { problem: String, input: String, output: String, by: Evidence, answer: String },
+    /// Search has refuted an oracle that the run cannot do without.
+    #[error("{} disagrees with search on this input:\n{input}", .oracle.phrase())]
+    WrongOracle { oracle: Evidence, input: String },
+    /// The rules do not fit a sample of the statement.
     #[error(
         "{game}: the rules are wrong, unless {sample} is miscopied or of another problem: {fault}"
     )]
-    #[allow(missing_docs)]
     WrongRules { game: String, sample: String, fault: Box<SampleFault> },
-    /// The rules or a tool are at fault, and nothing more can be done.
+    /// The rules keep state from one case to the next.
+    #[error(
+        "the rules answer the case {case} differently alone and after other cases. `moves` must give \
+         the same moves whenever it is asked about one position of one case."
+    )]
+    HiddenState { case: String },
+    /// The game's generator gives only illegal cases.
+    #[error("`generate` gives no legal case: {first}")]
+    UselessGenerator { first: String },
+    /// An error that the rules, a tool or the system has worded itself, such as a Python exception.
     #[error("{0}")]
     Broken(String),
+}
+
+/// What a game lacks, so that a question about it has no answer. Each text is the name of the game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum Lack {
+    #[error("{0} has no `guess` function")]
+    Guess(String),
+    #[error("{0} has no `start` to give the value of")]
+    Start(String),
+    #[error("{0} has a `hear`, so `moves` lists only some moves, and it cannot be searched")]
+    EveryMove(String),
+    #[error(
+        "{0} is interactive, so its tests are no pairs of an input and an output: a judge needs an \
+         interactor as its output validator, which boyi does not write"
+    )]
+    FixedOutput(String),
+    #[error("`output` does not ask who wins from a start, so no one line of play explains this.")]
+    LineOfPlay,
+    #[error("no Grundy values: {0}")]
+    GrundyValues(Box<Self>),
+    /// The game is of a kind that this solver cannot value.
+    #[error(transparent)]
+    Solver(SearchError),
+    /// A method of [`Session`](crate::Session) or [`Subject`](crate::Subject), with this name, that the
+    /// problem or the subject leaves at its default.
+    #[error("`{0}` does not apply here")]
+    Method(&'static str),
+}
+
+/// How a formula in Rust fails, other than by a wrong answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum FormulaFault {
+    #[error("The formula panicked: {0}")]
+    Panicked(String),
+    #[error("The formula gives no answer.")]
+    NoAnswer,
 }
 
 impl From<SearchError> for Failure {
@@ -44,7 +102,7 @@ impl From<SearchError> for Failure {
         if error.is_over_budget() {
             Self::OverBudget(error, String::new())
         } else {
-            Self::Unavailable(error.to_string())
+            Lack::Solver(error).into()
         }
     }
 }
@@ -53,6 +111,13 @@ impl Failure {
     /// Whether the case was too large, so that a smaller one may still be answered.
     pub fn is_overrun(&self) -> bool {
         matches!(self, Self::OverBudget(..) | Self::TooDeep(_))
+    }
+
+    /// Whether the rules or a tool are at fault, so that no other question should be asked of them.
+    pub fn is_fatal(&self) -> bool {
+        let is_about_one_question =
+            matches!(self, Self::Unavailable(_) | Self::FormulaFailed(_) | Self::LetterCase(_));
+        !self.is_overrun() && !is_about_one_question
     }
 }
 

@@ -4,7 +4,7 @@ use boyi_cases::{Case, Int};
 use boyi_search::{Meter, Nimber};
 
 use crate::explain::{Choices, Explanation};
-use crate::failure::Failure;
+use crate::failure::{Failure, Lack};
 use crate::judging::{Objection, Played, Tactics};
 use crate::ply::{FirstMoves, Ply};
 use crate::source::Fate;
@@ -58,12 +58,12 @@ pub trait Session: Send {
 
     /// The answers by the formula or the guess.
     fn formula(&mut self, _cases: &[Case], _meter: &mut Meter) -> Result<Vec<Answer>, Failure> {
-        Err(Failure::Unavailable("the problem has no formula".to_owned()))
+        Err(Lack::Method("formula").into())
     }
 
     /// The Grundy value of the start.
     fn grundy(&mut self, _case: &Case, _meter: &mut Meter) -> Result<Nimber, Failure> {
-        Err(Failure::Unavailable("the game has no Grundy values".to_owned()))
+        Err(Lack::Method("grundy").into())
     }
 
     /// The first position of `case`; `None` if it cannot be given as data.
@@ -82,7 +82,7 @@ pub trait Session: Send {
         _part: &Datum,
         _meter: &mut Meter,
     ) -> Result<Nimber, Failure> {
-        Err(Failure::Unavailable("the game is not a sum of parts".to_owned()))
+        Err(Lack::Method("part_grundy").into())
     }
 
     /// The parts that each move of one part leaves; `None` if it has more than `limit` moves.
@@ -114,12 +114,12 @@ pub trait Session: Send {
         _path: &[usize],
         _meter: &mut Meter,
     ) -> Result<Choices, Failure> {
-        Err(Failure::Unavailable("the game cannot be played".to_owned()))
+        Err(Lack::Method("choices").into())
     }
 
     /// Who wins, and how.
     fn explain(&mut self, _case: &Case, _meter: &mut Meter) -> Result<Explanation, Failure> {
-        Err(Failure::Unavailable("the game cannot be explained".to_owned()))
+        Err(Lack::Method("explain").into())
     }
 
     /// Where the first moves lead; `None` if that cannot be told. If there are more than `limit` moves,
@@ -160,7 +160,7 @@ pub trait Session: Send {
         _ignore_case: bool,
         _meter: &mut Meter,
     ) -> Result<Option<Objection>, Failure> {
-        Err(Failure::Unavailable("the problem has no checker".to_owned()))
+        Err(Lack::Method("check").into())
     }
 
     /// Plays one game against the subject at the other end of `dialogue`, which has already read `case`.
@@ -171,7 +171,7 @@ pub trait Session: Send {
         _dialogue: &mut dyn Dialogue,
         _meter: &mut Meter,
     ) -> Result<Played, Failure> {
-        Err(Failure::Unavailable("the problem is not interactive".to_owned()))
+        Err(Lack::Method("play").into())
     }
 
     /// The answer that the formula must give, found without search. By default that is the best of the

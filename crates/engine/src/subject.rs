@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use boyi_cases::{Case, Int};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, Lack};
 use crate::note::Note;
 use crate::source::Lane;
 use crate::statement::Statement;
@@ -53,7 +53,7 @@ pub trait Subject: Send {
 
     /// Starts it for interactive play.
     fn converse(&mut self) -> Result<Box<dyn Dialogue + '_>, Failure> {
-        Err(Failure::Unavailable("only a program can play an interactive problem".to_owned()))
+        Err(Lack::Method("converse").into())
     }
 
     /// Starts it for interactive play by a warm rerun. As with [`quick_reply`](Self::quick_reply), a

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, FormulaFault};
 
 /// What `work` returns, or the message of its panic.
 pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
@@ -15,5 +15,5 @@ pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 /// Runs a part of a formula.
 pub fn of_formula<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
     caught(work)
-        .map_err(|message| Failure::FormulaFailed(format!("The formula panicked: {message}")))
+        .map_err(|message| FormulaFault::Panicked(message).into())
 }

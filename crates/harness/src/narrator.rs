@@ -94,7 +94,7 @@ impl<G: Searchable> RustSession<'_, G> {
 
 impl<G: Game> Narrator<'_, G> {
     fn value_of(&mut self, start: &G::Position) -> Result<i128, Failure> {
-        let no_answer = || Failure::FormulaFailed("The formula gives no answer.".to_owned());
+        let no_answer = || Failure::from(boyi_engine::FormulaFault::NoAnswer);
         Ok((self.rate)(start)?.ok_or_else(no_answer)?.0)
     }
 }

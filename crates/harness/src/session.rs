@@ -4,7 +4,7 @@ use boyi_cases::Case;
 use boyi_engine::ply::FirstMoves;
 use boyi_engine::unwind::{caught, of_formula};
 use boyi_engine::{
-    Answer, Choices, Evidence, Explanation, Failure, Next, Probe, Problem, Session, Statement,
+    Answer, Choices, Evidence, Explanation, Failure, FormulaFault, Next, Probe, Problem, Session, Statement,
     word_for,
 };
 use boyi_game::{Outcome, Step};
@@ -65,8 +65,7 @@ impl<'a, G: Searchable> RustSession<'a, G> {
 
     /// The formula's value for a start, which it must have.
     pub(crate) fn claim(&self, game: &G, start: &G::Position) -> Result<i128, Failure> {
-        let claim = self.by_formula(game, start)?;
-        claim.ok_or_else(|| Failure::FormulaFailed("The formula gives no answer.".to_owned()))
+        Ok(self.by_formula(game, start)?.ok_or(FormulaFault::NoAnswer)?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The answer to a case, by `output` or by `guess`.
 
 use boyi_cases::Case;
-use boyi_engine::{Answer, Comparison, Failure, word_for};
+use boyi_engine::{Answer, Comparison, Failure, Lack, word_for};
 use boyi_game::{Outcome, Play};
 use boyi_search::Meter;
 use serde::{Deserialize, Serialize};
@@ -101,7 +101,7 @@ pub(crate) fn guesses(
 ) -> Result<Vec<Answer>, Failure> {
     let (declaration, name) = (&searcher.file.declaration, searcher.file.statement.name());
     if !declaration.has_guess {
-        return Err(Failure::Unavailable(format!("{name} has no `guess` function")));
+        return Err(Lack::Guess(name.to_owned()).into());
     }
     let (words, statement) = (&declaration.words, &searcher.file.statement);
     let comparison = Comparison::Tokens.under(statement);

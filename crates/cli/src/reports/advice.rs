@@ -1,6 +1,6 @@
 //! What the user can do about the engine's notes and failures, in terms of flags and commands.
 
-use boyi_engine::{Failure, Note, Report};
+use boyi_engine::{Evidence, Failure, Note, Report};
 
 fn advice(note: &Note) -> Option<String> {
     let advice = match note {
@@ -46,7 +46,12 @@ pub(crate) fn on_failure(failure: &Failure) -> Option<&'static str> {
             "Put `ignore_case = True` or `False` in the rules file. `hack` and `gen` also take \
              --ignore-case or --match-case.",
         ),
-        Failure::UnfitReference(_) => Some("Mend that program, or name another with --against."),
+        Failure::UnfitReference(_) | Failure::WrongOracle { oracle: Evidence::Reference, .. } => {
+            Some("Mend that program, or name another with --against.")
+        }
+        Failure::WrongOracle { oracle: Evidence::Sample, .. } => {
+            Some("So the rules are wrong, unless that sample is miscopied.")
+        }
         _ => None,
     }
 }

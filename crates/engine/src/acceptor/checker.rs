@@ -73,14 +73,12 @@ impl Acceptor for OutsideChecker<'_> {
         _: &mut MeteredSession,
     ) -> Result<Option<Objection>, Failure> {
         let (input, answer) = (self.statement.input(input), expected.output(self.statement));
-        let at_fault = |problem: String, output: &str| {
-            Failure::Broken(format!(
-                "{problem}\n  input: {}\n  output: {}\n  answer, by {}: {}",
-                one_line(&input),
-                one_line(output),
-                expected.evidence.phrase(),
-                one_line(&answer)
-            ))
+        let at_fault = |problem: String, output: &str| Failure::UnfitChecker {
+            problem,
+            input: input.clone(),
+            output: output.to_owned(),
+            by: expected.evidence,
+            answer: answer.clone(),
         };
         let refusal = |output: &str| {
             let ruling = self.checker.refusal(&input, output, &answer);

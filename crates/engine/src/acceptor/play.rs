@@ -14,7 +14,7 @@ use super::lines::Lines;
 use crate::acceptor::Acceptor;
 use crate::compare::Comparison;
 use crate::examiner::{Examiner, Way};
-use crate::failure::Failure;
+use crate::failure::{Failure, Lack};
 use crate::finding::{Expected, Finding};
 use crate::judging::{GameEnd, Objection, Played, Tactics, Utterance};
 use crate::metered::MeteredSession;
@@ -74,7 +74,7 @@ impl Acceptor for Opponent<'_> {
         _: &str,
         _: &mut MeteredSession,
     ) -> Result<Option<Objection>, Failure> {
-        Err(Failure::Unavailable("an interactive problem has no output to judge".to_owned()))
+        Err(Lack::FixedOutput(self.statement.name().to_owned()).into())
     }
 
     /// Plays `input` again and again with other replies, until the subject fails or enough were tried.

@@ -10,7 +10,6 @@ use boyi_cases::Dice;
 use crate::confirm::{Confirmed, Confirmer, ShrinkTime};
 use crate::drivers::lineups;
 use crate::drivers::options::HackOptions;
-use crate::drivers::verify::disagrees_with_search;
 use crate::drivers::vetting::{Formulas, Standing, join_reference};
 use crate::examiner::Lineup;
 use crate::failure::Failure;
@@ -280,7 +279,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 self.start_large_lanes()?;
             }
             Confirmed::OracleRefuted { evidence, input, .. } => {
-                return Err(disagrees_with_search(evidence, &input));
+                return Err(Failure::WrongOracle { oracle: evidence, input });
             }
             Confirmed::Void => self.run.plan.resume(|_| false),
         }

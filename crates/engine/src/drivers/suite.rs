@@ -12,7 +12,7 @@ use crate::drivers::options::HackOptions;
 use crate::drivers::verify::{VerifyOptions, verify};
 use crate::drivers::vetting::{Formulas, Standing, join_reference};
 use crate::examiner::{Examiner, Lineup, Way};
-use crate::failure::{Failure, within_budget};
+use crate::failure::{Failure, Lack, within_budget};
 use crate::finding::Expected;
 use crate::halt::Halt;
 use crate::judging::Judging;
@@ -88,11 +88,7 @@ pub fn test_suite<'a>(
     options: &HackOptions<'a>,
 ) -> Result<Suite, Failure> {
     if let Judging::Play { .. } = problem.judging() {
-        return Err(Failure::Unavailable(format!(
-            "{} is interactive, so its tests are no pairs of an input and an output: a judge needs an \
-             interactor as its output validator, which boyi does not write",
-            statement.name()
-        )));
+        return Err(Lack::FixedOutput(statement.name().to_owned()).into());
     }
     let mut builder = SuiteBuilder::new(lineups::of_program(problem, statement, options), options)?;
     builder.cover()?;

@@ -7,7 +7,7 @@ use boyi_cases::{Format, Tests};
 use crate::confirm::{Confirmed, Confirmer, ShrinkTime};
 use crate::drivers::lineups;
 use crate::examiner::{Examiner, SubjectKind};
-use crate::failure::Failure;
+use crate::failure::{Failure, Lack};
 use crate::finding::Finding;
 use crate::halt::Halt;
 use crate::judging::Judging;
@@ -88,21 +88,9 @@ pub(super) fn confirm(
     match Confirmer::new(examiner, format, 0, time).conclude(finding)? {
         Confirmed::Counterexample(verdict, example) => Ok((verdict, *example)),
         Confirmed::OracleRefuted { evidence, input, .. } => {
-            Err(disagrees_with_search(evidence, &input))
+            Err(Failure::WrongOracle { oracle: evidence, input })
         }
         Confirmed::TooManyCases(..) | Confirmed::Void => unreachable!("only a program is excused"),
-    }
-}
-
-/// The error for an oracle that search has refuted, where the run cannot go on without that oracle.
-pub(super) fn disagrees_with_search(evidence: Evidence, input: &str) -> Failure {
-    let why = format!("disagrees with search on this input:\n{input}");
-    match evidence {
-        Evidence::Reference => Failure::UnfitReference(format!("it {why}")),
-        Evidence::Sample => {
-            Failure::Broken(format!("the rules are wrong: the statement's sample {why}"))
-        }
-        _ => Failure::Broken(format!("{} {why}", evidence.phrase())),
     }
 }
 
@@ -114,14 +102,12 @@ pub(crate) fn verify_within(
     steps: u64,
     halt: Halt,
 ) -> Result<Report, Failure> {
-    let lacks = |what| Err(Failure::Unavailable(format!("{} {what}", problem.statement().name())));
+    let name = problem.statement().name().to_owned();
     if problem.formula_evidence().is_none() {
-        return lacks("has no `guess` function to verify");
+        return Err(Lack::Guess(name).into());
     }
     if let Judging::Play { is_searched: false, .. } = problem.judging() {
-        return lacks(
-            "lists only some of its moves, so there is no search to hold a guess against",
-        );
+        return Err(Lack::EveryMove(name).into());
     }
     let (formula, kind, jobs) =
         (FormulaOf(problem), kind_of(mistake), rayon::current_num_threads());

@@ -101,10 +101,7 @@ impl Legality {
         }
         self.illegal += 1;
         if self.illegal >= ILLEGAL_FROM_GENERATOR && self.generated == 0 {
-            return Err(Failure::Broken(format!(
-                "`generate` gives no legal case: {}",
-                self.first_illegal
-            )));
+            return Err(Failure::UselessGenerator { first: self.first_illegal.clone() });
         }
         Ok(Probe::Illegal)
     }
