@@ -57,7 +57,8 @@ class Lowering:
                     # The worker passes fields by the wrapped function's parameters, but the tree
                     # would have the wrapper's.
                     own = getattr(uncached(namespace[name]), "__dict__", {})
-                    if "__wrapped__" in own or "__signature__" in own:
+                    is_signed = hasattr(namespace[name], "__signature__")
+                    if "__wrapped__" in own or "__signature__" in own or is_signed:
                         raise Unsupported("a decorator")
                     entries[name] = self.function(namespace[name])["Function"]
                 except Unsupported as problem:
