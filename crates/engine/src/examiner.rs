@@ -209,5 +209,8 @@ pub(crate) fn blame_formula(
     expected: Option<&Expected>,
 ) -> Result<Finding, Failure> {
     let Failure::FormulaFailed(fault) = failure else { return Err(failure) };
-    Ok(Finding { details: vec![fault.to_string()], ..Finding::new(input, Verdict::RuntimeError, expected) })
+    Ok(Finding {
+        details: vec![fault.to_string()],
+        ..Finding::new(input, Verdict::RuntimeError, expected)
+    })
 }

@@ -305,7 +305,7 @@ impl<'a> Table<'a> {
 
 fn about_grundy(failure: Failure) -> Failure {
     match failure {
-        Failure::Unavailable(why) => Failure::Unavailable(format!("no Grundy values: {why}")),
+        Failure::Unavailable(why) => crate::Lack::GrundyValues(Box::new(why)).into(),
         other => other,
     }
 }

@@ -14,6 +14,5 @@ pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 
 /// Runs a part of a formula.
 pub fn of_formula<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
-    caught(work)
-        .map_err(|message| FormulaFault::Panicked(message).into())
+    caught(work).map_err(|message| FormulaFault::Panicked(message).into())
 }

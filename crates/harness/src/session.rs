@@ -4,8 +4,8 @@ use boyi_cases::Case;
 use boyi_engine::ply::FirstMoves;
 use boyi_engine::unwind::{caught, of_formula};
 use boyi_engine::{
-    Answer, Choices, Evidence, Explanation, Failure, FormulaFault, Next, Probe, Problem, Session, Statement,
-    word_for,
+    Answer, Choices, Evidence, Explanation, Failure, FormulaFault, Next, Probe, Problem, Session,
+    Statement, word_for,
 };
 use boyi_game::{Outcome, Step};
 use boyi_search::{GameSolver, Meter, Nimber, Tables};

@@ -62,14 +62,22 @@ impl Attempt<'_, '_> {
             return self.by_lengths(part);
         }
         let allowance = self.decider.left;
-        if allowance.is_thorough {
+        let first_turn = if allowance.is_thorough {
             self.decider.yield_at =
                 Instant::now().checked_add(allowance.time / tuning::FIRST_TURN_SHARE);
+            let query_time = allowance.query_time.min(tuning::FIRST_TURN_QUERY);
+            Allowance { query_time, unanswered: tuning::FIRST_TURN_UNANSWERED, ..allowance }
         } else {
-            self.decider.left =
-                Allowance { queries: tuning::FIRST_TURN_QUERIES, unanswered: 0, ..allowance };
-        }
-        let first = self.by_lengths(part);
+            Allowance { queries: tuning::FIRST_TURN_QUERIES, unanswered: 0, ..allowance }
+        };
+        self.decider.left = first_turn;
+        let first = match self.by_lengths(part) {
+            // A query that was cut short may be answered in the second turn.
+            Err(Stop::Open(_)) if self.decider.left.unanswered < first_turn.unanswered => {
+                Err(Stop::Halt(Abort::Spent))
+            }
+            first => first,
+        };
         self.decider.yield_at = None;
         self.decider.left = allowance;
         if let Ok(_) | Err(Stop::Halt(Abort::Broken(_))) = first {

@@ -66,6 +66,10 @@ pub(crate) const EXAMPLE_STEPS: u64 = 10_000_000;
 
 /// The induction gets this share of the time before automata are tried.
 pub(crate) const FIRST_TURN_SHARE: u32 = 8;
+/// In that first turn a query gets this much CPU time, and this many may stay unanswered. Otherwise
+/// allowing more time would only delay a quick proof by automata.
+pub(crate) const FIRST_TURN_QUERY: Duration = Duration::from_secs(3);
+pub(crate) const FIRST_TURN_UNANSWERED: usize = 3;
 /// The induction gets this many queries before automata are tried, if the proof is bounded by
 /// counted work.
 pub(crate) const FIRST_TURN_QUERIES: usize = 48;

@@ -48,7 +48,7 @@ impl RulesFile {
                 Some(_) => return Ok(Err(report.into())),
                 None => {}
             },
-            Err(failure @ Failure::Broken(_)) => return Err(failure),
+            Err(failure) if failure.is_fatal() => return Err(failure),
             Err(_) => {}
         }
         let allowance = Allowance::of_time(time.saturating_sub(started.elapsed()));

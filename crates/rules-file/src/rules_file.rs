@@ -144,6 +144,6 @@ impl Problem for RulesFile {
     }
 
     fn open(&self) -> Result<Box<dyn Session + '_>, Failure> {
-        Ok(Box::new(PythonSession::new(&self.loaded)?))
+        Ok(Box::new(PythonSession::new(&self.loaded)))
     }
 }

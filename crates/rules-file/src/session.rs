@@ -3,8 +3,8 @@
 use boyi_cases::{Case, Int};
 use boyi_engine::ply::FirstMoves;
 use boyi_engine::{
-    Answer, Choices, Datum, Dialogue, Explanation, Failure, Judging, Objection, Played, Session,
-    StartPosition, Tactics,
+    Answer, Choices, Datum, Dialogue, Explanation, Failure, Judging, Lack, Objection, Played,
+    Session, StartPosition, Tactics,
 };
 use boyi_game::Play;
 use boyi_search::{Meter, Nimber};
@@ -16,8 +16,8 @@ use crate::{checker, descriptions, inputs, output, play};
 pub(crate) struct PythonSession<'a>(Searcher<'a>);
 
 impl<'a> PythonSession<'a> {
-    pub(crate) fn new(file: &'a Loaded) -> Result<Self, Failure> {
-        Ok(Self(Searcher::new(file)))
+    pub(crate) fn new(file: &'a Loaded) -> Self {
+        Self(Searcher::new(file))
     }
 
     /// Runs a task that may use the evaluator. Its result stands only if the audit has found no
@@ -44,10 +44,9 @@ impl<'a> PythonSession<'a> {
     /// Fails if `moves` lists only some moves, since search would then be wrong.
     fn need_every_move(&self) -> Result<(), Failure> {
         match self.0.file.declaration.judging() {
-            Judging::Play { is_searched: false, .. } => Err(Failure::Unavailable(format!(
-                "{} has a `hear`, so `moves` lists only some moves, and it cannot be searched",
-                self.0.file.statement.name()
-            ))),
+            Judging::Play { is_searched: false, .. } => {
+                Err(Lack::EveryMove(self.0.file.statement.name().to_owned()).into())
+            }
             _ => Ok(()),
         }
     }
@@ -71,9 +70,7 @@ impl Session for PythonSession<'_> {
     fn grundy(&mut self, case: &Case, meter: &mut Meter) -> Result<Nimber, Failure> {
         if !self.0.file.declaration.has_start {
             let name = self.0.file.statement.name();
-            return Err(Failure::Unavailable(format!(
-                "{name} has no `start` to give the value of"
-            )));
+            return Err(Lack::Start(name.to_owned()).into());
         }
         self.searching(case, meter, |searcher, meter| searcher.grundy(case, meter))
     }
@@ -121,10 +118,7 @@ impl Session for PythonSession<'_> {
         if !self.searching(case, meter, |searcher, meter| {
             output::rests_on_start(searcher, case, meter)
         })? {
-            return Err(Failure::Unavailable(
-                "`output` does not ask who wins from a start, so no one line of play explains this."
-                    .to_owned(),
-            ));
+            return Err(Lack::LineOfPlay.into());
         }
         self.searching(case, meter, |searcher, meter| searcher.explain(case, meter))
     }

@@ -47,7 +47,7 @@ impl Explain {
             let mut explain = || {
                 meter.check(0)?;
                 let explanation = match session.explain(&case, &mut meter) {
-                    Err(Failure::Unavailable(reason)) => Err(reason),
+                    Err(Failure::Unavailable(lack)) => Err(lack.to_string()),
                     other => Ok(other?),
                 };
                 let answer = match game.formula_evidence() {

@@ -71,7 +71,9 @@ impl Confirmer<'_, '_> {
         let Some(known) = known.filter(|_| is_comparable) else { return Ok(()) };
         let input = &finding.input[index..=index];
         match MeteredSession::new(lineup.problem).search(input, tuning::THOROUGH_STEPS)? {
-            Some(fresh) if fresh[0].text != known.text => Err(Failure::HiddenState { case: lineup.statement.format().inline(&input[0]) }),
+            Some(fresh) if fresh[0].text != known.text => {
+                Err(Failure::HiddenState { case: lineup.statement.format().inline(&input[0]) })
+            }
             _ => Ok(()),
         }
     }

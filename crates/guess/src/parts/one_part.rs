@@ -270,7 +270,7 @@ impl Recipe {
         };
         match value {
             Nimber::Pile(value) => Ok(value.into()),
-            Nimber::InstantWin => Err(Failure::Unavailable("a part ends the game".to_owned())),
+            Nimber::InstantWin => Err(boyi_search::SearchError::NotNormalPlay.into()),
         }
     }
 }
