@@ -67,9 +67,11 @@ fn a_game_of_each_kind_is_proved() {
 }
 
 #[test]
-fn the_duel_and_the_stone_game_are_proved_at_any_length() {
+fn the_duel_the_stone_game_and_euclids_game_are_proved_at_any_size() {
     if has("cvc5") && has("z3") {
-        ["duel", "stone_game"].into_iter().for_each(|name| assert_as_named(&game(name), AMPLE));
+        for name in ["duel", "stone_game", "euclid"] {
+            assert_as_named(&game(name), AMPLE);
+        }
     }
 }
 

@@ -111,12 +111,13 @@ impl Finder {
             let values =
                 evaluators.iter_mut().map(|evaluator| narrow(evaluator.value(atom)).unwrap_or(1));
             let is_basic = atom.is_unknown() || matches!(atom.constant(), Some(0 | 1));
-            // The synthesiser divides only by what it takes never to be 0.
+            // The synthesiser divides only by what it takes never to be 0. The upper bound is made up,
+            // but must leave more than two values, or the atom would be taken for a parity.
             let least = if self.divisors.contains(&atom) { 1 } else { -1 };
             Candidate {
                 term: Written::input(place, "atom", Sort::INTEGER),
                 cost: if is_basic { 2 } else { 3 },
-                extent: Extent::number(least, 2),
+                extent: Extent::number(least, 9),
                 values: values.collect(),
             }
         });
