@@ -49,7 +49,8 @@ pub(crate) fn nudge(dice: &mut Dice) -> Int {
     dice.pick(&[0, 0, 0, 1, -1, 0, 2, -2])
 }
 
-/// A number from `lo` to `limit`: of any magnitude, or at the limit, or at a power of two.
+/// A random number from `lo` to `limit`: of any magnitude, or in the upper half, or close to the
+/// limit or to a power of two.
 pub(crate) fn hard_number(dice: &mut Dice, lo: Int, limit: Int) -> Int {
     let limit = limit.max(lo);
     match dice.below(6) {
@@ -66,7 +67,8 @@ pub(crate) fn in_period(dice: &mut Dice, period: Int, remainder: Int, limit: Int
     hard_number(dice, 0, (limit - remainder) / period) * period + remainder
 }
 
-/// Sorts, reverses or shuffles the items. Some faults, such as too short an array, show in only one order.
+/// Sorts, reverses or shuffles the items. Some faults, such as too short an array, show in only one
+/// order.
 pub(crate) fn arrange(dice: &mut Dice, piles: &mut [Int]) {
     match dice.below(4) {
         0 => piles.sort_unstable(),
@@ -75,8 +77,8 @@ pub(crate) fn arrange(dice: &mut Dice, piles: &mut [Int]) {
     }
 }
 
-/// Runs `draw`, which makes `length` items. A fuzzer's bytes would run out on a long list, so that gets
-/// dice of its own.
+/// Runs `draw`, which makes `length` random items. In a fuzz target, `dice` takes its randomness
+/// from the fuzzer's bytes. A long list would use those up, so it gets a seeded generator instead.
 pub(crate) fn for_length<T>(
     dice: &mut Dice,
     length: usize,

@@ -98,14 +98,15 @@ fn outcome(row: &[bool], k: usize) -> Outcome {
     }
 }
 
-/// The right outcome, unless it is `from`.
+/// A known mistake: answers `to` where the right outcome is `from`, and is right elsewhere.
 fn confusing(case: &Case, from: Outcome, to: Outcome) -> Outcome {
     let (game, row) = start(case);
     Some(outcome(&row, game.k())).filter(|&right| right != from).unwrap_or(to)
 }
 
-/// Tries every move, and counts by prefix sums whether one window could then finish the row. It shares
-/// with the formula only the argument that a win comes at once or never.
+/// The outcome by a second method: tries every move, and checks by prefix sums whether the opponent
+/// could then make all cards equal in one move. Like the formula, it assumes that a player wins on
+/// their first move or never, since the opponent could repeat each move and so hold a draw.
 fn by_counting(row: &[bool], k: usize) -> Outcome {
     let n = row.len();
     let mut ones = vec![0; n + 1];
@@ -134,7 +135,7 @@ fn by_counting(row: &[bool], k: usize) -> Outcome {
     best
 }
 
-/// A row on the edge between two outcomes.
+/// A random `k` and a row of `n` cards, chosen so that a small change is likely to alter who wins.
 fn hard_row(dice: &mut Dice, n: usize) -> (usize, Vec<bool>) {
     let mut near = |x: usize| (x as Int + nudge(dice)).clamp(1, n as Int) as usize;
     let half = near(n / 2);

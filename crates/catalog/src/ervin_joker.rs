@@ -59,8 +59,8 @@ fn format(limit: Int) -> Format {
         .expect("the format is well formed")
 }
 
-/// The indices of the rows that have no twin, the longest last. Twins cancel, since the second player
-/// can copy in one whatever is done in the other.
+/// Pairs up rows of equal length, and gives the indices of the rows left over, the longest last. A
+/// pair does not affect who wins, since a move in one of its rows can be copied in the other.
 fn unpaired(rows: &[u64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..rows.len()).filter(|&row| rows[row] > 0).collect();
     order.sort_by_key(|&row| rows[row]);
@@ -75,8 +75,9 @@ fn start(case: &Case) -> (ErvinJoker, Piles) {
     (ErvinJoker { k: number(case, 1) }, Piles::from_slice(&[number(case, 0)]))
 }
 
-/// The formula for the positions of several rows that its own strategy leads to. With k = 1 only the
-/// parity counts. Otherwise equal rows cancel.
+/// The formula, extended from one row to the positions of several rows that `best_move` leads to.
+/// With k = 1 only the parity of the number of cards counts. Otherwise two equal rows cancel.
+/// `None` for a position that these rules do not decide.
 fn outcome(game: &ErvinJoker, rows: &Piles) -> Option<Outcome> {
     match (&rows[..], game.k) {
         (&[n], k) => Some(Outcome::from_win(formula::first_wins(n, k))),

@@ -64,8 +64,9 @@ fn recurrence(a: u64, b: u64) -> impl Iterator<Item = u64> {
     std::iter::successors(Some((a, b)), |&(a, b)| Some((b, a.wrapping_add(b)))).map(|pair| pair.0)
 }
 
-/// A term up to `limit` of such a sequence with a small start. The ratio of two neighbours is as
-/// close to the golden ratio as integers come, which is where floating point fails.
+/// A random term, up to `limit`, of a Fibonacci-like sequence whose first two terms are at most
+/// `start_limit`. Such a term times the golden ratio is almost an integer, so a program that
+/// computes the product in floating point may round it the wrong way.
 pub(crate) fn golden_term(dice: &mut Dice, limit: Int, start_limit: Int) -> Int {
     let (mut a, mut b) =
         (dice.any_magnitude(0, start_limit), dice.any_magnitude(1, start_limit.max(1)));
@@ -91,7 +92,8 @@ fn hard_case(dice: &mut Dice, limit: Int, _: usize) -> Case {
         0 | 1 => golden_term(dice, limit, 1),
         2 => golden_term(dice, limit, 30),
         3 => golden_term(dice, limit, 1) + golden_term(dice, limit / 3 + 1, 1),
-        // A program's table of Fibonacci numbers may overflow. These are the wrong numbers that it then holds.
+        // A Fibonacci number cut to 16, 31, 32 or 64 bits. If a program's table of Fibonacci
+        // numbers overflows, it holds such a value and wrongly calls that pile lost.
         _ => {
             let term = recurrence(1, 2).nth(dice.any_magnitude(20, 200) as usize).unwrap_or(0);
             let bits = dice.pick(&[32, 32, 31, 16, 64]);

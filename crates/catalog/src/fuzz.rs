@@ -1,4 +1,5 @@
-//! The bodies of this repository's fuzz targets. Each panics with a report when it finds a disagreement.
+//! The bodies of this repository's fuzz targets. Each panics with a report when it finds a
+//! disagreement.
 
 use boyi_cases::{Dice, Scale, decode, laws};
 use boyi_engine::{CaseTester, Failure};
@@ -8,9 +9,10 @@ use boyi_heaps::Rule;
 use boyi_rules::Piles;
 use boyi_search::{Budget, GameSolver, Nimber};
 
-/// Names a known mistake for a game's target to hunt in place of the formula.
+/// If this environment variable names a known mistake, a game's fuzz target tests that mistake in
+/// place of the right formula.
 const MISTAKE_VARIABLE: &str = "BOYI_MISTAKE";
-/// The heaps on which the heap solver is also held against the generic search.
+/// Up to this heap size, the heap solver's values are also compared with the generic search's.
 const GENERIC_HEAPS: u64 = 40;
 
 /// A tester for the named catalog game: of the formula, or of the named mistake.
@@ -22,7 +24,7 @@ pub fn tester(game: &str, mistake: Option<&str>) -> Result<CaseTester<'static>, 
         .tester(mistake.map(|name| game.mistake(name).ok_or_else(|| unknown(name))).transpose()?))
 }
 
-/// The target of a catalog game.
+/// The body of the fuzz target for the catalog game `name`.
 pub fn game(name: &str, bytes: &[u8]) {
     fuzz_with(name, bytes, || {
         let mistake = std::env::var(MISTAKE_VARIABLE).ok().filter(|name| !name.is_empty());
@@ -30,13 +32,15 @@ pub fn game(name: &str, bytes: &[u8]) {
     });
 }
 
-/// Any text is refused or read as legal cases that print and read back the same; and what is
-/// generated reads back as itself. Returns whether the text was accepted.
+/// Fuzzes the input parser. The first byte picks a game, and the rest is the text. Checks that any
+/// cases parsed from the text, and one case generated from it, are legal and stay the same when
+/// printed and parsed again. Returns whether the parser accepted the text.
 pub fn parser(bytes: &[u8]) -> bool {
     let Some((&selector, text)) = bytes.split_first() else { return false };
     let games = crate::games();
     let format = games[usize::from(selector) % games.len()].statement().format();
-    // The catalog has only a few kinds of field, so the same bytes also meet formats with all of them.
+    // The catalog uses only a few kinds of field, so also try the bytes on test formats that cover
+    // every kind.
     laws::parser(bytes);
     let generated = format.generate(&mut Dice::from_bytes(text), Scale::lengths(8));
     laws::assert_legal(format, &[generated.expect("the format has cases")]);
@@ -46,12 +50,13 @@ pub fn parser(bytes: &[u8]) -> bool {
         .is_ok()
 }
 
-/// Every solver against the naive one, on a random graph and on sums of its nodes.
+/// Compares every solver with the naive one, on a game whose moves form a random graph, and on
+/// sums of its positions.
 pub fn searchers(bytes: &[u8]) {
     boyi_search::cross_check::searchers_agree(bytes);
 }
 
-/// The fast heap solver against the plain one and against the generic Grundy search.
+/// Compares the fast heap solver with the plain one, and with the generic Grundy search.
 pub fn heaps(bytes: &[u8]) {
     let checked = boyi_heaps::check::fast_against_plain(bytes);
     let (game, mut grundy, mut meter) =
@@ -66,7 +71,7 @@ struct Heaps<'a>(&'a Rule);
 
 impl Game for Heaps<'_> {
     type Position = Piles;
-    /// The index of a heap, and the two heaps left of it, where 0 is none.
+    /// The index of a heap, and the sizes of the two heaps that replace it. Size 0 means no heap.
     type Move = (usize, (u64, u64));
 
     fn moves(&self, heaps: &Piles) -> impl Iterator<Item = Self::Move> {

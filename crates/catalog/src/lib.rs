@@ -20,7 +20,7 @@ use boyi_engine::{CaseTester, Mistake, Problem, Regions};
 
 /// A game of the catalog. It dereferences to its [`Problem`].
 pub struct Entry {
-    /// Where it was set.
+    /// The contest problems that pose this game, such as `HDU 1846`.
     pub source: &'static str,
     /// The rules in a sentence.
     pub rules: &'static str,
@@ -38,7 +38,7 @@ impl Entry {
         self.statement().name()
     }
 
-    /// The known mistake, or needle, of this name.
+    /// The wrong formula of this name: a known mistake, or one of [`needles`](Self::needles).
     pub fn mistake(&self, name: &str) -> Option<&Mistake> {
         self.known_mistakes().iter().chain(&self.needles).find(|mistake| mistake.name() == name)
     }

@@ -59,7 +59,8 @@ fn format(limit: Int) -> Format {
         .expect("the format is well formed")
 }
 
-/// Single stones, beside none, a few or only larger piles.
+/// Piles of one stone, mixed with 0, 1, 2 or 3 piles of any size; or only piles of any size. Misère
+/// Nim differs from Nim when every pile has one stone, so mistakes show near that case.
 fn hard_case(dice: &mut Dice, limit: Int, length: usize) -> Case {
     pile_case(for_length(dice, length, |dice| {
         let larger = dice.pick(&[0, 1, 2, 3, length]).min(length);

@@ -76,12 +76,14 @@ pub(crate) fn xor(case: &Case) -> Int {
     case.ints(1).iter().fold(0, |sum, size| sum ^ size)
 }
 
-/// Piles whose xor is 0, or a single bit, where the length allows.
+/// `length` random piles whose xor is 0 or a power of two, if that many piles can have such a xor.
+/// Plain random piles would almost never be a lost position, or one bit away from it.
 pub(crate) fn balanced_piles(dice: &mut Dice, limit: Int, length: usize) -> Vec<Int> {
     let top = hard_number(dice, 3.min(limit), limit);
     let bits = (top + 1).ilog2();
     let mut piles = Vec::with_capacity(length);
-    // Equal pairs cancel at any size; other piles stay below a power of two, so that their xor does.
+    // Two equal piles cancel in the xor, so a pair may have any size up to `top`. The other piles
+    // stay below 2^bits, so that the last pile, which is set to their xor, does not exceed `top`.
     let pairs = dice.below(length / 2 + 1);
     let crowded = dice.one_in(2);
     for _ in 0..pairs {

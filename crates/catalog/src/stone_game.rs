@@ -86,7 +86,8 @@ fn format(limit: Int) -> Format {
     Format::new(Tests::Single, pile_lines(100_000, 0, limit)).expect("the format is well formed")
 }
 
-/// The facts about a position that the right solution uses. Each known mistake ignores one of them.
+/// The facts about a first position that the right solution uses. Each known mistake ignores or
+/// miscomputes some of them.
 struct Start {
     /// Each size that occurs more than once, and how often.
     repeats: Vec<(Int, usize)>,
@@ -126,7 +127,7 @@ impl Start {
 /// Distinct piles, with up to two changes that matter on the first move, such as two equal piles.
 fn hard_piles(dice: &mut Dice, limit: Int, length: usize) -> Vec<Int> {
     let widest = (limit / length as Int).max(1);
-    // Gaps of a power of two make piles collide in a narrow integer.
+    // Sizes that are a power of two apart look equal to a program that keeps too few of their bits.
     let (gap, jitter) = match dice.below(4) {
         0 => (1, 2.min(widest - 1)),
         1 => (1, widest - 1),

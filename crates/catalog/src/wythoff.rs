@@ -58,7 +58,8 @@ fn format(limit: Int) -> Format {
     Format::new(Tests::Eof { max: 100_000 }, vec![line]).expect("the format is well formed")
 }
 
-/// Within one of ⌊x / φ⌋, by a ratio of Fibonacci numbers: close enough to aim a case.
+/// ⌊x / φ⌋ to within one, where the golden ratio φ is taken as a ratio of two Fibonacci numbers.
+/// The result is used only to generate cases, so it need not be exact.
 fn about_over_phi(x: Int) -> Int {
     x * 1_779_979_416_004_714_189 / 2_880_067_194_370_816_120
 }
@@ -68,14 +69,16 @@ fn with_ratio(case: &Case, phi: f64) -> Outcome {
     Outcome::from_win(a.min(b) != ((a - b).abs() as f64 * phi) as Int)
 }
 
-/// A random move, which is often short: a position that is wrongly called lost lies next to a real loss.
+/// A random move, which half of the time takes just one stone. A formula with a rounding error
+/// calls a position lost that is one stone away from a real loss, and such a move exposes that.
 fn any_move(_: &Wythoff, &[a, b]: &[u64; 2], dice: &mut Dice) -> Option<[u64; 2]> {
     let (x, y, most) = dice.pick(&[(1, 0, a), (0, 1, b), (1, 1, a.min(b))]);
     let take = if dice.one_in(2) { 1 } else { hard_number(dice, 1, most.into()) as u64 };
     Some([x * take, y * take])
 }
 
-/// A losing position or a neighbour, often one where dφ is nearly an integer.
+/// A losing position or a neighbour of one. The losing positions are (⌊dφ⌋, ⌊dφ⌋ + d), where φ is
+/// the golden ratio. Often d is chosen to make dφ nearly an integer, so that rounding errors show.
 fn hard_case(dice: &mut Dice, limit: Int, _: usize) -> Case {
     let widest = limit - about_over_phi(limit);
     let difference = if dice.one_in(3) {

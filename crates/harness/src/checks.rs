@@ -14,8 +14,9 @@ use crate::strategy::Cases;
 use crate::target::fuzz_with;
 
 impl<G: Searchable> Differential<G> {
-    /// Checks the smallest cases and random ones by search, and larger ones up to the input's limits
-    /// by one ply. Without a time in `options` the work is fixed, and takes about a second when optimised.
+    /// Checks the smallest cases and random ones by search, and larger ones up to the input's
+    /// limits by one ply. Without a time in `options` the work is fixed, and takes about a second
+    /// when optimised.
     pub fn verify(&self, options: &VerifyOptions) -> Result<Report, Failure> {
         boyi_engine::verify(self, None, options)
     }
@@ -24,7 +25,8 @@ impl<G: Searchable> Differential<G> {
     ///
     /// # Panics
     ///
-    /// Unless the verdict is agreement: with the shrunk counterexample, and why its answer is right.
+    /// If the verdict is not agreement. The message is the report, with any shrunk counterexample
+    /// and an explanation of its right answer.
     #[track_caller]
     pub fn assert_agrees(&self) -> Report {
         let report = self.or_panic(self.verify(&VerifyOptions::default()));
@@ -43,13 +45,13 @@ impl<G: Searchable> Differential<G> {
         assert!(agrees, "the formula and the rules disagree on {}", self.inline(case));
     }
 
-    /// The answers by search of the cases in `ranges`, as text for a snapshot. A field with no range
-    /// gets a small one.
+    /// The answers by search of the cases in `ranges`, as text for a snapshot. A field with no
+    /// range gets a small one.
     ///
     /// # Panics
     ///
-    /// If the formula differs on one of them, so that accepting a snapshot cannot bless a disagreement;
-    /// or if a range is wrong, or a search needs over 1 GiB.
+    /// If the formula and search disagree on one of the cases, so that updating a snapshot cannot
+    /// hide a wrong formula. Also if a range is invalid, or a search needs over 1 GiB.
     #[track_caller]
     pub fn table(&self, ranges: &[(&str, Int, Int)]) -> String {
         let ranges: Vec<_> =
@@ -71,8 +73,8 @@ impl<G: Searchable> Differential<G> {
         self.tester().arbitrary_case(bytes)
     }
 
-    /// The body of a fuzz target. The value must last, as in a `static` with
-    /// [`LazyLock`](std::sync::LazyLock), because its tables serve one input after another.
+    /// The body of a fuzz target. Keep `self` in a `static` with [`LazyLock`](std::sync::LazyLock),
+    /// because its search tables are reused from one input to the next.
     ///
     /// # Panics
     ///

@@ -9,10 +9,10 @@ use boyi_cases::{Case, Dice};
 use boyi_game::{Game, Outcome, Scored};
 use boyi_search::{GameSolver, Meter, SearchError, Solver, Tables};
 
-/// What a formula may return. For who wins, that is a `bool` or an [`Outcome`]; for a lead, a signed
-/// integer. An `Option` of either is `None` for a position that the formula does not cover.
+/// What a formula may return. For who wins, that is a `bool` or an [`Outcome`]; for a lead, a
+/// signed integer. An `Option` of either is `None` for a position that the formula does not cover.
 pub trait Claim<Question> {
-    /// The lead, or the worth of the outcome.
+    /// The lead in a game for points. Otherwise 1 for a win, 0 for a draw and -1 for a loss.
     fn value(self) -> Option<i128>;
 }
 
@@ -63,7 +63,8 @@ type Points<G> = fn(&G, &Position<G>, &Move<G>) -> i128;
 pub(crate) type Search<G> =
     Box<dyn FnMut(&G, &Position<G>, &mut Meter) -> Result<i128, SearchError> + Send>;
 
-/// The method of [`Differential`](crate::Differential) with the same name says what each is for.
+/// The user's functions for one game. Most fields are documented at the argument or the method of
+/// [`Differential`](crate::Differential) that has the same name.
 pub(crate) struct Definition<G: Game> {
     pub(crate) start: Function<Case, (G, Position<G>)>,
     pub(crate) formula: AtPosition<G, Option<i128>>,

@@ -49,8 +49,9 @@ pub(crate) struct Posing {
 
 impl<G: Searchable<Position: Debug, Move: Debug>> Differential<G> {
     /// `start` gives the rules and the first position for the fields of a case. `formula` says
-    /// whether the player to move wins a position. It must answer for every start; the more
-    /// positions one move on it answers for, the more is checked beyond the reach of search.
+    /// whether the player to move wins a position, and must answer for every first position. A case
+    /// too large to search is checked against the formula's own answers one move later, so the
+    /// more positions it covers, the more is checked.
     pub fn new<I: Input, C: Claim<Outcome>>(
         name: &str,
         input: I,
@@ -60,8 +61,8 @@ impl<G: Searchable<Position: Debug, Move: Debug>> Differential<G> {
         Self::of_values(name, input, start, formula).words(&["Win", "Loss", "Draw"])
     }
 
-    /// Like [`new`](Self::new), for a game of points. `formula` gives the lead of the player to move: their points
-    /// from here on, less the opponent's.
+    /// Like [`new`](Self::new), for a game of points. `formula` gives the lead of the player to
+    /// move: their points from here on, less the opponent's.
     pub fn scored<I: Input, C: Claim<i128>>(
         name: &str,
         input: I,
@@ -114,9 +115,10 @@ impl<G: Searchable<Position: Debug, Move: Debug>> Differential<G> {
 
 /// Options that check more.
 impl<G: Searchable> Differential<G> {
-    /// The formula's move that wins, holds a draw or reaches the lead, which is then checked too.
-    /// Without it, a claimed win beyond search is checked only if it has at most 256 moves, or one
-    /// of the first 256 wins. The formula must answer for the position that this move leads to.
+    /// The move that achieves the formula's answer: its win, draw or lead. The move is checked too,
+    /// and the formula must answer for the position after it. Without this option, a claimed win in
+    /// a case too large to search is checked only if the position has at most 256 moves, or one of
+    /// the first 256 wins.
     pub fn best_move(
         mut self,
         best_move: impl Fn(&G, &G::Position) -> Option<G::Move> + Send + Sync + 'static,
@@ -134,8 +136,8 @@ impl<G: Searchable> Differential<G> {
         self
     }
 
-    /// A draft of a case where formulas go wrong, given the greatest value of the format and a
-    /// length. It is made to fit the format.
+    /// A generator of cases on which formulas are likely to go wrong. It gets the greatest value to
+    /// use, and a length for lists. Its case need not be legal: boyi adjusts it to fit the format.
     pub fn hard_case(
         self,
         hard_case: impl Fn(&mut Dice, Int, usize) -> Case + Send + Sync + 'static,
@@ -143,8 +145,9 @@ impl<G: Searchable> Differential<G> {
         self.posed(|posing| posing.boxes.hard_case = Some(Arc::new(hard_case)))
     }
 
-    /// The outcome by another method, which takes the place of one ply beyond search. One ply
-    /// proves too little in a game with draws, where "always a draw" never contradicts itself.
+    /// An independent way to compute the outcome. Cases too large to search are then checked
+    /// against it, and not by one ply. Use it in a game with draws, where one ply proves too
+    /// little: the formula "always a draw" never contradicts itself.
     pub fn second_method(
         mut self,
         method: impl Fn(&G, &G::Position) -> Outcome + Send + Sync + 'static,
@@ -153,8 +156,9 @@ impl<G: Searchable> Differential<G> {
         self
     }
 
-    /// Other positions with the same value, by a symmetry of the rules. Used with
-    /// [`best_move`](Self::best_move), beyond search.
+    /// Other positions with the same value by a symmetry of the rules, such as the reversed row. In
+    /// a case too large to search, the formula must give them all one answer. It needs
+    /// [`best_move`](Self::best_move).
     pub fn symmetric(
         mut self,
         twins: impl Fn(&G::Position) -> Vec<G::Position> + Send + Sync + 'static,
@@ -164,8 +168,8 @@ impl<G: Searchable> Differential<G> {
     }
 
     /// Boxes of cases that are quick to search: the `exhaustive` ones are searched whole, and cases
-    /// are drawn from the `sampled` ones. The former must not overlap, and the first field of each
-    /// should be the one that the rules depend on, since the work is split on it.
+    /// are drawn from the `sampled` ones. Exhaustive boxes must not overlap. Threads divide a box
+    /// by its first field, so list first the field that changes the rules (`m` in "take 1 to m").
     pub fn boxes(self, exhaustive: &'static [Ranges], sampled: &'static [Ranges]) -> Self {
         self.posed(|posing| (posing.boxes.exhaustive, posing.boxes.sampled) = (exhaustive, sampled))
     }
@@ -176,7 +180,8 @@ impl<G: Searchable> Differential<G> {
         self.posed(|posing| posing.boxes.widest = Some(widest))
     }
 
-    /// Settles a subtraction game for every heap size, by its period. It needs [`boxes`](Self::boxes).
+    /// Checks the formula of a subtraction game for every heap size: the game's outcomes are proved
+    /// to repeat, so finitely many sizes suffice. It needs [`boxes`](Self::boxes).
     pub fn periodic(self, periodic: Periodic) -> Self {
         self.posed(|posing| posing.boxes.periodic = Some(periodic))
     }
@@ -201,7 +206,7 @@ impl<G: Searchable> Differential<G> {
         self.posed(|posing| posing.words = words)
     }
 
-    /// A move in the game's own terms.
+    /// How reports describe a move, such as "take 3 from pile 2".
     pub fn describe(
         mut self,
         describe: impl Fn(&G, &G::Move) -> String + Send + Sync + 'static,
@@ -210,7 +215,7 @@ impl<G: Searchable> Differential<G> {
         self
     }
 
-    /// A position in a short line.
+    /// How reports show a position, in one short line.
     pub fn show(mut self, show: impl Fn(&G::Position) -> String + Send + Sync + 'static) -> Self {
         self.definition.show = Box::new(show);
         self
@@ -234,13 +239,15 @@ impl<G: Searchable> Differential<G> {
         self.posed(|posing| posing.ignores_case = Some(ignores))
     }
 
-    /// Says that the statement has no cap on the number of cases, so that no verdict may rest on
-    /// the format's.
+    /// Says that the original problem does not limit the number of cases in an input, so the
+    /// format's limit is an assumption. A program is then not blamed for failing only because an
+    /// input has more cases than the judge is known to allow.
     pub fn assumed_case_cap(self) -> Self {
         self.posed(|posing| posing.assumes_case_cap = true)
     }
 
-    /// A wrong formula that the check, and a test set, must refute.
+    /// Adds a known mistake: a wrong formula that boyi's own check, and any test set that boyi
+    /// generates for the game, must catch.
     pub fn mistake(
         self,
         name: &'static str,
@@ -255,8 +262,8 @@ impl<G: Searchable> Differential<G> {
         self.posed(|posing| posing.usual_table = Some(ranges))
     }
 
-    /// The case that starts from a position. It need not be legal. With it, a program's answers
-    /// can be held against each other.
+    /// Turns a position into the case that starts from it, which need not be legal. A program can
+    /// then be checked by one ply: it is also run on the cases that are one move further on.
     pub fn case_of(
         mut self,
         case_of: impl Fn(&G, &G::Position) -> Case + Send + Sync + 'static,

@@ -1,8 +1,8 @@
 //! Inputs whose fields reach the rules as Rust values.
 //!
-//! One field is an input, and so is a tuple of fields: `(int("k", 1..=9u8), list("a", 1..=50, 0..=99u64))`
-//! gives a `(u8, Vec<u64>)`. For graphs, grids or a bound that depends on another field, declare a
-//! [`Format`], which gives the [`Case`] itself.
+//! One field is an input, and so is a tuple of fields:
+//! `(int("k", 1..=9u8), list("a", 1..=50, 0..=99u64))` gives a `(u8, Vec<u64>)`. For graphs, grids
+//! or a bound that depends on another field, declare a [`Format`], which gives the [`Case`] itself.
 
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
@@ -77,7 +77,7 @@ mod typed {
 
     impl<T: Copy + TryFrom<Int> + TryInto<Int> + 'static> Integer for T {}
 
-    /// A field that is read as `R` says.
+    /// A declared field. `R` is the [`Readable`] that turns it into a Rust value.
     pub struct Typed<R> {
         field: Field,
         /// The elements of a list, which have the next line to themselves.
@@ -100,7 +100,7 @@ mod typed {
 
     /// How a field becomes a Rust value.
     pub trait Readable: 'static {
-        /// That value.
+        /// The Rust type that the field becomes.
         type Value;
 
         /// Takes the field's values from those of a legal case.

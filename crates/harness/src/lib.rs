@@ -1,7 +1,8 @@
 //! Does this formula agree with the rules of the game?
 //!
 //! Write the rules as a [`rules::Game`], and tie them to an [`input`] and a formula with a
-//! [`Differential`]. It gives a test, a fuzz target, a proptest strategy and a table for a snapshot.
+//! [`Differential`]. It gives a test, a fuzz target, a proptest strategy and a table for a
+//! snapshot.
 
 mod checks;
 mod definition;

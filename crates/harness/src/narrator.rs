@@ -10,10 +10,11 @@ use crate::definition::{Definition, Searchable};
 use crate::one_ply::{LONG_BYTES, TRIED_MOVES_IF_LONG};
 use crate::session::RustSession;
 
-/// The most moves of one position that are rated by formula, and by search.
+/// An explanation finds the values of at most this many moves of one position. The first limit
+/// applies when the values come from the formula, and the second when they come from search.
 const MOVES_BY_FORMULA: usize = 2000;
 const MOVES_BY_SEARCH: usize = 200_000;
-/// What an explanation may spend on finding the length of best play.
+/// The steps that an explanation may spend on finding how many moves best play lasts.
 const LENGTH_STEPS: u64 = 1_000_000;
 
 /// The value of a position and perhaps the length of best play; `None` if the value is not known.
@@ -56,8 +57,8 @@ impl<G: Searchable> RustSession<'_, G> {
         })
     }
 
-    /// Calls `tell` with the best way to rate moves that the budget allows: a search that also finds
-    /// the length of best play, or else a plain search, or else the formula.
+    /// Calls `tell` with the best way to rate moves that the budget allows: a search that also
+    /// finds the length of best play, or else a plain search, or else the formula.
     fn narrate<T>(
         &mut self,
         game: &G,
@@ -117,7 +118,8 @@ impl<G: Game> Guide for Narrator<'_, G> {
         let mut moves: Vec<_> = game.moves(position).take(limit + 1).collect();
         let mut is_complete = moves.len() <= limit;
         if !is_complete {
-            // Repeating the last move is how a draw is often held.
+            // There are too many moves to list, so add the two likeliest to matter: the formula's
+            // best move, and the opponent's last move, since repeating that often holds a draw.
             let best = definition.best_move.as_ref().and_then(|best| best(game, position));
             moves.splice(0..0, best.into_iter().chain(last.cloned()));
         }

@@ -14,14 +14,16 @@ use crate::session::RustSession;
 
 /// How many moves of a position are tried.
 const TRIED_MOVES: usize = 256;
-/// A formula that names its best move needs fewer.
+/// How many are tried if the formula names its best move, which then need not be found by luck.
 const TRIED_MOVES_WITH_BEST: usize = 12;
-/// Each move copies the position, so one of more than [`LONG_BYTES`] gets the fewest.
+/// How many moves are tried in a position of more than [`LONG_BYTES`] bytes. They are few because
+/// each move copies the position.
 pub(crate) const TRIED_MOVES_IF_LONG: usize = 3;
 pub(crate) const LONG_BYTES: usize = 1024;
 
 impl<G: Searchable> RustSession<'_, G> {
-    /// What the formula says that `step` is worth to the player who made it, not counting its points.
+    /// The value, by the formula, of a move with the result `step`, for the player who made it. Any
+    /// points scored by the move itself are left out.
     fn worth(&self, game: &G, step: &Step<G::Position>) -> Result<Option<i128>, Failure> {
         Ok(match step {
             Step::To(next) => self.by_formula(game, next)?.map(|value| -value),
@@ -40,13 +42,15 @@ impl<G: Searchable> RustSession<'_, G> {
             false if self.definition.best_move.is_some() => TRIED_MOVES_WITH_BEST,
             false => TRIED_MOVES,
         };
-        // There is room for the best move too. Growing the list made threads wait for the allocator.
+        // Reserve room for the best move too, which the caller appends. Growing the list would make
+        // threads wait for the allocator.
         let mut moves = Vec::with_capacity(count + 2);
         moves.extend(game.moves(position).take(count + 1));
         if moves.len() <= count {
             return (moves, true);
         }
-        // Seeded by the position, so that a case always gets the same verdict.
+        // There are too many moves, so try random ones. The position is the seed, so that a case
+        // always gets the same verdict.
         let mut hasher = DefaultHasher::new();
         position.hash(&mut hasher);
         let mut dice = Dice::seeded(hasher.finish(), 0);
@@ -58,8 +62,9 @@ impl<G: Searchable> RustSession<'_, G> {
         (moves, false)
     }
 
-    /// The value that the formula's own answers one move on imply, if they imply one. A formula in Rust
-    /// takes any position, so unlike [`Ply`](boyi_engine::Ply) this needs no legal case after each move.
+    /// The value that the formula's own answers one move on imply, if they imply one. A formula in
+    /// Rust takes any position, so unlike [`Ply`](boyi_engine::Ply) this needs no legal case after
+    /// each move.
     pub(crate) fn one_ply(
         &self,
         game: &G,
@@ -68,7 +73,8 @@ impl<G: Searchable> RustSession<'_, G> {
         meter: &mut Meter,
     ) -> Result<Option<i128>, Failure> {
         let definition = self.definition;
-        // Piles that are in order already need not be sorted again after each move.
+        // Normalise once, which sorts piles, say. A formula that sorts its piles then finds them
+        // almost in order after each move, and is faster.
         game.normalise(&mut position);
         let (mut moves, is_complete) = self.tried_moves(game, &position);
         moves.extend(self.best_move(game, &position)?);
@@ -84,11 +90,12 @@ impl<G: Searchable> RustSession<'_, G> {
             return Ok(is_complete.then(|| definition.ending(game.without_moves())));
         }
         if !is_complete {
-            // One unknown worth stands for the moves that were not tried.
+            // Add one move of unknown value, to stand for all the moves that were not tried.
             worths.push(None);
         }
         let (claim, loss) = (self.claim(game, &position)?, Outcome::Loss.worth());
-        // A formula that names its best move cannot rest its claim on a move of unknown worth.
+        // A formula that claims a win or a draw and names its best move must achieve the claim by a
+        // move of known value. So count each move of unknown value as a loss.
         if definition.best_move.is_some() && !definition.is_score() && claim > loss {
             for worth in &mut worths {
                 worth.get_or_insert(loss);
@@ -97,8 +104,9 @@ impl<G: Searchable> RustSession<'_, G> {
         Ok(implied(claim, worths))
     }
 
-    /// What is wrong with the formula's best move, if anything. With a `meter` the move is judged by
-    /// search. Without one it is judged by the formula, which must also agree on symmetric positions.
+    /// What is wrong with the formula's best move, if anything. With a `meter` the move is judged
+    /// by search. Without one it is judged by the formula, which must also agree on symmetric
+    /// positions.
     pub(crate) fn flaw_at(
         &mut self,
         game: &G,

@@ -35,8 +35,8 @@ impl<'a, G: Searchable> RustSession<'a, G> {
         Answer::new(word.copied().unwrap_or("(a draw)"), Some(outcome))
     }
 
-    /// Runs `work` on the start of `case`. A panic is reported as a fault of the rules or the search,
-    /// since those of the formula have been caught before they get here.
+    /// Runs `work` on the first position of `case`. A panic is reported as a fault of the rules or
+    /// the search, since a panic in the formula is caught earlier, by `of_formula`.
     fn at_start<T>(
         &mut self,
         case: &Case,
@@ -63,7 +63,7 @@ impl<'a, G: Searchable> RustSession<'a, G> {
         of_formula(|| (self.definition.formula)(game, position))
     }
 
-    /// The formula's value for a start, which it must have.
+    /// The formula's value for the first position of a case. It is an error if it has none.
     pub(crate) fn claim(&self, game: &G, start: &G::Position) -> Result<i128, Failure> {
         Ok(self.by_formula(game, start)?.ok_or(FormulaFault::NoAnswer)?)
     }
@@ -140,7 +140,8 @@ impl<G: Searchable> Session for RustSession<'_, G> {
         case: &Case,
         meter: &mut Meter,
     ) -> Result<Probe<(Answer, Evidence)>, Failure> {
-        // A game with boxes has a fixed plan, so its work need not be counted.
+        // `copy_steps` is what each tried move is charged for copying the position. In a game with
+        // boxes the plan does not depend on counted steps, so nothing is charged.
         let has_boxes = self.owner.regions().is_some();
         let copy_steps = if has_boxes { 0 } else { 4 + case.size().values() as u64 };
         self.at_start(case, |own, game, start| {

@@ -25,7 +25,7 @@ impl<'a> Cases<'a> {
         Self { problem, regions, long_odds: LONG_ODDS }
     }
 
-    /// Only those whose sequences are as long as the format allows.
+    /// Restricts the strategy to cases whose sequences are as long as the format allows.
     pub fn longest(self) -> Self {
         Self { long_odds: 1, ..self }
     }
@@ -63,7 +63,7 @@ impl ValueTree for ShrinkingCase<'_> {
         self.proposal.as_deref().unwrap_or(self.shrinker.best())[0].clone()
     }
 
-    /// The current case failed.
+    /// proptest calls this when the current case failed the test. Keep it, and shrink on from it.
     fn simplify(&mut self) -> bool {
         if let Some(failing) = self.proposal.take() {
             self.shrinker.accept(failing);
@@ -71,7 +71,8 @@ impl ValueTree for ShrinkingCase<'_> {
         self.complicate()
     }
 
-    /// The current case passed, so the next proposal starts from the best again.
+    /// proptest calls this when the current case passed the test. Go back to the smallest failing
+    /// case so far, and try another way to shrink it.
     fn complicate(&mut self) -> bool {
         self.proposal = self.shrinker.propose();
         self.proposal.is_some()

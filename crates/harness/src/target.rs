@@ -15,8 +15,8 @@ pub fn fuzz_with(name: &str, bytes: &[u8], open: impl FnOnce() -> CaseTester<'st
     let result = KEPT.with_borrow_mut(|kept| {
         let place = kept.iter().position(|(own, _)| own == name).unwrap_or_else(|| {
             kept.push((name.to_owned(), open()));
-            // libFuzzer's panic hook aborts at once. It is put aside, so that a case on which the formula
-            // panics can be shrunk first.
+            // libFuzzer's panic hook aborts at once. It is put aside, so that a case on which the
+            // formula panics can be shrunk first.
             HOOK.with_borrow_mut(|hook| _ = hook.get_or_insert_with(panic::take_hook));
             kept.len() - 1
         });

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::protocol::{CANCEL, write_frame};
 
-/// Stops the runs of every runner that was given it, through [`Runner::cancelled_by`](crate::Runner::cancelled_by).
+/// A token that stops the runs of every runner that was made from it with
+/// [`Runner::cancelled_by`](crate::Runner::cancelled_by).
 ///
 /// Clones share their state. Once cancelled it stays so.
 #[derive(Clone, Debug, Default)]

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use crate::Launch;
 
-/// How long a child that has hung up may take to exit by itself.
+/// How long `stop` waits for the child to exit by itself, before it kills the child.
 const LAST_MOMENT: Duration = Duration::from_millis(50);
 
 /// A child that answers requests for as long as it is needed. Dropping it kills the child.

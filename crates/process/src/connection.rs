@@ -36,9 +36,9 @@ pub(crate) struct Ended {
 
 impl Connection {
     pub(crate) fn open() -> io::Result<Self> {
-        // Naming the entry point keeps the linker from dropping it. If it were dropped all the
-        // same, each new supervisor would run `main`, come here, and start another; the variable
-        // stops that.
+        // A supervisor is a copy of this executable, which `ENTRY_POINT` takes over before `main`.
+        // Naming it here keeps the linker from dropping it. If it were dropped all the same, each
+        // copy would run `main`, come here and start another copy. The check below stops that.
         hint::black_box(&supervisor::ENTRY_POINT);
         if env::var_os(SUPERVISOR_VARIABLE).is_some() {
             return Err(io::Error::other("this executable cannot act as a supervisor"));
@@ -158,7 +158,7 @@ impl Drop for Connection {
 }
 
 fn own_executable() -> io::Result<PathBuf> {
-    // This link still works after an upgrade has replaced the file.
+    // This link still works if an upgrade replaces boyi's executable while boyi is running.
     let link = Path::new("/proc/self/exe");
     if link.exists() { Ok(link.to_owned()) } else { env::current_exe() }
 }

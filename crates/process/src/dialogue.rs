@@ -127,7 +127,8 @@ impl Conversation<'_> {
         }
     }
 
-    /// Waits for one thing to happen, or until it is time to check on the program.
+    /// Waits until the program ends, prints, or has room for more input. If none of these happens
+    /// within `SAMPLE_EVERY`, checks whether the program is stuck.
     fn wait(&mut self) -> Result<(), RunError> {
         self.write()?;
         let start = Instant::now();
@@ -152,8 +153,8 @@ impl Conversation<'_> {
     fn stop_if_stuck(&mut self) -> Result<(), RunError> {
         let activity = self.connection()?.activity(self.input_inode);
         let gap = std::mem::take(&mut self.waited_since_sample);
-        // Poll again after sampling: a program that has just answered is right to be waiting for
-        // input.
+        // The program may have printed its answer just before `activity` looked at it. It is then
+        // rightly waiting for input and not stuck, so look for new output once more.
         if self.poll(Duration::ZERO)?.contains(&true) {
             return Ok(());
         }

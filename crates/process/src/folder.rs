@@ -43,7 +43,8 @@ impl Drop for TempFolder {
     }
 }
 
-/// `BOYI_CACHE_DIR`, or else boyi's folder among the user's caches. It need not exist or be writable.
+/// `BOYI_CACHE_DIR`, or else boyi's folder among the user's caches. It need not exist or be
+/// writable.
 pub fn users_cache_folder() -> Option<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     variable("BOYI_CACHE_DIR").or_else(|| {

@@ -31,7 +31,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The size of the stack that goes with these limits: as large as the memory.
+    /// The bytes of stack that a program gets: the memory limit, kept between 1 MiB and 2 GiB.
     pub fn stack(&self) -> u64 {
         // Every thread reserves a stack of this size, and the system refuses absurd reservations.
         self.memory.clamp(MIB, 2048 * MIB)

@@ -56,7 +56,7 @@ impl NamedFiles {
         self.input.iter().chain(&self.output).any(|own| name == &**own)
     }
 
-    /// Copies `input` to the input file, and rewinds it.
+    /// If an input file is named, creates it in `folder` as a copy of `input`, and rewinds `input`.
     pub(crate) fn provide(&self, input: &mut File, folder: &Path) -> io::Result<()> {
         let Some(name) = &self.input else { return Ok(()) };
         io::copy(input, &mut File::create_new(folder.join(name))?)?;

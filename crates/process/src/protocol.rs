@@ -30,10 +30,11 @@ pub(crate) const REPORT: u8 = b'r';
 pub(crate) const FAILURE: u8 = b'f';
 
 /// The most reads of a pipe after its program has ended. This is enough to empty a full pipe, and
-/// still ends if an escaped process keeps writing.
+/// keeps the reading from going on for ever if a child of the program survives and keeps writing.
 pub(crate) const FINAL_READS: usize = 64;
 
-/// Turns a new process into a supervisor; its value is the folder that the supervisor owns.
+/// A copy of this executable that starts with this environment variable set becomes a supervisor.
+/// The value is the temporary folder that the supervisor owns.
 pub(crate) const SUPERVISOR_VARIABLE: &str = "BOYI_INTERNAL_SUPERVISOR";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,7 +51,8 @@ pub(crate) enum Mode {
     Batch,
     /// Over pipes to the runner, which also keeps the wall clock.
     Dialogue,
-    /// To these files of the runner. Only memory is limited, since one process makes many runs.
+    /// To these files of the runner, for a server of warm reruns. Only memory is limited, since the
+    /// server's time adds up over many runs.
     Server { input: PathBuf, output: PathBuf },
 }
 
@@ -123,7 +125,8 @@ pub(crate) fn receive_pipes(from: &UnixStream) -> io::Result<[OwnedFd; 2]> {
         Some(RecvAncillaryMessage::ScmRights(pipes)) => pipes.collect(),
         _ => Vec::new(),
     };
-    // A process that inherited the input's pipe would keep it from ever closing.
+    // Keep our other children from inheriting the pipes. If one held the input pipe open, the
+    // program would never see the end of its input.
     for pipe in &pipes {
         fcntl_setfd(pipe, FdFlags::CLOEXEC)?;
     }

@@ -155,8 +155,8 @@ impl Run {
 }
 
 /// Whether a crash is a stack overflow at the memory limit. The stack is as large as that limit, so
-/// endless recursion crashes just there. The kernel counts pages only roughly, so there is a margin
-/// to keep the verdict the same in every run.
+/// endless recursion crashes with a `peak` close to the `limit`. The kernel counts pages only
+/// roughly, so a peak slightly below the limit counts too, or the verdict would vary between runs.
 fn filled_stack(crash: Crash, peak: u64, limit: u64) -> bool {
     matches!(crash, Crash::Signal(libc::SIGSEGV | libc::SIGBUS))
         && peak >= limit - MIB.min(limit / 64)
@@ -167,7 +167,7 @@ fn filled_stack(crash: Crash, peak: u64, limit: u64) -> bool {
 fn refused_allocation(crash: Crash, stderr: &str) -> bool {
     let last_line = stderr.lines().next_back().unwrap_or_default();
     match crash {
-        // C++, JavaScript, then Rust.
+        // The messages of C++, Node.js and Rust, in that order.
         Crash::Signal(libc::SIGABRT) => {
             last_line.ends_with("std::bad_alloc")
                 || stderr.contains("JavaScript heap out of memory")
@@ -175,13 +175,13 @@ fn refused_allocation(crash: Crash, stderr: &str) -> bool {
                     line.contains("memory allocation of ") && line.ends_with(" bytes failed")
                 })
         }
-        // Python, Java started by a command, then JavaScript.
+        // The messages of Python, of a JVM without `-XX:+ExitOnOutOfMemoryError`, and of Node.js.
         Crash::ExitCode(1) => {
             last_line.split(':').next().is_some_and(|name| name.ends_with("MemoryError"))
                 || stderr.contains("\" java.lang.OutOfMemoryError")
                 || stderr.contains("\nRangeError: Array buffer allocation failed")
         }
-        // Go.
+        // The message of Go.
         Crash::ExitCode(2) => stderr
             .lines()
             .any(|line| line.starts_with("fatal error: ") && line.ends_with("out of memory")),

@@ -7,8 +7,9 @@ use crate::connection::Connection;
 use crate::protocol::{Mode, Request};
 use crate::{Cancel, Launch, Limits, Run, RunError};
 
-/// Runs children one at a time, in a scratch folder of its own. Make one per thread and keep it: its
-/// first run starts a supervising process, which costs a few runs. Dropping it removes the folder.
+/// Runs children one at a time, in a scratch folder of its own. Make one per thread and keep it:
+/// its first run starts a supervisor, which takes as long as a few runs. Dropping it removes the
+/// folder.
 #[derive(Debug, Default)]
 pub struct Runner {
     /// Empty before the first run and after a failure.
@@ -36,7 +37,8 @@ impl Runner {
         let mut connection = self.take_connection()?;
         let request = Request { launch: launch.clone(), limits: *limits, mode: Mode::Batch };
         let result = connection.run(&request, input, self.cancel.as_ref());
-        // After a failure, a process could be left whose usage would be charged to the next run.
+        // After an error, drop the supervisor. It may still have a process of this run, whose time
+        // and memory would be charged to the next run.
         if matches!(result, Ok(_) | Err(RunError::Cancelled)) {
             self.connection = Some(connection);
         }

@@ -1,4 +1,5 @@
-//! A child that starts once and then runs a program again and again, and the protocol that it speaks.
+//! A child that starts once and then runs a program again and again, and the protocol that it
+//! speaks.
 //!
 //! A supervisor starts the server and will end it, but inputs go straight to it. Its standard input
 //! is a regular file that is rewritten for each run, or a pipe if it holds dialogues. Its standard
@@ -59,13 +60,13 @@ pub enum Feed {
 /// How a run in a server ended.
 #[derive(Debug)]
 pub enum Rerun {
-    /// With exit code 0. Its `cpu_time` is by the wall clock, and standard error is not kept.
+    /// With exit code 0. The run's `cpu_time` holds wall-clock time. Standard error is not kept.
     Finished(Run),
     /// With a signal or an exit code other than 0.
     Failed,
     /// The program did something that this [`Way`] cannot undo, such as starting a thread.
     Unsupported,
-    /// It is still running.
+    /// The program was still running when the time allowed for the run ended.
     Overdue,
     /// It printed too much or left out its output file, or the server died.
     Lost,
@@ -96,7 +97,8 @@ impl Server {
     /// Whether this system can have servers.
     pub const IS_SUPPORTED: bool = system::HAS_SERVERS;
 
-    /// Starts `launch` as a server, in the fastest way that it offers up to `way`.
+    /// Starts `launch` as a server. It will rerun the program in `way`, or by forking if `way` is
+    /// [`Way::Rewind`] and the server does not offer that.
     pub fn start(
         mut runner: Runner,
         launch: Launch,
@@ -136,8 +138,8 @@ impl Server {
             _far_ends: (far_output, far_requests, far_replies),
             scratch: None,
         };
-        // Anything that a library prints on import is discarded here. The first comparison with a
-        // fresh run notices that it is missing.
+        // Output from the server's start-up, such as what a Python library prints on import, is
+        // discarded. Warm runs then lack it, which the first comparison with a fresh run detects.
         let [offer, sees_hash_seed] = server.await_reply(&mut Vec::new(), START_TIME)?;
         server.way = way.min(if offer == Way::Rewind as u32 { Way::Rewind } else { Way::Fork });
         server.sees_hash_seed = sees_hash_seed != 0;
@@ -156,7 +158,8 @@ impl Server {
         self.way
     }
 
-    /// Whether the program's output may depend on a seed that is fixed when the server starts.
+    /// Whether the program's output may depend on Python's hash seed, as the order of a set of
+    /// strings does. All runs of one server share one seed.
     pub fn sees_hash_seed(&self) -> bool {
         self.sees_hash_seed
     }

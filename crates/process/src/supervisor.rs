@@ -3,8 +3,8 @@
 //! It is a fresh copy of the current executable, taken over before `main`. The caller cannot do
 //! this work itself:
 //!
-//! - A child's peak memory starts at its parent's, so a large caller would earn its programs false
-//!   memory verdicts.
+//! - The kernel starts a child's peak memory at its parent's. A program started by a large caller
+//!   would wrongly seem to exceed the memory limit.
 //! - Children inherit limits from the supervisor, so they can be started without a slow `fork`.
 //! - On Linux it adopts orphans, so everything below it belongs to the current run.
 //! - When the caller dies, even by SIGKILL, the socket closes and the supervisor cleans up.

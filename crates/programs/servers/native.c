@@ -31,12 +31,14 @@ enum { REWIND = 'r', FORK = 'f' };
 enum { FINISHED = 0, FAILED = 1, UNSUPPORTED = 2 };
 /* The exit code of a worker whose program did something that cannot be undone. */
 enum { CANNOT_REWIND = 125 };
-/* Descriptors, above those that a program opens. Three copies of the standard streams come first. */
+/* The server's file descriptors, numbered above those that a program is likely to open. 59, 60 and
+ * 61 hold copies of standard input, output and error, which are restored after each run. */
 enum { STREAM_COPIES = 59, REQUESTS = 62, REPLIES = 63 };
 
 /* The one mapping that holds all of the server's state. */
 struct Server {
-    /* A separate stack leaves the program's uninitialised locals as in a fresh run. */
+    /* The server runs on its own stack. On the program's, it would leave values behind, and a
+     * program that reads an uninitialised local could behave otherwise than in a fresh run. */
     char stack[256 << 10];
     ucontext_t program, serving;
     struct Snapshot *snapshot;
@@ -90,7 +92,7 @@ static void serve(struct Server *server) {
     }
 }
 
-/* What follows `prefix` in the variable that starts so. */
+/* The value of an environment variable, or null. `prefix` is its name followed by `=`. */
 static char *variable(char **environment, const char *prefix) {
     for (; *environment; environment++) {
         int at = 0;
@@ -132,7 +134,8 @@ static void start(int count, char **words, char **environment) {
     swapcontext(&server->program, &server->serving);
 }
 
-/* The last priority kept for the implementation: after the libraries, before the program. */
+/* Constructor priorities up to 100 are reserved for the implementation. So at priority 100, `start`
+ * runs after the libraries' constructors and before any of the program's. */
 __attribute__((used, section(".init_array.00100")))
 static void (*const entry_point)(int, char **, char **) = start;
 #endif

@@ -53,11 +53,13 @@ LASTING_NAMES = set(
     """__del__ __import__ BasicContext DefaultContext ExtendedContext FileIO exec
     setfirstweekday""".split()
 )
+# A program that uses one of these names may print something that depends on the hash seed.
 SEEDED_NAMES = {"frozenset", "hash", "id", "keys", "set"}
 
 
 class ImportSpeller(ast.NodeTransformer):
-    """Spells `__import__("sys").stdin` as an import and a name, for the survey alone."""
+    """Rewrites `__import__("sys").stdin` as `import sys` and `sys.stdin`, so that `Survey` sees
+    the import. The program itself is compiled from its original text."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.imports: list[ast.stmt] = []
@@ -74,7 +76,7 @@ class ImportSpeller(ast.NodeTransformer):
 
 
 class Survey:
-    """What a program's text mentions."""
+    """The modules and names that a program mentions. They decide if a worker can be reused."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.nodes = list(ast.walk(tree))
@@ -145,7 +147,7 @@ def import_libraries(tree: ast.Module, survey: Survey) -> None:
         try:
             __import__(module)
         except Exception:
-            continue  # The run meets the same error, where the program expects it.
+            continue  # The program's own `import` will raise the error again, and may catch it.
     sys.path[:] = path
 
 
@@ -161,7 +163,8 @@ class Runner:
             self.track_open_files()
 
     def track_open_files(self) -> None:
-        """PyPy would close a forgotten `open(0)` during some later run."""
+        """Records each file that the program opens, so that `run` can close it. Otherwise PyPy's
+        garbage collector could close a forgotten `open(0)`, and so the input, in a later run."""
         real_open = open
 
         def tracked_open(*args: Any, **options: Any) -> Any:
@@ -224,7 +227,7 @@ def close_quietly(stream: Any) -> None:
     try:
         stream.close()
     except (OSError, ValueError):
-        pass  # The program closed or detached what lies under it.
+        pass  # The program has closed the stream's descriptor, or detached its buffer.
 
 
 def join_threads(is_last: bool) -> None:
@@ -312,7 +315,8 @@ def work(channel: Channel, runner: Runner, survey: Survey) -> NoReturn:
     try:
         os.setpgid(0, 0)
         if channel.await_input() == REWIND:
-            rewinder = Rewinder(survey)  # Only now, since a fork changes `threading`.
+            # Save the state after the fork, which itself changes the globals of `threading`.
+            rewinder = Rewinder(survey)
             copies = [os.dup(number) for number in range(3)]
             runner.run(is_last=False)
             while rewinder.rewind():
@@ -354,7 +358,7 @@ def serve(copy: str, source: str, folder: str) -> NoReturn:
         try:
             os.killpg(worker, SIGKILL)
         except ProcessLookupError:
-            pass  # It left no children, as is usual.
+            pass  # The worker left no child processes to kill, as is usual.
         channel.reply(FAILED if status else FINISHED, usage.ru_maxrss)
 
 

@@ -18,10 +18,11 @@
 enum {
     PAGE = 4096,
     MOST_MAPPINGS = 256,
-    /* 4 GiB of writable memory, of which 16 MiB hold something at the start. */
+    /* A program can be rewound only if it has at most 4 GiB of writable memory (MOST_PAGES), of
+     * which at most 16 MiB must be saved before the first run (MOST_SAVED). */
     MOST_PAGES = 1 << 20,
     MOST_SAVED = 1 << 12,
-    /* Past 32 MiB, clearing pages gains little on a fork. */
+    /* The most pages to restore after a run: 32 MiB. Beyond that, a new fork is about as fast. */
     MOST_RESTORED = 1 << 13,
     /* A new worker costs about as much as clearing this many pages that no run needs any more. */
     SPARE_PAGES = 512,
@@ -38,7 +39,8 @@ struct Snapshot {
     char *heap_end;
     long page_faults, mapping_count, page_count, saved_count, most_restored;
     struct Mapping mappings[MOST_MAPPINGS];
-    /* The pages that are restored after each run. The first are saved; the rest held zeros. */
+    /* The pages that are restored after each run. The first `saved_count` are copied back from
+     * `saved`. The rest held only zeros at the start, and are cleared. */
     char *pages[MOST_RESTORED];
     unsigned char is_listed[MOST_PAGES], is_resident[MOST_PAGES];
     char text[64 << 10];
@@ -51,7 +53,8 @@ static void require(int holds) {
     if (!holds) CALL(exit, CANNOT_REWIND);
 }
 
-/* Not `memcpy` and `memset`, whose own data is among what is being replaced. */
+/* Pages are copied and cleared without `memcpy` and `memset`. Those read variables of the C
+ * library, which lie in the very pages that are being overwritten. */
 static void copy_page(void *to, const void *from) {
     long count = PAGE;
     __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
@@ -62,7 +65,8 @@ static void clear_page(void *page) {
     __asm__ volatile("rep stosb" : "+D"(page), "+c"(count) : "a"(0) : "memory");
 }
 
-/* Lists the pages of `mapping` that are in use, or all of them. False if they are too many. */
+/* Adds to `snapshot->pages` the pages of `mapping` that are resident, or every page if `all` is
+ * set. False if the list is full. */
 static int list_pages(struct Snapshot *snapshot, const struct Mapping *mapping, int all) {
     long size = mapping->end - mapping->start;
     unsigned char *is_listed = snapshot->is_listed + mapping->first_page;
@@ -119,8 +123,8 @@ static int follow_growth(struct Snapshot *snapshot) {
     char *gap = (char *)(16L * PAGE);
     for (long at = 0; at < snapshot->mapping_count; at++) {
         const struct Mapping *mapping = &snapshot->mappings[at];
-        /* Anything between the original mappings is new, as is the growth of the stack. The
-         * kernel's own page has a negative address, and is skipped. */
+        /* Unmap the gaps between the original mappings, which removes new mappings and the growth
+         * of the stack. The gap below the kernel's vsyscall page (a negative address) is left. */
         if (gap < mapping->start && (long)mapping->start > 0)
             require(CALL(munmap, gap, mapping->start - gap) == 0);
         gap = mapping->end;
@@ -157,7 +161,7 @@ static long restore(struct Snapshot *snapshot) {
 static void on_stopped_call(int number, siginfo_t *call, void *context) {
     (void)number;
     ucontext_t *stopped = context;
-    /* The handler's stack is the server's first field. */
+    /* This handler runs on `server->stack`, the first field, whose address is that of `server`. */
     struct Server *server = stopped->uc_stack.ss_sp;
     require(call->si_syscall == SYS_exit_group);
     if (stopped->uc_mcontext.gregs[REG_RDI] & 0xff) CALL(exit, 1);
@@ -194,10 +198,11 @@ static const struct sock_filter undoable_calls[] = {
 
 static void start_rewinding(struct Server *server) {
     for (int stream = 0; stream < 3; stream++) CALL(dup2, stream, STREAM_COPIES + stream);
-    /* One byte of a huge page would make 512 pages to clear. */
+    /* Turn huge pages off. Touching one byte of a huge page would leave 512 pages to clear. */
     CALL(prctl, PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
     stack_t stack = {.ss_sp = server->stack, .ss_size = sizeof server->stack};
-    /* `action` is the kernel's `struct sigaction`, which must claim a restorer. None is used. */
+    /* `action` is the kernel's `struct sigaction`. x86-64 demands the flag SA_RESTORER, but the
+     * handler never returns, so the restorer function itself can be null. */
     enum { HAS_RESTORER = 0x04000000 };
     long flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | HAS_RESTORER;
     long action[4] = {(long)on_stopped_call, flags, 0, 0};

@@ -28,7 +28,7 @@ pub(crate) use tracer::{Site, Traced};
 /// When a hunt ends without a fault, a sample of its inputs is run again on the traced and the
 /// sanitized build. Each gets this much wall-clock time.
 const INSPECTION_TIME: Duration = Duration::from_millis(600);
-/// The time limit of one such run. `sanitizer::make_room` multiplies it by four.
+/// The time limit of one run of the sanitized build. `sanitizer::make_room` multiplies it by four.
 const SANITIZED_TIME: Duration = Duration::from_millis(150);
 /// Unreached lines are reported only after the coverage source has tried this many cases, or if the
 /// sample holds every input of the hunt.
@@ -47,7 +47,7 @@ pub(crate) struct Probes {
     reach: Mutex<SitesReached>,
 }
 
-/// The other builds of a source. Each is made by whichever thread needs it first.
+/// The traced and the sanitized build of a source. Each is made by the first thread that needs it.
 #[derive(Debug)]
 struct Builds {
     recipe: BuildRecipe,
@@ -111,8 +111,8 @@ impl Probes {
                 reach.compared.extend(sites);
             }
         }
-        // Start the other builds only once the hunt has lasted a while. Most wrong programs fail at
-        // once, and compilers would only slow their hunts down.
+        // Start the traced and sanitized builds only once the hunt has lasted a while. Most wrong
+        // programs fail at once, and running compilers would only slow their hunts down.
         if locked(&self.passed).add(input, was_compared).is_hunt_likely_to_last() {
             self.start_building();
         }
@@ -152,8 +152,8 @@ impl Probes {
             let input = statement.input(cases);
             let mut fresh = || program.run(&mut runner, input.as_bytes(), &limits);
             let mut run = warm.as_mut().map(|warm| warm.run(input.as_bytes(), &mut fresh));
-            // A warm crash may carry the message of an earlier crash, so repeat it in a fresh
-            // process.
+            // For a crash in a warm rerun, `WarmRunner::run` may return a copy of an earlier crash,
+            // with that one's message. So repeat every failed run in a fresh process.
             run.take_if(|run| run.as_ref().is_ok_and(|run| run.ending != RunEnd::Finished));
             let finding = program.sanitizer_finding(&run.unwrap_or_else(fresh).ok()?)?;
             Some(Note::Sanitizer { finding, input })

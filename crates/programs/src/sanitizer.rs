@@ -6,7 +6,8 @@
 
 use boyi_process::{Launch, Limits, MIB};
 
-/// The sanitizers slow a program two to three times, and pad each allocation.
+/// A sanitized run's limits on time, memory and stack are multiplied by this. The sanitizers slow a
+/// program two to three times, and pad each allocation.
 const ALLOWANCE: u32 = 4;
 /// AddressSanitizer keeps this much freed memory out of use, to catch a use after free.
 const QUARANTINE: u64 = 256 * MIB;

@@ -69,7 +69,8 @@ fn fault_in(line: &str, exit_code: i32) -> Option<String> {
              `-- d8 sol.js`.\n  {line}"
         ));
     }
-    // The shell and the loader both exit with 127, and Python with 2 if its script is missing.
+    // The shell exits with 127 for a missing command, and the loader for a missing library. Python
+    // exits with 2 for a missing script.
     let is_missing = NOT_INSTALLED.iter().any(|start| line.starts_with(start))
         || exit_code == 127 && (line.contains("shared libraries") || line.ends_with("not found"))
         || exit_code == 2 && line.contains(": can't open file ");

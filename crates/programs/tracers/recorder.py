@@ -1,6 +1,7 @@
 """Goes before a traced program, and writes its trace on exit. See `src/probes/tracer.rs`.
 
-It all lies in one function, since the program may rebind any global name, a builtin's too.
+The recorder keeps all its names inside one function, since the program may assign to any global
+name, even to that of a builtin such as `len`.
 """
 
 from __future__ import annotations
@@ -14,7 +15,8 @@ def _boyi_recorder() -> tuple[object, ...]:
     less, equal, greater = 1, 2, 4
     reached: dict[int, int] = {}
     lefts: dict[int, object] = {}
-    # For each site: the relations seen, and the closest operands.
+    # For each comparison: the results seen (bits `less`, `equal` and `greater`), and then the two
+    # operands at the moment when they differed least.
     compared: dict[int, list[int]] = {}
 
     def before(site: int, left: object) -> object:

@@ -1,7 +1,8 @@
-/* Receives the calls that -fsanitize-coverage=trace-pc,trace-cmp puts into a program, and writes what
- * they said to a file when the program exits. `src/probes/tracer.rs` has the format.
+/* Receives the calls that -fsanitize-coverage=trace-pc,trace-cmp puts into a program. On exit, it
+ * writes a file that lists the blocks reached and the values compared. `src/probes/tracer.rs` has
+ * the format.
  *
- * Like the server, it calls nothing by name that a contest program might define for itself.
+ * It makes system calls by number, since a contest program may define its own `open` or `write`.
  */
 #include <fcntl.h>
 #include <stdint.h>
@@ -52,12 +53,14 @@ COMPARISON(const_cmp8, int64_t)
 COMPARISON(cmpf, float)
 COMPARISON(cmpd, double)
 
-/* The cases of a switch show as blocks, and their values are among the program's constants. */
+/* A switch needs no record. Each of its cases is traced as a block, and boyi already tries the case
+ * labels as inputs, since it reads the constants in the source. */
 void __sanitizer_cov_trace_switch(uint64_t value, uint64_t *cases) { (void)value, (void)cases; }
 
 void __sanitizer_cov_trace_pc(void) { record_at((uintptr_t)CALLER)->relations = EQUAL; }
 
-/* The lowest priority that a program may use, so it runs after the program's own destructors. */
+/* Destructors with lower numbers run later, and 101 is the lowest that is not reserved. So the
+ * trace is written after the program's own destructors have run. */
 __attribute__((destructor(101))) static void write_trace(void) {
     enum { BATCH = 256 };
     struct Record batch[BATCH];

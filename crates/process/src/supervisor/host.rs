@@ -30,7 +30,7 @@ pub(super) fn run(
     let Supervisor { requests, child_ended, scratch, .. } = supervisor;
     let streams = streams.each_ref().map(File::as_fd);
     let mut processes = ProcessTree::spawn(&request.launch, scratch.as_os_str(), streams)?;
-    // The runner speaks only to stop the server, or to hang up.
+    // Any message from the runner, or the closing of its socket, means that the server must stop.
     while processes.wait_status.is_none() && requests.buffer().is_empty() {
         let [runner_spoke, has_child] = readable([requests.get_ref(), child_ended], SAMPLE_EVERY)?;
         if has_child {

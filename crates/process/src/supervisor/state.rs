@@ -27,8 +27,8 @@ impl Supervisor {
         let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
         // Fails unless a runner started this process.
         socket.local_addr()?;
-        // The supervisor must survive these signals. They get a handler, because programs would
-        // inherit an ignored signal.
+        // The supervisor must survive these signals. Give each a harmless handler and do not ignore
+        // it, because a signal that is ignored here would be ignored in the programs too.
         for signal in [SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
             signal_hook::flag::register(signal, Arc::default())?;
         }

@@ -80,7 +80,7 @@ impl Watch<'_> {
                 [&self.stdout, &self.stderr, child_ended, requests.get_ref()],
                 SAMPLE_EVERY.saturating_sub(self.last_sample.elapsed()),
             )?;
-            // During a run, the runner speaks only to cancel it or to hang up.
+            // Any message from the runner, or the closing of its socket, cancels the run.
             if runner_spoke || !requests.buffer().is_empty() {
                 self.stop(StopReason::Cancelled);
             }
@@ -89,7 +89,8 @@ impl Watch<'_> {
                 let _ = self.supervisor.child_ended.read(&mut [0; 64])?;
                 self.processes.reap();
             } else if self.last_sample.elapsed() >= SAMPLE_EVERY {
-                // In case the caller had SIGCHLD blocked, and we inherited that.
+                // Look for ended children even without a SIGCHLD. It never arrives if the process
+                // that started the supervisor had that signal blocked.
                 self.processes.reap();
             }
             if self.processes.wait_status.is_none() && self.last_sample.elapsed() >= SAMPLE_EVERY {

@@ -13,7 +13,8 @@ use crate::idleness::{Activity, Load};
 
 pub(crate) const MAXRSS_UNIT: u64 = 1024;
 pub(crate) const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
-/// A server opens our pipes through `/proc`, and the supervisor must adopt what it leaves.
+/// Servers for warm reruns need two things that Linux has: `/proc`, through which a server opens
+/// our pipes, and a way for the supervisor to adopt the orphans that a run leaves.
 pub(crate) const HAS_SERVERS: bool = true;
 
 pub(crate) fn adopt_orphans() {
@@ -87,8 +88,8 @@ pub(crate) fn activity(supervisor: Pid, input_inode: u64) -> Activity {
     } else if only(&[Sleep::ForChild, Sleep::Other]) {
         Activity::Sleeping
     } else if only(&[Sleep::ForInput, Sleep::ForChild])
-        // The last process must be the reader. A parent whose child has just exited still looks as if
-        // it were waiting, but is about to wake.
+        // The last process must be the reader. A parent whose child has just exited still looks as
+        // if it were waiting, but is about to wake.
         && sleeps.last() == Some(&Sleep::ForInput)
         && sleeps.iter().filter(|&&sleep| sleep == Sleep::ForInput).count() == 1
     {
@@ -173,7 +174,7 @@ fn children(process: Pid) -> Vec<Pid> {
         let lists = threads(process).flat_map(|thread| fs::read_to_string(thread.join("children")));
         return lists.collect::<String>().split_ascii_whitespace().filter_map(parse).collect();
     }
-    // Some kernels are built without that file.
+    // Some kernels are built without the `children` files, so check the parent of every process.
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let parent = process.as_raw_pid() as u64;
     entries

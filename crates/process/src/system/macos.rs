@@ -28,7 +28,8 @@ pub(crate) fn sample(leader: Pid, _memory_limit: u64) -> Load {
     let mut sample = Load::default();
     for task in group_members(leader).into_iter().filter_map(task_info) {
         sample.cpu_time += from_mach_time(task.pti_total_user + task.pti_total_system);
-        // Forked processes share pages, so a sum would accuse falsely.
+        // Take the largest process and not the sum. Forked processes share pages, so the sum could
+        // exceed the memory limit when the real use does not.
         sample.memory = sample.memory.max(task.pti_resident_size);
         sample.runnable |= task.pti_numrunning > 0;
     }

@@ -15,7 +15,7 @@ final class ClassFile {
 
     private static final int TEXT = 1, LONG = 5, DOUBLE = 6, CLASS = 7, FIELD = 9, METHOD = 10;
     private static final int ENUM_FLAG = 0x4000;
-    /** The bytes that follow each tag of a constant. A text also has its characters. */
+    /** For each tag of a constant, how many bytes follow the tag. A TEXT's characters are extra. */
     private static final int[] SIZES = {
         0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2,
     };
@@ -68,7 +68,10 @@ final class ClassFile {
         bytes = edited.toByteArray();
     }
 
-    /** Looks for static state, and lets that of the main class be assigned again. */
+    /**
+     * Sets {@code keepsState} if a static field cannot be reset between runs. If {@code isReset},
+     * also drops {@code final} from the static fields, so that each run can initialise them again.
+     */
     private void editFields(int table, boolean isReset) {
         int at = table + 2;
         for (int left = number(table); left > 0; left--) {
@@ -120,7 +123,7 @@ final class ClassFile {
         return file.getShort(at) & 0xffff;
     }
 
-    /** One character for each byte, so that any text is written back unchanged. */
+    /** The text constant at {@code index}, read as Latin-1 so that it is written back unchanged. */
     private String text(int index) {
         int start = starts[index];
         return new String(file.array(), start + 3, number(start + 1), StandardCharsets.ISO_8859_1);

@@ -15,7 +15,7 @@ import java.util.Map;
 /**
  * The program's classes. Each run must find their static fields as a fresh JVM would.
  *
- * <p>A new class loader always achieves that, but loses the compiled code. So if only the main
+ * <p>A new class loader always achieves that, but loses the JIT's work. So if only the main
  * class has static state, its fields are cleared and its initialiser is run again instead. That is
  * sound only for the main class: the others are initialised at moments that depend on the input.
  */
@@ -50,7 +50,7 @@ final class Program {
         main.invoke(instance, main.getParameterCount() == 0 ? null : new Object[] {new String[0]});
     }
 
-    /** The next run shares no class with this one. */
+    /** Makes the next run load the program's classes anew, so it shares no state with this one. */
     void forget() {
         needsNewLoader = true;
     }
@@ -84,7 +84,7 @@ final class Program {
         }
     }
 
-    /** Since Java 25, {@code main} may take no arguments, unless another takes them. */
+    /** Finds {@code main(String[])}, or else the {@code main()} that Java 25 also accepts. */
     private static Method findMain(Class<?> type) throws NoSuchMethodException {
         try {
             Method usual = type.getDeclaredMethod("main", String[].class);

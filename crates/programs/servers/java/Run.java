@@ -15,7 +15,10 @@ import java.util.List;
 
 /** One run's streams and its exit. {@link ClassFile} points the program at the public members. */
 public final class Run {
-    /** In place of those of {@link FileDescriptor}, which a program can close for good. */
+    /**
+     * The program gets these in place of {@code FileDescriptor.in}, {@code out} and {@code err}.
+     * If it closed the real ones, they would stay closed for every later run.
+     */
     public static FileDescriptor in, out, err;
 
     private static volatile Run current;
@@ -66,7 +69,10 @@ public final class Run {
         return readln();
     }
 
-    /** The output is closed first, so that no {@code catch} or {@code finally} can add to it. */
+    /**
+     * Ends the run as {@code System.exit} would, and returns an error for the caller to throw. The
+     * output is closed first, so that no {@code catch} or {@code finally} can add to it.
+     */
     static Error leave(int code, boolean runsHooks) {
         Run run = current;
         if (!run.threads.isAbandoned(Thread.currentThread()) && run.shutDown(code, runsHooks)) {
@@ -90,7 +96,7 @@ public final class Run {
         return (exitCode & 0xff) == 0;
     }
 
-    /** False if the run has ended already. */
+    /** Records the exit code and closes the run's streams. False if the run has ended already. */
     private synchronized boolean shutDown(int code, boolean runsHooks) {
         if (hasExited()) {
             return false;

@@ -10,7 +10,7 @@ import java.util.concurrent.ForkJoinWorkerThread;
 
 /** The threads that programs start. The JVM cannot kill one, so any left over is abandoned. */
 final class Threads {
-    /** Each holds a stack and a copy of the program's classes. */
+    /** Past this many, the server is replaced: each holds a stack and the program's classes. */
     private static final int MOST_ABANDONED = 256;
     /** How long a thread gets to end or to fall asleep once its run is over. */
     private static final int GRACE_MILLIS = 50;
@@ -31,14 +31,17 @@ final class Threads {
         }
     }
 
-    /** Wakes the main thread, which may be waiting for the one that exits. */
+    /** Wakes the main thread, which may be waiting to join the thread that called {@code exit}. */
     void interruptMain() {
         if (Thread.currentThread() != main) {
             main.interrupt();
         }
     }
 
-    /** Says whether any thread outlives this run, and so still has the program's classes. */
+    /**
+     * Interrupts the threads that this run started, and abandons those that do not end. Returns
+     * whether there were any such, since they could still change the program's static fields.
+     */
     boolean abandonOthers() {
         boolean any = false;
         Thread.interrupted();
@@ -95,7 +98,7 @@ final class Threads {
         try {
             thread.join(millis);
         } catch (InterruptedException exited) {
-            // The caller looks again.
+            // `interruptMain` woke this thread. The caller's loop checks whether to keep waiting.
         }
     }
 }

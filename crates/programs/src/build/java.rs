@@ -41,7 +41,8 @@ pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
 
 /// The program that starts `main_class` from `classes`, which is a folder or a jar.
 pub(super) fn on_jvm(job: &mut BuildJob, java: &Path, classes: &Path, main_class: &str) -> Program {
-    // The class path names a link to `classes`, because it cannot hold a path with a colon in it.
+    // A class path cannot hold a path that contains a colon, as `classes` might. So it names a link
+    // to `classes` in the scratch folder.
     let link = classes.file_name().unwrap_or_default();
     let launch = Launch::new(java).env("LC_ALL", UTF8_LOCALE).args([JUDGE_PROPERTY, "-cp"]);
     let mut launch = launch.arg(link).arg(main_class);

@@ -25,7 +25,8 @@ pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
         checked_copy(job, "source.cjs")
     };
     let script = match script {
-        // Older versions take `import` only in a file with this extension.
+        // Older versions of Node.js accept `import` and `export` only in a file that ends in
+        // `.mjs`.
         Err(BuildError::Compile { message, .. }) if is_module(&message) => {
             checked_copy(job, "source.mjs")?
         }

@@ -23,9 +23,9 @@ sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[2], 'exec')";
 
 /// A script that runs the program. Its arguments are the copy, the source, the source's folder, and
-/// then the program's own. That folder is searched last, so local modules are found but a local
-/// `random.py` does not hide the standard one. The script leaves no name bound; otherwise a program
-/// that forgot to import `sys` would pass.
+/// then the program's own arguments. The source's folder goes last on `sys.path`, so local modules
+/// are found but a local `random.py` does not hide the standard one. The script leaves no global
+/// name defined; otherwise a program that forgot to import `sys` would pass.
 ///
 /// The program can recurse exactly as deep as if it were run directly. The script calls it as a
 /// function, because that costs one stack frame in every version of Python, unlike `exec`. The
@@ -76,7 +76,7 @@ pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
     })?;
     let needs_python_2 = calls_python_2(&job.source.text)
         && run_tool(&mut job.runner, python.clone().arg("raw_input"))?.ending != RunEnd::Finished;
-    // Otherwise Numba writes its cache beside the source.
+    // Keep Numba's cache in the build's folder. By default Numba writes it beside the source.
     let python = python.env("NUMBA_CACHE_DIR", copy.with_file_name("numba"));
     let launch = python.arg(START).arg(copy).arg(&job.source.absolute).arg(job.source.folder());
     let server = job.wants_server().then_some(ServerKind::Python);
@@ -110,8 +110,8 @@ pub(crate) fn launch(executable: PathBuf) -> Launch {
         // PyPy sizes its area for new objects by the CPU's cache. On a server, that area alone can
         // exceed the memory limit.
         .env("PYPY_GC_NURSERY", "4M")
-        // Unset these two, as at a judge. They would hide a missing flush, or a reliance on the
-        // order of a set.
+        // Clear these two, as at a judge. If the user had set them, the first would hide a missing
+        // flush, and the second would hide that the output depends on the order of a set.
         .env("PYTHONUNBUFFERED", "")
         .env("PYTHONHASHSEED", "")
         // boyi parses tracebacks, so they must have no colour codes.

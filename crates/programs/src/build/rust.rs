@@ -28,7 +28,7 @@ pub(super) fn build(job: &mut BuildJob) -> Result<Program, BuildError> {
             return compile(job, rustc.arg(&source), &source);
         }
         let copy = job.stage("main.rs", &job.source.text)?;
-        // Panics then name `main.rs` rather than a folder that is gone.
+        // Strip the build's temporary folder from paths, so that a panic message says `main.rs`.
         let remap = format!("--remap-path-prefix={}=", job.cache.stage.path().display());
         compile(job, rustc.arg(remap).arg(&copy), "main.rs".as_ref())
     })?;

@@ -34,12 +34,13 @@ const PYTHON_FACTOR: u64 = 5;
 /// `1 / LARGE_PART` of this lane's steps.
 const LARGE: usize = 2000;
 const LARGE_PART: i64 = 4;
-/// The greatest length to which a list or a word is grown in order to reach a goal.
+/// The greatest length aimed for when a list or a word is grown to change a comparison's result.
 const LONGEST: Int = 1 << 20;
-/// After this many tries without progress, a goal restarts from a random case. Operands can be
-/// close and yet never meet, as when one is always even and the other odd.
+/// If this many edits of a `Goal`'s case have not brought the compared values closer, a random case
+/// replaces it. The values can be close and yet never meet, as when one is even and the other odd.
 const MOST_VAIN_TRIES: u32 = 32;
-/// When a case reaches something new, this many slightly changed copies of it are proposed too.
+/// When a case reaches a new block or a new result of a comparison, this many slightly changed
+/// copies of it are proposed too.
 const VARIANTS: usize = 8;
 
 pub(super) fn lane<'a>(probes: &'a Probes, statement: &'a Statement) -> Lane<'a> {
@@ -70,14 +71,14 @@ struct Explorer<'a> {
     /// For each site, the results seen so far, as bits `LESS`, `EQUAL` and `GREATER`.
     seen: BTreeMap<usize, u8>,
     goals: BTreeMap<usize, Goal>,
-    /// The cases that showed something new, the oldest first.
+    /// The cases that reached a new block or a new result of a comparison, the oldest first.
     kept: Vec<Case>,
     /// Whether the case drawn last showed something new, and so is the last of `kept`.
     is_last_new: bool,
 }
 
-/// A comparison that still lacks one of its three results, and the case that brought its operands
-/// closest.
+/// A comparison in the program that has not yet come out all three ways (less, equal and greater),
+/// and the case that brought its operands closest.
 struct Goal {
     case: Case,
     operands: [Int; 2],
@@ -144,7 +145,8 @@ impl Explorer<'_> {
                 let new = || Goal { case: case.clone(), operands, effort: 0, vain_tries: 0 };
                 let goal = self.goals.entry(site).or_insert_with(new);
                 let is_closer = distance(operands) < distance(goal.operands);
-                // On a tie the newer case wins, so a number that was changed in vain is not tried
+                // If the operands are no closer and no further, keep the newer case. The number
+                // that was edited had no effect, and with its new value it is unlikely to be picked
                 // again.
                 let is_tied = distance(operands) == distance(goal.operands);
                 if is_closer || is_random && goal.vain_tries > MOST_VAIN_TRIES {

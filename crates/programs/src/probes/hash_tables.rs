@@ -17,7 +17,7 @@ use crate::source::tokens::words;
 use crate::{Language, Program};
 use keys::HashTable;
 
-/// With fewer keys than this, even a quadratic number of probes is quick.
+/// A list with fewer numbers than this is left alone: even if all collide, the table is quick.
 const FEWEST_KEYS: usize = 5000;
 
 const CPP_CURE: &str = "Use `map` or `set`, sort the values, or give the table a hash function with \

@@ -8,8 +8,8 @@ const VALUES_PER_START: usize = 300;
 /// long. Running that many takes about a third of a second.
 const VALUES_OF_A_LASTING_HUNT: usize = 3_000_000;
 
-/// Of the inputs with at most `TINY` numbers, the first `FIRST_TINY` of each size are all kept. So
-/// the sample is complete when a hunt exhausts a small problem.
+/// Of the inputs with at most `TINY` numbers, the first `FIRST_TINY` of each `SizeClass` are all
+/// kept. So if a problem has only a few small inputs, the sample holds every one that was run.
 const TINY: usize = 16;
 const FIRST_TINY: u64 = 1024;
 /// Of inputs with more numbers than this, only the first few of each size are kept.

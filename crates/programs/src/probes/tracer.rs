@@ -43,7 +43,7 @@ pub(super) struct SiteRecord {
     pub(super) site: usize,
     /// The results that the comparison had during the run, as bits `LESS`, `EQUAL` and `GREATER`.
     pub(super) relations: u8,
-    /// The operands when they were closest.
+    /// The comparison's two operands, at the moment in the run when they differed least.
     pub(super) operands: [Int; 2],
 }
 

@@ -113,7 +113,8 @@ impl FileTrial<'_> {
     fn behaviour(&self, runner: &mut Runner, input: Option<String>) -> Result<Behaviour, RunError> {
         let files = NamedFiles { input, output: self.output.clone(), is_optional: true };
         let run = self.program.clone().with_files(&files).run(runner, self.input, self.limits)?;
-        // How much a program prints before it is stopped varies.
+        // Ignore the output of a run that failed. How much a program prints before it is stopped
+        // varies, and would make two runs differ by chance.
         let stdout = if run.ending == RunEnd::Finished { run.stdout } else { Vec::new() };
         let written = written_file(runner, &files);
         let written = written

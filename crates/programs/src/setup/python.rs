@@ -89,7 +89,7 @@ const BY_VERSION: &[(&str, &str)] = &[
 
 /// Pieces of error messages that only some versions of Python or of NumPy give.
 const VERSION_ERRORS: &[&str] = &[
-    // `int | None` before 3.10.
+    // A type such as `int | None` is an error before Python 3.10.
     "for |: 'type' and ",
     "for |: 'types.GenericAlias' and ",
     "for |: 'GenericAlias' and ",
@@ -108,7 +108,7 @@ const VERSION_ERRORS: &[&str] = &[
     // Arguments that 3.11 and 3.12 no longer take.
     "Population must be a sequence",
     "shuffle() takes 2 positional arguments but 3",
-    // NumPy, SciPy and Numba.
+    // The program, or a library that it imports, was written for another version of NumPy.
     "was removed in the NumPy",
     "was removed from the ndarray class",
     "numpy.dtype size changed",

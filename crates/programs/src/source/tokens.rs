@@ -58,7 +58,7 @@ fn token_length(text: &[u8], language: Language) -> usize {
         }
         // A text block of Java.
         [b'"', b'"', b'"', b' ' | b'\r' | b'\n', ..] => quoted_length(text, &text[..3]),
-        // A lifetime.
+        // The quote of a Rust lifetime, such as `'a`, opens no literal.
         [b'\'', b'a'..=b'z' | b'_', next, ..] if language == Language::Rust && *next != b'\'' => 1,
         [b'"' | b'\'', ..] => quoted_length(text, &text[..1]),
         [b'0'..=b'9', ..] => number_length(text),

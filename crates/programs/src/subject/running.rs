@@ -7,7 +7,8 @@ use boyi_process::{Conversation, Limits, Run, RunError, Runner, WarmConversation
 use super::Contestant;
 use crate::{Reruns, WarmRunner};
 
-/// While the engine asks for impatient runs, the time limit is divided by this.
+/// After `set_impatient(true)`, the time limit is divided by this. The engine asks for that while
+/// it shrinks a time-out, to see quickly which part of the input is slow.
 const IMPATIENCE: u32 = 8;
 
 pub(super) struct ProgramRuns<'a> {

@@ -21,7 +21,8 @@ pub struct Reruns {
     pace: Pace,
     margins: Margins,
     trust: Mutex<Trust>,
-    /// The servers of runners that have been dropped. Shrinking reuses them, and so starts warm.
+    /// The servers of `WarmRunner`s that have been dropped. A later runner, such as the one that
+    /// shrinks a finding, takes one of these and need not start its own.
     idle_servers: Mutex<Vec<Server>>,
 }
 
@@ -68,7 +69,7 @@ impl Reruns {
 pub struct WarmRunner<'a> {
     reruns: &'a Reruns,
     server: Option<Server>,
-    /// The way in which the last result was obtained.
+    /// Whether the last result came from a fresh, a forked or a rewound process.
     last_way: Way,
     /// The way of the last warm run, even if a fresh run then replaced its result.
     last_tried: Way,
@@ -129,15 +130,15 @@ impl WarmRunner<'_> {
             }
             Rerun::Unsupported => self.reruns.step_down(server.way(), Doubt::Unsupported),
             Rerun::Failed => {}
-            // A fresh dialogue notices a missing flush at once, while a warm one must wait for its
-            // time-out.
+            // The program may have forgotten to flush. A fresh dialogue detects that at once, while
+            // a warm one waits for its time-out, so use fresh processes for a while.
             Rerun::Overdue | Rerun::Lost => self.fresh_runs_due = FRESH_DIALOGUES_AFTER_LOSS,
         }
         self.server = (!server.is_spent()).then_some(server);
         Ok(None)
     }
 
-    /// The way in which the last result was obtained.
+    /// Whether the last result came from a fresh, a forked or a rewound process.
     pub fn last_way(&self) -> Way {
         self.last_way
     }
@@ -147,8 +148,8 @@ impl WarmRunner<'_> {
         self.last_way != Way::Fresh || locked(&self.reruns.trust).way != Way::Fresh
     }
 
-    /// Reports that a fresh process contradicted the last result. All runners then give up that
-    /// way.
+    /// Reports that a fresh process contradicted the last warm run. All runners then stop using
+    /// that run's [`Way`], and fall back to a slower one.
     pub fn distrust(&mut self) {
         self.confirmed_crashes = None;
         self.reruns.step_down(self.last_tried, Doubt::Differed);

@@ -4,7 +4,7 @@ use boyi_process::Way;
 
 use super::tuning::{FREE_MISSES, RUNS_PER_MISS};
 
-/// Why a way is given up.
+/// Why a [`Way`] of rerunning the program is given up for a slower one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Doubt {
     /// A fresh run printed something else, or ended differently.
@@ -19,9 +19,11 @@ pub(super) enum Doubt {
 #[derive(Debug)]
 pub(super) struct Trust {
     pub(super) way: Way,
-    /// Whether the server can fork. If not, rewinding steps down straight to fresh processes.
+    /// Whether the server can fork, which the JVM cannot. If not, giving up [`Way::Rewind`] leads
+    /// straight to fresh processes.
     can_fork: bool,
-    /// The warm runs, and those of them that were useless. Both restart at each step down.
+    /// How many warm runs there have been, and how many of them saved no time (see `count_miss`).
+    /// Both go back to 0 whenever a way is given up.
     runs: u64,
     misses: u64,
     pub(super) notes: Vec<String>,
@@ -38,8 +40,9 @@ impl Trust {
         self.runs
     }
 
-    /// Counts a warm rerun that had to be repeated in a fresh process, through no fault of the
-    /// program. After too many of these, `way` is given up.
+    /// Counts a warm rerun that saved no time, although the program ended well: it had to be
+    /// repeated in a fresh process, or its server had to be replaced. After too many of these,
+    /// `way` is given up.
     pub(super) fn count_miss(&mut self, way: Way) {
         self.misses += 1;
         if self.misses > FREE_MISSES + self.runs / RUNS_PER_MISS {
@@ -55,7 +58,7 @@ impl Trust {
         let may_fork = self.can_fork && matches!(doubt, Doubt::Differed | Doubt::Unsupported);
         let slower = if way == Way::Rewind && may_fork { Way::Fork } else { Way::Fresh };
         let reason = match doubt {
-            // Nothing went wrong, and the reruns are still warm.
+            // The report needs no note: no result was wrong, and forked reruns are still fast.
             Doubt::Unsupported if slower == Way::Fork => None,
             Doubt::Unsupported => Some("the program does something that would outlast a run"),
             Doubt::Differed => Some("a fresh process gave another result"),

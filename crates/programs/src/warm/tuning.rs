@@ -50,9 +50,11 @@ impl Pace {
 /// is fixed per server. A hunt then sees about a third as many seeds as with fresh processes alone.
 const SEEDED_SERVER_LIFE: u64 = 256;
 
-/// Warm runs are given up once the useless ones exceed `FREE_MISSES + runs / RUNS_PER_MISS`.
+/// A miss is a warm run that had to be repeated in a fresh process, or that cost a new server. Warm
+/// runs are given up once the misses exceed `FREE_MISSES + runs / RUNS_PER_MISS`.
 pub(super) const FREE_MISSES: u64 = 3;
-/// A useless warm run costs a fresh run, and often a new server, which costs about ten fresh runs.
+/// One miss in this many runs is tolerated. A miss costs a fresh run, and often a new server, which
+/// takes as long as about ten fresh runs.
 pub(super) const RUNS_PER_MISS: u64 = 16;
 
 /// After a slow input, this many inputs go straight to a fresh process. Slow inputs come in groups,
@@ -63,8 +65,8 @@ pub(super) const FRESH_AFTER_SLOW: u32 = 4;
 /// hung run costs far more than starting a process.
 pub(super) const FRESH_DIALOGUES_AFTER_LOSS: u32 = 1000;
 
-/// Once fresh runs have repeated this many crashes, the program is known to crash, and shrinking
-/// need not pay for a fresh start at each step.
+/// Once fresh runs have confirmed this many crashes of warm runs, later warm crashes are not run
+/// again one by one. Shrinking a crash then needs no fresh process at each step.
 pub(super) const CHECKED_CRASHES: u32 = 2;
 
 /// How much of the limits a warm run may use.

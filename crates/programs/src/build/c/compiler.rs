@@ -1,4 +1,5 @@
-//! Runs the compiler on the source, in one dialect.
+//! Runs the compiler on the source, in one `Dialect`: a set of extra flags, headers and renamings
+//! that an old or unusual source needs in order to build.
 
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
@@ -78,7 +79,8 @@ pub(super) struct Compiler {
     recorder: Option<PathBuf>,
     /// The object file of the server for warm reruns.
     pub(super) server: Option<PathBuf>,
-    /// The folder of a precompiled `bits/stdc++.h`, which fits only the usual dialect.
+    /// The folder of a precompiled `bits/stdc++.h`. It is used only with the default `Dialect`,
+    /// since another one may change the flags or put code before the header.
     precompiled: Option<PathBuf>,
 }
 
@@ -109,7 +111,7 @@ impl Compiler {
         job.key.add(library::EXTENSIONS);
         job.key.add(library::ALL_HEADERS);
         job.key_by_version("--version")?;
-        // The path ends up in the program, for `assert` to print.
+        // The source's path is part of the key because `assert` compiles it into the program.
         job.key.add(job.source.path.as_os_str().as_encoded_bytes());
         fs::create_dir_all(job.staged(INPUTS).join("include"))?;
         let server = job.native_server();

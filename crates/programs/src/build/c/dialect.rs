@@ -15,9 +15,10 @@ pub(super) struct Dialect {
     /// Standard headers that the source forgot.
     headers: BTreeSet<String>,
     has_all_headers: bool,
-    /// Functions of old or foreign libraries, which `library` supplies.
+    /// Functions that only old or Windows libraries have, such as `gets` and `itoa`. The module
+    /// `library` supplies them.
     extensions: BTreeSet<String>,
-    /// Globals of the source whose names the standard library has taken.
+    /// Globals of the source that clash with a name in the standard library, such as `y1`.
     pub(super) renamed: BTreeSet<String>,
     leniencies: BTreeSet<Leniency>,
 }

@@ -110,7 +110,8 @@ pub(super) fn prelude(
     all: bool,
     extensions: &BTreeSet<String>,
 ) -> String {
-    // A header that was asked for under one standard may not exist under another.
+    // Guard each `#include`: a header that the compiler suggested under C++20, say, may not exist
+    // when the source is tried as C++14.
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
     let mut text: String = headers.iter().map(include).collect();
     if all {

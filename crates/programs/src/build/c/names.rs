@@ -20,7 +20,7 @@ pub(super) struct Names {
     pub(super) has_all_headers: bool,
 }
 
-/// Where a token stands.
+/// The kind of scope that a token is in.
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
     Global,

@@ -26,7 +26,8 @@ pub(super) fn drop_pauses(code: &OwnCode) -> Vec<Edit> {
             && literal.starts_with('"')
             && command.is_some_and(|command| CONSOLE_COMMANDS.contains(&command))
         {
-            // The tokens of `std::` or `::` go too, but not the colon of a label before them.
+            // `system("pause")` becomes the harmless `__builtin_abs(0)`. Remove any `std::` or `::`
+            // before it too, but not the single colon of a label.
             let qualifier = match [3, 2, 1].map(|steps| code.before(index, steps)) {
                 [b"std", b":", b":"] => 3,
                 [_, b":", b":"] => 2,
@@ -42,7 +43,7 @@ pub(super) fn drop_pauses(code: &OwnCode) -> Vec<Edit> {
 /// A note for the report, if `translate` changes the user's own code.
 pub(super) fn rewrites(code: &OwnCode) -> Option<Rewrite> {
     let own = code.own_text();
-    // The language changes only how a cast is spelt.
+    // Either language will do: it affects how `translate` spells a cast, not whether it edits one.
     (translate(own.as_bytes(), Language::C) != own.as_bytes())
         .then(|| Rewrite { habit: "`__int64` or `%I64d`".to_owned(), is_from_windows: true })
 }

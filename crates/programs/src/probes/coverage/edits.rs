@@ -17,7 +17,7 @@ struct Spot {
 
 /// `case` with one number changed, in the hope of changing an operand of a comparison. Each of the
 /// two `moves` is a value that an operand had and the value wanted. A number that resembles the old
-/// value is preferred. No length grows beyond `longest`.
+/// value is preferred. A length is not changed if the value wanted is above `longest`.
 pub(super) fn moved(
     format: &Format,
     case: &Case,

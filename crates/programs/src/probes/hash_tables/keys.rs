@@ -59,7 +59,8 @@ impl HashTable {
                 (buckets, wanted.min(greatest / buckets))
             }
             Self::PolicyBased => {
-                // The table is at most half full.
+                // The table grows so as to stay less than half full. Find the first size that holds
+                // all the keys, when the keys are multiples of that size.
                 let mut sizes = (1..40).map(|bits| (1 << bits, wanted.min(greatest >> bits)));
                 sizes.find(|&(size, distinct)| 2 * distinct < size)?
             }
@@ -144,7 +145,8 @@ impl HashTable {
         }
     }
 
-    /// The slots to which a lookup of `key` jumps, each with whether the key's bits are used up.
+    /// The slots to which a lookup of `key` jumps in a Python table. Each jump mixes in the key,
+    /// shifted five more bits to the right. The flag says whether that has left no bits of the key.
     fn jumps(self, key: usize, slots: usize) -> impl Iterator<Item = (usize, bool)> {
         // CPython drops five bits of the key before it first mixes them in, and PyPy afterwards.
         let bits = if self == Self::Pypy { key } else { key >> 5 };
