@@ -17,8 +17,8 @@ use crate::numeration::Numeration;
 use crate::states::{DEAD, States};
 use crate::work::{Error, Result, Steps};
 
-/// The largest alphabet: twelve tracks in base 2, or six in a numeration with four different
-/// digits.
+/// The most letters that an automaton may read, where a letter is one digit of each of its numbers.
+/// That allows twelve numbers in base 2, or six in a numeration with four different digits.
 const MAX_LETTERS: usize = 4096;
 
 /// A function from natural numbers to a set of small values, with one bit for each.
@@ -26,18 +26,20 @@ const MAX_LETTERS: usize = 4096;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Automaton {
     pub(crate) numeration: Numeration,
-    /// The variable that each track stands for.
+    /// The variables whose digits it reads in parallel. Each is called a *track*.
     pub(crate) tracks: Vec<Term>,
     pub(crate) states: Arc<States>,
 }
 
-/// How many letters there are on so many `tracks`.
+/// How many letters an automaton has if it reads `tracks` numbers, one digit of each per letter.
+/// Fails above [`MAX_LETTERS`].
 pub(crate) fn alphabet(numeration: Numeration, tracks: usize) -> Result<usize> {
     Some(numeration.place(tracks)).filter(|&letters| letters <= MAX_LETTERS).ok_or(Error::TooLarge)
 }
 
 impl Automaton {
-    /// The caller must ensure the two invariants in the module's doc.
+    /// The caller must ensure that digits which spell no valid numerals have the output 0, and that
+    /// zeros at the high end change no output.
     pub(crate) fn new(numeration: Numeration, tracks: &[Term], states: States) -> Self {
         Self { numeration, tracks: tracks.to_vec(), states: Arc::new(states) }
     }
@@ -88,7 +90,7 @@ impl Automaton {
         self.states.outputs.iter().fold(0, |all, output| all | output)
     }
 
-    /// Its output for one number on each track. It is 0 if one is negative.
+    /// Its output at `numbers`, one for each of its variables. It is 0 if a number is negative.
     pub fn output(&self, numbers: &[i128]) -> u64 {
         let Some(word) = self.numeration.word(numbers) else { return 0 };
         let step = |state, letter| self.states.step(state, letter);
@@ -102,8 +104,9 @@ impl Automaton {
         Self { tracks: tracks.to_vec(), ..self.clone() }
     }
 
-    /// Maps each letter over `tracks` to a letter of this automaton, by dropping the digits of the
-    /// tracks that it does not read. `tracks` must include all of its own.
+    /// For each letter (one digit per variable) over the variables `tracks`, the letter that this
+    /// automaton reads: the same digits, less those of variables it lacks. `tracks` must include
+    /// all of its own variables.
     fn letters_within(&self, tracks: &[Term]) -> Result<Vec<usize>> {
         alphabet(self.numeration, tracks.len())?;
         let mut letters = vec![0];
@@ -161,7 +164,8 @@ impl Automaton {
         self.meet(set, |output, _| output, steps)
     }
 
-    /// The same function, which also reads `tracks`. Those come first, in that order.
+    /// The same function, as an automaton that also reads the variables `tracks`. They come first,
+    /// in that order.
     pub(crate) fn widened(&self, tracks: &[Term], steps: &Steps) -> Result<Self> {
         Self::constant(self.numeration, tracks, 1, steps)?.meet(self, |_, output| output, steps)
     }
@@ -194,7 +198,8 @@ impl Automaton {
         Ok(Self::new(self.numeration, &self.tracks, states))
     }
 
-    /// The union of its outputs over every value of `variable`. Of a set, that is "there exists".
+    /// Removes `variable`: the new output is the union of the outputs over all its values. For a
+    /// set of tuples, that is the quantifier "there exists".
     pub(crate) fn project(&self, variable: Term, steps: &Steps) -> Result<Self> {
         let Some(dropped) = self.tracks.iter().position(|&track| track == variable) else {
             return Ok(self.clone());
@@ -205,7 +210,8 @@ impl Automaton {
             let letter = letter / place * place * radix + letter % place;
             (0..radix).map(move |digit| states.step(state, letter + digit * place))
         };
-        // The dropped number may be longer than the others, which then go on with zeros.
+        // `variable` may have more digits than the other numbers. So give each state also the
+        // outputs that it reaches while the other numbers read only zeros.
         let mut outputs = states.outputs.clone();
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
@@ -246,7 +252,8 @@ impl Automaton {
         self.states.shortest_word().map(|word| self.model(&word)).transpose()
     }
 
-    /// Up to `count` random places at which its output is not 0, with numbers of every length.
+    /// Up to `count` random tuples of numbers at which its output is not 0, with numbers of every
+    /// length.
     pub fn samples(&self, count: usize, dice: &mut Dice) -> Vec<Model> {
         let states = &*self.states;
         let longest = self.numeration.weights().count();

@@ -37,7 +37,8 @@ fn described(step: &MoveFamily) -> String {
     format!("{choices} {}: {result}", step.allowed)
 }
 
-/// A line for each live state: its value, and for each letter the state that follows.
+/// Writes a line for each state but the dead one: its value, and the next state for each
+/// combination of digits.
 fn write_states(text: &mut String, automaton: &Automaton, valuation: Valuation) {
     let (states, tracks) = (&automaton.states, 0..automaton.tracks.len());
     for state in 1..states.len() as u32 {

@@ -15,13 +15,15 @@ use crate::numeration::Numeration;
 use crate::solve::solve;
 use crate::work::Steps;
 
-/// The work for one sentence or game. One that needs more is skipped.
+/// The steps allowed for one random condition or game. One that needs more is skipped.
 const STEPS: u64 = 20_000_000;
 const POINTS: usize = 60;
-/// Games are searched up to this number, which is beyond the tables that most are learned from.
+/// The largest pile that plain search checks, in games of one pile and of two. That is beyond the
+/// positions from which most of the automata are learned.
 const SEARCHED: [i128; 2] = [90, 24];
 
-/// Makes a sentence or a game from `bytes`, and panics if its automaton is wrong anywhere it looks.
+/// Makes a random condition on integers, or a random game, from `bytes`. Panics if its automaton
+/// disagrees with plain arithmetic or plain search at any point tried.
 pub fn check(bytes: &[u8]) {
     let dice = &mut Dice::from_bytes(bytes);
     match dice.below(4) {
@@ -81,7 +83,8 @@ impl<'a, 'b> Sentences<'a, 'b> {
         }
     }
 
-    /// A count that a loop makes while it shortens `x`.
+    /// The term for an unrolled loop of a few rounds. Each round tests `x`, and if the test holds,
+    /// adds 1 to a count and reduces `x`. The term is the count.
     fn written_out_loop(&mut self, mut x: Term) -> Term {
         let (mut count, limit) = (Term::int(0), self.dice.between(1, 5));
         for round in 0..self.dice.between(3, 7) {
@@ -115,7 +118,8 @@ impl<'a, 'b> Sentences<'a, 'b> {
     }
 }
 
-/// Whether the sentence had an automaton, which was then seen to be right.
+/// Compiles a random condition, and panics if its automaton is wrong at a sampled point. Returns
+/// false if the condition could not be compiled.
 pub(crate) fn check_sentence(dice: &mut Dice) -> bool {
     let (steps, mut sentences) = (Steps::new(STEPS, &|| false), Sentences::new(dice));
     let depth = sentences.dice.below(4) as u32;
@@ -233,7 +237,8 @@ fn search(game: &NumberGame, position: Vec<i128>, known: &mut HashMap<Vec<i128>,
     *known.entry(position).or_insert(value)
 }
 
-/// How a random game was solved, if it was. Its automaton was then seen to agree with search.
+/// Solves a random game by automata, and panics if plain search disagrees. Returns the kind of
+/// value that was proved, or `None` if the game was not solved.
 pub(crate) fn check_game(dice: &mut Dice) -> Option<Valuation> {
     let (game, steps) = (random_game(dice), Steps::new(STEPS, &|| false));
     let valuation = match game.convention {

@@ -1,4 +1,5 @@
-//! From a condition on natural numbers to the automaton of the places where it holds.
+//! Compiles a condition on natural numbers to the automaton that accepts the numbers which satisfy
+//! it.
 //!
 //! `and` and `or` become product automata, and linear comparisons have automata of their own. Any
 //! other operation, such as `x % 3`, is removed from the condition, innermost first. Either each of
@@ -17,14 +18,16 @@ use crate::work::{Error, Result, Steps};
 
 /// A condition whose operations nest deeper than this is assumed to be an unrolled loop.
 const MAX_SHALLOW_DEPTH: u32 = 4;
-/// `x % m` is compiled as one case for each remainder if `m` is at most this. That saves a track.
+/// `x % m` is compiled as one case for each remainder if `m` is at most this. The automaton then
+/// need not read an extra variable for the remainder.
 const MAX_SPLIT_MODULUS: i128 = 4;
 /// An unrolled loop is compiled as one case for each result, if its results fit in this many bits
 /// with their sign.
 const MAX_SPLIT_BITS: u32 = 6;
-/// Division by a larger power of the base is done one digit at a time.
+/// From this size on, division by a power of the base is done one digit at a time. In base 2, the
+/// remainder by a larger power of two is taken with a bit mask.
 const MAX_DIRECT_DIVISOR: i128 = 16;
-/// What rewriting one node of a term costs.
+/// The steps charged for rewriting one node of a term.
 const STEPS_PER_NODE: usize = 150;
 
 /// Turns conditions into automata. Every variable stands for a natural number.
@@ -34,9 +37,10 @@ pub struct Compiler<'a> {
     pub steps: &'a Steps<'a>,
     sets: HashMap<Term, Automaton>,
     depths: HashMap<Term, u32>,
-    /// Variables for intermediate values. Reusing them lets the rounds of a loop share their work.
+    /// Variables for intermediate values. They are reused, so that the rounds of an unrolled loop
+    /// give equal terms, which `sets` compiles only once.
     spare: Vec<Term>,
-    /// By radicand, the pairs `(x, isqrt(radicand * x * x))`.
+    /// For each `radicand` met so far, the automaton of the pairs `(x, isqrt(radicand * x * x))`.
     surds: HashMap<i128, Automaton>,
 }
 
@@ -83,7 +87,8 @@ impl<'a> Compiler<'a> {
     pub fn exists(&mut self, bound: &[Term], condition: Term) -> Result<Automaton> {
         let mut bound = bound.to_vec();
         bound.retain(|&variable| condition.mentions(variable));
-        // If an equation determines a bound variable, substitute it. That saves a track.
+        // If an equation determines a bound variable, substitute its value. The automaton then has
+        // one number fewer to read.
         for (equation, &variable) in
             condition.conjuncts().iter().flat_map(|c| bound.iter().map(move |v| (c, v)))
         {
@@ -107,7 +112,8 @@ impl<'a> Compiler<'a> {
         Ok(found)
     }
 
-    /// What `function` gives for `arguments`, one for each track. It is 0 where one is negative.
+    /// The automaton of `function(arguments)`, with one argument for each variable that `function`
+    /// reads. Its output is 0 where an argument is negative.
     pub fn apply(&mut self, function: &Automaton, arguments: &[Term]) -> Result<Automaton> {
         let mut tracks = self.variables_outside(arguments, arguments.len());
         for (nth, &argument) in arguments.iter().enumerate() {
@@ -171,7 +177,8 @@ impl<'a> Compiler<'a> {
                 sets.sort_by_key(|set| (set.tracks.len(), set.size()));
                 sets.iter().try_fold(self.constant(1)?, |all, set| all.within(set, steps))
             }
-            // A loop is compiled apart from the conditions on other variables.
+            // Compile an unrolled loop apart from the conditions on other variables, so that its
+            // automata read only the loop's own variables.
             Node::All(ref conditions)
                 if let Some((inner, outer)) = self.split_off_loop(conditions) =>
             {
@@ -203,8 +210,8 @@ impl<'a> Compiler<'a> {
 
     /// The subterms of `condition` to split by cases next.
     ///
-    /// For a loop that was written out, those are its first round: the values that it passes on,
-    /// and then its tests. What is left depends only on the new values, so the rounds are compiled
+    /// For an unrolled loop, those are its first round: the values that it passes on, and then its
+    /// tests. The rest of the condition depends only on the new values, so the rounds are compiled
     /// from last to first. Relating `x` to `x >> k` directly would take 2^k states.
     fn innermost(&mut self, condition: Term) -> Vec<Term> {
         let is_loop = self.depth(condition) > MAX_SHALLOW_DEPTH;
@@ -223,7 +230,8 @@ impl<'a> Compiler<'a> {
             }
         }
         if !is_loop {
-            // Split on an if-else first, because that adds no track to the automaton.
+            // Split on an if-else first, because that needs no new variable for the automaton to
+            // read.
             operations
                 .sort_by_key(|&term| !matches!(Operation::of(term), Some(Operation::Choice(..))));
             operations.truncate(1);
@@ -250,7 +258,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// The set of `condition`, as the union over the cases of its `part`.
+    /// Compiles `condition` by cases on the value of its subterm `part`, and joins the cases.
+    /// `pending` holds the subterms to split on after that.
     fn take_out(&mut self, condition: Term, part: Term, pending: &[Term]) -> Result<Automaton> {
         let is_loop = self.depth(condition) > MAX_SHALLOW_DEPTH;
         let (mut cases, mut track) = (Vec::new(), None);

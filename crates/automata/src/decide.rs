@@ -7,7 +7,8 @@ use crate::numeration::Numeration;
 use crate::operation::{Operation, operands};
 use crate::work::{Result, Steps};
 
-/// A condition with more variables than this is taken apart first, if it can be.
+/// If a condition has more variables than this and contains an `or`, each branch of the `or` is
+/// solved separately. An automaton's alphabet grows exponentially with its variables.
 const FEW_VARIABLES: usize = 4;
 
 /// The numeration in which `condition` is most likely to have an automaton.

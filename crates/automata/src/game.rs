@@ -1,15 +1,17 @@
-//! A game on a few natural numbers, and why play stays among them and ends.
+//! A game on a few natural numbers, with the proofs that its moves lead only to its positions and
+//! that play ends.
 
 use boyi_term::Term;
 
 use crate::decide::satisfy;
 use crate::work::{Error, Result, Steps};
 
-/// As an output: the player to move loses. With Grundy values, this is the bit of the value 0.
+/// An automaton's output where the player to move loses. With Grundy values, this is the bit of the
+/// value 0.
 pub const LOST: u64 = 1;
-/// As an output: neither player can force a win.
+/// An automaton's output where neither player can force a win.
 pub const DRAWN: u64 = 2;
-/// As an output: the player to move wins.
+/// An automaton's output where the player to move wins.
 pub const WON: u64 = 4;
 
 /// The factors that a number may have in the rank, likeliest first.
@@ -54,13 +56,13 @@ pub struct PositionKind {
 /// helps if the pattern of outcomes changes at sizes that search does not reach. It is not trusted.
 #[derive(Clone, Copy, Debug)]
 pub struct OutcomeHint {
-    /// The positions that it speaks of.
+    /// The condition on a position under which the hint applies.
     pub applies: Term,
-    /// Which of them are won.
+    /// The condition under which the hint says that the player to move wins.
     pub is_won: Term,
 }
 
-/// One move for each choice of some integers.
+/// A family of moves, such as "take `d` stones": one for each value of `choices` that is `allowed`.
 #[derive(Clone, Debug)]
 pub struct MoveFamily {
     /// The variables that the player chooses.

@@ -15,7 +15,8 @@ use crate::compile::Compiler;
 use crate::game::{Convention, DRAWN, Destination, LOST, NumberGame, PositionKind, WON};
 use crate::work::{Error, Result};
 
-/// As an output: the mirror rule says nothing of this sum.
+/// An automaton's output for a sum that the mirror rule cannot decide: after equal parts have
+/// cancelled in pairs, two or more won parts are left.
 const UNDECIDED: u64 = 8;
 /// The mirror rule is applied to sums of at most this many parts.
 const MAX_MIRRORED_PARTS: usize = 4;
@@ -27,7 +28,8 @@ pub enum Valuation {
     Outcome,
     /// The bit `1 << g` for the Grundy value `g`.
     Grundy,
-    /// [`LOST`] or [`WON`] for a part, proved by the mirror rule.
+    /// [`LOST`] or [`WON`] for a part, proved by the mirror rule: in a sum, two equal parts cancel,
+    /// and a lost part changes no outcome.
     Mirror,
 }
 
@@ -36,12 +38,12 @@ pub enum Valuation {
 pub(crate) struct Arrow {
     /// The parts that such a move leaves, with a fresh variable for each number.
     pub(crate) parts: Vec<Destination>,
-    /// The positions and parts between which there is such a move. Its tracks are the parameters,
-    /// the numbers of the position, and those of each part.
+    /// The relation "this position has a move that leaves these parts". It reads the parameters,
+    /// the numbers of the position, and those of each part, in that order.
     pub(crate) pairs: Automaton,
 }
 
-/// One kind of position, in one numeration.
+/// The domain and the moves of one kind of position, compiled to automata in one numeration.
 pub(crate) struct CompiledKind {
     pub(crate) tracks: Vec<Term>,
     pub(crate) domain: Automaton,
@@ -51,7 +53,8 @@ pub(crate) struct CompiledKind {
 }
 
 impl Arrow {
-    /// The union, over the parts that a position can move to, of what `value` gives them.
+    /// For each position, the union of the outputs of `value` over all its moves in this arrow.
+    /// `value` is a function of the parts that a move leaves.
     pub(crate) fn reach(&self, value: &Automaton, compiler: &Compiler) -> Result<Automaton> {
         let reached = value.within(&self.pairs, compiler.steps)?;
         let mut variables = self.parts.iter().flat_map(|part| &part.numbers);
@@ -100,7 +103,8 @@ impl CompiledKind {
     }
 }
 
-/// The outcome of a position from the outcomes that its moves have for the mover.
+/// The best outcome in `reached`, which has a bit for each outcome that some move gives the mover.
+/// If there is no move, it is `stuck`.
 pub(crate) fn best(reached: u64, stuck: u64) -> u64 {
     [WON, DRAWN, LOST].into_iter().find(|outcome| reached & outcome != 0).unwrap_or(stuck)
 }

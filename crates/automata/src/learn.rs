@@ -20,7 +20,7 @@ pub(crate) type Examples<'a> = &'a dyn Fn(&[i64]) -> Option<u64>;
 struct Prefix {
     numbers: [i64; MAX_NUMBERS],
     length: usize,
-    /// The tracks whose last digit is not 0.
+    /// A bit for each number whose latest digit is not 0, since that may limit its next digit.
     nonzero: u32,
 }
 
@@ -28,7 +28,7 @@ struct Learner<'a> {
     numeration: Numeration,
     tracks: usize,
     weights: Vec<i64>,
-    /// The digits of each letter.
+    /// For each letter of the automaton's alphabet, the digit that it gives each number.
     digits: Vec<[i64; MAX_NUMBERS]>,
     examples: Examples<'a>,
     looked_up: usize,
@@ -51,7 +51,8 @@ impl Learner<'_> {
         prefix.map_or(Some(0), |prefix| (self.examples)(&prefix.numbers[..self.tracks]))
     }
 
-    /// Whether no suffix of `length` letters is known to tell the two apart.
+    /// Whether the prefixes `a` and `b` have the same output, wherever both are known, after every
+    /// suffix of `length` more digits.
     fn agree(&mut self, a: Option<Prefix>, b: Option<Prefix>, length: usize) -> bool {
         self.looked_up += 1;
         if length == 0 || a.is_none() && b.is_none() {
@@ -63,7 +64,8 @@ impl Learner<'_> {
     }
 }
 
-/// An automaton that fits the `examples` of up to `digits` digits, if one shows itself in them.
+/// An automaton that fits the `examples` of up to `digits` digits. `None` if they are too short to
+/// determine one, or it would have too many states.
 ///
 /// Prefixes are taken shortest first. Each goes to the first state whose own prefix agrees with it
 /// on all suffixes of up to `lookahead` letters, or else becomes a state.
@@ -88,8 +90,8 @@ pub(crate) fn learn(
     let mut prefixes = vec![None, Some(Prefix::default())];
     let mut states = States { letters, start: 1, next: vec![DEAD; letters], outputs: vec![0] };
     while let Some(&prefix) = prefixes.get(states.len()) {
-        // Give up unless the examples reach two letters past this state: one for a transition, and
-        // one to tell where it leads.
+        // Give up unless the examples have two more digits than this state's prefix: one for a
+        // transition, and one to tell which state that leads to.
         let known = digits - prefix.map_or(0, |prefix| prefix.length);
         if known < 2 || prefixes.len() > MAX_STATES {
             return Ok(None);

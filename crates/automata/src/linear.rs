@@ -11,7 +11,7 @@ use crate::work::{Error, Result, Steps};
 const MAX_FACTOR: i128 = 1 << 20;
 const MAX_CONSTANT: u128 = 1 << 126;
 
-/// What is asked of a sum.
+/// How a linear sum is compared with 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Relation {
     IsZero,
@@ -36,7 +36,8 @@ pub(crate) fn atom(
     {
         return Err(Error::Unsupported("a product with so large a number"));
     }
-    // What each letter adds to the sum, in units of the weight of its place.
+    // A letter is one digit of each variable. Its *share* is the sum of those digits times their
+    // factors: what it adds to the sum, in units of the weight of its place.
     let share = |letter| {
         let digits = (0..).map(|track| numeration.digit(letter, track) as i128);
         parts.iter().zip(digits).map(|(part, digit)| part.1 * digit).sum::<i128>()
@@ -66,8 +67,9 @@ fn by_carries(
     States::explore(shares.len(), constant, step, |&carry| relation.holds(carry).into(), steps)
 }
 
-/// The automaton of a linear comparison in a metallic numeration. It adds the constant's digits to
-/// each letter's share, and feeds the sums to [`sign_test`].
+/// The automaton of a linear comparison in a [`Numeration::Metallic`], such as Fibonacci digits. At
+/// each place it adds the constant's digit to `shares[letter]`, the variables' digits times their
+/// factors, and feeds that sum to [`sign_test`] as one digit.
 fn metallic(
     p: u8,
     constant: i128,
@@ -96,13 +98,14 @@ fn metallic(
     States::explore(shares.len(), (test.start, 0, 0), step, output, steps)
 }
 
-/// Whether a numeral with any digits from `lo` to `hi` is in `relation`. Its letter 0 is `lo`.
+/// The automaton that tells whether a numeral's value is in `relation` to 0. The numeral has the
+/// weights of `Metallic(p)`, but any digits from `lo` to `hi`. Letter `i` is the digit `lo + i`.
 ///
-/// It is built for the highest digit first, and then reversed. There a state is the value `v` of
-/// the digits so far, and their value `w` with a 0 appended. If no digit is beyond ±d, then once
-/// `v >= 2d` and `w >= 3d` both stay so: the next `v` is at least `w - d`, and the next `w` at least
-/// `p·w + v - (p + 1)·d`. So all such states are one, and likewise below zero. As `w` stays near
-/// θ·v, only finitely many others are left.
+/// It is built for the highest digit first, and then reversed. Before that, a state is the value
+/// `v` of the digits so far, and their value `w` with a 0 appended. If no digit is beyond ±d, then
+/// once `v >= 2d` and `w >= 3d` both stay so: the next `v` is at least `w - d`, and the next `w` at
+/// least `p·w + v - (p + 1)·d`. So all such states are one, and likewise below zero. As `w` stays
+/// near θ·v, where θ² = pθ + 1, only finitely many others are left.
 fn sign_test(p: i128, lo: i128, hi: i128, relation: Relation, steps: &Steps) -> Result<States> {
     let d = hi.max(-lo).max(1);
     let step = |&(v, w): &(i128, i128), letter: usize| {

@@ -56,19 +56,21 @@ impl Numeration {
         digits
     }
 
-    /// The digit on `track` in a letter, which holds one digit of each track.
+    /// The digit of the `track`-th number in `letter`. A letter packs one digit of each number that
+    /// an automaton reads.
     pub(crate) fn digit(self, letter: usize, track: usize) -> usize {
         letter / self.place(track) % self.radix()
     }
 
-    /// What a digit 1 on `track` adds to a letter. So `place(k)` is also the number of letters on
-    /// `k` tracks.
+    /// What a digit 1 of the `track`-th number adds to a letter. So `place(k)` is also how many
+    /// letters there are for `k` numbers.
     pub(crate) fn place(self, track: usize) -> usize {
         self.radix().saturating_pow(track as u32)
     }
 
-    /// Reads one more letter of some numerals. `nonzero` has a bit for each track whose last digit
-    /// was not 0, and so has the result. `None` if the letter may not follow.
+    /// Checks that `letter`, the next digit of each number, keeps every numeral valid; `None` if
+    /// not. `nonzero` has a bit for each number whose previous digit was not 0. Returns those bits
+    /// for `letter`.
     pub(crate) fn after(self, nonzero: u32, mut letter: usize) -> Option<u32> {
         let (mut next, mut bit) = (0, 1);
         while letter > 0 && matches!(self, Self::Metallic(_)) {
@@ -83,7 +85,8 @@ impl Numeration {
         Some(next)
     }
 
-    /// The letters that spell `numbers`, one to a track. `None` if one is negative.
+    /// The letters that spell `numbers`, lowest digits first, each with one digit of every number.
+    /// `None` if a number is negative.
     pub(crate) fn word(self, numbers: &[i128]) -> Option<Vec<usize>> {
         let mut word = Vec::new();
         for (track, &number) in numbers.iter().enumerate() {
@@ -99,7 +102,8 @@ impl Numeration {
         Some(word)
     }
 
-    /// The numbers that `word` spells on so many `tracks`. `None` if one is too large.
+    /// The inverse of [`Self::word`], for a word of `tracks` numbers. `None` if a number is too
+    /// large.
     pub(crate) fn numbers(self, word: &[usize], tracks: usize) -> Option<Vec<i128>> {
         let number = |track| {
             let mut weights = self.weights();

@@ -9,7 +9,7 @@ use crate::work::{Error, Result};
 pub(crate) enum Operation {
     /// The first term where the condition holds, and else the second.
     Choice(Term, Term, Term),
-    /// By a positive constant.
+    /// Floor division by a positive constant.
     Quotient(Term, i128),
     Remainder(Term, i128),
     And(Term, Term),
@@ -52,7 +52,8 @@ impl Operation {
     }
 }
 
-/// The terms that must be known before `term` is.
+/// The subterms that the compiler needs in order to compute `term`. For `isqrt(d * x * x)` that is
+/// only `x`.
 pub(crate) fn operands(term: Term) -> Vec<Term> {
     match Operation::of(term) {
         Some(Operation::Surd { x, .. }) => vec![x],
@@ -99,7 +100,8 @@ pub(crate) fn without_square(test: Term) -> Option<Term> {
     Some(if factor > 0 { is_at_most(-constant) } else { !is_at_most(constant - 1) })
 }
 
-/// Fails if `term` has an operation for which no numeration has an automaton. It costs little.
+/// Fails if `term` has an operation for which no numeration has an automaton. It builds no
+/// automaton, so it is a cheap check to run first.
 pub fn screen(term: Term) -> Result<()> {
     let mut stack = vec![term];
     let mut seen = HashSet::new();
@@ -114,7 +116,8 @@ pub fn screen(term: Term) -> Result<()> {
     Ok(())
 }
 
-/// Whether `term` may be a product or a quotient by a constant, once an operand is taken by cases.
+/// Whether a binary operation such as `a * b` has an operand with so few values (4 bits) that
+/// taking each value as a case may leave an operation by a constant.
 fn becomes_linear(term: Term) -> bool {
     let has_few_values = |x: Term| x.bounds().bits().is_some_and(|bits| bits <= 4);
     matches!(*term.node(), Node::Binary(_, a, b) if has_few_values(a) || has_few_values(b))

@@ -1,4 +1,5 @@
-//! Solves all positions of a few digits, for the learner. Nothing here has to be right.
+//! Solves all positions whose numbers have a few digits, as examples for the learner. A mistake
+//! here cannot give a false proof, since the learned automaton is checked separately.
 
 use boyi_term::{Ranges, Term};
 
@@ -19,9 +20,11 @@ const UNKNOWN: u16 = 1 << 14;
 struct Walker<'a> {
     automaton: &'a Automaton,
     weights: &'a [i64],
-    /// The tracks whose numbers are given.
+    /// The indices of the automaton's variables (its *tracks*) whose values the caller gives. A
+    /// walk enumerates the values of the other variables.
     fixed: Vec<usize>,
-    /// Each letter with zeros on those tracks, and its other digits as `(track, digit)`.
+    /// Each letter (one digit per variable) whose `fixed` digits are 0, with its nonzero digits as
+    /// `(track, digit)`.
     letters: Vec<(usize, Vec<(usize, i64)>)>,
     /// What the given numbers add to the letter at each place.
     given: Vec<usize>,
@@ -56,7 +59,8 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Calls `visit` with the numbers on all tracks, and the output there.
+    /// Calls `visit` with each tuple of numbers whose output is not 0, and with that output. The
+    /// `fixed` variables have the values `given`.
     fn walk(
         &mut self,
         given: &[i64],
@@ -80,7 +84,8 @@ impl<'a> Walker<'a> {
         steps.spend((std::mem::take(&mut self.visits) + 8) * (self.letters.len() + 2))
     }
 
-    /// Whether anything was found.
+    /// Tries every choice of digits from `place` up, starting in `state`. Returns whether any led
+    /// to an output other than 0.
     fn descend(
         &mut self,
         states: &States,
@@ -125,12 +130,13 @@ impl<'a> Walker<'a> {
 
 /// The values of the small positions of one kind: outcomes, or in a game of sums Grundy values.
 pub(crate) struct Cells {
-    /// How many values each track takes.
+    /// For each parameter and then each number of a position, how many values it takes, from 0 up.
     extents: Vec<i64>,
     cells: Vec<u16>,
 }
 
-/// How many values each track of `kind` takes below `limit`.
+/// For each parameter and then each number of `kind`, how many values it takes, from 0 up to its
+/// bound or to `limit - 1`.
 pub(crate) fn extents(game: &NumberGame, kind: usize, limit: i128) -> Vec<i64> {
     let kind = &game.kinds[kind];
     let mut ranges = Ranges::implied_by(kind.domain);
@@ -168,7 +174,7 @@ impl Cells {
         self.cells.iter().copied().filter(|&cell| cell < UNKNOWN).max().unwrap_or(0)
     }
 
-    /// Whether `claim` gives what `code` makes of each known value.
+    /// Whether the output of `claim` is `code(value)` at each position whose value is known.
     pub(crate) fn agree_with(
         &self,
         claim: &Automaton,
@@ -184,7 +190,8 @@ impl Cells {
     }
 }
 
-/// By kind, the values of all positions whose digits have these `weights`, and so lie below `limit`.
+/// A table for each kind, with the values of all positions whose numbers are below `limit`.
+/// `weights` are the weights of those numbers' digits.
 pub(crate) fn solve_small(
     game: &NumberGame,
     kinds: &[CompiledKind],

@@ -27,16 +27,17 @@ const OTHER_BASE_DIGITS: usize = 6;
 const MIN_DIGITS: usize = 4;
 /// The most positions that are solved at once, at 14 bytes each.
 const MAX_POSITIONS: i128 = 2_600_000;
-/// The next table's cost is its positions times the cube of the states learned from the last table,
-/// clamped between `FEW_STATES` and `MANY_STATES`. This limit allows 21 states at 1,549² positions.
+/// The limit on the estimated cost of solving one more table of small positions. That cost is its
+/// positions times the cube of the states learned from the last table, with the states clamped
+/// between `FEW_STATES` and `MANY_STATES`. The limit allows 21 states at 1,549² positions.
 const MAX_COST: i128 = 25_000_000_000;
 const FEW_STATES: usize = 12;
 const MANY_STATES: usize = 100;
 /// For its cost, a table counts as at least one position per this many steps that the last table
 /// took. So a game with many moves per position costs more.
 const STEPS_PER_POSITION: u64 = 100;
-/// The steps for compiling the moves in one numeration, for one table, for learning from a small
-/// table, and for one proof.
+/// The step limits, in order: for compiling the moves in one numeration, solving one table of small
+/// positions, learning from a small table, a first attempt at a proof, and a full attempt.
 const MOVE_STEPS: u64 = 150_000_000;
 const TABLE_STEPS: u64 = 500_000_000;
 const LEARNING_STEPS: u64 = 40_000_000;
@@ -53,22 +54,22 @@ pub struct SolvedGame<'a> {
 }
 
 impl SolvedGame<'_> {
-    /// What the automata give.
+    /// Which kind of value the automata give: outcomes or Grundy values.
     pub fn valuation(&self) -> Valuation {
         self.hypothesis.valuation
     }
 
-    /// How their numbers are written.
+    /// The numeration in which the automata read their numbers.
     pub fn numeration(&self) -> Numeration {
         self.compiler.numeration
     }
 
-    /// How many states they have in all.
+    /// How many states the automata have in all.
     pub fn size(&self) -> usize {
         self.hypothesis.automata.iter().map(Automaton::size).sum()
     }
 
-    /// What falls with every move from a position of `kind`.
+    /// The rank of a position of `kind`: a linear term that every move lowers, so that play ends.
     pub fn rank(&self, kind: usize) -> Term {
         self.rank.of(&self.game.tracks(&self.game.kinds[kind].numbers))
     }
@@ -84,15 +85,16 @@ impl SolvedGame<'_> {
     }
 }
 
-/// The work on one numeration.
+/// The state of the attempt to learn and prove automata in one numeration.
 struct Trial<'a> {
     compiler: Compiler<'a>,
     kinds: Vec<CompiledKind>,
     /// The claim of each failed attempt at a proof.
     doubted: Vec<Vec<Automaton>>,
-    /// The lengths of numerals that have not been tried.
+    /// The sizes of table that are still to be tried, as the number of digits of their positions.
     digits: Range<usize>,
-    /// The size of the last claim that was learned.
+    /// The states of the largest automaton last learned. It grows by half for each table from which
+    /// none is learned.
     states: usize,
     /// The steps that its last table took.
     table_steps: u64,
@@ -152,20 +154,23 @@ pub fn solve<'a>(
 }
 
 impl Trial<'_> {
-    /// The cost of its next table; the cheapest trial goes next. `None` if it is not worth solving.
-    /// Learned automata that keep growing are a sign that the numeration does not suit the game, so
-    /// they raise the cost.
+    /// The estimated cost of solving this numeration's next table of small positions. The cheapest
+    /// numeration goes next, and `None` means that the table is too costly. Learned automata that
+    /// keep growing are a sign that the numeration does not suit the game, so they raise the cost.
     fn cost(&self, game: &NumberGame) -> Option<i128> {
         let limit = self.compiler.numeration.weights().nth(self.digits.clone().next()?)?;
         let cells = |kind| extents(game, kind, limit).into_iter().map(i128::from).product::<i128>();
         let positions: i128 = (0..game.kinds.len()).map(cells).sum();
         let weight = positions.max((self.table_steps / STEPS_PER_POSITION).into());
         let is_binary = self.compiler.numeration == Numeration::Base(2);
-        // A long period shows only in a long table, however large the automata before it were.
+        // The values of a game on one number may have a long period, which only a long table shows.
+        // So large automata from shorter tables count less against such a game.
         let may_be_periodic = is_binary && self.kinds.iter().all(|kind| kind.tracks.len() == 1);
         let most = if may_be_periodic { MANY_STATES / 2 } else { MANY_STATES };
         let cost = weight * self.states.clamp(FEW_STATES, most).pow(3) as i128;
-        // A game with a linear answer has an automaton in every numeration. Base 2 suits most guesses.
+        // Favour base 2 while its automata stay small. A game whose answer is a linear condition
+        // fits every numeration, and base 2 suits most of the guesses that the result is compared
+        // with.
         let is_preferred = may_be_periodic || is_binary && self.states <= 2 * FEW_STATES;
         let is_worthwhile = positions <= MAX_POSITIONS && cost <= MAX_COST;
         is_worthwhile.then_some(if is_preferred { cost / 64 } else { cost })

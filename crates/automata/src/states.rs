@@ -10,7 +10,7 @@ use crate::work::{Error, Result, Steps};
 pub(crate) const DEAD: u32 = 0;
 /// The most transitions in one automaton, at 4 bytes each.
 const MAX_TRANSITIONS: usize = 1 << 24;
-/// What making a state costs, beside its transitions.
+/// The steps charged for making a state, beside those for its transitions.
 const STEPS_PER_STATE: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,7 +70,7 @@ impl States {
         self.outputs[state as usize]
     }
 
-    /// For each state, the other states that lead to it in one step.
+    /// For each state but the dead one, the states that lead to it by one letter.
     fn sources(&self) -> Vec<Vec<u32>> {
         let mut sources = vec![Vec::new(); self.len()];
         for state in 0..self.len() as u32 {

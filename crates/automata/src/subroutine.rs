@@ -5,7 +5,7 @@ use boyi_term::{Body, Extent, Sort, Subroutine, Written};
 use crate::automaton::Automaton;
 use crate::numeration::Numeration;
 
-/// No weight is more than this many times the one before it.
+/// In every numeration, a digit's weight is at most this many times that of the digit below it.
 const MAX_RATIO: i128 = 10;
 
 fn list(numbers: impl Iterator<Item = i128>) -> Written {
@@ -25,8 +25,8 @@ impl Automaton {
         self.states.next.len()
     }
 
-    /// The function with a parameter for each track, which gives `value` of the output there.
-    /// The values must lie from 0 to 64.
+    /// The automaton as a printable function, with a parameter for each number that it reads. The
+    /// function returns `value(output)`, which must lie from 0 to 64.
     pub fn subroutine(&self, name: &str, value: impl Fn(u64) -> i128) -> Subroutine {
         let names = (0..self.tracks.len()).map(|nth| format!("x{nth}"));
         let numbers = Vec::from_iter(names.map(|name| Written::local(&name, Sort::INTEGER)));
@@ -44,7 +44,8 @@ impl Automaton {
     }
 }
 
-/// Generates a loop over the letters of `numbers`, lowest first. `read` generates its body.
+/// Generates a loop over the digit places of `numbers`, lowest first. `read` generates its body
+/// from the letter, which packs each number's digit at that place.
 fn for_each_letter(
     body: &mut Body,
     numeration: Numeration,

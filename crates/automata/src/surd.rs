@@ -1,4 +1,5 @@
-//! The automaton of `isqrt(d * x * x)`, where √d belongs to the metallic mean of the numeration.
+//! The automaton of `isqrt(d * x * x)`, where √d is a rational multiple of √(p² + 4) for the
+//! numeration `Metallic(p)`. For example, `d = 5` has one in Fibonacci digits.
 //!
 //! Let θ² = pθ + 1, so that 1/θ = θ − p. For naturals with y > p·x,
 //!
@@ -22,7 +23,7 @@ use crate::work::{Error, Result};
 const DIGITS: usize = 16;
 const MAX_LOOKAHEAD: usize = 5;
 
-/// The pairs `(x, y)` with y > θx.
+/// The automaton of the pairs `(x, y)` with y > θx, where θ is the positive root of θ² = pθ + 1.
 fn above(compiler: &mut Compiler, p: i128, [x, y]: [Term; 2]) -> Result<Automaton> {
     let steps = compiler.steps;
     let is_above = |pair: &[i64]| {

@@ -2,7 +2,8 @@
 
 /// The first player loses exactly when `m + 1` divides `n`.
 ///
-/// No move joins two multiples of `m + 1`, and from any other pile the remainder can be taken. O(1).
+/// No move leads from one multiple of `m + 1` to another, and from any other pile, taking the
+/// remainder leaves a multiple. O(1).
 ///
 /// ```
 /// use boyi_formulas::bash::first_wins;

@@ -22,7 +22,7 @@ pub struct Window {
     pub face: bool,
 }
 
-/// A win comes on a player's first move or never.
+/// Who wins under best play. A player wins on their own first move, or never.
 ///
 /// A player who is about to lose can repeat the other's move, which changes nothing and hands the
 /// position back. So the first player wins at once, or loses if every move lets the second win at
@@ -60,9 +60,10 @@ pub fn winning_move(cards: &[bool], k: usize) -> Option<Window> {
 
 /// Where there is no winning move, a move after which the opponent has none either. O(n).
 ///
-/// The cards of the face just set cannot be covered again, or the mover could have won. So the move
-/// must leave the other face spread over more than `k` cards: on both sides of the window, or on
-/// one side, for which a window at either end leaves the most room.
+/// The opponent wins if one window covers all cards of either face. That cannot be the face just
+/// set, or the mover could have won already. So the move must leave the other face spread over more
+/// than `k` cards: on both sides of the window, or on one side, for which a window at either end of
+/// the row leaves the most room.
 ///
 /// ```
 /// use boyi_formulas::duel::drawing_move;

@@ -4,8 +4,9 @@ use std::hint::select_unpredictable;
 
 /// The first player loses exactly when `n` is a Fibonacci number.
 ///
-/// The first move may take up to `n - 1`, which reaches the smallest Zeckendorf term of `n` unless
-/// that term is `n` itself; see [`winning_move`]. At most 92 steps.
+/// Write `n` as a sum of Fibonacci numbers, no two adjacent. A player wins exactly if they may take
+/// the smallest term; see [`winning_move`]. The first move may take up to `n - 1`, so it can unless
+/// that term is `n` itself. At most 92 steps.
 ///
 /// ```
 /// use boyi_formulas::fibonacci::first_wins;
@@ -19,9 +20,9 @@ pub fn first_wins(n: u64) -> bool {
 
 /// How many of `n` stones to take, if the position is won when at most `limit` may be taken.
 ///
-/// Write `n` as a sum of Fibonacci numbers, no two adjacent. Taking the smallest term wins, for the
-/// next term is more than twice as large and so out of the opponent's reach. Taking less leaves a
-/// smallest term that is within it. At most 92 steps.
+/// Write `n` as a sum of Fibonacci numbers, no two adjacent. Taking the smallest term wins: the
+/// next term is more than twice as large, so the opponent cannot take it. Taking less leaves a
+/// smallest term that the opponent can take. At most 92 steps.
 ///
 /// ```
 /// use boyi_formulas::fibonacci::winning_move;

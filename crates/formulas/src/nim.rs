@@ -11,7 +11,8 @@ pub struct Take {
 
 /// The first player loses exactly when the xor of the piles is 0 (Bouton's theorem).
 ///
-/// Every move changes the xor, and a pile that holds its top bit can be lowered to cancel it. O(n).
+/// Every move changes the xor. If the xor is not 0, a pile that has its highest bit set can be
+/// lowered to make it 0. O(n).
 ///
 /// ```
 /// use boyi_formulas::nim::first_wins;

@@ -3,9 +3,9 @@
 /// Multiples of 3 lose, but when 3 divides `k` the pattern restarts every `k + 1` cells, and the last
 /// cell of each period wins.
 ///
-/// Steps of 1 and 2 make the multiples of 3 lose, and a step of `k` joins two of them only if 3
-/// divides `k`. Then cell `k` wins. All three moves from cell `k + 1` lead to wins, so it loses as
-/// cell 0 does, and the pattern restarts. O(1).
+/// Steps of 1 and 2 make the multiples of 3 lose. A step of `k` leads from one multiple to another
+/// only if 3 divides `k`, and then cell `k` wins. All three moves from cell `k + 1` lead to wins,
+/// so it loses as cell 0 does, and the pattern restarts. O(1).
 ///
 /// ```
 /// use boyi_formulas::one_two_k::first_wins;
@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn is_exact_at_the_top_of_u64() {
-        // A multiple of 3.
+        // `u64::MAX` is a multiple of 3.
         const MAX: u64 = u64::MAX;
         assert_eq!((period(MAX - 3), period(MAX - 1), period(MAX)), (Some(MAX - 2), Some(3), None));
         assert_eq!(winning_move(MAX, MAX), Some(MAX));

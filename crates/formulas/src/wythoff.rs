@@ -1,9 +1,11 @@
 //! Take any number from one of two piles, or the same number from both.
 
-/// The first player loses exactly when the smaller pile is ⌊dφ⌋, d being the difference.
+/// The first player loses exactly when the smaller pile is ⌊dφ⌋, where d is the difference of the
+/// piles and φ is the golden ratio.
 ///
-/// The pairs (⌊dφ⌋, ⌊dφ⌋ + d) hold each difference once and, by Beatty's theorem, each positive size
-/// once. So no move joins two of them, and every other position reaches one. O(1), in integers.
+/// The pairs (⌊dφ⌋, ⌊dφ⌋ + d) hold each difference once and, by Beatty's theorem, each positive
+/// size once. So no move leads from one such pair to another, and every other position has a move
+/// to one. O(1), in integers.
 ///
 /// ```
 /// use boyi_formulas::wythoff::first_wins;
@@ -28,7 +30,8 @@ pub fn winning_move(a: u64, b: u64) -> Option<(u64, u64)> {
     if let Some(excess) = above {
         return (excess != 0).then_some((excess, excess));
     }
-    // The small pile is the upper or the lower half of one losing pair: go to its other half.
+    // `small` belongs to exactly one losing pair, as its larger or its smaller pile. Reduce the
+    // large pile to the other pile of that pair.
     let below = over_phi(small);
     let partner = if first_wins(below, small) { small + below + 1 } else { below };
     Some(if large == a { (a - partner, 0) } else { (0, b - partner) })
@@ -60,7 +63,7 @@ mod tests {
         }
     }
 
-    /// 1, 2, 3, 5, ..., to just past `u64`.
+    /// The Fibonacci numbers 1, 2, 3, 5, ..., to just past `u64::MAX`.
     fn fibonacci() -> Vec<u128> {
         let pairs = std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b)));
         pairs.map(|pair| pair.0).take(94).collect()
@@ -79,7 +82,8 @@ mod tests {
         sum
     }
 
-    /// Where dφ is nearest to an integer, the top of `u64`, and numbers of every size.
+    /// Numbers that test the rounding: those near Fibonacci numbers, where dφ is closest to an
+    /// integer; those at the top of `u64`; and some of every size.
     fn hard_numbers(terms: &[u128]) -> Vec<u64> {
         let near = terms.iter().flat_map(|&term| [term - 1, term, term + 1, 2 * term]);
         let spread = (0..200u64).map(|i| i.wrapping_mul(0xD134_2543_DE82_EF95) >> (i % 40));

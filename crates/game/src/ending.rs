@@ -31,7 +31,7 @@ impl Outcome {
         }
     }
 
-    /// 1, 0 or -1.
+    /// 1 for a win, 0 for a draw and -1 for a loss.
     #[inline]
     pub fn worth(self) -> i128 {
         self as i128 - 1
@@ -60,7 +60,8 @@ pub enum Play {
 }
 
 impl Play {
-    /// What it is worth to have no move.
+    /// What having no move is worth to the player to move: -1 is a loss, 1 a win, and 0 no more
+    /// points.
     #[inline]
     pub fn without_moves(self) -> i128 {
         match self {

@@ -8,7 +8,8 @@ pub use ending::{Ending, Outcome, Play, Turn};
 
 /// What a legal move leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// Left to itself, the compiler copies a large position at odd offsets, which stalls a search.
+// Without `repr(C)`, the compiler copies a large position at unaligned offsets, which slows a
+// search.
 #[repr(C)]
 pub enum Step<Position> {
     /// The opponent moves next, from this position.
@@ -19,8 +20,9 @@ pub enum Step<Position> {
 
 /// The rules of a game in which two players alternate. Endless play is a draw.
 ///
-/// Only [`moves`](Self::moves) and [`play`](Self::play) are required. A value of the type holds what
-/// stays fixed during play, and cases with equal values share one table.
+/// Only [`moves`](Self::moves) and [`play`](Self::play) are required. A value of the type holds
+/// what stays fixed during play, such as the `m` of "take 1 to `m` stones". Cases with equal values
+/// share one search table.
 pub trait Game {
     /// All that changes during play. If the players have different moves, that includes the turn.
     type Position: Clone + Eq + Hash;
@@ -38,7 +40,8 @@ pub trait Game {
         Outcome::Loss
     }
 
-    /// Picks one of the positions that differ only by a symmetry of the rules.
+    /// Rewrites a position in a canonical form, for example by sorting its piles, so that positions
+    /// which differ only by a symmetry of the rules are solved once.
     fn normalise(&self, _position: &mut Self::Position) {}
 
     /// The independent parts of a position: each move changes exactly one.
@@ -46,7 +49,8 @@ pub trait Game {
         std::iter::once(position.clone())
     }
 
-    /// A number that no other normalised position has. Tables are small when the numbers are close.
+    /// A number for a normalised position, which no other has. A solver uses it as an index, so its
+    /// table is small when the numbers lie close together.
     fn number(&self, _position: &Self::Position) -> Option<u64> {
         None
     }

@@ -1,5 +1,6 @@
-//! Lists the splits of [`ROWS`] consecutive totals at once, some of them on a second core.
-//! [`crate::splitting`] explains the words.
+//! Finds the Grundy values that splitting a heap in two can reach, for [`ROWS`] consecutive
+//! *totals* (the two parts' sizes added) at once, partly on a second core. [`crate::splitting`]
+//! explains the words *list* and *rare*.
 
 use crate::helper::Helper;
 use crate::marks::{self, ROWS, Rows};
@@ -9,10 +10,12 @@ use crate::values::Cell;
 pub(crate) struct Batch {
     rows: Rows,
     words: usize,
-    /// The next total that has been listed and not yet taken.
+    /// The next total (a number of counters to split in two) whose values are ready for
+    /// [`Self::take`].
     next: Option<usize>,
     helper: Helper,
-    /// For each total of the batch, the values that the helper thread has listed.
+    /// For each total of the batch, a bit set of the Grundy values that the second thread has found
+    /// among its splits.
     helped: Vec<u64>,
 }
 
@@ -29,7 +32,8 @@ impl Batch {
         })
     }
 
-    /// Drops what has been listed, because the rare parts have changed.
+    /// Drops the values gathered so far. Call it when the set of rare heaps has been chosen anew,
+    /// since they were gathered for the old set.
     pub(crate) fn forget(&mut self) {
         (0..ROWS).for_each(|row| self.rows.row(row)[..64 * self.words].fill(0));
         self.next = None;
@@ -74,7 +78,8 @@ impl Batch {
         }
     }
 
-    /// Whether `total` has been listed, and is the next to be taken.
+    /// Whether the batch has the values for the splits of `total`, and they are next for
+    /// [`Self::take`].
     #[inline(always)]
     pub(crate) fn holds(&self, total: usize) -> bool {
         self.next == Some(total)

@@ -1,6 +1,7 @@
 //! Why a question about a rule got no answer.
 
-/// No answer. None of these says anything about the game: a period may exist all the same.
+/// Why there is no answer. None of these errors says anything about the game: a period may exist
+/// all the same.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// The values asked for exceed the memory budget, or the system would not supply the memory.
@@ -11,7 +12,7 @@ pub enum Error {
     TooLarge {
         /// The last heap asked for.
         upto: u64,
-        /// The least that its table would take.
+        /// The fewest bytes that the table of values would take.
         bytes: u64,
     },
     /// The time budget ran out.

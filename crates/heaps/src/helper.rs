@@ -1,4 +1,5 @@
-//! A second thread that lists the splits with a large rare part, ahead of the solver.
+//! A second thread that works ahead of the solver. It finds the Grundy values of the splits in
+//! which one part is a large rare heap. [`crate::splitting`] explains *total*, *list* and *rare*.
 //!
 //! If the rare part of a split is large, the other part is well below the total, and was solved
 //! long ago. So such splits can be listed for totals that the solver has not reached. The solver
@@ -11,8 +12,8 @@ use crate::marks::{self, ROWS, Rows};
 use crate::splits::SplitPart;
 use crate::values::Cell;
 
-/// How many totals one job covers. A job is sent when the solver reaches the totals of the job
-/// before it.
+/// How many consecutive totals (numbers of counters to split in two) one job of the thread covers.
+/// A job is sent when the solver reaches the totals of the job before it.
 const TOTALS: usize = 256;
 /// The sizes of the rare parts that a job may cover. With a smaller part, the other part of the
 /// split might not be solved yet when the job is sent. The upper limit keeps the job's copy of the
@@ -38,9 +39,11 @@ struct Job {
     /// Every rare heap in `heaps`.
     parts: Vec<SplitPart>,
     heaps: Range<usize>,
-    /// The values from heap `first_total - heaps.end` on.
+    /// A copy of the Grundy values from heap `first_total - heaps.end` on, for the other part of
+    /// each split.
     others: Vec<u16>,
-    /// A set for each total.
+    /// The result: for each total from `first_total` on, a bit set of the values that its splits
+    /// reach.
     sets: Vec<u64>,
 }
 
@@ -82,7 +85,8 @@ impl Helper {
         (self.first_valid, self.done) = (self.sent, None);
     }
 
-    /// Sends the next job, if one is due at `total`. `rare` has every rare heap below half of it.
+    /// Sends the thread its next job, if one is due when the solver reaches `total`. `rare` must
+    /// hold every rare heap below `total / 2`.
     pub(crate) fn plan<T: Cell>(
         &mut self,
         cells: &[T],

@@ -17,7 +17,7 @@ pub(crate) enum Lister {
     TwoWords,
     #[cfg(target_arch = "x86_64")]
     Sieve(Sieve),
-    /// A byte for each value; see [`marks`]. All are 0 between uses.
+    /// For larger sets: a byte for each Grundy value, as in [`marks`]. All are 0 between uses.
     Marks(Vec<u8>),
 }
 
@@ -34,8 +34,9 @@ impl Lister {
         }
     }
 
-    /// The solver lists every split whose smaller part is at most this factor times the number of
-    /// bits in a set. The sieve lists faster, so it pays to list more: with 256 bits, up to 2,048.
+    /// How many splits of each heap the solver evaluates outright, per bit of a value set, smallest
+    /// part first. The AVX-512 sieve is faster, so it does more: 8 * 256 = 2,048 for a set of 256
+    /// bits.
     pub(crate) fn splits_per_value(&self) -> usize {
         match self {
             #[cfg(target_arch = "x86_64")]

@@ -1,11 +1,13 @@
-//! A byte for each value, which is 1 if a split reaches it.
+//! A set of Grundy values as a byte for each, its *mark*, which is 1 if some split of a heap
+//! reaches the value.
 //!
 //! Bytes are faster than bits here: setting a bit in memory must wait for the previous change to
 //! its word, and storing a byte need not.
 
 use crate::values::Cell;
 
-/// How many consecutive totals are marked together.
+/// How many consecutive totals (numbers of counters to split in two) are handled together, each in
+/// its own row of marks.
 pub(crate) const ROWS: usize = 16;
 /// The most words in a set that [`Rows`] can fill.
 pub(crate) const MOST_WORDS: usize = 64;
@@ -46,7 +48,8 @@ impl Rows {
 /// Adds to `set` the values that are marked, and clears their marks.
 #[inline(always)]
 pub(crate) fn drain(marks: &mut [u8], set: &mut [u64]) {
-    // The product gathers the low bit of each byte in its top byte.
+    // Multiplying eight bytes of 0 or 1 by this constant packs them into the top byte, as eight
+    // bits.
     const GATHER: u64 = 0x0102_0408_1020_4080;
 
     for (bits, marks) in set.iter_mut().zip(marks.as_chunks_mut::<64>().0) {

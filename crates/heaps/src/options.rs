@@ -19,8 +19,8 @@ pub struct Options<'a> {
     pub(crate) memory: u64,
     pub(crate) progress: Option<&'a (dyn Fn(u64) + Sync)>,
     pub(crate) instructions: Instructions,
-    /// A cap on the size of the small parts whose splits are all listed. Only tests lower it, so
-    /// that small heaps exercise the rare parts and the search as large heaps do.
+    /// The solver evaluates every split whose smaller part is below some size, and this caps that
+    /// size. Only tests lower it, so that small heaps exercise the shortcuts that large heaps need.
     pub(crate) most_listed: usize,
     pub(crate) help: Help,
 }

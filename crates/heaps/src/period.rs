@@ -21,7 +21,7 @@ use crate::values::{Cell, CellTable, with_cells};
 pub enum PeriodProof {
     /// The periodicity theorem of Guy and Smith, for octal games.
     GuySmith,
-    /// A window of values as long as the largest amount came again, in a subtraction game.
+    /// In a subtraction game whose largest amount is t, some t consecutive values occurred twice.
     RepeatedWindow,
 }
 
@@ -132,8 +132,9 @@ impl Theorem {
         let heaps = table.len();
         let later = (heaps + heaps / 2).max(self.most_taken + 32).max(heaps + 1);
         let tail = match self.proof {
-            // A proof needs half of the table to repeat. Looking for a quarter finds the candidate
-            // early, so that no more heaps are computed than its proof needs.
+            // A proof needs about the last half of the table to repeat. Matching only the last
+            // quarter finds the candidate period early, so that no more heaps are computed than its
+            // proof needs.
             PeriodProof::GuySmith => heaps / 4 + 1,
             PeriodProof::RepeatedWindow => self.most_taken,
         };

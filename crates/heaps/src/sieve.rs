@@ -1,4 +1,4 @@
-//! Lists the values of splits with AVX-512, in a set that stays in registers.
+//! Gathers the Grundy values of a heap's splits with AVX-512, in a bit set that stays in registers.
 //!
 //! Most splits reach a value that is already known. So 32 of them are looked up in the set at once,
 //! and only the few that miss are inserted. The compiler does not find this by itself.
@@ -66,7 +66,8 @@ fn list<T: Cell, const VECTORS: usize>(
     // The buffer is left uninitialised: zeroing it for each heap would cost more than a round of
     // look-ups.
     let mut missed = [MaybeUninit::<u16>::uninit(); LONGEST_ROUND * LANES];
-    // The set fills quickly at first, so the first rounds are short.
+    // At first most values are missing from the set. Short early rounds insert them soon, so that
+    // later look-ups find them.
     let mut round = 4;
     while blocks.len() > 0 {
         let mut count = 0;
@@ -80,7 +81,8 @@ fn list<T: Cell, const VECTORS: usize>(
             unsafe { _mm512_storeu_epi16(slot.as_mut_ptr().cast(), packed) };
             count += absent.count_ones() as usize;
         }
-        // SAFETY: each store above began where the counted part of the one before it ended.
+        // SAFETY: each store above began at `count`, and `count` then grew by no more lanes than
+        // were stored. So all of `missed[..count]` is initialised.
         for &value in unsafe { missed[..count].assume_init_ref() } {
             set.insert(value);
         }
@@ -89,7 +91,8 @@ fn list<T: Cell, const VECTORS: usize>(
     set.store(words);
 }
 
-/// A bit for each value, 16 to a lane.
+/// A set of Grundy values in vector registers: value `v` is bit `v % 16` of the 16-bit lane
+/// `v / 16`.
 struct Set<const VECTORS: usize>([__m512i; VECTORS]);
 
 impl<const VECTORS: usize> Set<VECTORS> {
@@ -133,7 +136,8 @@ impl<const VECTORS: usize> Set<VECTORS> {
     fn lacks(&self, values: __m512i) -> __mmask32 {
         let lanes = _mm512_srli_epi16::<4>(values);
         let bits = _mm512_permutex2var_epi16(self.0[0], lanes, self.0[VECTORS - 1]);
-        // This shift takes its count modulo 16.
+        // `shrdv` takes its count modulo 16, so it moves each value's bit to the bottom of its
+        // lane.
         _mm512_testn_epi16_mask(_mm512_shrdv_epi16(bits, bits, values), _mm512_set1_epi16(1))
     }
 }

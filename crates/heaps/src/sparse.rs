@@ -11,7 +11,8 @@
 use crate::splits::SplitPart;
 use crate::values::Cell;
 
-/// With more than one rare heap in this many, it is faster to search the splits for every value.
+/// The division into rare and common heaps is used only if at most one heap in this many is rare.
+/// With more, it is faster to search the splits for every value.
 const LEAST_SPARSITY: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,18 +27,21 @@ pub(crate) struct SparseSpace {
     /// number, and else `None`. An alternating mask needs this, because it must know from a heap's
     /// size whether the sizes of the two parts add up to an even number.
     taken_parity: Option<usize>,
-    /// `None` while no mask makes the rare heaps few. Then no value counts as common.
+    /// The mask that tells common Grundy values from rare ones (see the module's doc). `None` while
+    /// no mask leaves few enough rare heaps; no value then counts as common.
     mask: Option<Mask>,
     /// Every rare heap above `ignored`, ascending.
     rare: Vec<SplitPart>,
-    /// Heaps up to this size are left out of `rare`, since the solver lists their splits anyway.
+    /// Heaps up to this size are left out of `rare`, since the solver evaluates every split with so
+    /// small a part anyway.
     ignored: usize,
     /// For even heaps and for odd, a bit for each common value.
     common: [Vec<u64>; 2],
     /// For each value, how many even heaps and how many odd have it, among heaps `1..counted`.
     census: Vec<[i64; 2]>,
     counted: usize,
-    /// The mask is reviewed when the heaps or the rare heaps become this many.
+    /// The mask is chosen anew at heap `review_at_heaps`, or once `rare` has `review_at_rare`
+    /// entries.
     review_at_heaps: usize,
     review_at_rare: usize,
 }
@@ -88,7 +92,8 @@ impl SparseSpace {
         !self.is_common(heap, value) && heap > self.ignored
     }
 
-    /// Takes note of a new heap. Returns whether the mask is due for review.
+    /// Adds a newly solved heap to `rare` if it belongs there. Returns whether it is time to call
+    /// [`Self::review`].
     #[inline(always)]
     pub(crate) fn record(&mut self, heap: usize, value: usize) -> bool {
         if self.mask.is_some() && self.is_listed(heap, value) {
@@ -101,8 +106,8 @@ impl SparseSpace {
     /// Heaps up to `ignored` stay out of the list of rare ones.
     #[cold]
     pub(crate) fn review<T: Cell>(&mut self, cells: &[T], bound: usize, ignored: usize) {
-        // If the bound rose, `record` was not called for the newest heap, so `rare` must be
-        // rebuilt.
+        // When a value raises `bound`, the solver calls this instead of `record`. So `rare` may
+        // lack the newest heap, and must be rebuilt.
         let bound_rose = bound != self.census.len();
         self.census.resize(bound, [0; 2]);
         for (heap, cell) in cells.iter().enumerate().skip(self.counted) {

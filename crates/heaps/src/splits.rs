@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::values::Cell;
 
-/// How many splits a search compares without a branch.
+/// A search for a value compares this many splits at a time with no branch, so that the compiler
+/// can vectorise it.
 pub(crate) const BLOCK: usize = 128;
 
 /// One of the two heaps of a split.
@@ -14,8 +15,8 @@ pub(crate) struct SplitPart {
     pub(crate) value: usize,
 }
 
-/// The splits of one total, each named by its smaller part. The value of a split is the XOR of the
-/// values of its parts.
+/// The ways to split one *total* of counters into two heaps, each named by its smaller part. The
+/// value of a split is the XOR of the Grundy values of its parts.
 #[derive(Clone, Copy)]
 pub(crate) struct Splits<'a, T> {
     /// The values of the heaps below the total. So the length of this slice is the total.
@@ -30,7 +31,7 @@ impl<'a, T: Cell> Splits<'a, T> {
         Self { cells: &cells[..total], end: (total + 1 + usize::from(equal_parts_allowed)) / 2 }
     }
 
-    /// Visits the value of the split into each of `parts` and the rest.
+    /// For each of `parts`, visits the value of the split into that heap and the rest of the total.
     #[inline(always)]
     pub(crate) fn for_each_with(self, parts: [&[SplitPart]; 2], mut visit: impl FnMut(usize)) {
         let value =
@@ -63,7 +64,8 @@ impl<'a, T: Cell> Splits<'a, T> {
     }
 }
 
-/// Consecutive splits: the first of `smaller` goes with the last of `larger`, and so on.
+/// A range of consecutive splits of one total, as the Grundy values of their parts. The first of
+/// `smaller` pairs with the last of `larger`, and so on.
 #[derive(Clone, Copy)]
 pub(crate) struct Stretch<'a, T> {
     smaller: &'a [T],
@@ -87,7 +89,7 @@ impl<'a, T: Cell> Stretch<'a, T> {
         self.smaller.iter().zip(self.larger.iter().rev()).map(|(&a, &b)| a ^ b)
     }
 
-    /// Whether one of them has `value`. Adds the number of blocks compared to `compared`.
+    /// Whether one of these splits has `value`. Adds the number of blocks compared to `compared`.
     #[inline(always)]
     pub(crate) fn reaches(self, value: T, compared: &mut usize) -> bool {
         let (blocks, rest) = self.blocks::<BLOCK>();

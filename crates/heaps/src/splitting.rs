@@ -27,8 +27,8 @@ use crate::sparse::SparseSpace;
 use crate::splits::{BLOCK, Splits};
 use crate::values::Cell;
 
-/// The rough cost in cycles of a search, and of each block that it compares. Listing a split takes
-/// about one.
+/// Rough costs in CPU cycles: of starting a search of the splits for one value, and of each block
+/// of splits that it compares. Adding one split's value to a bit set takes about one cycle.
 const SEARCH_COST: usize = 20;
 const BLOCK_COST: usize = 6;
 
@@ -42,9 +42,10 @@ pub(crate) struct Splitting {
     space: SparseSpace,
     /// Values so far are below `64 * words`. That is a power of two, so their XORs are below it too.
     words: usize,
-    /// A ring buffer with one bit set for each recent total. The set holds values that the total's
-    /// splits are known to reach, including all the common ones. A total is needed once for each
-    /// amount in `splitting`, so it is listed once and kept.
+    /// A ring buffer that holds a bit set for each recent total (a number of counters to split in
+    /// two). The set has the values that the total's splits are known to reach, including all the
+    /// common ones. Each amount in `splitting` reaches that total from another heap, so the set is
+    /// computed once and kept.
     by_total: Vec<u64>,
     ring_mask: usize,
     /// The first total that is not yet in the ring.
@@ -58,7 +59,7 @@ pub(crate) struct Splitting {
     help: Help,
     instructions: Instructions,
     most_listed: usize,
-    /// The ring covers every split whose smaller part is at most this.
+    /// The sets in `by_total` cover every split whose smaller part is at most this.
     listed: usize,
 }
 
@@ -156,7 +157,8 @@ impl Splitting {
 
     fn review<T: Cell>(&mut self, cells: &[T]) {
         self.space.review(cells, 64 * self.words, self.listed);
-        // The sets in the ring were listed for the old mask and size, so list them again.
+        // The sets in `by_total` were made for the old choice of rare heaps and the old `words`, so
+        // compute them again.
         self.next_total = cells.len().saturating_sub(self.ring_mask);
         self.batch.iter_mut().for_each(Batch::forget);
     }
@@ -166,8 +168,8 @@ impl Splitting {
         (total & self.ring_mask) * self.words
     }
 
-    /// Lists, into the ring, the splits of `total` that have a small or a rare part. Returns the
-    /// cost.
+    /// Fills `total`'s set in `by_total` with the values of its splits that have a small or a rare
+    /// part. Returns the rough cost in cycles.
     #[inline(always)]
     fn enter_total<T: Cell>(&mut self, cells: &[T], total: usize) -> usize {
         let start = self.ring_start(total);
@@ -188,7 +190,8 @@ impl Splitting {
         self.listed + rare[0].len() + rare[1].len()
     }
 
-    /// Starts `reached` from the ring and the moves that do not split. Returns the cost.
+    /// Sets `reached` to the values in `by_total` for this heap's splitting moves, plus those of
+    /// the moves that do not split. Returns the rough cost in cycles.
     #[inline(always)]
     fn list_known_moves<T: Cell>(&mut self, cells: &[T]) -> usize {
         let heap = cells.len();
@@ -225,12 +228,14 @@ impl Splitting {
         value: usize,
         cost: &mut usize,
     ) -> bool {
-        // An XOR of cells fits in a cell.
+        // A split's value is an XOR of two `T`s, so no split reaches a value that is too large for
+        // `T`.
         let Ok(wanted) = T::try_from(value) else { return false };
         let heap = cells.len();
         let mut blocks = 0;
-        // Search a little of each total in turn, since one may lack a value that another reaches at
-        // once. Start from the even split, because splits with a small part reach few values.
+        // Each amount taken leaves another total to split. Search a little of each in turn, since
+        // one may lack a value that another reaches at once. Start from the split into halves,
+        // because splits with a small part reach few values.
         let (mut end, mut length) = (heap / 2 + 1, 4 * BLOCK);
         let found = 'search: loop {
             if end <= from {

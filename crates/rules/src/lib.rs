@@ -1,4 +1,5 @@
-//! How play goes, and nothing about who wins: the [`Game`] trait, and one file per game.
+//! How play goes in each game of the catalog, and nothing about who wins. Each game has a module
+//! that implements [`boyi_game::Game`].
 
 pub mod bash;
 pub mod calendar;

@@ -5,13 +5,15 @@ use smallvec::SmallVec;
 /// The size of each pile. Up to eight need no allocation.
 pub type Piles = SmallVec<[u64; 8]>;
 
-/// The bits of a position's number that the piles share. How many piles there are stands above them.
+/// How many low bits of a position's number hold the sizes of its piles. The bits above hold the
+/// count of piles.
 const PILE_BITS: u64 = 58;
 
 /// Sorted piles in one word, if they fit.
 ///
-/// The lowest bit of each size comes lowest, so that a small move in any pile stays close in a table.
-/// Above those bits, each halved size is kept as its gap from the one before, in an equal share.
+/// The lowest bits of the word hold the lowest bit of each size, so that a small move in any pile
+/// gives a nearby index in a table. The rest of the `PILE_BITS` are divided equally among the
+/// piles. Each holds `size / 2` less that of the pile before.
 #[inline]
 pub(crate) fn number(sorted: &[u64]) -> Option<u64> {
     let count = sorted.len() as u64;

@@ -19,7 +19,8 @@ impl Game for StoneGame {
     #[inline]
     fn play(&self, piles: &Piles, &pile: &usize) -> Option<Step<Piles>> {
         let left = piles.get(pile)?.checked_sub(1)?;
-        // The usual way for sorted piles to become equal, seen without copying them.
+        // A shortcut that needs no copy: in sorted piles, a move usually loses by making the pile
+        // equal to the one before it.
         if piles[..pile].last() == Some(&left) {
             return Some(Step::End(Outcome::Loss));
         }

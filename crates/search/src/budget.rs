@@ -6,7 +6,8 @@ use crate::SearchError;
 
 /// The clock and the memory are read once in this many steps.
 const STEPS_PER_CHECK: u64 = 4096;
-/// An allocation smaller than this is not checked beforehand. The next regular check will see it.
+/// [`Meter::reserve`] allows any allocation smaller than this. The next regular check of the memory
+/// will count it.
 const SMALL_BYTES: usize = 1 << 20;
 
 /// Limits on a search. The default allows 1 GiB, and any time and number of steps.
@@ -39,7 +40,7 @@ impl Budget {
         Self { time: Some(time), ..self }
     }
 
-    /// Starts spending.
+    /// A meter that counts work against these limits. The clock starts at this call.
     pub fn meter(self) -> Meter {
         Meter {
             spent: 0,
@@ -60,7 +61,7 @@ pub struct Meter {
     next_check: u64,
     max_steps: u64,
     max_bytes: usize,
-    /// Memory that is held elsewhere against the same limit.
+    /// Memory that other tables hold, and that counts against `max_bytes` too.
     held_back: usize,
     /// All the memory that was held at the last check that passed.
     last_held: usize,
@@ -157,7 +158,8 @@ impl Meter {
     }
 }
 
-/// The steps that one move costs, from a position that owns `heap_bytes`: it must be copied.
+/// The steps that one move costs. A move copies its position, so it costs more if the position owns
+/// many `heap_bytes`.
 #[inline]
 pub(crate) fn move_cost(heap_bytes: usize) -> u64 {
     1 + heap_bytes as u64 / 32

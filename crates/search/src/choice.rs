@@ -1,4 +1,5 @@
-//! The choice among the solvers. The fastest is tried first, until the game shows that it is unfit.
+//! The choice among the solvers. The fastest is tried first, and is dropped if it meets something
+//! that it cannot handle, such as a cycle.
 //!
 //! | The game | Its solver |
 //! |---|---|

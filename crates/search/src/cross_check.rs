@@ -15,7 +15,7 @@ use crate::{AutoSolver, Budget, GameSolver, Keyed, Meter, SearchError, Solver, n
 pub struct Compared {
     /// Positions of any kind.
     pub positions: u32,
-    /// Those that are draws.
+    /// Positions that are draws.
     pub draws: u32,
     /// Sums that have a Grundy value.
     pub sums_by_grundy: u32,
@@ -27,7 +27,8 @@ pub struct Compared {
     pub extra_turns: u32,
 }
 
-/// The tables last across the positions of one game, as they do in real use.
+/// The solvers under test for one game. They keep their tables from one position to the next, as in
+/// real use.
 struct SolverCheck<'a> {
     game: &'a SampleGame,
     graph: &'a Graph,
@@ -73,7 +74,8 @@ impl SolverCheck<'_> {
             let decided =
                 (0..=solution.length).find(|&n| naive::outcome_within(game, at, n) == truth);
             assert_eq!(decided, Some(solution.length), "the length of best play from {context}");
-            // The naive search counts a pass as a move.
+            // The naive search models an extra turn as a pass by the opponent, and counts the pass
+            // as a move. So the lengths agree only without extra turns.
             if graph_length.is_some() && !game.has_extra_turns {
                 assert_eq!(graph_length, decided, "the length in the graph from {context}");
             }

@@ -1,5 +1,6 @@
-//! The depth-first search. It takes each move as it is made, keeps only values, and leaves a
-//! position as soon as its value is certain. What it works out for each position is a [`Goal`].
+//! The depth-first search. It stores no moves, only the value of each solved position, and skips a
+//! position's remaining moves once its value is certain. A [`Goal`] says which kind of value it
+//! computes: outcomes, leads or Grundy values.
 
 mod leads;
 mod line;
@@ -43,8 +44,8 @@ pub(crate) trait Goal {
     fn begin(&mut self) -> Self::Tally;
     /// Adds to `tally` a move whose next position is worth `reply` to the player then to move.
     fn take(&mut self, tally: &mut Self::Tally, reply: Self::Value, perks: Perks) -> IsDecided;
-    /// The value of a position, from its tally. Tallies end in the reverse order of their
-    /// beginnings.
+    /// The value of a position, from its tally. Calls nest like a stack: the tally that began last
+    /// is concluded first.
     fn conclude(&mut self, tally: Self::Tally, convention: Convention) -> Self::Value;
     /// Forgets the tallies that have not been concluded.
     fn abandon(&mut self) {}
@@ -74,14 +75,15 @@ pub(crate) trait Goal {
         0
     }
 
-    /// As [`Sink::skim_ray`].
+    /// As [`Sink::skim_ray`]: how many of the first moves of `ray` need not be handed over.
     #[inline]
     fn skim_ray(&mut self, tally: &mut Self::Tally, next: Turn, ray: Ray) -> usize {
         self.skim(tally, next, (0..ray.len).map(|index| [ray.key(index)]))
     }
 }
 
-/// The sink for the moves of the newest position of the line.
+/// Receives the moves of the position that the search is solving, and adds their values to its
+/// tally.
 struct Tallier<'a, G: Goal, P> {
     goal: &'a mut G,
     convention: Convention,
@@ -89,11 +91,12 @@ struct Tallier<'a, G: Goal, P> {
     turn: Turn,
     /// The turn under which the opponent's positions are stored in the table.
     other_turn: Turn,
-    /// The positions that wait for this one.
+    /// The search's stack: the positions on the path from the root to the one being solved.
     line: Line<P, G::Tally>,
     /// The position that must be solved before the search goes on, and who moves there.
     unsolved: Option<(Keyed<P>, Turn)>,
-    /// The perks of the move to it; `None` if the move will be handed over again.
+    /// The points and extra turn of the move to `unsolved`. `None` if the game will hand that move
+    /// over again once `unsolved` is solved.
     pending: Option<Perks>,
     unfit: Option<Unfit>,
 }
@@ -203,7 +206,7 @@ pub(crate) fn solve<G: Goal, M: Moves>(
     meter: &mut Meter,
 ) -> Attempt<G::Value, M> {
     let convention = moves.convention();
-    // Grundy values do not depend on the turn, or else do not exist.
+    // A game has Grundy values only if the turn makes no difference, so their table ignores it.
     let convention = Convention { has_turns: convention.has_turns && !G::ADDS, ..convention };
     let turn = convention.filed(turn);
     if let Some(value) = goal.get(root.key, turn) {
@@ -248,7 +251,7 @@ fn search<G: Goal, M: Moves>(
         trial.line.heap_bytes += moves.heap_bytes(&at.position);
         trial.tally = trial.goal.begin();
         let (mut tried, mut flow) = (0, Flow::Go);
-        // Solve this position, then those that wait for it, until one has a move to an unsolved
+        // Solve this position, then its ancestors on the stack, until one has a move to an unsolved
         // position.
         (at, trial.turn) = loop {
             trial.other_turn = convention.filed(trial.turn.other());

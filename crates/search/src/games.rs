@@ -85,8 +85,8 @@ impl<G: Game, const BY_PARTS: bool> Moves for Played<'_, G, BY_PARTS> {
     }
 }
 
-/// The tables for one value of a game in Rust. As a [`Solver`] it searches depth first, until the
-/// game shows a cycle and needs retrograde analysis.
+/// The search tables for one value of `G`, such as `Bash { m: 3 }`. As a [`Solver`] it searches
+/// depth first, and switches to retrograde analysis if it meets a cycle.
 pub struct GameSolver<G: Game> {
     solver: AutoSolver<G::Position>,
     numbering: Numbering<G::Position>,

@@ -68,11 +68,13 @@ enum Exits {
     Unknown,
     /// Where the moves begin and end in `Graph::edges`.
     Moves(u32, u32),
-    /// The index of a special edge that holds the ending.
+    /// The game is over here. The ending is in the edge at this index of `Graph::special`.
     Over(u32),
 }
 
-/// A packed edge at or above this is an index into the special edges; below, it is the one target.
+/// An edge is packed in a `u32`. Below this value, it is the node that a plain move leads to. Any
+/// other move, such as one that splits or gives points, is `SPECIAL` plus its index in
+/// `Graph::special`.
 const SPECIAL: u32 = 1 << 31;
 
 /// The nodes of a game and their moves.
@@ -121,7 +123,7 @@ impl Graph {
         self.edges.push(packed);
     }
 
-    /// Gives `turn` at `node` the edges from index `first` on.
+    /// Records that the moves of `turn` at `node` are the edges pushed from index `first` on.
     #[inline]
     fn set_pushed(&mut self, node: Node, turn: Turn, first: usize) -> Result<(), SearchError> {
         if self.edges.len().max(self.special.len()) >= SPECIAL as usize {
@@ -168,7 +170,8 @@ impl Graph {
         })
     }
 
-    /// The moves that `turn` has at `node`. Each is its target, unless it is [special](Self::special).
+    /// The moves that `turn` has at `node`, packed: each is the node that it leads to, unless
+    /// [`Self::special`] gives an edge for it.
     #[inline]
     pub(crate) fn packed(&self, node: Node, turn: Turn) -> &[u32] {
         match self.exits(node, turn) {
@@ -178,7 +181,8 @@ impl Graph {
         }
     }
 
-    /// The edge, unless it is a plain move to one node.
+    /// The edge that `packed` stands for. `None` for a plain move to one node, where `packed` is
+    /// that node.
     #[inline]
     pub(crate) fn special(&self, packed: u32) -> Option<&Edge> {
         packed.checked_sub(SPECIAL).map(|index| &self.special[index as usize])
@@ -203,8 +207,8 @@ impl Graph {
                 self.spilled_bytes += size_of_val(&parts[..])
             }
             Destination::Parts(_) => {}
-            // Values depend on the turn from now on. Those stored so far stay right, since their
-            // positions cannot reach this ending.
+            // If the ending names a player, values depend on the turn from here on. The values that
+            // a solver has stored stay right, since their positions cannot reach this ending.
             Destination::End(ending) => self.convention.has_turns |= ending.names_a_player(),
         }
         self.special.push(edge);
@@ -231,7 +235,7 @@ impl Graph {
     }
 }
 
-/// The position of a graph that is this one node.
+/// `node` as a position for the solvers: its key is its number.
 pub fn keyed(node: &Node) -> Keyed<()> {
     u64::from(*node).into()
 }

@@ -1,13 +1,15 @@
 //! A read-only view of a solver's table, in which machine code looks moves up without a call.
 
-/// What a table holds. This fixes how a code is read, and how moves are summed up for
+/// Which kind of value a solver's table holds. A *code* is the few bits stored for one position. A
+/// *summary* is one word that stands for several moves, for
 /// [`Sink::take_summary`](crate::Sink::take_summary). The summary of no moves is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coded {
-    /// A code is one more than the outcome. The summary is the code of the best move's outcome.
+    /// A code is 1 for a loss, 2 for a draw and 3 for a win. The summary is the code of the best
+    /// move's outcome for the mover.
     Outcomes,
-    /// A code is twice the lead plus one, with a sign. The summary is the worth of the best move
-    /// plus 2^63.
+    /// A code is `2 * lead + 1`, as a signed 32-bit number. The summary is the lead that the best
+    /// move gives, plus 2^63.
     Leads,
     /// Like `Leads`, in 64 bits. An even code means that the lead is too large, and is kept
     /// elsewhere.
@@ -22,9 +24,10 @@ impl Coded {
     pub const WIN: u64 = boyi_game::Outcome::Win as u64 + 1;
     /// The code of a position that the player to move loses.
     pub const LOSS: u64 = boyi_game::Outcome::Loss as u64 + 1;
-    /// The state of a position at which no move ends the whole game.
+    /// In a code of [`Self::Nimbers`], the low bits of an ordinary position: the game is not over
+    /// there, and no move wins it at once.
     pub const IN_PLAY: u32 = 1;
-    /// The bits that a state takes.
+    /// How many low bits of a [`Self::Nimbers`] code hold a state such as [`Self::IN_PLAY`].
     pub const STATE_BITS: u32 = 3;
 
     /// Whether it is the table of a score game.
@@ -59,14 +62,14 @@ pub struct Known<'a> {
 }
 
 impl Known<'_> {
-    /// Shows no position.
+    /// A view in which no position is solved.
     pub const NOTHING: Self =
         Self { coded: Coded::Outcomes, flat: &[], shape: &BoxShape::EMPTY, boxed: &[], pages: &[] };
-    /// A page has two to this power words.
+    /// A page, which is a block of neighbouring words of the table, has `1 << PAGE_BITS` words.
     pub const PAGE_BITS: u32 = 4;
 }
 
-/// Neighbouring bits of a number, and how far down they move to their place in an index.
+/// One run of adjacent bits of a key. `(key & mask) >> shift` is its share of an array index.
 #[derive(Clone, Copy, Default)]
 #[allow(missing_docs, reason = "the fields are explained together")]
 pub struct BitRun {
@@ -74,8 +77,9 @@ pub struct BitRun {
     pub shift: u64,
 }
 
-/// A *box*: a set of numbers that differ only in a few runs of bits. Packing those bits together
-/// gives an index into an array, like the x86 instruction `pext`.
+/// A *box* of keys (not the box of fields that a game declares): a set of numbers that differ only
+/// in a few runs of bits. Packing those bits together gives an index into an array, like the x86
+/// instruction `pext`.
 #[derive(Clone, Copy)]
 pub struct BoxShape {
     /// The bits in which the numbers agree.
@@ -84,14 +88,14 @@ pub struct BoxShape {
     pub base: u64,
     /// How many runs the other bits form.
     pub run_count: u64,
-    /// The first runs, and after them empty ones.
+    /// The first [`Self::RUNS`] runs of varying bits, padded with empty runs if there are fewer.
     pub runs: [BitRun; Self::RUNS],
 }
 
 impl BoxShape {
     /// The most runs that `runs` can hold.
     pub const RUNS: usize = 4;
-    /// Holds no number.
+    /// A box that holds no number, since `number & 0` never equals its `base` of 1.
     pub const EMPTY: Self =
         Self { fixed: 0, base: 1, run_count: 0, runs: [BitRun { mask: 0, shift: 0 }; Self::RUNS] };
 }

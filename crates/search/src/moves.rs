@@ -17,7 +17,7 @@ pub type Key = u64;
 pub struct Keyed<P> {
     /// Its key.
     pub key: Key,
-    /// What else is needed to list its moves.
+    /// The data, beside the key, that the game needs to list this position's moves.
     pub position: P,
 }
 
@@ -111,8 +111,8 @@ pub enum Progress {
 }
 
 impl Flow {
-    /// For moves that are counted in `tried`: counts this one unless it is to be repeated, and says
-    /// whether the listing must stop here.
+    /// Applies the sink's answer to one move. Adds 1 to `tried` unless the move is to be repeated,
+    /// and returns `Some` if [`Moves::resume`] must return here.
     #[inline]
     pub fn count(self, tried: &mut u64) -> Option<Progress> {
         *tried += u64::from(self != Self::Repeat);
@@ -144,7 +144,7 @@ impl Ray {
     }
 }
 
-/// What takes the moves of one position.
+/// The receiver of one position's moves: a solver, or something that records or counts them.
 pub trait Sink<P> {
     /// A move to one position.
     fn to(&mut self, next: Keyed<P>, perks: Perks) -> Flow;
@@ -155,10 +155,10 @@ pub trait Sink<P> {
     /// A move that ends the whole game.
     fn end(&mut self, ending: Ending, gain: i128) -> Flow;
 
-    /// Shows the sink the moves that one `yield` in a loop is about to make, each with `PARTS`
-    /// parts and no perks. It answers how many of the first of them it does not need, such as moves
-    /// that are known to lose. The others must be handed over, and any move may be handed over
-    /// twice.
+    /// Lets the sink skip moves in bulk. `moves` are those that one `yield` in a loop of a rules
+    /// file is about to make, each as the keys of its `PARTS` parts, with no points or extra turn.
+    /// Returns how many of the first ones the sink does not need, such as moves that are known to
+    /// lose. The caller must hand over the rest, and may hand over any move twice.
     #[inline]
     fn skim<const PARTS: usize>(&mut self, _moves: impl Iterator<Item = [Key; PARTS]>) -> usize {
         0
@@ -183,11 +183,12 @@ pub trait Sink<P> {
     }
 
     /// Like `to`, for a position that [`Self::known`] shows to be unsolved. The caller must then
-    /// pause.
+    /// pause, so that the solver can solve that position.
     #[inline]
     fn take_unsolved(&mut self, _next: Keyed<P>, _perks: Perks) {}
 
-    /// Takes any number of moves at once, which were looked up in [`Self::known`].
+    /// Takes the combined result of several moves that the caller has looked up in [`Self::known`].
+    /// [`Coded`](crate::Coded) says how `summary` encodes it.
     #[inline]
     fn take_summary(&mut self, _summary: u64) {}
 
@@ -195,11 +196,12 @@ pub trait Sink<P> {
     fn bytes(&self) -> usize;
 }
 
-/// A game, as the solvers see it. Its open positions form a stack, and only the newest gives moves.
+/// A game, as the solvers see it. A position is *open* from `open` to `close`, while its moves are
+/// being listed. Open positions form a stack, and only the newest gives moves.
 pub trait Moves {
     /// What is needed beside its key to list the moves of a position.
     type Position: Clone;
-    /// Why listing may fail. The positions then stay open.
+    /// An error in listing moves. After one, the positions that were open stay open.
     type Error: From<SearchError>;
 
     /// How the game is decided.
@@ -258,7 +260,7 @@ pub trait Moves {
     }
 }
 
-/// A sink that counts moves, and has had enough when they exceed a limit.
+/// A sink that only counts moves, and stops the listing once they exceed a limit.
 pub struct Quota {
     left: Option<usize>,
 }

@@ -4,8 +4,8 @@ use boyi_game::{Game, Outcome, Scored, Step};
 
 /// The outcome for the player to move.
 ///
-/// A line that returns to a position is a draw. That loses no win: a winner can always make
-/// progress.
+/// A line of play that repeats a position counts as a draw. No win is missed, since the quickest
+/// win never repeats a position.
 pub fn outcome<G: Game>(game: &G, position: &G::Position) -> Outcome {
     outcome_avoiding(game, position, &mut Vec::new())
 }

@@ -38,7 +38,7 @@ impl BestPlay {
 #[derive(Clone, Copy)]
 enum Status {
     Unmet,
-    /// Its index in the frontier of the search that is on.
+    /// The search under way has met it, at this index of `Frontier::open`.
     Open(u32),
     Solved(BestPlay),
 }
@@ -65,14 +65,14 @@ impl Statuses {
 /// A position that the present search has met.
 struct Open {
     at: (Node, Turn),
-    /// Its moves that are not yet known to lose. It never reaches 0 if one wins or draws.
+    /// How many of its moves are not yet known to lose. At 0 the position is lost.
     hopes: u32,
-    /// The longest of the moves known to lose.
+    /// The greatest length of best play among its moves that are known to lose.
     longest_loss: u32,
     is_decided: bool,
 }
 
-/// A move between two open positions.
+/// A move between two positions of `Frontier::open`.
 #[derive(Clone, Copy)]
 struct Link {
     /// Twice the index of the position that it leaves, plus 1 if the same player moves again.
@@ -80,12 +80,14 @@ struct Link {
     target: u32,
 }
 
-/// The positions that one search adds.
+/// The positions that one search has met and no earlier search has solved, with the moves between
+/// them.
 #[derive(Default)]
 struct Frontier {
     open: Vec<Open>,
     links: Vec<Link>,
-    /// By the length of best play: the outcomes that wait to be passed back.
+    /// The positions whose outcome is found and not yet passed back to their predecessors, as
+    /// (index in `open`, outcome). The key is the length of best play.
     decided: BTreeMap<u32, Vec<(u32, Outcome)>>,
 }
 
@@ -111,7 +113,8 @@ impl Frontier {
         }
     }
 
-    /// Takes in the moves of an open position, which the graph has.
+    /// Reads the moves of the position `index` from `graph`. A move whose result is known is
+    /// resolved at once, and any other becomes a [`Link`].
     fn link(
         &mut self,
         index: u32,
@@ -157,8 +160,8 @@ impl Frontier {
         Ok(())
     }
 
-    /// Takes the origins of the links, sorted by their targets, with where those of each target
-    /// start.
+    /// Empties `links`, and groups them by target. Returns `(origins, starts)`: the links into
+    /// position `i` have the origins `origins[starts[i]..starts[i + 1]]`.
     fn take_origins(&mut self) -> (Vec<u32>, Vec<u32>) {
         let links = std::mem::take(&mut self.links);
         let (mut origins, mut starts) = (vec![0; links.len()], vec![0u32; self.open.len() + 1]);
@@ -173,8 +176,8 @@ impl Frontier {
         (origins, starts)
     }
 
-    /// Passes each solution back to the positions before it, the shortest first. What is never
-    /// decided is a draw.
+    /// Passes each decided outcome back to the positions that move to it, in order of the length of
+    /// best play. A position that is never decided is a draw.
     fn work_back(mut self, statuses: &mut Statuses) {
         for open in &self.open {
             *statuses.of(open.at) = Status::Solved(BestPlay::DRAW);
@@ -255,8 +258,9 @@ impl<P: Clone> Backwards<P> {
     ) -> Attempt<(), M> {
         let mut expanded = 0;
         while expanded < frontier.open.len() {
-            // The positions at one distance from the root go in the order of their keys, so that a
-            // game that looks up its moves, as in a graph, reads its memory in order.
+            // Expand the positions at one distance from the root in the order of their keys. A game
+            // that looks its moves up by key, such as a stored graph, then reads its memory in
+            // order.
             let waiting = frontier.open[expanded..].iter().zip(expanded as u32..);
             let mut wave = Vec::from_iter(
                 waiting.map(|(open, index)| (self.builder.key(open.at.0), index, open.at)),

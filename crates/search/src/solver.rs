@@ -36,7 +36,7 @@ impl SearchError {
     }
 }
 
-/// A way to find outcomes, with a table that serves one value of the game.
+/// A way to find outcomes. Its table is valid for one value of `G` only, such as `Bash { m: 3 }`.
 pub trait Solver<G: Game>: Default {
     /// The outcome for the player to move. After an error the table is still right.
     fn outcome(
@@ -50,7 +50,8 @@ pub trait Solver<G: Game>: Default {
     fn bytes(&self) -> usize;
 }
 
-/// A solver for each value of a game, so that cases with the same rules share one table.
+/// A solver for each value of `G`, such as each `m` of `Bash { m }`, so that cases with the same
+/// rules share one table.
 pub struct Tables<G, S> {
     solvers: HashMap<G, S>,
     bytes: usize,
@@ -116,7 +117,7 @@ mod tests {
 
     type Shared = Tables<Toy, GameSolver<Toy>>;
 
-    /// What a table for `game` counts for once `position` is solved.
+    /// The bytes that [`Tables`] charges for `game`'s table once `position` is solved.
     fn held(game: &Toy, position: u64) -> usize {
         let mut memo = GameSolver::default();
         memo.outcome(game, &position, &mut bytes(usize::MAX)).unwrap();

@@ -33,14 +33,16 @@ impl<P: Clone> Sums<P> {
     }
 }
 
-/// The game of the sums of the positions of `moves`. None of its moves splits a position.
+/// The game `moves`, with a whole sum of its parts as one position. A move that splits a part only
+/// makes the sum longer, so solvers that cannot handle splits can solve this game.
 pub(crate) struct Summed<'a, M: Moves> {
     pub(crate) moves: &'a mut M,
     pub(crate) sums: &'a mut Sums<M::Position>,
 }
 
 impl<M: Moves> Summed<'_, M> {
-    /// The sum of `parts`. The caller holds `other_bytes`.
+    /// The sum of `parts`, as one position. `other_bytes` is the memory that the caller holds,
+    /// which counts against the budget too.
     pub(crate) fn sum_of(
         &mut self,
         parts: &[Keyed<M::Position>],
@@ -98,7 +100,8 @@ impl<M: Moves> Moves for Summed<'_, M> {
         self.moves.convention()
     }
 
-    /// The high half of `tried` is the index of a part, and the low half counts its moves.
+    /// The high 32 bits of `tried` are the index of a part, and the low 32 count the moves tried in
+    /// it.
     fn resume(
         &mut self,
         at: &Keyed<Nodes>,

@@ -6,9 +6,10 @@ use crate::{GameSolver, Meter, SearchError, Solver};
 
 /// Win, loss or draw for a game with cycles, storing no moves.
 ///
-/// Every position starts as a draw, and the table is swept until no more are decided. That pays
-/// only when play reaches much of the table, so retrograde analysis is tried first for a small
-/// share of the work.
+/// Every position starts as a draw, and passes over the whole table repeat until one decides no
+/// more positions. That is worthwhile only when play reaches much of the table. So ordinary
+/// retrograde analysis, which visits only reachable positions, goes first, until it has spent one
+/// step per eight positions of the table.
 pub struct Sweep<G: Dense> {
     sparse: GameSolver<G>,
     sparse_steps: u64,
@@ -97,7 +98,8 @@ mod tests {
     use crate::naive;
     use crate::testing::{Toy, assert_needs, bytes, meter, steps};
 
-    /// 160 positions, so that the sparse search has 20 steps. Odd ones win.
+    /// Take one stone, from a pile of up to 159: odd piles win. With 160 positions, [`Sweep`]
+    /// allows retrograde analysis 160 / 8 = 20 steps before it sweeps.
     fn line() -> Toy {
         Toy::subtraction(159, &[1])
     }

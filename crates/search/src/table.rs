@@ -34,7 +34,7 @@ impl<const BITS: u32> Codes<BITS> {
         self.0.known(coded)
     }
 
-    /// A quicker `get` for a long scan, if all the keys are small.
+    /// A quicker `get` for a long scan. `None` unless every key that is set lies in the flat array.
     #[inline(always)]
     pub(crate) fn flat_getter(&self) -> Option<impl Fn(Key) -> u64> {
         let words = self.0.as_flat()?;
@@ -42,7 +42,7 @@ impl<const BITS: u32> Codes<BITS> {
         Some(move |key| Self::code_in(word(key), key))
     }
 
-    /// `code` must not be 0.
+    /// Stores the code of `key`. It must not be 0, which means "not set".
     #[inline(always)]
     pub(crate) fn set(&mut self, key: Key, code: u64, meter: &Meter) -> Result<(), SearchError> {
         self.0.add(key / Self::PER_WORD, code << Self::shift(key), meter)

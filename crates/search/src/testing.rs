@@ -6,8 +6,8 @@ use boyi_game::{Dense, Game, Outcome, Play, Scored, Step, Turn};
 use crate::graph::{Edge, Graph};
 use crate::{Budget, Meter, SearchError};
 
-/// A position size in bytes. It makes each move cost so many steps that the meter checks its
-/// limits.
+/// A size in bytes for a test's positions. A move from so large a position costs enough steps that
+/// the meter checks its memory limit at every move.
 pub(crate) const HEAVY: usize = 1 << 20;
 
 /// Where a move of a [`Toy`] leads.

@@ -6,7 +6,8 @@ use arbitrary::Unstructured;
 
 use crate::rule::{LEAVES_TWO_HEAPS, Rule, RuleKind};
 
-/// The most moves that the plain solver is made to try. With one way to split, that is 5,792 heaps.
+/// The most moves that the plain solver tries in all. A heap of `n` has `n / 2` splits, so if one
+/// octal digit allows splitting, this is reached at 5,792 heaps.
 const MOST_MOVES: usize = 1 << 23;
 
 pub(super) struct FuzzedRule {
@@ -24,8 +25,8 @@ impl FuzzedRule {
         let spared = pick(source, 0..=255);
         let most_listed = pick(source, 0..=255) >> pick(source, 0..=3);
         let rule = match pick(source, 0..=15) {
-            // Short octal codes tend to have few rare heaps, and periods. Long codes soon reach
-            // large Grundy values. Both need testing.
+            // Short octal codes tend to have periods, and to suit the solver's shortcut for rare
+            // heaps. Long codes soon reach large Grundy values. Both need testing.
             0..=8 => octal(source, 4),
             9..=10 => octal(source, 12),
             11 => octal(source, 256),
@@ -58,7 +59,7 @@ fn subtraction(source: &mut Unstructured<'_>, latest_start: usize, longest_run: 
         let start = pick(source, 1..=latest_start);
         amounts.extend(start..start + pick(source, 1..=longest_run));
     }
-    // Values stay small unless the amounts start low.
+    // Add small amounts too: without them the Grundy values stay small.
     if longest_run > 1 {
         amounts.extend(1..pick(source, 1..=longest_run));
     }

@@ -105,7 +105,8 @@ fn a_second_thread_changes_no_value() {
     }
 }
 
-/// A batch that starts at twice a rare heap must list that heap for its later totals.
+/// Grundy's game bars a split of `2 * h` into `h + h`. A batch of totals that starts at `2 * h`
+/// must still use the rare heap `h` for its later totals, where `h` is a legal part.
 #[test]
 fn grundys_game_meets_its_definition_in_batches() {
     let options = Options { instructions: Instructions::PORTABLE, ..Options::new() };

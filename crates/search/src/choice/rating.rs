@@ -30,7 +30,7 @@ struct Rater<'a, M: Moves> {
     /// For each part, the combined Grundy value of all the others, if they have one. Rating a move
     /// then costs the same however many parts there are.
     others: Option<Vec<Total>>,
-    /// The parts at which the game is over as soon as it is the opponent's turn.
+    /// The indices of the parts that end the whole game as soon as it is the opponent's turn.
     fatal: Vec<usize>,
 }
 
@@ -130,12 +130,12 @@ impl<M: Moves> Rater<'_, M> {
 }
 
 impl<P: Clone> AutoSolver<P> {
-    /// Rates the moves `offers` of the sum of `parts`, at which the game is not over. Each is the
-    /// index of a part and a move in it.
+    /// Rates the moves `offers` from the sum of `parts`, where the game must not be over. Each
+    /// offer is the index of a part and a move in that part.
     ///
-    /// Rating every move can cost far more than solving the position, since search leaves at the
-    /// first win. So if there are `spare_steps`, they pay for the moves after the first best one,
-    /// and those that they cannot pay for get no rating.
+    /// Rating every move can cost far more than solving the position, since search stops at the
+    /// first winning move. So if `spare_steps` is given, then once a best move is found the later
+    /// moves may use only that many steps in all. A move that they do not cover gets `None`.
     pub fn rate<M: Moves<Position = P>>(
         &mut self,
         moves: &mut M,

@@ -110,8 +110,9 @@ fn moves_after_the_first_best_one_are_rated_only_while_steps_are_spare() {
     assert_eq!(values(500), [-1, 1, 1, -1, 1].map(Some));
 }
 
-/// In unit tests the search stack holds only four positions, so it often overflows and postpones
-/// some. The longer test in `tests/` does not reach that code.
+/// In unit tests the search stack holds only four positions, so it often fills up and
+/// `Line::postpone` runs. The longer test in `tests/` has the full stack, and does not reach that
+/// code.
 #[test]
 fn every_solver_agrees_with_the_naive_one_when_lines_are_postponed() {
     let mut state = 1u64;

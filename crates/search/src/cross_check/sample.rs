@@ -20,7 +20,8 @@ pub struct SampleGame {
     pub play: Play,
     /// Whether the players have different moves.
     pub is_sided: bool,
-    /// Whether a move may lead to any node. Else it leads to lower nodes, and may split.
+    /// Whether a move may lead to any node. If not, moves lead only to lower-numbered nodes, and
+    /// may split a part in two.
     pub is_cyclic: bool,
     /// For each node and each player, the moves there, or how the game has ended.
     pub nodes: Vec<[Result<Vec<Edge>, Ending>; 2]>,
@@ -105,7 +106,7 @@ impl SampleGame {
         Some(Edge { gain, again: self.has_extra_turns && below(bytes, 3) == 2, ..edge })
     }
 
-    /// The same game for the solvers.
+    /// This game as a [`Graph`], the form that the fast solvers read.
     pub(super) fn graph(&self) -> Graph {
         let mut graph = Graph::new(self.play, self.is_sided);
         for (node, exits) in (0..).zip(&self.nodes) {
@@ -176,7 +177,7 @@ impl SampleGame {
     }
 }
 
-/// Play never enters a position that is over: the move into it ends the game.
+/// `play` never returns a position at which the game is over: it returns `Step::End` for that move.
 impl Game for SampleGame {
     type Position = SamplePosition;
     /// A part and a move in it, or a pass.

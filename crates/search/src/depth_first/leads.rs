@@ -17,7 +17,7 @@ pub(crate) struct Leads {
     has_outgrown_narrow: bool,
     /// The tables used once `narrow` is outgrown. An even code points into `wide`.
     codes: [Codes<64>; 2],
-    /// The leads that need more than 63 bits.
+    /// The leads that need more than 63 bits. The code `2 * (i + 1)` stands for `wide[i]`.
     wide: Vec<i128>,
 }
 
@@ -37,7 +37,7 @@ impl Leads {
 
 impl Goal for Leads {
     type Value = i128;
-    /// The best move so far.
+    /// The lead that the best move so far gives.
     type Tally = i128;
 
     #[inline(always)]

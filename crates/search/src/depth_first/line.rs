@@ -1,11 +1,13 @@
-//! The line of play that the depth-first search is on.
+//! The stack of the depth-first search: the line of play from the root to the position being
+//! solved.
 
 use boyi_game::Turn;
 
 use crate::{Key, Keyed, Moves, Perks};
 
-/// The deepest stack. When it is full, it is emptied, and its positions are opened again later. A
-/// game of ten million moves then needs little memory, and opens each position about twice.
+/// The most positions on the stack. A full stack is emptied, and the search comes back to those
+/// positions later. A game of ten million moves then needs little memory, and opens each position
+/// about twice.
 const DEEPEST: usize = if cfg!(test) { 4 } else { 1 << 15 };
 
 /// The memory that is charged for a position dropped from a full stack. It will need room in the
@@ -18,13 +20,14 @@ pub(super) struct Waiting<P, Tally> {
     pub(super) turn: Turn,
     pub(super) tried: u64,
     pub(super) tally: Tally,
-    /// The perks of the move that waits for the value of the next frame.
+    /// The points and extra turn of the move to the next frame's position. `None` if the game will
+    /// hand that move over again.
     pub(super) pending: Option<Perks>,
 }
 
 pub(super) struct Line<P, Tally> {
     frames: Vec<Waiting<P, Tally>>,
-    /// How many positions of the line lie before the first frame.
+    /// How many positions of the line lie before the first frame, because a full stack was emptied.
     given_up: usize,
     /// Some of the positions dropped from a full stack, each with its depth. The last is solved
     /// first.
@@ -51,7 +54,8 @@ impl<P, Tally> Line<P, Tally> {
     /// Whether the position that is about to be opened shows a cycle.
     ///
     /// A search that enters a cycle goes round it for ever. So it is enough to compare each new
-    /// position with the last checkpoint (Brent's method), and the table needs no marks.
+    /// position with one saved position, the last one at a depth 2^k - 1 (Brent's method). The
+    /// table then need not mark the positions that are on the stack.
     #[inline(always)]
     pub(super) fn closes_cycle(&mut self, key: Key, turn: Turn) -> bool {
         let depth = self.given_up + self.frames.len();
@@ -70,7 +74,8 @@ impl<P, Tally> Line<P, Tally> {
         self.frames.len() == DEEPEST
     }
 
-    /// Closes every position, and notes the first and the middle one to be solved later.
+    /// Empties the full stack. Its first and its middle position are kept, and the search starts
+    /// again from each of them later.
     #[cold]
     pub(super) fn postpone(&mut self, moves: &mut impl Moves<Position = P>) {
         moves.close_all();

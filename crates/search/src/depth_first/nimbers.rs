@@ -1,7 +1,8 @@
 //! Grundy values, which solve a sum of games one part at a time (the Sprague-Grundy theorem).
 //!
-//! A move may end the whole sum. A part in which the mover can do that and win decides the sum at
-//! once, so a move that offers the opponent such a part counts as no move, like one that loses.
+//! A move may end the whole game, not only its part. If the player to move can win that way in some
+//! part, the other parts do not matter. So a move that leaves the opponent such a win is ignored
+//! when the Grundy value is computed, and so is a move that loses at once.
 
 use boyi_game::{Ending, Outcome, Turn};
 
@@ -34,8 +35,9 @@ impl Nimber {
     }
 }
 
-// The states of a sum. A sum takes the greatest state of its parts: an ending comes before any
-// move, and among several endings the player to move takes the best.
+// Beside its Grundy value, a position has one of these states. A sum has the greatest state of its
+// parts. So a finished part ends the game before anyone moves, and if several are finished, the
+// player to move gets the best of their outcomes.
 const IN_PLAY: u32 = Coded::IN_PLAY;
 const INSTANT_WIN: u32 = 2;
 /// The state of a finished game is `OVER` plus the outcome for the player to move.
@@ -84,15 +86,16 @@ impl Total {
 #[derive(Default)]
 pub(crate) struct Nimbers {
     codes: Codes<32>,
-    /// A stack with one slice per open position. It marks the Grundy values that the position's
-    /// moves reach, apart from those in `Reached::small`.
+    /// One slice for each position on the search's stack. Entry `g` of a slice is true if a move of
+    /// that position reaches the Grundy value `g`. Values below 64 may be in `Reached::small`
+    /// instead.
     marks: Vec<bool>,
 }
 
 /// The values that the moves of a position reach.
 #[derive(Clone, Copy)]
 pub(crate) struct Reached {
-    /// Bits for values below 64, so that most positions need no marks.
+    /// A bit for each value below 64, so that most positions need no room in `Nimbers::marks`.
     small: u64,
     first_mark: usize,
     wins_at_once: bool,
@@ -108,7 +111,7 @@ impl Reached {
         self.marks_up_to(value as usize, marks)[value as usize] = true;
     }
 
-    /// This position's marks, with room for `value`.
+    /// This position's slice of `marks`, grown so that `value` is an index of it.
     #[inline(always)]
     fn marks_up_to(self, value: usize, marks: &mut Vec<bool>) -> &mut [bool] {
         if self.first_mark + value >= marks.len() {
@@ -117,7 +120,8 @@ impl Reached {
         &mut marks[self.first_mark..]
     }
 
-    /// Marks the first `moves`, as long as their parts are all solved and in play, and counts them.
+    /// Marks the Grundy value that each of `moves` reaches, and stops at the first move with a part
+    /// that is unsolved or not `IN_PLAY`. Returns how many moves it marked.
     #[inline(never)]
     fn mark_solved<const PARTS: usize>(
         self,

@@ -21,9 +21,10 @@ const MOST_RAYS: usize = 1 << 17;
 pub(crate) struct Outcomes {
     /// A table for each turn. A code is the outcome plus one, so that 0 can mean "unsolved".
     codes: [Codes<2>; 2],
-    /// For the least key of a ray, its stride and the turn: how many of its positions, counted from
-    /// that key, are known to be wins. In "take any number from a pile" all the sizes of the pile
-    /// have the same least key, so each goes on from where the last scan stopped.
+    /// Remembers how far each ray has been scanned. It maps (least key, stride, turn) to how many
+    /// positions in a row, from the least key up, are known to be wins. In "take any number from a
+    /// pile" every size of the pile has the same least key, so each scan resumes where the last one
+    /// stopped.
     wins_in_a_row: HashMap<(Key, u64, Turn), usize>,
 }
 
@@ -135,7 +136,8 @@ impl Goal for Outcomes {
         losing
     }
 
-    /// Like `skim`, but jumps to a winning move if the scan from the least key finds one.
+    /// Like `skim`, but scans a long ray from its least key, resuming from `wins_in_a_row`. If that
+    /// finds a winning move, it skips all the moves before that one.
     fn skim_ray(&mut self, best: &mut u64, next: Turn, ray: Ray) -> usize {
         let in_order = |len| (0..len).map(move |index| [ray.key(index)]);
         if ray.len < LONG_RAY {
@@ -171,7 +173,8 @@ mod tests {
     use super::*;
     use crate::testing::meter;
 
-    /// A row such as `"WWL.D"`, at the keys 100, 103, 106 and so on. A dot is not solved.
+    /// A table with the outcomes of `row`, such as `"WWL.D"`, at the keys 100, 103, 106 and so on.
+    /// The letters are win, loss and draw, and a dot is an unsolved position.
     fn table_of(row: &str) -> Outcomes {
         let mut outcomes = Outcomes::default();
         for (key, letter) in (100..).step_by(3).zip(row.chars()) {

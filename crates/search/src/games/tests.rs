@@ -125,7 +125,8 @@ fn misere_play_draws_and_cycles_have_no_grundy_values() {
 
 #[test]
 fn positions_count_as_memory_in_the_line_and_in_the_tables() {
-    // At the last move, three positions have keys and are open.
+    // At the last move, three positions are held twice each: in the map that gives them keys, and
+    // by the search itself. That makes `6 * HEAVY` bytes.
     let game = Toy::subtraction(3, &[1]).heavy();
     assert_needs(6 * HEAVY, 7 * HEAVY, |meter| Solve::default().outcome(&game, &3, meter));
     assert_needs(6 * HEAVY, 7 * HEAVY, |meter| Solve::default().solution(&game, &3, meter));

@@ -14,16 +14,18 @@ pub(crate) struct GraphBuilder<P> {
     positions: Vec<Keyed<P>>,
     heap_bytes: usize,
     recorder: Recorder<P>,
-    /// The nodes of the recorder's parts.
+    /// The node of each position in `recorder.parts`, in the same order.
     nodes: Vec<Node>,
 }
 
-/// Keeps the moves of one position, packed as in a graph, but with indices into `parts` for nodes.
+/// Collects the moves of one position. They are packed as in a [`Graph`], but their targets are
+/// indices into `parts`, because those positions have no nodes yet.
 struct Recorder<P> {
     edges: Vec<u32>,
     special: Vec<Edge>,
     parts: Vec<Keyed<P>>,
-    /// The memory that is held elsewhere, and that each part is taken to own.
+    /// For the memory budget: `other_bytes` is held outside the recorder, and each of `parts` is
+    /// assumed to own `part_bytes` on the heap.
     other_bytes: usize,
     part_bytes: usize,
 }
@@ -94,7 +96,7 @@ impl<P: Clone> GraphBuilder<P> {
             + self.heap_bytes
     }
 
-    /// The node of a position, which is new if the position is.
+    /// The node of a position. A position that has not been seen before gets the next free node.
     #[inline]
     pub(crate) fn node(
         &mut self,
@@ -114,7 +116,8 @@ impl<P: Clone> GraphBuilder<P> {
         Ok(self.positions.len() as Node - 1)
     }
 
-    /// Makes sure that the graph has the moves of `turn` at `node`. The caller holds `other_bytes`.
+    /// Adds the moves of `turn` at `node` to the graph, unless it has them. `other_bytes` is the
+    /// memory that the caller holds, which counts against the budget too.
     pub(crate) fn expand<M: Moves<Position = P>>(
         &mut self,
         moves: &mut M,

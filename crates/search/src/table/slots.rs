@@ -1,5 +1,5 @@
-//! A map from integers to words other than 0: an array where the keys fill a box, and a hash table
-//! for the rest.
+//! A map from integers to words other than 0. Keys in one *box*, a set of keys that differ only in
+//! a few bits, index an array. All other keys go in a hash table.
 //!
 //! The keys of pairs such as `(l, r)` differ only in the low bits of each of their two fields.
 //! Those bits, pushed together, index an array. So a lookup needs no hash and no probing, and no
@@ -7,19 +7,21 @@
 
 use crate::{BitRun, BoxShape, Meter, SearchError};
 
-/// A box may have this many array entries per key in use. A hash table would take about as much
-/// room.
+/// The array for a box of keys may have at most this many entries per key in use. A hash table
+/// would take about as much room.
 const SPARSEST_BOX: usize = 8;
-/// How many hashed keys decide the shape of the next box. A few stray keys then do not spoil it.
+/// How many keys of the hash table are sampled to choose the bits that index the next array. A
+/// small sample seldom includes a stray key, which would make that array too sparse.
 const SAMPLES: usize = 32;
 
-/// A word for each key of a box.
+/// An array with a word for each key of a box: the keys that agree with `shape.base` in the bits
+/// `shape.fixed`.
 #[derive(Default)]
 struct KeyBox {
     shape: BoxShape,
-    /// The runs that `shape` has no room for.
+    /// The runs of varying bits after the first [`BoxShape::RUNS`], which `shape` has no room for.
     other_runs: Vec<BitRun>,
-    /// It is empty if there is no box yet.
+    /// The array. It is empty until a box has been chosen.
     words: Vec<u64>,
 }
 
@@ -42,7 +44,7 @@ impl KeyBox {
         Self { shape, other_runs, words: vec![0; 1 << free.count_ones()] }
     }
 
-    /// Where the word of `key` is; beyond the words if it is not in the box.
+    /// The index of `key` in `words`. It is out of bounds if `key` is not in the box.
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
         let BoxShape { fixed, base, run_count, runs } = &self.shape;
@@ -54,7 +56,8 @@ impl KeyBox {
         if *run_count > 2 {
             index |= bits(&runs[2]) | bits(&runs[3]);
             for run in &self.other_runs {
-                // This keeps the compiler from vectorising a loop of one or two rounds.
+                // `black_box` keeps the compiler from vectorising this loop, which has only a round
+                // or two.
                 index = std::hint::black_box(index | bits(run));
             }
         }
@@ -70,8 +73,8 @@ impl KeyBox {
 #[derive(Default)]
 pub(super) struct Slots {
     boxed: KeyBox,
-    /// Keys and words, with linear probing. Its length is 0 or a power of two, and half of it is
-    /// free.
+    /// A hash table of (key, word), with linear probing. Its length is 0 or a power of two, and it
+    /// is at most half full.
     hashed: Vec<(u64, u64)>,
     hashed_len: usize,
     len: usize,
@@ -183,7 +186,8 @@ impl Slots {
             }
             return Ok(());
         };
-        // Growing reads every key, so the room for new ones is in proportion to their number.
+        // Growing reads every key. Leave free room in proportion to their number, so that the cost
+        // per new key stays constant.
         let capacity = (2 * left_out + self.len / 16 + 8).next_power_of_two();
         meter.reserve((8 << free.count_ones()) + capacity * size_of::<(u64, u64)>())?;
         let boxed = KeyBox::new(base, free);

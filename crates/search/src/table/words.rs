@@ -13,8 +13,8 @@ const PAGE: usize = 1 << PAGE_BITS;
 const ALWAYS_FLAT: u64 = 64;
 /// Beyond `ALWAYS_FLAT`, the flat array grows only if one word in this many would be in use.
 const SPARSEST_FLAT: usize = 16;
-/// The map switches to pages when they would hold this many words on average, and back at half as
-/// many.
+/// A page is a block of `PAGE` neighbouring words. The map switches to pages when they would have
+/// this many words in use on average, and back at half as many.
 const WORDS_PER_PAGE: usize = 4;
 /// About how many words are looked at, to tell how full pages would be.
 const SAMPLES: usize = 64;
@@ -23,7 +23,8 @@ const SAMPLES: usize = 64;
 #[derive(Default)]
 pub(super) struct WordMap {
     flat: Vec<u64>,
-    /// The other words; or, if there are pages, where each page starts.
+    /// The words whose keys lie beyond `flat`. If `pages` is in use, it maps `key >> PAGE_BITS` to
+    /// the start of that key's page instead.
     slots: Slots,
     /// Empty unless the slots point to pages. The first page stays blank, for keys that have none.
     pages: Vec<u64>,
@@ -81,7 +82,7 @@ impl WordMap {
         size_of_val(&self.flat[..]) + self.slots.bytes() + size_of_val(&self.pages[..])
     }
 
-    /// The keys and the words that one slot stands for.
+    /// The keys and the words that one entry of `slots` stands for: one word, or those of a page.
     fn words_of(&self, (key, value): (u64, u64)) -> impl Iterator<Item = (u64, u64)> {
         let is_paged = !self.pages.is_empty();
         let word = move |offset: usize| match is_paged {
@@ -97,7 +98,8 @@ impl WordMap {
         (0..).zip(self.flat.iter().copied()).chain(others)
     }
 
-    /// The longest flat array that would be full enough. A page counts as half full.
+    /// The greatest length at which the flat array would have one word in `SPARSEST_FLAT` in use.
+    /// Each page is assumed to be half full.
     fn best_flat_len(&self) -> usize {
         let (shift, words) = if self.pages.is_empty() { (0, 1) } else { (PAGE_BITS, PAGE / 2) };
         let mut by_bits = [0; 65];
@@ -122,8 +124,8 @@ impl WordMap {
             let words = sample.iter().flat_map(|&slot| self.words_of(slot)).count();
             return 2 * words >= WORDS_PER_PAGE * sample.len();
         }
-        // If a page would hold `n` words, each counts as `1/n` of a page. The sum estimates the
-        // pages.
+        // Estimate how many pages the sampled words would need: a word whose page would hold `n`
+        // words counts as `1/n` of a page.
         let share = |&(key, _): &(u64, u64)| {
             let first = key >> PAGE_BITS << PAGE_BITS;
             let neighbours = (0..PAGE as u64).filter(|offset| self.get(first + offset) != 0);
