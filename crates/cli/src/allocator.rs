@@ -15,7 +15,7 @@ const MESSAGE: &str = "error: out of memory: the system refused more.\n\
 #[global_allocator]
 static ALLOCATOR: Explaining = Explaining;
 
-/// The system's allocator, which ends the process where that fails.
+/// Wraps the system's allocator. If an allocation fails, it prints `MESSAGE` and exits.
 struct Explaining;
 
 #[inline]

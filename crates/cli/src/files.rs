@@ -48,7 +48,7 @@ fn folder_of(path: &Path) -> &Path {
 
 /// An empty file beside `path`, to be renamed to it once it is complete.
 fn draft_of(path: &Path) -> std::io::Result<NamedTempFile> {
-    // A rename would replace even a file that its owner has protected.
+    // A rename would replace even a read-only file, so check here that `path` may be written.
     let old = path.metadata().ok().map(|old| old.permissions());
     if let Some(old) = &old {
         if old.readonly() {
@@ -72,7 +72,7 @@ fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
-/// Fails now, and not after the work, if `path` cannot be written.
+/// Fails if `path` cannot be written. Commands call this first, so as not to fail after long work.
 pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {
     ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
     ensure!(
@@ -147,7 +147,7 @@ impl Batch {
         contents: &[u8],
         existing: Existing,
     ) -> anyhow::Result<File> {
-        // Replacing a link would leave the file that it points to stale.
+        // If `path` is a symbolic link, write the file that it points to, and keep the link.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let write = || {
             ensure!(!target.is_dir(), "it is a folder");
@@ -161,7 +161,7 @@ impl Batch {
         Ok(file)
     }
 
-    /// Renames each draft to its file, which needs no more room on the disk.
+    /// Renames each temporary file to its final path. A full disk should have failed `add` already.
     pub(crate) fn commit(mut self) -> anyhow::Result<()> {
         for (draft, target, existing) in self.drafts.drain(..) {
             let renamed = match existing {

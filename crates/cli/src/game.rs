@@ -63,7 +63,7 @@ pub(crate) enum ChosenGame {
 }
 
 impl ChosenGame {
-    /// The game called `name`, once it has passed the samples.
+    /// Loads the game called `name`, and checks that its rules give the samples' outputs.
     pub(crate) fn load(
         name: &Path,
         python: &PythonArg,
@@ -71,7 +71,7 @@ impl ChosenGame {
     ) -> anyhow::Result<Self> {
         let mut game = Self::find(name, python)?;
         let samples = samples.check(&*game, game.statement(), HackOptions::default())?;
-        // A sample beyond search may still refute a guess.
+        // Keep the samples of `--samples`: one too large to search can still refute a guess.
         if let Self::Rules(file) = &mut game {
             file.add_samples(samples);
         }

@@ -109,8 +109,8 @@ impl JudgeArgs {
                 "--words takes two or three words with commas between, as in --words Alice,Bob"
             );
             ensure!(words[0] != words[1], "--words gives the same word for a win and for a loss");
-            // The problem's rule on letter case is for its own judge's words, so it does not carry
-            // over.
+            // New words mean another judge, which may treat letter case differently. So forget the
+            // problem's own `ignore_case`.
             if !statement.words().starts_with(&words) {
                 statement = statement.with_ignore_case(None);
             }

@@ -1,4 +1,5 @@
-//! Tables as SVG pictures. Every distinction is also one of lightness or shape, so none needs colour vision.
+//! Draws tables as SVG pictures. Marks that differ in colour also differ in lightness or shape, so
+//! that a colour-blind reader can tell them apart.
 
 mod map;
 mod plot;
@@ -60,7 +61,8 @@ fn picture(
     Ok(svg)
 }
 
-/// The number that a cell stands for; `None` if it is a position that wins at once.
+/// The number to draw for a cell: its value, or -1, 0 or 1 for a loss, draw or win. `None` for a
+/// position that has no Grundy value because a move wins at once.
 fn number(table: &Table, cell: &Cell) -> anyhow::Result<Option<f64>> {
     Ok(match (cell, cell.outcome()) {
         (Cell::Grundy(Nimber::InstantWin), _) => None,

@@ -90,7 +90,7 @@ impl ProgramArgs {
         Contestant::new(name, program, &self.files.clone().unwrap_or_default(), limits)
     }
 
-    /// The program of `--against`, built in the usual way.
+    /// Builds the program of `--against`. `--flags`, `--compiler` and `--sanitize` do not apply.
     pub(crate) fn reference(
         &self,
         source: &Path,
@@ -104,7 +104,7 @@ impl ProgramArgs {
     }
 }
 
-/// The program of `--checker`, built in the usual way.
+/// Builds the program of `--checker`, with the default compiler and flags.
 pub(crate) fn build_checker(source: &Path, python: &PythonArg) -> anyhow::Result<CheckerProgram> {
     building(source, || CheckerProgram::build(source, &usual_options(python))).context("--checker")
 }

@@ -33,7 +33,7 @@ impl Progress {
         Self::bar(time.as_millis() as u64)
     }
 
-    /// `message` is called only if it will be seen.
+    /// Sets the text beside the bar. `message` is not called if the bar is hidden.
     pub(crate) fn say(&self, message: impl FnOnce() -> String) {
         if !self.0.is_hidden() {
             self.0.set_message(message());

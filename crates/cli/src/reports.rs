@@ -37,7 +37,7 @@ pub(crate) struct Entry {
     pub(crate) json: Value,
 }
 
-/// Prints each report as it comes, and writes them all at the end.
+/// Prints each report as it comes. At the end it writes them all to the file of `--junit`, if any.
 pub(crate) struct Reporter<'a> {
     args: &'a ReportArgs,
     junit: Junit,

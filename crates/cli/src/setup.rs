@@ -1,4 +1,4 @@
-//! What `hack` and `gen` share: their flags, and the problem as its judge poses it.
+//! What `hack` and `gen` share: their flags, and loading the problem as those flags adapt it.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -65,7 +65,8 @@ impl HuntArgs {
         flags.into_iter().filter(|(_, is_given)| *is_given).map(|(flag, _)| flag)
     }
 
-    /// The statement of `game` at the judge that the flags describe.
+    /// The statement of `game`, changed by flags such as `--words` and `--ignore-case`. Fails if a
+    /// flag does not apply to the game.
     fn statement(&self, game: &ChosenGame) -> anyhow::Result<Statement> {
         let statement = self.judge.adapt(game.statement())?;
         let (unfit, why): (&[&str], _) = match (game.judging(), &self.checker) {
@@ -86,7 +87,8 @@ impl HuntArgs {
     }
 }
 
-/// A problem whose rules have passed the samples, and all that judges a program on it.
+/// A problem whose rules have passed the samples, with the checker and the flags for judging a
+/// program on it.
 pub(crate) struct Setup<'a> {
     args: &'a GameArgs,
     hunt: &'a HuntArgs,

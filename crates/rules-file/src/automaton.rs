@@ -1,4 +1,5 @@
-//! The answers of a rules file at any size, from an automaton that is proved to solve its game.
+//! Answers cases of any size with a finite automaton, which reads the digits of a position and is
+//! proved to say who wins.
 
 use boyi_cases::Case;
 use boyi_engine::Formula;

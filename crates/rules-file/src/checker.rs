@@ -67,7 +67,7 @@ pub(crate) fn check(
     }))
 }
 
-/// Fails if the checker refuses the file's own `answer`.
+/// Fails if the checker refuses `answer`, which the rules file's own `output` gave for `case`.
 pub(crate) fn vet(
     searcher: &mut Searcher,
     case: &Case,

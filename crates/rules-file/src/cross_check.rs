@@ -38,7 +38,7 @@ static GRAMMAR: LazyLock<HashMap<&str, (Vec<&str>, usize)>> = LazyLock::new(|| {
     include_str!("cross_check/grammar.txt").split("\n\n").filter_map(rule).collect()
 });
 
-/// Gives a number below its argument.
+/// The source of randomness: `choose(n)` picks a number in `0..n`.
 type Choose<'a> = &'a mut dyn FnMut(usize) -> usize;
 
 fn expand(template: &str, depth: usize, choose: Choose) -> String {
@@ -62,7 +62,8 @@ fn expand(template: &str, depth: usize, choose: Choose) -> String {
     template.split(";;").map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// A rules file whose position says which of its programs to run, and on what.
+/// Generates a rules file that holds `PROGRAMS` random programs. Its `moves` takes the position
+/// `(k, a, b, t, s)`, and runs program number `k` on the other four values.
 fn source(choose: Choose) -> String {
     let opening = format!("def moves(p):;;>>k, a, b, t, s = p;;>>{VARIABLES}");
     let branches = |body: &str| -> String {

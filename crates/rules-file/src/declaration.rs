@@ -77,6 +77,7 @@ pub(crate) struct Interactive {
     pub(crate) words: Vec<String>,
     /// The line that the judge sends when the program has won.
     pub(crate) won: Option<String>,
+    /// Whether the file has a `hear` function, to read a move that `moves` may not list.
     pub(crate) hears: bool,
 }
 

@@ -1,4 +1,5 @@
-//! The rules and their cases as data, from which `guess` and `table` look for a pattern.
+//! Asks the worker for the data in which `boyi guess` and `boyi table` look for a pattern: a case's
+//! start position, the moves of a part, and the values of the file's `features` function.
 
 use boyi_cases::{Case, Int};
 use boyi_engine::{Datum, Failure, StartPosition};

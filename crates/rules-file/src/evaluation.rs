@@ -29,7 +29,8 @@ pub(crate) struct Evaluation {
     name: String,
     is_off: AtomicBool,
     difference: OnceLock<String>,
-    /// A difference that was found when this file was loaded earlier in the run.
+    /// How the evaluator and Python differed when this file was loaded earlier in the run, if they
+    /// did. The evaluator is then off from the start.
     earlier_difference: Option<String>,
     /// Each reason for which a search went to CPython, and the steps that it took there.
     obstacles: Mutex<Vec<(Obstacle, u64)>>,

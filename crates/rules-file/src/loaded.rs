@@ -133,7 +133,8 @@ impl Loaded {
         &self.load.source
     }
 
-    /// Makes a request that runs none of the user's code, so that its worker stays fresh.
+    /// Sends `request` to a worker that has only loaded the file, and keeps that worker for reuse.
+    /// The request must run none of the user's code, which could change the worker's state.
     pub(crate) fn ask_unused_worker<R: Request>(&self, request: &R) -> Result<R::Reply, Failure> {
         let mut worker = self.fresh_worker()?;
         let reply = worker.call(request, &mut Budget::default().time(LOAD_TIME).meter())?;

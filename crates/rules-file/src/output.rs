@@ -1,4 +1,4 @@
-//! The answer to a case, by `output` or by `guess`.
+//! Computes the answer to a case: by search and the rules file's `output`, or by its `guess`.
 
 use boyi_cases::Case;
 use boyi_engine::{Answer, Comparison, Failure, Lack, word_for};

@@ -35,7 +35,7 @@ struct Recording<'a> {
     dialogue: &'a mut dyn Dialogue,
     sent: Vec<String>,
     heard: Vec<Option<String>>,
-    /// How far the current pass has got through `sent` and `heard`.
+    /// How many items of `sent`, and below of `heard`, the first game or its replay has gone past.
     sent_again: usize,
     heard_again: usize,
     /// The first line that differs between the first pass and the replay: what was sent, and what

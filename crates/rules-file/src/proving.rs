@@ -1,4 +1,5 @@
-//! Proving the guess of a rules file, with the worker as the real Python.
+//! Proves the guess of a rules file. The prover works on the file's tree, and checks its reading of
+//! that tree against real Python, which the worker runs.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -20,15 +21,17 @@ use crate::wire::SentCase;
 use crate::worker::Request;
 use crate::{RulesFile, inputs, output, program};
 
-/// Each call is one that the prover has worked out to be short, so this stops only a runaway.
+/// The time limit on one call of Python for the prover. The prover asks only for calls that it
+/// expects to be short, so this limit is only a guard against an endless loop.
 const CALL_TIME: Duration = Duration::from_secs(10);
-/// The search that a counterexample is held against, where that reaches it: some 50 ms.
+/// The steps, about 50 ms, for a search that double-checks a counterexample from the prover.
 const SEARCH_STEPS: u64 = 3_000_000;
-/// Search refutes most wrong guesses within this, and at most a tenth of the time goes to it.
+/// How long a guess is tested against search before a proof is tried, which is enough to refute
+/// most wrong guesses. The test also gets at most a tenth of the total time.
 const VERIFY_TIME: Duration = Duration::from_millis(700);
 
-/// What became of a guess: a proof, with an input at which the guess contradicts itself if there
-/// is one; or the report of a search or a sample that refutes it.
+/// `Ok` holds the prover's result, and the input at which the one-ply check failed, if it did.
+/// `Err` holds the report of a search or a sample that refuted the guess before any proof.
 type Settled = Result<(Proof, Option<String>), Box<Report>>;
 
 impl RulesFile {
@@ -40,7 +43,8 @@ impl RulesFile {
         let mut contradiction: Option<String> = None;
         match verify(self, None, &options) {
             Ok(report) => match &report.counterexample {
-                // One ply shows that the guess is wrong at this input or at the next, but not at which.
+                // The one-ply check shows that the guess is wrong at this input or one move later,
+                // but not at which. So the prover still runs, to find a definite counterexample.
                 Some(example) if example.oracle == Some(Evidence::OnePly) => {
                     contradiction = Some(example.input.trim_end().chars().take(200).collect())
                 }
@@ -70,7 +74,7 @@ pub(crate) fn prove_until(file: &Loaded, halt: &Halt) -> boyi_engine::Proof {
     }
 }
 
-/// A proof, unless the evaluator has differed from Python on the way to it.
+/// Runs the prover. Fails if the audit has caught the evaluator differing from Python on this file.
 pub(crate) fn prove(
     file: &Loaded,
     solvers: &SmtSolvers,
@@ -83,7 +87,8 @@ pub(crate) fn prove(
     }))
 }
 
-/// Runs `work` on the file as the prover sees it, and as Python runs it.
+/// Calls `work` with the prover's two views of the file: a `Task`, which holds its tree and input
+/// format, and a `RealPython`, which runs its functions in the worker.
 pub(crate) fn with_task<T>(
     file: &Loaded,
     work: impl FnOnce(&Task, &mut RealPython) -> T,
@@ -130,7 +135,8 @@ fn given<T>(reply: Option<Relisted<T>>) -> Result<T, String> {
     }
 }
 
-/// The move by which `mover` gains `gain` points and the position `became` something else.
+/// Converts a move of `mover` to the prover's form. `became` is what the move leads to, and `gain`
+/// the points that it scores.
 fn step(became: Became, gain: i64, mover: Turn) -> Step {
     let (ending, parts) = match became {
         Became::Parts(parts) => (None, parts),

@@ -43,7 +43,7 @@ impl RulesFile {
         self.loaded.samples.extend(samples);
     }
 
-    /// How its searches have been run so far.
+    /// Whether the evaluator or Python has run this file's searches so far, and why.
     pub fn evaluator_use(&self) -> EvaluatorUse {
         self.loaded.evaluation.usage()
     }
@@ -53,7 +53,7 @@ impl RulesFile {
         crate::program::program(&self.loaded, names)
     }
 
-    /// The same tree as JSON, for tests that store one and run without Python.
+    /// The tree of [`Self::program`] as JSON, for cache keys and for tests that run without Python.
     pub fn program_json(&self, names: &[&str]) -> Result<String, Failure> {
         crate::program::json(&self.loaded, names, false)
     }
@@ -85,7 +85,8 @@ impl RulesFile {
     pub fn fingerprint(&self) -> Result<String, Failure> {
         let Loaded { declaration, statement, .. } = &self.loaded;
         let source = String::from_utf8_lossy(self.loaded.source());
-        // The tree holds the values of globals, which the text alone may not decide.
+        // Include the tree, since it holds the values of globals. Those can change while the text
+        // does not, as when the rules read a data file.
         let tree = self.program_json(&["start", "moves", "output", "valid", "guess", "claim"])?;
         Ok(format!("{:?}", (source, &declaration.neighbours, statement, tree)))
     }

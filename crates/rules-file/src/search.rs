@@ -84,7 +84,7 @@ impl<'a> Searcher<'a> {
         self.search(case, meter, |work| work.converse(request, answer))
     }
 
-    /// What the start is worth to the first player.
+    /// The value of the case's start position for the first player.
     pub(crate) fn value(&mut self, case: &Case, meter: &mut Meter) -> Result<Valuation, Failure> {
         self.search(case, meter, |work| match work.evaluate_value(Root::Start)? {
             Some(worth) => Ok(worth),
@@ -208,7 +208,8 @@ impl<'a> Searcher<'a> {
         self.search(case, meter, narrator::explain)
     }
 
-    /// Lists the moves of each of `positions` in the evaluator and in the worker.
+    /// Lists the moves of each of `positions` both in the evaluator and in the worker, for tests
+    /// that compare the two.
     pub(crate) fn compare(
         &mut self,
         case: &Case,

@@ -41,7 +41,8 @@ impl<'a> PythonSession<'a> {
         self.audited(|searcher| searcher.with_globals_of(case, meter, task))
     }
 
-    /// Fails if `moves` lists only some moves, since search would then be wrong.
+    /// Fails for an interactive file with a `hear` function. That accepts moves which `moves` need
+    /// not list, so a search of `moves` could be wrong.
     fn need_every_move(&self) -> Result<(), Failure> {
         match self.0.file.declaration.judging() {
             Judging::Play { is_searched: false, .. } => {

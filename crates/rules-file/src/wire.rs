@@ -155,7 +155,8 @@ pub(crate) fn case(format: &Format, wire: Vec<WireValue>) -> Result<Case, Case> 
     if format.admits(&draft) {
         return Ok(draft);
     }
-    // A list of edges does not say how many vertices there are. Fitting fills that in.
+    // The worker sends a graph as edges only, so `draft` says that it has 0 vertices. `fit` fills
+    // in the count. Accept its result only if it has changed nothing that is printed.
     let text = |case: &Case| format.print(std::slice::from_ref(case));
     match format.fit(&draft) {
         Ok(fitted) if text(&fitted) == text(&draft) && format.admits(&fitted) => Ok(fitted),

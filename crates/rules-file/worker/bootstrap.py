@@ -29,7 +29,7 @@ def boot() -> None:
 
     def compiled(source: str) -> Any:
         """Compiling would take most of the worker's start, so the bytecode is kept in `cache`."""
-        # The hash covers the version of the bytecode too.
+        # `source_hash` depends on the bytecode version too, so two Pythons never share a file.
         path = cache and os.path.join(cache, bytes(util.source_hash(source.encode())).hex())
         if path:
             with suppress(OSError, EOFError, ValueError, TypeError), open(path, "rb") as kept:

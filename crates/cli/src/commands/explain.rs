@@ -16,7 +16,7 @@ Examples:
   printf '3\\n0 2 2\\n' | boyi explain stone-game
   boyi explain duel input.txt";
 
-/// The most characters of a case that head its explanation.
+/// The heading of an explanation shows at most this many characters of the case.
 const SHOWN_CASE: usize = 100;
 
 /// Show who wins, the winning moves, and a line of best play
@@ -90,7 +90,8 @@ impl Explain {
     }
 }
 
-/// The fields of an explanation, for an answer that no one line of play explains.
+/// The JSON fields of an explanation, left empty, for an answer that no single line of play
+/// explains, as when the rules file's `output` solves several positions.
 fn no_line(reason: &str) -> serde_json::Value {
     json!({
         "outcome": null,

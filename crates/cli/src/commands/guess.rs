@@ -20,10 +20,11 @@ use crate::options::seconds;
 use crate::progress::Progress;
 use crate::samples::SamplesArg;
 
-/// The part of the time that is left for checking the printed formula, and for the report.
+/// The fraction of `--time` that is kept back for checking the printed formula, and for the report.
 const RESERVE: f64 = 0.05;
 
-/// One proof may take this part of the time, so that a formula which is hard to prove can still be tested.
+/// One proof may take this fraction of `--time`, so that time is left to test a formula which is
+/// hard to prove.
 const PROOF_PART: f64 = 0.5;
 
 const AUTOMATON_STEPS: u64 = 200_000_000;
@@ -89,7 +90,7 @@ fn evidence_json(support: &Support) -> Value {
     })
 }
 
-/// The prover, on a rules file with each formula appended in turn.
+/// Proves a candidate formula by appending its Python to the rules file, as that file's `guess`.
 struct FileProver<'a> {
     file: &'a RulesFile,
     options: &'a Options,
@@ -108,7 +109,8 @@ impl Prover for FileProver<'_> {
     }
 }
 
-/// Runs the printed Python of `found` in the file itself, where a name of the file may get in its way.
+/// Appends the Python of `found` to the rules file, and checks its answers there. They could be
+/// wrong if the file redefines a name that the formula uses, such as `max`.
 fn check_in_file(file: &RulesFile, found: &Conjecture) -> anyhow::Result<()> {
     let appended = file.with_appended(&found.python)?;
     let cases = Vec::from_iter(found.checks.iter().map(|(case, _)| case.clone()));
@@ -149,7 +151,8 @@ pub(crate) struct Found {
 
 /// Looks for a formula until `halt` is due, and prints nothing.
 pub(crate) fn find(file: &RulesFile, seed: u64, halt: &Halt) -> Option<Found> {
-    // A shorter time would make each test weaker, so the work is planned for the usual time at least.
+    // With a short `Options::time`, each formula would be tested less thoroughly. So pass at least
+    // the default time, and let `halt` stop the work early.
     let usual = Options::default();
     let time = halt.time_left().map_or(usual.time, |left| left.max(usual.time));
     let options = Options { time, halt: halt.clone(), seed, ..usual };
@@ -162,7 +165,7 @@ pub(crate) fn find(file: &RulesFile, seed: u64, halt: &Halt) -> Option<Found> {
     }
 }
 
-/// The C++ for the guess that `file` has, or why it has none.
+/// Translates the `guess` of `file` to a C++ program. The inner `Err` says why that cannot be done.
 fn translated(
     file: &RulesFile,
     comment: &str,
@@ -214,7 +217,8 @@ impl Guess {
                         files::check_appendable(&self.game, &found.python)?;
                         check_in_file(file, found)?;
                         if found.cpp.is_none() && prints_cpp {
-                            // The functions of the file that the formula calls may be translated with it.
+                            // The formula may call the file's `start` or `features`. Translating
+                            // the whole file gives C++ for those functions too.
                             let appended = file.with_appended(&found.python)?;
                             found.cpp =
                                 translated(&appended, &found.support.to_string(), &end)?.ok();
@@ -257,7 +261,8 @@ impl Guess {
         }
     }
 
-    /// Standard output may be on its way into a source file, so it gets only comments.
+    /// Reports what search saw, when no formula was found. The text is printed as source comments,
+    /// since the user may have run `boyi guess game.py >> game.py`.
     fn show_seen(&self, name: &str, seen: &Seen) -> anyhow::Result<()> {
         if self.json {
             return exit::print_json(&json!({

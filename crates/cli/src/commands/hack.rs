@@ -114,7 +114,8 @@ impl Hack {
     }
 }
 
-/// The legal inputs among the `.in` files of `folder`, in name order. The others are named and left out.
+/// The legal inputs among the `.in` files of `folder`, in name order. A file that is not a legal
+/// input is skipped, with a warning.
 fn read_saved(
     folder: &Path,
     game: &dyn Problem,
@@ -158,7 +159,7 @@ fn save(folder: &Path, example: &Counterexample) -> anyhow::Result<PathBuf> {
         }
         if [&input, &output].iter().all(|path| path.symlink_metadata().is_err()) {
             files::write(&input, example.input.as_bytes(), Existing::Keep)?;
-            // A folder of saved cases is a test set, where no answer may rest on an unproved guess.
+            // Users treat the `.out` files as correct, so write none from an unproved guess.
             let is_sure = example.oracle != Some(Evidence::Guess);
             if let Some(expected) = example.expected.as_ref().filter(|_| is_sure) {
                 files::write(&output, expected.as_bytes(), Existing::Keep)?;

@@ -20,7 +20,7 @@ Examples:
   boyi heaps sub:1,2,7 --at 1e18
   boyi heaps grundy --upto 5000 --out plot.svg";
 
-/// How long a period is looked for unless told otherwise.
+/// The default of `--time`, for the questions that look for a period: `--period` and `--at`.
 const PERIOD_TIME: Duration = Duration::from_secs(40);
 
 /// Grundy values and proved periods of subtraction and octal games

@@ -15,7 +15,7 @@ Examples:
   boyi solve stone-game input.txt --by search
   boyi solve game.py input.txt";
 
-/// What may be spent on deriving a formula from rules that have no `guess`.
+/// The steps that `--by formula` may spend on deriving a formula from rules that have no `guess`.
 const DERIVING_STEPS: u64 = 200_000_000;
 
 /// Read the judge's input and print the judge's output

@@ -164,7 +164,7 @@ fn inert(text: String) -> String {
     if is_formula { format!("'{text}") } else { text }
 }
 
-/// The text of a column in each row. It is made once for each distinct item.
+/// The text of each cell of one column. A value is formatted once, however many rows hold it.
 struct Texts<'a, T> {
     column: &'a Column<T>,
     texts: Vec<String>,
@@ -199,7 +199,7 @@ fn as_csv(table: &Table) -> anyhow::Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-/// The members of a row's object that come from its cell.
+/// The part of a row's JSON object that gives the result, such as `"outcome":"win","grundy":3`.
 fn cell_members(cell: &Cell) -> String {
     let (name, value) = match cell {
         Cell::Answer(answer) => ("answer", json!(answer.text)),
@@ -209,7 +209,7 @@ fn cell_members(cell: &Cell) -> String {
     format!("\"outcome\":{},\"{name}\":{value}", json!(cell.outcome().map(outcome_name)))
 }
 
-/// The rows are joined as text, since a million of them as values would take a gigabyte.
+/// Builds the JSON as a string, since a million rows as `serde_json::Value`s would take a gigabyte.
 fn as_json(table: &Table) -> String {
     let fields = table.statement().format().fields().iter().zip(table.fields());
     let values = Vec::from_iter(fields.enumerate().map(|(nth, (field, column))| {

@@ -1,4 +1,4 @@
-//! Outcomes or values over two fields.
+//! Draws outcomes or values as a grid of coloured cells, with one input field on each axis.
 
 use boyi_cases::Int;
 use boyi_engine::table::Table;
@@ -8,11 +8,12 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{DARK, FONT, LIGHT, MIDDLE, label, number, outcome_label, picture, tick};
 
-/// The longer side of the map, and the room that the axes take.
+/// The length in pixels that the longer side of the grid aims for.
 const SIDE: usize = 620;
 const LARGEST_CELL: usize = 40;
+/// The pixels added to the width and the height, for the axes and the title.
 const MARGINS: (u32, u32) = (94, 110);
-/// Cells at least this wide carry their number.
+/// A cell at least this many pixels wide has its value written in it.
 const NUMBERED_CELL: usize = 18;
 const SHADES: usize = 8;
 
@@ -27,7 +28,7 @@ fn shade(share: f64) -> RGBColor {
 
 /// What the colours of a map mean.
 struct ColourKey {
-    /// The least number of each band, with its colour.
+    /// For each range of values that share a colour: the least value, and the colour.
     bands: Vec<(f64, RGBColor)>,
     legend: Vec<(RGBColor, bool, String)>,
 }
@@ -109,7 +110,8 @@ pub(super) fn draw(
         values[0] as f64 - step / 2.0..values[values.len() - 1] as f64 + step / 2.0
     };
 
-    // Neighbours of one colour become one rectangle: from x, to x, y, colour.
+    // Adjacent cells of one colour in a row are drawn as one rectangle. Each item of `runs` is
+    // (first x, last x, y, colour).
     let colours = Vec::from_iter(numbers.iter().map(|&number| key.colour(number)));
     let points = || {
         let rows = table.rows().enumerate();

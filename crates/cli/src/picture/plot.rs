@@ -1,4 +1,4 @@
-//! Values over one field.
+//! Draws outcomes or values as a scatter plot, with one input field on the x axis.
 
 use std::collections::BTreeMap;
 
@@ -16,9 +16,9 @@ pub(crate) struct Plot {
     title: String,
     across: String,
     up: &'static str,
-    /// What the marked points are, and the others.
+    /// The legend's text for the points that are marked as losses, and for all other points.
     legend: [String; 2],
-    /// The names of heights -1, 0 and 1, where those are outcomes.
+    /// Whether the y axis labels -1, 0 and 1 as "loss", "draw" and "win".
     names_heights: bool,
 }
 

@@ -25,7 +25,7 @@ fn goes_on_from(longer: &str, words: &str) -> bool {
 
 /// The moves of one part for one player.
 struct Menu {
-    /// In the order of `moves`.
+    /// In the order in which the rules file's `moves` function gave them.
     moves: Vec<WordedMove>,
     /// The words of each move after `fold`, with the move's index, sorted by the words.
     by_words: Vec<(String, usize)>,
@@ -196,7 +196,7 @@ impl Board {
         }
     }
 
-    /// Makes a move in one part, or with `None` in the whole position.
+    /// Makes a move. Its result replaces the part at index `part`, or with `None` all the parts.
     pub(super) fn play(&mut self, part: Option<usize>, chosen: WordedMove) {
         match chosen.leads {
             Leads::End(ending) => {

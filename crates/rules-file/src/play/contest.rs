@@ -1,4 +1,5 @@
-//! The course of one game: who speaks when, what the judge plays, and how it ends.
+//! The main loop of an interactive game: it reads the program's moves, chooses the judge's replies,
+//! and decides how the game ends.
 
 use std::collections::HashSet;
 
@@ -31,8 +32,8 @@ struct Contest<'a, 'r, 's, 'd> {
     heard: Vec<String>,
     /// Whether the program has thrown away a won game. From then on the judge plays its best moves.
     has_blundered: bool,
-    /// The number of moves that the judge had, at each turn where it had several and none of them
-    /// won.
+    /// How many moves the judge could choose from, at each turn where it had several and none won.
+    /// The caller uses these counts to try other choices in later games.
     widths: Vec<usize>,
     dice: Option<fastrand::Rng>,
 }
@@ -82,7 +83,8 @@ impl Contest<'_, '_, '_, '_> {
                 Some(0) => return lost("The game has ended in a draw."),
                 Some(_) => return lost("The program has lost."),
                 None if self.board.turn == side => self.programs_move(side)?,
-                // A winning judge always makes progress, so a repeated position means a draw.
+                // After a blunder the judge plays the quickest win, which never repeats a position.
+                // So a repeat means that the judge cannot win either: the game is a draw.
                 None if self.has_blundered && !seen.insert(Referee::numbers(&self.board.parts)) => {
                     return lost(
                         "The position repeats and boyi can hold it, so the game is a draw.",
@@ -154,7 +156,7 @@ impl Contest<'_, '_, '_, '_> {
     }
 
     /// Reads the program's move, with the index of its part. The index is `None` if the file's
-    /// `hear` read the move.
+    /// own parser of moves, its `hear` function, read the move.
     fn hear_move(&mut self) -> Result<(Option<usize>, WordedMove), Interruption> {
         if self.referee.terms().hears {
             let next_word = || {

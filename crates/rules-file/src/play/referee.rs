@@ -23,8 +23,8 @@ use crate::worker::Request;
 const STEPS_PER_MOVE: u64 = 30;
 const MOST_LISTING_STEPS: u64 = 3_000_000;
 
-/// A position, or one part of a sum. In one pass through a game, the parts are either all
-/// `Evaluated` or all `Held`.
+/// A position, or one part of a sum. All parts are `Evaluated` while the evaluator lists the moves,
+/// and all are `Held` while the Python worker does.
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(from = "(usize, u64)")]
 pub(super) enum LivePart {
@@ -157,7 +157,8 @@ impl<T: DeserializeOwned> Request for AboutGame<T> {
 #[derive(Deserialize)]
 enum Heard {
     Move(WordedMove),
-    /// `hear` read nothing, so the move is looked up among those that `moves` lists.
+    /// The rules file's `hear` function read no word of the program's, so the move is looked up
+    /// among those that `moves` lists.
     Nothing,
     Refused(String),
     Silent,
@@ -197,7 +198,7 @@ impl<'a, 's> Referee<'a, 's> {
         if self.is_native { Err(Interruption::NeedsPython) } else { Ok(()) }
     }
 
-    /// The worker's numbers for `parts`.
+    /// The numbers under which the worker stores `parts`. A part that it does not store is skipped.
     pub(super) fn numbers(parts: &[LivePart]) -> Vec<usize> {
         let number = |part: &LivePart| match part {
             LivePart::Held { number, .. } => Some(*number),

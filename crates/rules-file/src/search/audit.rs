@@ -21,7 +21,7 @@ const FIRST_CREDIT: u64 = 500_000;
 const EVALUATOR_STEPS_PER_STEP: u64 = 25;
 /// How many times longer than the evaluator CPython takes to list moves and send them.
 const SLOWNESS: u64 = 40;
-/// What a request costs before any of the user's code runs.
+/// The fixed cost of a request to the worker, in steps, apart from running the user's code.
 const REQUEST_STEPS: u64 = 6000;
 /// The steps that CPython needs to receive one number of a case and convert it for the rules.
 const STEPS_PER_SENT_VALUE: u64 = 20;
@@ -57,7 +57,7 @@ pub(super) struct Audit {
 }
 
 impl Audit {
-    /// The steps that may be spent now, when the evaluator has spent `evaluator_steps` in all.
+    /// The steps left in the audit's budget, once the evaluator has spent `evaluator_steps` in all.
     pub(super) fn credit(&self, evaluator_steps: u64) -> u64 {
         (FIRST_CREDIT + evaluator_steps / EVALUATOR_STEPS_PER_STEP).saturating_sub(self.spent)
     }
@@ -66,8 +66,8 @@ impl Audit {
         self.spent += steps;
     }
 
-    /// Charges the credit for sending `case` to CPython. Returns false, and charges nothing, if the
-    /// credit is too small.
+    /// Charges the audit's budget for sending `case` to CPython. Returns false, and charges
+    /// nothing, if too little of that budget is left.
     pub(super) fn pay_for_case(&mut self, evaluator_steps: u64, case: &Case) -> bool {
         let steps = case.size().values() as u64 * STEPS_PER_SENT_VALUE;
         let has_credit = steps + REQUEST_STEPS <= self.credit(evaluator_steps);
@@ -77,8 +77,8 @@ impl Audit {
         has_credit
     }
 
-    /// Runs `work` in the evaluator to measure it, and charges the credit for CPython to do the
-    /// same. `None` if the credit is too small.
+    /// Runs `work` in the evaluator, and from its steps estimates what CPython will need to repeat
+    /// it. Charges that to the audit's budget, or returns `None` if too little is left.
     pub(super) fn rehearse<T>(
         &mut self,
         evaluator: &mut Evaluator,

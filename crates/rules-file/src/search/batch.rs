@@ -9,7 +9,7 @@ const SUM: i64 = -3;
 const GAIN: i64 = -4;
 const AGAIN: i64 = -5;
 const SCORE: i64 = -6;
-/// The endings numbered -7, -8 and so on.
+/// The ways to end a game that a batch encodes as the tags -7, -8 and so on, in that order.
 const ENDINGS: [Ending; 5] = [
     Ending::Win,
     Ending::Lose,

@@ -46,7 +46,7 @@ enum Interim<T, Q> {
 #[serde(untagged)]
 enum ParentsAnswer<A> {
     Value(Option<i128>),
-    /// A move that is not rated has `None`.
+    /// The rating of each move, or `None` for a move that was skipped as too costly to solve.
     Rate(Option<Vec<Option<SentRating>>>),
     /// For each best move: the index of its part among the distinct parts, the move as Python code,
     /// and its rating.

@@ -91,8 +91,8 @@ impl Work<'_> {
         Ok(answer.filter(|_| self.native.is_on()))
     }
 
-    /// Runs `work` in the evaluator, and charges the audit for CPython to repeat it. `None` if the
-    /// audit's credit is too small, or the evaluator declines.
+    /// Runs `work` in the evaluator, and charges the audit's budget for CPython to repeat it.
+    /// `None` if too little of that budget is left, or the evaluator cannot run the code.
     fn rehearse<T>(
         &mut self,
         work: impl FnOnce(&mut Evaluator, &mut Meter) -> Result<T, Halt>,
@@ -118,8 +118,8 @@ impl Work<'_> {
         if (samples.is_empty() && !checks_start) || !self.can_send_case() {
             return Ok(());
         }
-        // The credit may not cover all samples. Check the first position and then the latest ones,
-        // which are the most informative.
+        // The audit's budget may not cover all the sampled positions. So check the first one, and
+        // then the rest from the latest back, since those come from furthest into the search.
         if let Some(later) = samples.get_mut(1..) {
             later.reverse();
         }
@@ -155,7 +155,7 @@ impl Work<'_> {
         Ok(())
     }
 
-    /// Charges the audit for sending the case to CPython. Returns false if its credit is too small.
+    /// Charges the audit's budget for sending the case to CPython. False if too little is left.
     fn can_send_case(&mut self) -> bool {
         self.native.audit.pay_for_case(self.native.steps(), self.case)
     }
@@ -270,8 +270,8 @@ impl Work<'_> {
             let credit = self.native.audit.credit(self.native.steps());
             match self.at_audits_cost(credit, in_cpython) {
                 Ok(theirs) => self.report(audit::difference("`output`", &ours, &theirs)),
-                // `output` calls `solve` too often for the audit's credit, so this call goes
-                // unchecked.
+                // The file's `output` solves more positions than the audit's budget pays for, so
+                // this call goes unchecked.
                 Err(Failure::OverBudget(..)) if self.is_worker_usable => {}
                 Err(failure) => return Err(failure),
             }

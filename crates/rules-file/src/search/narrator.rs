@@ -18,8 +18,8 @@ const SHOWN_PARTS: usize = 12;
 /// A move written as `Move(words, ...)` is shown by its words. Its effect on the position is added
 /// in brackets, unless that text is longer than this.
 const LONGEST_EFFECT: usize = 60;
-/// An explanation rates moves that the search could skip. It may spend as many steps on those moves
-/// as the search took, plus this many.
+/// Search stops at the first winning move, but an explanation solves the other moves too. It may
+/// spend as many steps on them as the search took, plus this many.
 const SPARE_STEPS: u64 = 10_000_000;
 
 #[derive(Serialize)]
@@ -128,7 +128,7 @@ struct Narrator<'a, 'b> {
     /// Whether the game is over at the start. No later position sets this, since the line of play
     /// stops at a move that ends the game.
     is_over: bool,
-    /// The parts that the worker has printed.
+    /// The text of each part that the worker has been asked to format, by the part's number.
     texts: HashMap<Node, String>,
 }
 
@@ -149,7 +149,7 @@ impl<'a, 'b> Narrator<'a, 'b> {
         })
     }
 
-    /// What a move does, in terms of positions.
+    /// Describes a move by its effect on the position, as in "turn part 2 from 5 into 3".
     fn effect(
         &mut self,
         parts: &[Node],
@@ -199,7 +199,7 @@ fn distinct(choices: Vec<PartMove>) -> Vec<(Rc<PartMove>, Option<SumNodes>)> {
 
 impl Guide for Narrator<'_, '_> {
     type Position = Spliced;
-    /// The part that is moved in, and how.
+    /// The index of a part of the sum, and the move made in that part.
     type Move = (usize, Rc<PartMove>);
 
     fn options(

@@ -156,8 +156,8 @@ impl Native {
         Some(evaluator)
     }
 
-    /// Leaves the present case to CPython. If the obstacle lasts for the session, leaves all later
-    /// cases too.
+    /// Records `obstacle`, the reason why the evaluator cannot go on, so that CPython takes over
+    /// the present case. If its reach is the whole session, CPython takes all later cases too.
     pub(super) fn decline(&mut self, obstacle: Obstacle) {
         if obstacle.reach == Reach::Session {
             (self.evaluator, self.lasting_obstacle) = (None, Some(obstacle.clone()));

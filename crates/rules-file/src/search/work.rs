@@ -1,4 +1,5 @@
-//! One case being worked on: the exchange with `worker/boyi_worker/search.py`.
+//! The state of the work on one case, and the search of it on a graph of moves that the worker
+//! lists. The Python side is `worker/boyi_worker/search.py`.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -109,7 +110,8 @@ struct Expansion {
     bytes: usize,
 }
 
-/// A position of the graph that the worker lists.
+/// A position that the worker asks to have solved: the graph's nodes for its parts, and whose turn
+/// it is.
 #[derive(Deserialize)]
 pub(super) struct Root {
     parts: Vec<Node>,

@@ -63,12 +63,12 @@ _CACHED_CODE = _cached(len, None, False).__code__
 
 
 def is_cache(value: Any) -> bool:
-    """Whether `value` is one of the user's functions under a cache."""
+    """Whether `value` is a user's function that `functools.cache` or `lru_cache` has wrapped."""
     return isinstance(value, FunctionType) and value.__code__ is _CACHED_CODE
 
 
 def uncached(value: Any) -> Any:
-    """The function under a cache, or else `value` itself."""
+    """The function that a cache decorator has wrapped, or `value` itself if it is not a cache."""
     return value.__wrapped__ if is_cache(value) else value
 
 

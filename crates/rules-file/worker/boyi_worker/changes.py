@@ -43,7 +43,8 @@ class Contents(NamedTuple):
     """The mutable objects within a value, the value itself included, by their `id`."""
 
     objects: dict[int, Any]
-    # How many levels of indexing get past all of them: 2 for a list of lists of numbers.
+    # How many times the value must be indexed before the result is sure to hold nothing mutable:
+    # 2 for a list of lists of numbers.
     depth: float
 
 
@@ -96,7 +97,10 @@ def _is_new(value: ast.AST) -> bool:
 
 
 def _own_objects(nodes: list[ast.AST]) -> set[str]:
-    """The variables that hold only objects which this very call has made."""
+    """The local variables that only ever hold new objects, as after `q = list(p)`.
+
+    Changing such an object affects nothing outside the call.
+    """
     new, updated = set(), set()
     for node in nodes:
         if isinstance(node, ast.AugAssign):
@@ -118,7 +122,7 @@ def _changed_in_place(node: ast.AST, aliases: dict[str, str]) -> ast.AST | None:
     if isinstance(node, ast.Attribute) and node.attr in METHODS:
         return node.value
     if isinstance(node, ast.AugAssign):
-        # With a number on the right, only `*=` changes a list.
+        # `x += 1` cannot be a change to a list, but `x *= 2` can.
         is_number = isinstance(node.value, ast.Constant) and not isinstance(node.value.value, str)
         return None if is_number and not isinstance(node.op, ast.Mult) else node.target
     if isinstance(node, ast.Call) and node.args and (name := _called(node)):
@@ -161,7 +165,7 @@ def _depths_read(nodes: list[ast.AST]) -> dict[ast.AST, float]:
 
 
 class Changes:
-    """What some functions may change. They are taken to call one another."""
+    """What a group of functions may change, assuming that each may pass objects to any other."""
 
     def __init__(self, functions: Iterable[FunctionType]) -> None:
         # The globals, attributes and variables of enclosing functions that may be assigned.
@@ -171,8 +175,8 @@ class Changes:
         self.named_objects: set[int] = set()
         # Whether a name may be bound without being spelled out, as by `setattr`.
         self.is_indirect = False
-        # The outer objects that may have been put in a variable or passed as an argument. If any
-        # variable's object is changed in place, all of them count as changed.
+        # The global objects that may have an alias, as after `row = grid[i]` or `f(grid)`. Aliases
+        # are not tracked, so any change such as `row[0] = 1` counts as a change to all of them.
         self._passed_on: dict[int, Any] = {}
         self._changes_an_alias = False
         for function in functions:
@@ -212,7 +216,8 @@ class Changes:
                 self.named_objects.update(id(x) for name, x in outer if name == variable)
             root = _root(changed)
             self.objects.update(contents[root].objects if root in contents else {})
-            # A parameter's default may be a known object, but a call can pass any other.
+            # A change through a parameter may hit any object. Even with `def f(memo={})`, a caller
+            # can pass something other than the default.
             self._changes_an_alias |= variable not in contents or variable in parameters
 
     def affect(self, reach: Reach) -> bool:

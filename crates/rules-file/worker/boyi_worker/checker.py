@@ -14,7 +14,7 @@ from boyi_worker.serve import Worker
 
 @search_request
 def check(worker: Worker, search: Search, words: list[str], ignore_case: bool) -> dict[str, Any]:
-    """`words` are the next few of the output. The parent gives more when asked."""
+    """Runs the checker. `words` are the output's next few words; Rust sends more when asked."""
 
     def all_words() -> Iterator[str]:
         more, given = words, 0

@@ -1,4 +1,4 @@
-"""The integers that stand in the rules, with expressions such as `10**5 + 3` worked out."""
+"""Finds and replaces the integer constants in the rules. `10**5 + 3` counts as one constant."""
 
 from __future__ import annotations
 

@@ -28,12 +28,13 @@ def _literal(node: ast.expr) -> ast.Constant | None:
 
 
 def folded(default: ast.expr) -> ast.expr:
-    """A default that `bound_early` has left in place, as a constant."""
+    """Turns a literal default value, such as `-1` or `(0, 1)`, into one `ast.Constant`."""
     return _literal(default) or default
 
 
 def bound_early(node: Definition) -> ast.expr | None:
-    """The call that makes the function; `None` if all of its defaults are literals."""
+    """Rewrites an inner function such as `lambda i=i + 1: ...` as a call that computes its defaults
+    and returns the function. `None` if all defaults are literals, which need no rewrite."""
     parameters = copy.copy(node.args)
     held: dict[str, ast.expr] = {}
 
@@ -50,7 +51,7 @@ def bound_early(node: Definition) -> ast.expr | None:
     if not held:
         return None
 
-    # No name of the user's can hold a space, so none of these hides one.
+    # The names made below, such as "held i", contain a space, so they cannot clash with the user's.
     template: Any = ast.parse("(lambda: 0)()\ndef inner(): pass")
     call, inner = template.body[0].value, template.body[1]
     inner.name, inner.args = f"{getattr(node, 'name', '<lambda>')} ", parameters

@@ -13,7 +13,8 @@ from boyi_worker.resolving import Constants, Unsupported, literal
 from boyi_worker.rules import Function
 from boyi_worker.serve import Worker, request
 
-# The names that `features` gave for the first case.
+# The keys of the dict that the file's `features` returned for the first case. Every later case must
+# give the same keys.
 _feature_names: list[list[str]] = []
 
 
@@ -30,7 +31,8 @@ def start_position(worker: Worker, case: list[Any]) -> tuple[bool, list[Any]] | 
 
 @request
 def part_moves(worker: Worker, case: list[Any], part: str, limit: int) -> list[Any] | None:
-    """The parts that each move leaves; `None` if there are too many, or one is no plain move."""
+    """The parts that each move of `part` leaves. `None` if there are more than `limit` moves, or
+    one ends the game or gives an extra turn."""
     fields = worker.read_case(case)
     worker.running = worker.rules.moves
     moves = MoveLister(worker.rules, fields).moves(literal(part), 0, limit + 1)
@@ -60,7 +62,8 @@ def _features(worker: Worker) -> dict[str, str]:
 
 @request
 def features(worker: Worker, case: list[Any]) -> Any:
-    """Each name with its value, or why `features` is unusable: it may be an unrelated helper."""
+    """The names and values that the file's `features` gives for `case`. If its very first call
+    fails, the reply says why and is not fatal: the function may be an unrelated helper."""
     worker.read_case(case, worker.rules.needs_globals_of_start("features"))
     try:
         named = _features(worker)

@@ -1,4 +1,4 @@
-"""Mistakes in a rules file, told in terms of that file alone."""
+"""Error messages for mistakes in a rules file. Their tracebacks show only the user's own code."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class OutOfTime(BaseException):
 
 
 def _is_users(filename: str) -> bool:
-    import sysconfig  # Like `traceback`, it would slow every start, and only errors need it.
+    import sysconfig  # Imported late: only errors need it, and it would slow the worker's start.
 
     library = sysconfig.get_paths()["stdlib"] + os.sep
     return not filename.startswith(("<", library))
@@ -44,7 +44,7 @@ def user_frames(error: BaseException) -> list[str]:
     import traceback
 
     frames = [f for f in traceback.extract_tb(error.__traceback__, -200) if _is_users(f.filename)]
-    # A comprehension repeats the line of the function that holds it.
+    # Drop a frame on the same line as its caller, such as the frame of a comprehension.
     outer = [None, *((f.filename, f.lineno) for f in frames)]
     frames = [f for f, caller in zip(frames, outer) if (f.filename, f.lineno) != caller]
     return [

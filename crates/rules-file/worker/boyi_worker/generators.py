@@ -20,7 +20,7 @@ from boyi import Again, Gain, Move, Sum, _Ending
 from boyi_worker.errors import RulesError, brief
 from boyi_worker.positions import checked_moves, flat_parts, freeze
 
-# A value that was returned and not yet taken, with the place of its `return`.
+# A value that a generator has returned and no code has used yet, with the place of its `return`.
 _unused: list[tuple[Any, tuple[str, int]]] = []
 _any_generator_returns = False
 
@@ -40,7 +40,7 @@ def refuse_unused() -> None:
 
 
 def _returned(value: Any) -> Any:
-    # `return []` says no more than a plain `return`.
+    # Ignore `return []`: like a plain `return`, it loses nothing if it is dropped.
     if value is not None and not (isinstance(value, (list, tuple, set)) and not value):
         refuse_unused()
         caller = sys._getframe(1)
@@ -93,7 +93,7 @@ def _add_notes(function: ast.FunctionDef) -> None:
 
 
 def compile_noted(source: str, path: str) -> CodeType:
-    """Compiles a module of the user's."""
+    """Compiles a user's module, with hooks that track whether a generator's result is used."""
     tree = ast.parse(source, path)
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.FunctionDef):
@@ -118,7 +118,7 @@ def _from_second(first: Any, generator: Generator[Any, Any, Any]) -> Iterator[An
 
 
 def using_returned(moves: Callable[..., Any]) -> Callable[..., Any]:
-    """`moves`, where a generator may also return what a plain function would."""
+    """Wraps `moves` so that, even as a generator, it can `return WIN` or return a list of moves."""
     if not _any_generator_returns:
         return moves
 

@@ -70,7 +70,8 @@ class Limits:
         _deepen_stack()
         getattr(sys, "set_int_max_str_digits", lambda _: None)(0)
         if sys.implementation.name == "cpython":
-            # Millions of tuples stay alive, and the usual thresholds would walk them over and over.
+            # Collect garbage rarely. Millions of positions stay alive, and with the default
+            # thresholds the collector would scan them over and over.
             gc.set_threshold(200_000, 50, 100)
         self.settle()
 

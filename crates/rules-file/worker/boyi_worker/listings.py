@@ -16,7 +16,7 @@ from boyi_worker.serve import Worker, request
 def moves_of(
     worker: Worker, part: Any, turn: int, has_words: bool = True
 ) -> list[Listed] | _Ending:
-    """The moves of one frozen part in the current case, or its bare ending."""
+    """The moves of `part`, or the ending such as `WIN` that `moves` returned in place of a list."""
     caller, worker.running = worker.running, worker.rules.moves
     moves = MoveLister(worker.rules, worker.fields).moves(part, turn, has_words=has_words)
     worker.running = caller
@@ -24,7 +24,7 @@ def moves_of(
 
 
 def parts_as_data(frozen: Any) -> list[Any]:
-    """Raises `Unsupported` for a position that the evaluator does not cover."""
+    """Converts parts for the evaluator. Raises `Unsupported` if it cannot represent one of them."""
     return list(map(Constants().write, frozen))
 
 

@@ -28,7 +28,7 @@ def modules() -> list[types.ModuleType]:
 
 
 def is_users(value: Any) -> bool:
-    """Whether it is a function, a class or an instance that the user's code defines."""
+    """Whether `value` is a function or class that the user's code defines, or such an instance."""
     if isinstance(value, types.FunctionType):
         return value.__code__.co_filename in texts
     return (value if isinstance(value, type) else type(value)).__module__ in _module_names
@@ -52,7 +52,7 @@ def _definitions_in(path: str) -> dict[tuple[int, str], list[Definition]]:
 
 
 def definitions(function: types.FunctionType) -> list[Definition]:
-    """The syntax that a function may have come from: one, unless lambdas share its line."""
+    """The AST nodes that may define `function`. There are several if lambdas share its line."""
     code = function.__code__
     in_file = _definitions_in(code.co_filename) if code.co_filename in texts else {}
     return in_file.get((code.co_firstlineno, code.co_name), [])
@@ -70,7 +70,7 @@ def import_neighbours(function: types.FunctionType) -> list[types.ModuleType]:
     for name in names:
         path = os.path.join(folder, *name.split("."))
         if os.path.isdir(path) or os.path.isfile(path + ".py"):
-            # If it fails, so will the call that imports it, which says why.
+            # Ignore a failed import. It will fail again when the function runs, and be reported.
             with contextlib.suppress(Exception):
                 import_module(name)
     return [sys.modules[name] for name in names if name in sys.modules]
@@ -96,14 +96,15 @@ class _NeighbourLoader(machinery.SourceFileLoader):
 
 
 def run(source: str, path: str) -> dict[str, Any]:
-    """The names that the file defines."""
+    """Runs the rules file as a module, and returns its globals."""
     folder = os.path.dirname(os.path.abspath(path))
     find = machinery.FileFinder.path_hook(
         (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
         (_NeighbourLoader, machinery.SOURCE_SUFFIXES),
         (machinery.SourcelessFileLoader, machinery.BYTECODE_SUFFIXES),
     )
-    # Python's own library may lie below the folder, as in a virtual environment.
+    # Modules below the rules file's folder count as the user's code, except those on `sys.path`
+    # already: a virtual environment may lie in that folder.
     libraries = tuple(os.path.join(entry, "") for entry in sys.path if entry != folder)
 
     def find_neighbours(entry: str) -> Any:

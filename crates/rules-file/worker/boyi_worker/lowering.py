@@ -40,7 +40,10 @@ def _unsupported(node: ast.AST) -> Unsupported:
 
 
 class Lowering:
-    """The functions and constants met so far. `builtins` are those that the tree can name."""
+    """Builds the tree, and holds the functions and globals that it has converted so far.
+
+    `builtins` are the library functions that the tree supports, such as `len` and `math.gcd`.
+    """
 
     def __init__(self, builtins: list[str], variables: set[str], constants: Constants) -> None:
         self.builtins, self.variables, self.constants = frozenset(builtins), variables, constants
@@ -54,8 +57,8 @@ class Lowering:
         for name in names:
             if namespace.get(name) is not None:
                 try:
-                    # The worker passes fields by the wrapped function's parameters, but the tree
-                    # would have the wrapper's.
+                    # Refuse a function whose decorator changes its signature. Python would get the
+                    # fields that the inner function names, and the tree those of the wrapper.
                     own = getattr(uncached(namespace[name]), "__dict__", {})
                     is_signed = hasattr(namespace[name], "__signature__")
                     if "__wrapped__" in own or "__signature__" in own or is_signed:
@@ -94,7 +97,7 @@ class Lowering:
         return self.known[id(value)][1]
 
     def constructor(self, kind: Any) -> Node:
-        """A class of named tuples, as a function that makes one."""
+        """Converts the named-tuple class `kind` to a function of the tree that builds one."""
         if id(kind) not in self.known:
             at_line = {"line": 1}
             values = dict(zip(kind._fields[::-1], (kind.__new__.__defaults__ or ())[::-1]))
@@ -116,7 +119,7 @@ class Lowering:
         return self.known[id(kind)][1]
 
     def value(self, name: str, value: Any) -> Node:
-        """The expression for an object that exists already."""
+        """The tree's expression for a live Python object, such as the value of a global."""
         if library_name := resolving.library_name(value):
             if library_name not in self.builtins or library_name == NAMED_TUPLE:
                 return {"Unsupported": f"`{library_name}`"}
@@ -135,7 +138,7 @@ class Lowering:
 
 
 class Lowered(Scope):
-    """One function being lowered."""
+    """Converts the AST of one function to the tree."""
 
     def __init__(
         self, lowering: Lowering, owner: types.FunctionType, parent: Lowered | None

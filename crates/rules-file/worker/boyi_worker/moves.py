@@ -22,7 +22,7 @@ def worth(ending: _Ending, turn: int) -> int:
 
 
 def without_moves(play: str) -> int:
-    """What it is worth to have no move."""
+    """The value of a position with no moves, for the player to move."""
     return {"normal": -1, "misere": 1, "score": 0}[play]
 
 
@@ -35,9 +35,9 @@ def points(value: Any) -> int:
 
 
 class Listed(NamedTuple):
-    # The words that name it at the judge; `None` for a plain move.
+    # What a program prints to make the move, from `Move(words, ...)`; `None` if there is no `Move`.
     words: Any
-    # What the move makes of its part: a frozen position, a `Sum` of them, or an ending.
+    # What the move leads to: a hashable position, a `Sum` of them, or an ending such as `WIN`.
     became: Any
     gain: int = 0
     # Whether the same player moves again.
@@ -86,13 +86,13 @@ class MoveLister:
     def moves(
         self, position: Any, turn: int = 0, most: int | None = None, has_words: bool = True
     ) -> list[Listed] | _Ending:
-        """The moves of one part in order, up to `most` of them, or its bare ending."""
+        """The first `most` moves of one part, or the ending such as `WIN` that `moves` returned."""
         self.rules.expanding = position
         function, arguments = self.calls[turn]
         result = function(position, *arguments)
         moves: list[Listed] | _Ending = result
         if not isinstance(result, _Ending):
-            # Each is frozen as it comes, since a generator may go on changing what it yielded.
+            # `listed` copies each move at once, since a generator may change a list it has yielded.
             moves = [listed(move, has_words) for move in islice(checked_moves(result), most)]
         self.rules.expanding = NOTHING
         return moves

@@ -18,9 +18,9 @@ from boyi_worker.rules import NOTHING, Fields, Rules
 
 # Marks a position that is still being searched. Meeting one again means a cycle.
 OPEN = 2
-# What a call of `moves` and each move cost, in the parent's steps of about 15 ns.
+# The steps charged for one call of `moves`, and for each move that is tried.
 POSITION_STEPS, MOVE_STEPS = 100, 20
-# The parent hears of the work after this many steps, and may end the search.
+# After this many steps the worker reports its work to Rust, which may then end the search.
 STEPS_PER_REPORT = 500_000
 
 
@@ -35,7 +35,7 @@ class Outcomes:
         self.rules, self.calls = rules, MoveLister(rules, fields).calls
         self.has_turns = rules.sided or rules.may_name_a_player
         self.known: list[dict[Any, int]] = [{}, {}] if self.has_turns else [{}] * 2
-        # The keys of the positions with a bare ending.
+        # For each turn, the keys of the positions where `moves` returned an ending such as `WIN`.
         self.over: list[set[Any]] = [set(), set()] if self.has_turns else [set()] * 2
         self.unreported_steps = 0
 
@@ -45,7 +45,7 @@ class Outcomes:
         return worth(ending, turn)
 
     def _open(self, position: Any, key: Any, turn: int) -> Iterator[Any] | int:
-        """The moves of a position, or what its bare ending is worth."""
+        """The moves of a position, or its value if `moves` returns an ending such as `WIN`."""
         self.rules.expanding = position
         function, arguments = self.calls[turn]
         moves = function(position, *arguments)
@@ -57,14 +57,14 @@ class Outcomes:
             moves = checked_moves(moves)
             if not generators.any_returns():
                 return iter(moves)
-            # What a generator returns shows only at its end.
+            # Run the generator to its end, or stopping at a winning move would miss its `return`.
             moves = [_frozen(move) for move in moves]
         self.unreported_steps += MOVE_STEPS // 2 * len(moves)
         return iter(moves)
 
     def value(self, start: Any, turn: int, report: Callable[[], None]) -> int:
-        """What the frozen position `start` is worth. `report` takes the unreported steps."""
-        # Each holds a position, its key, its turn, its other moves and the best value so far.
+        """The value of `start` for the player `turn`. `report` sends Rust the steps spent."""
+        # The search's stack. An entry is (position, key, turn, untried moves, best value so far).
         line: list[tuple[Any, Any, int, Any, int]] = []
         try:
             return self._search(start, turn, line, report)
@@ -100,7 +100,8 @@ class Outcomes:
                 elif (reply := self.known[turn].get(key_of(move.position))) is None:
                     move, next_turn = move.position, turn
                 elif reply != OPEN:
-                    # As the opponent sees it.
+                    # After `Again` the stored value is the mover's. Negate it, since the code below
+                    # takes `reply` to be the opponent's.
                     reply = -reply
                 if reply is None:
                     unsolved = move
@@ -132,7 +133,7 @@ class Outcomes:
 
 
 def _frozen(move: Any) -> Any:
-    """The ending or the frozen position that a move leads to, the latter perhaps in one `Again`."""
+    """Reduces a move to an ending such as `WIN`, a hashable position, or `Again(position)`."""
     again = False
     while isinstance(move, (Move, Again)):
         again |= isinstance(move, Again)

@@ -1,4 +1,4 @@
-"""The answer to a case, by `output` or by `guess`."""
+"""Computes the answer to a case: by search and the rules file's `output`, or by its `guess`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from boyi_worker.state import Snapshot
 
 
 class Results:
-    """What a function may ask for about the current case. Each is found when it is first needed."""
+    """The results of search that `output` or a checker may take as parameters: `value`, `solve`,
+    `winning` and `best`. Each is computed only when it is first needed."""
 
     def __init__(self, worker: Worker, search: Search) -> None:
         self.worker, self.search = worker, search
@@ -64,7 +65,7 @@ class Results:
         return self.worker.call(function, *given, **{name: getattr(self, name) for name in asked})
 
     def sign(self) -> int | None:
-        """The outcome of the start, if the answer rests on it."""
+        """The sign of the start position's value, or `None` if the answer does not depend on it."""
         return (self.value > 0) - (self.value < 0) if self.worker.rules.needs_start else None
 
 

@@ -1,4 +1,7 @@
-"""The rules' side of a game against a program. `play/referee.rs` knows the parts by number."""
+"""Answers the questions of `play/referee.rs` during an interactive game against a program.
+
+The parts of each position stay in this process, and Rust refers to them by number.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,8 @@ from boyi_worker.reader import Reader, Refused
 from boyi_worker.search import Search, search_request
 from boyi_worker.serve import Worker, request
 
-# The parts that the present game has met; and by its key, each one's number and length as text.
+# `_held` lists the parts of positions that have occurred in the present game. `_numbers` maps a
+# part's key to its index in `_held` and the length of its `repr`.
 _held: list[Any] = []
 _numbers: dict[Any, tuple[int, int]] = {}
 
@@ -83,12 +87,13 @@ class Turn:
         return {"Moves": [self._worded(move, part) for move in moves]}
 
     def best_move(self) -> Any:
-        """The value, and the best move with its part's index. The quickest win is best, so play
-        ends."""
+        """The position's value, and its best move with the index of the part moved in. Among wins
+        the quickest is chosen, since a slower one could go round a cycle for ever."""
         position = self._position(len(self.parts) != 1)
         rated = self.search.rated_moves(position, self.turn)
         if not rated:
-            # Only the start is asked about when the game is over.
+            # The game is over. Rust asks about a finished game only at the start, so it is the
+            # first player's turn, as `search.value` assumes.
             return self.search.value(position), None
         best = min(rated, key=lambda own: (-own.value, own.length or math.inf))
         return best.value, (best.part, self._worded(best.move, self.parts[best.part]))
@@ -121,6 +126,7 @@ class Turn:
 def about_game(
     worker: Worker, search: Search, question: dict[str, Any], parts: list[int], turn: int
 ) -> Any:
-    """`None` if it was another worker that began the game."""
+    """Calls the method of `Turn` that `question` names. Returns `None` if this worker was started
+    in the middle of the game, and so does not have its positions."""
     ((name, arguments),) = question.items()
     return getattr(Turn(worker, search, parts, turn), name)(**arguments) if _held else None

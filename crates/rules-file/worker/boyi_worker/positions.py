@@ -1,4 +1,4 @@
-"""Positions in one hashable form."""
+"""Converts positions to a hashable ("frozen") form, and to keys for tables of results."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from boyi import Again, Gain, Move, Sum, _Ending
 from boyi_worker.errors import RulesError, brief
 
 ATOMS = frozenset([int, bool, str, type(None)])
-# No value of these types equals one of another.
+# Types whose values can be their own keys. `bool` is not one of them, since `True == 1`.
 EXACT = frozenset([int, str, type(None)])
 _BOOLEANS = (object(), object())
 
@@ -42,7 +42,7 @@ def freeze(position: Any) -> Any:
 
 
 def key_of(position: Any) -> Any:
-    """What a position is looked up by, frozen or not.
+    """The key for a position in a dict. The position may still hold lists and sets.
 
     Python holds `True`, `1` and `1.0` to be equal, and named tuples of two types too, but the rules
     can tell them apart. So a value of any type but the plain ones is keyed with its type.
@@ -69,7 +69,7 @@ def key_of(position: Any) -> Any:
 
 
 def flat_parts(position: Any) -> Iterator[Any]:
-    """The frozen parts of a position, through any depth of `Sum`."""
+    """The parts of a position, made hashable. Nested `Sum`s are flattened."""
     if isinstance(position, Sum):
         for part in position.parts:
             yield from flat_parts(part)

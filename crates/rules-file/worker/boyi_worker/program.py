@@ -1,4 +1,4 @@
-"""Hands the parent the tree of some of the file's functions."""
+"""Sends Rust the tree of some of the rules file's functions."""
 
 from __future__ import annotations
 
@@ -19,9 +19,10 @@ def lower(
     models: tuple[str, str] | None = None,
     case: list[Any] | None = None,
 ) -> str:
-    """`models` is the path and the text of a module whose functions become entries too.
+    """The tree of the functions `names`, as JSON.
 
-    With a `case`, what its `start` leaves in the globals counts as constant.
+    `models` is the path and text of the evaluator's Python versions of library functions, which are
+    added to the tree. With a `case`, the globals that `start` sets for it count as constants.
     """
     state = worker.rules.state
     variables, unsettled = state.variables, state.unsettled

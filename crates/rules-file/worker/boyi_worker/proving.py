@@ -1,4 +1,4 @@
-"""What `output` really prints, for the prover to hold its translation against."""
+"""Runs the file's `output` for a given value, so that the prover can check its model of it."""
 
 from __future__ import annotations
 

@@ -1,6 +1,7 @@
 """Finds all that a call can reach: functions, the objects that they name, and what those hold.
 
-It follows compiled code and live objects, so it covers any Python, and no comment can affect it.
+It reads compiled code and live objects rather than source text. So it works for any Python syntax,
+and a name that occurs only in a comment does not count.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ from boyi_worker import loading
 from boyi_worker.caches import is_cache
 
 SCALARS = frozenset([int, bool, float, str, bytes, range, type(None)])
-# With these, code can get at a name that it does not spell out.
+# Code that uses one of these can reach a variable without naming it, as in `globals()[key]`.
 INDIRECT = frozenset("__dict__ __import__ eval exec getattr globals modules setattr vars".split())
 
 
@@ -44,7 +45,8 @@ def _members(modules: list[ModuleType], names: list[str]) -> list[tuple[str, Any
 
 @functools.cache
 def outer_values(function: FunctionType) -> list[tuple[str, Any]]:
-    """The names that stand for an object made before the call, with their values at loading."""
+    """The defaults, closure variables and globals that `function` uses, as (name, value) pairs.
+    The result is cached, so the values are those from when the rules file was loaded."""
     code = function.__code__
     found = list(
         zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1])
@@ -115,7 +117,7 @@ def objects_from(roots: Iterable[Any], through_code: bool = True) -> Iterator[An
 
 
 class Reach:
-    """What a call of any of `roots` can get at."""
+    """All the objects, functions and names that a call of any of the functions `roots` may use."""
 
     def __init__(self, *roots: Any) -> None:
         self.objects = {id(value): value for value in objects_from(roots)}
@@ -131,5 +133,5 @@ class Reach:
         self.is_indirect = not INDIRECT.isdisjoint(self.names)
 
     def may_give(self, *values: Any) -> bool:
-        """Whether the call may come upon one of `values`, such as an ending."""
+        """Whether the code may use one of `values`, such as `boyi.FIRST`, and so may return it."""
         return self.is_indirect or any(id(value) in self.objects for value in values)

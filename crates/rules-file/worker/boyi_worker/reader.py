@@ -1,4 +1,4 @@
-"""The program's words, as a checker and `hear` read them."""
+"""Reads a program's output word by word, for a rules file's `@checker` or its parser of moves."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 from boyi_worker.errors import brief
 
-# As testlib reads one: no plus sign and no leading zero.
+# An integer as testlib accepts it: no plus sign and no leading zero.
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,4000}")
 SHOWN_LETTERS = 60
 
@@ -28,14 +28,14 @@ def _in_words(choices: Iterable[str]) -> str:
 
 
 class Reader:
-    """`next_word` gives `None` at the end of the output."""
+    """Reads the words that `next_word` returns, which is `None` at the end of the output."""
 
     def __init__(self, next_word: Callable[[], str | None], ignore_case: bool) -> None:
         self._next_word, self._ignore_case = next_word, ignore_case
         self.taken: list[str] = []
 
     def fold(self, word: str) -> str:
-        """Equal for words that count as the same."""
+        """`word` in a form for comparing: in lower case, if case is ignored."""
         return word.lower() if self._ignore_case else word
 
     def take(self, wanted: str) -> str:

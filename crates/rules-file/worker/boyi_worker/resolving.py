@@ -31,7 +31,7 @@ class Unsupported(Exception):
 
 
 def library_name(value: Any) -> str | None:
-    """The true name of a function or class of the standard library or of boyi."""
+    """The name of a library function or class, such as `math.gcd`, whatever alias the file uses."""
     if not callable(value):
         return None
     module = str(getattr(value, "__module__", "")).lstrip("_")
@@ -61,7 +61,7 @@ def is_record_class(value: Any) -> bool:
 
 
 def _made_by(factory: Any) -> Any:
-    """What the factory of a `defaultdict` gives, if that is empty or can never change."""
+    """The default value of a `defaultdict`, for a simple factory such as `list` or `lambda: -1`."""
     if any(factory is kind for kind in (bool, int, list, set, dict)):
         return factory()
     if type(factory) is types.FunctionType:
@@ -75,10 +75,11 @@ def _made_by(factory: Any) -> Any:
 
 
 class Constants:
-    """Writes values as the tree's constants, up to a limit on them all.
+    """Copies Python values into the tree as constants, up to `MOST_ITEMS` items in all.
 
     `unsettled` are the `id`s of objects that must not be copied, since some function changes them.
-    `memos` are those that may be copied once, but not as a part of another.
+    `memos` are those that `moves` changes. Such an object may be copied as a global of its own, but
+    not inside another object, where the second copy would miss the changes.
     """
 
     def __init__(self, unsettled: Container[int] = (), memos: Container[int] = ()) -> None:
@@ -146,5 +147,5 @@ def definition(function: types.FunctionType) -> loading.Definition:
 
 
 def literal(text: str) -> Any:
-    """The position or the move that the parent has written as Python."""
+    """Parses a position or a move that Rust has sent as Python code, such as `Sum([1, 2])`."""
     return eval(text, {"__builtins__": {"frozenset": frozenset, **vars(boyi)}, **records})

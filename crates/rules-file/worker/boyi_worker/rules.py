@@ -16,9 +16,9 @@ from boyi_worker.reach import Reach
 from boyi_worker.state import ModuleState
 
 PLAYS = ("normal", "misere", "score")
-# The functions that never lead to a search.
+# The functions of a rules file that play no part in a search.
 BESIDE_SEARCH = ("guess", "valid", "generate", "features", "claim")
-# What `output` and a checker may ask for, apart from the fields.
+# The results of search that `output` and a checker may name as parameters, besides input fields.
 RESULTS = ("value", "solve", "winning", "best")
 Fields = dict[str, Any]
 NOTHING = object()
@@ -68,7 +68,8 @@ class Function:
             self.by_position &= is_plain and parameter.name in self.names
 
     def bind(self, known: Fields) -> tuple[Any, tuple[Any, ...]]:
-        """A function, and the arguments to give it after those that are not filled by name."""
+        """Returns `(f, rest)` for calling the user's function as `f(*given, *rest)`. The values of
+        the parameters that are filled by name come from `known`."""
         if self.by_position:
             return self.function, tuple(known[name] for name in self.names)
         named = {name: known[name] for name in self.names}
@@ -94,7 +95,8 @@ def render(result: Any) -> str:
 
 
 class Interactive(NamedTuple):
-    # The program's turn; or, if that is `None`, the two words with which it chooses one.
+    # `turn` is 0 if the program moves first, and 1 if second. If it is `None`, the program chooses
+    # by printing one of the two `words`.
     turn: int | None
     words: list[str]
     won: str | None
@@ -139,7 +141,8 @@ class Rules:
         self._read_effects()
 
     def _read_effects(self) -> None:
-        """Finds what the functions can do, without running them."""
+        """Works out which globals the functions read and change, and which endings they may return.
+        None of them is run."""
         hear = self.interactive and self.interactive.hear
         searching = [f.function for f in (self.start, self.output, self.checker, hear) if f]
         others = {name: self.namespace.get(name) for name in BESIDE_SEARCH}
@@ -171,7 +174,7 @@ class Rules:
             self.moves.function = generators.run_to_the_end(self.moves.function)
 
     def needs_globals_of_start(self, name: str) -> bool:
-        """Whether one of `BESIDE_SEARCH` reads something that `start` sets."""
+        """Whether the function `name`, such as `guess`, may read a global that `start` sets."""
         return name in self._reading_start
 
     def _optional(self, name: str, given: list[str], available: list[str]) -> Function | None:
@@ -228,7 +231,8 @@ class Rules:
             raise RulesError(f'`output` {found}; write output = ("First", "Second"), or a function')
 
     def asks(self, function: Function | None, name: str) -> bool:
-        """Whether `function` asks for one of our names. A field of that name comes first."""
+        """Whether `function` has the special parameter `name`, such as `value` or `turn`. An input
+        field of the same name takes precedence, and the answer is then false."""
         return function is not None and name in function.names and name not in self.kinds
 
     def asks_about_start(self, function: Function | None) -> bool:

@@ -37,7 +37,7 @@ class Scope:
             self.locals.append(name)
 
     def leading_imports(self, body: list[ast.stmt]) -> list[ast.stmt]:
-        """Takes in the imports of known libraries with which a function opens."""
+        """Binds the imports of supported libraries at the top of a function, and returns them."""
         taken: list[ast.stmt] = []
         for node in body:
             if isinstance(node, ast.Import) and all(
@@ -70,7 +70,7 @@ class Scope:
             elif isinstance(node, (ast.Import, ast.ImportFrom)):
                 bound += [(alias.asname or alias.name).split(".")[0] for alias in node.names]
             elif not isinstance(node, ast.alias):
-                # A definition, an `except ... as`, or a pattern.
+                # Other nodes that bind a name: `def`, `class`, `except ... as`, `match` patterns.
                 names = getattr(node, "name", None), getattr(node, "rest", None)
                 bound += [name for name in names if isinstance(name, str)]
         for name in bound:
@@ -92,7 +92,8 @@ class Scope:
         return None
 
     def existing(self, node: ast.expr) -> Any:
-        """The object that a name of the module, or of a module that it imports, stands for."""
+        """The value of a global such as `N`, or of a module's member such as `math.gcd`. `MISSING`
+        if `node` is a local variable or any other expression."""
         if isinstance(node, ast.Attribute):
             module = self.existing(node.value)
             may_vary = module is sys and node.attr != "maxsize"

@@ -19,9 +19,9 @@ from boyi_worker.rules import NOTHING, Fields, Rules
 from boyi_worker.serve import Abandoned, Worker, request
 from boyi_worker.table import Expander
 
-# About this many integers go to the parent at a time.
+# The graph of moves is sent to Rust in batches of about this many integers.
 BATCH = 30_000
-# What it costs to list a move with its words, in the parent's steps of about 15 ns.
+# The steps charged for listing one move together with the words that a program prints for it.
 LISTING_STEPS = 300
 
 
@@ -47,7 +47,7 @@ class Ratings(NamedTuple):
 
 
 class Known:
-    """What has been found for one value of the fields that `moves` asks for."""
+    """The search results shared by all cases that agree on the fields which `moves` depends on."""
 
     def __init__(self, rules: Rules, fields: Fields) -> None:
         self.table = Expander(rules, fields)
@@ -97,9 +97,10 @@ class Search:
     def ratings(
         self, parts: tuple[Any, ...], keys: list[Any], turn: int, only_best: bool
     ) -> Ratings | None:
-        """`None` if the game is over. Equal parts have equal `keys`.
+        """Rates every move in the sum of `parts`, or returns `None` if the game is over.
 
-        With `only_best`, the other moves may be left out.
+        `keys` has a key for each part, equal for equal parts. With `only_best`, moves that are not
+        best may be left out.
         """
         numbers = {key: kind for kind, key in enumerate(dict.fromkeys(keys))}
         kinds = list(map(numbers.__getitem__, keys))
@@ -135,7 +136,8 @@ class Search:
         return Ratings(kinds, rated, all(worths))
 
     def _best_moves(self, distinct: list[Any], kinds: list[int], turn: int) -> Ratings | None:
-        """The evaluator's choice among very many moves, which Python then need not list."""
+        """Asks the evaluator for just the best moves, so that Python need not list a great many.
+        `None` if the moves are few, or the evaluator cannot do it."""
         try:
             position: Any = listings.parts_as_data(distinct), [], kinds
         except Unsupported:
@@ -181,7 +183,7 @@ class Search:
         return reply if move.again else -reply, 1 if is_over else None, is_over
 
     def spent(self) -> dict[str, int]:
-        """The work that the parent has not heard of, and the worker's memory."""
+        """The steps spent since the last report to Rust, and the memory that the worker uses."""
         steps, self.unreported_steps = self.unreported_steps, 0
         if outcomes := self.known.outcomes:
             steps, outcomes.unreported_steps = steps + outcomes.unreported_steps, 0
@@ -203,7 +205,10 @@ class Search:
 
 
 def search_request(handler: Callable[..., Any]) -> None:
-    """Like `request`, for `Searcher::converse`. `handler` takes the worker and a `Search`."""
+    """Like `@request`, for a handler that asks Rust to solve positions before it replies.
+
+    `handler` takes the worker and a `Search`. The Rust side is `Searcher::converse`.
+    """
 
     @request
     @functools.wraps(handler)
@@ -223,7 +228,8 @@ def value_of_start(worker: Worker, search: Search) -> int:
 
 @request
 def select(worker: Worker, table: int, case: Any, is_native: bool, arguments: str | None) -> Any:
-    """Makes a case the current one, and begins to expand a literal position, or else its start."""
+    """Makes a case the current one, and begins to list the graph of moves from a position: the one
+    that `arguments` gives as Python code, or else the case's start."""
     search = Search(worker, table, case, is_native)
     return search.root(literal(arguments) if arguments else worker.call(worker.rules.start), 0)
 

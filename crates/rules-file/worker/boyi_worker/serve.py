@@ -92,7 +92,7 @@ class Worker:
             self.open_questions -= 1
 
     def read_case(self, case: list[Any], runs_start: bool = True) -> Fields:
-        """Makes a case the current one, and gives it the globals that it would have on its own."""
+        """Makes a case the current one, and undoes what earlier cases did to the file's globals."""
         rules = self.rules
         self.fields = rules.fields(case)
         # A request that comes in the middle of another is about the same case.

@@ -37,7 +37,7 @@ def _replaced(tree: ast.Module) -> Iterator[str]:
 
 
 def find(tree: ast.Module, namespace: dict[str, Any]) -> list[str]:
-    """A sentence for each slip."""
+    """A warning for each likely mistake in the rules file."""
     slips = [slip for statement in tree.body for slip in _in_statement(statement)]
     slips += _replaced(tree)
     for name, value in namespace.items():

@@ -43,7 +43,8 @@ def _refill(value: Any, old: Any) -> None:
         value.clear()
         value.extend(old)
     else:
-        # A list, or an array of some library. Any other class keeps its data in such objects.
+        # This restores a list or an array. It fails for an instance of a user's class, which is
+        # harmless: the lists and dicts inside that instance are restored separately.
         with contextlib.suppress(Exception):
             value[:] = old
 
@@ -80,7 +81,7 @@ class Snapshot:
 
 
 class ModuleState:
-    """What the file's functions change, and who sees it.
+    """Which globals the file's functions change, and which functions read those changes.
 
     `searching` are the functions that run before or around a search, such as `start` and `output`.
     `others` never lead to one, such as `guess` and `valid`.
@@ -126,8 +127,9 @@ class ModuleState:
                 self._caches.append(value)
 
     def begin_case(self, rules: Any) -> None:
-        """Restores the globals. A memo of `moves` is kept while `rules`, its fields, stay the
-        same."""
+        """Restores the globals before a case. `rules` are the values of the fields that `moves`
+        depends on. If only `moves` changes globals, as with a memo, and `rules` are the same as in
+        the last case, nothing is restored."""
         if self._loaded and (self.lasts_one_case or rules != self._rules):
             self._rules = rules
             self._loaded.restore()

@@ -1,4 +1,4 @@
-"""The cases that start one move on from a case, where positions can be written as inputs."""
+"""For the one-ply check: turns each position one move into a case back into an input, if it can."""
 
 from __future__ import annotations
 
@@ -12,14 +12,16 @@ from boyi_worker.positions import checked_moves, flat_parts, key_of
 from boyi_worker.rules import NOTHING, Fields, Rules
 from boyi_worker.serve import Worker, request
 
-# If there are too many moves to follow all, the cases kept hold about this many characters.
+# If there are too many moves to follow all, only so many are kept that their cases total about this
+# many characters.
 SOME_MOVES_TEXT = 400_000
-# Has True if `moves` has ever been a generator of several moves, and False if ever a list.
+# How `moves` has returned several moves so far: holds True if ever lazily, as a generator does, and
+# False if ever as a list. Only a lazy `moves` is cheap to call on a position with very many moves.
 _was_lazy: set[bool] = set()
 
 
 def _readings(names: list[str], fields: Fields, start: Any, after: Any) -> Iterator[Any]:
-    """What the fields `names` may be in a case that starts at `after`."""
+    """Candidate values for the fields `names`, such that `start` might return position `after`."""
     if len(names) == 1:
         start, after = [start], [after]
     yield after
@@ -48,20 +50,21 @@ def _case_starting_at(rules: Rules, fields: Fields, start: Any, parts: list[Any]
             if same_rules and key_of(list(flat_parts(rules.start(changed)))) == key_of(parts):
                 return case
     except Exception:
-        # The reading was only a guess, and the user's `start` need not accept it.
+        # The field values were only candidates, so the user's `start` may well fail on them.
         pass
     return None
 
 
 @request
 def successors(worker: Worker, case: list[Any], limit: int, is_many: bool) -> list[Any] | None:
-    """Each move's gain and where it leads.
+    """For each first move: its points, and the case or ending that it leads to, or else "other".
 
-    With more than `limit` moves there is no answer, unless `moves` makes them one at a time: the
-    rest are then one move to "other".
+    With more than `limit` moves the reply is `None`, unless `moves` is a generator. Then the first
+    moves are listed, and one "other" stands for the rest.
     """
     rules = worker.rules
-    # Each case that is tried here runs `start`, which would change the globals of this one.
+    # Finding the next cases calls `start` on them. If `start` sets globals, that would overwrite
+    # those of the current case, so give up.
     if rules.start is None or rules.state.lasts_one_case:
         return None
     fields = worker.read_case(case)

@@ -39,7 +39,7 @@ class Expander:
         try:
             number = known.get(key)
         except TypeError:
-            # `freeze` says what is unhashable.
+            # The key is unhashable. Go on, so that `freeze` below raises a helpful error.
             number = None
         if number is None:
             position = key if key is position else freeze(position)
@@ -78,7 +78,7 @@ class Expander:
             raise RulesError(f'{brief(move)} gives points, which needs play = "score"')
 
     def _encode(self, move: Any, lane: int, is_again: bool = False) -> list[int]:
-        """`lane` is that of the opponent of the mover."""
+        """The integers for a move. `lane` is the mover's opponent, 0 or 1, or `EITHER` in a sum."""
         if isinstance(move, Sum):
             parts = self.parts(move, lane)
             return [SUM, len(parts), *parts]
@@ -94,7 +94,7 @@ class Expander:
         return [self._number(move, 1 - lane if is_again and lane != EITHER else lane)]
 
     def expand(self, batch_size: int) -> list[int]:
-        """Records for the queued positions, until there are about `batch_size` integers."""
+        """Lists the moves of queued positions, until the batch has about `batch_size` integers."""
         batch: list[int] = []
         append, waiting, positions = batch.append, self.waiting, self.positions
         rules, is_flat = self.rules, EXACT.issuperset

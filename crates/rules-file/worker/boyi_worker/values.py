@@ -79,7 +79,7 @@ def _edge_list(kind: boyi.Tree | boyi.Graph, value: list[Any]) -> list[Any]:
         if isinstance(kind, boyi.Graph) and kind.directed:
             edges += own
         else:
-            # Each edge is listed at both ends, and so a loop twice.
+            # An undirected edge is listed at both ends, and a self-loop twice. Keep one of each.
             edges += [edge for edge in own if u < edge[1]]
             edges += [edge for edge in own if u == edge[1]][::2]
     return edges
@@ -97,7 +97,8 @@ def _edges(kind: boyi.Tree | boyi.Graph, value: Iterable[Any]) -> Any:
 
 
 def to_wire(kind: Any, value: Any) -> Any:
-    """A value from the rules. A graph may also be a list of edges, and `Parents` the parents."""
+    """Converts a field's value to JSON for Rust. A graph may be given as adjacency lists or as a
+    list of edges, and `Parents` as lists of children or as a list of parents."""
     if isinstance(kind, boyi.Int):
         return {"int": str(integer(value))}
     if isinstance(kind, boyi.Ints):

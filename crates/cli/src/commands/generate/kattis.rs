@@ -57,7 +57,7 @@ pub(super) enum Role {
     Generated,
     /// Generated, and executable.
     Script,
-    /// The setter is meant to edit it, so even `--force` keeps it.
+    /// The problem's author is meant to edit the file, so even `--force` does not overwrite it.
     Outline,
 }
 
@@ -67,7 +67,7 @@ pub(super) struct PackageFile {
     pub(super) role: Role,
 }
 
-/// The files of a package but for its tests, and notes on what it lacks.
+/// Every file of a Kattis package except the tests, and notes on what the package lacks.
 #[derive(Default)]
 pub(super) struct Package {
     pub(super) files: Vec<PackageFile>,
@@ -100,7 +100,8 @@ impl Package {
         self.files.push(PackageFile { path: path.into(), text: text.into(), role });
     }
 
-    /// Drops each file that `out` already has and that must be kept, with a note if the two differ.
+    /// Removes from the package each file whose copy in the folder `out` must not be overwritten.
+    /// Adds a note if that copy differs from the new text, or if Kattis refuses the folder's name.
     pub(super) fn keep_existing_files(&mut self, out: &Path, existing: Existing) {
         let folder = std::path::absolute(out).unwrap_or_else(|_| out.to_owned());
         let folder = folder.file_name().unwrap_or_default().to_string_lossy();

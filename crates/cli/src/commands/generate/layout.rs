@@ -1,4 +1,4 @@
-//! The names of a test set's files, and writing them all or none.
+//! Names the files of a test set, and writes them. If one cannot be written, none is.
 
 use std::collections::BTreeSet;
 use std::fs::Permissions;

@@ -13,7 +13,8 @@ use uuid::Uuid;
 use crate::commands::guess;
 use crate::files::{self, Existing};
 
-/// A search that found nothing is repeated only with this many times as long.
+/// If an earlier run looked for a guess and found none, boyi looks again only when it has at least
+/// this many times as long as that run had.
 const LONGER: f64 = 1.5;
 
 #[derive(Serialize, Deserialize)]
@@ -39,11 +40,12 @@ enum GuessRecord {
 
 pub(super) struct KeptGuesses<'a> {
     file: &'a RulesFile,
-    /// Whether a guess may be looked for, or one be used that an earlier run has found.
+    /// Whether boyi may look for a guess, or use one that an earlier run has found.
     may_find: bool,
-    /// Worked out when first needed, since most faults show before that. `None` if nothing can be kept.
+    /// The cache file; `None` if there can be none. Its name is computed lazily, since most hunts
+    /// find the program's fault before they need a guess.
     path: OnceLock<Option<PathBuf>>,
-    /// A guess that is not the file's own, and the file with it appended.
+    /// The Python of a guess that boyi found, and the rules file with that guess appended.
     found: OnceLock<(String, RulesFile)>,
 }
 
@@ -52,7 +54,8 @@ impl<'a> KeptGuesses<'a> {
         Self { file, may_find, path: OnceLock::new(), found: OnceLock::new() }
     }
 
-    /// A record holds only for these rules, this build of boyi, and the SMT solver that it would find.
+    /// The path of the cache file. Its name is a hash of what the cached result depends on: the
+    /// rules, this build of boyi, and the environment variables that choose the SMT solver.
     fn path(&self) -> Option<&PathBuf> {
         let path = || {
             let program = std::env::current_exe().and_then(|path| path.metadata()).ok()?;
@@ -115,7 +118,8 @@ impl GuessStore for KeptGuesses<'_> {
         }
         let started = Instant::now();
         let Some(found) = guess::find(self.file, 1, halt) else {
-            // A counterexample may have cut the search short.
+            // `halt` comes early if the hunt finds a counterexample. Then record only the time that
+            // was really spent, so that the next run looks again.
             let seconds = if halt.is_due() { started.elapsed().as_secs_f64() } else { allowed };
             self.write(&GuessRecord::NoneFound { seconds });
             return None;

@@ -25,7 +25,7 @@ pub(super) struct Posted {
     pub(super) url: String,
     #[serde(default)]
     pub(super) interactive: bool,
-    /// In milliseconds. A parser that finds no limit sends `null` or 0.
+    /// In milliseconds. The extension sends `null` or 0 if it finds no limit on the page.
     pub(super) time_limit: Option<f64>,
     /// In megabytes.
     pub(super) memory_limit: Option<f64>,

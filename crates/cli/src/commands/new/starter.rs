@@ -7,8 +7,8 @@ use super::companion::Posted;
 /// A complete small game. [`of_problem`] finds the lines to replace by their first words.
 pub(super) const EXAMPLE: &str = include_str!("../../../templates/game.py");
 
-/// The example with the name, limits and samples of `problem` in place of its own. Text from the
-/// judge stands only in string literals, so none of it can run.
+/// The text of `EXAMPLE`, with the name, limits and samples of `problem` put in. Text from the
+/// judge's page is written only inside string literals, so none of it can run as code.
 pub(super) fn of_problem(problem: &Posted) -> String {
     let line = |line: &str| match line {
         _ if line.starts_with("from boyi") => format!(

@@ -7,19 +7,21 @@ use boyi_game::{Outcome, Turn};
 
 use crate::exit;
 
-/// The most moves that are listed unasked.
+/// The menu lists at most this many moves, unless the person types `all`.
 const LISTED_MOVES: usize = 20;
-/// A game in which boyi may move again and again for ever is given up after so many moves in a row.
+/// boyi gives up after making this many moves in a row. Rules that grant extra turns could
+/// otherwise let it move for ever.
 const MOVES_IN_A_ROW: usize = 1000;
 
-/// The position after some moves from the start, each given by its index.
+/// Takes the moves made so far, each as an index into its position's list of moves. Returns the
+/// position that they reach, with its moves.
 type LookAfter<'a> = &'a mut dyn FnMut(&[usize]) -> anyhow::Result<Choices>;
 
 /// A move that has been made.
 struct Made {
     index: usize,
     is_humans: bool,
-    /// What it added to the person's lead.
+    /// The points that the move added to the person's lead.
     gain: i128,
 }
 
@@ -70,7 +72,7 @@ impl<'a> Bout<'a> {
         self.now.turn == self.human
     }
 
-    /// `value` is for the player to move.
+    /// Converts `value` from the view of the player to move to the view of the person.
     fn for_human(&self, value: i128) -> i128 {
         if self.is_humans_turn() { value } else { -value }
     }

@@ -1,4 +1,4 @@
-//! The folder that `--out` names.
+//! Saves a proof's certificate, such as its SMT queries, in the folder of `boyi prove --out`.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,8 @@ use crate::files::{self, Batch, Existing};
 
 /// What follows the comment sign on the first line of each saved file, and marks it as boyi's.
 const MARK: &str = " boyi prove:";
-/// The folder may hold no other query, since a checker would take it for part of the proof.
+/// The extension of a saved SMT query. The folder may hold no such file that boyi did not write,
+/// since someone who checks `*.smt2` would take it for part of the proof.
 const QUERY_EXTENSION: &str = "smt2";
 
 pub(super) struct Folder<'a> {
@@ -26,7 +27,7 @@ fn is_marked(path: &Path) -> bool {
 }
 
 impl<'a> Folder<'a> {
-    /// It is made now, so as to fail before the work.
+    /// Creates and checks the folder. Call this before proving, so that a bad `--out` fails early.
     pub(super) fn open(path: &'a Path) -> anyhow::Result<Self> {
         files::create_folder(path)?;
         let mut old = Vec::new();
@@ -45,8 +46,8 @@ impl<'a> Folder<'a> {
         Ok(Self { path, old })
     }
 
-    /// Saves what an unknown verdict did prove, unless that would replace an earlier certificate.
-    /// Gives a note in that case.
+    /// Saves the finished parts of a proof whose verdict is `unknown`. If the folder holds an
+    /// earlier certificate, this saves nothing, and returns a note that says so.
     pub(super) fn save_part(self, proof: &Proof) -> anyhow::Result<Option<String>> {
         if self.old.is_empty() {
             return self.save(proof).map(|()| None);

@@ -15,7 +15,8 @@ pub(super) fn contradiction(input: &str) -> String {
     )
 }
 
-/// What the proof of a catalog game is a proof of.
+/// Notes for the proof of a catalog game: what was proved is the Python guess that ships with the
+/// game, and not its formula in Rust.
 pub(super) fn catalog(name: &str) -> [String; 2] {
     [
         format!("This is about the guess in the rules file that {name} ships with. The Rust formula is not translated."),

@@ -1,4 +1,5 @@
-//! Every route by which a rules file is searched, held against the naive search.
+//! Tests that searching a rules file gives the same results in the evaluator, in CPython, and by
+//! the naive search.
 
 mod machine_code;
 
@@ -16,7 +17,7 @@ use boyi_syntax::tree::Constant;
 use crate::RulesFile;
 use crate::search::Searcher;
 
-/// The file as the evaluator runs it, and as CPython does.
+/// Loads the rules file `text` twice: with the evaluator on, and with it off.
 fn both_routes(text: &str) -> [RulesFile; 2] {
     let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
     let load = || RulesFile::from_text("sample.py", text, &python).unwrap();
@@ -41,7 +42,8 @@ fn ending_text(ending: Ending) -> String {
     }
 }
 
-/// The move as Python. `style` decides the order of the wrappers, and whether it is written out.
+/// The move as Python code. `style` picks among equivalent spellings: `3` or `Sum([3])`, the order
+/// of `Gain` and `Again`, and whether a `Move` or a call of a helper wraps it.
 fn move_text(edge: &Edge, style: usize) -> String {
     let mut text = match &edge.target {
         Destination::End(ending) => ending_text(*ending),
@@ -62,7 +64,8 @@ fn move_text(edge: &Edge, style: usize) -> String {
     text
 }
 
-/// One rules file for `games`, which are all played alike. The field `g` picks one.
+/// One rules file that holds all of `games`, which must agree in `play` and `is_sided`. The input
+/// field `g` picks a game.
 fn rules_of(games: &[SampleGame]) -> String {
     let play = format!("{:?}", games[0].play).to_lowercase();
     let turns = if games[0].is_sided { ", turn" } else { "" };
@@ -131,7 +134,8 @@ fn games_of_every_kind_are_solved_as_by_the_naive_search() {
     assert!(compared > 1000, "{compared}");
 }
 
-/// Bodies of `moves(p, k)`, whose loops the evaluator scans or must leave alone. `p` is a pair.
+/// Bodies of `moves(p, k)`, where `p` is a pair. The evaluator can turn some of these loops into
+/// rays, without running each round. Others only look as if it could, and must be run in full.
 const LOOPS: [&str; 32] = [
     "for a, b in (a - 1, b), (b - 1, a // 2), [a, b - k]:\n  if a < 0: continue\n  if b < 0: break\n  yield a, b\nelse:\n  if b > 9: yield 0, 0",
     "for d in range(1, 20):\n  for x, y in (1, 0), (k, 2):\n    if d * x <= a and d * y <= b: yield a - d * x, b - d * y",
@@ -180,7 +184,8 @@ fn rules_of_loops() -> String {
     text
 }
 
-/// The audit lists moves in this way, from the traces that search scans along.
+/// The evaluator predicts a loop's moves by running one round symbolically (a trace). Search and
+/// the audit both use those predicted moves, so they must be the ones that CPython lists.
 #[test]
 fn the_moves_that_traces_foretell_are_cpythons() {
     let [file, _] = both_routes(&rules_of_loops());
@@ -238,7 +243,8 @@ fn loops_that_are_scanned_give_what_cpython_gives() {
     }
 }
 
-/// Bodies of `moves(p, k, a, turn)` for an integer `p`, which get stencils or must not.
+/// Bodies of `moves(p, k, a, turn)` for an integer `p`. Some have a stencil: a list of moves such
+/// as `p - 1, p - 3` that holds for a whole range of `p`. Others only look as if they had one.
 const CALLS: [&str; 16] = [
     "return [p - x for x in a if x <= p]",
     "return [p - x for x in (1, 3, k + 4) if p - x >= 0] or LOSE",
@@ -271,7 +277,8 @@ fn stencils_give_the_moves_and_the_values_that_cpython_gives() {
         ));
         let mut searchers = files.each_ref().map(|file| Searcher::new(&file.loaded));
         let meter = &mut Budget::default().steps(1 << 32).meter();
-        // One searcher meets both games, so a stencil of the first must not serve the second.
+        // The same searcher gets both values of `k` and `a`, to check that a stencil (a cached
+        // pattern of moves) from the first game is not reused for the second.
         for (k, a) in [(1, [2, 5, 31]), (3, [1, 4, 10])] {
             let case = |n| {
                 let numbers = [n, k, 3].map(Value::Int).into_iter();
@@ -299,7 +306,8 @@ fn stencils_give_the_moves_and_the_values_that_cpython_gives() {
     }
 }
 
-/// Running the loop would take over 50 steps for each position.
+/// The evaluator should learn once that the only move is `p - 1` (a stencil), and then not run
+/// `moves` again. Running its `while` loop would take over 50 steps for each position.
 #[test]
 fn positions_that_have_a_stencil_run_no_code() {
     let [file, _] = both_routes(

@@ -37,7 +37,7 @@ impl Package {
         }
 
         lines.push("limits:".to_owned());
-        // The legacy format has no such key: there the limit follows from the accepted programs.
+        // The legacy format has no `time_limit` key: the judge times the accepted programs instead.
         if version == Version::Of2025 {
             lines.push(format!("  time_limit: {:?}", sources.time_limit.as_secs_f64()));
         }
@@ -59,7 +59,7 @@ fn memory_mib(sources: &Sources) -> u64 {
     programs.map(to_start).fold(sources.memory_limit, u64::max) >> 20
 }
 
-/// The arguments that make the format's own validator compare outputs as boyi does.
+/// The arguments that make Kattis's default output validator compare outputs as boyi does.
 fn flags(sources: &Sources) -> &'static [&'static str] {
     match sources.comparison {
         _ if sources.has_checker() => &[],

@@ -6,14 +6,16 @@ use boyi_search::Budget;
 
 /// A case with more numbers and letters than this becomes a sample only if no case is shorter.
 const SHORT_VALUES: usize = 24;
-/// The same limit on its text. A reader should be able to play a sample out by hand.
+/// Like `SHORT_VALUES`, for the bytes of a case's text. A reader should be able to play a sample
+/// out by hand.
 const SHORT_BYTES: usize = 3 * SHORT_VALUES;
 /// The most cases in the samples. Each has a different answer.
 const SHOWN_CASES: usize = 3;
-/// How many of the smallest cases they are chosen from.
+/// The samples' cases are chosen from this many of the smallest cases in the tests.
 const CANDIDATES: usize = 40;
 
-/// Puts short samples first in `suite`, unless it has some. Returns how many of its tests are new.
+/// Puts short samples first in `suite`, unless it has samples already. Returns how many of the
+/// first tests may be new, so that the programs have yet to be run on them.
 pub(super) fn add_if_none(
     problem: &dyn Problem,
     statement: &Statement,

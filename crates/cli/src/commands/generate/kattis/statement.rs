@@ -1,4 +1,4 @@
-//! A statement for the setter to fill in.
+//! An outline of the problem statement in LaTeX, for the problem's author to fill in.
 
 use boyi_engine::Statement;
 
@@ -6,7 +6,7 @@ use super::Version;
 
 const CONDITIONS: [&str; 3] = ["the first player wins", "the second player wins", "it is a draw"];
 
-/// LaTeX with the input as declared and the words of the output.
+/// A LaTeX statement that describes the declared input, and the words to print, such as `Alice`.
 pub(super) fn outline(version: Version, name: &str, statement: &Statement) -> String {
     let input: Vec<_> = statement.format().describe().iter().map(|line| escaped(line)).collect();
     let word =
@@ -30,7 +30,7 @@ pub(super) fn outline(version: Version, name: &str, statement: &Statement) -> St
     )
 }
 
-/// `text` as LaTeX that prints it.
+/// Escapes the characters of `text` that are special in LaTeX.
 fn escaped(text: &str) -> String {
     let escape = |letter: char| match letter {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),

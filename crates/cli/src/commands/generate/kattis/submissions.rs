@@ -115,8 +115,8 @@ fn folder_for(version: Version, verdicts: &[Verdict]) -> Result<&'static str, St
     }
 }
 
-/// The tests that a program fails, and how. After the first `unknown_tests`, only those that are
-/// known to refute it are run.
+/// The index and verdict of each test that a program fails. The first `unknown_tests` tests are all
+/// run. A later test is run only if it is already known to refute the program.
 fn failures(
     sources: &Sources,
     (source, program): Submission,

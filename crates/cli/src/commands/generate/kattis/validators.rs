@@ -14,10 +14,11 @@ use crate::game::ChosenGame;
 
 /// The exit code by which a validator accepts.
 const ACCEPTS: i32 = 42;
-/// The end of an output validator. It goes after the input's reader and the rules file's `refusal`.
+/// The last part of a Python output validator. Before it go the code that parses the input, and
+/// `refusal`, the function that calls the rules file's `@checker`.
 const CHECK_OUTPUT: &str = include_str!("../../../../templates/check_output.py");
 const CHECK_ANSWER: &str = include_str!("../../../../templates/check_answer.py");
-/// Calls a testlib checker as the judge calls a validator.
+/// A script that adapts a testlib checker to the arguments and exit codes of a Kattis validator.
 const RUN_TESTLIB: &str = include_str!("../../../../templates/run_testlib.sh");
 
 impl Package {

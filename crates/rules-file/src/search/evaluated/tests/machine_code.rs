@@ -1,4 +1,5 @@
-//! Machine code against the interpreter. Both must give the same results for the same steps.
+//! Tests that the evaluator's machine code and its interpreter give the same results, and count the
+//! same steps.
 
 use std::path::Path;
 
@@ -6,7 +7,7 @@ use boyi_evaluator::MachineCode;
 
 use super::*;
 
-/// The file as the interpreter runs it, and compiled before its first call.
+/// Loads the rules file `text` twice: to be only interpreted, and to be compiled at once.
 fn both_ways(text: &str) -> [RulesFile; 2] {
     [MachineCode::Never, MachineCode::AtOnce].map(|when| {
         let file = RulesFile::from_text("sample.py", text, "python3".as_ref()).unwrap();
@@ -15,7 +16,7 @@ fn both_ways(text: &str) -> [RulesFile; 2] {
     })
 }
 
-/// Searches `cases` both ways, with at most `steps` for each.
+/// Searches `cases` in the interpreted file and in the compiled one, with at most `steps` for each.
 fn assert_same_searches(files: &[RulesFile; 2], cases: &[Case], steps: u64, name: &str) {
     let mut sessions = files.each_ref().map(|file| file.open().unwrap());
     for case in cases {
@@ -36,7 +37,7 @@ fn case(numbers: impl IntoIterator<Item = i128>) -> Case {
     Case::new(numbers.into_iter().map(Value::Int).collect())
 }
 
-/// Each is listed for every pair `a, b` of the edge cases below.
+/// Python expressions that the next test evaluates for every pair `a, b` of its `edges`.
 const EXPRESSIONS: [&str; 21] = [
     "put((3, 4, 5), a, b), put([0] * (b % 11 + 1), 0, a), list(range(9))[:a % 10]",
     "put('abc', a, 'xy'[b % 2]), put('ab', a, 'xy'[:b % 3]), put('a', 0, 'z'), tuple(list('ab'[:a]))",
@@ -110,8 +111,8 @@ fn arithmetic_at_the_edges_of_a_word_is_cpythons() {
     }
 }
 
-/// The play, the start and the body of `moves(p)`, for each layout of a table and kind of its
-/// codes.
+/// Games, each as its `play`, the result of `start(n)` and the body of `moves(p)`. Together they
+/// cover each layout of the solver's table, and each kind of value in it: outcome, lead or Grundy.
 const GAMES: [(&str, &str, &str); 18] = [
     ("normal", "n, n", "for q in near(p[0], p[1]):\n if min(q) >= 0: yield q"),
     (
