@@ -24,7 +24,8 @@ use crate::{Case, Dice, Edge, Field, Flaw, Format, Int, Kind, Value};
 /// If the bytes give an illegal length, one of this many shortest lengths is used. Most random
 /// bytes are illegal, and a fuzzer learns more from many short cases than from a few long ones.
 const SHORT_LENGTHS: u128 = 8;
-/// Random bytes give a legal length about once in this many times.
+/// A length is read modulo about this many times its upper limit. So random bytes give a legal
+/// length about once in this many tries.
 const LONG_ODDS: u128 = 16;
 /// The width in bytes of a number in the header, or of an item too large for one byte. libFuzzer
 /// looks for all eight bytes of a 64-bit comparison.
@@ -45,7 +46,7 @@ const WORD: usize = 8;
 #[derive(Clone, Debug)]
 pub struct ByteLayout {
     format: Format,
-    /// Two series for each field, at [`series_index`].
+    /// Where each field's numbers are stored: two entries per field, indexed by [`series_index`].
     all_series: Vec<Series>,
     header: usize,
     record: usize,
@@ -61,7 +62,7 @@ struct Series {
     is_signed: bool,
 }
 
-/// A field has up to two series of numbers. This names one of them.
+/// Selects one of the two series of numbers that a field may store in the fuzzer's bytes.
 #[derive(Clone, Copy)]
 enum FieldPart {
     /// The field's numbers, its tags, the length of a word, or the first vertex of each edge.
@@ -183,8 +184,8 @@ struct ByteFiller<'a> {
     spare: Option<Dice<'static>>,
 }
 
-/// Maps any `x` into `domain`. A member stays as it is. Otherwise its high bits are dropped, so
-/// that a mutation of a low bit still has its effect.
+/// Maps any `x` to one of the legal values in `domain`. A legal `x` is unchanged. An illegal one
+/// loses its high bits rather than being clamped, so mutating a low bit still changes the result.
 fn into_domain(x: Int, domain: Domain) -> Int {
     if domain.contains(x) {
         return x;

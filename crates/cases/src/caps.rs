@@ -24,8 +24,8 @@ pub(crate) enum CapMeasure {
 }
 
 impl Format {
-    /// Whether a case can add a negative amount to the sum that `cap` limits. If so, a case that
-    /// exceeds the cap alone is still legal in an input with such a case.
+    /// Whether a case can add a negative amount to the sum that `cap` limits. If so, a running sum
+    /// above the limit proves nothing: with a limit of 10, the cases 15 and -7 are a legal input.
     pub(crate) fn may_fall(&self, cap: &Cap) -> bool {
         let field = &self.fields[cap.field];
         let is_signed = field.bounds().is_some() && self.spans[field.slot].lo < 0;

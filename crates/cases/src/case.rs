@@ -107,7 +107,7 @@ impl Case {
         Self { values }
     }
 
-    /// A draft whose fields are all integers.
+    /// A case whose fields are all integers. It need not be legal.
     pub fn of_ints(ints: impl IntoIterator<Item = Int>) -> Self {
         Self::new(ints.into_iter().map(Value::Int).collect())
     }

@@ -1,4 +1,5 @@
-//! A case as the inputs of a formula. Each field has the shape in which a rules file gets it.
+//! Converts the fields of a case to the variables of a formula. Each is laid out as a rules file
+//! receives it: a graph, for example, becomes adjacency lists.
 
 use boyi_term::{Datum, Extent, Interval, Sort, Written};
 
@@ -18,20 +19,20 @@ impl Format {
         self.fields.iter().enumerate().map(input).collect()
     }
 
-    /// The value in `case` of each of the [`inputs`](Self::inputs). Where that is `None`, ignore
-    /// the value.
+    /// The value in `case` of each variable of [`inputs`](Self::inputs). The value is meaningless
+    /// for a field that has no variable there.
     pub fn data(&self, case: &Case) -> Vec<Datum> {
         self.fields.iter().zip(&case.values).map(|(field, value)| datum(field, value)).collect()
     }
 
     /// The variable `i`, by which a bound such as `a[i] <= i` names the index of an element or row.
-    /// Among the inputs of a bound's [term](Expr::term), it comes after all the fields.
+    /// In a bound's [term](Expr::term) the variables are numbered, and `i` comes after all fields.
     pub fn index(&self) -> Written {
         Written::input(self.spans.len(), "i", Sort::INTEGER)
     }
 
-    /// The range of each input of a bound's [term](Expr::term): every field by its slot, and then
-    /// `i`.
+    /// The range of each variable that a bound's [term](Expr::term) can use: every field, in the
+    /// order of [`Field::slot`], and then the index `i` of an element or row.
     pub fn extents(&self) -> Vec<Extent> {
         let index = Interval { lo: 1, hi: MAX_BOUND };
         self.spans.iter().chain([&index]).map(|&span| span.into()).collect()

@@ -127,7 +127,7 @@ impl Field {
         self
     }
 
-    /// Forbids a decrease. Panics unless this is a list.
+    /// Requires the values to be in non-decreasing order. Panics unless this is a list.
     pub fn sorted(mut self) -> Self {
         let Kind::Ints { sorted, .. } = &mut self.kind else { panic!("not a list") };
         *sorted = true;

@@ -1,4 +1,4 @@
-//! A format in words, as the start of a statement's section on the input.
+//! Describes a format in English, as the "Input" section of a contest problem would.
 
 use crate::caps::CapMeasure;
 use crate::{Field, Format, GraphProperties, Kind, Tests};

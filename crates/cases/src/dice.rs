@@ -19,7 +19,7 @@ impl<'a> Dice<'a> {
         Self(Entropy::Seeded(fastrand::Rng::with_seed(mix(mix(seed) ^ stream))))
     }
 
-    /// Choices spelt out by `bytes`.
+    /// Dice that read each choice from a fuzzer's `bytes`.
     pub fn from_bytes(bytes: &'a [u8]) -> Self {
         Self(Entropy::Bytes(Unstructured::new(bytes)))
     }
@@ -69,7 +69,7 @@ impl<'a> Dice<'a> {
         self.up_to(count.saturating_sub(1) as u64) as usize
     }
 
-    /// True once in `times`.
+    /// True with probability `1 / times`.
     pub fn one_in(&mut self, times: usize) -> bool {
         self.below(times) + 1 == times
     }

@@ -1,4 +1,4 @@
-//! The integers that one place of a case may hold.
+//! The legal values of one number in a case, such as an integer field or an element of a list.
 
 use crate::Int;
 
@@ -29,7 +29,7 @@ impl Domain {
         self.clamp(x) == x
     }
 
-    /// A member next to `x`.
+    /// The greatest member that is at most `x`, or `lo` if there is none.
     pub(crate) fn clamp(self, x: Int) -> Int {
         self.round_down(x.clamp(self.lo, self.hi))
     }
@@ -59,7 +59,7 @@ impl Domain {
         origin + steps * self.step
     }
 
-    /// The `rank + 1` simplest members, in the order of [`nth`](Self::nth).
+    /// The sub-range of the `rank + 1` members nearest to zero, as [`nth`](Self::nth) orders them.
     pub(crate) fn simplest(self, rank: u128) -> Self {
         if rank >= self.count() - 1 {
             return self;

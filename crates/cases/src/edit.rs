@@ -1,4 +1,5 @@
-//! The ways to make one case smaller. An edit gives a draft, which is then fitted to the format.
+//! The edits that shrinking tries on one case. An edit may leave the case illegal, so
+//! [`Format::fit`] then turns it into the nearest legal case.
 
 mod cut;
 mod letters;
@@ -15,16 +16,16 @@ use self::places::{numbers, visit_values, words};
 use crate::graph::contract::Removal;
 use crate::{Case, Field, Format, Int, Kind, Value};
 
-/// An edit of a single number, letter, row or end of an edge is tried only at this many first
-/// places.
+/// Edits that change a single number, letter, row or end of an edge are tried only on the first
+/// this many of each in a case.
 const FEW: usize = 24;
-/// If a case with rows or a graph has more values than this, single edits are tried only on its
-/// first value. Fitting such a case is slow, and hundreds of useless edits would use up the time
-/// for shrinking.
+/// If a case with rows or a graph has more values than this, edits of a single value are tried only
+/// on the first value. Making so large a case legal again after each edit is slow, and hundreds of
+/// useless edits would use up the time for shrinking.
 const HUGE: usize = 10_000;
 /// A case with at most this many numbers also has them edited two at a time.
 const VERY_FEW: usize = 5;
-/// With at most this many vertices, every pair of vertices is tried with its numbers exchanged.
+/// In a graph of at most this many vertices, shrinking tries swapping the labels of every pair.
 const FEW_VERTICES: usize = 8;
 /// How many of the first letters of the alphabet, or of the lowest vertices, are tried in place of
 /// one letter or one end of an edge.
@@ -36,7 +37,8 @@ pub(crate) enum Edit {
     /// Removes equally many items from both ends. This keeps a symmetry, such as that of a
     /// palindrome.
     Trim(RangeCut),
-    /// The same cut in several fields, for a problem whose `valid` requires their lengths to match.
+    /// Removes the same range of items from several fields at once, for a problem whose `valid`
+    /// function requires their lengths to match.
     Together(Vec<RangeCut>),
     Numbers(Which, How),
     /// Makes the numbers small but keeps their order, their parity, and which differ by 1. So 100,
@@ -54,8 +56,8 @@ pub(crate) enum Edit {
         place: usize,
         vertex: usize,
     },
-    /// Exchanges vertices or positions `a` and `b` everywhere. The integer field in `slot` is their
-    /// count.
+    /// Exchanges vertices (or list indices) `a` and `b` everywhere in the case. The integer field
+    /// numbered `slot` says how many vertices or indices there are.
     Exchange {
         slot: usize,
         a: usize,
@@ -98,8 +100,8 @@ fn own_length((field, value): (&Field, &Value)) -> usize {
     }
 }
 
-/// The cuts that shorten several fields at once: each group of fields with equal `lengths`, and all
-/// fields together.
+/// The edits that remove the same range of items from several fields at once: from each group of
+/// fields with equal `lengths`, and from all fields that have a length.
 fn joint_cuts(lengths: &[usize], has_other_ints: bool) -> Vec<Edit> {
     let fields_with = |test: &dyn Fn(usize) -> bool| {
         Vec::from_iter(
@@ -131,7 +133,7 @@ fn joint_cuts(lengths: &[usize], has_other_ints: bool) -> Vec<Edit> {
     edits
 }
 
-/// For rows that hold words of varying length, the cuts that remove the same range from every word.
+/// For rows with words of varying length, the edits that remove the same range from every word.
 fn cuts_in_rows(format: &Format, case: &Case) -> Vec<Edit> {
     let mut longest = 0;
     for (field, value) in format.fields.iter().zip(&case.values) {
@@ -187,7 +189,8 @@ pub(crate) fn cuts(format: &Format, case: &Case) -> Vec<Edit> {
     edits
 }
 
-/// The edits that keep every length.
+/// The edits that simplify values, such as lowering numbers and replacing letters. Those that
+/// remove whole ranges of a top-level sequence are in [`cuts`].
 pub(crate) fn reductions(format: &Format, case: &Case) -> Vec<Edit> {
     let mut copy = case.clone();
     let values: Vec<Int> = numbers(&format.fields, &mut copy.values).iter().map(|x| **x).collect();
@@ -288,7 +291,8 @@ impl Edit {
         Some(Self::Numbers(which, How::Lower(doubled)))
     }
 
-    /// The draft that this edit makes of `case`, which may have shrunk since the edit was listed.
+    /// A copy of `case` with this edit made, which need not be legal. `None` if nothing changes, or
+    /// if the edit is out of range because `case` has shrunk since the edit was listed.
     pub(crate) fn apply(&self, format: &Format, case: &Case) -> Option<Case> {
         let mut draft = case.clone();
         let (fields, values) = (&format.fields[..], &mut draft.values[..]);

@@ -15,7 +15,8 @@ use crate::{Case, Edge, Field, Flaw, Format, Int, Kind, Tests, Value};
 /// Limits on the time and memory of one [`Band`]: the cases tried for it, and their values in all.
 const MAX_TRIES: usize = 1_000_000;
 const MAX_BAND_VALUES: usize = 8_000_000;
-/// Cases that agree in this many first choices go to the same part of [`Format::part_of_cases`].
+/// [`Format::part_of_cases`] divides the cases in blocks. A block is the cases that agree in this
+/// many first choices, such as the values of the first three integers.
 const SHARED_CHOICES: usize = 3;
 
 impl Format {
@@ -23,8 +24,8 @@ impl Format {
     /// or there may be far too many.
     pub fn every_case(&self) -> impl Iterator<Item = Case> + '_ {
         let mut odometer = Odometer::new(u128::MAX);
-        // Among plain numbers, most cases differ from the one before only in the last, and nothing
-        // depends on that. They need no walk over the format.
+        // If every field is an integer, most cases differ from the previous one only in the last
+        // field, on which no bound depends. So copy the previous case and change only that field.
         let has_free_end = !self.has_sequences()
             && self.sum_caps.is_empty()
             && !matches!(self.tests, Tests::Until { .. });
@@ -83,14 +84,15 @@ impl Format {
         })
     }
 
-    /// Every case from small to large, a band of weights at a time.
+    /// Every case from small to large, in batches of similar size. See [`Band`].
     pub fn bands(&self) -> Bands<'_> {
         Bands { format: self, next_weight: 0, width: 1, tries: 0, ended: false }
     }
 }
 
 /// All the cases in a range of weights, lightest first. The weight of a case is the sum, over its
-/// numbers and letters, of how many simpler values each could have taken.
+/// numbers and letters, of how many legal values come before each, counting from the one nearest
+/// zero. With `1 <= n, k`, the case `n = 3, k = 2` has weight 2 + 1.
 #[derive(Debug)]
 pub struct Band {
     /// Pairs of a weight and a case.
@@ -109,8 +111,8 @@ pub struct Bands<'a> {
     format: &'a Format,
     next_weight: u128,
     width: u128,
-    /// How many cases were tried for the last band, counting the lighter ones walked past on the
-    /// way.
+    /// How many cases were built for the last band. That includes those of earlier bands, since
+    /// each band restarts the enumeration and discards them.
     tries: usize,
     ended: bool,
 }
@@ -140,8 +142,8 @@ impl Bands<'_> {
 impl Iterator for Bands<'_> {
     type Item = Band;
 
-    // Finding a band means walking past every lighter case again. So each band is made wide enough
-    // to double the work, which keeps that repeated part small.
+    // Each band restarts the enumeration, and so rebuilds the cases of all earlier bands. To keep
+    // that waste small, the range of weights grows until each band doubles the cases built.
     fn next(&mut self) -> Option<Band> {
         while !self.ended {
             let max_tries = if self.width == 1 { MAX_TRIES } else { 8 * self.tries + 64 };
@@ -162,7 +164,9 @@ impl Iterator for Bands<'_> {
     }
 }
 
-/// Steps through every series of choices up to a weight, with the last choice changing fastest.
+/// Counts through every series of choices that builds a case, with the last choice changing
+/// fastest. A choice's rank is the index of the option taken; the ranks sum to at most
+/// `max_weight`.
 struct Odometer {
     /// For each choice of the current case: the rank taken, and the number of options.
     digits: Vec<(u128, u128)>,
@@ -173,7 +177,7 @@ struct Odometer {
     was_held_back: bool,
     /// Whether some case was too large to build.
     has_lacked_room: bool,
-    /// What the last number was chosen from.
+    /// The legal values of the integer field that was chosen last.
     last_domain: Option<Domain>,
 }
 
@@ -190,7 +194,8 @@ impl Odometer {
         }
     }
 
-    /// The next series of choices: its weight, and the case unless it led to a dead end.
+    /// Advances to the next series of choices. Returns the sum of their ranks, and the case that
+    /// they build, or an error if they leave some field with no legal value.
     fn next_try(&mut self, format: &Format) -> Option<(u128, Result<Case, Flaw>)> {
         let mut weight: u128 = self.digits.iter().map(|digit| digit.0).sum();
         while self.started {
@@ -207,7 +212,8 @@ impl Odometer {
         Some((weight, format.build(self)))
     }
 
-    /// Advances the last choice alone, which must be of a number. `None` if it has no further value.
+    /// The next value of the last field, which must be an integer, with all earlier choices kept.
+    /// `None` if that field has no further value.
     fn next_member(&mut self) -> Option<Int> {
         let (rank, _) = self.digits.last_mut().filter(|(rank, count)| rank + 1 < *count)?;
         *rank += 1;
@@ -230,7 +236,7 @@ impl Odometer {
     /// Chooses `len` distinct members of `domain`. The general code in `list` would take cubic
     /// time.
     fn arrangement(&mut self, domain: Domain, len: usize) -> Option<Vec<Int>> {
-        // The unused ranks are those in `passed_over`, and all from `fresh` up.
+        // The unused members, as indices for `nth`, are `passed_over` and all from `fresh` up.
         let (mut passed_over, mut fresh) = (Vec::new(), 0);
         let member = |taken: u128| {
             let choice = self.choose(domain.count() - taken) as usize;

@@ -19,12 +19,13 @@ pub struct Expr {
     term: Term,
     /// The value, if it depends on no field or index.
     constant: Option<Int>,
-    /// The slots of the fields in it.
+    /// The [slot](crate::Field::slot) of each field that the expression mentions.
     slots: Vec<usize>,
     has_index: bool,
 }
 
-/// The inputs of a bound's term: the integer in each slot, and after those the index.
+/// The values of the variables in a bound: each integer field, by its [slot](crate::Field::slot),
+/// and after those the index `i` of the current element or row.
 struct Slots<'a> {
     slots: &'a [Int],
     index: usize,
@@ -77,7 +78,8 @@ impl Expr {
         self.term
     }
 
-    /// The value, given the integer in each slot. `None` on overflow or division by zero.
+    /// The value, given that of each field in `slots`, and the `index` that `i` stands for. `None`
+    /// on overflow or division by zero.
     #[inline]
     pub(crate) fn value(&self, slots: &[Int], index: usize) -> Option<Int> {
         if self.constant.is_some() {
@@ -89,7 +91,7 @@ impl Expr {
         self.term.integer(&Slots { slots, index }).filter(|&value| ANY_BOUND.contains(value))
     }
 
-    /// An interval that holds the value, given one for each slot and one for the index.
+    /// An interval that holds the value, given the range of each field and of the index `i`.
     pub(crate) fn span(&self, slots: &[Interval], index: Interval) -> Interval {
         if let Some(value) = self.constant {
             return Interval::point(value);
@@ -101,13 +103,14 @@ impl Expr {
         within_limits(self.term.extent(&extents).values)
     }
 
-    /// The slot of the field, if the expression is nothing but a field.
+    /// The field's [slot](crate::Field::slot), if the expression is a bare field such as `n`.
     pub(crate) fn slot(&self) -> Option<usize> {
         self.term.as_variable().and(self.slots.first().copied())
     }
 
-    /// Replaces each name by the slot of the last field of that name in `scope`. If no field is
-    /// called `i`, then `i` becomes input number `index`. The error is a name that is not found.
+    /// Turns each name into a numbered variable, with the number that `scope` last pairs with that
+    /// name. If no field is called `i`, then `i` gets the number `index`. The error is a name that
+    /// is not found.
     pub(crate) fn resolve(
         &mut self,
         scope: &[(String, usize)],

@@ -12,8 +12,8 @@ pub struct Field {
     pub(crate) slot: usize,
     /// Whether no other field follows it on its line.
     pub(crate) ends_line: bool,
-    /// The range that [`Format::narrowed`](crate::Format::narrowed) has set for its numbers, or for
-    /// the length of a word.
+    /// An extra limit on the field's numbers, or on a word's length, within the declared bounds.
+    /// [`Format::narrowed`](crate::Format::narrowed) sets it.
     pub(crate) window: Option<(Int, Int)>,
     /// Whether a later length or count depends on it.
     pub(crate) is_length: bool,
@@ -22,7 +22,7 @@ pub struct Field {
     pub(crate) bounds_a_sequence: bool,
     /// Whether it gives the number of vertices or edges of a later graph in the same case or row.
     pub(crate) sizes_graph: bool,
-    /// Whether it gives the number of edges of such a graph, and not that of its vertices.
+    /// Whether it gives the number of edges of a later graph, and not a number of vertices.
     pub(crate) counts_edges: bool,
     /// The limit on its sum over a whole input.
     pub(crate) sum_cap: Option<Int>,
@@ -72,7 +72,7 @@ pub enum Kind {
     Rows {
         /// How many lines.
         count: Expr,
-        /// What each holds.
+        /// The fields of each line.
         fields: Vec<Field>,
     },
     /// A graph or a tree, as a line `u v` or `u v w` for each edge.
@@ -134,8 +134,8 @@ impl Field {
         &self.name
     }
 
-    /// The field's number, counted through all fields of the format, those inside rows included. In
-    /// a bound's [term](Expr::term), the input with this number stands for the field.
+    /// The field's index among all fields of the format, those inside rows included. When a bound
+    /// such as `k <= n` is held as a [term](Expr::term), `n` is the variable with `n`'s slot.
     pub fn slot(&self) -> usize {
         self.slot
     }
@@ -177,7 +177,8 @@ impl Field {
         }
     }
 
-    /// `domain` without the lengths that alone would exceed the cap on this field's sum.
+    /// Removes from `domain`, a range of lengths, those that exceed the limit on this field's sum
+    /// over a whole input. If that would leave none, `domain` is returned unchanged.
     pub(crate) fn within_cap(&self, domain: Domain) -> Domain {
         self.sum_cap.and_then(|cap| domain.within(domain.lo, cap)).unwrap_or(domain)
     }
@@ -187,7 +188,8 @@ impl Field {
         self.bounds().is_some() || matches!(self.kind, Kind::Str { .. })
     }
 
-    /// The expressions that decide how long it is. The last one counts its items.
+    /// The expressions that decide the field's size, such as a graph's numbers of vertices and of
+    /// edges. The last one gives the most elements, letters, rows or edges that the field holds.
     pub(crate) fn lengths(&self) -> impl Iterator<Item = &Expr> {
         let lengths = match &self.kind {
             Kind::Int { .. } => [None, None],
@@ -226,23 +228,25 @@ impl Field {
         }
     }
 
-    /// Whether its own length depends on the integer in `slot`.
+    /// Whether this field's length depends on the integer field numbered `slot`.
     pub(crate) fn is_sized_by(&self, slot: usize) -> bool {
         self.lengths().any(|length| length.mentions(slot))
     }
 
-    /// Whether the upper limit of its numbers depends on the integer in `slot`.
+    /// Whether the upper limit of this field's numbers depends on the field numbered `slot`.
     pub(crate) fn is_bounded_by(&self, slot: usize) -> bool {
         self.bounds().is_some_and(|[_, hi, _]| hi.mentions(slot))
     }
 
-    /// Whether it is a sequence in which some upper limit depends on the integer in `slot`.
+    /// Whether this field is a sequence with an upper limit that depends on the field numbered
+    /// `slot`, as `a` depends on `m` in `1 <= a[i] <= m`.
     pub(crate) fn ranges_up_to(&self, slot: usize) -> bool {
         !self.is_int()
             && flatten(std::slice::from_ref(self)).iter().any(|field| field.is_bounded_by(slot))
     }
 
-    /// The fields inside it: one group for each kind of line that it has.
+    /// The fields nested in this one, in a group for each layout of line. Plain rows have one
+    /// group, tagged rows have one for each tag, and an integer has none.
     pub fn groups(&self) -> Vec<&[Self]> {
         match &self.kind {
             Kind::Rows { fields, .. } => vec![fields],
@@ -275,8 +279,8 @@ impl Field {
         }
     }
 
-    /// The fields that describe `line`, one of its rows, and how many leading values of the line
-    /// they skip: 1 for a tag, else 0. An unknown tag is read as the first tag.
+    /// For `line`, a row of this field: the nested fields that describe its values, and how many
+    /// values come before those (1 for a tag, else 0). An unknown tag is read as the first tag.
     pub(crate) fn columns(&self, line: &[Value]) -> (&[Self], usize) {
         match &self.kind {
             Kind::Rows { fields, .. } => (fields, 0),
@@ -343,7 +347,7 @@ pub(crate) fn visit_all(fields: &mut [Field], visit: &mut impl FnMut(&mut Field)
     }
 }
 
-/// Each field, followed by those inside it. This is the order of the slots.
+/// Each field, followed by those nested in it. A field's index in this list is its [`Field::slot`].
 pub(crate) fn flatten(fields: &[Field]) -> Vec<&Field> {
     let mut all = Vec::new();
     for field in fields {

@@ -1,4 +1,5 @@
-//! The interface between the walk over a format and whatever supplies the values.
+//! The interface between `walk.rs`, which builds a case field by field, and whatever supplies the
+//! value of each field, such as the parser or the random generator.
 
 use hashbrown::HashSet;
 
@@ -6,16 +7,16 @@ use crate::domain::Domain;
 use crate::graph::{Ends, GraphShape};
 use crate::{Edge, Expr, Field, Flaw, Int, Kind, Value};
 
-/// Supplies a legal value for each field that the walk reaches. The parser, the enumerator, the
-/// random generator, `fit` and a fuzzer's bytes each implement it.
+/// Supplies a legal value for each field in turn, while `walk.rs` builds a case. The parser, the
+/// enumerator, the random generator, `fit` and the reader of a fuzzer's bytes each implement it.
 pub(crate) trait Filler {
     /// The most numbers in one case, which bounds the memory that a huge length can claim.
     const MAX_VALUES: usize = 2_000_000;
     /// How many times to try a row before giving up the case. Among very many random rows, some
-    /// will always reach a dead end.
+    /// will always draw early values that leave a later field with no legal value.
     const ROW_ATTEMPTS: usize = 1;
-    /// Whether the walk should offer only counts of vertices and edges for which a legal graph
-    /// exists. The parser says no, so that its error can name the edge at fault.
+    /// Whether to be offered only counts of vertices and edges for which a legal graph exists. The
+    /// parser sets this to false, so that it reads on and its error can name the edge at fault.
     const CHOOSES_SIZES: bool = true;
 
     fn int(&mut self, field: &Field, domain: Domain) -> Result<Int, Flaw>;
@@ -23,9 +24,9 @@ pub(crate) trait Filler {
     fn word(&mut self, word: &Word) -> Result<String, Flaw>;
     fn graph(&mut self, graph: &Graph) -> Result<Vec<Edge>, Flaw>;
     fn parents(&mut self, field: &Field, vertices: usize, ordered: bool) -> Result<Vec<Int>, Flaw>;
-    /// The cells, row after row. A letter is given as its rank in the alphabet.
+    /// The cells, row after row. A letter is given as its index in the alphabet.
     fn grid(&mut self, grid: &Grid) -> Result<Vec<Int>, Flaw>;
-    /// The index of a variant.
+    /// The tag that starts one tagged row, as an index into `tag.variants`.
     fn tag(&mut self, tag: &Tag) -> Result<usize, Flaw>;
 
     fn end_line(&mut self, _last: &Field) -> Result<(), Flaw> {
@@ -73,7 +74,7 @@ pub(crate) struct ListLimits<'a> {
     pub(crate) distinct: bool,
     pub(crate) sorted: bool,
     pub(crate) has: Option<Int>,
-    /// The domain of every element, unless it depends on the index.
+    /// The legal values of every element. `None` if they depend on the index, as in `a[i] <= i`.
     pub(crate) shared: Option<Domain>,
     /// The index `i` of the bounds restarts after this many elements. In a grid, this is the width.
     pub(crate) period: usize,
@@ -98,7 +99,7 @@ impl<'a> ListLimits<'a> {
         Self { field, len, distinct, sorted, has: None, shared: None, period, slots }
     }
 
-    /// The domain of the element at `index`, from 0.
+    /// The legal values of the element at `index`, which counts from 0.
     #[inline]
     pub(crate) fn domain(&self, index: usize) -> Result<Domain, Flaw> {
         self.shared.map_or_else(|| domain(self.field, self.slots, index % self.period + 1), Ok)
@@ -177,7 +178,7 @@ impl Grid<'_> {
     }
 }
 
-/// The rank of `letter` in a sorted alphabet, or else 0.
+/// The index of `letter` in a sorted alphabet, or 0 if it is not there.
 pub(crate) fn rank_of(letter: char, alphabet: &[char]) -> Int {
     alphabet.binary_search(&letter).unwrap_or(0) as Int
 }

@@ -1,4 +1,4 @@
-//! Turning a draft into a legal case that is close to it.
+//! Fitting: turns a draft, a case that may be illegal, into a legal case that is close to it.
 
 use hashbrown::HashSet;
 
@@ -9,8 +9,8 @@ use crate::graph::mend::{mend, mend_parents};
 use crate::{Case, Edge, Field, Flaw, Format, Int, Kind, Value};
 
 impl Format {
-    /// The legal case nearest to `draft`: numbers are clamped, and sequences cut, padded or mended.
-    /// A legal case comes back unchanged.
+    /// The legal case nearest to `draft`: numbers are clamped, sequences are cut or padded, and
+    /// graphs lose or gain edges. A legal case comes back unchanged.
     pub fn fit(&self, draft: &Case) -> Result<Case, Flaw> {
         let mut drafts = vec![Vec::new(); self.spans.len()];
         gather(&self.fields, &draft.values, &mut drafts);
@@ -70,7 +70,8 @@ fn gather<'a>(fields: &'a [Field], values: &'a [Value], drafts: &mut [Vec<FieldD
 }
 
 struct Refit<'a> {
-    /// For each slot, a stack of the draft's values that are still to be used.
+    /// For each field, indexed by [`Field::slot`], a stack of the draft's values that are still to
+    /// be used. A field inside a row has one value for each row.
     drafts: Vec<Vec<FieldDraft<'a>>>,
 }
 
@@ -161,11 +162,11 @@ pub(crate) fn fit_list(list: &ListLimits, mut values: Vec<Int>) -> Result<Vec<In
     Ok(values)
 }
 
-/// Gives each repeated value the simplest one that is still free.
+/// Replaces each repeat in `values` by an unused legal value, taking those nearest to zero first.
 fn replace_repeats(list: &ListLimits, values: &mut [Int]) -> Result<(), Flaw> {
     let mut taken = HashSet::new();
     let repeats: Vec<usize> = (0..values.len()).filter(|&i| !taken.insert(values[i])).collect();
-    // Each search resumes after the last rank used, so that all of them together take linear time.
+    // Each search for an unused value resumes where the last one ended, so the total is linear.
     let mut next = 0;
     for index in repeats {
         let domain = list.domain(index)?;

@@ -11,7 +11,7 @@ use crate::resolve::{mark_line, refuse_ambiguous_words, resolve};
 use crate::sizes::{declared_spans, most_values};
 use crate::{Field, FormatError, Int, Kind};
 
-/// How an input says where its cases end. It always holds at least one.
+/// How an input says where its cases end. An input always holds at least one case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Tests {
@@ -52,8 +52,8 @@ pub struct Format {
     pub(crate) tests: Tests,
     pub(crate) fields: Vec<Field>,
     pub(crate) sum_caps: Vec<Cap>,
-    /// For each slot, an interval that holds every number of the field. For a field with no numbers
-    /// of its own, such as a word, it holds the length.
+    /// For each field, indexed by [`Field::slot`], an interval that holds all its legal numbers.
+    /// For a field with no numbers of its own, such as a word, the interval holds the length.
     pub(crate) spans: Vec<Interval>,
 }
 
@@ -71,7 +71,7 @@ impl Format {
         Self { tests: Tests::Single, fields, sum_caps: Vec::new(), spans }.with_tests(tests)
     }
 
-    /// The same cases, joined in another way.
+    /// The same format, with `tests` as the way in which an input says where its cases end.
     pub fn with_tests(mut self, tests: Tests) -> Result<Self, FormatError> {
         if tests.max() == 0 {
             return Err(FormatError::general(
@@ -171,7 +171,7 @@ impl Format {
         self.fields.iter().any(|field| !field.is_int())
     }
 
-    /// Every field, with those inside another, such as a weight, after the one that holds them.
+    /// Every field, each followed by the fields nested in it, such as a graph's edge weight.
     pub fn all_fields(&self) -> Vec<&Field> {
         flatten(&self.fields)
     }

@@ -1,4 +1,4 @@
-//! Random cases, up to a given scale.
+//! Random legal cases, with a [`Scale`] to limit their lengths and numbers.
 
 use crate::domain::Domain;
 use crate::filler::{Filler, Graph, Grid, ListLimits, Tag, Word};
@@ -9,11 +9,13 @@ use crate::patterns::{
 };
 use crate::{Case, Dice, Edge, Field, Flaw, Format, Int, Value};
 
-/// A sequence longer than this uses [`Dice::fork`], so that it does not use up a fuzzer's bytes.
+/// A sequence longer than this is drawn from its own seeded generator ([`Dice::fork`]). When the
+/// choices come from a fuzzer's bytes, a long sequence would otherwise use them all up.
 const LONG: usize = 24;
-/// After this many attempts that all reach a dead end, generation gives up.
+/// Generation gives up after this many attempts in which some field had no legal value left.
 const ATTEMPTS: usize = 64;
-/// A count of edges may be this many times the scale's length, so that small graphs can be dense.
+/// A count of edges gets this many times the limit that a [`Scale`] puts on other lengths, so that
+/// small graphs can be dense.
 const EDGES_PER_LENGTH: u128 = 4;
 
 /// How large a generated case may be.
@@ -37,8 +39,8 @@ impl Scale {
         Self { value, ..self }
     }
 
-    /// The `value` limit for a list of `count` numbers of `field`. It is lowered so that the list's
-    /// sum stays within the field's cap.
+    /// The limit set by [`values`](Self::values), for a list of `count` numbers of `field`. If the
+    /// field's sum is capped, the limit is lowered to about `cap / count`, so that the list fits.
     fn ranks(self, field: &Field, count: usize) -> u128 {
         field.sum_cap.map_or(self.value, |cap| {
             self.value.min((cap.unsigned_abs() / count.max(1) as u128).saturating_sub(1))
@@ -52,13 +54,13 @@ impl Scale {
 }
 
 impl Format {
-    /// A random legal case. The error is the last dead end, if every attempt met one.
+    /// A random legal case. If every attempt fails, the error says why the last one did.
     pub fn generate(&self, dice: &mut Dice, scale: Scale) -> Result<Case, Flaw> {
         self.generate_pinned(dice, scale, &[])
     }
 
-    /// As [`generate`](Self::generate), with some values fixed. A pin is a slot and a number: that
-    /// integer field, or the length of that word, gets the legal value nearest to the number.
+    /// As [`generate`](Self::generate), with some values fixed. Each pin is a [`Field::slot`] and a
+    /// number: that integer field, or that word's length, gets the legal value nearest the number.
     pub(crate) fn generate_pinned(
         &self,
         dice: &mut Dice,
@@ -66,8 +68,8 @@ impl Format {
         pins: &[(usize, Int)],
     ) -> Result<Case, Flaw> {
         let mut case = self.build(&mut Random::new(dice, scale, pins));
-        // With pins, give up sooner: a pin may itself cause the dead end, and a pinned length can
-        // make each attempt slow.
+        // With fixed values, give up sooner: one of them may be what makes every attempt fail, and
+        // a large fixed length makes each attempt slow.
         let attempts = if pins.is_empty() { ATTEMPTS } else { 3 };
         for attempt in 1..attempts {
             if case.is_ok() {
@@ -90,7 +92,7 @@ struct Random<'a, 'b> {
     dice: &'a mut Dice<'b>,
     scale: Scale,
     pins: &'a [(usize, Int)],
-    /// The integer fields so far.
+    /// The values drawn so far for integer fields. Later numbers are often drawn close to these.
     earlier: Vec<Int>,
     /// How the tags of the rows being drawn are mixed.
     mix: TagMix,
@@ -120,7 +122,7 @@ impl<'a, 'b> Random<'a, 'b> {
         Some(field.within_cap(domain).clamp(pin.1))
     }
 
-    /// A count of edges, often that of a tree or of a complete graph.
+    /// A random count of edges, often near the fewest allowed (as in a tree) or at the most.
     fn edge_count(&mut self, domain: Domain) -> Int {
         let domain = domain.simplest(self.scale.length.saturating_mul(EDGES_PER_LENGTH));
         match self.dice.below(8) {
@@ -131,7 +133,8 @@ impl<'a, 'b> Random<'a, 'b> {
         }
     }
 
-    /// How many letters of an alphabet the scale allows.
+    /// How many of the first letters of `alphabet` a word may use: as many as the values that
+    /// [`Scale::values`] allows a number, but at least two if the alphabet has them.
     fn letters(&self, alphabet: &[char]) -> usize {
         self.scale.value.saturating_add(1).max(2).min(alphabet.len() as u128) as usize
     }

@@ -1,4 +1,5 @@
-//! What a graph may be required to be, and the checks of it. Vertices are numbered from 1.
+//! The properties that a format can require of a graph, such as being connected, and the checks for
+//! them. Vertices are numbered from 1.
 
 pub(crate) mod contract;
 pub(crate) mod mend;
@@ -71,9 +72,9 @@ impl GraphProperties {
         }
     }
 
-    /// Every possible edge, once. The edges at vertex 1 come first, then the others with `u < v`.
-    /// So every long enough prefix is connected, and has no directed cycle for as long as that is
-    /// possible.
+    /// Every possible edge, once: those at vertex 1, the rest with `u < v`, loops, and last those
+    /// with `u > v`. So the first `vertices - 1` edges connect the graph, and no directed cycle
+    /// appears until all edges with `u < v` are used.
     pub(crate) fn pairs(self, vertices: usize) -> impl Iterator<Item = Ends> + Clone {
         let upward = (1..=vertices).flat_map(move |u| (u + 1..=vertices).map(move |v| (u, v)));
         let loops = (1..=if self.allows_loops() { vertices } else { 0 }).map(|v| (v, v));
@@ -104,13 +105,14 @@ impl GraphShape {
         Self { vertices, edges: vertices - 1, properties }
     }
 
-    /// An empty set with room for the edges, if repeats must be looked for.
+    /// An empty set for detecting repeated edges. It reserves no memory if it will not be used: a
+    /// multigraph allows repeats, and in a forest a repeat is caught as a cycle.
     pub(crate) fn edge_set(self) -> EdgeSet {
         let may_meet_repeats = self.properties.simple && !self.properties.is_forest();
         EdgeSet::with_capacity(if may_meet_repeats { self.edges } else { 0 })
     }
 
-    /// Whether there is such a graph.
+    /// Whether any graph has these properties and these numbers of vertices and edges.
     pub(crate) fn exists(self) -> bool {
         let (properties, vertices) = (self.properties, self.vertices as Int);
         (properties.fewest_edges(vertices)..=properties.most_edges(vertices))
@@ -118,7 +120,7 @@ impl GraphShape {
     }
 }
 
-/// Which vertices the edges so far have joined.
+/// A union-find structure: the connected components of the edges added so far.
 pub(crate) struct Components {
     leader: Vec<usize>,
     count: usize,
@@ -188,7 +190,7 @@ pub(crate) struct Growing {
 }
 
 impl Growing {
-    /// No edges yet, and room for those of `shape`.
+    /// A graph with no edges yet, and with memory reserved for `shape.edges` of them.
     pub(crate) fn new(shape: GraphShape) -> Self {
         let GraphShape { vertices, properties, .. } = shape;
         Self { properties, seen: shape.edge_set(), components: Components::new(vertices) }
@@ -245,8 +247,9 @@ impl Successors {
     }
 }
 
-/// The place of each vertex in a topological order. If there is a cycle, the least vertex not yet
-/// placed goes next, so some edge then leads to a place that is no higher.
+/// The index of each vertex in a topological order. When a cycle blocks the sort, the least vertex
+/// not yet placed goes next. So a graph has a cycle exactly if some edge `u v` has
+/// `ranks[u] >= ranks[v]`.
 pub(crate) fn topological_ranks(vertices: usize, edges: &[Ends]) -> Vec<usize> {
     let successors = Successors::new(vertices, edges.iter().copied());
     let mut waiting = vec![0_usize; vertices + 1];

@@ -85,8 +85,8 @@ pub fn formats(top: Int) -> Vec<Format> {
     lines.into_iter().zip(joinings()).map(format).collect()
 }
 
-/// Asserts that `cases` form a legal input, that it reads back unchanged, and that fitting changes
-/// no case.
+/// Asserts that `cases` form a legal input, that printing and parsing it gives the same cases, and
+/// that [`Format::fit`], which repairs illegal cases, changes none of them.
 pub fn assert_legal(format: &Format, cases: &[Case]) {
     let text = format.print(cases);
     assert_eq!(format.parse(&text).as_deref(), Ok(cases), "this does not read back:\n{text}");

@@ -3,7 +3,7 @@
 //! Line breaks are read leniently: a declared line may be wrapped over several lines of text, and
 //! several declared lines may share one. But a declared line may not both start in the middle of a
 //! line of text and continue on the next, or both continue on a later line and end in the middle of
-//! it. That means that a value is missing or extra.
+//! it. Either is reported as an error, since it suggests that a value is missing or extra.
 //!
 //! Blank lines are ignored, except where they stand for an empty word.
 

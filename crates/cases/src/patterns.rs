@@ -14,7 +14,8 @@ pub(crate) fn any_magnitude(dice: &mut Dice, domain: Domain) -> Int {
     domain.nth(dice.any_magnitude(0, domain.count() as Int - 1) as u128)
 }
 
-/// A member of `domain`, often one at a corner or in some relation to an `earlier` number.
+/// A random member of `domain`. It is often close to a limit, to a power of two or ten, or to an
+/// `earlier` number, its half or its double.
 pub(crate) fn interesting(dice: &mut Dice, domain: Domain, earlier: &[Int]) -> Int {
     let nudge = |dice: &mut Dice| dice.pick(&[0, 0, 1, -1, 2, -2]) * domain.step;
     let reach = domain.hi.abs().max(domain.lo.abs()).max(1);
@@ -111,8 +112,8 @@ pub(crate) fn random_word(dice: &mut Dice, len: usize, alphabet: &[char]) -> Str
     letters.into_iter().collect()
 }
 
-/// The cells of a grid over the first `letters` of its alphabet: noise, a few marks on a plain
-/// ground, a chessboard, or stripes.
+/// The cells of a random grid that uses the first `letters` letters of its alphabet. They are all
+/// random, or else one letter, a chessboard or stripes, with some random cells among them.
 pub(crate) fn random_letter_grid(dice: &mut Dice, grid: &Grid, letters: usize) -> Vec<Int> {
     let pattern = dice.below(8);
     let pair = [dice.below(letters), dice.below(letters)];

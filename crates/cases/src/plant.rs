@@ -52,8 +52,8 @@ pub struct Wish {
 }
 
 impl Format {
-    /// Whether the declared limits leave room for `wish`. Limits that depend on other fields are
-    /// taken at their widest.
+    /// Whether the declared limits may allow a case that holds `wish.number` in the role asked for,
+    /// such as a list's sum. Limits that depend on other fields are taken at their widest.
     pub fn may_grant(&self, wish: Wish) -> bool {
         let Wish { number, role, slot } = wish;
         let all = self.all_fields();
@@ -84,7 +84,8 @@ impl Format {
         }
     }
 
-    /// How long a sequence must be, at least, in a case that meets `wish`.
+    /// The least length of sequence that `wish` needs. A sum of 1000 from numbers up to 10, for
+    /// example, needs about 100 of them.
     pub fn length_needed(&self, wish: Wish) -> Int {
         let own = wish.slot.map(|slot| (self.all_fields()[slot], wish.number));
         let is_length = |field: &Field| field.is_length || matches!(field.kind, Kind::Str { .. });
@@ -92,9 +93,9 @@ impl Format {
         lengths.map(|(field, least)| least.min(self.spans[field.slot].hi)).fold(0, Int::max)
     }
 
-    /// A random legal case that meets `wishes` as far as the limits allow, and is otherwise within
-    /// `scale`. Fields that limit a wished number are raised too: if `k <= n`, a wish for `k =
-    /// 1000` makes `n` at least 1000.
+    /// A random legal case that holds the numbers in `wishes` as far as the limits allow, and is
+    /// otherwise no larger than `scale`. A field that limits such a number is raised too: if
+    /// `k <= n`, a wish for `k = 1000` makes `n` at least 1000.
     pub fn grant(&self, dice: &mut Dice, scale: Scale, wishes: &[Wish]) -> Option<Case> {
         let all = self.all_fields();
         let is_pinned = |wish: &Wish| {
@@ -134,8 +135,8 @@ impl Format {
         crate::sizes::most_values(self.holder(field), &self.spans)
     }
 
-    /// The integer fields that must be large enough for `wish` to be met, each with the least value
-    /// needed.
+    /// The integer fields that must be raised before a case can hold `wish.number`, each with the
+    /// least value needed. If `k <= n`, then `k = 1000` needs `n` to be at least 1000.
     fn prerequisites(&self, wish: Wish) -> Vec<(&Field, Int)> {
         let (all, mut prerequisites) = (self.all_fields(), Vec::new());
         for field in all.iter().filter(|field| is_meant(field, wish.slot)) {
@@ -172,7 +173,8 @@ fn is_meant(field: &Field, slot: Option<usize>) -> bool {
     slot.map_or(field.has_free_numbers(), |slot| field.slot == slot && field.has_range())
 }
 
-/// Changes `numbers`, which should stay within `span`, so that they meet `wish`.
+/// Changes `numbers` so that `wish.number` is their sum, their maximum, or whatever `wish.role`
+/// says. It tries to keep them within `span`.
 fn plant(dice: &mut Dice, wish: Wish, span: Interval, mut numbers: Vec<&mut Int>) -> Option<()> {
     let (target, last) = (wish.number, numbers.len().checked_sub(1)?);
     // Programs most often go wrong at the first or last element, so favour those.

@@ -1,4 +1,4 @@
-//! How near the declared limits some cases came.
+//! Records the greatest value of each field over many cases, to compare with its declared limit.
 
 use crate::expr::MAX_BOUND;
 use crate::{Case, Field, Format, Int, Kind, Value};

@@ -14,7 +14,8 @@ pub(crate) fn mark_line(line: &mut [Field]) {
     }
 }
 
-/// Gives each field its slot, resolves the names in its bounds, and notes what depends on it.
+/// Numbers each field (see [`Field::slot`]), resolves the names in its bounds, and notes whether a
+/// later field's length or limit depends on it.
 pub(crate) fn resolve(fields: &mut [Field]) -> Result<(), FormatError> {
     let mut slots = 0;
     visit_all(fields, &mut |field| (field.slot, slots) = (slots, slots + 1));
@@ -47,7 +48,8 @@ fn mark_graph_sizes(fields: &mut [Field]) {
     }
 }
 
-/// `scope` holds the integer fields declared so far, and `slots` counts all fields.
+/// Ties each name in the bounds of `fields` to an earlier field. `scope` holds the name and number
+/// of each integer field declared so far, and `slots` is the total number of fields.
 fn resolve_names(
     fields: &mut [Field],
     scope: &mut Vec<(String, usize)>,
@@ -180,7 +182,7 @@ pub(crate) fn refuse_ambiguous_words(
     Ok(())
 }
 
-/// Whether `field` may continue a line with one of `letters`.
+/// Whether the text of `field` can start with one of `letters`, on the line of the field before it.
 fn may_start_with(field: &Field, letters: &[char]) -> bool {
     if let Kind::Str { alphabet, .. } = &field.kind {
         return alphabet.iter().any(|letter| letters.contains(letter));

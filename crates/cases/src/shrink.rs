@@ -1,4 +1,4 @@
-//! From a failing input to a smaller one that fails too.
+//! Shrinking: turns an input on which a subject fails into a smaller one on which it fails too.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -27,7 +27,7 @@ pub struct Shrinker<'a> {
     format: &'a Format,
     best: Vec<Case>,
     phase: Phase,
-    /// The steps left in this phase, as a stack: the last is tried next.
+    /// The changes to the input still to try in this phase, as a stack: the last is tried next.
     steps: Vec<ShrinkStep>,
     last_step: Option<ShrinkStep>,
     phase_gained: bool,
@@ -36,8 +36,8 @@ pub struct Shrinker<'a> {
     hasher: DefaultHashBuilder,
 }
 
-/// The kinds of step, from those that remove most to those that remove least. A phase is repeated
-/// for as long as it makes the input smaller.
+/// The phases of shrinking: drop whole cases, and then, for the case at each index, remove items
+/// (`Cut`) and simplify values (`Reduce`). A phase is repeated while it makes the input smaller.
 #[derive(Clone, Copy)]
 enum Phase {
     Start,
@@ -49,7 +49,7 @@ enum Phase {
 #[derive(Clone)]
 enum ShrinkStep {
     Drop(Range<usize>),
-    /// Replace a range of cases by the simplest case.
+    /// Replace each case in a range by the case whose values are all nearest to zero.
     Simplest(Range<usize>),
     Edit(usize, Edit),
 }

@@ -9,14 +9,15 @@ use crate::domain::Domain;
 use crate::expr::{ANY_BOUND, MAX_BOUND};
 use crate::{Expr, Field, Int, Kind};
 
-/// How many rounds of trimming each end of a range gets. Interval arithmetic treats `n` and `n + 1`
-/// as unrelated, so one round may leave impossible sizes. If one is still left and is drawn,
-/// generation tries again.
+/// The most rounds in which [`possible_sizes`] removes impossible graph sizes from each end of a
+/// range. Interval arithmetic treats `n` and `n + 1` as unrelated, so one round may miss some. If
+/// an impossible size survives every round and is drawn, generation tries again.
 const TRIMS: usize = 8;
-/// The span of the index `i` where the length is not known.
+/// The range of `i`, the index of an element or row, when the sequence's length is not known.
 const ANY_INDEX: Interval = Interval { lo: 0, hi: MAX_BOUND };
 
-/// For each slot, the span of the field's numbers, or else of its length.
+/// For each field, indexed by [`Field::slot`], an interval that holds all its legal numbers. For a
+/// field with no numbers of its own, such as a word, the interval holds the length.
 pub(crate) fn declared_spans(fields: &[Field]) -> Vec<Interval> {
     let mut spans = vec![ANY_BOUND; crate::field::flatten(fields).len()];
     fill_spans(fields, &mut spans, ANY_INDEX);
@@ -48,8 +49,8 @@ fn between(lo: &Expr, hi: &Expr, spans: &[Interval], index: Interval) -> Interva
 }
 
 /// Narrows `domain`, the range of the integer `fields[0]`, to the values for which the later graphs
-/// can exist. For a connected graph with `m <= 10` edges, `n` is at most 11. `spans` holds what is
-/// known of the earlier fields.
+/// can exist. For a connected graph with `m <= 10` edges, `n` is at most 11. `spans` holds the
+/// range of each earlier field.
 pub(crate) fn possible_sizes(
     fields: &[Field],
     mut domain: Domain,

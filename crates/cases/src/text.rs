@@ -1,4 +1,4 @@
-//! From the bytes that people save to text.
+//! Decodes the bytes of a saved input file into text.
 
 use crate::InputError;
 

@@ -99,10 +99,10 @@ fn graph_options(properties: GraphProperties) -> String {
 type Translation = Result<String, String>;
 
 struct Writer {
-    /// The variable of each slot.
+    /// The name of each field's Python variable, indexed by [`Field::slot`].
     variables: Vec<String>,
-    /// The range of each field. A bound that calls a Rust function has no known range until it is
-    /// tabulated, so these are narrowed as the fields are written.
+    /// The range of each field. A bound that calls a Rust function has no known range until the
+    /// function's values are listed in a table, so the ranges are narrowed as fields are written.
     spans: Vec<Interval>,
     code: String,
     tables: Vec<String>,
@@ -257,7 +257,7 @@ impl Writer {
         Ok(self.expr(expr)?.0)
     }
 
-    /// `expr` in Python, with its span.
+    /// `expr` in Python, with an interval that holds all its values.
     fn expr(&mut self, expr: &Expr) -> Result<(String, Interval), String> {
         let mut extents = Vec::from_iter(self.spans.iter().map(|&span| Extent::from(span)));
         extents.push(ANY_BOUND.into());

@@ -20,7 +20,8 @@ struct Walk<'a, F> {
 }
 
 impl<F: Filler> Walk<'_, F> {
-    /// Takes `count` values from `room`, which is what is left of [`Filler::MAX_VALUES`].
+    /// Counts `count` more values against the limit on a case's size, [`Filler::MAX_VALUES`].
+    /// `room` is what remains of that limit. Fails if `count` is negative or exceeds `room`.
     fn claim(&mut self, field: &Field, count: Int) -> Result<usize, Flaw> {
         if count > self.room as Int {
             self.filler.lacks_room();
@@ -39,8 +40,8 @@ impl<F: Filler> Walk<'_, F> {
         self.claim(field, value(field, expr, &self.slots, row)?)
     }
 
-    /// Like `length`, but takes nothing from `room`. It is for one dimension of a grid or a graph,
-    /// whose total size is claimed afterwards.
+    /// Evaluates one dimension of a grid or a graph, such as the height. Unlike `length`, it does
+    /// not count against the limit on a case's size: the caller counts the total size afterwards.
     fn dimension(&mut self, field: &Field, expr: &Expr, row: usize) -> Result<usize, Flaw> {
         let length = self.length(field, expr, row)?;
         self.room += length;
@@ -67,7 +68,8 @@ impl<F: Filler> Walk<'_, F> {
         Ok(())
     }
 
-    /// The value of `fields[0]`. The other fields follow it in its case or row.
+    /// Gets a value for `fields[0]`. The rest of `fields` are the later ones of its case or row,
+    /// which are needed to choose a size that a later graph can have.
     fn fill(&mut self, fields: &[Field], row: usize) -> Result<Value, Flaw> {
         let field = &fields[0];
         match &field.kind {
@@ -165,8 +167,8 @@ impl<F: Filler> Walk<'_, F> {
         for row in 1..=count {
             let (room, mut attempts, mut values) = (self.room, 1..F::ROW_ATTEMPTS, Vec::new());
             while let Err(flaw) = fill_row(self, row, &mut values) {
-                // When little room is left, a row that fails is probably too long for it. Trying
-                // again until a short one is drawn would hide that the case is too large.
+                // Do not retry when the case is within 1% of its size limit. The row probably
+                // failed by being too long, and retrying would hide that the case is too large.
                 if room < F::MAX_VALUES / 100 || attempts.next().is_none() {
                     return Err(flaw);
                 }
@@ -232,7 +234,8 @@ impl Format {
         Ok(Case { values })
     }
 
-    /// One case that is also legal as a whole input.
+    /// Like `walk`, but also refuses a case that could not be an input by itself: one that exceeds
+    /// a limit on a sum over all cases, or that reads as the line that ends the input.
     pub(crate) fn build(&self, filler: &mut impl Filler) -> Result<Case, Flaw> {
         let case = self.walk(filler)?;
         if self.reads_as_closing_line(&case) {

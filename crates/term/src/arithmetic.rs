@@ -223,7 +223,7 @@ impl Term {
     }
 }
 
-/// Finds `min(a, b)` and `max(a, b)` with the same factor among `parts`, and gives their indices,
+/// Finds `min(a, b)` and `max(a, b)` with one coefficient among `parts`, and gives their indices,
 /// `a` and `b`. In a sum or a xor, the pair can be replaced by `a` and `b`. Repeating that shows
 /// that sorting a list does not change its sum.
 fn sorted_pair(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// What one number stands for.
+/// How to read a single value. Integers, truth values and letters are all stored as numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     /// An integer.
@@ -38,12 +38,12 @@ impl Sort {
     /// Rows of letters.
     pub const GRID: Self = Self::WORD.sequence();
 
-    /// The sort of a sequence of these.
+    /// The type of a sequence whose items have this type.
     pub const fn sequence(self) -> Self {
         Self { depth: self.depth + 1, ..self }
     }
 
-    /// The sort of an item, if this is a sequence.
+    /// The type of an item, if this is the type of a sequence.
     pub fn item(self) -> Option<Self> {
         Some(Self { depth: self.depth.checked_sub(1)?, ..self })
     }
@@ -57,9 +57,9 @@ impl Sort {
 /// The value of a term. A clone shares the items.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Datum {
-    /// An integer, a truth or a letter.
+    /// An integer, a truth value as 0 or 1, or a letter as its ASCII code.
     Int(i128),
-    /// A sequence of those.
+    /// A sequence of integers, truth values or letters.
     List(Arc<Vec<i128>>),
     /// A sequence of sequences.
     Rows(Arc<Vec<Datum>>),
@@ -95,7 +95,7 @@ impl Datum {
         }
     }
 
-    /// The sequence of `items`, which have the sort `item`.
+    /// The sequence of `items`, which have the type `item`. `None` if any of them is `None`.
     pub(crate) fn sequence(item: Sort, items: impl Iterator<Item = Option<Self>>) -> Option<Self> {
         if item.is_sequence() {
             items.collect::<Option<Vec<_>>>().map(Self::from)

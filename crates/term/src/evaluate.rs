@@ -12,9 +12,10 @@ use crate::{
 /// or a call.
 const MAX_STEPS: u64 = 100_000_000;
 
-/// The values of [`Written::input`](crate::Written::input), by place.
+/// The arguments on which a term is evaluated: a value for each variable that
+/// [`Written::input`](crate::Written::input) made.
 pub trait Inputs {
-    /// The value at `place`.
+    /// The argument with index `place`.
     fn input(&self, place: usize) -> Option<Datum>;
 }
 
@@ -43,12 +44,13 @@ impl Term {
         self.evaluate_within(inputs, MAX_STEPS)
     }
 
-    /// Like [`evaluate`](Self::evaluate), but it gives up after `steps` items, rounds and calls.
+    /// Like [`evaluate`](Self::evaluate), but gives up after `steps` steps. Each item of a
+    /// sequence, round of a loop and call is one step.
     pub fn evaluate_within(self, inputs: &[Datum], steps: u64) -> Option<Datum> {
         Interpreter { steps, ..Interpreter::new(inputs) }.datum(self)
     }
 
-    /// Like [`evaluate`](Self::evaluate), for a term that is no sequence.
+    /// Like [`evaluate`](Self::evaluate), for a term whose value is a single number.
     #[inline]
     pub fn integer(self, inputs: &(impl Inputs + ?Sized)) -> Option<i128> {
         self.constant().or_else(|| Interpreter::new(inputs).integer(self))
@@ -62,8 +64,8 @@ fn literal_list(operator: Operator, operands: &[Term]) -> Option<Vec<i128>> {
     (operator == Operator::List(crate::Sort::INTEGER)).then(|| constants.collect())?
 }
 
-/// A model, and a cache of the values computed in it. Normal forms share so many parts that
-/// evaluating each occurrence could take exponential time.
+/// The values of the variables (`model`), and a cache of the terms evaluated with them. Normal
+/// forms share so many subterms that evaluating each occurrence could take exponential time.
 struct Memory<'a> {
     model: &'a Model,
     known: HashMap<Term, Option<i128>>,
@@ -181,7 +183,7 @@ impl<'a, I: Inputs + ?Sized> Interpreter<'a, I> {
         }
     }
 
-    /// Where `variable` is in `locals`. The variables of a caller cannot be seen.
+    /// The index of `variable` in `locals`. Inside a subroutine, only its own variables are found.
     fn place_of(&self, variable: Term) -> Option<usize> {
         let first = self.calls.last().map_or(0, |call| call.1);
         Some(first + self.locals[first..].iter().rposition(|local| local.0 == variable)?)

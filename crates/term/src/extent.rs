@@ -1,7 +1,7 @@
 //! Interval arithmetic for written terms: bounds on a term's value, given bounds on its inputs.
 //!
-//! If a formula's extent [is safe](Extent::is_safe), it cannot overflow or raise on any legal
-//! input, even one that was never tried.
+//! These bounds are called an [`Extent`]. If a formula's extent [is safe](Extent::is_safe), the
+//! formula cannot overflow or raise on any legal input, even one that was never tried.
 
 mod operators;
 
@@ -28,7 +28,7 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// False or true.
+    /// The bounds of a condition, whose value is 0 or 1.
     pub const TRUTH: Self = Self {
         values: Interval { lo: 0, hi: 1 },
         lengths: [NO_ITEMS; 2],
@@ -58,12 +58,12 @@ impl Extent {
         Self { lengths: [length, self.lengths[0]], ..self }
     }
 
-    /// One item of this sequence.
+    /// Bounds on one item of the sequence that `self` bounds.
     pub fn item(self) -> Self {
         Self { lengths: [self.lengths[1], NO_ITEMS], ..self }
     }
 
-    /// The length of this sequence.
+    /// Bounds on the length of the sequence that `self` bounds.
     pub fn length(self) -> Interval {
         self.lengths[0]
     }
@@ -79,8 +79,8 @@ impl Extent {
         Self { may_fail: self.may_fail || !is_met, ..self }
     }
 
-    /// The same extent, with the peaks and possible failures of the `earlier` values that it is
-    /// computed from.
+    /// The same bounds, for a value that is computed from the `earlier` ones. It may fail if any of
+    /// those may, and its `peak`, the largest intermediate magnitude, covers theirs.
     pub fn after(self, earlier: &[Self]) -> Self {
         let peak = self.peak.max(self.values.magnitude());
         Self {
@@ -103,14 +103,14 @@ impl From<Interval> for Extent {
 }
 
 impl Term {
-    /// Bounds on its value, given the extent of each input.
+    /// Bounds on the term's value, given bounds on each of its inputs.
     pub fn extent(self, inputs: &[Extent]) -> Extent {
         Extents::new(inputs).of(self)
     }
 }
 
 impl Subroutine {
-    /// Bounds on its value, given the extent of each argument.
+    /// Bounds on the subroutine's result, given bounds on each argument.
     pub fn extent(self, arguments: &[Extent]) -> Extent {
         let result = match (self.0.bound, self.body()) {
             (Some(bound), _) => Some(bound(arguments)),
@@ -124,7 +124,7 @@ impl Subroutine {
     }
 }
 
-/// The extents of the variables that are in scope.
+/// Bounds on each variable that is in scope, from which those of a term are computed.
 #[derive(Default)]
 pub(crate) struct Extents {
     inputs: Vec<Extent>,
@@ -182,7 +182,7 @@ impl Extents {
         terms.iter().map(|&term| self.of(term)).collect()
     }
 
-    /// Brings into scope the `variables` of a loop over `items`, and gives the extent of `items`.
+    /// Brings into scope the `variables` of a loop over `items`, and returns bounds on `items`.
     pub(crate) fn enter(&mut self, variables: &[Term], items: Term) -> Extent {
         let all = self.of(items);
         let width = variables.len() as i128;
@@ -212,8 +212,8 @@ impl Extents {
             true => Extent::UNKNOWN,
             false => Extent::number(-most, most),
         };
-        // Try a few steps. If the extent stops growing, as it soon does for a xor or a gcd, it
-        // holds for any number of items.
+        // Apply the loop's step to the accumulator's bounds a few times. If they stop growing, as
+        // they soon do for a xor or a gcd, they hold for any number of items.
         let mut reached = start;
         for _ in 0..4 {
             self.locals[last].1 = reached;
@@ -253,15 +253,15 @@ impl Extents {
         alone.min(through)
     }
 
-    /// The extent of what `body` returns. `None` if it has a loop or an assignment.
+    /// Bounds on what `body` returns. `None` if it has a loop or an assignment.
     fn of_body(&mut self, body: &Body) -> Option<Extent> {
         let (mut results, mut others) = (Vec::new(), Vec::new());
         let returns = self.collect(body, &mut results, &mut others)?;
         Some(results.into_iter().reduce(Extent::hull)?.after(&others).requiring(returns))
     }
 
-    /// Adds the extent of each returned value to `results`, and of each other term to `others`.
-    /// It says whether every way through `body` returns.
+    /// Adds bounds on each value that `body` returns to `results`, and on each other term that it
+    /// computes to `others`. The result says whether every path through `body` reaches a `return`.
     fn collect(
         &mut self,
         body: &Body,

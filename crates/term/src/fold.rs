@@ -14,7 +14,7 @@ impl FoldOp {
 }
 
 impl Fold {
-    /// Whether the fold runs over `index`.
+    /// The condition that `index` is in the fold's range, and is not one of the indices left out.
     pub fn covers(&self, index: Term) -> Term {
         index.within(self.from, self.to) & Term::all(self.holes.iter().map(|&h| index.differs(h)))
     }
@@ -50,9 +50,9 @@ impl Fold {
         size
     }
 
-    /// The fold as a term. If the body tests for one particular index, that element is split off
-    /// from a fold of the rest. So the sums of a list before and after one number changes share a
-    /// term, which cancels in their difference.
+    /// The fold as a term. If the body tests for one index, that element is split off: the sum of
+    /// `y if i == k else a[i]` becomes the sum of `a[i]` for `i != k`, plus `y` if `k` is in range.
+    /// So the sums of a list before and after one number changes can share a term, which cancels.
     pub fn term(mut self) -> Term {
         self.holes.sort_unstable();
         self.holes.dedup();

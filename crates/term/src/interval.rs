@@ -5,8 +5,8 @@ use hashbrown::HashMap;
 use crate::{FoldOp, NO_MAXIMUM, Node, Op, Sort, Term};
 
 const INFINITY: i128 = i128::MAX;
-/// The most rounds in which bounds spread between variables, as from `a <= b` and `b <= 9` to `a <=
-/// 9`.
+/// The most rounds in which one variable's bounds are used to narrow another's, as when `a <= b`
+/// and `b <= 9` give `a <= 9`.
 const PROPAGATION_ROUNDS: usize = 6;
 
 /// The integers from `lo` to `hi`. An unbounded side is stored as `±i128::MAX`.
@@ -22,7 +22,8 @@ impl Interval {
     /// Every integer.
     pub const EVERYTHING: Self = Self { lo: -INFINITY, hi: INFINITY };
 
-    /// An interval whose side is unbounded if it is `None` or has overflowed.
+    /// The interval from `lo` to `hi`. An end is unbounded if it is `None`, as after an overflow,
+    /// or is at the limit of `i128`.
     pub(crate) fn new(lo: Option<i128>, hi: Option<i128>) -> Self {
         let known = |side: Option<i128>| side.filter(|x| (1 - INFINITY..INFINITY).contains(x));
         Self { lo: known(lo).unwrap_or(-INFINITY), hi: known(hi).unwrap_or(INFINITY) }
@@ -169,7 +170,7 @@ pub struct Ranges {
 }
 
 impl Ranges {
-    /// The intervals wherever `condition` holds.
+    /// Derives bounds on the variables of `condition` from the assumption that it holds.
     pub fn implied_by(condition: Term) -> Self {
         let mut ranges = Self { unknowns: HashMap::new(), computed: HashMap::new() };
         let at_most_zero = |conjunct: Term| match *conjunct.node() {

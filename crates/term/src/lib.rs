@@ -1,7 +1,7 @@
 //! One language of expressions, for the bounds of an input, for guessed formulas and for proofs.
 //!
-//! A [`Term`] stands for an integer, a truth, a letter or a sequence of them. Equal terms are one
-//! term, which is as cheap to copy and compare as a pointer. There are two ways to build one:
+//! A [`Term`] stands for an integer, a truth value, a letter or a sequence of them. Terms are
+//! interned, so one is as cheap to copy and compare as a pointer. There are two ways to build one:
 //!
 //! - [`Written`] builds exactly what it is told, and so prints as its author would write it. It has
 //!   Python's meaning, and no value where Python would raise. A [`Subroutine`] gives a name to

@@ -1,4 +1,4 @@
-//! Comparisons, connectives and choices.
+//! Builds normal forms of comparisons, of `and`, `or` and `not`, and of `a if c else b`.
 
 use std::collections::BTreeSet;
 use std::ops::{BitAnd, BitOr, Not};

@@ -1,4 +1,4 @@
-//! Values for the unknowns of normal forms.
+//! Models: assignments of values to the variables and lists of a term, as an SMT solver returns.
 
 use std::collections::BTreeMap;
 
@@ -12,8 +12,8 @@ const DEFAULT_STEPS: u64 = 20_000;
 /// Values for the unknowns of a term.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Model {
-    /// The given values. Any term may have one, even a fold or a product, and it is then not
-    /// computed.
+    /// The values assigned to terms. These are usually variables, but a fold or a product may have
+    /// an entry too, and evaluation then uses the entry in place of computing it.
     pub values: BTreeMap<Term, i128>,
     /// The elements of each list.
     pub lists: BTreeMap<Column, Vec<i128>>,
@@ -58,7 +58,7 @@ pub struct ModelValues<'a> {
 }
 
 impl ModelValues<'_> {
-    /// Lets each value visit `steps` elements of folds, in place of 20,000.
+    /// Lets the evaluation of each term visit `steps` elements of folds, in place of 20,000.
     pub fn with_steps(self, steps: u64) -> Self {
         Self { steps, ..self }
     }

@@ -2,7 +2,8 @@
 
 use crate::{Operator, Sort, Subroutine, Term};
 
-/// The maximum of no numbers. It lies below every bound that a format can declare.
+/// The value given to the maximum of an empty range, as a stand-in for minus infinity. It lies
+/// below every bound that a format can declare.
 pub const NO_MAXIMUM: i128 = -(1 << 122);
 
 /// An unknown list of integers, named by a variable.
@@ -21,11 +22,11 @@ pub enum Node {
     Linear(i128, Vec<(Term, i128)>),
     /// True or false.
     Truth(bool),
-    /// A value that is given from outside.
+    /// A named variable: an input, an unknown of a proof, or a local variable.
     Variable(Variable),
-    /// The index of the nearest enclosing fold.
+    /// The loop index of the nearest enclosing fold: the `i` of `sum(a[i] for i in range(n))`.
     Index,
-    /// The index of a fold further out: 1 is the one around the nearest.
+    /// The loop index of an outer fold, where folds are nested. 1 means the second nearest fold.
     OuterIndex(u32),
     /// An element of a list, which is 0 outside the list.
     At(Column, Term),
@@ -55,7 +56,7 @@ pub enum Node {
     Apply(Operator, Vec<Term>),
     /// A sequence made from another, item by item.
     Each(Each),
-    /// A fold with an accumulator.
+    /// A loop that updates an accumulator at each item, like Python's `functools.reduce`.
     Reduce(Reduce),
     /// A subroutine and its arguments.
     Call(Subroutine, Vec<Term>),
@@ -66,19 +67,19 @@ pub enum Node {
 pub struct Variable {
     /// Where its value comes from.
     pub origin: Origin,
-    /// Its name for people.
+    /// The name under which it is printed.
     pub name: String,
-    /// The sort of its value.
+    /// The type of its value.
     pub sort: Sort,
 }
 
 /// Where the value of a variable comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Origin {
-    /// The input at this place.
+    /// The argument with this index, among those on which the term is evaluated.
     Input(usize),
-    /// A [`Model`](crate::Model). The serial number distinguishes variables that have the same
-    /// name.
+    /// The variable is an unknown of a proof, and a [`Model`](crate::Model) may give it a value.
+    /// The serial number distinguishes variables that have the same name.
     Unknown(u64),
     /// A loop, a parameter or an assignment.
     Local,
@@ -87,7 +88,7 @@ pub enum Origin {
 /// The operation of a [`Node::Binary`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Op {
-    /// `+`, only where a coefficient of the linear form would overflow.
+    /// `+`. A sum is normally a [`Node::Linear`]; this is used only if a coefficient overflows.
     Add,
     /// `*`
     Multiply,
@@ -103,7 +104,8 @@ pub enum Op {
     BitAnd,
 }
 
-/// `body` combined over every [`Node::Index`] from `from` up to `to`, except the `holes`.
+/// The sum, xor or maximum of `body` for `i in range(from, to)`, skipping each `i` in `holes`.
+/// Within `body`, `i` is [`Node::Index`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fold {
     /// How the elements are combined.
@@ -193,7 +195,7 @@ impl Node {
         }
     }
 
-    /// The sort of its value. It panics if an operator has operands of the wrong sorts.
+    /// The type of the node's value. Panics if an operator has operands of the wrong types.
     pub(crate) fn sort(&self) -> Sort {
         match self {
             Self::Variable(variable) => variable.sort,

@@ -1,4 +1,4 @@
-//! The operators of written terms: the sorts that each takes, and what it computes.
+//! The operators of written terms: the operand types that each takes, and what it computes.
 
 use crate::{Datum, Scalar, Sort};
 
@@ -6,8 +6,8 @@ use crate::{Datum, Scalar, Sort};
 /// evaluation fails.
 pub(crate) const MAX_LENGTH: usize = 1 << 24;
 
-/// An operation with Python's meaning. In arithmetic a truth counts as 0 or 1, and a letter as its
-/// code.
+/// An operation with Python's meaning. In arithmetic a truth value counts as 0 or 1, and a letter
+/// as its ASCII code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Operator {
     /// `a + b`
@@ -68,7 +68,7 @@ pub enum Operator {
     Or,
     /// `b if a else c`
     Choose,
-    /// `[a, b, ...]`, with items of this sort.
+    /// `[a, b, ...]`, with items of this type.
     List(Sort),
     /// `range(a, b)`
     Range,
@@ -156,7 +156,7 @@ fn pairs(firsts: impl Iterator<Item = i128>, seconds: &[i128]) -> Datum {
 }
 
 impl Operator {
-    /// The sort of the result, or `None` if it does not take operands of these sorts.
+    /// The type of the result, or `None` if the operator does not take operands of these types.
     pub fn sort(self, operands: &[Sort]) -> Option<Sort> {
         use Operator::*;
         let are_numbers = operands.iter().all(|sort| !sort.is_sequence());

@@ -36,7 +36,8 @@ enum Binding {
     And,
     Not,
     Comparison,
-    /// Python and C++ rank these differently, so they are bracketed inside and out.
+    /// Shifts, `&`, `|` and `^`. Python and C++ rank these differently, so they are always
+    /// bracketed when mixed with arithmetic or comparisons: `(a + 1) & b`, `(a & b) == 0`.
     Bitwise,
     Sum,
     Product,
@@ -45,7 +46,8 @@ enum Binding {
     Atom,
 }
 
-/// How a text's value is represented in Python or C++, where its sort does not say enough.
+/// What a printed expression evaluates to in Python or C++, in more detail than the term's type. It
+/// decides whether the text needs a cast, a copy or `list(...)` around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Form {
     /// In Python any sequence that can be indexed, and in C++ a number of the type `Int`.
@@ -155,7 +157,8 @@ pub struct Printer {
     notation: Notation,
     names: Names,
     extents: Extents,
-    /// The greatest magnitude that the printed code meets.
+    /// The greatest magnitude that the printed code can compute. It decides the width of C++'s
+    /// `Int`.
     peak: i128,
     /// The definition of each subroutine that was called, after those that it calls.
     definitions: Vec<String>,
@@ -173,8 +176,8 @@ pub struct Printer {
 }
 
 impl Printer {
-    /// A printer for terms whose inputs lie in these extents. The C++ uses a plain `/` and `%`
-    /// where the extents rule out negative operands, and `long long` if every number fits in it.
+    /// A printer for terms whose inputs lie within these bounds. The C++ uses a plain `/` and `%`
+    /// where the bounds rule out negative operands, and `long long` if every number fits in it.
     pub fn new(notation: Notation, inputs: &[Extent]) -> Self {
         Self {
             notation,
@@ -193,7 +196,7 @@ impl Printer {
     /// The text of `term`.
     pub fn expression(&mut self, term: impl Into<Term>) -> String {
         let term = term.into();
-        // The inputs choose their names before any loop does.
+        // Name the inputs first, so that on a clash it is the loop variable that is renamed.
         for symbol in term.symbols() {
             if symbol.as_variable().is_some_and(|variable| variable.origin != Origin::Local) {
                 self.name(symbol);
@@ -221,7 +224,7 @@ impl Printer {
         self.names.fresh(wish)
     }
 
-    /// The C++ type of a value of this sort.
+    /// The C++ type for a term of type `sort`, such as `Int` or `List`.
     pub fn type_of(&self, sort: Sort) -> String {
         cpp::type_of(sort)
     }
@@ -253,14 +256,14 @@ impl Printer {
         format!("\"{}\"", text.chars().map(escape).collect::<String>().replace("??", "?\\077"))
     }
 
-    /// The text of a term that stands alone, as the value of an instruction does.
+    /// The text of a whole expression, such as what follows `return`, rather than of an operand.
     fn value(&mut self, term: Term) -> String {
         self.measure(term);
         self.indexable(term).text
     }
 
     /// Records how large the numbers in `term` get, which decides the width of C++'s `Int`. Terms
-    /// inside a subroutine are skipped, since the extent of the call covers them.
+    /// inside a subroutine are skipped, since the bounds computed for the call cover them.
     fn measure(&mut self, term: Term) {
         if self.notation == Notation::Cpp && self.open.is_empty() {
             self.peak = self.peak.max(self.extents.of(term).peak);
@@ -311,7 +314,7 @@ impl Printer {
         print: impl FnOnce(&mut Self, &[String]) -> T,
     ) -> T {
         self.scoped(|printer| {
-            // Only C++ asks for extents.
+            // Only C++ needs bounds on the loop variables, to choose integer widths and operators.
             if printer.notation == Notation::Cpp {
                 printer.extents.enter(variables, items);
             }

@@ -1,4 +1,4 @@
-//! Random expressions, built both as terms and in plain arithmetic.
+//! Random terms with their expected values, for testing the simplifier.
 
 use fastrand::Rng;
 

@@ -92,7 +92,7 @@ impl Term {
         result
     }
 
-    /// The index of the fold that is `level` folds further out than the nearest.
+    /// The loop index of an enclosing fold: the nearest for `level` 0, the next one out for 1.
     pub(crate) fn index_at(level: u32) -> Self {
         if level == 0 { Self::index() } else { Self::of(Node::OuterIndex(level)) }
     }
@@ -103,13 +103,14 @@ impl Term {
         self.with_indices(&|level| Self::index_at(level + folds))
     }
 
-    /// The term with each free index replaced: that of the fold `level` folds out becomes
-    /// `index(level)`.
+    /// Replaces the loop indices of the folds around this term. The index of the nearest fold
+    /// becomes `index(0)`, that of the next one out `index(1)`, and so on.
     pub(crate) fn with_indices(self, index: &dyn Fn(u32) -> Self) -> Self {
         self.reindexed(0, index, &mut HashMap::new())
     }
 
-    /// `inner` counts the folds that have been entered on the way down, whose indices stay.
+    /// The recursion of `with_indices`. `inner` counts the folds inside the original term that
+    /// enclose `self`; their loop indices are not replaced.
     fn reindexed(
         self,
         inner: u32,
@@ -160,7 +161,7 @@ impl Term {
         self.map_places(&mut |_, child| map(child))
     }
 
-    /// Like [`map_children`](Self::map_children), but `map` is also told the child's place.
+    /// Like [`map_children`](Self::map_children), but `map` also gets each operand's index.
     fn map_places(self, map: &mut dyn FnMut(usize, Self) -> Self) -> Self {
         let old = self.node().children();
         let new: Vec<_> = old.iter().enumerate().map(|(place, &child)| map(place, child)).collect();

@@ -110,20 +110,21 @@ impl Subroutine {
         Self(Box::leak(Box::new(declaration)))
     }
 
-    /// The same function, with `bound` to give the extent of its result from those of the
-    /// arguments. Without that, a function that loops, assigns or recurses is never
-    /// [safe](Extent::is_safe). `bound` is trusted, so it must set [`Extent::peak`] if an
+    /// The same function, with `bound` to compute bounds on its result from bounds on its
+    /// arguments. Otherwise a function that loops, assigns or recurses is assumed to be able to
+    /// overflow or fail. `bound` is trusted, so it must set [`Extent::peak`] if an
     /// intermediate value can exceed both the arguments and the result.
     pub fn bounded_by(self, bound: fn(&[Extent]) -> Extent) -> Self {
         Self::kept(Declaration { bound: Some(bound), ..self.0.clone() })
     }
 
-    /// The same function, evaluated by the faster `twin` in place of its body.
+    /// The same function, evaluated by `twin`, a faster Rust function that must give the same
+    /// results. The body is still what is printed.
     pub fn computed_by(self, twin: fn(&[Datum]) -> Option<Datum>) -> Self {
         Self::kept(Declaration { twin: Some(twin), ..self.0.clone() })
     }
 
-    /// The term that calls it. It panics if an argument is not of its parameter's sort.
+    /// A term that calls this subroutine. Panics if an argument is not of its parameter's type.
     pub fn call(self, arguments: &[Written]) -> Written {
         let sorts = arguments.iter().map(|argument| argument.sort());
         let fits = self.is_foreign() || sorts.eq(self.parameters().iter().map(|x| x.sort()));
@@ -141,7 +142,7 @@ impl Subroutine {
         &self.0.parameters
     }
 
-    /// The sort of its value.
+    /// The type of its result.
     pub fn result(self) -> Sort {
         self.0.result
     }
@@ -260,7 +261,7 @@ impl Body {
         all
     }
 
-    /// The variables whose sequences it changes in place.
+    /// The variables that these instructions change in place, by `a[i] = x` or `a.append(x)`.
     pub(crate) fn edited(&self) -> Vec<Term> {
         let edited = |instruction: &Instruction| match *instruction {
             Instruction::Assign { place, .. } if place.as_variable().is_none() => Some(place),
@@ -270,7 +271,7 @@ impl Body {
         self.all().into_iter().filter_map(edited).map(|place| split_place(place).0).collect()
     }
 
-    /// The variables that it changes in any way.
+    /// The variables that these instructions assign to, or change in place.
     pub(crate) fn changed(&self) -> Vec<Term> {
         let changed = |instruction: &Instruction| match *instruction {
             Instruction::Assign { place, .. } | Instruction::Push { place, .. } => Some(place),
@@ -280,7 +281,7 @@ impl Body {
     }
 }
 
-/// The variable of a place such as `a[i][j]`, and its indices from the left.
+/// Splits the target of an assignment into its variable and indices: `a[i][j]` gives `(a, [i, j])`.
 pub(crate) fn split_place(place: Term) -> (Term, Vec<Term>) {
     let Node::Apply(Operator::Item, operands) = place.node() else { return (place, Vec::new()) };
     let (variable, mut indices) = split_place(operands[0]);

@@ -17,7 +17,7 @@ use crate::{Extent, Node, Operator, Sort, Written};
 pub struct Candidate {
     /// The term.
     pub term: Written,
-    /// The length of its description, roughly in bits.
+    /// How complex the term is: roughly the bits needed to write it down.
     pub cost: u32,
     /// Bounds on its value over all inputs, not only the examples.
     pub extent: Extent,
@@ -26,7 +26,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// `None` if a value is missing, or too large to hold.
+    /// A candidate with these `values` on the examples. `None` if one is missing or exceeds `i64`.
     pub fn new(
         term: Written,
         cost: u32,
@@ -46,7 +46,7 @@ impl Candidate {
         self.values.iter().any(|&x| x < 0)
     }
 
-    /// Whether its extent allows only two consecutive values, as that of `n % 2` does.
+    /// Whether the term's bounds allow only two consecutive values, as those of `n % 2` do.
     fn has_two_values(&self) -> bool {
         self.extent.values.hi.checked_sub(self.extent.values.lo) == Some(1)
     }
@@ -89,7 +89,7 @@ impl Unary {
         Written::input(0, "operand", Sort::INTEGER)
     }
 
-    /// The function that `build` makes of its operand.
+    /// The function that maps `x` to the term `build(x)`, as in `Unary::new(1, |x| x % 2)`.
     pub fn new(cost: u32, build: impl FnOnce(Written) -> Written) -> Self {
         Self {
             template: build(Self::operand()),
@@ -199,8 +199,8 @@ pub struct Grammar {
     pub binary: Vec<Binary>,
     /// Whether a term is kept although it has the same value on every example.
     pub keeps_constants: bool,
-    /// Whether a term that [hides cases](Binary::hides_cases) is left out, for the sake of a
-    /// reader.
+    /// Whether to leave out a term such as `min(n % 2, k)`, which is
+    /// [an `if` in disguise](Binary::hides_cases) and so is hard for a person to read.
     pub shows_cases: bool,
 }
 
@@ -210,8 +210,8 @@ fn costing(candidates: &[Candidate], cost: u32) -> &[Candidate] {
     &rest[..rest.partition_point(|one| one.cost == cost)]
 }
 
-/// Each unordered pair of different candidates whose costs add up to `cost`, the dearer first. The
-/// candidates must be in order of cost.
+/// Each unordered pair of different candidates whose costs add up to `cost`, with the costlier one
+/// first. The candidates must be in order of cost.
 pub fn pairs_costing(
     candidates: &[Candidate],
     cost: u32,
@@ -225,7 +225,8 @@ pub fn pairs_costing(
     })
 }
 
-/// One way to make a term. The term itself is built only if its values turn out to be new.
+/// An operation and its operands, not yet built into a term. The term is built only if its values
+/// on the examples differ from those of every earlier term.
 enum Recipe<'a> {
     Unary(&'a Unary, &'a Candidate),
     Binary(Binary, &'a Candidate, &'a Candidate),
@@ -248,8 +249,8 @@ impl Recipe<'_> {
 }
 
 impl Grammar {
-    /// The `atoms`, and up to `max_made` terms made of them, in order of cost. Nothing is made that
-    /// costs more than `max_cost`, or that could divide by zero or overflow on any input.
+    /// The starting terms `atoms`, and up to `max_made` terms built from them, in order of cost. No
+    /// term is built that costs more than `max_cost`, or could divide by zero or overflow.
     ///
     /// `spend` is told how many values are about to be computed, and returns false to stop building
     /// terms.

@@ -24,7 +24,8 @@ struct Interned {
     number: u32,
     sort: Sort,
     height: u32,
-    /// How many folds must enclose it to give each of its indices a value.
+    /// How many nested folds must enclose the term to bind every loop index in it: 0 for `n + 1`,
+    /// and 1 for the body `a[i]` of a sum over `i`.
     folds_needed: u32,
     choices: u32,
     bounds: Interval,
@@ -35,7 +36,7 @@ type Terms = HashMap<&'static Node, Term>;
 static TABLE: LazyLock<Mutex<Terms>> = LazyLock::new(Mutex::default);
 
 thread_local! {
-    /// The terms that this thread has asked for. It finds these again without the lock.
+    /// This thread's cache of `TABLE`, so that finding a term a second time takes no lock.
     static SEEN: RefCell<Terms> = RefCell::default();
     static MADE: Cell<usize> = const { Cell::new(0) };
 }
@@ -88,7 +89,8 @@ impl Term {
         term
     }
 
-    /// How many different terms this thread has made. One with many operands counts as several.
+    /// How many different terms this thread has made, so that a caller can limit their memory. A
+    /// term counts once more for every eight operands.
     pub fn made() -> usize {
         MADE.get()
     }
@@ -103,7 +105,7 @@ impl Term {
         Self::of(Node::Variable(Variable { origin, name: name.to_owned(), sort }))
     }
 
-    /// The index of the nearest enclosing fold.
+    /// The loop index of the nearest enclosing fold: the `i` of `sum(a[i] for i in range(n))`.
     pub fn index() -> Self {
         Self::of(Node::Index)
     }
@@ -133,12 +135,13 @@ impl Term {
         self.0.number
     }
 
-    /// The sort of its value.
+    /// The type of its value.
     pub fn sort(self) -> Sort {
         self.0.sort
     }
 
-    /// Whether it has a free index: one that belongs to a fold around this term.
+    /// Whether the term uses the loop index of a fold around it. In `sum(a[i] for i in range(n))`,
+    /// the body `a[i]` does and the whole sum does not.
     pub fn has_index(self) -> bool {
         self.0.folds_needed > 0
     }
@@ -147,7 +150,8 @@ impl Term {
         self.0.folds_needed
     }
 
-    /// If the term only chooses among constants, as `2 if c else 3` does, how many; otherwise 0.
+    /// If the term only chooses among constants, the number of alternatives: 2 for `5 if c else 7`,
+    /// and 1 for a constant. For any other term it is 0.
     pub fn choices(self) -> u32 {
         self.0.choices
     }
@@ -180,13 +184,13 @@ impl Term {
         matches!(self.node(), Node::Truth(false))
     }
 
-    /// Whether its value is a truth.
+    /// Whether its value is true or false, rather than a number or a sequence.
     pub fn is_condition(self) -> bool {
         self.sort() == Sort::TRUTH
     }
 
-    /// Whether it is an unknown, whose value a model can supply: a variable, an element of a list,
-    /// or a fold.
+    /// Whether the term is a variable, an element of a list, or a fold. These are the unknowns of a
+    /// proof, to which a [`Model`](crate::Model) can give values.
     pub fn is_unknown(self) -> bool {
         matches!(self.node(), Node::Variable(..) | Node::At(..) | Node::Fold(_))
     }

@@ -7,8 +7,8 @@ use crate::{Each, Node, Operator, Origin, Reduce, Sort, Term};
 
 /// A term whose operators and methods simplify nothing.
 ///
-/// `/` and `%` round down, as in Python. `&`, `|` and `!` are `and`, `or` and `not` on truths, and
-/// the first two are bitwise on integers. Each method panics on an operand of the wrong sort; see
+/// `/` and `%` round down, as in Python. `&`, `|` and `!` are `and`, `or` and `not` on conditions,
+/// and the first two are bitwise on integers. A method panics on an operand of the wrong type; see
 /// [`Operator::sort`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Written(pub Term);
@@ -54,7 +54,7 @@ pub(crate) fn terms(written: &[Written]) -> Vec<Term> {
     written.iter().map(|written| written.0).collect()
 }
 
-/// The `variables` of a loop over `items`, after checking that they are of the right sorts.
+/// The `variables` of a loop over `items`. Panics unless their types match those of the items.
 pub(crate) fn loop_variables(variables: &[Written], items: Written) -> Vec<Term> {
     let item = items.sort().item();
     let expected = match (variables.len(), items.node()) {
@@ -71,12 +71,12 @@ pub(crate) fn loop_variables(variables: &[Written], items: Written) -> Vec<Term>
 }
 
 impl Written {
-    /// The input at `place`.
+    /// A variable for the argument with index `place`, among those on which a term is evaluated.
     pub fn input(place: usize, name: &str, sort: Sort) -> Self {
         Self(Term::named(Origin::Input(place), name, sort))
     }
 
-    /// A variable for a loop or a subroutine. Two with one name and sort are the same variable.
+    /// A variable for a loop or a subroutine. Two with one name and type are the same variable.
     pub fn local(name: &str, sort: Sort) -> Self {
         Self(Term::named(Origin::Local, name, sort))
     }
@@ -101,13 +101,13 @@ impl Written {
         Self::apply(Operator::List(Sort::LETTER), &Vec::from_iter(word.bytes().map(Self::letter)))
     }
 
-    /// A sequence of `items`, which have one sort. With no items it is a list of integers.
+    /// A sequence of `items`, which have one type. With no items it is a list of integers.
     pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
         let items: Vec<Self> = items.into_iter().map(Into::into).collect();
         Self::apply(Operator::List(items.first().map_or(Sort::INTEGER, |x| x.sort())), &items)
     }
 
-    /// The sequence of the sort `sort` that has no items.
+    /// The empty sequence of type `sort`.
     pub fn empty(sort: Sort) -> Self {
         Self::apply(Operator::List(sort.item().expect("only a sequence can be empty")), &[])
     }

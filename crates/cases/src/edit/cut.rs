@@ -73,7 +73,7 @@ impl RangeCut {
             if let Some(before) = ranked {
                 close_gaps(before, value);
             }
-            // A graph that has lost vertices has lost edges too, so their count must follow.
+            // Removing vertices also removes edges, so update the field that counts the edges.
             if let (Kind::Graph { edges: count, .. }, Value::Graph { edges, .. }) =
                 (&field.kind, &*value)
                 && let Some(counter) = count.slot().filter(|&counter| counter != slot)
@@ -122,8 +122,8 @@ fn remove_letters(word: &mut String, range: &Range<usize>) {
     word.retain(|_| places.next().is_some_and(|place| !range.contains(&place)));
 }
 
-/// Whether the field is like a permutation. After a cut, its other numbers must be lowered to fill
-/// the gaps, or they would exceed the new length.
+/// Whether the field holds distinct numbers up to a variable limit, as a permutation of 1 to `n`
+/// does. When some are removed, the rest must be lowered, or they would exceed the new `n`.
 fn is_like_permutation(field: &Field) -> bool {
     let numbers = if let Kind::Grid { row, .. } = &field.kind { row } else { field };
     matches!(field.kind, Kind::Ints { distinct: true, .. } | Kind::Grid { distinct: true, .. })

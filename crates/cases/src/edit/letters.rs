@@ -16,9 +16,9 @@ pub(crate) enum Respelling {
     Compress,
     /// Remove the letters in a range of each word.
     Cut(Range<usize>),
-    /// Remove one letter, counted through all the words.
+    /// Remove the letter at this index, counting through all the words as if they were joined.
     Remove(usize),
-    /// Set one letter, counted through all the words, to the letter of this rank.
+    /// Set the letter at index `place`, counted through all the words, to `alphabet[rank]`.
     Set { place: usize, rank: usize },
 }
 

@@ -1,4 +1,4 @@
-//! The places of a case that an edit can change.
+//! Collects mutable references to the numbers and words of a case, so that an edit can change them.
 
 use crate::{Field, Int, Kind, Value};
 
@@ -57,8 +57,8 @@ pub(crate) fn numbers_of<'v>(
     all
 }
 
-/// Every number except the top-level lengths, which only a cut may lower. A length inside a row is
-/// included: lowering it drops the end of its sequence.
+/// Every number except the top-level lengths, which change only in edits that remove items. A
+/// length inside a row is included: lowering it drops the end of its sequence.
 pub(super) fn numbers<'v>(fields: &[Field], values: &'v mut [Value]) -> Vec<&'v mut Int> {
     let is_cut = |field: &Field| field.is_length && fields.iter().any(|top| top.slot == field.slot);
     numbers_of(fields, values, |field| !is_cut(field))

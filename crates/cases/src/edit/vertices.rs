@@ -29,7 +29,7 @@ pub(super) fn ends(fields: &[Field], values: &mut [Value]) -> Vec<usize> {
     all
 }
 
-/// Moves the end at `place`, among all the [`ends`], to `vertex`.
+/// Replaces one endpoint of an edge, or one parent, by `vertex`. `place` is its index in [`ends`].
 pub(super) fn rewire(fields: &[Field], values: &mut [Value], place: usize, vertex: usize) {
     let mut places = 0..;
     visit_values(fields, values, &mut |field, value| {
@@ -39,7 +39,7 @@ pub(super) fn rewire(fields: &[Field], values: &mut [Value], place: usize, verte
     });
 }
 
-/// Exchanges vertices `a` and `b`, where the integer in `slot` is the count of vertices. This
+/// Exchanges vertices `a` and `b`, where the field numbered `slot` is the count of vertices. This
 /// changes the edges, the lists with one item per vertex, and the numbers whose upper limit is that
 /// count.
 pub(super) fn exchange(fields: &[Field], values: &mut [Value], slot: usize, a: usize, b: usize) {

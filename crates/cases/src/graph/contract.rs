@@ -8,7 +8,7 @@ use crate::Int;
 /// What becomes of the edges at a vertex that is taken out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Removal {
-    /// The vertex merges with a neighbour, which keeps its edges. Paths stay paths.
+    /// The vertex merges into a neighbour, which inherits its edges, so no path is broken.
     Contract,
     /// The edges at the vertex are removed too.
     Delete,
@@ -43,8 +43,8 @@ pub(crate) fn without_vertices(
     edges.iter().map(edge).collect()
 }
 
-/// The parents of a rooted tree without the vertices in `gone`. Each vertex that stays hangs from
-/// its nearest ancestor that does, or else from the new vertex 1.
+/// The parents of a rooted tree without the vertices in `gone`. The parent of each remaining vertex
+/// is its nearest remaining ancestor, or the new vertex 1 if it has none.
 pub(crate) fn parents_without(parents: &[Int], gone: &Range<usize>) -> Vec<Int> {
     let vertices = parents.len() + 1;
     let children = Successors::new(vertices, parents.iter().map(|&p| p as usize).zip(2..));

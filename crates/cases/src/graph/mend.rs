@@ -1,13 +1,14 @@
-//! From any list of edges to a legal graph that keeps as many of them as it can.
+//! Repairs ("mends") any list of edges into a legal graph, keeping as many of the edges as it can.
 
 use super::tree::{edges_of, parents_of};
 use super::{Components, Ends, GraphProperties, GraphShape, Growing, topological_ranks};
 use crate::Int;
 
-/// An edge of a mended graph, with its index in the draft unless it is new.
+/// An edge of a repaired graph, with its index in the original list, or `None` if it was added.
 pub(crate) type Mended = (Ends, Option<usize>);
 
-/// The edges of `draft` that break no property, given those before them.
+/// The edges of `draft`, without each that would break one of `properties` when added to the edges
+/// kept before it, as a repeated edge does in a simple graph.
 pub(crate) fn legal_edges(
     draft: impl Iterator<Item = Ends>,
     vertices: usize,
@@ -38,9 +39,9 @@ fn ends(edges: &[Mended]) -> Vec<Ends> {
     edges.iter().map(|&(ends, _)| ends).collect()
 }
 
-/// A graph of this shape that is close to `draft`. The shape must be possible. A legal draft comes
-/// back unchanged. Missing edges are taken in the order of [`GraphProperties::pairs`], so a
-/// disconnected part is joined to vertex 1.
+/// A graph that is close to `draft`, with the size and properties in `shape`. Some graph must have
+/// those. A legal draft comes back unchanged. If the graph must be connected, each stray part is
+/// joined to vertex 1. Further missing edges are taken in the order of [`GraphProperties::pairs`].
 pub(crate) fn mend(draft: impl Iterator<Item = Ends>, shape: GraphShape) -> Vec<Mended> {
     let GraphShape { vertices, edges, properties } = shape;
     let mut kept = legal_edges(draft, vertices, properties);

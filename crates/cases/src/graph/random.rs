@@ -1,4 +1,4 @@
-//! Random graphs in the shapes that break solutions, legal by construction.
+//! Random legal graphs, in shapes that often expose bugs in programs, such as paths and stars.
 //!
 //! A graph is built on vertices 0 and up: first a tree, then further edges of one style. Where it
 //! must have no cycle, every edge leads to a greater vertex. Only then is it labelled and shuffled.
@@ -7,11 +7,11 @@ use super::tree::parents_of;
 use super::{EdgeSet, Ends, GraphProperties, GraphShape};
 use crate::{Dice, Int};
 
-/// How many random draws are allowed per edge. Any edges still missing then are the first unused
-/// pairs.
+/// How many random pairs of vertices are drawn, at most, per edge of the graph. If too many draws
+/// were illegal, the remaining edges are the first unused ones of [`GraphProperties::pairs`].
 const DRAWS_PER_EDGE: usize = 4;
 
-/// The edges of a random graph of this shape, which must exist.
+/// The edges of a random graph with the size and properties in `shape`. Some graph must have those.
 pub(crate) fn random_graph(dice: &mut Dice, shape: GraphShape) -> Vec<Ends> {
     let GraphShape { vertices, edges, properties } = shape;
     if edges == 0 {
@@ -60,7 +60,8 @@ enum TreeStyle {
     Uniform,
 }
 
-/// A tree on vertices 0 and up, as an edge from a lesser parent to each child in turn.
+/// A random tree on vertices 0 and up, as edges `(parent, child)` for child 1, 2, 3 and so on. Each
+/// parent is less than its child.
 fn plain_tree(dice: &mut Dice, vertices: usize) -> Vec<Ends> {
     use TreeStyle::*;
     // Only `Uniform` can give every tree, so it is chosen often. That matters most for small trees.
@@ -89,14 +90,14 @@ fn plain_tree(dice: &mut Dice, vertices: usize) -> Vec<Ends> {
 #[derive(Clone, Copy)]
 enum EdgeStyle {
     Uniform,
-    /// Between vertices that are close, so that long paths stay long.
+    /// Edges join vertices with nearby numbers, so they add no shortcut across a long path.
     Near,
-    /// Among as few vertices as can hold them.
+    /// All edges lie among as few vertices as possible.
     Clique,
-    /// From a few vertices to all the others.
+    /// Each edge joins one of the first few vertices to any vertex.
     Hubs,
     Bipartite,
-    /// From each layer to the next, which makes very many paths.
+    /// The vertices form layers, and edges lead from each to the next. That makes very many paths.
     Layers,
 }
 
@@ -162,7 +163,7 @@ impl GraphSketch {
         let clique = ((2 * edges).isqrt() + 2).min(vertices);
         let repeat_odds = dice.pick(&[2, 8, edges + 1]);
         if dice.one_in(4) {
-            // After a path, this closes a cycle through every vertex.
+            // If the tree added earlier is a path, this edge closes a cycle through every vertex.
             self.add(vertices - 1, 0);
         }
         for _ in 0..DRAWS_PER_EDGE * edges {
@@ -190,7 +191,8 @@ impl GraphSketch {
     }
 }
 
-/// Numbers the vertices from 1, and often hides how the graph was built.
+/// Numbers the vertices from 1. It often also permutes the labels, reverses edges and shuffles
+/// their order, so that a program cannot rely on the order in which the graph was built.
 fn disguise(
     dice: &mut Dice,
     mut edges: Vec<Ends>,
@@ -201,7 +203,7 @@ fn disguise(
     match dice.below(6) {
         0 | 1 => {}
         2 => labels.reverse(),
-        // Many problems start from vertex 1, which then stays the root.
+        // Keep the root as vertex 1, since many problems start play there.
         3 => dice.shuffle(&mut labels[1..]),
         _ => dice.shuffle(&mut labels),
     }

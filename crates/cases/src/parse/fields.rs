@@ -20,7 +20,7 @@ impl Filler for InputReader<'_> {
     fn list(&mut self, list: &ListLimits) -> Result<Vec<Int>, Flaw> {
         self.may_be_blank = true;
         let name = &list.field.name;
-        // A length that the text cannot hold must not claim memory.
+        // The stated length may be huge, so reserve no more than the remaining text can hold.
         let mut values = Vec::with_capacity(list.len.min(1 + self.bytes_left() / "1 ".len()));
         for index in 0..list.len {
             let place = || format!("{name}[{}] of {}", index + 1, list.len);
@@ -59,7 +59,7 @@ impl Filler for InputReader<'_> {
     fn graph(&mut self, graph: &Graph) -> Result<Vec<Edge>, Flaw> {
         let Graph { field, shape, .. } = *graph;
         let domain = Domain::new(1, shape.vertices as Int, 1);
-        // A count that the text cannot hold must not claim memory.
+        // The stated count of edges may be huge, so reserve no more than the text can hold.
         let room = shape.edges.min(self.bytes_left() / "1 2\n".len());
         let mut growing = Growing::new(GraphShape { edges: room, ..shape });
         let (mut edges, mut lines) = (Vec::with_capacity(room), Vec::new());

@@ -47,17 +47,18 @@ pub(super) struct InputReader<'a> {
     pub(super) next: Option<Token<'a>>,
     /// The line of the last token read.
     pub(super) line: usize,
-    /// The first token of the declared line being read.
+    /// The first token of the declared line being read. A declared line is a line of the format,
+    /// which the text may wrap or join to another.
     opening: Option<Token<'a>>,
     /// The line of text on which the next declared line is expected. An empty word is recognised by
     /// there being no token on it.
     expected_line: usize,
     /// Whether the declared line being read has a field that may hold no token.
     pub(super) may_be_blank: bool,
-    /// A detailed error. The walk can only return a [`Flaw`], so [`Self::explain`] takes this in
-    /// its place.
+    /// The full error, with its line number. The code that reads a field can only return a
+    /// [`Flaw`], which has none, so [`Self::explain`] reports this error in its place.
     error: Option<InputError>,
-    /// About how much memory the lines and the single values so far take.
+    /// An estimate of the memory taken by the lines, integer fields and words parsed so far.
     bytes_held: usize,
 }
 
@@ -130,7 +131,8 @@ impl<'a> InputReader<'a> {
         self.rest.len()
     }
 
-    /// Changes whenever a token or a blank line is read.
+    /// A value that changes whenever a token or a blank line is read. The parser compares it before
+    /// and after a case, to detect a case that consumed no text.
     pub(super) fn progress(&self) -> (usize, usize) {
         (self.rest.len() + usize::from(self.next.is_some()), self.expected_line)
     }
@@ -184,8 +186,8 @@ impl<'a> InputReader<'a> {
         }
     }
 
-    /// The input has ended, or a declared line that began with `stray` in the middle of a line of
-    /// text runs on to the next.
+    /// The error for a wrong number of values. Without `stray`, the input ended too early. With it,
+    /// a line of the format began at that token, in mid-line, and ran on to the next line of text.
     #[cold]
     fn miscount(
         &mut self,

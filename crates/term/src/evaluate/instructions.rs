@@ -6,7 +6,8 @@ use super::{Inputs, Interpreter};
 use crate::subroutine::{Implementation, Instruction, split_place};
 use crate::{Body, Datum, Node, Operator, Subroutine, Term};
 
-/// Well below the 1,000 calls at which Python gives up.
+/// The deepest nesting of calls that is evaluated. It is well below Python's recursion limit of
+/// 1,000, so a term that has a value here also runs when it is printed as Python.
 const MAX_CALL_DEPTH: usize = 200;
 
 /// The result of running instructions: `None` for a failure, `Some(None)` to go on, and
@@ -121,7 +122,7 @@ impl<I: Inputs + ?Sized> Interpreter<'_, I> {
         Some(())
     }
 
-    /// The value that is stored at `place`, which is a variable or a row.
+    /// The storage that the target of an assignment names: a variable `a`, or its row `a[i]`.
     fn slot(&mut self, place: Term) -> Option<&mut Datum> {
         let (variable, indices) = split_place(place);
         let indices = self.data(&indices)?;

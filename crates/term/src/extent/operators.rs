@@ -1,4 +1,4 @@
-//! The extent of each operator's result.
+//! Interval arithmetic for each operator: bounds on its result, from bounds on its operands.
 
 use super::Extent;
 use crate::operator::MAX_LENGTH;
@@ -40,7 +40,7 @@ fn taken(length: Interval, bound: Interval) -> Interval {
 }
 
 impl Operator {
-    /// Bounds on its result, given the extent of each operand.
+    /// Bounds on the operator's result, given bounds on each operand.
     pub fn extent(self, operands: &[Extent]) -> Extent {
         let [a, b] = [0, 1].map(|place| operands.get(place).copied().unwrap_or(ZERO.into()));
         let result = match self {
@@ -49,7 +49,7 @@ impl Operator {
                 let length = operands.len() as i128;
                 operands.iter().copied().fold(a, Extent::hull).sequence(length, length)
             }
-            // The operands of these may be sequences.
+            // `==` and `!=` may compare sequences, which `of_numbers` would take for numbers.
             Self::Equal | Self::Unequal => Extent::TRUTH,
             _ => self.of_numbers(a.values, b.values).unwrap_or_else(|| self.of_sequences(a, b)),
         };

@@ -83,8 +83,8 @@ impl Printer {
         if term.is_condition() { text.of_form(Form::Narrow) } else { text }
     }
 
-    /// The text of `term`. It is cast to `Int` if both it and the `other` operand are narrow, since
-    /// C++ would then compute in 32 bits.
+    /// The text of `term`. It is cast to `Int` if both it and the `other` operand are literals or
+    /// `bool`s, since C++ would then compute in 32 bits.
     fn widened(&mut self, term: Term, other: Form) -> Text {
         let text = self.text(term);
         let is_narrow = text.form == Form::Narrow || term.is_condition();
@@ -201,7 +201,8 @@ impl Printer {
         }
     }
 
-    /// A lambda that takes `first`, if there is one, and an item of `items`, and returns `result`.
+    /// A C++ lambda that takes an item of `items` and returns `result`. For a `reduce`, `first` is
+    /// the accumulator, which becomes an extra first parameter.
     fn lambda(
         &mut self,
         first: Option<Term>,

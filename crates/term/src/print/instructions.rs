@@ -151,7 +151,8 @@ impl Printer {
         vec![format!("{kind}{} {} = {text};", cpp::type_of(variable.sort()), self.bind(variable))]
     }
 
-    /// `variable = value` as a loop, if `value` is a fold whose accumulator is that variable.
+    /// Prints `variable = reduce(...)` as a `for` loop that updates `variable`. `None` unless
+    /// `value` is a [`Node::Reduce`] whose accumulator is that variable.
     fn fold_as_loop(&mut self, variable: Term, value: Term) -> Option<Vec<String>> {
         let Node::Reduce(reduce) = value.node() else { return None };
         let is_hidden = reduce.variables.contains(&variable) || reduce.items.mentions(variable);
@@ -168,7 +169,8 @@ impl Printer {
             self.extents.locals.push((variable, extent));
         }
         lines.extend(self.for_loop(&reduce.variables, reduce.items, &step));
-        // The extent of the whole fold covers each of its steps.
+        // Restore the greatest magnitude measured on the whole `reduce`, which covers every round.
+        // Measuring the loop's body alone would treat the accumulator as unbounded.
         self.peak = peak;
         Some(lines)
     }
@@ -266,7 +268,8 @@ impl Printer {
     fn source(&mut self, variables: &[Term], items: Term, is_steady: bool) -> String {
         let is_range = matches!(items.node(), Node::Apply(Operator::Range, _));
         if self.notation == Notation::Cpp {
-            // A row of a temporary table would not outlive the head of the loop.
+            // In `for (Int x : f()[0])`, C++ destroys the temporary table before the body runs, so
+            // the row must be copied.
             let may_dangle = matches!(
                 items.node(),
                 Node::Apply(Operator::Item | Operator::Back | Operator::Choose, _)

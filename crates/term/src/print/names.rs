@@ -1,4 +1,5 @@
-//! Names that clash neither with each other nor with the language.
+//! Chooses names for printed variables and functions, so that none clashes with another or with a
+//! reserved word of Python or C++.
 
 use super::{Notation, cpp_library, python};
 use crate::{Origin, Subroutine, Term};
@@ -67,7 +68,8 @@ impl Names {
         if self.keeps_own_names {
             return variable.name.clone();
         }
-        // A user's name such as `st_mtime` may be a macro of some header.
+        // A field's name with an inner underscore, such as `st_mtime`, may be a macro in a C++
+        // header. So such a name gets a trailing underscore.
         let is_suspect = self.notation == Notation::Cpp
             && variable.origin != Origin::Local
             && variable.name.trim_end_matches('_').contains('_');

@@ -88,7 +88,8 @@ impl Rewriter {
     }
 }
 
-/// `difference operator 0`, with what is subtracted moved to the right.
+/// Compares `difference` with 0 by `operator`, and moves the subtracted terms to the right side:
+/// `a - b <= 0` becomes `a <= b`.
 fn comparison(mut operator: Operator, difference: Term) -> Written {
     let (mut constant, parts) = difference.linear();
     if let [(only, 1)] = parts[..]
@@ -112,7 +113,7 @@ fn comparison(mut operator: Operator, difference: Term) -> Written {
     Written::apply(operator, &[left.into(), (left - Term::combination(constant, &parts)).into()])
 }
 
-/// A local variable with the first of `names` that no variable in `term` has.
+/// A local variable named by the first letter of `names` that is not a variable's name in `term`.
 fn unused(names: &str, term: Term) -> Written {
     let taken = Vec::from_iter(term.symbols().iter().filter_map(|symbol| symbol.as_variable()));
     let numbered = (2..).map(|number| format!("{}{number}", &names[..1]));

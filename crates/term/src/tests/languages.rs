@@ -8,7 +8,8 @@ use crate::{Datum, Notation, Printer, Scalar, Sort, Written};
 
 const CASES: u64 = 4;
 
-/// Terms, each with the seed of some inputs on which it has a value, and that value.
+/// One random term for each seed below `seeds`. Each comes with its expected results, as pairs of a
+/// seed for `values`, which makes the inputs, and the term's value on those inputs.
 fn checks(seeds: u64) -> Vec<(Written, Vec<(u64, Datum)>)> {
     let check = |seed: u64| {
         let term = Sampler::new(seed).term(SORTS[seed as usize % SORTS.len()], 1 + seed as u32 % 3);
@@ -84,7 +85,8 @@ fn python_gives_the_same_values() {
     }
 }
 
-/// Checks the terms that need `__int128`, or else those that the printer gives `long long`.
+/// Compiles random terms as C++ and checks their values. With `is_wide` it takes only the terms
+/// that need `__int128`, and otherwise only those that fit in `long long`.
 fn check_cpp(seeds: u64, is_wide: bool) {
     let extents = inputs().map(|input| input.1);
     let mut printer = Printer::new(Notation::Cpp, &extents);

@@ -42,7 +42,7 @@ fn a_fold_of_a_changed_list_is_split_at_the_change() {
     }
 }
 
-/// The fold of `body`, which is about `variable`, over the indices below `to`.
+/// The sum, xor or maximum of `body` for `variable in range(to)`.
 fn fold_of(op: FoldOp, to: Term, variable: Term, body: Term) -> Term {
     let body = body.replace(variable, Term::index());
     Fold { op, from: 0.into(), to, holes: Vec::new(), body }.term()

@@ -29,7 +29,8 @@ const OPERATORS: [Operator; 53] = {
     ]
 };
 
-/// The names are those of a loop variable and of functions in each language.
+/// The inputs of the random terms, with their bounds. Their names clash on purpose with loop
+/// variables (`x`, `row`) and library functions (`sum`, `word`), to test the printer's renaming.
 pub(super) fn inputs() -> [(Written, Extent); 6] {
     let letter = Extent::number(97, 99);
     [
@@ -93,7 +94,8 @@ pub(super) static DISTANCES: LazyLock<Subroutine> = LazyLock::new(|| {
     })
 });
 
-/// Changes its argument, a copy of it and the list that it loops over. None may affect another.
+/// Changes its list argument while looping over it, and changes copies of that list. Sequences are
+/// values, so printed code must not let a change to one list show in another.
 static ALIASES: LazyLock<Subroutine> = LazyLock::new(|| {
     let (a, [i, x, best]) = (Written::local("a", Sort::LIST), integers(["i", "x", "best"]));
     Subroutine::new("aliases", &[a], Sort::LIST, |body, _| {

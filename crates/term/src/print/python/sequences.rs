@@ -183,7 +183,8 @@ impl Printer {
         self.function("map", &[function, &items]).text
     }
 
-    /// A tuple, a string and a list are never equal, so two sides that may differ become lists.
+    /// Prints `a == b` or `a != b` for sequences. In Python `(1, 2) != [1, 2]`, so both sides are
+    /// converted to lists, unless they are slices of one sequence and so have the same type.
     fn sequence_equality(&mut self, operator: Operator, a: Term, b: Term) -> Text {
         let [left, right] = [a, b].map(|side| match side.sort().depth {
             _ if sliced(a) == sliced(b) => self.indexable(side),
