@@ -34,7 +34,8 @@ pub(crate) trait Acceptor: Send + Sync {
         session: &mut MeteredSession,
     ) -> Result<Option<Objection>, Failure>;
 
-    /// Runs the subject, and says how it fails. With nothing expected, only a crash or a limit fails it.
+    /// Runs the subject on `input`, and returns a finding if it fails. If `expected` is `None`, it
+    /// fails only by a crash or by exceeding a limit.
     fn attempt(
         &self,
         examiner: &mut Examiner,
@@ -68,7 +69,8 @@ pub(crate) trait Acceptor: Send + Sync {
         false
     }
 
-    /// Whether a formula or a reference helps it to judge an input beyond search.
+    /// Whether this acceptor can use the answers of a formula or a reference to judge an input
+    /// beyond search.
     fn uses_outside_answers(&self) -> bool {
         true
     }
@@ -84,7 +86,7 @@ pub(crate) trait Acceptor: Send + Sync {
         false
     }
 
-    /// What one attempt on a program is taken to cost.
+    /// The steps that a lane is charged for one [`attempt`](Self::attempt) on a program.
     fn steps(&self, case_size: CaseSize) -> u64 {
         if case_size == CaseSize::Largest {
             tuning::FRESH_RUN_STEPS

@@ -3,7 +3,8 @@
 use crate::note::Note;
 use crate::statement::Statement;
 
-/// A longer token is not taken for another judge's word.
+/// If an output starts with an unknown word of up to this many bytes, such as `Alice` for `First`,
+/// the report notes that it is not a word of this judge.
 const LONGEST_WORD: usize = 30;
 
 /// How outputs are compared.
@@ -63,7 +64,8 @@ impl Comparison {
         self == Self::Tokens && statement.ignores_case().is_none()
     }
 
-    /// A remark on an output that is wrong in form rather than in substance.
+    /// A note for the report if `got` is wrong only in spacing, letter case or a byte-order mark,
+    /// or if it starts with a word that is not among the judge's `words`.
     pub(crate) fn hint(self, words: &[String], expected: &str, got: &str) -> Option<Note> {
         if self.accepts(expected, got) {
             return None;

@@ -28,7 +28,8 @@ pub(crate) enum Confirmed {
     },
     /// The failure needs this many cases in one input, more than the judge is known to allow.
     TooManyCases(Verdict, usize),
-    /// It is no fault of the subject's after all.
+    /// The failure is no fault of the subject's, as when it lost an interactive game that its side
+    /// may be unable to win.
     Void,
 }
 
@@ -42,7 +43,7 @@ pub(crate) struct ShrinkTime {
 
 pub(crate) struct Confirmer<'a, 'e> {
     examiner: &'e mut Examiner<'a>,
-    /// The inputs among which a smaller one is sought.
+    /// The format that a shrunk input must fit.
     format: &'e Format,
     seed: u64,
     time: Option<ShrinkTime>,

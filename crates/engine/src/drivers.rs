@@ -1,4 +1,5 @@
-//! The drivers. Each chooses a subject, oracles and lanes, and holds no loop of trials of its own.
+//! The drivers. Each chooses a subject, oracles and lanes, and leaves running the trials to the
+//! rest of the engine.
 
 pub(crate) mod case_tester;
 pub(crate) mod hack;

@@ -1,4 +1,4 @@
-//! One thread's subject, and what it takes to find out whether that fails on an input.
+//! Runs one thread's subject on an input, and finds out whether it fails.
 
 mod contradiction;
 
@@ -85,7 +85,7 @@ impl<'a> Examiner<'a> {
         Self { lineup, subject, session, halt: Halt::default(), last_reply: None }
     }
 
-    /// What the first oracle that knows expects on `input`.
+    /// The right answers to `input`, from the first oracle that knows them.
     pub(crate) fn expect(
         &mut self,
         input: &[Case],

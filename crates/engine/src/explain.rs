@@ -14,7 +14,7 @@ use crate::wording::counted;
 
 /// The most first moves that are listed.
 const SHOWN_MOVES: usize = 10;
-/// The most moves of a line that are shown, in full and in brief.
+/// The most moves of best play that are shown: in a full explanation, and in a brief one.
 const FULL_LINE: usize = 24;
 const BRIEF_LINE: usize = 4;
 
@@ -29,13 +29,15 @@ pub struct Rated<Move, Position> {
 }
 
 impl<Move, Position> Rated<Move, Position> {
-    /// `next` is `None` if the move ends the game. `value` is 1, 0 or -1, or the lead in a score game.
-    /// `length` is that of best play, this move included, where it is known.
+    /// `next` is `None` if the move ends the game. `value` is 1, 0 or -1 for a win, a draw or a
+    /// loss, or the lead in a score game. `length` counts the moves of best play, this one
+    /// included, where that is known.
     pub fn new(choice: Move, next: Option<Position>, value: i128, length: Option<u32>) -> Self {
         Self { choice, next, value, length, perks: Perks::default() }
     }
 
-    /// The same move, if it gives points or keeps the turn. Its value includes the points.
+    /// Adds `perks`: the points that the move gives, and whether the mover moves again. The move's
+    /// `value` must include those points already.
     pub fn with(self, perks: Perks) -> Self {
         Self { perks, ..self }
     }
@@ -85,7 +87,7 @@ pub enum LineEnd {
     NoMove,
     /// The position is the one after this many moves, so play goes round for ever.
     Repeats(usize),
-    /// The line goes on.
+    /// Play goes on, but the rest is not shown.
     Cut,
 }
 
@@ -100,7 +102,8 @@ pub struct Explanation {
     pub evidence: Evidence,
     /// The length of best play, where it is known.
     pub length: Option<u32>,
-    /// The first of the moves that win, hold the draw, or reach the score. A loser has none.
+    /// The first few of the moves that win, hold the draw, or reach the score. It is empty if the
+    /// first player loses.
     pub best_moves: Vec<String>,
     /// How many such moves there are, if every move was tried.
     pub best_move_count: Option<usize>,
@@ -108,7 +111,7 @@ pub struct Explanation {
     pub line: Vec<String>,
     /// Who is to move before each move of the line, and after the last.
     pub turns: Vec<Turn>,
-    /// How it ends.
+    /// How `line` ends.
     pub end: LineEnd,
 }
 

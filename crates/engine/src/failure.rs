@@ -15,7 +15,8 @@ pub enum Failure {
     /// The budget ran out. The text says where, if that is known.
     #[error("{0}{1}")]
     OverBudget(SearchError, String),
-    /// The game's own code recursed too deeply: on a large case, that is no fault of the rules.
+    /// The game's own code recursed too deeply. That counts as a case that is too large, and not as
+    /// a fault of the rules.
     #[error("{0}")]
     TooDeep(String),
     /// The question does not apply to this game.
@@ -24,7 +25,8 @@ pub enum Failure {
     /// A fault of the formula, and not of the rules.
     #[error(transparent)]
     FormulaFailed(#[from] FormulaFault),
-    /// An output, such as this one, is right but for its letter case, and nobody has said if that counts.
+    /// The output that this holds is right but for its letter case, and neither the problem nor the
+    /// user has said whether letter case counts.
     #[error(
         "`{0}` differs from the right output only in letter case, and the problem does not say \
          whether that counts"
@@ -33,7 +35,7 @@ pub enum Failure {
     /// The program that was named as the reference is wrong or broken, as this report shows.
     #[error("the reference program is not fit to give answers:\n{0}")]
     UnfitReference(String),
-    /// A checker from outside crashed, or refused the right answer.
+    /// The checker program that the user named has crashed, or has refused the right answer.
     #[error(
         "{problem}\n  input: {}\n  output: {}\n  answer, by {}: {}",
         one_line(.input), one_line(.output), .by.phrase(), one_line(.answer)

@@ -13,7 +13,8 @@ pub(crate) struct Expected {
     pub(crate) evidence: Evidence,
     /// The answer to each case; empty if they are not known one by one.
     pub(crate) answers: Vec<Answer>,
-    /// The whole output, where a reference printed it and it is not made of the judge's words.
+    /// The whole output exactly as a reference printed it. It is `None` for other oracles, and if
+    /// the output could be read as one of the judge's words, such as `YES`, for each case.
     pub(crate) verbatim: Option<String>,
     /// Used in place of `answers` where none is known: for each case, the cases one move on.
     pub(crate) plies: Vec<Ply>,

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// A deadline that another thread can bring forward. Its clones share one switch.
+/// A deadline that another thread can bring forward. [`call`](Self::call) on one clone makes all
+/// the clones due.
 #[derive(Clone, Debug, Default)]
 pub struct Halt {
     deadline: Option<Instant>,

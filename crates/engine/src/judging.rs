@@ -7,7 +7,7 @@ use crate::failure::Failure;
 pub enum Judging {
     /// There is one right output.
     Comparison,
-    /// [`Session::check`](crate::Session::check) says.
+    /// Several outputs may be right, and [`Session::check`](crate::Session::check) judges each.
     Checker,
     /// The subject plays against [`Session::play`](crate::Session::play).
     Play {
@@ -45,35 +45,37 @@ pub struct Utterance {
 }
 
 impl Utterance {
-    /// A line with no better one beside it.
+    /// A line of a dialogue, with `better` unset.
     pub fn new(is_programs: bool, text: String) -> Self {
         Self { is_programs, text, better: None }
     }
 }
 
-/// How the opponent is to play one game.
+/// How boyi, as the subject's opponent, is to play one interactive game.
 pub struct Tactics<'a> {
     /// Whether search reaches the case, and has found that the subject can win it.
     pub is_searched: bool,
-    /// The first choices among moves that do not win.
+    /// The opponent's first replies, each an index into its legal moves. One is used wherever the
+    /// opponent has several moves and knows no winning one.
     pub line: &'a [usize],
-    /// Draws the later choices. Without it, each is the first move.
+    /// The seed for random replies once `line` is used up. Without it, the opponent then takes its
+    /// first legal move.
     pub seed: Option<u64>,
     /// Whether a word may be in any letter case.
     pub ignore_case: bool,
-    /// The most moves that may be listed.
+    /// The most legal moves that may be generated in the whole game, which bounds its cost.
     pub most_listed: u64,
 }
 
 /// How a game ended for the subject.
 pub enum GameEnd {
-    /// It won.
+    /// The subject won.
     Won,
-    /// It lost, drew, or broke a rule.
+    /// The subject lost, drew, or broke a rule, as the text explains.
     Failed(String),
-    /// It ended, or was stopped, when it had to speak.
+    /// The subject exited, or was stopped, when it was its turn to print.
     Silent,
-    /// The game needs more moves listed than were allowed.
+    /// The game was abandoned, since it needs more moves generated than [`Tactics::most_listed`].
     TooLong,
 }
 
@@ -85,6 +87,6 @@ pub struct Played {
     pub lines: Vec<Utterance>,
     /// How many moves the opponent had at each of its choices.
     pub widths: Vec<usize>,
-    /// How many moves were listed.
+    /// How many legal moves were generated in the whole game.
     pub listed: u64,
 }

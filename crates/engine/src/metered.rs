@@ -13,7 +13,8 @@ use crate::session::Session;
 use crate::statement::Answer;
 use crate::tuning;
 
-/// The smallest cases that were beyond a budget, so that larger ones need not be tried in vain.
+/// For each class of length, the size of a case that ran out of budget, and that budget in steps.
+/// Larger cases need not be tried with a similar budget.
 #[derive(Default)]
 pub(crate) struct Frontier(HashMap<usize, (Size, u64)>);
 
@@ -42,8 +43,8 @@ pub(crate) struct MeteredSession<'a> {
     pub(crate) problem: &'a dyn Problem,
     /// Opened when first needed, since for a rules file it is a process.
     session: Option<Box<dyn Session + 'a>>,
-    /// How much longer a call may take on the clock than its steps explain. It is `None` for a game that
-    /// knows which cases it can search, since that never tries a slow one.
+    /// How much longer a call may take on the clock than its steps explain. It is `None`, for no
+    /// time limit, in a game with boxes, which searches only cases that are known to be quick.
     pub(crate) patience: Option<Duration>,
     /// The halt's deadline interrupts a running call. If another thread triggers the halt early,
     /// the running call finishes and only later calls are stopped.
@@ -130,7 +131,7 @@ impl<'a> MeteredSession<'a> {
         self.metered(tuning::THOROUGH_STEPS, |session, meter| session.formula(cases, meter))
     }
 
-    /// `None` if `valid` is too slow to say.
+    /// Whether the problem accepts `case`; `None` if the rules file's `valid` is too slow to say.
     pub(crate) fn is_valid(&mut self, case: &Case) -> Result<Option<bool>, Failure> {
         if self.problem.accepts_every_case() {
             return Ok(Some(true));

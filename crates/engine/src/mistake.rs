@@ -3,7 +3,8 @@
 use boyi_cases::Case;
 use boyi_game::Outcome;
 
-/// A plausible wrong formula. It is held to the judge's limits only.
+/// A plausible wrong formula. It is tested only on cases within the judge's limits, whereas the
+/// right formula may be tested up to `u64::MAX`.
 #[derive(Clone, Copy, Debug)]
 pub struct Mistake {
     name: &'static str,

@@ -25,9 +25,9 @@ use crate::verdict::Evidence;
 /// What a search for the answers to one input may cost.
 #[derive(Clone, Copy)]
 pub(crate) enum SearchEffort {
-    /// It is not tried.
+    /// No search is tried.
     NoSearch,
-    /// This many steps.
+    /// At most this many steps.
     Steps(u64),
     /// At most this many steps. The search is skipped if such a budget has already run out on an
     /// input of the same size or smaller.
@@ -70,7 +70,7 @@ impl<'a> Oracles<'a> {
         self
     }
 
-    /// Those whose evidence `is_wanted`.
+    /// The oracles for whose evidence `is_wanted` holds.
     pub(crate) fn only(&self, is_wanted: impl Fn(Evidence) -> bool) -> Self {
         Self(self.0.iter().filter(|oracle| is_wanted(oracle.evidence())).cloned().collect())
     }
@@ -343,7 +343,8 @@ impl Oracle for ProgramOneMoveOn {
     }
 }
 
-/// In an interactive problem, play shows a fault without any answer being known.
+/// The oracle for interactive cases beyond search. It gives empty answers, so that the game is
+/// played all the same: losing or breaking a rule shows a fault without a known answer.
 pub(crate) struct PlayAlone;
 
 impl Oracle for PlayAlone {

@@ -31,7 +31,8 @@ use crate::tally::{Tally, Ticket};
 use crate::tuning;
 use crate::verdict::Evidence;
 
-/// Where a turn stands in the order of all turns: by its lane's time, then by its strand.
+/// Where a turn stands in the order of all turns: by its lane's time (work so far divided by
+/// share), then by its strand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TurnPlace {
     time: u64,
@@ -40,7 +41,7 @@ pub(crate) struct TurnPlace {
     nth: u64,
 }
 
-/// How much of a plan is to be carried out, counted from its start.
+/// The totals of inputs, cases and steps, counted from the start of the plan, at which a run stops.
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds {
     pub(crate) inputs: u64,
@@ -67,7 +68,8 @@ struct StrandSlot<'a> {
     /// The turn that the strand takes next, or is taking; `None` once it has ended.
     place: Option<TurnPlace>,
     is_piece: bool,
-    /// The strand while it is free. While a thread has it, the moment at which it was taken.
+    /// `Ok` holds the strand while it is free. While a thread has it, `Err` holds the moment at
+    /// which it was taken.
     strand: Result<Box<Strand<'a>>, Instant>,
 }
 
@@ -85,11 +87,12 @@ pub(crate) struct Plan<'a> {
     /// The names of the lanes, in the order of the report. Lanes of one name share a row.
     rows: Vec<String>,
     running: BTreeSet<TurnPlace>,
-    /// Whether a thread has taken a piece. A piece that starts after the deadline does no work, so the
-    /// count of steps cannot show this.
+    /// Whether a thread has taken a piece. `has_begun` needs this, since a piece that starts after
+    /// the deadline adds no steps to the tally.
     has_issued_piece: bool,
     finished: BTreeMap<TurnPlace, Finished>,
-    /// The time of the last turn that was counted, at which new lanes start.
+    /// The lane time (work divided by share) of the last turn that was counted. New lanes start
+    /// from here.
     now: u64,
     /// Set by the earliest failure. The results of turns after this one are ignored.
     cutoff: Option<TurnPlace>,
@@ -192,8 +195,9 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Takes the result of a turn. After a failure in a piece, the other pieces of its stage still
-    /// count, so that the least failing case of the stage is found.
+    /// Records the result of a turn. A failure normally cancels all later turns. After one in a
+    /// piece, the other pieces with the same time still count, so that the smallest failing case
+    /// among them is found.
     pub(crate) fn finish(
         &mut self,
         place: TurnPlace,
@@ -208,8 +212,9 @@ impl<'a> Plan<'a> {
         self.finished.insert(place, Finished { result, cutoff });
     }
 
-    /// Adds finished turns to the tally, in order, up to the first turn that has not finished. At the end
-    /// of a run (`is_last`) the unfinished ones never will, so all the rest are added.
+    /// Adds finished turns to the tally, in order, up to the first turn that has not finished. At
+    /// the end of a run (`is_last`) no more turns will finish, so the finished ones after such a
+    /// gap are added too.
     pub(crate) fn count(&mut self, bounds: Bounds, is_last: bool) {
         let to_come = self.slots.values().filter_map(|slot| slot.place);
         let earliest = to_come.chain(self.running.first().copied()).min().filter(|_| !is_last);
@@ -246,7 +251,8 @@ impl<'a> Plan<'a> {
         self.resume(|finding| finding.evidence() == Some(evidence));
     }
 
-    /// Why the input fails, if its source knows: it may have built the input to flood a hash table.
+    /// Why the input of `finding` fails, if the source that made it knows. For example, the source
+    /// may have built it to cause collisions in the program's hash table.
     pub(crate) fn cause(&self, ticket: Ticket, finding: &Finding) -> Option<String> {
         let strands = self.slots.values().filter_map(|slot| slot.strand.as_ref().ok());
         let mut tracks = strands.flat_map(|it| &it.tracks).filter(|it| it.row == ticket.row);

@@ -1,8 +1,9 @@
 //! One ply: a subject held against its own answers one move on.
 //!
-//! The true outcome of a position is the best that one of its moves achieves, with or without cycles.
-//! So a subject whose answer differs from the best of its own answers one move on is wrong somewhere
-//! among those positions, however large they are. Where every game ends, one that never differs is right.
+//! The true outcome of a position is the best that one of its moves achieves, with or without
+//! cycles. So a subject whose answer differs from the best of its own answers one move on is wrong
+//! on one of those positions, however large they are. In a game without cycles, a subject that
+//! passes this check on every position is right on all of them.
 
 use boyi_cases::Case;
 use boyi_game::Outcome;
@@ -56,8 +57,8 @@ pub struct Ply {
 }
 
 impl Ply {
-    /// The ply of `case`, with at most `limit` moves. It is [`Probe::Inapplicable`] if no move leads to a legal
-    /// case or ends the game.
+    /// Lists where the first moves of `case` lead, up to `limit` moves. Returns
+    /// [`Probe::Inapplicable`] if no move leads to a legal case or ends the game.
     pub(crate) fn of<S: Session + ?Sized>(
         session: &mut S,
         case: &Case,
@@ -91,7 +92,8 @@ impl Ply {
         }
     }
 
-    /// What each move is worth to the mover, by the `claims` for [`cases`](Self::cases).
+    /// What each move is worth to the mover, according to `claims`: the subject's answers to
+    /// [`cases`](Self::cases).
     fn worths(&self, statement: &Statement, claims: &[Option<Answer>]) -> Vec<Option<i128>> {
         let mut values = claims[1..].iter().map(|claim| self.value(statement, claim));
         let worth = |(index, next): (usize, &Next)| {

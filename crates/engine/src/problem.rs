@@ -21,19 +21,20 @@ pub enum Proof {
     Proved,
     /// The guess is wrong on this case, whose right output is this.
     Refuted(Case, String),
-    /// Neither, or nothing was tried.
+    /// The guess was neither proved nor refuted, or no proof was tried.
     Unknown,
 }
 
 /// A game with a judge's input and output.
 ///
-/// Each method with a default is an ability. The engine uses those that a problem has, and never asks
-/// what kind of problem it is.
+/// Each method with a default is optional. The engine uses the ones that a problem implements, and
+/// never asks what kind of problem it is.
 pub trait Problem: Sync {
     /// The input format and the output words.
     fn statement(&self) -> &Statement;
 
-    /// What its formula is: [`Evidence::Formula`] if it is verified, else [`Evidence::Guess`].
+    /// [`Evidence::Formula`] if the problem has a formula in Rust, [`Evidence::Guess`] if it has a
+    /// guess, and `None` if it has neither.
     fn formula_evidence(&self) -> Option<Evidence> {
         None
     }
@@ -82,12 +83,13 @@ pub trait Problem: Sync {
         Proof::Unknown
     }
 
-    /// The integers that stand in the rules, apart from the limits of the input.
+    /// The integer constants in the text of the rules, apart from the limits of the input.
     fn constants(&self) -> Vec<Int> {
         Vec::new()
     }
 
-    /// A copy of the problem in whose rules each `(old, new)` pair has `new` wherever `old` stood.
+    /// A copy of the problem in whose rules the constant `old` is replaced by `new`, for each
+    /// `(old, new)` pair.
     fn with_constants(&self, _replacements: &[(Int, Int)]) -> Option<Box<dyn Problem>> {
         None
     }
@@ -103,8 +105,8 @@ pub trait Problem: Sync {
         Vec::new()
     }
 
-    /// The ranges of cases that the game's author knows to be quick to search. With them, `verify`
-    /// searches those ranges whole, and does not find the reach of search by trial.
+    /// The ranges of cases that the game's author knows to be quick to search. If there are any,
+    /// `verify` searches those, instead of trying ever larger cases until search gets slow.
     fn regions(&self) -> Option<&Regions> {
         None
     }

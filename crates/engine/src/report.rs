@@ -25,11 +25,11 @@ pub struct Coverage {
     pub exhaustive: bool,
     /// How many cases.
     pub cases: u64,
-    /// Those that the first player wins.
+    /// How many of the cases the first player wins.
     pub wins: u64,
-    /// Those that the first player loses.
+    /// How many of the cases the first player loses.
     pub losses: u64,
-    /// Those that are drawn.
+    /// How many of the cases are drawn.
     pub draws: u64,
 }
 
@@ -134,9 +134,9 @@ pub struct Peak {
 /// The greatest demands that a program made in a fresh process.
 #[derive(Clone, Debug)]
 pub struct Peaks {
-    /// Of CPU time.
+    /// The run that took the most CPU time.
     pub time: Peak,
-    /// Of memory.
+    /// The run that took the most memory.
     pub memory: Peak,
 }
 
@@ -154,9 +154,10 @@ pub struct Report {
     pub coverage: Vec<Coverage>,
     /// How near the declared limits the compared cases came; empty where `coverage` gives the ranges.
     pub reach: Vec<Reach>,
-    /// The same for the compared cases of each outcome; empty unless the outcome of each is known.
+    /// Like `reach`, but for wins, losses and draws apart. It is empty unless the outcome of every
+    /// compared case is known.
     pub reach_by_outcome: Vec<(Outcome, Vec<Reach>)>,
-    /// The same for the cases that were run only for crashes and time-outs.
+    /// Like `reach`, but for the cases that were run only for crashes and time-outs.
     pub unjudged_reach: Vec<Reach>,
     /// The most time and memory that a fresh run took.
     pub peaks: Option<Peaks>,
@@ -166,7 +167,7 @@ pub struct Report {
     pub notes: Vec<Note>,
     /// The failing input, if there is one.
     pub counterexample: Option<Counterexample>,
-    /// A command that finds it again, if the caller has supplied one.
+    /// A command that finds the counterexample again, if the caller has supplied one.
     pub reproduce: Option<String>,
 }
 

@@ -51,8 +51,8 @@ impl<'a> PlanRun<'a> {
         }
     }
 
-    /// Goes on with the plan until it ends, a trial fails, `bounds` are reached or the time is up. A
-    /// `pause` ends it too, but lets the turns under way finish.
+    /// Goes on with the plan until it ends, a trial fails, `bounds` are reached or the time is up.
+    /// It also stops once `pause` is due, but then lets the turns under way finish.
     pub(crate) fn go(&mut self, bounds: Bounds, pause: &Halt) -> Result<(), Failure> {
         self.plan.count(bounds, false);
         let crew = Crew {
@@ -94,7 +94,8 @@ impl<'a> PlanRun<'a> {
         let mut reach_by_outcome = Vec::from_iter(
             [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|it| (it, reach_of(Some(it)))),
         );
-        // A case whose outcome is unknown might be the largest win or loss, so then neither is stated.
+        // The largest win, loss and draw are reported only if every compared case has a known
+        // outcome, since a case without one might be larger.
         let are_all_known = reach_of(None).is_empty();
         reach_by_outcome.retain(|(_, reach)| are_all_known && !reach.is_empty());
         let peak = |run: &PeakRun| Peak {
@@ -348,8 +349,9 @@ impl<'a> Crew<'_, 'a> {
                 if let Some(usage) = reply.usage {
                     tally.record_usage(ticket.row, usage, &examined.cases, statement.format());
                 }
-                // A hunt reruns passed inputs under sanitizers. An interactive game cannot be rerun from
-                // its input alone, and a reference that is being vetted needs no such check.
+                // The subject may later rerun passed inputs under sanitizers. That is skipped for
+                // an interactive game, which cannot be rerun from its input alone, and for a
+                // reference that is being vetted (`Measures::Shape`).
                 if self.measures == Measures::Reach && !self.lineup.oracles.has(Evidence::Play) {
                     examiner.subject.hear_passed(
                         statement,

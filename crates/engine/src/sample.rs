@@ -46,7 +46,7 @@ impl Display for SampleFault {
 /// An input of the statement, with the output that the statement gives for it.
 #[derive(Clone, Debug)]
 pub struct Sample {
-    /// Where it stands, for a message.
+    /// How a message refers to the sample, such as "the sample on line 5".
     pub(crate) name: String,
     pub(crate) cases: Vec<Case>,
     pub(crate) output: String,

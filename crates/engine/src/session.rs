@@ -61,7 +61,7 @@ pub trait Session: Send {
         Err(Lack::Method("formula").into())
     }
 
-    /// The Grundy value of the start.
+    /// The Grundy value of the first position of `case`.
     fn grundy(&mut self, _case: &Case, _meter: &mut Meter) -> Result<Nimber, Failure> {
         Err(Lack::Method("grundy").into())
     }
@@ -75,7 +75,8 @@ pub trait Session: Send {
         Ok(None)
     }
 
-    /// The Grundy value of any one part of a [`StartPosition::Sum`], under the fields of `case`.
+    /// The Grundy value of `part`, one part of a [`StartPosition::Sum`]. `case` supplies any fields
+    /// that the rules read, such as the `k` of "take up to k".
     fn part_grundy(
         &mut self,
         _case: &Case,
@@ -117,17 +118,18 @@ pub trait Session: Send {
         Err(Lack::Method("choices").into())
     }
 
-    /// Who wins, and how.
+    /// Who wins `case`, with the best first moves and a line of best play.
     fn explain(&mut self, _case: &Case, _meter: &mut Meter) -> Result<Explanation, Failure> {
         Err(Lack::Method("explain").into())
     }
 
-    /// Where the first moves lead; `None` if that cannot be told. If there are more than `limit` moves,
-    /// it may list only some, or return `None`. With no move at all, it lists one
-    /// [`Next::End`](crate::Next::End).
+    /// Where each first move of `case` leads; `None` if the problem cannot say. If there are more
+    /// than `limit` moves, it may list only some, or return `None`. With no move at all, it lists
+    /// one [`Next::End`](crate::Next::End).
     ///
-    /// A program can be called wrong on this evidence. So a move may be given as leading to a case only
-    /// if that case starts from exactly the position after the move, under the same rules.
+    /// The one-ply check can call a program wrong from this list alone. So a move may be given as
+    /// leading to a case only if that case starts from exactly the position after the move, under
+    /// the same rules.
     fn first_moves(
         &mut self,
         _case: &Case,

@@ -11,7 +11,7 @@ impl Shard {
     /// The whole run.
     pub const ALL: Self = Self { index: 0, count: 1 };
 
-    /// Part `nth` of `count`, from 1.
+    /// Part `nth` of `count`, counting from 1; `None` if there is no such part.
     pub fn new(nth: u64, count: u64) -> Option<Self> {
         (1..=count).contains(&nth).then(|| Self { index: nth - 1, count })
     }

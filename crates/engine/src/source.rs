@@ -27,7 +27,7 @@ use crate::verdict::Verdict;
 pub enum Draft {
     /// A case that the format allows. The problem may yet refuse it.
     Case(Case),
-    /// A case of this size from the problem's own generator.
+    /// A request for a case of this size from the problem's own generator.
     Generated(u64),
     /// This try led to no case.
     Miss,
@@ -38,9 +38,9 @@ pub enum Draft {
 /// What became of a draft.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
-    /// It was taken.
+    /// The case went into an input.
     Used,
-    /// It gave no legal case, or nothing new.
+    /// The draft gave no legal case, or a case that is repeated or not wanted.
     Useless,
     /// Its answer was beyond the budget.
     TooHard,
@@ -53,7 +53,8 @@ pub enum CaseSize {
     Small,
     /// Each case gets the best answer to be had. One without an answer is still run.
     Any,
-    /// The input is there to test the limits, so it is filled to the brim and run in a fresh process.
+    /// The input is there to test the limits, so it gets as many cases as fit, and is run in a
+    /// fresh process.
     Largest,
 }
 
@@ -61,7 +62,8 @@ pub enum CaseSize {
 pub struct Lane<'a> {
     /// How a report calls its cases.
     pub name: &'static str,
-    /// Its part of the work. The engine's own lanes have about 30 together.
+    /// Its share of the work, relative to the other lanes. The shares of the engine's own lanes add
+    /// up to about 30.
     pub share: u64,
     /// How large its cases are.
     pub case_size: CaseSize,
@@ -83,14 +85,16 @@ pub trait Source: Send {
     /// Hears what became of the last draft, how many `steps` it took, and how many were `allowed`.
     fn hear(&mut self, _fate: Fate, _steps: u64, _allowed: u64) {}
 
-    /// Other cases that have what the last draft was made for, such as a constant from the program. The
-    /// first of them with a different outcome is used too, since a fault may show in only one outcome.
+    /// More cases that keep the special feature of the last draft, such as a constant from the
+    /// program's text. The first of them with a different outcome is run too, since a fault may
+    /// show in only one outcome.
     fn variants(&mut self, _dice: &mut Dice) -> Vec<Case> {
         Vec::new()
     }
 
-    /// The steps that it has spent itself since it was last asked, such as on runs of an instrumented
-    /// build. They count against its share. A step is about 15 ns, but must not be read from a clock.
+    /// The steps that the source itself has spent since the last call, such as on runs of an
+    /// instrumented build. They count against its lane's share. A step is about 15 ns, but the
+    /// count must not come from a clock, or a seed would not fix the order of inputs.
     fn take_own_work(&mut self) -> u64 {
         0
     }
@@ -103,7 +107,8 @@ pub trait Source: Send {
     /// Hears what the subject did with an input of its cases.
     fn hear_reply(&mut self, _input: &[Case], _reply: &Reply) {}
 
-    /// Why the subject ends in `verdict` on this input of its cases, and the cure, if it knows.
+    /// Why the subject ends in `verdict` on an input from this source, and how to fix that, if the
+    /// source knows. For example, it may have built the input to cause hash collisions.
     fn cause(&self, _input: &[Case], _verdict: Verdict) -> Option<String> {
         None
     }
@@ -117,16 +122,18 @@ pub trait Source: Send {
         most
     }
 
-    /// How far it has come in its order of cases. This and the next three methods are only for a source
-    /// that claims to leave nothing out.
+    /// How far the source has come in its order of cases. This method and the next three are only
+    /// for a source that lists every case in order, so that a report can say how far none was left
+    /// out.
     fn mark(&self) -> u128 {
         0
     }
 
-    /// Hears that some case after `mark` was not compared after all.
+    /// Tells the source that a case which it yielded after [`mark`](Self::mark) returned this value
+    /// was never compared.
     fn lose(&mut self, _mark: u128) {}
 
-    /// Whether it has yielded every legal case, and none was lost.
+    /// Whether the source has yielded every legal case, and [`lose`](Self::lose) was never called.
     fn covers_everything(&self) -> bool {
         false
     }

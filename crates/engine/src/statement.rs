@@ -132,9 +132,11 @@ impl Statement {
         self
     }
 
-    /// The same game at a judge that joins cases in another way.
+    /// The same game at a judge that puts cases into an input in another way, such as after a count
+    /// or until the end of the file.
     ///
-    /// When one case becomes many, their lengths may add up to no more than the one could have.
+    /// If an input held one case and now holds many, the limit on one case's length becomes the
+    /// limit on the sum of their lengths.
     pub fn with_tests(mut self, tests: Tests) -> Result<Self, FormatError> {
         self.format = self.format.with_tests_sharing_limits(tests)?;
         Ok(self)
@@ -146,7 +148,7 @@ impl Statement {
         Self { assumes_case_cap, ..self }
     }
 
-    /// The most cases that an input is known to be allowed.
+    /// The most cases that the judge is known to allow in one input.
     pub(crate) fn known_cap(&self) -> usize {
         let cap = self.format.tests().max();
         if self.assumes_case_cap { cap.min(tuning::FAIR_CASES) } else { cap }
@@ -172,7 +174,7 @@ impl Statement {
         word_for(&self.own_words, outcome).map(|word| Answer::new(word.clone(), Some(outcome)))
     }
 
-    /// The answers to `count` cases that `output` gives, if it can be told apart by case.
+    /// Splits `output` into the answers to `count` cases; `None` if it cannot be split so.
     pub(crate) fn read_answers(
         &self,
         output: &str,

@@ -62,7 +62,7 @@ pub trait Subject: Send {
         self.converse()
     }
 
-    /// Whether it can do warm reruns at present. If not, the `quick` methods start a fresh process.
+    /// Whether it can do warm reruns at present. If not, the `warm_` methods start a fresh process.
     fn has_warm_reruns(&self) -> bool {
         false
     }
@@ -85,8 +85,9 @@ pub trait Subject: Send {
     /// just exceeds a limit here, and might pass at the judge.
     fn set_lenient(&mut self, _lenient: bool) {}
 
-    /// Hears that it has passed `input` in a hunt, and whether its answers were compared. It may run
-    /// the input again under instruments, and report what they show in [`OpenSubject::inspect`].
+    /// Tells the subject that it has passed `input` in a hunt, and whether its answers were
+    /// compared. It may run the input again with sanitizers or line coverage, and report the
+    /// results in [`OpenSubject::inspect`].
     fn hear_passed(&mut self, _statement: &Statement, _input: &[Case], _was_compared: bool) {}
 
     /// How to find out whether its answer varies.
@@ -103,7 +104,8 @@ pub trait Dialogue {
     /// The subject's next word; `None` if it has ended or has been stopped.
     fn word(&mut self) -> Result<Option<String>, Failure>;
 
-    /// Waits for its end. The output of the reply is what was not taken as words.
+    /// Waits for the subject to end. The reply's output is whatever [`word`](Self::word) has not
+    /// read.
     fn finish(self: Box<Self>) -> Result<Reply, Failure>;
 }
 
@@ -123,7 +125,7 @@ pub trait OpenSubject: Sync {
         Vec::new()
     }
 
-    /// The integers that stand in its source.
+    /// The integer constants in its source file.
     fn constants(&self) -> Vec<Int> {
         Vec::new()
     }

@@ -66,10 +66,12 @@ pub struct Table<'a> {
     coordinates: Option<Vec<String>>,
     /// Whether the rows are parts of a sum, and not cases.
     shows_parts: bool,
-    /// Whether the text says only once what repeats.
+    /// Whether repeats are shown once: cases that are the same game, and runs of equal lines or
+    /// cells.
     is_condensed: bool,
     feature_names: Vec<String>,
-    /// The features of each row, if there are any.
+    /// For each row, the values of the rules' features (see
+    /// [`Session::features`](crate::Session::features)). It is empty if the rules have none.
     features: Vec<Vec<Int>>,
     notes: Vec<String>,
 }
@@ -86,8 +88,9 @@ impl<'a> Table<'a> {
         Self::empty(problem, false).filled(problem, ranges, grundy, meter)
     }
 
-    /// As [`new`](Self::new), but for a person to find a pattern in. Cases that are the same game have
-    /// one row, the text folds runs, and the Grundy values of a sum are those of one part.
+    /// As [`new`](Self::new), but shortened for a person to find a pattern in. Cases that are the
+    /// same game share one row, and a run of equal lines is printed once. If the game is a sum,
+    /// such as of piles, the Grundy values shown are those of a single part.
     pub fn condensed(
         problem: &'a dyn Problem,
         ranges: &[Range],
@@ -117,7 +120,8 @@ impl<'a> Table<'a> {
         self.statement
     }
 
-    /// Each case with its cell. In a table of parts, a case holds the [`coordinates`](Self::coordinates).
+    /// Each case with its cell. If the rows are single parts of a sum, each "case" only holds the
+    /// values that [`coordinates`](Self::coordinates) names.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = (Case, &Cell)> {
         (0..self.rows.len()).map(|row| (self.rows.case(row), self.rows.cells.get(row)))
     }
@@ -180,8 +184,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The [`coordinates`](Self::coordinates) that vary, by index, with their values in order: the one
-    /// with the most first.
+    /// The index of each [coordinate](Self::coordinates) that varies, with its values in ascending
+    /// order. The coordinate with the most values comes first. If none varies, one is still given.
     pub fn axes(&self) -> Option<Vec<(usize, Vec<Int>)>> {
         let values = |field: usize| {
             let mut values = Vec::from_iter(self.fields()[field].distinct().iter().map(coordinate));

@@ -13,14 +13,16 @@ use crate::subject::Usage;
 use crate::verdict::Evidence;
 use crate::wording::{counted, cut};
 
-/// The most characters of the case that stands for an input in a line about a peak.
+/// The most characters of an input's first case that a report shows in its "Peak time" and "Peak
+/// memory" lines.
 const PEAK_WIDTH: usize = 40;
 
-/// The outcomes for which reach is kept apart; `None` stands for cases whose outcome is not known.
+/// The greatest values of the fields are recorded apart for each of these outcomes. `None` stands
+/// for cases whose outcome is not known.
 const OUTCOMES: [Option<Outcome>; 4] =
     [Some(Outcome::Win), Some(Outcome::Loss), Some(Outcome::Draw), None];
 
-/// Where a turn came from.
+/// Which lane made a turn, and how far that lane's source had come.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Ticket {
     /// The lane's row in the report.
@@ -33,9 +35,10 @@ pub(crate) struct Ticket {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Measures {
     Nothing,
-    /// How near the limits their cases came.
+    /// How near the cases came to the limits of the format.
     Reach,
-    /// What their right answers look like, so that a reference's output can later be told from an error.
+    /// What the right answers look like, so that a reference's answer can later be told from an
+    /// error message.
     Shape,
 }
 
@@ -58,7 +61,7 @@ pub(crate) struct PeakRun {
 
 #[derive(Default)]
 pub(crate) struct Tally {
-    /// In the tally of one turn, where that came from.
+    /// Which lane made the turn, if this is the tally of a single turn.
     pub(crate) ticket: Option<Ticket>,
     parts: Vec<RowPart>,
     /// The inputs and the cases that were run, compared or not, and the work of making them.
@@ -70,10 +73,10 @@ pub(crate) struct Tally {
     /// How many cases were left out because a budget ran out, and the error for the latest of them.
     pub(crate) skipped: u64,
     pub(crate) last_overrun: Option<Failure>,
-    /// For each row, the earliest turn whose cases were not all compared. From there on, its lane can no
-    /// longer claim to have left nothing out.
+    /// For each row of the report, the earliest turn whose cases were not all compared. The report
+    /// must not say that the lane covered every case beyond that turn.
     pub(crate) lost: Vec<Ticket>,
-    /// The least failing input.
+    /// The smallest failing input.
     pub(crate) finding: Option<(Ticket, Finding)>,
     pub(crate) was_near_time_limit: bool,
     pub(crate) slowest: Option<PeakRun>,
@@ -98,7 +101,7 @@ impl Tally {
         &mut self.parts[index]
     }
 
-    /// Takes in a trial.
+    /// Adds the result of one trial.
     pub(crate) fn record(
         &mut self,
         ticket: Ticket,
@@ -127,7 +130,7 @@ impl Tally {
         }
     }
 
-    /// Takes in what a fresh run on `input` took.
+    /// Records the time and memory of a fresh run on `input`, if either is the greatest so far.
     pub(crate) fn record_usage(
         &mut self,
         row: usize,

@@ -12,7 +12,7 @@ pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     })
 }
 
-/// Runs a part of a formula.
+/// Runs `work`, which calls a formula, and turns a panic into [`FormulaFault::Panicked`].
 pub fn of_formula<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
     caught(work).map_err(|message| FormulaFault::Panicked(message).into())
 }

@@ -12,7 +12,8 @@ pub enum Evidence {
     Formula,
     /// The subject's own answers one move on.
     OnePly,
-    /// A second method, written apart from the formula.
+    /// A second way to compute the outcome, which a Rust game may supply independently of its
+    /// formula.
     SecondMethod,
     /// A guess that is not proved. No subject is called wrong on its word alone.
     Guess,
@@ -34,7 +35,7 @@ impl Evidence {
         matches!(self, Self::Formula | Self::Proof | Self::Derived)
     }
 
-    /// Whether it is any formula, so that it answers a case at next to no cost.
+    /// Whether it is a formula, proved or not. A formula answers a case at next to no cost.
     pub(crate) fn is_formula(self) -> bool {
         self.is_sure_formula() || self == Self::Guess
     }

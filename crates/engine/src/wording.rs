@@ -1,4 +1,4 @@
-//! Numbers and other people's text, as a report writes them.
+//! Formats numbers, inputs and programs' outputs for a report.
 
 use boyi_cases::{Int, Reach};
 
@@ -18,7 +18,7 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// `n = 3 of 200,000; the limits of a, k`.
+/// Says how near each field came to its upper limit, as in `n = 3 of 200,000; the limits of a, k`.
 pub(crate) fn reached(reach: &[Reach]) -> String {
     let number = |x: Int| u64::try_from(x).map_or_else(|_| x.to_string(), grouped);
     let (full, short): (Vec<_>, Vec<_>) =
@@ -46,7 +46,7 @@ pub fn cut(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or(text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
 }
 
-/// An input as part of a sentence.
+/// An input on one line, with ` / ` for each line break, and cut short if it is long.
 pub(crate) fn one_line(input: &str) -> String {
     cut(&input.trim_end().replace('\n', " / "), NOTE_WIDTH)
 }

@@ -1,4 +1,5 @@
-//! The lines of replies that the opponent can take in one game, each tried once.
+//! Lists, each once, the sequences of replies (*lines*) that boyi can make as the opponent of an
+//! interactive program.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -8,12 +9,13 @@ use std::collections::BinaryHeap;
 /// Short lines go first, so that early replies are varied before late ones.
 #[derive(Clone)]
 pub(super) struct Lines {
-    /// For each point with untried replies: the length of the next line through it, that line, and the
-    /// number of replies at that point.
+    /// An entry for each point of choice that still has untried replies: the length of the next
+    /// line to try there, that line, and the number of replies at that point.
     untried: BinaryHeap<Reverse<(usize, Vec<usize>, usize)>>,
     /// The most lines that will be played. One game adds no more points than this to `untried`.
     most: usize,
-    /// Whether points were left out for that reason, so that not every line can be tried.
+    /// Whether a game had more than `most` new points of choice, so that some were left out of
+    /// `untried` and not every line can be tried.
     has_dropped: bool,
     /// If there are at most this many lines, all of them are tried.
     few: usize,
@@ -73,7 +75,8 @@ impl Lines {
 mod tests {
     use super::*;
 
-    /// Every line of a game in which the widths of the choices depend on the first.
+    /// Plays every line of a game. `widths` maps the first reply to the number of replies at each
+    /// choice. Returns the lines, and whether any were left out.
     fn all_lines(widths: impl Fn(usize) -> Vec<usize>, most: usize) -> (Vec<Vec<usize>>, bool) {
         let (mut lines, mut played) = (Lines::new(most, 0), Vec::new());
         while let Some(mut line) = lines.take() {

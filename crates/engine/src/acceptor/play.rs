@@ -41,7 +41,8 @@ pub(crate) struct Opponent<'a> {
     /// How often an input is played.
     runs: usize,
     has_met_unwinnable: AtomicBool,
-    /// How many cases were played, and in how many of them every line of replies was tried.
+    /// How many cases were played, and in how many of them the opponent tried every sequence of
+    /// replies.
     cases: AtomicU64,
     exhausted: AtomicU64,
 }
@@ -52,7 +53,7 @@ struct Match {
     cases: Vec<Case>,
     expected: Expected,
     lines: Vec<Lines>,
-    /// The moves listed so far.
+    /// How many legal moves have been generated in its games so far, as a measure of their cost.
     listed: u64,
     ignore_case: bool,
     way: Way,
@@ -77,7 +78,8 @@ impl Acceptor for Opponent<'_> {
         Err(Lack::FixedOutput(self.statement.name().to_owned()).into())
     }
 
-    /// Plays `input` again and again with other replies, until the subject fails or enough were tried.
+    /// Plays `input` several times, varying the opponent's replies, until the subject fails or
+    /// enough games were played.
     fn attempt(
         &self,
         examiner: &mut Examiner,
@@ -197,12 +199,14 @@ impl<'a> Opponent<'a> {
         }
     }
 
-    /// Whether the cases may be unfair: search has not reached them, and it has met unfair ones before.
+    /// Whether the subject may have no win in these cases: search has not solved them, and this run
+    /// has already met cases that the subject's side cannot win.
     fn doubts(&self, expected: &Expected) -> bool {
         expected.evidence != Evidence::Search && self.has_met_unwinnable.load(Relaxed)
     }
 
-    /// A match on the fair cases of `input`.
+    /// Starts a match on `input`, without the cases that the subject's side is known to be unable
+    /// to win.
     fn begin(&self, input: &[Case], expected: Option<Expected>, way: Way) -> Match {
         let Expected { answers, evidence, .. } =
             expected.unwrap_or_else(|| Expected::by_play(input));
@@ -220,8 +224,8 @@ impl<'a> Opponent<'a> {
         }
     }
 
-    /// One run of the subject. It is an error if only the letter case of a word has failed it, and the
-    /// problem does not say whether that counts.
+    /// Runs the subject once on the cases of `game`. Returns [`Failure::LetterCase`] if it fails
+    /// only by the letter case of a word, and the problem does not say whether that counts.
     fn run(
         &self,
         examiner: &mut Examiner,
@@ -238,7 +242,8 @@ impl<'a> Opponent<'a> {
             let mut lenient = Match { ignore_case: true, ..before };
             let again = self.play_cases(examiner, &mut lenient, run)?;
             let goes_on = again.is_none_or(|again| again.dialogue.len() > found.dialogue.len());
-            // A program that plays by chance may have said something else this time.
+            // Letter case is to blame only if the program repeated its earlier words. A randomised
+            // program may have got further by playing other moves.
             if goes_on && lenient.last_said.starts_with(&found.got) {
                 return Err(Failure::LetterCase(last.text.clone()));
             }
@@ -246,8 +251,9 @@ impl<'a> Opponent<'a> {
         Ok(finding)
     }
 
-    /// Starts the subject and plays each case once. Even runs take untried lines of replies, and odd
-    /// runs random ones, unless the lines are so few that all can be tried.
+    /// Starts the subject and plays each case once. If `run` is even, the opponent takes an untried
+    /// sequence of replies from [`Lines`]. If it is odd, the opponent replies at random, unless the
+    /// sequences are so few that all can be tried.
     fn play_cases(
         &self,
         examiner: &mut Examiner,
@@ -303,7 +309,8 @@ impl<'a> Opponent<'a> {
                     record.say(line);
                 }
                 let Reply { output, fault, .. } = last_reply.insert(record.dialogue.finish()?);
-                // The program printed this output before it ended, so the output is judged first.
+                // Extra output after the game is reported in preference to a crash or a time-out,
+                // since the program printed it first.
                 match output.trim_ascii().lines().next() {
                     Some(rest) => {
                         record.lines.push(Utterance::new(true, cut(rest, SHOWN_REST)));
@@ -327,7 +334,8 @@ impl<'a> Opponent<'a> {
     }
 }
 
-/// Plays one game. Its clock must allow for all the time that the subject takes.
+/// Plays one game, with a longer time limit than other calls get, since the subject's own thinking
+/// time counts against it.
 fn play(
     session: &mut MeteredSession,
     case: &Case,

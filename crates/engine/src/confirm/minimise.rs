@@ -25,7 +25,8 @@ impl Minimiser<'_> {
         Ok((self.retry)(input)?.filter(|finding| finding.verdict == self.best.verdict))
     }
 
-    /// Keeps `input` if it is smaller than the best and fails too.
+    /// Makes `input` the new `best` if it is smaller and fails with the same verdict. Returns
+    /// whether it did.
     pub(crate) fn offer(&mut self, input: &[Case]) -> Result<bool, Failure> {
         let smaller = (Size::of(input), input) < (Size::of(&self.best.input), &self.best.input);
         let finding = if smaller { self.attempt(input)? } else { None };

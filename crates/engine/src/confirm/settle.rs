@@ -1,7 +1,7 @@
 //! Who is wrong on a shrunk input: the subject, or the oracle that it was compared with?
 //!
-//! Search has the last word wherever it reaches. Beyond it, an unproved guess cannot make a subject
-//! wrong: unless something else settles the matter, the verdict is [`Verdict::Disputed`].
+//! Wherever search reaches, its answer decides. Beyond search, differing from an unproved guess
+//! does not make a subject wrong: without other evidence, the verdict is [`Verdict::Disputed`].
 
 use std::slice;
 
@@ -48,8 +48,8 @@ impl Confirmer<'_, '_> {
         Err(Confirmed::OracleRefuted { evidence, by: by.phrase(), input })
     }
 
-    /// The answers by a search with a large budget. That is skipped for the formula of a game that knows
-    /// which cases it can search, since those were searched in the first place.
+    /// The answers by a search with a large budget. It is skipped when a formula or a known mistake
+    /// is tested in a game with boxes: a case inside a box has been searched already.
     fn search(&mut self, input: &[Case]) -> Result<Option<Expected>, Failure> {
         let lineup = &self.examiner.lineup;
         if lineup.kind != SubjectKind::Program && lineup.problem.regions().is_some() {
@@ -78,7 +78,8 @@ impl Confirmer<'_, '_> {
         }
     }
 
-    /// The legal cases one move on from `case`, as far as they can be told.
+    /// The legal cases that start from a position one move on from `case`; empty if the moves
+    /// cannot be listed.
     fn next_cases(&mut self, case: &Case) -> Result<Vec<Case>, Failure> {
         let ply = self.examiner.session.metered(tuning::THOROUGH_STEPS, |session, meter| {
             Ply::of(session, case, tuning::PLY_MOVES, meter)
@@ -87,8 +88,10 @@ impl Confirmer<'_, '_> {
         Ok(ply.iter().flat_map(|ply| ply.cases().skip(1).cloned()).collect())
     }
 
-    /// A subject that contradicts itself is wrong either on the case or on one a move later. This moves on
-    /// to smaller cases while they contradict too. Then search finds the wrong one, if it reaches them.
+    /// A subject that contradicts itself is wrong either on the case or on a case one move on. This
+    /// function steps to a smaller case one move on for as long as the subject contradicts itself
+    /// there too. It then searches the last case and those one move on, if it can, to find the one
+    /// that is answered wrongly.
     fn trace_contradiction(&mut self, mut finding: Finding) -> Result<Finding, Failure> {
         for _ in 0..tuning::DESCENT {
             let mut next = self.next_cases(&finding.input[0])?;
@@ -117,8 +120,8 @@ impl Confirmer<'_, '_> {
             if let Some(found) = self.examiner.attempt(input, Some(&right), Way::Fresh)? {
                 return Ok(found);
             }
-            // The subject is right on this case, so the answer implied by its answers one move on
-            // is wrong.
+            // The subject agrees with search here. So the answer that its answers one move on imply
+            // is the wrong one, and must not be shown as expected.
             finding.expected = finding.expected.filter(|_| is_program);
         }
         if !is_program {
@@ -160,7 +163,9 @@ impl Confirmer<'_, '_> {
         Ok(Ok(finding))
     }
 
-    /// The program and an unproved guess differ on an input that search does not reach.
+    /// Decides who is wrong when a program and an unproved guess differ on an input beyond search.
+    /// It tries the one-ply check on the guess, then faults that the program shows by itself, then
+    /// a proof.
     fn settle_dispute(&mut self, mut finding: Finding) -> Result<Settled, Failure> {
         let lineup = self.examiner.lineup.clone();
         let guessed = finding.expected.clone().expect("the guess has answered");

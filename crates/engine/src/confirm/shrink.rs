@@ -40,8 +40,8 @@ impl Confirmer<'_, '_> {
         self.minimise(finding, Way::Fresh)
     }
 
-    /// Runs a smaller `input` in the way that could show `verdict` again. Returns `None` if it passes, is
-    /// not valid, or has no known answer.
+    /// Runs a smaller `input` to see whether it ends in `verdict` too. Returns `None` if it passes,
+    /// is not valid, or needs a right answer that is not known.
     pub(super) fn retry(
         &mut self,
         input: &[Case],
@@ -110,8 +110,9 @@ impl Confirmer<'_, '_> {
         };
         while input.len() > 1 {
             let (front, back) = input.split_at(input.len() / 2);
-            // Where both halves are slow, the time is spread over the cases. Ordinary shrinking then
-            // does better, if there are not too many for it.
+            // If both halves of the whole input are slow, no single case is to blame. Halving then
+            // stops and leaves the input to ordinary shrinking, unless it has more cases than the
+            // judge is known to allow.
             let must_halve = input.len() < whole || statement.may_be_too_many(input);
             input = match is_slow(front)? {
                 true if must_halve || !is_slow(back)? => front,
@@ -165,8 +166,9 @@ impl Confirmer<'_, '_> {
             minimiser.scan(small_cases(hard_cases(hard_count)), SCAN_RUNS)?;
             minimiser.shrink()?;
         } else {
-            // A fault that needs a large sum cannot be cut down from many small numbers to a few large
-            // ones. So short hard cases are tried first.
+            // Shrinking cannot turn many small numbers into a few large ones, so an input that
+            // overflows a sum would stay long. So short cases from `Problem::hard_case` are tried
+            // first.
             minimiser.halt = end_of_short_cases;
             for _ in 0..tuning::SHORT_ROUNDS {
                 if Size::of(&minimiser.best.input).values() > 2 * SHORT {

@@ -18,7 +18,8 @@ pub(super) fn repeat(
     mut finding: Finding,
     most: usize,
 ) -> Result<Finding, Failure> {
-    // A lost game or a contradiction shows a fault, whatever another run does.
+    // A lost interactive game, or answers that contradict each other, prove a fault whatever
+    // another run does.
     let needs_no_repeat = !finding.dialogue.is_empty() || !finding.contradiction.is_empty();
     // Under a checker, two outputs may differ from each other and both be right.
     let may_all_be_right =

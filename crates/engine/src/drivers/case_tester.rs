@@ -39,29 +39,33 @@ impl<'a> CaseTester<'a> {
         self.examiner.lineup.kind == SubjectKind::Formula
     }
 
-    /// What the subject must get right: up to `u64::MAX`, but a mistake only to the judge's limits.
+    /// The format of the cases that the subject must get right. For the formula its limits may go
+    /// up to `u64::MAX`; for a known mistake they are the judge's.
     pub fn format(&self) -> &'a Format {
         domain(self.examiner.lineup.problem, self.examiner.lineup.kind)
     }
 
-    /// A case within reach of search, within the judge's limits, or within those of `u64`. If `long`,
-    /// its sequences are as long as the judge allows.
+    /// A random case: one that search reaches, one within the judge's limits, or one with values up
+    /// to `u64::MAX`. If `long`, its lists and words are as long as the judge allows.
     pub fn draw(&self, dice: &mut Dice, long: bool) -> Case {
         self.regions.draw(dice, self.is_formula(), long)
     }
 
-    /// The case that a fuzzer's bytes stand for. Mostly each value stands there as its own bytes.
+    /// Decodes a fuzzer's bytes into a case. Usually each value is read directly from the bytes, so
+    /// that the fuzzer can write a constant that it has seen into a field.
     pub fn arbitrary_case(&self, bytes: &mut Unstructured) -> Case {
         fuzzed::case_of(self.regions, self.is_formula(), bytes)
     }
 
-    /// Calls [`refute`](Self::refute) on the case that a fuzzer's bytes stand for. Each number that is new
-    /// in the bytes is also tried in each field of that case.
+    /// Calls [`refute`](Self::refute) on the case that a fuzzer's bytes decode to. Any eight bytes
+    /// near the start that spell a number not tried lately are also tried as the value of each
+    /// field.
     pub fn refute_bytes(&mut self, bytes: &[u8]) -> Result<Option<Counterexample>, Failure> {
         let case = self.arbitrary_case(&mut Unstructured::new(bytes));
         let variants =
             self.numbers.variants(self.format(), self.regions.judged.limit, &case, bytes);
-        // The case itself is last, since libFuzzer remembers only the latest comparisons.
+        // `case` runs after its variants. libFuzzer remembers only the latest comparisons, and it
+        // needs those of the case that its bytes spell.
         let mut refutations = variants.iter().chain([&case]).map(|case| self.refute(case));
         refutations.find_map(Result::transpose).transpose()
     }
@@ -71,7 +75,7 @@ impl<'a> CaseTester<'a> {
         Ok(self.find(case)?.is_none())
     }
 
-    /// If the subject gets `case` wrong, a report on the smallest case that it leads to.
+    /// If the subject gets `case` wrong, the counterexample that `case` shrinks to.
     pub fn refute(&mut self, case: &Case) -> Result<Option<Counterexample>, Failure> {
         let (finding, format) = (self.find(case)?, self.format());
         finding.map(|finding| Ok(confirm(&mut self.examiner, format, finding)?.1)).transpose()

@@ -1,7 +1,8 @@
 //! Tests a program against the best available oracles, for a given time.
 //!
-//! The smallest cases come first, since most faults show there. Only then is a guess vetted, proved or
-//! looked for, on a thread beside the hunt, and the large lanes start with whatever that has given.
+//! The smallest cases come first, since most faults show there. Only then does another thread vet,
+//! prove or look for a guess. The lanes of large cases start with the formula that this gives, if
+//! any, as their oracle.
 
 use std::time::{Duration, Instant};
 
@@ -86,7 +87,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         Self { run, options, deadline, notes, excused: None, cap, failure: None }
     }
 
-    /// Why the guess that the hunt began with is wrong, if it has turned out to be.
+    /// The note that says why the guess cannot be used, if the hunt has found that out.
     pub(super) fn unfit_guess(&self) -> Option<&Note> {
         self.notes.iter().find(|note| matches!(note, Note::Guess(Standing::Unfit(_))))
     }
@@ -109,7 +110,8 @@ impl<'a, 'o> Hunt<'a, 'o> {
         self.failure.is_some() || self.run.halt.is_due() || !has_inputs_left
     }
 
-    /// The whole hunt. If it `wants_formula`, it tries to get one for the inputs beyond search.
+    /// Runs the whole hunt. With `wants_formula`, it tries to get a guess or a derived formula to
+    /// answer the inputs beyond search.
     pub(super) fn run(&mut self, wants_formula: bool) -> Result<(), Failure> {
         let (lanes, never) = (self.lanes(), Halt::default());
         let samples = lineups::sample_inputs(lanes.lineup.problem, &self.options.samples);
@@ -171,7 +173,7 @@ impl<'a, 'o> Hunt<'a, 'o> {
         self.start_large_lanes()
     }
 
-    /// Starts the lanes beyond search afresh, with the oracles as they now are.
+    /// Starts the lanes beyond search afresh, with the lineup's current oracles.
     fn start_large_lanes(&mut self) -> Result<(), Failure> {
         let lineup = &self.run.lineup;
         let is_judged = lineup.oracles.any(|it| it.reaches_limits() || it == Evidence::OnePly);
@@ -182,7 +184,8 @@ impl<'a, 'o> Hunt<'a, 'o> {
         let lanes = self.lanes();
         let mut strands = lanes.large(Some(self.run.subject));
         let plan = &mut self.run.plan;
-        // A saved input may be one that only these oracles can judge.
+        // If a saved input went unjudged, the saved inputs are run again: the current oracles may
+        // know its answer.
         if let Some(row) = plan.row(SAVED).filter(|&row| plan.tally.has_unjudged(row)) {
             plan.tally.forget(row);
             strands[0].tracks.splice(0..0, lanes.given(SAVED, &self.options.saved));
@@ -193,7 +196,8 @@ impl<'a, 'o> Hunt<'a, 'o> {
         Ok(())
     }
 
-    /// Whether the program can be held against itself: some move must lead to the start of a legal case.
+    /// Whether the one-ply check can apply to the program. It can if, in some small random case, a
+    /// move leads to the first position of another legal case.
     fn moves_lead_to_cases(&mut self) -> Result<bool, Failure> {
         let (statement, halt) = (self.run.lineup.statement, self.run.halt.clone());
         let oracle = Oracles::of(ProgramOneMoveOn::under(statement));
@@ -256,7 +260,8 @@ impl<'a, 'o> Hunt<'a, 'o> {
                 }
             }
             Confirmed::TooManyCases(verdict, cases) => {
-                // Later inputs get fewer cases. Each time-out costs seconds, so then the cap falls faster.
+                // Later inputs get half as many cases as the one that failed. After an exceeded
+                // limit they get a tenth, since each further time-out would cost seconds.
                 let cap = (cases / if verdict.is_limit() { 10 } else { 2 }).max(tuning::FAIR_CASES);
                 self.cap = cap;
                 self.excused = Some(Note::TooManyCases { verdict, cases, cap });
@@ -286,7 +291,8 @@ impl<'a, 'o> Hunt<'a, 'o> {
         Ok(())
     }
 
-    /// With `inspects`, a subject that has passed is also run under sanitizers and line coverage.
+    /// The report of the hunt. With `inspects`, a subject that has passed is also run under
+    /// sanitizers and line coverage.
     pub(super) fn into_report(mut self, inspects: bool) -> Report {
         let mut report = self.run.report(self.options.seed);
         let mut notes = self.notes;

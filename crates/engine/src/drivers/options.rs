@@ -15,7 +15,8 @@ use crate::subject::OpenSubject;
 pub struct HackOptions<'a> {
     /// The seed of the drawn cases.
     pub seed: u64,
-    /// How long to hunt. Shrinking takes five seconds more, and a part of what is left of this.
+    /// How long to hunt. Shrinking a failure takes up to five seconds on top of this, and may also
+    /// use some of the time that the hunt had left.
     pub time: Duration,
     /// Stop after this many inputs, which are the same on every machine.
     pub max_inputs: Option<u64>,
@@ -27,7 +28,8 @@ pub struct HackOptions<'a> {
     pub saved: Vec<Vec<Case>>,
     /// A second program, to give answers where neither search nor a verified formula reaches.
     pub reference: Option<&'a dyn OpenSubject>,
-    /// Samples beside the problem's own, which [`check_samples`](crate::check_samples) has passed.
+    /// Extra samples, apart from the problem's own. They must have passed
+    /// [`check_samples`](crate::check_samples).
     pub samples: Vec<Sample>,
     /// What judges an output, in place of the comparison or the problem's own checker.
     pub checker: Option<&'a dyn OutputChecker>,
@@ -35,7 +37,7 @@ pub struct HackOptions<'a> {
     pub guesses: Option<&'a dyn GuessStore>,
     /// Whether a test set may hold answers that rest on an unproved guess alone.
     pub trusts_guess: bool,
-    /// Told what is being done, and how many cases have been run.
+    /// A callback that is told the current activity, and how many cases have been run.
     pub progress: &'a (dyn Fn(&str, u64) + Sync),
 }
 

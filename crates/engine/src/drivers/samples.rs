@@ -19,8 +19,9 @@ use crate::statement::Statement;
 use crate::tuning;
 use crate::verdict::Evidence;
 
-/// Holds the rules against the problem's own samples, and against those of `options`, which are as
-/// `statement` poses it. Returns a remark on each sample that search does not wholly reach.
+/// Checks the rules against the problem's own samples, and against those of `options`, which are in
+/// the format and words of `statement`. Returns a remark on each sample that has a case beyond
+/// search.
 pub fn check_samples(
     problem: &dyn Problem,
     statement: &Statement,
@@ -36,8 +37,9 @@ pub fn check_samples(
     check_by(&oracles, problem, statement, options)
 }
 
-/// Holds a `formula` that was derived from the rules against the same samples as [`check_samples`]. It
-/// reaches those that search does not. It is proved, so where it differs the rules are wrong.
+/// Checks a `formula` that was derived from the rules against the same samples as
+/// [`check_samples`], including those beyond search. The formula is proved to match the rules, so a
+/// sample that it fails shows that the rules are wrong.
 pub fn check_derived(
     formula: &dyn Formula,
     problem: &dyn Problem,
@@ -56,12 +58,14 @@ pub(super) fn check_by(
     options: &HackOptions,
 ) -> Result<Vec<String>, Failure> {
     let (mut session, mut remarks) = (MeteredSession::new(problem), Vec::new());
-    // The problem's own samples are in its own words, but letter case is the user's to settle.
+    // The problem's own samples use its own output words, even if the user has named another
+    // judge's. The user's choice on letter case applies to them all the same.
     let ignores_case = statement.ignores_case().or(problem.statement().ignores_case());
     let own_statement = problem.statement().clone().with_ignore_case(ignores_case);
     let own = problem.stated_samples().iter().map(|sample| (sample, &own_statement));
     for (sample, statement) in own.chain(options.samples.iter().map(|sample| (sample, statement))) {
-        // A sample is copied with whatever white space the page had.
+        // Spacing is ignored, since a sample is pasted from a web page with whatever white space
+        // that had.
         let comparison = options.comparison.of_words().under(statement);
         let acceptor = &*acceptor::of_outputs(problem, statement, comparison, options.checker);
         let check =
@@ -93,7 +97,7 @@ struct Check<'c, 'a, 'o> {
 }
 
 impl Check<'_, '_, '_> {
-    /// The indices of the cases that could not be checked.
+    /// Checks the sample, and returns the indices of the cases that could not be checked.
     fn run(mut self) -> Result<Vec<usize>, Failure> {
         let (sample, statement) = (self.sample, self.statement);
         let mut found = Vec::new();
@@ -145,7 +149,8 @@ impl Check<'_, '_, '_> {
         Ok(unchecked)
     }
 
-    /// Whether the acceptor could tell that `stated` is right. It is an error if it is wrong.
+    /// Judges the sample's output, `stated`. Returns true if it is right, false if the acceptor ran
+    /// out of budget, and an error if it is wrong.
     fn compare(
         &mut self,
         cases: &[Case],

@@ -71,7 +71,7 @@ struct WrongSubject<'a> {
 struct SuiteBuilder<'a, 'o> {
     lineup: Lineup<'a>,
     options: &'o HackOptions<'a>,
-    /// The problem whose guess has passed its tests but is not proved.
+    /// The problem with the guess, if that guess has passed its tests but is not proved.
     conjecture: Option<&'a dyn Problem>,
     planned: Vec<Planned>,
     notes: Vec<Note>,
@@ -99,7 +99,8 @@ pub fn test_suite<'a>(
     let mut targets = Vec::from_iter(mistakes.chain(programs));
     for target in &mut targets {
         builder.run(target)?;
-        // Where a program and a guess differ, the hunt may show that the guess is the one at fault.
+        // Failing a test that an unproved guess has answered does not count, since the guess may be
+        // the one at fault. Such a target is still hunted.
         let is_sure = |test: &Planned| test.expected.evidence != Evidence::Guess;
         if !builder.planned.iter().zip(&target.fails).any(|(test, &fails)| fails && is_sure(test)) {
             builder.hunt(target)?;

@@ -1,4 +1,5 @@
-//! The plan's lanes with no subject: solved cases for a caller that fits formulas to them.
+//! Draws cases from the plan's lanes and solves them by search, for a caller that fits formulas to
+//! them. No subject is run.
 
 use std::slice;
 
@@ -26,21 +27,24 @@ use crate::source::{Draft, Fate, Source};
 use crate::statement::Answer;
 use crate::tuning;
 
-/// The part of [`Survey::extend`] that goes to the census, in hundredths.
+/// The percentage of the steps of [`Survey::extend`] that goes to the census.
 const CENSUS_PERCENT: u64 = 35;
-/// The most cases that one turn of a lane solves, and the most abandoned cases that are kept.
+/// The most cases that one turn of a lane solves, and the most cases too hard for search that are
+/// remembered.
 const CASES_PER_TURN: usize = 32;
 const MOST_ABANDONED: usize = 400;
-/// One case may take this part of the steps that a source is given.
+/// One case may take the steps that its source is given, divided by this.
 const PARTS_FOR_ONE_CASE: u64 = 2;
-/// The most moves of a case that is held against a formula one move on.
+/// The one-ply check of a formula follows at most this many moves of a case.
 const MOVES: usize = 600;
 
-/// The most numbers and letters in a case that has grown. Search counts a step for a position however
-/// long it is, so on longer cases it would take far more time and memory than it is allowed.
+/// The most numbers and letters in a case from the [`Growing`] source. Search counts one step for a
+/// position however long it is, so on longer cases it would take far more time and memory than its
+/// budget suggests.
 const MAX_GROWN_VALUES: usize = 120;
 
-/// Growing cases that turn back at [`MAX_GROWN_VALUES`].
+/// A [`Growing`] source that treats a case of over [`MAX_GROWN_VALUES`] values as too hard, and so
+/// goes back to smaller ones.
 struct Short<'a>(Growing<'a>);
 
 impl Source for Short<'_> {
@@ -66,16 +70,18 @@ pub struct Solved {
     pub case: Case,
     /// Its answer.
     pub answer: Answer,
-    /// How many cases of the census are smaller, and its weight, once the census has reached it.
+    /// `Some` once the census includes this case: its index in the census, and its
+    /// [weight](Census::weight).
     pub rank: Option<(usize, u128)>,
 }
 
 /// How many of the smallest legal cases have been solved, with none left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Census {
-    /// Their number.
+    /// How many cases are solved.
     pub count: usize,
-    /// The weight of the last: the sum of the steps that its values are above their least.
+    /// The weight of the last case, by which the census is ordered: the sum of how far each value
+    /// is above its simplest. Piles of 3 and 1, each at least 1, add 2 + 0.
     pub weight: u128,
     /// Whether they are all the legal cases.
     pub is_complete: bool,
@@ -86,7 +92,7 @@ pub struct Census {
 pub struct Lookahead {
     /// The cases on which it was consistent.
     pub passed: Vec<Case>,
-    /// The first on which it was not.
+    /// The first case on which the formula contradicted itself, with the cases one move on.
     pub contradiction: Option<Ply>,
 }
 
@@ -145,12 +151,12 @@ impl<'a> Survey<'a> {
         &self.abandoned
     }
 
-    /// How far the smallest cases are complete.
+    /// How many of the smallest cases have been solved with none left out.
     pub fn census(&self) -> Census {
         Census { is_complete: self.smallest.covers_everything(), ..self.census }
     }
 
-    /// Counts work of the caller's own.
+    /// Adds `steps` of the caller's own work to [`spent`](Self::spent).
     pub fn spend(&mut self, steps: u64) {
         self.own_steps = self.own_steps.saturating_add(steps);
     }
@@ -165,7 +171,7 @@ impl<'a> Survey<'a> {
         self.session.halt.is_due()
     }
 
-    /// Asks the problem anything, within `steps`.
+    /// Runs `work` on the survey's session, with a budget of `steps`.
     pub fn with_session<T>(
         &mut self,
         steps: u64,
@@ -211,7 +217,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// Takes the census up to `cases` further, for about `steps`.
+    /// Adds up to `cases` more cases to the census, spending about `steps`.
     pub fn extend_census(&mut self, cases: usize, steps: u64) -> Result<(), Failure> {
         let (goal, end) =
             (self.census.count.saturating_add(cases), self.spent().saturating_add(steps));
@@ -233,7 +239,8 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// Solves more cases for about `steps`: the next smallest, and those of the lanes that `verify` has.
+    /// Solves more cases for about `steps`: first the next smallest, and then small random ones and
+    /// ever larger ones.
     pub fn extend(&mut self, steps: u64) -> Result<(), Failure> {
         let end = self.spent().saturating_add(steps);
         self.extend_census(usize::MAX, steps / 100 * CENSUS_PERCENT)?;
@@ -259,7 +266,8 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// Puts up to `draws` legal cases of `source` to `work`, for about `steps`, until that says to stop.
+    /// Draws up to `draws` drafts from `source`, and calls `work` on each legal case. Stops after
+    /// about `steps`, or when `work` returns `None`.
     fn draw_from(
         &mut self,
         source: &mut dyn Source,
@@ -321,7 +329,8 @@ impl<'a> Survey<'a> {
             let ply = match within_budget(ply)?.unwrap_or(Probe::TooHard) {
                 Probe::Found(ply) => ply,
                 other => {
-                    // The moves were listed before they proved too many, or of no use.
+                    // Listing the moves took work, even though they were too many or led to no
+                    // legal case. An estimate of that work is charged.
                     own.spend(MOVES as u64 / 8 * tuning::steps_for(case.size().values()));
                     return Ok(Some(other.fate()));
                 }

@@ -1,4 +1,4 @@
-//! A formula, a guess or a known mistake against the rules.
+//! Checks a formula, a guess or a known mistake against the rules.
 
 use std::time::Duration;
 
@@ -73,7 +73,7 @@ pub(super) fn domain(problem: &dyn Problem, kind: SubjectKind) -> &Format {
     widest.unwrap_or(problem.statement().format())
 }
 
-/// The smallest case that `finding` leads to.
+/// Confirms `finding` and shrinks it to a counterexample within `domain`.
 pub(super) fn confirm(
     examiner: &mut Examiner,
     domain: &Format,
@@ -146,8 +146,9 @@ pub(crate) fn verify_within(
     Ok(report.conclude(failure))
 }
 
-/// Whether another oracle has added to what search has shown. One ply often judges only a few tiny
-/// cases, such as those without a move. That adds nothing, if search has stopped short of the limits.
+/// Whether an oracle other than search has tested the guess on larger cases than search did. The
+/// one-ply check often judges only a few tiny cases, such as those with no move. That counts only
+/// if search itself has reached the limits.
 fn went_beyond_search(report: &Report, run: &PlanRun, problem: &dyn Problem) -> bool {
     let is_search = |evidence| evidence == Some(Evidence::Search);
     let searched = run.plan.tally.reach(problem.statement().format(), |by, _| is_search(by));
@@ -156,7 +157,8 @@ fn went_beyond_search(report: &Report, run: &PlanRun, problem: &dyn Problem) -> 
     has_other_evidence && (is_at_limits || searched != report.reach)
 }
 
-/// Runs every stage once; and then, if it `repeats`, the drawn ones with new cases until the time is up.
+/// Runs the plan of a game with boxes once. With `repeats`, it then runs new random cases until the
+/// time is up.
 fn run_stages<'a>(
     run: &mut PlanRun<'a>,
     stages: &Stages<'a>,

@@ -33,7 +33,7 @@ use crate::wording::{counted, one_line};
 pub enum Standing {
     /// It is right for every legal input.
     Proved,
-    /// It has passed these tests, and is a conjecture beyond them.
+    /// It has passed the tests that are counted here, but is not proved.
     Tested {
         /// The cases on which it agreed with search.
         searched: u64,
@@ -91,7 +91,7 @@ pub trait GuessStore: Sync {
 /// The formulas that are at hand for a problem.
 #[derive(Default)]
 pub(super) struct Formulas<'a> {
-    /// The problem that has the guess, and how that stands.
+    /// The problem that has the guess, and how far that guess can be trusted.
     pub(super) guess: Option<(&'a dyn Problem, Standing)>,
     pub(super) derived: Option<Box<dyn Formula>>,
 }
@@ -170,7 +170,8 @@ impl<'a> Formulas<'a> {
     }
 }
 
-/// How a guess stands in this run, whose flags may add samples or compare outputs more strictly.
+/// How far a guess can be trusted in this run, whose options may add samples or compare outputs
+/// more strictly than its tests did.
 fn standing_in_run(
     problem: &dyn Problem,
     standing: &Standing,
@@ -178,7 +179,9 @@ fn standing_in_run(
     options: &HackOptions,
 ) -> Result<Standing, Failure> {
     let Some(evidence) = standing.evidence() else { return Ok(standing.clone()) };
-    // The judge's words are always spelt as the file has them, but any other text is the guess's own.
+    // The guess was tested with spacing ignored, and perhaps letter case. That is enough for fixed
+    // words such as `YES`, which are printed as the rules file declares them. Any other output is
+    // spelt by the guess, and may fail a stricter comparison.
     let is_stricter =
         lineup.comparison.is_stricter_than(Comparison::Tokens.under(problem.statement()));
     if is_stricter && lineup.statement.words().is_empty() {
@@ -227,7 +230,8 @@ fn proved(problem: &dyn Problem, standing: Standing, halt: &Halt) -> Standing {
     }
 }
 
-/// Holds `program` against search, and then makes it an oracle of `lineup` unless that has a sure formula.
+/// Tests the reference `program` against search on small cases. If it passes, it becomes an oracle
+/// of `lineup`, unless `lineup` already has a formula that is known to be right.
 pub(super) fn join_reference<'a>(
     lineup: &mut Lineup<'a>,
     program: &'a dyn OpenSubject,

@@ -22,7 +22,7 @@ const CASE_WIDTH: usize = 60;
 /// What the subject said about some cases.
 #[derive(Default)]
 struct Claims {
-    /// For each case; `None` where the output could not be read, or the time ran out.
+    /// The answer to each case; `None` where the output could not be read, or the time ran out.
     answers: Vec<Option<Answer>>,
     runs: Vec<Exchange>,
     was_warm: bool,
@@ -119,7 +119,8 @@ impl Examiner<'_> {
         Ok(None)
     }
 
-    /// Why the `claims` for `ply` cannot all be right.
+    /// The lines of a report that say why the subject's answers (`claims`) to the cases of `ply`
+    /// cannot all be right.
     fn reasons(&self, ply: &Ply, claims: &[Option<Answer>], implied: &Answer) -> Vec<String> {
         let statement = self.lineup.statement;
         let mut said = ply.cases().zip(claims).filter_map(|(case, claim)| {

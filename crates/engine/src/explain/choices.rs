@@ -29,9 +29,9 @@ pub struct Choices {
     pub is_score: bool,
     /// The moves, always in the same order.
     pub moves: Vec<Choice>,
-    /// The index of the best of them, if there is any.
+    /// The index in `moves` of the best move, if there is any move.
     pub best: Option<usize>,
-    /// Whether they are all that it has.
+    /// Whether `moves` holds every move of the position.
     pub is_complete: bool,
 }
 

@@ -21,7 +21,8 @@ use crate::tuning;
 use crate::verdict::{Evidence, Verdict};
 use crate::wording::one_line;
 
-/// What the right outputs of small cases had in common.
+/// What the right outputs of small cases had in common. A reference's output that does not fit,
+/// such as `too large`, is taken for an error and not for an answer.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct AnswerShape {
     /// The fewest and the most words in one answer.
@@ -65,7 +66,7 @@ impl AnswerShape {
 #[derive(Default)]
 struct Failures {
     count: u64,
-    /// The first input, and what the program did.
+    /// The first input on which the reference failed, and how it failed.
     first: Option<(String, String)>,
     /// The size of the smallest input that timed out. Larger ones are not tried, as each would cost seconds.
     least_slow: Option<Size>,

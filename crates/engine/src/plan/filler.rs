@@ -1,5 +1,5 @@
-//! One turn of a lane: drawing legal cases until an input is full. `answers` finds what is right
-//! for them.
+//! One turn of a lane: drawing legal cases until an input is full. The module `answers` gets their
+//! right answers.
 
 mod answers;
 
@@ -79,7 +79,9 @@ impl<'a> Filler<'a> {
         }
     }
 
-    /// The first inputs of a lane hold few cases, so that slow rules yield some before the time is up.
+    /// The most cases in the next input of `track`. Except for largest inputs, it starts at 2 and
+    /// grows fourfold with each turn, so that even slow rules fill some inputs before the time is
+    /// up.
     pub(super) fn most_cases(&self, track: &Track) -> usize {
         match (track.case_size, self.lineup.kind) {
             (CaseSize::Largest, SubjectKind::Program) => self.cap,
@@ -110,7 +112,7 @@ impl<'a> Filler<'a> {
         track.work += steps * factor;
     }
 
-    /// A turn of `track`, with at most `most` cases.
+    /// Takes one turn of `track`: draws at most `most` cases, and gets their answers.
     pub(crate) fn fill(
         &mut self,
         track: &mut Track,
@@ -123,7 +125,8 @@ impl<'a> Filler<'a> {
         let (mut trials, mut skipped) = (Vec::new(), Vec::new());
         if most > 0 {
             let count = track.source.begin_input(dice, most);
-            // A program that always says "lost" would hide among cases that are mostly lost.
+            // A lane may aim at wins, losses and draws in turn. If nearly all its cases were lost,
+            // it would not catch a program that always says "lost".
             let outcomes = self.lineup.statement.words().len().min(3);
             let wanted = (track.balances_outcomes && most == 1 && outcomes > 0).then(|| {
                 [Outcome::Win, Outcome::Loss, Outcome::Draw][track.turns as usize % outcomes]
@@ -174,7 +177,8 @@ impl<'a> Filler<'a> {
         let is_bounded =
             track.case_size != CaseSize::Largest || self.lineup.kind != SubjectKind::Program;
         let stop = if is_bounded { self.work + tuning::FILL_STEPS } else { u64::MAX };
-        // A formula sees its cases one by one, so no limit on an input applies.
+        // Only a program's cases must fit together into one legal input. A formula sees its cases
+        // one by one, so limits such as one on the sum of `n` do not apply.
         let format = self.lineup.statement.format();
         let mut pack = (self.lineup.kind == SubjectKind::Program).then(|| Pack::new(format));
         let room = most.min(tuning::FORMULA_BATCH);

@@ -36,7 +36,8 @@ const EDGES: &str = "small cases where the outcome changes";
 const FAR: &str = "random, grown towards the limits";
 const WIDE: &str = "random, of any size that search settles at once";
 
-/// The times at which lanes start. Saved inputs and samples start at 0, so they come first.
+/// Where lanes start in the plan, in which the lane with the least time goes next. Saved inputs and
+/// samples start at 0, so they come first.
 const SMALLEST_START: u64 = 1;
 const OTHERS_START: u64 = 2;
 
@@ -86,7 +87,8 @@ impl<'a> Lanes<'a> {
         Track { repeats: Repeats::Skipped, time: OTHERS_START, ..track }
     }
 
-    /// Inputs that come before all others.
+    /// A lane of fixed `inputs`, such as samples, which runs before all other lanes; `None` if
+    /// there are no inputs.
     pub(crate) fn given(&self, name: &'static str, inputs: &[Vec<Case>]) -> Option<Track<'a>> {
         let lane = lane(name, 1, CaseSize::Largest, GivenInputs::new(inputs));
         let track = Track::new(lane, self.lineup.oracles.clone());
@@ -118,10 +120,11 @@ impl<'a> Lanes<'a> {
         lanes.into_iter().map(|lane| self.searched(lane)).collect()
     }
 
-    /// The `given` lanes, and those of the cases that search reaches.
+    /// The strands for small cases: the `given` lanes, and the lanes whose cases search can answer.
     pub(crate) fn small(&self, given: impl IntoIterator<Item = Track<'a>>) -> Vec<Strand<'a>> {
         let smallest = Smallest::new(self.lineup.statement.format(), self.shard);
-        // Where an input holds many cases, the first two inputs already hold `HEAD_START` of them.
+        // The smallest cases get `head_start` turns before other lanes start. If an input holds
+        // many cases, two turns already cover `HEAD_START` of them.
         let has_one_each = self.is_single() && self.lineup.kind == SubjectKind::Program;
         let head_start = if has_one_each { tuning::HEAD_START } else { 2 };
         let mut tracks = Vec::from_iter(given);
@@ -139,8 +142,9 @@ impl<'a> Lanes<'a> {
         [self.strand(tracks)].into_iter().chain(growing).collect()
     }
 
-    /// Small cases at which the outcome changes. They are worth choosing only if an input holds one
-    /// case, so that few can be run. Finding them takes a verified formula.
+    /// A lane of small cases in which changing one value by 1 changes the outcome. It exists only
+    /// if an input holds one case, so that few cases can be run, and only if a Rust formula can
+    /// give the outcomes.
     fn edges(&self) -> Option<Track<'a>> {
         let formula = self.lineup.oracles.only(|evidence| evidence == Evidence::Formula);
         let is_wanted = self.is_single() && formula.has(Evidence::Formula);
@@ -153,7 +157,8 @@ impl<'a> Lanes<'a> {
         Some(Track { allowance: tuning::SMALL_SEARCH, repeats: Repeats::Kept, ..track })
     }
 
-    /// A lane whose cases are held against those one move on.
+    /// A lane of cases beyond search. It asks every oracle but search and the samples, which
+    /// usually leaves the one-ply check.
     fn one_move_on(&self, lane: Lane<'a>) -> Track<'a> {
         let oracles =
             self.lineup.oracles.only(|it| it != Evidence::Search && it != Evidence::Sample);
@@ -184,8 +189,9 @@ impl<'a> Lanes<'a> {
     fn best_effort(&self, lane: Lane<'a>) -> Track<'a> {
         let oracles = &self.lineup.oracles;
         let is_judged = oracles.any(Evidence::reaches_limits);
-        // Any case on which the subject differs from a guess is searched before it is reported. So a
-        // lane of many cases can skip search, and ask only the guess.
+        // Search is skipped if a formula is known to be right. With an unproved guess, the lanes of
+        // `CaseSize::Any` skip it too, for speed: a case on which the subject differs from the
+        // guess is searched anyway before it is reported.
         let needs_no_search = oracles.any(Evidence::is_sure_formula)
             || (oracles.has(Evidence::Guess) && lane.case_size == CaseSize::Any);
         let oracles =
@@ -212,12 +218,15 @@ impl<'a> Lanes<'a> {
         let Lineup { statement, ref oracles, .. } = self.lineup;
         let can_tell = oracles.any(Evidence::is_formula) && !statement.words().is_empty();
         let source = Rare::new(statement.format()).filter(|_| can_tell)?;
-        // Most of its drafts are only steps on the way, and are charged as waste. The share makes up for that.
+        // Most drafts of this source only lead up to a large case and are never run, so they are
+        // charged `WASTE_FACTOR` times. The larger share makes up for that.
         let lane = lane(RARE, 4 * tuning::WASTE_FACTOR, CaseSize::Any, source);
         Some(Track::new(lane, oracles.only(Evidence::is_formula)))
     }
 
-    /// How many of a lane's first largest inputs come early, and the distance between them in the plan.
+    /// The `Track::opening` for a lane of largest inputs: how many inputs come early, and the lane
+    /// time between them. `is_promising` says that they are likely to show faults, as when their
+    /// answers are known.
     fn opening(&self, is_promising: bool) -> (u64, u64) {
         let has_long_case = self.is_single() && self.lineup.statement.format().has_sequences();
         let opening = match (is_promising, has_long_case) {
@@ -255,7 +264,8 @@ impl<'a> Lanes<'a> {
             tracks.extend(self.rare());
         }
         if !is_judged && !oracles.has(Evidence::Play) {
-            // In a game like Euclid's most large cases are easy, however large the hard ones are.
+            // Random large cases get a short search too. In a game such as Euclid's, most of them
+            // are solved at once.
             let wide =
                 self.searched(lane(WIDE, 2, CaseSize::Any, Random::any_size(problem, format)));
             tracks.push(Track { allowance: tuning::WIDE_SEARCH, ..wide });
@@ -267,7 +277,8 @@ impl<'a> Lanes<'a> {
             CaseSize::Any,
             Random::any_size(problem, format),
         ));
-        // Search reaches few of these, so it gets a small budget. The others can still show a crash.
+        // With no oracle for large cases, this lane depends on search, which solves few of its
+        // cases and so gets a small budget. The unsolved cases are still run, and can show a crash.
         tracks.push(if is_judged {
             random
         } else {

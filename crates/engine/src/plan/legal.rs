@@ -1,4 +1,5 @@
-//! From a source's draft to a case that the problem accepts, and a record of those it does not.
+//! Turns a source's draft into a case that the problem accepts, and counts the drafts that it
+//! refuses.
 
 use boyi_cases::{Case, Dice};
 
@@ -11,9 +12,11 @@ use crate::tuning;
 
 /// A generator that gives this many illegal cases before its first legal one is at fault.
 const ILLEGAL_FROM_GENERATOR: u64 = 30;
-/// If the generator gives an illegal case at this size or more, the size is taken to be too large for it.
+/// If the rules file's generator gives an illegal case at a new greatest size of at least this,
+/// that size is taken to be beyond the limits, and the generator is not blamed.
 const OVERSIZE: u64 = 64;
-/// Fewer refusals of large cases than this are not worth a note.
+/// The report notes that `valid` refused most of the largest cases only if it refused at least this
+/// many.
 const MANY_REFUSED: u64 = 6;
 
 #[derive(Default)]

@@ -19,11 +19,12 @@ use crate::source::region::{Region, Regions};
 use crate::tuning::{LONGEST_CASES, PIECES, SAMPLED_CASES, SCALED_CASES, SHORT};
 use crate::verdict::Evidence;
 
-/// A box is cut into slices by the value of its first field. If that gives fewer slices than this, as with
-/// `n` from 4 to 6, the last holds most of the cases. So each slice is divided again, into this many pieces.
+/// A box is cut into slices by the value of its first field. If that gives no more slices than
+/// this, as with `n` from 4 to 6, the last holds most of the cases. So each slice is then divided
+/// again, into this many pieces.
 const FEW_SLICES: usize = 8;
 
-/// A stage of drawn cases.
+/// A batch of `count` random cases from `region`, which is one stage of the plan.
 struct Drawing<'a> {
     name: String,
     region: &'a Region,
@@ -32,7 +33,7 @@ struct Drawing<'a> {
     is_longest: bool,
 }
 
-/// A part of a box that is searched whole.
+/// The cases of a box whose first field lies in one range. Every one of them is searched.
 pub(crate) struct Slice {
     /// The index of the box, and the least value of its first field in this part.
     stage: usize,
@@ -73,7 +74,8 @@ impl<'a> Stages<'a> {
         self.regions.periodic.as_ref().filter(|_| self.is_formula())
     }
 
-    /// Every stage once.
+    /// The pieces of the whole plan: every case of each box, one round of random cases, and the
+    /// cases for the proof by period.
     pub(crate) fn all(&self) -> Result<Vec<Strand<'a>>, Failure> {
         let mut pieces = Vec::from_iter(self.slices.iter().flat_map(|it| self.every_case(it)));
         let time = self.regions.exhaustive.len() as u64;
@@ -129,7 +131,8 @@ impl<'a> Stages<'a> {
         drawings
     }
 
-    /// The stages of drawn cases, from `time` on. Each `round` draws other cases.
+    /// The pieces of random cases, placed in the plan from `time` on. Each `round` draws different
+    /// cases.
     pub(crate) fn drawn(&self, round: u64, time: u64) -> Vec<Strand<'a>> {
         let Lanes { seed, shard, ref lineup, .. } = self.lanes;
         let mut pieces = Vec::new();
@@ -171,7 +174,8 @@ impl<'a> Stages<'a> {
         Ok(self.lanes.piece(&self.period_name(periodic), time, cases, answering))
     }
 
-    /// Says in `report` which of the stages that promise every case were run whole.
+    /// Rewords the rows of `report` for the boxes and the proof by period, to say whether all their
+    /// cases were run or the time ran out first.
     pub(crate) fn describe(&self, plan: &mut Plan, report: &mut Report) {
         let shard = self.lanes.shard;
         let mut rename = |name: &str, prefix: &str, is_exhaustive: bool| {

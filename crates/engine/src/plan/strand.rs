@@ -44,8 +44,9 @@ impl<'a> Strand<'a> {
         let track = &mut self.tracks[index];
         let mut most = self.filler.most_cases(track);
         if track.gate == Gate::AfterGrowth {
-            // Listing the moves of a largest case may take all the memory there is. So this lane stays
-            // idle until the growing cases of the first lane have shown that large cases have few moves.
+            // Listing the moves of a largest case may take all the memory there is. So this lane
+            // stays idle until the strand's first lane, whose cases keep growing, has shown that
+            // large cases have few moves.
             let has_grown = grown >= tuning::FAR_BEFORE_LARGEST;
             track.has_ended = was_too_hard || track.was_too_hard || (has_ended && !has_grown);
             most = if has_grown { most } else { 0 };
@@ -53,7 +54,7 @@ impl<'a> Strand<'a> {
         self.filler.fill(track, self.session.as_mut().unwrap_or(of_thread), most)
     }
 
-    /// The source of the turn with `ticket`, if it wants to hear what the subject did.
+    /// The source that made the turn with `ticket`, if it wants to be told what the subject did.
     pub(crate) fn listener(&mut self, ticket: Ticket) -> Option<&mut (dyn Source + 'a)> {
         let mut own = self.tracks.iter_mut().filter(|track| track.row == ticket.row);
         own.find(|track| track.source.listens()).map(|track| &mut *track.source)

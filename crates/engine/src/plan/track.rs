@@ -24,11 +24,12 @@ pub(crate) enum Asking {
 /// What a lane does with a case that its strand has already produced.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Repeats {
-    /// It is used. The lane's cases are not remembered at all.
+    /// The repeated case is used. The lane's cases are not remembered at all.
     Unnoticed,
-    /// It is used, since the lane promises every case. It is remembered, for other lanes to skip.
+    /// The repeated case is used, since the lane must leave none out. The lane's cases are
+    /// remembered, so that other lanes can skip them.
     Kept,
-    /// It is dropped.
+    /// The repeated case is dropped.
     Skipped,
 }
 
@@ -55,7 +56,8 @@ pub(crate) struct Track<'a> {
     pub(crate) is_list: bool,
     /// Whether inputs of a single case are redrawn so that wins, losses and draws alternate.
     pub(crate) balances_outcomes: bool,
-    /// `(turns, distance)`: each of its first `turns` advances its time by `distance`, whatever it cost.
+    /// `(turns, distance)`: the lane's first `turns` turns are `distance` apart in `time`, whatever
+    /// they cost. That lets a costly lane make several inputs early.
     pub(crate) opening: (u64, u64),
 
     /// Its row in the report.
@@ -70,7 +72,8 @@ pub(crate) struct Track<'a> {
     pub(crate) empty_turns: u32,
     pub(crate) has_ended: bool,
     pub(crate) was_too_hard: bool,
-    /// A variant of its last draft that is to be used next.
+    /// A case like the last one but with another outcome (see `Source::variants`), which is to be
+    /// used next.
     pub(crate) pending: Option<Case>,
 }
 

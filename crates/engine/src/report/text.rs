@@ -9,7 +9,8 @@ use crate::judging::Utterance;
 use crate::report::{Counterexample, Coverage, Peak, Report};
 use crate::wording::{counted, cut, grouped, printable, reached};
 
-/// The most lines of an input and of an output that a report shows, and the most characters a line.
+/// The most that a report shows: lines of an input, lines of an output, further runs of a
+/// contradiction, lines of a dialogue, and characters in a line.
 const INPUT_LINES: usize = 24;
 const OUTPUT_LINES: usize = 12;
 const OTHER_RUNS: usize = 4;
@@ -43,7 +44,8 @@ fn write_remarks(f: &mut Formatter, remarks: impl IntoIterator<Item: Display>) -
     Ok(())
 }
 
-/// A long dialogue is shown by its opening, its end, and what led to the choice that gave up the win.
+/// Writes a dialogue. Of a long one it shows only the start, the end, and the lines around the move
+/// with which the program gave up its win.
 fn write_dialogue(f: &mut Formatter, lines: &[Utterance]) -> fmt::Result {
     let blunder = lines.iter().position(|line| line.better.is_some()).unwrap_or(0);
     let is_shown = |at: usize| {

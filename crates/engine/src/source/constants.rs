@@ -1,7 +1,8 @@
 //! Cases made from the numbers in the program and in the rules.
 //!
 //! A threshold that is off by one, a sentinel that is a legal value and a special case that was
-//! patched in all fail on very few inputs, but the source names the number at which they do.
+//! patched in all fail on very few inputs. But the number at which they fail is written in the
+//! source file.
 
 use boyi_cases::{Case, Dice, Format, Int, NumberRole, Scale, Wish};
 
@@ -13,17 +14,20 @@ const LEAST_RARE: Int = 10;
 const MAX_CONSTANTS: usize = 400;
 /// The least numbers that overflow the usual types, or that a `double` rounds.
 const OVERFLOWS: [Int; 5] = [1 << 31, 1 << 32, (1 << 53) + 1, 1 << 63, 1 << 64];
-/// A longer sequence is slow to run, so such cases take their turns apart from the others.
+/// A case with a list or word longer than this is slow to run, so such cases have a lane of their
+/// own with a smaller share.
 const LONGEST_SHORT: Int = 2_000;
-/// After each number has been tried alone, this many random mixtures are tried for each.
+/// After each constant has been tried alone, this many random cases that combine up to three
+/// constants are tried for each.
 const MIXTURES_PER_NUMBER: usize = 2_000;
 /// How many other cases with the same numbers are offered, to find one with another winner.
 const VARIANTS: usize = 6;
-/// The sweep ends after so many values, or when search has failed so many times in a row.
+/// [`PartSweep`] ends at this value, or when search has failed `MAX_SWEEP_FAILURES` times in a row.
 const MAX_SWEPT: Int = 200_000;
 const MAX_SWEEP_FAILURES: u32 = 8;
 
-/// The sources that use the numbers of the `program` and of the `rules`, and the sweep.
+/// The lanes that put the constants of the `program` and of the `rules` into cases, and the lane of
+/// [`PartSweep`].
 pub(crate) fn lanes<'a>(format: &'a Format, program: &[Int], rules: &[Int]) -> Vec<Lane<'a>> {
     let mut constants = Vec::new();
     for &number in program.iter().chain(rules) {
@@ -60,14 +64,16 @@ fn random_scale(dice: &mut Dice) -> Scale {
 
 struct Constants<'a> {
     format: &'a Format,
-    /// The numbers in the order of the source, each with the wishes for it that the format allows.
+    /// For each constant, in the order of the source file, the ways in which a legal case can hold
+    /// it. Each is a [`Wish`], such as "the piles add up to 1000".
     numbers: Vec<Vec<Wish>>,
-    /// Whether it makes the cases with a long sequence, or else all the others.
+    /// Whether this source makes only the cases with a list longer than `LONGEST_SHORT`, or only
+    /// the other cases.
     is_long: bool,
-    /// The wishes that are still to be tried alone, the next one last.
+    /// The wishes that have yet to get a case of their own, in reverse order.
     alone: Vec<Wish>,
     mixtures_left: usize,
-    /// What the last draft was made for.
+    /// The wishes that the last draft was made to meet.
     last: Vec<Wish>,
 }
 
@@ -93,7 +99,8 @@ impl<'a> Constants<'a> {
     /// Each way in which a case may hold `number`.
     fn wishes_for(&self, number: Int) -> Vec<Wish> {
         let fields = self.format.all_fields();
-        // With one field of numbers, all the numbers are just that field's.
+        // The slot `None` means the numbers of all fields together, as in their sum. With only one
+        // field of numbers, it would repeat that field's wishes.
         let has_several = fields.iter().filter(|field| field.has_free_numbers()).count() > 1;
         let slots =
             fields.iter().map(|field| Some(field.slot())).chain(has_several.then_some(None));
@@ -101,13 +108,15 @@ impl<'a> Constants<'a> {
         wishes.filter(|&wish| self.format.may_grant(wish)).collect()
     }
 
-    /// One of these sources makes the long cases and another the short ones. Whether `wishes` are for this one.
+    /// Whether `wishes` belong to this source. There are two: one for the cases that need a long
+    /// list, and one for the rest.
     fn is_own(&self, wishes: &[Wish]) -> bool {
         let is_long = |wish: &Wish| self.format.length_needed(*wish) > LONGEST_SHORT;
         wishes.iter().any(is_long) == self.is_long
     }
 
-    /// A wish for the constant at `place`, or for a number that a program computes from it.
+    /// A random way for a case to hold the constant at `place`, or a number that a program might
+    /// compute from it, such as its double or its square root.
     fn wish_near(&self, dice: &mut Dice, place: usize) -> Option<Wish> {
         let own = self.numbers[place][0].number;
         let other = self.numbers[dice.below(self.numbers.len())][0].number;
@@ -126,8 +135,9 @@ impl<'a> Constants<'a> {
         (!wishes.is_empty()).then(|| dice.pick(&wishes))
     }
 
-    /// Up to three wishes, as for `if (n == 23 && k == 918273645)`. The numbers of one condition
-    /// stand near each other in the source.
+    /// Up to three constants for one case to hold together, to meet a condition such as
+    /// `if (n == 23 && k == 918273645)`. They are mostly neighbours in the source file, as the
+    /// numbers of one condition are.
     fn mixture(&self, dice: &mut Dice) -> Option<Vec<Wish>> {
         let count = self.numbers.len();
         if count == 0 {
@@ -177,7 +187,7 @@ impl Source for Constants<'_> {
 /// program whose Grundy value is wrong for a single size of pile.
 struct PartSweep<'a> {
     format: &'a Format,
-    /// The slots of the numbers in lists and rows, which take each value one after another.
+    /// The fields to sweep, by `Field::slot`. Each value is tried in each of them in turn.
     slots: Vec<usize>,
     drawn: usize,
     failures: u32,
@@ -233,7 +243,7 @@ mod tests {
 
     use super::*;
 
-    /// The numbers of a contestant's template.
+    /// Constants that are typical of the boilerplate in a contestant's program.
     const TEMPLATE: [Int; 12] =
         [0, 1, 2, 10, 31, 64, 100, 200_005, 1 << 20, 0x3f3f_3f3f, 1_000_000_007, 998_244_353];
 

@@ -9,7 +9,8 @@ use crate::source::{Draft, Fate, Source};
 const LARGEST_GENERATED: usize = 1 << 18;
 /// A case of any size first picks one of these as the limit of its lengths.
 const LENGTHS: [Int; 6] = [6, 6, 12, 12, 64, 3000];
-/// The tries at full size, before a case that `valid` refuses is tried smaller.
+/// How many times a case is drawn at full size before smaller ones are tried, when `valid` keeps
+/// refusing it.
 const FULL_SIZE_TRIES: u32 = 3;
 /// In a format of single numbers, a "largest" case is the largest of this many random ones.
 const BEST_OF: usize = 8;
@@ -30,12 +31,13 @@ pub(crate) fn hard_case(
     if format.admits(&case) { Some(case) } else { format.fit(&case).ok() }
 }
 
-/// Whether `problem` has hard cases. One that has may still fail to make some.
+/// Whether `problem` can make hard cases. It is asked 8 times, since a single try may fail.
 pub(crate) fn has_hard_cases(problem: &dyn Problem) -> bool {
     (0..8).any(|stream| problem.hard_case(&mut Dice::seeded(0, stream), 3).is_some())
 }
 
-/// The cases that the problem builds from its own structure.
+/// The source of [`Problem::hard_case`]: cases on which the game's author expects solutions to
+/// fail.
 pub(crate) struct Hard<'a>(pub(crate) &'a dyn Problem, pub(crate) &'a Format);
 
 impl Source for Hard<'_> {
@@ -52,10 +54,11 @@ pub(crate) struct Random<'a> {
     is_largest: bool,
     /// How many inputs have been begun, which picks the shape of a largest one.
     inputs: u64,
-    /// The drafts in a row that came to nothing, and the length of the last.
+    /// How many drafts in a row could not be used, and the length of the lists in the last draft.
     misses: u32,
     length: usize,
-    /// The greatest length at which `valid` is thought to be quick enough.
+    /// The greatest length still drawn. It falls when a case proves too slow for `valid` or for
+    /// search.
     affordable: usize,
 }
 
@@ -73,8 +76,8 @@ impl<'a> Random<'a> {
         let Self { problem, format, length, .. } = *self;
         let has_few = !format.has_sequences() && format.tests().max() <= 1000;
         let draws = 0..if has_few { BEST_OF } else { 1 };
-        // The second input has every number at its limit. Where there are hard cases, each fifth is
-        // random and the rest are hard.
+        // The second input has every number at its limit. Every fifth input is random, and the
+        // others are made of the problem's hard cases if it has any.
         let is_at_limits = self.inputs == 2 && self.misses == 0;
         if !is_at_limits
             && !self.inputs.is_multiple_of(5)
@@ -108,7 +111,7 @@ impl Source for Random<'_> {
             // Every fourth largest input has as many cases as possible, so each of them is short.
             0 if self.inputs.is_multiple_of(4) && self.format.tests().max() > 1 => 1,
             0 => usize::MAX,
-            // What `valid` refuses at full size it may allow smaller.
+            // `valid` keeps refusing cases of this length, so try a quarter of it.
             misses if misses >= 2 * FULL_SIZE_TRIES && !asks_generator => self.length.div_ceil(4),
             _ => self.length,
         }

@@ -1,7 +1,8 @@
-//! A few small cases that tell the most programs apart.
+//! Picks the few small cases that are the most likely to catch a wrong program.
 //!
-//! With one case a run, a slow program sees only a few hundred, and the very smallest are much alike.
-//! An off-by-one shows where changing one value near the end of a sequence changes the outcome.
+//! If an input holds one case, a slow program sees only a few hundred cases, and the very smallest
+//! are much alike. An off-by-one error tends to show at an *edge*: two cases with different
+//! outcomes that differ by 1 in one value, near either end of a list or word.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -11,9 +12,9 @@ use boyi_game::Outcome;
 use crate::mistake::Mistake;
 use crate::source::smallest::smallest_cases;
 
-/// How many of the smallest cases they are chosen from.
+/// How many of the smallest cases are candidates.
 const CANDIDATES: usize = 4000;
-/// So many places at each end of a sequence are told apart.
+/// Only changes to this many items at each end of a list or word are looked at.
 const NEAR_END: usize = 3;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -38,7 +39,8 @@ fn numbers(case: &Case) -> Vec<Vec<Int>> {
     case.values().iter().map(of_value).collect()
 }
 
-/// The first of `cases`, which have `outcomes`, on each side of each kind of edge.
+/// Picks from `cases`, whose outcomes are `outcomes`, the first examples of each distinct
+/// [`OutcomeEdge`].
 pub(crate) fn choose(cases: &[Case], outcomes: &[Outcome], mistakes: &[Mistake]) -> Vec<Case> {
     let (mut earlier, mut edges, mut chosen) = (HashMap::new(), HashSet::new(), BTreeSet::new());
     for (index, (case, &outcome)) in cases.iter().zip(outcomes).enumerate() {

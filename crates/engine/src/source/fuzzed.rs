@@ -1,9 +1,10 @@
 //! The cases that a fuzzer's bytes stand for.
 //!
-//! libFuzzer learns a constant, such as that of `n == 123_456_789`, from a comparison, and writes it into
-//! a later input. Each value stands in the input as its own bytes, so that can make it the value of `n`.
-//! But libFuzzer mostly writes it at a random place, or with its bytes reversed, and hits about once in a
-//! million runs. So every new number that stands anywhere near the start is also tried in each field.
+//! libFuzzer learns a constant, such as that of `n == 123_456_789`, from a comparison, and writes
+//! it into a later input. Values are read directly from the input's bytes, so the constant can
+//! become the value of `n`. But libFuzzer mostly writes it at a random place, or with its bytes
+//! reversed, and hits `n` about once in a million runs. So every new number near the start of the
+//! bytes is also tried in each field.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -13,15 +14,16 @@ use boyi_cases::{Case, Dice, Format, Int, Value};
 use crate::source::region::{Region, Regions};
 use crate::tuning::{FUZZED_LENGTH, LONG_ODDS};
 
-/// The bytes in which numbers are looked for.
+/// How many bytes at the start of a fuzzer's input are scanned for numbers.
 const SCANNED_BYTES: usize = 48;
 /// A smaller number fits in one byte, which a fuzzer finds without help.
 const LEAST_SOUGHT: u64 = 256;
 /// The hash table of the numbers lately tried has 2 to the power of this many places.
 const TRIED_BITS: u32 = 16;
 
-/// The case that `bytes` spell. The first byte says how: mostly value by value, within the limits of `u64`
-/// if `widens` or the judge's, and otherwise as the choices of the game's generators.
+/// Decodes `bytes` into a case. The first byte picks the method. Three times in four, each value is
+/// read directly from the bytes, within the judge's limits or, if `widens`, perhaps those of `u64`.
+/// Otherwise the bytes are the random choices of the game's generators.
 pub(crate) fn case_of(regions: &Regions, widens: bool, bytes: &mut Unstructured) -> Case {
     let first = bytes.arbitrary::<u8>().unwrap_or(0);
     let rest = bytes.peek_bytes(bytes.len()).unwrap_or_default();
@@ -45,7 +47,8 @@ pub(crate) fn case_of(regions: &Regions, widens: bool, bytes: &mut Unstructured)
 pub(crate) struct Numbers(Vec<u64>);
 
 impl Numbers {
-    /// `case`, with one of its values replaced by a number up to `limit` that is new in `bytes`.
+    /// Copies of `case`, each with one value replaced by a number that is spelt in `bytes`, is at
+    /// most `limit`, and has not been tried lately.
     pub(crate) fn variants(
         &mut self,
         format: &Format,

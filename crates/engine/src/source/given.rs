@@ -1,4 +1,4 @@
-//! Cases that are settled beforehand: whole inputs, or a list.
+//! Sources whose cases are fixed in advance: whole inputs, or a list of cases.
 
 use std::collections::VecDeque;
 

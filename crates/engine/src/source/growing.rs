@@ -1,4 +1,5 @@
-//! Random cases that grow along each dimension as far as they can be afforded.
+//! Random cases that get larger for as long as they stay within the budget. A *dimension* is one
+//! thing that can grow: the values of a field, or a length.
 //!
 //! Each *direction* grows some dimensions and keeps the rest small. So a huge k is tried with a small n,
 //! and a long list with small items, although search could never afford both large at once.
@@ -17,7 +18,7 @@ const HASTY_CASES_PER_SIZE: u32 = 2;
 const SMALL_VALUES: [Int; 8] = [1, 2, 2, 3, 4, 6, 9, 14];
 const SMALL_LENGTHS: [Int; 6] = [0, 1, 1, 2, 2, 3];
 
-/// The numbers of one field, or the length of a word.
+/// One thing that can grow in a case: the numbers of one field, or the length of a word.
 #[derive(Clone)]
 struct Dimension {
     name: String,
@@ -25,7 +26,7 @@ struct Dimension {
     /// Its value in the simplest case, and the distance between its values.
     origin: Int,
     step: Int,
-    /// How far it can get from the origin, if that is known.
+    /// How many times `step` it can get from `origin`, if its limits are constant.
     extent: Option<Int>,
 }
 
@@ -36,7 +37,7 @@ struct Direction {
     size: Int,
     max_size: Int,
     spent: u64,
-    /// The cases at this size, and their steps.
+    /// How many cases have been drawn at this size, and the steps that they took.
     recent: (u32, u64),
 }
 
@@ -75,8 +76,9 @@ fn dimensions(fields: &[Field], simplest: &[Value]) -> Vec<Dimension> {
     fields.iter().enumerate().flat_map(of_field).collect()
 }
 
-/// The dimensions of the rows, cells or weights of `field`. Tagged rows often share a name, and a
-/// window on it holds for them all.
+/// The dimensions of the fields inside `field`: its rows, cells or edge weights. Rows of different
+/// kinds often share a field name. That name gets one dimension, since narrowing a name narrows
+/// every field that has it.
 fn inner_dimensions(field: &Field, simplest: Option<&Value>) -> Vec<Dimension> {
     let mut all = Vec::new();
     if let Some(value) = simplest {
@@ -118,7 +120,7 @@ impl<'a> Growing<'a> {
         Self { format, directions, dimensions, current: 0, is_hasty: false }
     }
 
-    /// Grows in long strides, for cases whose cost need not rise with their size.
+    /// Makes the sizes grow faster, for cases whose cost need not rise with their size.
     pub(crate) fn hasty(self) -> Self {
         Self { is_hasty: true, ..self }
     }
@@ -144,7 +146,8 @@ impl<'a> Growing<'a> {
                 dimension.origin.saturating_sub(reach)..=dimension.origin.saturating_add(reach);
             narrow = narrow.narrowed(&dimension.name, window).unwrap_or(narrow);
         }
-        // Small windows can leave no case, as when a list must be distinct.
+        // The narrowed ranges may allow no case, as when a list of 5 distinct numbers gets only 3
+        // values. The case is then drawn from the whole format.
         let lengths = Scale::lengths(longest as u128);
         let case = narrow.generate(dice, lengths);
         let case = case.or_else(|_| self.format.generate(dice, lengths.values(size as u128)));

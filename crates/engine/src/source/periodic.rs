@@ -1,4 +1,5 @@
-//! The cases that settle a subtraction game for every heap size.
+//! A finite list of cases which, if a formula gets them right, proves it for every heap size of a
+//! subtraction game.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -17,7 +18,9 @@ pub struct Periodic {
 }
 
 impl Periodic {
-    /// For each parameter in the range: the subtraction set, and the period that the formula states.
+    /// `parameters` is the least and the greatest parameter to prove. For a parameter, `steps`
+    /// gives the amounts that a move may take, and `formula_period` the period with which the
+    /// formula claims to repeat.
     pub const fn new(
         parameters: (Int, Int),
         steps: fn(u64) -> Vec<u64>,
@@ -30,9 +33,10 @@ impl Periodic {
         self.parameters.0 as u64..=self.parameters.1 as u64
     }
 
-    /// From the preperiod on, the game and the formula both repeat with the least common multiple of
-    /// their periods. So if they agree up to one such stretch past it, they agree for every heap.
-    /// Returns the game's proved period, and those cases.
+    /// Returns the game's proved period, and the cases on which to test the formula. Past the
+    /// preperiod (the heaps before the game starts to repeat), the game and the formula both repeat
+    /// with the least common multiple of their periods. So if they agree up to the preperiod plus
+    /// that multiple, they agree for every heap.
     pub(crate) fn cases(
         &self,
         parameter: u64,
@@ -45,9 +49,9 @@ impl Periodic {
         let stated =
             (self.formula_period)(parameter).ok_or_else(|| no_proof(&"the formula states none"))?;
         let common = (1..).map(|times| times * proved.period()).find(|length| length % stated == 0);
-        // Heap 0 may not be a legal case, so the stretch runs one further.
+        // Heap 0 may not be a legal case, so the range starts at 1 and ends one heap later.
         let near = 1..=proved.preperiod() + common.unwrap_or(u64::MAX);
-        // The far heaps try the stated period.
+        // Huge heaps test whether the formula really has the period that it claims.
         let far = (0..64).map(|bits| u64::MAX >> bits);
         Ok((
             proved,

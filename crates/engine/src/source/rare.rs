@@ -12,11 +12,12 @@ use crate::source::small::Small;
 use crate::source::smallest::smallest_cases;
 use crate::source::{Draft, Fate, Source};
 
-/// How many small cases are looked at before each chain, as possible starts.
+/// How many small cases are drawn before each [`Chain`] begins, as candidates for its first case.
 const STARTS_PER_CHAIN: u32 = 16;
-/// How many starts are kept for each outcome.
+/// How many small cases of each outcome are kept as first cases for a [`Chain`].
 const KEPT_STARTS: usize = 64;
-/// The first tries at a sum move all of its numbers by one of these amounts.
+/// The sum of two cases may just miss the wanted outcome. So the first tries add each of these
+/// amounts in turn to all its numbers.
 const SHIFTS: [Int; 5] = [0, -1, 1, -2, 2];
 /// A chain ends when this many tries in a row have another outcome, or are not legal.
 const MAX_TRIES: usize = 30;
@@ -30,8 +31,8 @@ struct Chain {
     last: Case,
     /// Which fields are added up. The others keep their values, as a length or a rule's parameter must.
     is_added: Vec<bool>,
-    /// In how many of four steps the last case is added to itself, and not to the one before it. Always
-    /// gives the powers of two, and never gives the Fibonacci numbers.
+    /// The chance, out of 4, that the next case is `last + last` and not `last + previous`. With 4
+    /// the chain grows like the powers of two, and with 0 like the Fibonacci numbers.
     doublings: usize,
     is_doubling: bool,
     tries: usize,
@@ -177,7 +178,8 @@ impl Source for Rare<'_> {
         if outcome != chain.outcome {
             return false;
         }
-        // A field that is not added up has one value throughout, so a sum never mixes two shapes.
+        // Lengths are never added up, so all the cases of a chain have lists of the same length,
+        // and any two can be added item by item.
         chain.previous = std::mem::replace(&mut chain.last, case.clone());
         chain.tries = 0;
         case.values().iter().any(is_large)

@@ -22,9 +22,11 @@ pub struct Boxes {
     pub sampled: &'static [Ranges],
     /// The format with limits beyond the judge's, on all of which the formula must hold.
     pub widest: Option<Format>,
-    /// What a proof for every heap size needs.
+    /// For a subtraction game: what is needed to prove the formula for every heap size from the
+    /// game's period.
     pub periodic: Option<Periodic>,
-    /// Drafts a case where solutions go wrong, with values up to a limit and so many elements.
+    /// Makes a case on which solutions often fail, given the greatest value and the length of its
+    /// lists. The result is then adjusted to fit the format.
     pub hard_case: Option<DraftHardCase>,
 }
 
@@ -101,7 +103,8 @@ impl Region {
         self.format.fit(&draft).ok()
     }
 
-    /// A hard or a random case: with sequences of up to `length`, or exactly if `longest`.
+    /// A random case, or one from the game's `hard_case`. Its lists have up to `length` items, or
+    /// exactly that many if `longest` and the limits allow it.
     pub(crate) fn draw(&self, dice: &mut Dice, length: usize, longest: bool) -> Case {
         let case = if self.draft_hard_case.is_none() {
             self.random(dice, length, longest)
@@ -115,7 +118,8 @@ impl Region {
         case.or_else(|| self.format.every_case().next()).expect("a range holds a case")
     }
 
-    /// The case whose values stand in `bytes` as they are, with sequences of up to `length`.
+    /// The case whose values are read directly from a fuzzer's `bytes`, with lists of up to
+    /// `length` items.
     pub(crate) fn spelt_out(&self, bytes: &mut Unstructured, length: usize) -> Option<Case> {
         self.layout.get_or_init(|| ByteLayout::new(&self.format)).case(bytes, length).ok()
     }
@@ -130,9 +134,10 @@ impl Region {
 pub struct Regions {
     pub(crate) exhaustive: Vec<Region>,
     pub(crate) sampled: Vec<Region>,
-    /// The judge's limits.
+    /// All the cases within the judge's limits.
     pub(crate) judged: Region,
-    /// The limits of `u64`, on all of which the formula must hold, if they allow more.
+    /// All the cases with values up to `u64::MAX`, if the formula must hold beyond the judge's
+    /// limits.
     pub(crate) widened: Option<Region>,
     pub(crate) periodic: Option<Periodic>,
 }
@@ -161,20 +166,22 @@ impl Regions {
         }
     }
 
-    /// A legal case where solutions go wrong, with sequences of `length` where it can.
+    /// A legal case on which solutions often fail, with lists of `length` items if the limits allow
+    /// that.
     pub fn hard_case(&self, dice: &mut Dice, length: usize) -> Option<Case> {
         self.judged.hard_case(dice, length)
     }
 
-    /// All that the formula must get right.
+    /// All the cases that the formula must get right.
     pub(crate) fn widest(&self) -> &Region {
         self.widened.as_ref().unwrap_or(&self.judged)
     }
 
-    /// A case within reach of search, within the judge's limits, or within those of `u64` if it `widens`.
-    /// If `long`, its sequences are as long as the judge allows.
+    /// A random case: from a sampled box, from within the judge's limits, or, if `widens`, with
+    /// values up to `u64::MAX`. If `long`, its lists and words are as long as the judge allows.
     pub(crate) fn draw(&self, dice: &mut Dice, widens: bool, long: bool) -> Case {
-        // A few cases are longer, since in a game on words every short case is within reach of search.
+        // One case in 16 may be three times as long. In a game on words, search has already covered
+        // every short case.
         let length = if long {
             usize::MAX
         } else if dice.one_in(16) {

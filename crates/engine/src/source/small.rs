@@ -10,7 +10,8 @@ use crate::source::{Draft, Fate, Source};
 /// How far lengths, and other numbers, may be above their least.
 const LENGTHS: [u128; 6] = [2, 3, 4, 6, 9, 14];
 const VALUES: [u128; 6] = [1, 2, 4, 7, 12, 30];
-/// Used in place of `VALUES` for a format without lists, where the smallest cases already cover those.
+/// Used in place of `VALUES` for a format without lists. There the lane of the smallest cases
+/// already covers such small numbers.
 const VALUES_ALONE: [u128; 5] = [12, 30, 100, 300, 1000];
 const GENERATED: [u64; 5] = [1, 2, 3, 5, 8];
 

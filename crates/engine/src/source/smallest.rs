@@ -1,4 +1,4 @@
-//! Every case in order, from small to large, and how far that order is complete.
+//! Lists every case from small to large, and tracks up to what size none has been left out.
 
 use std::collections::VecDeque;
 
@@ -16,7 +16,8 @@ pub(crate) fn smallest_cases(format: &Format) -> impl Iterator<Item = Case> {
     format.bands().flat_map(|band| band.cases).map(|(_, case)| case)
 }
 
-/// The source of every case in order of weight.
+/// The source of every case, in order of [weight](Self::weight). The format yields the cases in
+/// *bands*, each of which covers a range of weights.
 pub(crate) struct Smallest<'a> {
     bands: Bands<'a>,
     shard: Shard,
@@ -24,9 +25,10 @@ pub(crate) struct Smallest<'a> {
     /// The weights and the cases of the current band that are not yet handed out.
     waiting: VecDeque<(u128, Case)>,
     last_weight: u128,
-    /// The least weight that no band has reached; `None` if the format has no more cases.
+    /// The weight at which the next band starts; `None` if the format has no more cases.
     next_band: Option<u128>,
-    /// The weight of the first case that was left out.
+    /// The [weight](Self::weight) of the first case that was left out, as when search could not
+    /// solve it.
     first_gap: Option<u128>,
     gaps: u32,
     /// False for graphs, whose edges are listed in only one order. The source then never covers everything.
@@ -34,7 +36,7 @@ pub(crate) struct Smallest<'a> {
 }
 
 impl<'a> Smallest<'a> {
-    /// The share of `shard` in the cases of `format`.
+    /// A source of those cases of `format` that belong to `shard`.
     pub(crate) fn new(format: &'a Format, shard: Shard) -> Self {
         Self {
             bands: format.bands(),
@@ -49,12 +51,14 @@ impl<'a> Smallest<'a> {
         }
     }
 
-    /// The weight of the last case: the sum of the steps that its values are above their least.
+    /// The weight of the last case drawn: the sum of how far each value is above its simplest.
+    /// Piles of 3 and 1, each at least 1, add 2 + 0.
     pub(crate) fn weight(&self) -> u128 {
         self.last_weight
     }
 
-    /// The least weight of a case not yet handed out.
+    /// The least weight of a case that was left out or is still to come; `None` if there is no such
+    /// case.
     fn frontier(&self) -> Option<u128> {
         self.first_gap.or(self.waiting.front().map(|next| next.0)).or(self.next_band)
     }

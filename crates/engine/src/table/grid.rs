@@ -14,16 +14,17 @@ use super::text::{Paint, painted, width_of};
 const LINE_CELLS: usize = 20;
 /// Cells wider than this are listed, not laid out in a grid.
 const WIDEST_CELL: usize = 8;
-/// A table over one field is shown as its runs of equal cells if they are this long on average.
+/// A table over one field is shown as one line for each run of equal cells, such as `n=5..40`, if
+/// the runs are this long on average.
 const LEAST_MEAN_RUN: usize = 8;
-/// So many equal lines in a row are shown as one.
+/// A run of at least this many equal lines is shown as one line.
 const LEAST_EQUAL_LINES: usize = 4;
 
 /// One or more lines with the same cells.
 struct Line {
     /// The value of each labelling field in the first of the lines.
     label: Vec<Int>,
-    /// The value of the last labelling field in the last of them.
+    /// Where the run ends: for lines labelled `k=3..7`, `label` ends in 3 and this is 7.
     last: Int,
     /// Each column's cell, as an index into the distinct cells.
     cells: Vec<Option<u32>>,
@@ -35,7 +36,8 @@ pub(super) struct Grid<'t> {
     texts: Vec<Cow<'t, str>>,
     /// The names of the fields that label the lines.
     names: Vec<&'t str>,
-    /// What stands before the headings, and the heading of each column. Runs have none.
+    /// The text in the top left corner, and the heading of each column. It is `None` if each line
+    /// is one run of equal cells.
     headings: Option<(&'t str, Vec<Int>)>,
     is_wrapped: bool,
     lines: Vec<Line>,

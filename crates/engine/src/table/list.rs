@@ -24,8 +24,8 @@ fn is_grid(field: &Field) -> bool {
 }
 
 impl Table<'_> {
-    /// The losing cases, or else the drawn ones, if the answers are words. Otherwise every case with
-    /// its cell.
+    /// Writes the table as a list. If the answers are wins and losses, it lists only the lost
+    /// cases, or the drawn ones if none is lost. Otherwise it lists every case with its cell.
     pub(super) fn write_list(&self, out: &mut impl Write, paint: Paint) -> fmt::Result {
         let mut shown = Vec::from_iter(0..self.rows.len());
         if self.shows_outcomes() {
@@ -57,7 +57,8 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Counts each outcome, and gives the one whose cases are to follow.
+    /// Writes how many cases have each outcome, and returns the outcome whose cases are to be
+    /// listed.
     fn write_tally(&self, out: &mut impl Write) -> Result<Outcome, fmt::Error> {
         let [wins, draws, losses] = [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| {
             (0..self.rows.len())
@@ -78,7 +79,7 @@ impl Table<'_> {
         Ok(listed)
     }
 
-    /// Each of the rows `shown` with the lines that it has in an input of `format`.
+    /// Writes the cases of the rows `shown` side by side, each laid out as in an input of `format`.
     fn write_side_by_side(
         &self,
         out: &mut impl Write,

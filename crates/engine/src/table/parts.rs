@@ -15,7 +15,8 @@ use crate::failure::Failure;
 use crate::session::Session;
 use crate::start::{Datum, StartPosition};
 
-/// With more numbers than this in the shortest case, each could take only a few values.
+/// No table of parts is made if the shortest case has more free numbers than this, since each could
+/// then take only a few values.
 const MAX_NUMBERS: usize = 4;
 
 pub(super) struct Parts {
@@ -73,7 +74,8 @@ fn numbers_of(part: &Datum) -> Option<Vec<Int>> {
     }
 }
 
-/// The values by their points, unless one point has two.
+/// One row for each distinct list of coordinates, with its Grundy value; `None` if the same
+/// coordinates come with two different values.
 fn consistent(values: impl Iterator<Item = (Vec<Int>, Nimber)>) -> Option<Vec<(Case, Cell)>> {
     let mut by_point = BTreeMap::new();
     for (point, value) in values {
@@ -126,7 +128,8 @@ pub(super) fn search(
         let names = names.iter().chain(part_names).map(|&name| name.to_owned()).collect();
         Parts { names, rows }
     };
-    // A field that only `start` reads would spread the same values over many lines.
+    // If a part's value does not depend on the case's other fields, those are left out of the
+    // table. They would only repeat the same values over many lines.
     if let Some(rows) = consistent(found.iter().map(|(_, part, value)| (part.clone(), *value))) {
         return Ok(Some(table(Vec::new(), rows)));
     }

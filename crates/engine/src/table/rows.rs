@@ -85,7 +85,7 @@ impl Extend<(Case, Cell)> for Rows {
     }
 }
 
-/// A value of a table that has coordinates.
+/// The integer in `value`, which must come from a table whose fields are all integers.
 pub(super) fn coordinate(value: &Value) -> Int {
     let Value::Int(x) = value else { unreachable!("coordinates are integers") };
     *x

@@ -12,11 +12,13 @@ use crate::problem::Problem;
 use crate::session::Session;
 use crate::wording::grouped;
 
-/// For a format with sequences: the rows when no range is given, and the most cases looked through.
+/// For a format with lists or words: how many rows to aim for when no range is given, and the most
+/// cases that are searched.
 const LISTED_ROWS: usize = 300;
 const MAX_LISTED_CASES: usize = 20_000;
-/// The steps, about two seconds, that may go into cases which nobody has asked for: those of a table
-/// with no range, and those that make up for twins.
+/// The steps, about two seconds, that may go into cases that the user has not asked for: those of a
+/// table with no range, and the extra ones that refill a table once cases that are the same game
+/// have been merged.
 const STEPS_UNASKED: u64 = 130_000_000;
 
 impl Table<'_> {
@@ -206,7 +208,8 @@ pub(super) fn every_case<'a>(
     format: &'a Format,
     ranges: &[Range],
 ) -> Result<impl Iterator<Item = Case> + use<'a>, TableError> {
-    // Counting the cases takes a walk of its own, which ranges for all fields can spare.
+    // Counting the cases means listing them all an extra time. That is skipped if every field has a
+    // range, and the product of their widths is small enough.
     let width = |(_, lo, hi): &Range| hi.saturating_sub(*lo).saturating_add(1);
     let is_surely_small = !format.has_sequences()
         && ranges.len() == format.fields().len()

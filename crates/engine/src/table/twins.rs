@@ -1,7 +1,9 @@
-//! Cases that are the same game: those with one start, and the relabellings of one tree.
+//! Finds *twins*: cases that are the same game, since they have the same first position or are the
+//! same tree with its vertices renamed.
 //!
-//! The rules may read more than the start, and may treat vertex 1 as a root. So each way of telling
-//! twins is used only if no two twins in the table have different cells.
+//! Such cases can still differ: the rules may read fields that are not in the position, or treat
+//! vertex 1 as a root. So each test for twins is used only if all the twins that it finds in the
+//! table have equal cells.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -18,7 +20,8 @@ use crate::start::StartPosition;
 /// Larger trees are not compared, since that takes time in the square of their size.
 const MAX_VERTICES: usize = 16;
 
-/// The rows that are left when each is shown once with its twins.
+/// The rows that are left when each set of cases that are the same game is cut to its smallest, and
+/// a note that says so.
 pub(super) struct Kept {
     pub(super) rows: Vec<usize>,
     pub(super) note: &'static str,
@@ -53,7 +56,8 @@ impl<'a> Twins<'a> {
         Self { format, starts: Vec::new() }
     }
 
-    /// What is left of `rows`, which begin with those of the last call. `None` if all are.
+    /// Keeps one row of each set of cases that are the same game; `None` if no row can be dropped.
+    /// `rows` must begin with the rows of the previous call, whose first positions are cached.
     pub(super) fn kept(
         &mut self,
         session: &mut dyn Session,
@@ -108,7 +112,8 @@ struct Labelling<'a> {
     field: usize,
     vertices: &'a Expr,
     is_rooted: bool,
-    /// Whether a number that runs up to the count of vertices names one of them.
+    /// Whether a field whose upper limit is the number of vertices is read as naming a vertex, such
+    /// as the one where a token starts.
     has_marks: bool,
 }
 
@@ -152,7 +157,8 @@ impl Labelling<'_> {
         Some((roots.map(|root| shape(&near, &labels, root, 0)).min()?, others))
     }
 
-    /// The vertices that `value` says something of, and what.
+    /// If `value` is data about vertices, a label for each vertex concerned: its item in a list or
+    /// word with one item per vertex, or an empty label if `value` names that vertex.
     fn vertex_labels(&self, kind: &Kind, value: &Value) -> Option<Vec<(usize, String)>> {
         let is_count = |length: &Expr| length == self.vertices;
         let mark = |&vertex: &i128| Some((usize::try_from(vertex).ok()?, String::new()));

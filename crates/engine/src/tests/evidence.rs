@@ -1,4 +1,4 @@
-//! On what a program may be called wrong, and an answer be written to a test set.
+//! Which evidence is enough to call a program wrong, or to write an answer to a test set.
 
 use std::sync::Mutex;
 
@@ -16,7 +16,7 @@ fn flipped_if_large(n: Int) -> bool {
     wins(n) != (n >= LARGE)
 }
 
-/// The game with a guess, where nothing can be held against itself.
+/// The toy game with `guess`. It lists no moves, so the one-ply check cannot apply.
 fn opaque(guess: fn(Int) -> bool) -> Sticks {
     Sticks { lists_moves_up_to: -1, ..Sticks::guessing(guess) }
 }
@@ -123,7 +123,7 @@ fn a_test_set_leaves_out_the_cases_on_which_reference_and_guess_differ() {
     assert_eq!(against(flipped_if_large, wins), (0, true, true));
 }
 
-/// Finds one guess, and keeps its standing in memory.
+/// A store that always finds the same guess, and remembers in memory how far it can be trusted.
 struct Store {
     found: Sticks,
     kept: Mutex<Option<Standing>>,

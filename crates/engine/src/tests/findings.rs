@@ -1,4 +1,4 @@
-//! What is believed of a failing run, and what it is shrunk to.
+//! When a failing run counts as a counterexample, and what it is shrunk to.
 
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -28,7 +28,8 @@ fn the_seed_alone_fixes_the_order() {
 
 #[test]
 fn the_report_does_not_depend_on_the_threads() {
-    // The second fault shows in many lanes at once, and shrinks to whichever input is near.
+    // Many lanes find the second program's fault at once, and each finding may shrink to a
+    // different input. So the report depends on which finding is taken.
     let faults: [fn(i128) -> bool; 3] =
         [|n| wins(n) != (n % 97 == 61), |n| wins(n) != (n > 5000 && n % 7 == 3), wins];
     for (answers, tests) in

@@ -36,7 +36,7 @@ fn an_input_on_which_the_reference_fails_goes_unjudged() {
         (Reply::printed("\n".into()), "first printed nothing on: "),
         (Reply::printed("-1\n".into()), "first printed `-1`, which is not the shape of an answer"),
     ];
-    // The second gives up where search still reaches.
+    // The reference fails above `most`. With 500, it fails on cases that search still reaches.
     for most in [50_000_000, 500] {
         for (fault, words) in faults.clone() {
             let reference = ToyProgram::new(move |piles, _| {
@@ -61,7 +61,8 @@ fn a_wrong_reference_is_refused() {
     assert!(
         refusal(ToyProgram::new(|_, _| failing(Verdict::RuntimeError))).contains("runtime-error")
     );
-    // Only shrinking brings this one within reach of search.
+    // This reference passes vetting. Search refutes it only once a difference from the program has
+    // been shrunk.
     assert!(
         refusal(ToyProgram::answering(|n| wins(n) != (n >= 300_000)))
             .contains("disagrees with search")
@@ -95,7 +96,8 @@ fn a_guess_that_passed_is_dropped_once_it_is_found_out() {
         lists_moves_up_to: if lists_moves { BILLION } else { -1 },
         ..Sticks::guessing(guess)
     };
-    // Search reaches the input that shrinking ends on.
+    // The guess passes vetting, but its difference from the program shrinks to an input that search
+    // reaches.
     let sticks = with_hard(|n| wins(n) != (n >= 300_000), false);
     let report = sticks.hack(&ToyProgram::answering(wins), &options(100));
     assert_eq!(report.verdict, Verdict::Agree, "{report}");
@@ -108,7 +110,7 @@ fn a_guess_that_passed_is_dropped_once_it_is_found_out() {
             && suite.tests.iter().all(|test| test.oracle == Evidence::Search)
     );
 
-    // One ply contradicts it on the very input.
+    // This guess is wrong on one saved input beyond search, where the one-ply check refutes it.
     let sticks = with_hard(|n| wins(n) != (n == 123_456_789), true);
     let saved = vec![sticks.statement.format().parse("123456789").unwrap()];
     let report = sticks.hack(&ToyProgram::answering(wins), &HackOptions { saved, ..options(20) });

@@ -88,7 +88,8 @@ fn answer(wins: bool) -> Answer {
 
 impl Session for Searcher<'_> {
     fn search(&mut self, case: &Case, meter: &mut Meter) -> Result<Answer, Failure> {
-        // A step is dear here, so that the reach of search ends early and the tests are quick.
+        // Search is charged 100 steps for each stick, so that large piles run out of budget at once
+        // and the tests stay quick.
         meter.spend((case.int(0) as u64).saturating_mul(100), || 0)?;
         Ok(answer(self.1.outcome(&Bash { m: 3 }, &(case.int(0) as u64), meter)? == Outcome::Win))
     }

@@ -21,17 +21,18 @@ use crate::wording::one_line;
 
 /// The most cases in a test that is not meant to reach the limits.
 const COMPACT_CASES: usize = 200;
-/// How many of the cases that a guess has answered are searched too. They are taken evenly from all sizes.
+/// How many of the cases that a guess has answered are checked by search. They are taken evenly
+/// from all sizes.
 const SEARCHED_GUESSES: usize = 500;
 
 /// The tests to take from one lane.
 struct Quota {
     lane: &'static str,
     kind: &'static str,
-    /// How many inputs are drawn, and how many of the first are too small to be kept.
+    /// `inputs` are drawn, and the first `passed_over` of them are discarded as too small.
     inputs: usize,
     passed_over: usize,
-    /// How many are kept for each outcome, and how many at most.
+    /// How many tests are kept for each outcome, and how many in all.
     per_outcome: usize,
     most: usize,
 }
@@ -40,7 +41,7 @@ struct Quota {
 const QUOTAS: [Quota; 7] = [
     Quota { lane: SMALLEST, kind: "small", inputs: 400, passed_over: 0, per_outcome: 1, most: 4 },
     Quota { lane: HARD, kind: "corner", inputs: 60, passed_over: 0, per_outcome: 2, most: 6 },
-    // Grown cases start small.
+    // This lane's cases start small and grow, so the first half is discarded.
     Quota { lane: GROWN, kind: "corner", inputs: 480, passed_over: 240, per_outcome: 2, most: 6 },
     Quota { lane: RARE, kind: "rare", inputs: 40, passed_over: 20, per_outcome: 2, most: 2 },
     Quota { lane: RANDOM, kind: "random", inputs: 8, passed_over: 0, per_outcome: 1, most: 2 },
@@ -122,7 +123,8 @@ impl SuiteBuilder<'_, '_> {
             kinds.extend(expected.verbatim.clone().filter(|_| kinds.is_empty()).map(Err));
             let has_rare_kind =
                 kinds.iter().any(|kind| seen.get(kind).copied().unwrap_or(0) < quota.per_outcome);
-            // The first largest inputs differ in which limits they reach.
+            // The first largest inputs are kept whatever their outcomes, since each has another
+            // shape: the second has every number at its limit, and the fourth has the most cases.
             let has_new_shape = is_largest && (nth < 2 || (allowed > 1 && nth == 3));
             if (has_rare_kind || has_new_shape) && nth >= passed_over {
                 for kind in kinds {
@@ -158,7 +160,8 @@ impl SuiteBuilder<'_, '_> {
         Ok(size(self) != before)
     }
 
-    /// Gives the guessed cases a thorough search, from the smallest up for as long as it reaches.
+    /// Searches the cases that the guess has answered, smallest first, until one is beyond search.
+    /// Drops the guess if search contradicts it.
     fn search_guessed(&mut self, session: &mut MeteredSession) -> Result<(), Failure> {
         let guessed = self.planned.iter().filter(|test| test.expected.evidence == Evidence::Guess);
         let mut cases =

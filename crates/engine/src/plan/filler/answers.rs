@@ -18,7 +18,8 @@ use crate::tuning;
 use crate::verdict::Evidence;
 
 impl Filler<'_> {
-    /// The answer to one case, unless its lane has whole inputs answered at once.
+    /// Gets the right answer to one case. In a lane whose inputs are answered whole, it returns the
+    /// case with no answer.
     pub(super) fn answer(
         &mut self,
         case: Case,
@@ -36,7 +37,8 @@ impl Filler<'_> {
         };
         let overruns = session.overruns;
         let expected = match track.oracles.probe(slice::from_ref(&case), session, effort) {
-            // The case is kept. Running it meets the same failure, which is then reported as the formula's.
+            // The formula panicked or gave no answer. The case is kept, so that running the formula
+            // on it fails again and is reported as a finding.
             Err(Failure::FormulaFailed(_)) => return Ok(Probe::Found((case, None))),
             expected => expected?,
         };
@@ -63,7 +65,8 @@ impl Filler<'_> {
         })
     }
 
-    /// The first of the source's variants of `case` that has a different answer.
+    /// Asks the source for cases like `case` (see `Source::variants`), and returns the first legal
+    /// one with a different answer.
     pub(super) fn other_outcome(
         &mut self,
         case: &Case,
@@ -155,7 +158,8 @@ impl Filler<'_> {
             }
         }
         if expected.is_none() && session.overruns > overruns + u64::from(searches) {
-            // A guess that is too slow for this input would be so for the lane's next one too.
+            // Something other than search ran out of budget, so the formula is too slow for this
+            // input. It would be for the lane's later inputs too, so the lane stops asking it.
             track.oracles = track.oracles.only(|evidence| !evidence.is_formula());
         }
         self.charge(track, spent, 1);
