@@ -13,13 +13,15 @@ pub(crate) type Address = u16;
 /// An index into [`Code::routines`].
 pub(crate) type RoutineId = u8;
 
-/// [`Op::Skim`] skips rounds of a loop, which does not pay if fewer than this many are left.
+/// [`Op::Skim`] tries to skip rounds of a loop only if at least this many rounds are left. With
+/// fewer, running them is cheaper.
 pub(crate) const FEWEST_TO_SKIM: usize = 8;
 
 /// Marks an operand that is absent, such as the step of a slice.
 pub(crate) const NO_REG: Reg = Reg::MAX;
 
-/// Up to four registers, listed. More than four must be consecutive, starting at `regs[0]`.
+/// A list of registers as one operand. Up to four are named one by one in `regs`. A longer list
+/// must be consecutive registers, starting at `regs[0]`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Regs {
     pub(crate) count: u8,
@@ -75,7 +77,7 @@ impl Test {
         self.bits & Self::JUMPS_IF_TRUE != 0
     }
 
-    /// Whether to jump, for two small integers or two letters.
+    /// Whether to jump. `a` and `b` must be two small integers, or two strings of one letter.
     #[inline]
     pub(crate) fn jumps_for(self, a: PyValue, b: PyValue) -> bool {
         self.bits >> (u8::from(a.0 >= b.0) + u8::from(a.0 > b.0)) & 1 != 0
@@ -87,8 +89,8 @@ impl Test {
 pub(crate) enum Walk {
     InOrder,
     InAnyOrder,
-    /// In any order. If it walks a set, the list in this register becomes a *bag*: a list of
-    /// unknown order.
+    /// In any order, for a loop that fills the list in this register. If the loop walks a set, that
+    /// list becomes a *bag*: a list of unknown order.
     Filling(Reg),
     /// Only an iterator, as for `next`.
     Iterator,
@@ -110,7 +112,7 @@ impl Walk {
 }
 
 /// An instruction. The register that it writes comes first. In a name that ends in `K`, one operand
-/// is a constant, given as the word of its [`PyValue`].
+/// is a constant, given as the raw bits of its [`PyValue`]: the integer 3 is written 6.
 #[derive(Clone, Copy, Debug)]
 #[repr(u8, align(8))]
 pub(crate) enum Op {
@@ -118,7 +120,7 @@ pub(crate) enum Op {
     /// An index into [`Code::constants`].
     Load(Reg, u32),
     Copy(Reg, Reg),
-    /// Stops if the variable is not bound.
+    /// Leaves the case to CPython if the variable is not bound.
     Check(Reg),
     GetCell(Reg, Reg),
     SetCell(Reg, Reg),
@@ -162,7 +164,8 @@ pub(crate) enum Op {
     Unpack(Regs, Reg, u8),
     /// Appends to a list that nothing else refers to.
     Append(Reg, Reg),
-    /// `append` or `add` inside a loop over a set. A list that is filled so has an unknown order.
+    /// `list.append` or `set.add` inside a loop that may walk a set. If the loop does, the list is
+    /// marked as being of unknown order.
     Gather(Reg, Reg, ValueKind),
     /// Calls the library function with this index.
     Native(Reg, u8, Regs),
@@ -176,7 +179,7 @@ pub(crate) enum Op {
     /// For `==`, `<` and the like.
     Branch(Reg, Reg, Test, Address),
     BranchK(Reg, Test, i16, Address),
-    /// Jumps if `object[start:stop] == other` is as wanted. It makes no copy of a string.
+    /// Jumps if `object[start:stop] == other` equals the flag. A string's slice is not copied.
     BranchSlice([Reg; 3], Reg, bool, Address),
     /// For `in` and `is`.
     BranchOther(Reg, Reg, Test, Address),
@@ -184,7 +187,8 @@ pub(crate) enum Op {
     JumpIfStored(Reg, Address),
     JumpUnlessEnding(Reg, Address),
 
-    /// Starts a loop over a range. Its cursor is three registers in a row: start, stop and step.
+    /// Starts a loop over a range. The operand is the loop's *cursor*: the first of three registers
+    /// in a row, which hold start, stop and step.
     BeginCount(Reg),
     /// Advances a loop. The operands are the item, the cursor, and the address to jump to if there
     /// is another item.
@@ -194,8 +198,9 @@ pub(crate) enum Op {
     Next(Reg, Reg, Address),
     SaveFence(Reg),
     RestoreFence(Reg),
-    /// Stops if a loop over a set has added up something other than integers, since the order could
-    /// then matter. The second register holds the fence saved when the loop began.
+    /// Follows `total += x` in a loop that may walk a set. If the loop does, and the total is not
+    /// an integer, the order could matter, so the case is left to CPython. The second register has
+    /// `Heap::fence` from before the loop: that value changes only if a set is being walked.
     Commutes(Reg, Reg),
 
     Call(Reg, RoutineId, Regs),
@@ -209,10 +214,10 @@ pub(crate) enum Op {
     Yield(Reg),
     /// Ends a generator's routine.
     Exhaust,
-    /// Looks up a tuple of arguments in the cache. On a hit the routine returns; on a miss the
-    /// tuple is replaced by its number, for `Remember`.
+    /// Begins a `functools.cache` function: looks up the tuple of its arguments. On a hit the
+    /// routine returns. On a miss the register gets the tuple's index in the cache, for `Remember`.
     Recall(Reg),
-    /// Caches a result under the number that `Recall` gave to the arguments.
+    /// Stores a result in the cache, at the index that `Recall` gave to the arguments.
     Remember(Reg, Reg),
 
     /// Begins a round of a loop that makes moves, and may skip rounds that the solver does not
@@ -223,12 +228,12 @@ pub(crate) enum Op {
     Emit(Reg),
     EmitTuple(Regs),
     EmitSum(Regs),
-    /// Points for the next move.
+    /// Adds points to the next move that is handed over, as `Gain` does.
     EmitGain(Reg),
     /// After the next move, the same player moves again.
     EmitAgain,
-    /// Stops if the value is mutable, and so could change after it is handed over. If the flag is
-    /// set, only its items are checked.
+    /// Fails with `Stop::UnsettledMove` if a move is or holds a list or a set, which could change
+    /// after the solver has it. The flag says that the value is new, so only its items are checked.
     Settled(Reg, bool),
     Stop(Stop),
 }
@@ -274,12 +279,13 @@ impl Op {
     }
 }
 
-/// A compiled function. Its registers begin with its parameters, and then the cells it captured.
+/// A compiled function. Its registers begin with its parameters, and then its *cells*: the
+/// variables that it shares with enclosing functions.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Routine {
     pub(crate) start: Address,
     pub(crate) registers: usize,
-    /// The parameters that take arguments by position. A `*rest` comes next, if there is one.
+    /// How many parameters take arguments by position. A `*rest` comes next, if there is one.
     pub(crate) positional: usize,
     pub(crate) has_rest: bool,
     /// For each parameter its default, or [`PyValue::UNSET`].

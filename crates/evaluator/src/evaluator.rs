@@ -41,7 +41,8 @@ pub struct Rules {
 pub enum Root<'a> {
     /// What `start` gives.
     Start,
-    /// These frozen parts, with this player to move.
+    /// The sum of these positions, with this player to move. They are frozen: they hold tuples and
+    /// frozensets in place of lists and sets.
     Parts(&'a [Constant], Turn),
 }
 
@@ -58,12 +59,13 @@ pub struct Evaluator {
     /// `None` if the case holds what the evaluator does not cover.
     fields: Option<Vec<PyValue>>,
     tables: Vec<AutoSolver<()>>,
-    /// An index into `tables`, by the code of the values of the fields that `moves` takes. Cases
-    /// that agree in those fields share a table.
+    /// Maps the values of the fields that `moves` takes, encoded by `Keys::exact_code`, to an index
+    /// into `tables`. Cases that agree in those fields have the same rules, and share a table.
     table_indices: HashMap<u64, usize>,
     /// The index of the present case's table, once it has been needed.
     table: Option<usize>,
-    /// The index of the table for whose game the machine has cached move patterns (stencils).
+    /// The machine caches formulas for the moves of integer positions (*stencils*), which hold for
+    /// one table's game only. This is the index of that table.
     stenciled_table: usize,
     table_bytes: usize,
     outside_bytes: usize,
@@ -74,7 +76,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    /// The functions of a rules file that it can run.
+    /// The names of the functions of a rules file that the evaluator can run.
     pub const ENTRIES: [&str; 4] = ["moves", "start", "valid", "output"];
 
     /// Compiles `program`.
@@ -129,7 +131,7 @@ impl Evaluator {
         self.table_bytes + self.machine.bytes() + self.machine.heap.bytes(0)
     }
 
-    /// The steps that it has spent in all.
+    /// The steps that the evaluator has spent on all cases so far.
     pub fn steps(&self) -> u64 {
         self.machine.work_done / WORK_PER_STEP
     }
@@ -145,7 +147,8 @@ impl Evaluator {
         }
     }
 
-    /// Makes a case the present one. `outside_bytes` count against the same budget.
+    /// Sets the case that later calls ask about. `outside_bytes` is memory that the caller holds,
+    /// which counts against the memory budget too.
     pub fn select(&mut self, fields: &[FieldValue], outside_bytes: usize, meter: &Meter) {
         let heap = &mut self.machine.heap;
         heap.release(self.floors[0]);
@@ -163,12 +166,14 @@ impl Evaluator {
         self.table = None;
     }
 
-    /// Some of the positions that were opened since the last call, for CPython to list too.
+    /// A sample of the positions searched since the last call. The audit compares their moves with
+    /// those that CPython gives.
     pub fn take_samples(&mut self) -> Vec<(Constant, Turn)> {
         std::mem::take(&mut self.sampler.samples)
     }
 
-    /// Runs `work`, and resets the machine afterwards even if `work` fails.
+    /// Runs `work`, and resets the machine afterwards even if `work` fails. If a move might have
+    /// changed after it was handed over, `work` runs again, with each list of moves built first.
     fn guarded<T>(
         &mut self,
         meter: &mut Meter,
@@ -300,7 +305,7 @@ impl Evaluator {
         Ok((self.keyed(constants)?, turn))
     }
 
-    /// The keys of frozen positions.
+    /// The key of each of `positions`.
     fn keyed(&mut self, positions: &[Constant]) -> Result<Parts> {
         let (mut parts, floor) = (Parts::new(), self.machine.heap.top());
         for position in positions {

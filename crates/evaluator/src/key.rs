@@ -7,6 +7,7 @@
 //! | `10` | A short object: its kind, its coding, its length, and the codes of its items |
 //! | `11` | A long object: the order in which it was first met |
 //!
+//! A *code* is the number that stands for one item, and the [`Coding`] says how to read the codes.
 //! The last item of a tuple has the lowest bits, so that neighbouring positions have neighbouring
 //! keys.
 
@@ -46,7 +47,7 @@ pub(crate) const WIDTHS: [u8; CODE_BITS + 1] = {
     widths
 };
 
-/// Which of the four forms a key has.
+/// The top two bits of a key: 0 for a natural number, or else `SLICE`, `SHORT` or `LONG`.
 #[inline]
 pub(crate) fn form(key: Key) -> Key {
     key & LONG
@@ -57,7 +58,8 @@ pub(crate) fn of_natural(value: PyValue) -> Option<Key> {
     (value.0 as u64 & (1 << 63 | 1) == 0).then_some(value.0 as u64 >> 1)
 }
 
-/// The top bits of a short key: all but the codes. A long key passes its code width as `len`.
+/// The top bits of a short key: all but the codes of the items. `LongKeys` uses the same layout for
+/// a long object, with the bits per code, less one, in place of `len`.
 #[inline]
 pub(crate) fn header(kind: ValueKind, coding: Coding, len: usize) -> Key {
     SHORT | u64::from(kind.0) << KIND_AT | (coding as u64) << CODING_AT | (len as u64) << CODE_BITS
@@ -85,7 +87,7 @@ pub(crate) fn short_naturals(kind: ValueKind, items: &[PyValue]) -> Option<Key> 
     (all & 1 == 0 && all >> width >> 1 == 0).then_some(key)
 }
 
-/// The items, followed by zeros, if it is the short key of a tuple of `LEN` natural numbers.
+/// If `key` is the short key of a tuple of `LEN` natural numbers, its items, padded with zeros.
 #[inline(always)]
 pub(crate) fn naturals_of<const LEN: usize>(key: Key) -> Option<[PyValue; 4]> {
     let width = usize::from(WIDTHS[LEN]);

@@ -1,9 +1,10 @@
 //! Giving each position a key, and making the position again from its key.
 //!
-//! Each item becomes a code, and the codes are packed at one width. An object inside another is
-//! numbered, once for all its copies, and its number is its code. So a tuple of five long tuples
-//! takes one word. Two values have one key only if they are equal and of the same types throughout,
-//! except that a position's lists count as tuples and its sets as frozen.
+//! Each item of a position becomes a number, its *code*, and the codes are packed into the key with
+//! the same number of bits each. A nested object gets a serial number, which equal objects share,
+//! and that gives its code. So a tuple of five long tuples takes one word. Two values have one key
+//! only if they are equal and of the same types throughout, except that a position's lists count as
+//! tuples and its sets as frozen.
 
 mod decode;
 mod long;
@@ -26,7 +27,8 @@ pub(crate) struct Keys {
     numbers: HashMap<Key, u32>,
     numbered: Vec<Key>,
     long: LongKeys,
-    /// A number, from 1, for each fixed object such as a letter or `None`. `atoms` is the inverse.
+    /// A number, from 1, for each *atom* met so far: a letter, a boolean, `None` or an ending. It
+    /// is indexed by the atom's heap address. `atoms` is the inverse.
     atom_numbers: [u8; 3 * FIXED_OBJECTS],
     atoms: Vec<PyValue>,
     /// The long fields of the present case. A slice of one is keyed by its start and length.
@@ -35,8 +37,8 @@ pub(crate) struct Keys {
     codes: Vec<u64>,
     /// Whether lists and sets keep their kinds, as the results of a cached function must.
     is_exact: bool,
-    /// A count of the mutable objects and slices met. An object that holds one must not cache its
-    /// number, so `number` watches this count.
+    /// Counts the mutable objects and slices met. `Keys::number` caches an object's serial number
+    /// in its header only if this count did not rise while that object was packed.
     unsettled: u64,
 }
 
@@ -60,7 +62,8 @@ impl Keys {
         self.numbers.allocation_size() + self.long.bytes() + words * size_of::<u64>()
     }
 
-    /// The key of a tuple or a list of natural numbers, if it is too short to be a shared slice.
+    /// A fast path for the key of a tuple or a list of a few natural numbers. It refuses a longer
+    /// one, which might be a slice of a field and so need another form of key.
     #[inline(always)]
     pub(crate) fn of_few_naturals(heap: &Heap, position: PyValue) -> Option<Key> {
         let (kind, span) = (!position.is_int()).then(|| heap.open(position))?;
@@ -70,8 +73,9 @@ impl Keys {
         short_naturals(ValueKind::TUPLE, heap.words(span))
     }
 
-    /// The key of a tuple such as `(3, -1)` or `(3, True)`, if it is short: it has an integer, an
-    /// item that is no natural number, and otherwise only atoms that have been met.
+    /// A fast path for the key of a tuple such as `(3, -1)` or `(3, True)`. The items must fit one
+    /// word, and be integers, or letters, booleans and `None` that have been numbered already. At
+    /// least one must be an integer, and at least one must not be a natural number.
     #[inline(always)]
     pub(crate) fn of_few_mixed(&self, items: &[PyValue]) -> Option<Key> {
         let width = *WIDTHS.get(items.len())?;
@@ -102,7 +106,8 @@ impl Keys {
         self.key(heap, position, 0)
     }
 
-    /// The code of any plain data, from which `decode` makes a copy of the same types.
+    /// Encodes `value` as one number, from which `decode` makes a copy. Unlike a position's key, it
+    /// tells a list from a tuple and a set from a frozenset.
     pub(crate) fn exact_code(&mut self, heap: &mut Heap, value: PyValue) -> Result<u64> {
         self.codes.clear();
         self.is_exact = true;
@@ -213,8 +218,8 @@ impl Keys {
         }
         let number = match (heap.kind(value), heap.note(value)) {
             (ValueKind::TUPLE | ValueKind::STR | ValueKind::FROZEN_SET, number @ 1..)
-                // A whole field may have a cached number, but inside a position it must be keyed as
-                // a slice.
+                // Use the number cached in the header, unless the object is a whole long field
+                // inside a position: that must be keyed as a slice, like the field's other slices.
                 if self.is_exact || self.slice_key(heap.kind(value), &heap.span(value)).is_none() =>
             {
                 number
@@ -250,7 +255,7 @@ impl Keys {
         Ok(number)
     }
 
-    /// The key of the codes from `first` on, which it takes off the stack.
+    /// Packs `self.codes[first..]` into a key, and removes those codes.
     #[inline]
     fn pack(&mut self, heap: &Heap, kind: ValueKind, coding: Coding, first: usize) -> Result<Key> {
         let codes = &self.codes[first..];
@@ -265,34 +270,34 @@ impl Keys {
         Ok(key)
     }
 
-    /// The position of `key` as `moves` is given it. `made` is the object that the key was made
-    /// from.
+    /// The position of `key` as `moves` receives it, with tuples for lists and frozensets for sets.
+    /// `made` is the object that the key was made from: reusing it is faster than decoding the key.
     #[inline]
     pub(crate) fn frozen(&self, heap: &mut Heap, key: Key, made: PyValue) -> Result<PyValue> {
-        // A slice is recognised by its address in the field. The collector may have moved it, so
-        // make it again from the key.
+        // A slice of a field is recognised by the address of its items. The garbage collector may
+        // have copied them elsewhere, so make the slice again from the key.
         if key::form(key) == SLICE || !self.sliced.is_empty() && self.holds_slice(heap, made) {
             return self.value_of(heap, key);
         }
-        // A short key of numbers shows that the tuple holds nothing to freeze.
+        // Such a key shows that the items are all numbers, so none is a list or a set to convert.
         let is_flat = key::form(key) == SHORT && key::read_header(key).1 == Coding::Naturals;
         if is_flat && heap.kind(made) == ValueKind::TUPLE { Ok(made) } else { frozen(heap, made) }
     }
 }
 
-/// The code of an integer among other items. Its sign is in the second lowest bit.
+/// The code of an integer under `Coding::Mixed`. The lowest bit is 0, and the next is the sign.
 #[inline(always)]
 fn code_of_int(value: PyValue) -> u64 {
     ((value.0 ^ value.0 >> 63) as u64) << 1
 }
 
-/// The codes side by side, the last one lowest.
+/// Packs `codes` into one word, `width` bits each, with the last in the lowest bits.
 #[inline]
 fn joined(codes: &[u64], width: u32) -> u64 {
     codes.iter().fold(0, |word: u64, code| word.wrapping_shl(width) | code)
 }
 
-/// Whether it is a letter, a boolean or `None`.
+/// Whether `item` is a letter, a boolean or `None`.
 #[inline]
 fn may_stand_in_position(item: PyValue) -> bool {
     item.is_letter() || (!item.is_int() && (PyValue::NONE..=PyValue::TRUE).contains(&item))
@@ -308,7 +313,8 @@ fn mask(kind: ValueKind, items: &[PyValue]) -> Option<Key> {
     (all & !(63 << 1) == 0 && mask >> CODE_BITS == 0).then(|| header(kind, Coding::Mask, 0) | mask)
 }
 
-/// `position` with tuples for its lists and ranges, and its sets frozen. It has been given a key.
+/// `position` with tuples for its lists and ranges, and its sets frozen. The caller must have made
+/// its key, which checks its types and its depth.
 #[inline]
 fn frozen(heap: &mut Heap, position: PyValue) -> Result<PyValue> {
     if position.is_int() { Ok(position) } else { frozen_object(heap, position) }

@@ -1,4 +1,4 @@
-//! Moves as plain data, in which the evaluator's can be compared with CPython's.
+//! Moves as plain data, so that the evaluator's moves can be compared with CPython's.
 
 use boyi_game::{Ending, Turn};
 use boyi_search::graph::{Destination, Edge};
@@ -20,14 +20,14 @@ pub enum Listing {
     Moves(Vec<ListedMove>),
 }
 
-/// A listing, the words of each move that is a `Move`, and whether the order may differ from
-/// CPython's.
+/// A listing; for each move written as `Move(words, ...)`, the words that name it in the output;
+/// and whether the order of the moves may differ from CPython's.
 pub type WordedListing = (Listing, Vec<Option<Constant>>, bool);
 
 /// One move.
 #[derive(Clone, Debug, Deserialize)]
 pub struct ListedMove {
-    /// What it makes of the position.
+    /// The position or the ending that the move leads to.
     pub became: Became,
     /// Its points.
     pub gain: i64,
@@ -35,10 +35,10 @@ pub struct ListedMove {
     pub again: bool,
 }
 
-/// What a move makes of a position.
+/// What a move leads to.
 #[derive(Clone, Debug, Deserialize)]
 pub enum Became {
-    /// One frozen position, or the parts of a sum.
+    /// One position, or the parts of a sum.
     Parts(Vec<Constant>),
     /// An ending other than `Score`.
     Ending(tree::Ending),
@@ -67,7 +67,7 @@ impl Became {
         }
     }
 
-    /// Its text. If `is_shuffled`, the order of a sum's parts is left out of it.
+    /// The value as Python. If `is_shuffled`, a sum's parts are sorted, to hide their order.
     pub fn text(&self, is_shuffled: bool) -> String {
         match self {
             Self::Parts(parts) if parts.len() == 1 => parts[0].to_string(),
@@ -87,7 +87,7 @@ impl ListedMove {
         Ok(Self { became, gain: edge.gain, again: edge.again })
     }
 
-    /// The move as Python. If `is_shuffled`, the order of a sum's parts is left out of it.
+    /// The move as Python. If `is_shuffled`, a sum's parts are sorted, to hide their order.
     pub fn text(&self, is_shuffled: bool) -> String {
         // It makes no difference who would move after an ending.
         let again = self.again && matches!(self.became, Became::Parts(_));
@@ -98,7 +98,8 @@ impl ListedMove {
 }
 
 impl Listing {
-    /// A text that two listings share if they are the same; in any order, if `is_shuffled`.
+    /// The listing as Python, for comparing two listings. If `is_shuffled`, the moves are sorted,
+    /// so that listings which differ only in order have the same text.
     pub fn text(&self, is_shuffled: bool) -> String {
         let text = |listed: &ListedMove| listed.text(is_shuffled);
         match self {
@@ -108,26 +109,27 @@ impl Listing {
     }
 }
 
-/// The most rounds of a loop that are listed from one trace. The budget is checked between traces.
+/// The most rounds of a loop whose moves `Collector` takes at once, without the rounds being run.
+/// The limit is there because the budget is checked only between such batches.
 const MOST_SKIMMED: usize = 1000;
 
 /// Keeps every move of one position.
 ///
-/// Where the machine offers to pass over rounds of a loop, it accepts, and keeps the moves that the
-/// trace foretold. So comparing a listing with CPython's also checks the traces that search relies
-/// on.
+/// The machine can predict the moves of many rounds of a loop without running them (see
+/// `machine::moves::rays`). The collector keeps the predicted moves, so comparing a listing with
+/// CPython's also checks the predictions that search relies on.
 #[derive(Default)]
 pub(crate) struct Collector {
     pub(crate) edges: Vec<Edge<Keyed<()>>>,
-    /// For each `yield` of the loop that is being skimmed, its move in each round.
+    /// For each `yield` of the loop whose rounds are being skipped, its predicted move per round.
     foretold: Vec<Vec<Edge<Keyed<()>>>>,
-    /// Whether it pauses after each move.
+    /// Whether to pause the machine after each move, so that the caller can read that move's words.
     pub(crate) pauses: bool,
 }
 
 impl Collector {
     fn add(&mut self, edge: Edge<Keyed<()>>, perks: Perks) -> Flow {
-        // The machine's points are small integers.
+        // The cast loses nothing: the machine refuses points that do not fit 63 bits.
         self.edges.push(Edge { gain: perks.gain as i64, again: perks.again, ..edge });
         if self.pauses { Flow::Pause } else { Flow::Go }
     }

@@ -1,4 +1,5 @@
-"""Library functions that are lazy or call back, written in the subset.
+"""Library functions that return an iterator or call the user's code, in Python that the evaluator
+can run. A failing `assert` here leaves the case to CPython.
 
 The evaluator runs `itertools_chain` for `itertools.chain`, `sorted_` for `sorted` with a key, and
 `method_sort` for `.sort`. The worker turns these functions into trees, and never calls them.
@@ -9,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-# Stands for an argument that was not given, and is told from any other by `is`.
+# A sentinel for a missing argument or item. It is a list because the evaluator supports `is` on
+# lists, but not on tuples or strings.
 ABSENT: Any = ["absent"]
 
 
@@ -72,7 +74,8 @@ def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[An
     sign = -1 if reverse else 1
     keyed = [(key(item), sign * index) for index, item in enumerate(items)]
     for (a, _), (b, _) in zip(keyed, keyed[1:]):
-        # Tuples skip equal items, which Python would refuse to compare if they had no order.
+        # Python raises for keys that have no order, such as two `None`s. Sorting the pairs would
+        # not, since comparing tuples skips equal items. So compare the keys here.
         assert a < b or a >= b
     return [items[sign * index] for _, index in sorted(keyed, reverse=reverse)]
 
@@ -118,14 +121,14 @@ def functools_partial(function: Any, /, *first: Any) -> Any:
 
 
 def functools_cache(function: Any, /) -> Any:
-    """For an inner function, whose cache is gone with the call that defined it."""
+    """`@cache` on an inner function, which gets a new cache each time its `def` runs."""
     known: Any = {}
 
     def cached(*given: Any) -> Any:
         result = known.get(given, ABSENT)
         if result is ABSENT:
             result = known[given] = function(*given)
-            # An iterator must not be kept.
+            # Refuse any other result, such as an iterator, which its first reader would use up.
             assert result is None or isinstance(
                 result, (int, tuple, float, str, list, frozenset, set, dict)
             )
@@ -135,7 +138,7 @@ def functools_cache(function: Any, /) -> Any:
 
 
 def method_of_class(method: Any, kind: Any, /) -> Any:
-    """Such as `str.lower`."""
+    """A method taken from its class, such as `str.lower` in `map(str.lower, words)`."""
 
     def called(owner: Any, *others: Any) -> Any:
         assert isinstance(owner, kind)
@@ -161,7 +164,7 @@ def method_elements(counts: Any, /) -> Iterator[Any]:
 def method_translate(text: Any, table: Any, /) -> str:
     from collections import Counter, defaultdict
 
-    # These two would supply a letter for a missing key.
+    # For a missing key these two give a default, which CPython would use as the new letter.
     assert not isinstance(table, (Counter, defaultdict))
     assert isinstance(text, str) and isinstance(table, dict)
     return "".join([chr(table[ord(x)]) if ord(x) in table else x for x in text])

@@ -25,20 +25,21 @@ pub(crate) struct MovesCall {
     pub(crate) must_finish: bool,
 }
 
-/// The machine as a game for the solvers. Each open position is a paused call of `moves` (an
-/// activation), unless a cached pattern (a stencil) gives its moves.
+/// The machine as a game for the solvers. Each position on the search's stack is *open*. It has a
+/// paused call of `moves` (an *activation*), unless cached formulas (a *stencil*) give its moves.
 pub(crate) struct Running<'a> {
     pub(crate) machine: &'a mut Machine,
     pub(crate) must_finish: bool,
     call: &'a MovesCall,
     sampler: &'a mut Sampler,
-    /// The count of activations and the top of the heap before this search began.
+    /// The number of calls that the machine had open, and the top of its heap, before this search.
     depth: usize,
     floor: usize,
-    /// The object of the move at which the newest activation has paused, and its key.
+    /// The key and the object of the move at which the newest call of `moves` has paused. If that
+    /// position is opened next, the object is reused instead of decoding the key.
     last_made: Option<(Key, PyValue)>,
-    /// For each open position that has a stencil: how many activations lie below it, and that
-    /// stencil.
+    /// For each open position whose moves come from cached formulas (a stencil) and not from a
+    /// call: `Machine::depth` when it was opened, and that stencil.
     stenciled: Vec<(u32, StencilId)>,
 }
 
@@ -53,7 +54,8 @@ impl<'a> Running<'a> {
         Self { machine, must_finish, call, sampler, depth, floor, last_made: None, stenciled }
     }
 
-    /// The stencil of the newest open position, if it has one.
+    /// The cached formulas that give the moves of the newest open position. `None` if a call of
+    /// `moves` gives them.
     #[inline(always)]
     fn newest_stencil(&self) -> Option<StencilId> {
         let &(depth, stencil) = self.stenciled.last()?;
@@ -126,8 +128,8 @@ impl Moves for Running<'_> {
         Ok(())
     }
 
-    /// A paused call of `moves` keeps its own place, so `tried` is not needed as a count. It holds
-    /// the perks of a move that must be repeated instead.
+    /// A paused call of `moves` knows where it stopped, so it needs no count of moves in `tried`.
+    /// It uses `tried` to save the points and the extra turn of a move to be handed over again.
     #[inline(always)]
     fn resume(
         &mut self,
@@ -179,15 +181,16 @@ impl Moves for Running<'_> {
     }
 }
 
-/// Runs the newest activation until it returns or calls `solve`, and ignores any moves that it
-/// makes.
+/// Runs the call that `Machine::activate` last began, until it returns or calls `solve`. Any moves
+/// that it makes are ignored.
 #[inline(never)]
 pub(crate) fn run_to_end(machine: &mut Machine, play: Play, meter: &mut Meter) -> Result<Event> {
     let sink = &mut Quota::new(usize::MAX);
     machine.run(&mut Outlet::new(sink, play), meter)
 }
 
-/// Picks the positions that CPython should list too: the first few, and then ever fewer.
+/// Picks the searched positions whose moves the audit compares with CPython's: the first few, and
+/// then others at growing gaps.
 #[derive(Default)]
 pub(crate) struct Sampler {
     pub(crate) samples: Vec<(Constant, Turn)>,

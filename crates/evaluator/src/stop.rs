@@ -10,14 +10,14 @@ pub(crate) enum Stop {
     /// Python raises here, or the evaluator does not cover the operation for these values.
     Uncovered,
     Overflow,
-    /// The points of a `Gain` or a `Score` are no small integer.
+    /// The points of a `Gain` or a `Score` are not an integer of at most 63 bits.
     UnusualPoints,
     /// The result would depend on the order in which CPython walks a set.
     SetOrder,
     /// A change to an object that other calls can see.
     SharedChange,
     TooDeep,
-    /// A construct outside the subset, by its index in `Code::constructs`.
+    /// Python that the evaluator does not support, by its index in `Code::constructs`.
     Construct(u16),
     /// A move that was handed over before `moves` had returned might still change.
     UnsettledMove,
@@ -31,7 +31,7 @@ impl From<SearchError> for Stop {
     }
 }
 
-/// Stops where Python would raise.
+/// Leaves the case to CPython unless `condition` holds.
 #[inline]
 pub(crate) fn require(condition: bool) -> Result<()> {
     if condition { Ok(()) } else { Err(Stop::Uncovered) }

@@ -1,8 +1,8 @@
 //! What a function can do, read from its tree and those of all the functions that it can reach.
 //!
-//! The facts cover only the code that the tree can express. The evaluator and the prover stop at an
-//! `Unsupported` node, so the code that such a node replaces cannot affect their results. For
-//! example, every read of a global that `start` changes is an `Unsupported` node.
+//! Code that the tree cannot express, such as a read of a global that `start` changes, is an
+//! `Unsupported` node, and the facts ignore it. That is safe for the evaluator and the prover,
+//! since they give up when they reach such a node.
 
 use crate::builtin::Builtin;
 use crate::tree::{Constant, Ending, Expr, ExprKind, Function, FunctionId, Program};

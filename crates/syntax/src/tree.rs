@@ -26,8 +26,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// The constants of the module, as they were once it had loaded.
     pub globals: Vec<Global>,
-    /// The classes of named tuples. Each is also a function, which calls [`Builtin::NamedTuple`]
-    /// with the name of the class and then the fields.
+    /// The classes of named tuples. Each also has a constructor in `functions`, which calls
+    /// [`Builtin::NamedTuple`] with the name of the class and then the fields.
     #[serde(default)]
     pub records: Vec<RecordClass>,
 }
@@ -81,9 +81,10 @@ pub struct Function {
     pub file: String,
     /// Its first line.
     pub line: u32,
-    /// Parameter `i` is in slot `i`.
+    /// Its parameters. Parameter `i` is the variable `locals[i]`.
     pub parameters: Vec<Parameter>,
-    /// The name of each slot. A comprehension's variables have slots of their own, so names repeat.
+    /// The names of its variables, indexed by [`Slot`]. A name may repeat, since the `x` of a
+    /// comprehension is a different variable from an `x` outside it.
     pub locals: Vec<String>,
     /// Its statements, without the docstring.
     pub body: Vec<Stmt>,
@@ -233,11 +234,11 @@ pub enum StmtKind {
     Return(Expr),
     Yield(Expr),
     YieldFrom(Expr),
-    /// The condition; the message matters only to CPython.
+    /// The condition. The message is left out, since a failing `assert` is run again by CPython.
     Assert(Expr),
     /// Any `raise`.
     Raise,
-    /// Names the construct.
+    /// A statement that the tree cannot express, described in words: "a `try` statement".
     Unsupported(String),
 }
 
@@ -288,11 +289,12 @@ pub enum ExprKind {
     Global(GlobalId),
     /// A variable of this function, which may not be bound yet.
     Local(Slot),
-    /// A variable of an enclosing function: how many levels out, from 1, and its slot there.
+    /// A variable of an enclosing function: how many levels out that function is (1 for the
+    /// nearest), and the variable's index in its `locals`.
     Outer(usize, Slot),
     /// A function of the module.
     Function(FunctionId),
-    /// A `lambda` or an inner `def`, which sees the variables of this call.
+    /// A `lambda` or an inner `def`, which can use the variables of the enclosing function.
     Closure(FunctionId),
     Builtin(Builtin),
     Unary(UnaryOp, Box<Expr>),
@@ -322,7 +324,7 @@ pub enum ExprKind {
     Named(Slot, Box<Expr>),
     /// An f-string with no format specification: the `str` of each piece, joined.
     Format(Vec<Expr>),
-    /// Names the construct.
+    /// An expression that the tree cannot express, described in words for the user.
     Unsupported(String),
 }
 

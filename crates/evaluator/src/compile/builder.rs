@@ -15,7 +15,8 @@ pub(super) type Label = Address;
 #[derive(Clone, Copy)]
 pub(super) struct Storage {
     pub(super) reg: Reg,
-    /// Whether the register holds a cell that closures share.
+    /// Whether closures share the variable. The register then holds a *cell*: a heap object that
+    /// contains the value.
     pub(super) is_cell: bool,
     pub(super) may_be_unset: bool,
     /// Whether `:=` binds it, so that it can change in the middle of an expression.
@@ -27,7 +28,8 @@ pub(super) struct Storage {
 pub(super) struct OpenLoop {
     pub(super) next: Label,
     pub(super) exit: Label,
-    /// If the loop may walk a set: the register that saves `Heap::fence` until the loop ends.
+    /// A loop over a set forbids changes to older objects, by raising `Heap::fence`. If this loop
+    /// may walk a set, the register here saves the old fence, to be restored after the loop.
     pub(super) fence: Option<Reg>,
 }
 
@@ -37,7 +39,8 @@ pub(super) struct Emission {
     pub(super) streams: bool,
     /// The list of moves that is never built: each element added to it goes straight to the solver.
     pub(super) list: Option<Slot>,
-    /// Whether a move might change after it has been handed over.
+    /// Whether the rules might change a list or a set after it has been handed over in a move. If
+    /// so, moves that are handed over early are checked with `Op::Settled`.
     pub(super) is_guarded: bool,
     /// A register that records whether a move has been made yet, if the code needs to know.
     pub(super) flag: Option<Reg>,
@@ -52,10 +55,10 @@ pub(super) struct Builder<'u, 'a> {
     /// The variables that closures capture, among the closures compiled so far.
     pub(super) cells: Vec<ScopedSlot>,
     pub(super) loops: Vec<OpenLoop>,
-    /// Which statement of the function's body is being compiled.
+    /// The index of the top-level statement of the function's body that is being compiled.
     pub(super) outermost: usize,
     pub(super) emission: Option<Emission>,
-    /// The register with the number of a cached function's arguments.
+    /// In a `functools.cache` function, the register with the cache index of the call's arguments.
     pub(super) cache_key: Option<Reg>,
     /// The registers that hold `p[0]`, `p[1]` and so on, where `p` is the position of `moves`.
     pub(super) position_items: Vec<Reg>,
@@ -94,7 +97,8 @@ impl<'u, 'a> Builder<'u, 'a> {
         }
     }
 
-    /// Adds the routine to the code; `None` if it has too many registers, routines or instructions.
+    /// Adds the routine to the program's code. `None` if that takes more registers, routines or
+    /// instructions than an operand can number.
     pub(super) fn finish(self) -> Option<()> {
         let code = &mut self.unit.code;
         let (id, start) = (RoutineId::try_from(code.routines.len()).ok()?, code.ops.len());

@@ -26,7 +26,7 @@ impl<'a> Builder<'_, 'a> {
         let is_spread = has_star(arguments);
         match &function.kind {
             ExprKind::Attribute(object, name) => match (&object.kind, is_spread) {
-                // As in `str.lower(word)`.
+                // A method called through its class, as in `str.lower(word)`.
                 (ExprKind::Builtin(_), false)
                     if named.is_empty() && library::find(&format!(".{name}")).is_some() =>
                 {
@@ -72,7 +72,8 @@ impl<'a> Builder<'_, 'a> {
         list
     }
 
-    /// Calls a function that is known now, so that its arguments are matched to it only once.
+    /// Compiles a call of a function that is known at compile time. Arguments are matched to
+    /// parameters here, and not on every call.
     fn direct(
         &mut self,
         to: Reg,
@@ -108,7 +109,8 @@ impl<'a> Builder<'_, 'a> {
         self.op(Op::Call(to, routine, arguments));
     }
 
-    /// The builtins that have instructions of their own, or take an iterator without storing it.
+    /// Compiles a call of a builtin. Some have special code: `len(x)` is one instruction, and
+    /// `any(...)` is a loop that builds no list. The rest go to `by_name`.
     fn builtin(
         &mut self,
         to: Reg,
@@ -181,7 +183,7 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// The `x` of `lambda: x`, if that is a constant or such as `float("inf")`.
+    /// The `x` of `lambda: x`, if `x` is a constant, or `float` of one, as in `float("inf")`.
     fn constant_result(&mut self, function: &Expr) -> Option<&'a Expr> {
         let ExprKind::Closure(id) = function.kind else { return None };
         let function = &self.unit.program.functions[id];
@@ -276,7 +278,7 @@ impl<'a> Builder<'_, 'a> {
             let entry = self.memo_entry(object, key);
             return self.memo_set_default(to, entry, value);
         }
-        // `bin(x).count("1")` needs no string.
+        // Compile `bin(x).count("1")` as `x.bit_count()`, which builds no string.
         if let ("count", [digit], []) = (name, arguments, named)
             && let Some((Builtin::Bin, [number])) = object.builtin_call()
             && self.unit.constant(digit) == Some(PyValue::letter(b'1'))
@@ -332,9 +334,10 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// `any`, or else `all`.
+    /// Compiles `any(source)` if `is_any`, and else `all(source)`.
     fn quantifier(&mut self, to: Reg, source: &'a Expr, is_any: bool) {
-        // An early exit skips the loop's own restoring of the fence, so it is restored here.
+        // A loop over a set forbids changes to older objects until its end, by `Heap::fence`. The
+        // jump to `decided` skips that end, so the fence is saved and restored here too.
         let (fence, decided, end) = (self.save_fence(), self.label(), self.label());
         self.each(source, Walk::InAnyOrder, &mut |builder, element| match element {
             Element::Expr(test) => builder.jump_if(test, is_any, decided),
@@ -385,7 +388,7 @@ fn has_effects(expression: &ExprKind) -> bool {
                 ExprKind::Builtin(Enumerate | Iter | Len | Range | Reversed | Zip)
             )
         }
-        // These run an iterator, which may be a generator.
+        // Both run an iterator, which may be a generator with side effects.
         ExprKind::Starred(_) | ExprKind::Comprehension(..) => true,
         other => matches!(other, ExprKind::Named(..)),
     }

@@ -7,7 +7,8 @@ use crate::runtime::value::{PyValue, ValueKind};
 use boyi_syntax::tree::{Clause, Expr, ExprKind, FunctionId, Program, Target};
 use boyi_syntax::walk::Part;
 
-/// Adds the variables that `part`, of a function at `level`, mentions, in its closures too.
+/// Adds to `found` every variable that `part` or a closure inside it reads or binds. `level` is how
+/// many functions enclose the one that holds `part`.
 fn mentioned(program: &Program, part: Part, level: usize, found: &mut Vec<ScopedSlot>) {
     for part in part.all() {
         match part {

@@ -32,7 +32,8 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// The register that `reserve_position_items` has set aside for `expression`, if there is one.
+    /// For an expression like `p[0]`, where `p` is the position in `moves`: returns the register
+    /// that caches that item, and emits code that loads it on first use.
     fn position_item(&mut self, expression: &Expr) -> Option<Reg> {
         let at = position_item(&expression.kind)?;
         let &reg = self.position_items.get(usize::from(at))?;
@@ -194,7 +195,8 @@ impl<'a> Builder<'_, 'a> {
         let is_power = |word: i32| word > 0 && word.count_ones() == 1;
         let op = match (op, self.small_constant(right)) {
             (Add, Some(word)) => Op::AddK(to, left, word),
-            // Adding 0 would lose the sign of the float -0.0.
+            // `x - k` becomes `x + -k`, except for `k == 0`: `-0.0 - 0` is `-0.0`, but `-0.0 + 0`
+            // is `0.0`.
             (Sub, Some(word)) if word != 0 => Op::AddK(to, left, -word),
             (Mult, Some(word)) => Op::MultK(to, left, word),
             (BitAnd, Some(word)) => Op::BitAndK(to, left, word),

@@ -120,8 +120,8 @@ fn is_new_collection(expression: &Expr) -> bool {
 /// Whether the rounds of a `for` could run in any order, so that it may walk a set.
 ///
 /// That is so if no variable carries anything from one round to the next, or out of the loop, apart
-/// from totals and from collections that are only added to. `Heap::fence` catches changes to
-/// objects at run time. Set `may_yield` if the loop yields moves, whose order does not matter.
+/// from totals and from collections that are only added to. Changes to objects are caught at run
+/// time, by `Heap::unlock`. Set `may_yield` inside `moves`, where the order of yields is free.
 pub(super) fn is_order_free(function: &Function, statement: &Stmt, may_yield: bool) -> bool {
     let StmtKind::For(target, _, body, _) = &statement.kind else { return false };
     let body = Part::Block(body);
@@ -193,7 +193,8 @@ pub(super) fn returned_list(function: &Function) -> Option<Slot> {
     let StmtKind::Assign(targets, value) = &function.body[first].kind else { return None };
     let is_empty = matches!(&value.kind, ExprKind::List(items) if items.is_empty());
     let rest = &function.body[first + 1..];
-    // While the list is empty, the function may still return anything.
+    // Skip the statements between `found = []` and the list's first use. No move has been handed
+    // over by then, so they may return something other than the list.
     let idle = rest.iter().take_while(|s| is_empty && Part::Stmt(s).mentions(slot) == 0).count();
     let (rest, mut uses) = (Part::Block(&rest[idle..]), 0);
     for statement in rest.statements() {

@@ -7,7 +7,8 @@ use crate::runtime::value::{PyValue, ValueKind};
 use boyi_syntax::tree::{Builtin, Clause, Collection, Constant, Expr, ExprKind, Target};
 use boyi_syntax::walk::Part;
 
-/// The head of a loop, once it has been set up.
+/// What a loop iterates over, once its registers are set up. `cursor` is the first of three
+/// registers with the loop's progress, and `item` is the register that receives each item.
 enum LoopHead {
     Count {
         cursor: Reg,
@@ -18,7 +19,7 @@ enum LoopHead {
         cursor: Reg,
         item: Reg,
     },
-    /// The indices, and the sequence.
+    /// A loop that counts the indices down, and the register with the sequence.
     Reversed(Box<LoopHead>, Reg),
     /// The register with the previous count, and the head of the enumerated iterable.
     Enumerate(Reg, Box<LoopHead>),
@@ -27,7 +28,8 @@ enum LoopHead {
 }
 
 impl LoopHead {
-    /// The instructions that take the next items, each with the address to go to if there is one.
+    /// Appends the instructions that fetch the next item, one per iterable (`zip` has several).
+    /// Each jumps if it finds an item; the caller fills in the address.
     fn steps(&self, steps: &mut Vec<Op>) {
         match *self {
             Self::Count { cursor, is_by_one: true, item } => {
@@ -105,7 +107,8 @@ impl<'a> Builder<'_, 'a> {
         LoopHead::Object { cursor, item }
     }
 
-    /// Sets up a loop's head. Items go straight into the register of `target`, where that is safe.
+    /// Emits the code that begins a loop over `source`. Items go straight into the register of
+    /// `target`, where that is safe.
     fn open(
         &mut self,
         source: &'a Expr,
@@ -398,7 +401,8 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// Compiles `source` into a new list. `None` if `source` may be an object that already exists.
+    /// Compiles a comprehension, a `zip` or the like into a new list that nothing else refers to.
+    /// If `source` may be an object that already exists, it emits nothing and returns `None`.
     pub(super) fn listed(&mut self, source: &'a Expr) -> Option<Reg> {
         if !is_lazy(source) {
             return super::flow::is_new_list(source).then(|| self.own_value(source));
@@ -411,7 +415,8 @@ impl<'a> Builder<'_, 'a> {
         Some(list)
     }
 
-    /// The value of `source`, with a list in place of an iterator, which the library cannot run.
+    /// The value of `source`. An iterator is collected into a list, since the builtins that are
+    /// written in Rust cannot run one.
     pub(super) fn stored_value(&mut self, source: &'a Expr) -> Reg {
         self.listed(source).unwrap_or_else(|| {
             let object = self.value(source);
@@ -459,7 +464,7 @@ impl<'a> Builder<'_, 'a> {
     }
 }
 
-/// Whether `source` is an iterator that a loop's head can run with no object made.
+/// Whether `source` is an iterator that compiles to a plain loop, with no iterator object.
 fn is_lazy(source: &Expr) -> bool {
     matches!(source.kind, ExprKind::Comprehension(Collection::Generator, ..))
         || matches!(

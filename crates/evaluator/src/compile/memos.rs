@@ -1,6 +1,6 @@
-//! A dict or a list of the module in which the rules keep results, as in `memo[key] = value`.
+//! *Memos*: global dicts or lists in which the rules keep results, as in `memo[key] = value`.
 //!
-//! Constants never change here. What is stored in such a memo goes into the machine's cache
+//! The evaluator never changes a global. What is stored in a memo goes into the machine's cache
 //! instead, and a look-up tries that first. An entry is written once: a second, different value
 //! makes the result depend on the order of the search, and leaves the file to CPython.
 
@@ -12,7 +12,7 @@ use super::unit::Role;
 use crate::code::{Op, Reg, Regs};
 use crate::runtime::value::{PyValue, ValueKind};
 
-/// The globals to whose entries some function assigns, or calls `setdefault`.
+/// The global dicts and lists that some function stores into, by `name[key] = ...` or `setdefault`.
 pub(super) fn find<'a>(program: &'a Program) -> Vec<GlobalId> {
     let bodies = program.functions.iter().map(|function| Part::Block(&function.body));
     let changed = bodies.flat_map(Part::all).flat_map(|part| match part {
@@ -65,7 +65,7 @@ impl<'a> Builder<'_, 'a> {
         matches!(object.kind, ExprKind::Global(id) if self.unit.memos.contains(&id))
     }
 
-    /// `memo` is an expression for which `is_memo` holds.
+    /// Emits the code that makes the cache key for `memo[key]`. `is_memo` must hold for `memo`.
     pub(super) fn memo_entry(&mut self, memo: &Expr, key: Reg) -> MemoEntry {
         let ExprKind::Global(id) = memo.kind else { unreachable!("a memo is a global") };
         let initial = self.unit.global(id).unwrap_or(PyValue::NONE);
@@ -83,7 +83,8 @@ impl<'a> Builder<'_, 'a> {
         kept
     }
 
-    /// Gives the stored value to `found`, or else the initial memo and the key to `missing`.
+    /// Emits a look-up in the cache. `found` emits the code for a hit, given the value. `missing`
+    /// emits the code for a miss, given the key and the memo as it was when the file had loaded.
     fn look_up(
         &mut self,
         entry: MemoEntry,
@@ -122,7 +123,8 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// `memo.setdefault(key, value)`. Which call comes first depends on the order of the search, so
-    /// each is a store, unless the key was there from the start.
+    /// every call is compiled as `memo[key] = value`, which fails if two values differ. A key that
+    /// the memo had when the file loaded is only read.
     pub(super) fn memo_set_default(&mut self, to: Reg, entry: MemoEntry, value: Reg) {
         let (is_initial, stored) = (self.temporary(), self.label());
         self.native(is_initial, "<has key>", &[entry.initial, entry.key]);

@@ -26,8 +26,8 @@ use crate::runtime::heap::Heap;
 /// is too large.
 pub(crate) fn finish(mut unit: Unit) -> Option<(Code, Heap)> {
     while let Some(job) = unit.jobs.get(unit.code.routines.len()).cloned() {
-        // Compiling a closure can reveal that an earlier variable needs a cell. So compile the
-        // routine again until no new cell is found.
+        // A variable that a closure captures must live in a heap cell, which may come to light only
+        // after code has used it. So compile the routine again until no new such variable is found.
         let (mut cells, jobs) = (Vec::new(), unit.jobs.len());
         loop {
             let known = cells.len();

@@ -41,7 +41,8 @@ impl<'a> Builder<'_, 'a> {
         self.emission.unwrap_or_default()
     }
 
-    /// Compiles a statement that gives moves; `false` for any other.
+    /// Compiles a statement of `moves` that yields, appends or returns moves. For any other
+    /// statement it emits nothing, and returns `false`.
     pub(super) fn emitting_statement(&mut self, statement: &'a StmtKind) -> bool {
         let Some(Emission { list, .. }) = self.emission else { return false };
         let is_list =
@@ -104,7 +105,7 @@ impl<'a> Builder<'_, 'a> {
                 let (result, has_moves) = (self.value(value), self.label());
                 self.op(Op::JumpUnlessEnding(result, has_moves));
                 if let Some(flag) = flag {
-                    // An ending after a move is an error.
+                    // Returning an ending after yielding a move is an error: let CPython report it.
                     let is_first = self.label();
                     self.op(Op::JumpIf(flag, false, is_first));
                     self.op(Op::Stop(Stop::Uncovered));
@@ -163,7 +164,8 @@ impl<'a> Builder<'_, 'a> {
         });
     }
 
-    /// A move that is written out, such as `Gain(1, (a, b))`, is handed over with no object made.
+    /// Compiles handing one move to the solver. For a literal such as `Gain(1, (a, b))`, neither
+    /// the `Gain` nor the tuple is allocated.
     fn emit(&mut self, value: &'a Expr, seen: Seen) {
         let is_few = |items: &[Expr]| !has_star(items) && items.len() <= 2 * Regs::FEW;
         self.scoped(|builder| {
@@ -195,8 +197,8 @@ impl<'a> Builder<'_, 'a> {
                     builder.op(Op::EmitAgain);
                     builder.emit(onward, seen);
                 }
-                // Only the streaming routine drops the words of a `Move`. The other one must keep
-                // them for `list_with_words`.
+                // Search does not need the `words` of `Move(words, move)`, so they are evaluated
+                // and dropped. `list_with_words` runs a copy of `moves` compiled without `streams`.
                 (_, Some((Builtin::Move, [words, onward]))) if builder.emission().streams => {
                     match &words.kind {
                         ExprKind::Tuple(words) if !has_star(words) => drop(builder.values(words)),
@@ -216,7 +218,8 @@ impl<'a> Builder<'_, 'a> {
     fn guarded_values(&mut self, items: &'a [Expr], seen: Seen) -> Regs {
         let regs = self.values(items);
         for (&reg, item) in regs.iter().zip(items) {
-            // If an operator gives a list, it is a new one.
+            // The result of an operator, as in `a + b`, is a new object, so no other code can
+            // change it.
             self.guard(reg, is_new_list(item) || matches!(item.kind, ExprKind::Binary(..)), seen);
         }
         self.regs(&regs)

@@ -15,8 +15,8 @@ impl<'a> Builder<'_, 'a> {
         match self.job.role {
             Role::Generator(expression) => self.generator_routine(expression),
             Role::Function => self.function_routine(None),
-            // Python completes a list of moves before it searches any of them. Rules with a memo
-            // could observe that order, so their moves are not handed over early.
+            // Python completes a list of moves before it searches any of them. Rules that store
+            // results in a global (a memo) could notice, so their moves are not handed over early.
             Role::Moves { streams } => {
                 self.function_routine(Some(streams && self.unit.memos.is_empty()));
             }
@@ -41,8 +41,8 @@ impl<'a> Builder<'_, 'a> {
         self.declare_captured();
         (count..function.locals.len()).for_each(|slot| self.declare((level, slot)));
 
-        // Generators are not cached, in the worker either. An inner function gets its cache when
-        // its closure is made.
+        // Handle `@cache` on a top-level function. It is ignored on a generator, as the worker
+        // ignores it. `Builder::closure` handles it on an inner function.
         if function.is_cached && level == 0 && streams.is_none() && !function.is_generator {
             self.recall(count);
         }
@@ -119,7 +119,8 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// Puts what the variable's register holds into a new cell, if it needs one.
+    /// If closures capture the variable, wraps the value in its register in a new heap cell, which
+    /// they then share.
     pub(super) fn renew_cell(&mut self, place: Storage) {
         if place.is_cell {
             self.op(Op::Build(place.reg, ValueKind::CELL, Regs::of(&[place.reg])));

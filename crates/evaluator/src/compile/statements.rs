@@ -117,7 +117,8 @@ impl<'a> Builder<'_, 'a> {
         self.loops.pop();
     }
 
-    /// The register in which the outermost loop that may walk a set has saved `Heap::fence`.
+    /// The register in which the outermost enclosing loop that may walk a set has saved
+    /// `Heap::fence` (the limit on which objects may change). `None` if there is no such loop.
     fn outermost_fence(&self) -> Option<Reg> {
         self.loops.iter().find_map(|open| open.fence)
     }

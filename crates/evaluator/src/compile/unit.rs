@@ -9,7 +9,8 @@ use boyi_syntax::tree::{
 };
 use boyi_syntax::walk::Part;
 
-/// A variable: how many functions enclose its own, and its slot there.
+/// A variable: the nesting level of the function that owns it (0 at the top level of the file), and
+/// its index in that function's `locals`.
 pub(super) type ScopedSlot = (usize, Slot);
 
 /// What a routine is compiled as.
@@ -21,7 +22,7 @@ pub(crate) enum Role<'a> {
     Moves { streams: bool },
     /// A generator expression that is kept for later. Its one parameter is its first iterable.
     Generator(&'a Expr),
-    /// The one routine that reads and writes the entries of memos.
+    /// The one routine behind every access to a global in which the rules keep results (a memo).
     Memo,
 }
 
@@ -131,7 +132,8 @@ impl<'a> Unit<'a> {
         })
     }
 
-    /// What `records::field` needs to find the field `name`, if some named tuple has one.
+    /// A tuple `(class, index, class, index, ...)` of the named tuples that have a field `name`,
+    /// for `records::field`. `None` if no class has that field.
     pub(super) fn field_places(&mut self, name: &str) -> Option<PyValue> {
         let mut places = Vec::new();
         for class in &self.program.records {

@@ -11,7 +11,7 @@ use crate::runtime::value::{PyValue, ValueKind};
 /// The most copies that unrolling makes of any code, counting all the loops around it.
 const MOST_COPIES: usize = 9;
 
-/// An item of such a loop, or one part of an item.
+/// An item of a loop that is being unrolled, such as `(0, 1)`, or one part of it, such as `0`.
 #[derive(Clone, Copy)]
 enum Item<'a> {
     Constant(PyValue),
@@ -19,7 +19,8 @@ enum Item<'a> {
 }
 
 impl<'a> Builder<'_, 'a> {
-    /// Compiles the loop round by round; `false` if it is not of this kind.
+    /// Compiles one copy of the body per item. Returns `false`, and emits nothing, unless the loop
+    /// is in `moves` and runs over a short tuple or list that is a literal or a global.
     pub(super) fn unroll(
         &mut self,
         source: &'a Expr,

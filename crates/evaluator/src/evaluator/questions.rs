@@ -21,7 +21,7 @@ use crate::stop::{self, require};
 pub struct ListedPosition {
     /// Its distinct parts, in the order in which they first occur.
     pub distinct: Vec<Constant>,
-    /// The moves of each of those. [`Evaluator::best_moves`] needs none.
+    /// The moves of each distinct part. It may be empty for [`Evaluator::best_moves`].
     pub moves: Vec<Vec<ListedMove>>,
     /// Each part, as an index into `distinct`.
     pub parts: Vec<usize>,
@@ -33,7 +33,7 @@ pub struct BestMove {
     pub kind: usize,
     /// The move.
     pub listed: ListedMove,
-    /// Its words, if it is a `Move`.
+    /// The words that name the move in the output, if the rules gave it as `Move(words, ...)`.
     pub words: Option<Constant>,
     /// What it is worth.
     pub rating: Rating,
@@ -155,7 +155,7 @@ impl Evaluator {
         })
     }
 
-    /// All the moves of one frozen position, and whether their order may differ from CPython's.
+    /// All the moves of one position, and whether their order may differ from CPython's.
     pub fn list(
         &mut self,
         position: &Constant,
@@ -179,7 +179,7 @@ impl Evaluator {
         })
     }
 
-    /// Like `list`, with the words of each move that is a `Move`.
+    /// Like `list`. For each move given as `Move(words, ...)`, it also returns those words.
     pub fn list_with_words(
         &mut self,
         position: &Constant,
@@ -224,9 +224,9 @@ impl Evaluator {
         Ok(ending)
     }
 
-    /// The first best move of a position that has more than `fewest` moves, and any others that
-    /// turn out as good at no further cost. `None` for any other position, or if CPython might
-    /// order them otherwise.
+    /// The first best move of a position, and any others that are known to be as good without more
+    /// search. `None` if the position has at most `fewest` moves, if a part of it is over, or if
+    /// CPython might list the moves in another order.
     pub fn best_moves(
         &mut self,
         position: &ListedPosition,

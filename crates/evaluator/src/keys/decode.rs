@@ -1,4 +1,5 @@
-//! From a key or a code back to its value.
+//! Rebuilding a value from its key, or from its *code*: the number that stands for it as an item of
+//! another object.
 
 use boyi_search::Key;
 use smallvec::SmallVec;
@@ -11,7 +12,7 @@ use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Result;
 
 impl Keys {
-    /// The frozen position that a key stands for.
+    /// The position that a key stands for, with tuples for its lists and frozensets for its sets.
     #[inline(always)]
     pub(crate) fn value_of(&self, heap: &mut Heap, key: Key) -> Result<PyValue> {
         if key::form(key) == 0 {
@@ -29,7 +30,8 @@ impl Keys {
         }
     }
 
-    /// The items, followed by zeros, if it is the short key of a tuple of `LEN` integers and atoms.
+    /// If `key` is that of a tuple of `LEN` items such as `(3, -1)` or `(3, True)`, with nothing
+    /// nested, its items, padded with zeros.
     #[inline(always)]
     fn few_mixed<const LEN: usize>(&self, key: Key) -> Option<[PyValue; 4]> {
         if key >> CODE_BITS != key::header(ValueKind::TUPLE, Coding::Mixed, LEN) >> CODE_BITS {
@@ -42,7 +44,8 @@ impl Keys {
         Some(items)
     }
 
-    /// The integer or the atom that a code stands for; `None` for a numbered object.
+    /// The value of a code that stands for an integer or for an atom, such as a letter or `True`.
+    /// `None` if it stands for a nested object, such as a tuple.
     #[inline(always)]
     fn plain_value(&self, code: u64) -> Option<PyValue> {
         match code & 3 {
@@ -104,8 +107,8 @@ impl Keys {
         Ok(if kind == ALONE { items[0] } else { heap.object(kind, &items) })
     }
 
-    /// Like `decode`, but caches a string's number in its header, so that it need not be packed
-    /// again.
+    /// Like `decode`, but writes a string's serial number into its header, so that the next key
+    /// that holds the string need not pack its letters again.
     fn item(&self, heap: &mut Heap, code: u64) -> Result<PyValue> {
         let item = self.decode(heap, code)?;
         let is_slice = || key::form(self.numbered[(code >> 2) as usize]) == SLICE;

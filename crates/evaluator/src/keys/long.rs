@@ -1,4 +1,5 @@
-//! The keys of objects whose codes do not fit one word. They are numbered as they are first met.
+//! The keys of objects whose items do not fit one word. Each such object is stored once, and its
+//! key is its serial number.
 
 use boyi_search::{Key, SearchError};
 use hashbrown::HashTable;
@@ -15,7 +16,7 @@ const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 pub(super) struct LongKeys {
     /// For each object its key, a header with its width and its length, and then its packed codes.
     pool: Vec<u64>,
-    /// Where each begins in the pool.
+    /// Where each object begins in `pool`, by its serial number.
     starts: Vec<u32>,
     /// Pairs of a hash and a start in the pool, for finding an object by its contents.
     index: HashTable<(u32, u32)>,

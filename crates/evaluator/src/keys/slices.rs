@@ -1,8 +1,8 @@
 //! Long slices of a case's fields, made and keyed in constant time.
 //!
 //! In a game such as "take a number from either end", every position is a slice of the input. Such
-//! a slice shares the field's items, and its key says only where it lies. Equal slices must not get
-//! many keys, so this holds only for slices that are too long to occur twice in the field.
+//! a slice shares the field's items, and its key says only where it lies. Equal slices at two
+//! places would get two keys, so only slices too long to occur twice in the field are keyed so.
 
 use std::ops::Range;
 
@@ -19,16 +19,18 @@ use crate::stop::Result;
 /// The shortest slice that is shared with its field. A shorter one is just as quick to copy and
 /// pack.
 pub(super) const SHORTEST: usize = 8;
-/// The bits of a key for each of the field's number, the start and the length.
+/// A slice's key has three parts of this many bits each: the field's number, the start, the length.
 const BITS: u32 = 20;
-/// A shorter field has too few slices to matter, and a longer one too many to be searched.
+/// The lengths of the fields whose slices are keyed by place. A shorter field has too few slices to
+/// matter, and a longer one too many to be searched.
 const FIELD_LENS: Range<usize> = 64..1 << 16;
 
 /// A field that is a long string, or a long tuple of integers.
 pub(super) struct Sliced {
     kind: ValueKind,
     span: Range<usize>,
-    /// Its number, which is the same for an equal field of another case.
+    /// The serial number that `Keys` gave to its contents. An equal field of another case has the
+    /// same one.
     number: u64,
     /// No slice of this length occurs twice in it.
     unique_len: usize,
@@ -120,7 +122,7 @@ impl Keys {
     }
 
     /// Replaces a copy of part of a field by a slice of that field, in `position` or in its items.
-    /// A search that starts from a copy would meet only copies, and get no fast keys.
+    /// Slicing a copy gives another copy, so a search from one would pack every position in full.
     pub(crate) fn with_slices(&self, heap: &mut Heap, position: PyValue) -> PyValue {
         if self.sliced.is_empty()
             || !matches!(heap.kind(position), ValueKind::TUPLE | ValueKind::LIST | ValueKind::STR)

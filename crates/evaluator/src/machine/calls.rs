@@ -10,7 +10,8 @@ use crate::runtime::library::LIBRARY;
 use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
-/// The deepest nesting of calls within one activation. A deeper one is left to CPython.
+/// The deepest nesting of Python calls inside one call of `moves`, `start` or the like. Deeper
+/// recursion is left to CPython.
 pub(super) const DEEPEST: usize = 20_000;
 /// The work of a call, beside that of its instruction.
 pub(super) const CALL_WORK: u64 = 6;
@@ -37,7 +38,8 @@ impl Machine {
         self.clear_registers()
     }
 
-    /// A frame from which the running call can resume. Resuming sets `Heap::fence` to `fence`.
+    /// A frame from which the running call can resume. Resuming also sets `Heap::fence`, the limit
+    /// on which objects may change, back to `fence`.
     #[inline(always)]
     pub(super) fn frame(&self, fence: u32) -> Frame {
         Frame { pc: self.pc as Address, base: self.base as u32, fence }
@@ -47,7 +49,7 @@ impl Machine {
     pub(super) fn clear_registers(&mut self) -> &mut [PyValue] {
         let count = self.top - self.base;
         let registers = &mut self.registers[self.base..][..WINDOW];
-        // Most routines have so few registers that no loop is needed.
+        // Always clear 16 registers: that is enough for most routines, and needs no loop.
         let (few, others) = registers.split_at_mut(16);
         few.fill(PyValue::UNSET);
         if count > few.len() {
@@ -62,7 +64,7 @@ impl Machine {
         let routine = &self.code.routines[usize::from(routine)];
         (self.pc, self.base) = (routine.start.into(), self.top);
         self.top += routine.registers;
-        // Leave room for a second window of registers, for the calls that machine code inlines.
+        // Leave room for `WINDOW` more registers, for the calls that machine code inlines.
         if self.registers.len() < self.base + 2 * WINDOW {
             self.registers.resize(self.base + 4 * WINDOW, PyValue::UNSET);
         }

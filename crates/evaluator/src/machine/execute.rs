@@ -15,12 +15,13 @@ pub(super) enum Exit {
     Transfer,
     Poll,
     Paused(Flow),
-    /// The last instruction is a `Skim` that is worth running.
+    /// The instruction just read is a `Skim`, and its loop has enough rounds left to try skipping.
     Skim,
 }
 
 impl Machine {
-    /// Runs until another call must run, the sink pauses, or it is time to look at the budget.
+    /// Runs until a call begins or ends, the solver asks for a pause, rounds of a loop may be
+    /// skipped, or it is time to check the budget.
     #[inline(never)]
     pub(super) fn execute(&mut self, outlet: &mut Outlet<impl Sink<()>>) -> Result<Exit> {
         let (heap, keys, ops) = (&mut self.heap, &mut self.keys, &self.code.ops[..]);

@@ -3,12 +3,12 @@
 //! The code keeps every register where the interpreter keeps it, and counts the same work, so
 //! either can go on where the other has stopped. It has its own paths only for small integers,
 //! plain sequences and moves to solved positions. For anything else it calls `perform` or
-//! `Outlet::emit`, which the interpreter runs too. Short helpers run in place, and it leaves for
-//! any other call, so it needs one frame of the native stack however deep the rules recurse.
+//! `Outlet::emit`, which the interpreter runs too. Short helpers are inlined. For any other call
+//! the code returns to the machine, so it needs one native stack frame however deep rules recurse.
 //!
 //! An instruction that has only met small integers is compiled to expect them, which spares the
 //! following instructions their checks. If it meets something else, the interpreter takes over, and
-//! the routine is compiled again once that has cost enough.
+//! the routine is compiled again after it has been interpreted for a while.
 #![allow(unsafe_code, reason = "this is the hot loop of every search of a rules file")]
 
 mod callbacks;
@@ -79,12 +79,13 @@ enum Status {
 #[repr(C)]
 pub(crate) struct Departure {
     status: Status,
-    /// An index into `Jit::inlined`.
+    /// The inlined calls that were running, as an index into `Jit::inlined`.
     inlined: u16,
     pc: u32,
 }
 
-/// The last argument is the number of the place at which to begin.
+/// A routine's machine code. The last argument says where to begin, as an index into
+/// `Compiled::entries`. The result is the bits of a `Departure`.
 type Function = unsafe extern "C" fn(*mut Port, u32) -> u64;
 
 /// A place at which machine code can begin.
@@ -99,7 +100,7 @@ struct EntryPlace {
 /// The machine code of one routine.
 struct Compiled {
     function: Function,
-    /// The addresses at which it can begin, by their numbers.
+    /// The addresses of the instructions at which the machine code can be entered.
     entries: Vec<usize>,
 }
 
@@ -108,18 +109,21 @@ struct Port {
     machine: *mut Machine,
     /// The registers of the running call.
     window: *mut PyValue,
-    /// Points to an [`Outlet`], whose first field is `perks` whatever its type of sink.
+    /// Points to an [`Outlet`]. Machine code touches only its first field, `perks` (the points and
+    /// the extra turn of the next move), so the outlet's generic type does not matter.
     outlet: *mut (),
-    /// `take_key` and `emit_one`, for the outlet's type of sink.
+    /// The callbacks `take_key` and `emit_one`, instantiated for the outlet's generic type.
     take_key: *const (),
     emit_one: *const (),
-    /// This field and the next four are the arrays of [`Known`]. `pages` is null if there are none.
+    /// This field and the next four give the solver's table, as in [`Known`]. `pages` is null if
+    /// the table has no pages.
     flat: *const u64,
     flat_len: usize,
     shape: *const BoxShape,
     boxed: *const u64,
     pages: *const u64,
-    /// A summary of the moves that machine code has looked up in the table: see [`Coded`].
+    /// What the moves that machine code has looked up in the table add up to, such as the best
+    /// outcome so far. [`Coded`] gives the format.
     summary: u64,
 }
 
@@ -143,10 +147,10 @@ pub(crate) struct Jit {
     heats: Vec<Heat>,
     /// For each instruction, where machine code can begin at it. Empty until a routine is compiled.
     entries: Vec<Option<EntryPlace>>,
-    /// Chains of calls that run in place, each call as its address and its routine. The first chain
-    /// is empty.
+    /// Each entry is a chain of nested inlined calls, outermost first, with the address of each
+    /// call and the routine that it calls. Entry 0 is empty, for code outside any inlined call.
     inlined: Vec<Vec<(Address, RoutineId)>>,
-    /// `Heap::fence` as it was before each inlined call that is running.
+    /// For each inlined call that is running, the `Heap::fence` to restore when it returns.
     fences: [u32; DEEPEST_INLINING],
     /// The key of the last move that machine code has made.
     last_key: Key,
@@ -263,7 +267,7 @@ impl Machine {
         // the table do not change while the sink takes moves.
         let word = unsafe { (entry.function)(&mut port, entry.number.into()) };
         outlet.sink.take_summary(port.summary);
-        // SAFETY: `Departure::word` made it, perhaps with the status that a callback gave.
+        // SAFETY: `Departure::word` made `word`, perhaps with a valid `Status` from a callback.
         Some(unsafe { std::mem::transmute::<u64, Departure>(word) })
     }
 
@@ -304,7 +308,7 @@ impl Machine {
     }
 
     /// Pushes the frames of the inlined calls that were running when machine code returned. If the
-    /// code met operands that it did not expect, it is also dropped.
+    /// machine code met operands that it did not expect, this also discards that code.
     #[cold]
     fn catch_up(&mut self, status: Status, inlined: usize, pc: usize) {
         if status == Status::Surprised {
@@ -328,7 +332,8 @@ impl Machine {
             let price = heat.price.saturating_mul(2).max(LEAST_PRICE);
             *heat = Heat { work_left: price, price, needs_code: false };
             let coded = outlet.sink.known().map(|known| known.coded);
-            // Code for a table of leads accepts a `Gain` unchecked, so the game must have scores.
+            // Machine code for a table of leads does not check that `Gain` is allowed, so such a
+            // table must belong to a score game.
             assert!(outlet.play == Play::Score || !coded.is_some_and(Coded::is_lead));
             self.compile(routine, coded);
             return self.advance(outlet);
@@ -338,7 +343,7 @@ impl Machine {
         exit
     }
 
-    /// Does nothing if this host cannot have machine code.
+    /// Makes machine code for `routine`. It does nothing on a host that cannot run generated code.
     #[cold]
     fn compile(&mut self, routine: RoutineId, coded: Option<Coded>) {
         let Some(Compiled { function, entries }) = self.translate(routine, coded) else { return };

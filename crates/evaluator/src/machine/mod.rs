@@ -1,4 +1,5 @@
-//! Runs compiled code. Its stacks are its own, so a search may be as deep as the budget allows.
+//! The machine that runs compiled code. It keeps calls in vectors and not on the native stack, so a
+//! search may be as deep as the memory budget allows.
 
 mod calls;
 mod execute;
@@ -29,13 +30,14 @@ const WORK_PER_POLL: u64 = 8192;
 /// for a deeper position to be solved.
 const RUNNING_GARBAGE: usize = 4096;
 const WAITING_GARBAGE: usize = 256;
-/// Every call sees this many registers, so that a register's number needs no check.
+/// Every call has a *window* of this many registers, so that any `u8` indexes it with no bounds
+/// check.
 const WINDOW: usize = 256;
 
 /// Why the machine has stopped running.
 pub(crate) enum Event {
     Returned(PyValue),
-    /// The sink has given this answer to a move, and the machine must wait.
+    /// The solver was handed a move and gave this reply, so the machine must wait.
     Paused(Flow),
     /// The code has called `solve`, and waits for `Machine::answer`.
     Solve(PyValue),
@@ -49,7 +51,8 @@ struct Frame {
     fence: u32,
 }
 
-/// One call from outside, such as that of `moves` for one position.
+/// One call of a Python function from Rust, such as that of `moves` for one position. Activations
+/// form a stack, since a call pauses while a deeper position is searched.
 #[derive(Clone, Copy, Default)]
 struct Activation {
     /// How many frames and registers lie below it, and where its objects begin.
@@ -71,8 +74,8 @@ struct OpProfile {
     is_mixed: bool,
     /// For a `Next`: the routine of the generator that it last resumed.
     resumed: Option<RoutineId>,
-    /// For a `Skim`: whether it is switched off because tracing cost more than it saved. `profit`
-    /// is its net saving, in rounds of the loop.
+    /// For a `Skim`, which tries to skip rounds of a loop: whether it is switched off because the
+    /// attempts cost more than they saved. `profit` is its net saving, in rounds of the loop.
     is_resting: bool,
     profit: i32,
 }
@@ -81,7 +84,7 @@ pub(crate) struct Machine {
     pub(crate) code: Code,
     pub(crate) heap: Heap,
     pub(crate) keys: Keys,
-    /// The memory that others hold against the same budget.
+    /// Memory held outside the machine, such as solver tables, that counts against its budget.
     pub(crate) other_bytes: usize,
     /// All the work that has been charged to a meter.
     pub(crate) work_done: u64,
@@ -90,10 +93,11 @@ pub(crate) struct Machine {
     profiles: Box<[OpProfile]>,
     registers: Vec<PyValue>,
     tracer: Box<Tracer>,
-    /// The cached move patterns for each player: see `moves::rays::stencil`.
+    /// For each player, cached formulas that give the moves of integer positions without running
+    /// `moves`: see `moves::rays::stencil`.
     stencils: [Stencils; 2],
-    /// The addresses of the `Skim` instructions that are switched off for not paying. They are
-    /// switched on again when `work_done` reaches `end_of_rest`.
+    /// The addresses of the `Skim` instructions that are switched off because they skipped too few
+    /// rounds of their loops. They are switched on again when `work_done` reaches `end_of_rest`.
     resting: Vec<usize>,
     end_of_rest: u64,
     /// The work that a move counts for, which grows as the tables outgrow the processor's caches.
@@ -101,16 +105,17 @@ pub(crate) struct Machine {
     frames: Vec<Frame>,
     activation: Activation,
     outer: Vec<Activation>,
-    /// The results of cached functions, indexed by the number of the arguments. An entry is the
-    /// result's code plus one, or 0 if there is no result yet.
+    /// The results of cached functions, indexed by the serial number that `keys` gives to the tuple
+    /// of arguments. An entry is the result's `Keys::exact_code` plus one, or 0 if there is none.
     cache: Vec<u64>,
     pc: usize,
-    /// The registers of the running call.
+    /// The running call owns `registers[base..top]`.
     base: usize,
     top: usize,
     /// Instructions run since the last poll.
     executed: u64,
-    /// `work_done` when an activation last began or ended. It is accurate only to the last poll.
+    /// `work_done` when a call from Rust, such as one of `moves`, last began or ended. It is
+    /// accurate only to the last `poll`.
     work_at_change: u64,
 }
 
@@ -151,17 +156,19 @@ impl Machine {
             + self.keys.bytes()
     }
 
-    /// Whether one call from outside has been running for long, with no search below it.
+    /// Whether one call of the user's code has run for long without search opening or closing a
+    /// position, as in an endless loop.
     pub(crate) fn is_stalled(&self) -> bool {
         self.work_done - self.work_at_change > 100 * WORK_PER_POLL
     }
 
-    /// How many activations there are.
+    /// How many calls begun by `activate` have not ended yet.
     pub(crate) fn depth(&self) -> usize {
         self.outer.len()
     }
 
-    /// Calls `routine`, above whatever is running.
+    /// Begins a call of `routine` from Rust, an *activation*. The call that was running waits until
+    /// `deactivate`.
     #[inline(always)]
     pub(crate) fn activate(
         &mut self,
@@ -192,7 +199,7 @@ impl Machine {
         self.work_at_change = self.work_done;
     }
 
-    /// Ends the newest activation. Its objects are kept only if `keeps_objects`.
+    /// Ends the call that `activate` last began. Its objects are kept only if `keeps_objects`.
     #[inline(always)]
     pub(crate) fn deactivate(&mut self, keeps_objects: bool) {
         let Activation { frames, registers, floor, outer_clock, caller, .. } = self.activation;
@@ -222,7 +229,7 @@ impl Machine {
         self.heap.shrink();
     }
 
-    /// Runs the newest activation.
+    /// Runs the call that `activate` last began, until it returns or must wait.
     pub(crate) fn run(
         &mut self,
         outlet: &mut Outlet<impl Sink<()>>,
@@ -301,7 +308,8 @@ impl Machine {
         Ok(meter.spend(work / WORK_PER_STEP, || beside + self.heap.bytes(newest))?)
     }
 
-    /// Clears the garbage of an activation that is about to wait for the position `kept`.
+    /// Collects the garbage of a call of `moves`, if it has much, before it waits for the position
+    /// `kept` to be searched. Returns `kept`, which may have moved.
     #[inline]
     pub(crate) fn tidy(&mut self, kept: PyValue) -> PyValue {
         self.collect(WAITING_GARBAGE, kept)
@@ -336,7 +344,8 @@ impl Machine {
         }
     }
 
-    /// The function and the line of each call of the newest activation, the innermost first.
+    /// The function and the line of each open Python call since the last `activate`, innermost
+    /// first.
     pub(crate) fn backtrace(&self) -> impl Iterator<Item = (usize, u32)> {
         let callers = self.frames[self.activation.frames as usize..].iter().rev();
         let pcs = [self.pc].into_iter().chain(callers.map(|frame| frame.pc as usize));

@@ -29,13 +29,13 @@ const FEW_ITEMS_WORK: usize = 5;
 #[repr(C)]
 pub(crate) struct Outlet<'a, S> {
     /// The points and the extra turn of the move being made: the points as a [`PyValue`] word, with
-    /// the bit [`AGAIN`]. This field is first, so that its offset is the same for every `S`.
+    /// the bit [`AGAIN`]. This field is first, so that machine code finds it whatever `S` is.
     pub(crate) perks: i64,
     pub(crate) sink: &'a mut S,
     pub(super) play: Play,
-    /// If the sink has paused at a position that exists as an object: its key and that object.
+    /// If the solver has paused at a position that exists as an object: its key and that object.
     pub(crate) last_made: Option<(Key, PyValue)>,
-    /// The words of the first `Move` object that was handed over.
+    /// The `words` of the first `Move(words, ...)` handed over, which name the move in the output.
     pub(crate) words: Option<PyValue>,
 }
 
@@ -180,8 +180,9 @@ impl<S: Sink<()>> Outlet<'_, S> {
         }
     }
 
-    /// Hands over a move to a sum. If the sink wants it repeated, only this instruction runs again,
-    /// so `written_perks` are put back.
+    /// Hands over a move to a sum. The solver may ask for it again once a part is solved. Only the
+    /// present instruction then runs again, so `written_perks`, the points and the extra turn that
+    /// earlier instructions set, are put back.
     #[inline(never)]
     fn take_parts(
         &mut self,

@@ -27,7 +27,7 @@ pub(super) enum Onward {
     Jump(Address),
     /// A jump that may close a loop, so that the budget must be looked at.
     Loop(Address),
-    /// It changes which call is running, which is left to `Machine::transfer`.
+    /// The instruction is a call, a return or the like, which `Machine::transfer` must run.
     Transfer,
 }
 
@@ -62,7 +62,7 @@ pub(super) fn perform(
         }
 
         Op::Add(to, a, b) if r[a].are_ints(r[b]) => binary!(Add, to, a, r[b]),
-        // As in `sum(x > 0 for x in piles)`.
+        // A fast path for an integer plus a boolean, as in `sum(x > 0 for x in piles)`.
         Op::Add(to, a, b) if r[a].is_int() && matches!(r[b], PyValue::FALSE | PyValue::TRUE) => {
             *is_mixed = true;
             binary!(Add, to, a, PyValue::int((r[b] == PyValue::TRUE).into()))

@@ -42,7 +42,8 @@ impl Registers<'_> {
     }
 }
 
-/// `a op b` on the words of two small integers, or `None` if the result is not one.
+/// `a op b` for two small integers, where an integer `n` is given and returned as `2 * n`. `None`
+/// if the result overflows, or the case needs the general code, as a negative divisor does.
 #[inline(always)]
 pub(super) fn on_words(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
     match op {
@@ -111,7 +112,7 @@ fn jumps_for_objects(heap: &mut Heap, test: Test, a: PyValue, b: PyValue) -> Res
     Ok(operators::compare(heap, test.op, a, b)? == test.jumps_if())
 }
 
-/// `a in b` and the like, with a short cut for an integer among others.
+/// `a in b`, `a is b` and their negations, with a fast path for an integer among integers.
 #[inline(always)]
 pub(super) fn compare(heap: &mut Heap, op: CompareOp, a: PyValue, b: PyValue) -> Result<bool> {
     let kind = heap.kind(b);
@@ -127,7 +128,7 @@ pub(super) fn compare(heap: &mut Heap, op: CompareOp, a: PyValue, b: PyValue) ->
     operators::compare(heap, op, a, b)
 }
 
-/// Whether the integer `wanted` is one of `items`, if those are a few integers.
+/// Whether the integer `wanted` is in `items`. `None` unless `items` is at most 32 small integers.
 #[inline(always)]
 fn scan(items: &[PyValue], wanted: PyValue) -> Option<bool> {
     if items.len() > 32 {

@@ -80,7 +80,7 @@ fn equal_objects(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<bool
 }
 
 fn equal_dicts(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<bool> {
-    // Whether a count of 0 equals none at all depends on the version of Python.
+    // Refuse two `Counter`s: whether `Counter(a=0) == Counter()` depends on the version of Python.
     require([a, b].iter().any(|&dict| dicts::missing(heap, dict) != dicts::COUNTER))?;
     let keys = heap.items(dicts::keys(heap, a));
     let depth = heap.descend(keys.len(), depth)?;
@@ -125,8 +125,8 @@ fn order_objects(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<Orde
     Ok(left.len().cmp(&right.len()))
 }
 
-/// Stops if two equal values can be told apart, as `1` and `True` can. Only CPython knows which of
-/// them a set would keep, or would yield first.
+/// Leaves the case to CPython if two equal values can be told apart, as `1` and `True` can. Only
+/// CPython knows which of them a set would keep, or would yield first.
 pub(crate) fn require_alike(heap: &Heap, a: PyValue, b: PyValue) -> Result<()> {
     fn alike(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<()> {
         if a == b {
@@ -201,7 +201,8 @@ pub(crate) fn plainest_equal(heap: &mut Heap, value: PyValue, depth: u32) -> Res
     Ok(result)
 }
 
-/// The order in which a set keeps hashable values. It agrees with `==`.
+/// A total order on hashable values, by which the evaluator sorts the elements of a set and the
+/// keys of a dict. It gives `Equal` only where Python's `==` holds.
 #[inline]
 pub(crate) fn canonical(heap: &Heap, a: PyValue, b: PyValue) -> Result<Ordering> {
     if a.are_ints(b) { Ok(a.0.cmp(&b.0)) } else { canonical_objects(heap, a, b, 0) }
@@ -240,7 +241,8 @@ fn canonical_objects(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<
     }
 }
 
-/// A stable sort by a comparison that may stop. The standard library's may panic if one does.
+/// A stable sort by a comparison that may fail. The standard library's sort cannot pass an error
+/// on, and may panic if it is given a made-up ordering instead.
 pub(crate) fn sort_by<T: Copy>(
     items: &mut [T],
     compare: &impl Fn(T, T) -> Result<Ordering>,

@@ -1,7 +1,8 @@
 //! Dicts, with `Counter` and `defaultdict`.
 //!
-//! A dict's items are its keys and its values, as lists in the order of insertion; a list of their
-//! indices, sorted by key; a count of the changes to its keys; and what a missing key gives.
+//! A dict is a heap object of five items: its keys and its values, as two lists in the order of
+//! insertion; a list of their indices, sorted by key; a count of the changes to its keys; and what
+//! a missing key gives.
 
 use super::heap::Heap;
 use super::lists::splice;
@@ -16,13 +17,13 @@ const BY_KEY: usize = 2;
 const CHANGES: usize = 3;
 const MISSING: usize = 4;
 
-/// A plain dict raises for a missing key.
+/// The `MISSING` item of a plain dict, which raises for a missing key.
 pub(crate) const PLAIN: PyValue = PyValue::NONE;
-/// A `Counter` gives 0. A `defaultdict` holds its default in this place: inside a list, or inside a
-/// tuple if it adds no keys.
+/// The `MISSING` item of a `Counter`, which gives 0 for a missing key. That of a `defaultdict` is
+/// `[default]`, or `(default,)` after `stop_adding_keys`.
 pub(crate) const COUNTER: PyValue = PyValue::ZERO;
 
-/// The views of a dict.
+/// Which view of a dict is meant: `keys()`, `values()` or `items()`.
 pub(crate) const OF_KEYS: PyValue = PyValue::int(0);
 pub(crate) const OF_VALUES: PyValue = PyValue::int(1);
 pub(crate) const OF_ITEMS: PyValue = PyValue::int(2);
@@ -32,15 +33,15 @@ pub(crate) fn empty(heap: &mut Heap, missing: PyValue) -> PyValue {
     heap.object(ValueKind::DICT, &[keys, values, by_key, PyValue::ZERO, missing])
 }
 
-/// A `defaultdict`. `default` is immutable, or an empty list, set or dict of which each key gets its
-/// own.
+/// A new `defaultdict`. `default` must be immutable, or else an empty list, set or dict, of which
+/// each missing key gets a fresh one.
 pub(crate) fn with_default(heap: &mut Heap, default: PyValue) -> PyValue {
     let missing = heap.object(ValueKind::LIST, &[default]);
     empty(heap, missing)
 }
 
-/// Lets a constant `defaultdict` give its default without adding the key, which it could not.
-/// That is right only for a dict of which no code asks the keys or the length.
+/// Makes a global `defaultdict` give its default without inserting the key, since the evaluator may
+/// not change a global. That matches Python only if no code reads the dict's keys or length.
 pub(crate) fn stop_adding_keys(heap: &mut Heap, dict: PyValue) {
     let default = heap.items(missing(heap, dict))[0];
     heap.items_mut(dict)[MISSING] = heap.object(ValueKind::TUPLE, &[default]);
@@ -137,7 +138,7 @@ pub(crate) fn remove(heap: &mut Heap, dict: PyValue, key: PyValue) -> Result<Opt
     Ok(Some(value))
 }
 
-/// Entry `index` of a view of `dict`, if there are so many.
+/// Element `index` of the keys, values or items of `dict`, as `view` says. `None` past the end.
 pub(crate) fn entry(
     heap: &mut Heap,
     dict: PyValue,

@@ -124,7 +124,7 @@ pub(crate) fn format(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> 
 pub(crate) fn fill_in(heap: &mut Heap, template: PyValue, values: &[PyValue]) -> Result<PyValue> {
     let template = text(heap, template)?;
     let (mut result, mut rest) = (String::new(), &template[..]);
-    // Python numbers all of the fields by itself, or none.
+    // Python raises if a template mixes `{}` with `{0}`, so count both kinds.
     let (mut unnumbered, mut numbered) = (0, 0);
     while let Some(at) = rest.find(['{', '}']) {
         let brace = char::from(rest.as_bytes()[at]);

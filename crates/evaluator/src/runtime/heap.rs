@@ -1,9 +1,9 @@
 //! Objects, in one array that grows and shrinks with the search.
 //!
-//! An object is two words of header and then its items. The first word holds its kind, its birth
-//! and its length. The second holds where its items are, since a list that grows moves them, and a
-//! note: the capacity of a list or a set, or the number that `keys.rs` gave to an unchanging
-//! object.
+//! An object is two words of header and then its items. The first word holds its kind, its *birth*
+//! (`Heap::clock` when it was made) and its length. The second holds where its items are, since a
+//! list that grows moves them, and a *note*: the capacity of a list or a set, or the serial number
+//! that `keys.rs` gave to an immutable object.
 
 pub(crate) mod arena;
 
@@ -27,10 +27,11 @@ const DEEPEST: u32 = 60;
 
 pub(crate) struct Heap {
     pub(crate) words: Arena,
-    /// Where the collector copies to.
+    /// The buffer into which the garbage collector copies live objects.
     spare: Vec<PyValue>,
     pub(crate) most_words: usize,
-    /// The present time. Each new object is stamped with it, and the stamp is called its birth.
+    /// A logical time, which advances when a loop over a set begins. Each new object is stamped
+    /// with it, and the stamp is called the object's birth.
     pub(crate) clock: u32,
     /// An object born before this time must not change. Constants are born at 0, so they never do.
     /// A loop over a set moves the fence up to the present: its rounds then cannot change anything
@@ -63,7 +64,7 @@ impl Heap {
         self.most_words = MOST_WORDS.min(bytes / size_of::<PyValue>());
     }
 
-    /// The memory held, with the room that a collection of `newest` words would need.
+    /// The memory held, plus the buffer that garbage collection of `newest` words would need.
     pub(crate) fn bytes(&self, newest: usize) -> usize {
         (self.words.top + newest.max(self.spare.capacity())) * size_of::<PyValue>()
     }
@@ -91,8 +92,8 @@ impl Heap {
         self.work.set(self.work.get().wrapping_add(work as u64));
     }
 
-    /// Charges for visiting `items` at nesting `depth`, and returns the next depth. It stops if the
-    /// walk is too deep or too long, as one over shared objects can be.
+    /// Charges for visiting `items` at nesting `depth`, and returns the next depth. It fails if the
+    /// walk is too deep or too long: repeating `t = (t, t)` makes a walk over `t` exponential.
     #[inline]
     pub(crate) fn descend(&self, items: usize, depth: u32) -> Result<u32> {
         self.charge(items + 1);
@@ -188,7 +189,8 @@ impl Heap {
         *word = i64::from(*word as u32) | (len as i64) << 32;
     }
 
-    /// Stops unless `object` may change.
+    /// Leaves the case to CPython unless `object` may be changed. A constant or a cached result may
+    /// not be, nor may an object that is older than a running loop over a set.
     #[inline]
     pub(crate) fn unlock(&self, object: PyValue) -> Result<()> {
         match self.words[object.as_index()].0 as u32 >> 8 {
@@ -198,7 +200,7 @@ impl Heap {
         }
     }
 
-    /// Whether it is a copy of an object that outlives a call in CPython: a constant of the module,
+    /// Whether `object` stands for one that outlives a call in CPython: a constant of the module,
     /// or a cached result.
     pub(crate) fn is_shared(&self, object: PyValue) -> bool {
         self.unlock(object) == Err(Stop::SharedChange)
@@ -208,7 +210,8 @@ impl Heap {
         self.words[object.as_index()].0 &= !(i64::from(LATEST_BIRTH) << 8);
     }
 
-    /// Forbids changes to every object that exists.
+    /// Forbids changes to every object that exists so far. A loop over a set calls this first, so
+    /// that the order of its rounds cannot matter.
     pub(crate) fn raise_fence(&mut self) -> Result<()> {
         if self.clock == LATEST_BIRTH {
             return Err(Stop::SetOrder);
@@ -218,7 +221,7 @@ impl Heap {
         Ok(())
     }
 
-    /// Stops unless `words` more fit the budget. An operation whose result can be larger than its
+    /// Fails unless `words` more fit the budget. An operation whose result can be larger than its
     /// operands must call this first.
     #[inline]
     pub(crate) fn reserve(&self, words: usize) -> Result<()> {
@@ -318,7 +321,7 @@ impl Heap {
         view
     }
 
-    /// Adds an item to a list, a bag or a set.
+    /// Adds an item at the end of a list, a set or a bag (a list of unknown order).
     #[inline(always)]
     pub(crate) fn append(&mut self, list: PyValue, item: PyValue) -> Result<()> {
         let mut span = self.span(list);

@@ -11,7 +11,8 @@ use crate::stop::{Result, Stop, require};
 /// loop began.
 pub(crate) type Cursor = [PyValue; 3];
 
-/// Begins a loop. If `in_any_order` it may walk a set, and this tells whether it does.
+/// Begins a loop over `source`. Returns its state, and whether its order may differ from CPython's,
+/// as a set's does. Such a `source` is refused unless `in_any_order`.
 #[inline]
 pub(crate) fn begin(
     heap: &mut Heap,
@@ -22,8 +23,8 @@ pub(crate) fn begin(
     let is_shuffled = match heap.kind(source) {
         ValueKind::TUPLE | ValueKind::LIST | ValueKind::STR => false,
         ValueKind::RANGE | ValueKind::GENERATOR | ValueKind::ARRANGEMENTS => false,
-        // Even with one element, a mutable set or bag counts as unordered, since it might grow
-        // during the loop.
+        // Even with one element, a mutable set or a bag (a list made from a set) counts as
+        // unordered, since it might grow during the loop.
         ValueKind::SET | ValueKind::BAG => !heap.span(source).is_empty(),
         ValueKind::FROZEN_SET => heap.span(source).len() > 1,
         ValueKind::SUM => return begin_parts(heap, source, in_any_order),
@@ -61,7 +62,8 @@ fn view_of(heap: &Heap, source: PyValue) -> (PyValue, PyValue) {
     }
 }
 
-/// The item after `index` others, of anything but a collection or a generator.
+/// The next item of a loop, or `None` at its end. The machine itself walks generators, and objects
+/// that store their elements directly, such as lists and sets.
 pub(crate) fn next(heap: &mut Heap, [source, index, changes]: Cursor) -> Result<Option<PyValue>> {
     let index = index.as_index();
     match heap.kind(source) {
@@ -82,7 +84,8 @@ pub(crate) fn next(heap: &mut Heap, [source, index, changes]: Cursor) -> Result<
     }
 }
 
-/// A collection with the elements of `source`: itself, if it is one.
+/// The elements of `source` in an object that stores them directly. A list, say, is returned as it
+/// is, and a range becomes a tuple.
 #[inline]
 pub(crate) fn collection(heap: &mut Heap, source: PyValue) -> Result<PyValue> {
     if heap.kind(source).is_collection() { Ok(source) } else { listed(heap, source) }

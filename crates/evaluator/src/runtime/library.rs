@@ -1,6 +1,6 @@
 //! The builtins and methods that are written in Rust, by name. A method's name begins with a dot.
 //!
-//! Those that call back into Python code, or that are lazy, are written in `models.py`.
+//! Most that call the user's code or return an iterator, such as `map`, are in `models.py` instead.
 
 use std::cmp::Ordering;
 
@@ -23,7 +23,8 @@ pub(crate) struct Native {
     pub(crate) builtin: Option<Builtin>,
     least: usize,
     most: usize,
-    /// The arguments that it iterates to their end, so that a list can stand for a generator there.
+    /// The indices of the arguments that the function reads to their end. The library cannot run a
+    /// generator, so the compiler collects one into a list before passing it as such an argument.
     iterates: &'static [usize],
     pub(crate) run: Implementation,
 }
@@ -61,7 +62,7 @@ pub(crate) fn find(name: &str) -> Option<u8> {
     LIBRARY.iter().position(|native| native.name == name).map(|index| index as u8)
 }
 
-/// The name of the function that sorts a list which nothing else has seen, and returns it.
+/// The name of the function that sorts a newly made list in place and returns it, for `sorted`.
 pub(crate) const SORT_NEW_LIST: &str = "<sort new list>";
 const MANY: usize = usize::MAX;
 const FIRST_FOUR: &[usize] = &[0, 1, 2, 3];
@@ -70,7 +71,8 @@ fn none<T>(result: Result<T>) -> Result<PyValue> {
     result.map(|_| PyValue::NONE)
 }
 
-/// `list(...)` or `sorted(...)` before it is sorted: a bag, if the order is unknown.
+/// `list(...)`, and the first step of `sorted(...)`. For a set of several elements it gives a
+/// *bag*: a list whose order only CPython knows.
 fn new_list(heap: &mut Heap, arguments: &[PyValue]) -> Result<PyValue> {
     let Some(&source) = arguments.first() else { return Ok(heap.object(ValueKind::LIST, &[])) };
     let source = collection(heap, source)?;

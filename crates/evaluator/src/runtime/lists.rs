@@ -19,7 +19,8 @@ pub(crate) fn unlock(heap: &Heap, list: PyValue) -> Result<usize> {
     }
 }
 
-/// Like `unlock`, for a change that also suits a bag, whose order is unknown.
+/// Like `unlock`, but it also accepts a bag (a list of unknown order). It is for changes such as
+/// `append` and `sort`, which need no index.
 #[inline]
 pub(crate) fn unlock_any_order(heap: &Heap, list: PyValue) -> Result<()> {
     require(matches!(heap.kind(list), ValueKind::LIST | ValueKind::BAG))?;
@@ -101,9 +102,9 @@ pub(crate) fn assign_slice(
     Ok(())
 }
 
-/// Sorts a list or a bag, which is a list afterwards.
+/// Sorts a list in place. A bag (a list of unknown order) becomes an ordinary list.
 pub(crate) fn sort(heap: &mut Heap, list: PyValue, descending: bool) -> Result<()> {
-    // Equal items keep their order, in a descending sort too.
+    // Reverse before and after sorting, so that equal items keep their order, as in Python.
     if descending {
         heap.items_mut(list).reverse();
     }

@@ -34,7 +34,8 @@ pub(crate) fn extreme(heap: &mut Heap, arguments: &[PyValue], wanted: Ordering) 
     })
 }
 
-/// `sum`, `prod` or `xor` of integers. CPython's sum of floats differs from version to version.
+/// `sum`, `prod` or `xor` of integers. Floats are refused, since CPython's sum of floats differs
+/// from version to version.
 pub(crate) fn fold(
     heap: &mut Heap,
     source: PyValue,
@@ -173,14 +174,15 @@ pub(crate) fn float(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     }
 }
 
-/// `sqrt` or a logarithm, which the platform's library works out for CPython too.
+/// Applies a function on floats, such as `sqrt` or a logarithm. The result matches CPython's,
+/// since both use the platform's math library.
 pub(crate) fn real(heap: &mut Heap, value: PyValue, function: fn(f64) -> f64) -> Result<PyValue> {
     let result = function(number(heap, value)?.to_float());
     require(result.is_finite())?;
     make_float(heap, result)
 }
 
-/// `float.is_integer`. Integers have that method only from Python 3.12 on.
+/// `float.is_integer`. An integer is refused, since it has that method only from Python 3.12 on.
 pub(crate) fn is_integer(heap: &Heap, value: PyValue) -> Result<PyValue> {
     let Number::Float(x) = number(heap, value)? else { return Err(Stop::Uncovered) };
     Ok(PyValue::bool(x.fract() == 0.0))

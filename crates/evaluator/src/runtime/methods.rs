@@ -105,7 +105,8 @@ pub(crate) fn combine_in_place(heap: &mut Heap, op: BinaryOp, arguments: &[PyVal
         && heap.kind(arguments[1]) == ValueKind::LIST
         && let [item] = *heap.items(arguments[1])
     {
-        // An iterator's items come one at a time, and a merge for each would copy the set.
+        // `set.update(iterator)` is compiled to one call per item, each with a list of that item.
+        // Insert it directly, since a merge would copy the whole set each time.
         return sets::unlock(heap, arguments[0]).and_then(|()| sets::add(heap, arguments[0], item));
     }
     let other = as_set(heap, arguments[1])?;

@@ -1,4 +1,5 @@
-//! Python's values and the operations on them. Each gives CPython's result, or stops.
+//! Python's values and the operations on them. Each operation gives CPython's result, or *stops*:
+//! it returns a `Stop`, which leaves the case to CPython.
 
 pub(crate) mod compare;
 pub(crate) mod dicts;

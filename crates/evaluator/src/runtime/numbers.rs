@@ -131,7 +131,8 @@ fn float_result(op: BinaryOp, a: f64, b: f64) -> Result<f64> {
         Sub => Ok(a - b),
         Mult => Ok(a * b),
         Div if b != 0.0 => Ok(a / b),
-        // The platform's `pow` is CPython's too. Python raises where it overflows or is undefined.
+        // CPython calls the same `pow` of the platform, but raises where a finite power overflows
+        // and may give a complex number for a negative base. Those cases are left to it.
         Pow if a >= 0.0 && a.powf(b).is_finite() => Ok(a.powf(b)),
         Mod if a > 0.0 && b > 0.0 => Ok(a % b),
         FloorDiv if a > 0.0 && b > 0.0 && a / b < u32::MAX.into() => Ok(((a - a % b) / b).round()),

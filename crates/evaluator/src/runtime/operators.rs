@@ -70,10 +70,12 @@ fn is_same_object(heap: &Heap, a: PyValue, b: PyValue) -> Result<bool> {
     if is_singleton(a) || is_singleton(b) {
         return Ok(a == b);
     }
-    // Whether equal numbers or tuples are the same object is an implementation detail of CPython.
+    // Whether equal numbers or tuples are the same object is an implementation detail of CPython,
+    // so one operand must be mutable.
     let can_change = |x| matches!(heap.kind(x), ValueKind::LIST | ValueKind::SET | ValueKind::DICT);
     require(can_change(a) || can_change(b))?;
-    // One object of CPython's may have two copies here, such as a list inside another constant.
+    // One CPython object may have two copies here, such as a list that two globals both hold. So
+    // two equal constants at different addresses are refused.
     if a != b && !a.is_int() && !b.is_int() && heap.is_shared(a) && heap.is_shared(b) {
         require(heap.kind(a) != heap.kind(b) || !equal(heap, a, b)?)?;
     }

@@ -1,4 +1,4 @@
-//! Sets, as sorted arrays. Nothing here reveals an order of their elements.
+//! Sets, as sorted arrays. That order is not CPython's, so no function here lets the rules see it.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,5 @@
-//! Objects that outlive a call in CPython, and copies that share nothing.
+//! Operations where it matters whether two names refer to one object: storing in a *memo* (a global
+//! dict or list in which the rules keep results), and `copy.deepcopy`.
 
 use super::compare::{plainest_equal, require_hashable};
 use super::heap::Heap;
@@ -6,7 +7,7 @@ use super::numbers::small;
 use super::value::{PyValue, ValueKind};
 use crate::stop::{Result, Stop, require};
 
-/// The cache key for `memo[key]`. `number` identifies the memo.
+/// The key under which the machine caches `memo[key]`. `number` says which global `memo` is.
 pub(crate) fn memo_key(
     heap: &mut Heap,
     memo: PyValue,
@@ -24,8 +25,9 @@ pub(crate) fn memo_key(
     Ok(heap.object(ValueKind::TUPLE, &[key, number]))
 }
 
-/// Stops unless `kept`, the cache's copy, matches `given` exactly. Then forbids changes to `given`:
-/// in CPython the memo would see them, but the copy would not.
+/// Checks `memo[key] = given`, where `kept` is the copy that the machine's cache has for that key.
+/// It fails unless the two match exactly. Then it forbids changes to `given`: in CPython the memo
+/// would see them, but the copy would not.
 pub(crate) fn share(heap: &mut Heap, given: PyValue, kept: PyValue, depth: u32) -> Result<()> {
     if given == kept {
         return Ok(());

@@ -51,7 +51,7 @@ fn occurrences<'a>(
     Ok(starts.filter(move |&at| part.iter().zip(&whole[at..]).all(|(a, b)| a == b)))
 }
 
-/// The occurrences that do not overlap an earlier one.
+/// Where `part` occurs in `whole`, left to right and without overlaps, as `str.count` finds it.
 fn separate<'a>(
     heap: &Heap,
     whole: &'a [PyValue],

@@ -1,4 +1,4 @@
-//! Values on their way into the heap and out of it.
+//! Copying constants and a case's fields into the heap, and results out of it.
 
 use super::heap::Heap;
 use super::numbers::{Number, make_float, make_int, number};
@@ -47,7 +47,7 @@ fn import_neighbours(
     for &(from, _) in arcs {
         degrees[from as usize] += 1;
     }
-    // Where the next neighbour of each vertex goes.
+    // The loop below turns each degree into the heap address for that vertex's next neighbour.
     let (graph, mut addresses) = (blank(heap, last + 1)?, degrees);
     for (vertex, degree) in addresses.iter_mut().enumerate() {
         let neighbours = blank(heap, *degree as usize)?;

@@ -14,7 +14,8 @@ pub(crate) struct ValueKind(pub(crate) u8);
 impl ValueKind {
     pub(crate) const TUPLE: Self = Self(0);
     pub(crate) const LIST: Self = Self(1);
-    /// Its items are letters. A string of one letter is always that letter's fixed object.
+    /// Its items are *letters*: strings of length 1. Each letter exists only once, at a fixed
+    /// address.
     pub(crate) const STR: Self = Self(2);
     /// The items of a set stand in `compare::canonical` order.
     pub(crate) const FROZEN_SET: Self = Self(3);
@@ -28,27 +29,27 @@ impl ValueKind {
     pub(crate) const FLOAT: Self = Self(7);
     /// Start, stop and step.
     pub(crate) const RANGE: Self = Self(8);
-    /// Laid out in `dicts.rs`.
+    /// A dict, a `Counter` or a `defaultdict`. Its layout is in `dicts.rs`.
     pub(crate) const DICT: Self = Self(9);
-    /// One item: the tuple or bag of the parts.
+    /// boyi's `Sum`. Its one item is a `TUPLE` of the parts, or a `BAG` if they came from a set.
     pub(crate) const SUM: Self = Self(10);
     /// `Gain(points, move)`. Its items are the points and the move.
     pub(crate) const GAIN: Self = Self(11);
     /// `Move(words, move)`: the words that name a move in the output, and then the move.
     pub(crate) const MOVE: Self = Self(12);
-    /// One item: the points.
+    /// `Score(points)`. Its one item is the points.
     pub(crate) const SCORE: Self = Self(13);
     /// A named tuple: the name of its class, and then its fields.
     pub(crate) const RECORD: Self = Self(14);
     /// The result of `keys()`, `values()` or `items()`: the dict, and which of the three it is.
     pub(crate) const VIEW: Self = Self(16);
-    /// Laid out in `iteration.rs`.
+    /// An iterator such as `itertools.product` or `combinations`. Its layout is in `iteration.rs`.
     pub(crate) const ARRANGEMENTS: Self = Self(17);
-    /// Where it will resume, then its registers.
+    /// Its items are the address of the instruction at which it resumes, and its saved registers.
     pub(crate) const GENERATOR: Self = Self(18);
-    /// A routine's number, then the cells that it captured.
+    /// Its items are the index of its compiled code, and a `CELL` for each captured variable.
     pub(crate) const FUNCTION: Self = Self(19);
-    /// One item: an index into the library.
+    /// A builtin that is written in Rust. Its one item is an index into `library::LIBRARY`.
     pub(crate) const NATIVE: Self = Self(20);
     /// A variable that a closure shares.
     pub(crate) const CELL: Self = Self(21);
@@ -58,12 +59,12 @@ impl ValueKind {
     pub(crate) const ENDING: Self = Self(25);
     /// [`PyValue::UNSET`] and [`PyValue::SOLVE`].
     pub(crate) const MARKER: Self = Self(26);
-    /// One item: a move after which the same player moves again.
+    /// `Again(move)`: the same player moves again. Its one item is the move.
     pub(crate) const AGAIN: Self = Self(28);
-    /// Both laid out in `queues.rs`.
+    /// The layouts of a deque and of a byte array are in `queues.rs`.
     pub(crate) const DEQUE: Self = Self(29);
     pub(crate) const BYTES: Self = Self(30);
-    /// An object that the collector has copied.
+    /// An object that the garbage collector has copied. Its header points to the copy.
     pub(crate) const MOVED: Self = Self(27);
 
     /// Whether it is a tuple, a list or a string.
@@ -97,7 +98,7 @@ impl ValueKind {
 pub(crate) const FIXED_WORDS: usize = 3;
 const FIRST_ENDING: usize = 5;
 const FIRST_LETTER: usize = 10;
-/// Only ASCII is covered.
+/// How many fixed objects there are. The last 128 are the ASCII letters; no others are supported.
 pub(crate) const FIXED_OBJECTS: usize = FIRST_LETTER + 128;
 const ENDINGS: [Ending; 5] =
     [Ending::Win, Ending::Lose, Ending::Draw, Ending::First, Ending::Second];
@@ -165,7 +166,7 @@ impl PyValue {
         (self.0 | other.0) & 1 == 0
     }
 
-    /// The integer that this is known to be.
+    /// The value as an integer. The caller must know that `is_int` holds.
     #[inline]
     pub(crate) fn as_int(self) -> i64 {
         self.0 >> 1
@@ -177,7 +178,8 @@ impl PyValue {
         (self.0 >> 1) as usize
     }
 
-    /// Whether an object is one of the fixed ones.
+    /// Whether an object is one of those made once at the start of the heap, such as `None` or a
+    /// letter. The answer means nothing for an integer.
     #[inline]
     pub(crate) fn is_fixed(self) -> bool {
         self.0 < Self::fixed(FIXED_OBJECTS).0

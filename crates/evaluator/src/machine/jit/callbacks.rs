@@ -86,7 +86,8 @@ pub(super) extern "C" fn take_key<S: Sink<()>>(outlet: &mut Outlet<S>, key: Key)
 /// What `call_library` gives after a failure. No object has a negative address.
 pub(super) const NO_VALUE: i64 = -1;
 
-/// Gives the word of the result. `arguments` must point to `count` values.
+/// Calls `LIBRARY[index]`, and returns the bits of the resulting `PyValue`, or `NO_VALUE` if it
+/// fails. `arguments` must point to `count` values.
 pub(super) unsafe extern "C" fn call_library(
     machine: &mut Machine,
     index: usize,

@@ -1,9 +1,8 @@
 //! From the instructions of a routine to Cranelift's, and so to machine code.
 //!
-//! This file has the flow of control. `numbers`, `objects`, `moves` and `calls` have the short
-//! paths of single instructions, each of which must do and count exactly what the interpreter does.
-//! Where a short path does not apply, the instruction takes its *long path*, through the
-//! interpreter.
+//! This file has the flow of control. `numbers`, `objects`, `moves` and `calls` have the fast paths
+//! of single instructions, each of which must do and count exactly what the interpreter does. Where
+//! a fast path does not apply, the instruction takes its *long path*, through the interpreter.
 
 mod assembler;
 mod calls;
@@ -31,9 +30,9 @@ use crate::runtime::value::PyValue;
 /// A call whose instructions are being translated: the routine itself, or a call inlined in it.
 #[derive(Default)]
 struct OpenCall {
-    /// Where its registers begin and end in the window.
+    /// Where its registers begin and end, counted from the first register of the outermost routine.
     registers: std::ops::Range<usize>,
-    /// An index into `Translator::inlined`.
+    /// The chain of inlined calls that leads here, as an index into `Translator::inlined`.
     inlined: usize,
     labels: BTreeMap<usize, Label>,
     /// How to return to the caller, if this call is inlined.
@@ -77,8 +76,8 @@ struct Translator<'a> {
     held: [Held; WINDOW],
     /// The address of the heap's array, if it is loaded and the array cannot have moved since.
     heap_start: Option<Value>,
-    /// Where the present instruction goes if its short path does not apply, and the work that is
-    /// uncounted there. Every such jump comes before the short path changes anything.
+    /// The block that the present instruction jumps to if its fast path does not apply, and
+    /// `Assembler::uncounted` there. Every such jump comes before the fast path changes anything.
     long_path: Option<(Block, i64)>,
     ways: Vec<Way>,
 }
@@ -139,7 +138,8 @@ impl<'a> Translator<'a> {
     }
 
     fn routine(&mut self, routine: RoutineId) {
-        // Nothing is known where a loop begins a round, or where the machine may come in.
+        // Label the starts of loops and the other entry points first, assuming nothing about the
+        // registers there: they are reached by jumps that the translator has not seen yet.
         self.forget();
         for pc in entries(self.code, routine) {
             self.label(pc);
@@ -174,7 +174,7 @@ impl<'a> Translator<'a> {
         label.block
     }
 
-    /// Goes on at the label `pc`.
+    /// Continues emitting code in the block of the label at `pc`. Earlier code falls through to it.
     fn join(&mut self, pc: usize) {
         if self.asm.is_open {
             self.jump(pc);
@@ -231,7 +231,7 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Whether machine code may return to the interpreter when the short path of `op` fails. It may
+    /// Whether machine code may return to the interpreter when the fast path of `op` fails. It may
     /// not if such failures are common, or if `perform` does not record them in the profile.
     fn may_expect(&self, op: Op) -> bool {
         use Op::*;
@@ -301,7 +301,7 @@ impl<'a> Translator<'a> {
         block
     }
 
-    /// Takes the long path of the present instruction if `condition` is not 0.
+    /// Emits a jump out of the instruction's fast path to the interpreter, if `condition` is not 0.
     fn give_up_if(&mut self, condition: Value) {
         let block = self.long_path();
         self.asm.leave_if(condition, block);
@@ -359,7 +359,7 @@ impl<'a> Translator<'a> {
         *self.held[place].value.get_or_insert_with(|| self.asm.load(self.asm.window, 8 * place))
     }
 
-    /// The word in `reg`, which the short path requires to be a small integer.
+    /// The raw value in `reg`, with a check that leaves the fast path unless it is a small integer.
     fn int(&mut self, reg: Reg) -> Value {
         let (word, place) = (self.get(reg), self.place(reg));
         if !std::mem::replace(&mut self.held[place].is_int, true) {

@@ -8,8 +8,8 @@
 //!
 //! A round is traced only if it does nothing but integer arithmetic, indexing, work on short tuples
 //! of integers and moves, and carries nothing over to the next round. So a round that is passed
-//! over could not have failed, and only its variables are lost. At least one later round that takes
-//! the same branches is run, which sets those.
+//! over could not have failed, and only its assignments to variables are lost. At least one later
+//! round that takes the same branches is run, and sets those variables.
 
 mod polynomial;
 mod sequences;
@@ -26,10 +26,10 @@ use crate::code::Op;
 use crate::machine::{Machine, OpProfile};
 use crate::runtime::value::PyValue;
 
-/// A trace costs about as much as running this many rounds, so it must skip more to pay.
+/// Tracing a loop, to find rounds that can be skipped, costs about as much as running this many.
 const WORTHWHILE: i32 = 6;
-/// A loop is no longer traced, for a while, once its traces have fallen this many rounds short of
-/// paying for themselves.
+/// Once tracing a loop has cost this many rounds more than it has skipped, the loop *rests*: it is
+/// not traced for a while.
 const PATIENCE: i32 = 200;
 /// The work after which resting loops are tried again. While a search is still going down, no move
 /// leads to a solved position, so a loop that gains nothing now may gain later.
@@ -37,8 +37,8 @@ const REST: u64 = 500_000;
 /// The work of one trace.
 const TRACE_WORK: u64 = 25;
 
-/// Shows `sink` the moves of one `yield` for each `t` in `ts`. Returns how many of the first moves
-/// the sink does not need.
+/// Shows the solver (`sink`) the moves of one `yield`, by evaluating the polynomials of their keys
+/// at each `t` in `ts`. Returns how many of the first moves the solver does not need.
 #[inline(always)]
 fn skim(sink: &mut impl Sink<()>, strand: &Strand, ts: impl Iterator<Item = i64>) -> usize {
     let on_curve = |key: Polynomial, t| key.at(t) as Key;
@@ -53,13 +53,14 @@ fn skim(sink: &mut impl Sink<()>, strand: &Strand, ts: impl Iterator<Item = i64>
     }
 }
 
-/// `distance / step`, without the slow division for the usual step.
+/// `distance / step`, without a slow division if `step` is 1 or -1.
 #[inline(always)]
 fn divided(distance: i64, step: i64) -> i64 {
     if step.abs() == 1 { distance * step } else { distance / step }
 }
 
-/// How many rounds to pass over, of `left` whose items differ by `step`.
+/// How many rounds of a `range` loop can be skipped, because the solver needs none of their moves.
+/// The loop has `left` rounds to go, counting the present one.
 fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> usize {
     let reach = divided(if step > 0 { round.most } else { round.least }, step);
     let mut count = reach.min(left - 1) as usize + 1;
@@ -98,7 +99,8 @@ fn skim_items(sink: &mut impl Sink<()>, round: &Round, items: &[PyValue]) -> usi
 }
 
 impl Machine {
-    /// Runs the `Skim` that begins a round.
+    /// Runs a `Skim` instruction: skips the rounds of its loop that the solver does not need. If
+    /// that keeps costing more than it saves, the instruction is switched off for a while.
     pub(in crate::machine) fn skim(&mut self, sink: &mut impl Sink<()>) {
         let Op::Skim(step) = self.code.ops[self.pc - 1] else { return };
         let passed = self.pass_rounds(step.into(), sink);
@@ -112,7 +114,7 @@ impl Machine {
         }
     }
 
-    /// Lets every loop that is resting be traced again.
+    /// Switches back on every `Skim` that `skim` has switched off.
     pub(crate) fn wake_skims(&mut self) {
         self.end_of_rest = self.work_done + REST;
         while let Some(skim) = self.resting.pop() {

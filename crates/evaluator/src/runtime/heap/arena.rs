@@ -7,7 +7,8 @@ use crate::runtime::value::PyValue;
 /// How many spare words are allocated whenever the array grows.
 const SLACK: usize = 512;
 
-/// Up to so many words are copied as one block of this size, which needs neither a loop nor a call.
+/// A copy of at most this many words always copies exactly this many, since a block of fixed size
+/// needs neither a loop nor a call of `memcpy`.
 pub(crate) const FEW: usize = 8;
 
 /// A stack of words. Those from `top` on are free, and hold anything.
@@ -15,7 +16,7 @@ pub(crate) const FEW: usize = 8;
 pub(crate) struct Arena {
     words: Vec<PyValue>,
     pub(crate) top: usize,
-    /// The address and the length of `words`.
+    /// The address and the length of `words`, kept here for machine code to read.
     pub(crate) start: usize,
     pub(crate) room: usize,
 }

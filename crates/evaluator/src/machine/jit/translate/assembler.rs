@@ -36,7 +36,8 @@ impl From<i64> for Operand {
 
 pub(super) struct Assembler<'a> {
     pub(super) builder: FunctionBuilder<'a>,
-    /// What the function is given.
+    /// The function's two arguments are `port` and `entry_number`. `machine` and `window` (the
+    /// address of the registers) are loaded from the port on entry.
     pub(super) machine: Value,
     pub(super) window: Value,
     pub(super) port: Value,
@@ -107,7 +108,7 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    /// What `pointer` points to must not move while the code exists.
+    /// `pointer` as a constant in the code. What it points to must not move while the code exists.
     pub(super) fn address_of<T>(&mut self, pointer: *const T) -> Value {
         self.value(pointer.expose_provenance() as i64)
     }
@@ -183,7 +184,8 @@ impl<'a> Assembler<'a> {
         block
     }
 
-    /// Goes on writing in `block`, which every jump reaches with `uncounted` work.
+    /// Continues emitting code in `block`. On every jump to it, `uncounted` units of work must be
+    /// still waiting to be added to the work counter.
     pub(super) fn begin(&mut self, block: Block, uncounted: i64) {
         self.builder.switch_to_block(block);
         (self.is_open, self.uncounted) = (true, uncounted);

@@ -1,9 +1,9 @@
 //! Inlining of calls and generators. These "run in place", with the same effect as in
 //! `machine::calls`.
 //!
-//! Their registers lie where `Machine::enter` would put them, but they get a frame only if the code
-//! leaves in the middle of one. The machine looks at the budget whenever another call begins to run
-//! or goes on, and so does this code.
+//! An inlined call has its registers where `Machine::enter` would put them, but gets a frame only
+//! if the machine code exits in the middle of it. The interpreter checks the budget whenever a call
+//! begins or resumes, so inlined code does too.
 
 use std::collections::BTreeMap;
 use std::mem::offset_of;
@@ -27,8 +27,8 @@ pub(super) const MOST_INLINED: usize = 400;
 pub(super) enum Caller {
     /// A `Call`, with the block that takes the result.
     Call(Block),
-    /// A `Next`, with the place of its generator in the window, and the blocks for an item and for
-    /// none.
+    /// A `Next`, with the index of the register that holds its generator, and the blocks to go to
+    /// when the generator yields an item and when it ends.
     Next { generator: usize, item: Block, end: Block },
 }
 
@@ -110,7 +110,8 @@ impl Translator<'_> {
         self.poll(self.pc + 1);
     }
 
-    /// Resumes the generator at `header`, if it is one of `routine` that may go on.
+    /// Emits an inlined resumption of the generator at `header`. The interpreter takes over unless
+    /// the generator is paused inside `routine` and may be changed.
     fn resume_in_place(
         &mut self,
         routine: RoutineId,
@@ -189,7 +190,8 @@ impl Translator<'_> {
         value
     }
 
-    /// Leaves the present instruction to `Machine::transfer` wherever its short path has given up.
+    /// Makes each failed check in the present instruction's fast path exit from the machine code,
+    /// so that `Machine::transfer` runs the instruction.
     fn transfer_on_long_path(&mut self) {
         if let Some((block, uncounted)) = self.long_path.take() {
             let departure = self.departure(Status::Transfer, self.pc + 1);

@@ -34,14 +34,16 @@ impl Compiler {
 impl Drop for Compiler {
     fn drop(&mut self) {
         if let Some(module) = self.0.take() {
-            // SAFETY: only the machine that owns this runs the code, and it is being dropped.
+            // SAFETY: only the machine that owns this compiler runs its code, and that machine is
+            // being dropped.
             unsafe { module.free_memory() };
         }
     }
 }
 
 impl Machine {
-    /// `None` if the host has no machine code, or refuses to run any that a program has made.
+    /// Compiles `routine`. `None` if Cranelift does not support the host, or if the host refuses to
+    /// make memory executable.
     pub(in crate::machine::jit) fn translate(
         &mut self,
         routine: RoutineId,

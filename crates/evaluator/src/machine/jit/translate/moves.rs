@@ -1,4 +1,4 @@
-//! The short paths for moves: making a key, and looking it up in the solver's table.
+//! The fast paths for moves: making a key, and looking it up in the solver's table.
 
 use std::mem::offset_of;
 
@@ -64,7 +64,8 @@ impl Translator<'_> {
         self.asm.store(outlet, 0, perks);
     }
 
-    /// Emits a return to `Machine::skim`, under the same conditions as the interpreter calls it.
+    /// Emits an exit to `Machine::skim`, which tries to skip rounds of the loop. As in the
+    /// interpreter, it is taken only if skipping is switched on and enough rounds are left.
     fn skim(&mut self, step: Op) {
         let is_resting = self.asm.address_of(&self.profiles[self.pc].is_resting);
         let is_resting = self.asm.load_byte(is_resting, 0);
@@ -148,7 +149,9 @@ impl Translator<'_> {
         self.asm.leave_if(misses, miss);
     }
 
-    /// The table's code for `key`. Numbers are looked for in the flat array, and tuples in the box.
+    /// Emits a load of the solver table's entry for `key`, encoded as [`Coded`] describes. A number
+    /// is looked up in `Known::flat`, and a tuple in `Known::boxed`. Jumps to `miss` if the key
+    /// lies outside that array.
     fn code_of(&mut self, key: Value, len: Option<usize>, coded: Coded, miss: Block) -> Value {
         let (port, bits) = (self.asm.port, i64::from(coded.bits()));
         let number = self.asm.shr(key, i64::from((64 / bits).ilog2()));
@@ -161,7 +164,7 @@ impl Translator<'_> {
             }
             Some(len) => self.word_in_box(number, len, miss),
         };
-        // A shift takes only the low six bits of its count.
+        // The entry's offset in the word is `key * bits % 64`. A shift takes the `% 64` by itself.
         let place = self.asm.mul(key, bits);
         let word = self.asm.shr(word, place);
         self.asm.and(word, (u64::MAX >> (64 - bits)) as i64)
@@ -212,7 +215,7 @@ impl Translator<'_> {
     }
 
     /// The points of the move. Jumps to `miss` if the move gives another turn, or scores in a game
-    /// without scores, since the summary cannot record that.
+    /// without scores, since `Port::summary`, the running result of the moves, cannot record that.
     fn gain(&mut self, coded: Coded, miss: Block) -> Value {
         if !self.has_perks {
             return self.asm.value(0);
@@ -223,7 +226,9 @@ impl Translator<'_> {
         self.asm.shr_signed(perks, 1)
     }
 
-    /// Adds a move to the summary, as [`Coded`] describes it, or leaves if the solver must go on.
+    /// Merges a move, whose table entry is `code`, into `Port::summary`, the running result of the
+    /// position's moves. The emitted code exits to the solver if the move leads to an unsolved
+    /// position, or if it wins and so no other move is needed.
     fn sum_up(&mut self, coded: Coded, code: Value, gain: Value, miss: Block) {
         let port = self.asm.port;
         let is_unsolved = self.asm.compare(IntCC::Equal, code, 0);
@@ -260,11 +265,13 @@ impl Translator<'_> {
         }
     }
 
-    /// Adds the Grundy value of a sum to the summary, from the `codes` of its parts.
+    /// Emits code that xors the Grundy values in the table entries `codes`, and sets that bit of
+    /// `Port::summary`, the set of values that the position's moves reach.
     fn reach(&mut self, codes: &[Value], miss: Block) {
         let (mut all, mut sum) = (self.asm.value(0), self.asm.value(0));
         for &code in codes {
-            // After this xor, the state bits are 0 exactly if the part is `IN_PLAY`.
+            // An entry's low bits are a state, and the rest its Grundy value. After this xor the
+            // state is 0 only for `IN_PLAY`: a solved part in which no move ends the whole game.
             let code = self.asm.xor(code, i64::from(Coded::IN_PLAY));
             (all, sum) = (self.asm.or(all, code), self.asm.xor(sum, code));
         }

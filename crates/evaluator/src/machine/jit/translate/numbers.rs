@@ -1,4 +1,4 @@
-//! The short paths for small integers: arithmetic, comparisons and counting loops.
+//! The fast paths for small integers: arithmetic, comparisons and counting loops.
 
 use std::ops::RangeInclusive;
 
@@ -123,7 +123,7 @@ impl Translator<'_> {
         self.jump_back(body);
     }
 
-    /// The word of the integer or the boolean in `reg`, as in `sum(x > 0 for x in piles)`.
+    /// The integer in `reg`, where a boolean counts as 0 or 1, as in `sum(x > 0 for x in piles)`.
     fn int_or_bool(&mut self, reg: Reg) -> Value {
         let mut word = self.get(reg);
         for (truth, int) in [(PyValue::FALSE, PyValue::ZERO), (PyValue::TRUE, PyValue::int(1))] {
@@ -150,7 +150,7 @@ impl Translator<'_> {
         self.among_letters(word, 0..=127).1
     }
 
-    /// Which of `letters` is in `reg`, as the word of an integer.
+    /// The index in `letters` of the letter in `reg`, as a Python integer, for `int` and `ord`.
     pub(super) fn rank_of_letter(&mut self, reg: Reg, letters: RangeInclusive<u8>) -> Value {
         let word = self.get(reg);
         let (distance, is_other) = self.among_letters(word, letters);

@@ -1,4 +1,4 @@
-//! The short paths for tuples, lists and strings. `runtime::heap` describes their layout.
+//! The fast paths for tuples, lists and strings. `runtime::heap` describes their layout.
 
 use std::mem::offset_of;
 
@@ -152,8 +152,8 @@ impl Translator<'_> {
         self.require(IntCC::UnsignedLessThanOrEqual, kind, i64::from(last.0));
     }
 
-    /// The header of the object in `reg`, which the short path requires to have a kind up to
-    /// `last`.
+    /// The address of the header of the object in `reg`. The code leaves the fast path if `reg`
+    /// holds an integer, or an object whose kind is numbered above `last`.
     fn object(&mut self, reg: Reg, last: ValueKind) -> Value {
         let object = self.get(reg);
         let tag = self.asm.and(object, 1);
@@ -193,7 +193,7 @@ impl Translator<'_> {
         self.set(to, item);
     }
 
-    /// Emits the check of `Heap::unlock`: takes the long path unless the object may be changed.
+    /// Emits the check of `Heap::unlock`: leaves the fast path unless the object may be changed.
     pub(super) fn require_unlocked(&mut self, header: Value) {
         let stamp = self.asm.load_half(header, 0);
         let (birth, fence) = (self.asm.shr(stamp, 8), self.asm.load_half(self.asm.machine, FENCE));
@@ -270,7 +270,8 @@ impl Translator<'_> {
         let (len, index) = (self.len(source), self.asm.shr_signed(index, 1));
         self.require(IntCC::UnsignedLessThan, index, len);
         self.require(IntCC::UnsignedGreaterThan, len, 1);
-        // A string stays one, and a list becomes a tuple.
+        // The result for a string is a string, and for a list or a tuple it is a tuple. Masking the
+        // kind does that, since `TUPLE`, `LIST` and `STR` are 0, 1 and 2.
         let kind = self.asm.load_byte(source, 0);
         let kind = self.asm.and(kind, i64::from(ValueKind::STR.0));
         let is_other = self.is_no_letter(item);
@@ -298,7 +299,8 @@ impl Translator<'_> {
         let (address, top) = (self.asm.element(start, end), self.asm.max(top, after));
         self.asm.store(address, 0, item);
         self.asm.store(machine, TOP, top);
-        // The whole word is written, since a load of it would have to wait for a narrower store.
+        // Write the whole header word, not only its length half: a later 64-bit load would stall
+        // the processor after a 32-bit store.
         let (stamp, len) = (self.asm.load_half(header, 0), self.asm.shl(len, 32));
         let word = self.asm.or(stamp, len);
         self.asm.store(header, 0, word);

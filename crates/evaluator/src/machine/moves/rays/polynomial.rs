@@ -60,7 +60,7 @@ impl Polynomial {
     }
 }
 
-/// The keys of the moves that one instruction makes, as the loop goes on.
+/// The key of the move that one `yield` makes in each round of a loop, as a polynomial in `t`.
 pub(super) enum Strand {
     To(Polynomial),
     /// The two parts of a sum.
@@ -83,8 +83,8 @@ impl Round {
         (self.least, self.most) = (-FARTHEST, FARTHEST);
     }
 
-    /// Narrows the round to where `value` is a small integer. It fails if `value` grows too fast
-    /// for that.
+    /// Shrinks the range of `t` so that `value` fits 63 bits throughout. `None` if a coefficient of
+    /// `value` is too large for that.
     #[inline(always)]
     pub(super) fn require_small(&mut self, value: Polynomial) -> Option<()> {
         if value.square != 0 {
@@ -96,15 +96,14 @@ impl Round {
         fits.then_some(())
     }
 
-    /// `a` and `b` from small to large. It narrows the round to where they stay in that order.
+    /// `a` and `b`, the smaller at `t = 0` first. Shrinks the range of `t` to keep that order.
     #[inline(always)]
     pub(super) fn ordered(&mut self, a: Polynomial, b: Polynomial) -> Option<[Polynomial; 2]> {
         let [smaller, larger] = if a.constant <= b.constant { [a, b] } else { [b, a] };
         self.require(larger.plus(-1, smaller)).map(|()| [smaller, larger])
     }
 
-    /// Narrows the round to where `value` is not negative. It fails if that does not hold at
-    /// `t = 0`.
+    /// Shrinks the range of `t` to where `value >= 0`. `None` if that does not hold at `t = 0`.
     #[inline(always)]
     pub(super) fn require(&mut self, value: Polynomial) -> Option<()> {
         let Polynomial { constant, slope, square } = value;
@@ -124,8 +123,8 @@ impl Round {
         Some(())
     }
 
-    /// Like `require`, for a parabola. It keeps only `t >= 0`, and only as far as the curve keeps
-    /// its direction.
+    /// Like `require`, for a parabola. It keeps only `t >= 0`, and for a curve that falls and then
+    /// rises, only the falling part.
     #[inline(never)]
     fn require_of_curve(&mut self, value: Polynomial) {
         let (slope, square) = (value.slope, value.square);
@@ -144,15 +143,16 @@ impl Round {
         }
     }
 
-    /// Narrows the round to where a comparison of `a` and `b` goes as it does now, and says if it
-    /// jumps.
+    /// Returns whether the branch `test` on `a` and `b` jumps at `t = 0`, and shrinks the range of
+    /// `t` to where it goes the same way.
     #[inline(always)]
     pub(super) fn compare(&mut self, test: Test, a: Polynomial, b: Polynomial) -> Option<bool> {
         let (gap, sign) = (a.plus(-1, b), (a.constant - b.constant).signum());
         let jumps_for = |sign: i64| test.jumps_for(PyValue::int(sign), PyValue::ZERO);
         if !gap.is_constant() {
             for side in [-1, 1] {
-                // The nearest sign on this side at which the comparison goes the other way.
+                // Going down or up from the present sign of `a - b`, find the first sign at which
+                // the branch goes the other way, and keep `a - b` short of it.
                 let signs =
                     [sign + side, sign + 2 * side].into_iter().filter(|sign| sign.abs() <= 1);
                 if let Some(other) =

@@ -1,5 +1,5 @@
-//! Short tuples and lists of integers in a trace, as in `put(p, i, k)` or
-//! `p[:i] + (k,) + p[i + 1:]`.
+//! Short tuples and lists in a trace, which runs one round of a loop with polynomials in place of
+//! integers. This covers moves such as `put(p, i, k)` and `p[:i] + (k,) + p[i + 1:]`.
 
 use std::ops::Range;
 
@@ -13,7 +13,8 @@ use crate::runtime::library::{LIBRARY, SORT_NEW_LIST};
 use crate::runtime::sequences::{plain_slice, position};
 use crate::runtime::value::{PyValue, ValueKind};
 
-/// A longer tuple leaves each item so few bits of a key that its loops are too short to trace.
+/// The most items in a traced tuple. In the key of a longer one, each item has at most 6 bits, so a
+/// loop over an item's values is too short to be worth tracing.
 const LONGEST: usize = 7;
 
 /// A tuple or a list, whose items are in `Tracer::items`. Registers that hold one list share its
@@ -39,7 +40,7 @@ impl TracedSequence {
 }
 
 impl Trace<'_> {
-    /// The sequence of the items from `start` on.
+    /// The sequence of `tracer.items[start..]`. `None` if it has more than `LONGEST` items.
     #[inline(always)]
     fn since(&self, start: usize, kind: ValueKind) -> Option<TracedSequence> {
         let end = self.tracer.items.len();
@@ -105,7 +106,8 @@ impl Trace<'_> {
         Some(())
     }
 
-    /// The key that `key::short_naturals` gives. It narrows the round to where that key is short.
+    /// The key that `key::short_naturals` gives, as a polynomial in the loop's offset `t`. Shrinks
+    /// the range of `t` to where every item is a natural number that fits its bits of the key.
     #[inline(always)]
     pub(super) fn key_of_sequence(&mut self, sequence: TracedSequence) -> Option<Polynomial> {
         let items = &self.tracer.items[sequence.span()];
@@ -121,7 +123,8 @@ impl Trace<'_> {
         Some(key)
     }
 
-    /// An insertion sort, which narrows the round to where the items stay in this order.
+    /// Sorts the items by their values in the present round, and limits the trace to the rounds in
+    /// which they keep that order.
     fn sort(&mut self, list: TracedSequence) -> Option<()> {
         let items = &mut self.tracer.items[list.span()];
         for next in 1..items.len() {

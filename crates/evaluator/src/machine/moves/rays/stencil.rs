@@ -4,7 +4,7 @@
 //! whole call is traced, with its loops unrolled and `t` as the distance of the position from the
 //! present one. That gives each move as a linear function of the position, and the range of
 //! positions for which this holds. Search then takes their moves from that *stencil*, and runs no
-//! code. So does the listing that the audit compares with CPython's.
+//! code. The audit lists moves from the stencil too, so it checks the stencil against CPython.
 
 use std::ops::RangeInclusive;
 
@@ -34,7 +34,8 @@ struct Stencil {
 }
 
 impl Stencil {
-    /// `None` unless each move of the call at `position` leads to one position, and is linear.
+    /// The stencil for a traced call of `moves` at `position`. `None` if a move leads to a sum, or
+    /// if its key is not a linear function of the position.
     fn new(position: Key, call: &Round) -> Option<Self> {
         let linear = |strand: &Strand| match *strand {
             Strand::To(next) if next.square == 0 => {
@@ -57,7 +58,7 @@ pub(in crate::machine) struct Stencils {
     calls: u64,
 }
 
-/// Names a stencil of a machine.
+/// Identifies a stencil: the player to move, and an index into that player's `Stencils::known`.
 #[derive(Clone, Copy)]
 pub(crate) struct StencilId(Turn, u8);
 
@@ -67,7 +68,7 @@ impl Trace<'_> {
         self.integer(reg).filter(|integer| integer.is_constant()).map(|integer| integer.constant)
     }
 
-    /// The next, the stop and the step of a range.
+    /// The next item, the stop and the step of a `range` loop, if none depends on the position.
     fn count_at(&mut self, cursor: Reg) -> Option<[i64; 3]> {
         let [next, stop, by] = [0, 1, 2].map(|offset| self.fixed_integer(cursor + offset));
         Some([next?, stop?, by.filter(|&by| by != 0)?])
@@ -76,7 +77,8 @@ impl Trace<'_> {
     /// Like `step`, but it also runs loops whose number of rounds does not depend on the position.
     fn step_of_call(&mut self, op: Op, code: &Code) -> Option<Option<u16>> {
         match op {
-            // A trace neither walks a set nor changes an older object, so it needs no fence.
+            // The fence only guards changes to objects during a loop over a set, and a trace does
+            // neither. `Skim` only saves time.
             Op::Skim(..) | Op::SaveFence(_) | Op::RestoreFence(_) => {}
             Op::Loop(to) => return Some(Some(to)),
             Op::JumpIf(reg, wanted, to)
@@ -117,7 +119,7 @@ impl Trace<'_> {
 }
 
 impl Machine {
-    /// The stencil that has the moves of the position `key`, if there is one.
+    /// The cached formulas (the stencil) that give the moves of the position `key`, if any do.
     #[inline(always)]
     pub(crate) fn stencil_for(&self, key: Key, turn: Turn) -> Option<StencilId> {
         let known = &self.stencils[turn as usize].known;
@@ -125,12 +127,13 @@ impl Machine {
         Some(StencilId(turn, index as u8))
     }
 
-    /// Must be called when the fields that `moves` reads have changed.
+    /// Drops all cached formulas for moves. Call it when the fields that `moves` reads change.
     pub(crate) fn forget_stencils(&mut self) {
         self.stencils = Default::default();
     }
 
-    /// Counts the call of `moves` that has just been activated, and now and then traces it.
+    /// Counts the call of `moves` that has just begun, if its position is a natural number. Each
+    /// time the count doubles, it tries to derive formulas for the moves (a stencil) from the call.
     #[inline(always)]
     pub(crate) fn note_call(&mut self, position: PyValue, turn: Turn) {
         let Some(position) = key::of_natural(position) else { return };
@@ -164,7 +167,8 @@ impl Machine {
         None
     }
 
-    /// Hands `sink` the moves of `position`, after the first `tried`.
+    /// Hands the solver the moves of `position`, after the first `tried`. They come from the
+    /// stencil's formulas, and `moves` is not run.
     #[inline(always)]
     pub(crate) fn scan(
         &mut self,

@@ -1,5 +1,5 @@
-//! Running one round of a loop on polynomials in `t`, the distance of its item from the present
-//! one.
+//! Tracing: running one round of a loop with each integer held as a polynomial in `t`, where the
+//! loop's variable is its present value plus `t`. One trace then describes many rounds.
 
 use std::ops::Range;
 
@@ -32,7 +32,7 @@ pub(in crate::machine) struct Tracer {
     pub(super) uses: [Use; WINDOW],
     integers: [Polynomial; WINDOW],
     pub(super) sequences: [TracedSequence; WINDOW],
-    /// The items of all those sequences.
+    /// The items of all of `sequences`, one sequence after another.
     pub(super) items: Vec<Polynomial>,
     objects: [PyValue; WINDOW],
 }
@@ -205,7 +205,7 @@ impl Trace<'_> {
             Op::IndexK(to, sequence, word) => {
                 self.index(to, sequence, PyValue(i64::from(word) & !1))
             }
-            // Read the item even if the register holds it already, since the result is the same.
+            // This instruction caches `position[at]` in `to`. Loading it afresh gives the same.
             Op::IndexUnlessSet(to, position, at) => {
                 self.index(to, position, PyValue::int(at.into()))
             }
