@@ -15,7 +15,7 @@ use crate::formula::Formula;
 use crate::inquiry::Inquiry;
 use crate::steer::{Branch, Steering};
 
-/// The steps of one attack when time is ample: some two and a half seconds.
+/// The steps of one attempt to refute a formula, about 2.5 seconds. A short run gets fewer.
 const ATTACK_STEPS: u64 = 160_000_000;
 /// An attack is split into this many rounds. Each tries every method, so that a quick refutation by
 /// any of them ends it.
@@ -24,11 +24,13 @@ const ROUNDS: u64 = 8;
 const PROBE_STEPS: u64 = 4_000_000;
 const COST_PER_HALF_ATTACK: u32 = 34;
 const MAX_HALF_ATTACKS: u32 = 3;
-/// With this many unseen cases, an attack ends as soon as it has been thorough.
+/// Once this many new cases agree with the formula, an attack ends as soon as it has run its
+/// minimum of rounds (see `was_thorough`).
 const PLENTY: usize = 10_000;
 const STEERED_PER_ROUND: usize = 300;
-/// When a formula contradicts itself one move on, search tries this many of the cases involved, for
-/// this many steps each. If it finds the wrong one, the next fit can learn from it.
+/// When a formula's answer contradicts its own answers one move later, search tries this many of
+/// the cases involved, for this many steps each. If it finds which answer is wrong, the next fit
+/// can learn from that case.
 const PLY_CASES: usize = 24;
 const PLY_STEPS: u64 = 4_000_000;
 
@@ -56,9 +58,8 @@ fn on_cases<'f, 'a>(
 }
 
 impl Refutation {
-    /// Whether this is a contradiction one move on that refutes `formula` too. The other
-    /// refutations are not checked here: a wrong case has become an example, and samples are
-    /// checked separately.
+    /// Whether this is a failed one-ply check that refutes `formula` too. The other refutations are
+    /// not checked here: a wrong case has become an example, and samples are checked separately.
     pub(crate) fn also_refutes(&self, formula: &Formula, inquiry: &Inquiry) -> bool {
         let (Self::OnePly(ply), Some(claim)) = (self, on_cases(formula, inquiry)) else {
             return false;
@@ -73,9 +74,9 @@ pub(crate) struct Attack<'f> {
     pub(crate) first_unseen: usize,
     solved_before: usize,
     checked: usize,
-    /// How often cases have been steered towards each branch.
+    /// For each branch of the formula, how often a case has been edited in order to reach it.
     attention: BTreeMap<Branch, usize>,
-    /// The positions that passed the check one move on.
+    /// The cases where the formula's answer agreed with its own answers one move later.
     pub(crate) plies: Vec<Case>,
     rounds: u64,
     /// Whether `push_census` has run without the budget running out.
@@ -117,7 +118,7 @@ impl<'f> Attack<'f> {
         !effort.is_over() && effort.left() > effort.share(ATTACK_STEPS)
     }
 
-    /// One short round.
+    /// Runs one short round of tests, which is enough to refute most wrong formulas.
     pub(crate) fn probe(&mut self, inquiry: &mut Inquiry) -> Result<Option<Refutation>, Failure> {
         self.round(inquiry, PROBE_STEPS)
     }

@@ -19,20 +19,20 @@ use crate::study::Study;
 use crate::support::within_reach;
 use crate::vocabulary::{longest, magnitude};
 
-/// A constant up to this is never in doubt: any useful search goes past it.
+/// A constant of the rules up to this casts no doubt on a formula: any useful search goes past it.
 const SMALL: Int = 3;
 /// How many solved cases are tried again with a constant changed, and for how many steps in all.
 const RETRIED: usize = 400;
 const RETRY_STEPS: u64 = 30_000_000;
 /// What it costs to load a copy of the rules.
 const COPY_STEPS: u64 = 5_000_000;
-/// For `is_out_of_play`: the greatest number in each group of small cases, how many cases of a
-/// group must be solved, and the most that the shrunken constant may be, as a multiple of that
-/// number.
+/// `is_out_of_play` solves small cases again with a huge constant shrunk to match them. It uses one
+/// group of cases for each of `MODEL_SIZES`, with numbers up to that size, and needs `LEAST_MODELS`
+/// solved in each. The constant becomes at most `MAX_MODEL_RATIO` times the size.
 const MODEL_SIZES: [Int; 3] = [4, 8, 16];
 const LEAST_MODELS: usize = 20;
 const MAX_MODEL_RATIO: Int = 2;
-/// The values that stand in for a large constant.
+/// Copies of the rules are solved with each of these values in place of a large constant.
 const STAND_INS: std::ops::RangeInclusive<Int> = 3..=14;
 /// Constants this close count as one, such as those of `range(1, 100001)` and `min(p, 100000)`.
 const NEARBY: Int = 2;
@@ -61,9 +61,10 @@ fn dimensions(study: &Study) -> Vec<(Int, Int)> {
     all
 }
 
-/// The constants that search may not have met. A constant c is listed if some number or length of
-/// the input may legally reach c, but search has taken it neither past 2c nor to its limit. It is
-/// also listed if it exceeds every limit, since a sum or a product could still reach it.
+/// The constants whose effect the solved cases may be too small to show. A constant c is listed if
+/// some number or length of the input may legally reach c, but search has taken it neither past 2c
+/// nor to its limit. It is also listed if it exceeds every limit, since a sum or a product could
+/// still reach it.
 fn unpassed(study: &Study) -> Vec<Int> {
     let open = |constant: &Int| *constant > SMALL && !study.met_constants.contains(constant);
     let mut constants = Vec::from_iter(study.constants.iter().copied().filter(open));
@@ -79,8 +80,8 @@ fn unpassed(study: &Study) -> Vec<Int> {
     constants
 }
 
-/// The greatest constant of the rules that could affect legal cases, but that search is not known
-/// to have met.
+/// The greatest constant of the rules that could affect legal cases, but whose effect no solved
+/// case is known to show.
 pub(crate) fn beyond_search(study: &mut Study) -> Option<Int> {
     unpassed(study).into_iter().rev().find(|&constant| {
         let is_met = changes_an_answer(study, constant) || is_out_of_play(study, constant);
@@ -124,14 +125,14 @@ fn shuffled<'s>(study: &'s Study) -> Vec<&'s Solved> {
     solved
 }
 
-/// Whether some solved case changes its answer when `constant` c becomes 2c + 1. If so, search has
-/// met the constant.
+/// Whether some solved case changes its answer when `constant` c becomes 2c + 1. If so, the solved
+/// cases are large enough to show the constant's effect.
 fn changes_an_answer(study: &Study, constant: Int) -> bool {
     let doubled = constant.saturating_mul(2).saturating_add(1);
     retried(study, constant, doubled, &shuffled(study)).is_some_and(|(is_changed, _)| is_changed)
 }
 
-/// Whether `constant` is a bound that play never meets, such as a stand-in for infinity.
+/// Whether `constant` is a bound that play never reaches, such as a stand-in for infinity.
 ///
 /// The constant must be at least the input's greatest limit. The test shrinks it along with the
 /// cases: for a limit of 10^9 and a constant of 10^18, cases with numbers up to 8 are solved again
@@ -203,8 +204,8 @@ impl Session for FamilySession<'_> {
 }
 
 impl Family {
-    /// One copy of `problem` for each stand-in. The constants of `large` keep their differences, so
-    /// 100,000 and 100,001 become 3 and 4, then 4 and 5, and so on.
+    /// One copy of `problem` for each small value in `STAND_INS`. The constants of `large` keep
+    /// their differences, so 100,000 and 100,001 become 3 and 4, then 4 and 5, and so on.
     fn of(problem: &dyn Problem, large: &[Int]) -> Option<Self> {
         let copy = |small: Int| {
             changed(
@@ -248,8 +249,8 @@ pub(crate) fn try_small_ones(inquiry: &mut Inquiry) -> Found {
     };
     // Rules that were not written for a small constant may well break on one.
     match learn() {
-        // The formula for a part cannot be proved by itself. The proof is asked of the whole game's
-        // formula later.
+        // A formula for one part of a sum cannot be proved by itself, so here it need only go
+        // unrefuted. The whole game's formula goes to the prover later.
         Ok(Some(formula)) if inquiry.is_about_part => inquiry.challenge(&formula, Burden::Implied),
         Ok(Some(formula)) => inquiry.challenge(&formula, Burden::Full),
         Ok(None) | Err(_) => Ok(None),

@@ -15,16 +15,18 @@ use crate::study::Study;
 /// How many cases are sampled to learn the features, and the pieces that every start position has.
 const SHOWN: usize = 300;
 const CALL_STEPS: u64 = 2_000_000;
-/// A tuple of more items than this is a list, even if its length never changes.
+/// A tuple in a position is split into separate inputs only if it has at most this many items. A
+/// longer one is treated as a list, even if its length never changes.
 const MAX_PIECES: usize = 6;
-/// Nothing declares limits for these inputs, so generous ones are assumed for their numbers and
-/// their lengths.
+/// The format gives no limits for values that the rules file computes, so generous ones are assumed
+/// for their numbers and their lengths.
 const LARGEST: Int = Int::pow(10, 18);
 const LONGEST: Int = 2_000_000;
-/// A piece of the start costs more than a field, so that it is used only where it helps.
+/// An item of the start position costs a formula this many bits more than a field, so that it is
+/// used only where it helps.
 const PIECE_COST: u32 = 1;
-/// A piece is left out if a view of the fields, such as `sorted(a)`, gives it for at most this
-/// cost.
+/// An item of the start position is not made an input if an expression in the fields, such as
+/// `sorted(a)`, gives the same value for at most this many bits.
 const KNOWN_VIEW_COST: u32 = 3;
 
 /// The indices that lead from a position to one number or sequence in it, as in `start[1][0]`.
@@ -59,8 +61,8 @@ impl Path {
         if self.is_length { format!("len({whole}{places})") } else { format!("{whole}{places}") }
     }
 
-    /// The paths to the pieces that all of `positions` have at or below `places`. A tuple is split
-    /// into its items if it is short and has the same length in every position.
+    /// The paths to the numbers and sequences that all of `positions` have at or below `places`. A
+    /// tuple is split into its items if it is short and has the same length in every position.
     pub(crate) fn through(positions: &[&Position], places: Vec<usize>) -> Vec<Self> {
         let path = Self { places, is_length: false };
         let length = |position: &&Position| match path.follow(position) {
@@ -83,12 +85,13 @@ impl Path {
 pub(crate) enum Derived {
     Feature(String),
     Piece(Path),
-    /// One number of each part of a sum, or a row of several.
+    /// A list with an entry for each part of a sum: the numbers at these paths in that part.
     Parts(Vec<Path>),
 }
 
 impl Derived {
-    /// The Python for it, where `start` and `features` are the calls of those functions.
+    /// The Python expression for this input. `start` and `features` are the text of the calls to
+    /// those functions, such as `start(n, k)`.
     pub(crate) fn python(&self, start: &str, features: &str) -> String {
         match self {
             Self::Feature(name) => format!("{features}[{}]", Printer::quoted(name)),
@@ -164,7 +167,7 @@ fn input_like(place: usize, name: &str, sort: Sort, data: &[Datum]) -> FormulaIn
     }
 }
 
-/// The file's features, as inputs from `first_place` on.
+/// An input for each value that the rules file's `features` returns, numbered from `first_place`.
 pub(crate) fn features(
     study: &mut Study,
     first_place: usize,
@@ -190,7 +193,8 @@ pub(crate) fn features(
     Ok(found)
 }
 
-/// The pieces of the start position that are neither a field nor a cheap view of one.
+/// An input for each number or sequence in the start position, numbered from `first_place`. Those
+/// that equal a field, or a simple function of one such as `sorted(a)`, are left out.
 pub(crate) fn pieces(
     study: &mut Study,
     fields: &[FormulaInput],

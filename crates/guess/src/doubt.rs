@@ -21,35 +21,36 @@ use crate::vocabulary::graphs::{COMPONENT_SIZES, DIAMETER, DISTANCES};
 /// each bit of its cost.
 const LEAST_UNSEEN: usize = 100;
 const UNSEEN_PER_BIT: usize = 6;
-/// If there are too few unseen cases, the answer must change `LEAST_CHANGES` times along the
-/// census, or some number must take `LEAST_SIZES` values. A short run can mislead: the first player
-/// wins the game of queens on boards up to 9, and loses it on 10.
+/// If search can solve too few cases beyond those fitted, the answer must change `LEAST_CHANGES`
+/// times along the census, or some number must take `LEAST_SIZES` values. A short run can mislead:
+/// the first player wins the game of queens on boards up to 9, and loses it on 10.
 const LEAST_CHANGES: usize = 4;
 const LEAST_SIZES: usize = 16;
-/// If there are too few unseen cases and the answers are numbers, a census of this many cases may
-/// still do.
+/// If search can solve too few cases beyond those fitted, a formula with numeric answers may still
+/// be believed on this many of the smallest cases.
 const LEAST_NUMBERS: usize = 10;
-/// A branch is kept only if it explains far more cases than chance would: this many bits of data
-/// for each bit of its rule.
+/// A branch of a formula, such as `if n % 7 == 3`, is believed only if it explains far more cases
+/// than chance would: this many bits of data for each bit that it takes to write.
 const SUPPORT_PER_BIT: f64 = 4.0;
-/// A formula of at most this cost is too short to have memorised exceptions. So it need not have an
-/// unseen case in every branch.
+/// A formula of at most this cost is too short to have memorised exceptions. So its branches need
+/// not each be tested on a case solved after the fit.
 const PLAIN_COST: u32 = 16;
-/// A special case such as `n == 7` is believed if the census has gone far beyond it: 16 times as
-/// many cases if the answers are words, 8 times if they are numbers, and 3 times the weight (see
-/// `Example::rank`).
+/// A special case such as `n == 7` is believed if the census goes far beyond it. The census must
+/// have 16 times as many cases as precede the special one (8 times if the answers are numbers), and
+/// reach 3 times its weight, which is its distance from the simplest legal case.
 const QUIET_AFTER_WORDS: usize = 16;
 const QUIET_AFTER_NUMBERS: usize = 8;
 const QUIET_IN_WEIGHT: u128 = 3;
 /// A formula that says `n % 100` is believed only if search tried at least 300 values of `n`.
 const VALUES_PER_CONSTANT: usize = 3;
-/// For a constant c up to this, it is enough that the term took `LEAST_VALUES` values and exceeded
-/// 2c. Such a term often counts items, and search cannot solve long lists.
+/// A term that is compared with or divided by a constant c up to this need only have taken
+/// `LEAST_VALUES` values and exceeded 2c. Such a term often counts items, and search cannot solve
+/// long lists.
 const SMALL_CONSTANT: usize = 4;
 const LEAST_VALUES: usize = 5;
-/// For `rests_on_quick_wins`: search must have abandoned at least `LEAST_ABANDONED` cases. Of the
-/// solved cases with the same predicted answer, at least one in `LUCKY_PARTS` must be as large as
-/// an abandoned one.
+/// `rests_on_quick_wins` doubts a formula only if search gave up on `LEAST_ABANDONED` cases or
+/// more, and at least one in `LUCKY_PARTS` of the solved cases with the same predicted answer is as
+/// large as a case that search gave up on.
 const LEAST_ABANDONED: usize = 10;
 const LUCKY_PARTS: usize = 8;
 const LEAST_SHAPES: usize = 4;
@@ -69,12 +70,12 @@ pub(crate) enum Doubt {
     QuickWins,
     /// The formula has no value on some legal case, or takes too long there.
     Fails,
-    /// Search has not met this constant of the rules.
+    /// The solved cases are too small to show the effect of this constant of the rules.
     Constant(Int),
 }
 
 impl Doubt {
-    /// Whether the doubt would remain however long the attack went on.
+    /// Whether the doubt would remain however many more cases were tested.
     pub(crate) fn is_final(&self) -> bool {
         matches!(self, Self::Fails | Self::QuickWins | Self::Constant(_))
     }
@@ -113,8 +114,8 @@ pub(crate) fn doubt(
     } else if !attack.was_thorough() || inquiry.has_misfit {
         return Ok(Some(Doubt::Untested));
     }
-    // Search may have solved all that it can before the fit, which leaves no unseen cases. But the
-    // fit used only a sample, so the cases outside that count too.
+    // Search may have solved all that it can before the fit, which leaves no new cases to test on.
+    // But the fit used only a sample, so the solved cases outside that sample count as tests too.
     let outside_sample =
         inquiry.study.survey.solved().len().saturating_sub(inquiry.task().sample().examples.len());
     let not_fitted = attack.unseen(inquiry).max(outside_sample);
@@ -139,9 +140,9 @@ pub(crate) fn doubt(
     })
 }
 
-/// The values of the inputs on random cases with numbers up to the full limits. Derived inputs are
-/// computed only if `formula` reads one. `None` if the rules cannot compute them, as when `start`
-/// would list 10^16 parts.
+/// The values of the inputs on random cases with numbers up to the full limits. Inputs that the
+/// rules file computes are included only if `formula` reads one. `None` if the rules cannot compute
+/// them, as when `start` would list 10^16 parts.
 fn wide_rows(formula: &Formula, inquiry: &mut Inquiry) -> Option<Vec<Vec<Datum>>> {
     let (format, mut rows) = (inquiry.study.format(), Vec::new());
     let is_plain = inquiry.question.reads_only_fields(formula);
@@ -224,7 +225,8 @@ fn rests_on_quick_wins(formula: &Formula, inquiry: &Inquiry) -> bool {
 }
 
 /// Whether every branch of `formula` has enough evidence. A branch must decide many cases, some of
-/// them unseen, or else decide only cases near the start of the census, such as `n == 1`.
+/// them solved after the fit, or else decide only cases near the start of the census, such as
+/// `n == 1`.
 fn branches_are_supported(formula: &Formula, first_unseen: usize, inquiry: &Inquiry) -> bool {
     let (examples, census) = (&inquiry.examples, inquiry.study.survey.census());
     let is_numeric = inquiry.question.is_numeric();
@@ -242,8 +244,8 @@ fn branches_are_supported(formula: &Formula, first_unseen: usize, inquiry: &Inqu
         let Some((rule, _)) = branch else { return false };
         let share = places.len() as f64 / examples.len() as f64;
         let bits = places.len() as f64 * (std::f64::consts::E / share).log2();
-        // The last rule has no condition and may cost nothing. It is charged half the cost of its
-        // group, whose conditions define its cases.
+        // The final `else` has no condition and may cost 0 bits, so any evidence would pass. Charge
+        // every rule at least half the cost of all the rules in its `if` chain.
         let neighbours =
             formula.rules.iter().filter(|other| other.within == formula.rules[rule].within);
         let cost =

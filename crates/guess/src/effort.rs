@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use boyi_engine::Halt;
 
-/// A step is some 15 ns. This leaves a quarter of the time for a slow machine.
+/// A step takes about 15 ns, so these steps fill 0.75 s. The rest is a margin for slow machines.
 const STEPS_PER_SECOND: f64 = 50e6;
 const OPERATIONS_PER_STEP: usize = 4;
 /// A run with at least this much time is *ample*: each task gets its full number of steps. A
@@ -33,7 +33,7 @@ impl<'a> Effort<'a> {
         self.spent.set(self.spent.get().saturating_add(steps));
     }
 
-    /// Counts the operations of a fit.
+    /// Charges for work on fitting formulas, which is counted in operations, several to a step.
     pub(crate) fn spend(&self, operations: usize) {
         self.pay(operations.div_ceil(OPERATIONS_PER_STEP) as u64);
     }
@@ -45,7 +45,7 @@ impl<'a> Effort<'a> {
     }
 
     /// Refunds spent steps if need be, so that one more task can run. That task takes `full` steps
-    /// when time is ample.
+    /// in a run of `AMPLE_SECONDS` or more.
     pub(crate) fn make_room_for(&self, full: u64) {
         let allowed = self.ceiling.get();
         self.spent.set(self.spent.get().min(allowed.saturating_sub(self.scaled(full))));
@@ -76,7 +76,8 @@ impl<'a> Effort<'a> {
         self.left() == 0 || self.halt.is_due()
     }
 
-    /// The steps for a task that takes `full` when time is ample.
+    /// The steps that a task may use: `full`, scaled down in a run shorter than `AMPLE_SECONDS`,
+    /// and at most what is left.
     pub(crate) fn share(&self, full: u64) -> u64 {
         self.scaled(full).min(self.left())
     }

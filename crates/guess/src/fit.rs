@@ -51,7 +51,8 @@ use crate::inputs::{FormulaInput, greatest_number};
 pub(crate) use direct::direct;
 pub(crate) use memo::Memo;
 
-/// A sample starts with this many of the smallest examples, and this many others.
+/// A formula is fitted to a sample of the examples: this many of the smallest, and this many
+/// others.
 const SAMPLE_SMALLEST: usize = 160;
 const SAMPLE_OTHERS: usize = 416;
 /// Those other examples hold at most this many numbers each.
@@ -59,31 +60,32 @@ const SAMPLE_MAX_SIZE: usize = 40;
 /// At most `FED_BACK` counterexamples join the sample after each fit, for at most `MAX_FITS` fits.
 const FED_BACK: usize = 24;
 const MAX_FITS: usize = 8;
-/// The most that a listed term may cost, even if the stage allows more terms.
+/// Terms are enumerated cheapest first, and never beyond this cost in bits.
 const MAX_TERM_COST: u32 = 18;
-/// A period that costs no more than this is taken in preference to any other formula.
+/// A formula of at most this many bits counts as short. A periodic one, such as `n % 4 != 0`, is
+/// then taken without trying the slower fits.
 pub(crate) const PLAIN_COST: u32 = 20;
 
-/// How much of the vocabulary is tried, and how long a formula may be.
+/// The limits of one attempt at fitting: how many terms are tried, and how long a formula may be.
 #[derive(Clone, Copy)]
 pub(crate) struct Stage {
-    /// How hard the fit tries to [`focus`] on a few terms: 0 is not at all, 1 is once, and 2 is
-    /// thoroughly.
+    /// How hard the fit looks for a few terms that alone determine the answer (see [`focus`]): 0 is
+    /// not at all, 1 is once, and 2 is thoroughly.
     focusings: u32,
     /// The most atoms (numbers read off the inputs), terms (made from atoms) and conditions (on
     /// terms).
     atoms: usize,
     terms: usize,
     conditions: usize,
-    /// The most that an atom of a sequence may cost. `item_terms` scales how many expressions in
-    /// one item, such as `x % 2`, are tried inside folds.
+    /// The most bits that a value read off a sequence, such as `max(a)`, may cost. `item_terms`
+    /// scales how many expressions in one item, such as `x % 2`, are tried inside folds.
     atom_cost: u32,
     item_terms: usize,
     formula_cost: u32,
 }
 
-/// The stages, in order. An early stage accepts only a short formula, since a later stage, with its
-/// larger vocabulary, may find something better than a long one.
+/// The stages, in order. An early stage accepts only a short formula, since a later stage, which
+/// tries more terms, may find something better than a long one.
 pub(crate) const STAGES: [Stage; 3] = [
     Stage {
         focusings: 1,
@@ -120,13 +122,14 @@ impl Stage {
         Self { formula_cost: self.formula_cost.min(cost), ..self }
     }
 
-    /// The same stage without [`focus`], which is several times quicker to fail.
+    /// The same stage without the search in [`focus`]. It then fails several times sooner.
     pub(crate) const fn unfocused(self) -> Self {
         Self { focusings: 0, ..self }
     }
 }
 
-/// The values of the inputs, and the label that a formula must give them.
+/// One case to fit: the values of the inputs, and the label (the answer, coded as a number) that a
+/// formula must give for them.
 #[derive(Clone)]
 pub(crate) struct Example {
     pub(crate) data: Vec<Datum>,
@@ -139,7 +142,7 @@ pub(crate) struct Example {
     pub(crate) rank: Option<(usize, u128)>,
     /// How many numbers its case holds.
     pub(crate) size: usize,
-    /// Whether it has refuted a formula, and so belongs in every later sample.
+    /// Whether this example has refuted a formula, and so belongs in every later sample.
     pub(crate) is_hard: Cell<bool>,
 }
 
@@ -165,10 +168,10 @@ pub(crate) struct Task<'a> {
     pub(crate) examples: Vec<&'a Example>,
     /// Whether labels are numbers, rather than codes of words.
     pub(crate) is_numeric: bool,
-    /// The constants of the rules, which are cheap to name.
+    /// The constants in the game's rules. A formula pays less for these than for other constants.
     pub(crate) constants: &'a [Int],
-    /// Terms that are as cheap to name as an input, such as the number before this one in the
-    /// output.
+    /// Likely ingredients, which a formula may use as cheaply as an input. One example is the
+    /// formula for an earlier number of the output.
     pub(crate) hunches: &'a [Written],
     pub(crate) effort: &'a Effort<'a>,
     pub(crate) memo: &'a Memo,
@@ -184,7 +187,8 @@ impl<'a> Task<'a> {
         self.examples.iter().map(|example| example.label).collect()
     }
 
-    /// The bits that it would take to list the labels. A formula that is as long explains nothing.
+    /// The bits that it would take simply to list the examples' answers. A formula that is as long
+    /// as that list is no evidence of a pattern.
     pub(crate) fn bits_of_labels(&self) -> u32 {
         let mut labels = self.labels();
         labels.sort_unstable();
@@ -193,7 +197,7 @@ impl<'a> Task<'a> {
         labels.chunk_by(Int::eq).map(bits).sum::<f64>() as u32
     }
 
-    /// The places of the inputs that are numbers and differ between examples.
+    /// The indices of the inputs that are numbers and differ between examples.
     pub(crate) fn varying_numbers(&self) -> Vec<usize> {
         let varies = |&place: &usize| {
             self.inputs[place].is_number()
@@ -217,9 +221,9 @@ impl<'a> Task<'a> {
         wrong
     }
 
-    /// A sample to fit on: the smallest examples, the hard ones, and a random choice of others.
-    /// That choice is balanced between labels. It is also balanced between the census and other
-    /// cases, since the census is mostly corner cases.
+    /// A sample to fit on: the smallest examples, those that have refuted a formula, and a random
+    /// choice of others. That choice is balanced between answers. It is also balanced between the
+    /// census and other cases, since the census is mostly corner cases.
     pub(crate) fn sample(&self) -> Self {
         let (smallest, rest) = self.examples.split_at(self.examples.len().min(SAMPLE_SMALLEST));
         let mut others: Vec<&Example> = rest.to_vec();
@@ -275,5 +279,6 @@ pub(crate) fn mark_as_hard(wrong: &[&Example]) {
     }
 }
 
-/// Rules that were each right on part of some sample, even if no whole formula was found.
+/// Single rules, such as `if n % 2 == 1: win`, that were right wherever they applied in a sample.
+/// The best is shown to the user if no whole formula is found.
 pub(crate) type Patterns = RefCell<Vec<Rule>>;

@@ -20,11 +20,11 @@ pub(crate) struct Rule {
     /// An outer condition that this rule shares with adjacent rules. It is printed once, as an
     /// `if k == 2:` around them all.
     pub(crate) within: Option<Written>,
-    /// When it applies. `None` in the last rule of a formula, and in the last of the rules that
-    /// share `within`.
+    /// When the rule applies. `None` in the last rule of a formula, and in the last of the rules
+    /// that share `within`.
     pub(crate) condition: Option<Written>,
     pub(crate) answer: Written,
-    /// The length of its description, in bits.
+    /// The length of the rule's description, in bits.
     pub(crate) cost: u32,
 }
 
@@ -105,7 +105,7 @@ impl Formula {
         self.rules.iter().map(|rule| rule.cost).sum()
     }
 
-    /// Which rule decides `data`, and its label.
+    /// The index of the first rule that applies to `data`, and the answer that it gives.
     pub(crate) fn decide(&self, data: &[Datum]) -> Option<(usize, Int)> {
         for (index, rule) in self.rules.iter().enumerate() {
             if rule.applies(data)? {
@@ -151,18 +151,20 @@ impl Formula {
         })
     }
 
-    /// Whether it is one short expression.
+    /// Whether the formula is one short expression.
     pub(crate) fn is_short(&self) -> bool {
         matches!(&self.rules[..], [only] if nodes(only.answer).len() <= MAX_JOINED_NODES)
     }
 
-    /// Writes it as the statements of a subroutine, which gives a truth value if `are_truths`.
+    /// Writes the formula as the statements of a subroutine, which gives a truth value if
+    /// `are_truths`.
     pub(crate) fn write(&self, body: &mut Body, are_truths: bool) {
         let spell = |answer| if are_truths { as_truth(answer) } else { answer };
         name_parts(&self.tidied(are_truths), body, Scope::Tables).write_as_is(body, spell);
     }
 
-    /// Writes an `if` and a `return` for each rule, in which `spell` writes the answer.
+    /// Writes an `if` and a `return` for each rule. `spell` converts each rule's answer to the
+    /// value that is returned, such as 1 to `"YES"`.
     pub(crate) fn write_as_is(&self, body: &mut Body, spell: impl Fn(Written) -> Written) {
         let write = |body: &mut Body, rules: &[Rule]| {
             for rule in rules {
@@ -180,7 +182,7 @@ impl Formula {
         }
     }
 
-    /// The runs of rules that share `within`.
+    /// The runs of adjacent rules that have the same outer condition, `within`.
     pub(crate) fn groups(&self) -> impl Iterator<Item = &[Rule]> {
         self.rules.chunk_by(|a, b| a.within == b.within)
     }

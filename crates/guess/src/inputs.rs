@@ -3,8 +3,8 @@
 use boyi_cases::{Expr, Field, Format, Int, Kind};
 use boyi_term::{Datum, Extent, Sort, Written};
 
-/// The cost of using a numeric input. Using a sequence is free, since a formula must pay for some
-/// function of it anyway.
+/// The bits that each use of a numeric input adds to a formula's cost. A sequence adds none, since
+/// the formula must pay for some function of it anyway, such as `max`.
 pub(crate) const NUMBER_COST: u32 = 2;
 
 /// One value that a formula may read.
@@ -17,12 +17,12 @@ pub(crate) struct FormulaInput {
     pub(crate) cost: u32,
     /// The letters that it may hold, if it holds letters.
     pub(crate) alphabet: Vec<u8>,
-    /// The places of the sequences and graphs for which this number is always a valid index,
-    /// counted from 1.
+    /// The sequences and graphs into which this number is always a valid 1-based index. Each is
+    /// given by its index among the inputs.
     pub(crate) points_into: Vec<usize>,
     /// For a coordinate, such as `x` from 1 to `n`: how far it is from each of its limits.
     pub(crate) margins: Option<[Written; 2]>,
-    /// The places of the earlier numbers that have the same limits.
+    /// The indices of the earlier numeric inputs that have the same limits, such as `x1` for `x2`.
     pub(crate) peers: Vec<usize>,
     /// Whether it is the length of another input.
     pub(crate) is_length: bool,
@@ -80,7 +80,7 @@ impl FormulaInput {
         self.shape == Shape::Sequence
     }
 
-    /// A copy that formulas do not read. It still takes up its place.
+    /// A copy that formulas may not read. It stays in the list, so other inputs keep their indices.
     pub(crate) fn hidden(&self) -> Self {
         Self { shape: Shape::Opaque, ..self.clone() }
     }

@@ -1,5 +1,5 @@
-//! The main loop: fit a formula, attack it, and fit again with the counterexamples. Simple methods
-//! are tried before costly ones.
+//! The main loop: fit a formula, try to refute it, and fit again with the counterexamples. Simple
+//! methods are tried before costly ones.
 
 mod challenge;
 
@@ -20,8 +20,8 @@ use crate::support::Proven;
 use crate::{constants, parts};
 pub(crate) use challenge::{Burden, Proving, Rejection, Survivor};
 
-/// Give up after this many formulas of one kind, or in all, have been rejected. New exceptions are
-/// then still turning up.
+/// One method of fitting gives up after `MAX_REJECTED_OF_KIND` of its formulas are rejected, and
+/// the whole inquiry after `MAX_REJECTED`. So many rejections suggest that no short formula exists.
 const MAX_REJECTED_OF_KIND: usize = 5;
 const MAX_REJECTED: usize = 12;
 const WIDENING_STEPS: u64 = 16_000_000;
@@ -48,12 +48,13 @@ pub(crate) struct Inquiry<'s, 'a> {
     shares: u64,
     pub(crate) rejected: Vec<(Formula, Rejection)>,
     pub(crate) patterns: Patterns,
-    /// Whether some case had an output of another layout, or an input without a value.
+    /// Whether some solved case could not be made an example: its output has an unexpected form, or
+    /// the rules could not compute one of the formula's inputs.
     pub(crate) has_misfit: bool,
     pub(crate) has_tried_parts: bool,
     pub(crate) has_learnt_parts: bool,
-    /// Whether its problem is one part of a sum, whose formula will be tested again in the whole
-    /// game.
+    /// Whether this inquiry seeks the Grundy value of one part of a sum of games. The formula is
+    /// then tested again in the whole game.
     pub(crate) is_about_part: bool,
 }
 
@@ -80,10 +81,10 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         }
     }
 
-    /// Tries each way to a formula in turn, the quick and the usual first.
+    /// Tries each method of finding a formula in turn, starting with the quick and common ones.
     pub(crate) fn run(&mut self) -> Found {
-        // A graph may hide a sum. Try its parts first, since a direct fit would find that formula
-        // only by chance.
+        // A game on a graph is often a sum of independent games. Try xoring their Grundy values
+        // first, since a direct fit would find that formula only by chance.
         let hides_parts =
             self.question.inputs.iter().any(|input| matches!(input.shape, Shape::Graph { .. }));
         if hides_parts
@@ -132,8 +133,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             |inquiry| inquiry.pursue(|task, _| fit::recursion::fit(task, &QUICK_STAGES[1])),
             |inquiry| inquiry.try_slices(&QUICK_STAGES),
             |inquiry| inquiry.try_period(4),
-            // When all inputs are numbers, `focus` is slow to fail. So it comes after recursion,
-            // slices and periods.
+            // This stage includes `fit::focus`, which is slow to fail when all inputs are numbers.
+            // So it comes after recursion, slices and periods.
             |inquiry| inquiry.try_direct(&STAGES[1]),
             |inquiry| inquiry.pursue(|task, _| fit::greatest::fit(task)),
             |inquiry| inquiry.try_pieces_of_start(),
@@ -149,8 +150,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         self.rejected.last().is_some_and(|(_, rejection)| is_unproved(rejection))
     }
 
-    /// Looks for an automaton. It comes with a proof but is unreadable, so it is tried only after
-    /// the usual formulas.
+    /// Asks the prover for an automaton that reads the numbers digit by digit. An automaton comes
+    /// with a proof but is unreadable, so it is tried only after the usual formulas.
     fn try_automaton(&mut self) -> Found {
         let proving =
             self.prover.filter(|_| matches!(self.question.layout, OutputLayout::Outcomes(_)));
@@ -169,7 +170,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         }))
     }
 
-    /// Tries only the quick ways.
+    /// Like `run`, with only the quick methods of fitting.
     pub(crate) fn run_briefly(&mut self) -> Found {
         self.try_each(&[
             |inquiry| inquiry.try_plainest(),
@@ -207,7 +208,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         self.task_from(0)
     }
 
-    /// The task of the examples from `first` on.
+    /// The fitting problem for the examples from index `first` on.
     pub(crate) fn task_from(&self, first: usize) -> Task<'_> {
         let task = self.study.task(&self.question.inputs, &self.examples[first..]);
         Task { is_numeric: self.question.is_numeric(), hunches: &self.question.hunches, ..task }
@@ -220,7 +221,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
             self.add_examples(&case, &text, Some(self.read))?;
             self.read += 1;
         }
-        // The census may have reached cases that were solved earlier.
+        // Refresh each example's rank in the census, which may have grown to include its case.
         for example in &mut self.examples {
             example.rank = example.place.and_then(|place| self.study.survey.solved()[place].rank);
         }
@@ -234,8 +235,9 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         place: Option<usize>,
     ) -> Result<(), Failure> {
         let labels = self.question.layout.labels(self.question.slot, output);
-        // Stop adding examples after a misfit, since no formula can cover every solved case then.
-        // Also skip a case whose output has nothing in this slot.
+        // Once some case could not be made an example (`has_misfit`), no formula can cover every
+        // case, so add no more. Also skip an output that lacks the number being fitted, as `NO`
+        // does where other outputs are `YES 3`.
         if self.has_misfit || labels.as_ref().is_some_and(Vec::is_empty) {
             return Ok(());
         }
@@ -272,8 +274,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         Ok(())
     }
 
-    /// Challenges the formulas that `fit` gives, one after another. `fit` is passed the last one
-    /// that was rejected.
+    /// Calls `fit` for a formula and tests it, again and again until one is accepted or this method
+    /// gives up. `fit` is passed its last formula that was rejected.
     fn pursue(&mut self, fit: impl Fn(&Task, Option<&Formula>) -> Option<Formula>) -> Found {
         let (mut earlier, effort) = (None, self.study.effort);
         let mut steps = METHOD_STEPS.max(effort.left() / self.shares);
@@ -311,7 +313,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         found
     }
 
-    /// A larger vocabulary needs more cases, or it would fit the small ones by chance.
+    /// Solves more cases. A fit that tries more terms needs them, or some formula would match the
+    /// few small cases by chance.
     fn widen(&mut self) -> Result<(), Failure> {
         let steps = self.study.effort.share(WIDENING_STEPS);
         self.study.surveying(|survey| survey.extend(steps))?;
@@ -327,8 +330,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
                 may_reduce.get().then(|| task.effort.within(task.effort.left() / 2, reduce));
             let reduced = reduced.flatten();
             may_reduce.set(reduced.is_some());
-            // A view can determine the answer and still lead to a poor formula. So after one
-            // rejection, also fit the original inputs, and take the cheaper formula.
+            // `reduced` reads a list only through a view such as `sorted(a)`, which can give a poor
+            // formula. So after one rejection, also fit the original inputs, and take the cheaper.
             let most = reduced.as_ref().map_or(u32::MAX, Formula::cost);
             if (reduced.is_some() && earlier.is_none()) || !may_list.get() {
                 return reduced;
@@ -347,7 +350,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         self.read_solved()
     }
 
-    /// Looks for a period, making the sequence longer up to `doublings` times.
+    /// Looks for a period in the answers, if just one number varies. After each failure it doubles
+    /// the number of small cases solved, up to `doublings` times.
     fn try_period(&mut self, doublings: u32) -> Found {
         if !self.task().has_only_numbers() || self.task().varying_numbers().len() != 1 {
             return Ok(None);
@@ -389,7 +393,8 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         self.pursue(|task, _| fit::lookup::fit(task).filter(|_| is_complete))
     }
 
-    /// `start` often computes just what the answer depends on, such as two counts.
+    /// Fits again with the items of the start position as extra inputs. The rules' `start` often
+    /// computes just what the answer depends on, such as the counts of odd and even piles.
     fn try_pieces_of_start(&mut self) -> Found {
         if matches!(self.question.layout, OutputLayout::EachPlace { .. }) {
             return Ok(None);

@@ -1,4 +1,5 @@
-//! The form of a problem's outputs, and the labels that a formula must give for one output.
+//! The form of a problem's outputs, such as one word or two numbers. It converts between an
+//! output's text and *labels*, the numbers that formulas give.
 
 use std::collections::BTreeSet;
 
@@ -10,8 +11,8 @@ use boyi_term::Written;
 use crate::formula::value;
 use crate::inputs::FormulaInput;
 
-/// The label of each word, by its index in a layout. The first word, a win, gets 1, and the second,
-/// a loss, gets 0, so that a truth value can serve as a label.
+/// The *label* of each output word: the number by which a formula gives it. The first word, a win,
+/// gets 1, and the second, a loss, gets 0, so that a truth value can serve as a label.
 const WORD_LABELS: [Int; 5] = [1, 0, 2, 3, 4];
 const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 const MAX_TEMPLATES: usize = 3;
@@ -28,14 +29,14 @@ pub(crate) enum OutputLayout {
     /// One of a few texts.
     Texts(Vec<String>),
     Number,
-    /// A few numbers, within one of a few templates.
+    /// A few numbers within one of a few fixed texts, such as `YES 3 4` or `NO`.
     Templates(Vec<Template>),
     /// A list of `count` answers, such as one for each starting cell. Each is a number, or one of
     /// the `words`. Its index in the list is called a *place*.
     EachPlace {
         count: Written,
         words: Vec<String>,
-        /// What stands between two places: a space, a line break, or nothing if each has one
+        /// What stands between two answers: a space, a line break, or nothing if each is one
         /// letter.
         separator: &'static str,
     },
@@ -44,7 +45,7 @@ pub(crate) enum OutputLayout {
 /// The part of an output that one formula gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OutputSlot {
-    /// The word, the number, the choice of a template, or the value at each place.
+    /// The output's only word or number, the choice among its templates, or each item of its list.
     Main,
     Hole {
         template: usize,
@@ -56,7 +57,7 @@ fn number(token: &str) -> Option<Int> {
     token.parse::<i64>().ok().filter(|number| number.to_string() == token).map(Int::from)
 }
 
-/// The part of `text` for each place.
+/// Splits an output that is a list of answers into those answers.
 fn tokens<'t>(text: &'t str, separator: &str) -> Vec<&'t str> {
     match separator {
         "" => text.trim().split_inclusive(|_| true).collect(),
@@ -83,12 +84,12 @@ fn label_among<T: PartialEq<U>, U: ?Sized>(choices: &[T], chosen: &U) -> Option<
     label_at(choices.iter().position(|choice| choice == chosen)?)
 }
 
-/// The label of the word or the template at `place`.
+/// The number that a formula gives in order to choose the word or the template at index `place`.
 pub(crate) fn label_at(place: usize) -> Option<Int> {
     WORD_LABELS.get(place).copied()
 }
 
-/// The place among a layout's words or templates that `label` stands for.
+/// The inverse of `label_at`: the index of the word or the template that `label` stands for.
 pub(crate) fn place_of(label: Int) -> usize {
     WORD_LABELS.iter().position(|&own| own == label).unwrap_or(0)
 }
@@ -158,7 +159,8 @@ impl OutputLayout {
         Some(Self::EachPlace { count, words, separator })
     }
 
-    /// The slots that need a formula.
+    /// The parts of the output that each need a formula. For `YES 3 4` or `NO`, they are the choice
+    /// between the two forms, and each of the two numbers.
     pub(crate) fn slots(&self) -> Vec<OutputSlot> {
         let Self::Templates(templates) = self else { return vec![OutputSlot::Main] };
         let holes = templates.iter().enumerate().flat_map(|(template, texts)| {
@@ -167,12 +169,12 @@ impl OutputLayout {
         (templates.len() > 1).then_some(OutputSlot::Main).into_iter().chain(holes).collect()
     }
 
-    /// Whether one label is the whole output.
+    /// Whether the whole output is one word or one number.
     pub(crate) fn is_single(&self) -> bool {
         matches!(self, Self::Outcomes(_) | Self::Texts(_) | Self::Number)
     }
 
-    /// The texts that labels stand for; none if labels are numbers or choose a template.
+    /// The words that an answer may be; empty if answers are numbers or fill a template.
     pub(crate) fn words(&self) -> &[String] {
         match self {
             Self::Outcomes(words) | Self::Texts(words) | Self::EachPlace { words, .. } => words,
@@ -187,7 +189,8 @@ impl OutputLayout {
         }
     }
 
-    /// The labels that the output `text` has for `slot`; `None` if it is not of this layout.
+    /// What the formula for `slot` must give for the output to be `text`: one number, one for each
+    /// item of a list, or none if `text` lacks that slot. `None` if `text` has another form.
     pub(crate) fn labels(&self, slot: OutputSlot, text: &str) -> Option<Vec<Int>> {
         let label = |token: &str| match self.words() {
             [] => number(token),
@@ -218,7 +221,7 @@ impl OutputLayout {
         exact.or(alike).map_or(stated.trim(), String::as_str).to_owned()
     }
 
-    /// The whole output, from the labels that `labels_of` gives for a slot.
+    /// Builds the whole output. `labels_of` gives the values of the formula for one part of it.
     pub(crate) fn output(
         &self,
         mut labels_of: impl FnMut(OutputSlot) -> Option<Vec<Int>>,
@@ -244,7 +247,7 @@ impl OutputLayout {
         Some(Answer::new(text, None))
     }
 
-    /// The whole output for `label`, in a layout that [`is_single`](Self::is_single).
+    /// The output for a formula's value `label`, where the output is one word or one number.
     pub(crate) fn answer(&self, label: Int) -> Answer {
         let text = self.words().get(place_of(label)).cloned().unwrap_or_else(|| label.to_string());
         let outcome = OUTCOMES.get(place_of(label)).filter(|_| matches!(self, Self::Outcomes(_)));

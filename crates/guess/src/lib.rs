@@ -1,8 +1,8 @@
 //! From the rules of a game to a short formula for its answer, with the evidence for it.
 //!
 //! [`guess`] solves small cases by search, fits the cheapest formula to them, and asks a prover or
-//! attacks it with larger cases. This crate knows no game, and never asks a game for its name or its
-//! formula.
+//! *attacks* it: tries to refute it with larger cases. This crate knows no game, and never asks a
+//! game for its name or its formula.
 //!
 //! `inquiry` has that loop and the order in which formulas of different shapes are tried, `fit` finds
 //! them, `attack` and `doubt` decide whether one is believed, and `print` writes it out.
@@ -59,20 +59,22 @@ use print::{WholeFormula, cpp, python};
 use question::Question;
 use study::Study;
 
-/// How often the search starts again, when a later output turns out to have a new form.
+/// The most attempts at fitting. Another is made when a newly solved case has an output of a new
+/// form, such as `-1` where all earlier outputs had two numbers.
 const MAX_LAYOUTS: usize = 3;
 const CHECKS: usize = 64;
 
 /// How to guess.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// The time that the counted work is meant for. Under twenty seconds, formulas are also tested less.
+    /// How long the run should take. It is turned into a budget of steps. Under twenty seconds,
+    /// formulas are also tested less.
     pub time: Duration,
     /// Ends the run early.
     pub halt: Halt,
     /// Seeds the random cases. A seed always gives the same conclusion, unless the run is halted.
     pub seed: u64,
-    /// What the Python must know of the file that it will be appended to.
+    /// The names in the rules file, which the printed `def guess` needs since it is appended there.
     pub file: FileNames,
 }
 
@@ -90,11 +92,11 @@ impl Default for Options {
 /// The names that a rules file defines.
 #[derive(Clone, Debug, Default)]
 pub struct FileNames {
-    /// Its global names, which may hide built-in ones.
+    /// The file's global names, which may hide Python's built-in ones.
     pub own_names: Vec<String>,
-    /// The parameters of its `start`.
+    /// The parameters of the file's `start` function.
     pub start_parameters: Vec<String>,
-    /// The parameters of its `features`.
+    /// The parameters of the file's `features` function.
     pub features_parameters: Vec<String>,
 }
 
@@ -108,26 +110,26 @@ pub trait Prover {
     fn automaton(&self) -> Option<Written>;
 }
 
-/// A formula that has been proved, or has survived every attack.
+/// A formula that has been proved, or that no test could refute.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conjecture {
-    /// A `def guess(...)` under a comment on its support, ready to append to a rules file.
+    /// A `def guess(...)`, ready to append to a rules file. A comment above it gives the evidence.
     pub python: String,
     /// A whole solution in C++11; `None` if the input cannot be read token by token, or the formula
     /// calls a function of the rules file.
     pub cpp: Option<String>,
-    /// What it was tested on.
+    /// The cases that the formula was tested on, and whether it is proved.
     pub support: Support,
-    /// Some of those cases with their outputs, against which the text can be run.
+    /// Some solved cases with their outputs, so that the caller can test the printed code.
     pub checks: Vec<(Case, String)>,
 }
 
 /// What came of guessing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Conclusion {
-    /// A formula to believe.
+    /// A formula that was proved, or passed every test.
     Formula(Conjecture),
-    /// No formula, and what was seen instead.
+    /// No formula was found. This holds a summary of the solved cases for the user.
     Nothing(Seen),
 }
 
@@ -164,15 +166,16 @@ pub fn guess(
     Ok(Conclusion::Nothing(seen))
 }
 
-/// A formula for each slot of `layout`, or what was seen of the first slot that has none.
+/// Finds a formula for each slot (separately fitted part) of the output: `YES 3 4` has slots for
+/// the word and for each number. The inner `Err` is the report for the user if that fails.
 fn fill_slots(
     study: &mut Study,
     layout: &OutputLayout,
     options: &Options,
     prover: Option<&dyn Prover>,
 ) -> Result<Result<Vec<(Question, Survivor)>, Seen>, Failure> {
-    // The prover needs a formula for the whole output, so it is not used if the output has several
-    // slots.
+    // The prover needs a formula for the whole output, so it is used here only if the output is a
+    // single word or number.
     let proving =
         prover.filter(|_| layout.is_single()).map(|prover| Proving { prover, file: &options.file });
     let mut slots: Vec<(Question, Survivor)> = Vec::new();
@@ -194,7 +197,7 @@ fn fill_slots(
             None => return Ok(Err(Seen::of_inquiry(&mut inquiry)?)),
         }
     }
-    // The attacks on the later slots have solved cases that the earlier ones have not met.
+    // Testing the later formulas solved more cases. Check the earlier formulas on those too.
     for (question, survivor) in slots.iter().rev().skip(1) {
         if !Inquiry::new(study, question.clone(), None).still_fits(&survivor.formula)? {
             return Ok(Err(Seen::of_study(study)));

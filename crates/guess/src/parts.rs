@@ -23,10 +23,11 @@ use crate::study::Study;
 use one_part::{OnePart, PartShape};
 
 const XOR_COST: u32 = 3;
-/// The dearest view that is compared with the parts of the start.
+/// The parts of the start are compared with lists made from the fields, such as the run lengths of
+/// a word. This is the most bits that such a list may cost.
 const MAX_VIEW_COST: u32 = 6;
 
-/// The parts of some solved cases.
+/// Some solved cases, each split into the independent games whose sum it is.
 struct Splitting {
     cases: Vec<Case>,
     shape: PartShape,
@@ -72,8 +73,8 @@ impl Splitting {
         Some(Self { cases, shape: PartShape::Item { list, length }, numbers })
     }
 
-    /// The simplest term that computes the list of parts from the fields, with the extent of their
-    /// numbers. It may differ from the real list in order, and in parts of size 0.
+    /// The simplest term that computes the list of parts from the fields, with bounds on their
+    /// numbers. Its value may differ from the real list in order, and in parts of size 0.
     fn source(&self, study: &Study, fields: &[FormulaInput]) -> Option<(Written, Extent)> {
         let examples =
             Vec::from_iter(self.cases.iter().map(|case| Example::unlabelled(study.format(), case)));
@@ -118,7 +119,7 @@ impl Splitting {
     }
 }
 
-/// The paths to the pieces that differ between `parts`. Each piece must be a number, or a run of
+/// The paths to the items that differ between `parts`. Each of those must be a number, or a run of
 /// one repeated item, such as `"xxx"`, which counts as its length. Otherwise `None`.
 fn varying_paths(parts: &[&Position]) -> Option<Vec<Path>> {
     let mut paths = Path::through(parts, Vec::new());
@@ -156,8 +157,8 @@ pub(crate) fn try_sum(inquiry: &mut Inquiry) -> Found {
         if let Some(part) = OnePart::new(study.problem, cases, numbers, shape.clone(), source)
             && part.adds_up(study, cases, numbers)?
         {
-            // Learning tries parts that no real case has, and the rules may fail on those. That is
-            // no error.
+            // `learn` tries parts that no real case has, and the rules may fail on those. So its
+            // failure is not reported as an error.
             let effort = study.effort;
             let learnt = effort.within(effort.left() / 3 * 2, || learn(&part, study));
             let Ok(Some(grundy)) = learnt else { break };
@@ -168,8 +169,8 @@ pub(crate) fn try_sum(inquiry: &mut Inquiry) -> Found {
     Ok(None)
 }
 
-/// Challenges the formula "the xor of the parts' Grundy values is not 0". It takes the parts from
-/// `source` first, and from the rules' `start` if that fails.
+/// Tests the formula "the xor of the parts' Grundy values is not 0". The list of parts is first
+/// computed by the term `source`, and if that fails, by calling the rules' `start`.
 fn try_parts(
     inquiry: &mut Inquiry,
     part: &OnePart,
@@ -207,7 +208,8 @@ struct GrundyFormula {
     inputs: Vec<Written>,
     names: Vec<String>,
     formula: Formula,
-    /// Whether search has met every constant of the rules on single parts.
+    /// Whether the single parts that search solved are large enough to show the effect of every
+    /// constant in the rules.
     has_met_constants: bool,
 }
 
@@ -231,7 +233,7 @@ fn learn(part: &OnePart, whole: &mut Study) -> Result<Option<GrundyFormula>, Fai
 }
 
 impl GrundyFormula {
-    /// The value of the part whose inputs are `arguments`.
+    /// The term for the Grundy value of a part, given `arguments` for the formula's inputs.
     fn of(&self, arguments: &[Written]) -> Written {
         if self.formula.is_short() {
             let pairs = Vec::from_iter(self.inputs.iter().copied().zip(arguments.iter().copied()));

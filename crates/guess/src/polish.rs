@@ -4,7 +4,7 @@ use boyi_term::{Node, Operator, Written};
 
 use crate::formula::{modulus, value};
 
-/// The terms that `term` adds and those that it subtracts.
+/// Appends the terms that `term` adds to `sides[0]`, and those that it subtracts to `sides[1]`.
 fn summands(term: Written, is_added: bool, sides: &mut [Vec<Written>; 2]) {
     match term.node() {
         Node::Apply(operator @ (Operator::Add | Operator::Subtract), operands) => {
@@ -16,7 +16,7 @@ fn summands(term: Written, is_added: bool, sides: &mut [Vec<Written>; 2]) {
     }
 }
 
-/// `a + c > b` for `a - b + c > 0`, if each side keeps something that varies.
+/// Rewrites `a - b + c > 0` as `a + c > b`. `None` if either side would be left without a variable.
 fn balanced(operator: Operator, left: Written, right: Written) -> Option<Written> {
     let mut sides = [Vec::new(), Vec::new()];
     summands(left, true, &mut sides);
@@ -29,8 +29,8 @@ fn balanced(operator: Operator, left: Written, right: Written) -> Option<Written
     Some(Written::apply(operator, &[sum(added)?, sum(subtracted)?]))
 }
 
-/// `0` for `1 - 1`, `n + 2` for `n + 1 + 1`, `(a + b) % 2` for `(b - a) % 2`,
-/// and `len(a)` for `len(sorted(a))`.
+/// Simplifies `1 - 1` to `0`, `n + 1 + 1` to `n + 2`, `(b - a) % 2` to `(a + b) % 2`, and
+/// `len(sorted(a))` to `len(a)`.
 fn shortened(term: Written) -> Written {
     use Operator::{Count, Distinct, Length, Maximum, Minimum, Reversed, Sorted, Sum, XorAll};
     let Node::Apply(operator, operands) = term.node() else { return term };

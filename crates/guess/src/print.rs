@@ -15,13 +15,14 @@ use naming::Scope;
 
 const WIDTH: usize = 100;
 
-/// A formula for each slot of an output, with the question that it answers.
+/// The formulas that together give an output, such as one for each number of `3 4`. Each comes with
+/// its `Question`, which says what it gives and what it may read.
 pub(crate) struct WholeFormula<'a> {
     pub(crate) layout: &'a OutputLayout,
     pub(crate) slots: Vec<(&'a Question, &'a Formula)>,
 }
 
-/// One form of an output of several numbers, and when it applies.
+/// One form of the output, such as `YES x y`, with the condition for it and a term for each number.
 struct Filled<'a> {
     condition: Option<Written>,
     template: &'a Template,
@@ -42,7 +43,8 @@ impl<'a> WholeFormula<'a> {
         })
     }
 
-    /// The statements that give the label, or the list of labels. `spell` writes each answer.
+    /// The statements that return the answer, or the list of answers. `spell` converts each answer
+    /// to the value that is returned, such as 1 to `"YES"`.
     fn body(&self, spell: impl Fn(Written) -> Written) -> Body {
         let ((question, formula), mut body) = (self.slots[0], Body::default());
         let tidy = formula.tidied(!question.is_numeric());

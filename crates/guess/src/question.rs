@@ -13,8 +13,8 @@ use crate::layout::{OutputLayout, OutputSlot};
 use crate::study::Study;
 use crate::vocabulary::lists::{PREFIX_MAXIMA, PREFIX_MINIMA, PREFIX_SUMS, PREFIX_XORS};
 
-/// In an output with a value for each place, the greatest cost of a view whose item at that place
-/// becomes an input.
+/// Where the output has an answer for each index i, a formula may read item i of a list made from
+/// the input, such as `sorted(a)[i]`. This is the most that such a list may cost, in bits.
 const COLUMN_VIEW_COST: u32 = 3;
 
 /// Lists of 0s and 1s whose prefix sums are useful inputs, such as "how many odd items so far".
@@ -31,14 +31,15 @@ fn tallied(view: &View, inputs: &[FormulaInput]) -> Vec<Written> {
 pub(crate) struct Question {
     pub(crate) layout: OutputLayout,
     pub(crate) slot: OutputSlot,
-    /// One for each field, then for each of `derived`, then for each of `columns`.
+    /// What the formula may read: an input for each field, then for each of `derived`, then for
+    /// each of `columns`.
     pub(crate) inputs: Vec<FormulaInput>,
     pub(crate) fields: usize,
     pub(crate) derived: Vec<Derived>,
-    /// Terms in the fields that are cheap to name: the numbers that come before this one in the
-    /// output, or measures of a whole list whose places each have an answer.
+    /// Likely ingredients of the formula, which it may use as cheaply as a field: the formulas for
+    /// earlier numbers of the output, or `max(a)` and the like if each item of `a` has an answer.
     pub(crate) hunches: Vec<Written>,
-    /// For an output with a value for each place: sequences with an item for each place.
+    /// If the output has an answer for each index i: the lists whose item i the formula may read.
     columns: Vec<Written>,
 }
 
@@ -59,7 +60,7 @@ impl Question {
         Ok(question)
     }
 
-    /// The new inputs must have the next places.
+    /// Appends `more` to the inputs. Their terms must be numbered on from `self.inputs.len()`.
     pub(crate) fn add_derived(&mut self, more: Vec<(Derived, FormulaInput)>) {
         for (derived, input) in more {
             self.derived.push(derived);
@@ -67,8 +68,8 @@ impl Question {
         }
     }
 
-    /// For an output with a value for each place i: hides the sequences, and adds scalar inputs
-    /// that depend on i, such as `a[i]`, `a[i - 1]` and `max(a[:i + 1])`.
+    /// For an output with an answer for each index i: stops formulas from reading whole sequences,
+    /// and adds scalar inputs that depend on i, such as `a[i]`, `a[i - 1]` and `max(a[:i + 1])`.
     fn add_columns(&mut self, count: Written, study: &Study) {
         let examples = Vec::from_iter(
             derived::shown_cases(study)
@@ -133,8 +134,8 @@ impl Question {
         !self.inputs[self.fields..].iter().any(|input| formula.mentions(input.term))
     }
 
-    /// The values of the inputs on `case`: one row, or one for each place. `None` if one has no
-    /// value.
+    /// The values of the inputs on `case`: one row, or a row for each index if the output is a list
+    /// of answers. `None` if some input cannot be computed.
     pub(crate) fn rows(
         &self,
         case: &Case,
@@ -164,7 +165,8 @@ impl Question {
         }))
     }
 
-    /// Turns `value`, a term for one place, into the comprehension that lists it for every place.
+    /// Turns `value`, a term for the answer at index i, into the comprehension that lists all the
+    /// answers.
     pub(crate) fn at_every_place(&self, value: Written) -> Written {
         let i = Written::local("i", Sort::INTEGER);
         let inputs =

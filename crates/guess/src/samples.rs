@@ -9,7 +9,7 @@ use crate::study::Study;
 
 /// A part of a sample on which a formula is wrong.
 pub(crate) struct Contradiction {
-    /// Its input, on one line.
+    /// The input of that part, on one line.
     pub(crate) input: String,
     /// The case and its stated output. `None` if the sample has several cases, and its output
     /// cannot be split among them.
@@ -39,11 +39,11 @@ pub(crate) fn contradiction(
             labels.push((question.slot, own));
         }
         let answer = whole.layout.output(|slot| labels.iter().find(|own| own.0 == slot)?.1.clone());
-        // A formula that has no value there is wrong too.
+        // A formula that fails on this case counts as wrong, so give an answer that cannot match.
         answers.insert(case, answer.unwrap_or_else(|| boyi_engine::Answer::new("nothing", None)));
     }
     let formula = |case: &Case| answers.get(case).cloned();
-    // Whether letter case matters is the judge's affair, and no fault of a formula.
+    // Ignore letter case: a formula that says `YES` is right where the sample says `Yes`.
     let statement = problem.statement().clone().with_ignore_case(Some(true));
     match check_derived(&formula, problem, &statement, &HackOptions::default()) {
         Err(Failure::WrongRules { ref fault, .. })

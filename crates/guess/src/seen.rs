@@ -1,4 +1,4 @@
-//! What was seen of a game for which there is no formula.
+//! The report for the user when no formula is found.
 
 use std::fmt;
 
@@ -13,7 +13,7 @@ use crate::print::{python, wrapped};
 use crate::study::Study;
 use crate::support::{listed, reach};
 
-/// The most letters of a list of cases, and of one case or output.
+/// The most characters that are printed for a list of cases, and for one case or output.
 const LIST_WIDTH: usize = 270;
 const CASE_WIDTH: usize = 60;
 /// A partial pattern is one rule that is right wherever it applies. It is shown if it costs at most
@@ -21,16 +21,18 @@ const CASE_WIDTH: usize = 60;
 const PATTERN_COST: u32 = 24;
 const MAX_PATTERNS: usize = 40;
 const PATTERN_PART: usize = 8;
-/// How many patterns are attacked, for how many rounds, and how many unseen cases one must decide.
+/// How many patterns are tested on new cases, for how many rounds, and how many of the new cases a
+/// pattern must apply to.
 const ATTACKED_PATTERNS: usize = 3;
 const PATTERN_ROUNDS: u64 = 2;
 const PATTERN_UNSEEN: usize = 100;
 const PATTERN_STEPS: u64 = 120_000_000;
 
-/// What was seen of a game for which there is no formula. It is shown as sentences, a line each.
+/// The report when no formula is found: what search solved, and what was tried. It prints as
+/// sentences, a line each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seen {
-    /// The different cases that search solved.
+    /// How many different cases search solved.
     pub searched: u64,
     /// The smallest cases that the first player loses, each on one line.
     pub first_losses: Vec<String>,
@@ -43,7 +45,7 @@ fn abridged(text: &str) -> String {
     text.chars().take(CASE_WIDTH).chain(dots.chars()).collect()
 }
 
-/// As many of `texts` as there is room for.
+/// The first of `texts`, as many as fit in `LIST_WIDTH` characters.
 fn leading(texts: impl Iterator<Item = String>) -> Vec<String> {
     let mut width = 0;
     let has_room = |text: &String| {
@@ -53,7 +55,7 @@ fn leading(texts: impl Iterator<Item = String>) -> Vec<String> {
     texts.take_while(has_room).collect()
 }
 
-/// How many of the examples from `first` on `rule` decides; `None` if it is wrong on one.
+/// How many examples, from index `first` on, `rule` applies to; `None` if it is wrong on one.
 fn decided(rule: &Rule, inquiry: &Inquiry, first: usize) -> Option<usize> {
     let within =
         inquiry.examples[first..].iter().filter(|one| rule.applies(&one.data) == Some(true));
@@ -61,7 +63,8 @@ fn decided(rule: &Rule, inquiry: &Inquiry, first: usize) -> Option<usize> {
     verdicts.try_fold(0, |count, is_right| is_right.then_some(count + 1))
 }
 
-/// The short rule that decides the most cases, is wrong on none, and survives an attack.
+/// The best partial result: a short rule, such as `if n % 2 == 1: win`, that applies to many cases
+/// and is wrong on none, including newly solved ones.
 fn best_pattern(inquiry: &mut Inquiry) -> Result<Option<Formula>, Failure> {
     inquiry.study.effort.make_room_for(PATTERN_STEPS);
     let mut rules = inquiry.patterns.take();
@@ -87,7 +90,7 @@ fn best_pattern(inquiry: &mut Inquiry) -> Result<Option<Formula>, Failure> {
 }
 
 impl Seen {
-    /// What the cases of `study` show.
+    /// The basic report: how far search reached, and the first losing cases or the first answers.
     pub(crate) fn of_study(study: &Study) -> Self {
         let (solved, sentences) = (study.survey.solved(), vec!["No formula found.".to_owned()]);
         let mut seen = Self { searched: solved.len() as u64, first_losses: Vec::new(), sentences };

@@ -1,16 +1,17 @@
-//! A source of cases in the rarest branches of a formula, and just over their boundaries.
+//! Makes test cases that reach each branch of a formula, however rare, and cases just across the
+//! branches' boundaries.
 
 use std::collections::BTreeMap;
 
 use boyi_cases::{Case, Dice, Field, Format, Int, Kind, Value};
 use boyi_engine::source::{Draft, Source};
 
-/// A branch of a formula: the index of the rule that decides, and the label that it gives. The
-/// label is `None` if answers are numbers, so each rule is then one branch.
+/// A branch of a formula: the index of the rule that decides, and the code of the word that it
+/// answers. That code is `None` if answers are numbers, so each rule is then one branch.
 pub(crate) type Branch = (usize, Option<Int>);
 
-/// To steer one case, at most `MAX_TRIES` values of one number are tried. Each try copies the case,
-/// so a large case gets fewer: at most `MAX_COPIED` numbers are copied in all.
+/// To move a case into a chosen branch, at most `MAX_TRIES` values of one number are tried. Each
+/// try copies the case, so a large case gets fewer: at most `MAX_COPIED` numbers are copied in all.
 const MAX_TRIES: usize = 300;
 const MAX_COPIED: usize = 4_000;
 

@@ -75,7 +75,8 @@ impl<'a> Study<'a> {
         self.problem.statement().format()
     }
 
-    /// A task on `examples` whose labels are codes of words, rather than numbers.
+    /// A fitting problem on `examples`. It takes the answers to be words, so a caller with numeric
+    /// answers must set `is_numeric`.
     pub(crate) fn task<'t>(
         &'t self,
         inputs: &'t [FormulaInput],
@@ -92,7 +93,8 @@ impl<'a> Study<'a> {
         }
     }
 
-    /// Runs `task` on the survey, and pays for its steps.
+    /// Runs `task` on the survey, which solves and stores cases, and charges its steps to the
+    /// budget.
     pub(crate) fn surveying<T>(&mut self, task: impl FnOnce(&mut Survey<'a>) -> T) -> T {
         let before = self.survey.spent();
         let result = task(&mut self.survey);
@@ -100,8 +102,8 @@ impl<'a> Study<'a> {
         result
     }
 
-    /// Asks something of the rules; `None` if it takes more than `steps`, or the game does not have
-    /// it.
+    /// Runs `question` on a session of the rules. `None` if it takes more than `steps`, or needs an
+    /// ability that the game lacks.
     pub(crate) fn ask<T>(
         &mut self,
         steps: u64,

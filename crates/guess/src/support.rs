@@ -12,19 +12,19 @@ use crate::study::Study;
 /// What a formula was tested on. It is shown as a few sentences, a line each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Support {
-    /// The different cases on which it agrees with search.
+    /// How many different cases search solved. The formula agrees with all of them.
     pub searched: u64,
-    /// Those that were solved only after the formula was chosen.
+    /// How many of those were solved only after the formula was chosen.
     pub unseen: u64,
     /// How many of the smallest legal cases are among them, with none left out.
     pub smallest: u64,
     /// The greatest number of each field, or length of a word, that search reached.
     pub searched_up_to: Vec<(String, Int)>,
-    /// The different positions where it fits its own answers one move on.
+    /// On how many different cases the formula's answer agrees with its own answers one move later.
     pub one_ply: u64,
-    /// The same greatest values for those positions.
+    /// Like `searched_up_to`, for the cases that `one_ply` counts.
     pub one_ply_up_to: Vec<(String, Int)>,
-    /// How it is known to be right for every legal input, if it is.
+    /// How the formula is known to be right for every legal input; `None` if it is not proved.
     pub proof: Option<Proven>,
 }
 
@@ -33,9 +33,9 @@ pub struct Support {
 pub enum Proven {
     /// Search solved every legal input.
     BySearch,
-    /// The prover proved its text.
+    /// The prover proved the Python that is printed.
     ByProver,
-    /// It is an automaton that was built from the rules.
+    /// The formula is an automaton over the digits of the fields, built from the rules and proved.
     AsAutomaton,
 }
 
@@ -68,7 +68,7 @@ fn greatest<'a>(fields: &[Field], cases: impl Iterator<Item = &'a Case>) -> Vec<
     greatest
 }
 
-/// `n = 1,000, k = 7`.
+/// Formats the greatest value of each field, as in `n = 1,000, k = 7`.
 pub(crate) fn listed(greatest: &[(String, Int)]) -> String {
     let one = |(name, x): &(String, Int)| {
         format!("{name} = {}", u64::try_from(*x).map_or_else(|_| x.to_string(), grouped))
@@ -105,7 +105,7 @@ pub(crate) fn reach(study: &Study) -> Vec<(String, Int)> {
 }
 
 impl Support {
-    /// `survivors` has one formula for each slot of the output.
+    /// `survivors` has the accepted formula for each word or number of the output.
     pub(crate) fn of(survivors: &[&Survivor], study: &Study) -> Self {
         let plies = || survivors.iter().flat_map(|survivor| &survivor.plies);
         Self {

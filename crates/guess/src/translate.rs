@@ -1,8 +1,8 @@
 //! The `guess` that a rules file already has, as a C++ program.
 //!
-//! Its Python becomes subroutines, which the C++ printer knows. Each variable must keep one sort,
-//! and a function is translated once for each list of argument sorts. What has no exact counterpart
-//! is refused.
+//! The Python becomes subroutines of `boyi_term`, which can be printed as C++. Each variable must
+//! keep one *sort* (type), and a function is translated once for each list of argument sorts. A
+//! construct with no exact counterpart is refused.
 
 mod calls;
 mod check;
@@ -24,7 +24,7 @@ pub use check::Mismatch;
 
 type Translated<T> = Result<T, Unsupported>;
 
-/// The sorts that a function may return, in the order in which they are tried.
+/// The types that a function may return, in the order in which they are tried.
 const RESULTS: [Sort; 6] =
     [Sort::TRUTH, Sort::INTEGER, Sort::LIST, Sort::LETTER, Sort::WORD, Sort::TABLE];
 
@@ -44,14 +44,15 @@ type Bindings = BTreeMap<Slot, Binding>;
 /// A function, and the outer variables that it is passed after its arguments.
 type Defined = (Subroutine, Vec<Written>);
 
-/// What is known across functions.
+/// The state that the translations of all the functions share.
 struct Translator<'a> {
     program: &'a Program,
-    /// Each function by the sorts of its arguments.
+    /// The functions translated so far, keyed by the function and the types of its arguments.
     done: Vec<((FunctionId, Vec<Sort>), Defined)>,
     /// The functions that are being translated.
     open: Vec<FunctionId>,
-    /// The output words that the labels stand for. It is empty if `guess` returns numbers.
+    /// The output words, which the translated `guess` returns as numeric codes. Empty if `guess`
+    /// returns numbers.
     words: Vec<String>,
     has_own_words: bool,
 }
@@ -61,7 +62,7 @@ struct OpenFunction<'t, 'a> {
     translator: &'t mut Translator<'a>,
     id: FunctionId,
     this: Subroutine,
-    /// Whether this is `guess` itself, which gives labels in place of words.
+    /// Whether this is `guess` itself, whose output words are translated to numeric codes.
     is_guess: bool,
     own: Bindings,
     /// For an inner function, `outer` has the variables of the enclosing function, and `captured`
@@ -185,7 +186,7 @@ impl Translator<'_> {
 type Discovered = (Vec<Written>, BTreeMap<Slot, Sort>);
 
 /// A variable called `name`. Underscores are added if an `outer` variable has the same name and
-/// sort.
+/// type.
 fn variable(name: &str, sort: Sort, outer: &Bindings) -> Written {
     let plain = Written::local(name, sort);
     let is_taken =
@@ -193,7 +194,7 @@ fn variable(name: &str, sort: Sort, outer: &Bindings) -> Written {
     if is_taken { variable(&format!("{name}_"), sort, outer) } else { plain }
 }
 
-/// A file's `guess`, in the terms that the C++ printer knows.
+/// A rules file's `guess`, translated so that it can be printed as C++.
 pub struct Translation<'a> {
     format: &'a Format,
     call: Written,

@@ -1,7 +1,7 @@
 //! The functions that formulas are made of, beyond the operators of a term.
 //!
-//! Each is a [`Subroutine`], written once, which the evaluator runs and both printers print. Where
-//! it is used, and at what cost, is in the tables of [`crate::fit`].
+//! Each is a [`Subroutine`], written once, which `boyi_term` can evaluate and print as Python or
+//! C++. Where each is used, and at what cost, is in the tables of [`crate::fit`].
 
 pub(crate) mod graphs;
 pub(crate) mod lists;
@@ -16,7 +16,8 @@ fn integer(name: &str) -> Written {
     Written::local(name, Sort::INTEGER)
 }
 
-/// `result`, marked as possibly failing unless `argument` lies from `lo` to `hi`.
+/// The bounds `result` of a function, marked as possibly failing unless its `argument` always lies
+/// from `lo` to `hi`.
 fn needing(argument: Extent, lo: Int, hi: Int, result: Extent) -> Extent {
     result.requiring(lo <= argument.values.lo && argument.values.hi <= hi)
 }
@@ -35,8 +36,8 @@ pub(crate) fn magnitude(extent: Extent) -> Int {
     extent.values.lo.saturating_abs().max(extent.values.hi.saturating_abs())
 }
 
-/// The cost of naming a constant. Costs are in bits, roughly: the rarer something is in real
-/// solutions, the more it costs.
+/// What writing `constant` adds to a formula's cost. Costs are in bits, roughly: the rarer
+/// something is in real solutions, the more it costs.
 pub(crate) fn constant_cost(constant: Int) -> u32 {
     let bits = Int::BITS - constant.unsigned_abs().leading_zeros();
     let size = if bits < 3 { constant.unsigned_abs() as u32 } else { 2 * bits - 1 };

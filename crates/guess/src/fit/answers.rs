@@ -1,5 +1,5 @@
-//! Looks for a numeric answer that is one operation beyond the listed terms, such as `a + b` for
-//! two listed terms `a` and `b`.
+//! Looks for a numeric answer that takes one more operation than the enumerated terms, such as
+//! `a + b` for two enumerated terms `a` and `b`.
 
 use boyi_cases::Int;
 use boyi_term::Operator;
@@ -12,11 +12,11 @@ use super::hints::{MAX_HINTS, STEPS_PER_TRY, Undecided};
 
 /// Terms are looked up by their values on this many examples.
 const PROBES: usize = 24;
-/// How many upper or lower bounds on the label are tried in pairs under `min` or `max`, cheapest
-/// first.
+/// How many terms that bound the answer from above or below are tried in pairs under `min` or
+/// `max`, cheapest first.
 const BOUNDS: usize = 400;
 
-/// New terms, each one operation on `terms`, that equal the label on every undecided example.
+/// New terms, each one operation on `terms`, that equal the answer on every example in `open`.
 /// `partners` are the cheapest of `terms`, and are tried as the other operand of every operator.
 pub(super) fn of_one_more_operation(
     open: &Undecided,
@@ -24,7 +24,8 @@ pub(super) fn of_one_more_operation(
     partners: &[&Candidate],
     vocabulary: &Vocabulary,
 ) -> Vec<Candidate> {
-    // The greatest label comes first, since it is the least likely to be hit by chance.
+    // Check an example with the greatest answer first, since a wrong term is least likely to match
+    // that by chance.
     let greatest = open.groups[open.groups.len() - 1].iter().take(1);
     let places = greatest.chain(open.mixed.iter().map(|pair| &pair.0));
     let labels = Vec::from_iter(places.map(|&i| (i, Some(open.task.examples[i].label))));
@@ -55,7 +56,7 @@ pub(super) fn of_one_more_operation(
     by_function.take(MAX_HINTS).chain(by_operator.take(MAX_HINTS)).collect()
 }
 
-/// The pairs of `terms`, of any cost, that probably give the labels under `operator`.
+/// The pairs of `terms`, of any cost, that probably give the answers when joined by `operator`.
 fn pairs_for<'t>(
     operator: Operator,
     open: &Undecided,
@@ -97,8 +98,8 @@ impl Fingerprint {
     }
 }
 
-/// Pairs of terms that both bound the label, and of which one or the other equals it on each
-/// example. Their `min` or `max` is then the label.
+/// Pairs of terms that both bound the answer, and of which one or the other equals it on each
+/// example. Their `min` or `max` is then the answer.
 fn covering<'t>(
     open: &Undecided,
     terms: &[&'t Candidate],

@@ -1,4 +1,5 @@
-//! The numbers, letters and truth values that can be read straight off the inputs, or off a view.
+//! Lists the *atoms*, from which terms are built: numbers, letters and truth values that are read
+//! off an input, as `n` and `max(a)` are, or off a *view* of one, such as `sorted(a)`.
 
 use std::hash::BuildHasher;
 
@@ -20,12 +21,14 @@ use crate::vocabulary::lists::{
 };
 use crate::vocabulary::{longest, shortest};
 
-/// The least that any measure adds to the cost of its view.
+/// The fewest bits that a function of a sequence adds to the sequence's own cost. That is for
+/// `len`.
 const CHEAPEST_MEASURE: u32 = 2;
-/// The most that a view may cost, counting every step that builds it, such as sorting and then
-/// slicing.
+/// The most bits that a sequence made from an input may cost, counting every operation that builds
+/// it, such as sorting and then slicing.
 const MAX_VIEW_COST: u32 = 8;
-/// The extra cost of a number whose own value does not seem to affect the label.
+/// The extra cost of a numeric input that seems not to matter by itself: adding 1 to it, alone or
+/// together with another input, changed no answer.
 const IDLE_COST: u32 = 2;
 
 type Measure = (u32, fn(Written) -> Written);
@@ -60,8 +63,8 @@ const OF_NUMBERS: &[Measure] = &[
     (6, |a| a.xor_all().among(a)),
 ];
 
-/// Measures that depend on the order of the items. On a sorted list they would only be obscure ways
-/// to say something simpler.
+/// Functions of a list that depend on the order of the items. On a sorted list they would only be
+/// obscure ways to say something simpler.
 const OF_ITEMS_IN_ORDER: &[Measure] = &[
     (4, |a| FIRST_RUN.of(a)),
     (4, |a| FIRST_RUN.of(a.reversed())),
@@ -77,7 +80,8 @@ const OF_ITEMS_IN_ORDER: &[Measure] = &[
     (6, |a| INVERSIONS.of(a)),
 ];
 
-/// Atoms of which no two have the same values, unless the later one is cheaper.
+/// A list of atoms (values such as `max(a)`) without duplicates. An atom that equals an earlier one
+/// on every example is added only if it is cheaper.
 #[derive(Default)]
 pub(super) struct Atoms {
     all: Vec<Candidate>,
@@ -111,7 +115,8 @@ impl Atoms {
     }
 }
 
-/// The atoms that `stage` allows. Where they are too many, those of the dearest views are left out.
+/// The values, such as `n` or `max(sorted(a)[::2])`, from which terms are built. If there are more
+/// than `stage` allows, those that are read off the costliest sequences are left out.
 pub(super) fn of_inputs(task: &Task, stage: &Stage, vocabulary: &Vocabulary) -> Vec<Candidate> {
     let (mut bench, mut atoms) = (Bench::new(task), Atoms::default());
     let scalars = of_scalars(&bench);
@@ -177,7 +182,7 @@ fn of_periods(bench: &Bench, numbers: &[Candidate]) -> Vec<Candidate> {
     all
 }
 
-/// If reversing a sequence never changes the label, a formula is unlikely to read just one end. So
+/// If reversing a sequence never changes the answer, a formula is unlikely to read just one end. So
 /// this offers terms such as `min(a[0], a[-1])`.
 fn of_either_end(bench: &Bench, place: usize) -> Vec<(u32, Written)> {
     if !symmetry::is_reversible(bench.task, place) {
@@ -189,7 +194,8 @@ fn of_either_end(bench: &Bench, place: usize) -> Vec<(u32, Written)> {
     ends.into_iter().flat_map(|[a, b]| [(4, a.least(b)), (4, a.greatest(b))]).collect()
 }
 
-/// Measures of a graph or a grid, and of a sequence together with another input.
+/// Values that are read off a graph or a grid, such as a diameter, or off a sequence together with
+/// another input, such as `a[k - 1]`.
 fn of_whole_input(bench: &Bench, place: usize) -> Vec<Candidate> {
     let inputs = bench.task.inputs;
     let (input, term) = (&inputs[place], inputs[place].term);
@@ -244,10 +250,11 @@ fn of_whole_input(bench: &Bench, place: usize) -> Vec<Candidate> {
     plain.chain(trusted).collect()
 }
 
-/// The measures of `view` that cost at most `room`.
+/// The values that are read off the sequence `view`, such as its maximum or its length, by
+/// functions that cost at most `room` bits.
 fn measures(bench: &mut Bench, view: &View, room: u32) -> Vec<Candidate> {
     let held = bench.hold(view);
-    // A sum over `x - 1 for x in b` is plainer as arithmetic on the sum of `b`.
+    // Skip sums over `x - 1 for x in b`, which read better as `sum(b) - len(b)`.
     let is_shifted = matches!(view.term.node(), Node::Each(each)
         if matches!(each.body.node(), Node::Apply(Operator::Subtract, sides) if sides[1].constant().is_some()));
     let sums = SUMS.iter().filter(|_| !is_shifted);
@@ -255,7 +262,8 @@ fn measures(bench: &mut Bench, view: &View, room: u32) -> Vec<Candidate> {
     let in_order = OF_ITEMS_IN_ORDER.iter().filter(|_| view.keeps_order);
     let affordable = OF_ANY_ITEMS.iter().chain(of_numbers).chain(in_order).filter(|m| m.0 <= room);
     let mut all = Vec::from_iter(affordable.map(|&(cost, measure)| (cost, measure(held))));
-    // The length of a slice is plainer as arithmetic, and sorting or reversing keeps a length.
+    // Skip the length of a slice, which reads better as arithmetic. Skip that of a sorted or
+    // reversed list too, which is the length of the original.
     let has_known_length = matches!(
         view.term.node(),
         Node::Apply(
@@ -285,7 +293,8 @@ fn measures(bench: &mut Bench, view: &View, room: u32) -> Vec<Candidate> {
         // How many items can be paired off so that each pair adds up to a number of the input.
         let totals = bench.counts().filter(|number| !number.is_length && !view.keeps_order);
         all.extend(totals.map(|k| (6, SHARED.of_item(held, mapped(held, |x| k.term - x)))));
-        // Where the list may be too short for one of these, the missing item counts as 0.
+        // The list may be too short to have a maximum, or a first or second item. Offer versions in
+        // which the missing item counts as 0.
         let (some, zero) = (OR_ZERO.of(held), Written::list([0]));
         match shortest(view.extent) {
             0 => {

@@ -1,4 +1,5 @@
-//! Evaluates terms on the examples of a task, as atoms and as views.
+//! Evaluates terms on the examples of a task. A term with a single value, such as `max(a)`, gives
+//! an *atom*, and one with a sequence, such as `sorted(a)`, gives a *view*.
 
 use boyi_cases::Int;
 use boyi_term::synthesis::Candidate;
@@ -8,7 +9,7 @@ use super::Task;
 use super::memo::Handle;
 use crate::inputs::{FormulaInput, extents};
 
-/// A sequence, with its items on each example.
+/// A sequence made from an input, such as `sorted(a)`, with its items on each example.
 #[derive(Clone)]
 pub(crate) struct View {
     pub(crate) term: Written,
@@ -16,10 +17,10 @@ pub(crate) struct View {
     pub(crate) extent: Extent,
     pub(crate) data: Vec<Datum>,
     pub(super) handles: Vec<Handle>,
-    /// The place of the input that it comes from.
+    /// The index of the input that this view is made from.
     pub(super) source: usize,
-    /// Whether the order of its items is that of the input, so that its ends and mirror mean
-    /// something.
+    /// Whether the items are in the input's order. If not, as after sorting, tests such as "is a
+    /// palindrome" are not tried.
     pub(super) keeps_order: bool,
 }
 
@@ -62,7 +63,7 @@ impl<'a> Bench<'a> {
         Written::input(spare, "items", view.term.sort())
     }
 
-    /// The extent of `term`, unless it could fail on some input.
+    /// Bounds on the value of `term`; `None` if it could fail on some legal input.
     pub(super) fn safe_extent(&self, term: Written) -> Option<Extent> {
         Some(term.extent(&self.extents)).filter(|extent| extent.is_safe())
     }
@@ -72,7 +73,7 @@ impl<'a> Bench<'a> {
         self.task.memo.evaluate(term, &self.columns, step, self.task.effort)
     }
 
-    /// `term` as an atom, for a term that is known to be safe and to lie within `extent`.
+    /// Like `atom`, for a term that the caller knows never fails and lies within `extent`.
     pub(super) fn trusted(&self, term: Written, cost: u32, extent: Extent) -> Option<Candidate> {
         let values = self.task.memo.read(&self.evaluate(term, 1)?, Datum::int);
         Candidate::new(term, cost, extent, values)
@@ -89,7 +90,7 @@ impl<'a> Bench<'a> {
         Some(View { term, cost, extent, data, handles, source, keeps_order })
     }
 
-    /// The inputs that are numbers, and could be a length or a place in a sequence.
+    /// The numeric inputs that are never negative, and so could be a length or an index.
     pub(super) fn counts(&self) -> impl Iterator<Item = &'a FormulaInput> + use<'a> {
         self.task.inputs.iter().filter(|input| input.is_number() && input.extent.values.lo >= 0)
     }

@@ -15,7 +15,7 @@ impl Novelty {
     }
 }
 
-/// One bit for each example.
+/// A set of examples, with one bit for each.
 pub(super) type Bits = Vec<u64>;
 
 pub(super) fn bits_where<T>(items: &[T], holds: impl Fn(&T) -> bool) -> Bits {

@@ -48,7 +48,7 @@ impl<'a> Conditions<'a> {
         Self { all: Vec::new(), vocabulary, everything, places: HashMap::new(), changes: 0 }
     }
 
-    /// All of them, in order of cost.
+    /// All the conditions, cheapest first.
     pub(super) fn all(&self) -> Vec<&Condition> {
         let mut all = Vec::from_iter(&self.all);
         all.sort_by_key(|condition| condition.cost);

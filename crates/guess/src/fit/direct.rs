@@ -1,5 +1,5 @@
-//! The usual fit: a list of rules. They are built from all the terms that a stage lists, or from a
-//! few that `focus` picks.
+//! The usual way to fit a formula: as a list of rules `if test: return answer`. They are built from
+//! all the enumerated terms, or from a few that `focus` finds to determine the answer.
 
 use std::cell::OnceCell;
 
@@ -12,21 +12,25 @@ use super::grammar::{self, Vocabulary};
 use super::{MAX_TERM_COST, PLAIN_COST, Patterns, STAGES, Stage, Task, atoms, focus, hints, rules};
 use crate::formula::Formula;
 
-/// If a formula costs at most this, no hints are tried to find a cheaper one.
+/// If a formula costs at most this many bits, `hints` is not asked for further terms and tests that
+/// might give a cheaper one.
 const PLAINEST_COST: u32 = 9;
-/// A formula of plain arithmetic is preferred even if it costs this much more.
+/// A formula without bit operations, roots or named functions is preferred even if it costs this
+/// many bits more.
 const PLAINNESS_WORTH: u32 = 16;
-/// If a formula costs more than `UNFOCUSED_COST`, `focus` is tried too. A focused formula reads
-/// better, so it is preferred even if it costs up to `FOCUS_WORTH` more.
+/// If a formula costs more than `UNFOCUSED_COST` bits, `focus` also fits one to just a few terms
+/// that determine the answer. That reads better, so it may cost up to `FOCUS_WORTH` bits more.
 const UNFOCUSED_COST: u32 = 16;
 const FOCUS_WORTH: u32 = 6;
-/// A formula with this many rules is long only because it has many cases, and reads well already. A
-/// focused formula gets no `FOCUS_WORTH` against it.
+/// A formula with this many rules is long only because it has many cases, and reads well already.
+/// So a formula from `focus` replaces it only if it costs no more.
 const MANY_RULES: usize = 4;
-/// How often hints are taken from the examples that the best rules leave undecided.
+/// How often the fit is repeated with *hints*: extra terms and tests that suit the examples to
+/// which the best rules so far do not apply.
 const HINT_ROUNDS: usize = 2;
 
-/// The cheapest list of rules that the vocabulary of `stage` gives for `task`.
+/// The cheapest formula for `task` that is found within the limits of `stage`. Promising single
+/// rules are added to `patterns`.
 pub(crate) fn direct(task: &Task, stage: &Stage, patterns: Option<&Patterns>) -> Option<Formula> {
     let with = |vocabulary: Vocabulary, stage: &Stage, patterns| {
         let mut fitter = Fitter { task, stage, vocabulary, patterns, has_listing_failed: false };
@@ -43,19 +47,20 @@ pub(crate) fn direct(task: &Task, stage: &Stage, patterns: Option<&Patterns>) ->
     plain.filter(|plain| plain.terms().all(grammar::is_arithmetic)).or(Some(formula))
 }
 
-/// Fits one sample of a task after another.
+/// The state that is kept while a formula is fitted to successive samples of a task's examples.
 struct Fitter<'a> {
     task: &'a Task<'a>,
     stage: &'a Stage,
     vocabulary: Vocabulary,
     patterns: Option<&'a Patterns>,
-    /// Whether the listed terms have given no formula. On a later sample they would give none
-    /// either.
+    /// Whether fitting with all the enumerated terms has failed. It would fail on a later sample
+    /// too, so only `focus` is tried from then on.
     has_listing_failed: bool,
 }
 
 impl Fitter<'_> {
-    /// The terms of the stage with their values on `sample`, and which of them are atoms.
+    /// Enumerates terms, cheapest first, with their values on `sample`. Also returns the atoms: the
+    /// terms such as `n` or `max(a)` from which the others are built.
     fn terms(&self, sample: &Task) -> (Vec<Candidate>, HashSet<Written>) {
         let atoms = atoms::of_inputs(sample, self.stage, &self.vocabulary);
         let names: HashSet<Written> = atoms.iter().map(|atom| atom.term).collect();
@@ -87,7 +92,8 @@ impl Fitter<'_> {
         let (hard_before, is_thorough) = (hard(), self.stage.focusings > 1);
         let mut focused = focus::fit(self.task, sample, &terms, &atoms, is_thorough, fit_numbers);
         if focused.is_none() && listed.is_none() && hard() > hard_before && is_thorough {
-            // The examples that the best terms did not explain may point to better ones.
+            // `focus` found examples that its chosen terms cannot tell apart, and marked them for
+            // the next sample. Try again on that sample, where other terms may win.
             drop(terms);
             let sample = self.task.sample();
             let (terms, atoms) = self.terms(&sample);
@@ -96,7 +102,7 @@ impl Fitter<'_> {
         focused.filter(|one| one.cost() <= max_cost).or(listed)
     }
 
-    /// A formula for the task that [`focus`] has made of a few terms.
+    /// Fits `numbers`, a smaller task whose only inputs are the few terms that [`focus`] picked.
     fn fit_numbers(&self, numbers: &Task, max_cost: u32) -> Option<Formula> {
         let max_cost = max_cost.min((numbers.bits_of_labels() / 2).max(PLAIN_COST));
         let may_focus = !self.task.has_only_numbers();
@@ -108,7 +114,8 @@ impl Fitter<'_> {
     }
 }
 
-/// The cheapest list of rules that is made of `terms`, and of what hints add to them.
+/// The cheapest list of rules that is made of `terms`, and of the costlier terms and tests that
+/// `hints` finds for the examples that those rules leave undecided.
 fn fit_terms(
     sample: &Task,
     terms: &[Candidate],
@@ -136,8 +143,8 @@ fn fit_terms(
             break;
         }
         let known = (conditions.changes(), hinted_answers.len());
-        // Once there is a formula, only a shorter one with few rules can beat it. So take hints
-        // from only the first two sets of undecided examples.
+        // Once there is a formula, only a shorter one with few rules can beat it. So seek new terms
+        // for only the first two sets of undecided examples, which the shortest lists leave.
         for undecided in new.into_iter().take(if best.is_some() { 2 } else { usize::MAX }) {
             let open = hints::Undecided::new(sample, &undecided);
             let parities = parities.get_or_init(|| hints::parities(terms));

@@ -1,4 +1,5 @@
-//! Finds a few terms that determine the label, and fits a formula to those alone.
+//! Finds a few terms that determine the label (an example's answer), and fits a formula to those
+//! alone.
 //!
 //! Listing terms by cost never gets as far as arithmetic on two counts, since there are thousands
 //! of things to count. But we can tell that the label depends on just those two without knowing the
@@ -24,24 +25,26 @@ const BEAM_WIDTH: usize = 6;
 /// list.
 const THOROUGH: usize = 2;
 const SHORTLISTED: usize = 150;
-/// How many of the best sets of terms are held against more examples, and how many of them are
-/// fitted.
+/// How many of the best sets of terms are checked to determine the answer on more examples, and how
+/// many that pass get a formula fitted to them.
 const CHECKED_SETS: usize = 6;
 const FITTED_SETS: usize = 2;
 /// That check uses at most this many more examples, each with at most `MAX_CHECKED_SIZE` numbers.
 const CHECKED_EXAMPLES: usize = 4_000;
 const MAX_CHECKED_SIZE: usize = 100;
-/// The most examples that join the sample because the best terms do not explain them.
+/// The most examples that are added to the sample at once because the chosen terms cannot tell them
+/// from an example with another answer.
 const MAX_MARKED: usize = 128;
-/// `covering` is run at most `COVERINGS` times. It starts with the sample and the `SMALLEST`
-/// smallest examples, which are the likeliest to agree in many atoms.
+/// `covering`, the exact search for terms that determine the answer, is run at most `COVERINGS`
+/// times. It starts with the sample and the `SMALLEST` smallest examples, which are the likeliest
+/// to agree on many terms.
 const COVERINGS: usize = 5;
 const SMALLEST: usize = 1_500;
-/// One bit of a formula's cost counts as this many bits of labels, since examples resemble each
-/// other and are not independent evidence.
+/// In ranking sets of terms, one bit of a term counts as this many bits of unexplained answers,
+/// since examples resemble each other and are not independent evidence.
 const COST_WEIGHT: f32 = 2.0;
-/// A pseudocount for predicting a label from the others in its class. The smaller it is, the more a
-/// class with mixed labels is penalised.
+/// A pseudocount for predicting an example's answer from its *class*: the examples that agree with
+/// it on the chosen terms. The smaller this is, the more a class with mixed answers is penalised.
 const MIXING: f32 = 0.25;
 /// A term's *code* is its value modulo this. Values with one code count as equal, so that counts
 /// fit in a small array.
@@ -53,7 +56,8 @@ struct Selection {
     terms: Vec<usize>,
     /// The class of each example.
     classes: Vec<u32>,
-    /// The bits that it takes to describe the terms, and then the labels class by class.
+    /// The score, lower being better: the bits that it takes to describe the terms, and then the
+    /// answers within each class.
     bits: f32,
 }
 
@@ -113,16 +117,18 @@ impl<'a> Selector<'a> {
         (0..order.len()).map(member).collect()
     }
 
-    /// For each of `terms`, the bits of the labels once that term has split the `classes` further.
+    /// For each of `terms`, the bits that it takes to encode the examples' labels (answers) once
+    /// that term has split the `classes` further. A class is the examples that agree on the terms
+    /// so far.
     ///
     /// Each label is predicted from the earlier ones of its class. So a large class with one label
     /// is nearly free, and a term gains nothing by giving each example a class of its own.
     fn bits_after_each(&self, terms: &[usize], classes: &[u32]) -> Vec<f32> {
         self.sample.effort.spend(terms.len() * classes.len());
         let members = self.members(classes);
-        // For each code, two pairs `(group, count)`: how often the code has occurred in the current
-        // class, and how often in the current run of one label. `offset` gives each term new group
-        // numbers, so the array is never cleared.
+        // For each code (a term's value modulo `CODES`), two pairs `(group, count)`: how often the
+        // code has occurred in the current class, and how often in the current run of one label.
+        // `offset` gives each term new group numbers, so the array is never cleared.
         let (mut met, mut offset) = (vec![[(0, 0); 2]; CODES], 1);
         let bits_after = |&term: &usize| {
             let (codes, mut bits) = (&self.codes[term], 0.0);
@@ -157,7 +163,8 @@ impl<'a> Selector<'a> {
         COST_WEIGHT * self.terms[term].cost as f32
     }
 
-    /// Each of `terms` with the bits of `selection` and that term together, the best first.
+    /// Scores each of `terms` as an addition to `selection`, the best first. The score is the bits
+    /// that it takes to describe the terms and then the examples' answers.
     fn ranked(&self, selection: &Selection, terms: &[usize]) -> Vec<(f32, usize)> {
         let paid: f32 = selection.terms.iter().map(|&term| self.bits_of_term(term)).sum();
         let after = self.bits_after_each(terms, &selection.classes).into_iter().zip(terms);
@@ -168,7 +175,7 @@ impl<'a> Selector<'a> {
         ranked
     }
 
-    /// A beam search for the sets of terms that describe the labels most briefly.
+    /// A beam search for the sets of terms that best predict the answers for their cost.
     fn best(&self) -> Vec<Selection> {
         let every_term = Vec::from_iter(0..self.terms.len());
         let none = Selection {
@@ -250,11 +257,12 @@ fn fit_to(
     Some(formula.map(|term| substituted(term, &pairs)))
 }
 
-/// Picks a few of `terms` that determine the label, and calls `fit` on a task that has them as its
-/// inputs. `terms` are built from `atoms`, and carry their values on `sample`.
+/// Picks a few of `terms` that determine the answer, and calls `fit` on a task that has them as its
+/// inputs. `terms` are built from `atoms`, such as `n` or `max(a)`, and carry their values on
+/// `sample`.
 ///
 /// If `is_thorough`, the exact search of `covering` runs before the beam search. Examples of `task`
-/// that the best terms do not explain are marked as hard.
+/// that the best terms do not explain are marked `is_hard`, so that later samples include them.
 pub(super) fn fit(
     task: &Task,
     sample: &Task,
@@ -278,8 +286,9 @@ pub(super) fn fit(
         let Some(wanted) = covering::cheapest(&task.on(telling.clone()), plain()) else { break };
         let (chosen, projection) = (among(&wanted), projected(task, &among(&wanted))?);
         if projection.conflicts.is_empty() {
-            // If the atoms give most examples a class of their own, they determine any label
-            // trivially. Fit only if they at least halve the number of examples.
+            // If nearly all examples differ in the chosen terms, those determine any answer
+            // trivially. Fit only if merging the examples that agree on them at least halves their
+            // number.
             let is_telling = 2 * projection.examples.len() <= task.examples.len();
             match is_telling.then(|| fit_to(&chosen, &projection.examples, task, &fit)).flatten() {
                 None => break,
@@ -291,8 +300,8 @@ pub(super) fn fit(
     for selection in Selector::new(sample, terms).best().into_iter().take(CHECKED_SETS) {
         let mut wanted = Vec::from_iter(selection.terms.iter().map(|&term| terms[term].term));
         if !task.has_only_numbers() {
-            // Keep only the atoms. The inner fit finds the arithmetic on them better than the
-            // listing did.
+            // Keep only the building blocks, such as `max(a)` and `n` of `max(a) - n`. The fit on
+            // those few inputs can try far more arithmetic than the enumeration of all terms could.
             wanted = wanted.into_iter().flat_map(|term| atoms_in(term, atoms)).collect();
         }
         let mut projection = projected(&checked, &among(&wanted))?;

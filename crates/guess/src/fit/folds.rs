@@ -1,4 +1,4 @@
-//! Atoms that compute a value for each item and combine the results, such as
+//! Lists the terms that compute a value for each item of a list and combine the results, such as
 //! `any(x % 2 == 1 for x in a)`.
 
 use boyi_cases::Int;
@@ -29,8 +29,8 @@ const JOINED_CONDITIONS: usize = 6;
 struct Folding {
     cost: u32,
     takes: Sort,
-    /// The small moduli c for which this fold is tried on `x % c`. It is not tried on any other
-    /// integer expression with few values.
+    /// The small moduli c for which this fold is tried on `x % c`. The fold skips any other integer
+    /// expression whose values span at most `FEW_VALUES`.
     moduli: &'static [Int],
     build: fn(Written) -> Written,
     compute: fn(&[i64]) -> Option<i64>,
@@ -80,7 +80,7 @@ const FOLDINGS: &[Folding] = &[
     },
 ];
 
-/// What a fold loops over: one view, two views zipped together, or the rows of an input.
+/// What a fold loops over: one sequence, two zipped together, or the rows of an input.
 struct Items<'v> {
     term: Written,
     cost: u32,
@@ -90,7 +90,7 @@ struct Items<'v> {
     /// The number of items in each example. `extent` bounds that number on any legal input.
     lengths: Vec<usize>,
     extent: Extent,
-    /// The view, if there is just one.
+    /// The sequence that is looped over; `None` for a zip or for rows.
     view: Option<&'v View>,
 }
 
@@ -150,8 +150,8 @@ fn index() -> Written {
     Written::local("i", Sort::INTEGER)
 }
 
-/// The pairs of views that are run through side by side: neighbours, items `k` apart, the two
-/// halves, the two ends, the sums on the two sides of each place, and views of different inputs.
+/// The pairs of sequences that a fold may zip together: neighbours, items `k` apart, the two
+/// halves, the two ends, the sums before and after each index, and lists from different inputs.
 fn pairs<'v>(bench: &Bench, views: &[View], max_cost: u32) -> Vec<Items<'v>> {
     type Side = fn(Written) -> Written;
     const SIDES: [(u32, Side, Side); 4] = [
@@ -184,8 +184,8 @@ fn pairs<'v>(bench: &Bench, views: &[View], max_cost: u32) -> Vec<Items<'v>> {
     all
 }
 
-/// Adds the folds of `views` that `stage` allows. `numbers` are the scalar atoms that may be
-/// combined or compared with an item, as `k` is in `x > k`.
+/// Adds to `atoms` the folds over the sequences `views` that `stage` allows. `numbers` are the
+/// scalars that may be combined or compared with an item, as `k` is in `x > k`.
 pub(super) fn add(
     atoms: &mut Atoms,
     bench: &Bench,
@@ -205,8 +205,8 @@ pub(super) fn add(
             sources.extend(Items::of_rows(bench, place, names));
         }
     }
-    // A loop over several columns yields few atoms, so move it ahead of the many single views of
-    // the same cost.
+    // A loop over several columns yields few terms. So move it ahead of the many loops over single
+    // lists, which could use up the limit `stage.atoms` first.
     sources
         .sort_by_key(|items| items.cost.saturating_sub(if items.view.is_some() { 0 } else { 2 }));
     for items in &sources {
@@ -234,7 +234,8 @@ fn fold(
     folding: &Folding,
     atoms: &mut Atoms,
 ) -> Option<Candidate> {
-    // Items that have only a few values are better counted value by value, or asked with `any`.
+    // Skip a body with only a few values, unless it is `x % c` for one of this fold's `moduli`.
+    // Counting each value, or asking `any`, says the same more clearly.
     let values = body.extent.values;
     if body.is_integer() && values.hi.saturating_sub(values.lo) <= FEW_VALUES {
         let is_residue_of_item =
@@ -302,8 +303,8 @@ fn bodies(
         atoms.extend(numbers.iter().map(|number| Candidate { values: spread(number), ..*number }));
     }
     atoms.extend(memberships(bench, items).filter(|atom| atom.cost <= max_cost));
-    // The dearer the view, the fewer terms are tried on its items. The count grows with the atoms,
-    // since terms that do not use the item are needed as parts.
+    // The costlier the list, the fewer terms are tried on its items. The count grows with `atoms`,
+    // since terms that do not use the item are needed as subterms.
     let count = stage.item_terms * (1 + atoms.len()) / (3 + 2 * items.cost as usize).min(12);
     let (columns, others) = atoms.split_at(items.columns.len());
     let mut conditions = Conditions::new(columns[0].values.len(), vocabulary);
@@ -343,8 +344,8 @@ fn bodies(
         holds: both(&a.holds, &b.holds),
     });
     let mut joined: Vec<Condition> = joined.collect();
-    // Join pairs of those comparisons at a discount, since a range such as `low <= x < high` names
-    // the item only once.
+    // Join pairs of the item's comparisons with its index or a number at a discount, since a range
+    // such as `low <= x < high` names the item only once.
     let is_comparison = |one: &&Condition| {
         items.cost == 0 && [one.term, one.term.negated()].iter().any(|x| comparisons.contains(x))
     };
@@ -357,28 +358,28 @@ fn bodies(
         };
         joined.extend(compared[..nth].iter().map(join).filter(|one| one.cost <= max_cost));
     }
-    // The item by itself is left out, since the view's own measures already include its sum, xor
-    // and extremes.
+    // The bare item `x` is left out, since `atoms::measures` already gives the list's sum, xor,
+    // minimum and maximum.
     bodies.retain(|body| body.is_integer() && body.cost > ITEM_COST && is_about_item(body.term));
     bodies.extend(asked.iter().chain(&joined).map(|&Condition { term, cost, ref holds }| {
         let values = (0..size).map(|item| has(holds, item).into()).collect();
         Candidate { term, cost, extent: Extent::TRUTH, values }
     }));
-    // A body over two zipped views must use both. Otherwise a loop over one view gives it.
+    // A body over two zipped lists must use both. Otherwise a loop over one list gives the same.
     if matches!(items.term.node(), Node::Apply(Operator::Zip, _)) {
         bodies.retain(|body| items.columns.iter().all(|column| body.term.mentions(*column.term)));
     }
     bodies
 }
 
-/// The tests `x - 1 in a` and `x + 1 in a`, where `x` is an item of the view and `a` is the input
-/// list that the view comes from.
+/// The tests `x - 1 in a` and `x + 1 in a`, where `x` runs over a sequence that is made from the
+/// input list `a`.
 fn memberships<'a>(bench: &'a Bench, items: &'a Items) -> impl Iterator<Item = Candidate> + 'a {
     let task = bench.task;
     let has_list =
         |view: &&View| view.has_numbers() && task.inputs[view.source].term.sort() == Sort::LIST;
-    // These tests take quadratic time on the whole list. So use only reordered views that may be
-    // empty, such as the repeated items, which tend to be short.
+    // These tests take quadratic time on the whole list. So loop only over reordered sequences that
+    // may be empty, such as the repeated items, which tend to be short.
     let is_short = |view: &&View| !view.keeps_order && shortest(view.extent) == 0;
     let view = items.view.filter(has_list).filter(is_short);
     view.into_iter().flat_map(move |view| {

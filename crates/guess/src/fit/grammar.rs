@@ -14,11 +14,12 @@ use crate::vocabulary::numbers::{
 /// A fit factorises the values of thousands of terms, which is quick only while they are below
 /// this.
 pub(super) const MOST_FACTORED: i64 = 1 << 24;
-/// What a constant of the rules costs at most, and how many of them are used.
+/// A constant that appears in the game's rules costs a formula at most `OWN_CONSTANT_COST` bits.
+/// Only the first `OWN_CONSTANTS` of them above 3 get that discount.
 const OWN_CONSTANT_COST: u32 = 4;
 const OWN_CONSTANTS: usize = 6;
-/// The extra cost of a *riddle*: a term or a test that [hides cases in arithmetic on
-/// remainders](cost_of_riddles).
+/// The extra cost of a *riddle*: arithmetic on a remainder, such as `n % 2 + k > 1`, which hides a
+/// split into cases from the reader. See [`cost_of_riddles`].
 pub(super) const RIDDLE_COST: u32 = 4;
 
 type Making = fn(Written) -> Written;
@@ -80,7 +81,7 @@ const OPERATORS: &[Binary] = &[
     Binary(Operator::BitOr, 6),
 ];
 
-/// Questions about one number.
+/// Yes-or-no tests of one number, each with its cost in bits.
 const PROPERTIES: &[(u32, Making)] = &[
     (4, |x| IS_POWER_OF_TWO.call(&[x])),
     (5, |x| IS_FIBONACCI.call(&[x])),

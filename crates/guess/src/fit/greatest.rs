@@ -13,7 +13,7 @@ use crate::vocabulary::magnitude;
 
 const SEARCH_COST: u32 = 8;
 
-/// The test is a short formula, but it may need costly atoms, such as folds that compare each item
+/// The test is a short formula, but it may need costly terms, such as folds that compare each item
 /// with its index.
 const STAGE: Stage =
     Stage { focusings: 0, atoms: 20_000, atom_cost: 11, item_terms: 10, ..STAGES[0] };
@@ -82,7 +82,8 @@ fn bisection(task: &Task, test: &Formula, k: Written, limit: Written) -> Written
         body.give(low);
     })
     .bounded_by(|of| {
-        // The test may multiply and sum its inputs, so it is given 128 bits.
+        // The test may multiply and sum its inputs. Claim intermediate values up to 10^36, so that
+        // the C++ uses 128-bit integers.
         let limit = of.last().map_or(0, |&limit| magnitude(limit));
         Extent { peak: Int::pow(10, 36), ..Extent::number(0, limit) }
     });

@@ -1,9 +1,9 @@
-//! Hints: conditions and terms that cost too much to be listed, found from the examples that no
-//! rule decides yet.
+//! Hints: conditions and terms that cost too much to be enumerated with the others, found from the
+//! examples that no rule decides yet.
 //!
-//! Listing keeps every term with all its values, so it ends at a few thousand. Here one more
-//! operation is tried on each listed term. Nearly every try fails on its first few examples, so
-//! millions are cheap.
+//! The enumeration keeps every term with all its values, so it ends at a few thousand. Here one
+//! more operation is tried on each of those terms. Nearly every try fails on its first few
+//! examples, so millions are cheap.
 
 use std::collections::BTreeMap;
 
@@ -20,13 +20,15 @@ use super::{Task, answers};
 use crate::formula::is_among;
 use crate::vocabulary::constant_cost;
 
-/// With fewer undecided examples than this, nearly any hint would fit by chance.
+/// If fewer examples than this are left for new rules to cover, no terms are sought for them:
+/// nearly any would fit by chance.
 const FEWEST_EXAMPLES: usize = 12;
-/// About this many pairs of a term and a cheap partner are tried.
+/// Each term is combined with a few of the cheapest terms, its *partners*, as in `a % b`. About
+/// this many such pairs are tried.
 const PAIRS: usize = 100_000;
 const MAX_PARTNERS: usize = 48;
 const MAX_MODULUS: i64 = 12;
-/// The most hints of each kind that are taken.
+/// The most new tests or terms that each method of finding them may add.
 pub(super) const MAX_HINTS: usize = 40;
 const PARITY_COST: u32 = 2;
 pub(super) const STEPS_PER_TRY: usize = 4;
@@ -37,11 +39,11 @@ pub(super) fn parities(terms: &[Candidate]) -> Vec<Bits> {
     integers.map(|term| bits_where(&term.values, |x| x & 1 == 1)).collect()
 }
 
-/// The examples that some rules leave undecided.
+/// The examples to which no rule of an unfinished formula applies.
 pub(super) struct Undecided<'a> {
     pub(super) task: &'a Task<'a>,
     set: &'a Bits,
-    /// Their indices in the sample, grouped by label.
+    /// The examples' indices in the sample, in one group for each answer.
     pub(super) groups: Vec<Vec<usize>>,
     /// Pairs of an index in the sample and its group. The groups are interleaved, and larger
     /// examples come first, so that a wrong candidate fails early.
@@ -64,7 +66,7 @@ impl<'a> Undecided<'a> {
         Self { task, set, groups, mixed }
     }
 
-    /// Adds conditions that separate the labels of the undecided examples. If labels are numbers,
+    /// Adds conditions that separate the undecided examples by their answers. If those are numbers,
     /// it also returns terms that equal them. `parities` is what [`parities`] gives for `terms`.
     pub(super) fn hint(
         &self,
@@ -100,8 +102,9 @@ impl<'a> Undecided<'a> {
         answers
     }
 
-    /// `class` maps each example to a number from 0 to 63. If no number occurs in both groups, this
-    /// returns the numbers of each group as a bit set.
+    /// For examples with just two different answers, and so two groups. `class` maps each example
+    /// to a number from 0 to 63. If no number occurs in both groups, returns each group's as a bit
+    /// set.
     fn classes(&self, class: impl Fn(usize) -> Option<i64>) -> Option<[u64; 2]> {
         let mut seen = [0u64; 2];
         for &(place, group) in &self.mixed {
@@ -113,8 +116,8 @@ impl<'a> Undecided<'a> {
         Some(seen)
     }
 
-    /// If a threshold on `value` separates the two groups, returns the least value of the upper
-    /// group and the greatest value of the lower one.
+    /// If a threshold on `value` separates the examples with one answer from those with the other,
+    /// returns the least value of the upper group and the greatest value of the lower one.
     fn gap(&self, value: impl Fn(usize) -> i64) -> Option<(i64, i64)> {
         let (mut least, mut greatest) = ([i64::MAX; 2], [i64::MIN; 2]);
         for &(place, group) in &self.mixed {
@@ -128,8 +131,8 @@ impl<'a> Undecided<'a> {
         Some((least[upper], greatest[1 - upper]))
     }
 
-    /// Adds a test of one term, if that alone separates the two groups: its truth, a property, a
-    /// threshold or a residue.
+    /// Adds each test of a single term that separates the examples with one answer from those with
+    /// the other: the term's truth, a property such as "is a square", a threshold or a residue.
     fn add_residues(
         &self,
         terms: &[Candidate],
@@ -168,8 +171,8 @@ impl<'a> Undecided<'a> {
         }
     }
 
-    /// Finds two terms for which `(a + b) % 2` separates the groups. The labels and `a` fix the
-    /// parities that `b` must have, so `b` is looked up in a hash table.
+    /// Finds two terms for which `(a + b) % 2` decides between the two answers. The answers and `a`
+    /// fix the parities that `b` must have, so `b` is looked up in a hash table.
     fn add_parities_of_sums(
         &self,
         terms: &[&Candidate],
@@ -199,7 +202,8 @@ impl<'a> Undecided<'a> {
         }
     }
 
-    /// Compares each term with a multiple of a cheap partner, plus any small constant.
+    /// Adds inequalities such as `a > 2 * b + 3` that decide between the two answers. `a` is any
+    /// term, and `b` is one of the cheap `partners`.
     fn add_comparisons(
         &self,
         terms: &[&Candidate],

@@ -23,7 +23,8 @@ const MAX_PARTS: usize = 4;
 const INEQUALITY_TERMS: usize = 64;
 const MAX_INEQUALITIES: usize = 6_000;
 const KEPT: usize = 40;
-/// In ranking inequalities, one bit of cost is worth this many decided examples.
+/// In ranking inequalities, one bit of length is worth this many more examples whose answer the
+/// inequality settles.
 const COST_WEIGHT: i64 = 2;
 /// Values are cut off here while inequalities are ranked, so that their sums fit in 32 bits.
 const CUT_OFF: i64 = 1 << 27;
@@ -86,9 +87,9 @@ impl<'a> Combination<'a> {
         [1, -1].map(|sign| self.side(sign).reduce(|a, b| a + b).unwrap_or(Written::int(0)))
     }
 
-    /// Adds the condition that it is positive.
+    /// Adds the condition that this combination is positive.
     pub(super) fn add_as_inequality(&self, conditions: &mut Conditions) {
-        // `a + 1 > b` is `a >= b`.
+        // Write `a + 1 > b` as `a >= b`.
         let is_weak = self.constant == 1;
         let shown =
             Self { parts: self.parts.clone(), constant: self.constant - i64::from(is_weak) };
@@ -178,7 +179,8 @@ fn top_of(sums: &[i32], sizes: &[usize]) -> Option<(usize, i32, i32)> {
     Some((beyond.clone().count(), beyond.min()?, others))
 }
 
-/// Adds the inequalities that each single out many examples of one label.
+/// Adds inequalities, such as `a + b > 2 * c`, that each hold on many examples with one answer and
+/// on none with another.
 pub(super) fn add_inequalities(
     open: &Undecided,
     terms: &[&Candidate],
@@ -225,7 +227,8 @@ pub(super) fn add_inequalities(
     }
 }
 
-/// Adds the equations between one of `terms` and a few cheap ones that hold throughout `group`.
+/// Adds linear equations, such as `a == 2 * b + 1`, that hold on the examples of `group`. Each
+/// relates one of `terms` to a few cheap ones.
 pub(super) fn add_equations<'a>(
     open: &Undecided,
     group: &[usize],
@@ -247,7 +250,7 @@ pub(super) fn add_equations<'a>(
     }
 }
 
-/// Linear combinations that equal the label on a sample of the undecided examples. Each has a few
+/// Linear combinations that equal the answer on a sample of the examples in `open`. Each has a few
 /// cheap terms and at most one costly one.
 pub(super) fn answers(open: &Undecided, terms: &[&Candidate]) -> Vec<Candidate> {
     let primary = Vec::from_iter(terms.iter().filter(is_primary).copied());

@@ -1,7 +1,8 @@
 //! Remembers the values of terms, so that each is computed once for each different argument.
 //!
-//! This pays off because small cases have short lists, so thousands of views produce the same few.
-//! Also, a fit that is repeated with a few more examples needs nearly the same values.
+//! This pays off because small cases have short lists, so thousands of expressions such as
+//! `sorted(a)[1:]` give the same few lists. Also, a fit that is repeated with a few more examples
+//! needs nearly the same values.
 
 use std::cell::RefCell;
 
@@ -18,7 +19,7 @@ const MAX_RESULTS: usize = 3_000_000;
 const LOOKUP_OPERATIONS: usize = 4;
 const OPERATIONS_PER_NUMBER: usize = 24;
 
-/// Stands for a value. Equal values have equal handles.
+/// The id of an interned value. Equal values have equal handles.
 pub(super) type Handle = u32;
 
 #[derive(Default)]
@@ -53,7 +54,8 @@ pub(crate) struct Memo {
 }
 
 impl Memo {
-    /// Frees the memory if there is too much of it. No earlier handle may be used after this.
+    /// Empties the cache if it has more than `MAX_RESULTS` entries. No earlier handle may be used
+    /// after this.
     pub(super) fn trim(&self) {
         if self.results.borrow().values().map(Results::len).sum::<usize>() > MAX_RESULTS {
             self.values.take();

@@ -8,10 +8,11 @@ use crate::formula::{Formula, Rule, is_among, table};
 use crate::vocabulary::constant_cost;
 
 const MAX_PERIOD: Int = 200;
-/// Wins and losses carry little information, so only a few may break the period.
+/// If the answers are words, at most this many cases may break the period. A win or a loss is only
+/// one bit, so with more exceptions a period could fit by chance.
 const MAX_EXCEPTIONS: usize = 8;
-/// The longest preperiod if the answers are numbers. They carry more information, so the whole
-/// preperiod may be listed.
+/// If the answers are numbers, the period may start this late, and all earlier values are listed.
+/// Numbers are far less likely than wins and losses to repeat by chance.
 const MAX_PREPERIOD: Int = 200;
 /// The period and the exceptions must lie within the first `1 / EARLY_PART` of the sequence.
 const EARLY_PART: usize = 4;
@@ -40,7 +41,7 @@ pub(crate) fn fit(task: &Task) -> Option<Formula> {
     task.mistakes(&formula).is_empty().then_some(formula)
 }
 
-/// `sequence` pairs values of `x` with their labels, in ascending order.
+/// `sequence` pairs values of `x` with their answers, in ascending order.
 fn of_sequence(
     x: Written,
     sequence: &[(Int, Int)],
@@ -67,7 +68,8 @@ fn of_sequence(
     Some(Formula { rules })
 }
 
-/// A rule for each label, listing the values of `x` that have it. The commonest label comes last.
+/// A rule such as `if x in (1, 4): return 0` for each answer in `pairs`, which holds `(x, answer)`.
+/// The commonest answer comes last.
 pub(super) fn by_label(x: Written, pairs: &[(Int, Int)]) -> Vec<Rule> {
     let mut pairs = pairs.to_vec();
     pairs.sort_by_key(|&(value, label)| (label, value));

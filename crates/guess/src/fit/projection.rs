@@ -9,7 +9,7 @@ use super::{Example, Task};
 pub(super) struct Projection<'a> {
     /// One example for each different row of kept values.
     pub(super) examples: Vec<Example>,
-    /// Pairs of the task's examples that have the same kept values but different labels. The first
+    /// Pairs of the task's examples that have the same kept values but different answers. The first
     /// of a pair is the earliest example with those values.
     pub(super) conflicts: Vec<[&'a Example; 2]>,
 }

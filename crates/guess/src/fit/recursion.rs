@@ -1,6 +1,6 @@
 //! A formula that calls itself on a smaller case, such as `f(n // 2)` or Euclid's `f(b % a, a)`.
 //!
-//! The label of the smaller case is known from search, so it can be one more input of an ordinary
+//! The answer to the smaller case is known from search, so it can be one more input of an ordinary
 //! fit.
 
 use std::collections::BTreeMap;
@@ -15,14 +15,16 @@ use crate::inputs::FormulaInput;
 use crate::vocabulary::{constant_cost, magnitude};
 
 const MAX_DIVISOR: Int = 20;
-/// Base cases may cover the values of the shrinking number up to this.
+/// The recursion may need base cases for values of its shrinking argument up to this.
 const MAX_BASE: Int = 40;
-/// How many descents are fitted. Those whose smaller case best predicts the label are taken.
+/// How many forms of recursive call, such as `f(n // 2)`, get a formula fitted. Those whose smaller
+/// case best predicts the answer are taken.
 const TRIED: usize = 3;
 const RECURSION_COST: u32 = 6;
 
-/// One way to predict a label. It takes `x % 12`, the smaller case's label and the label. It
-/// returns a class, and a value that is constant within that class if the prediction works.
+/// One way to predict a case's answer. It takes `x % 12`, where `x` is the shrinking argument, then
+/// the smaller case's answer and this case's. It returns a key to group cases by, and a value that
+/// is constant within each group if the prediction works.
 type Classify = fn(Int, Int, Int) -> ((Int, Int), Int);
 
 /// The arguments of a recursive call, such as `n // 2` or `(b % a, a)`.
@@ -34,8 +36,8 @@ struct Descent {
     cost: u32,
 }
 
-/// The examples, with a table to look up the label of a smaller case. If there is a `pair`, its two
-/// numbers are sorted in each example.
+/// The examples, with a table to look up the answer to a smaller case. If there is a `pair`, its
+/// two numbers are sorted in each example.
 struct Known<'a> {
     task: &'a Task<'a>,
     /// Two numbers whose order does not matter, and which are passed in ascending order.
@@ -107,7 +109,8 @@ impl<'a> Known<'a> {
         all
     }
 
-    /// The smaller case, unless it is not smaller or lies below the limits.
+    /// The arguments of the recursive call from `data`; `None` if they are no smaller, or fall
+    /// below the format's limits.
     fn smaller(&self, descent: &Descent, data: &[Datum]) -> Option<Vec<Datum>> {
         let legal = |(&argument, input): (&Written, &FormulaInput)| {
             value(argument, data).filter(|&x| x >= input.extent.values.lo).map(Datum::Int)
@@ -117,9 +120,9 @@ impl<'a> Known<'a> {
         (smaller[descent.place] < data[descent.place]).then_some(smaller)
     }
 
-    /// Scores `descent`: how many more labels can be predicted from `x % 12` and the smaller case's
-    /// label than from `x % 12` alone, where `x` is the number that shrinks. `None` if the gain is
-    /// small.
+    /// Scores `descent`: how many more answers can be predicted from `x % 12` and the smaller
+    /// case's answer than from `x % 12` alone, where `x` is the number that shrinks. `None` if the
+    /// gain is small.
     fn gain(&self, descent: &Descent) -> Option<usize> {
         let probes = &self.examples[..self.examples.len().min(2_000)];
         self.task.effort.spend(20 * probes.len());

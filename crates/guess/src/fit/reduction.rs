@@ -1,10 +1,10 @@
-//! Finds a view of a sequence that still determines the label, and fits a formula to that view in
-//! place of the sequence.
+//! Finds a *view* of a sequence, such as `sorted(a)`, that still determines the label (the answer),
+//! and fits a formula to that view in place of the sequence.
 //!
 //! Suppose that cases with the same runs of zeros, in any order, always have the same label. Then
 //! the formula depends only on `sorted(runs_of(a, 0))`, and we can tell so without knowing the
-//! formula. With that view as an input, its measures are cheap, examples with equal views merge,
-//! and thousands of irrelevant measures disappear. A reduced task may be reduced again.
+//! formula. With that view as an input, terms such as its `max` are cheap, examples with equal
+//! views merge, and thousands of irrelevant terms disappear. A reduced task may be reduced again.
 
 use boyi_term::{Datum, Node, Operator, Sort, Written};
 use hashbrown::HashMap;
@@ -21,16 +21,19 @@ const MAX_VIEW_COST: u32 = 6;
 /// Views are compared on the usual sample and on this many of the smallest examples, since those
 /// are the likeliest to be merged.
 const SMALLEST: usize = 600;
-/// How many of the best views are held against all the examples.
+/// How many of the best views, such as `sorted(a)`, are checked to determine the answer on all the
+/// examples.
 const CHECKED: usize = 4;
 const MAX_DEPTH: usize = 2;
-/// A view is worth having if it leaves at most this many hundredths of the examples distinct.
+/// A view such as `sorted(a)` replaces its list only if at most this percentage of the examples
+/// then still differ.
 const MAX_PERCENT_LEFT: usize = 80;
-/// A costlier view must merge more examples to be preferred: each bit of cost adds `1 / COST_PARTS`
-/// of the number of examples that it leaves.
+/// A view's score is the number of examples that still differ under it, lower being better. Each
+/// bit of its cost raises that score by `1 / COST_PARTS`.
 const COST_PARTS: usize = 16;
 
-/// An input, or the sum of a list, that may be needed beside the view to determine the label.
+/// An input, or the sum of a list, that may be needed to determine the answer once a list is
+/// replaced by a view such as `sorted(a)`.
 struct Companion {
     term: Written,
     handles: Vec<Handle>,
@@ -40,12 +43,12 @@ struct Reduction {
     view: View,
     /// The inputs that are still needed, and perhaps the sum of the list that the view comes from.
     kept: Vec<Written>,
-    /// How many of the examples still differ.
+    /// How many of the examples still differ when only `view` and `kept` are compared.
     classes: usize,
 }
 
-/// How many different rows `columns` make; `None` if two examples with one row differ in their
-/// labels.
+/// How many different rows `columns` make; `None` if two examples with the same row have different
+/// answers.
 fn classes(task: &Task, columns: &[&[Handle]]) -> Option<usize> {
     let mut labels = HashMap::with_capacity(task.examples.len());
     let conflict = task.examples.iter().enumerate().position(|(place, example)| {
@@ -57,7 +60,7 @@ fn classes(task: &Task, columns: &[&[Handle]]) -> Option<usize> {
 
 impl Reduction {
     /// A reduction to `view` and as few of `companions` as it needs. `None` if the view does not
-    /// determine the label even with all of them.
+    /// determine the answer even with all of them.
     fn of(task: &Task, view: View, mut companions: Vec<&Companion>) -> Option<Self> {
         let count = |companions: &[&Companion]| {
             let others = companions.iter().map(|one| &one.handles[..]);
@@ -88,7 +91,8 @@ impl Reduction {
         [self.view.term].into_iter().chain(sums)
     }
 
-    /// The inputs of `task`, with those hidden that are not kept, and then the new ones.
+    /// The inputs of the reduced task: those of `task`, of which formulas may read only the `kept`
+    /// ones, and then the terms of `added`.
     fn inputs(&self, task: &Task) -> Vec<FormulaInput> {
         let shown = |input: &FormulaInput| match self.kept.contains(&input.term) {
             true => input.clone(),
@@ -107,7 +111,7 @@ impl Reduction {
         inputs
     }
 
-    /// The examples of the reduced task; `None` if the view does not determine every label after
+    /// The examples of the reduced task; `None` if the view does not determine every answer after
     /// all.
     fn examples(&self, task: &Task) -> Option<Vec<Example>> {
         let projection = Projection::of(task, 2, |data| {
@@ -120,7 +124,8 @@ impl Reduction {
     }
 }
 
-/// The views that determine the labels of `sample`, the best first.
+/// The ways to replace a list by a view, such as `sorted(a)`, that still determines the answers of
+/// `sample`. The best come first.
 fn reductions(sample: &Task) -> Vec<Reduction> {
     let mut bench = Bench::new(sample);
     let companion = |term: Written| {
@@ -128,10 +133,11 @@ fn reductions(sample: &Task) -> Vec<Reduction> {
         Some(Companion { term, handles: bench.evaluate(term, 1)? })
     };
     let mut shown = Vec::from_iter(sample.inputs.iter().filter(|one| one.shape != Shape::Opaque));
-    // The last companions are the first to be dropped.
+    // `Reduction::of` drops unneeded inputs from the end of this list, so put plain numbers first,
+    // as the ones most worth keeping.
     shown.sort_by_key(|input| (!input.is_number(), input.is_length));
-    // A numeric answer is often the sum of a list plus or minus a measure of some view, so offer
-    // the sums as companions.
+    // A numeric answer is often `sum(a)` plus or minus a function of some view of `a`. So offer
+    // each list's sum as an input to keep beside the view.
     let lists = shown.iter().filter(|input| sample.is_numeric && input.term.sort() == Sort::LIST);
     let terms = shown.iter().map(|input| input.term).chain(lists.map(|input| input.term.sum()));
     let companions = Vec::from_iter(terms.filter_map(companion));
@@ -146,8 +152,8 @@ fn reductions(sample: &Task) -> Vec<Reduction> {
         };
         let apt = Vec::from_iter(companions.iter().filter(is_apt));
         let held = bench.hold(&view);
-        // Each change discards more information than the one before, so stop at the first that no
-        // longer determines the label.
+        // Each change discards more information than the one before, so stop at the first that
+        // fails to determine the answer.
         let changes: [fn(Written) -> Written; 3] = [|a| a, |a| a.sorted(), |a| a.distinct()];
         all.extend((0..).zip(changes).map_while(|(extra, change)| {
             let changed = bench.view(change(held), view.cost + extra, view.source)?;
@@ -156,7 +162,7 @@ fn reductions(sample: &Task) -> Vec<Reduction> {
             Reduction::of(sample, View { data: Vec::new(), ..changed }, apt.clone())
         }));
     }
-    // A view that needs the sum as a companion must merge more examples. Otherwise it may just have
+    // A view that needs `sum(a)` beside it must merge more examples. Otherwise it may just have
     // dropped an item that the sum gives back.
     all.retain(|one| {
         one.classes * (1 + one.added().count()) <= 2 * most && one.view.term.as_variable().is_none()
@@ -195,8 +201,9 @@ fn unsorted(mut formula: Formula, task: &Task) -> Formula {
     }
 }
 
-/// Reduces `task` by its best view, and fits a formula within `stage` to the result. `None` if
-/// there is no such view or no formula.
+/// Replaces a list of `task` by the best view that still determines the answer, such as
+/// `sorted(a)`, and fits a formula within the limits of `stage`. `None` if there is no such view or
+/// no formula.
 pub(crate) fn fit(task: &Task, stage: &Stage) -> Option<Formula> {
     Some(unsorted(fit_within(task, MAX_DEPTH, stage)??, task))
 }

@@ -21,7 +21,8 @@ const RULE_COST: u32 = 3;
 const AND_COST: u32 = 1;
 const MAX_RULES: usize = 7;
 const BEAM_WIDTH: usize = 6;
-/// How many lists of each length are tried with a last rule.
+/// How many of the best unfinished lists of each length are kept, to try completing each with an
+/// unconditional last rule.
 const FINISHED: usize = 60;
 /// A rule is `if test: return answer`. Trying every pair is too slow, so the `SPLITS` cheapest tests
 /// are tried with every answer, and the `NEAREST_ANSWERS` best-fitting answers with every test.
@@ -30,12 +31,12 @@ const NEAREST_ANSWERS: usize = 3;
 /// How many tests are tried as the `a` of a rule `if a and b`.
 const CONTEXTS: usize = 4;
 const FIRST_RULES: usize = 10;
-/// `HINTED[n]` is how many of the best unfinished lists of n rules pass their undecided examples to
-/// `hints`.
+/// For the best `HINTED[n]` unfinished lists of n rules, the examples that no rule covers go to
+/// `hints`, which looks for new terms and tests that suit them.
 const HINTED: [usize; 5] = [1, 3, 2, 1, 1];
 const CONSTANTS: usize = 5;
-/// One bit of a formula's cost counts as this many bits of labels, since examples resemble each
-/// other and are not independent evidence.
+/// In ranking lists of rules, one bit of formula counts as this many bits of unexplained answers,
+/// since examples resemble each other and are not independent evidence.
 const COST_WEIGHT: f32 = 4.0;
 
 #[derive(Clone, Copy)]
@@ -84,7 +85,8 @@ pub(super) struct Fitted {
     pub(super) undecided: Vec<Bits>,
 }
 
-/// `answers` are the terms that a rule may give, if labels are numbers.
+/// Looks for the cheapest list of rules, of at most `max_cost` bits, that fits `sample`. `answers`
+/// are the terms that a rule may return, if the output is a number.
 pub(super) fn search<'a>(
     sample: &Task,
     answers: impl Iterator<Item = &'a Candidate>,
@@ -121,7 +123,7 @@ pub(super) fn search<'a>(
     fitted
 }
 
-/// The commonest labels.
+/// The commonest answers, which are offered as constants for a rule to return.
 fn common_labels(labels: &[Int]) -> Vec<Int> {
     let mut sorted = labels.to_vec();
     sorted.sort_unstable();
@@ -231,7 +233,8 @@ impl Beam {
         COST_WEIGHT * self.mistakes.cost(answer) as f32 + self.bits_to_choose(wrong, size)
     }
 
-    /// The best ways to add a rule to `list`, each with its rank.
+    /// The best ways to add a rule to `list`. Each has a score, an estimate of the bits of the
+    /// finished description, so lower is better.
     fn extensions(&self, list: &Partial, effort: &Effort) -> Vec<(f32, Partial)> {
         let (cases, room, size) = (&list.undecided, self.room(list), count(&list.undecided));
         let answers = 0..self.mistakes.affordable(room);
@@ -278,7 +281,8 @@ impl Beam {
         }
     }
 
-    /// Case splits: a cheap test, and whatever answer is right where it holds.
+    /// Candidate rules that pair a cheap test with the cheapest answer that is right on all the
+    /// `cases` where the test holds.
     fn splits(&self, cases: &[u64], room: u32) -> Vec<RuleParts> {
         let mut novelty = Novelty::default();
         (0..self.tests.affordable(room))
@@ -292,7 +296,7 @@ impl Beam {
             .collect()
     }
 
-    /// Rules of two tests that give `answer` where the `usual` answer is wrong.
+    /// Rules `if a and b` that give `answer` where the `usual` answer is wrong.
     fn exceptions(&self, cases: &[u64], usual: usize, answer: usize, room: u32) -> Vec<RuleParts> {
         let forbidden = both(self.mistakes.row(answer), cases);
         let wanted = without(&both(self.mistakes.row(usual), cases), &forbidden);
@@ -300,7 +304,8 @@ impl Beam {
         if all_wanted == 0 {
             return Vec::new();
         }
-        // The information that a test gives about the wanted cases, as in FOIL (Quinlan, 1990).
+        // Ranks a first test by its cost less its information gain on the `wanted` cases, as in the
+        // rule learner FOIL (Quinlan, 1990).
         let rank = |test: usize| {
             let hits = count_both(self.tests.row(test), &wanted);
             let misses = (hits > 0).then(|| count_both(self.tests.row(test), &forbidden))?;

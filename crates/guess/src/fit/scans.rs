@@ -1,10 +1,10 @@
 //! Loops with one accumulator, such as `d = max(d, x - d)` or `if x > d: d += 1`.
 //!
-//! There are a million ways to run such a loop over some view, too many to keep as atoms. So each
-//! is tried on *contrasts*: pairs of examples that have different labels, but agree in every
-//! number, length and sum. A useful loop must tell the two examples of each pair apart, always in
-//! the same way. Nearly all loops fail on the first contrast. The few that pass become cheap terms
-//! (`Task::hunches`) for an ordinary fit, which finds the rest of the formula.
+//! There are a million ways to run such a loop over some list, too many to store with their values.
+//! So each is tried on *contrasts*: pairs of examples that have different answers, but agree in
+//! every number, length and sum. A useful loop must tell the two examples of each pair apart,
+//! always in the same way. Nearly all loops fail on the first contrast. The few that pass become
+//! cheap terms (`Task::hunches`) for an ordinary fit, which finds the rest of the formula.
 
 mod steps;
 
@@ -26,14 +26,16 @@ const MAX_VIEWS: usize = 48;
 const PARAMETERS: usize = 2;
 const LOOP_COST: u32 = 4;
 const CONTRASTS: usize = 120;
-/// With fewer contrasts than this, many loops would pass by chance.
+/// Loops are tested on *contrasts*: pairs of similar examples with different answers. With fewer
+/// pairs than this, many loops would pass by chance.
 const FEWEST_CONTRASTS: usize = 24;
-/// The sizes of the examples that are used. The very smallest are often exceptions.
+/// Only examples that hold this many numbers are used. The very smallest are often exceptions.
 const SIZES: std::ops::RangeInclusive<usize> = 4..=24;
 const MAX_NUMBER: Int = 1 << 20;
 const HUNCHES: usize = 6;
 
-/// The contrasts, as a flat list of pairs. The first example of each pair has the greater label.
+/// The *contrasts*: pairs of examples that agree in every number, length and sum, but have
+/// different answers. The list is flat, and the first of each pair has the greater answer.
 fn contrasts<'a>(task: &Task<'a>) -> Vec<&'a Example> {
     let summary = |(input, datum): (&crate::inputs::FormulaInput, &Datum)| match datum.list() {
         _ if input.shape == Shape::Opaque => (0, 0),
@@ -64,9 +66,9 @@ fn contrasts<'a>(task: &Task<'a>) -> Vec<&'a Example> {
     pairs.into_iter().take(CONTRASTS).flat_map(ordered).collect()
 }
 
-/// A loop gave `a` and `b` on a contrast whose labels differ by `gap`. This returns a bit for each
-/// relation that holds between them, such as `a - b == gap`, or `a > b` if the labels are words. A
-/// loop passes if one relation holds on every contrast.
+/// A loop gave `a` and `b` on two similar examples whose answers differ by `gap`. This returns a
+/// bit for each relation that holds, such as `a - b == gap`, or `a > b` if the answers are words. A
+/// loop passes if one relation holds on every such pair.
 fn explanations(a: i64, b: i64, gap: i64, is_numeric: bool) -> u8 {
     let rise = a - b;
     let ways = if is_numeric {
@@ -85,14 +87,15 @@ fn explanations(a: i64, b: i64, gap: i64, is_numeric: bool) -> u8 {
     ways.into_iter().fold(0, |bits, holds| 2 * bits + u8::from(holds))
 }
 
-/// A view to loop over, with its items on each contrasted example.
+/// A list to loop over, such as `sorted(a)`, with its items on each example that tests the loops.
 struct Course {
     term: Written,
     cost: u32,
     lists: Vec<Vec<i64>>,
 }
 
-/// The views of numbers, from either end, and with or without the item that would come last.
+/// The lists to loop over: each cheap list of numbers made from the inputs, forwards or backwards,
+/// and with or without the item that would come last.
 fn courses(contrasts: &Task) -> Vec<Course> {
     let mut bench = Bench::new(contrasts);
     type Way = fn(Written) -> Written;
@@ -118,8 +121,9 @@ fn courses(contrasts: &Task) -> Vec<Course> {
     all
 }
 
-/// Runs `scan` over `course`, and returns the results that explain every contrast. Each is an index
-/// in [`RESULTS`] with its value on each example. `ks` has the loop's parameter on each example.
+/// Runs `scan` over `course`, and returns the results that tell each pair of `contrasts` apart in
+/// the same way. Each is an index in [`RESULTS`] with its value on each example. `ks` has the
+/// loop's parameter on each example.
 fn passing(
     contrasts: &Task,
     scan: Loop,
@@ -143,7 +147,8 @@ fn passing(
     (0..open.len()).filter(|&result| open[result] != 0).map(|one| (one, values(one))).collect()
 }
 
-/// The cheapest loops that explain every contrast of `task`, each with its cost.
+/// The cheapest loops whose result tracks the answer on every pair from `contrasts`, each with its
+/// cost.
 fn hunches(task: &Task) -> Vec<(u32, Written)> {
     let contrasts = task.on(contrasts(task));
     if contrasts.examples.len() < 2 * FEWEST_CONTRASTS {
@@ -175,7 +180,7 @@ fn hunches(task: &Task) -> Vec<(u32, Written)> {
     distinct.map(|(cost, _, scan, result, items, k)| (cost, scan.call(result, items, k))).collect()
 }
 
-/// A formula that has a loop.
+/// Finds loops whose result tracks the answer, and fits a formula that may use them.
 pub(crate) fn fit(task: &Task) -> Option<Formula> {
     let hunches = if task.has_only_numbers() { Vec::new() } else { hunches(task) };
     if hunches.is_empty() {

@@ -9,7 +9,7 @@ use super::{Example, Task, symmetry};
 use crate::formula::{Formula, Rule, is_among, value};
 use crate::inputs::FormulaInput;
 
-/// The most values that a number may have, for each to get a formula.
+/// A number gets a separate formula for each of its values only if it has at most this many.
 const MAX_SLICES: Int = 10;
 const SLICE_COST: u32 = 4;
 
@@ -66,8 +66,9 @@ pub(crate) fn fit(
     })
 }
 
-/// Fits one slice. If `splitter` is `k % 2` and the label depends on `k` in no other way, `k` is
-/// hidden first. Fits that need a single varying number, such as a period, then apply.
+/// Fits one slice. If `splitter` is `k % 2` and the answer depends on `k` in no other way, `k` is
+/// first removed from what the formula may read. Fits that need a single varying number, such as a
+/// period, then apply.
 fn fit_one(
     slice: &Task,
     splitter: Written,

@@ -1,4 +1,5 @@
-//! Changes to a case that leave its label as it is. They show which terms are likely to matter.
+//! Finds changes to a case that keep its answer (its *label*), such as swapping two piles. They
+//! show which terms are likely to matter.
 
 use boyi_cases::Int;
 use boyi_term::{Datum, Operator};
@@ -7,7 +8,7 @@ use hashbrown::HashMap;
 use super::Task;
 
 /// Whether `change` often turns one example into another, and never into one with a different
-/// label.
+/// answer.
 fn is_symmetry(task: &Task, change: impl Fn(&mut [Datum])) -> bool {
     let labels: HashMap<&[Datum], Int> =
         task.examples.iter().map(|example| (&example.data[..], example.label)).collect();
@@ -27,8 +28,8 @@ fn pairs(task: &Task) -> Vec<[usize; 2]> {
     all.filter(|[a, b]| a < b).collect()
 }
 
-/// The indices of a group of numeric inputs that can be swapped without changing any label, such as
-/// the piles `a`, `b` and `c`. Only the first such group is returned.
+/// The indices of a group of numeric inputs that can be swapped without changing any answer, such
+/// as the piles `a`, `b` and `c`. Only the first such group is returned.
 pub(super) fn interchangeable(task: &Task) -> Vec<usize> {
     let mut pairs = pairs(task);
     pairs.retain(|&[a, b]| is_symmetry(task, |data| data.swap(a, b)));
@@ -37,7 +38,7 @@ pub(super) fn interchangeable(task: &Task) -> Vec<usize> {
     [first].into_iter().chain(others).collect()
 }
 
-/// Whether the numbers at `places` can all be raised by `step` without changing any label.
+/// Whether the numbers at `places` can all be raised by `step` without changing any answer.
 pub(super) fn can_be_raised(task: &Task, places: &[usize], step: Int) -> bool {
     is_symmetry(task, |data| {
         for &place in places {
@@ -46,7 +47,7 @@ pub(super) fn can_be_raised(task: &Task, places: &[usize], step: Int) -> bool {
     })
 }
 
-/// The pairs of numeric inputs that affect the label only through their difference, as `l` and `r`
+/// The pairs of numeric inputs that affect the answer only through their difference, as `l` and `r`
 /// do in `r - l`.
 pub(super) fn offsets(task: &Task) -> Vec<[usize; 2]> {
     let mut pairs = pairs(task);
@@ -54,7 +55,7 @@ pub(super) fn offsets(task: &Task) -> Vec<[usize; 2]> {
     pairs
 }
 
-/// Whether the sequence at `place` can be reversed without changing any label.
+/// Whether the sequence at `place` can be reversed without changing any answer.
 pub(super) fn is_reversible(task: &Task, place: usize) -> bool {
     is_symmetry(task, |data| {
         if let Some(reversed) = Operator::Reversed.compute(&data[place..=place]) {

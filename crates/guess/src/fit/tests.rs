@@ -1,4 +1,5 @@
-//! Every atom that the vocabulary offers is held against its own term, its extent, Python and C++.
+//! Tests the atoms, the values such as `max(a)` that a fit reads off its inputs. Each must equal
+//! its term and keep within its bounds, and its functions must give the same in Python and C++.
 
 use std::process::Command;
 use std::time::Duration;

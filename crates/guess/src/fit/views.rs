@@ -1,5 +1,5 @@
-//! Ways to look at an input as a sequence: sorted, every other item, the depths of a tree, and so
-//! on.
+//! Lists the *views*: sequences that are made from an input, such as a list sorted, every other
+//! item of it, or the depths of a tree's vertices.
 
 use boyi_cases::Int;
 use boyi_term::{Sort, Written};
@@ -19,12 +19,15 @@ use crate::vocabulary::lists::{
 use crate::vocabulary::numbers::{DIGITS, FACTORS_OF_TWO, ODD_PART, PRIME_FACTORS};
 use crate::vocabulary::{longest, shortest};
 
-/// With more letters than this, no view is made for each of them.
+/// Sequences about one letter, such as the lengths of the runs of `a`, are made only if the
+/// alphabet has at most this many letters.
 const FEW_LETTERS: usize = 4;
-/// A view is compared with the earlier ones on this many examples before it is computed on all.
+/// To drop duplicates cheaply, a new sequence is compared with the earlier ones on about this many
+/// examples before it is computed on all.
 const PROBES: usize = 96;
 const MAX_CHANGE_COST: u32 = 6;
-/// Once there are more views than this, no dearer ones are made.
+/// Views (sequences such as `sorted(a)`) are made cheapest first. That stops once there are more
+/// than this many.
 const MANY_VIEWS: usize = 1_000;
 /// Trying every pair of items of two lists is too slow for a judge beyond this many.
 const MOST_PAIRS: Int = 4_000_000;
@@ -45,7 +48,7 @@ pub(crate) fn mapped(items: Written, body: impl Fn(Written) -> Written) -> Writt
     items.each(&[item(items)], body(item(items)))
 }
 
-/// The places, counted from 0, of the items that meet `condition`.
+/// The indices, counted from 0, of the items that meet `condition`.
 fn places(items: Written, condition: impl Fn(Written) -> Written) -> Written {
     let i = Written::local("i", Sort::INTEGER);
     items.enumerate().each_if(&[i, item(items)], condition(item(items)), i)
@@ -88,15 +91,16 @@ const OF_NUMBERS: &[Viewing] = &[
     (4, IN_ORDER, |a| kept(a, |x| (x % 2).equals(0))),
     (4, IN_ORDER, |a| PREFIX_SUMS.of(a)),
     (4, REORDERED, |a| BIT_COUNTS.of(a)),
-    // The free cells before each of some counters on a strip.
+    // If `a` has the positions of counters on a strip: the number of free cells before each
+    // counter.
     (3, REORDERED, |a| mapped(GAPS.of(a.sorted()), |x| x - 1)),
     (5, IN_ORDER, |a| mapped(a, |x| x % 2)),
     (5, IN_ORDER, |a| kept(a, |x| x.above(0))),
     (5, IN_ORDER, |a| kept(a, |x| x.above(1))),
 ];
 
-/// These views are made only from an input list, never from another view. The view of a
-/// [reduction](super::reduction) counts as an input.
+/// These sequences are made only from an input list, never from another derived one. A list that
+/// [`reduction`](super::reduction) has put in place of an input counts as an input.
 const OF_GIVEN_NUMBERS: &[Viewing] = &[
     (4, IN_ORDER, |a| TALLY.of(a)),
     (5, IN_ORDER, |a| mapped(a, |x| x.bit_length())),
@@ -115,7 +119,7 @@ const OF_GIVEN_NUMBERS: &[Viewing] = &[
 
 type ViewingWithNumber = (u32, fn(Written, Written) -> Written);
 
-/// Views of an input list that also use a number `k` of the input.
+/// Sequences that are made from an input list `a` and a number `k` of the input, with their costs.
 const WITH_NUMBER: &[ViewingWithNumber] = &[
     (4, |a, k| WINDOW_SUMS.of_item(a, k)),
     (5, |a, k| kept(a, |x| x.at_most(k))),
@@ -127,8 +131,8 @@ const WITH_NUMBER: &[ViewingWithNumber] = &[
     (6, |a, k| mapped(a, |x| x.above(k).if_else(1, 0))),
 ];
 
-/// The items that are worth a view or a measure of their own: the letters of a small alphabet, or
-/// the numbers of a small range.
+/// The values that an item of `view` can take, if they are few enough to count or locate each one
+/// separately: the letters of a small alphabet, or the numbers of a small range.
 pub(crate) fn few_items(view: &View, inputs: &[FormulaInput]) -> Vec<Written> {
     let (alphabet, range) = (&inputs[view.source].alphabet, view.extent.values);
     if !view.has_numbers() && alphabet.len() <= FEW_LETTERS {
@@ -152,10 +156,11 @@ pub(super) fn periods(bench: &Bench) -> Vec<(u32, Written)> {
     all
 }
 
-/// Each way to make another view of `view`, with its cost and whether it keeps the order.
+/// Each way to make another sequence from `view`, such as sorting or slicing it, with its cost and
+/// whether it keeps the order.
 fn changes(view: &View, bench: &Bench) -> Vec<(u32, bool, Change)> {
-    // A sorted view with few different items is fully described by how often each occurs. Those
-    // counts are atoms already, so further views would add nothing.
+    // A sorted sequence with few different items is fully described by how often each occurs.
+    // Formulas can use those counts already, so sequences made from it would add nothing.
     if !view.keeps_order && !few_items(view, bench.task.inputs).is_empty() {
         return Vec::new();
     }
@@ -197,8 +202,8 @@ fn changes(view: &View, bench: &Bench) -> Vec<(u32, bool, Change)> {
     all
 }
 
-/// The views of two columns side by side. `x` and `y` are among the `variables` that run over
-/// `rows`.
+/// Sequences that combine two columns, such as `x + y` for each row, with their costs. `x` and `y`
+/// are among the `variables` that run over `rows`.
 fn of_two_columns(
     rows: Written,
     variables: &[Written],
@@ -207,7 +212,7 @@ fn of_two_columns(
 ) -> Vec<(u32, Written)> {
     let joined = [(3, x + y), (3, y - x), (4, x.least(y)), (4, x.greatest(y))];
     let mut all = Vec::from_iter(joined.map(|(cost, body)| (cost, rows.each(variables, body))));
-    // One column in the order of the other.
+    // One column, after sorting the rows by the other column.
     let [key, own] = ["key", "own"].map(|name| Written::local(name, Sort::INTEGER));
     for pair in [[x, y], [y, x]] {
         all.push((3, rows.each(variables, Written::list(pair)).sorted().each(&[key, own], own)));
@@ -223,8 +228,8 @@ fn of_two_lists(a: Written, b: Written) -> Vec<(u32, Written)> {
     of_two_columns(a.zip(b), &[x, y], x, y)
 }
 
-/// Views for games in which each player picks one item. For each `x` of `a`, they hold the greatest
-/// or the least result over all `y` of `b`, such as `max(x * y for y in b)`.
+/// Sequences for games in which each player picks one item. For each `x` of `a`, they hold the
+/// greatest or the least result over all `y` of `b`, such as `max(x * y for y in b)`.
 fn of_replies(a: &FormulaInput, b: &FormulaInput) -> Vec<(u32, Written)> {
     let [x, y] = ["x", "y"].map(|name| Written::local(name, Sort::INTEGER));
     let is_quick = longest(a.extent).saturating_mul(longest(b.extent)) <= MOST_PAIRS;
@@ -247,7 +252,8 @@ fn of_labels(labels: Written, tree: Written, is_directed: bool) -> Vec<(u32, Wri
     chosen.map(|(measures, test)| (3, labels.zip(measures).each_if(&[x, own], test, x))).into()
 }
 
-/// The views of the sequence at `place` together with another input.
+/// Sequences that combine the input at index `place` with another input, such as the sums of the
+/// items of two lists. Each comes with its cost.
 fn with_other_inputs(inputs: &[FormulaInput], place: usize) -> Vec<(u32, Written)> {
     let (input, mut all) = (&inputs[place], Vec::new());
     for (nth, other) in inputs.iter().enumerate().filter(|one| one.0 != place) {
@@ -265,7 +271,8 @@ fn with_other_inputs(inputs: &[FormulaInput], place: usize) -> Vec<(u32, Written
     all
 }
 
-/// The views of a graph, each with its cost.
+/// Sequences that are made from a graph, such as its degrees or its distances from a root, each
+/// with its cost.
 fn of_graph(
     inputs: &[FormulaInput],
     place: usize,
@@ -278,7 +285,8 @@ fn of_graph(
     let mut roots: Vec<(u32, Written)> = named.map(|input| (0, input.term)).collect();
     roots.push((u32::from(!roots.is_empty()), Written::int(1)));
     if !is_directed {
-        // Two players who start at two vertices compare their distances from each of the others.
+        // For games in which the players start at two vertices: compare each vertex's distances
+        // from those two.
         let ends = [roots[0].1, roots.get(1).map_or(graph.length() - 1, |root| root.1)];
         let [a, b] = ends.map(|root| DISTANCES.call(&[graph, root]));
         all.extend(of_two_lists(a, b).into_iter().map(|(cost, view)| (cost + 1, view)));
@@ -304,14 +312,14 @@ fn of_graph(
     all
 }
 
-/// The views of a grid, each with its cost.
+/// Sequences that are made from a grid, such as its row sums or its corners, each with its cost.
 fn of_grid(input: &FormulaInput, is_rectangle: bool) -> Vec<(u32, Written)> {
     let grid = input.term;
     let row = Written::local("row", grid.sort().item().unwrap_or(Sort::LIST));
     let mut all = vec![(0, grid.flattened()), (3, grid.each(&[row], row.length()))];
     let mut directions = vec![grid];
     if shortest(input.extent) == 2 && longest(input.extent) == 2 {
-        // Two rows are two lists side by side.
+        // A grid of exactly two rows is also treated as two lists side by side.
         all.extend([(0, grid.at(0)), (0, grid.at(1))]);
         if input.alphabet.is_empty() {
             all.extend(of_two_lists(grid.at(0), grid.at(1)));
@@ -343,7 +351,8 @@ pub(super) fn column_variables(names: &[String]) -> Vec<Written> {
     names.iter().map(|name| Written::local(name, Sort::INTEGER)).collect()
 }
 
-/// The views that are made straight from the input at `place`, each with its cost.
+/// The sequences that are made directly from the input at index `place`, such as a column of rows
+/// or the digits of a number. Each comes with its cost.
 fn of_input(task: &Task, place: usize) -> Vec<(u32, Written)> {
     let input = &task.inputs[place];
     let term = input.term;
@@ -375,7 +384,8 @@ fn of_input(task: &Task, place: usize) -> Vec<(u32, Written)> {
             let is_small =
                 |example: &&super::Example| example.data[place].int() < Some(MOST_FACTORED);
             let factors = task.examples.iter().all(is_small).then(|| PRIME_FACTORS.call(&[term]));
-            // One number alone gives few other atoms, so there is room for more of these.
+            // With only one number there are few other terms to try. So make its list of prime
+            // factors cheaper, which lets more functions of that list be tried.
             let cost = if task.varying_numbers().len() == 1 { 4 } else { 5 };
             let digits = (5, DIGITS.call(&[term]));
             factors.map(|view| (cost, view)).into_iter().chain([digits]).collect()
@@ -384,9 +394,9 @@ fn of_input(task: &Task, place: usize) -> Vec<(u32, Written)> {
     }
 }
 
-/// Views that gather three or more numbers into one list: inputs whose order does not matter, or
-/// the four distances of a cell from the edges of its board. Each comes with its cost and the index
-/// of one input that it reads.
+/// Lists that gather three or more numbers: inputs whose order does not matter, or the four
+/// distances of a cell from the edges of its board. Each comes with its cost and the index of one
+/// input that it reads.
 fn of_several_numbers(task: &Task) -> Vec<(u32, usize, Written)> {
     let places = symmetry::interchangeable(task);
     let terms = places.iter().map(|&place| task.inputs[place].term);
@@ -399,8 +409,8 @@ fn of_several_numbers(task: &Task) -> Vec<(u32, usize, Written)> {
     all
 }
 
-/// Every view of the task's inputs up to `max_cost`, in order of cost. No two agree on the
-/// examples.
+/// The views (sequences such as `sorted(a)`) of the task's inputs that cost at most `max_cost`
+/// bits, cheapest first. No two agree on the examples.
 pub(super) fn within(bench: &mut Bench, max_cost: u32) -> Vec<View> {
     let task = bench.task;
     let mut firsts: Vec<(u32, usize, Written)> = Vec::new();
@@ -442,7 +452,7 @@ pub(super) fn within(bench: &mut Bench, max_cost: u32) -> Vec<View> {
     views
 }
 
-/// Like `within`, on a new bench for `task`.
+/// Like `within`, for a caller that has no `Bench` to evaluate terms on.
 pub(crate) fn of_task(task: &Task, max_cost: u32) -> Vec<View> {
     within(&mut Bench::new(task), max_cost)
 }

@@ -1,4 +1,5 @@
-//! What becomes of one formula that fits: it is attacked, given to the prover, and believed or not.
+//! Decides whether to accept a formula that fits the examples: tries to refute it on new cases (an
+//! *attack*), asks the prover, and weighs the evidence.
 
 use boyi_cases::Case;
 use boyi_engine::{Failure, Proof};
@@ -11,19 +12,21 @@ use crate::print::{WholeFormula, python};
 use crate::support::Proven;
 use crate::{FileNames, Prover, samples};
 
-/// How often an attack is repeated while the evidence is too thin.
+/// The most attacks (searches for a counterexample) on one formula while its evidence is too thin.
 const MAX_ATTACKS: usize = 3;
-/// An attack has stalled if it adds less than one part in this many to the solved cases.
+/// The search for a counterexample has stalled if it grows the number of solved cases by less than
+/// `1 / STALLED_PARTS`.
 const STALLED_PARTS: usize = 8;
-/// After this many proofs that came to nothing, only a formula that has survived is given to the prover.
+/// After this many inconclusive proof attempts, the prover is asked only once a formula has passed
+/// the long tests, rather than before them.
 const MAX_EARLY_PROOFS: usize = 3;
 
-/// A formula that has been believed.
+/// A formula that has been accepted, with the evidence for it.
 pub(crate) struct Survivor {
     pub(crate) formula: Formula,
-    /// The cases that were solved only after it was chosen.
+    /// How many cases were solved only after the formula was fitted.
     pub(crate) unseen: usize,
-    /// The positions where it was consistent one move on.
+    /// The cases where the formula's answer agreed with its own answers one move later.
     pub(crate) plies: Vec<Case>,
     pub(crate) proof: Option<Proven>,
 }
@@ -38,7 +41,8 @@ pub(crate) enum Rejection {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Burden {
     Full,
-    /// It follows from a formula that has been believed, so it need only survive an attack.
+    /// The formula is built from one that was already accepted, so it need only go unrefuted. The
+    /// checks on how much evidence it has are skipped.
     Implied,
 }
 
@@ -50,7 +54,8 @@ pub(crate) struct Proving<'p> {
 }
 
 impl Inquiry<'_, '_> {
-    /// Whether the prover proves `formula`. Its counterexample joins the examples, for the next fit.
+    /// Whether the prover proves `formula`. A counterexample from the prover joins the examples,
+    /// for the next fit.
     fn prove(&mut self, formula: &Formula) -> Result<Result<bool, Refutation>, Failure> {
         let Some(Proving { prover, file }) = self.prover.filter(|_| !self.study.is_complete())
         else {
@@ -72,8 +77,9 @@ impl Inquiry<'_, '_> {
         })
     }
 
-    /// The input of the first sample that `formula` gets wrong. It joins the examples, for the next fit.
-    /// A formula for one slot of several is not checked here, but with the others at the end.
+    /// The input of the first of the statement's samples that `formula` gets wrong. That sample
+    /// joins the examples, for the next fit. If the output needs several formulas, nothing is
+    /// checked here: `fill_slots` checks them together.
     pub(super) fn contradicted_sample(
         &mut self,
         formula: &Formula,
@@ -83,7 +89,8 @@ impl Inquiry<'_, '_> {
         }
         let whole = WholeFormula::of(&self.question, formula);
         let Some(wrong) = samples::contradiction(&whole, self.study)? else { return Ok(None) };
-        // Several values that are spaced or spelt in another way would pass for a new form of output.
+        // Keep the sample only if its output parses. A list with other spacing or spelling would be
+        // mistaken for a new form of output, which ends the fitting.
         let (layout, slot) = (&self.question.layout, self.question.slot);
         let is_readable =
             |output: &str| layout.is_single() || layout.labels(slot, output).is_some();
@@ -94,7 +101,8 @@ impl Inquiry<'_, '_> {
         Ok(Some(wrong.input))
     }
 
-    /// Holds `formula` against all that is known, then attacks it, then weighs the evidence.
+    /// Checks `formula` against the examples and earlier rejections, then tries to refute it on new
+    /// cases, then weighs the evidence. `None` if it is rejected.
     pub(crate) fn challenge(&mut self, formula: &Formula, burden: Burden) -> Found {
         let is_fallen = |(old, rejection): &(Formula, Rejection)| match rejection {
             Rejection::Refuted(refutation) => {
@@ -124,7 +132,8 @@ impl Inquiry<'_, '_> {
     }
 
     /// Decides whether to believe `formula`. The inner `Ok` says whether it is proved as well. The
-    /// prover is asked after a first short attack, since a proof makes the long one needless.
+    /// prover is asked after a short search for a counterexample, since a proof makes the long one
+    /// needless.
     fn weigh(
         &mut self,
         formula: &Formula,

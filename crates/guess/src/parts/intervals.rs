@@ -17,7 +17,8 @@ use crate::study::Study;
 
 const MAX_INTERVALS: usize = 12;
 const INTERVAL_COST: u32 = 8;
-/// The census must be this long, to show that the values change seldom.
+/// Search must have solved this many of the smallest sizes, to show that the Grundy value seldom
+/// changes.
 const LEAST_CENSUS: usize = 256;
 const STRIDE: Int = 4;
 const CHECKS: usize = 12;
@@ -29,7 +30,8 @@ struct Intervals {
 }
 
 impl Intervals {
-    /// The intervals of the census, if they are few.
+    /// The runs of equal Grundy values among the smallest solved sizes; `None` unless there are few
+    /// runs.
     fn of_census(study: &Study) -> Option<Self> {
         let counted = study.survey.solved().iter().filter(|solved| solved.rank.is_some());
         let pairs =
@@ -57,7 +59,8 @@ impl Intervals {
         self.ends.push((size, value));
     }
 
-    /// The value that the intervals imply for `size`; `None` if a move leads outside them.
+    /// The Grundy value of `size`, as the mex of the table's values one move later. `None` if a
+    /// move leads outside the table.
     fn one_move_on(
         &self,
         size: Int,
@@ -95,7 +98,8 @@ pub(super) fn fit(
     let mut stride_end = table.last().0;
     while table.last().0 < greatest {
         let (known, current) = table.last();
-        // While a change lies between `known` and `stride_end`, this halves the distance.
+        // While the value is known to change between `known` and `stride_end`, bisect. Otherwise
+        // jump ahead by a factor of `STRIDE`.
         let next = if stride_end > known {
             (known + stride_end + 1) / 2
         } else {

@@ -15,13 +15,15 @@ use crate::study::Study;
 use crate::vocabulary::magnitude;
 
 const COLUMN_NAMES: [&str; 4] = ["x", "y", "z", "w"];
-/// How many solved cases are split to see that their parts add up, and the steps for each part.
+/// How many solved cases `adds_up` checks against the xor of their parts' Grundy values, and the
+/// steps for searching each part.
 const WITNESSES: usize = 60;
 const PART_STEPS: u64 = 1_000_000;
 /// The most moves of one part that are listed, and the steps for that.
 const MAX_MOVES: usize = 1_000_000;
 const MOVES_STEPS: u64 = 200_000_000;
-/// Nothing bounds a part that only `start` computes, so it is taken to be no larger than this.
+/// The assumed limit on a part's numbers when only the rules' `start` can compute them, so that the
+/// format gives no bound.
 const LARGEST_PART: Int = Int::pow(10, 18);
 
 /// How to build a part from its numbers.
@@ -38,7 +40,7 @@ struct Recipe {
     shape: PartShape,
     /// A case of the whole game, which supplies the fields that a part does not vary.
     model: Case,
-    /// The places of the whole game's fields that are inputs of the part too.
+    /// The indices of the whole game's fields that are inputs of the part too.
     fields: Vec<usize>,
 }
 
@@ -89,7 +91,7 @@ fn field_like(names: &[String], nth: usize, rows: &[Vec<Int>], most: Int) -> Opt
 
 impl<'a> OnePart<'a> {
     /// `numbers` describes the parts of each of `cases`. `source`, if there is one, is a term that
-    /// computes the parts from the fields, with the extent of their numbers.
+    /// computes the parts from the fields, with bounds on their numbers.
     pub(super) fn new(
         whole: &'a dyn Problem,
         cases: &[Case],
@@ -147,7 +149,7 @@ impl<'a> OnePart<'a> {
         &self.recipe.shape
     }
 
-    /// The places, in the whole game, of the fields that come before the part's own numbers.
+    /// The indices of the whole game's fields, such as `k`, that are inputs of a part too.
     pub(super) fn fields(&self) -> &[usize] {
         &self.recipe.fields
     }
@@ -157,7 +159,7 @@ impl<'a> OnePart<'a> {
         self.statement.format().fields()[self.fields().len()..].iter().map(Field::name)
     }
 
-    /// What the part's own numbers can be.
+    /// Bounds on the numbers that describe a part.
     pub(super) fn extent(&self) -> Extent {
         let inputs = inputs_of(self.statement.format());
         let own = inputs[self.fields().len()..].iter().map(|input| input.extent);

@@ -58,7 +58,8 @@ fn case_loop(tests: &Tests, counter: &str) -> Option<String> {
     }
 }
 
-/// The C++ for the text that the label `value` stands for. Without words, a label is a number.
+/// The C++ that turns the formula's result `value` into output text: the one of `words` that it
+/// codes for, or the number in decimal if there are no words.
 fn text_of(value: &str, words: &[String]) -> String {
     let word = |label| words.get(place_of(label)).map(|word| Printer::quoted(word));
     match (word(1), word(0)) {
@@ -138,8 +139,8 @@ impl<'a> CppSolution<'a> {
         }
     }
 
-    /// The program whose `guess` is `body`, which gives a label or a list of labels, of the sort
-    /// `result`.
+    /// The program whose `guess` is `body`. That returns a value of type `result`: an answer coded
+    /// as a number, or a list of them.
     pub(crate) fn of_body(
         mut self,
         body: &Body,

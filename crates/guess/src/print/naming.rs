@@ -4,7 +4,8 @@ use boyi_term::{Body, Node, Operator, Sort, Term, Written};
 
 use crate::formula::{Formula, nodes, substituted};
 
-/// A repeated term with at least this many nodes is given a name, and so is a table of more items.
+/// A repeated term is stored in a variable if it has at least `LEAST_NAMED_NODES` nodes. So is a
+/// constant table of more than `LONGEST_INLINE_TABLE` items.
 const LEAST_NAMED_NODES: usize = 5;
 const LONGEST_INLINE_TABLE: usize = 8;
 
@@ -32,7 +33,7 @@ fn gather(term: Written, bound: &[Term], found: &mut Vec<Occurrence>) {
             gather(Written(each.condition), &inner, found);
             gather(Written(each.body), &inner, found);
         }
-        // A set such as `x in (1, 5)` reads best where it stands.
+        // Leave the constants of `x in (1, 5)` inline, where they read best.
         Node::Apply(Operator::Among, sides) if sides[1].symbols().is_empty() => {
             gather(Written(sides[0]), bound, found);
         }

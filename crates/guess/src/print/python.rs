@@ -10,8 +10,8 @@ use crate::formula::{Formula, as_truth};
 use crate::layout::{OutputLayout, OutputSlot, place_of};
 use crate::question::Question;
 
-/// The words of a layout as terms. An empty or non-ASCII word cannot be a constant term, so it
-/// becomes a variable, and `undefined` holds the literal to assign to it.
+/// The output words, such as `YES` and `NO`, as terms. An empty or non-ASCII word cannot be a
+/// constant term, so it becomes a variable, and `undefined` holds the literal to assign to it.
 struct Words {
     terms: Vec<Written>,
     undefined: Vec<(Written, String)>,
@@ -42,7 +42,8 @@ impl Words {
         Self { terms, undefined }
     }
 
-    /// `answer` with the word in place of its label.
+    /// Turns `answer` from a code into its word: 1 becomes `"YES"`, and a test `c` becomes
+    /// `"YES" if c else "NO"`.
     fn spell(&self, answer: Written) -> Written {
         let word = |label: Int| self.terms.get(place_of(label)).copied();
         match (answer.constant(), word(1).zip(word(0))) {
@@ -177,11 +178,11 @@ pub(crate) fn function(solution: &WholeFormula, comment: &str, file: &FileNames)
         preamble.iter().map(|line| folded(format!("    {line}").trim_end())).collect();
     let parameters = Vec::from_iter(read.iter().map(|field| field.name.as_str())).join(", ");
     let body: String = body.lines().map(folded).collect();
-    // The file may not end in a line break.
+    // Start with line breaks, since the rules file might not end in one.
     format!("\n\n{}def guess({parameters}):\n{preamble}{body}", wrapped(comment, "# "))
 }
 
-/// The rules on one line, for a reader rather than for Python.
+/// `formula` on one line, as in `if n == 1: 0; n % 2`. It is for messages, and is not valid Python.
 pub(crate) fn brief(question: &Question, formula: &Formula) -> String {
     let words = Words::of(&question.layout);
     let spell = |answer: Written| {

@@ -7,8 +7,8 @@ use boyi_term::{Extent, Interval, Printer, Sort, Written};
 use crate::formula::substituted;
 use crate::inputs::{FormulaInput, Shape};
 
-/// The extent of a number inside a row. The reader uses such numbers only as lengths, so they all
-/// share one input slot, after the real inputs.
+/// The assumed bounds of a number inside a row. The reader uses such numbers only as lengths, so
+/// the printer sees them all as one extra input, after the real ones.
 pub(super) const ROW_NUMBERS: Extent =
     Extent { values: Interval { lo: -(1 << 24), hi: 1 << 24 }, peak: 1 << 24, ..Extent::TRUTH };
 
@@ -76,7 +76,8 @@ impl<'a> CaseReader<'a> {
         Written::input(self.inputs.len(), name, Sort::INTEGER)
     }
 
-    /// Declares `variable` and reads `field` into it. Rows without a `sort` are read and dropped.
+    /// Declares `variable` and reads `field` into it. Rows with no type given in `sort` are read
+    /// and dropped.
     fn field(
         &mut self,
         field: &Field,

@@ -14,8 +14,8 @@ pub(super) fn applied(operator: Operator, operands: &[Written], line: u32) -> Tr
     }
 }
 
-/// `value` as a term of `sort`, if Python would use it as one. A string of one letter may be
-/// either.
+/// `value` converted to the type `sort`, where Python would allow that use: a truth value as an
+/// integer, a letter as a string, or `[]` as any sequence.
 pub(super) fn converted(value: Written, sort: Sort) -> Option<Written> {
     match (value.sort(), sort) {
         (own, _) if own == sort => Some(value),
@@ -26,7 +26,7 @@ pub(super) fn converted(value: Written, sort: Sort) -> Option<Written> {
     }
 }
 
-/// Both values with the same sort, if one can be converted to the sort of the other.
+/// `a` and `b` with the same type, if one can be converted to the type of the other.
 fn alike(a: Written, b: Written) -> [Written; 2] {
     [converted(a, b.sort()).unwrap_or(a), converted(b, a.sort()).unwrap_or(b)]
 }
@@ -82,7 +82,8 @@ pub(super) fn binary(operator: BinaryOp, a: Written, b: Written, line: u32) -> T
         BinaryOp::Add if a.sort().is_sequence() => {
             return applied(Operator::Concat, &alike(a, b), line);
         }
-        // In Python `[row] * n` holds the same row n times, while C++ would copy it.
+        // Only a flat list may be repeated. In Python `[row] * n` holds the same row n times, while
+        // C++ would copy it.
         BinaryOp::Mult if a.sort().depth == 1 => Operator::Repeat,
         BinaryOp::Add => Operator::Add,
         BinaryOp::Sub => Operator::Subtract,

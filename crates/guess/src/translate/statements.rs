@@ -1,4 +1,4 @@
-//! Python's statements as instructions.
+//! Translates Python's statements into the instructions of a `boyi_term` subroutine.
 
 use boyi_syntax::tree::{BinaryOp, Constant, Expr, ExprKind, Slot, Stmt, StmtKind, Target};
 use boyi_term::{Body, Node, Operator, Sort, Written};
@@ -30,7 +30,7 @@ fn placeholder(sort: Sort) -> Written {
     }
 }
 
-/// The variable that a place such as `a[i][j]` lies in.
+/// The variable that an assignment target lies in: `a` for `a[i][j]`.
 fn root(place: Written) -> Written {
     match place.node() {
         Node::Apply(Operator::Item, operands) => root(Written(operands[0])),
@@ -48,7 +48,8 @@ impl OpenFunction<'_, '_> {
         if self.edited.iter().any(|list| self.shared.contains(list)) {
             return refused("a change to a list that has another name too", function.line);
         } else if !always_returns(&function.body) {
-            // Python would return None here, which is no answer.
+            // C++ needs a final `return`. Python would give `None` here, which is never a right
+            // answer, so any value will do.
             body.give(placeholder(self.this.result()));
         }
         Ok(())
@@ -272,7 +273,7 @@ impl OpenFunction<'_, '_> {
         self.store(target, result, value.line, body)
     }
 
-    /// `list.append(x)`, `list.sort()` and their like.
+    /// Translates a call that changes a list in place, such as `list.append(x)` or `list.sort()`.
     fn change_in_place(&mut self, call: &Expr, body: &mut Body) -> Translated<()> {
         let line = call.line;
         let ExprKind::Call(function, arguments, named) = &call.kind else {
@@ -304,7 +305,8 @@ impl OpenFunction<'_, '_> {
         Ok(())
     }
 
-    /// The variables of a loop over `items`, and what `inside` gives while they are bound.
+    /// Binds `target` to the variables of a loop over `items`, and calls `inside` while they are in
+    /// scope. Returns those variables and the result of `inside`.
     pub(super) fn looping<T>(
         &mut self,
         target: &Target,

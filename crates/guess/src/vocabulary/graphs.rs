@@ -14,7 +14,7 @@ fn graph() -> Written {
     Written::local("graph", Sort::TABLE)
 }
 
-/// The extent of a list with one number for each vertex. Each lies from `least` to `times` times
+/// The bounds of a list with one number for each vertex. Each lies from `least` to `times` times
 /// the length of the graph.
 fn per_vertex(graph: Extent, least: Int, times: Int) -> Extent {
     Extent::number(least, longest(graph).saturating_mul(times))
@@ -125,7 +125,7 @@ fn from_the_leaves(name: &str, leaf: Int, join: fn(Written, Written) -> Written)
     .bounded_by(|of| per_vertex(of[0], 0, 2))
 }
 
-/// The usual recurrences on a rooted tree.
+/// Functions that give a value for each vertex of a rooted tree, computed from its children's.
 pub(crate) static SUBTREE_VALUES: LazyLock<[Subroutine; 4]> = LazyLock::new(|| {
     [
         from_the_leaves("subtree_sizes", 1, |own, child| own + child),

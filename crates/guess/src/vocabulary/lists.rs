@@ -13,7 +13,7 @@ const MOST_COMPARED_IN_PAIRS: Int = 3000;
 /// A function that is defined once for lists of numbers, of letters and of truth values.
 pub(crate) struct ListFunction {
     /// Builds the subroutine, given its parameter `items` and a loop variable `x` of the items'
-    /// sort.
+    /// type.
     define: fn(Written, Written) -> Subroutine,
     defined: [OnceLock<Subroutine>; 3],
 }
@@ -23,7 +23,7 @@ impl ListFunction {
         Self { define, defined: [const { OnceLock::new() }; 3] }
     }
 
-    /// Its version for sequences of `sort`.
+    /// The version of this function for sequences of the type `sort`.
     pub(crate) fn on(&self, sort: Sort) -> Subroutine {
         let item = sort.item().unwrap_or(Sort::INTEGER);
         let version = usize::from(item == Sort::LETTER) + 2 * usize::from(item == Sort::TRUTH);
@@ -85,7 +85,7 @@ pub(crate) static MULTIPLICITIES: ListFunction = ListFunction::new(|items, _| {
     Subroutine::formula("multiplicities", &[items], RUN_LENGTHS.of(items.sorted()))
 });
 
-/// The lengths of the runs of one item.
+/// The lengths of the runs of the item `wanted`: `[2, 1]` for `a` in `aaba`.
 pub(crate) static RUNS_OF: ListFunction = ListFunction::new(|items, x| {
     let wanted = Written::local("wanted", x.sort());
     Subroutine::new("runs_of", &[items, wanted], Sort::LIST, |body, _| {
@@ -101,14 +101,14 @@ pub(crate) static RUNS_OF: ListFunction = ListFunction::new(|items, x| {
     .bounded_by(|of| Extent::number(1, longest(of[0]).max(1)).sequence(0, longest(of[0])))
 });
 
-/// The places of one item, counted from 0.
+/// The indices at which the item `wanted` occurs, counted from 0.
 pub(crate) static PLACES_OF: ListFunction = ListFunction::new(|items, x| {
     let (wanted, i) = (Written::local("wanted", x.sort()), integer("i"));
     let places = items.enumerate().each_if(&[i, x], x.equals(wanted), i);
     Subroutine::formula("places_of", &[items, wanted], places)
 });
 
-/// At how many places a pattern of items begins. These may overlap.
+/// How often `pattern` occurs as consecutive items. Occurrences may overlap.
 pub(crate) static OCCURRENCES: ListFunction = ListFunction::new(|items, x| {
     let (pattern, i, j) = (Written::local("pattern", items.sort()), integer("i"), integer("j"));
     let matches = pattern.enumerate().each(&[j, x], items.at(i + j).equals(x)).all();
@@ -210,7 +210,7 @@ pub(crate) static REMOVABLE_PAIRS: ListFunction = ListFunction::new(|items, x| {
     .bounded_by(a_count)
 });
 
-/// The fold of each prefix, with `join` as its step.
+/// A function that lists the running results of `join`: the prefix sums, if `join` is `+`.
 fn prefixes(
     name: &str,
     items: Written,
@@ -246,7 +246,7 @@ pub(crate) static PREFIX_XORS: ListFunction = ListFunction::new(|items, x| {
     prefixes("prefix_xors", items, x, |a, b| a ^ b).bounded_by(totals)
 });
 
-/// For each place, the sum of the items before it.
+/// For each index, the sum of the items before it.
 pub(crate) static SUMS_BEFORE: ListFunction = ListFunction::new(|items, _| {
     let sums = PREFIX_SUMS.of(Written::list([0]).concat(items));
     Subroutine::formula("sums_before", &[items], sums.take(-1)).bounded_by(totals)
@@ -345,7 +345,8 @@ pub(crate) static WITH_TOP_XOR_BIT: ListFunction = ListFunction::new(|items, x| 
     .bounded_by(|of| needing(of[0], 0, Int::MAX, a_count(of)))
 });
 
-/// Gives the place of the first item for which `stops` holds, or else the length.
+/// Writes statements that return the index of the first item for which `stops` holds, or the length
+/// if there is none.
 fn give_first_place(body: &mut Body, items: Written, x: Written, stops: Written) {
     let i = integer("i");
     body.for_each(&[i, x], items.enumerate(), |body| body.when(stops, |body| body.give(i)));
@@ -368,7 +369,7 @@ pub(crate) static FIRST_RUN: ListFunction = ListFunction::new(|items, x| {
     .bounded_by(a_count)
 });
 
-/// The first place, counted from 0, that holds the least item.
+/// The first index, counted from 0, that holds the least item.
 pub(crate) static PLACE_OF_MIN: ListFunction = ListFunction::new(|items, _| {
     Subroutine::formula("place_of_min", &[items], items.place_of(items.minimum()))
         .bounded_by(a_place)
@@ -379,7 +380,7 @@ pub(crate) static PLACE_OF_MAX: ListFunction = ListFunction::new(|items, _| {
         .bounded_by(a_place)
 });
 
-/// The middle item; of two, the later.
+/// The middle item, or the later of the two middle ones.
 pub(crate) static MIDDLE: ListFunction = ListFunction::new(|items, _| {
     Subroutine::formula("middle", &[items], items.at(items.length() / 2))
         .bounded_by(|of| of[0].item().requiring(shortest(of[0]) > 0))

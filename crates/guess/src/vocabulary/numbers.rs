@@ -9,7 +9,7 @@ use super::{integer, needing};
 
 /// Trial division is too slow for a judge beyond this.
 const MOST_FACTORED: Int = 1 << 44;
-/// No legal number has more digits, or more prime factors.
+/// A bound on the count of digits, and of prime factors, of any 128-bit number.
 const MOST_DIGITS: Int = 128;
 
 fn formula(name: &str, value: fn(Written) -> Written) -> Subroutine {

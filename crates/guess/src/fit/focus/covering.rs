@@ -1,9 +1,10 @@
-//! The cheapest set of plain atoms that determines the label, by an exact search.
+//! An exact search for the cheapest set of atoms (values such as `n` or `max(a)`) that determines
+//! the label, which is an example's answer.
 //!
-//! A beam cannot find `{n, max(a), gcd_of(a)}` for the parity of `max(a) // gcd_of(a) - n`, since
-//! no two of the three tell anything. But two examples with different labels must differ in some
-//! atom of the set. So each such *conflict* gives a short list of atoms to choose from, and the
-//! search branches on it.
+//! A beam search cannot find `{n, max(a), gcd_of(a)}` for the parity of `max(a) // gcd_of(a) - n`,
+//! since no two of the three tell anything. But two examples with different labels must differ in
+//! some atom of the set. So each such *conflict* gives a short list of atoms to choose from, and
+//! the search branches on it.
 
 use boyi_term::Written;
 use boyi_term::synthesis::Candidate;
@@ -13,12 +14,13 @@ use crate::fit::Task;
 use crate::fit::bench::Bench;
 use crate::fit::memo::{Handle, row_key};
 
-/// One bit for each atom.
+/// A set of atoms, the candidate terms such as `max(a)`, with one bit for each.
 type AtomSet = u128;
 
 const MAX_COST: u32 = 20;
 const MAX_NODES: usize = 300_000;
-/// How many conflicts are recorded each time a set of atoms fails to determine the label.
+/// How many conflicts are recorded each time a set of atoms fails. A conflict is two examples that
+/// agree on those atoms but have different answers.
 const KEPT_CONFLICTS: usize = 8;
 
 struct Covering<'a> {
@@ -38,7 +40,8 @@ fn members(set: AtomSet) -> impl Iterator<Item = usize> {
 }
 
 impl Covering<'_> {
-    /// Whether `chosen` determines the label. If not, some of its conflicts are recorded.
+    /// Whether examples that agree on the `chosen` atoms always have the same answer. If not, some
+    /// pairs that do not are recorded in `conflicts`.
     fn determines(&mut self, chosen: AtomSet) -> bool {
         let columns = Vec::from_iter(members(chosen).map(|atom| &self.columns[atom][..]));
         let (examples, mut firsts, mut found) = (&self.task.examples, HashMap::new(), Vec::new());
@@ -57,8 +60,8 @@ impl Covering<'_> {
         found.is_empty()
     }
 
-    /// Extends `chosen` until it determines the label. The added atoms must not be `barred`, and
-    /// may cost at most `room` together.
+    /// Extends `chosen` until examples that agree on it always have the same answer. The added
+    /// atoms must not be `barred`, and may cost at most `room` together.
     fn complete(&mut self, chosen: AtomSet, mut barred: AtomSet, room: u32) -> Option<AtomSet> {
         self.nodes += 1;
         let open = |own: &Self| own.conflicts.iter().copied().find(|set| set & chosen == 0);
@@ -76,8 +79,8 @@ impl Covering<'_> {
     }
 }
 
-/// The cheapest set of atoms that determines the label. `atoms` are in order of cost, and only the
-/// first 128 are considered.
+/// The cheapest set of `atoms` such that examples that agree on them have the same answer. `atoms`
+/// are in order of cost, and only the first 128 are considered.
 pub(super) fn cheapest<'c>(
     task: &Task,
     atoms: impl Iterator<Item = &'c Candidate>,

@@ -12,21 +12,21 @@ use crate::vocabulary::lists::OR_ZERO;
 use crate::vocabulary::{longest, magnitude};
 
 const MAX_PLAIN_COST: u32 = 8;
-/// A step with an `if` costs at most `MAX_BRANCHING_COST`. Each branch, and each side of its test,
-/// costs at most `MAX_PART_COST`.
+/// An update of `d` that has an `if` costs at most `MAX_BRANCHING_COST` bits. Each branch, and each
+/// side of its test, costs at most `MAX_PART_COST`.
 const MAX_BRANCHING_COST: u32 = 11;
 const MAX_PART_COST: u32 = 4;
-/// The most that a step, its start and its view may cost together.
+/// The most bits that a loop's update, its initial value and its list may cost together.
 const MAX_LOOP_COST: u32 = 16;
-/// Steps that agree on this many random points are taken to be the same.
+/// Two updates that agree on this many random triples `(d, x, k)` are taken to be the same.
 const POINTS: usize = 100;
 const CACHE_SLOTS: usize = 512;
 
-/// What a loop may give, with its cost: the last `d`, the greatest, the least, and how often it
-/// changed.
+/// What a loop may return, each with its cost: the last value of its accumulator `d`, the greatest,
+/// the least, or how often `d` changed.
 pub(super) const RESULTS: [(u32, &str); 4] = [(0, "d"), (2, "high"), (2, "low"), (2, "count")];
 
-/// `d`, `x` and `k`.
+/// The accumulator `d`, the current item `x`, and a number `k` of the input.
 fn variables() -> [Written; 3] {
     ["d", "x", "k"].map(|name| Written::local(name, Sort::INTEGER))
 }
@@ -78,7 +78,7 @@ impl Code {
     }
 }
 
-/// The next value of `d`.
+/// The body of a loop: a term for the next value of the accumulator `d`, such as `max(d, x - d)`.
 pub(super) struct Step {
     term: Written,
     cost: u32,
@@ -114,7 +114,7 @@ fn plain_terms(points: &[[i64; 3]]) -> Vec<Candidate> {
     all
 }
 
-/// The comparisons of two `parts`, in order of cost. No two agree on the points.
+/// The comparisons of two `parts`, in order of cost. No two agree on all the random test points.
 fn tests(parts: &[Candidate]) -> Vec<Candidate> {
     let mut all = Vec::new();
     for (a, b) in parts.iter().flat_map(|a| parts.iter().map(move |b| (a, b))) {
@@ -131,7 +131,8 @@ fn tests(parts: &[Candidate]) -> Vec<Candidate> {
     all
 }
 
-/// Every step that reads both `d` and `x`, in order of cost. No two agree on the points.
+/// Every update that reads both the accumulator `d` and the item `x`, in order of cost. No two
+/// agree on all of `POINTS` random inputs.
 pub(super) static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
     let mut dice = Dice::seeded(0, 0);
     let mut point = || [-3, -3, 0].map(|least| least + dice.below(10) as i64);
@@ -154,7 +155,7 @@ pub(super) static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
     };
     for cost in 0..=MAX_BRANCHING_COST {
         for one in plain.iter().filter(|one| one.cost == cost) {
-            // A step that can multiply a large `d` would overflow on a long list.
+            // Leave out an update that can double a large `d`, which would overflow on a long list.
             let code = Code::of(one.term);
             let is_slow = [999, -999].iter().all(|&far| code.at(&[far, 0, 0]).abs() < 1010);
             if novelty.is_new(&one.values) && is_slow {
@@ -175,7 +176,7 @@ pub(super) static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
     steps
 });
 
-/// The first value of `d`.
+/// The initial value of a loop's accumulator `d`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Start {
     Zero,
@@ -188,8 +189,8 @@ impl Start {
     pub(super) const ALL: [Self; 3] = [Self::Zero, Self::FirstItem, Self::Parameter];
 }
 
-/// A direct-mapped cache from `[d, x, k]` to the value of one step. Small cases repeat the same few
-/// triples.
+/// A direct-mapped cache from `[d, x, k]` to the next `d`, for one loop body. Small cases repeat
+/// the same few triples.
 pub(super) struct StepCache(Vec<([i64; 3], i64)>);
 
 impl StepCache {
@@ -217,7 +218,8 @@ impl Loop {
         self.cost() + view_cost <= MAX_LOOP_COST
     }
 
-    /// Each of its [`RESULTS`]. The `cache` must not have served another step.
+    /// Runs the loop over `items`, and returns each of [`RESULTS`]. The `cache` must not have been
+    /// used with another loop body.
     pub(super) fn run(self, items: &[i64], k: i64, cache: &mut StepCache) -> [i64; 4] {
         let (mut d, rest) = match (self.start, items) {
             (Start::FirstItem, [first, rest @ ..]) => (*first, rest),
@@ -237,7 +239,8 @@ impl Loop {
         [d, high, low, count]
     }
 
-    /// The term for its result at the place `result` of [`RESULTS`].
+    /// A term that runs this loop over `list`, and gives the entry of [`RESULTS`] at index
+    /// `result`.
     pub(super) fn call(self, result: usize, list: Written, parameter: Option<Written>) -> Written {
         let ([d, x, k], items) = (variables(), Written::local("items", Sort::LIST));
         let (start, rest) = match self.start {
@@ -278,8 +281,8 @@ impl Loop {
     }
 }
 
-/// Bounds the result of a loop. One step is taken to grow `|d|` by at most 16 times the largest
-/// item or parameter, since steps that multiply `d` are left out.
+/// Bounds the result of a loop. One iteration is assumed to grow the accumulator `|d|` by at most
+/// 16 times the largest item or parameter, since updates that multiply `d` are left out.
 fn reach(arguments: &[Extent]) -> Extent {
     let greatest = arguments.iter().map(|&argument| magnitude(argument)).fold(1, Int::max);
     let most = greatest.saturating_mul(16).saturating_mul(longest(arguments[0]).saturating_add(1));
