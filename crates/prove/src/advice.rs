@@ -1,4 +1,4 @@
-//! What to do about a construct that is not translated.
+//! Advice for the user whose rules file has Python that the prover cannot translate to terms.
 
 /// Advice for a construct whose description contains one of these words. The first match is used.
 const ADVICE: [(&[&str], &str); 10] = [

@@ -1,4 +1,4 @@
-//! A proof in words: the claim, the moves that keep it, and why play ends.
+//! Writes a proof by induction for people: the claim, the winning moves, and why play ends.
 
 mod moves;
 mod names;
@@ -161,8 +161,8 @@ fn positions(kind: &TermKind, domain: Term) -> String {
     }
 }
 
-/// `term` as a reader would write it: `len(a)` for `max(len(a), 0)`, and `s[i] == "a"` for `s[i] ==
-/// 97`.
+/// `term` as a reader would write it: `len(a)` for `max(len(a), 0)`, and `s[i] == "a"` for
+/// `s[i] == 97`.
 pub(crate) fn readable(kind: &TermKind, term: Term) -> Term {
     let lengths = kind.variables.lists.iter().map(|list| (list.1.greatest(0), list.1));
     let term = term.substitute(&Vec::from_iter(lengths));

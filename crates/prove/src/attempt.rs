@@ -75,7 +75,8 @@ impl Attempt<'_> {
         };
         self.decider.left = first_turn;
         let first = match self.by_lengths() {
-            // A query that was cut short may be answered in the second turn.
+            // A query timed out under the first turn's short limit, so treat the failure as lack of
+            // time. The induction is then run again after the automata.
             Err(Stop::Open(_)) if self.decider.left.unanswered < first_turn.unanswered => {
                 Err(Stop::Spent)
             }
@@ -99,7 +100,7 @@ impl Attempt<'_> {
         !self.task.has_lengths() || has_parts && self.task.play == Play::Normal
     }
 
-    /// By automata, or by a search of every part, or else by `last`.
+    /// Tries automata, then a search of every part of a sum, and if both fail, `last`.
     fn without_induction(
         &mut self,
         last: impl FnOnce(&mut Self) -> Stepped<Proof>,

@@ -1,5 +1,5 @@
 //! The checks that every route to a proof passes. A route gets the input and the guess only as a
-//! [`Subject`], and the rules only as a [`Setting`], and neither can be made without them:
+//! [`Subject`], and the rules only as a [`Setting`]. Building those two checks that:
 //!
 //! - some input is legal, and Python confirms it;
 //! - no function of the file can raise, or leave what the translation models;
@@ -23,7 +23,8 @@ use crate::translate::{Fault, Machine, PyValue, Translated};
 
 /// A decision procedure: an SMT solver, or automata.
 pub(crate) trait Decide {
-    /// Whether `condition` holds for some values. A model also gives values to `wanted`.
+    /// Whether some values of the variables satisfy `condition`. If so, the answer has such values,
+    /// and values for `wanted` too.
     fn can_hold(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Decision>;
 }
 
@@ -33,9 +34,10 @@ impl Decide for Decider<'_> {
     }
 }
 
-/// The legal inputs, and what is printed for them.
+/// The legal inputs, what the guess prints for them and what should be printed, all as terms.
 pub(crate) struct Subject {
-    /// Its `legal` includes the file's `valid`.
+    /// The input as variables. `input.legal` includes the file's `valid` as well as the declared
+    /// bounds.
     pub(crate) input: Input,
     /// What the guess prints, if the file has one.
     pub(crate) guess: Option<Output>,
@@ -178,9 +180,9 @@ fn right_output(task: &Task, input: &Input, value: Term) -> Translated<(Output, 
 }
 
 impl<'a> Setting<'a> {
-    /// Builds a setting, once `start` and `moves` are shown not to raise and to agree with Python.
-    /// For each kind of position, `find_domain` must return a condition that it has proved for
-    /// every reachable position.
+    /// Builds a [`Setting`], once `start` and `moves` are shown not to raise and to agree with
+    /// Python. For each kind of position, `find_domain` must return a condition that it has proved
+    /// for every reachable position.
     pub(crate) fn checked<D: Decide>(
         task: &'a Task<'a>,
         subject: &'a Subject,
@@ -219,7 +221,8 @@ fn rule_out_on_inputs(
     rule_out(decide, input.legal, &input.variables(), function, faults, &describe)
 }
 
-/// Shows that none of the `faults` of `function` occurs where `region` holds.
+/// Proves that `function` neither raises nor passes a limit of the translation (its `faults`) where
+/// `region` holds.
 fn rule_out(
     decide: &mut dyn Decide,
     region: Term,

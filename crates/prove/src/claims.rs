@@ -24,8 +24,9 @@ use crate::tuning;
 
 /// How many sample positions of each kind are used to compare claims.
 const SCREENED_POSITIONS: usize = 30;
-/// A constant from this size on may lie beyond the cases that search has checked. It is above the
-/// character codes of letters, so that those are not mistaken for thresholds.
+/// A test against a constant of at least this size, such as `n > 1000`, may lie beyond the cases
+/// that search has checked. The number is above the character codes of letters, so that `c == "z"`
+/// is not taken for such a test.
 const MIN_THRESHOLD: u128 = 200;
 
 /// The claims to try: the file's own `claim`, and the guess restated for positions in several ways.
@@ -38,8 +39,9 @@ pub(crate) fn candidates(setting: &Setting, stated: Option<Claim>) -> Vec<Claim>
     } else if setting.is_concrete() {
         values(setting, value)
     } else {
-        // With lists of unknown length, a claim cannot be corrected position by position. So the
-        // variants without thresholds are offered too, and first.
+        // With lists of unknown length, a claim cannot be corrected position by position. So each
+        // claim is also offered, and first, without its tests on large constants, such as
+        // `n > 1000`, which are where it is most likely to be wrong.
         let mut all = values(setting, value);
         all.splice(..0, Vec::from_iter(all.iter().map(|claim| without_thresholds(setting, claim))));
         all
@@ -111,7 +113,7 @@ fn failures(
     Ok(positions.iter().filter(fails).count())
 }
 
-/// The file's own `claim`, if it has one.
+/// The claim that the rules file states in its `claim` function, if it has one.
 pub(crate) fn stated(setting: &Setting) -> Translated<Option<Claim>> {
     let task = setting.task;
     let Some(&function) = task.program.entries.get("claim") else { return Ok(None) };

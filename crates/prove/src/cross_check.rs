@@ -1,6 +1,8 @@
-//! Holds the translation against Python itself, on sample inputs and positions.
+//! Compares the terms translated from a rules file with what Python computes, on sample inputs and
+//! positions.
 //!
-//! It runs once the solver has shown that nothing raises, so an error from Python is a difference too.
+//! The comparison runs after the functions are proved not to raise, so an exception in Python also
+//! counts as a difference.
 
 use std::collections::BTreeSet;
 
@@ -63,7 +65,8 @@ pub(crate) fn legal_cases(
     Ok(legal)
 }
 
-/// Compares `start` on the sample inputs, and `moves` on the sample positions whose moves are few enough.
+/// Compares `start` on the sample inputs, and `moves` on the sample positions whose moves are few
+/// enough.
 pub(crate) fn check_play(setting: &Setting, python: &mut dyn Python) -> Stepped<()> {
     let game = &setting.game;
     let mut lists = game.arrivals().flat_map(|(_, _, part)| &part.contents.lists);
@@ -115,7 +118,8 @@ fn choices_in_sum(
     Ok(best_ending.map_or(Choices::Moves(all), Choices::Over))
 }
 
-/// A text that two sets of choices share if they are the same.
+/// A canonical text for `choices`, so that two can be compared: the moves are sorted and repeats
+/// dropped. With `ignores_order`, the elements of each position are sorted too.
 fn text(choices: Choices, ignores_order: bool) -> String {
     let written = |Step { gain, end, mut parts }| {
         parts.iter_mut().filter(|_| ignores_order).for_each(sort_deeply);

@@ -1,7 +1,7 @@
 //! The route through automata over digits, which `boyi_automata` learns and proves.
 //!
-//! It finds the true answers from the rules alone, with no SMT solver. The guess is only compared
-//! with them afterwards.
+//! This route finds the true answers from the rules alone, with no SMT solver. The guess is
+//! compared with them afterwards.
 
 mod compare;
 mod decide;
@@ -25,7 +25,8 @@ use crate::setting::Setting;
 use crate::stop::{Stepped, Stop};
 use crate::task::{Python, Task};
 
-/// The steps for solving a game, and as many again for comparing the guess.
+/// The budget, in steps of `boyi_automata`, for solving a game. Comparing the guess gets as much
+/// again.
 const STEPS: u64 = 2_000_000_000;
 
 impl From<Error> for Stop {
@@ -40,14 +41,14 @@ impl From<Error> for Stop {
     }
 }
 
-/// The input as unknowns. A list of constant length gets one variable for each element.
+/// The input as variables. A list of constant length gets one variable for each element.
 fn read_input(task: &Task) -> Stepped<Input> {
     let written_out =
         (!task.has_lengths()).then(|| Input::read(task.format, Some(&Vec::new())).ok());
     Ok(written_out.flatten().map_or_else(|| Input::read(task.format, None), Ok)?)
 }
 
-/// Reads the subject as if the file had no guess.
+/// Translates the input, `valid` and `output`, as if the file had no `guess`.
 fn read_without_guess(
     task: &Task,
     python: &mut dyn Python,

@@ -1,4 +1,5 @@
-//! The positions that play can reach: facts that hold at every start, and that every move keeps.
+//! Finds the *domain*, a condition that every reachable position satisfies. It is made of facts,
+//! such as `x >= 0`, that hold at every start and that every move keeps.
 //!
 //! The declared bounds say nothing about a position after a move. So many facts are suggested, and
 //! any that a start or a move can break is dropped, until the rest hold together.
@@ -14,7 +15,8 @@ use boyi_term::{Column, FoldOp, Node, Ranges, Term, subterms};
 
 /// How many constants of the rules are tried as bounds.
 const MAX_CONSTANTS: usize = 12;
-/// See [`is_hardly_weaker`].
+/// When a bound such as `len(a) <= 6` proves false, all bounds on that term with a constant in this
+/// range are dropped with it. See [`is_hardly_weaker`].
 const SMALL_BOUNDS: std::ops::Range<i128> = 3..256;
 /// Facts about pairs are suggested for positions with at most this many numbers.
 const MAX_PAIRED: usize = 8;
@@ -50,8 +52,8 @@ fn suggestions(setting: &Setting, kind: &TermKind) -> Vec<Term> {
         constants(&rules).iter().rev().take(MAX_CONSTANTS).flat_map(|&c| [c - 1, c, c + 1]),
     );
 
-    // Look in the faults too: if the moves read `a[i]`, the length of `a` appears only in the
-    // condition for "index out of range".
+    // Look in the conditions for exceptions too: if the moves read `a[i]`, the length of `a`
+    // appears only in the condition for "index out of range".
     let faults = Vec::from_iter(kind.faults.iter().map(|fault| fault.when));
     let fields = input.variables_in(&[&rules[..], &faults].concat());
 
@@ -91,7 +93,8 @@ fn suggestions(setting: &Setting, kind: &TermKind) -> Vec<Term> {
             }
         }
     }
-    // What `valid` or a `step` says of the input may hold of every position.
+    // A condition on the input, from `valid` or from a field's declared `step`, may hold of every
+    // position too: if `n` is even, perhaps every pile is.
     for part in game.starts_like(kind) {
         let mut pairs = part.contents.paired_with(numbers);
         pairs.retain(|pair| pair.0.is_unknown());
@@ -125,7 +128,8 @@ pub(crate) fn said_of_list(term: Term, list: &Seq, own: (Column, Term)) -> Optio
         Node::At(column, _) => Some((part, column)),
         _ => None,
     })?;
-    // Undoes `int(c)` and `c == "1"`. Anything else is taken to leave the element as it is.
+    // Recovers the input's element from the position's element `x`, where `start` applied `int(c)`
+    // or `c == "1"` to it. Any other function is taken to leave the element as it is.
     let original = |x: Term| match (*element - read, element.node()) {
         (shift, _) if shift.constant().is_some() => x - shift,
         (_, &Node::IfElse(test, a, _)) => match constants(&[test]).first() {
@@ -204,8 +208,8 @@ pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Vec<Term
     }
 }
 
-/// Some facts that the moves from `source`, or else the starts, may break, each with its kind of
-/// position. `None` if they keep all facts.
+/// Some of `facts` that a move from a position of the kind `source` may break, or that a start may
+/// break if `source` is `None`. Each comes with its kind of position. `None` if all facts are kept.
 fn broken_facts(
     setting: &Setting,
     decider: &mut Decider,
@@ -239,8 +243,8 @@ fn broken_facts(
     if !broken.is_empty() {
         return Ok(Some(broken));
     }
-    // The solver has not shown which fact breaks. Ask about each one alone, and drop those that it
-    // cannot prove.
+    // The SMT solver has not shown which fact breaks. Ask about each one alone, and drop those that
+    // it cannot prove.
     for (is_reached, part) in each {
         for fact in conjunction(&facts[part.kind]).conjuncts() {
             let breach = before & is_reached & !game.at(part, fact)?;

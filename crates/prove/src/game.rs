@@ -9,7 +9,7 @@ use crate::position::{Contents, Shape, Variables};
 use crate::task::Play;
 use crate::translate::{Binder, Fault, Translated};
 
-/// What the positions of the proof are.
+/// Whether a proof reasons about whole positions, or about each part of a sum by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum View {
     /// Whole positions, with the value of the game.
@@ -22,14 +22,14 @@ pub(crate) enum View {
 /// move.
 pub(crate) struct TermKind {
     pub(crate) shape: Shape,
-    /// `None` where the rules are the same for both players.
+    /// The player to move, 0 or 1. `None` if the rules are the same for both players.
     pub(crate) turn: Option<u8>,
     pub(crate) variables: Variables,
     /// The condition under which `moves` returns an ending in place of a list, and that ending's
     /// worth to the player to move.
     pub(crate) is_over: Term,
     pub(crate) final_worth: Term,
-    /// The guard of each move is false where `is_over` holds.
+    /// The moves. None of them is allowed where `is_over` holds.
     pub(crate) moves: Vec<Move>,
     pub(crate) faults: Vec<Fault>,
 }
@@ -43,11 +43,13 @@ pub(crate) struct Move {
     pub(crate) gain: Term,
     /// What the end of the game is worth to the mover, if the move is an ending.
     pub(crate) end: Option<Term>,
-    /// The position after the move. With [`View::Whole`] it is one part, with no binders and no
-    /// guard.
+    /// The parts of the sum that the move leaves. With [`View::Whole`] there is one part, the whole
+    /// next position, with no loop variables and no condition.
     pub(crate) parts: Vec<NextPart>,
 }
 
+/// A position that a move leads to, or a part of it if it is a sum. There is one such part for each
+/// value of the loop variables `binders` that satisfies `guard`.
 #[derive(Clone)]
 pub(crate) struct NextPart {
     pub(crate) binders: Vec<Binder>,
@@ -67,7 +69,8 @@ pub(crate) struct TermGame {
 }
 
 impl Move {
-    /// The condition that the binders are in their ranges and satisfy the guard.
+    /// The condition that the move is legal: its loop variables are in their ranges and satisfy
+    /// `guard`.
     pub(crate) fn is_allowed(&self) -> Term {
         Binder::ranges(&self.binders) & self.guard
     }
@@ -78,7 +81,7 @@ impl TermKind {
         !self.variables.lists.is_empty()
     }
 
-    /// The fold of `body(x)` over each of its lists.
+    /// For each list in the position, the fold of `body(x)` over its elements `x`.
     pub(crate) fn list_folds(&self, op: FoldOp, body: impl Fn(Term) -> Term) -> Vec<Term> {
         let fold = |&(column, length): &(_, Term)| {
             let body = body(Term::at(column, Term::index()));
@@ -87,7 +90,8 @@ impl TermKind {
         self.variables.lists.iter().map(fold).collect()
     }
 
-    /// The terms that make up its moves.
+    /// The terms in the conditions, points and endings of its moves, and the numbers of the next
+    /// positions.
     pub(crate) fn move_terms(&self) -> Vec<Term> {
         let mut terms = Vec::new();
         for step in &self.moves {
@@ -142,8 +146,8 @@ impl TermGame {
         self.start_parts().filter(|part| self.kinds[part.kind].shape == kind.shape)
     }
 
-    /// Each part that a move leaves, with that move and the kind that it is made from. That is `None`
-    /// for a start.
+    /// Every way to arrive at a position, or at a part of a sum: the kind of position that the move
+    /// is made from (`None` for a start), the move, and the part that it leaves.
     pub(crate) fn arrivals(&self) -> impl Iterator<Item = (Option<usize>, &Move, &NextPart)> {
         let later = self.kinds.iter().enumerate().map(|(nth, kind)| (Some(nth), &kind.moves));
         [(None, &self.starts)].into_iter().chain(later).flat_map(|(source, moves)| {

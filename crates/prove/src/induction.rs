@@ -1,5 +1,5 @@
-//! The proof by induction over positions, with an SMT solver: a claim, a rank, and the obligations
-//! that tie them together.
+//! The proof by induction over positions, with an SMT solver. It finds a claim and a rank, and
+//! proves that each position's claimed value follows from those of its moves.
 
 use crate::argument;
 use crate::argument::Termination::{Falls, WinnerLowers};
@@ -95,7 +95,8 @@ impl Attempt<'_> {
         }))
     }
 
-    /// Proves `claim` in a game that ends, correcting it where it fails.
+    /// Proves `claim` in a game that is known to end. Where the claim fails at a position, it is
+    /// patched with that position's true value, and the proof is tried again.
     fn with_rank(&mut self, setting: &Setting, mut claim: Claim, ending: &Rank) -> Stepped<Proof> {
         let (game, rank) = (&setting.game, &ending.measures[..]);
         let (mark, mut corrected) = (self.decider.settled.len(), Vec::new());
@@ -117,8 +118,9 @@ impl Attempt<'_> {
                 let place = setting.describe(failure.kind, &failure.model);
                 format!("the {what} that was claimed for {place} does not follow from its moves")
             };
-            // The SMT solver treats a fold as an unknown, so its value in a model may be false. The
-            // claim cannot be corrected from such a model.
+            // The SMT solver treats a fold as a free variable, so the value that it gives one may
+            // be false. The failing position may then not be real, so the claim cannot be corrected
+            // from it.
             let has_folds =
                 terms.iter().chain(rank.iter().flatten()).any(|t| !t.folds().is_empty());
             if has_folds && setting.is_concrete() {
@@ -139,9 +141,9 @@ impl Attempt<'_> {
             first.get_or_insert_with(|| fails_at(&failure));
             let truth = best_worth(setting, &mut self.decider, &claim, &failure, &fields)?;
             let is_here = as_in(&failure.model, &game.kinds[failure.kind].variables.numbers);
-            // The first correction of a position applies whatever the fields are, since its value
-            // seldom depends on them. If it fails again, it is corrected for these values of the
-            // fields only.
+            // A position is first corrected for all values of the input fields, since its value
+            // seldom depends on them. If the claim fails there again, it is corrected only for the
+            // fields' values in this failure.
             let is_again = corrected.contains(&(failure.kind, is_here));
             corrected.push((failure.kind, is_here));
             claim.0[failure.kind] = (if is_again { is_here & fixed } else { is_here })
@@ -156,7 +158,8 @@ impl Attempt<'_> {
         }
     }
 
-    /// Proves `claim` in a game that may not end, with a measure by which the winner forces the end.
+    /// Proves `claim` in a game that may not end. That needs a quantity which the winner's moves
+    /// lower and the loser's cannot raise, so that the winner can force the end.
     fn with_cycles(&mut self, setting: &Setting, claim: &Claim) -> Stepped<Proof> {
         let none = vec![Term::int(0); setting.game.kinds.len()];
         let (mark, mut tried) = (self.decider.settled.len(), 0);
@@ -177,7 +180,8 @@ impl Attempt<'_> {
         Err(endless())
     }
 
-    /// Checks the obligations of every kind of position, up to the first that fails.
+    /// For each kind of position, checks that the claimed value follows from the moves. Stops at
+    /// the first position where it does not.
     fn check<'s>(
         &mut self,
         setting: &'s Setting,

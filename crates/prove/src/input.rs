@@ -1,4 +1,4 @@
-//! An input as unknowns, with the condition that it is legal.
+//! An input as variables, with the condition that it is legal.
 
 mod reader;
 mod unknowns;
@@ -21,13 +21,14 @@ pub(crate) struct Input {
     /// A condition that every legal input satisfies. With a list of unknown length, some illegal
     /// inputs may satisfy it too.
     pub(crate) legal: Term,
-    /// The format, narrowed to the lengths.
+    /// The format, restricted to the fixed [`Lengths`] if any were given.
     pub(crate) format: Format,
     unknowns: Vec<Unknowns>,
 }
 
 impl Input {
-    /// Without `lengths`, lists may have any length.
+    /// Makes variables for the fields of `format`. `lengths` fixes the length of each list; without
+    /// it, lists may have any length.
     pub(crate) fn read(format: &Format, lengths: Option<&Lengths>) -> Translated<Self> {
         let program = Program::default();
         let mut reader = Reader::new(Machine::new(&program), lengths);
@@ -104,7 +105,8 @@ impl Input {
         model
     }
 
-    /// `None` if the model lacks a number or a list.
+    /// The case whose fields have the values in `model`. `None` if the model lacks a number or a
+    /// list.
     pub(crate) fn case(&self, model: &Model) -> Option<Case> {
         let values = self.unknowns.iter().map(|unknowns| unknowns.read(model));
         values.collect::<Option<_>>().map(Case::new)

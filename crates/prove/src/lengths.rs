@@ -1,4 +1,4 @@
-//! A proof for lists of any length at once, or else length by length.
+//! Runs the induction for lists of all lengths at once, or separately for each length.
 
 use std::time::Instant;
 
@@ -11,7 +11,8 @@ use crate::stop::{Stepped, Stop};
 use crate::tuning;
 
 impl Attempt<'_> {
-    /// An induction by an SMT solver.
+    /// Tries the induction for all list lengths at once, and for each length by itself. If there
+    /// are few lengths, the second way goes first.
     pub(crate) fn by_lengths(&mut self) -> Stepped<Proof> {
         self.decider.settled.clear();
         self.partial = Argument::default();
@@ -35,7 +36,8 @@ impl Attempt<'_> {
         Err(first.map_or(Stop::Spent, Stop::Open))
     }
 
-    /// Tries `lengths`, keeping only the queries of an attempt that settles something.
+    /// Runs the induction for lists of these `lengths`, or of any length if `None`. If it gives no
+    /// verdict, its queries are dropped from the proof.
     fn with_lengths(&mut self, lengths: Option<&Lengths>) -> Stepped<Proof> {
         let mark = self.decider.settled.len();
         let result = self.by_induction(Input::read(self.task.format, lengths)?);
@@ -43,7 +45,8 @@ impl Attempt<'_> {
     }
 
     fn at_once(&mut self) -> Stepped<Proof> {
-        // Some time is kept for short lists, on which a wrong claim can be corrected.
+        // Leave a quarter of the time for the proofs at fixed, short lengths, in which a wrong
+        // claim can be corrected.
         let outer = self.decider.yield_at;
         let share = Instant::now().checked_add(self.decider.left.time / 4 * 3);
         self.decider.yield_at = outer.or(share.filter(|_| self.decider.left.is_thorough));
@@ -91,7 +94,8 @@ impl Attempt<'_> {
     }
 }
 
-/// The smallest combinations of lengths, shortest first, and whether there are no others.
+/// The first `MAX_LENGTHS` ways to fix every length in the input, shortest first, and whether those
+/// are all the ways.
 fn all_lengths(input: &Input) -> (Vec<Lengths>, bool) {
     let mut ranges = Ranges::implied_by(input.legal);
     let (mut all, mut is_complete): (Vec<Lengths>, _) = (vec![Vec::new()], true);
@@ -109,7 +113,7 @@ fn all_lengths(input: &Input) -> (Vec<Lengths>, bool) {
     (all, is_complete)
 }
 
-/// `proved` in words, if the format has lengths.
+/// The lengths in `proved` as text, such as `n from 1 to 5`. `None` if the format has no lengths.
 fn describe(proved: &[&Lengths]) -> Option<String> {
     let each = |lengths: &&Lengths| {
         Vec::from_iter(lengths.iter().map(|(name, value)| format!("{name} = {value}"))).join(", ")

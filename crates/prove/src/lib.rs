@@ -13,7 +13,7 @@
 //! | `plan`, `attempt`, `lengths` | The order of the routes, and their shares of the time | yes |
 //! | `checks`, `cross_check` | What every route must pass, with the comparison against Python | yes |
 //! | `translate`, `input`, `game`, `position`, `symmetry`, `output` | From Python to terms | yes |
-//! | `solver`, `simplify` | Lemmas, SMT-LIB, and the solvers' processes | yes |
+//! | `solver`, `simplify` | Lemmas, SMT-LIB, and the SMT solvers' processes | yes |
 //! | `induction`, `domain`, `rank`, `relations`, `obligations`, `strategy`, `refute` | The steps of the induction | their queries |
 //! | `claims`, `strategy::{witnesses, openings, finder}`, `samples` | Suggestions | no |
 //! | `digits` | The route through automata | yes |

@@ -1,4 +1,4 @@
-//! What must hold at each position for a claim to be its true value.
+//! The *obligations*: what must hold at each position for a claim to be its true value.
 //!
 //! For a whole position: no move is worth more than the claim, and some move is worth as much,
 //! unless there is no move and the claim is the value of being stuck. For a part of a sum: no move
@@ -19,13 +19,16 @@ pub(crate) struct Claim(pub(crate) Vec<Term>);
 /// What must be proved for one kind of position. The caller adds the assumption that the position
 /// is in the domain.
 pub(crate) struct Obligations {
-    /// None of these may hold, for any choice of the binders of the moves.
+    /// Conditions such as "this move is better than the claim". None may hold, for any values of
+    /// the moves' loop variables.
     pub(crate) forbidden: Vec<Term>,
-    /// Wherever one of these holds, so must some of `good`, for some choice of its binders.
+    /// Conditions on the positions that need a good move, such as "claimed to be won". Where one
+    /// holds, some move must satisfy its entry in `good`, for some values of its loop variables.
     pub(crate) needs: Vec<Term>,
     /// For each move, the condition that it is allowed and achieves the claimed value, or `target`.
     pub(crate) good: Vec<Term>,
-    /// The smaller Grundy value that is to be reached.
+    /// For a part of a sum, a variable for any Grundy value below the claimed one. Some move must
+    /// reach it.
     pub(crate) target: Option<Term>,
 }
 
@@ -64,7 +67,8 @@ impl Claim {
         game.kinds[kind].is_over.if_else(game.kinds[kind].final_worth, self.0[kind])
     }
 
-    /// What `step` is worth to the mover, in the whole view.
+    /// What the move `step` is worth to the mover, if the claim is right about the next position.
+    /// For [`View::Whole`] only.
     pub(crate) fn worth(&self, game: &TermGame, step: &Move) -> Translated<Term> {
         Ok(match (step.end, &step.parts[..]) {
             (None, [next]) => step.gain - game.at(next, self.value(game, next.kind))?,
@@ -72,7 +76,8 @@ impl Claim {
         })
     }
 
-    /// Whether `step` ends the game or lets the opponent win at once, and else its Grundy value.
+    /// For a move in a part of a sum: the condition that it ends the game or lets the opponent win
+    /// at once, and the xor of the claimed Grundy values of the parts that it leaves.
     pub(crate) fn grundy(&self, game: &TermGame, step: &Move) -> Translated<(Term, Term)> {
         let (mut is_final, mut value) = (Term::truth(step.end.is_some()), Term::int(0));
         for part in &step.parts {
@@ -128,9 +133,9 @@ impl Claim {
         if game.play != Play::Score {
             forbidden.push(!claim.within(-1, 2));
         }
-        // A position that is claimed to be worth as much as having no move still needs a move that
-        // achieves this, if it has any. In normal play that is automatic, since no move is worth
-        // less.
+        // If the claim equals the value of having no move, as a win does in misère play, then a
+        // position that has moves still needs one that achieves the claim. In normal play that is
+        // automatic: the value is a loss, and no move is worth less.
         if game.play != Play::Normal {
             let is_as_if_stuck = claim.equals(game.play.without_moves());
             let (plain, bound): (Vec<_>, Vec<_>) =
@@ -163,7 +168,7 @@ impl Claim {
     }
 }
 
-/// The condition that `step` can be made, with fresh variables for its binders.
+/// The condition that `step` can be made, with its loop variables replaced by fresh ones.
 fn is_possible(step: &Move) -> Term {
     let fresh: Vec<_> =
         step.binders.iter().map(|binder| (binder.variable, Term::variable("some"))).collect();
@@ -171,7 +176,7 @@ fn is_possible(step: &Move) -> Term {
 }
 
 /// Substitutions of 0 for the counts that `guard` forces to be 0. For example, if a move must leave
-/// no two piles equal, the solver then needs no lemmas about the number of equal piles.
+/// no two piles equal, the SMT solver then needs no lemmas about the number of equal piles.
 fn empty_counts(guard: Term) -> Vec<(Term, Term)> {
     let mut zeros = Vec::new();
     for excess in guard.conjuncts().into_iter().filter_map(Term::excess) {

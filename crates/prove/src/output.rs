@@ -48,7 +48,8 @@ impl Output {
         Ok(Self(outputs))
     }
 
-    /// `value` as the worker's `render` writes it, where `reached` holds.
+    /// What is printed for `value`, following `render` in the Python worker. Each text's condition
+    /// includes `reached`.
     pub(crate) fn rendered(
         machine: &mut Machine,
         value: &PyValue,
@@ -115,7 +116,7 @@ impl Output {
         Self(self.0.iter().map(output).collect())
     }
 
-    /// Whether this is accepted where `expected` is the right output.
+    /// The condition under which this output is accepted, if `expected` is the right one.
     pub(crate) fn agrees_with(&self, expected: &Self, task: &Task) -> Term {
         let is_same_token = |(expected, got): (&Token, &Token)| match (expected, got) {
             (Token::Word(a), Token::Word(b)) => Term::truth((task.is_same_output)(a, b)),
@@ -136,12 +137,14 @@ impl Output {
         Term::any(pairs.map(|(right, own)| right.0 & own.0 & is_same(&right.1, &own.1)))
     }
 
-    /// A value of the game for which this would be printed, where `right` is what must be printed
-    /// for the variable `value`. It only suggests a claim, so it need not be right.
+    /// Works back from this output to a value of the game that would print it: "First" gives 1,
+    /// say. `right` is the right output in terms of the variable `value`. The result only suggests
+    /// a claim, so it need not be right.
     pub(crate) fn value(&self, task: &Task, right: &Self, value: Term) -> Term {
         if task.play != Play::Score || !task.words.is_empty() {
             let is = |worth| self.agrees_with(&right.replace(value, Term::int(worth)), task);
-            // An `output` function often has no case for a draw, and prints what it does for a loss.
+            // An `output` function often has no case for a draw, and prints what it does for a
+            // loss.
             let is_draw = if task.words.is_empty() { is(0) & !is(-1) } else { is(0) };
             return is(1).if_else(1, is_draw.if_else(0, -1));
         }

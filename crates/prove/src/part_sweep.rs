@@ -1,8 +1,9 @@
 //! The proof by a search of every part: for a `Sum` with one part for each row of a list.
 //!
-//! Such lists are far too many to search, but the values that one row can have are often few. If the
-//! guess takes the xor of a value for each row, and that value is the Grundy value of each possible
-//! row by search, then the guess is right by the Sprague-Grundy theorem. `moves` is not translated.
+//! The possible lists are far too many to search, but the values that one row can have are often
+//! few. If the guess takes the xor of a value for each row, and that value is the Grundy value of
+//! each possible row by search, then the guess is right by the Sprague-Grundy theorem. `moves` is
+//! not translated.
 
 use std::fmt::Write;
 use std::time::Instant;
@@ -23,7 +24,7 @@ use crate::task::{Answers, Play, Python, Task};
 use crate::translate::{Machine, Piece, PyValue, Seq};
 use crate::tuning;
 
-/// The steps for seeing that the guess is a xor over the rows.
+/// The budget, in steps of `boyi_automata`, for proving that the guess is a xor over the rows.
 const STEPS: u64 = 100_000_000;
 
 /// A variable, its least value and its number of values.
@@ -35,15 +36,16 @@ struct OneRowInputs {
     rows: PartRows,
     /// The field that gives the number of rows.
     length: Term,
-    /// The list of each of `rows.elements`.
+    /// For each element in `rows.elements`, the list that it belongs to.
     columns: Vec<Column>,
     /// The other integer fields that a part, or its moves, depend on.
     fields: Vec<Term>,
 }
 
 impl OneRowInputs {
-    /// `None` unless the start is a sum whose parts each depend on one row, and not on where it
-    /// stands or how many there are; and likewise the moves.
+    /// `None` unless the start is a sum in which each part depends on one row alone: not on the
+    /// row's index, on other rows or on their number. The fields that `moves` asks for may not
+    /// depend on those either.
     fn of(task: &Task, input: &Input, sample: &Model) -> Option<Self> {
         let mut machine = Machine::new(task.program);
         let start = machine.call_entry(*task.program.entries.get("start")?, &[], &input.fields);
@@ -91,14 +93,15 @@ impl OneRowInputs {
         Some(written(&python.start(case).ok()?) == written(&parts))
     }
 
-    /// The symbols that speak of more than one row.
+    /// The variables that a function of one row may not mention: the whole lists, their length and
+    /// the row's index.
     fn beyond_a_row(&self) -> Vec<Term> {
         let lists = self.columns.iter().map(|column| column.0);
         lists.chain([self.length, self.rows.index.variable]).collect()
     }
 
-    /// The range of each element of a row, and then of each field. `None` if they hold too many
-    /// inputs.
+    /// The range of each element of a row, and then of each field. `None` if some range is
+    /// unbounded, or there are too many combinations to search.
     fn ranges(&self, legal: Term) -> Option<Vec<Span>> {
         let index = self.rows.index;
         let is_inside = index.range().conjuncts().into_iter();
@@ -117,8 +120,9 @@ impl OneRowInputs {
         (count <= tuning::MAX_SWEPT_PARTS).then_some(all)
     }
 
-    /// The input with a row for each of `numbers`, which count through `ranges` and must agree on the
-    /// fields. All else is as in `sample`.
+    /// The input with one row for each of `numbers`. A number encodes a row and the fields in mixed
+    /// radix, with one digit for each of `ranges`; all must encode the same fields. Other fields
+    /// are as in `sample`.
     fn of_rows(&self, numbers: &[i128], ranges: &[Span], sample: &Model) -> Model {
         let mut model = sample.with([(self.length, numbers.len() as i128)]);
         model.lists.values_mut().for_each(Vec::clear);
@@ -142,7 +146,8 @@ fn unsuited() -> Stop {
 }
 
 impl Attempt<'_> {
-    /// It stays open if this route does not apply, or does not finish in its share of the time.
+    /// Proves or refutes the guess by searching every possible part. Fails with [`Stop::Open`] if
+    /// this route does not apply, or does not finish in its share of the time.
     pub(crate) fn by_searching_parts(&mut self) -> Stepped<Proof> {
         let (task, allowance) = (self.task, self.decider.left);
         let suits =
@@ -180,15 +185,16 @@ impl Attempt<'_> {
         let count_of = |ranges: &[Span]| ranges.iter().map(|range| range.2).product::<i128>();
         let (count, rows) = (count_of(&ranges), count_of(&ranges[..inputs.columns.len()]));
         let mut table = String::new();
-        // The rows that go with one choice of the fields have consecutive numbers.
+        // Each number below `count` encodes a row and values of the fields (see `of_rows`). This
+        // loop takes one choice of the fields at a time; its rows have consecutive numbers.
         for first in (0..count).step_by(rows as usize) {
             let (mut lost, mut won) = (Vec::new(), None);
             for number in first..first + rows {
                 let (model, case, grundy) = search(self, &[number])?;
                 if model.value(guessed) != Some(grundy) {
-                    // A different number need not make the guess wrong: it may just label the
-                    // Grundy values differently. Refute it only if its output for this row is
-                    // wrong.
+                    // The guess's number for this row is not its Grundy value, but the guess may
+                    // just label the Grundy values differently. Refute it only if its output for
+                    // this row is wrong.
                     let value = Term::int(if grundy == 0 { -1 } else { 1 });
                     if !model.holds(input.legal & subject.is_wrong_if(task, value)) {
                         return Err(unsuited());

@@ -18,7 +18,8 @@ use crate::sweep::Sweep;
 use crate::task::{Allowance, Answers, Python, Task};
 use crate::tuning;
 
-/// Terms are walked by recursion, and a loop that is written out nests them deeply.
+/// The stack size of the prover's thread. Terms are walked by recursion, and an unrolled loop nests
+/// them deeply.
 const STACK_BYTES: usize = 256 << 20;
 /// How often the deadline and the caller's `must_stop` are checked.
 const POLL: Duration = Duration::from_millis(25);
@@ -101,7 +102,8 @@ fn by_translation(
     })
 }
 
-/// `proof`, unless search contradicts it.
+/// Returns `proof`, or no verdict if other evidence contradicts it: search gives a refuting input
+/// another answer, or a proved guess is known to contradict itself one move on.
 fn held_against_search(task: &Task, python: &mut dyn Python, proof: Proof) -> Proof {
     let difference = match (&proof.outcome, &task.contradiction) {
         (Outcome::Refuted(Refutation { case, expected, .. }), _) => {

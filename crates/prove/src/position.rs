@@ -1,4 +1,5 @@
-//! A position as a shape, and the numbers and lists that fill it.
+//! A position as a *shape*, such as "a pair of integers", and the numbers and lists that fill that
+//! shape.
 
 use std::rc::Rc;
 
@@ -24,9 +25,10 @@ pub(crate) enum Shape {
     Letters,
     /// Any number of booleans.
     Flags,
-    /// Any number of tuples of one length. Each of these shapes is that of one column.
+    /// Any number of tuples of one length. It holds the shape of each column, such as `List`.
     Rows(Vec<Shape>),
-    /// A string, whose codes are a tuple or a list.
+    /// A string. The inner shape is that of its character codes: `Tuple` if the length is fixed,
+    /// and else `List`.
     Word(Box<Shape>),
     /// A `Sum` whose parts are the elements of a tuple or a list.
     Sum(Box<Shape>),
@@ -39,7 +41,7 @@ impl Shape {
     }
 }
 
-/// What fills a shape, from left to right. A boolean is 0 or 1.
+/// The numbers and the lists in a position, from left to right. A boolean is 0 or 1.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contents {
     pub(crate) numbers: Vec<Term>,
@@ -47,13 +49,13 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
-    /// Each of its numbers, with the variable of the same place.
+    /// Pairs each number of the position with the variable for the same place in the shape.
     pub(crate) fn paired_with(&self, variables: &[Term]) -> Vec<(Term, Term)> {
         self.numbers.iter().copied().zip(variables.iter().copied()).collect()
     }
 }
 
-/// One shape that a value may have.
+/// A Python value as a position: it has this `shape` and these `contents` if `when` holds.
 #[derive(Clone)]
 pub(crate) struct Layout {
     pub(crate) when: Term,
@@ -133,7 +135,7 @@ pub(crate) fn layouts(machine: &mut Machine, value: &PyValue) -> Translated<Vec<
     Ok(all)
 }
 
-/// The shape of a long sequence, and the lists of numbers that fill it.
+/// The shape of a sequence of unknown length, and the lists of numbers that fill it.
 fn long_layout(seq: &Seq) -> Option<(Shape, Vec<Seq>)> {
     let as_list = |seq: &Seq| {
         let integers = seq.integers().map(|_| (Shape::List, seq.clone()));
@@ -189,7 +191,8 @@ pub(crate) struct Variables {
     /// The position as `moves` is given it.
     pub(crate) value: PyValue,
     pub(crate) numbers: Vec<Term>,
-    /// Each list, and a variable that gives its length where that is not negative.
+    /// Each list, with a variable `n` for its length. The length is `max(n, 0)`, so `n` may be any
+    /// integer.
     pub(crate) lists: Vec<(Column, Term)>,
 }
 
@@ -233,7 +236,8 @@ impl Variables {
         }
     }
 
-    /// Adds the lists of a long sequence of this `shape`, and gives its element at `index`.
+    /// Adds variables for a sequence of unknown length with this `shape`, and returns its element
+    /// at `index`.
     fn element(&mut self, shape: &Shape, name: &str, length: Term, index: Term) -> PyValue {
         if let Shape::Rows(columns) = shape {
             let item = |(own, nth)| self.element(own, &format!("{name}_{nth}"), length, index);
@@ -252,8 +256,8 @@ impl Variables {
     /// Substitutes `contents` for these variables in `term`. `None` if `term` depends on the order
     /// of a list whose order is not known.
     pub(crate) fn apply(&self, term: Term, contents: &Contents) -> Option<Term> {
-        // If `term` does not depend on the order of a list, any order will do, so use that of its
-        // pieces.
+        // If `term` does not depend on the order of a list, any order will do. So treat the list as
+        // being in the order in which it is stored.
         let mut contents = contents.clone();
         for (&(column, length), seq) in self.lists.iter().zip(&mut contents.lists) {
             seq.is_ordered =
@@ -293,8 +297,8 @@ impl Variables {
         is_exact.then_some(applied)
     }
 
-    /// Restates `fold` as a fold over the contents of the lists that have this `length`. `None` unless
-    /// it covers them whole, and uses its index only to read their elements.
+    /// Restates `fold` as a fold over the contents of the lists that have this `length`. `None`
+    /// unless it covers them whole, and uses its index only to read their elements.
     fn apply_symmetric(&self, fold: &Fold, length: Term, contents: &Contents) -> Option<Term> {
         let lists = self.lists.iter().zip(&contents.lists).filter(|list| list.0.1 == length);
         let columns = Vec::from_iter(lists.map(|(own, seq)| (own.0, seq, Term::variable("x"))));
@@ -304,7 +308,8 @@ impl Variables {
             (fold.from, fold.to) == (Term::int(0), length.greatest(0)) && fold.holes.is_empty();
         let body =
             self.apply(Some(body).filter(|body| is_whole && !body.has_index())?, contents)?;
-        // The columns of one sequence have the same pieces, apart from their values.
+        // Lists of one length are columns of one sequence of tuples. They have the same loops and
+        // conditions, so the first column can stand for all.
         let rows = columns[0].1;
         let mut bodies = vec![body; rows.pieces.len()];
         for (_, seq, x) in columns {
@@ -339,7 +344,8 @@ impl Variables {
         Some(assigned)
     }
 
-    /// The parts of the position that `model` gives.
+    /// The concrete position for the values in `model`: each part if it is a `Sum`, and else the
+    /// one position.
     pub(crate) fn parts(&self, model: &Model) -> Option<Vec<Constant>> {
         match concrete(&self.value, model)? {
             Constant::Tuple(parts) if matches!(self.value, PyValue::Sum(_)) => Some(parts),
@@ -348,7 +354,7 @@ impl Variables {
     }
 }
 
-/// The sum of `parts` as Python, in an order that does not depend on theirs.
+/// The sum of `parts` as Python text. The parts are sorted, so equal sums give equal texts.
 pub(crate) fn written(parts: &[Constant]) -> String {
     if let [only] = parts { only.to_string() } else { format!("Sum([{}])", joined(parts, true)) }
 }
@@ -382,7 +388,8 @@ fn concrete(value: &PyValue, model: &Model) -> Option<Constant> {
     })
 }
 
-/// `model` with each choice of `binders` for which `guard` holds. `None` if there are too many.
+/// A copy of `model` for each choice of values of the loop variables `binders` that satisfies
+/// `guard`. `None` if there are too many.
 pub(crate) fn choices(binders: &[Binder], guard: Term, model: &Model) -> Option<Vec<Model>> {
     let mut models = vec![model.clone()];
     for binder in binders {

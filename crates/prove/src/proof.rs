@@ -1,4 +1,5 @@
-//! What a proof ends in.
+//! The result of a proof: its verdict, its argument in words, and the reasons for having no
+//! verdict.
 
 use boyi_cases::Case;
 use boyi_syntax::tree::Unsupported;
@@ -19,11 +20,11 @@ pub struct Proof {
 /// The verdict on a guess.
 #[derive(Clone, Debug)]
 pub enum Outcome {
-    /// It prints the right answer for every legal input.
+    /// The guess prints the right answer for every legal input.
     Proved,
-    /// It is wrong.
+    /// The guess is wrong on this input.
     Refuted(Refutation),
-    /// Neither could be shown.
+    /// The guess was neither proved nor refuted.
     Unknown(Reason),
 }
 
@@ -45,7 +46,8 @@ pub struct Argument {
     pub method: Method,
     /// The name of each step, and its lines.
     pub steps: Vec<(&'static str, Vec<String>)>,
-    /// The certificate, apart from the queries.
+    /// A file with which another tool can check the proof, such as an automaton or a table of
+    /// answers.
     pub document: Option<Document>,
     /// Without a verdict, the inputs for which the guess was proved, such as `n from 1 to 5`.
     pub proved_for: Option<String>,
@@ -57,7 +59,8 @@ pub enum Method {
     /// An induction over positions, on their values or Grundy values.
     #[default]
     Induction,
-    /// An induction in which equal parts of a sum cancel.
+    /// An induction in which two equal parts of a sum cancel, since a move in one is copied in the
+    /// other.
     Mirror,
     /// An automaton over the digits of a position.
     Automaton,
@@ -65,7 +68,7 @@ pub enum Method {
     Search,
 }
 
-/// A text file of a certificate.
+/// A text file with which another tool can check a proof.
 #[derive(Clone, Debug)]
 pub struct Document {
     /// What it holds, such as `losing positions`.
@@ -94,7 +97,7 @@ pub enum Reason {
     /// A function of the file may raise an exception.
     #[error("`{function}` may raise at {place}: {}", placed(cause))]
     MayRaise {
-        /// Its name.
+        /// The name of the function.
         function: &'static str,
         /// The input or the position.
         place: String,
@@ -119,13 +122,14 @@ pub enum Reason {
     Uncompared {
         /// How many inputs the guess was run on.
         tried: usize,
-        /// Why it was not compared on all.
+        /// Why the guess was not compared on all inputs.
         obstacle: String,
     },
     /// No SMT solver settled this question.
     #[error("the solver could not tell whether {0}")]
     Undecided(String),
-    /// The time, or the number of queries, was used up at this obligation.
+    /// The time, or the number of queries, was used up at this step of the proof, such as
+    /// `all moves`.
     #[error("time ran out at the obligation \"{0}\"")]
     OutOfTime(String),
     /// The system refused the stack of this many MiB that a proof runs on.
@@ -145,7 +149,7 @@ pub enum Reason {
     Panicked,
 }
 
-/// A construct, with its line if it has one.
+/// Describes a construct of Python, with its line number if it has one.
 fn placed(cause: &Unsupported) -> String {
     if cause.line == 0 { cause.construct.clone() } else { cause.to_string() }
 }

@@ -11,13 +11,15 @@ use boyi_term::{FoldOp, Model, Ranges, Term};
 /// A measure counts as bounded below if it never goes under this. Any constant would be sound.
 const FLOOR: i128 = -(10i128.pow(37));
 const MAX_COMPONENTS: usize = 4;
-/// Differences are suggested among this many numbers of a position.
+/// Differences such as `a - b` are tried as measures only among the first this many numbers of a
+/// position.
 const MAX_PAIRED: usize = 4;
 
 /// An integer function of a position: one term for each kind of position.
 pub(crate) type Measure = Vec<Term>;
 
-/// Why play ends: each move lowers the first of these that it changes.
+/// A proof that play ends: every move lowers the tuple of `measures`, in dictionary order, or keeps
+/// it and lowers `order`.
 #[derive(Default)]
 pub(crate) struct Rank {
     pub(crate) measures: Vec<Measure>,
@@ -35,7 +37,8 @@ pub(crate) struct ListOrder {
 }
 
 impl ListOrder {
-    /// 1 if `way` leads to an earlier list, and else 0.
+    /// A term that is 1 if the move `way` makes the position's list smaller in this order, and else
+    /// 0.
     fn fall(self, game: &TermGame, way: &Transition) -> Option<Term> {
         let [old, new] =
             [way.kind, way.part.kind].map(|kind| &game.kinds[kind].variables.lists[..]);
@@ -48,7 +51,8 @@ impl ListOrder {
         Some((game.at(way.part, new_length.greatest(0)).ok()?.equals(i.to) & falls_here).count())
     }
 
-    /// The least element, times the sign.
+    /// The least value of `x * sign` over the elements `x` of the position's list. It must be
+    /// bounded below.
     fn least(self, kind: &TermKind) -> Term {
         -Term::sum(kind.list_folds(FoldOp::Max, |x| x * -self.sign))
     }
@@ -88,7 +92,8 @@ pub(crate) fn suggestions(setting: &Setting) -> Vec<Measure> {
         add(&|kind| total(kind, &|x, i| x * (i + 1)));
         add(&|kind| total(kind, &|x, i| x * (Term::int(width as i128) - i)));
     }
-    // This falls when a pile is split in two, as well as when it shrinks.
+    // The sum of `2 * x - 1` over the piles falls when a pile is split in two, as well as when it
+    // shrinks.
     add(&|kind| total(kind, &|x, _| (x * 2 - 1).greatest(0)));
     add(&|kind| {
         kind.variables.numbers.iter().copied().reduce(Term::greatest).unwrap_or(Term::int(0))
@@ -110,7 +115,7 @@ struct Transition<'a> {
     examples: Vec<Model>,
 }
 
-/// Whether `measure` has a bound from below on the domain.
+/// Whether `measure` is proved to be bounded below on the positions that play can reach.
 pub(crate) fn is_bounded(
     setting: &Setting,
     decider: &mut Decider,
@@ -125,7 +130,7 @@ pub(crate) fn is_bounded(
     Ok(true)
 }
 
-/// `None` if no rank was found.
+/// Looks for a rank that is proved to fall with every move. `None` if none was found.
 pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Option<Rank>> {
     let mut transitions = Vec::new();
     for (kind, own) in setting.game.kinds.iter().enumerate() {
@@ -162,7 +167,8 @@ pub(crate) fn find(setting: &Setting, decider: &mut Decider) -> Stepped<Option<R
     Ok(None)
 }
 
-/// The first of `measures` that every transition lowers by at least `least_fall`, and each fall.
+/// The first of `measures` that is bounded below and that every move lowers by at least
+/// `least_fall`, with the amount by which it falls in each of `transitions`.
 fn first_to_fall(
     setting: &Setting,
     decider: &mut Decider,
@@ -204,7 +210,9 @@ fn falling_order(
     Ok(None)
 }
 
-/// Whether each transition falls by at least `least_fall`, and some example does fall.
+/// Whether each of `falls`, the drop of a measure in one of `transitions`, is proved to be at least
+/// `least_fall`. If that is 0, the measure must also drop in some sample move, or it would be
+/// useless.
 fn holds(
     setting: &Setting,
     decider: &mut Decider,

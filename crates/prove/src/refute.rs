@@ -1,8 +1,9 @@
-//! From a failed obligation to the true value of a position.
+//! Finds the true value of a position, once the induction has failed on a claim.
 //!
-//! A failure does not say which side is wrong: the claim at this position, or at the next. But take
-//! a failing position of least rank. The claim holds at every position below it, so the claim's
-//! values of its moves are true, and the best of them is its true value.
+//! If the claimed value of a position does not follow from its moves, the claim may be wrong there
+//! or at a next position. But take a failing position of least rank. The claim holds at every
+//! position below it, so the claim's values of its moves are true, and the best of them is its true
+//! value.
 
 use crate::obligations::Claim;
 use crate::rank::Measure;
@@ -12,7 +13,8 @@ use crate::stop::{Stepped, Stop};
 use crate::strategy::Strategy;
 use boyi_term::{Model, Ranges, Term};
 
-/// A position, in the game with some values of the fields, at which an obligation fails.
+/// A position whose claimed value does not follow from its moves. `model` has its numbers, and
+/// those of the input fields.
 pub(crate) struct Failure {
     pub(crate) kind: usize,
     pub(crate) model: Model,
@@ -36,8 +38,8 @@ fn no_least_failure() -> Stop {
     Stop::undecided("a least failing position exists")
 }
 
-/// The least value at or under `known` for which `probe` finds something. `probe(limit)` looks at
-/// values up to `limit`, and gives the one it found.
+/// Minimises by bisection. `probe(limit)` returns some attainable value that is at most `limit`, if
+/// there is one. `known` is attainable, and no value lies below `floor`.
 fn least(
     mut known: i128,
     floor: Option<i128>,
@@ -64,8 +66,9 @@ fn least(
     Ok(known)
 }
 
-/// A failure of least rank where `fixed` holds, and that rank. `fixed` must hold in `first`, and must
-/// fix every field that the game, the claim or the rank depends on.
+/// Among the positions where the claim fails and `fixed` holds, one of least rank, and that rank.
+/// `fixed` must hold in `first`, and must fix every field that the game, the claim or the rank
+/// depends on.
 pub(crate) fn least_failure(
     setting: &Setting,
     decider: &mut Decider,

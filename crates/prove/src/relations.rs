@@ -13,12 +13,12 @@ const MAX_FOLDS: usize = 5;
 /// range.
 struct Family {
     folds: Vec<Fold>,
-    /// A variable for each fold, and last for the number of indices.
+    /// A variable for the value of each fold, and one more for the number of elements.
     variables: Vec<Term>,
     relations: Vec<Term>,
 }
 
-/// Relations that hold wherever some hypothesis does.
+/// Proved relations between folds. They hold under the hypothesis that was given to `find`.
 #[derive(Default)]
 pub(crate) struct Relations(Vec<Family>);
 
@@ -36,7 +36,7 @@ fn is_of_values(fold: &Fold) -> bool {
 }
 
 impl Relations {
-    /// Finds and proves relations between the folds in `term`, assuming `hypothesis`. That must
+    /// Finds and proves relations between the folds in `term`, assuming `hypothesis`, which must
     /// hold in each of `samples`.
     pub(crate) fn find(
         setting: &Setting,
@@ -168,7 +168,8 @@ impl Family {
         });
     }
 
-    /// Keeps the relations that one more element cannot break.
+    /// The induction step: drops relations until those that are left stay true when any one element
+    /// is added to the folds.
     fn prove(&mut self, setting: &Setting, decider: &mut Decider, hypothesis: Term) -> Stepped<()> {
         let index = Term::variable("i");
         let after = self.extended(&self.variables, index);

@@ -1,5 +1,6 @@
-//! Sample inputs, and positions that play reaches from them. They rule out false suggestions
-//! without a query to the SMT solver, and the translation is compared with Python on them.
+//! Sample inputs, and positions that play reaches from them. They rule out false candidates for a
+//! claim, a rank or a bound without a query to the SMT solver, and the translation is compared with
+//! Python on them.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +21,7 @@ const LONGEST_LIST: u128 = 5;
 /// Random choices tried before a position is taken to have no move.
 const TRIES: usize = 24;
 
-/// The different short cases among `count` that are drawn. `valid` may yet refuse them.
+/// Draws `count` cases, and returns the distinct ones that are short. `valid` may yet refuse them.
 fn draw(input: &Input, seed: u64, count: u64, scale: impl Fn(u64) -> Scale) -> Vec<Case> {
     let draw = |nth| input.format.generate(&mut Dice::seeded(seed, nth), scale(nth)).ok();
     let cases = (0..count).filter_map(draw);
@@ -108,8 +109,9 @@ impl Samples {
     }
 }
 
-/// The parts that `step` leaves when its binders have their values in `made`. Each is a kind, and
-/// `base` extended by that part's values.
+/// The position that the move `step` leads to, or each part if that is a sum. `made` has the old
+/// position and the move's loop variables. Each result is a kind of position, and `base` with the
+/// new position's values added.
 pub(crate) fn successors(
     game: &TermGame,
     step: &Move,
@@ -140,7 +142,8 @@ fn random_move(moves: &[Move], model: &Model, dice: &mut Dice) -> Option<(usize,
     })
 }
 
-/// Every move of `moves` that can be made in `model`. `None` if there are too many.
+/// Every move that can be made at the position in `model`, as an index into `moves` and `model`
+/// with that move's loop variables set. `None` if there are too many.
 pub(crate) fn listed_moves(moves: &[Move], model: &Model) -> Option<Vec<(usize, Model)>> {
     let mut all = Vec::new();
     for (nth, step) in moves.iter().enumerate() {

@@ -37,18 +37,19 @@ impl Setting<'_> {
         decider.decide(condition & context, wanted, effort)
     }
 
-    /// Whether a brief query shows that `condition` never holds in such a game.
+    /// Whether a brief query proves that `condition` never holds in a game that began from a legal
+    /// input.
     pub(crate) fn excludes(&self, decider: &mut Decider, condition: Term) -> Stepped<bool> {
         Ok(self.decide(decider, condition, &[], Effort::Brief)?.is_never())
     }
 
-    /// Whether a model of the SMT solver is a real position. It is unless some list has an unknown
-    /// length.
+    /// Whether the values that an SMT solver returns describe a real position. They may not if some
+    /// list has an unknown length, since it then gives only a few elements and the values of folds.
     pub(crate) fn is_concrete(&self) -> bool {
         !self.input.is_long() && !self.game.has_lists()
     }
 
-    /// The position of `model` in words, with the fields that the model has.
+    /// The position in `model` as text, with those input fields that `model` has values for.
     pub(crate) fn describe(&self, kind: usize, model: &Model) -> String {
         let kind = &self.game.kinds[kind];
         let Some(parts) = kind.variables.parts(model).filter(|_| !kind.has_lists()) else {

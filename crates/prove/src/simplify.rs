@@ -27,8 +27,8 @@ pub(crate) fn unfiltered(term: Term, known: Term) -> Term {
     })
 }
 
-/// `term` with `x` for `max(x, 0)` wherever `known` implies `x >= 0`. The guess's `range(n)` and the
-/// claim's `range(len(a))` then become the same range.
+/// `term` with `x` for `max(x, 0)` wherever `known` implies `x >= 0`. The guess's `range(n)` and
+/// the claim's `range(len(a))` then become the same range.
 pub(crate) fn unclamped(term: Term, known: Term) -> Term {
     let mut ranges = Ranges::implied_by(known);
     let numbers = term.symbols().into_iter().filter(|&x| ranges.of(x).lo >= 0);

@@ -1,9 +1,9 @@
-//! Can this condition hold? The answer comes from an SMT solver in a process of its own.
+//! Decides whether a condition can hold, by asking an SMT solver in a process of its own.
 //!
 //! SMT solvers are quick at linear arithmetic and at bit-vectors, and slow at anything else. So a
 //! product, a quotient, a xor or a fold is first replaced by a fresh integer variable, with true
-//! lemmas about it. That can only add solutions. So "unsatisfiable" is reliable, but a model counts
-//! only once exact evaluation has confirmed it.
+//! lemmas about it. That can only add solutions. So "unsatisfiable" is reliable, but a *model*, the
+//! values that the SMT solver returns, counts only once exact evaluation has confirmed it.
 
 mod bit_vectors;
 mod decide;

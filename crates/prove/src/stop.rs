@@ -21,7 +21,7 @@ impl Stop {
         Self::Open(Reason::Unproved { obstacle: reason.into(), advice: advice.to_owned() })
     }
 
-    /// The solver could not settle `what`.
+    /// The SMT solver could not settle `what`.
     pub(crate) fn undecided(what: &str) -> Self {
         Self::Open(Reason::Undecided(what.to_owned()))
     }

@@ -1,4 +1,5 @@
-//! Checks the obligations of one kind of position.
+//! Checks, for one kind of position, that no move is better than the claim and that some move is
+//! *good*: it achieves the claimed value.
 //!
 //! "Some move is good" has a quantifier, and SMT solvers seldom settle those. So the prover keeps a
 //! list of *witnesses*, formulas for a move such as `k = n % 4`, and asks for a position where none
@@ -38,28 +39,32 @@ pub(crate) struct Strategy<'a> {
     /// If one formula describes the good move: the number of the position that it changes, and the
     /// new value.
     pub(crate) summary: Option<(Term, Term)>,
-    /// Whether it is proved that every move is good where one is needed, and that there is one.
+    /// Whether it is proved that each position which needs a good move has a move, and that all its
+    /// moves are good.
     pub(crate) is_any_move_good: bool,
-    /// The terms that each model must give a value.
+    /// The terms whose values are asked of the SMT solver in every query, such as the numbers of
+    /// the position.
     wanted: Vec<Term>,
-    /// Many positions with short lists, drawn on first use. Finding among them one that no witness
-    /// serves saves a slow query about all lengths.
+    /// Many positions with short lists, drawn on first use. If one of them has no good move among
+    /// the formulas found so far, that saves a slow query about all lengths.
     reserve: Option<Vec<Model>>,
 }
 
-/// A position at which no adopted witness is good.
+/// The result of looking for a position that needs a good move, but at which none of the formulas
+/// for a move (the witnesses) gives one.
 enum Gap {
-    /// There is none.
+    /// There is no such position.
     Closed,
     Found(Model),
-    /// The solver's model is not confirmed, so it may be no real position.
+    /// Exact evaluation did not confirm the SMT solver's values, so they may be no real position.
     Suspected(Model),
-    /// There are more witnesses or more examples, so the question must be asked again.
+    /// More witnesses or sample positions have been added, so the question must be asked again.
     Narrowed,
 }
 
 impl<'a> Strategy<'a> {
-    /// Models give a value to each of `wanted`.
+    /// Prepares the check of `claim` at positions of `kind`. A failure that is found later comes
+    /// with values for `wanted`.
     pub(crate) fn new(
         setting: &'a Setting<'a>,
         decider: &mut Decider,
@@ -102,7 +107,8 @@ impl<'a> Strategy<'a> {
         self.setting.decide(decider, condition, &[&self.wanted, wanted].concat(), Effort::Full)
     }
 
-    /// A position, among those where `region` holds, at which some obligation fails.
+    /// A position, among those where `region` holds, whose claimed value does not follow from its
+    /// moves. `None` if it is proved that there is none.
     pub(crate) fn find_failure(
         &mut self,
         decider: &mut Decider,
@@ -111,8 +117,8 @@ impl<'a> Strategy<'a> {
         decider.topic = "all moves".to_owned();
         let own = &self.setting.game.kinds[self.kind];
         let binders = own.loop_variables();
-        // An obligation with loop variables gets a query of its own, in which their ranges bound
-        // them.
+        // A move with loop variables gets a query of its own, in which their ranges bound them. The
+        // other moves share one query.
         let (mut queries, plain): (Vec<_>, Vec<_>) =
             self.obligations.forbidden.iter().partition(|breach| breach.mentions_any(&binders));
         queries.insert(0, Term::any(plain));
@@ -128,7 +134,8 @@ impl<'a> Strategy<'a> {
         decider.topic = "some move".to_owned();
         let mut learnt = 0;
         let has_lists = own.has_lists();
-        // With folds in the rules even the first query is slow.
+        // With folds in the rules even the first query is slow, so formulas for good moves are
+        // first learnt from sample positions.
         let is_costly = has_lists && own.move_terms().iter().any(|term| !term.folds().is_empty());
         if is_costly {
             self.fill_reserve();
@@ -170,8 +177,9 @@ impl<'a> Strategy<'a> {
         Ok(None)
     }
 
-    /// Removes from `need` the positions that a single witness is proved to serve. A query about
-    /// one changed list is far quicker than one about several.
+    /// `need` says which positions need a good move. Returns it without those at which a single
+    /// formula for a move is proved to be good. A query about one changed list is far quicker than
+    /// one about several.
     fn narrow(&mut self, decider: &mut Decider, region: Term, mut need: Term) -> Stepped<Term> {
         for _ in 0..tuning::MAX_WITNESSES {
             match self.unserved_in_reserve() {
@@ -194,8 +202,8 @@ impl<'a> Strategy<'a> {
     }
 
     /// Whether a move changes the range or the body of some fold, or skips several of its elements.
-    /// If not, a witness can be tested on the values that the SMT solver chose for the folds, which
-    /// is much cheaper than finding real lists.
+    /// If not, a formula for a move can be tested on the values that the SMT solver chose for the
+    /// folds, which is much cheaper than finding real lists.
     fn needs_real_lists(&self) -> bool {
         let binders = self.setting.game.kinds[self.kind].loop_variables();
         let mut folds = self.obligations.good.iter().flat_map(|good| good.folds());
@@ -206,8 +214,8 @@ impl<'a> Strategy<'a> {
         })
     }
 
-    /// Fills the reserve. Returns `false` if it was filled before, or if the obligations are about
-    /// Grundy values, for which a start position gives no target.
+    /// Draws the sample positions of `reserve`. Returns `false` if that was done before, or if the
+    /// claim is about Grundy values: a sample would then also need a smaller value to reach.
     fn fill_reserve(&mut self) -> bool {
         let is_due = self.reserve.is_none() && self.obligations.target.is_none();
         if is_due {
@@ -217,8 +225,8 @@ impl<'a> Strategy<'a> {
         is_due
     }
 
-    /// A position of the reserve that no witness serves. Several more of them are added to the
-    /// examples, so that the next witness is chosen to serve many.
+    /// A sample position from `reserve` at which no formula found so far gives a good move. Several
+    /// more such positions become examples, so that the next formula is chosen to fit many.
     fn unserved_in_reserve(&mut self) -> Option<Model> {
         let witnesses = &mut self.witnesses;
         let reserve = self.reserve.as_ref()?.iter();
@@ -231,7 +239,7 @@ impl<'a> Strategy<'a> {
         first
     }
 
-    /// A position where `need` holds and no adopted witness is good.
+    /// Looks for a position where `need` holds, but none of the formulas in use gives a good move.
     fn find_gap(&mut self, decider: &mut Decider, need: Term) -> Stepped<Gap> {
         let unserved = need & self.witnesses.all_fail();
         let (lemmas, atoms) = self.witnesses.material();

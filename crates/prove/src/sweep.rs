@@ -17,7 +17,7 @@ pub(crate) struct Sweep<'a> {
     /// The cases left in the current batch from `bands`, with the next case last.
     pending: Vec<Case>,
     is_last_band: bool,
-    /// How many legal cases have agreed, and a line for each.
+    /// On how many legal cases the guess has agreed with search. `answers` has a line for each.
     agreed: usize,
     answers: String,
 }
@@ -48,7 +48,8 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    /// Goes on until `deadline`. `None` if time ran out, or search did not reach some case.
+    /// Continues the search until `deadline`. `None` if time ran out, or search could not solve
+    /// some case.
     pub(crate) fn run(&mut self, python: &mut dyn Python, deadline: Instant) -> Option<Proof> {
         while !self.pending.is_empty() || !self.is_last_band {
             if self.pending.is_empty() {

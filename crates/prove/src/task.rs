@@ -13,9 +13,9 @@ pub const FUNCTIONS: [&str; 6] = ["moves", "start", "guess", "claim", "valid", "
 
 /// A rules file whose guess is to be proved.
 pub struct Task<'a> {
-    /// Its [`FUNCTIONS`].
+    /// The tree of the file's [`FUNCTIONS`].
     pub program: &'a Program,
-    /// Its input.
+    /// The format of the input.
     pub format: &'a Format,
     /// What running out of moves means.
     pub play: Play,
@@ -25,7 +25,8 @@ pub struct Task<'a> {
     pub is_same_output: fn(&str, &str) -> bool,
     /// How the judge takes an answer.
     pub answers: Answers,
-    /// An input at which the guess is known to be wrong, either there or one move on.
+    /// An input at which the guess contradicts its own answers one move on, if the caller found
+    /// one. The guess then cannot be right, so a proof of it is discarded.
     pub contradiction: Option<&'a str>,
 }
 
@@ -45,13 +46,14 @@ impl Task<'_> {
 /// How the judge takes an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answers {
-    /// It compares it with the right one.
+    /// The judge compares the output with the right one.
     Compared,
-    /// It plays against the program, and `moves` lists every move.
+    /// The judge plays against the program, and `moves` lists every move.
     Played,
-    /// It plays against the program, and `moves` lists only some of the moves.
+    /// The judge plays against the program, and `moves` lists only some of the moves: the file has
+    /// a `hear` function that reads the program's move.
     Heard,
-    /// It runs a checker.
+    /// The judge runs a checker.
     Checked,
 }
 
@@ -73,19 +75,19 @@ pub struct Allowance {
     pub time: Duration,
     /// The CPU time of one query.
     pub query_time: Duration,
-    /// How many queries.
+    /// How many queries may be put to an SMT solver.
     pub queries: usize,
-    /// How many of them may stay unanswered.
+    /// How many queries may time out or be answered "unknown" before the proof stops.
     pub unanswered: usize,
-    /// Whether to take the slow ways too: to search every legal input, and to go on through the
-    /// lengths of a list where not all of them can be reached.
+    /// Whether to take the slow routes too: to search every legal input, and to prove list lengths
+    /// one by one even if there are too many to finish.
     pub is_thorough: bool,
 }
 
 impl Allowance {
-    /// For a proof that another command makes in passing, such as `hack`. It is bounded by counted
-    /// work, so its result does not depend on the machine's load. The time only stops a solver that
-    /// hangs.
+    /// For a proof that another command, such as `hack`, makes in passing. It is bounded by counted
+    /// work, so its result does not depend on the machine's load. The time only stops an SMT solver
+    /// that hangs.
     pub const BRIEF: Self = Self {
         time: Duration::from_secs(60),
         query_time: Duration::from_secs(1),
@@ -119,11 +121,11 @@ pub trait Python: Send {
     /// some answer is not to be had within `time`.
     fn search(&mut self, cases: &[Case], time: Duration) -> Option<Vec<Refutation>>;
 
-    /// The Grundy value of the start by search, if it has one and `time` is enough to find it.
-    /// It is also 0 if the game is over there, and lost.
+    /// The Grundy value of the start by search, if it has one and `time` is enough to find it. A
+    /// start at which `moves` returns `LOSE` also gives 0.
     fn grundy(&mut self, case: &Case, time: Duration) -> Option<i128>;
 
-    /// The parts of what `start` returns.
+    /// The position that `start` returns: each part if it is a `Sum`, and else the one position.
     fn start(&mut self, case: &Case) -> Result<Vec<Constant>, String>;
 
     /// What the player whose `turn` it is can do in one `part` of a position.
@@ -135,7 +137,7 @@ pub trait Python: Send {
 pub enum Choices {
     /// Nothing: the game is over, and worth this much to that player.
     Over(i128),
-    /// One of these.
+    /// The player makes one of these moves.
     Moves(Vec<Step>),
 }
 
@@ -146,6 +148,6 @@ pub struct Step {
     pub gain: i128,
     /// What the end of the game is worth to the mover, if the move is an ending.
     pub end: Option<i128>,
-    /// The parts of the next position.
+    /// The next position: each part if it is a `Sum`, and else the one position.
     pub parts: Vec<Constant>,
 }

@@ -1,8 +1,9 @@
 //! From Python to terms: a function is run once, on unknown arguments.
 //!
 //! Both branches of an `if` are run and their results merged. A loop over a range of unknown length
-//! is run once, for an unknown element. The result is exactly what Python computes, wherever none of
-//! the recorded [`Fault`]s occurs; the proof must show that none can.
+//! is run once, for an unknown element. A case in which Python raises, or the translation is not
+//! exact, is recorded as a [`Fault`]. In every other case the result is exactly what Python
+//! computes, so the proof must show that no fault can occur.
 
 mod accumulators;
 mod binder;

@@ -1,4 +1,4 @@
-//! The good moves of a proof, in words.
+//! Describes in words the winning or best moves that a proof found, such as "take `n % 4`".
 
 use boyi_term::Term;
 
@@ -12,7 +12,8 @@ use crate::task::Play;
 use crate::translate::{PyValue, Seq};
 
 const MAX_MOVES_SHOWN: usize = 8;
-/// A move that takes more characters than this is told by the values of its loop variables.
+/// A move whose description is longer than this many characters is given by its loop variables
+/// instead, as in "the move with i = 0".
 const MAX_MOVE_SHOWN: usize = 100;
 
 pub(super) fn good_moves(setting: &Setting, strategy: &Strategy) -> String {

@@ -1,5 +1,5 @@
-//! Short names for the loops in a winning move, so that it reads `s[:last + 1]` and not as a page of
-//! comprehensions.
+//! Short names for the folds in a printed winning move, so that it reads `s[:last + 1]` and not as
+//! a page of comprehensions.
 
 use boyi_term::{Fold, FoldOp, NO_MAXIMUM, Node, Op, Term};
 
@@ -7,7 +7,8 @@ use boyi_term::{Fold, FoldOp, NO_MAXIMUM, Node, Op, Term};
 #[derive(Default)]
 pub(super) struct FoldNames(Vec<(Term, Term, String)>);
 
-/// The test and the sign of the index, if `fold` is the greatest `i` or `-i` that passes a test.
+/// Recognises a fold that finds the last index `i` to pass a test (sign 1), or the first (sign -1),
+/// as the maximum of `i * sign`. Returns the test and the sign.
 fn as_search(fold: &Fold, i: Term) -> Option<(Term, i128)> {
     let Node::IfElse(test, a, b) = *fold.element(i).node() else { return None };
     let (test, place) = if a.constant() == Some(NO_MAXIMUM) { (!test, b) } else { (test, a) };

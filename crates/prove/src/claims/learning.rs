@@ -1,8 +1,9 @@
 //! Learns a claim from solved positions, where the guess says too little about them.
 //!
-//! A guess speaks only of starts. Later in play it may be the other player's turn, a pile may be
-//! empty, or a flag may be set. The value there is most often made of the same ingredients as the
-//! guess, so the claim is sought as a few cases, `x if test else y`, over those ingredients.
+//! A guess gives the value of start positions only. Later in play it may be the other player's
+//! turn, a pile may be empty, or a flag may be set. The value there is most often made of the
+//! subterms of the guess, so the claim is sought as a few cases, `x if test else y`, built from
+//! those subterms.
 
 use boyi_cases::Dice;
 use boyi_term::synthesis::{Binary, Candidate, Grammar, Unary};
@@ -18,26 +19,28 @@ use crate::solver::Decider;
 use crate::stop::Stepped;
 use crate::task::Play;
 
-/// The solved positions of one kind that the claim must fit.
+/// The most solved positions of one kind that the claim is fitted to. They are called *examples*.
 const MAX_EXAMPLES: usize = 512;
-/// The numbers that formulas are made of.
+/// The most *atoms*: integer terms, such as `n` or `max(a)`, from which formulas are built.
 const MAX_ATOMS: usize = 24;
-/// An atom costs 2 or 3, and an operator 1 or 2. So this allows for `(a + b) % 2` or `min(a, b - c)`.
+/// The greatest cost of a formula. An atom, such as `a`, costs 2 or 3, and an operator 1 or 2. So
+/// this allows for `(a + b) % 2` or `min(a, b - c)`.
 const MAX_COST: u32 = 10;
 const MAX_FORMULAS: usize = 3_000;
-/// Values are clamped to this size, because the maximum of an empty list is represented by a number
-/// too far below 0 for the synthesiser.
+/// Values are clamped to this size, because the maximum of an empty list is represented as -2^122,
+/// which `boyi_term::synthesis` cannot hold.
 const HUGE: i128 = 1 << 40;
-/// A formula that stays below this is treated like a remainder, and compared with each of its
-/// values.
+/// A formula whose value is always below this, such as `n % 4`, gives a test for each of its
+/// values: `n % 4 == 0`, `n % 4 == 1` and so on.
 const MAX_MODULUS: i128 = 8;
 /// How many conditions, cheapest first, are tried as the `test` in `x if test else y`.
 const MAX_TESTS: usize = 600;
 const MAX_CASES: usize = 5;
-/// Added to the cost of each case, so that a cheap case which covers few examples does not win.
+/// Added to the cost of each `x if test` in a claim, so that a cheap one which covers few examples
+/// is not preferred.
 const CASE_COST: u32 = 6;
 
-/// A set of examples, as bits.
+/// A set of solved positions, with one bit for each.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Examples([u64; MAX_EXAMPLES / 64]);
 
@@ -63,7 +66,8 @@ impl Examples {
     }
 }
 
-/// A test with the examples that pass it, or a value with the examples that have it.
+/// A term and the solved positions that it fits: those at which a test is true, or at which a
+/// formula gives the right value.
 #[derive(Clone, Copy)]
 struct Fit {
     term: Term,
@@ -71,8 +75,8 @@ struct Fit {
     examples: Examples,
 }
 
-/// A claim that is right at many small positions, if a short one is found. `readings` are the claims
-/// that the guess suggests. Play must be known to end.
+/// A claim that is right at many small positions, if a short one is found. `readings` are the
+/// claims that the guess suggests. Play must be known to end.
 pub(crate) fn learn(
     setting: &Setting,
     decider: &Decider,
@@ -81,7 +85,8 @@ pub(crate) fn learn(
     let mut values = Vec::new();
     for (kind, mut solved) in small_positions(setting).into_iter().enumerate() {
         decider.check_time()?;
-        // The smallest positions are few, and are where the exceptions lie, so all of them are kept.
+        // The smallest positions are few, and are where the exceptions lie, so all of them are
+        // kept.
         let own = &setting.game.kinds[kind].variables;
         let sizes = own.numbers.iter().chain(own.lists.iter().map(|list| &list.1));
         let size = Term::sum(sizes.map(|x| x.abs()));
@@ -113,8 +118,8 @@ fn ingredients(setting: &Setting, kind: usize, readings: &[Term]) -> (Vec<Term>,
         terms.splice(own.variables.numbers.len()..own.variables.numbers.len(), totals);
     }
 
-    // The terms are filtered below. If the rules sort or filter a list, its order is unknown, so
-    // only terms that ignore the order can be used.
+    // If the rules sort or filter a list, its order after a move is unknown. So keep only the terms
+    // that can be evaluated after every move.
     let moves = game.arrivals().filter(|&(source, _, part)| source.is_some() && part.kind == kind);
     let parts = Vec::from_iter(moves.map(|(_, _, part)| part));
     let mut seen = HashSet::new();
@@ -140,7 +145,8 @@ fn learn_kind(
     };
     let all = Examples::passing(solved.iter().map(|_| true));
     let plain = readings.iter().copied().chain([0, 1, -1].map(Term::int));
-    // A reading that was patched for some positions is longer than the guess, and so costs more.
+    // The shortest of the claims that the guess suggests costs 1. One that has special cases added
+    // for some positions is longer, and costs more.
     let shortest = readings.iter().map(|term| term.parts().len()).min().unwrap_or(0);
     let cost = |term: Term| 1 + term.parts().len().saturating_sub(shortest) as u32;
     let answer = |term| Fit { term, cost: cost(term), examples: is_right(&mut values(term)) };
@@ -163,7 +169,8 @@ fn learn_kind(
     for formula in grammar(is_outcome).enumerate(atoms, MAX_COST, MAX_FORMULAS, |_| true) {
         let Some(term) = formula.term.simplified(&numbers) else { continue };
         let (cost, values) = (formula.cost, formula.values.iter());
-        // A residue is compared with each of its values, and anything else with 0.
+        // A formula with few values, such as `n % 4`, is compared with each of them, and any other
+        // with 0.
         let greatest = Some(term.bounds().hi).filter(|&hi| hi < MAX_MODULUS).unwrap_or(0);
         for k in 0..=greatest.max(0) {
             let passing = |test: &dyn Fn(i128) -> bool| {
@@ -192,7 +199,8 @@ fn learn_kind(
     tests.truncate(MAX_TESTS);
     let answers = cheapest_of_each(answers);
     let within = |examples| by_cases(examples, &tests, &answers, MAX_CASES);
-    // A flag in the position may call for a list of cases on each side.
+    // If no one chain of `x if test else y` fits, split on a 0/1 number of the position, and find a
+    // chain for each of its two values.
     let by_flag = |&flag: &Term| {
         let (test, is_set) = (flag.above(0), passing(flag.above(0)));
         let is_flag = values(flag).all(|value| matches!(value, Some(0 | 1)));
@@ -218,7 +226,8 @@ fn cheapest_of_each(mut fits: Vec<Fit>) -> Vec<Fit> {
     fits
 }
 
-/// A term of at most `cases` cases that is right on all of `open`.
+/// A chain `x if test else y if ...` with at most `cases` branches, which gives the right value at
+/// each solved position in `open`.
 fn by_cases(open: Examples, tests: &[Fit], answers: &[Fit], cases: usize) -> Option<Term> {
     let answer_for =
         |examples: Examples| answers.iter().find(|one| examples.is_within(&one.examples));

@@ -12,7 +12,8 @@ use crate::setting::Setting;
 /// The most subterms of a guess that are tried as the Grundy value of a part.
 const MAX_GRUNDY_TERMS: usize = 40;
 
-/// Claims for the parts of a sum: each subterm of the guess that depends on one part alone.
+/// Candidates for the Grundy value of a part of a sum: each subterm of the guess that depends on
+/// one part alone, such as `x % 3` in `xor(x % 3 for x in a) != 0`.
 pub(super) fn grundy_values(setting: &Setting, guessed: Term) -> Vec<Claim> {
     let of_kind = |kind| terms_for(setting, kind, guessed);
     let terms = Vec::from_iter(setting.game.kinds.iter().map(of_kind));

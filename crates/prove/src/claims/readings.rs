@@ -15,8 +15,8 @@ use crate::translate::{Machine, PyValue, Seq, SeqKind};
 /// moves. That allows for a game in which a move writes one of 10 digits in one of 2 places.
 const MAX_LOOKED_AHEAD: usize = 20;
 
-/// Substitutions that express the fields by a position of `kind`, by inverting `start`. If `start`
-/// returns `n - 1`, then `n` becomes `p + 1`.
+/// Substitutions that express the input fields in the variables of a position of `kind`, by
+/// inverting `start`. If `start` returns `p = n - 1`, then `n` becomes `p + 1`.
 pub(super) fn undo_start(
     setting: &Setting,
     kind: &TermKind,
@@ -82,8 +82,8 @@ pub(super) fn undo_start(
     steps
 }
 
-/// The value that `guess` gives when it is called with a position in place of its list, or of the
-/// fields that `start` takes. With `without_zeros`, empty piles are left out.
+/// The value that `guess` gives when it is called with a position in place of the input fields that
+/// `start` takes. With `without_zeros`, empty piles are left out of the position's lists.
 fn by_calling(setting: &Setting, kind: &TermKind, without_zeros: bool) -> Option<Term> {
     let (task, mut fields) = (setting.task, setting.input.fields.clone());
     let mut machine = Machine::new(task.program);
@@ -138,7 +138,8 @@ pub(super) fn seems_possible(step: &Move) -> Term {
     Term::any(at_ends)
 }
 
-/// The value of a position by its best move, where the moves are few and can be written out.
+/// The value of a position as that of its best move, where `claim` values the next positions.
+/// `None` if the moves are many or have loop variables.
 fn by_looking_ahead(setting: &Setting, claim: &Claim, kind: &TermKind) -> Option<Term> {
     if kind.moves.len() > MAX_LOOKED_AHEAD || kind.moves.iter().any(|step| !step.binders.is_empty())
     {
@@ -161,8 +162,9 @@ fn by_looking_ahead(setting: &Setting, claim: &Claim, kind: &TermKind) -> Option
     Some(reaches(1).if_else(1, reaches(0).if_else(0, reaches(-1).if_else(-1, stuck))))
 }
 
-/// Claims for whole positions. The guess speaks of inputs, so it is restated for positions in
-/// several ways.
+/// Candidate claims for the value of a position, from `guessed`, the value that the guess gives an
+/// input. It is restated for positions by inverting `start`, and by calling `guess` on the
+/// position.
 pub(super) fn values(setting: &Setting, guessed: Term) -> Vec<Claim> {
     let game = &setting.game;
     let undone = |kind: &TermKind, term: Term| {

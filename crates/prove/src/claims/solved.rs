@@ -8,15 +8,18 @@ use crate::game::{Move, View};
 use crate::samples::{listed_moves, start_of, successors};
 use crate::setting::Setting;
 
-/// Inputs that are drawn, with lists up to `LONGEST_LIST` and numbers up to each of `SCALES` in turn.
+/// How many inputs are drawn. Their lists have up to `LONGEST_LIST` elements, and their numbers go
+/// up to each of `SCALES` in turn.
 const DRAWS: u64 = 600;
 const LONGEST_LIST: u64 = 12;
 const SCALES: [u128; 5] = [2, 4, 7, 13, 30];
-/// The moves that the search of one input may make, and of all. Each takes some 20 microseconds.
+/// The most moves that search may make for one input, and for all inputs together. A move takes
+/// some 20 microseconds.
 const MOVES_EACH: usize = 600;
 const MOVES_IN_ALL: usize = 40_000;
 
-/// By kind, positions that are not over, each with its value or its Grundy value.
+/// For each kind of position, the solved positions at which the game is not over, each with its
+/// value or its Grundy value.
 pub(super) type SolvedPositions = Vec<Vec<(Model, i128)>>;
 
 /// Identifies a position: the serial number of its input (0 if `moves` reads no field), its kind,
@@ -25,15 +28,17 @@ type Key = (u64, usize, Vec<i128>, Vec<Vec<i128>>);
 
 struct Search<'a> {
     setting: &'a Setting<'a>,
-    /// The input that play began from, and its number in a key.
+    /// The input that play began from, and its serial number for [`Key`].
     input: (Model, u64),
-    /// `None` for a part that wins the whole game at once, and so has no Grundy value.
+    /// The value of each position solved so far. It is `None` for a part of a sum in which the
+    /// mover wins the whole game at once, since that part has no Grundy value.
     known: HashMap<Key, Option<i128>>,
     solved: SolvedPositions,
     moves_left: usize,
 }
 
-/// Play must be known to end.
+/// Solves the positions that play reaches from many small random inputs. The caller must have
+/// proved that play ends, since the search does not detect cycles.
 pub(super) fn small_positions(setting: &Setting) -> SolvedPositions {
     let Setting { task, input, ref game, .. } = *setting;
     let reads_input = input.fields.iter().any(|field| task.moves_ask_for(&field.0));
@@ -76,7 +81,8 @@ impl Search<'_> {
         Some(())
     }
 
-    /// What each of `moves` is worth to the mover, or its Grundy value. `None` if the search gave up.
+    /// What each of `moves` is worth to the mover, or its Grundy value. `None` if the search gave
+    /// up.
     fn worths(&mut self, moves: &[Move], position: &Model) -> Option<Vec<i128>> {
         let (game, mut worths) = (&self.setting.game, Vec::new());
         for (nth, made) in listed_moves(moves, position)? {

@@ -1,4 +1,5 @@
-//! Holds the guess against the proved answers: exactly if it has an automaton, and else by running it.
+//! Compares the guess with the automaton that gives the true answers: on all inputs if the guess
+//! can be compiled to an automaton too, and otherwise by running it on samples.
 
 use boyi_automata::{Compiler, Error, Steps, satisfy};
 use boyi_cases::{Case, Dice};
@@ -13,14 +14,16 @@ use crate::proof::{Reason, Refutation};
 use crate::stop::{Stepped, Stop};
 use crate::task::{Python, Task};
 
-/// The steps for the automaton of a guess.
+/// The budget, in steps of `boyi_automata`, for compiling the guess to automata and comparing it.
 const GUESS_STEPS: u64 = 1_500_000_000;
-/// The inputs or rows that are drawn for running the guess, in equal shares for each value.
+/// How many samples the guess is run on: inputs, or rows of a list if the start is a sum over rows.
+/// Each outcome or Grundy value gets an equal share.
 const DRAWS: usize = 1_500;
 /// The longest list that is built around a row on which the guess may be wrong.
 const MAX_LENGTH: i128 = 1_000;
 
-/// An input, or a row, at which the guess may be wrong. `None` if it is right on every legal input.
+/// Compares the guess with `answers` on every legal input. Returns an input, or one row of its
+/// lists, at which the guess may be wrong, or `None` if it is always right.
 pub(super) fn exactly(
     task: &Task,
     subject: &Subject,
@@ -42,8 +45,8 @@ pub(super) fn exactly(
     steps.within(GUESS_STEPS, || {
         for (output, class) in &answers.classes {
             let wrong = compiler.set(forbidden(*output))?;
-            // Automata read only natural numbers, and only the variables of `legal` are known not
-            // to be negative.
+            // Automata read only natural numbers, and only the variables that `answers.legal` reads
+            // are known not to be negative. So refuse a guess that reads any other variable.
             if !wrong.tracks().iter().all(|track| answers.legal.tracks().contains(track)) {
                 return Err(Error::Unsupported("this guess").into());
             }
@@ -91,7 +94,7 @@ pub(crate) fn guessed_grundy_value(
     ))
 }
 
-/// The shortest inputs that have the `suspect` row first, and `other` in all the other rows.
+/// Short inputs whose lists have `suspect` as their first row, and `other` as every other row.
 fn with_rows(subject: &Subject, rows: &PartRows, suspect: &Model, other: &Model) -> Vec<Model> {
     let shortest =
         Ranges::implied_by(subject.input.legal).of(rows.index.to).lo.clamp(1, MAX_LENGTH);
@@ -110,9 +113,9 @@ fn with_rows(subject: &Subject, rows: &PartRows, suspect: &Model, other: &Model)
     [shortest, shortest + 1].into_iter().filter_map(of_length).collect()
 }
 
-/// Runs the real guess on `suspects`, and then on inputs of every size and value, smallest first.
-/// Lost starts are often too rare to be met by chance, so they are drawn from the automaton.
-/// Also says on how many inputs the guess was right.
+/// Runs the guess in Python on `suspects`, and then on inputs of every size and outcome, smallest
+/// first. Lost starts are often too rare to be met by chance, so the inputs are drawn from the
+/// automaton. Returns a refutation if it finds one, and on how many inputs the guess was right.
 pub(super) fn by_running(
     task: &Task,
     subject: &Subject,

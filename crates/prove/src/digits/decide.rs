@@ -7,7 +7,7 @@ use crate::checks::Decide;
 use crate::solver::Decision;
 use crate::stop::Stepped;
 
-/// The steps for one question.
+/// The budget, in steps of `boyi_automata`, for deciding whether one condition can hold.
 const QUESTION_STEPS: u64 = 600_000_000;
 
 pub(super) struct ByAutomata<'a>(pub(super) &'a Steps<'a>);

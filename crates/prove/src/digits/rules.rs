@@ -16,15 +16,17 @@ use crate::setting::Setting;
 use crate::stop::Stepped;
 use crate::task::{Play, Task};
 
-/// Each outcome as an output of an automaton, and as a value for the prover.
+/// Loss, draw and win, each as an automaton outputs it and as the prover's value for it.
 pub(super) const OUTCOMES: [(u64, i128); 3] = [(LOST, -1), (DRAWN, 0), (WON, 1)];
-/// The most parts of one sum that may be absent, since each doubles the cases.
+/// A move may leave a sum in which some parts exist only under a condition. Each such part doubles
+/// the cases, so at most this many are allowed.
 const MAX_OPTIONAL_PARTS: usize = 4;
 /// The most moves that one kind of position may list separately. Each must be compiled to several
 /// automata before learning can start.
 const MAX_MOVES: usize = 500;
-/// A bound on a parameter is kept only if its constant is at most this. To learn a larger bound,
-/// the learner would have to search positions beyond it.
+/// A declared bound on a field, such as `k <= 5`, is passed to the learner of automata only if its
+/// constant is at most this. To learn a larger bound, the learner would have to search positions
+/// beyond it.
 const MAX_KEPT_BOUND: i128 = 16;
 
 /// Translates the rules to terms. Fails early on what no automaton can express, such as a score.
@@ -55,7 +57,8 @@ pub(super) fn translate(task: &Task, input: &Input) -> Stepped<TermGame> {
     Ok(game)
 }
 
-/// The fields that the moves read.
+/// The *parameters* of the game: the input fields that `moves` reads, such as a limit `k` on a
+/// move.
 fn parameters(setting: &Setting) -> Vec<Term> {
     setting.input.variables_in(&setting.game.move_terms())
 }
@@ -121,7 +124,8 @@ fn without_equal_pairs(part: &NextPart) -> Vec<NextPart> {
     }
 }
 
-/// Splits `step` into one family of moves for each subset of its optional parts.
+/// Splits the move `step`, which may leave some parts of a sum only under a condition, into one
+/// case for each subset of those parts.
 pub(super) fn families(step: &Move) -> Stepped<Vec<MoveFamily>> {
     let choices = step.binders.iter().map(|binder| binder.variable).collect();
     let mut all =
@@ -156,8 +160,8 @@ fn endings(family: MoveFamily, worth: Term) -> impl Iterator<Item = MoveFamily> 
     OUTCOMES.into_iter().map(ending).filter(|family| !family.allowed.is_false())
 }
 
-/// A hint for the learner: who wins, according to the guess, at the starts of `kind`. `None` unless
-/// that can be said by the position and the parameters alone.
+/// A hint for the learner of automata: who wins, according to the guess, at the start positions of
+/// `kind`. `None` if that depends on more than the position and the fields in `parameters`.
 fn hint(setting: &Setting, kind: usize, parameters: &[Term]) -> Option<OutcomeHint> {
     let start = setting.game.start_parts().find(|part| part.kind == kind)?;
     let (fields, own) = (setting.input.variables(), &setting.game.kinds[kind].variables.numbers);
@@ -176,7 +180,8 @@ fn hint(setting: &Setting, kind: usize, parameters: &[Term]) -> Option<OutcomeHi
     (setting.subject.guess.is_some() && is_of_the_position).then_some(hint)
 }
 
-/// The game, and the valuations that would decide its starts.
+/// The game in the form that `boyi_automata` takes, and what an automaton could compute for each
+/// position to decide who wins, such as its outcome or its Grundy value.
 pub(super) fn number_game(setting: &Setting) -> Stepped<(NumberGame, &'static [Valuation])> {
     let (game, parameters) = (&setting.game, parameters(setting));
     let mut kinds = Vec::new();

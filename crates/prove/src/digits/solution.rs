@@ -20,11 +20,14 @@ const MAX_PRINTED_TRANSITIONS: usize = 4_000;
 /// Who wins each legal input. It is proved from the rules, and owes nothing to a guess.
 pub struct Solution {
     format: Format,
-    /// The outcome of an input. With `rows`, the Grundy value of one row.
+    /// Gives the outcome of an input. If `rows` is set, it gives the Grundy value of one row
+    /// instead.
     automaton: Automaton,
-    /// For each track of the automaton, the number of the input that it reads at [`row`].
+    /// For each number that the automaton reads, its place in the input, such as `n` or `a[i]`. The
+    /// index `i` is [`row`].
     arguments: Vec<Written>,
-    /// The indices of the rows, if the start is a sum of any length.
+    /// The range of row indices, if the start is a sum with one part for each row of the input's
+    /// lists.
     rows: Option<Written>,
 }
 
@@ -121,8 +124,9 @@ impl Solution {
     /// Whether the first player wins, as a term over [`Format::inputs`] that can be printed.
     /// `None` if the game has draws, or the automaton is too large to show.
     pub fn wins(&self) -> Option<Written> {
-        // The automaton outputs 0 for digits that are no position. Mapping the commonest value to 0
-        // too merges the states that only tell those two apart.
+        // The automaton outputs 0 for digits that spell no position, which no legal input gives. So
+        // the commonest output can become 0 too, which merges states and makes the printed table
+        // smaller.
         let steps = Steps::new(u64::MAX, &|| false);
         let usual = if self.rows.is_some() { LOST } else { boyi_automata::WON };
         let short = self.automaton.map(|output| output & !usual, &steps).ok()?;

@@ -10,18 +10,22 @@ use crate::setting::Setting;
 use crate::stop::Stepped;
 use crate::translate::Binder;
 
-/// A start that is a sum with one part for each row of some lists.
+/// Describes a start that is a sum with one part for each *row*, or index, of some lists, as in
+/// `Sum(a)` or `Sum(zip(a, b))`.
 pub(crate) struct PartRows {
     pub(crate) index: Binder,
-    /// Each element of a list at that index, and the variable that stands for it.
+    /// Each list element that is read at `index`, such as `a[i]`, and the variable that stands for
+    /// it.
     pub(crate) elements: Vec<(Term, Term)>,
 }
 
 pub(super) struct StartValues {
-    /// The outcome of an input. With `rows`, the Grundy value of one row.
+    /// Gives the outcome of an input. If `rows` is set, it gives the Grundy value of one row
+    /// instead.
     pub(super) automaton: Automaton,
     pub(super) rows: Option<PartRows>,
-    /// All the legal inputs or rows, and perhaps more. Every number of one is a natural.
+    /// Accepts every legal input (or row, if `rows` is set), and perhaps some illegal ones. The
+    /// numbers that it reads are proved not to be negative.
     pub(super) legal: Automaton,
     /// For each output of the automaton, the members of `legal` that have it.
     pub(super) classes: Vec<(u64, Automaton)>,

@@ -1,4 +1,5 @@
-//! Builds a [`TermGame`]: runs `start`, and then `moves` on each new shape of position that appears.
+//! Builds a [`TermGame`]: runs `start`, and then `moves` on each new shape of position that
+//! appears.
 
 use boyi_syntax::tree::Ending;
 use boyi_term::{FoldOp, NO_MAXIMUM, Node, Term};
@@ -235,7 +236,9 @@ impl Builder<'_> {
         Ok(if machine.need(turn, NAMES_A_PLAYER)? == 0 { for_first } else { -for_first })
     }
 
-    /// The moves that `draft` stands for, one for each shape that it may lead to.
+    /// Converts `draft`, whose next position is a Python value, into moves between kinds of
+    /// position. With [`View::Whole`] there is one move for each shape that the next position may
+    /// have.
     fn settle(
         &mut self,
         machine: &mut Machine,
@@ -307,8 +310,8 @@ impl Builder<'_> {
     }
 }
 
-/// The names of the fields, if the start consists of distinct fields and nothing else, such as `(a,
-/// b)`.
+/// The names of the input fields, if the start consists of distinct fields and nothing else, such
+/// as `(a, b)`. The written proof then uses them for the position.
 fn field_names(contents: &Contents) -> Option<Vec<String>> {
     let names: Vec<_> = match (&contents.numbers[..], &contents.lists[..]) {
         ([], [list]) => match list.pieces.first()?.value {

@@ -1,4 +1,4 @@
-//! Reads the declared fields as unknowns, and their bounds as a condition.
+//! Makes variables for the declared fields, and turns their bounds into a condition on them.
 
 use boyi_cases::{Expr, Field, Kind};
 use boyi_term::{Column, FoldOp, Node, Operator, Ranges, Term};
@@ -11,9 +11,10 @@ use crate::tuning;
 pub(super) struct Reader<'a> {
     pub(super) machine: Machine<'a>,
     lengths: Option<&'a Lengths>,
-    /// The integer fields so far.
+    /// The integer fields read so far, which later bounds may name.
     scope: Vec<(String, Term)>,
-    /// What `i` means in a bound.
+    /// The value of `i` in a declared bound such as `a[i] <= i`: the index of the current element,
+    /// from 1.
     index: Term,
     pub(super) legal: Vec<Term>,
 }
@@ -109,7 +110,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Runs `read` with `i` as the index, from 1, and forgets the fields that it declares.
+    /// Runs `read` with `i` as the 1-based index that bounds may use. The fields that `read`
+    /// declares go out of scope afterwards.
     fn at_index<T>(
         &mut self,
         i: Term,
@@ -134,7 +136,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The integer field `name`, or the length of the word `name`: as given, or else unknown.
+    /// The term for the integer field `name`, or for the length of the word `name`: a constant if
+    /// `lengths` fixes it, and else a new variable.
     fn number(&self, name: &str, shown_as: &str) -> Term {
         match self.lengths.into_iter().flatten().find(|length| length.0 == name) {
             Some(&(_, length)) => Term::int(length),
@@ -142,7 +145,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The unknowns of `field`, whose variables are named after `name`.
+    /// Makes the variables for `field`, named after `name`, and adds its bounds to `legal`.
     pub(super) fn field(&mut self, field: &Field, name: &str) -> Translated<Unknowns> {
         let unknowns = match field.kind() {
             Kind::Int { lo, hi, step, .. } => {
@@ -186,8 +189,8 @@ impl<'a> Reader<'a> {
                 return self.machine.refuse(construct);
             }
         };
-        // A cap on the sum over all cases bounds one case only if the other cases cannot be
-        // negative.
+        // A limit such as "the sum of `n` over all cases is at most 10^5" bounds `n` in one case
+        // only if `n` cannot be negative in the others.
         if let (Some(cap), Kind::Int { lo, .. } | Kind::Ints { lo, .. }) =
             (field.sum_cap(), field.kind())
             && lo.constant().is_some_and(|lo| lo >= 0)
@@ -261,8 +264,8 @@ impl<'a> Reader<'a> {
         let (height, width) = (self.bound(height)?, self.bound(width)?);
         let element = self.machine.need(Element::of(row), "the field of this grid")?;
         let is_text = matches!(element, Element::Letter(_));
-        // Bounds that use `i` are left out, whether it counts rows or cells. That only widens what
-        // is proved.
+        // Bounds on a cell that use the index `i` are left out. That is sound: the proof then
+        // covers some illegal inputs too.
         let index = Term::variable("i");
         let require_cell = |reader: &mut Self, cell: Term| {
             let mark = reader.legal.len();
@@ -295,7 +298,8 @@ impl<'a> Reader<'a> {
         Ok(Unknowns::Grid { height: i.to, width: j.to, stride, cells, is_text })
     }
 
-    /// Lists of one unknown length. The bounds of each may use those before it.
+    /// Makes lists that share one unknown `length`, such as the columns of a table. The bounds of
+    /// each list may use the same row of the lists before it.
     fn columns(&mut self, length: Term, lists: &[(&str, Element)]) -> Translated<Unknowns> {
         let binder = Binder::over_indices(length.greatest(0));
         let (mark, mut columns) = (self.legal.len(), Vec::new());
@@ -314,7 +318,7 @@ impl<'a> Reader<'a> {
         Ok(Unknowns::Long(binder.to, columns))
     }
 
-    /// Requires `condition` for every choice of `binders`.
+    /// Adds to `legal` that `condition` holds for all values of the loop variables `binders`.
     fn require_throughout(&mut self, binders: &[Binder], condition: Term) {
         let variables = Vec::from_iter(binders.iter().map(|binder| binder.variable));
         for fact in condition.conjuncts().into_iter().filter(|fact| fact.mentions_any(&variables)) {
@@ -322,7 +326,8 @@ impl<'a> Reader<'a> {
                 self.legal.push(Binder::tally(binders, !fact).at_most(0));
                 continue;
             };
-            // For `x <= hi`, the fold is the maximum of `x`, as the guess would write it.
+            // State "every `a[i] <= hi`" as `max(a) <= hi`, so that a `max(a)` in the guess is the
+            // same term.
             let (_, mut varying) = excess.linear();
             varying.retain(|part| part.0.mentions_any(&variables));
             let varying = Term::combination(0, &varying);

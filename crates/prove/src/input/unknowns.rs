@@ -1,4 +1,5 @@
-//! The unknowns of one field, as a Python value and as part of a model.
+//! The variables that stand for one input field: as a Python value, and to and from concrete
+//! values.
 
 use boyi_cases::Value as FieldValue;
 use boyi_term::{Column, Model, Term};
@@ -8,15 +9,16 @@ use crate::translate::{Binder, Piece, PyValue, Seq, SeqKind};
 pub(super) enum Unknowns {
     Int(Term),
     Ints(Vec<Term>),
-    /// One or more lists of this length, which is not known.
+    /// One or more lists that share an unknown length. The term is that length.
     Long(Term, Vec<Column>),
-    /// A word, with its length unless other fields decide that.
+    /// A string, as the codes of its letters. `own_length` is its length, unless other fields fix
+    /// that.
     Word {
         codes: Box<Unknowns>,
         own_length: Option<Term>,
     },
     Rows(Vec<Vec<Unknowns>>),
-    /// Any number of rows of integers, as a `Long` with a list for each field.
+    /// Any number of rows of integers. It holds a `Long` with one list for each field of a row.
     LongRows(Box<Unknowns>),
     /// A grid of any size. Row `i` begins at `cells[i * stride]`.
     Grid {

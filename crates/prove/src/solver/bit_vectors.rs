@@ -1,7 +1,7 @@
 //! A condition as an exact SMT-LIB query over bit-vectors.
 //!
-//! The condition itself must bound each of its variables. One width then holds every term, so
-//! nothing wraps.
+//! The condition itself must bound each of its variables. One bit width is then chosen that is
+//! large enough for every subterm, so no arithmetic overflows.
 
 use std::fmt::Write;
 
@@ -12,12 +12,14 @@ const MAX_WIDTH: u32 = 126;
 
 pub(super) struct BitVectors {
     pub(super) script: Script,
-    /// The wanted variables that the condition does not mention, for which any value will do.
+    /// Variables whose values the caller wants, but which the condition does not mention. Any value
+    /// will do for them.
     pub(super) free: Vec<Term>,
     width: u32,
 }
 
-/// Splits `difference` into `left - right`, neither with a negative factor.
+/// Splits `difference` into `left - right`, neither with a negative coefficient: `a - b + 1` gives
+/// `a + 1` and `b`.
 fn sides(difference: Term) -> (Term, Term) {
     let (constant, mut parts) = difference.linear();
     parts.retain(|part| part.1 > 0);
@@ -55,7 +57,7 @@ impl BitVectors {
         Some(encoded)
     }
 
-    /// The integer that the solver's bits stand for.
+    /// The integer that the SMT solver's bits stand for.
     pub(super) fn signed(&self, bits: i128) -> i128 {
         (bits << (i128::BITS - self.width)) >> (i128::BITS - self.width)
     }

@@ -1,4 +1,5 @@
-//! One question, put to the solver in ever more exact forms until it is settled.
+//! Decides whether a condition can hold, by giving the SMT solver ever more exact encodings of it
+//! until one is settled.
 
 use std::time::{Duration, Instant};
 
@@ -20,9 +21,11 @@ use crate::tuning;
 pub(crate) enum Decision {
     /// The condition holds for no values at all.
     Never,
-    /// It holds here, by exact evaluation. The value of a fold is still only the solver's choice.
+    /// The condition holds for these values, by exact evaluation. The value of a fold is still only
+    /// the SMT solver's choice, and perhaps no real list gives it.
     Example(Model),
-    /// Not settled. The model, if there is one, fits all that the solver was told.
+    /// Not settled. The values, if there are any, satisfy a weaker condition that the SMT solver
+    /// was given, but perhaps not the real one.
     Open(Option<Model>),
 }
 
@@ -41,7 +44,7 @@ impl Decision {
     }
 }
 
-/// How long the solver may take over one form of a question.
+/// How long the SMT solver may take over one form of a question.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effort {
     Glance,
@@ -57,11 +60,11 @@ pub(crate) struct Decider<'a> {
     started: Instant,
     /// What is left of the allowance, apart from its time.
     pub(crate) left: Allowance,
-    /// When the present attempt must give way to the next.
+    /// The time at which the current route must stop, so that the next one gets its turn.
     pub(crate) yield_at: Option<Instant>,
-    /// What is being proved, which names the saved queries.
+    /// The step of the proof under way, such as `all moves`. Each saved query is labelled with it.
     pub(crate) topic: String,
-    /// The queries that the solver found unsatisfiable.
+    /// The queries that the SMT solver found unsatisfiable.
     pub(crate) settled: Vec<Query>,
 }
 
@@ -94,7 +97,7 @@ impl<'a> Decider<'a> {
         if must_yield || self.process.is_cancelled() { Err(Stop::Spent) } else { Ok(()) }
     }
 
-    /// Runs `work`, whose queries are no part of the proof.
+    /// Runs `work` without saving its queries, because the verdict does not rest on them.
     pub(crate) fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.settled.len();
         let result = work(self);
@@ -102,7 +105,8 @@ impl<'a> Decider<'a> {
         result
     }
 
-    /// Whether `condition` can hold. A model also gives values to the unknowns of `wanted`.
+    /// Whether `condition` can hold. If so, the answer also has values for the variables, list
+    /// elements and folds in `wanted`.
     pub(crate) fn decide(
         &mut self,
         condition: Term,
@@ -125,9 +129,9 @@ impl<'a> Decider<'a> {
         self.decide_with(condition & instances.lemmas(), wanted, effort, tuning::LEMMA_ROUNDS)
     }
 
-    /// Like `decide`, for a `condition` that already includes the lemmas about its folds. If a
-    /// model has false products or xors, lemmas are added and the solver is asked again, up to
-    /// `rounds` times.
+    /// Like `decide`, for a `condition` that already includes the lemmas about its folds. If the
+    /// SMT solver's values for products or xors are false, lemmas are added and it is asked again,
+    /// up to `rounds` times.
     pub(super) fn decide_with(
         &mut self,
         condition: Term,
@@ -218,7 +222,8 @@ impl<'a> Decider<'a> {
         } else if split.parts().len() > tuning::MAX_GLANCED_TERMS {
             tries.drain(..2);
         }
-        // The split may have cancelled a term whose value is still needed.
+        // `residues::split` may have cancelled a term whose value is still needed, so ask for the
+        // values of the original condition's terms too.
         let mut wanted = [wanted, &visible(&[condition])].concat();
         wanted.retain(|&term| Arithmetic::Linear.hides(term));
         for (form, effort) in tries {
@@ -244,7 +249,8 @@ impl<'a> Decider<'a> {
         Ok(checked(answer, condition))
     }
 
-    /// The solver's own answer, whose model is not yet confirmed.
+    /// Runs one query, and charges it to the allowance. The values in the answer are the SMT
+    /// solver's own, not yet checked by exact evaluation.
     fn ask(
         &mut self,
         script: &Script,
@@ -314,12 +320,13 @@ fn unknowns_only(model: &Model) -> Model {
     model
 }
 
-/// `model` without the solver's values for hidden operations, if `condition` really holds in it.
+/// `model` without the SMT solver's values for products, quotients and xors, if `condition` still
+/// holds when those are computed exactly.
 fn confirmed(condition: Term, model: &Model) -> Option<Model> {
     Some(unknowns_only(model)).filter(|exact| exact.holds(condition))
 }
 
-/// `answer`, if it settles the question.
+/// `answer`, if it is "never", or has values that really satisfy `condition`.
 fn checked(answer: Decision, condition: Term) -> Option<Decision> {
     match answer {
         Decision::Never => Some(Decision::Never),

@@ -12,7 +12,7 @@ use super::process::limits;
 const NAMES: [&str; 2] = ["cvc5", "z3"];
 /// The environment variable that names the SMT solver, for commands that have no flag for it.
 const VARIABLE: &str = "BOYI_SOLVER";
-/// The first z3 that is quick at remainders.
+/// The first release of z3 that is quick at remainders.
 const CURRENT_Z3: (u32, u32) = (4, 12);
 const VERSION_TIME: Duration = Duration::from_secs(1);
 
@@ -36,8 +36,8 @@ pub(super) struct SmtSolver {
 pub struct UnusableSolver(String);
 
 impl SmtSolvers {
-    /// The one that `BOYI_SOLVER` names, or none if it says `none`. Without that variable, each of
-    /// cvc5 and z3 that is on the path or was installed with boyi.
+    /// The SMT solver that `BOYI_SOLVER` names, or none if it says `none`. Without that variable,
+    /// each of cvc5 and z3 that is on the path or was installed with boyi.
     pub fn find() -> Result<Self, UnusableSolver> {
         match std::env::var_os(VARIABLE).filter(|name| !name.is_empty()) {
             Some(name) if name == "none" => Ok(Self::default()),
@@ -46,17 +46,19 @@ impl SmtSolvers {
         }
     }
 
-    /// Only the one with this name or path. One that is neither cvc5 nor z3 gets no arguments.
+    /// Only the SMT solver with this name or path. If it is neither cvc5 nor z3, it is run with no
+    /// arguments.
     pub fn at(path: &OsStr) -> Result<Self, UnusableSolver> {
         Ok(Self(vec![SmtSolver::at(path)?]))
     }
 
-    /// Whether there is none.
+    /// Whether there is no SMT solver.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// The name of the only one, if it is a z3 so old that it is slow at remainders.
+    /// The name of the SMT solver, if there is just one and it is a z3 so old that it is slow at
+    /// remainders.
     pub fn only_slow(&self) -> Option<&str> {
         match &self.0[..] {
             [only] if only.is_slow => Some(&only.name),
@@ -65,8 +67,8 @@ impl SmtSolvers {
     }
 }
 
-/// Where a program lies that was installed in one Python environment with this executable. pipx
-/// and `uv tool` put only boyi itself on the path.
+/// The paths of the program `name`, if it was installed in the same Python environment as this
+/// executable. They are needed because pipx and `uv tool` put only boyi itself on the path.
 fn beside_executable(name: &str) -> Vec<PathBuf> {
     let executable = std::env::current_exe().and_then(|path| path.canonicalize());
     let Some(folder) = executable.as_deref().ok().and_then(|path| path.parent()) else {

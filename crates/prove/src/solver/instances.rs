@@ -1,9 +1,10 @@
-//! What the solver is told about folds, which it sees as fresh integers.
+//! What the SMT solver is told about folds, which it sees as fresh integers.
 //!
-//! A fold is a quantifier in disguise. "Some element accounts for the total" becomes a lemma about
-//! a fresh index, and "no element exceeds the total" becomes one lemma for each index that the
-//! query names. Those lemmas may name further indices, so they come in generations. Every lemma
-//! is true of all lists, for some value of its fresh indices.
+//! A fold speaks of all elements of a list, but queries have no quantifiers. For `m = max(a)`,
+//! "some element equals `m`" becomes the lemma `a[j] == m` for a fresh index `j`, and "no element
+//! exceeds `m`" becomes `a[i] <= m` for each index `i` that the query names. Those lemmas may name
+//! further indices, so they are added in rounds, called *generations*. Every lemma is true of all
+//! lists, for some value of its fresh indices.
 
 use boyi_term::{Column, Fold, FoldOp, Node, Term, subterms};
 use hashbrown::HashSet;
@@ -41,11 +42,12 @@ pub(super) struct Instances {
     scanner: Scanner,
     places: Vec<Named>,
     ceilings: Vec<Ceiling>,
-    /// Indices that are tried in the folds which read no list.
+    /// The indices at which to state the bound "element <= total" for a fold whose body reads no
+    /// list.
     indices: Vec<Term>,
-    /// The fresh indices.
+    /// The fresh index variables that lemmas have introduced, such as `j` in `a[j] == max(a)`.
     picked: Vec<Term>,
-    /// The folds that have been treated, and how.
+    /// Which kinds of lemma have been added for which term, so that none is added twice.
     treated: HashSet<(Term, Treatment)>,
     /// The folds that skip no index and contain no other fold. The flag is `false` if the query
     /// only asks whether the fold is 0.
@@ -67,7 +69,8 @@ enum Treatment {
 }
 
 impl Instances {
-    /// The first generation of lemmas for `condition`, and for `wanted`, whose values are asked for.
+    /// The first generation of lemmas for `condition`, and for `wanted`, whose values are asked
+    /// for.
     pub(super) fn of(condition: Term, wanted: &[Term]) -> Self {
         let mut instances = Self::default();
         wanted.iter().for_each(|&term| instances.scanner.scan_value(term));
@@ -96,7 +99,8 @@ impl Instances {
         self.places.iter().map(|place| Term::at(place.column, place.index)).collect()
     }
 
-    /// Names the elements on both sides of each one that is named.
+    /// For each element `a[i]` that the lemmas mention, adds `a[i - 1]` and `a[i + 1]`, so that the
+    /// next lemmas cover them too.
     pub(super) fn add_neighbours(&mut self) {
         for nth in 0..self.places.len() {
             let Named { column, index, ref change } = self.places[nth];
@@ -108,8 +112,8 @@ impl Instances {
         }
     }
 
-    /// Adds the next generation of lemmas: each ceiling bounds each element named so far. Returns
-    /// `false` if there were none to add.
+    /// Adds a round of lemmas such as `a[i] <= max(a)`: one for each fold that bounds its elements,
+    /// and each element mentioned so far. Returns `false` if there were none to add.
     pub(super) fn deepen(&mut self) -> bool {
         let (lemmas, places, indices) = (self.lemmas.len(), self.places.len(), self.indices.len());
         let mut next = 0;
@@ -154,7 +158,8 @@ impl Instances {
             return;
         }
         let element = fold.element(index);
-        // If only "is it 0" matters, a weaker lemma without arithmetic is enough, and is quicker.
+        // If the query only asks whether the total is 0, a weaker lemma without arithmetic is
+        // enough, and is quicker.
         let bound =
             if is_test { element.above(0).implies(total.above(0)) } else { element.at_most(total) };
         self.lemmas.push(covers.implies(bound));
@@ -166,8 +171,8 @@ impl Instances {
         self.take_in(change);
     }
 
-    /// Records the elements that the scanner has found, and adds lemmas for the folds that it has
-    /// found. `change` is that of the lemma in which they occur.
+    /// Records the list elements that the scanner has found, and adds lemmas for the folds that it
+    /// has found. `change` has the indices that a move changes in the lemma where they occur.
     fn take_in(&mut self, change: &Change) {
         for element in std::mem::take(&mut self.scanner.elements) {
             if let Node::At(column, index) = *element.node()
@@ -200,7 +205,9 @@ impl Instances {
         if is_numeric && !has_inner_fold(&fold) && self.treated.insert((total, Treatment::Joined)) {
             self.join_holes(total, &fold, detail == Detail::Residue);
         }
-        // The parity of a sum with holes follows from that of the whole sum, and no element bounds it.
+        // Only a remainder of this sum matters, and the sum skips some indices (its `holes`).
+        // `join_holes` has tied it to the whole sum, and lemmas about single elements would not
+        // help.
         if detail == Detail::Residue
             && fold.op == FoldOp::Sum
             && !fold.holes.is_empty()
@@ -218,8 +225,8 @@ impl Instances {
             }
         }
         let is_monotone = is_count || fold.op == FoldOp::Max;
-        // A plain fold with holes needs no indices of its own. `join_holes` ties it to the whole
-        // fold, whose lemmas cover it.
+        // A fold that skips some indices (its `holes`), and is neither a count nor a choice, needs
+        // no fresh index of its own. `join_holes` ties it to the whole fold, whose lemmas cover it.
         let is_plain = !is_count && !matches!(fold.body.node(), Node::IfElse(..));
         let is_joined = is_plain && !fold.holes.is_empty() && !has_inner_fold(&fold);
         if (helps == Helps::Larger || !is_monotone)
@@ -257,8 +264,8 @@ impl Instances {
         }
     }
 
-    /// For each hole, adds the lemma that the fold without the hole equals `total` combined with
-    /// that element. Also says what `total` is if the holes leave nothing.
+    /// For each index `h` that `fold` skips, adds a lemma such as `sum(a) == total + a[h]`, where
+    /// `total` is the value of `fold`. Also says what `total` is if no element is left.
     fn join_holes(&mut self, total: Term, fold: &Fold, is_residue: bool) {
         for &hole in &fold.holes {
             let mut wider = fold.clone();
@@ -310,7 +317,8 @@ fn index_reading(read: Term, target: Term) -> Term {
     if factor == 0 || offset.has_index() { target } else { (target - offset).quotient(factor) }
 }
 
-/// The indices `t` for which the body of `fold` asks whether its index is at most `t`.
+/// Each `t` for which the body of `fold` tests `index <= t`. Such tests come from a list that was
+/// cut or joined, as in `a[:i] + a[i + 1:]`.
 pub(super) fn splits(fold: &Fold) -> Vec<Term> {
     let split = |part: Term| {
         let Node::AtMostZero(x) = *part.node() else { return None };

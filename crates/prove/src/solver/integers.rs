@@ -5,10 +5,11 @@ use std::fmt::Write;
 
 use boyi_term::{Node, Op, Term, subterms};
 
-/// Solvers are slow at remainders by larger constants.
+/// The greatest constant divisor that the SMT solver is given as it is. SMT solvers are slow at
+/// larger ones, so such a quotient or remainder becomes a fresh variable with lemmas.
 const MAX_DIRECT_DIVISOR: i128 = 10_000;
 
-/// A query, and the terms whose values the solver chooses.
+/// A query, and the terms whose values the SMT solver chooses.
 pub(super) struct Script {
     pub(super) text: String,
     pub(super) unknowns: Vec<Term>,
@@ -17,12 +18,12 @@ pub(super) struct Script {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Arithmetic {
     Linear,
-    /// Products and quotients are given to the solver as they are.
+    /// Products and quotients are given to the SMT solver as they are.
     Nonlinear,
 }
 
 impl Arithmetic {
-    /// Whether the solver sees `term` as a fresh integer.
+    /// Whether the SMT solver sees `term` as a fresh integer.
     pub(super) fn hides(self, term: Term) -> bool {
         let is_direct = |divisor: Term| {
             divisor.constant().is_some_and(|value| (1..=MAX_DIRECT_DIVISOR).contains(&value))
@@ -38,7 +39,8 @@ impl Arithmetic {
     }
 }
 
-/// The terms in `roots` that reach the solver, each after its parts: all but the inside of folds.
+/// The subterms of `roots` that can appear in a query, each after its operands. That is all but
+/// those inside a fold.
 pub(super) fn visible(roots: &[Term]) -> Vec<Term> {
     subterms(roots, |term| !matches!(*term.node(), Node::Fold(_)))
 }
@@ -69,7 +71,8 @@ pub(super) fn connective(node: &Node, name: &dyn Fn(Term) -> String) -> Option<S
     Some(format!("({operator} {})", operands.join(" ")))
 }
 
-/// Asks whether `condition` can hold. The unknowns of `wanted` get values too.
+/// The query whether `condition` can hold. The variables, list elements and folds in `wanted` get
+/// values too.
 pub(super) fn script(condition: Term, wanted: &[Term], arithmetic: Arithmetic) -> Script {
     let terms = visible(&[&[condition], wanted].concat());
     let lists = BTreeSet::from_iter(terms.iter().filter_map(|term| match *term.node() {

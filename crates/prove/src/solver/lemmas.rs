@@ -1,16 +1,18 @@
-//! What the solver is told about the products, quotients, roots and bitwise operations that it sees
-//! as fresh integers. Every lemma is linear in them, and true for all values of the variables.
+//! What the SMT solver is told about the products, quotients, roots and bitwise operations that it
+//! sees as fresh integers. Every lemma is linear in them, and true for all values of the variables.
 
 use std::collections::BTreeSet;
 
 use super::integers::{Arithmetic, visible};
 use boyi_term::{Model, Node, Op, Ranges, Term};
 
-/// Lemmas about pairs are made for at most this many terms of one kind.
+/// Lemmas that relate two products, or two xors, pair each one with at most this many others.
 const MAX_PAIRED: usize = 32;
-/// A xor of numbers with at most this many bits is spelt out.
+/// A xor of numbers with at most this many bits gets a lemma that gives its exact value, bit by
+/// bit.
 const SMALL_BITS: u32 = 4;
-/// Remainders of products are followed for constant divisors up to this.
+/// If a query takes a remainder by a constant `m` up to this, it may get lemmas about its products
+/// modulo `m`.
 const MAX_RESIDUE: i128 = 12;
 
 /// `value` is `quotient * divisor`.
@@ -21,15 +23,15 @@ struct Multiple {
     divisor: Term,
 }
 
-/// The operations of one query that the solver sees as fresh integers: products, quotients, roots
-/// and bitwise operations.
+/// The operations of one query that the SMT solver sees as fresh integers: products, quotients,
+/// roots and bitwise operations.
 pub(super) struct Hidden {
     terms: Vec<Term>,
     multiples: Vec<Multiple>,
     xors: Vec<Term>,
     /// The small constants that the query divides by.
     moduli: BTreeSet<i128>,
-    /// Whether it divides by a constant that is no power of two.
+    /// Whether the query divides by a constant that is no power of two.
     has_long_division: bool,
 }
 
@@ -81,7 +83,7 @@ impl Hidden {
         !self.xors.is_empty()
     }
 
-    /// Whether all its arithmetic is cheap on bit-vectors.
+    /// Whether all of the query's arithmetic is cheap on bit-vectors.
     pub(super) fn suits_bits(&self) -> bool {
         !self.has_long_division && !self.is_nonlinear()
     }
@@ -116,7 +118,8 @@ impl Hidden {
                 continue;
             }
             lemmas.extend(operands.iter().map(|&operand| triangle(operand, xor ^ operand, xor)));
-            // The operand that has the top bit of the xor lies above the xor of the others.
+            // If the xor is positive, some operand has its top bit, and is greater than the xor of
+            // the other operands.
             lemmas.push(
                 xor.above(0).implies(Term::any(operands.iter().map(|&x| (xor ^ x).below(x)))),
             );
@@ -132,7 +135,8 @@ impl Hidden {
         Term::all(lemmas)
     }
 
-    /// Further lemmas that rule out `model`, which holds the solver's values for the hidden terms.
+    /// True lemmas that `model` violates, because the SMT solver gave a product, quotient or xor a
+    /// false value there. Adding them makes it look for other values.
     pub(super) fn corrections(&self, model: &Model) -> Term {
         let mut lemmas = Vec::new();
         for &Multiple { value, quotient, divisor } in &self.multiples {
@@ -156,9 +160,9 @@ impl Hidden {
         Term::all(lemmas.into_iter().filter(|&lemma| !evaluator.holds(lemma)))
     }
 
-    /// A restriction under which the hidden operations become linear and exact: it fixes divisors
-    /// to their values in `model`, and keeps the operands of xors small. It is not true in general,
-    /// so a solution found under it is real, but finding none proves nothing.
+    /// A restriction under which the products, quotients and xors become linear and exact: it fixes
+    /// divisors to their values in `model`, and keeps the operands of xors small. It is not true in
+    /// general, so a solution found under it is real, but finding none proves nothing.
     pub(super) fn exact_case(&self, model: &Model) -> Term {
         let size = |term| model.value(term).map(i128::unsigned_abs);
         // Of a product, only the smaller factor is fixed.

@@ -1,5 +1,5 @@
-//! Finds real lists that satisfy a condition. An ordinary model gives only the values of the folds
-//! and of a few elements, and there may be no list that fits it.
+//! Finds real lists that satisfy a condition. An SMT solver gives only the values of the folds and
+//! of a few elements, and there may be no list that has those values.
 
 use std::collections::BTreeMap;
 
@@ -47,8 +47,8 @@ impl Decider<'_> {
         Ok(None)
     }
 
-    /// An example with lists of any length. The solver chooses a few elements, and the gaps between
-    /// them are filled.
+    /// An example with lists of any length. The SMT solver chooses a few elements, and the gaps
+    /// between them are filled.
     fn long_example(&mut self, condition: Term, wanted: &[Term]) -> Stepped<Option<Model>> {
         // A fold over the pairs of a long list would take minutes to evaluate.
         if closed_folds(condition).iter().any(has_inner_fold) {

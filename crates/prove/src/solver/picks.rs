@@ -1,5 +1,5 @@
-//! Elements that are sure to exist, such as one that is as large as the maximum. They account for
-//! the value of a fold, and they are where a winning move is looked for.
+//! *Picks*: list elements that are sure to exist, such as one that equals the maximum. They give
+//! lemmas about the value of a fold, and they are where a winning move is looked for.
 
 use boyi_term::{Column, Fold, FoldOp, Interval, NO_MAXIMUM, Term};
 
@@ -12,9 +12,9 @@ pub(crate) struct Pick {
     pub(crate) index: Term,
     pub(crate) premise: Term,
     pub(crate) property: Term,
-    /// The property without the bounds of the index, for people.
+    /// `property` without the bounds on the index, for the written proof.
     pub(crate) meaning: Term,
-    /// The same in words, for where that formula is too long.
+    /// `meaning` in words, for where that formula is too long to print.
     pub(crate) gist: &'static str,
 }
 
@@ -40,7 +40,7 @@ pub(crate) fn has_inner_fold(fold: &Fold) -> bool {
     fold.body.parts().iter().any(|part| part.has_index() && part.as_fold().is_some())
 }
 
-/// The folds of `term` that lie in no other fold's loop.
+/// The folds in `term` that do not depend on the index of an enclosing fold.
 pub(crate) fn closed_folds(term: Term) -> Vec<Fold> {
     term.parts().into_iter().filter(|part| !part.has_index()).filter_map(Term::as_fold).collect()
 }
@@ -75,7 +75,8 @@ pub(crate) fn picks(fold: &Fold) -> Vec<Pick> {
         let pick =
             Pick::of(fold, total.above(0), |i| fold.without(i).term().below(fold.element(i)));
         picks.push(Pick { gist: "has the top bit of the xor", ..pick });
-        // An even number of equal elements has the xor 0.
+        // An even number of equal elements has the xor 0. So if the length is even and the xor is
+        // not 0, some element differs from the xor, and removing it leaves a xor other than 0.
         let premise = total.differs(0) & !is_odd(fold.size());
         picks.push(Pick::of(fold, premise, |i| fold.without(i).term().differs(0)));
     } else {
@@ -113,8 +114,8 @@ pub(crate) fn step_pick(column: Column, length: Term) -> Pick {
 /// An element `x` of a list of different numbers, other than the least, such that `x - 1` is not in
 /// the list. With a `sign` of -1 it is one other than the greatest, and `x + 1` is missing.
 ///
-/// If there is none, each element leads down to the least by steps of 1. The n numbers are then
-/// the run from the least upwards, and their sum is that of an arithmetic series.
+/// If there is no such element, the `n` numbers are consecutive, and their sum is that of an
+/// arithmetic series. So the premise for its existence is that the sum is any other.
 pub(crate) fn gap_pick(column: Column, length: Term, sign: i128) -> Pick {
     let at = |i| Term::at(column, i) * sign;
     let all = Binder::over_indices(length);

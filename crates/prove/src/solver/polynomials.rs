@@ -1,5 +1,5 @@
-//! Lemmas that come from multiplying out: that a product of sums is a sum of products, that a xor of
-//! choices is a choice of xors, and that some quadratic forms are never zero.
+//! Lemmas that come from multiplying out: that a product of sums is a sum of products, that a xor
+//! of choices is a choice of xors, and that some quadratic forms are never zero.
 
 use std::collections::BTreeMap;
 
@@ -57,9 +57,9 @@ impl Polynomial {
         Term::sum(self.0.iter().map(|(factors, &coefficient)| product(factors) * coefficient))
     }
 
-    /// The lemma that the part of degree two is zero only at (0, 0). It holds for `a·x² + b·xy +
-    /// c·y²` if the discriminant `b² − 4ac` is not a square, since another zero would make its root
-    /// rational.
+    /// The lemma that this polynomial's part of degree two, `a·x² + b·xy + c·y²`, is zero only at
+    /// `x = y = 0`. It holds if the discriminant `b² − 4ac` is not a square, since `x / y` would
+    /// otherwise have to be irrational.
     fn irrationality(&self) -> Option<Term> {
         let quadratic = self.0.iter().filter(|part| part.0.len() == 2);
         let form =
@@ -127,7 +127,8 @@ fn in_sorted_terms(term: Term) -> Term {
     })
 }
 
-/// The `irrationality` lemma of each quadratic form that `condition` compares with a number.
+/// For each quadratic form that `condition` compares, such as `x*x - 2*y*y`, the lemma that it is
+/// zero only at `x = y = 0`, where that is true.
 pub(super) fn irrationalities(condition: Term) -> Term {
     let lemma = |term: Term| match *term.node() {
         Node::AtMostZero(x) | Node::IsZero(x) => {

@@ -1,8 +1,8 @@
 //! How sums over different stretches of one list are related.
 //!
-//! For a list `a`, the solver gets a function `P` with `P(i + 1) = P(i) + a[i]`, and learns that
-//! `sum(a[i:j])` is `P(j) - P(i)`. A sum over a list that a move has cut, shifted or joined is first
-//! split into such stretches. The step of `P` is stated only near the ends of the stretches.
+//! For a list `a`, the SMT solver gets a function `P` with `P(i + 1) = P(i) + a[i]`, and learns
+//! that `sum(a[i:j])` is `P(j) - P(i)`. A sum over a list that a move has cut, shifted or joined is
+//! first split into such stretches. The step of `P` is stated only near the ends of the stretches.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,8 @@ use boyi_term::{Column, Fold, Node, Term};
 
 use super::instances::splits;
 
-/// A sum whose body changes its form at more places than this is left alone.
+/// A sum whose body tests its index against more places than this, as in `x if i <= p else y`, gets
+/// no lemmas about prefix sums.
 const MAX_SPLITS: usize = 4;
 /// For each end `e` of a stretch, the SMT solver is told `P(i + 1) = P(i) + a[i]` for `i` from
 /// `e - 1` up to, but not including, `e + STEPS_AFTER`. Three indices are enough for a sum over
@@ -38,7 +39,8 @@ impl Stretch {
         Self { body, from: self.from + shift, to: self.to + shift }
     }
 
-    /// The same sum in parts, in none of which the body compares its index with anything.
+    /// Cuts the sum after each of `places`, so that tests such as `index <= place` are constant
+    /// within each part.
     fn split(self, mut places: Vec<Term>) -> Vec<Self> {
         let Some(place) = places.pop() else { return vec![self.aligned()] };
         let middle = (place + 1).greatest(self.from).least(self.to);
@@ -62,7 +64,8 @@ impl Stretch {
     }
 }
 
-/// The functions of prefix sums of one query, by the body that they add up.
+/// For each summand in one query, such as `a[i]`, the unknown function `P` that stands for its
+/// prefix sums.
 #[derive(Default)]
 pub(super) struct PrefixSums(pub(super) BTreeMap<Term, Column>);
 
@@ -92,7 +95,8 @@ impl PrefixSums {
         Term::all(lemmas)
     }
 
-    /// The value of `stretch`. The steps near its ends are added to `lemmas`.
+    /// The value of `stretch`, as `P(to) - P(from)` for its prefix sums `P`. Adds
+    /// `P(i + 1) == P(i) + body(i)` to `lemmas` for each `i` near its ends.
     fn total(&mut self, &Stretch { body, from, to }: &Stretch, lemmas: &mut Vec<Term>) -> Term {
         if let Some(value) = body.constant() {
             return (to - from) * value;

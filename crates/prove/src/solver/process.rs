@@ -64,7 +64,7 @@ impl Process {
             format!("it printed {line:?}")
         };
         match run.ending {
-            // Asking for values after `unsat` is an error, which some solvers exit 1 for.
+            // Asking for values after `unsat` is an error, for which some SMT solvers exit with 1.
             RunEnd::Finished | RunEnd::Crashed(Crash::ExitCode(1)) => read_reply(&output, names)
                 .ok_or_else(|| broken(&format!("gave no answer: {}", last_words()))),
             RunEnd::Crashed(crash) => {

@@ -9,11 +9,12 @@ use hashbrown::HashMap;
 use super::integers::Arithmetic;
 use boyi_term::{Node, Op, Term, subterms};
 
-/// If the divisors of a query have a common multiple up to this, `x` is split once, by that
-/// multiple.
+/// If the divisors of a query have a common multiple `m` up to this, each dividend is written once
+/// as `m * q + r`, and not once for each divisor.
 const MAX_COMMON_MULTIPLE: i128 = 1_000;
 
-/// A remainder with at most this many values gets a case for each.
+/// For a remainder `r` with at most this many values, the query also says
+/// `r == 0 or r == 1 or ...`.
 const MAX_CASES: i128 = 64;
 /// A quotient with at most this many values is found by comparisons.
 const MAX_QUOTIENTS: i128 = 8;
@@ -22,7 +23,7 @@ fn is_seen(term: Term) -> bool {
     !Arithmetic::Linear.hides(term)
 }
 
-/// The operation, the dividend and the divisor, if the solver is given `term` as a division.
+/// The operation, the dividend and the divisor, if the SMT solver is given `term` as a division.
 fn division(term: Term) -> Option<(Op, Term, i128)> {
     match *term.node() {
         Node::Binary(op @ (Op::Divide | Op::Remainder), x, divisor) if is_seen(term) => {

@@ -1,4 +1,5 @@
-//! Every lemma must be true, and every change of form must keep the meaning. No solver is needed.
+//! Every lemma must be true, and every change of form must keep the meaning. No SMT solver is
+//! needed.
 
 use boyi_cases::Dice;
 
@@ -22,7 +23,8 @@ fn lemmas_about_arithmetic_are_true() {
         let (condition, holds) = expressions.condition(3);
         let (model, hidden) = (&expressions.model, Hidden::of(condition));
         let lemmas = hidden.lemmas(&mut Ranges::implied_by(condition));
-        // The solver's values for what it cannot see may be anything.
+        // The SMT solver sees products and xors as free variables, so give the subterms arbitrary
+        // values.
         let hidden_terms = condition.parts().into_iter().filter(|part| !part.is_condition());
         let wrong = model.with(hidden_terms.filter(|part| part.constant().is_none()).zip(0..));
         let corrections = hidden.corrections(&wrong);
@@ -83,7 +85,8 @@ impl Numbers {
         })
     }
 
-    /// Asserts that some index has the property wherever the premise holds, which it often does.
+    /// Asserts that each short list which satisfies `pick.premise` has an index with
+    /// `pick.property`, and that there are more than 20 such lists.
     fn assert_exists(&self, pick: &Pick) {
         let models = short_lists().into_iter().map(|list| self.model(&list));
         let models = Vec::from_iter(models.filter(|model| model.holds(pick.premise)));
@@ -95,7 +98,8 @@ impl Numbers {
     }
 }
 
-/// Whether the variables that `model` lacks have values, as indices, that make all `lemmas` true.
+/// Whether the fresh index variables, which `model` lacks, can be given values from 0 to 3 that
+/// make all `lemmas` true.
 fn can_be_met(lemmas: &[Term], model: &Model) -> bool {
     let is_fresh = |part: &Term| {
         matches!(*part.node(), Node::Variable(..)) && !model.values.contains_key(part)

@@ -1,5 +1,5 @@
-//! How a condition uses each of its folds. That decides which lemmas are worth giving to the
-//! solver, and so bears only on what can be proved, never on what is true.
+//! How a condition uses each of its folds. That decides which lemmas are worth giving to the SMT
+//! solver, so a mistake here can lose a proof, but cannot make a false one.
 
 use boyi_term::{Node, Op, Term};
 use hashbrown::HashSet;
@@ -8,13 +8,15 @@ use hashbrown::HashSet;
 /// the counted elements out one at a time.
 const MAX_COUNTED: i128 = 2;
 
-/// Whether a larger or a smaller value of a term helps to satisfy the condition. The solver will
-/// cheat in that direction unless a lemma stops it.
+/// Whether a larger or a smaller value of a term helps to satisfy the condition. The SMT solver
+/// sees a fold as a free variable, and will choose a false value in that direction unless a lemma
+/// stops it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Helps {
-    /// Needs the lemma that some element accounts for the total.
+    /// As in `max(a) > 5`. This needs the lemma that some element equals the maximum, or has the
+    /// sign of the sum.
     Larger,
-    /// Needs the lemmas that no element exceeds the total.
+    /// As in `max(a) < 5`. This needs the lemmas that no element exceeds the fold's value.
     Smaller,
 }
 

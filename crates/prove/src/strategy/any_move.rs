@@ -11,12 +11,13 @@ use crate::solver::Decider;
 use crate::stop::Stepped;
 use crate::translate::Binder;
 
-/// The induction assumes the statement for lists that are shorter by each of these. Two covers a
-/// claim that depends on the parity of the length.
+/// The induction on a list's length assumes its statement for the prefixes that are shorter by each
+/// of these amounts. Shortening by 2 covers a claim that depends on the parity of the length.
 const SHORTER_BY: [i128; 2] = [1, 2];
 
 impl Strategy<'_> {
-    /// Whether each position of `region` that needs a good move has a move, and only good ones.
+    /// Whether it can be proved that each position of `region` which needs a winning (or best) move
+    /// has a move, and that any move will do.
     pub(super) fn prove_any_move_good(&self, decider: &mut Decider, region: Term) -> Stepped<bool> {
         let kind = &self.setting.game.kinds[self.kind];
         let (&[(_, length)], None) = (&kind.variables.lists[..], self.obligations.target) else {

@@ -1,5 +1,7 @@
-//! Suggests a formula for a good move, such as `n % (m + 1)`, from examples of where one is needed.
-//! The synthesiser of `boyi_term` lists the formulas; this chooses its atoms, and tests each one.
+//! Suggests a formula for a good move, such as `n % (m + 1)`, from example positions that need one.
+//! `boyi_term::synthesis` lists the formulas. This module chooses their *atoms*, the terms that
+//! they are built from, and tests each formula. A formula *serves* an example if its move is good
+//! there.
 
 use boyi_term::synthesis::{Binary, Candidate, Grammar};
 use boyi_term::{Extent, Model, Node, Op, Operator, Sort, Term, Written, subterms};
@@ -8,11 +10,11 @@ use hashbrown::HashMap;
 use crate::translate::Binder;
 use crate::tuning;
 
-/// For a move with several binders, the formulas tried for each.
+/// For a move with several loop variables, the most formulas tried for each variable.
 const MAX_FORMULAS_EACH: usize = 10;
 const MAX_COMBINATIONS: usize = 2_000;
-/// An operator costs 1, a variable or a small constant 2, and any other atom 3. So `SIMPLE_COST`
-/// allows one operator, and `THOROUGH_COST` two.
+/// Limits on the cost of a formula. An operator costs 1, a variable or the constant 0 or 1 costs 2,
+/// and any other operand 3. So `SIMPLE_COST` allows one operator, and `THOROUGH_COST` two.
 const SIMPLE_COST: u32 = 7;
 const THOROUGH_COST: u32 = 10;
 const MAX_FORMULAS: usize = 40_000;
@@ -21,22 +23,25 @@ const MAX_FORMULAS: usize = 40_000;
 #[derive(Clone, Copy)]
 pub(crate) struct Needs<'a> {
     pub(crate) models: &'a [Model],
-    /// Which of them no witness serves yet.
+    /// For each position, whether it is still *open*: no formula found so far gives a good move
+    /// there.
     pub(crate) is_open: &'a [bool],
-    /// The index of the example that a suggestion must serve.
+    /// The index of the position at which the suggested formula must give a good move.
     pub(crate) focus: usize,
 }
 
-/// How many examples a witness serves: of those that were open, and of all.
+/// At how many example positions a formula gives a good move: among those that had no formula yet,
+/// and among all.
 pub(crate) type Score = (usize, usize);
 
-/// A term for each binder.
+/// A formula for each loop variable of a move.
 pub(crate) struct Suggestion {
     pub(crate) terms: Vec<Term>,
     pub(crate) score: Score,
 }
 
-/// Finds terms for `binders` that make `good` hold.
+/// Finds formulas for a move's loop variables, `binders`, that satisfy `good`, the condition that
+/// the move achieves the claimed value.
 pub(crate) struct Finder {
     pub(crate) binders: Vec<Binder>,
     good: Term,
@@ -46,7 +51,8 @@ pub(crate) struct Finder {
     has_bits: bool,
     /// Whether the claim divides by an unknown, which a move may have to undo by multiplying.
     has_quotient: bool,
-    /// Whether `good` holds in an example, for some values of the binders.
+    /// A cache of whether `good` holds, by the index of an example position and the values of the
+    /// loop variables.
     verdicts: HashMap<(usize, Vec<i64>), bool>,
 }
 
@@ -75,7 +81,8 @@ impl Finder {
         for &part in &parts {
             match *part.node() {
                 Node::Binary(Op::Divide | Op::Remainder, _, divisor) => divisors.push(divisor),
-                // To bound `k * a`, divide by `a`.
+                // If the move has `k * a` for a loop variable `k`, a good `k` may be some number
+                // divided by `a`.
                 Node::Binary(Op::Multiply, a, b) if !is_free(&part) => divisors.extend([a, b]),
                 Node::Xor(ref operands) if is_free(&part) => {
                     atoms.extend(operands.iter().map(|&x| part ^ x))
@@ -103,16 +110,17 @@ impl Finder {
         Self { binders, good, atoms: distinct, divisors, has_bits, has_quotient, verdicts }
     }
 
-    /// The formulas over the atoms that cost at most `max_cost`. Where an atom has no value that
-    /// the synthesiser can hold, it counts as 1, which can only spoil a score.
+    /// The formulas built from `self.atoms` that cost at most `max_cost`. Where an atom's value is
+    /// missing or too large for 64 bits, it counts as 1. That can only make a formula's score
+    /// wrong, not a proof.
     fn formulas(&self, models: &[Model], max_cost: u32) -> Vec<Candidate> {
         let mut evaluators = Vec::from_iter(models.iter().map(Model::evaluator));
         let atoms = self.atoms.iter().enumerate().map(|(place, &atom)| {
             let values =
                 evaluators.iter_mut().map(|evaluator| narrow(evaluator.value(atom)).unwrap_or(1));
             let is_basic = atom.is_unknown() || matches!(atom.constant(), Some(0 | 1));
-            // The synthesiser divides only by atoms whose range excludes 0, so declare the divisors
-            // to be positive.
+            // `Grammar::enumerate` divides only by atoms whose range excludes 0, so declare the
+            // divisors to be positive.
             let least = if self.divisors.contains(&atom) { 1 } else { i64::MIN };
             Candidate {
                 term: Written::input(place, "atom", Sort::INTEGER),
@@ -144,7 +152,8 @@ impl Finder {
         })
     }
 
-    /// The best of `choices` that serves the focus. Each has a formula for every binder.
+    /// Of the `choices` that give a good move at the position `examples.focus`, the one with the
+    /// best [`Score`]. A choice has one formula for each loop variable.
     fn best<'a>(
         &mut self,
         examples: Needs,
@@ -191,7 +200,8 @@ impl Finder {
         values.is_some_and(|values| model.with(values).holds(self.good))
     }
 
-    /// A formula that serves the focus, if there is one binder.
+    /// A formula that gives a good move at the position `examples.focus`, and at as many other
+    /// examples as possible. `None` if there is none, or the move has several loop variables.
     pub(crate) fn suggest(&mut self, examples: Needs, is_thorough: bool) -> Option<Suggestion> {
         let [binder] = self.binders[..] else { return None };
         let formulas =
@@ -205,8 +215,8 @@ impl Finder {
         self.best(examples, formulas.iter().filter(is_in_range).map(|formula| vec![formula]))
     }
 
-    /// Turns `values`, a good move in the focus example, into formulas that give those values there
-    /// and serve the most other examples.
+    /// `values` are the loop variables of a good move at the position `examples.focus`. Finds
+    /// formulas that have those values there, and that give a good move at the most other examples.
     pub(crate) fn generalise(&mut self, examples: Needs, values: &[i128]) -> Suggestion {
         // Add each value as a constant atom, in case no formula gives it.
         let known = self.atoms.len();
@@ -229,7 +239,7 @@ impl Finder {
     }
 }
 
-/// `value`, if the sum of three such fits 64 bits.
+/// `value` as an `i64`, if its size is below `3 * 2^60`, which leaves room to add two such numbers.
 fn narrow(value: Option<i128>) -> Option<i64> {
     i64::try_from(value?).ok().filter(|value| value.unsigned_abs() < 3 << 60)
 }

@@ -12,19 +12,22 @@ use crate::solver::{Decider, Decision, Effort, Pick, closed_folds, gap_pick, pic
 use crate::stop::Stepped;
 use crate::translate::Binder;
 
-/// The most ways to substitute picked elements for the indices of one move.
+/// The most ways tried to set the list indices of one move to special elements, such as a largest
+/// one (see [`Pick`]).
 const MAX_PLACINGS: usize = 64;
 
-/// A move with a term in place of each binder.
+/// A formula for a move, such as "take `k = n % 4`": the move of the rules numbered `step`, with a
+/// term in `values` for each of its loop variables.
 #[derive(Clone)]
 pub(crate) struct Witness {
     pub(crate) step: usize,
     pub(crate) values: Vec<(Term, Term)>,
-    /// The condition that the move is allowed, and does what is needed.
+    /// The condition that the move is allowed, and achieves the claimed value.
     pub(crate) good: Term,
 }
 
-/// An incomplete witness: a move whose remaining binders need a formula from `finder`.
+/// An incomplete formula for a move: some of its loop variables still need a term, which `finder`
+/// looks for.
 pub(super) struct Opening {
     pub(super) base: Witness,
     pub(super) finder: Finder,
@@ -39,7 +42,7 @@ impl Witness {
         }
     }
 
-    /// Those of `binders` that have no term yet.
+    /// Those of the move's loop variables, `binders`, that have no term yet.
     pub(super) fn open_binders(&self, binders: &[Binder]) -> Vec<Binder> {
         let chosen = |end: Term| end.substitute(&self.values);
         let left = binders.iter().filter(|own| self.values.iter().all(|set| set.0 != own.variable));
@@ -47,7 +50,8 @@ impl Witness {
     }
 }
 
-/// The elements of the lists of `kind` that a good move may well be made on.
+/// The list elements that a winning move is likely to change, such as a largest one, or one with
+/// the top bit of a xor in `claim`.
 pub(super) fn picks_for(kind: &TermKind, claim: Term, is_of_symbols: bool) -> Vec<Pick> {
     let mut folds = closed_folds(claim);
     for sign in [1, -1] {
@@ -71,8 +75,8 @@ pub(super) fn picks_for(kind: &TermKind, claim: Term, is_of_symbols: bool) -> Ve
     all
 }
 
-/// Copies of the move `bare`, one for each way to set its list indices to `picks`, and last `bare`
-/// itself.
+/// Copies of the move `bare`, one for each way to set its list indices to the elements in `picks`,
+/// such as "the move on a largest pile". `bare` itself comes last.
 pub(super) fn placings(bare: Witness, binders: &[Binder], picks: &[Pick]) -> Vec<Witness> {
     let indices = bare.good.parts().into_iter().flat_map(|part| match *part.node() {
         Node::At(_, index) => vec![index],
@@ -88,17 +92,18 @@ pub(super) fn placings(bare: Witness, binders: &[Binder], picks: &[Pick]) -> Vec
         let placed = |base: &Witness| {
             Vec::from_iter(places.clone().map(|place| base.with(&[(binder.variable, place)])))
         };
-        // Also keep the copies in which this binder is not set, since it may need a formula: for
-        // example, the index of a second coin to turn.
+        // Also keep the copies in which this loop variable is not set, since it may need a formula:
+        // for example, the index of a second coin to turn.
         all = all.iter().flat_map(placed).chain(all.iter().cloned()).take(MAX_PLACINGS).collect();
     }
     all.retain(|placed| !placed.values.is_empty());
     all.into_iter().chain([bare]).filter(|base| !base.good.is_false()).collect()
 }
 
-/// What is known of the moves of one opening at one position.
+/// Whether some values of a move's remaining loop variables make it achieve the claim at one
+/// position.
 pub(super) enum Choice {
-    /// The move is good with these values of its binders.
+    /// The move achieves the claim with these values of its loop variables.
     Good(Vec<i128>),
     NoneIsGood,
     Undecided,
@@ -113,7 +118,8 @@ impl Opening {
         self.base.with(&Vec::from_iter(self.variables().into_iter().zip(suggestion.terms)))
     }
 
-    /// Looks for a good move in `model`: among all, if they are few, and else with the solver.
+    /// Looks for values of the remaining loop variables that make the move achieve the claim at the
+    /// position `model`: by trying all if they are few, and else with the SMT solver.
     pub(super) fn good_values(&self, decider: &mut Decider, model: &Model) -> Stepped<Choice> {
         let (variables, good) = (self.variables(), self.base.good);
         let values_in =

@@ -1,5 +1,5 @@
-//! One formula in place of many moves. Rules that list "take 1, take 2, ..., take 27" have a
-//! witness for each, where a reader wants `take n % 28`.
+//! Shortens the written proof. If the rules list "take 1, take 2, ..., take 27", the proof has 27
+//! winning moves, where a reader wants the one formula `take n % 28`.
 
 use boyi_term::Term;
 
@@ -9,7 +9,8 @@ use crate::solver::Decider;
 use crate::stop::Stepped;
 use crate::translate::Binder;
 
-/// With fewer moves than this, each is named.
+/// With fewer winning moves than this, the written proof lists them, and no single formula is
+/// sought.
 const MIN_SUMMARISED: usize = 3;
 
 impl Strategy<'_> {

@@ -1,5 +1,6 @@
-//! The moves that are offered as good ones, and how more are learnt from a position that has none.
-//! Nothing here is trusted: a witness only says where the solver is to look.
+//! Keeps the *witnesses*, formulas for a move that achieves the claim, such as "take `n % 4`", and
+//! learns more from a position at which none works. Nothing here is trusted: a witness only says
+//! where the SMT solver is to look.
 
 use boyi_cases::Dice;
 use boyi_term::{Fold, Model, Node, Term, subterms};
@@ -16,10 +17,11 @@ const MAX_EXAMPLES: usize = 60;
 
 pub(crate) struct Witnesses {
     pub(crate) picks: Vec<Pick>,
+    /// The formulas for moves that are in use: each query includes them.
     pub(crate) adopted: Vec<Witness>,
-    /// Moves on picked elements that no example has called for yet.
+    /// Formulas for moves that are left out of queries until some example position needs them.
     spare: Vec<Witness>,
-    /// Witnesses whose positions are proved already. They are kept for the written argument.
+    /// Formulas for moves whose part of the proof is done. They are kept for the written argument.
     retired: Vec<Witness>,
     openings: Vec<Opening>,
     /// The condition on the positions for which a good move is now being sought.
@@ -87,8 +89,8 @@ impl Witnesses {
         all
     }
 
-    /// Gives each pick that `model` lacks the first index that satisfies its lemma. That is -1 if
-    /// its premise is false.
+    /// Adds to `model` an index for each [`Pick`] that it lacks, such as the index of a largest
+    /// element. It is the first that fits, or -1 if the pick's premise is false there.
     pub(super) fn with_picks(&self, mut model: Model) -> Model {
         let longest = model.lists.values().map(Vec::len).max().unwrap_or(0) as i128;
         for pick in &self.picks {
@@ -102,8 +104,8 @@ impl Witnesses {
         model
     }
 
-    /// The condition that no adopted witness is good, together with the lemmas of the picks that
-    /// they use.
+    /// The condition that none of the formulas in `adopted` gives a good move, together with the
+    /// lemmas that define the indices they use, such as "`a[i]` is the maximum".
     pub(super) fn all_fail(&self) -> Term {
         let none_is_good = Term::all(self.adopted.iter().map(|witness| !witness.good));
         let symbols = none_is_good.symbols();
@@ -111,29 +113,31 @@ impl Witnesses {
         none_is_good & Term::all(used.map(Pick::lemma))
     }
 
-    /// What to add to a query so that [`learn`](Self::learn) can use its model, which has no whole
-    /// lists: the lemmas of all picks, and the terms whose values are needed.
+    /// What to add to a query so that [`learn`](Self::learn) can use the SMT solver's answer, which
+    /// has no whole lists: the lemma of each [`Pick`], and the terms whose values are needed.
     pub(super) fn material(&self) -> (Term, Vec<Term>) {
         let atoms = self.openings.iter().flat_map(|opening| opening.finder.atoms.clone());
         (Term::all(self.picks.iter().map(Pick::lemma)), atoms.collect())
     }
 
-    /// Adopts all spare witnesses. Returns `false` if there were none.
+    /// Puts all the `spare` formulas into use. Returns `false` if there were none.
     pub(super) fn adopt_spare(&mut self) -> bool {
         let is_any = !self.spare.is_empty();
         self.adopted.append(&mut self.spare);
         is_any
     }
 
-    /// Whether `example` has a good move among those adopted, or needs none now.
+    /// Whether some formula in `adopted` gives a good move at the position `example`, or
+    /// `self.need` says that it needs none.
     pub(super) fn is_served(&self, example: &Model) -> bool {
         let mut evaluator = example.evaluator();
         evaluator.value(self.need) == Some(0)
             || self.adopted.iter().any(|witness| evaluator.holds(witness.good))
     }
 
-    /// Starts on the positions where `need` holds. Each witness makes a query about lists much
-    /// larger, so earlier ones become spare, and are adopted again only if an example needs them.
+    /// Starts looking for good moves at the positions where `need` holds. Each formula for a move
+    /// makes a query about lists much larger, so the earlier ones move to `spare`, and come back
+    /// only if an example position needs them.
     pub(super) fn turn_to(&mut self, need: Term) {
         let (plain, found): (Vec<_>, Vec<_>) =
             self.adopted.drain(..).partition(|witness| witness.values.is_empty());
@@ -144,8 +148,9 @@ impl Witnesses {
         self.cover_examples();
     }
 
-    /// The adopted witnesses that are made on one picked element, and that serve every example in
-    /// which such an element is sure to exist.
+    /// The formulas in use that move on a single [`Pick`], such as a largest pile, and are good at
+    /// every example position where that pick's premise holds. Returns the `good` condition and the
+    /// pick of each.
     pub(super) fn self_sufficient(&self) -> Vec<(Term, Pick)> {
         let with_pick = |witness: &Witness| {
             let symbols = witness.good.symbols();
@@ -158,14 +163,15 @@ impl Witnesses {
         self.adopted.iter().filter_map(with_pick).collect()
     }
 
-    /// Takes note that the witness with this `good` is proved to serve wherever `premise` holds.
+    /// Records that the formula whose condition is `good` is proved to give a good move wherever
+    /// `premise` holds. Later queries leave out both that formula and those positions.
     pub(super) fn retire(&mut self, good: Term, premise: Term) {
         self.need = self.need & !premise;
         self.retired.extend(self.adopted.extract_if(.., |witness| witness.good == good));
     }
 
-    /// Makes an adopted witness spare again unless some example has no other good witness. Moves
-    /// without loop variables are always kept.
+    /// Keeps queries small: moves a formula from `adopted` to `spare` unless some example position
+    /// has no other good move. Moves without loop variables are always kept.
     pub(super) fn prune(&mut self) {
         let mut nth = 0;
         while nth < self.adopted.len() {
@@ -182,7 +188,8 @@ impl Witnesses {
         }
     }
 
-    /// Adopts the spare witnesses that serve many examples, with no help from a solver.
+    /// Greedily moves formulas from `spare` to `adopted`, as long as one gives a good move at an
+    /// example position that has none. It makes no query.
     fn cover_examples(&mut self) {
         loop {
             let open =
@@ -197,7 +204,8 @@ impl Witnesses {
         }
     }
 
-    /// Adopts witnesses for the examples that have none, which saves a query about lists for each.
+    /// Learns a formula for a good move at each example position that has none. Each one saves a
+    /// slow query about lists.
     pub(super) fn learn_from_examples(&mut self, decider: &mut Decider) -> Stepped<()> {
         for example in self.examples.clone() {
             if !self.is_served(&example) && !self.learn(decider, &example)? {
@@ -208,7 +216,8 @@ impl Witnesses {
         Ok(())
     }
 
-    /// Adopts a witness that is good in `model`. `false` if no move is good there.
+    /// Finds a formula that gives a good move at the position `model`, and puts it into use.
+    /// Returns `false` if no move is good there.
     pub(super) fn learn(&mut self, decider: &mut Decider, model: &Model) -> Stepped<bool> {
         self.examples.push(self.with_picks(model.clone()));
         let is_open = Vec::from_iter(self.examples.iter().map(|example| !self.is_served(example)));
@@ -224,7 +233,8 @@ impl Witnesses {
             best.offer(score, || spare.clone());
         }
         for is_thorough in [false, true] {
-            // A formula that fits other examples too is good enough.
+            // Stop searching once some formula gives a good move at three or more example
+            // positions.
             if best.score.1 > 2 {
                 break;
             }
@@ -260,10 +270,11 @@ impl Witnesses {
         }
     }
 
-    /// Few adopted witnesses that together serve every example, most useful first.
+    /// For the written proof: a few formulas that together give a good move at every example
+    /// position, most useful first.
     pub(crate) fn useful(&self) -> Vec<&Witness> {
-        // With lists, the examples are too few to show which witnesses are needless, so all are
-        // kept.
+        // With lists, the example positions are too few to show which formulas are needless, so all
+        // are kept.
         if !self.picks.is_empty() {
             return self.retired.iter().chain(&self.adopted).collect();
         }
@@ -275,8 +286,8 @@ impl Witnesses {
             let Some(best) =
                 self.adopted.iter().rev().max_by_key(serves).filter(|best| serves(best) > 0)
             else {
-                // Moves without binders were adopted with no example, and the proof may need them.
-                // Keep them.
+                // Moves without loop variables are in use whether or not an example needed them,
+                // and the proof may rest on them. Keep them.
                 let is_missing = |witness: &&Witness| {
                     witness.values.is_empty()
                         && !chosen.iter().any(|known| known.good == witness.good)
@@ -290,7 +301,7 @@ impl Witnesses {
     }
 }
 
-/// The first of the witnesses with the highest score so far.
+/// The formula for a move with the highest score so far. Of equal scores, the first is kept.
 #[derive(Default)]
 struct Best {
     score: Score,

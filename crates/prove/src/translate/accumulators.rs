@@ -1,4 +1,5 @@
-//! The ways in which a variable can gather the elements of a loop, whatever their order.
+//! Recognises a loop variable that keeps a running total, such as a sum or a maximum, whose result
+//! does not depend on the order of the elements.
 
 use super::machine::Machine;
 use super::{Binder, Piece, PyValue};
@@ -17,8 +18,9 @@ pub(super) enum Accumulator {
 }
 
 impl Accumulator {
-    /// Recognises how one round of a loop turns the total `entry` into `end`. For `s += x` that is
-    /// `Sum`, with the share `x`. The share must not depend on any of `totals`.
+    /// Recognises how one round of a loop turns a running total from `entry` into `end`, and
+    /// returns the round's contribution, or *share*. For `s += x` that is `Sum` and `x`. The share
+    /// must not depend on any of the running `totals`.
     pub(super) fn find(entry: &PyValue, end: &PyValue, totals: &[Term]) -> Option<(Self, Term)> {
         let found = match (entry, end) {
             (&PyValue::Int(total), &PyValue::Int(end)) => {
@@ -44,8 +46,8 @@ impl Accumulator {
         found.filter(|(_, share)| !share.mentions_any(totals))
     }
 
-    /// The share that `end` combines with `total`: `x` in `max(total, x)`. For a minimum it is
-    /// negated, since minima are kept as maxima.
+    /// What one round contributes, if it turns `total` into `end`: `x` in `max(total, x)`. For a
+    /// minimum it is negated, since minima are kept as maxima.
     fn share(self, total: Term, end: Term) -> Option<Term> {
         let sign = if self == Self::Min { -1 } else { 1 };
         let is_extreme = matches!(self, Self::Max | Self::Min);
@@ -72,8 +74,8 @@ impl Accumulator {
 }
 
 impl Machine<'_> {
-    /// The value of a variable that starts as `before`, after one round for each element of
-    /// `piece`.
+    /// The value of a running total that starts as `before`, after a loop over `piece` in which
+    /// each element contributes `share`.
     pub(super) fn accumulate(
         &mut self,
         kind: Accumulator,

@@ -8,7 +8,8 @@ pub(crate) struct Binder {
     pub(crate) variable: Term,
     pub(crate) from: Term,
     pub(crate) to: Term,
-    /// Whether `from <= to`, wherever there is no fault.
+    /// Whether `from <= to` is known, so that the range has exactly `to - from` values. It may rest
+    /// on a recorded `Fault` being ruled out.
     pub(crate) is_proper: bool,
 }
 
@@ -17,7 +18,7 @@ impl Binder {
         Self { variable: Term::variable(name), from, to, is_proper: from.at_most(to).is_true() }
     }
 
-    /// A binder over the indices of a sequence of `length`, which must not be negative.
+    /// The loop variable of `for i in range(length)`. `length` must not be negative.
     pub(crate) fn over_indices(length: Term) -> Self {
         Self { is_proper: true, ..Self::new("i", Term::int(0), length) }
     }
@@ -26,7 +27,7 @@ impl Binder {
         self.variable.within(self.from, self.to)
     }
 
-    /// The condition that each of `binders` is in its range.
+    /// The condition that each of the loop variables `binders` is in its range.
     pub(crate) fn ranges(binders: &[Self]) -> Term {
         Term::all(binders.iter().map(Self::range))
     }
@@ -35,7 +36,8 @@ impl Binder {
         if self.is_proper { self.to - self.from } else { (self.to - self.from).greatest(0) }
     }
 
-    /// `body` combined over every choice of `binders` where `guard` holds.
+    /// The sum, xor or maximum of `body` over all values of the nested loop variables `binders`
+    /// that satisfy `guard`.
     pub(crate) fn fold(binders: &[Self], guard: Term, op: FoldOp, body: Term) -> Term {
         let body = guard.if_else(body, op.identity());
         binders.iter().rev().fold(body, |body, binder| match op {
@@ -47,17 +49,17 @@ impl Binder {
         })
     }
 
-    /// For how many choices of `binders` the `test` holds.
+    /// Counts the values of the nested loop variables `binders` that satisfy `test`.
     pub(crate) fn tally(binders: &[Self], test: Term) -> Term {
         Self::fold(binders, test, FoldOp::Sum, Term::int(1))
     }
 
-    /// The first of its values for which `test` holds, or else `to`.
+    /// The first value of this loop variable for which `test` holds, or `to` if there is none.
     pub(crate) fn first(self, test: Term) -> Term {
         -Self::fold(&[self], test, FoldOp::Max, -self.variable).greatest(-self.to)
     }
 
-    /// The last of its values for which `test` holds, or else the one before `from`.
+    /// The last value of this loop variable for which `test` holds, or `from - 1` if there is none.
     pub(crate) fn last(self, test: Term) -> Term {
         Self::fold(&[self], test, FoldOp::Max, self.variable).greatest(self.from - 1)
     }

@@ -28,7 +28,8 @@ impl Machine<'_> {
         }
     }
 
-    /// `None` if `name` takes sequences, or is not known.
+    /// Translates a call of a builtin on single values, such as `abs(x)`. `None` if `name` takes
+    /// sequences, or is not known.
     fn numeric(&mut self, name: Builtin, given: &[PyValue]) -> Translated<Option<PyValue>> {
         Ok(Some(match (name, given) {
             (Builtin::Abs, [x]) => PyValue::Int(self.integer(x)?.abs()),
@@ -155,8 +156,8 @@ impl Machine<'_> {
                 other => Ok(PyValue::tuple([machine.storable(other.clone())?])),
             })?,
             (_, [first, rest @ ..]) => {
-                // The first argument may have several alternatives, and each must see all the
-                // keyword arguments.
+                // The first argument may have several possible types, and the call is translated
+                // for each. That consumes the keyword arguments, so restore them each time.
                 let all = named.clone();
                 self.split(first, &mut |machine, first| {
                     *named = all.clone();

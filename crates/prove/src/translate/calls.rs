@@ -9,8 +9,8 @@ use super::{PyValue, Seq, SeqKind};
 use crate::tuning;
 use boyi_term::Term;
 
-/// Builtins that only read their first argument. Passing a list to one gives the list no second
-/// name.
+/// Builtins that keep no reference to their first argument. A list passed to one gains no alias, so
+/// a later change to it in place can still be translated.
 const ONLY_READING: [Builtin; 14] = {
     use Builtin::{
         All, Any, Drop, Enumerate, Len, List, Put, Reversed, Set, Sorted, Sum, SumOfParts, Tuple,
@@ -48,7 +48,8 @@ impl Arguments {
 
 impl Machine<'_> {
     /// Calls a function as the worker does: with `given` first, and other parameters filled by name
-    /// from `available`. Faults found after this are placed on the function's first line.
+    /// from `available`. An error that is found afterwards, in its result, is reported at the
+    /// function's first line.
     pub(crate) fn call_entry(
         &mut self,
         id: FunctionId,
@@ -109,7 +110,8 @@ impl Machine<'_> {
             return Ok(first);
         };
         let default = self.evaluate(default)?;
-        // Python computes the default before it runs the generator.
+        // Python computes the default before it runs the generator, but here the order is the
+        // reverse. A `:=` in either could show the difference.
         if self.frame().named.len() > named {
             return self.refuse("`:=` inside `next`");
         }
@@ -211,7 +213,8 @@ impl Machine<'_> {
         } else {
             PyValue::None
         };
-        // Each `return` is reached only if the earlier ones were not, so its path need not say that.
+        // Each `return` is reached only if the earlier ones were not, so its path need not say
+        // that.
         let mut passed = Vec::new();
         for (path, _) in &mut returns {
             *path = Term::all(path.conjuncts().into_iter().filter(|fact| !passed.contains(fact)));

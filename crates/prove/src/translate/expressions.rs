@@ -20,7 +20,8 @@ impl Machine<'_> {
         Ok(value)
     }
 
-    /// The value of `expr`, for a use that keeps no reference to it.
+    /// Like `evaluate`, for a use that keeps no reference to the value, such as `len(a)`. A list
+    /// then gains no alias, so a later change to it in place can still be translated.
     pub(super) fn inspect(&mut self, expr: &Expr) -> Translated<PyValue> {
         match expr.kind {
             ExprKind::Local(slot) => self.read(0, slot, false),
@@ -89,7 +90,8 @@ impl Machine<'_> {
             ExprKind::Comprehension(collection, element, clauses) => {
                 let reads = self.frame().reads.len();
                 let items = self.comprehension(element, clauses)?;
-                // In Python, what an inner `for` sets stays set in the next rounds of an outer one.
+                // If two `for` clauses set one name, Python lets the inner one's last value leak
+                // into the next round of the outer one. The translation does not model that.
                 let shared = Changes::set_twice(clauses.iter().map(|clause| &clause.target));
                 if self.frame().reads[reads..].iter().any(|slot| shared.contains(slot)) {
                     return self.refuse("a comprehension that uses one name for two of its loops");
@@ -123,7 +125,8 @@ impl Machine<'_> {
         })
     }
 
-    /// Translates `part` unless Python can never reach it.
+    /// Translates `part`, which Python reaches only where `condition` holds. `None` if that is
+    /// never.
     fn only_if<T>(
         &mut self,
         condition: Term,
@@ -171,7 +174,7 @@ impl Machine<'_> {
     }
 
     /// Reads a variable of the function `levels` scopes further out. With `escapes`, the reader may
-    /// keep a reference to it, so it is no longer owned.
+    /// keep a reference to the value, so a later change to it in place is refused.
     pub(super) fn read(&mut self, levels: usize, slot: Slot, escapes: bool) -> Translated<PyValue> {
         let mut place = self.frames.len() - 1;
         for _ in 0..levels {

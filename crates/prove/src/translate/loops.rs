@@ -104,7 +104,8 @@ struct Round {
 }
 
 impl Machine<'_> {
-    /// Runs `rounds`, then `other` unless a `break` was taken.
+    /// Runs a loop by calling `rounds`, and then its `else` block, `other`, unless a `break` was
+    /// taken.
     pub(super) fn in_loop(
         &mut self,
         other: &[Stmt],
@@ -184,9 +185,9 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Runs the rounds for all the elements of `piece` at once. `kinds` records how each variable
-    /// accumulated over earlier pieces. If the order of the elements is unknown, a variable may not
-    /// switch, say, from a sum to a maximum.
+    /// Runs the loop's body once for all the elements of `piece`, one stretch of the sequence.
+    /// `kinds` records how each variable accumulated over earlier stretches. If the order of the
+    /// elements is unknown, a variable may not switch, say, from a sum to a maximum.
     fn all_rounds(
         &mut self,
         mut piece: Piece,
@@ -262,8 +263,9 @@ impl Machine<'_> {
         self.return_from(&round, &changes, is_left, last_round)
     }
 
-    /// Records the `return` inside `round`, under the condition `is_left`. `known` gives the loop
-    /// variable's value in that round, and the totals are taken from the rounds before it.
+    /// Records the `return` inside a loop of unknown length. `is_left` is the condition that some
+    /// round returns, and `known` gives the loop variable's value in that round. Running totals get
+    /// their values from the rounds before it.
     fn return_from(
         &mut self,
         round: &Round,
@@ -290,8 +292,9 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Runs one round with unknown values in the variables that rounds change. The state is
-    /// restored afterwards, except that a list which the round has passed on is no longer owned.
+    /// Runs one round of a loop, with unknown values in the variables that rounds change. The state
+    /// is restored afterwards, except that a list which gained an alias in the round stays marked
+    /// as shared.
     fn unknown_round(
         &mut self,
         piece: &Piece,
@@ -342,8 +345,8 @@ impl Machine<'_> {
         })
     }
 
-    /// Finishes a loop that only looks for an element, and does the same whichever one it finds.
-    /// `false` if it is not such a loop.
+    /// Translates a loop that only looks for an element, and does the same whichever one it finds,
+    /// as in `for x in a: if x > 5: return True`. Returns `false` if it is not such a loop.
     fn ends_as_search(
         &mut self,
         piece: &Piece,
@@ -354,8 +357,8 @@ impl Machine<'_> {
         let variables = piece.binders.iter().map(|binder| binder.variable);
         let varying: Vec<_> = variables.chain(round.totals.iter().copied()).collect();
         let is_kept = |state: &State, slot: Slot| {
-            // Two `CARRIED` values compare equal, but an inner loop may still have changed the
-            // variable.
+            // `CARRIED` marks a variable whose value a loop has made unknown. Two such marks
+            // compare equal, but an inner loop may still have changed the variable.
             let entry = &round.entry.variables[slot].value;
             state.variables[slot].value == *entry && *entry != CARRIED
         };
@@ -408,8 +411,9 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    /// Narrows `piece` to the rounds that reach the end of the body or a `break`. Gives the condition
-    /// that some round leaves the loop, and the binder's value in that round.
+    /// For a loop that stops when `exit` holds: narrows `piece` to the rounds that reach the end of
+    /// the body or a `break`. Returns the condition that some round leaves the loop, and the loop
+    /// variable's value in that round.
     fn stop_at_first(
         &mut self,
         piece: &mut Piece,
@@ -427,7 +431,8 @@ impl Machine<'_> {
             .iter()
             .any(|part| matches!(*part.node(), Node::At(..)) && part.mentions(index));
         // A `break` that tests only the loop variable is usually a bound, such as `k > n`, which
-        // stays true in later rounds. Assume so, and record a fault for the case that it does not.
+        // stays true in later rounds. Assume so, and record the other case as one that the proof
+        // must rule out.
         if round.returns.is_empty() && piece.guard.is_true() && !reads_a_list {
             let resumes = index.within(binder.from, binder.to - 1) & exit & !exit_at(index + 1);
             self.limit(resumes, "a `break` that later rounds of the loop would not take");

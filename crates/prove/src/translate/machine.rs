@@ -1,4 +1,5 @@
-//! The state of a translation: the calls under way, their variables, and the faults found.
+//! The state of a translation from Python to terms: the calls under way, their variables, and the
+//! conditions under which Python raises or the translation is not exact.
 
 use boyi_syntax::tree::{Function, Program, Slot, Target, Unsupported};
 
@@ -37,7 +38,8 @@ pub(super) struct State {
 }
 
 impl State {
-    /// Joins two states of which at most one is reached. `condition` tells them apart.
+    /// Merges two states, of which execution reaches at most one. Each variable has its value from
+    /// `self` where `condition` holds, and else from `other`.
     pub(super) fn or_else(self, condition: Term, other: Self) -> Self {
         if self.path.is_false() || other.path.is_false() {
             return if self.path.is_false() { other } else { self };
@@ -57,12 +59,12 @@ impl State {
     }
 }
 
-/// One call.
+/// The state of one call of a Python function.
 #[derive(Clone)]
 pub(super) struct Frame<'p> {
     pub(super) number: usize,
     pub(super) function: &'p Function,
-    /// The number of the call that defined the function, if it is a closure.
+    /// For a closure, the `number` of the frame that defined it.
     pub(super) outer: Option<usize>,
     pub(super) state: State,
     pub(super) returns: Vec<(Term, PyValue)>,
@@ -72,16 +74,18 @@ pub(super) struct Frame<'p> {
     pub(super) yielded: Seq,
     /// Each variable read, in order.
     pub(super) reads: Vec<Slot>,
-    /// How many of those reads came before the present statement.
+    /// How many of `reads` came before the current statement.
     pub(super) earlier_reads: usize,
-    /// The variables that an iterator under way may yet read, and that so must not change.
+    /// The variables that the iterator of an enclosing `for` reads. Python reads them lazily, but
+    /// the translation has read them already, so a change to one is refused.
     pub(super) pinned: Vec<Slot>,
     /// The variables set by `:=`, in order.
     pub(super) named: Vec<Slot>,
     /// How many conditional parts of an expression, such as the right side of `and`, enclose this
     /// point.
     pub(super) open_conditions: usize,
-    /// How many loops are being run once for all their rounds.
+    /// How many loops of unknown length enclose this point in this call. The body of each is run
+    /// once, for an unknown element.
     pub(super) open_loops: usize,
 }
 
@@ -89,12 +93,13 @@ pub(super) struct Frame<'p> {
 pub(crate) struct Machine<'p> {
     pub(super) program: &'p Program,
     pub(super) frames: Vec<Frame<'p>>,
-    /// What holds here, apart from the path within the present call.
+    /// The conditions under which the callers, and the enclosing loops and expressions, reach this
+    /// point. Those of the current call's `if` statements are in its `state.path`.
     pub(super) assumed: Term,
     pub(crate) faults: Vec<Fault>,
     pub(super) line: u32,
     pub(super) steps: usize,
-    /// The value of [`Term::made`] at which it gives up.
+    /// The translation gives up when [`Term::made`], the count of terms built so far, passes this.
     most_terms: usize,
     /// How many loops of unknown length are open, in all the calls under way.
     nested_loops: usize,
@@ -130,7 +135,8 @@ impl<'p> Machine<'p> {
         Err(Unsupported { construct: construct.into(), line: self.line })
     }
 
-    /// `found`, or else a refusal of `construct`.
+    /// Unwraps `found`. If it is `None`, fails with the error that `construct` cannot be
+    /// translated.
     pub(crate) fn need<T>(&self, found: Option<T>, construct: &str) -> Translated<T> {
         found.map_or_else(|| self.refuse(construct), Ok)
     }
@@ -143,8 +149,9 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
-    /// Runs `body` inside the loops of `piece`. Recursion along a list of unknown length would nest
-    /// such loops without end, and each level costs as much as all those inside it.
+    /// Runs `body` inside the loops of the comprehension `piece`, and fails if loops of unknown
+    /// length then nest too deeply. Recursion along a list would nest them without end, and each
+    /// level costs as much as all those inside it.
     pub(super) fn inside<T>(
         &mut self,
         piece: &Piece,
@@ -201,8 +208,9 @@ impl<'p> Machine<'p> {
         result
     }
 
-    /// Applies `operation` to each alternative of `value`, such as an integer or `None`. An
-    /// alternative that it refuses becomes a fault, since that one may never occur.
+    /// Applies `operation` to each type that `value` may have, such as an integer on one branch and
+    /// `None` on another. If it fails for only some, that is recorded as a [`Fault`], since the
+    /// proof may show that those never occur.
     pub(crate) fn split(
         &mut self,
         value: &PyValue,
@@ -241,7 +249,8 @@ impl<'p> Machine<'p> {
         Ok(if let PyValue::Int(x) = number { x } else { Term::int(0) })
     }
 
-    /// The condition that `test` gives for whichever kind `value` is.
+    /// Like [`Self::split`], for a `test` that gives a condition: it is applied to each type that
+    /// `value` may have.
     pub(crate) fn test(
         &mut self,
         value: &PyValue,
@@ -296,7 +305,8 @@ impl<'p> Machine<'p> {
         Ok(if let PyValue::Seq(seq) = list { seq } else { Seq::of(SeqKind::List, []) })
     }
 
-    /// Like `elements`, with the binders named after the loop's variable.
+    /// Like `elements`, but a range's variable gets the name of the loop's `target`, for the
+    /// written proof.
     pub(super) fn elements_for(&mut self, target: &Target, value: &PyValue) -> Translated<Seq> {
         let elements = self.elements(value)?;
         let Target::Local(slot) = *target else { return Ok(elements) };
@@ -305,7 +315,7 @@ impl<'p> Machine<'p> {
         Ok(Seq::new(elements.kind, pieces.collect(), elements.is_ordered))
     }
 
-    /// Joins what `expand` makes of each element of `seq`.
+    /// Concatenates the sequences that `expand` returns for each element of `seq`.
     pub(crate) fn flat_map(
         &mut self,
         seq: &Seq,
@@ -318,8 +328,8 @@ impl<'p> Machine<'p> {
             let inner = self.inside(&piece, |machine| {
                 machine.assuming(is_met, |machine| expand(machine, &piece.value))
             })?;
-            // With a binder outside and several pieces inside, Python interleaves their elements.
-            // Pieces cannot express that order.
+            // In `for x in a: yield f(x); yield g(x)`, Python interleaves the two results. A `Seq`
+            // stores all `f(x)` and then all `g(x)`, so its order is marked as unknown.
             is_ordered &= inner.is_ordered && (piece.binders.is_empty() || inner.pieces.len() <= 1);
             pieces.extend(inner.pieces.iter().map(|inner| inner.within(&piece)));
         }

@@ -8,7 +8,8 @@ use super::{PyValue, Seq, SeqKind};
 use crate::tuning;
 
 impl Machine<'_> {
-    /// `abs(x)`, for a use that is written out bit by bit.
+    /// `abs(x)`, for `bit_length` or a count of ones. Those are translated bit by bit, so the proof
+    /// must show that `x` has at most `MAX_BITS` bits.
     fn magnitude(&mut self, x: Term) -> Term {
         let construct = format!("a number that may pass 2^{}", tuning::MAX_BITS);
         self.limit(x.abs().at_least(1i128 << tuning::MAX_BITS), &construct);

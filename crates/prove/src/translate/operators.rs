@@ -49,8 +49,9 @@ impl Machine<'_> {
         })
     }
 
-    /// `seq * times`. A count such as `k` must be shown not to be negative. It then needs no
-    /// `max(k, 0)`, and `s[:i] + c * k + s[i + k:]` is seen to be as long as `s`.
+    /// Translates `seq * times`. For a count such as `k`, the proof must show that it is not
+    /// negative. The length then needs no `max(k, 0)`, so that of `s[:i] + c * k + s[i + k:]`
+    /// simplifies to `len(s)`.
     fn repeated(&mut self, seq: &Seq, times: &PyValue) -> Translated<Seq> {
         let times = self.integer(times)?;
         let mut rounds = self.range(Term::int(0), times, Term::int(1));

@@ -8,15 +8,16 @@ use super::sequences::NESTED;
 use super::{Binder, Piece, PyValue, Seq, SeqKind};
 
 impl Machine<'_> {
-    /// Records a fault for a range that reaches `NO_MAXIMUM`, where `first` and `last` would be
-    /// wrong.
+    /// Requires the proof to show that the range of `binder` stays within ±2^122. `Binder::first`
+    /// and `Binder::last` are wrong beyond that, since they use -2^122 (`NO_MAXIMUM`) for "not
+    /// found".
     pub(super) fn limit_range(&mut self, binder: Binder) {
         let is_huge = binder.to.above(-NO_MAXIMUM) | binder.from.at_most(NO_MAXIMUM);
         self.limit(is_huge, "a number beyond 2^122");
     }
 
-    /// The index of the first true element of `tests`, or else their number. With `is_last`, that of
-    /// the last, or else -1.
+    /// The index of the first true element of `tests`, or the length of `tests` if none is true.
+    /// With `is_last`, the index of the last true element, or -1.
     pub(super) fn true_place(&mut self, tests: &Seq, is_last: bool) -> Translated<Term> {
         let Some(places) = tests.places() else {
             let binder = Binder::over_indices(tests.length());
@@ -56,7 +57,8 @@ impl Machine<'_> {
         Ok((is_found, first))
     }
 
-    /// Each element of a long list with each later one, as `combinations(seq, 2)` gives them.
+    /// Each element of a list of unknown length with each later one, as `combinations(seq, 2)`
+    /// gives them.
     pub(super) fn pairs(&mut self, seq: &Seq) -> Translated<Seq> {
         let first = Binder::over_indices(seq.length());
         let second = Binder::new("j", first.variable + 1, first.to);

@@ -6,7 +6,8 @@ use boyi_term::{Fold, FoldOp, NO_MAXIMUM, Node, Term};
 
 use super::{Binder, PyValue};
 
-/// Two stretches of one list with at most this many elements between them are folded as one.
+/// Two slices of one list with at most this many elements between them, as in `a[:i] + a[i + 1:]`,
+/// become one fold that skips those elements.
 const MAX_GAP: i128 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,8 @@ pub(crate) enum SeqKind {
     Tuple,
     List,
     Range,
-    /// Its pieces may repeat an element. [`Machine::elements`](super::Machine::elements) drops those.
+    /// A set, stored with any repeats that were put in.
+    /// [`Machine::elements`](super::Machine::elements) drops those.
     Set,
     /// It can be read only once, and Python computes it as it is read.
     Iterator,
@@ -24,14 +26,16 @@ pub(crate) enum SeqKind {
 pub(crate) struct Seq {
     pub(crate) kind: SeqKind,
     pub(crate) pieces: Rc<Vec<Piece>>,
-    /// Whether Python has the elements in the order of the pieces. If not, only what they are is known.
+    /// Whether Python has the elements in the order of `pieces`. If not, as after sorting a list of
+    /// unknown length, the elements are known but their order is not.
     pub(crate) is_ordered: bool,
-    /// For a long list of integers that was just sorted: 1 if they ascend, -1 if they descend.
+    /// For a list of integers of unknown length that was just sorted: 1 if they ascend, -1 if they
+    /// descend.
     pub(crate) sorting: Option<i128>,
 }
 
-/// A stretch of a sequence, like the comprehension `[value for binders if guard]`. With no binders
-/// it is one element, present if `guard` holds.
+/// A stretch of a sequence, like the comprehension `[value for binders if guard]`, where `binders`
+/// are its loop variables. With none it is one element, present if `guard` holds.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Piece {
     pub(crate) binders: Vec<Binder>,
@@ -73,13 +77,14 @@ impl Piece {
         }
     }
 
-    /// The same elements, with binders that nothing else uses.
+    /// The same elements, with fresh loop variables, so that it can be nested inside a copy of
+    /// itself.
     pub(crate) fn renamed(&self) -> Self {
         self.renamed_as(None)
     }
 
-    /// Like `renamed`. A binder that is the element itself gets `name`, so that the written proof
-    /// can use the file's own word.
+    /// Like `renamed`. A loop variable that is the element itself, as in `range(n)`, gets `name`,
+    /// so that the written proof can use the file's own word.
     pub(crate) fn renamed_as(&self, name: Option<&str>) -> Self {
         if self.binders.is_empty() {
             return self.clone();
@@ -139,7 +144,8 @@ impl Seq {
         Self::new(kind, items.into_iter().map(Piece::single).collect(), true)
     }
 
-    /// The elements of `places` that are present.
+    /// A sequence from pairs of a condition and a value. Each value is present only where its
+    /// condition holds.
     pub(crate) fn of_places(
         kind: SeqKind,
         places: impl IntoIterator<Item = (Term, PyValue)>,
@@ -180,8 +186,8 @@ impl Seq {
         (0..width).map(|nth| self.with_values(|row| item(row, nth))).collect()
     }
 
-    /// Whether its length has no constant bound, because some piece has a binder. Such a sequence
-    /// is called *long*.
+    /// Whether its length is unknown, because some piece has a loop variable. Such a sequence is
+    /// called *long*.
     pub(crate) fn is_long(&self) -> bool {
         self.pieces.iter().any(|piece| !piece.binders.is_empty())
     }
@@ -232,8 +238,9 @@ impl Seq {
         self.is_ordered.then_some(element)
     }
 
-    /// The element at `index`, if that is an end of a sorted list, and the condition under which
-    /// this is wrong: a fold finds no maximum of numbers that all lie below [`NO_MAXIMUM`].
+    /// For the first or last `index` of a sorted list, the element there as a minimum or maximum.
+    /// Also returns the condition under which that term is wrong: a fold cannot give a maximum
+    /// below [`NO_MAXIMUM`].
     pub(crate) fn sorted_end(&self, index: Term) -> Option<(Term, Term)> {
         let (sorting, length) = (self.sorting?, self.length());
         let is_last = [length, length.greatest(0)].contains(&(index + 1));
@@ -245,7 +252,7 @@ impl Seq {
     }
 
     /// For each possible index, the condition that it is in range, and the element there. `None` if
-    /// the sequence is long, or its order is not known.
+    /// the sequence comes from a loop of unknown length, or its order is not known.
     pub(crate) fn places(&self) -> Option<Vec<(Term, PyValue)>> {
         if self.is_long() || !self.is_ordered {
             return None;
@@ -270,7 +277,8 @@ impl Seq {
                         terms.push(fold.term());
                         continue;
                     }
-                    // So `a[:i] + a[i + 1:]` is folded as all of `a` but for one hole.
+                    // Merge nearby slices, so that `a[:i] + a[i + 1:]` becomes one fold over all of
+                    // `a` that skips the index `i`.
                     let gap = |last: &Fold| {
                         (fold.from - last.to).constant().filter(|_| last.body == fold.body)
                     };

@@ -27,7 +27,8 @@ impl Machine<'_> {
 
     pub(super) fn range(&mut self, from: Term, to: Term, step: Term) -> Seq {
         self.raises_if(step.equals(0), "a range with a step of 0");
-        // A step such as `-k` is taken to be negative. The proof must show that the choice is right.
+        // The direction is assumed from the form of the step: `-k` is taken to be negative, and `k`
+        // positive. The proof must show that the step really has that sign.
         let (constant, parts) = step.linear();
         let looks_negative = constant <= 0 && parts.iter().all(|part| part.1 < 0);
         let sign = if step.bounds().hi < 0 || looks_negative { -1 } else { 1 };
@@ -50,7 +51,8 @@ impl Machine<'_> {
         Seq::new(SeqKind::Range, vec![piece], true)
     }
 
-    /// `index` counted from the start, with a fault where it is out of range.
+    /// Converts a Python index, which may be negative, to one from the start. Records that Python
+    /// raises where it is out of range.
     fn place(&mut self, seq: &Seq, index: &PyValue) -> Translated<Term> {
         let (index, length) = (self.integer(index)?, seq.length());
         self.raises_if(!index.within(-length, length), "an index out of range");
@@ -200,8 +202,8 @@ impl Machine<'_> {
             Some(from) => (from, length.greatest(from)),
             None => (from.map_or(Term::int(0), &mut clamped), to.map_or(length, &mut clamped)),
         };
-        // Bounds outside the list are a fault instead of being clamped, so that the length of
-        // `a[:i] + (x,) + a[i + 1:]` simplifies to that of `a`.
+        // Python clamps slice bounds to the list. Here the proof must show instead that they lie
+        // inside it, so that the length of `a[:i] + (x,) + a[i + 1:]` simplifies to that of `a`.
         if !is_exact {
             let fits = from.within(0, to + 1) & to.at_most(length);
             self.limit(!fits, "a slice whose bounds may lie outside the list");
@@ -243,8 +245,9 @@ impl Machine<'_> {
         Ok(Seq::new(seq.kind, vec![piece], true))
     }
 
-    /// Each element with its key. Without a known order, ties must not matter: only integers, and
-    /// tuples of them, are then accepted.
+    /// For `sorted`, `min` and `max`: the condition that each element is present, its key and the
+    /// element. If the order of `seq` is unknown, ties must not matter, so only integers and tuples
+    /// of them are accepted, with no `key`.
     pub(super) fn keyed(
         &mut self,
         seq: &Seq,
@@ -267,7 +270,7 @@ impl Machine<'_> {
         keyed.collect()
     }
 
-    /// Takes `key` and `reverse` from `arguments`.
+    /// Translates `sorted(seq)`, and removes the keywords `key` and `reverse` from `arguments`.
     pub(super) fn sorted(&mut self, seq: &Seq, arguments: &mut Arguments) -> Translated<Seq> {
         let key = arguments.take("key").filter(|key| *key != PyValue::None);
         let reverse =
@@ -289,7 +292,8 @@ impl Machine<'_> {
             return Ok(Seq { is_ordered: false, sorting, ..seq.as_kind(SeqKind::List) });
         }
         let mut rows = self.keyed(seq, key.as_ref())?;
-        // An insertion sort is stable, as Python's is. Absent elements sink to the end.
+        // An insertion sort is stable, as Python's is. An element that exists only under a
+        // condition sinks to the end where that condition is false.
         for last in 1..rows.len() {
             for j in (0..last).rev() {
                 self.step(self.line)?;

@@ -33,7 +33,8 @@ impl Seq {
 impl Machine<'_> {
     pub(super) fn set_of(&mut self, seq: &Seq) -> Translated<Seq> {
         seq.pieces.iter().try_for_each(|piece| self.hashable(&piece.value))?;
-        // Of `True` and 1, Python keeps whichever comes first, so that must be settled now.
+        // `True == 1`, and a set keeps whichever of the two comes first. So drop repeats here,
+        // while the order is still known.
         let members = match seq.may_hold_a_boolean() {
             true if !seq.is_ordered => return self.refuse(NO_ORDER),
             true => self.without_repeats(seq)?,

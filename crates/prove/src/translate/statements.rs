@@ -58,7 +58,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Ends the present path, and gives the state at its end.
+    /// Returns the current state, and marks the code that follows as unreachable, as after a
+    /// `break`.
     pub(super) fn leave(&mut self) -> State {
         let state = self.frame().state.clone();
         self.frame().state.path = Term::truth(false);
@@ -162,7 +163,8 @@ impl Machine<'_> {
         }
     }
 
-    /// Yields `elements` on the present path.
+    /// Adds `elements` to what the generator yields, under the condition that execution reaches
+    /// this point.
     pub(super) fn emit(&mut self, elements: &Seq) {
         let frame = self.frame();
         let pieces = elements.pieces.iter().map(|piece| piece.clone().guarded(frame.state.path));
@@ -262,7 +264,8 @@ impl Machine<'_> {
             Target::Index(object, index) => self.index(object, index)?,
             _ => return self.refuse("a change to a `nonlocal` variable"),
         };
-        // Python would change a list or a set in place, and so under all its names.
+        // `+=` and the like change a list or a set in place, which every alias of it would see. The
+        // translation does not follow aliases.
         let is_mutable =
             |value: &PyValue| matches!(value, PyValue::Seq(seq) if seq.kind != SeqKind::Tuple);
         if old.alternatives().iter().any(|alternative| is_mutable(&alternative.1)) {
@@ -277,7 +280,8 @@ impl Machine<'_> {
         self.bind(target, new)
     }
 
-    /// The elements of `expr`, which are added to the list in `slot` as they come.
+    /// The elements of `expr`, for `a += expr` or `a.extend(expr)`, where `a` is in `slot`. Refuses
+    /// an iterator that reads `a`, since in Python it would see `a` grow.
     fn consumed(&mut self, slot: Slot, expr: &Expr) -> Translated<Seq> {
         let mark = self.frame().reads.len();
         let value = self.inspect(expr)?;
@@ -307,7 +311,8 @@ impl Machine<'_> {
             }
             ("add", [value], true) => self.add_to_set(slot, value),
             ("reverse", [], true) => self.change(&list, |machine, list| machine.reversed(list)),
-            // Python empties the list while it sorts, which a key could see.
+            // `key=` is refused: Python empties the list while it sorts, which a key function could
+            // see.
             ("sort", [], _) if named.iter().all(|argument| argument.0 == "reverse") => {
                 self.change(&list, |machine, list| machine.sorted(list, &mut arguments))
             }

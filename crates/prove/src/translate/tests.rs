@@ -1,5 +1,6 @@
 //! Each function of `corpus/prove/stored/translation.py` is translated once, for a list and a word
-//! of any length. Its term must then give what CPython gave, and fault where CPython raised.
+//! of any length. Its term must then give what CPython gave, and one of its recorded `Fault`s must
+//! occur exactly where CPython raised.
 
 use std::sync::LazyLock;
 

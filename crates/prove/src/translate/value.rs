@@ -22,15 +22,16 @@ pub(crate) enum PyValue {
     /// A string that is not a constant, as the codes of its letters.
     Word(Seq),
     Seq(Seq),
-    /// Keys, which all differ, and values.
+    /// A dict, as pairs of a key and a value. No two keys are equal.
     Dict(Rc<Vec<(PyValue, PyValue)>>),
     Ending(Ending),
     Score(Term),
     Gain(Term, Rc<PyValue>),
-    /// A `Move`, without its words.
+    /// A `Move(words, next)` of a rules file. Only `next` is kept, since the words do not affect
+    /// who wins.
     Worded(Rc<PyValue>),
     Sum(Seq),
-    /// A function of the file. A closure also has the number of the call whose variables it sees.
+    /// A function of the file. A closure also has the number of the frame whose variables it sees.
     Function(FunctionId, Option<usize>),
     Builtin(Builtin),
     /// The first value if the condition holds, and else the second. They have different types.
@@ -39,7 +40,7 @@ pub(crate) enum PyValue {
     Unreadable(&'static str),
     /// What a loop of unknown length has added to a list or a set. The loop may not read it.
     Additions(Seq),
-    /// The result of something that raised.
+    /// The value on a path where Python raises, and so has no value.
     Never,
 }
 
@@ -73,8 +74,8 @@ impl PyValue {
         matches!(self, Self::Word(_))
     }
 
-    /// The alternatives of an `Either`, flattened, each with its condition. Any other value is its
-    /// own only alternative.
+    /// Each value that a nested `Either` may take, with its condition. Any other value gives just
+    /// itself, with the condition true.
     pub(crate) fn alternatives(&self) -> Vec<(Term, Self)> {
         let Self::Either(condition, a, b) = self else {
             return vec![(Term::truth(true), self.clone())];
@@ -155,7 +156,7 @@ impl PyValue {
         })
     }
 
-    /// What it is, for a message.
+    /// Its type in words, such as "an integer", for a message.
     pub(crate) fn description(&self) -> &'static str {
         match self {
             Self::Int(_) => "an integer",

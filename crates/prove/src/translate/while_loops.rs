@@ -1,5 +1,5 @@
 //! `while` loops. One that steps through a range or along a list may run any number of rounds. Any
-//! other is written out, and the proof must show that the rounds written are enough.
+//! other is unrolled, and the proof must show that the unrolled rounds are enough.
 
 use std::mem::replace;
 
@@ -35,7 +35,7 @@ impl Machine<'_> {
                 let state = &mut machine.frame().state;
                 finished.push(State { path: state.path & !condition, ..state.clone() });
                 state.path = state.path & condition;
-                // Only rounds whose test is undecided count towards the limit.
+                // Only rounds whose test depends on the input count towards `MAX_WHILE_ROUNDS`.
                 open_rounds += usize::from(replace(&mut path, state.path) != state.path);
                 if open_rounds > tuning::MAX_WHILE_ROUNDS {
                     let rounds = tuning::MAX_WHILE_ROUNDS;
@@ -54,7 +54,8 @@ impl Machine<'_> {
     }
 
     /// Runs `while x <= limit: ...; x += step`, or the same downwards, as a `for` over a range.
-    /// `false` if it is no such loop, or is better written out. The machine is then left in any state.
+    /// Returns `false` if it is no such loop, or is better unrolled. `self` may then be half
+    /// changed, so call this on a clone.
     fn stepping_loop(&mut self, test: &Expr, body: &[Stmt], other: &[Stmt]) -> Translated<bool> {
         let [work @ .., Stmt { kind: StmtKind::Update(target, op, step), .. }] = body else {
             return Ok(false);

@@ -74,7 +74,7 @@ impl Machine<'_> {
         self.elements(&codes)
     }
 
-    /// For each index at which `part` has room in `whole`, whether it occurs there.
+    /// For each index of `whole` at which `part` would fit, whether `part` occurs there.
     fn occurrences(&mut self, whole: &Seq, part: &PyValue) -> Translated<Seq> {
         let part = self.codes_of(part)?;
         let items = part.items().filter(|_| part.is_ordered);
