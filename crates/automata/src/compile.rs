@@ -28,7 +28,7 @@ const MAX_SPLIT_BITS: u32 = 6;
 /// remainder by a larger power of two is taken with a bit mask.
 const MAX_DIRECT_DIVISOR: i128 = 16;
 /// The steps charged for rewriting one node of a term.
-const STEPS_PER_NODE: usize = 150;
+pub(crate) const STEPS_PER_NODE: usize = 150;
 
 /// Turns conditions into automata. Every variable stands for a natural number.
 pub struct Compiler<'a> {

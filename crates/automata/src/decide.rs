@@ -2,7 +2,7 @@
 
 use boyi_term::{Model, Node, Term, subterms};
 
-use crate::compile::{Compiler, sign_cases};
+use crate::compile::{Compiler, STEPS_PER_NODE, sign_cases};
 use crate::numeration::Numeration;
 use crate::operation::{Operation, operands};
 use crate::work::{Result, Steps};
@@ -50,6 +50,7 @@ pub fn satisfy(condition: Term, steps: &Steps) -> Result<Option<Model>> {
 /// A solution of `condition`, if there is one. Variables that it lacks may have any value.
 fn solution(compiler: &mut Compiler, condition: Term) -> Result<Option<Model>> {
     let (variables, conjuncts) = (condition.symbols(), condition.conjuncts());
+    compiler.steps.spend(conjuncts.len() * STEPS_PER_NODE)?;
     let disjunctions = conjuncts.iter().filter(|part| matches!(*part.node(), Node::Any(_)));
     if variables.len() > FEW_VARIABLES
         && let Some(&widest) = disjunctions.max_by_key(|part| part.symbols().len())

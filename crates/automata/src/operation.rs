@@ -1,6 +1,6 @@
 //! The operations in a term that are not linear, as the compiler sees them.
 
-use boyi_term::{Node, Op, Term};
+use boyi_term::{Node, Op, Term, gcd};
 use hashbrown::HashSet;
 
 use crate::work::{Error, Result};
@@ -65,14 +65,8 @@ pub(crate) fn operands(term: Term) -> Vec<Term> {
 /// Factors out the greatest common divisor: `4 * x + 6` gives `(2, 2 * x + 3)`.
 fn content(term: Term) -> (i128, Term) {
     let (constant, mut parts) = term.linear();
-    let divisor = parts.iter().fold(constant.abs(), |mut a, part| {
-        let mut b = part.1.abs();
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        a
-    });
-    let divisor = divisor.max(1);
+    let divisor = parts.iter().try_fold(constant.abs(), |divisor, part| gcd(divisor, part.1));
+    let divisor = divisor.unwrap_or(1).max(1);
     parts.iter_mut().for_each(|part| part.1 /= divisor);
     (divisor, Term::combination(constant / divisor, &parts))
 }

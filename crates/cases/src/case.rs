@@ -65,6 +65,11 @@ impl Size {
         size
     }
 
+    /// The [`values`](Self::values) of a whole input, without reading its lists.
+    pub fn values_of(cases: &[Case]) -> usize {
+        cases.iter().map(Case::value_count).sum()
+    }
+
     pub(crate) fn of_value(value: &Value) -> Self {
         let mut size = Self::default();
         size.add_all(std::slice::from_ref(value));
@@ -120,6 +125,16 @@ impl Case {
     /// How large the case is.
     pub fn size(&self) -> Size {
         Size::of(std::slice::from_ref(self))
+    }
+
+    /// How many numbers and letters it has.
+    pub fn value_count(&self) -> usize {
+        let count = |value: &Value| match value {
+            Value::Int(_) => 1,
+            Value::Ints(list) => list.len(),
+            Value::Str(_) | Value::Rows(_) | Value::Graph { .. } => Size::of_value(value).values,
+        };
+        self.values.iter().map(count).sum()
     }
 
     /// The integer in field number `field`. Panics if that field is of another kind.

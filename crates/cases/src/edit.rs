@@ -194,7 +194,7 @@ pub(crate) fn cuts(format: &Format, case: &Case) -> Vec<Edit> {
 pub(crate) fn reductions(format: &Format, case: &Case) -> Vec<Edit> {
     let mut copy = case.clone();
     let values: Vec<Int> = numbers(&format.fields, &mut copy.values).iter().map(|x| **x).collect();
-    let is_huge = format.fields.iter().any(Field::has_own_lines) && case.size().values() > HUGE;
+    let is_huge = format.fields.iter().any(Field::has_own_lines) && case.value_count() > HUGE;
     let most_single_edits = if is_huge { 1 } else { FEW };
     let singles = 0..values.len().min(most_single_edits);
     let few = if values.len() <= VERY_FEW { values.len() } else { 0 };
@@ -253,7 +253,7 @@ fn rewirings(format: &Format, case: &mut Case, most_single_edits: usize) -> Vec<
         let slot = field.slot;
         let counts = |other: &Field| other.vertices().is_some_and(|n| n.slot() == Some(slot));
         if let Value::Int(count) = *value
-            && count <= FEW_VERTICES as Int
+            && (0..=FEW_VERTICES as Int).contains(&count)
             && (format.fields.iter().any(counts) || (field.is_length && field.bounds_a_sequence))
         {
             for b in 2..=count as usize {

@@ -139,8 +139,12 @@ impl Filler for Refit<'_> {
 /// The legal list nearest to `values`.
 pub(crate) fn fit_list(list: &ListLimits, mut values: Vec<Int>) -> Result<Vec<Int>, Flaw> {
     values.resize(list.len, 0);
-    for (index, x) in values.iter_mut().enumerate() {
-        *x = list.domain(index)?.clamp(*x);
+    if let Some(domain) = list.shared {
+        values.iter_mut().for_each(|x| *x = domain.clamp(*x));
+    } else {
+        for (index, x) in values.iter_mut().enumerate() {
+            *x = list.domain(index)?.clamp(*x);
+        }
     }
     if let Some(needed) = list.has.filter(|needed| !values.contains(needed)) {
         let places = (0..list.len).filter(|&i| list.domain(i).is_ok_and(|d| d.contains(needed)));

@@ -23,7 +23,7 @@ impl<'a> Pack<'a> {
     /// Adds `case`, or gives it back if the input has no room for it.
     pub fn push(&mut self, case: Case) -> Result<(), Case> {
         let caps = &self.format.sum_caps;
-        let values = self.values + case.size().values();
+        let values = self.values + case.value_count();
         if self.is_full()
             || (values > MAX_VALUES && !self.cases.is_empty())
             || caps.iter().zip(&self.sums).any(|(cap, sum)| sum + cap.amount(&case) > cap.limit)

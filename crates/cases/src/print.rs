@@ -1,15 +1,15 @@
 //! Writing cases as the judge would.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
-use crate::{Case, Edge, Format, Tests, Value};
+use crate::{Case, Edge, Format, Int, Tests, Value};
 
 impl Format {
     /// A whole input that holds `cases`.
     pub fn print(&self, cases: &[Case]) -> String {
         let mut page = Page::default();
         if let Tests::Count { .. } = self.tests {
-            page.token(cases.len());
+            page.number(cases.len() as Int);
             page.end_line();
         }
         cases.iter().for_each(|case| page.case(self, case));
@@ -58,12 +58,20 @@ impl Page {
         self.text.trim_end().replace('\n', " / ")
     }
 
-    fn token(&mut self, token: impl Display) {
+    fn token(&mut self, token: &str) {
         if self.mid_line {
             self.text.push(' ');
         }
-        write!(self.text, "{token}").expect("writing to a String cannot fail");
+        self.text.push_str(token);
         self.mid_line = true;
+    }
+
+    fn number(&mut self, number: Int) {
+        let mut digits = itoa::Buffer::new();
+        match i64::try_from(number) {
+            Ok(narrow) => self.token(digits.format(narrow)),
+            Err(_) => self.token(digits.format(number)),
+        }
     }
 
     fn end_line(&mut self) {
@@ -79,8 +87,8 @@ impl Page {
 
     fn value(&mut self, value: &Value, ends_line: bool) {
         match value {
-            Value::Int(x) => self.token(x),
-            Value::Ints(list) => list.iter().for_each(|x| self.token(x)),
+            Value::Int(x) => self.number(*x),
+            Value::Ints(list) => list.iter().for_each(|&x| self.number(x)),
             Value::Str(word) if word.is_empty() => {}
             Value::Str(word) => self.token(word),
             Value::Rows(rows) => {
@@ -109,8 +117,8 @@ impl Page {
     }
 
     fn edge(&mut self, u: usize, v: usize, weight: Option<&Value>) {
-        self.token(u);
-        self.token(v);
+        self.number(u as Int);
+        self.number(v as Int);
         if let Some(weight) = weight {
             self.value(weight, false);
         }

@@ -96,7 +96,7 @@ impl<'a> Shrinker<'a> {
 
     /// Records that the last proposal fails too.
     pub fn accept(&mut self, input: Vec<Case>) {
-        let halved = 2 * Size::of(&input).values() <= Size::of(&self.best).values() + 2;
+        let halved = 2 * Size::values_of(&input) <= Size::values_of(&self.best) + 2;
         self.best = input;
         (self.phase_gained, self.round_gained) = (true, true);
         if halved && !matches!(self.phase, Phase::Reduce(_)) {

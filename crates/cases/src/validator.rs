@@ -4,7 +4,9 @@
 //! calls those readers in the order of the declaration, so that a problem setter can read and edit
 //! it.
 
-use boyi_term::{Extent, Interval, Node, Origin, Sort, Subroutine, Term, Variable, Written};
+use boyi_term::{
+    Extent, Interval, Node, Notation, Origin, Printer, Sort, Subroutine, Term, Variable, Written,
+};
 
 use crate::caps::CapMeasure;
 use crate::expr::{ANY_BOUND, within_limits};
@@ -262,7 +264,12 @@ impl Writer {
         let mut extents = Vec::from_iter(self.spans.iter().map(|&span| Extent::from(span)));
         extents.push(ANY_BOUND.into());
         let term = self.renamed(expr.term(), &mut extents)?;
-        Ok((term.to_string(), term.extent(&extents).values))
+        let mut printer = Printer::new(Notation::Python, &extents);
+        let text = printer.expression(term);
+        if !printer.definitions().is_empty() {
+            return Err(format!("the bound `{text}` needs a function that a validator lacks"));
+        }
+        Ok((text, term.extent(&extents).values))
     }
 
     /// `term` with each field renamed to its Python variable. A call of a Rust function is replaced

@@ -1,7 +1,7 @@
-//! What happens when the system refuses memory, as it does under `ulimit -v`.
+//! The system's allocator, with huge pages for large blocks and a clear end when memory is refused.
 //!
-//! By default Rust aborts. boyi treats it like any other limit that is reached: it prints the cause
-//! and exits with 3.
+//! By default Rust aborts, as under `ulimit -v`. boyi treats that like any other limit that is
+//! reached: it prints the cause and exits with 3.
 
 #![allow(unsafe_code)]
 
@@ -12,6 +12,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const MESSAGE: &str = "error: out of memory: the system refused more.\n\
     Raise its limit, such as `ulimit -v`, or keep boyi's own below it with --budget-mib.\n";
 
+/// A block of this many bytes holds at least one whole huge page, wherever it begins.
+const LARGE_BLOCK: usize = 4 << 20;
+
 #[global_allocator]
 static ALLOCATOR: Explaining = Explaining;
 
@@ -19,9 +22,12 @@ static ALLOCATOR: Explaining = Explaining;
 struct Explaining;
 
 #[inline]
-fn granted(block: *mut u8) -> *mut u8 {
+fn granted(block: *mut u8, bytes: usize) -> *mut u8 {
     if block.is_null() {
         refused();
+    }
+    if bytes >= LARGE_BLOCK {
+        boyi_process::prefer_huge_pages(block, bytes);
     }
     block
 }
@@ -40,17 +46,17 @@ fn refused() -> ! {
 unsafe impl GlobalAlloc for Explaining {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller makes the promises that this call needs.
-        granted(unsafe { System.alloc(layout) })
+        granted(unsafe { System.alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as for `alloc`.
-        granted(unsafe { System.alloc_zeroed(layout) })
+        granted(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         // SAFETY: as for `alloc`.
-        granted(unsafe { System.realloc(block, layout, new_size) })
+        granted(unsafe { System.realloc(block, layout, new_size) }, new_size)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

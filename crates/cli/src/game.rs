@@ -28,6 +28,18 @@ pub(crate) struct PythonArg {
     no_native: bool,
 }
 
+/// The flags that make another command read a game as `python` and `samples` say.
+pub(crate) fn loading_flags(python: &PythonArg, samples: &SamplesArg) -> Vec<String> {
+    let folder = samples.folder.as_ref().map(|folder| folder.as_os_str());
+    let mut words = Vec::from_iter(python.no_native.then(|| "--no-native".to_owned()));
+    for (flag, value) in [("--python", python.python.as_deref()), ("--samples", folder)] {
+        if let Some(value) = value {
+            words.extend([flag.to_owned(), value.to_string_lossy().into_owned()]);
+        }
+    }
+    words
+}
+
 #[derive(Args)]
 pub(crate) struct GameArgs {
     /// A name from `boyi list`, or the path of a rules file

@@ -65,7 +65,7 @@ fn picture(
 /// position that has no Grundy value because a move wins at once.
 fn number(table: &Table, cell: &Cell) -> anyhow::Result<Option<f64>> {
     Ok(match (cell, cell.outcome()) {
-        (Cell::Grundy(Nimber::InstantWin), _) => None,
+        (Cell::Grundy(Nimber::InstantWin | Nimber::InstantLoss), _) => None,
         (_, Some(outcome)) if table.shows_outcomes() => Some(f64::from(outcome as u8) - 1.0),
         _ => {
             let text = table.text(cell);

@@ -97,7 +97,7 @@ impl<'a> Examiner<'a> {
     pub(crate) fn is_warm(&self, input: &[Case], way: Way) -> bool {
         way == Way::Warm
             && self.subject.has_warm_reruns()
-            && Size::of(input).values() <= tuning::WARM_VALUES
+            && Size::values_of(input) <= tuning::WARM_VALUES
     }
 
     /// Runs the subject once. Returns its output, or a finding if it crashed or exceeded a limit.

@@ -163,14 +163,20 @@ impl<'a> Plan<'a> {
         if wanted.peek().is_none() {
             return Assignment::Stop;
         }
-        // If another thread has only just taken the strand that is next, this one waits for it. Always
-        // skipping a busy strand would give the others more than their shares.
+        // If another thread has only just taken the strand that is furthest behind, this thread takes
+        // a free strand that is little ahead of it, or else waits. Always skipping a busy strand would
+        // give the others more than their shares.
         let is_long_gone = |slot: &&StrandSlot| {
             slot.strand.as_ref().is_err_and(|at| at.elapsed() > tuning::WAIT_FOR_STRAND)
         };
-        let next = wanted.filter(|slot| !is_long_gone(slot)).min_by_key(|slot| slot.place);
-        let Some(place) = next.filter(|slot| slot.strand.is_ok()).and_then(|slot| slot.place)
-        else {
+        let (mut behind, mut free) = (u64::MAX, None);
+        for slot in wanted.filter(|slot| !is_long_gone(slot)) {
+            behind = behind.min(slot.place.map_or(u64::MAX, |place| place.time));
+            if slot.strand.is_ok() && (free.is_none() || slot.place < free) {
+                free = slot.place;
+            }
+        }
+        let Some(place) = free.filter(|place| place.time - behind <= tuning::GREATEST_LEAD) else {
             return Assignment::Wait;
         };
         self.running.insert(place);

@@ -68,7 +68,7 @@ impl Ply {
         let Some(FirstMoves { next, gains }) = session.first_moves(case, limit, meter)? else {
             return Ok(Probe::TooHard);
         };
-        meter.spend(next.len() as u64 * tuning::steps_for(case.size().values()), || 0)?;
+        meter.spend(next.len() as u64 * tuning::steps_for(case.value_count()), || 0)?;
         if next.iter().all(|next| *next == Next::Other) {
             return Ok(Probe::Inapplicable);
         }

@@ -11,6 +11,7 @@ mod twins;
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 
 use boyi_cases::{Case, Int, Value};
 use boyi_game::Outcome;
@@ -52,7 +53,7 @@ impl Hash for Cell {
         match self {
             Self::Answer(answer) => answer.text.hash(state),
             Self::Grundy(Nimber::Pile(size)) => size.hash(state),
-            Self::Grundy(Nimber::InstantWin) => {}
+            Self::Grundy(instant) => discriminant(instant).hash(state),
         }
     }
 }
@@ -161,6 +162,7 @@ impl<'a> Table<'a> {
             },
             Cell::Grundy(Nimber::Pile(size)) => size.to_string().into(),
             Cell::Grundy(Nimber::InstantWin) => "*".into(),
+            Cell::Grundy(Nimber::InstantLoss) => "x".into(),
         }
     }
 

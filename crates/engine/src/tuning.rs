@@ -60,6 +60,8 @@ pub(crate) const FAR_BEFORE_LARGEST: u64 = 400;
 /// If another thread holds the strand whose turn is next, a thread waits this long for it before it
 /// takes a later strand.
 pub(crate) const WAIT_FOR_STRAND: Duration = Duration::from_millis(2);
+/// A thread need not wait if a free strand is at most this far ahead in the plan: about 64 small inputs.
+pub(crate) const GREATEST_LEAD: u64 = 64 * WARM_RUN_STEPS / USUAL_SHARES;
 
 /// An early start for a lane of largest inputs: it makes its first `inputs` inputs at a rate of one
 /// for `every` inputs of the other lanes. Largest inputs are costly, so by the lane's share of the

@@ -64,7 +64,7 @@ pub struct Evaluator {
     table_indices: HashMap<u64, usize>,
     /// The index of the present case's table, once it has been needed.
     table: Option<usize>,
-    /// The machine caches formulas for the moves of integer positions (*stencils*), which hold for
+    /// The machine caches formulas for the moves of many positions (*stencils*), which hold for
     /// one table's game only. This is the index of that table.
     stenciled_table: usize,
     table_bytes: usize,

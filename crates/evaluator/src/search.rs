@@ -1,14 +1,12 @@
 //! The game of a rules file as the solvers see it: the machine runs `moves`, and hands over each
 //! move as it is made.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use boyi_game::{Play, Turn};
 use boyi_search::{Convention, Flow, Key, Keyed, Meter, Moves, Progress, Quota, Sink};
 use boyi_syntax::tree::Constant;
 
 use crate::code::RoutineId;
-use crate::machine::{Departure, Event, Machine, Outlet, StencilId, ending};
+use crate::machine::{Departure, Event, Machine, Outlet, Sprint, StencilId, ending};
 use crate::runtime::transfer::export;
 use crate::runtime::value::PyValue;
 use crate::stop::{Result, Stop};
@@ -62,6 +60,16 @@ impl<'a> Running<'a> {
         (depth as usize == self.machine.depth()).then_some(stencil)
     }
 
+    /// Keeps the position `key` for the audit.
+    #[cold]
+    fn sample(&mut self, key: Key, turn: Turn) -> Result<()> {
+        let floor = self.machine.heap.top();
+        let position = self.machine.keys.value_of(&mut self.machine.heap, key)?;
+        self.sampler.keep(self.machine, position, turn);
+        self.machine.heap.release(floor);
+        Ok(())
+    }
+
     #[inline(never)]
     fn run_from(
         &mut self,
@@ -107,7 +115,9 @@ impl Moves for Running<'_> {
         if let Some(stencil) = self.machine.stencil_for(at.key, turn) {
             self.last_made = None;
             self.stenciled.push((self.machine.depth() as u32, stencil));
-            self.sampler.count(self.machine, PyValue::int(at.key as i64), turn);
+            if self.sampler.wants_next() {
+                self.sample(at.key, turn)?;
+            }
             return Ok(());
         }
         let Machine { heap, keys, .. } = &mut *self.machine;
@@ -123,8 +133,10 @@ impl Moves for Running<'_> {
             Some(position),
             &self.call.arguments[turn as usize],
         );
-        self.machine.note_call(position, turn);
-        self.sampler.count(self.machine, position, turn);
+        self.machine.note_call(at.key, turn);
+        if self.sampler.wants_next() {
+            self.sampler.keep(self.machine, position, turn);
+        }
         Ok(())
     }
 
@@ -146,8 +158,11 @@ impl Moves for Running<'_> {
         let mut outlet = Outlet::new(sink, self.call.play);
         outlet.perks = *tried as i64;
         let progress = match self.machine.sprint(&mut outlet, self.must_finish) {
-            Break(progress) => progress,
-            Continue(departure) => self.run_from(departure, at.key, &mut outlet, meter)?,
+            Sprint::Paused => Progress::Paused,
+            Sprint::Done => Progress::Done,
+            Sprint::Unfinished(departure) => {
+                self.run_from(departure, at.key, &mut outlet, meter)?
+            }
         };
         (*tried, self.last_made) = (outlet.perks as u64, outlet.last_made);
         Ok(progress)
@@ -210,13 +225,11 @@ impl Sampler {
         Self { next: u64::MAX, ..Self::default() }
     }
 
-    /// Counts a position that has been opened, and keeps it if a sample is due.
+    /// Counts a position that has been opened, and says whether it should be kept as a sample.
     #[inline(always)]
-    fn count(&mut self, machine: &Machine, position: PyValue, turn: Turn) {
+    fn wants_next(&mut self) -> bool {
         self.opened += 1;
-        if self.opened > self.next {
-            self.keep(machine, position, turn);
-        }
+        self.opened > self.next
     }
 
     #[cold]

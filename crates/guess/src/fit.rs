@@ -149,7 +149,7 @@ pub(crate) struct Example {
 impl Example {
     /// An example for the fields of `case`, whose label is not needed.
     pub(crate) fn unlabelled(format: &Format, case: &Case) -> Self {
-        let size = case.size().values();
+        let size = case.value_count();
         Self {
             data: format.data(case),
             label: 0,

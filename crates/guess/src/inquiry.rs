@@ -243,7 +243,7 @@ impl<'s, 'a> Inquiry<'s, 'a> {
         }
         match labels.zip(self.question.rows(case, self.study)?) {
             Some((labels, rows)) if labels.len() == rows.len() => {
-                let (size, is_hard) = (case.size().values(), Cell::new(place.is_none()));
+                let (size, is_hard) = (case.value_count(), Cell::new(place.is_none()));
                 let example = |(label, data)| Example {
                     data,
                     label,

@@ -88,7 +88,7 @@ impl<'a> Steering<'a> {
         let start = self.starts.get(dice.below(self.starts.len()))?;
         let (&target, attention) = self.attention.iter_mut().min_by_key(|entry| *entry.1)?;
         *attention += 1;
-        let (place, size) = (dice.below(1 << 30) as u64, start.size().values().max(1));
+        let (place, size) = (dice.below(1 << 30) as u64, start.value_count().max(1));
         // 1, -1, 2, -2, ...
         let tries = 1..=MAX_TRIES.min(MAX_COPIED / size) as Int;
         for shift in tries.map(|n| if n % 2 == 1 { (n + 1) / 2 } else { -n / 2 }) {

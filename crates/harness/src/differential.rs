@@ -152,6 +152,7 @@ impl<G: Searchable> Differential<G> {
         mut self,
         method: impl Fn(&G, &G::Position) -> Outcome + Send + Sync + 'static,
     ) -> Self {
+        assert!(!self.definition.is_score(), "a method for outcomes cannot find a lead");
         self.definition.second_method = Some(Box::new(method));
         self
     }

@@ -116,7 +116,7 @@ impl<G: Searchable> RustSession<'_, G> {
         let definition = self.definition;
         let claim = self.claim(game, position)?;
         for twin in if meter.is_none() { (definition.symmetric)(position) } else { Vec::new() } {
-            if self.by_formula(game, &twin)? != Some(claim) {
+            if self.by_formula(game, &twin)?.is_some_and(|other| other != claim) {
                 return Ok(Some(format!(
                     "The formula answers otherwise for {}, which is the same by symmetry.",
                     (definition.show)(&twin)

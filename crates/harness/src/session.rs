@@ -143,7 +143,7 @@ impl<G: Searchable> Session for RustSession<'_, G> {
         // `copy_steps` is what each tried move is charged for copying the position. In a game with
         // boxes the plan does not depend on counted steps, so nothing is charged.
         let has_boxes = self.owner.regions().is_some();
-        let copy_steps = if has_boxes { 0 } else { 4 + case.size().values() as u64 };
+        let copy_steps = if has_boxes { 0 } else { 4 + case.value_count() as u64 };
         self.at_start(case, |own, game, start| {
             let (value, evidence) = match &own.definition.second_method {
                 Some(method) => (Some(method(game, &start).worth()), Evidence::SecondMethod),

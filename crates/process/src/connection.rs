@@ -96,8 +96,11 @@ impl Connection {
     /// What the program of a dialogue is doing. `input_inode` identifies the pipe of its standard
     /// input.
     pub(crate) fn activity(&self, input_inode: u64) -> Activity {
+        self.supervisor().map_or(Activity::Working, |id| system::activity(id, input_inode))
+    }
+
+    pub(crate) fn supervisor(&self) -> Option<Pid> {
         Pid::from_raw(self.supervisor_id as i32)
-            .map_or(Activity::Working, |id| system::activity(id, input_inode))
     }
 
     pub(crate) fn cancel(&self) {

@@ -10,6 +10,7 @@
 //! Python's hash seed. Each later reply ends a run: one of the codes below, and the peak memory in
 //! KiB.
 
+mod core;
 mod dialogue;
 mod scratch;
 
@@ -20,6 +21,7 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use self::core::SharedCore;
 use crate::connection::Connection;
 use crate::protocol::{Mode, Request, readable};
 use crate::{Launch, Limits, Run, Runner, supervisor, system};
@@ -91,6 +93,7 @@ pub struct Server {
     /// open here. As a result no pipe ever reports a hang-up.
     _far_ends: (PipeWriter, PipeReader, PipeWriter),
     scratch: Option<Scratch>,
+    core: SharedCore,
 }
 
 impl Server {
@@ -137,6 +140,7 @@ impl Server {
             replies,
             _far_ends: (far_output, far_requests, far_replies),
             scratch: None,
+            core: SharedCore::default(),
         };
         // Output from the server's start-up, such as what a Python library prints on import, is
         // discarded. Warm runs then lack it, which the first comparison with a fresh run detects.
@@ -195,8 +199,12 @@ impl Server {
         self.input.set_len(input.len() as u64)?;
         self.request.launch.files.provide(&mut self.input, &folder)?;
         let (started, mut stdout) = (Instant::now(), Vec::new());
+        // A forked program may start threads, which must be able to use every core.
+        let is_alone = self.way == Way::Rewind;
+        let held = is_alone.then(|| self.core.join(&self.connection, self.runs));
         self.begin_run()?;
         let reply = self.await_reply(&mut stdout, patience)?;
+        drop(held);
         let time = started.elapsed();
         let (files, limit) = (&self.request.launch.files, self.request.limits.output);
         if reply[0] == FINISHED || reply[0] == FINISHED_LAST {
@@ -293,7 +301,7 @@ impl Server {
 }
 
 /// The path by which any of our user's processes can open `file` anew.
-fn path_of(file: &dyn AsRawFd) -> io::Result<PathBuf> {
+pub(crate) fn path_of(file: &dyn AsRawFd) -> io::Result<PathBuf> {
     let process = Path::new("/proc").join(fs::read_link("/proc/self")?);
     Ok(process.join(format!("fd/{}", file.as_raw_fd())))
 }

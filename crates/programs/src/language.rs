@@ -64,10 +64,17 @@ impl Language {
     /// This happens because one `--compiler` applies to all the programs of a test set.
     pub(crate) fn is_foreign_compiler(self, compiler: &OsStr) -> bool {
         let name = Path::new(compiler).file_name().unwrap_or_default().to_string_lossy();
-        let is_python = name.contains("python") || name.contains("pypy");
-        let is_other = (EXTENSIONS.iter().flat_map(|(_, language)| language.compilers()))
-            .any(|usual| name.contains(usual));
-        if self == Self::Python { !is_python && is_other } else { is_python }
+        let is_for = |language: Self| match language {
+            Self::Python => name.contains("python") || name.contains("pypy"),
+            // A compiler of either of these takes both.
+            Self::C | Self::Cpp => [Self::C, Self::Cpp].iter().any(|it| it.has_compiler(&name)),
+            _ => language.has_compiler(&name),
+        };
+        !is_for(self) && EXTENSIONS.iter().any(|&(_, other)| is_for(other))
+    }
+
+    fn has_compiler(self, name: &str) -> bool {
+        self.compilers().iter().any(|usual| name.contains(usual))
     }
 
     /// The usual compilers or interpreters of this language, in order of preference.

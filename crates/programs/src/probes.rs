@@ -140,7 +140,7 @@ impl Probes {
     }
 
     fn tracer(&self) -> Option<Tracer<'_>> {
-        Some(Tracer::new(self.builds.traced()?, self.limits))
+        Tracer::new(self.builds.traced()?, self.limits)
     }
 
     fn sanitizer_finding(&self, statement: &Statement, passed: &PassedInputs) -> Option<Note> {
@@ -224,7 +224,7 @@ impl Builds {
         let build = || {
             let Traced { program, sites } =
                 Server::IS_SUPPORTED.then(|| self.recipe.traced())??;
-            Some(Traced { program: program.with_files(&tracer::files(&self.files)), sites })
+            Some(Traced { program: program.with_files(&self.files), sites })
         };
         self.traced.get_or_init(build).as_ref()
     }

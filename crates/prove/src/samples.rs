@@ -25,7 +25,7 @@ const TRIES: usize = 24;
 fn draw(input: &Input, seed: u64, count: u64, scale: impl Fn(u64) -> Scale) -> Vec<Case> {
     let draw = |nth| input.format.generate(&mut Dice::seeded(seed, nth), scale(nth)).ok();
     let cases = (0..count).filter_map(draw);
-    let short = cases.filter(|case| case.size().values() <= tuning::MAX_LISTED_MOVES);
+    let short = cases.filter(|case| case.value_count() <= tuning::MAX_LISTED_MOVES);
     Vec::from_iter(BTreeSet::from_iter(short))
 }
 

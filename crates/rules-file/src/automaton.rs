@@ -21,8 +21,8 @@ pub(crate) fn solution(file: &Loaded, meter: &mut Meter) -> Option<Solution> {
     }
     let steps = meter.steps_left().saturating_mul(STEPS_PER_SEARCH_STEP);
     let is_late = || meter.time_left().is_some_and(|left| left.is_zero());
-    let (solution, used) =
-        with_task(file, |task, python| boyi_prove::solve(task, python, steps, &is_late)).ok()?;
+    let solved = with_task(file, |task, python| boyi_prove::solve(task, python, steps, &is_late));
+    let (solution, used) = file.evaluation.vouch_for(solved).ok()?;
     // Keep the solution even if the budget ran out just as it was found.
     let _ = meter.spend(used / STEPS_PER_SEARCH_STEP, || 0);
     solution

@@ -197,7 +197,7 @@ impl Python for RealPython<'_> {
     fn grundy(&mut self, case: &Case, time: Duration) -> Option<i128> {
         match self.0.grundy(case, &mut Budget::default().time(time).meter()).ok()? {
             Nimber::Pile(size) => Some(size.into()),
-            Nimber::InstantWin => None,
+            Nimber::InstantWin | Nimber::InstantLoss => None,
         }
     }
 

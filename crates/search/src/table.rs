@@ -4,7 +4,7 @@ mod slots;
 mod words;
 
 use self::words::WordMap;
-use crate::{Coded, Key, Known, Meter, SearchError};
+use crate::{Coded, Key, Known, Meter, Ray, SearchError};
 
 /// A code of `BITS` bits for each key. It is 0 until it is set, and is set to one value only.
 #[derive(Default)]
@@ -40,6 +40,21 @@ impl<const BITS: u32> Codes<BITS> {
         let words = self.0.as_flat()?;
         let word = move |key: Key| words.get((key / Self::PER_WORD) as usize).copied().unwrap_or(0);
         Some(move |key| Self::code_in(word(key), key))
+    }
+
+    /// The codes of the keys of `ray`, if they lie at one place in evenly spaced words. That is so
+    /// when a move changes one number of a tuple, other than the last.
+    #[inline(always)]
+    pub(crate) fn along(&self, ray: Ray) -> Option<impl Iterator<Item = u64>> {
+        let per_word = Self::PER_WORD as i64;
+        let length = ray.step.checked_mul(ray.len.checked_sub(1)? as i64)?;
+        let ends =
+            [ray.first, ray.first.checked_add_signed(length)?].map(|key| key / Self::PER_WORD);
+        let step = (ray.step != 0 && ray.step % per_word == 0).then_some(ray.step / per_word)?;
+        let (words, [first, second]) = self.0.evenly_spaced(ends, step)?;
+        let stride = second.wrapping_sub(first);
+        let word = move |index: usize| words[first.wrapping_add(stride.wrapping_mul(index))];
+        Some((0..ray.len).map(move |index| Self::code_in(word(index), ray.first)))
     }
 
     /// Stores the code of `key`. It must not be 0, which means "not set".
@@ -118,6 +133,26 @@ mod tests {
         let keys = || cube(20).chain([7 << 60]).chain(cube(40).rev()).chain(scattered(100));
         filled::<2>(keys());
         assert!(filled::<64>(keys()).bytes() < 3 * 40 * 40 * 40 * 8);
+    }
+
+    #[test]
+    fn a_ray_is_read_by_strides_only_while_it_stays_in_one_field_of_the_box() {
+        let key = |a: u64, b: u64, c: u64| 1 << 63 | a << 24 | b << 12 | c;
+        let codes = filled::<2>((0..1 << 15).map(|n| key(n % 32, n / 32 % 32, n / 1024)));
+        let mut read = 0;
+        for first in [key(0, 0, 0), key(31, 31, 31), key(9, 20, 5), key(40, 3, 3)] {
+            for step in [1, 32, 1 << 12, 3 << 12, 1 << 24, (1 << 24) - (1 << 12), 1 << 62] {
+                for (step, len) in
+                    [step, -step].into_iter().flat_map(|s| (0..40).map(move |n| (s, n)))
+                {
+                    let ray = Ray { first, step, len };
+                    let Some(along) = codes.along(ray) else { continue };
+                    assert!(along.eq((0..len).map(|index| codes.get(ray.key(index)))), "{ray:?}");
+                    read += 1;
+                }
+            }
+        }
+        assert!(read > 200, "{read}");
     }
 
     #[test]

@@ -51,7 +51,7 @@ pub use extent::Extent;
 pub use interval::{Interval, Ranges};
 pub use model::{Model, ModelValues};
 pub use node::{Column, Each, Fold, FoldOp, NO_MAXIMUM, Node, Op, Origin, Reduce, Variable};
-pub use operator::Operator;
+pub use operator::{Operator, gcd};
 pub use print::{Notation, Printer};
 pub use rewrite::subterms;
 pub use subroutine::{Body, Subroutine};

@@ -3,16 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::{BitAnd, BitOr, Not};
 
-use crate::{Node, Term};
+use crate::{Node, Term, gcd};
 
 fn common_divisor(parts: &[(Term, i128)]) -> i128 {
-    parts.iter().fold(0, |mut a, part| {
-        let mut b = part.1.abs();
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        a
-    })
+    parts.iter().try_fold(0, |divisor, part| gcd(divisor, part.1)).unwrap_or(1)
 }
 
 fn divided(constant: i128, parts: &[(Term, i128)], divisor: i128) -> Term {

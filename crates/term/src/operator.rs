@@ -132,7 +132,8 @@ fn floor_division(a: i128, b: i128) -> Option<(i128, i128)> {
     Some(if was_rounded_up { (quotient - 1, remainder + b) } else { (quotient, remainder) })
 }
 
-fn gcd(mut a: i128, mut b: i128) -> Option<i128> {
+/// The greatest common divisor, as Python's `math.gcd` gives it. `None` on overflow.
+pub fn gcd(mut a: i128, mut b: i128) -> Option<i128> {
     while b != 0 {
         (a, b) = (b, floor_division(a, b)?.1);
     }

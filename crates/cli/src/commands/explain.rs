@@ -101,6 +101,7 @@ fn no_line(reason: &str) -> serde_json::Value {
         "best_moves": [],
         "best_move_count": null,
         "line": [],
+        "movers": [],
         "end": null,
         "repeats_from": null,
         "note": reason,

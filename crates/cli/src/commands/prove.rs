@@ -14,7 +14,7 @@ use clap::Args;
 
 use self::certificate::Folder;
 use crate::exit::{self, Status};
-use crate::game::{ChosenGame, GameArgs};
+use crate::game::{ChosenGame, GameArgs, loading_flags};
 use crate::options::seconds;
 use crate::progress::Progress;
 use crate::reports::{ReportArgs, command_line};
@@ -80,7 +80,9 @@ impl Prove {
         let (proof, contradiction) = match settled {
             Ok(settled) => settled,
             Err(mut report) => {
-                report.reproduce = Some(command_line(&["verify".to_owned(), name.to_owned()]));
+                let mut words = vec!["verify".to_owned(), name.to_owned()];
+                words.extend(loading_flags(&self.game.python, &self.game.samples));
+                report.reproduce = Some(command_line(&words));
                 reporter.add(&report, started.elapsed())?;
                 return reporter.finish();
             }

@@ -204,7 +204,7 @@ fn cell_members(cell: &Cell) -> String {
     let (name, value) = match cell {
         Cell::Answer(answer) => ("answer", json!(answer.text)),
         Cell::Grundy(Nimber::Pile(size)) => ("grundy", json!(size)),
-        Cell::Grundy(Nimber::InstantWin) => ("grundy", json!(null)),
+        Cell::Grundy(Nimber::InstantWin | Nimber::InstantLoss) => ("grundy", json!(null)),
     };
     format!("\"outcome\":{},\"{name}\":{value}", json!(cell.outcome().map(outcome_name)))
 }

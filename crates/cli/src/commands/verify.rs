@@ -7,7 +7,7 @@ use boyi_engine::{Mistake, Shard, Verdict, VerifyOptions, grouped, verify};
 use clap::Args;
 
 use crate::exit::{self, Status};
-use crate::game::{ChosenGame, PythonArg, suggestion};
+use crate::game::{ChosenGame, PythonArg, loading_flags, suggestion};
 use crate::options::seconds;
 use crate::progress::Progress;
 use crate::reports::{ReportArgs, command_line, keep_long_input};
@@ -110,14 +110,12 @@ impl Verify {
             ("--seed", Some(self.seed.to_string())),
             ("--shard", self.shard.as_ref().map(|shard| shard.1.clone())),
             ("--time", time.map(|time| time.as_secs_f64().to_string())),
-            (
-                "--python",
-                self.python.python.as_ref().map(|python| python.to_string_lossy().into_owned()),
-            ),
+            ("--max-cases", self.max_cases.map(|cases| cases.to_string())),
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
         let mut words = vec!["verify".to_owned(), game.to_owned()];
         words.extend(flags.flatten());
+        words.extend(loading_flags(&self.python, &self.samples));
         command_line(&words)
     }
 

@@ -55,7 +55,7 @@ impl Confirmer<'_, '_> {
             }
         }
         if verdict == Verdict::Unstable {
-            return stability::try_again(self.examiner, input).map(Some);
+            return stability::try_again(self.examiner, input, effort);
         }
         let mut expected = None;
         if verdict == Verdict::WrongAnswer || self.examiner.lineup.kind == SubjectKind::Formula {
@@ -171,7 +171,7 @@ impl Confirmer<'_, '_> {
             // first.
             minimiser.halt = end_of_short_cases;
             for _ in 0..tuning::SHORT_ROUNDS {
-                if Size::of(&minimiser.best.input).values() > 2 * SHORT {
+                if Size::values_of(&minimiser.best.input) > 2 * SHORT {
                     minimiser.scan(hard_cases(SHORT * per_run.min(SCAN_RUNS)), SCAN_RUNS)?;
                 }
             }

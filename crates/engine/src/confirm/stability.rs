@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use boyi_cases::Case;
 
-use crate::examiner::Examiner;
-use crate::failure::Failure;
+use crate::examiner::{Examiner, Way};
+use crate::failure::{Failure, within_budget};
 use crate::finding::Finding;
+use crate::oracle::SearchEffort;
 use crate::subject::{Repeatability, Reply};
 use crate::tuning;
 use crate::verdict::{Evidence, Verdict};
@@ -59,16 +60,25 @@ pub(super) fn repeat(
 
 /// Runs `input` several times, while an unstable failure is being shrunk. The result has the verdict
 /// `Unstable` if the answer varies. With any other verdict the caller discards it.
-pub(super) fn try_again(examiner: &mut Examiner, input: &[Case]) -> Result<Finding, Failure> {
-    let Reply { output: got, fault, .. } =
-        examiner.subject.reply(examiner.lineup.statement, input)?;
-    let (verdict, detail) = fault.unzip();
-    let first = Finding::new(input, verdict.unwrap_or(Verdict::WrongAnswer), None);
-    repeat(
-        examiner,
-        Finding { got, details: Vec::from_iter(detail), ..first },
-        tuning::MOST_RERUNS / 2,
-    )
+pub(super) fn try_again(
+    examiner: &mut Examiner,
+    input: &[Case],
+    effort: SearchEffort,
+) -> Result<Option<Finding>, Failure> {
+    let runs = tuning::MOST_RERUNS / 2;
+    let first = if examiner.lineup.acceptor.is_equality() {
+        let Reply { output: got, fault, .. } =
+            examiner.subject.reply(examiner.lineup.statement, input)?;
+        let (verdict, detail) = fault.unzip();
+        let first = Finding::new(input, verdict.unwrap_or(Verdict::WrongAnswer), None);
+        Some(Finding { got, details: Vec::from_iter(detail), ..first })
+    } else {
+        // Under a checker two different outputs may both be right, so one run must really fail.
+        let expected = examiner.expect(input, effort)?;
+        let attempts = (0..runs).map(|_| examiner.attempt(input, expected.as_ref(), Way::Fresh));
+        within_budget(attempts.filter_map(Result::transpose).next().transpose())?.flatten()
+    };
+    first.map(|first| repeat(examiner, first, runs)).transpose()
 }
 
 /// Reruns a program that reads the clock, a second apart. If it seeds its random numbers with

@@ -50,8 +50,8 @@ struct Short<'a>(Growing<'a>);
 impl Source for Short<'_> {
     fn draw(&mut self, dice: &mut Dice) -> Draft {
         match self.0.draw(dice) {
-            Draft::Case(case) if case.size().values() > MAX_GROWN_VALUES => {
-                self.0.hear(Fate::TooHard, tuning::steps_for(case.size().values()), 0);
+            Draft::Case(case) if case.value_count() > MAX_GROWN_VALUES => {
+                self.0.hear(Fate::TooHard, tuning::steps_for(case.value_count()), 0);
                 Draft::Miss
             }
             draft => draft,
@@ -199,7 +199,7 @@ impl<'a> Survey<'a> {
 
     /// The place of `case` in [`solved`](Self::solved), after a search of at most `steps` if it is new.
     pub fn ask(&mut self, case: &Case, steps: u64) -> Result<Probe<usize>, Failure> {
-        self.spend(tuning::steps_for(case.size().values()));
+        self.spend(tuning::steps_for(case.value_count()));
         if let Some(&place) = self.places.get(case) {
             return Ok(Probe::Found(place));
         }
@@ -331,7 +331,7 @@ impl<'a> Survey<'a> {
                 other => {
                     // Listing the moves took work, even though they were too many or led to no
                     // legal case. An estimate of that work is charged.
-                    own.spend(MOVES as u64 / 8 * tuning::steps_for(case.size().values()));
+                    own.spend(MOVES as u64 / 8 * tuning::steps_for(case.value_count()));
                     return Ok(Some(other.fate()));
                 }
             };

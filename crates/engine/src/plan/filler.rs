@@ -284,7 +284,7 @@ impl<'a> Filler<'a> {
     ) -> Result<Probe<Case>, Failure> {
         let is_generated = matches!(draft, Draft::Generated(_));
         if let Draft::Case(case) = &draft {
-            *values = case.size().values();
+            *values = case.value_count();
             if self.is_skipped(case, track.repeats) {
                 return Ok(Probe::Inapplicable);
             }
@@ -292,7 +292,7 @@ impl<'a> Filler<'a> {
         let case =
             self.legality.case_of(draft, track.case_size == CaseSize::Largest, dice, session)?;
         if let (Probe::Found(case), true) = (&case, is_generated) {
-            *values = case.size().values();
+            *values = case.value_count();
             if self.is_skipped(case, track.repeats) {
                 return Ok(Probe::Inapplicable);
             }

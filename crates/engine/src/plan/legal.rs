@@ -53,7 +53,7 @@ impl Legality {
             Draft::Generated(_) | Draft::Miss | Draft::End => return Ok(Probe::Inapplicable),
         };
         let Some(is_valid) = session.is_valid(&case)? else {
-            let values = case.size().values();
+            let values = case.value_count();
             if !session.halt.is_due() {
                 self.too_slow_to_validate =
                     Some(self.too_slow_to_validate.unwrap_or(values).min(values));

@@ -129,7 +129,7 @@ impl Source for Random<'_> {
             self.format.generate(dice, Scale::lengths(self.length as u128 - 1)).ok()
         };
         if let Some(case) = &case {
-            self.length = self.length.min(case.size().values());
+            self.length = self.length.min(case.value_count());
         }
         case.map_or(Draft::Miss, Draft::Case)
     }

@@ -81,7 +81,7 @@ fn with_number(format: &Format, case: &Case, number: u64) -> impl Iterator<Item 
         match &mut values[index] {
             Value::Int(x) => *x = number.into(),
             Value::Ints(list) => {
-                let at = (case.size().values() ^ number as usize).checked_rem(list.len())?;
+                let at = (case.value_count() ^ number as usize).checked_rem(list.len())?;
                 list[at] = number.into();
             }
             _ => return None,

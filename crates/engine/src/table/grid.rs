@@ -71,7 +71,8 @@ impl Table<'_> {
             return None;
         }
         if grid.is_wrapped {
-            let step = values.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1);
+            let mut gaps = values.windows(2).map(|pair| pair[1] - pair[0]);
+            let step = gaps.try_fold(0, boyi_term::gcd).unwrap_or(1);
             let (first, length) = (values[0].rem_euclid(step), LINE_CELLS as Int * step);
             grid.place(&[&others[..], &[across]].concat(), LINE_CELLS, |_, label| {
                 let offset = (label[others.len()] - first).rem_euclid(length);

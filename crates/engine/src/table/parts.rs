@@ -52,7 +52,7 @@ fn shortest_cases(format: &Format, ranges: &[Range]) -> Result<Option<Format>, F
         return Ok(None);
     };
     let is_fixed = |field: &Field| field.is_length() || given(field).is_some_and(|x| x.1 == x.2);
-    let count = least.size().values().saturating_sub(fields.iter().filter(|x| is_fixed(x)).count());
+    let count = least.value_count().saturating_sub(fields.iter().filter(|x| is_fixed(x)).count());
     if count > MAX_NUMBERS {
         return Ok(None);
     }

@@ -217,7 +217,7 @@ pub(super) fn every_case<'a>(
     if !is_surely_small {
         let mut values = 0;
         for (index, case) in format.every_case().enumerate() {
-            values += case.size().values();
+            values += case.value_count();
             if index == MAX_CASES || values > 20 * MAX_CASES {
                 return Err(TableError::TooManyCases);
             }

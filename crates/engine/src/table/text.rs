@@ -66,10 +66,16 @@ impl Table<'_> {
         let mut cells = self.cells().distinct().iter();
         write!(out, "{}, by search: ", self.statement.name())?;
         if !self.shows_outcomes() {
-            let has_star = cells.any(|cell| *cell == Cell::Grundy(Nimber::InstantWin));
-            let star =
-                if has_star { "; * is a position with a move that wins at once" } else { "" };
-            return writeln!(out, "{}{star}", self.subject());
+            out.write_str(self.subject())?;
+            for (nimber, meaning) in [
+                (Nimber::InstantWin, "* is a position with a move that wins at once"),
+                (Nimber::InstantLoss, "x is a position at which the whole game is lost"),
+            ] {
+                if cells.clone().any(|cell| *cell == Cell::Grundy(nimber)) {
+                    write!(out, "; {meaning}")?;
+                }
+            }
+            return writeln!(out);
         }
         let mut meanings = vec![(Outcome::Win, "first player wins"), (Outcome::Loss, "loses")];
         if cells.any(|cell| cell.outcome() == Some(Outcome::Draw)) {

@@ -119,6 +119,17 @@ impl<'u, 'a> Builder<'u, 'a> {
         self.ops.push((op, self.line));
     }
 
+    /// Inserts `op` at `label`, if any instruction from there on hands over a move.
+    pub(super) fn put_before_moves(&mut self, label: Label, op: Op) {
+        let index = self.labels[usize::from(label)];
+        if self.ops[index..].iter().any(|(op, _)| op.is_move()) {
+            self.ops.insert(index, (op, self.line));
+            // The labels that were made later, and are marked, lie inside the code that has moved.
+            let later = self.labels[usize::from(label) + 1..].iter_mut();
+            later.filter(|place| **place >= index).for_each(|place| *place += 1);
+        }
+    }
+
     pub(super) fn label(&mut self) -> Label {
         self.labels.push(0);
         (self.labels.len() - 1) as Label

@@ -241,12 +241,6 @@ impl<'a> Builder<'_, 'a> {
         let [start, next, end] = [(); 3].map(|()| self.label());
         self.op(Op::Jump(next));
         self.mark(start);
-        if self.emission.is_some()
-            && !is_short
-            && matches!(source, LoopHead::Count { .. } | LoopHead::Object { .. })
-        {
-            self.op(Op::Skim(next));
-        }
         self.scoped(|builder| {
             let item = match (builder.item_parts(source), binder) {
                 (Err(parts), Binder::Target(Target::Unpack(targets)))
@@ -269,6 +263,9 @@ impl<'a> Builder<'_, 'a> {
             };
             body(builder, item, next);
         });
+        if !is_short && matches!(source, LoopHead::Count { .. } | LoopHead::Object { .. }) {
+            self.put_before_moves(start, Op::Skim(next));
+        }
         self.mark(next);
         let mut steps = Vec::new();
         source.steps(&mut steps);

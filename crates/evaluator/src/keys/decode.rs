@@ -21,6 +21,8 @@ impl Keys {
             Ok(heap.short_object(ValueKind::TUPLE, items, 2))
         } else if let Some(items) = key::naturals_of::<3>(key) {
             Ok(heap.short_object(ValueKind::TUPLE, items, 3))
+        } else if let Some(items) = key::naturals_of::<4>(key) {
+            Ok(heap.short_object(ValueKind::TUPLE, items, 4))
         } else if let Some(items) = self.few_mixed::<2>(key) {
             Ok(heap.short_object(ValueKind::TUPLE, items, 2))
         } else if let Some(items) = self.few_mixed::<3>(key) {

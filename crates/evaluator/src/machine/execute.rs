@@ -58,7 +58,7 @@ impl Machine {
                     if op.is_move() {
                         lead = lead.wrapping_add(self.move_work);
                     }
-                    match outlet.emit(op, &r, heap, keys) {
+                    match outlet.emit(op, &r, heap, keys, &mut profile.tuple_len) {
                         Ok(Flow::Go) => {}
                         flow => break flow.map(Exit::Paused),
                     }

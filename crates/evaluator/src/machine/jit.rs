@@ -15,11 +15,10 @@ mod callbacks;
 #[cfg(feature = "machine-code")]
 mod translate;
 
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::ptr;
 
 use boyi_game::Play;
-use boyi_search::{BoxShape, Coded, Flow, Key, Known, Progress, Sink};
+use boyi_search::{BoxShape, Coded, Flow, Key, Known, Sink};
 
 use self::callbacks::{emit_one, take_key};
 use super::calls::DEEPEST;
@@ -87,6 +86,16 @@ pub(crate) struct Departure {
 /// A routine's machine code. The last argument says where to begin, as an index into
 /// `Compiled::entries`. The result is the bits of a `Departure`.
 type Function = unsafe extern "C" fn(*mut Port, u32) -> u64;
+
+/// How [`Machine::sprint`] has ended.
+pub(crate) enum Sprint {
+    /// A move leads to a position that must be solved first.
+    Paused,
+    /// The position has no more moves that the solver needs.
+    Done,
+    /// The caller must go on with `Machine::run_from`, and pass it this value.
+    Unfinished(Option<Departure>),
+}
 
 /// A place at which machine code can begin.
 #[derive(Clone, Copy)]
@@ -193,15 +202,15 @@ impl Jit {
 
 impl Machine {
     /// The fast path for starting or resuming `moves`: runs its machine code until the solver must
-    /// take over. `Continue` means that the caller must go on with `run_from`, passing the value.
+    /// take over.
     #[inline(always)]
     pub(crate) fn sprint<S: Sink<()>>(
         &mut self,
         outlet: &mut Outlet<S>,
         must_finish: bool,
-    ) -> ControlFlow<Progress, Option<Departure>> {
+    ) -> Sprint {
         let Some(departure) = (!self.is_due()).then(|| self.run_compiled(outlet)).flatten() else {
-            return Continue(None);
+            return Sprint::Unfinished(None);
         };
         // These statuses never come from an inlined call: only `moves` itself hands over moves, and
         // an inlined call returns without leaving the machine code.
@@ -215,14 +224,14 @@ impl Machine {
         }
         if matches!(departure.status, Status::Unsolved | Status::Pause) {
             self.pc = departure.pc as usize;
-            return Break(Progress::Paused);
+            return Sprint::Paused;
         }
         if departure.status == Status::ReturnsNone
             || (departure.status == Status::Enough && !must_finish)
         {
-            return Break(Progress::Done);
+            return Sprint::Done;
         }
-        Continue(Some(departure))
+        Sprint::Unfinished(Some(departure))
     }
 
     /// Like `execute`, but in machine code where there is some.

@@ -11,9 +11,9 @@ mod steps;
 use boyi_search::{Flow, Meter, Sink};
 
 use self::execute::Exit;
-pub(crate) use self::jit::Departure;
 use self::jit::Jit;
 pub use self::jit::MachineCode;
+pub(crate) use self::jit::{Departure, Sprint};
 pub(crate) use self::moves::{Outlet, Parts, StencilId, add_parts, ending};
 use self::moves::{Stencils, Tracer};
 use crate::code::{Address, Code, Op, RoutineId};
@@ -74,6 +74,8 @@ struct OpProfile {
     is_mixed: bool,
     /// For a `Next`: the routine of the generator that it last resumed.
     resumed: Option<RoutineId>,
+    /// For an `Emit`: the length of the last move, if that was a tuple of a few natural numbers.
+    tuple_len: Option<u8>,
     /// For a `Skim`, which tries to skip rounds of a loop: whether it is switched off because the
     /// attempts cost more than they saved. `profit` is its net saving, in rounds of the loop.
     is_resting: bool,
@@ -209,7 +211,7 @@ impl Machine {
         if !keeps_objects {
             self.heap.release(floor as usize);
         }
-        self.activation = self.outer.pop().unwrap_or_default();
+        self.activation = self.outer.pop().expect("every activation has saved the one below it");
         self.work_at_change = self.work_done;
     }
 

@@ -23,7 +23,7 @@ pub(crate) type Parts = SmallVec<[Keyed<()>; 4]>;
 pub(super) const AGAIN: i64 = 1;
 
 /// The work of packing a short tuple.
-const FEW_ITEMS_WORK: usize = 5;
+pub(super) const FEW_ITEMS_WORK: usize = 5;
 
 /// Where the `Emit` instructions put their moves.
 #[repr(C)]
@@ -47,7 +47,8 @@ impl<'a, S> Outlet<'a, S> {
 }
 
 impl<S: Sink<()>> Outlet<'_, S> {
-    /// Runs one of the `Emit` instructions.
+    /// Runs one of the `Emit` instructions. If the move is an object that holds a few natural
+    /// numbers, their count goes to `tuple_len`, so that machine code can expect as many.
     #[inline(always)]
     pub(super) fn emit(
         &mut self,
@@ -55,9 +56,10 @@ impl<S: Sink<()>> Outlet<'_, S> {
         r: &Registers,
         heap: &mut Heap,
         keys: &mut Keys,
+        tuple_len: &mut Option<u8>,
     ) -> Result<Flow> {
         match *op {
-            Op::Emit(reg) => self.take(heap, keys, r[reg]),
+            Op::Emit(reg) => self.take(heap, keys, r[reg], tuple_len),
             // Where the length is known, packing the key takes no loop.
             Op::EmitTuple(Regs { count: 2, regs: [a, b, ..] }) => {
                 self.take_tuple(heap, keys, &[r[a], r[b]])
@@ -108,17 +110,26 @@ impl<S: Sink<()>> Outlet<'_, S> {
 
     /// Hands over any move.
     #[inline(always)]
-    fn take(&mut self, heap: &mut Heap, keys: &mut Keys, any_move: PyValue) -> Result<Flow> {
+    fn take(
+        &mut self,
+        heap: &mut Heap,
+        keys: &mut Keys,
+        any_move: PyValue,
+        tuple_len: &mut Option<u8>,
+    ) -> Result<Flow> {
         if let Some(key) = key::of_natural(any_move) {
             return Ok(self.to(key));
         }
-        match Keys::of_few_naturals(heap, any_move) {
-            Some(key) => {
-                heap.charge(FEW_ITEMS_WORK);
-                Ok(self.take_made(key, any_move))
-            }
-            None => self.take_object(heap, keys, any_move),
+        let Some(key) = Keys::of_few_naturals(heap, any_move) else {
+            return self.take_object(heap, keys, any_move);
+        };
+        heap.charge(FEW_ITEMS_WORK);
+        let len = heap.span(any_move).len();
+        if len > Regs::FEW {
+            return Ok(self.take_made(key, any_move));
         }
+        *tuple_len = Some(len as u8);
+        Ok(self.to(key))
     }
 
     /// Like `to`, for a position that exists as the object `made`.

@@ -40,13 +40,11 @@ pub(crate) fn string_of(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
         _ if heap.kind(value) == ValueKind::STR => Ok(value),
         _ if value.is_int() && value.0 >= 0 => {
             let (address, mut rest) = (heap.begin(), value.as_index());
-            for _ in 0..=rest.checked_ilog10().unwrap_or(0) {
-                heap.push(PyValue::letter(b'0' + (rest % 10) as u8));
-                rest /= 10;
+            let len = 1 + rest.checked_ilog10().unwrap_or(0) as usize;
+            for digit in heap.push_blanks(len).iter_mut().rev() {
+                (*digit, rest) = (PyValue::letter(b'0' + (rest % 10) as u8), rest / 10);
             }
-            let digits = heap.finish(address, ValueKind::STR);
-            heap.items_mut(digits).reverse();
-            Ok(digits)
+            Ok(heap.finish(address, ValueKind::STR))
         }
         _ => make(heap, &repr(heap, value, 0)?),
     }

@@ -249,6 +249,12 @@ impl Heap {
         self.words.push(item);
     }
 
+    /// Pushes `count` items, which the caller must write.
+    #[inline(always)]
+    pub(crate) fn push_blanks(&mut self, count: usize) -> &mut [PyValue] {
+        self.words.claim(count)
+    }
+
     #[inline(always)]
     pub(crate) fn push_span(&mut self, span: Range<usize>) {
         self.words.push_span(span);
@@ -325,6 +331,11 @@ impl Heap {
     #[inline(always)]
     pub(crate) fn append(&mut self, list: PyValue, item: PyValue) -> Result<()> {
         let mut span = self.span(list);
+        if span.is_empty() && self.note(list) == 0 {
+            // A list with no items and no spare room may as well begin at the top, and grow there.
+            span = self.words.top..self.words.top;
+            self.words[list.as_index() + 1] = PyValue(span.start as i64);
+        }
         if span.end == self.words.top {
             self.words.push(item);
         } else {

@@ -197,7 +197,12 @@ pub(crate) fn abs(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
 
 pub(crate) fn isqrt(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     heap.charge(8);
-    let root = integer(heap, value)?.checked_isqrt().ok_or(Stop::Uncovered)?;
+    let square = integer(heap, value)?;
+    // Below 2^52 a float's root rounds down to the exact one, and is many times faster.
+    let root = match square {
+        0..0x10_0000_0000_0000 => ((square as i64 as f64).sqrt() as i64).into(),
+        _ => square.checked_isqrt().ok_or(Stop::Uncovered)?,
+    };
     Ok(make_int(heap, root))
 }
 

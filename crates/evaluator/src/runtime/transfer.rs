@@ -33,7 +33,7 @@ pub enum FieldValue<'a> {
 fn blank(heap: &mut Heap, len: usize) -> Result<PyValue> {
     heap.reserve(len)?;
     let address = heap.begin();
-    (0..len).for_each(|_| heap.push(PyValue::ZERO));
+    heap.push_blanks(len).fill(PyValue::ZERO);
     Ok(heap.finish(address, ValueKind::TUPLE))
 }
 

@@ -276,7 +276,9 @@ impl Recipe {
         };
         match value {
             Nimber::Pile(value) => Ok(value.into()),
-            Nimber::InstantWin => Err(boyi_search::SearchError::NotNormalPlay.into()),
+            Nimber::InstantWin | Nimber::InstantLoss => {
+                Err(boyi_search::SearchError::NotNormalPlay.into())
+            }
         }
     }
 }

@@ -61,10 +61,25 @@ fn is_slow(term: Written) -> bool {
     })
 }
 
+/// Whether `term` holds a look-up such as `table[n]`, whose index is no remainder. That is in range
+/// only under a test such as `n <= 7`, so it must not be computed before the test.
+fn has_bare_look_up(term: Written) -> bool {
+    nodes(term).iter().any(|part| match part.node() {
+        Node::Apply(Operator::Item, operands) => {
+            matches!(operands[0].node(), Node::Apply(Operator::List(_), _))
+                && !matches!(operands[1].node(), Node::Apply(Operator::Remainder, _))
+        }
+        _ => false,
+    })
+}
+
 fn is_worth_naming(&(term, is_in_loop): &Occurrence, all: &[Occurrence], scope: Scope) -> bool {
     let is_pairs = matches!(term.node(), Node::Apply(Operator::Zip | Operator::Enumerate, _));
     if scope == Scope::Tables || is_pairs || term.symbols().is_empty() {
         return is_table(term) && !is_pairs;
+    }
+    if has_bare_look_up(term) {
+        return false;
     }
     let is_repeated = all.iter().filter(|other| other.0 == term).count() > 1;
     let is_long = nodes(term).len() >= LEAST_NAMED_NODES || matches!(term.node(), Node::Call(..));

@@ -8,6 +8,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::net::RecvFlags;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid, set_child_subreaper};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use crate::idleness::{Activity, Load};
 
@@ -25,18 +26,61 @@ pub(crate) fn file_in_memory() -> Option<File> {
     memfd_create("input", MemfdFlags::CLOEXEC).ok().map(File::from)
 }
 
+/// Asks for pages of 2 MiB under a large block of memory. Filling it then takes far fewer page
+/// faults, which are a fifth of the time of solving a large input.
+#[allow(unsafe_code)]
+pub fn prefer_huge_pages(block: *mut u8, bytes: usize) {
+    let first_page = block.map_addr(|address| address - address % page_size());
+    // SAFETY: this advice changes no contents, and the call fails harmlessly on a wrong range.
+    unsafe {
+        libc::madvise(first_page.cast(), bytes + block.addr() % page_size(), libc::MADV_HUGEPAGE)
+    };
+}
+
+/// While this lives, the thread that made it runs only on `core`.
+pub(crate) struct HeldOnCore {
+    pub(crate) core: usize,
+    allowed: CpuSet,
+}
+
+impl HeldOnCore {
+    pub(crate) fn here() -> Option<Self> {
+        let (allowed, core) = (sched_getaffinity(None).ok()?, sched_getcpu());
+        sched_setaffinity(None, &only(core)).ok()?;
+        Some(Self { core, allowed })
+    }
+}
+
+impl Drop for HeldOnCore {
+    fn drop(&mut self) {
+        let _ = sched_setaffinity(None, &self.allowed);
+    }
+}
+
+/// Lets the first thread of each process below `supervisor` run only on `core`.
+pub(crate) fn tie_descendants(supervisor: Pid, core: usize) {
+    for process in descendants(supervisor) {
+        let _ = sched_setaffinity(Some(process), &only(core));
+    }
+}
+
+fn only(core: usize) -> CpuSet {
+    let mut cores = CpuSet::new();
+    cores.set(core);
+    cores
+}
+
 pub(crate) fn own_children() -> Vec<Pid> {
     children(getpid())
 }
 
 pub(crate) fn sample(_leader: Pid, memory_limit: u64) -> Load {
     let mut sample = Load::default();
-    let mut processes = own_children();
-    let (mut visited, mut ticks, mut largest, mut total) = (0, 0, 0, 0);
+    let processes = descendants(getpid());
+    let (mut ticks, mut largest, mut total) = (0, 0, 0);
     // A parent's time includes that of its ended children. Parents are read first, so a child that
     // ends meanwhile is missed for one sample and never counted twice.
-    while let Some(&process) = processes.get(visited) {
-        visited += 1;
+    for &process in &processes {
         let Some(stat) = Stat::read(&folder_of(process)) else { continue };
         ticks += stat.cpu_ticks;
         largest = stat.resident.max(largest);
@@ -44,11 +88,6 @@ pub(crate) fn sample(_leader: Pid, memory_limit: u64) -> Load {
         sample.runnable = sample.runnable
             || stat.runnable
             || threads(process).any(|thread| Stat::read(&thread).is_some_and(|stat| stat.runnable));
-        for child in children(process) {
-            if !processes.contains(&child) {
-                processes.push(child);
-            }
-        }
     }
     sample.cpu_time = Duration::from_millis(ticks * 1000 / clock_ticks_per_second().max(1));
     sample.memory = largest;
@@ -166,6 +205,20 @@ fn folder_of(process: Pid) -> PathBuf {
 fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
     let entries = fs::read_dir(folder_of(process).join("task"));
     entries.into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// All the processes below `ancestor`, each after its parent.
+fn descendants(ancestor: Pid) -> Vec<Pid> {
+    let (mut processes, mut visited) = (children(ancestor), 0);
+    while let Some(&process) = processes.get(visited) {
+        visited += 1;
+        for child in children(process) {
+            if !processes.contains(&child) {
+                processes.push(child);
+            }
+        }
+    }
+    processes
 }
 
 fn children(process: Pid) -> Vec<Pid> {

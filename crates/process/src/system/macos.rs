@@ -15,6 +15,22 @@ pub(crate) const HAS_SERVERS: bool = false;
 
 pub(crate) fn adopt_orphans() {}
 
+/// Does nothing, since macOS takes no such advice.
+pub fn prefer_huge_pages(_block: *mut u8, _bytes: usize) {}
+
+/// macOS cannot tie a thread to a core, so none of these is ever made.
+pub(crate) struct HeldOnCore {
+    pub(crate) core: usize,
+}
+
+impl HeldOnCore {
+    pub(crate) fn here() -> Option<Self> {
+        None
+    }
+}
+
+pub(crate) fn tie_descendants(_supervisor: Pid, _core: usize) {}
+
 pub(crate) fn file_in_memory() -> Option<File> {
     None
 }

@@ -133,7 +133,7 @@ impl Explorer<'_> {
     fn learn(&mut self, case: &Case, trace: &[SiteRecord], is_random: bool) -> bool {
         let sites = self.tracer.as_ref().map_or(&[][..], |tracer| &tracer.traced.sites);
         let distance = |[left, right]: [Int; 2]| left.abs_diff(right);
-        let values = case.size().values();
+        let values = case.value_count();
         let mut is_new = false;
         for &SiteRecord { site, relations, operands } in trace {
             let seen = self.seen.entry(site).or_default();
@@ -151,7 +151,7 @@ impl Explorer<'_> {
                 let is_tied = distance(operands) == distance(goal.operands);
                 if is_closer || is_random && goal.vain_tries > MOST_VAIN_TRIES {
                     *goal = Goal { effort: goal.effort, ..new() };
-                } else if is_tied && values <= goal.case.size().values() {
+                } else if is_tied && values <= goal.case.value_count() {
                     (goal.case, goal.operands) = (case.clone(), operands);
                 }
             }
@@ -194,7 +194,7 @@ impl Source for Explorer<'_> {
         let is_random = self.kept.is_empty() || dice.one_in(8);
         let case = if is_random { self.random_case(dice) } else { self.edited_case(dice) };
         let Some(case) = case else { return Draft::Miss };
-        let values = case.size().values();
+        let values = case.value_count();
         let is_large = values > LARGE;
         let is_python = self.probes.builds.recipe.source.language == Language::Python;
         let factor = if is_python { PYTHON_FACTOR } else { 1 };

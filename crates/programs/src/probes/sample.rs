@@ -37,7 +37,7 @@ struct SizeClass {
 
 impl PassedInputs {
     pub(super) fn add(&mut self, input: &[Case], was_compared: bool) -> &Self {
-        let values = Size::of(input).values();
+        let values = Size::values_of(input);
         self.values += VALUES_PER_START + values;
         let index = values.max(1).ilog2() as usize;
         self.sizes.resize_with(self.sizes.len().max(index + 1), SizeClass::default);

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use boyi_cases::Int;
-use boyi_process::{Feed, Limits, NamedFiles, Rerun, Runner, Server, Way};
+use boyi_process::{DropBox, Feed, Limits, Rerun, Runner, Server, Way};
 use serde::{Deserialize, Serialize};
 
 use crate::Program;
@@ -47,24 +47,21 @@ pub(super) struct SiteRecord {
     pub(super) operands: [Int; 2],
 }
 
-/// The named files for a traced build. Its output file is set to the trace, so a run returns the
-/// trace in place of the program's answer.
-pub(super) fn files(plain: &NamedFiles) -> NamedFiles {
-    NamedFiles { input: plain.input.clone(), output: Some("boyi-trace".into()), is_optional: false }
-}
-
 pub(super) struct Tracer<'a> {
     pub(super) traced: &'a Traced,
     limits: Limits,
     server: Option<Server>,
+    /// What `boyi-trace` is a link to.
+    trace_file: DropBox,
     way: Way,
     traces: u32,
     failures: u32,
 }
 
 impl<'a> Tracer<'a> {
-    pub(super) fn new(traced: &'a Traced, limits: Limits) -> Self {
-        Self { traced, limits, server: None, way: Way::Rewind, traces: 0, failures: 0 }
+    pub(super) fn new(traced: &'a Traced, limits: Limits) -> Option<Self> {
+        let (trace_file, way) = (DropBox::new().ok()?, Way::Rewind);
+        Some(Self { traced, limits, server: None, trace_file, way, traces: 0, failures: 0 })
     }
 
     /// Whether the program gives no traces, say because it ends with `_exit`.
@@ -97,8 +94,9 @@ impl<'a> Tracer<'a> {
         };
         let rerun = server.run(input.as_bytes(), PATIENCE);
         self.server = Some(server);
+        let trace = self.trace_file.take(self.limits.output).ok();
         match rerun {
-            Rerun::Finished(run) => Some(run.stdout),
+            Rerun::Finished(_) => trace.filter(|bytes| !bytes.is_empty()),
             Rerun::Unsupported if self.way == Way::Rewind => {
                 self.way = Way::Fork;
                 self.run(input)
@@ -110,7 +108,8 @@ impl<'a> Tracer<'a> {
     fn start(&self, runner: Runner) -> Option<Server> {
         let program = &self.traced.program;
         let (launch, limits) = program.under(&self.limits);
-        let launch = program.server.as_ref()?.launch(launch)?;
+        let mut launch = program.server.as_ref()?.launch(launch)?;
+        launch.links.push(("boyi-trace".into(), self.trace_file.path().ok()?.into()));
         Server::start(runner, launch, &limits, Feed::Whole, self.way).ok()
     }
 }

@@ -31,6 +31,7 @@ impl Machine<'_> {
             let (mut finished, mut open_rounds) = (Vec::new(), 0);
             let mut path = machine.frame().state.path;
             while !machine.frame().state.path.is_false() {
+                machine.step(test.line)?;
                 let condition = machine.condition(test)?;
                 let state = &mut machine.frame().state;
                 finished.push(State { path: state.path & !condition, ..state.clone() });

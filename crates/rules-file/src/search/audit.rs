@@ -69,7 +69,7 @@ impl Audit {
     /// Charges the audit's budget for sending `case` to CPython. Returns false, and charges
     /// nothing, if too little of that budget is left.
     pub(super) fn pay_for_case(&mut self, evaluator_steps: u64, case: &Case) -> bool {
-        let steps = case.size().values() as u64 * STEPS_PER_SENT_VALUE;
+        let steps = case.value_count() as u64 * STEPS_PER_SENT_VALUE;
         let has_credit = steps + REQUEST_STEPS <= self.credit(evaluator_steps);
         if has_credit {
             self.spent += steps;

@@ -137,7 +137,7 @@ impl Native {
         meter: &Meter,
     ) -> Option<&mut Evaluator> {
         if !self.has_case {
-            self.case_bytes = case.size().values() * size_of::<Int>();
+            self.case_bytes = case.value_count() * size_of::<Int>();
         }
         let evaluator = self.evaluator.as_deref_mut().filter(|_| self.obstacle.is_none())?;
         if !std::mem::replace(&mut self.has_case, true) {

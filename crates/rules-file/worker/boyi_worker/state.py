@@ -49,6 +49,13 @@ def _refill(value: Any, old: Any) -> None:
             value[:] = old
 
 
+def _contents(value: Any) -> bytes | None:
+    """The bytes of an `array` or of numpy's arrays. `None` for an instance of a user's class."""
+    with contextlib.suppress(TypeError, ValueError):
+        return memoryview(value).tobytes()
+    return None
+
+
 class Snapshot:
     """A copy of the values of `names` within `reach`, and of the contents of `objects`."""
 
@@ -67,7 +74,8 @@ class Snapshot:
         return [(x, name, old) for x, name, old in self.bindings if _bound_to(x, name) is not old]
 
     def has_changed(self) -> bool:
-        return bool(self._rebound()) or self.objects != self.copies
+        has_other_array = any(_contents(x) != _contents(old) for x, old in self.arrays)
+        return bool(self._rebound()) or self.objects != self.copies or has_other_array
 
     def restore(self) -> None:
         for holder, name, old in self._rebound():

@@ -8,7 +8,7 @@ use crate::{Key, Keyed, Moves, Perks};
 /// The most positions on the stack. A full stack is emptied, and the search comes back to those
 /// positions later. A game of ten million moves then needs little memory, and opens each position
 /// about twice.
-const DEEPEST: usize = if cfg!(test) { 4 } else { 1 << 15 };
+const DEEPEST: usize = if cfg!(test) { 4 } else { 1 << 12 };
 
 /// The memory that is charged for a position dropped from a full stack. It will need room in the
 /// table, and an endless line of play must run out of memory even if the budget has no other limit.

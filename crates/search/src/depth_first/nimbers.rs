@@ -18,20 +18,14 @@ pub enum Nimber {
     Pile(u32),
     /// The player to move can end the whole game with a win.
     InstantWin,
+    /// The whole game is over here, and the player to move has lost.
+    InstantLoss,
 }
 
 impl Nimber {
-    /// The worth of two positions side by side.
-    pub fn plus(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Pile(a), Self::Pile(b)) => Self::Pile(a ^ b),
-            _ => Self::InstantWin,
-        }
-    }
-
     /// The outcome for the player to move.
     pub fn outcome(self) -> Outcome {
-        Outcome::from_win(self != Self::Pile(0))
+        Outcome::from_win(!matches!(self, Self::Pile(0) | Self::InstantLoss))
     }
 }
 
@@ -77,7 +71,7 @@ impl Total {
         match (self.state, self.outcome()) {
             (IN_PLAY, _) => Ok(Nimber::Pile(self.piles)),
             (_, Outcome::Win) => Ok(Nimber::InstantWin),
-            (_, Outcome::Loss) => Ok(Nimber::Pile(0)),
+            (_, Outcome::Loss) => Ok(Nimber::InstantLoss),
             (_, Outcome::Draw) => Err(SearchError::NotNormalPlay),
         }
     }

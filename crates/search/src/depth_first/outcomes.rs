@@ -12,7 +12,7 @@ use crate::{Coded, Convention, Key, Known, Meter, Perks, Ray, SearchError};
 const WIN: u64 = Coded::WIN;
 const LOSS: u64 = Coded::LOSS;
 /// For a ray shorter than this, scanning is faster than a look-up in `wins_in_a_row`.
-const LONG_RAY: usize = if cfg!(test) { 2 } else { 24 };
+const LONG_RAY: usize = if cfg!(test) { 2 } else { 40 };
 /// The most rays in `wins_in_a_row`. It is then cleared, so that rays seen only once cannot fill
 /// the memory.
 const MOST_RAYS: usize = 1 << 17;
@@ -141,7 +141,14 @@ impl Goal for Outcomes {
     fn skim_ray(&mut self, best: &mut u64, next: Turn, ray: Ray) -> usize {
         let in_order = |len| (0..len).map(move |index| [ray.key(index)]);
         if ray.len < LONG_RAY {
-            return self.skim(best, next, in_order(ray.len));
+            let Some(codes) = self.codes[next as usize].along(ray) else {
+                return self.skim(best, next, in_order(ray.len));
+            };
+            let losing = codes.take_while(|&code| code == WIN).count();
+            if losing > 0 {
+                *best = LOSS.max(*best);
+            }
+            return losing;
         }
         let last = ray.len - 1;
         let index_of = |rank: usize| if ray.step < 0 { last - rank } else { rank };

@@ -106,7 +106,6 @@ fn the_values_of_parts_add_without_carry() {
     let piles = Piles::from_slice(&[3, 150, 64, 1]);
     let sum = GameSolver::default().nimber(&Nim, &piles, &mut steps(1 << 20));
     assert_eq!(sum, Ok(Nimber::Pile(3 ^ 150 ^ 64 ^ 1)));
-    assert_eq!(Nimber::Pile(1).plus(Nimber::InstantWin), Nimber::InstantWin);
 }
 
 #[test]

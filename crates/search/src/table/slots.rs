@@ -132,6 +132,23 @@ impl Slots {
         (&self.boxed.shape, &self.boxed.words)
     }
 
+    /// The words of the box, and the indices in them of the keys `first` and `first + step`. `None`
+    /// unless all the keys from `first` to `last` that lie `step` apart have evenly spaced indices.
+    /// They have if they differ only within one run of the bits that vary in the box.
+    #[inline(always)]
+    pub(super) fn evenly_spaced(
+        &self,
+        [first, last]: [u64; 2],
+        step: i64,
+    ) -> Option<(&[u64], [usize; 2])> {
+        let highest = (first ^ last).checked_ilog2().unwrap_or(0);
+        let changing = u64::MAX >> (63 - highest) & u64::MAX << step.trailing_zeros();
+        let indices = [first, first.wrapping_add_signed(step)].map(|key| self.boxed.index(key));
+        let is_inside = indices.iter().all(|&index| index < self.boxed.words.len());
+        (is_inside && changing & self.boxed.shape.fixed == 0)
+            .then_some((&self.boxed.words, indices))
+    }
+
     pub(super) fn len(&self) -> usize {
         self.len
     }

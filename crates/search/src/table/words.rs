@@ -13,6 +13,10 @@ const PAGE: usize = 1 << PAGE_BITS;
 const ALWAYS_FLAT: u64 = 64;
 /// Beyond `ALWAYS_FLAT`, the flat array grows only if one word in this many would be in use.
 const SPARSEST_FLAT: usize = 16;
+/// An array of up to 2^21 words (16 MiB) may be sparser: it takes little of the memory budget, and
+/// it saves rebuilding the hash table again and again.
+const SMALL_FLAT_BITS: usize = 21;
+const SPARSEST_SMALL_FLAT: usize = 128;
 /// A page is a block of `PAGE` neighbouring words. The map switches to pages when they would have
 /// this many words in use on average, and back at half as many.
 const WORDS_PER_PAGE: usize = 4;
@@ -50,6 +54,13 @@ impl WordMap {
     #[inline(always)]
     pub(super) fn as_flat(&self) -> Option<&[u64]> {
         (self.slots.len() == 0).then_some(&self.flat)
+    }
+
+    /// As [`Slots::evenly_spaced`], if the box holds the words themselves.
+    #[inline(always)]
+    pub(super) fn evenly_spaced(&self, ends: [u64; 2], step: i64) -> Option<(&[u64], [usize; 2])> {
+        let is_boxed = self.pages.is_empty() && ends[0].min(ends[1]) >= self.flat.len() as u64;
+        is_boxed.then(|| self.slots.evenly_spaced(ends, step))?
     }
 
     /// Sets `bits`, which are not 0, in the word of `key`.
@@ -110,7 +121,9 @@ impl WordMap {
         let mut count = self.flat.iter().filter(|&&word| word != 0).count();
         for (bits, &more) in by_bits.iter().enumerate().take(40) {
             count += more;
-            if more > 0 && 1 << bits <= SPARSEST_FLAT * count {
+            let sparsest =
+                if bits <= SMALL_FLAT_BITS { SPARSEST_SMALL_FLAT } else { SPARSEST_FLAT };
+            if more > 0 && 1 << bits <= sparsest * count {
                 best = 1 << bits;
             }
         }

@@ -110,7 +110,7 @@ impl Filler<'_> {
         let way = if track.case_size == CaseSize::Largest { Way::Fresh } else { Way::Warm };
         if matches!(track.asking, Asking::Whole | Asking::WholeOnCredit) && !cases.is_empty() {
             let expected = self.answer_whole(&cases, track, session)?;
-            return Ok(vec![Trial { cases, expected, way }]);
+            return Ok(Vec::from_iter(self.fair_part(Trial { cases, expected, way })));
         }
         let mut trials = Vec::<Trial>::new();
         let evidence = |expected: &Option<Expected>| expected.as_ref().map(|it| it.evidence);
@@ -127,6 +127,18 @@ impl Filler<'_> {
             }
         }
         Ok(trials)
+    }
+
+    /// `trial` without the cases that the subject cannot be expected to pass, such as interactive
+    /// games that its side cannot win. Those are not run, and so must not count as compared.
+    fn fair_part(&self, mut trial: Trial) -> Option<Trial> {
+        if let Some(Expected { answers, .. }) = &mut trial.expected {
+            let is_fair = |answer: &Answer| self.lineup.acceptor.is_fair(answer);
+            let mut own = answers.iter();
+            trial.cases.retain(|_| own.next().is_none_or(is_fair));
+            answers.retain(is_fair);
+        }
+        (!trial.cases.is_empty()).then_some(trial)
     }
 
     /// The answers to a whole input. Some games can be searched at full size, so search is tried for as

@@ -75,7 +75,8 @@ pub(super) extern "C" fn emit_one<S: Sink<()>>(
     op: &Op,
     outlet: &mut Outlet<S>,
 ) -> u64 {
-    let flow = outlet.emit(op, &Registers(window), &mut machine.heap, &mut machine.keys);
+    let Machine { heap, keys, .. } = machine;
+    let flow = outlet.emit(op, &Registers(window), heap, keys, &mut None);
     flow.map_or_else(|stop| machine.fail(stop), Status::from) as u64
 }
 

@@ -16,7 +16,8 @@ use std::mem::offset_of;
 
 use boyi_search::Coded;
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value, types};
+use cranelift_frontend::Variable;
 
 use self::assembler::{Assembler, Operand};
 use self::calls::Caller;
@@ -26,6 +27,9 @@ use super::{Departure, Port, Status};
 use crate::code::{Address, Code, Op, Reg, RoutineId};
 use crate::machine::{Machine, OpProfile, WINDOW, WORK_PER_POLL};
 use crate::runtime::value::PyValue;
+
+/// Each register that is kept in a variable is loaded whenever the code is entered, so few are.
+const MOST_VARIABLES: usize = 6;
 
 /// A call whose instructions are being translated: the routine itself, or a call inlined in it.
 #[derive(Default)]
@@ -74,6 +78,9 @@ struct Translator<'a> {
     call: OpenCall,
     pc: usize,
     held: [Held; WINDOW],
+    /// The registers that are also kept in Cranelift's variables, and so can stay in the
+    /// processor's registers from one round of a loop to the next.
+    variables: BTreeMap<usize, Variable>,
     /// The address of the heap's array, if it is loaded and the array cannot have moved since.
     heap_start: Option<Value>,
     /// The block that the present instruction jumps to if its fast path does not apply, and
@@ -105,18 +112,45 @@ fn entries(code: &Code, routine: RoutineId) -> Vec<usize> {
     entries
 }
 
+/// The registers that change in every round of a routine's innermost loops: the item, and how far
+/// the loop has got.
+fn loop_registers(code: &Code, routine: RoutineId) -> Vec<Reg> {
+    let (mut registers, mut last_step) = (Vec::new(), 0);
+    for pc in code.span(routine) {
+        let (changed, body) = match code.ops[pc] {
+            Op::CountUp(item, cursor, body) | Op::CountBy(item, cursor, body) => {
+                ([item, cursor], body)
+            }
+            Op::Next(item, cursor, body) => ([item, cursor + 1], body),
+            _ => continue,
+        };
+        if last_step < usize::from(body) && registers.len() < MOST_VARIABLES {
+            registers.extend(changed);
+        }
+        last_step = pc;
+    }
+    registers
+}
+
 impl<'a> Translator<'a> {
     /// Writes the function of `routine`, and gives the addresses at which it can begin.
     fn function(mut self, routine: RoutineId) -> (Assembler<'a>, Vec<usize>) {
         let entries = entries(self.code, routine);
         self.call.registers = 0..self.code.routines[usize::from(routine)].registers;
-        let blocks: Vec<_> = entries.iter().map(|&pc| self.label(pc)).collect();
+        for reg in loop_registers(self.code, routine) {
+            self.variables.insert(reg.into(), self.asm.builder.declare_var(types::I64));
+        }
+        let blocks: Vec<_> = entries.iter().map(|_| self.asm.block()).collect();
         let pool = &mut self.asm.builder.func.dfg;
         let calls: Vec<_> = blocks.iter().map(|&block| pool.block_call(block, &[])).collect();
         let default = pool.block_call(blocks[0], &[]);
         let table = self.asm.builder.create_jump_table(JumpTableData::new(default, &calls));
         self.asm.builder.ins().br_table(self.asm.entry_number, table);
-        self.asm.is_open = false;
+        for (&block, &pc) in blocks.iter().zip(&entries) {
+            self.asm.begin(block, 0);
+            self.load_variables();
+            self.jump(pc);
+        }
         self.routine(routine);
 
         let end = self.asm.block_with_value();
@@ -190,6 +224,14 @@ impl<'a> Translator<'a> {
         self.asm.jump(label);
     }
 
+    /// Reads into `variables` the registers that other code may have written.
+    fn load_variables(&mut self) {
+        for (&place, &variable) in &self.variables {
+            let value = self.asm.load(self.asm.window, 8 * place);
+            self.asm.builder.def_var(variable, value);
+        }
+    }
+
     fn forget(&mut self) {
         (self.held, self.heap_start) = ([Held::default(); WINDOW], None);
     }
@@ -257,6 +299,7 @@ impl<'a> Translator<'a> {
             self.asm.call(function, &[machine, window, address])
         };
         self.forget();
+        self.load_variables();
         if let Some(to) = op.address() {
             let jumps = self.asm.compare(IntCC::Equal, status, Status::Jump as i64);
             match op {
@@ -356,7 +399,10 @@ impl<'a> Translator<'a> {
 
     fn get(&mut self, reg: Reg) -> Value {
         let place = self.place(reg);
-        *self.held[place].value.get_or_insert_with(|| self.asm.load(self.asm.window, 8 * place))
+        *self.held[place].value.get_or_insert_with(|| match self.variables.get(&place) {
+            Some(&variable) => self.asm.builder.use_var(variable),
+            None => self.asm.load(self.asm.window, 8 * place),
+        })
     }
 
     /// The raw value in `reg`, with a check that leaves the fast path unless it is a small integer.
@@ -372,6 +418,9 @@ impl<'a> Translator<'a> {
     fn write(&mut self, reg: Reg, value: Value, is_int: bool) {
         let place = self.place(reg);
         self.asm.store(self.asm.window, 8 * place, value);
+        if let Some(&variable) = self.variables.get(&place) {
+            self.asm.builder.def_var(variable, value);
+        }
         self.held[place] = Held { value: Some(value), is_int };
     }
 

@@ -11,7 +11,9 @@
 //! over could not have failed, and only its assignments to variables are lost. At least one later
 //! round that takes the same branches is run, and sets those variables.
 
+mod call;
 mod polynomial;
+mod region;
 mod sequences;
 mod stencil;
 mod trace;
@@ -134,9 +136,12 @@ impl Machine {
         };
         let registers = &mut self.registers[self.base..];
         let (cursor, present) = (usize::from(cursor), registers[usize::from(item)]);
-        self.tracer.trace(&self.code, self.pc..step, item, registers, &self.heap)?;
+        let is_range = !matches!(self.code.ops[step], Op::Next(..));
+        let (stop, by) = (registers[cursor + 1].as_int(), registers[cursor + 2].as_int());
+        let farthest = if is_range { (stop - present.as_int() - 1).max(0) } else { i64::MAX };
+        self.tracer.trace(&self.code, self.pc..step, item, registers, &self.heap, farthest)?;
         let (passed, new_item);
-        if let Op::Next(..) = self.code.ops[step] {
+        if !is_range {
             let (source, taken) = (registers[cursor], registers[cursor + 1].as_index());
             self.heap.kind(source).is_collection().then_some(())?;
             let items = &self.heap.items(source)[taken - 1..];
@@ -144,7 +149,6 @@ impl Machine {
             new_item = items[passed];
             registers[cursor + 1] = PyValue::count(taken + passed);
         } else {
-            let (stop, by) = (registers[cursor + 1].as_int(), registers[cursor + 2].as_int());
             let left = divided(stop - present.as_int() - by.signum(), by) + 1;
             passed = skim_count(sink, &self.tracer.round, by, left);
             new_item = PyValue::int(present.as_int() + passed as i64 * by);

@@ -56,6 +56,7 @@ pub(super) fn moved(
         2 | 3 => old + (to - from) / dice.between(2, 10),
         _ => old + (to - from),
     };
+    let new = if spots[index].is_length { new.min(longest.max(old)) } else { new };
     with_number(format, case, index, new, dice)
 }
 

@@ -83,7 +83,7 @@ fn shown_cases(
     cases.sort_by_cached_key(Case::size);
     cases.dedup();
     let is_short = |case: &Case| {
-        case.size().values() <= SHORT_VALUES && format.inline(case).len() <= SHORT_BYTES
+        case.value_count() <= SHORT_VALUES && format.inline(case).len() <= SHORT_BYTES
     };
     let mut session = problem.open()?;
     let mut shown: Vec<(Case, Answer)> = Vec::new();

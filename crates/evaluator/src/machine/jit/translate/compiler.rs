@@ -1,5 +1,7 @@
 //! Cranelift, set up for this host, and the memory of the code that it has made.
 
+use std::collections::BTreeMap;
+
 use boyi_search::Coded;
 use cranelift_codegen::ir::{AbiParam, types};
 use cranelift_codegen::settings::{self, Configurable};
@@ -72,6 +74,7 @@ impl Machine {
             call: OpenCall::default(),
             pc: 0,
             held: [Held::default(); WINDOW],
+            variables: BTreeMap::new(),
             heap_start: None,
             long_path: None,
             ways: Vec::new(),

@@ -12,7 +12,7 @@ use crate::code::{FEWEST_TO_SKIM, Op, Reg, Regs};
 use crate::key::{self, Coding, WIDTHS};
 use crate::machine::Machine;
 use crate::machine::jit::{Port, Status};
-use crate::machine::moves::AGAIN;
+use crate::machine::moves::{AGAIN, FEW_ITEMS_WORK};
 use crate::runtime::value::ValueKind;
 
 const SUMMARY: usize = offset_of!(Port, summary);
@@ -32,13 +32,20 @@ impl Translator<'_> {
                 self.give_up_if(overflows);
                 self.set_perks(perks);
             }
+            Op::Emit(reg) if let Some(len) = self.profiles[self.pc].tuple_len => {
+                let items = self.items_of(reg, ValueKind::LIST, len);
+                let key = self.key_of_naturals(&items);
+                self.asm.uncounted += FEW_ITEMS_WORK as i64;
+                self.hand_over(key, Some(items.len()));
+            }
             Op::Emit(reg) => {
                 let key = self.key_of_natural(reg);
                 self.hand_over(key, None);
             }
             Op::EmitTuple(items) if items.count > 0 => {
-                let key = self.key_of_naturals(items);
-                self.hand_over(key, Some(items.count.into()));
+                let items = Vec::from_iter(items.iter().map(|reg| self.get(reg)));
+                let key = self.key_of_naturals(&items);
+                self.hand_over(key, Some(items.len()));
             }
             Op::EmitSum(Regs { count: 2, regs: [a, b, ..] })
                 if self.coded == Some(Coded::Nimbers) =>
@@ -106,18 +113,17 @@ impl Translator<'_> {
     }
 
     /// Emits the equivalent of `key::short_naturals`, for a tuple.
-    fn key_of_naturals(&mut self, items: Regs) -> Value {
-        let width = i64::from(WIDTHS[usize::from(items.count)]);
+    fn key_of_naturals(&mut self, items: &[Value]) -> Value {
+        let width = i64::from(WIDTHS[items.len()]);
         let (mut all, mut codes) = (self.asm.value(0), self.asm.value(0));
-        for reg in items.iter() {
-            let (word, higher) = (self.get(reg), self.asm.shl(codes, width));
+        for &word in items {
+            let higher = self.asm.shl(codes, width);
             (all, codes) = (self.asm.or(all, word), self.asm.or(higher, word));
         }
         let stray_bits = self.asm.and(all, !((2 << width) - 2));
         self.give_up_if(stray_bits);
         let codes = self.asm.shr(codes, 1);
-        self.asm
-            .or(codes, key::header(ValueKind::TUPLE, Coding::Naturals, items.count.into()) as i64)
+        self.asm.or(codes, key::header(ValueKind::TUPLE, Coding::Naturals, items.len()) as i64)
     }
 
     /// Hands over the move to `key`, which is that of a number or of a tuple of `len` numbers.

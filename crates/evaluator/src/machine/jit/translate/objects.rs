@@ -64,14 +64,8 @@ impl Translator<'_> {
                 self.held[self.place(to)] = Default::default();
             }
             Op::Unpack(targets, source, NO_REG) => {
-                let header = self.object(source, ValueKind::STR);
-                let len = self.asm.load_half(header, LEN);
-                self.require(IntCC::Equal, len, i64::from(targets.count));
-                let items = self.items(header);
-                for (index, target) in targets.iter().enumerate() {
-                    let item = self.asm.load(items, 8 * index);
-                    self.set(target, item);
-                }
+                let items = self.items_of(source, ValueKind::STR, targets.count);
+                targets.iter().zip(items).for_each(|(target, item)| self.set(target, item));
             }
             Op::Store(list, key, from) => self.store(list, key, from),
             Op::Build(to, kind, items) if kind != ValueKind::STR => self.build(to, kind, items),
@@ -166,6 +160,16 @@ impl Translator<'_> {
     pub(super) fn items(&mut self, header: Value) -> Value {
         let (start, first) = (self.heap_start(), self.asm.load_half(header, ITEMS));
         self.asm.element(start, first)
+    }
+
+    /// Loads all the items of the object in `reg`. The code leaves the fast path unless there are
+    /// exactly `len`, and the object's kind is numbered at most `last`.
+    pub(super) fn items_of(&mut self, reg: Reg, last: ValueKind, len: u8) -> Vec<Value> {
+        let header = self.object(reg, last);
+        let own_len = self.len(header);
+        self.require(IntCC::Equal, own_len, i64::from(len));
+        let items = self.items(header);
+        (0..usize::from(len)).map(|index| self.asm.load(items, 8 * index)).collect()
     }
 
     fn item(&mut self, header: Value, index: Value) -> Value {
@@ -290,15 +294,32 @@ impl Translator<'_> {
         let [len, first, capacity] =
             [LEN, ITEMS, CAPACITY].map(|at| self.asm.load_half(header, at));
         let (top, room) = (self.asm.load(machine, TOP), self.asm.load(machine, ROOM));
-        let end = self.asm.add(first, len);
+        self.require(IntCC::UnsignedLessThan, top, room);
+        let (start, end) = (self.heap_start(), self.asm.add(first, len));
+        let [at_top, elsewhere, unplaced, inside, stored] = [(); 5].map(|()| self.asm.block());
+        let uncounted = self.asm.uncounted;
         let is_last = self.asm.compare(IntCC::Equal, end, top);
-        let full_at = self.asm.add(first, capacity);
-        let full_at = self.asm.select(is_last, room, full_at);
-        self.require(IntCC::UnsignedLessThan, end, full_at);
-        let (start, after, len) = (self.heap_start(), self.asm.add(end, 1), self.asm.add(len, 1));
-        let (address, top) = (self.asm.element(start, end), self.asm.max(top, after));
+        self.asm.builder.ins().brif(is_last, at_top, &[], elsewhere, &[]);
+
+        self.asm.begin(elsewhere, uncounted);
+        let has_place = self.asm.or(len, capacity);
+        self.asm.builder.ins().brif(has_place, inside, &[], unplaced, &[]);
+        self.asm.begin(inside, uncounted);
+        self.require(IntCC::UnsignedLessThan, len, capacity);
+        let address = self.asm.element(start, end);
+        self.asm.store(address, 0, item);
+        self.asm.jump(stored);
+        self.asm.begin(unplaced, uncounted);
+        self.asm.store(header, ITEMS, top);
+        self.asm.jump(at_top);
+
+        self.asm.begin(at_top, uncounted);
+        let (address, top) = (self.asm.element(start, top), self.asm.add(top, 1));
         self.asm.store(address, 0, item);
         self.asm.store(machine, TOP, top);
+        self.asm.jump(stored);
+        self.asm.begin(stored, uncounted);
+        let len = self.asm.add(len, 1);
         // Write the whole header word, not only its length half: a later 64-bit load would stall
         // the processor after a 32-bit store.
         let (stamp, len) = (self.asm.load_half(header, 0), self.asm.shl(len, 32));
@@ -358,11 +379,37 @@ impl Translator<'_> {
                 let (list, _) = self.copy(kind, source);
                 return self.set(to, list);
             }
+            (Some(builtin @ (Builtin::Max | Builtin::Min)), _) if arguments.count == 1 => {
+                self.extreme(first, builtin == Builtin::Max)
+            }
             (_, "<integer>") => self.int(first),
             _ => return self.call_library(to, index, arguments),
         };
         self.asm.uncounted += LIBRARY_WORK as i64;
         self.set_int(to, result);
+    }
+
+    /// Emits `math::extreme` for a collection of small integers that is not empty.
+    fn extreme(&mut self, collection: Reg, is_max: bool) -> Value {
+        let header = self.object(collection, ValueKind::BAG);
+        let (len, items) = (self.len(header), self.items(header));
+        self.require(IntCC::NotEqual, len, 0);
+        let (first, end) = (self.asm.load(items, 0), self.asm.element(items, len));
+        let [round, after] = [(); 2].map(|()| self.asm.block());
+        let [address, best] =
+            [(); 2].map(|()| self.asm.builder.append_block_param(round, types::I64));
+        self.asm.builder.ins().jump(round, &[items.into(), first.into()]);
+
+        self.asm.begin(round, self.asm.uncounted);
+        let (item, next) = (self.asm.load(address, 0), self.asm.add(address, 8));
+        let tag = self.asm.and(item, 1);
+        self.give_up_if(tag);
+        let best = if is_max { self.asm.max(best, item) } else { self.asm.min(best, item) };
+        let has_more = self.asm.compare(IntCC::NotEqual, next, end);
+        self.asm.builder.ins().brif(has_more, round, &[next.into(), best.into()], after, &[]);
+        self.asm.begin(after, self.asm.uncounted);
+        self.asm.count(len);
+        best
     }
 
     fn call_library(&mut self, to: Reg, index: u8, arguments: Regs) {

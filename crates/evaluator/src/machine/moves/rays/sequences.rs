@@ -39,7 +39,7 @@ impl TracedSequence {
     }
 }
 
-impl Trace<'_> {
+impl<const N: usize> Trace<'_, N> {
     /// The sequence of `tracer.items[start..]`. `None` if it has more than `LONGEST` items.
     #[inline(always)]
     fn since(&self, start: usize, kind: ValueKind) -> Option<TracedSequence> {
@@ -52,10 +52,13 @@ impl Trace<'_> {
     }
 
     /// A new sequence with the items at `spans`.
+    #[inline(always)]
     fn joined(&mut self, kind: ValueKind, spans: &[Range<usize>]) -> Option<TracedSequence> {
         let start = self.tracer.items.len();
         for span in spans {
-            self.tracer.items.extend_from_within(span.clone());
+            for index in span.clone() {
+                self.tracer.items.push(self.tracer.items[index]);
+            }
         }
         self.since(start, kind)
     }
@@ -78,6 +81,7 @@ impl Trace<'_> {
     }
 
     /// Like `own_sequence`, but a sequence from before this round is copied into the trace.
+    #[inline(always)]
     pub(super) fn sequence(&mut self, reg: Reg) -> Option<TracedSequence> {
         let Some(object) = self.value(reg) else { return self.own_sequence(reg) };
         let kind = Some(self.heap.kind(object)).filter(|&kind| kind <= ValueKind::LIST)?;
@@ -90,9 +94,29 @@ impl Trace<'_> {
         self.since(start, kind)
     }
 
+    /// A new sequence with the items of the one in `reg`.
+    #[inline(always)]
+    fn copied(&mut self, reg: Reg, kind: ValueKind) -> Option<TracedSequence> {
+        match self.own_sequence(reg) {
+            Some(own) => self.joined(kind, &[own.span()]),
+            None => self.sequence(reg).map(|copy| TracedSequence { kind, ..copy }),
+        }
+    }
+
+    #[inline(always)]
     fn set_sequence(&mut self, reg: Reg, sequence: TracedSequence) -> Option<()> {
         self.tracer.sequences[usize::from(reg)] = sequence;
         self.mark_written(reg, Use::Sequence)
+    }
+
+    pub(super) fn set_tuple(
+        &mut self,
+        reg: Reg,
+        items: impl Iterator<Item = Polynomial<N>>,
+    ) -> Option<()> {
+        let start = self.tracer.items.len();
+        self.tracer.items.extend(items);
+        self.set_sequence(reg, self.since(start, ValueKind::TUPLE)?)
     }
 
     pub(super) fn traced_item(&mut self, to: Reg, sequence: Reg, index: PyValue) -> Option<()> {
@@ -100,8 +124,10 @@ impl Trace<'_> {
         self.set_integer(to, self.tracer.items[place])
     }
 
+    #[inline(always)]
     fn store(&mut self, sequence: TracedSequence, index: Reg, item: Reg) -> Option<()> {
         let place = sequence.place(self.value(index)?)?;
+        (place >= self.tracer.first_changeable_item).then_some(())?;
         self.tracer.items[place] = self.integer(item)?;
         Some(())
     }
@@ -109,15 +135,21 @@ impl Trace<'_> {
     /// The key that `key::short_naturals` gives, as a polynomial in the loop's offset `t`. Shrinks
     /// the range of `t` to where every item is a natural number that fits its bits of the key.
     #[inline(always)]
-    pub(super) fn key_of_sequence(&mut self, sequence: TracedSequence) -> Option<Polynomial> {
+    pub(super) fn key_of_sequence(&mut self, sequence: TracedSequence) -> Option<Polynomial<N>> {
         let items = &self.tracer.items[sequence.span()];
-        let (width, mut key) = (WIDTHS[items.len()], Polynomial::default());
+        let (width, mut key) = (WIDTHS[items.len()], Polynomial::of(0));
         for &item in items {
-            self.tracer.round.require(item)?;
-            self.tracer.round.require(Polynomial::of((1 << width) - 1).plus(-1, item))?;
+            (item.constant >> width == 0).then_some(())?;
+            if !item.is_constant() {
+                self.tracer.round.require(item)?;
+                self.tracer.round.require(Polynomial::of((1 << width) - 1).plus(-1, item))?;
+            }
             key.constant = key.constant << width | item.constant;
             key.slope = (key.slope << width).wrapping_add(item.slope);
             key.square = (key.square << width).wrapping_add(item.square);
+            for (weight, own) in key.weights.iter_mut().zip(item.weights) {
+                *weight = (*weight << width).wrapping_add(own);
+            }
         }
         key.constant |= key::header(ValueKind::TUPLE, Coding::Naturals, items.len()) as i64;
         Some(key)
@@ -137,6 +169,7 @@ impl Trace<'_> {
         items.windows(2).try_for_each(|pair| self.tracer.round.require(pair[1].plus(-1, pair[0])))
     }
 
+    #[inline(always)]
     fn call(&mut self, to: Reg, native: u8, arguments: Regs) -> Option<()> {
         let (native, [first, second, third, _]) = (&LIBRARY[usize::from(native)], arguments.regs);
         let result = match (native.builtin, arguments.count) {
@@ -146,13 +179,9 @@ impl Trace<'_> {
                 let [_, larger] = self.tracer.round.ordered(integer, negated)?;
                 return self.set_integer(to, larger);
             }
-            (Some(Builtin::List), 1) => {
-                let source = self.sequence(first)?;
-                self.joined(ValueKind::LIST, &[source.span()])?
-            }
+            (Some(Builtin::List), 1) => self.copied(first, ValueKind::LIST)?,
             (Some(Builtin::Put), 3) => {
-                let source = self.sequence(first)?;
-                let copy = self.joined(ValueKind::TUPLE, &[source.span()])?;
+                let copy = self.copied(first, ValueKind::TUPLE)?;
                 self.store(copy, second, third).map(|()| copy)?
             }
             (None, 1) if native.name == SORT_NEW_LIST => {
@@ -165,7 +194,7 @@ impl Trace<'_> {
     }
 
     /// Runs an instruction that works on sequences.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn sequence_step(&mut self, op: Op) -> Option<()> {
         let (to, result) = match op {
             Op::Native(to, native, arguments) => return self.call(to, native, arguments),

@@ -1,52 +1,130 @@
-//! The moves of a whole range of integer positions, from one trace of `moves`.
+//! The moves of a whole region of positions, from one trace of `moves`.
 //!
-//! `[p - x for x in a if x <= p]` takes the same branches for every `p` from `max(a)` up. So a
-//! whole call is traced, with its loops unrolled and `t` as the distance of the position from the
-//! present one. That gives each move as a linear function of the position, and the range of
-//! positions for which this holds. Search then takes their moves from that *stencil*, and runs no
-//! code. The audit lists moves from the stencil too, so it checks the stencil against CPython.
-
-use std::ops::RangeInclusive;
+//! `[(a - d, b) for d in range(1, a + 1)]` takes the same branches at every pair with `a >= 1`. A
+//! trace of one call gives each move's key as a linear function of the position's numbers, and the
+//! region in which this holds. Search takes the moves of those positions from that *stencil*, and
+//! runs no code. The audit lists moves from the stencil too, and so checks it against CPython.
 
 use boyi_game::Turn;
-use boyi_search::{Key, Meter, Perks, Progress, Sink};
+use boyi_search::{Key, Meter, Perks, Progress, Ray, Sink};
 
-use super::polynomial::{Polynomial, Round, Strand};
-use super::trace::Trace;
-use crate::code::{Code, Op, Reg, Walk};
-use crate::key;
+use super::call::{CallTrace, Formula, UNKNOWNS, VaryingLoop};
+use super::polynomial::{Round, Strand};
+use super::region::{Region, Shifts};
 use crate::machine::Machine;
-use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Result;
 
-/// `moves` is traced once this many calls have found no stencil, and again each time that count
-/// doubles.
+/// `moves` is first traced once this many calls have found no stencil.
 const FIRST_TRACED_CALL: u64 = 64;
-/// The most instructions in the trace of a call.
-const LONGEST_TRACE: u64 = 20_000;
-/// The work of beginning a scan of a stencil.
+/// The most stencils for one player. A position that has none is held against each of them.
+const MOST_STENCILS: usize = 24;
+/// The work of tracing one instruction, and of looking at one stretch of a stencil's moves.
+const TRACE_WORK: u64 = 4;
 const SCAN_WORK: u64 = 6;
 
 struct Stencil {
-    positions: RangeInclusive<Key>,
-    /// The key of each move, as `(offset, slope)` for `offset + slope * position`.
-    moves: Vec<(Key, Key)>,
+    region: Region,
+    stretches: Vec<Stretch>,
+}
+
+/// Consecutive moves whose keys all change alike from one position to another.
+struct Stretch {
+    /// How the keys change with each of the position's numbers.
+    weights: [i64; UNKNOWNS],
+    /// The keys at the traced position. For a loop, those of its first round.
+    keys: Vec<Key>,
+    /// For a loop, what each round adds to each of `keys`. Otherwise empty.
+    steps: Vec<i64>,
+    rounds: Formula,
 }
 
 impl Stencil {
-    /// The stencil for a traced call of `moves` at `position`. `None` if a move leads to a sum, or
-    /// if its key is not a linear function of the position.
-    fn new(position: Key, call: &Round) -> Option<Self> {
-        let linear = |strand: &Strand| match *strand {
-            Strand::To(next) if next.square == 0 => {
-                Some((next.at(-(position as i64)) as Key, next.slope as Key))
+    /// `None` if a move leads to a sum, or if the keys of one loop do not change alike.
+    fn new(region: Region, call: &Round<UNKNOWNS>, loops: &[VaryingLoop]) -> Option<Self> {
+        let mut stretches = Vec::<Stretch>::new();
+        for (index, strand) in call.strands.iter().enumerate() {
+            let Strand::To(Formula { constant, slope, square: 0, weights }) = *strand else {
+                return None;
+            };
+            let its_loop = loops.iter().find(|it| it.strands.contains(&index));
+            let begins = match its_loop {
+                Some(its_loop) => its_loop.strands.start == index,
+                None => stretches.last().is_none_or(|it| it.is_loop() || it.weights != weights),
+            };
+            if begins {
+                let rounds = its_loop.map_or(Formula::of(1), |it| it.rounds);
+                stretches.push(Stretch { weights, keys: Vec::new(), steps: Vec::new(), rounds });
             }
-            _ => None,
+            let stretch = stretches.last_mut().filter(|it| it.weights == weights)?;
+            stretch.keys.push(constant as Key);
+            stretch.steps.extend(its_loop.map(|_| slope));
+        }
+        Some(Self { region, stretches })
+    }
+}
+
+/// Where a scan of a stencil has got to. The solver keeps it between pauses, as one word.
+#[derive(Clone, Copy, Default)]
+struct ScanPlace {
+    stretch: u16,
+    /// An index into `Stretch::keys`.
+    key: u16,
+    round: u32,
+}
+
+impl ScanPlace {
+    #[inline(always)]
+    fn of_word(word: u64) -> Self {
+        Self { stretch: (word >> 48) as u16, key: (word >> 32) as u16, round: word as u32 }
+    }
+
+    #[inline(always)]
+    fn word(self) -> u64 {
+        u64::from(self.stretch) << 48 | u64::from(self.key) << 32 | u64::from(self.round)
+    }
+}
+
+impl Stretch {
+    #[inline(always)]
+    fn is_loop(&self) -> bool {
+        !self.steps.is_empty()
+    }
+
+    /// Moves `place` on to the next move that the solver needs, and gives its key and the number of
+    /// moves passed over. The key is `None` if the stretch has no more.
+    #[inline(always)]
+    fn next_needed(
+        &self,
+        shifts: Shifts,
+        place: &mut ScanPlace,
+        sink: &mut impl Sink<()>,
+    ) -> (Option<Key>, usize) {
+        let change = shifts.weighed(self.weights);
+        if !self.is_loop() {
+            let left = &self.keys[usize::from(place.key)..];
+            let passed = sink.skim(left.iter().map(move |key| [key.wrapping_add_signed(change)]));
+            sink.passed(passed);
+            place.key += passed as u16;
+            return (left.get(passed).map(|key| key.wrapping_add_signed(change)), passed);
+        }
+        if usize::from(place.key) == self.keys.len() {
+            (place.key, place.round) = (0, place.round + 1);
+        }
+        let rounds = shifts.value_of(&self.rounds) as usize;
+        let ray = |index: usize| {
+            let first = self.keys[index].wrapping_add_signed(change);
+            Ray { first, step: self.steps[index], len: rounds }
         };
-        let first = position.saturating_add_signed(call.least);
-        let last = position.saturating_add_signed(call.most);
-        let moves = call.strands.iter().map(linear).collect::<Option<_>>()?;
-        Some(Self { positions: first..=last, moves })
+        let (round, mut passed) = (place.round as usize, 0);
+        if place.key == 0 && round < rounds {
+            passed = (0..self.keys.len()).map(ray).fold(rounds - round, |len, ray| {
+                sink.skim_ray(Ray { first: ray.key(round), len, ..ray })
+            });
+            sink.passed(passed);
+            place.round += passed as u32;
+        }
+        let next = (round + passed < rounds).then(|| ray(place.key.into()).key(round + passed));
+        (next, passed)
     }
 }
 
@@ -54,77 +132,27 @@ impl Stencil {
 #[derive(Default)]
 pub(in crate::machine) struct Stencils {
     known: Vec<Stencil>,
-    /// The calls at integer positions that had no stencil.
+    /// The index of the stencil that was last used. The next position is likely to need it too.
+    latest: usize,
+    /// The calls of `moves` since the last trace.
     calls: u64,
+    /// How many traces in a row have given no stencil. Each doubles the wait for the next.
+    failures: u32,
 }
 
 /// Identifies a stencil: the player to move, and an index into that player's `Stencils::known`.
 #[derive(Clone, Copy)]
 pub(crate) struct StencilId(Turn, u8);
 
-impl Trace<'_> {
-    /// The integer in `reg`, if it does not depend on the position.
-    fn fixed_integer(&mut self, reg: Reg) -> Option<i64> {
-        self.integer(reg).filter(|integer| integer.is_constant()).map(|integer| integer.constant)
-    }
-
-    /// The next item, the stop and the step of a `range` loop, if none depends on the position.
-    fn count_at(&mut self, cursor: Reg) -> Option<[i64; 3]> {
-        let [next, stop, by] = [0, 1, 2].map(|offset| self.fixed_integer(cursor + offset));
-        Some([next?, stop?, by.filter(|&by| by != 0)?])
-    }
-
-    /// Like `step`, but it also runs loops whose number of rounds does not depend on the position.
-    fn step_of_call(&mut self, op: Op, code: &Code) -> Option<Option<u16>> {
-        match op {
-            // The fence only guards changes to objects during a loop over a set, and a trace does
-            // neither. `Skim` only saves time.
-            Op::Skim(..) | Op::SaveFence(_) | Op::RestoreFence(_) => {}
-            Op::Loop(to) => return Some(Some(to)),
-            Op::JumpIf(reg, wanted, to)
-                if let Some(flag @ (PyValue::TRUE | PyValue::FALSE)) = self.value(reg) =>
-            {
-                return Some((flag == PyValue::bool(wanted)).then_some(to));
-            }
-            Op::BeginCount(cursor) => _ = self.count_at(cursor)?,
-            Op::CountUp(item, cursor, body) | Op::CountBy(item, cursor, body) => {
-                let [next, stop, by] = self.count_at(cursor)?;
-                if if by > 0 { next < stop } else { next > stop } {
-                    self.set_integer(item, Polynomial::of(next))?;
-                    self.set_integer(cursor, Polynomial::of(next + by))?;
-                    return Some(Some(body));
-                }
-            }
-            Op::Begin(cursor, source, walk) if walk != Walk::Iterator => {
-                self.step(Op::Copy(cursor, source), code)?;
-                self.set_integer(cursor + 1, Polynomial::of(0))?;
-            }
-            Op::Next(item, cursor, body) => {
-                let len = match self.value(cursor) {
-                    Some(source) if self.heap.kind(source) > ValueKind::LIST => return None,
-                    Some(source) => self.heap.items(source).len(),
-                    None => self.own_sequence(cursor)?.span().len(),
-                };
-                let taken = self.fixed_integer(cursor + 1)?;
-                if taken < len as i64 {
-                    self.step(Op::Index(item, cursor, cursor + 1), code)?;
-                    self.set_integer(cursor + 1, Polynomial::of(taken + 1))?;
-                    return Some(Some(body));
-                }
-            }
-            other => return self.step(other, code),
-        }
-        Some(None)
-    }
-}
-
 impl Machine {
     /// The cached formulas (the stencil) that give the moves of the position `key`, if any do.
     #[inline(always)]
-    pub(crate) fn stencil_for(&self, key: Key, turn: Turn) -> Option<StencilId> {
-        let known = &self.stencils[turn as usize].known;
-        let index = known.iter().rposition(|stencil| stencil.positions.contains(&key))?;
-        Some(StencilId(turn, index as u8))
+    pub(crate) fn stencil_for(&mut self, key: Key, turn: Turn) -> Option<StencilId> {
+        let Stencils { known, latest, .. } = &mut self.stencils[turn as usize];
+        if !known.get(*latest)?.region.contains(key) {
+            *latest = known.iter().position(|stencil| stencil.region.contains(key))?;
+        }
+        Some(StencilId(turn, *latest as u8))
     }
 
     /// Drops all cached formulas for moves. Call it when the fields that `moves` reads change.
@@ -132,43 +160,50 @@ impl Machine {
         self.stencils = Default::default();
     }
 
-    /// Counts the call of `moves` that has just begun, if its position is a natural number. Each
-    /// time the count doubles, it tries to derive formulas for the moves (a stencil) from the call.
+    /// Counts the call of `moves` that has just begun, at the position `key`. Now and then it tries
+    /// to derive formulas for the moves (a stencil) from the call.
     #[inline(always)]
-    pub(crate) fn note_call(&mut self, position: PyValue, turn: Turn) {
-        let Some(position) = key::of_natural(position) else { return };
-        let calls = &mut self.stencils[turn as usize].calls;
-        *calls += 1;
-        if *calls & (*calls - 1) == 0 && *calls >= FIRST_TRACED_CALL {
-            self.add_stencil(position, turn);
+    pub(crate) fn note_call(&mut self, key: Key, turn: Turn) {
+        let stencils = &mut self.stencils[turn as usize];
+        stencils.calls += 1;
+        if stencils.calls >> stencils.failures >= FIRST_TRACED_CALL {
+            self.add_stencil(key, turn);
         }
     }
 
-    /// Traces this call and stores its stencil. A stencil that covers few positions is dropped,
-    /// since every later call must search the list.
     #[cold]
-    fn add_stencil(&mut self, position: Key, turn: Turn) {
-        let stencil = self.trace_call().and_then(|()| Stencil::new(position, &self.tracer.round));
-        let Stencils { known, calls } = &mut self.stencils[turn as usize];
-        known.extend(stencil.filter(|new| new.positions.end() - new.positions.start() >= *calls));
-    }
-
-    /// Traces the call that has just been activated into `self.tracer.round`.
-    fn trace_call(&mut self) -> Option<()> {
-        let mut trace = self.tracer.begin(0, &self.registers[self.base..], &self.heap)?;
-        let mut pc = self.pc;
-        for _ in 0..LONGEST_TRACE {
-            self.executed += 4;
-            pc = match self.code.ops[pc] {
-                Op::Return(result) => return (trace.value(result)? == PyValue::NONE).then_some(()),
-                op => trace.step_of_call(op, &self.code)?.map_or(pc + 1, usize::from),
-            };
+    fn add_stencil(&mut self, key: Key, turn: Turn) {
+        let has_room = self.stencils[turn as usize].known.len() < MOST_STENCILS;
+        let stencil = has_room.then(|| self.traced_stencil(key)).flatten();
+        let Stencils { known, calls, failures, .. } = &mut self.stencils[turn as usize];
+        // A stencil for few positions would save less than looking through it costs the others.
+        match stencil.filter(|stencil| stencil.region.size() >= *calls) {
+            Some(stencil) => {
+                known.push(stencil);
+                *failures = failures.saturating_sub(1);
+            }
+            None => *failures += 1,
         }
-        None
+        *calls = 0;
     }
 
-    /// Hands the solver the moves of `position`, after the first `tried`. They come from the
-    /// stencil's formulas, and `moves` is not run.
+    /// Traces the call that has just begun, at the position `key`.
+    fn traced_stencil(&mut self, key: Key) -> Option<Stencil> {
+        let mut region = Region::around(key)?;
+        let (mut tracer, registers) = (Box::default(), &self.registers[self.base..]);
+        let mut trace = CallTrace::new(&mut tracer, &self.code, registers, &self.heap);
+        let traced = trace.call(self.pc, region.centre(), region.is_of_tuples());
+        self.executed += TRACE_WORK * trace.length;
+        let loops = traced.map(|()| trace.loops)?;
+        for &condition in &tracer.round.conditions.clone() {
+            tracer.round.require_small(condition)?;
+            region.restrict(condition);
+        }
+        Stencil::new(region, &tracer.round, &loops)
+    }
+
+    /// Hands the solver more moves of `position`. They come from the stencil's formulas, and
+    /// `moves` is not run. `tried` records how far the scan has got, and begins at 0.
     #[inline(always)]
     pub(crate) fn scan(
         &mut self,
@@ -178,22 +213,27 @@ impl Machine {
         sink: &mut impl Sink<()>,
         meter: &mut Meter,
     ) -> Result<Progress> {
-        let key =
-            move |&(offset, slope): &(Key, Key)| offset.wrapping_add(slope.wrapping_mul(position));
+        let (player, index) = (turn as usize, usize::from(index));
+        let shifts = self.stencils[player].known[index].region.shifts(position);
+        let mut place = ScanPlace::of_word(*tried);
         loop {
             if self.is_due() {
                 self.work_at_change = self.work_done;
                 self.poll(sink.bytes(), meter)?;
             }
-            let moves = &self.stencils[turn as usize].known[usize::from(index)].moves;
-            let left = &moves[*tried as usize..];
-            let passed = sink.skim(left.iter().map(move |next| [key(next)]));
-            sink.passed(passed);
+            let stretches = &self.stencils[player].known[index].stretches;
+            let Some(stretch) = stretches.get(usize::from(place.stretch)) else {
+                return Ok(Progress::Done);
+            };
+            let (next, passed) = stretch.next_needed(shifts, &mut place, sink);
             self.executed += SCAN_WORK + passed as u64 + self.move_work;
-            let Some(next) = left.get(passed) else { return Ok(Progress::Done) };
-            *tried += passed as u64;
-            let flow = sink.to(key(next).into(), Perks::default());
-            if let Some(progress) = flow.count(tried) {
+            let Some(next) = next else {
+                place = ScanPlace { stretch: place.stretch + 1, ..ScanPlace::default() };
+                continue;
+            };
+            place.key += 1;
+            if let Some(progress) = sink.to(next.into(), Perks::default()).count(&mut 0) {
+                *tried = place.word();
                 return Ok(progress);
             }
         }

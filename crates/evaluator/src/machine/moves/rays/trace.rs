@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::polynomial::{Polynomial, Round, Strand};
 use super::sequences::TracedSequence;
-use crate::code::{Code, Op, Reg, Regs, Test};
+use crate::code::{Code, NO_REG, Op, Reg, Regs, Test};
 use crate::machine::WINDOW;
 use crate::machine::steps::on_words;
 use crate::runtime::heap::Heap;
 use crate::runtime::value::{PyValue, ValueKind};
-use boyi_syntax::tree::{BinaryOp, CompareOp};
+use boyi_syntax::tree::{BinaryOp, CompareOp, UnaryOp};
 
 /// What the round has done to a register so far.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,39 +25,48 @@ pub(super) enum Use {
     Sequence,
     /// It has been given another value, which is in `Tracer::objects`.
     Object,
+    /// It was written in a loop whose number of rounds is unknown, so its value is unknown too.
+    Unreadable,
 }
 
-pub(in crate::machine) struct Tracer {
-    pub(super) round: Round,
+pub(in crate::machine) struct Tracer<const N: usize = 0> {
+    pub(super) round: Round<N>,
     pub(super) uses: [Use; WINDOW],
-    integers: [Polynomial; WINDOW],
+    integers: [Polynomial<N>; WINDOW],
     pub(super) sequences: [TracedSequence; WINDOW],
     /// The items of all of `sequences`, one sequence after another.
-    pub(super) items: Vec<Polynomial>,
+    pub(super) items: Vec<Polynomial<N>>,
+    /// The items before this index must not change, since they belong to lists from before the
+    /// loop that is being traced.
+    pub(super) first_changeable_item: usize,
     objects: [PyValue; WINDOW],
+    /// In the trace of a whole call, the registers that have been written lately.
+    pub(super) written: Vec<Reg>,
 }
 
-impl Default for Tracer {
+impl<const N: usize> Default for Tracer<N> {
     fn default() -> Self {
         Self {
             round: Round::default(),
             uses: [Use::Untouched; WINDOW],
-            integers: [Polynomial::default(); WINDOW],
+            integers: [Polynomial::of(0); WINDOW],
             sequences: [TracedSequence::EMPTY; WINDOW],
             items: Vec::new(),
+            first_changeable_item: 0,
             objects: [PyValue::UNSET; WINDOW],
+            written: Vec::new(),
         }
     }
 }
 
 /// A round that is being traced. Each method gives `None` for what a trace cannot do.
-pub(super) struct Trace<'a> {
-    pub(super) tracer: &'a mut Tracer,
+pub(super) struct Trace<'a, const N: usize> {
+    pub(super) tracer: &'a mut Tracer<N>,
     pub(super) heap: &'a Heap,
     registers: &'a [PyValue],
 }
 
-impl Trace<'_> {
+impl<const N: usize> Trace<'_, N> {
     /// The value of a register, if it is the same in every round.
     #[inline(always)]
     pub(super) fn value(&mut self, reg: Reg) -> Option<PyValue> {
@@ -71,13 +80,13 @@ impl Trace<'_> {
                 let integer = self.tracer.integers[reg];
                 integer.is_constant().then(|| PyValue::int(integer.constant))
             }
-            Use::Sequence => None,
+            Use::Sequence | Use::Unreadable => None,
             Use::Object => Some(self.tracer.objects[reg]),
         }
     }
 
     #[inline(always)]
-    pub(super) fn integer(&mut self, reg: Reg) -> Option<Polynomial> {
+    pub(super) fn integer(&mut self, reg: Reg) -> Option<Polynomial<N>> {
         if self.tracer.uses[usize::from(reg)] == Use::Integer {
             return Some(self.tracer.integers[usize::from(reg)]);
         }
@@ -85,7 +94,7 @@ impl Trace<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn set_integer(&mut self, reg: Reg, integer: Polynomial) -> Option<()> {
+    pub(super) fn set_integer(&mut self, reg: Reg, integer: Polynomial<N>) -> Option<()> {
         self.tracer.round.require_small(integer)?;
         self.tracer.integers[usize::from(reg)] = integer;
         self.mark_written(reg, Use::Integer)
@@ -102,11 +111,14 @@ impl Trace<'_> {
 
     #[inline(always)]
     pub(super) fn mark_written(&mut self, reg: Reg, new: Use) -> Option<()> {
+        if N > 0 {
+            self.tracer.written.push(reg);
+        }
         (std::mem::replace(&mut self.tracer.uses[usize::from(reg)], new) != Use::Read).then_some(())
     }
 
     #[inline(always)]
-    fn arithmetic(&mut self, op: BinaryOp, to: Reg, a: Reg, b: Polynomial) -> Option<()> {
+    fn arithmetic(&mut self, op: BinaryOp, to: Reg, a: Reg, b: Polynomial<N>) -> Option<()> {
         let a = self.integer(a)?;
         let result = match op {
             BinaryOp::Add => a.plus(1, b),
@@ -136,12 +148,31 @@ impl Trace<'_> {
         self.set(to, *items.get(index.as_index())?)
     }
 
+    /// The length of the sequence in `reg`, if its kind is numbered at most `last`.
+    pub(super) fn len_of(&mut self, reg: Reg, last: ValueKind) -> Option<usize> {
+        match self.value(reg) {
+            Some(object) => (self.heap.kind(object) <= last).then(|| self.heap.items(object).len()),
+            None => Some(self.own_sequence(reg)?.span().len()),
+        }
+    }
+
+    #[inline(never)]
+    fn unpack(&mut self, targets: Regs, source: Reg) -> Option<()> {
+        let fits = self.len_of(source, ValueKind::LIST)? == usize::from(targets.count);
+        (fits && targets.iter().all(|target| target != source)).then_some(())?;
+        let mut targets = targets.iter().enumerate();
+        targets.try_for_each(|(index, target)| self.index(target, source, PyValue::count(index)))
+    }
+
     /// The key of the natural number in `reg`, or of a short tuple or list of natural numbers.
     #[inline(always)]
-    fn key(&mut self, reg: Reg) -> Option<Polynomial> {
+    fn key(&mut self, reg: Reg) -> Option<Polynomial<N>> {
         match self.integer(reg) {
             Some(integer) => self.tracer.round.require(integer).map(|()| integer),
-            None => self.sequence(reg).and_then(|sequence| self.key_of_sequence(sequence)),
+            None => {
+                let sequence = self.sequence(reg)?;
+                self.key_of_sequence(sequence)
+            }
         }
     }
 
@@ -180,6 +211,11 @@ impl Trace<'_> {
                 Some(value) => self.set(to, value),
                 None => self.integer(from).and_then(|integer| self.set_integer(to, integer)),
             },
+            Op::Check(reg) | Op::JumpIfStored(reg, _)
+                if self.tracer.uses[usize::from(reg)] == Use::Unreadable =>
+            {
+                None
+            }
             Op::Check(reg) => (self.value(reg) != Some(PyValue::UNSET)).then_some(()),
             Op::Settled(reg, _) => self.integer(reg).map(drop),
             Op::Add(to, a, b) => self.binary(BinaryOp::Add, to, a, b),
@@ -190,6 +226,7 @@ impl Trace<'_> {
             Op::Update(to, b, op) => self.binary(op, to, to, b),
             Op::AddK(to, a, b) => self.arithmetic(BinaryOp::Add, to, a, word(b)),
             Op::MultK(to, a, b) => self.arithmetic(BinaryOp::Mult, to, a, word(b)),
+            Op::Unary(to, a, UnaryOp::USub) => self.arithmetic(BinaryOp::Mult, to, a, word(-2)),
             Op::Halve(to, a, times) => {
                 self.arithmetic(BinaryOp::RShift, to, a, Polynomial::of(times.into()))
             }
@@ -198,6 +235,11 @@ impl Trace<'_> {
                 let [smaller, larger] = self.tracer.round.ordered(a, b)?;
                 self.set_integer(to, if is_max { larger } else { smaller })
             }
+            Op::Len(to, sequence) => {
+                let len = self.len_of(sequence, ValueKind::STR)?;
+                self.set(to, PyValue::count(len))
+            }
+            Op::Unpack(targets, source, NO_REG) => self.unpack(targets, source),
             Op::Index(to, sequence, index) => {
                 let index = self.value(index)?;
                 self.index(to, sequence, index)
@@ -233,26 +275,24 @@ impl Trace<'_> {
     }
 }
 
-impl Tracer {
-    /// Begins a trace in which `t` is the distance of the integer in `variable` from its present
-    /// value.
+impl<const N: usize> Tracer<N> {
+    /// Begins a trace of code whose registers hold `registers`.
     #[inline(always)]
     pub(super) fn begin<'a>(
         &'a mut self,
-        variable: Reg,
         registers: &'a [PyValue],
         heap: &'a Heap,
-    ) -> Option<Trace<'a>> {
+    ) -> Trace<'a, N> {
         self.round.reset();
         self.items.clear();
         self.uses.fill(Use::Untouched);
-        let present = Some(registers[usize::from(variable)]).filter(|value| value.is_int())?;
-        let mut trace = Trace { tracer: self, heap, registers };
-        let moving = Polynomial { constant: present.as_int(), slope: 1, square: 0 };
-        trace.set_integer(variable, moving).map(|()| trace)
+        Trace { tracer: self, heap, registers }
     }
+}
 
+impl Tracer {
     /// Traces the instructions at `body` into `self.round`, for a loop whose item is in `item`.
+    /// No later item exceeds the present one by more than `farthest`.
     #[inline(always)]
     pub(super) fn trace(
         &mut self,
@@ -261,8 +301,12 @@ impl Tracer {
         item: Reg,
         registers: &[PyValue],
         heap: &Heap,
+        farthest: i64,
     ) -> Option<()> {
-        let mut trace = self.begin(item, registers, heap)?;
+        let present = Some(registers[usize::from(item)]).filter(|value| value.is_int())?;
+        let mut trace = self.begin(registers, heap);
+        trace.tracer.round.most = trace.tracer.round.most.min(farthest);
+        trace.set_integer(item, Polynomial { slope: 1, ..Polynomial::of(present.as_int()) })?;
         let mut pc = body.start;
         while pc < body.end {
             let next = trace.step(code.ops[pc], code)?.map_or(pc + 1, usize::from);
