@@ -56,7 +56,7 @@ mutants *args: (_cargo "cargo-mutants")
 
 # Hold the evaluator against CPython on many generated programs, and on every rules file
 evaluator-sweep:
-    cargo test --release -p boyi-rules-file --test contest_problems -- --ignored --nocapture
+    cargo test --release -p boyi-rules-file -- --ignored --nocapture
 
 # Hack a program of every dialect, and a wrong one of each old dialect
 dialects:

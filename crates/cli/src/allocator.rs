@@ -1,25 +1,30 @@
-//! The system's allocator, with huge pages for large blocks and a clear end when memory is refused.
+//! Where memory comes from, and what happens when the system refuses it.
 //!
 //! By default Rust aborts, as under `ulimit -v`. boyi treats that like any other limit that is
 //! reached: it prints the cause and exits with 3.
 
-#![allow(unsafe_code)]
+#![allow(unsafe_code, reason = "allocating is a sixth of `verify`, and more of `guess`")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use mimalloc::MiMalloc;
+
 const MESSAGE: &str = "error: out of memory: the system refused more.\n\
     Raise its limit, such as `ulimit -v`, or keep boyi's own below it with --budget-mib.\n";
 
+/// Blocks up to this size come from mimalloc, which is faster for them. Larger ones come from the
+/// system, which can grow a table in place where mimalloc would need twice the memory.
+const SMALL_BLOCK: usize = 64 << 10;
 /// A block of this many bytes holds at least one whole huge page, wherever it begins.
 const LARGE_BLOCK: usize = 4 << 20;
 
 #[global_allocator]
-static ALLOCATOR: Explaining = Explaining;
+static ALLOCATOR: BySize = BySize;
 
-/// Wraps the system's allocator. If an allocation fails, it prints `MESSAGE` and exits.
-struct Explaining;
+/// Picks an allocator by the size of the block. If that fails, it prints `MESSAGE` and exits.
+struct BySize;
 
 #[inline]
 fn granted(block: *mut u8, bytes: usize) -> *mut u8 {
@@ -42,25 +47,45 @@ fn refused() -> ! {
     std::process::exit(3)
 }
 
-// SAFETY: every call goes unchanged to the system's allocator, and its result is returned unchanged.
-unsafe impl GlobalAlloc for Explaining {
+/// The allocator that serves blocks of `bytes`.
+#[inline]
+fn source_of(bytes: usize) -> &'static dyn GlobalAlloc {
+    if bytes <= SMALL_BLOCK { &MiMalloc } else { &System }
+}
+
+// SAFETY: each block comes from one of two sound allocators, and goes back to the same one, since
+// its size alone chooses between them.
+unsafe impl GlobalAlloc for BySize {
+    #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller makes the promises that this call needs.
-        granted(unsafe { System.alloc(layout) }, layout.size())
+        granted(unsafe { source_of(layout.size()).alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as for `alloc`.
-        granted(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        granted(unsafe { source_of(layout.size()).alloc_zeroed(layout) }, layout.size())
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        // SAFETY: as for `alloc`.
-        granted(unsafe { System.realloc(block, layout, new_size) }, new_size)
+        if (layout.size() <= SMALL_BLOCK) == (new_size <= SMALL_BLOCK) {
+            // SAFETY: as for `alloc`.
+            let moved = unsafe { source_of(new_size).realloc(block, layout, new_size) };
+            return granted(moved, new_size);
+        }
+        // SAFETY: the caller promises that `new_size` suits the alignment, and that `block` has
+        // `layout`. The new block is apart from it, and is never null.
+        unsafe {
+            let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
+            moved.copy_from_nonoverlapping(block, layout.size().min(new_size));
+            self.dealloc(block, layout);
+            moved
+        }
     }
 
+    #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: as for `alloc`.
-        unsafe { System.dealloc(block, layout) }
+        unsafe { source_of(layout.size()).dealloc(block, layout) }
     }
 }

@@ -1,6 +1,8 @@
 //! The loop of every check: each thread takes a turn from the plan, fills an input and runs the subject
 //! on it, until the subject fails or the run ends.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use boyi_game::Outcome;
@@ -60,6 +62,7 @@ impl<'a> PlanRun<'a> {
             subject: self.subject,
             plan: Mutex::new(&mut self.plan),
             strand_is_back: Condvar::new(),
+            waiting: AtomicUsize::new(0),
             examiners: Mutex::new(&mut self.examiners),
             has_panicked: Halt::default(),
             halt: &self.halt,
@@ -146,6 +149,8 @@ struct Crew<'r, 'a> {
     subject: &'a dyn OpenSubject,
     plan: Mutex<&'r mut Plan<'a>>,
     strand_is_back: Condvar,
+    /// How many threads wait for `strand_is_back`. It changes only under the lock of `plan`.
+    waiting: AtomicUsize,
     examiners: Mutex<&'r mut Vec<Examiner<'a>>>,
     has_panicked: Halt,
     halt: &'r Halt,
@@ -202,8 +207,10 @@ impl<'a> Crew<'_, 'a> {
                 Assignment::Turn(place, strand) => return Some((place, strand, halt)),
                 Assignment::Stop => return None,
                 Assignment::Wait => {
+                    self.waiting.fetch_add(1, Relaxed);
                     let woken = self.strand_is_back.wait_timeout(plan, tuning::WAIT_FOR_STRAND);
                     plan = woken.unwrap_or_else(PoisonError::into_inner).0;
+                    self.waiting.fetch_sub(1, Relaxed);
                 }
             }
         }
@@ -211,7 +218,9 @@ impl<'a> Crew<'_, 'a> {
 
     fn give_back(&self, place: TurnPlace, strand: Box<Strand<'a>>) {
         locked(&self.plan).give_back(place, strand);
-        self.strand_is_back.notify_all();
+        if self.waiting.load(Relaxed) > 0 {
+            self.strand_is_back.notify_all();
+        }
     }
 
     /// Fills an input and runs it. The strand is given back as soon as it is not needed, so that another

@@ -86,6 +86,8 @@ pub struct Server {
     is_spent: bool,
     /// The file that the program reads, or the reading end of its pipe.
     input: File,
+    /// How many bytes that file holds.
+    input_length: usize,
     output: PipeReader,
     requests: PipeWriter,
     replies: PipeReader,
@@ -135,6 +137,7 @@ impl Server {
             runs: 0,
             is_spent: false,
             input,
+            input_length: 0,
             output,
             requests,
             replies,
@@ -196,12 +199,14 @@ impl Server {
     fn exchange(&mut self, input: &[u8], patience: Duration) -> io::Result<Rerun> {
         let folder = self.tidy_scratch()?;
         self.input.write_all_at(input, 0)?;
-        self.input.set_len(input.len() as u64)?;
+        if std::mem::replace(&mut self.input_length, input.len()) > input.len() {
+            self.input.set_len(input.len() as u64)?;
+        }
         self.request.launch.files.provide(&mut self.input, &folder)?;
         let (started, mut stdout) = (Instant::now(), Vec::new());
         // A forked program may start threads, which must be able to use every core.
         let is_alone = self.way == Way::Rewind;
-        let held = is_alone.then(|| self.core.join(&self.connection, self.runs));
+        let held = is_alone.then(|| self.core.join(&self.connection));
         self.begin_run()?;
         let reply = self.await_reply(&mut stdout, patience)?;
         drop(held);

@@ -154,8 +154,10 @@ def import_libraries(tree: ast.Module, survey: Survey) -> None:
 class Runner:
     """Runs the program, and then does what the interpreter does on exit."""
 
-    def __init__(self, code: CodeType) -> None:
+    def __init__(self, code: CodeType, survey: Survey) -> None:
         self.code = code
+        # Opening streams is much of a small run, so a program that never names stderr shares it.
+        self.own_streams = 3 if any("stderr" in name for name in survey.names) else 2
         self.streams: list[Any] = [sys.stdin, sys.stdout, sys.stderr]
         self.opened: list[Any] = []
         self.server = sys.modules["__main__"]
@@ -175,7 +177,8 @@ class Runner:
 
     def run(self, is_last: bool) -> None:
         """Returns only if the program ended well."""
-        streams = [reopened(number, stream) for number, stream in enumerate(self.streams)]
+        own = [reopened(number, self.streams[number]) for number in range(self.own_streams)]
+        streams = own + self.streams[len(own) :]
         use_streams(streams)
         sys.argv = [self.code.co_filename]
         main = sys.modules["__main__"] = ModuleType("__main__")
@@ -198,7 +201,7 @@ class Runner:
             gc.collect()  # Flushes and closes the program's own files.
         while self.opened:
             close_quietly(self.opened.pop())
-        for stream in streams:
+        for stream in own:
             close_quietly(stream)
         use_streams(self.streams)
 
@@ -346,7 +349,7 @@ def serve(copy: str, source: str, folder: str) -> NoReturn:
     sys.path[:] = [entry for entry in sys.path if entry]
     import_libraries(tree, survey)
     sys.path.append(folder)
-    runner = Runner(compile(text, source, "exec", dont_inherit=True))
+    runner = Runner(compile(text, source, "exec", dont_inherit=True), survey)
     channel.reply(ord(REWIND if survey.can_rewind() else FORK), survey.sees_hash_seed())
     if not IS_PYPY:
         gc.freeze()  # Collections then visit only what a run made.

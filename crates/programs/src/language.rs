@@ -96,3 +96,20 @@ impl Language {
 pub(crate) fn known_extensions() -> String {
     EXTENSIONS.iter().map(|(extension, _)| format!(".{extension}")).collect::<Vec<_>>().join(", ")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Language::*;
+
+    #[test]
+    fn a_named_compiler_is_used_only_for_its_own_language() {
+        let users = |compiler: &str| {
+            let all = [C, Cpp, Python, Java, Rust].into_iter();
+            Vec::from_iter(all.filter(|it| !it.is_foreign_compiler(compiler.as_ref())))
+        };
+        assert_eq!(users("/opt/java/clang++-18"), [C, Cpp]);
+        assert_eq!(users("pypy3"), [Python]);
+        assert_eq!(users("javac"), [Java]);
+        assert_eq!(users("my-wrapper"), [C, Cpp, Python, Java, Rust]);
+    }
+}

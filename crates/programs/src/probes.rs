@@ -107,7 +107,9 @@ impl Probes {
         // An input from the coverage source holds one case, and perhaps a slightly changed copy.
         if was_compared && let [case] | [case, _] = input {
             let mut reach = locked(&self.reach);
-            if let Some(sites) = reach.waiting.remove(case) {
+            if !reach.waiting.is_empty()
+                && let Some(sites) = reach.waiting.remove(case)
+            {
                 reach.compared.extend(sites);
             }
         }
@@ -184,7 +186,12 @@ impl Probes {
         }
         let mut tracer = self.tracer()?;
         let deadline = Instant::now() + INSPECTION_TIME;
+        let sites = &self.builds.traced()?.sites;
         for input in passed.in_turns().filter(|input| input.was_compared) {
+            let mut blocks = sites.iter().enumerate().filter(|(_, site)| !site.lines.is_empty());
+            if blocks.all(|(index, _)| compared.contains(&index)) {
+                return None;
+            }
             match (Instant::now() < deadline)
                 .then(|| tracer.trace(&statement.input(&input.cases)))
                 .flatten()
@@ -199,7 +206,7 @@ impl Probes {
             let text = source_lines.get(*number as usize - 1).copied().unwrap_or_default();
             text.replace("else", "").contains(|it: char| it.is_alphanumeric())
         };
-        let lines = unreached(&self.builds.traced()?.sites, &compared);
+        let lines = unreached(sites, &compared);
         let lines: Vec<u32> = lines.into_iter().filter(has_code).collect();
         (!lines.is_empty()).then_some(Note::UnreachedLines(lines))
     }

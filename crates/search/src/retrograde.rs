@@ -36,25 +36,25 @@ impl BestPlay {
 
 /// What is known of a node with one player to move.
 #[derive(Clone, Copy)]
-enum Status {
+enum Standing {
     Unmet,
     /// The search under way has met it, at this index of `Frontier::open`.
     Open(u32),
     Solved(BestPlay),
 }
 
-/// The status of each node, for each turn.
+/// The standing of each node, for each turn.
 #[derive(Default)]
-struct Statuses([Vec<Status>; 2]);
+struct Standings([Vec<Standing>; 2]);
 
-impl Statuses {
+impl Standings {
     #[inline]
-    fn of(&mut self, (node, turn): (Node, Turn)) -> &mut Status {
-        let statuses = &mut self.0[turn as usize];
-        if statuses.len() <= node as usize {
-            statuses.resize(node as usize + 1, Status::Unmet);
+    fn of(&mut self, (node, turn): (Node, Turn)) -> &mut Standing {
+        let standings = &mut self.0[turn as usize];
+        if standings.len() <= node as usize {
+            standings.resize(node as usize + 1, Standing::Unmet);
         }
-        &mut statuses[node as usize]
+        &mut standings[node as usize]
     }
 
     fn bytes(&self) -> usize {
@@ -92,10 +92,10 @@ struct Frontier {
 }
 
 impl Frontier {
-    fn add(&mut self, at: (Node, Turn), statuses: &mut Statuses) -> u32 {
+    fn add(&mut self, at: (Node, Turn), standings: &mut Standings) -> u32 {
         let index = self.open.len() as u32;
         self.open.push(Open { at, hopes: 0, longest_loss: 0, is_decided: false });
-        *statuses.of(at) = Status::Open(index);
+        *standings.of(at) = Standing::Open(index);
         index
     }
 
@@ -120,7 +120,7 @@ impl Frontier {
         index: u32,
         graph: &Graph,
         convention: Convention,
-        statuses: &mut Statuses,
+        standings: &mut Standings,
     ) -> Result<(), Unfit> {
         let (node, turn) = self.open[index as usize].at;
         let edges = graph.packed(node, turn);
@@ -147,13 +147,13 @@ impl Frontier {
                 },
             };
             let next = (next, convention.filed(Perks { gain: 0, again }.next(turn)));
-            let target = match *statuses.of(next) {
-                Status::Solved(reply) => {
+            let target = match *standings.of(next) {
+                Standing::Solved(reply) => {
                     self.resolve(index, reply.one_move_before(again));
                     continue;
                 }
-                Status::Open(target) => target,
-                Status::Unmet => self.add(next, statuses),
+                Standing::Open(target) => target,
+                Standing::Unmet => self.add(next, standings),
             };
             self.links.push(Link { origin: 2 * index + u32::from(again), target });
         }
@@ -178,9 +178,9 @@ impl Frontier {
 
     /// Passes each decided outcome back to the positions that move to it, in order of the length of
     /// best play. A position that is never decided is a draw.
-    fn work_back(mut self, statuses: &mut Statuses) {
+    fn work_back(mut self, standings: &mut Standings) {
         for open in &self.open {
-            *statuses.of(open.at) = Status::Solved(BestPlay::DRAW);
+            *standings.of(open.at) = Standing::Solved(BestPlay::DRAW);
         }
         let (origins, starts) = self.take_origins();
         while let Some((length, decided)) = self.decided.pop_first() {
@@ -190,7 +190,7 @@ impl Frontier {
                     continue;
                 }
                 let solution = BestPlay { outcome, length };
-                *statuses.of(open.at) = Status::Solved(solution);
+                *standings.of(open.at) = Standing::Solved(solution);
                 let (first, end) = (starts[index as usize], starts[index as usize + 1]);
                 for &origin in &origins[first as usize..end as usize] {
                     if !self.open[origin as usize / 2].is_decided {
@@ -210,16 +210,16 @@ impl Frontier {
 /// Win, loss or draw, and the length of best play, for any game with few enough positions.
 pub(crate) struct Backwards<P> {
     builder: GraphBuilder<P>,
-    statuses: Statuses,
+    standings: Standings,
 }
 
 impl<P: Clone> Backwards<P> {
     pub(crate) fn new(convention: Convention) -> Self {
-        Self { builder: GraphBuilder::new(convention), statuses: Statuses::default() }
+        Self { builder: GraphBuilder::new(convention), standings: Standings::default() }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.builder.bytes() + self.statuses.bytes()
+        self.builder.bytes() + self.standings.bytes()
     }
 
     /// Solves `root`. After an error, the positions solved by earlier calls are still right.
@@ -231,20 +231,20 @@ impl<P: Clone> Backwards<P> {
         meter: &mut Meter,
     ) -> Attempt<BestPlay, M> {
         let root = (self.builder.node(moves, root.clone(), meter)?, moves.convention().filed(turn));
-        if let Status::Unmet = self.statuses.of(root) {
+        if let Standing::Unmet = self.standings.of(root) {
             let mut frontier = Frontier::default();
-            frontier.add(root, &mut self.statuses);
+            frontier.add(root, &mut self.standings);
             let explored = self.explore(moves, &mut frontier, meter);
             if matches!(explored, Ok(Ok(()))) {
-                frontier.work_back(&mut self.statuses);
+                frontier.work_back(&mut self.standings);
             } else {
-                frontier.open.iter().for_each(|open| *self.statuses.of(open.at) = Status::Unmet);
+                frontier.open.iter().for_each(|open| *self.standings.of(open.at) = Standing::Unmet);
             }
             if let Err(unfit) = explored? {
                 return Ok(Err(unfit));
             }
         }
-        let Status::Solved(solution) = *self.statuses.of(root) else {
+        let Standing::Solved(solution) = *self.standings.of(root) else {
             unreachable!("working back solves every open position")
         };
         Ok(Ok(solution))
@@ -268,13 +268,14 @@ impl<P: Clone> Backwards<P> {
             wave.sort_unstable_by_key(|&(key, ..)| key);
             expanded = frontier.open.len();
             for &(_, index, at) in &wave {
-                let other_bytes = self.statuses.bytes() + frontier.bytes() + size_of_val(&wave[..]);
+                let other_bytes =
+                    self.standings.bytes() + frontier.bytes() + size_of_val(&wave[..]);
                 self.builder.expand(moves, at, other_bytes, meter)?;
                 if frontier.links.len() > i32::MAX as usize {
                     return Err(SearchError::OutOfMemory.into());
                 }
                 let (graph, convention) = (&self.builder.graph, moves.convention());
-                if let Err(unfit) = frontier.link(index, graph, convention, &mut self.statuses) {
+                if let Err(unfit) = frontier.link(index, graph, convention, &mut self.standings) {
                     return Ok(Err(unfit));
                 }
             }

@@ -137,3 +137,16 @@ fn a_checker_program_stands_in_for_the_comparison() {
     run("1", &ending("abort()"), 2000).fails(2, &["checker", "SIGABRT"]);
     run(OTHER, "int main() { return 1; }", 2000).fails(2, &["checker", "right answer"]);
 }
+
+#[test]
+fn a_program_that_picks_a_right_move_at_random_is_accused_only_where_it_is_wrong() {
+    let game = GAME.replace("tests(20)\n", "").replace("Int(0, 9)", "Int(0, 20)");
+    // Both moves of the second list win. From 13 on, the program takes one of two that lose.
+    let program = "import os\nn = int(input())\ncoin = os.urandom(1)[0] % 2\n\
+        print(n % 3 if n % 3 != 1 or n < 4 else [2, 3][coin] if n >= 13 else [1, 4][coin])\n";
+    let boyi = Fixture::new();
+    boyi.write("game.py", game).write("sol.py", program);
+    let report = boyi.run("hack game.py --json --time 900 -- python3 -S sol.py").json(1);
+    let n: u32 = report["input"].as_str().unwrap().trim().parse().unwrap();
+    assert!(n >= 13 && report["details"].to_string().contains("it does not win"), "{report:#}");
+}

@@ -213,3 +213,15 @@ while free:
     mine = not mine";
     assert_eq!(hack(&board, &[("game(int(input()))", player)], "").json(1)["input"], "7\n");
 }
+
+#[test]
+fn a_saved_case_that_is_not_played_does_not_count_as_compared() {
+    let boyi = Fixture::new();
+    boyi.write("game.py", edit(GAME, &[FEW, ("('First', 'Second')", "FIRST")]))
+        .write("sol.py", edit(PLAYER, &[("say('First' if n % 3 else 'Second')", "pass")]))
+        .write("lost.in", "3\n")
+        .write("won.in", "4\n");
+    let report = boyi.run("hack game.py --json --save . -- python3 -S sol.py").json(0);
+    let saved = &report["coverage"][0];
+    assert_eq!((&saved["what"], &saved["cases"]), (&json!("saved cases"), &json!(1)), "{report:#}");
+}

@@ -380,3 +380,14 @@ fn guess_offers_no_formula_that_misses_a_far_exception() {
         assert!(text.contains("876543210") && text.contains("Proved"), "{text}");
     }
 }
+
+#[test]
+fn a_loop_that_does_nothing_for_ever_is_refused() {
+    let rules = "from boyi import *\nline(n=Int(0, 10**9))\noutput = 'A', 'B'\n\
+        def start(n): return n\ndef moves(p): return [p - 1] if p else []\n\
+        def guess(n):\n flag = n > 10**9\n while flag: pass\n return n % 2 == 1\n";
+    let boyi = Fixture::new();
+    boyi.write("game.py", rules);
+    let report = boyi.run("prove game.py --time 900").exits(3);
+    assert!(report.contains("too long"), "{report}");
+}

@@ -212,3 +212,28 @@ fn a_table_with_no_range_stops_at_a_case_that_is_too_large() {
     }
     boyi.run("table number.py n=1..4 --budget-mib 16").fails(3, &["memory"]);
 }
+
+fn table_of_n(rules: &str, arguments: &str) -> String {
+    let head =
+        "from boyi import *\nline(n=Int(0, 199))\noutput = 'A', 'B'\ndef start(n): return n\n";
+    let boyi = Fixture::new();
+    boyi.write("game.py", format!("{head}{rules}\n"));
+    boyi.run(&format!("table game.py {arguments}")).exits(0)
+}
+
+#[test]
+fn values_with_uneven_gaps_stand_under_their_own_headings() {
+    let rules = "def valid(n): return n % 5 in (0, 2)\n\
+        def moves(p): return [p - d for d in (1, 3, 4) if d <= p]";
+    let table = table_of_n(rules, "n=0..199");
+    let [headings, first] = [1, 2].map(|line| table.lines().nth(line).unwrap());
+    let losses = first.match_indices('L').map(|(column, _)| headings[column - 1..=column].trim());
+    assert_eq!(Vec::from_iter(losses), ["0", "2", "7"], "{table}");
+}
+
+#[test]
+fn a_position_that_ends_the_whole_game_has_no_grundy_value() {
+    let table = table_of_n("def moves(p): return [p - 1] if p else LOSE", "n=0..3 --grundy");
+    let cells = Vec::from_iter(table.lines().last().unwrap().split_whitespace());
+    assert!(cells.ends_with(&["x", "*", "0", "1"]) && table.contains("x is a position"), "{table}");
+}

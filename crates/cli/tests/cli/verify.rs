@@ -87,3 +87,18 @@ fn bad_usage_is_named() {
     boyi.with("dp_l.py").run("verify dp_l.py").fails(2, &["no `guess`"]);
     boyi.run("verify nim --junit dp_l.py").fails(2, &["overwrite"]);
 }
+
+#[test]
+fn the_command_to_reproduce_reads_the_game_in_the_same_way() {
+    let boyi = Fixture::new();
+    let rules = "from boyi import *\nline(n=Int(0, 9))\noutput = 'A', 'B'\ndef start(n): return n\n\
+        def moves(p): return range(p)\ndef guess(n): return n > 1\n";
+    std::fs::create_dir(boyi.path("given")).unwrap();
+    boyi.write("game.py", rules).write("given/1.in", "2\n").write("given/1.out", "A\n");
+    for command in ["verify", "prove"] {
+        let report =
+            boyi.run(&format!("{command} game.py --samples given --no-native --json")).json(1);
+        let again = report["reproduce"].as_str().unwrap();
+        assert!(again.ends_with(" --no-native --samples given"), "{again}");
+    }
+}

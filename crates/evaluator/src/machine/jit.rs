@@ -85,7 +85,7 @@ pub(crate) struct Departure {
 
 /// A routine's machine code. The last argument says where to begin, as an index into
 /// `Compiled::entries`. The result is the bits of a `Departure`.
-type Function = unsafe extern "C" fn(*mut Port, u32) -> u64;
+type MachineFunction = unsafe extern "C" fn(*mut Port, u32) -> u64;
 
 /// How [`Machine::sprint`] has ended.
 pub(crate) enum Sprint {
@@ -100,7 +100,7 @@ pub(crate) enum Sprint {
 /// A place at which machine code can begin.
 #[derive(Clone, Copy)]
 struct EntryPlace {
-    function: Function,
+    function: MachineFunction,
     number: u16,
     /// The kind of solver table that the code was compiled to read.
     coded: Option<Coded>,
@@ -108,7 +108,7 @@ struct EntryPlace {
 
 /// The machine code of one routine.
 struct Compiled {
-    function: Function,
+    function: MachineFunction,
     /// The addresses of the instructions at which the machine code can be entered.
     entries: Vec<usize>,
 }
@@ -151,7 +151,7 @@ pub(crate) struct Jit {
     pub(crate) policy: MachineCode,
     pub(crate) compilations: usize,
     #[cfg(feature = "machine-code")]
-    compiler: Option<Box<translate::Compiler>>,
+    compiler: Option<Box<translate::CodeModule>>,
     /// How near each routine is to being compiled.
     heats: Vec<Heat>,
     /// For each instruction, where machine code can begin at it. Empty until a routine is compiled.

@@ -138,3 +138,19 @@ pub(crate) fn name_parts(formula: &Formula, body: &mut Body, scope: Scope) -> Fo
     }
     formula
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::Rule;
+
+    #[test]
+    fn a_look_up_stays_behind_the_test_that_keeps_it_in_range() {
+        let n = Written::local("n", Sort::INTEGER);
+        let entry = Written::list([3, 1, 4, 1, 5].map(Written::int)).at(n);
+        let rules = [2, 4].map(|last| Rule::new([n.at_most(last)], entry, 0));
+        let formula = Formula { rules: rules.into() };
+        let named = name_parts(&formula, &mut Body::default(), Scope::All);
+        assert!(named.rules.iter().all(|rule| rule.answer == entry));
+    }
+}

@@ -142,3 +142,9 @@ fn a_panic_in_the_rules_is_not_the_formulas() {
     assert!(failure.starts_with("the rules or their search panicked on the case"), "{failure}");
     assert!(failure.ends_with("that card"), "{failure}");
 }
+
+#[test]
+#[should_panic(expected = "a method for outcomes cannot find a lead")]
+fn a_game_for_points_takes_no_second_method() {
+    _ = cards(Cards(0), greedy).second_method(|_, _| boyi_harness::rules::Outcome::Win);
+}

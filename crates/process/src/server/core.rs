@@ -6,23 +6,28 @@
 use crate::connection::Connection;
 use crate::system::{self, HeldOnCore};
 
-/// For one run in this many the thread is left free, so that the system can move it to a core that
-/// is idle. The server then follows it.
-const RUNS_PER_FREE_RUN: u64 = 64;
+/// While another core is idle, the system moves the thread there after every run. So a thread that
+/// has been moved is held on its new core for this many runs. Holding it costs about 4 µs a run.
+const HELD_RUNS: u32 = 128;
 
-/// The core to which a server is tied, if any.
 #[derive(Debug, Default)]
-pub(super) struct SharedCore(Option<usize>);
+pub(super) struct SharedCore {
+    /// The core to which the server is tied.
+    core: Option<usize>,
+    held_runs_left: u32,
+}
 
 impl SharedCore {
-    /// Brings the server behind `connection` to the calling thread's core, for its run number
-    /// `run`. The thread stays there until the result is dropped. It must start no child meanwhile,
-    /// since that would be tied to the core too.
-    pub(super) fn join(&mut self, connection: &Connection, run: u64) -> Option<HeldOnCore> {
-        let held = (!run.is_multiple_of(RUNS_PER_FREE_RUN)).then(HeldOnCore::here)??;
-        if self.0.replace(held.core) != Some(held.core) {
-            system::tie_descendants(connection.supervisor()?, held.core);
+    /// Brings the server behind `connection` to the calling thread's core, for one run. The thread
+    /// may be held there until the result is dropped. It must start no child meanwhile, since that
+    /// would be tied to the core too.
+    pub(super) fn join(&mut self, connection: &Connection) -> Option<HeldOnCore> {
+        let core = system::present_core()?;
+        if self.core.replace(core) != Some(core) {
+            system::tie_descendants(connection.supervisor()?, core);
+            self.held_runs_left = HELD_RUNS;
         }
-        Some(held)
+        self.held_runs_left = self.held_runs_left.checked_sub(1)?;
+        HeldOnCore::new(core)
     }
 }

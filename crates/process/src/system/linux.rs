@@ -37,17 +37,21 @@ pub fn prefer_huge_pages(block: *mut u8, bytes: usize) {
     };
 }
 
-/// While this lives, the thread that made it runs only on `core`.
+/// The core on which the calling thread is running.
+pub(crate) fn present_core() -> Option<usize> {
+    Some(sched_getcpu()).filter(|&core| core < CpuSet::MAX_CPU)
+}
+
+/// While this lives, the thread that made it runs on one core only.
 pub(crate) struct HeldOnCore {
-    pub(crate) core: usize,
     allowed: CpuSet,
 }
 
 impl HeldOnCore {
-    pub(crate) fn here() -> Option<Self> {
-        let (allowed, core) = (sched_getaffinity(None).ok()?, sched_getcpu());
+    pub(crate) fn new(core: usize) -> Option<Self> {
+        let allowed = sched_getaffinity(None).ok()?;
         sched_setaffinity(None, &only(core)).ok()?;
-        Some(Self { core, allowed })
+        Some(Self { allowed })
     }
 }
 

@@ -18,13 +18,15 @@ pub(crate) fn adopt_orphans() {}
 /// Does nothing, since macOS takes no such advice.
 pub fn prefer_huge_pages(_block: *mut u8, _bytes: usize) {}
 
-/// macOS cannot tie a thread to a core, so none of these is ever made.
-pub(crate) struct HeldOnCore {
-    pub(crate) core: usize,
+/// macOS cannot tie a thread to a core, so this gives none, and the next two items do nothing.
+pub(crate) fn present_core() -> Option<usize> {
+    None
 }
 
+pub(crate) struct HeldOnCore;
+
 impl HeldOnCore {
-    pub(crate) fn here() -> Option<Self> {
+    pub(crate) fn new(_core: usize) -> Option<Self> {
         None
     }
 }

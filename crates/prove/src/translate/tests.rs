@@ -137,7 +137,7 @@ refused! {
     next_of_a_view: "next",
     arithmetic_on_a_float: "float",
     two_floats: "float",
-pop_inside_an_expression: "pop",
+    pop_inside_an_expression: "pop",
     set_with_two_names: "other names",
     adding_to_a_frozen_set: "other names",
     adding_a_boolean: "order",

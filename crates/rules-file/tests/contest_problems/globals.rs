@@ -73,8 +73,11 @@ fn a_guess_may_read_what_start_sets() {
 #[test]
 fn a_global_that_changes_between_two_searches_of_a_case_is_refused() {
     let rules = "def output(n, k, solve):\n global K\n K = k\n first = solve(n)\n K += 1\n return first, solve(n)\ndef moves(p): return take(p, K)";
-    let failure = answers(&load(rules), &[(4, 1)]).unwrap_err().to_string();
-    assert!(failure.contains("has changed between two searches"), "{failure}");
+    let in_array = "from array import array\nK = array('i', [0])\ndef output(n, k, solve):\n K[0] = k\n first = solve(n)\n K[0] += 1\n return first, solve(n)\ndef moves(p): return take(p, K[0])";
+    for rules in [rules, in_array] {
+        let failure = answers(&load(rules), &[(4, 1)]).unwrap_err().to_string();
+        assert!(failure.contains("has changed between two searches"), "{failure}");
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ use cranelift_frontend::Variable;
 
 use self::assembler::{Assembler, Operand};
 use self::calls::Caller;
-pub(super) use self::compiler::Compiler;
+pub(super) use self::compiler::CodeModule;
 use super::callbacks::performer;
 use super::{Departure, Port, Status};
 use crate::code::{Address, Code, Op, Reg, RoutineId};
@@ -51,7 +51,7 @@ struct Label {
 }
 
 /// An exit from the machine code. Exits are emitted last, to keep them out of the hot loops.
-struct Way {
+struct WayOut {
     block: Block,
     departure: Departure,
     /// A status that is only known when the code runs.
@@ -86,7 +86,7 @@ struct Translator<'a> {
     /// The block that the present instruction jumps to if its fast path does not apply, and
     /// `Assembler::uncounted` there. Every such jump comes before the fast path changes anything.
     long_path: Option<(Block, i64)>,
-    ways: Vec<Way>,
+    ways: Vec<WayOut>,
 }
 
 /// The addresses in a routine at which the machine may have to go on after it has stopped.
@@ -154,7 +154,7 @@ impl<'a> Translator<'a> {
         self.routine(routine);
 
         let end = self.asm.block_with_value();
-        for Way { block, departure, status, uncounted } in std::mem::take(&mut self.ways) {
+        for WayOut { block, departure, status, uncounted } in std::mem::take(&mut self.ways) {
             self.asm.begin(block, uncounted);
             if !matches!(departure.status, Status::Unsolved | Status::Enough | Status::ReturnsNone)
             {
@@ -257,7 +257,7 @@ impl<'a> Translator<'a> {
             None => {}
             Some((block, uncounted)) if self.may_expect(op) => {
                 let departure = self.departure(Status::Surprised, self.pc);
-                self.ways.push(Way { block, departure, status: None, uncounted: uncounted - 1 });
+                self.ways.push(WayOut { block, departure, status: None, uncounted: uncounted - 1 });
             }
             Some((block, uncounted)) => {
                 let (after, later) = (self.asm.block(), self.asm.uncounted);
@@ -333,7 +333,7 @@ impl<'a> Translator<'a> {
     /// A block that returns to the machine, which then stands at `pc`.
     fn way(&mut self, status: Status, pc: usize) -> Block {
         let (block, departure) = (self.asm.block(), self.departure(status, pc));
-        self.ways.push(Way { block, departure, status: None, uncounted: self.asm.uncounted });
+        self.ways.push(WayOut { block, departure, status: None, uncounted: self.asm.uncounted });
         block
     }
 

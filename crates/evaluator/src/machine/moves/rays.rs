@@ -20,7 +20,7 @@ mod trace;
 
 use boyi_search::{Key, Ray, Sink};
 
-use self::polynomial::{Polynomial, Round, Strand};
+use self::polynomial::{MoveKey, Polynomial, Round};
 pub(crate) use self::stencil::StencilId;
 pub(in crate::machine) use self::stencil::Stencils;
 pub(in crate::machine) use self::trace::Tracer;
@@ -42,16 +42,16 @@ const TRACE_WORK: u64 = 25;
 /// Shows the solver (`sink`) the moves of one `yield`, by evaluating the polynomials of their keys
 /// at each `t` in `ts`. Returns how many of the first moves the solver does not need.
 #[inline(always)]
-fn skim(sink: &mut impl Sink<()>, strand: &Strand, ts: impl Iterator<Item = i64>) -> usize {
+fn skim(sink: &mut impl Sink<()>, key: &MoveKey, ts: impl Iterator<Item = i64>) -> usize {
     let on_curve = |key: Polynomial, t| key.at(t) as Key;
     let on_line = |key: Polynomial, t| Polynomial { square: 0, ..key }.at(t) as Key;
-    match *strand {
-        Strand::To(next) if next.square == 0 => sink.skim(ts.map(move |t| [on_line(next, t)])),
-        Strand::To(next) => sink.skim(ts.map(move |t| [on_curve(next, t)])),
-        Strand::Pair(a, b) if a.square | b.square == 0 => {
+    match *key {
+        MoveKey::To(next) if next.square == 0 => sink.skim(ts.map(move |t| [on_line(next, t)])),
+        MoveKey::To(next) => sink.skim(ts.map(move |t| [on_curve(next, t)])),
+        MoveKey::Pair(a, b) if a.square | b.square == 0 => {
             sink.skim(ts.map(move |t| [on_line(a, t), on_line(b, t)]))
         }
-        Strand::Pair(a, b) => sink.skim(ts.map(move |t| [on_curve(a, t), on_curve(b, t)])),
+        MoveKey::Pair(a, b) => sink.skim(ts.map(move |t| [on_curve(a, t), on_curve(b, t)])),
     }
 }
 
@@ -68,13 +68,13 @@ fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> 
     let mut count = reach.min(left - 1) as usize + 1;
     // Never skip the last round that takes these branches: it sets the loop's variables.
     let last = count - 1;
-    for strand in &round.strands {
-        count = match strand {
-            Strand::To(next) if next.square == 0 => {
+    for key in &round.keys {
+        count = match key {
+            MoveKey::To(next) if next.square == 0 => {
                 let step = next.slope.wrapping_mul(step);
                 sink.skim_ray(Ray { first: next.constant as Key, step, len: count })
             }
-            _ => skim(sink, strand, (0..count as i64).map(move |index| index * step)),
+            _ => skim(sink, key, (0..count as i64).map(move |index| index * step)),
         };
     }
     count.min(last)
@@ -91,11 +91,11 @@ fn skim_items(sink: &mut impl Sink<()>, round: &Round, items: &[PyValue]) -> usi
         is_in_reach.then(|| item.as_int() - first)
     };
     let mut count = items.len();
-    if round.strands.is_empty() {
+    if round.keys.is_empty() {
         count = items.iter().map_while(distance).count();
     }
-    for strand in &round.strands {
-        count = skim(sink, strand, items[..count].iter().map_while(distance));
+    for key in &round.keys {
+        count = skim(sink, key, items[..count].iter().map_while(distance));
     }
     count - usize::from(items.get(count).and_then(distance).is_none())
 }

@@ -79,7 +79,7 @@ impl Code {
 }
 
 /// The body of a loop: a term for the next value of the accumulator `d`, such as `max(d, x - d)`.
-pub(super) struct Step {
+pub(super) struct ScanStep {
     term: Written,
     cost: u32,
     code: Code,
@@ -133,7 +133,7 @@ fn tests(parts: &[Candidate]) -> Vec<Candidate> {
 
 /// Every update that reads both the accumulator `d` and the item `x`, in order of cost. No two
 /// agree on all of `POINTS` random inputs.
-pub(super) static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
+pub(super) static STEPS: LazyLock<Vec<ScanStep>> = LazyLock::new(|| {
     let mut dice = Dice::seeded(0, 0);
     let mut point = || [-3, -3, 0].map(|least| least + dice.below(10) as i64);
     let points = Vec::from_iter((0..POINTS).map(|_| point()));
@@ -145,7 +145,7 @@ pub(super) static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
     let (tests, mut novelty, mut steps) = (tests(parts), Novelty::default(), Vec::new());
     let mut add = |term: Written, cost: u32| {
         if term.mentions(*d) && term.mentions(*x) {
-            steps.push(Step {
+            steps.push(ScanStep {
                 term,
                 cost,
                 code: Code::of(term),
@@ -201,7 +201,7 @@ impl StepCache {
 
 #[derive(Clone, Copy)]
 pub(super) struct Loop {
-    pub(super) step: &'static Step,
+    pub(super) step: &'static ScanStep,
     pub(super) start: Start,
 }
 

@@ -159,3 +159,21 @@ fn lengthen(value: &mut Value, old: usize, new: usize, dice: &mut Dice) {
         _ => {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use boyi_cases::{Expr, Field, Tests};
+
+    use super::*;
+
+    #[test]
+    fn a_comparison_with_a_huge_negative_number_makes_no_long_list() {
+        let lines = [Field::int("n", 1, 99), Field::ints("a", Expr::field("n"), 0, 9)];
+        let format = Format::new(Tests::Single, lines.map(|field| vec![field]).into()).unwrap();
+        let (case, dice) = (&format.parse("2\n5 7\n").unwrap()[0], &mut Dice::seeded(1, 0));
+        for _ in 0..200 {
+            let draft = moved(&format, case, [(2, -1 << 60), (-1 << 60, 2)], 50, dice);
+            assert!(draft.ints(1).len() <= 50);
+        }
+    }
+}

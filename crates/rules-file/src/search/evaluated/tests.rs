@@ -2,6 +2,7 @@
 //! the naive search.
 
 mod machine_code;
+mod stencils;
 
 use std::fmt::Write;
 
@@ -241,84 +242,6 @@ fn loops_that_are_scanned_give_what_cpython_gives() {
         }
         assert_ran_natively(&files[0]);
     }
-}
-
-/// Bodies of `moves(p, k, a, turn)` for an integer `p`. Some have a stencil: a list of moves such
-/// as `p - 1, p - 3` that holds for a whole range of `p`. Others only look as if they had one.
-const CALLS: [&str; 16] = [
-    "return [p - x for x in a if x <= p]",
-    "return [p - x for x in (1, 3, k + 4) if p - x >= 0] or LOSE",
-    "for x in a:\n  if x > p: break\n  yield p - x",
-    "if p < 2: return WIN\nreturn [p - 1, p - 2]",
-    "for q in p - 1, p - k, p - 7:\n  if q >= 0: yield q",
-    "for x in range(min(p, k + 2), 0, -1): yield p - x",
-    "for i, x in enumerate(a):\n  if x + i <= p and p != 350 + x: yield p - x - i",
-    "x = 1\nwhile x <= p:\n  yield p - x\n  x *= 2 + k",
-    "return [p - x - turn for x in a if x + turn <= p]",
-    "return [max(p - x, 0) for x in a if p]",
-    "if 200 < p < 500: yield 2 * p - 400\nif p: yield p - 1 if p > 400 else p // 2",
-    "if p > 300: yield abs(p - 400 - k)\nif p > k: yield p - k",
-    "return [p - x for x in a if x <= p and (p + x) % 3]",
-    "return [p - x for x in range(1, 40) if x * x <= p]",
-    "for x, y in zip(a, reversed(a)):\n  if x + y <= p: yield Again(p - x) if x == k else p - y",
-    "if p: yield p - 1\nif k < p < 600: yield p + 1",
-];
-
-#[test]
-fn stencils_give_the_moves_and_the_values_that_cpython_gives() {
-    for (body, play) in CALLS.into_iter().zip(["normal", "normal", "misere"].into_iter().cycle()) {
-        let turn = if body.contains("turn") { ", turn" } else { "" };
-        let files = both_routes(&format!(
-            "from boyi import *\nline(n=Int(0, 999), k=Int(1, 9), m=Int(1, 9))\n\
-             line(a=Ints('m', 1, 99))\nplay = '{play}'\n\
-             def start(n):\n return n\ndef output(value):\n return value\n\
-             def moves(p, k, a{turn}):\n {}\n",
-            body.replace('\n', "\n ")
-        ));
-        let mut searchers = files.each_ref().map(|file| Searcher::new(&file.loaded));
-        let meter = &mut Budget::default().steps(1 << 32).meter();
-        // The same searcher gets both values of `k` and `a`, to check that a stencil (a cached
-        // pattern of moves) from the first game is not reused for the second.
-        for (k, a) in [(1, [2, 5, 31]), (3, [1, 4, 10])] {
-            let case = |n| {
-                let numbers = [n, k, 3].map(Value::Int).into_iter();
-                Case::new(numbers.chain([Value::Ints(a.map(Into::into).to_vec())]).collect())
-            };
-            for n in (690..700).rev().chain(345..355).chain(0..40) {
-                let found = searchers.each_mut().map(|searcher| {
-                    let value = searcher.value(&case(n), meter).unwrap().value;
-                    (value, searcher.grundy(&case(n), meter).ok())
-                });
-                assert_eq!(found[0], found[1], "{body}: {n}");
-            }
-            let positions = Vec::from_iter(
-                (0..40)
-                    .chain(195..205)
-                    .chain(345..410)
-                    .chain([499, 500, 599, 600, 1 << 20])
-                    .map(Constant::Int),
-            );
-            for comparison in searchers[0].compare(&case(0), &positions, meter).unwrap() {
-                assert_eq!(comparison.evaluator.unwrap(), comparison.python.unwrap(), "{body}");
-            }
-        }
-        assert_ran_natively(&files[0]);
-    }
-}
-
-/// The evaluator should learn once that the only move is `p - 1` (a stencil), and then not run
-/// `moves` again. Running its `while` loop would take over 50 steps for each position.
-#[test]
-fn positions_that_have_a_stencil_run_no_code() {
-    let [file, _] = both_routes(
-        "from boyi import *\nline(n=Int(1, 10**6))\ndef start(n):\n return n\n\
-         def output(value):\n return value\n\
-         def moves(p):\n x = 300\n while x > 1:\n  x -= 1\n if x <= p: yield p - x\n",
-    );
-    let (case, meter) = (Case::new(vec![Value::Int(50_001)]), &mut Budget::default().meter());
-    assert_eq!(file.open().unwrap().search(&case, meter).unwrap().text, "1");
-    assert!(meter.spent() < 10 * 50_000, "{}", meter.spent());
-    assert_ran_natively(&file);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, Value};
 
 use super::objects::FENCE;
-use super::{OpenCall, Translator, Way};
+use super::{OpenCall, Translator, WayOut};
 use crate::code::{Address, Op, Reg, Regs, RoutineId};
 use crate::machine::calls::{CALL_WORK, EXHAUSTED, RUNNING};
 use crate::machine::jit::{DEEPEST_INLINING, Status};
@@ -195,7 +195,7 @@ impl Translator<'_> {
     fn transfer_on_long_path(&mut self) {
         if let Some((block, uncounted)) = self.long_path.take() {
             let departure = self.departure(Status::Transfer, self.pc + 1);
-            self.ways.push(Way { block, departure, status: None, uncounted });
+            self.ways.push(WayOut { block, departure, status: None, uncounted });
         }
     }
 

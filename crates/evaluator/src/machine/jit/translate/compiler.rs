@@ -12,13 +12,13 @@ use cranelift_module::{Module, default_libcall_names};
 use super::calls::MOST_INLINED;
 use super::{Assembler, Held, OpenCall, Translator};
 use crate::code::{Op, RoutineId};
-use crate::machine::jit::{Compiled, Function, MachineCode};
+use crate::machine::jit::{Compiled, MachineCode, MachineFunction};
 use crate::machine::{Machine, WINDOW};
 
 /// Cranelift's module. The option is `None` only during `drop`.
-pub(in crate::machine::jit) struct Compiler(Option<JITModule>);
+pub(in crate::machine::jit) struct CodeModule(Option<JITModule>);
 
-impl Compiler {
+impl CodeModule {
     /// `None` if Cranelift does not support this host.
     fn new(verifies: bool) -> Option<Self> {
         if !cfg!(all(target_endian = "little", target_pointer_width = "64")) {
@@ -33,7 +33,7 @@ impl Compiler {
     }
 }
 
-impl Drop for Compiler {
+impl Drop for CodeModule {
     fn drop(&mut self) {
         if let Some(module) = self.0.take() {
             // SAFETY: only the machine that owns this compiler runs its code, and that machine is
@@ -53,7 +53,7 @@ impl Machine {
     ) -> Option<Compiled> {
         if self.jit.compiler.is_none() {
             self.jit.compiler =
-                Some(Box::new(Compiler::new(self.jit.policy == MachineCode::AtOnce)?));
+                Some(Box::new(CodeModule::new(self.jit.policy == MachineCode::AtOnce)?));
         }
         let module = self.jit.compiler.as_mut()?.0.as_mut()?;
         let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
@@ -89,7 +89,7 @@ impl Machine {
         module.finalize_definitions().ok()?;
         let start = module.get_finalized_function(id);
         // SAFETY: the function was declared with this signature, in the host's C convention.
-        let function = unsafe { std::mem::transmute::<*const u8, Function>(start) };
+        let function = unsafe { std::mem::transmute::<*const u8, MachineFunction>(start) };
         Some(Compiled { function, entries })
     }
 }

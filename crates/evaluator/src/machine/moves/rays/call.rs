@@ -18,13 +18,13 @@ pub(super) const UNKNOWNS: usize = 4;
 const LONGEST_TRACE: u64 = 20_000;
 
 /// An integer as a function of the position, and within a loop also of the round.
-pub(super) type Formula = Polynomial<UNKNOWNS>;
+pub(super) type Symbolic = Polynomial<UNKNOWNS>;
 
 /// A loop whose number of rounds depends on the position.
 pub(super) struct VaryingLoop {
-    pub(super) rounds: Formula,
-    /// The moves of one round, as indices into `Round::strands`.
-    pub(super) strands: Range<usize>,
+    pub(super) rounds: Symbolic,
+    /// The moves of one round, as indices into `Round::keys`.
+    pub(super) keys: Range<usize>,
 }
 
 pub(super) struct CallTrace<'a> {
@@ -51,7 +51,7 @@ impl<'a> CallTrace<'a> {
     /// Traces the call from its first instruction, at `start`. Its position consists of `numbers`.
     pub(super) fn call(&mut self, start: usize, numbers: &[i64], is_tuple: bool) -> Option<()> {
         let mut unknowns = numbers.iter().enumerate().map(|(index, &number)| {
-            let mut unknown = Formula::of(number);
+            let mut unknown = Symbolic::of(number);
             unknown.weights[index] = 1;
             unknown
         });
@@ -90,7 +90,7 @@ impl<'a> CallTrace<'a> {
             }
             Op::Begin(cursor, source, walk) if walk != Walk::Iterator => {
                 trace.step(Op::Copy(cursor, source), code)?;
-                trace.set_integer(cursor + 1, Formula::of(0)).map(|()| None)?
+                trace.set_integer(cursor + 1, Symbolic::of(0)).map(|()| None)?
             }
             Op::Next(item, cursor, body) => self.next_item(item, cursor, body)?,
             other => trace.step(other, code)?,
@@ -105,7 +105,7 @@ impl<'a> CallTrace<'a> {
     }
 
     /// The next item, the stop and the step of a `range` loop.
-    fn range_at(&mut self, cursor: Reg) -> Option<(Formula, Formula, i64)> {
+    fn range_at(&mut self, cursor: Reg) -> Option<(Symbolic, Symbolic, i64)> {
         let by = self.fixed_integer(cursor + 2).filter(|&by| by != 0)?;
         Some((self.trace.integer(cursor)?, self.trace.integer(cursor + 1)?, by))
     }
@@ -117,49 +117,48 @@ impl<'a> CallTrace<'a> {
             return Some(None);
         }
         self.trace.step(Op::Index(item, cursor, cursor + 1), self.code)?;
-        self.trace.set_integer(cursor + 1, Formula::of(taken + 1))?;
+        self.trace.set_integer(cursor + 1, Symbolic::of(taken + 1))?;
         Some(Some(body))
     }
 
     /// Advances a `range` loop. Returns whether a round of `body` is to be traced next.
     fn count(&mut self, item: Reg, cursor: Reg, body: Range<usize>) -> Option<bool> {
         let (next, stop, by) = self.range_at(cursor)?;
-        let left = Formula::of(0).plus(by.signum(), stop.plus(-1, next));
+        let left = Symbolic::of(0).plus(by.signum(), stop.plus(-1, next));
         if left.constant <= 0 {
-            self.trace.tracer.round.require(Formula::of(0).plus(-1, left))?;
+            self.trace.tracer.round.require(Symbolic::of(0).plus(-1, left))?;
             return Some(false);
         }
         if left.is_constant() {
             self.trace.set_integer(item, next)?;
-            self.trace.set_integer(cursor, next.plus(1, Formula::of(by)))?;
+            self.trace.set_integer(cursor, next.plus(1, Symbolic::of(by)))?;
             return Some(true);
         }
         (by.abs() == 1 && !body.is_empty() && !self.is_in_varying_loop).then_some(())?;
-        self.varying_loop(item, Formula { slope: by, ..next }, left, body).map(|()| false)
+        self.varying_loop(item, Symbolic { slope: by, ..next }, left, body).map(|()| false)
     }
 
     /// Traces all the `rounds` of a loop at once. Its item, in the register `item`, is `value`.
     fn varying_loop(
         &mut self,
         item: Reg,
-        value: Formula,
-        rounds: Formula,
+        value: Symbolic,
+        rounds: Symbolic,
         body: Range<usize>,
     ) -> Option<()> {
         let tracer = &mut *self.trace.tracer;
-        let last = rounds.plus(-1, Formula::of(1));
+        let last = rounds.plus(-1, Symbolic::of(1));
         tracer.round.require_small(last)?;
         tracer.round.require(last)?;
-        tracer.round.require(Formula::of(FARTHEST).plus(-1, rounds))?;
-        let (first_strand, first_condition) =
-            (tracer.round.strands.len(), tracer.round.conditions.len());
+        tracer.round.require(Symbolic::of(FARTHEST).plus(-1, rounds))?;
+        let (first_key, first_condition) = (tracer.round.keys.len(), tracer.round.conditions.len());
         tracer.first_changeable_item = tracer.items.len();
         tracer.written.clear();
         self.is_in_varying_loop = true;
         // The first trace shows which registers a round writes. These are then unreadable, so the
         // second trace fails if a round uses a value from the round before.
         for _ in 0..2 {
-            self.trace.tracer.round.strands.truncate(first_strand);
+            self.trace.tracer.round.keys.truncate(first_key);
             self.trace.tracer.round.conditions.truncate(first_condition);
             self.trace.set_integer(item, value)?;
             let mut pc = body.start;
@@ -176,13 +175,13 @@ impl<'a> CallTrace<'a> {
         *first_changeable_item = 0;
         for condition in round.conditions.split_off(first_condition) {
             round.require_small(condition).filter(|()| condition.square == 0)?;
-            let at_first = Formula { slope: 0, ..condition };
-            let change = last.times(Formula::of(condition.slope))?;
+            let at_first = Symbolic { slope: 0, ..condition };
+            let change = last.times(Symbolic::of(condition.slope))?;
             round.require_small(change)?;
             round.require(at_first)?;
             round.require(at_first.plus(1, change))?;
         }
-        self.loops.push(VaryingLoop { rounds, strands: first_strand..round.strands.len() });
+        self.loops.push(VaryingLoop { rounds, keys: first_key..round.keys.len() });
         Some(())
     }
 }

@@ -76,7 +76,7 @@ impl<const N: usize> Polynomial<N> {
 }
 
 /// The key of the move that one `yield` makes in each round of a loop, as a polynomial in `t`.
-pub(super) enum Strand<const N: usize = 0> {
+pub(super) enum MoveKey<const N: usize = 0> {
     To(Polynomial<N>),
     /// The two parts of a sum.
     Pair(Polynomial<N>, Polynomial<N>),
@@ -85,7 +85,7 @@ pub(super) enum Strand<const N: usize = 0> {
 /// The moves of one round of a loop, valid for every `t` in `least..=most`. That range includes 0.
 #[derive(Default)]
 pub(super) struct Round<const N: usize = 0> {
-    pub(super) strands: Vec<Strand<N>>,
+    pub(super) keys: Vec<MoveKey<N>>,
     /// In the trace of a whole call these take the place of the range: none may be negative.
     pub(super) conditions: Vec<Polynomial<N>>,
     pub(super) least: i64,
@@ -96,7 +96,7 @@ impl<const N: usize> Round<N> {
     /// Begins a new round, with no moves and the widest range.
     #[inline(always)]
     pub(super) fn reset(&mut self) {
-        self.strands.clear();
+        self.keys.clear();
         (self.least, self.most) = (-FARTHEST, FARTHEST);
     }
 

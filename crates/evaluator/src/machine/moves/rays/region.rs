@@ -3,7 +3,7 @@
 
 use boyi_search::Key;
 
-use super::call::{Formula, UNKNOWNS};
+use super::call::{Symbolic, UNKNOWNS};
 use super::polynomial::FARTHEST_SHIFT;
 use crate::key::{self, CODE_BITS, Coding, WIDTHS};
 use crate::runtime::value::ValueKind;
@@ -21,7 +21,7 @@ impl Shifts {
     }
 
     #[inline(always)]
-    pub(super) fn value_of(self, formula: &Formula) -> i64 {
+    pub(super) fn value_of(self, formula: &Symbolic) -> i64 {
         formula.constant + self.weighed(formula.weights)
     }
 }
@@ -37,7 +37,7 @@ pub(super) struct Region {
     /// The least and the greatest shift of each number.
     bounds: [(i64, i64); UNKNOWNS],
     /// The conditions on two or more numbers. None may be negative.
-    conditions: Vec<Formula>,
+    conditions: Vec<Symbolic>,
 }
 
 impl Region {
@@ -76,8 +76,8 @@ impl Region {
     }
 
     /// Keeps only the positions at which `condition` is not negative. The centre must be one.
-    pub(super) fn restrict(&mut self, condition: Formula) {
-        let Formula { constant, weights, .. } = condition;
+    pub(super) fn restrict(&mut self, condition: Symbolic) {
+        let Symbolic { constant, weights, .. } = condition;
         let mut used = weights.iter().zip(&mut self.bounds).filter(|(weight, _)| **weight != 0);
         match (used.next(), used.next()) {
             (None, _) => {}

@@ -8,8 +8,8 @@
 use boyi_game::Turn;
 use boyi_search::{Key, Meter, Perks, Progress, Ray, Sink};
 
-use super::call::{CallTrace, Formula, UNKNOWNS, VaryingLoop};
-use super::polynomial::{Round, Strand};
+use super::call::{CallTrace, Symbolic, UNKNOWNS, VaryingLoop};
+use super::polynomial::{MoveKey, Round};
 use super::region::{Region, Shifts};
 use crate::machine::Machine;
 use crate::stop::Result;
@@ -24,36 +24,41 @@ const SCAN_WORK: u64 = 6;
 
 struct Stencil {
     region: Region,
-    stretches: Vec<Stretch>,
+    stretches: Vec<MoveStretch>,
 }
 
 /// Consecutive moves whose keys all change alike from one position to another.
-struct Stretch {
+struct MoveStretch {
     /// How the keys change with each of the position's numbers.
     weights: [i64; UNKNOWNS],
     /// The keys at the traced position. For a loop, those of its first round.
     keys: Vec<Key>,
     /// For a loop, what each round adds to each of `keys`. Otherwise empty.
     steps: Vec<i64>,
-    rounds: Formula,
+    rounds: Symbolic,
 }
 
 impl Stencil {
     /// `None` if a move leads to a sum, or if the keys of one loop do not change alike.
     fn new(region: Region, call: &Round<UNKNOWNS>, loops: &[VaryingLoop]) -> Option<Self> {
-        let mut stretches = Vec::<Stretch>::new();
-        for (index, strand) in call.strands.iter().enumerate() {
-            let Strand::To(Formula { constant, slope, square: 0, weights }) = *strand else {
+        let mut stretches = Vec::<MoveStretch>::new();
+        for (index, key) in call.keys.iter().enumerate() {
+            let MoveKey::To(Symbolic { constant, slope, square: 0, weights }) = *key else {
                 return None;
             };
-            let its_loop = loops.iter().find(|it| it.strands.contains(&index));
+            let its_loop = loops.iter().find(|it| it.keys.contains(&index));
             let begins = match its_loop {
-                Some(its_loop) => its_loop.strands.start == index,
+                Some(its_loop) => its_loop.keys.start == index,
                 None => stretches.last().is_none_or(|it| it.is_loop() || it.weights != weights),
             };
             if begins {
-                let rounds = its_loop.map_or(Formula::of(1), |it| it.rounds);
-                stretches.push(Stretch { weights, keys: Vec::new(), steps: Vec::new(), rounds });
+                let rounds = its_loop.map_or(Symbolic::of(1), |it| it.rounds);
+                stretches.push(MoveStretch {
+                    weights,
+                    keys: Vec::new(),
+                    steps: Vec::new(),
+                    rounds,
+                });
             }
             let stretch = stretches.last_mut().filter(|it| it.weights == weights)?;
             stretch.keys.push(constant as Key);
@@ -67,7 +72,7 @@ impl Stencil {
 #[derive(Clone, Copy, Default)]
 struct ScanPlace {
     stretch: u16,
-    /// An index into `Stretch::keys`.
+    /// An index into `MoveStretch::keys`.
     key: u16,
     round: u32,
 }
@@ -84,7 +89,7 @@ impl ScanPlace {
     }
 }
 
-impl Stretch {
+impl MoveStretch {
     #[inline(always)]
     fn is_loop(&self) -> bool {
         !self.steps.is_empty()

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::polynomial::{Polynomial, Round, Strand};
+use super::polynomial::{MoveKey, Polynomial, Round};
 use super::sequences::TracedSequence;
 use crate::code::{Code, NO_REG, Op, Reg, Regs, Test};
 use crate::machine::WINDOW;
@@ -178,20 +178,20 @@ impl<const N: usize> Trace<'_, N> {
 
     #[inline(always)]
     fn emit(&mut self, op: Op) -> Option<()> {
-        let strand = match op {
+        let key = match op {
             Op::Emit(reg) | Op::EmitSum(Regs { count: 1, regs: [reg, ..] }) => {
-                Strand::To(self.key(reg)?)
+                MoveKey::To(self.key(reg)?)
             }
             Op::EmitTuple(items) => {
                 let tuple = self.built(ValueKind::TUPLE, items)?;
-                Strand::To(self.key_of_sequence(tuple)?)
+                MoveKey::To(self.key_of_sequence(tuple)?)
             }
             Op::EmitSum(Regs { count: 2, regs }) => {
-                Strand::Pair(self.key(regs[0])?, self.key(regs[1])?)
+                MoveKey::Pair(self.key(regs[0])?, self.key(regs[1])?)
             }
             other => return self.sequence_step(other),
         };
-        self.tracer.round.strands.push(strand);
+        self.tracer.round.keys.push(key);
         Some(())
     }
 

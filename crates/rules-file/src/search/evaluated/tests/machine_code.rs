@@ -38,7 +38,9 @@ fn case(numbers: impl IntoIterator<Item = i128>) -> Case {
 }
 
 /// Python expressions that the next test evaluates for every pair `a, b` of its `edges`.
-const EXPRESSIONS: [&str; 21] = [
+const EXPRESSIONS: [&str; 23] = [
+    "max([a, b, 3]), min((b, a)), max({a % 9, 4}), min([x for x in str(abs(b))]), max([1, 2][:a])",
+    "[int(c) for c in str(abs(a))], [[], [b]][a % 2] + [x for x in range(b % 4) for _ in 'xy']",
     "put((3, 4, 5), a, b), put([0] * (b % 11 + 1), 0, a), list(range(9))[:a % 10]",
     "put('abc', a, 'xy'[b % 2]), put('ab', a, 'xy'[:b % 3]), put('a', 0, 'z'), tuple(list('ab'[:a]))",
     "int(chr(45 + a % 15)), ord(chr(b % 128)), int(b)",
