@@ -93,8 +93,8 @@ struct Trial<'a> {
     doubted: Vec<Vec<Automaton>>,
     /// The sizes of table that are still to be tried, as the number of digits of their positions.
     digits: Range<usize>,
-    /// The states of the largest automaton last learned. It grows by half for each table from which
-    /// none is learned.
+    /// An estimate, for `cost`, of the states that this numeration needs: those of the largest
+    /// automaton last learned, times 1.5 for each later table from which none was learned.
     states: usize,
     /// The steps that its last table took.
     table_steps: u64,

@@ -145,7 +145,7 @@ impl Collector {
             let before = machine.heap.work();
             moves.push(ListedMove::of(machine, edge)?);
             machine.heap.charge(40);
-            // An exported item is charged 8 units of work, and takes 32 bytes.
+            // Copying an item out of the heap takes 8 units of work and 32 bytes: 4 bytes a unit.
             bytes += 4 * (machine.heap.work() - before) as usize;
             machine.poll(bytes, meter)?;
         }

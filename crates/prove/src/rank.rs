@@ -51,8 +51,8 @@ impl ListOrder {
         Some((game.at(way.part, new_length.greatest(0)).ok()?.equals(i.to) & falls_here).count())
     }
 
-    /// The least value of `x * sign` over the elements `x` of the position's list. It must be
-    /// bounded below.
+    /// The least value of `x * sign` over the elements `x` of the position's list. The order shows that
+    /// play ends only if this is also proved to be bounded below.
     fn least(self, kind: &TermKind) -> Term {
         -Term::sum(kind.list_folds(FoldOp::Max, |x| x * -self.sign))
     }

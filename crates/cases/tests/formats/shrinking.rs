@@ -52,7 +52,8 @@ fn two_sequences_of_one_length_shrink_together() {
 
 #[test]
 fn a_field_that_sets_a_length_may_be_negative() {
-    let list = Field::ints("a", crate::n() + 3, -5, crate::n());
+    let list =
+        Field::ints("a", Expr::binary(boyi_cases::Operator::Add, crate::n(), 3), -5, crate::n());
     let format =
         Format::new(Tests::Single, vec![vec![Field::int("n", -3, 3)], vec![list]]).unwrap();
     assert_eq!(crate::shrunk(&format, "-1\n-4 -2\n", |input| input[0].int(0) == -1), "-1\n-1 -1\n");

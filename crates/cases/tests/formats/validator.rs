@@ -98,7 +98,7 @@ fn accepts_exactly_what_is_legal_and_printed_in_the_one_way() {
 
 #[test]
 fn a_long_bound_is_printed_whole() {
-    let many = (1..130).fold(n(), |sum, _| sum + n());
+    let many = (1..130).fold(n(), |sum, _| Expr::binary(boyi_cases::Operator::Add, sum, n()));
     let format = sized(Tests::Single, 9, Field::int("k", 0, many));
     let codes = exit_codes(&[(format, vec!["2\n260\n".to_owned(), "2\n261\n".to_owned()])]);
     assert_eq!(codes, ["42", "43"]);

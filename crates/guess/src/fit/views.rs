@@ -99,8 +99,8 @@ const OF_NUMBERS: &[Viewing] = &[
     (5, IN_ORDER, |a| kept(a, |x| x.above(1))),
 ];
 
-/// These sequences are made only from an input list, never from another derived one. A list that
-/// [`reduction`](super::reduction) has put in place of an input counts as an input.
+/// These views are made only from a list of numbers that costs nothing. That is an input list, or
+/// a view such as `sorted(a)` that [`reduction`](super::reduction) has made an input.
 const OF_GIVEN_NUMBERS: &[Viewing] = &[
     (4, IN_ORDER, |a| TALLY.of(a)),
     (5, IN_ORDER, |a| mapped(a, |x| x.bit_length())),

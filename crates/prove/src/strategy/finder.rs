@@ -111,8 +111,8 @@ impl Finder {
     }
 
     /// The formulas built from `self.atoms` that cost at most `max_cost`. Where an atom's value is
-    /// missing or too large for 64 bits, it counts as 1. That can only make a formula's score
-    /// wrong, not a proof.
+    /// missing or too large for 64 bits, it counts as 1. That may rank the formulas badly, but
+    /// cannot make a proof unsound.
     fn formulas(&self, models: &[Model], max_cost: u32) -> Vec<Candidate> {
         let mut evaluators = Vec::from_iter(models.iter().map(Model::evaluator));
         let atoms = self.atoms.iter().enumerate().map(|(place, &atom)| {
