@@ -483,6 +483,13 @@ def identity_of_a_cached_list(p):
     return [_listed(p) is _listed(p)]
 
 
+NO_LISTS = defaultdict(list)
+
+
+def identity_of_two_defaults(p):
+    return [NO_LISTS[1] is NO_LISTS[p]]
+
+
 def identity_of_numbers(p):
     return [p * 1000 is p * 1000]
 

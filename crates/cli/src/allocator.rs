@@ -23,6 +23,20 @@ const LARGE_BLOCK: usize = 4 << 20;
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;
 
+// SAFETY: the loader calls each function in these sections before the first allocation, and this
+// one only stores a number.
+#[used]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
+static BEFORE_MAIN: extern "C" fn() = reserve_little;
+
+/// mimalloc would reserve 1 GiB of addresses at once, which `ulimit -v` counts as memory in use.
+extern "C" fn reserve_little() {
+    const ARENA_KIB: std::ffi::c_long = 32 << 10;
+    // SAFETY: no other thread exists yet.
+    unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_arena_reserve, ARENA_KIB) };
+}
+
 /// Picks an allocator by the size of the block. If that fails, it prints `MESSAGE` and exits.
 struct BySize;
 

@@ -122,6 +122,7 @@ give_what_cpython_gives! {
 are_declined! {
     identity_of_a_nested_constant: "only CPython has",
     identity_of_a_cached_list: "only CPython has",
+    identity_of_two_defaults: "only CPython has",
     identity_of_numbers: "only CPython has",
     a_cache_that_takes_true_for_one: "a change to a global or cached object",
     a_cache_that_takes_one_for_true: "a change to a global or cached object",

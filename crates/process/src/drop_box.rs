@@ -13,7 +13,7 @@ use crate::supervisor::nameless_file;
 pub struct DropBox(File);
 
 impl DropBox {
-    /// An empty one.
+    /// Makes an empty file.
     pub fn new() -> io::Result<Self> {
         nameless_file(&std::env::temp_dir()).map(Self)
     }

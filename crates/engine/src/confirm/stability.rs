@@ -74,7 +74,10 @@ pub(super) fn try_again(
         Some(Finding { got, details: Vec::from_iter(detail), ..first })
     } else {
         // Under a checker two different outputs may both be right, so one run must really fail.
-        let expected = examiner.expect(input, effort)?;
+        let expected = match examiner.expect(input, effort) {
+            Err(Failure::FormulaFailed(_)) => None,
+            expected => expected?,
+        };
         let attempts = (0..runs).map(|_| examiner.attempt(input, expected.as_ref(), Way::Fresh));
         within_budget(attempts.filter_map(Result::transpose).next().transpose())?.flatten()
     };

@@ -53,16 +53,21 @@ pub(crate) fn index(heap: &mut Heap, dict: PyValue, key: PyValue) -> Result<PyVa
         (Some(value), _) => Ok(value),
         (None, PLAIN) => Err(Stop::Uncovered),
         (None, COUNTER) => Ok(PyValue::ZERO),
-        (None, kept) if heap.kind(kept) == ValueKind::TUPLE => Ok(heap.items(kept)[0]),
         (None, kept) => {
-            heap.unlock(dict)?;
             let default = heap.items(kept)[0];
             let fresh = match heap.kind(default) {
                 kind @ (ValueKind::LIST | ValueKind::SET) => heap.object(kind, &[]),
                 ValueKind::DICT => empty(heap, PLAIN),
                 _ => default,
             };
-            set(heap, dict, key, fresh).map(|()| fresh)
+            if heap.kind(kept) == ValueKind::LIST {
+                heap.unlock(dict)?;
+                set(heap, dict, key, fresh)?;
+            } else if fresh != default {
+                // In Python the global dict would keep it, so it must not be changed here.
+                heap.make_shared(fresh);
+            }
+            Ok(fresh)
         }
     }
 }

@@ -74,9 +74,9 @@ fn is_same_object(heap: &Heap, a: PyValue, b: PyValue) -> Result<bool> {
     // so one operand must be mutable.
     let can_change = |x| matches!(heap.kind(x), ValueKind::LIST | ValueKind::SET | ValueKind::DICT);
     require(can_change(a) || can_change(b))?;
-    // Two constants may be one object in CPython and two here, such as a list that two globals
-    // both hold. Or the reverse, such as the defaults of a `defaultdict` for two missing keys.
-    if !a.is_int() && !b.is_int() && heap.is_shared(a) && heap.is_shared(b) {
+    // One CPython object may have two copies here, such as a list that two globals both hold. So
+    // two equal constants at different addresses are refused.
+    if a != b && !a.is_int() && !b.is_int() && heap.is_shared(a) && heap.is_shared(b) {
         require(heap.kind(a) != heap.kind(b) || !equal(heap, a, b)?)?;
     }
     Ok(a == b)

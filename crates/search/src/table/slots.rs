@@ -142,7 +142,8 @@ impl Slots {
         step: i64,
     ) -> Option<(&[u64], [usize; 2])> {
         let highest = (first ^ last).checked_ilog2().unwrap_or(0);
-        let changing = u64::MAX >> (63 - highest) & u64::MAX << step.trailing_zeros();
+        // From 0x120 to 0x720 in steps of 0x100, the bits that change are 0x700.
+        let changing = (u64::MAX >> (63 - highest)) & (u64::MAX << step.trailing_zeros());
         let indices = [first, first.wrapping_add_signed(step)].map(|key| self.boxed.index(key));
         let is_inside = indices.iter().all(|&index| index < self.boxed.words.len());
         (is_inside && changing & self.boxed.shape.fixed == 0)

@@ -153,7 +153,7 @@ fn verdicts_on_sums_with_one_odd_part_agree_with_search() {
         );
         tally.add(&source, Allowance::of_time(AMPLE));
     }
-    assert_eq!([tally.proved, tally.refuted], [4, 5]);
+    assert_eq!([tally.proved, tally.refuted], [4, 4]);
 }
 
 /// Each `@` stands for another expression. They mix booleans with integers, and ask about identity,

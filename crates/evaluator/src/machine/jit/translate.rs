@@ -124,7 +124,9 @@ fn loop_registers(code: &Code, routine: RoutineId) -> Vec<Reg> {
             Op::Next(item, cursor, body) => ([item, cursor + 1], body),
             _ => continue,
         };
-        if last_step < usize::from(body) && registers.len() < MOST_VARIABLES {
+        // A loop ends with its step, so one that holds no other loop begins after the last step.
+        let is_innermost = last_step < usize::from(body);
+        if is_innermost && registers.len() < MOST_VARIABLES {
             registers.extend(changed);
         }
         last_step = pc;
@@ -299,6 +301,7 @@ impl<'a> Translator<'a> {
             self.asm.call(function, &[machine, window, address])
         };
         self.forget();
+        self.asm.count_heap_work();
         self.load_variables();
         if let Some(to) = op.address() {
             let jumps = self.asm.compare(IntCC::Equal, status, Status::Jump as i64);
@@ -380,9 +383,7 @@ impl<'a> Translator<'a> {
     /// Emits a return to the machine at `pc`, taken if it is time to check the budget.
     fn poll(&mut self, pc: usize) {
         self.asm.count_all();
-        let charged = self.asm.load(self.asm.machine, offset_of!(Machine, heap.work));
         let work = self.asm.work();
-        let work = self.asm.add(work, charged);
         let is_due =
             self.asm.compare(IntCC::UnsignedGreaterThanOrEqual, work, WORK_PER_POLL as i64);
         let way = self.way(Status::Poll, pc);

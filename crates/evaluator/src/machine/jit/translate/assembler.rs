@@ -81,6 +81,7 @@ impl<'a> Assembler<'a> {
         };
         let executed = asm.load(machine, offset_of!(Machine, executed));
         asm.builder.def_var(work, executed);
+        asm.count_heap_work();
         asm
     }
 
@@ -223,6 +224,14 @@ impl<'a> Assembler<'a> {
         let work = self.work();
         let work = self.add(work, more);
         self.builder.def_var(self.work, work);
+    }
+
+    /// Moves the work that Rust code has charged to the heap into the counter. A loop then checks
+    /// the budget with one comparison.
+    pub(super) fn count_heap_work(&mut self) {
+        let charged = self.load(self.machine, offset_of!(Machine, heap.work));
+        self.store(self.machine, offset_of!(Machine, heap.work), 0);
+        self.count(charged);
     }
 
     /// Emits code that adds pending work to the counter, leaving only `uncounted` pending.

@@ -287,7 +287,9 @@ impl Translator<'_> {
         self.set(to, object);
     }
 
-    /// `Heap::append`, where the list has room or ends at the top of the heap.
+    /// Emits `Heap::append` for three kinds of list. One that ends at the top of the heap grows
+    /// there (`at_top`). One with no items and no room is first moved there (`unplaced`). Any other
+    /// must have spare room (`inside`).
     fn append(&mut self, list: Reg, item: Reg) {
         let (machine, list, item) = (self.asm.machine, self.get(list), self.get(item));
         let header = self.header(list);
@@ -429,6 +431,7 @@ impl Translator<'_> {
         let machine = self.asm.load_from_port(MACHINE);
         let result = self.asm.call(function, &[machine, index, values, count]);
         self.asm.uncounted += LIBRARY_WORK as i64;
+        self.asm.count_heap_work();
         self.forget();
         let has_failed = self.asm.compare(IntCC::Equal, result, NO_VALUE);
         let way = self.way(Status::Failed, self.pc + 1);

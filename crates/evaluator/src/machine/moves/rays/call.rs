@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::polynomial::{FARTHEST, Polynomial};
 use super::trace::{Trace, Tracer, Use};
-use crate::code::{Address, Code, Op, Reg, Walk};
+use crate::code::{Code, Op, Reg, Walk};
 use crate::runtime::heap::Heap;
 use crate::runtime::value::{PyValue, ValueKind};
 
@@ -84,15 +84,19 @@ impl<'a> CallTrace<'a> {
             {
                 (flag == PyValue::bool(wanted)).then_some(to)
             }
-            Op::BeginCount(cursor) => self.range_at(cursor).map(|_| None)?,
+            Op::BeginCount(cursor) => {
+                self.range_at(cursor)?;
+                None
+            }
             Op::CountUp(item, cursor, body) | Op::CountBy(item, cursor, body) => {
                 self.count(item, cursor, usize::from(body)..pc)?.then_some(body)
             }
             Op::Begin(cursor, source, walk) if walk != Walk::Iterator => {
                 trace.step(Op::Copy(cursor, source), code)?;
-                trace.set_integer(cursor + 1, Symbolic::of(0)).map(|()| None)?
+                trace.set_integer(cursor + 1, Symbolic::of(0))?;
+                None
             }
-            Op::Next(item, cursor, body) => self.next_item(item, cursor, body)?,
+            Op::Next(item, cursor, body) => self.next_item(item, cursor)?.then_some(body),
             other => trace.step(other, code)?,
         };
         Some(jump.map_or(pc + 1, usize::from))
@@ -110,15 +114,16 @@ impl<'a> CallTrace<'a> {
         Some((self.trace.integer(cursor)?, self.trace.integer(cursor + 1)?, by))
     }
 
-    fn next_item(&mut self, item: Reg, cursor: Reg, body: Address) -> Option<Option<Address>> {
+    /// Advances a loop over a tuple or a list. Returns whether it has another round.
+    fn next_item(&mut self, item: Reg, cursor: Reg) -> Option<bool> {
         let len = self.trace.len_of(cursor, ValueKind::LIST)?;
         let taken = self.fixed_integer(cursor + 1)?;
         if taken >= len as i64 {
-            return Some(None);
+            return Some(false);
         }
         self.trace.step(Op::Index(item, cursor, cursor + 1), self.code)?;
         self.trace.set_integer(cursor + 1, Symbolic::of(taken + 1))?;
-        Some(Some(body))
+        Some(true)
     }
 
     /// Advances a `range` loop. Returns whether a round of `body` is to be traced next.
@@ -134,7 +139,11 @@ impl<'a> CallTrace<'a> {
             self.trace.set_integer(cursor, next.plus(1, Symbolic::of(by)))?;
             return Some(true);
         }
-        (by.abs() == 1 && !body.is_empty() && !self.is_in_varying_loop).then_some(())?;
+        // With a longer step, the number of rounds is a quotient, which is not linear. The first
+        // range of a `zip` jumps forward, and so has an empty `body`.
+        if by.abs() != 1 || body.is_empty() || self.is_in_varying_loop {
+            return None;
+        }
         self.varying_loop(item, Symbolic { slope: by, ..next }, left, body).map(|()| false)
     }
 

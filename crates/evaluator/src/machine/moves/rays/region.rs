@@ -8,6 +8,10 @@ use super::polynomial::FARTHEST_SHIFT;
 use crate::key::{self, CODE_BITS, Coding, WIDTHS};
 use crate::runtime::value::ValueKind;
 
+/// Each position is tested against all the conditions, even if its first move wins. So with more
+/// than this, running `moves` may be faster.
+const MOST_CONDITIONS: usize = 16;
+
 /// How far each number of a position lies above that of the centre.
 #[derive(Clone, Copy)]
 pub(super) struct Shifts([i64; UNKNOWNS]);
@@ -76,7 +80,8 @@ impl Region {
     }
 
     /// Keeps only the positions at which `condition` is not negative. The centre must be one.
-    pub(super) fn restrict(&mut self, condition: Symbolic) {
+    /// `None` if the region now has too many conditions.
+    pub(super) fn restrict(&mut self, condition: Symbolic) -> Option<()> {
         let Symbolic { constant, weights, .. } = condition;
         let mut used = weights.iter().zip(&mut self.bounds).filter(|(weight, _)| **weight != 0);
         match (used.next(), used.next()) {
@@ -90,6 +95,7 @@ impl Region {
                 None => self.conditions.push(condition),
             },
         }
+        (self.conditions.len() <= MOST_CONDITIONS).then_some(())
     }
 
     /// An upper bound on the number of its positions.

@@ -6,7 +6,7 @@
 //! runs no code. The audit lists moves from the stencil too, and so checks it against CPython.
 
 use boyi_game::Turn;
-use boyi_search::{Key, Meter, Perks, Progress, Ray, Sink};
+use boyi_search::{Flow, Key, Meter, Perks, Progress, Ray, Sink};
 
 use super::call::{CallTrace, Symbolic, UNKNOWNS, VaryingLoop};
 use super::polynomial::{MoveKey, Round};
@@ -122,9 +122,11 @@ impl MoveStretch {
         };
         let (round, mut passed) = (place.round as usize, 0);
         if place.key == 0 && round < rounds {
-            passed = (0..self.keys.len()).map(ray).fold(rounds - round, |len, ray| {
-                sink.skim_ray(Ray { first: ray.key(round), len, ..ray })
-            });
+            // A round is passed over only if the solver needs none of its moves.
+            passed = rounds - round;
+            for ray in (0..self.keys.len()).map(ray) {
+                passed = sink.skim_ray(Ray { first: ray.key(round), len: passed, ..ray });
+            }
             sink.passed(passed);
             place.round += passed as u32;
         }
@@ -202,7 +204,7 @@ impl Machine {
         let loops = traced.map(|()| trace.loops)?;
         for &condition in &tracer.round.conditions.clone() {
             tracer.round.require_small(condition)?;
-            region.restrict(condition);
+            region.restrict(condition)?;
         }
         Stencil::new(region, &tracer.round, &loops)
     }
@@ -237,9 +239,14 @@ impl Machine {
                 continue;
             };
             place.key += 1;
-            if let Some(progress) = sink.to(next.into(), Perks::default()).count(&mut 0) {
-                *tried = place.word();
-                return Ok(progress);
+            match sink.to(next.into(), Perks::default()) {
+                Flow::Go => {}
+                Flow::Enough => return Ok(Progress::Done),
+                Flow::Pause => {
+                    *tried = place.word();
+                    return Ok(Progress::Paused);
+                }
+                Flow::Repeat => unreachable!("only a move to a sum is repeated"),
             }
         }
     }
