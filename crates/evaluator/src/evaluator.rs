@@ -150,6 +150,11 @@ impl Evaluator {
     /// Sets the case that later calls ask about. `outside_bytes` is memory that the caller holds,
     /// which counts against the memory budget too.
     pub fn select(&mut self, fields: &[FieldValue], outside_bytes: usize, meter: &Meter) {
+        if let Some(first) = self.table.filter(|_| self.table_indices.is_empty())
+            && let Ok(code) = self.code_of_rules()
+        {
+            self.table_indices.insert(code, first);
+        }
         let heap = &mut self.machine.heap;
         heap.release(self.floors[0]);
         heap.limit(meter.max_bytes());
@@ -234,29 +239,39 @@ impl Evaluator {
         if let Some(index) = self.table {
             return Ok(index);
         }
-        let (fields, machine) = (self.fields.as_deref().unwrap_or_default(), &mut self.machine);
+        let fields = self.fields.as_deref().unwrap_or_default();
         for (turn, arguments) in (0..).zip(&mut self.moves.arguments) {
             arguments.clear();
             arguments.extend(self.entries.moves.arguments(fields, PyValue::int(turn)));
         }
-        let rule_fields: SmallVec<[PyValue; 8]> =
-            self.entries.moves.fields().map(|field| fields[field]).collect();
-        let code = if rule_fields.is_empty() {
-            0
-        } else {
-            let rule_fields = machine.heap.object(ValueKind::TUPLE, &rule_fields);
-            machine.keys.exact_code(&mut machine.heap, rule_fields)?
-        };
-        let index = *self.table_indices.entry(code).or_insert_with(|| {
-            machine.heap.charge(300);
+        // Encoding a large graph takes long, and `solve` often has one case only. So the first
+        // table is entered in `table_indices` only when `select` is called again.
+        let mut index = self.tables.len();
+        if index > 0 {
+            let code = self.code_of_rules()?;
+            index = *self.table_indices.entry(code).or_insert(index);
+        }
+        if index == self.tables.len() {
+            self.machine.heap.charge(300);
             self.table_bytes += EMPTY_TABLE_BYTES;
             self.tables.push(AutoSolver::default());
-            self.tables.len() - 1
-        });
+        }
         if std::mem::replace(&mut self.stenciled_table, index) != index {
-            machine.forget_stencils();
+            self.machine.forget_stencils();
         }
         Ok(*self.table.insert(index))
+    }
+
+    /// One number for the present values of the fields that `moves` takes.
+    fn code_of_rules(&mut self) -> Result<u64> {
+        let (fields, machine) = (self.fields.as_deref().unwrap_or_default(), &mut self.machine);
+        let rule_fields: SmallVec<[PyValue; 8]> =
+            self.entries.moves.fields().map(|field| fields[field]).collect();
+        if rule_fields.is_empty() {
+            return Ok(0);
+        }
+        let rule_fields = machine.heap.object(ValueKind::TUPLE, &rule_fields);
+        machine.keys.exact_code(&mut machine.heap, rule_fields)
     }
 
     /// Calls one of the file's functions, other than `moves`, and keeps its result in the heap.
