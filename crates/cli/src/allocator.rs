@@ -9,6 +9,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use libmimalloc_sys::{
+    mi_option_allow_thp, mi_option_arena_reserve, mi_option_set, mi_process_init,
+};
 use mimalloc::MiMalloc;
 
 const MESSAGE: &str = "error: out of memory: the system refused more.\n\
@@ -24,17 +27,24 @@ const LARGE_BLOCK: usize = 4 << 20;
 static ALLOCATOR: BySize = BySize;
 
 // SAFETY: the loader calls each function in these sections before the first allocation, and this
-// one only stores a number.
+// one only sets options.
 #[used]
 #[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
 #[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
 static BEFORE_MAIN: extern "C" fn() = reserve_little;
 
-/// mimalloc would reserve 1 GiB of addresses at once, which `ulimit -v` counts as memory in use.
+/// By default mimalloc reserves 1 GiB of addresses, which `ulimit -v` counts as memory in use. It
+/// also asks for huge pages, which add 4 MiB to the peak memory of every program that boyi starts.
 extern "C" fn reserve_little() {
     const ARENA_KIB: std::ffi::c_long = 32 << 10;
     // SAFETY: no other thread exists yet.
-    unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_arena_reserve, ARENA_KIB) };
+    unsafe {
+        // Start it first. If it starts with `allow_thp` off, it forbids huge pages to the whole
+        // process and its children, and large tables of the search are much slower without them.
+        mi_process_init();
+        mi_option_set(mi_option_allow_thp, 0);
+        mi_option_set(mi_option_arena_reserve, ARENA_KIB);
+    }
 }
 
 /// Picks an allocator by the size of the block. If that fails, it prints `MESSAGE` and exits.

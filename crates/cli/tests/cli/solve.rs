@@ -148,3 +148,16 @@ fn the_workers_bytecode_is_kept_and_may_be_damaged_or_unwritable() {
     assert!(kept.metadata().unwrap().len() > length / 2);
     solve("in/cache");
 }
+
+/// The allocator has an option that forbids huge pages to boyi, and so to every program it judges.
+#[cfg(target_os = "linux")]
+#[test]
+fn children_keep_the_huge_pages_that_the_system_allows() {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.lines().filter(|line| line.starts_with("THP_enabled:\t1")).count();
+    let rules = "from boyi import *\nline(n=Int(0, 0))\ndef start(): return 0\n\
+        def moves(p): return []\n\
+        def output(): return open('/proc/self/status').read().count('THP_enabled:\\t1')\n";
+    let run = Fixture::new().write("game.py", rules).feed("solve game.py", "0\n");
+    assert_eq!(run.exits(0), format!("{allowed}\n"));
+}
