@@ -119,11 +119,18 @@ impl<'u, 'a> Builder<'u, 'a> {
         self.ops.push((op, self.line));
     }
 
-    /// Inserts `op` at `label`, if any instruction from there on hands over a move.
-    pub(super) fn put_before_moves(&mut self, label: Label, op: Op) {
+    /// Inserts a `Skim` at `label`, where the body of a loop over `item` begins, unless no round
+    /// could ever be skipped. `next` is the label of the loop's step.
+    pub(super) fn skim_if_useful(&mut self, label: Label, next: Label, item: Reg) {
         let index = self.labels[usize::from(label)];
-        if self.ops[index..].iter().any(|(op, _)| op.is_move()) {
-            self.ops.insert(index, (op, self.line));
+        let body = self.ops[index..].iter().map(|&(op, _)| op);
+        // Rounds are skipped only where their moves are polynomials in the item.
+        let is_opaque = body.clone().take_while(|op| op.address().is_none()).any(|op| {
+            use Op::{FloorDiv, Index, LShift, Mod, RShift};
+            matches!(op, LShift(.., x) | RShift(.., x) | FloorDiv(.., x) | Mod(.., x) | Index(.., x) if x == item)
+        });
+        if !is_opaque && body.clone().any(Op::is_move) {
+            self.ops.insert(index, (Op::Skim(next), self.line));
             // The labels that were made later, and are marked, lie inside the code that has moved.
             let later = self.labels[usize::from(label) + 1..].iter_mut();
             later.filter(|place| **place >= index).for_each(|place| *place += 1);

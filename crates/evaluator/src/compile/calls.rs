@@ -4,7 +4,7 @@ use super::builder::Builder;
 use super::flow::has_star;
 use super::loops::Element;
 use super::unit::Role;
-use crate::code::{Op, Reg, Walk};
+use crate::code::{NO_REG, Op, Reg, Regs, Walk};
 use crate::runtime::library::{self, LIBRARY};
 use crate::runtime::value::{PyValue, ValueKind};
 use crate::stop::Stop;
@@ -45,6 +45,10 @@ impl<'a> Builder<'_, 'a> {
                 self.direct(to, *id, arguments, named);
             }
             _ if !named.is_empty() => self.unsupported("a keyword argument in this call"),
+            &ExprKind::Function(id) if let Some(len) = self.starred_len(id, arguments) => {
+                let arguments = self.unpacked(arguments, len);
+                self.direct(to, id, arguments, &[]);
+            }
             ExprKind::Builtin(builtin) if let Some(index) = library::find(builtin.as_str()) => {
                 let list = self.spread(arguments);
                 self.op(Op::NativeSpread(to, index, list));
@@ -61,6 +65,34 @@ impl<'a> Builder<'_, 'a> {
         let (function, arguments) = (self.value(function), self.values(arguments));
         let arguments = self.regs(&arguments);
         self.op(Op::CallValue(to, function, arguments));
+    }
+
+    /// How many items the starred argument of a call such as `f(*p, k)` must have. `None` if there
+    /// are several such arguments, or if `function` takes more than one number of them.
+    fn starred_len(&self, function: FunctionId, arguments: &[Expr]) -> Option<usize> {
+        let parameters = &self.unit.program.functions[function].parameters;
+        let is_fixed = parameters.iter().all(|parameter| {
+            use ParameterKind::{Either, Positional};
+            matches!(parameter.kind, Positional | Either) && parameter.default.is_none()
+        });
+        let plain = arguments.iter().filter(|x| !matches!(x.kind, ExprKind::Starred(_))).count();
+        parameters.len().checked_sub(plain).filter(|_| is_fixed && plain + 1 == arguments.len())
+    }
+
+    /// A register for each of `arguments`, and `len` registers for the starred one.
+    fn unpacked(&mut self, arguments: &'a [Expr], len: usize) -> Vec<Reg> {
+        let mut regs = Vec::new();
+        for argument in arguments {
+            if let ExprKind::Starred(source) = &argument.kind {
+                let source = self.stored_value(source);
+                let items = Regs::run(self.temporaries(len), len);
+                self.op(Op::Unpack(items, source, NO_REG));
+                regs.extend(items.iter());
+            } else {
+                regs.push(self.own_value(argument));
+            }
+        }
+        regs
     }
 
     fn spread(&mut self, arguments: &'a [Expr]) -> Reg {

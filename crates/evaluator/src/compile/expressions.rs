@@ -11,6 +11,8 @@ use boyi_syntax::tree::{
 
 /// A tuple or list literal with more items than this is filled one at a time, to spare registers.
 const LONGEST_DISPLAY: usize = 16;
+/// `x in (1, 2)` becomes a chain of comparisons, if there are at most this many.
+const MOST_CHOICES: usize = 7;
 
 /// The `k` of `p[k]`, where `p` is the first parameter and `k` a small constant.
 pub(super) fn position_item(expression: &ExprKind) -> Option<u8> {
@@ -336,6 +338,11 @@ impl<'a> Builder<'_, 'a> {
             self.memo_contains(has_key, entry);
             return self.op(Op::JumpIf(has_key, wanted == (*op == In), label));
         }
+        if let [(op @ (In | NotIn), choices)] = rest
+            && let Some(words) = self.few_constants(choices)
+        {
+            return self.jump_if_among(first, &words, wanted == (*op == In), label);
+        }
         let (mut left, end) = (self.value(first), self.label());
         for (index, (op, right)) in rest.iter().enumerate() {
             let is_last = index + 1 == rest.len();
@@ -359,6 +366,28 @@ impl<'a> Builder<'_, 'a> {
                     left = right;
                 }
             }
+        }
+        self.mark(end);
+    }
+
+    /// The raw values of a short tuple or list of small integers that is written out.
+    fn few_constants(&mut self, expression: &Expr) -> Option<Vec<i16>> {
+        let (ExprKind::Tuple(items) | ExprKind::List(items)) = &expression.kind else {
+            return None;
+        };
+        (items.len() <= MOST_CHOICES).then_some(())?;
+        items.iter().map(|item| self.small_constant(item)?.try_into().ok()).collect()
+    }
+
+    /// Compiles `x in (a, b)` as `x == a or x == b`, which machine code runs without a call.
+    fn jump_if_among(&mut self, x: &'a Expr, words: &[i16], wanted: bool, label: Label) {
+        let (x, end) = (self.value(x), self.label());
+        let found = if wanted { label } else { end };
+        for &word in words {
+            self.op(Op::BranchK(x, Test::new(CompareOp::Eq, true), word, found));
+        }
+        if !wanted {
+            self.op(Op::Jump(label));
         }
         self.mark(end);
     }

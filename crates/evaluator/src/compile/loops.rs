@@ -263,8 +263,8 @@ impl<'a> Builder<'_, 'a> {
             };
             body(builder, item, next);
         });
-        if !is_short && matches!(source, LoopHead::Count { .. } | LoopHead::Object { .. }) {
-            self.put_before_moves(start, Op::Skim(next));
+        if !is_short && let LoopHead::Count { item, .. } | LoopHead::Object { item, .. } = *source {
+            self.skim_if_useful(start, next, item);
         }
         self.mark(next);
         let mut steps = Vec::new();

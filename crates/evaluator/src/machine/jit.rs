@@ -253,7 +253,8 @@ impl Machine {
         let entry = (*self.jit.entries.get(self.pc)?)?;
         let Known { flat, shape, boxed, pages, .. } = match outlet.sink.known() {
             Some(known) if Some(known.coded) != entry.coded => {
-                self.drop_code();
+                // Keep the code: each case may try one solver briefly, and then need this one again.
+                self.jit.heats[usize::from(self.code.places[self.pc].0)].needs_code = true;
                 return None;
             }
             known => known.unwrap_or(Known::NOTHING),
@@ -308,21 +309,15 @@ impl Machine {
         }
     }
 
-    /// Leaves the running routine to the interpreter, until it is hot again.
-    #[cold]
-    fn drop_code(&mut self) {
-        let routine = self.code.places[self.pc].0;
-        self.jit.heats[usize::from(routine)].needs_code = true;
-        self.jit.entries[self.code.span(routine)].fill(None);
-    }
-
     /// Pushes the frames of the inlined calls that were running when machine code returned. If the
     /// machine code met operands that it did not expect, this also discards that code.
     #[cold]
     fn catch_up(&mut self, status: Status, inlined: usize, pc: usize) {
         if status == Status::Surprised {
             self.profiles[pc].is_mixed = true;
-            self.drop_code();
+            let routine = self.code.places[self.pc].0;
+            self.jit.heats[usize::from(routine)].needs_code = true;
+            self.jit.entries[self.code.span(routine)].fill(None);
         }
         for depth in 0..self.jit.inlined[inlined].len() {
             let (call, routine) = self.jit.inlined[inlined][depth];

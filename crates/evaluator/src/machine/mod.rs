@@ -74,7 +74,8 @@ struct OpProfile {
     is_mixed: bool,
     /// For a `Next`: the routine of the generator that it last resumed.
     resumed: Option<RoutineId>,
-    /// For an `Emit`: the length of the last move, if that was a tuple of a few natural numbers.
+    /// For an `Emit` or an `EmitSum`: the length of the last move, or of each of its parts, if that
+    /// was a tuple of a few natural numbers.
     tuple_len: Option<u8>,
     /// For a `Skim`, which tries to skip rounds of a loop: whether it is switched off because the
     /// attempts cost more than they saved. `profit` is its net saving, in rounds of the loop.

@@ -47,8 +47,8 @@ impl<'a, S> Outlet<'a, S> {
 }
 
 impl<S: Sink<()>> Outlet<'_, S> {
-    /// Runs one of the `Emit` instructions. If the move is an object that holds a few natural
-    /// numbers, their count goes to `tuple_len`, so that machine code can expect as many.
+    /// Runs one of the `Emit` instructions. If the move, or each part of it, is an object that holds
+    /// a few natural numbers, their count goes to `tuple_len`, so that machine code can expect as many.
     #[inline(always)]
     pub(super) fn emit(
         &mut self,
@@ -68,7 +68,9 @@ impl<S: Sink<()>> Outlet<'_, S> {
                 self.take_tuple(heap, keys, &[r[a], r[b], r[c]])
             }
             Op::EmitTuple(items) => r.with(items, |items| self.take_tuple(heap, keys, items)),
-            Op::EmitSum(parts) => r.with(parts, |parts| self.take_sum(heap, keys, parts)),
+            Op::EmitSum(parts) => {
+                r.with(parts, |parts| self.take_sum(heap, keys, parts, tuple_len))
+            }
             Op::EmitGain(points) => self.gain(r[points]).map(|()| Flow::Go),
             _ => {
                 self.again();
@@ -158,10 +160,17 @@ impl<S: Sink<()>> Outlet<'_, S> {
 
     /// Hands over the move to the sum of `parts`.
     #[inline(always)]
-    fn take_sum(&mut self, heap: &mut Heap, keys: &mut Keys, parts: &[PyValue]) -> Result<Flow> {
+    fn take_sum(
+        &mut self,
+        heap: &mut Heap,
+        keys: &mut Keys,
+        parts: &[PyValue],
+        tuple_len: &mut Option<u8>,
+    ) -> Result<Flow> {
         if let (&[a, b], 0) = (parts, self.perks)
             && let (Some(a), Some(b)) = (plain_key(heap, a), plain_key(heap, b))
         {
+            *tuple_len = (key::form(a & b) != 0).then_some(2);
             return Ok(self.sink.split(&[a.into(), b.into()], Perks::default()));
         }
         self.take_parts(heap, keys, parts, self.perks)

@@ -84,6 +84,10 @@ pub(super) fn perform(
         Op::Halve(to, a, times) => binary!(FloorDiv, to, a, PyValue::int(1 << times)),
         Op::LowBits(to, a, bits) if r[a].is_int() => r[to] = PyValue(r[a].0 & ((2 << bits) - 1)),
         Op::LowBits(to, a, bits) => binary!(Mod, to, a, PyValue::int(1 << bits)),
+        Op::Binary(to, a, b, BinaryOp::Pow) => {
+            *is_mixed |= r[b] != PyValue::int(2);
+            binary!(Pow, to, a, r[b])
+        }
         Op::Binary(to, a, b, op) => r[to] = operators::binary(heap, op, r[a], r[b])?,
         Op::Update(to, b, op) => {
             let word = r[to].are_ints(r[b]).then(|| on_words(op, r[to].0, r[b].0)).flatten();

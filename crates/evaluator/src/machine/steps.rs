@@ -53,6 +53,7 @@ pub(super) fn on_words(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
         BinaryOp::FloorDiv if b == 2 => Some(a),
         BinaryOp::FloorDiv if b > 0 => Some(a.div_euclid(b) << 1),
         BinaryOp::Mod if b > 0 => Some(a.rem_euclid(b)),
+        BinaryOp::Pow => (a >> 1).checked_pow((b >> 1).try_into().ok()?)?.checked_mul(2),
         BinaryOp::BitAnd => Some(a & b),
         BinaryOp::BitOr => Some(a | b),
         BinaryOp::BitXor => Some(a ^ b),

@@ -52,6 +52,8 @@ pub(super) fn performer(op: Op) -> *const () {
         Op::Slice(..),
         Op::Sub(..),
         Op::BitOr(..),
+        Op::Binary(..),
+        Op::Branch(..),
         Op::BranchOther(..),
         Op::BranchSlice(..),
         _

@@ -64,6 +64,8 @@ struct WayOut {
 struct Held {
     value: Option<Value>,
     is_int: bool,
+    /// Whether it is a tuple, a list or a string.
+    is_sequence: bool,
 }
 
 struct Translator<'a> {
@@ -206,6 +208,7 @@ impl<'a> Translator<'a> {
         for (agreed, own) in label.held.iter_mut().zip(self.held) {
             agreed.value = agreed.value.filter(|_| agreed.value == own.value);
             agreed.is_int &= own.is_int;
+            agreed.is_sequence &= own.is_sequence;
         }
         label.block
     }
@@ -422,7 +425,7 @@ impl<'a> Translator<'a> {
         if let Some(&variable) = self.variables.get(&place) {
             self.asm.builder.def_var(variable, value);
         }
-        self.held[place] = Held { value: Some(value), is_int };
+        self.held[place] = Held { value: Some(value), is_int, is_sequence: false };
     }
 
     fn set(&mut self, reg: Reg, value: Value) {

@@ -50,10 +50,18 @@ impl Translator<'_> {
             Op::EmitSum(Regs { count: 2, regs: [a, b, ..] })
                 if self.coded == Some(Coded::Nimbers) =>
             {
-                let keys = [a, b].map(|reg| self.key_of_natural(reg));
+                let len = self.profiles[self.pc].tuple_len;
+                let keys = [a, b].map(|reg| match len {
+                    Some(len) => {
+                        let items = self.items_of(reg, ValueKind::TUPLE, len);
+                        self.key_of_naturals(&items)
+                    }
+                    None => self.key_of_natural(reg),
+                });
                 let miss = self.long_path();
                 self.gain(Coded::Nimbers, miss);
-                let codes = keys.map(|key| self.code_of(key, None, Coded::Nimbers, miss));
+                let codes =
+                    keys.map(|key| self.code_of(key, len.map(usize::from), Coded::Nimbers, miss));
                 self.reach(&codes, miss);
             }
             _ => return false,

@@ -39,6 +39,12 @@ impl Translator<'_> {
             Op::BitXor(to, a, b) => self.binary(BitXor, to, a, b),
             Op::LShift(to, a, b) => self.binary(LShift, to, a, b),
             Op::RShift(to, a, b) => self.binary(RShift, to, a, b),
+            // Only a square has a fast path.
+            Op::Binary(to, a, b, Pow) => {
+                let exponent = self.get(b);
+                self.require(IntCC::Equal, exponent, PyValue::int(2).0);
+                self.binary(Mult, to, a, a);
+            }
             Op::Update(to, b, op) if !matches!(op, Div | Pow) => self.binary(op, to, to, b),
             Op::AddK(to, a, word) => self.with_constant(Add, to, a, word.into()),
             Op::MultK(to, a, word) => self.with_constant(Mult, to, a, word.into()),

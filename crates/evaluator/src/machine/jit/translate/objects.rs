@@ -149,7 +149,11 @@ impl Translator<'_> {
     /// The address of the header of the object in `reg`. The code leaves the fast path if `reg`
     /// holds an integer, or an object whose kind is numbered above `last`.
     fn object(&mut self, reg: Reg, last: ValueKind) -> Value {
-        let object = self.get(reg);
+        let (object, place) = (self.get(reg), self.place(reg));
+        if self.held[place].is_sequence && last >= ValueKind::STR {
+            return self.header(object);
+        }
+        self.held[place].is_sequence |= last <= ValueKind::STR;
         let tag = self.asm.and(object, 1);
         self.require(IntCC::NotEqual, tag, 0);
         let header = self.header(object);

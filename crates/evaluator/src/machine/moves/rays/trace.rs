@@ -124,6 +124,7 @@ impl<const N: usize> Trace<'_, N> {
             BinaryOp::Add => a.plus(1, b),
             BinaryOp::Sub => a.plus(-1, b),
             BinaryOp::Mult => a.times(b)?,
+            BinaryOp::Pow if b.is_constant() && b.constant == 2 => a.times(a)?,
             _ if a.is_constant() && b.is_constant() => {
                 Polynomial::of(on_words(op, 2 * a.constant, 2 * b.constant)? >> 1)
             }
@@ -223,6 +224,7 @@ impl<const N: usize> Trace<'_, N> {
             Op::Mult(to, a, b) => self.binary(BinaryOp::Mult, to, a, b),
             Op::FloorDiv(to, a, b) => self.binary(BinaryOp::FloorDiv, to, a, b),
             Op::Mod(to, a, b) => self.binary(BinaryOp::Mod, to, a, b),
+            Op::Binary(to, a, b, op) => self.binary(op, to, a, b),
             Op::Update(to, b, op) => self.binary(op, to, to, b),
             Op::AddK(to, a, b) => self.arithmetic(BinaryOp::Add, to, a, word(b)),
             Op::MultK(to, a, b) => self.arithmetic(BinaryOp::Mult, to, a, word(b)),

@@ -38,7 +38,7 @@ fn case(numbers: impl IntoIterator<Item = i128>) -> Case {
 }
 
 /// Python expressions that the next test evaluates for every pair `a, b` of its `edges`.
-const EXPRESSIONS: [&str; 23] = [
+const EXPRESSIONS: [&str; 28] = [
     "max([a, b, 3]), min((b, a)), max({a % 9, 4}), min([x for x in str(abs(b))]), max([1, 2][:a])",
     "[int(c) for c in str(abs(a))], [[], [b]][a % 2] + [x for x in range(b % 4) for _ in 'xy']",
     "put((3, 4, 5), a, b), put([0] * (b % 11 + 1), 0, a), list(range(9))[:a % 10]",
@@ -46,6 +46,11 @@ const EXPRESSIONS: [&str; 23] = [
     "int(chr(45 + a % 15)), ord(chr(b % 128)), int(b)",
     "chr(a % 128) < '?', chr(a % 128) >= chr(b % 128), [a, 'a', 'ab'][b % 3] == 'a'",
     "a in {0, 2, 7, b}, a in (0, 7, b), sorted({1, 7, b % 9} - {a % 9}), sorted({2, 63} | {a % 70} ^ {b % 3})",
+    "a in (0, 7, -1), b not in [1, 2], a in (), [a, 'a', None, 2.0, (2,)][b % 5] in (2, 1)",
+    "a ** 2, (a % 9) ** 2, (a / 4) ** 2 > 3 if 0 <= a < 99 else 0",
+    "(a % 9 - 4) ** (b % 42), 2 ** (b % 66), 0 ** (a % 3)",
+    "changed(*(a % 3, b)), changed(b % 3, *[a]), first(*(x for x in (a % 5, 9)), 2)",
+    "changed(*(0, 1, 2)[:a % 4]), changed(*{0, 1})[2] if b == 7 else changed(0, 1, *'ab'[:b % 2])",
     "a + b, a + 5, a - 7",
     "a - b, -a, ~a",
     "a * b, a * -3",
@@ -115,7 +120,7 @@ fn arithmetic_at_the_edges_of_a_word_is_cpythons() {
 
 /// Games, each as its `play`, the result of `start(n)` and the body of `moves(p)`. Together they
 /// cover each layout of the solver's table, and each kind of value in it: outcome, lead or Grundy.
-const GAMES: [(&str, &str, &str); 18] = [
+const GAMES: [(&str, &str, &str); 19] = [
     ("normal", "n, n", "for q in near(p[0], p[1]):\n if min(q) >= 0: yield q"),
     (
         "normal",
@@ -154,6 +159,11 @@ const GAMES: [(&str, &str, &str); 18] = [
         "normal",
         "Sum([n, 2 * n])",
         "for a in range(p):\n if a % 5: yield a\n if a % 7 == 1: yield Sum([a, (p - a) // 2])",
+    ),
+    (
+        "normal",
+        "0, n // 2",
+        "l, r = p\nfor k in range(l, r):\n if k * k % 7 < 3: yield Sum([(l, k), [k + 1, r] if k == 9 else (k + 1, r)])",
     ),
     (
         "normal",
