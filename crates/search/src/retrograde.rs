@@ -65,11 +65,8 @@ impl Standings {
 /// A position that the present search has met.
 struct Open {
     at: (Node, Turn),
-    /// How many of its moves are not yet known to lose. At 0 the position is lost.
-    hopes: u32,
-    /// The greatest length of best play among its moves that are known to lose.
+    /// The greatest length of best play among the losing moves that were known when it was met.
     longest_loss: u32,
-    is_decided: bool,
 }
 
 /// A move between two positions of `Frontier::open`.
@@ -85,6 +82,9 @@ struct Link {
 #[derive(Default)]
 struct Frontier {
     open: Vec<Open>,
+    /// For each of `open`, how many of its moves are not yet known to lose, or 0 once no other move
+    /// can matter. Working back reads this at random, so it is kept small and apart.
+    hopes: Vec<u32>,
     links: Vec<Link>,
     /// The positions whose outcome is found and not yet passed back to their predecessors, as
     /// (index in `open`, outcome). The key is the length of best play.
@@ -94,23 +94,37 @@ struct Frontier {
 impl Frontier {
     fn add(&mut self, at: (Node, Turn), standings: &mut Standings) -> u32 {
         let index = self.open.len() as u32;
-        self.open.push(Open { at, hopes: 0, longest_loss: 0, is_decided: false });
+        self.open.push(Open { at, longest_loss: 0 });
+        self.hopes.push(0);
         *standings.of(at) = Standing::Open(index);
         index
     }
 
-    /// Records the result of one move of the position `index`, and queues the position if that
+    /// Records a move of the position `index` whose result is known before working back begins.
+    fn resolve(&mut self, index: u32, result: BestPlay) {
+        if result.outcome == Outcome::Loss {
+            let longest = &mut self.open[index as usize].longest_loss;
+            *longest = result.length.max(*longest);
+        }
+        self.count(index, result);
+    }
+
+    /// Counts the result of one move of the position `index`, and queues the position if that
     /// decides it.
-    fn resolve(&mut self, index: u32, BestPlay { outcome, mut length }: BestPlay) {
-        let open = &mut self.open[index as usize];
-        if outcome == Outcome::Loss {
-            open.longest_loss = open.longest_loss.max(length);
-            open.hopes -= 1;
-            length = open.longest_loss;
+    #[inline]
+    fn count(&mut self, index: u32, BestPlay { outcome, mut length }: BestPlay) {
+        match outcome {
+            Outcome::Win => {}
+            Outcome::Draw => return,
+            Outcome::Loss => {
+                self.hopes[index as usize] -= 1;
+                if self.hopes[index as usize] > 0 {
+                    return;
+                }
+                length = length.max(self.open[index as usize].longest_loss);
+            }
         }
-        if outcome == Outcome::Win || open.hopes == 0 {
-            self.decided.entry(length).or_default().push((index, outcome));
-        }
+        self.decided.entry(length).or_default().push((index, outcome));
     }
 
     /// Reads the moves of the position `index` from `graph`. A move whose result is known is
@@ -124,7 +138,7 @@ impl Frontier {
     ) -> Result<(), Unfit> {
         let (node, turn) = self.open[index as usize].at;
         let edges = graph.packed(node, turn);
-        self.open[index as usize].hopes = edges.len().max(1) as u32;
+        self.hopes[index as usize] = edges.len().max(1) as u32;
         if edges.is_empty() {
             let worth = graph.ending(node, turn).map(|ending| ending.worth(turn));
             self.resolve(index, BestPlay::at_end(worth.unwrap_or(convention.without_moves)));
@@ -179,31 +193,38 @@ impl Frontier {
     /// Passes each decided outcome back to the positions that move to it, in order of the length of
     /// best play. A position that is never decided is a draw.
     fn work_back(mut self, standings: &mut Standings) {
-        for open in &self.open {
-            *standings.of(open.at) = Standing::Solved(BestPlay::DRAW);
-        }
         let (origins, starts) = self.take_origins();
-        while let Some((length, decided)) = self.decided.pop_first() {
+        let mut solutions = vec![BestPlay::DRAW; self.open.len()];
+        while let Some((length, mut decided)) = self.decided.pop_first() {
+            // In this order, the arrays are read from front to back.
+            decided.sort_unstable_by_key(|&(index, _)| index);
             for (index, outcome) in decided {
-                let open = &mut self.open[index as usize];
-                if std::mem::replace(&mut open.is_decided, true) {
+                let (index, solution) = (index as usize, BestPlay { outcome, length });
+                if solutions[index] != BestPlay::DRAW {
                     continue;
                 }
-                let solution = BestPlay { outcome, length };
-                *standings.of(open.at) = Standing::Solved(solution);
-                let (first, end) = (starts[index as usize], starts[index as usize + 1]);
-                for &origin in &origins[first as usize..end as usize] {
-                    if !self.open[origin as usize / 2].is_decided {
-                        self.resolve(origin / 2, solution.one_move_before(origin % 2 == 1));
+                (solutions[index], self.hopes[index]) = (solution, 0);
+                for &origin in &origins[starts[index] as usize..starts[index + 1] as usize] {
+                    let (origin, result) = (origin / 2, solution.one_move_before(origin % 2 == 1));
+                    if self.hopes[origin as usize] == 0 {
+                        continue;
+                    }
+                    self.count(origin, result);
+                    if result.outcome == Outcome::Win {
+                        // Any win that is found later takes at least as long.
+                        self.hopes[origin as usize] = 0;
                     }
                 }
             }
+        }
+        for (open, solution) in self.open.iter().zip(solutions) {
+            *standings.of(open.at) = Standing::Solved(solution);
         }
     }
 
     /// The memory held, plus the room that working back will need.
     fn bytes(&self) -> usize {
-        self.open.len() * (size_of::<Open>() + 12) + self.links.len() * (size_of::<Link>() + 4)
+        self.open.len() * (size_of::<Open>() + 24) + self.links.len() * (size_of::<Link>() + 4)
     }
 }
 
