@@ -102,13 +102,17 @@ pub(super) fn jumps(
 
 #[inline(never)]
 fn jumps_for_objects(heap: &mut Heap, test: Test, a: PyValue, b: PyValue) -> Result<bool> {
-    // Strings are ordered as their first letters that differ, or else as their lengths.
-    if heap.kind(a) == ValueKind::STR && heap.kind(b) == ValueKind::STR {
+    // Two strings or two tuples are ordered as their first items that differ, or else as their
+    // lengths. Items with different words may still be equal, unless they are letters or integers.
+    let kind = heap.kind(a);
+    if matches!(kind, ValueKind::STR | ValueKind::TUPLE) && heap.kind(b) == kind {
         let (left, right) = (heap.items(a), heap.items(b));
         heap.charge(2 + left.len().min(right.len()) / 2);
         let lengths = (&PyValue::count(left.len()), &PyValue::count(right.len()));
         let (a, b) = left.iter().zip(right).find(|(a, b)| a != b).unwrap_or(lengths);
-        return Ok(test.jumps_for(*a, *b));
+        if kind == ValueKind::STR || a.are_ints(*b) {
+            return Ok(test.jumps_for(*a, *b));
+        }
     }
     Ok(operators::compare(heap, test.op, a, b)? == test.jumps_if())
 }

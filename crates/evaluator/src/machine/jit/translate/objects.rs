@@ -297,8 +297,8 @@ impl Translator<'_> {
     fn append(&mut self, list: Reg, item: Reg) {
         let (machine, list, item) = (self.asm.machine, self.get(list), self.get(item));
         let header = self.header(list);
-        let [len, first, capacity] =
-            [LEN, ITEMS, CAPACITY].map(|at| self.asm.load_half(header, at));
+        let (first_word, first) = (self.asm.load(header, 0), self.asm.load_half(header, ITEMS));
+        let len = self.asm.shr(first_word, 32);
         let (top, room) = (self.asm.load(machine, TOP), self.asm.load(machine, ROOM));
         self.require(IntCC::UnsignedLessThan, top, room);
         let (start, end) = (self.heap_start(), self.asm.add(first, len));
@@ -308,6 +308,7 @@ impl Translator<'_> {
         self.asm.builder.ins().brif(is_last, at_top, &[], elsewhere, &[]);
 
         self.asm.begin(elsewhere, uncounted);
+        let capacity = self.asm.load_half(header, CAPACITY);
         let has_place = self.asm.or(len, capacity);
         self.asm.builder.ins().brif(has_place, inside, &[], unplaced, &[]);
         self.asm.begin(inside, uncounted);
@@ -325,12 +326,10 @@ impl Translator<'_> {
         self.asm.store(machine, TOP, top);
         self.asm.jump(stored);
         self.asm.begin(stored, uncounted);
-        let len = self.asm.add(len, 1);
         // Write the whole header word, not only its length half: a later 64-bit load would stall
         // the processor after a 32-bit store.
-        let (stamp, len) = (self.asm.load_half(header, 0), self.asm.shl(len, 32));
-        let word = self.asm.or(stamp, len);
-        self.asm.store(header, 0, word);
+        let longer = self.asm.add(first_word, 1 << 32);
+        self.asm.store(header, 0, longer);
     }
 
     fn jump_if(&mut self, reg: Reg, wanted: bool, to: Address) {

@@ -38,7 +38,7 @@ fn case(numbers: impl IntoIterator<Item = i128>) -> Case {
 }
 
 /// Python expressions that the next test evaluates for every pair `a, b` of its `edges`.
-const EXPRESSIONS: [&str; 28] = [
+const EXPRESSIONS: [&str; 29] = [
     "max([a, b, 3]), min((b, a)), max({a % 9, 4}), min([x for x in str(abs(b))]), max([1, 2][:a])",
     "[int(c) for c in str(abs(a))], [[], [b]][a % 2] + [x for x in range(b % 4) for _ in 'xy']",
     "put((3, 4, 5), a, b), put([0] * (b % 11 + 1), 0, a), list(range(9))[:a % 10]",
@@ -51,6 +51,7 @@ const EXPRESSIONS: [&str; 28] = [
     "(a % 9 - 4) ** (b % 42), 2 ** (b % 66), 0 ** (a % 3)",
     "changed(*(a % 3, b)), changed(b % 3, *[a]), first(*(x for x in (a % 5, 9)), 2)",
     "changed(*(0, 1, 2)[:a % 4]), changed(*{0, 1})[2] if b == 7 else changed(0, 1, *'ab'[:b % 2])",
+    "(a, b) < (b, a), (a, 1) == (b, True), (1, a) >= (True, b, 0), (a, b) > (a,), ((a,), 2) <= ((b,), 1)",
     "a + b, a + 5, a - 7",
     "a - b, -a, ~a",
     "a * b, a * -3",
