@@ -194,6 +194,9 @@ pub(crate) enum Op {
     /// is another item.
     CountUp(Reg, Reg, Address),
     CountBy(Reg, Reg, Address),
+    /// Comes before a `CountUp`, with the same item and cursor. It passes over the rounds whose bit
+    /// in the third register equals the flag, since they do nothing. It is free to pass over fewer.
+    SkipBits(Reg, Reg, Reg, bool),
     Begin(Reg, Reg, Walk),
     Next(Reg, Reg, Address),
     SaveFence(Reg),

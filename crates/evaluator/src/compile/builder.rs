@@ -119,17 +119,26 @@ impl<'u, 'a> Builder<'u, 'a> {
         self.ops.push((op, self.line));
     }
 
+    /// The instructions from `label` to here.
+    pub(super) fn ops_from(&self, label: Label) -> impl Iterator<Item = Op> {
+        self.ops[self.labels[usize::from(label)]..].iter().map(|&(op, _)| op)
+    }
+
+    /// Whether `label` has been marked after the last instruction.
+    pub(super) fn is_here(&self, label: Label) -> bool {
+        self.labels[usize::from(label)] == self.ops.len()
+    }
+
     /// Inserts a `Skim` at `label`, where the body of a loop over `item` begins, unless no round
     /// could ever be skipped. `next` is the label of the loop's step.
     pub(super) fn skim_if_useful(&mut self, label: Label, next: Label, item: Reg) {
         let index = self.labels[usize::from(label)];
-        let body = self.ops[index..].iter().map(|&(op, _)| op);
         // Rounds are skipped only where their moves are polynomials in the item.
-        let is_opaque = body.clone().take_while(|op| op.address().is_none()).any(|op| {
+        let is_opaque = self.ops_from(label).take_while(|op| op.address().is_none()).any(|op| {
             use Op::{FloorDiv, Index, LShift, Mod, RShift};
             matches!(op, LShift(.., x) | RShift(.., x) | FloorDiv(.., x) | Mod(.., x) | Index(.., x) if x == item)
         });
-        if !is_opaque && body.clone().any(Op::is_move) {
+        if !is_opaque && self.ops_from(label).any(Op::is_move) {
             self.ops.insert(index, (Op::Skim(next), self.line));
             // The labels that were made later, and are marked, lie inside the code that has moved.
             let later = self.labels[usize::from(label) + 1..].iter_mut();

@@ -263,10 +263,22 @@ impl<'a> Builder<'_, 'a> {
             };
             body(builder, item, next);
         });
-        if !is_short && let LoopHead::Count { item, .. } | LoopHead::Object { item, .. } = *source {
+        let bit_skip = match *source {
+            LoopHead::Count { cursor, item, is_by_one: true } => {
+                self.bit_skip([start, next], item, cursor)
+            }
+            _ => None,
+        };
+        if let LoopHead::Count { item, .. } | LoopHead::Object { item, .. } = *source
+            && !is_short
+            && bit_skip.is_none()
+        {
             self.skim_if_useful(start, next, item);
         }
         self.mark(next);
+        if let Some(op) = bit_skip {
+            self.op(op);
+        }
         let mut steps = Vec::new();
         source.steps(&mut steps);
         let last = steps.len() - 1;

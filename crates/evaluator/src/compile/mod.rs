@@ -3,6 +3,7 @@
 //! A comprehension becomes a loop in the function that holds it, and so does a generator expression
 //! that is consumed on the spot. `moves` is compiled so that it hands over each move as it is made.
 
+mod bit_loops;
 mod builder;
 mod calls;
 mod closures;

@@ -201,6 +201,18 @@ pub(super) fn perform(
                 return Ok(Onward::Loop(body));
             }
         }
+        Op::SkipBits(item, cursor, mask, skips_set) => {
+            let (next, stop) = (r[cursor].as_int(), r[cursor.wrapping_add(1)].as_int());
+            if !r[mask].is_int() || !(0..64).contains(&next) {
+                *is_mixed = true;
+                return Ok(Onward::Next);
+            }
+            let wanted = if skips_set { !r[mask].as_int() } else { r[mask].as_int() };
+            let found = stop.min(next + i64::from((wanted >> next).trailing_zeros()));
+            if found > next {
+                (r[item], r[cursor]) = (PyValue::int(found - 1), PyValue::int(found));
+            }
+        }
         Op::Begin(cursor, source, walk) => {
             let list = if let Walk::Filling(list) = walk { Some(r[list]) } else { None };
             let state = begin(heap, r[source], walk, list)?;

@@ -110,9 +110,30 @@ impl Translator<'_> {
                     this.next_round(item, next, (cursor, after), body);
                 });
             }
+            Op::SkipBits(item, cursor, mask, skips_set) => {
+                self.skip_bits(item, cursor, mask, skips_set);
+            }
             _ => return false,
         }
         true
+    }
+
+    fn skip_bits(&mut self, item: Reg, cursor: Reg, mask: Reg, skips_set: bool) {
+        let (mask, next, stop) = (self.int(mask), self.get(cursor), self.get(cursor + 1));
+        self.require(IntCC::UnsignedLessThan, next, PyValue::int(64).0);
+        let (bits, places) = (self.asm.shr_signed(mask, 1), self.asm.shr(next, 1));
+        let wanted = self.asm.xor(bits, -i64::from(skips_set));
+        let ahead = self.asm.shr_signed(wanted, places);
+        let distance = self.asm.builder.ins().ctz(ahead);
+        let distance = self.asm.shl(distance, 1);
+        let found = self.asm.add(next, distance);
+        let found = self.asm.min(found, stop);
+        let has_skipped = self.asm.compare(IntCC::SignedGreaterThan, found, next);
+        let (before, present) = (self.asm.sub(found, PyValue::int(1).0), self.get(item));
+        let (last, next) =
+            (self.asm.select(has_skipped, before, present), self.asm.max(found, next));
+        self.set(item, last);
+        self.set_int(cursor, next);
     }
 
     /// Emits the start of a round: stores `value` in `item`, and the loop's new position in the

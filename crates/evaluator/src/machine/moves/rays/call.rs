@@ -76,8 +76,8 @@ impl<'a> CallTrace<'a> {
         let (trace, code) = (&mut self.trace, self.code);
         let jump = match code.ops[pc] {
             // The fence only guards changes to objects during a loop over a set, and a trace does
-            // neither. `Skim` only saves time.
-            Op::Skim(..) | Op::SaveFence(_) | Op::RestoreFence(_) => None,
+            // neither. `Skim` and `SkipBits` only save time.
+            Op::Skim(..) | Op::SkipBits(..) | Op::SaveFence(_) | Op::RestoreFence(_) => None,
             Op::Loop(to) => Some(to),
             Op::JumpIf(reg, wanted, to)
                 if let Some(flag @ (PyValue::TRUE | PyValue::FALSE)) = trace.value(reg) =>

@@ -38,7 +38,7 @@ fn case(numbers: impl IntoIterator<Item = i128>) -> Case {
 }
 
 /// Python expressions that the next test evaluates for every pair `a, b` of its `edges`.
-const EXPRESSIONS: [&str; 29] = [
+const EXPRESSIONS: [&str; 33] = [
     "max([a, b, 3]), min((b, a)), max({a % 9, 4}), min([x for x in str(abs(b))]), max([1, 2][:a])",
     "[int(c) for c in str(abs(a))], [[], [b]][a % 2] + [x for x in range(b % 4) for _ in 'xy']",
     "put((3, 4, 5), a, b), put([0] * (b % 11 + 1), 0, a), list(range(9))[:a % 10]",
@@ -52,6 +52,10 @@ const EXPRESSIONS: [&str; 29] = [
     "changed(*(a % 3, b)), changed(b % 3, *[a]), first(*(x for x in (a % 5, 9)), 2)",
     "changed(*(0, 1, 2)[:a % 4]), changed(*{0, 1})[2] if b == 7 else changed(0, 1, *'ab'[:b % 2])",
     "(a, b) < (b, a), (a, 1) == (b, True), (1, a) >= (True, b, 0), (a, b) > (a,), ((a,), 2) <= ((b,), 1)",
+    "[i for i in range(b % 70) if a >> i & 1], [i for i in range(b % 9, 66) if not a >> i & 1]",
+    "[i for i in range(b % 62) if a & 1 << i], [i for i in range(3, b % 62) if (1 << i) & a == 0]",
+    "[i for i in range(b % 5 - 1, 9) if a >> i & 1 != 1], [i for i in range(9) if a & 1 << i == 1]",
+    "cleared(a, b % 70), cleared(b, 1), [i for i in range(9) if i >> i & 1 or a >> i & 1]",
     "a + b, a + 5, a - 7",
     "a - b, -a, ~a",
     "a * b, a * -3",
@@ -98,6 +102,10 @@ fn arithmetic_at_the_edges_of_a_word_is_cpythons() {
         let files = both_ways(&format!(
             "from boyi import *\nline(n=Int(0, 0))\ndef start(): return 0\noutput = 'A', 'B'\n\
              def changed(a, b):\n q = [1, 2, 3]\n q[a] = b\n q[-1] -= a\n return q\n\
+             def cleared(mask, n):\n i = count = -1\n for i in range(2, n):\n  \
+             if mask >> i & 1: continue\n  mask, count = mask ^ 4 << i % 9, count + i\n \
+             for j in range(n + 1):\n  bit = mask >> j & 1\n  if bit: count += 1\n \
+             return mask, count, i, bit\n\
              def first(a, b, c):\n out = []\n for x in range(a, b, c):\n  out.append(x)\n  \
              if len(out) == 3: break\n return out\n\
              def moves(p):\n a, b = p\n yield {expression}\n"
