@@ -39,7 +39,14 @@ impl<const BITS: u32> Codes<BITS> {
     pub(crate) fn flat_getter(&self) -> Option<impl Fn(Key) -> u64> {
         let words = self.0.as_flat()?;
         let word = move |key: Key| words.get((key / Self::PER_WORD) as usize).copied().unwrap_or(0);
-        Some(move |key| Self::code_in(word(key), key))
+        // A code that fills half a word is loaded by itself, which spares the shifts.
+        let halves: &[u32] = bytemuck::cast_slice(words);
+        Some(move |key| match BITS {
+            32 if cfg!(target_endian = "little") => {
+                halves.get(key as usize).map_or(0, |&x| x.into())
+            }
+            _ => Self::code_in(word(key), key),
+        })
     }
 
     /// The codes of the keys of `ray`, if they lie at one place in evenly spaced words. That is so
