@@ -114,6 +114,10 @@ impl<'a> Track<'a> {
             return;
         }
         self.time += if self.turns < turns { distance } else { 1 + work / self.share };
+        if self.turns == turns && self.case_size == CaseSize::Largest {
+            // The early inputs were only a loan. The lane now waits until its share has paid for them.
+            self.time = self.time.max(self.work / self.share);
+        }
     }
 
     /// Which random stream its next turn uses. It is made from the lane's name, so that adding another
@@ -121,5 +125,29 @@ impl<'a> Track<'a> {
     pub(crate) fn stream(&self) -> u64 {
         let tag = self.name.bytes().fold(0_u16, |tag, byte| tag.wrapping_mul(31) ^ u16::from(byte));
         (u64::from(tag) << 32) + self.turns
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::given::Listed;
+
+    /// The lane's time after each of four turns of 1,000 steps, of which three are early.
+    fn times(case_size: CaseSize) -> [u64; 4] {
+        let source = Box::new(Listed(std::iter::empty()));
+        let lane = Lane { name: "", share: 4, case_size, source };
+        let mut track = Track { opening: (3, 10), ..Track::new(lane, Oracles::default()) };
+        [1000; 4].map(|work| {
+            track.work += work;
+            track.advance(work);
+            track.time
+        })
+    }
+
+    #[test]
+    fn early_inputs_are_paid_for_later_only_if_they_are_the_largest() {
+        assert_eq!(times(CaseSize::Largest), [10, 20, 750, 1001]);
+        assert_eq!(times(CaseSize::Small), [10, 20, 271, 522]);
     }
 }
