@@ -57,7 +57,8 @@ pub(crate) struct Track<'a> {
     /// Whether inputs of a single case are redrawn so that wins, losses and draws alternate.
     pub(crate) balances_outcomes: bool,
     /// `(turns, distance)`: the lane's first `turns` turns are `distance` apart in `time`, whatever
-    /// they cost. That lets a costly lane make several inputs early.
+    /// they cost. That lets a costly lane make several inputs early. A lane of largest inputs pays
+    /// for them afterwards.
     pub(crate) opening: (u64, u64),
 
     /// Its row in the report.

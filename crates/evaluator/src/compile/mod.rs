@@ -7,6 +7,7 @@ mod bit_loops;
 mod builder;
 mod calls;
 mod closures;
+mod collecting;
 mod expressions;
 pub(crate) mod flow;
 mod loops;
