@@ -77,6 +77,11 @@ impl Test {
         self.bits & Self::JUMPS_IF_TRUE != 0
     }
 
+    #[inline]
+    pub(crate) fn is_of_equality(self) -> bool {
+        matches!(self.op, CompareOp::Eq | CompareOp::NotEq)
+    }
+
     /// Whether to jump. `a` and `b` must be two small integers, or two strings of one letter.
     #[inline]
     pub(crate) fn jumps_for(self, a: PyValue, b: PyValue) -> bool {

@@ -158,11 +158,16 @@ impl Moves for Running<'_> {
         let mut outlet = Outlet::new(sink, self.call.play);
         outlet.perks = *tried as i64;
         let progress = match self.machine.sprint(&mut outlet, self.must_finish) {
-            Sprint::Paused => Progress::Paused,
-            Sprint::Done => Progress::Done,
-            Sprint::Unfinished(departure) => {
-                self.run_from(departure, at.key, &mut outlet, meter)?
+            Sprint::Done => return Ok(Progress::Done),
+            Sprint::Unsolved => {
+                *tried = 0;
+                return Ok(Progress::Paused);
             }
+            Sprint::Paused => Progress::Paused,
+            Sprint::Unfinished(departure) => {
+                self.run_from(Some(departure), at.key, &mut outlet, meter)?
+            }
+            Sprint::NotBegun => self.run_from(None, at.key, &mut outlet, meter)?,
         };
         (*tried, self.last_made) = (outlet.perks as u64, outlet.last_made);
         Ok(progress)

@@ -73,28 +73,29 @@ enum Status {
     Surprised,
 }
 
-/// What machine code returns, in one register.
+/// What machine code returns: why and where it has stopped, in one word.
 #[derive(Clone, Copy)]
-#[repr(C)]
-pub(crate) struct Departure {
-    status: Status,
-    /// The inlined calls that were running, as an index into `Jit::inlined`.
-    inlined: u16,
-    pc: u32,
-}
+#[repr(transparent)]
+pub(crate) struct Departure(u64);
 
 /// A routine's machine code. The last argument says where to begin, as an index into
-/// `Compiled::entries`. The result is the bits of a `Departure`.
-type MachineFunction = unsafe extern "C" fn(*mut Port, u32) -> u64;
+/// `Compiled::entries`.
+type MachineFunction = unsafe extern "C" fn(*mut Port, u32) -> Departure;
 
-/// How [`Machine::sprint`] has ended.
+/// How [`Machine::sprint`] has ended. The explicit tag lets the compiler jump straight from where a
+/// variant is made to where it is matched.
+#[repr(u8)]
 pub(crate) enum Sprint {
-    /// A move leads to a position that must be solved first.
+    /// A move leads to a position that must be solved first, and nothing else waits in the outlet.
+    Unsolved,
+    /// The solver has asked for a pause.
     Paused,
     /// The position has no more moves that the solver needs.
     Done,
     /// The caller must go on with `Machine::run_from`, and pass it this value.
-    Unfinished(Option<Departure>),
+    Unfinished(Departure),
+    /// No machine code has run, and the caller must go on with `Machine::run_from`.
+    NotBegun,
 }
 
 /// A place at which machine code can begin.
@@ -209,29 +210,25 @@ impl Machine {
         outlet: &mut Outlet<S>,
         must_finish: bool,
     ) -> Sprint {
-        let Some(departure) = (!self.is_due()).then(|| self.run_compiled(outlet)).flatten() else {
-            return Sprint::Unfinished(None);
-        };
+        if self.is_due() {
+            return Sprint::NotBegun;
+        }
+        let Some(departure) = self.run_compiled(outlet) else { return Sprint::NotBegun };
         // These statuses never come from an inlined call: only `moves` itself hands over moves, and
         // an inlined call returns without leaving the machine code.
-        let is_short_way = matches!(
-            departure.status,
-            Status::Unsolved | Status::Pause | Status::Enough | Status::ReturnsNone
-        );
-        debug_assert!(!is_short_way || departure.inlined == 0);
-        if departure.status == Status::Unsolved {
+        if departure.is(Status::Unsolved) {
             outlet.take_unsolved(self.jit.last_key);
-        }
-        if matches!(departure.status, Status::Unsolved | Status::Pause) {
-            self.pc = departure.pc as usize;
-            return Sprint::Paused;
-        }
-        if departure.status == Status::ReturnsNone
-            || (departure.status == Status::Enough && !must_finish)
+            self.pc = departure.pc();
+            Sprint::Unsolved
+        } else if departure.is(Status::ReturnsNone) || departure.is(Status::Enough) && !must_finish
         {
-            return Sprint::Done;
+            Sprint::Done
+        } else if departure.is(Status::Pause) {
+            self.pc = departure.pc();
+            Sprint::Paused
+        } else {
+            Sprint::Unfinished(departure)
         }
-        Sprint::Unfinished(Some(departure))
     }
 
     /// Like `execute`, but in machine code where there is some.
@@ -275,10 +272,9 @@ impl Machine {
         // SAFETY: the code was made for this machine's instructions and for this address, and lives
         // as long as the machine. `open_window` has left room for its registers, and the arrays of
         // the table do not change while the sink takes moves.
-        let word = unsafe { (entry.function)(&mut port, entry.number.into()) };
+        let departure = unsafe { (entry.function)(&mut port, entry.number.into()) };
         outlet.sink.take_summary(port.summary);
-        // SAFETY: `Departure::word` made `word`, perhaps with a valid `Status` from a callback.
-        Some(unsafe { std::mem::transmute::<u64, Departure>(word) })
+        Some(departure)
     }
 
     /// Updates the interpreter's state to the point at which machine code has returned.
@@ -288,11 +284,11 @@ impl Machine {
         departure: Departure,
         outlet: &mut Outlet<S>,
     ) -> Result<Exit> {
-        let Departure { status, inlined, pc } = departure;
+        let (status, inlined, pc) = (departure.status(), departure.inlined(), departure.pc());
         if inlined != 0 || status == Status::Surprised {
-            self.catch_up(status, inlined.into(), pc as usize);
+            self.catch_up(status, inlined, pc);
         }
-        self.pc = pc as usize;
+        self.pc = pc;
         match status {
             Status::Unsolved => {
                 outlet.take_unsolved(self.jit.last_key);
@@ -365,8 +361,30 @@ impl Machine {
 }
 
 impl Departure {
-    /// The struct as the word that machine code returns, laid out for a little-endian host.
-    fn word(self) -> i64 {
-        self.status as i64 | i64::from(self.inlined) << 16 | i64::from(self.pc) << 32
+    /// `inlined` gives the inlined calls that were running, as an index into `Jit::inlined`.
+    #[cfg(feature = "machine-code")]
+    fn new(status: Status, inlined: usize, pc: usize) -> Self {
+        Self(status as u64 | (inlined as u64) << 16 | (pc as u64) << 32)
+    }
+
+    #[inline(always)]
+    fn status(self) -> Status {
+        // SAFETY: the lowest byte is a `Status`, from `new` or from a callback.
+        unsafe { std::mem::transmute::<u8, Status>(self.0 as u8) }
+    }
+
+    #[inline(always)]
+    fn is(self, status: Status) -> bool {
+        self.0 as u8 == status as u8
+    }
+
+    #[inline(always)]
+    fn inlined(self) -> usize {
+        (self.0 >> 16) as u16 as usize
+    }
+
+    #[inline(always)]
+    fn pc(self) -> usize {
+        (self.0 >> 32) as usize
     }
 }

@@ -313,20 +313,23 @@ impl Machine {
 
     /// Collects the garbage of a call of `moves`, if it has much, before it waits for the position
     /// `kept` to be searched. Returns `kept`, which may have moved.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tidy(&mut self, kept: PyValue) -> PyValue {
         self.collect(WAITING_GARBAGE, kept)
     }
 
-    #[inline]
+    #[inline(always)]
     fn collect(&mut self, allowance: usize, kept: PyValue) -> PyValue {
         let Activation { registers, floor, live, .. } = self.activation;
         let used = self.heap.top() - floor as usize;
-        if used <= allowance
-            || used <= 2 * live as usize + self.top - registers as usize + allowance
-        {
-            return kept;
-        }
+        let is_worthwhile = used > allowance
+            && used > 2 * live as usize + self.top - registers as usize + allowance;
+        if is_worthwhile { self.collect_now(kept) } else { kept }
+    }
+
+    #[inline(never)]
+    fn collect_now(&mut self, kept: PyValue) -> PyValue {
+        let Activation { registers, floor, .. } = self.activation;
         self.registers[self.top] = kept;
         self.heap.collect(floor as usize, &mut self.registers[registers as usize..=self.top]);
         self.activation.live = self.heap.top() as u32 - floor;

@@ -125,6 +125,7 @@ pub(super) fn perform(
             r[to] = keys.slice(heap, r[object], ends)?;
         }
         Op::Store(object, key, from) => operators::store(heap, r[object], r[key], r[from])?,
+        Op::Build(to, ValueKind::LIST, Regs { count: 0, .. }) => r[to] = heap.empty_list(),
         Op::Build(to, kind, Regs { count: count @ ..=4, regs }) => {
             r[to] = heap.short_object(kind, regs.map(|reg| r[reg]), count.into())
         }

@@ -94,7 +94,8 @@ pub(super) fn jumps(
         return Ok(test.jumps_for(a, b));
     }
     *is_mixed = true;
-    if a.is_letter() && b.is_letter() {
+    // Each letter exists only once, so nothing else is equal to it.
+    if b.is_letter() && (a.is_letter() || test.is_of_equality()) {
         return Ok(test.jumps_for(a, b));
     }
     jumps_for_objects(heap, test, a, b)

@@ -38,16 +38,27 @@ fn repr(heap: &Heap, value: PyValue, depth: u32) -> Result<String> {
 pub(crate) fn string_of(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     match value {
         _ if heap.kind(value) == ValueKind::STR => Ok(value),
-        _ if value.is_int() && value.0 >= 0 => {
-            let (address, mut rest) = (heap.begin(), value.as_index());
-            let len = 1 + rest.checked_ilog10().unwrap_or(0) as usize;
-            for digit in heap.push_blanks(len).iter_mut().rev() {
-                (*digit, rest) = (PyValue::letter(b'0' + (rest % 10) as u8), rest / 10);
-            }
-            Ok(heap.finish(address, ValueKind::STR))
-        }
+        _ if value.is_int() && value.0 >= 0 => Ok(digits_of(heap, value.as_index())),
         _ => make(heap, &repr(heap, value, 0)?),
     }
+}
+
+/// The digits of the greatest small integer.
+pub(crate) const MOST_DIGITS: usize = 19;
+
+/// `str(number)`. The digits come last first, so they fill room for the longest number from its end.
+#[inline]
+fn digits_of(heap: &mut Heap, mut number: usize) -> PyValue {
+    let letter = |digit: usize| PyValue::letter(b'0' + digit as u8);
+    if number < 10 {
+        return letter(number);
+    }
+    let (room, mut len) = (heap.push_blanks(MOST_DIGITS), 0);
+    while number > 0 {
+        len += 1;
+        (room[MOST_DIGITS - len], number) = (letter(number % 10), number / 10);
+    }
+    heap.view(ValueKind::STR, heap.top() - len..heap.top())
 }
 
 fn text_of(heap: &Heap, value: PyValue) -> Result<String> {

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use boyi_search::SearchError;
 
-use self::arena::Arena;
+use self::arena::{Arena, FEW};
 use super::value::{FIXED_OBJECTS, PyValue, ValueKind};
 use crate::stop::{Result, Stop};
 
@@ -308,6 +308,15 @@ impl Heap {
         PyValue::at(address)
     }
 
+    /// A list with room for [`FEW`] items, since an empty one is nearly always filled next.
+    #[inline]
+    pub(crate) fn empty_list(&mut self) -> PyValue {
+        let list = self.object(ValueKind::LIST, &[]);
+        self.words.claim(FEW);
+        self.set_note(list, FEW as u32);
+        list
+    }
+
     /// A new object with the items at `span`.
     #[inline(always)]
     pub(crate) fn copy(&mut self, kind: ValueKind, span: Range<usize>) -> Result<PyValue> {
@@ -320,11 +329,10 @@ impl Heap {
     /// A tuple or a string that shares the items at `span` with an older one.
     #[inline]
     pub(crate) fn view(&mut self, kind: ValueKind, span: Range<usize>) -> PyValue {
-        let address = self.begin();
-        let view = self.finish(address, kind);
-        self.set_len(view, span.len());
-        self.words[address + 1] = PyValue(span.start as i64);
-        view
+        let (address, [first, _]) = (self.top(), self.header(0, kind, span.len()));
+        self.words.push_all(&[first, PyValue(span.start as i64)]);
+        self.charge(Self::work_of_making(0));
+        PyValue::at(address)
     }
 
     /// Adds an item at the end of a list, a set or a bag (a list of unknown order).

@@ -1,12 +1,14 @@
 //! From the instructions of a routine to Cranelift's, and so to machine code.
 //!
-//! This file has the flow of control. `numbers`, `objects`, `moves` and `calls` have the fast paths
-//! of single instructions, each of which must do and count exactly what the interpreter does. Where
-//! a fast path does not apply, the instruction takes its *long path*, through the interpreter.
+//! This file has the flow of control. Its modules have the fast paths of single instructions, each
+//! of which must do and count exactly what the interpreter does. Where a fast path does not apply,
+//! the instruction takes its *long path*, through the interpreter.
 
 mod assembler;
+mod builtins;
 mod calls;
 mod compiler;
+mod loops;
 mod moves;
 mod numbers;
 mod objects;
@@ -16,20 +18,18 @@ use std::mem::offset_of;
 
 use boyi_search::Coded;
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value, types};
+use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value};
 use cranelift_frontend::Variable;
 
 use self::assembler::{Assembler, Operand};
 use self::calls::Caller;
 pub(super) use self::compiler::CodeModule;
+use self::loops::Bookmark;
 use super::callbacks::performer;
 use super::{Departure, Port, Status};
 use crate::code::{Address, Code, Op, Reg, RoutineId};
 use crate::machine::{Machine, OpProfile, WINDOW, WORK_PER_POLL};
 use crate::runtime::value::PyValue;
-
-/// Each register that is kept in a variable is loaded whenever the code is entered, so few are.
-const MOST_VARIABLES: usize = 6;
 
 /// A call whose instructions are being translated: the routine itself, or a call inlined in it.
 #[derive(Default)]
@@ -48,6 +48,9 @@ struct Label {
     block: Block,
     /// What is known of each register on every jump to this label so far.
     held: Box<[Held; WINDOW]>,
+    /// `Assembler::uncounted` on every jump to this label. The first jump chooses it, and so needs
+    /// no addition.
+    uncounted: i64,
 }
 
 /// An exit from the machine code. Exits are emitted last, to keep them out of the hot loops.
@@ -83,8 +86,8 @@ struct Translator<'a> {
     /// The registers that are also kept in Cranelift's variables, and so can stay in the
     /// processor's registers from one round of a loop to the next.
     variables: BTreeMap<usize, Variable>,
-    /// The address of the heap's array, if it is loaded and the array cannot have moved since.
-    heap_start: Option<Value>,
+    /// A bookmark for each register whose object an innermost loop reads or fills.
+    bookmarks: BTreeMap<usize, Bookmark>,
     /// The block that the present instruction jumps to if its fast path does not apply, and
     /// `Assembler::uncounted` there. Every such jump comes before the fast path changes anything.
     long_path: Option<(Block, i64)>,
@@ -114,37 +117,16 @@ fn entries(code: &Code, routine: RoutineId) -> Vec<usize> {
     entries
 }
 
-/// The registers that change in every round of a routine's innermost loops: the item, and how far
-/// the loop has got.
-fn loop_registers(code: &Code, routine: RoutineId) -> Vec<Reg> {
-    let (mut registers, mut last_step) = (Vec::new(), 0);
-    for pc in code.span(routine) {
-        let (changed, body) = match code.ops[pc] {
-            Op::CountUp(item, cursor, body) | Op::CountBy(item, cursor, body) => {
-                ([item, cursor], body)
-            }
-            Op::Next(item, cursor, body) => ([item, cursor + 1], body),
-            _ => continue,
-        };
-        // A loop ends with its step, so one that holds no other loop begins after the last step.
-        let is_innermost = last_step < usize::from(body);
-        if is_innermost && registers.len() < MOST_VARIABLES {
-            registers.extend(changed);
-        }
-        last_step = pc;
-    }
-    registers
-}
-
 impl<'a> Translator<'a> {
     /// Writes the function of `routine`, and gives the addresses at which it can begin.
     fn function(mut self, routine: RoutineId) -> (Assembler<'a>, Vec<usize>) {
         let entries = entries(self.code, routine);
         self.call.registers = 0..self.code.routines[usize::from(routine)].registers;
-        for reg in loop_registers(self.code, routine) {
-            self.variables.insert(reg.into(), self.asm.builder.declare_var(types::I64));
-        }
+        self.declare_loop_variables(routine);
         let blocks: Vec<_> = entries.iter().map(|_| self.asm.block()).collect();
+        // Most entries are at the start, and a branch is predicted better than a jump table.
+        let is_start = self.asm.builder.ins().icmp_imm_u(IntCC::Equal, self.asm.entry_number, 0);
+        self.asm.leave_if(is_start, blocks[0]);
         let pool = &mut self.asm.builder.func.dfg;
         let calls: Vec<_> = blocks.iter().map(|&block| pool.block_call(block, &[])).collect();
         let default = pool.block_call(blocks[0], &[]);
@@ -160,17 +142,19 @@ impl<'a> Translator<'a> {
         let end = self.asm.block_with_value();
         for WayOut { block, departure, status, uncounted } in std::mem::take(&mut self.ways) {
             self.asm.begin(block, uncounted);
-            if !matches!(departure.status, Status::Unsolved | Status::Enough | Status::ReturnsNone)
-            {
+            if !matches!(
+                departure.status(),
+                Status::Unsolved | Status::Enough | Status::ReturnsNone
+            ) {
                 self.asm.builder.set_cold_block(block);
             }
-            let word = self.asm.or(departure.word(), status.map_or(0.into(), Operand::from));
+            let word = self.asm.or(departure.0 as i64, status.map_or(0.into(), Operand::from));
             self.asm.count_all();
             self.asm.jump_with(end, word);
         }
         let word = self.asm.begin_with_value(end);
         let work = self.asm.work();
-        self.asm.store(self.asm.machine, offset_of!(Machine, executed), work);
+        self.asm.set_field(offset_of!(Machine, executed), work);
         self.asm.builder.ins().return_(&[word]);
         (self.asm, entries)
     }
@@ -180,7 +164,7 @@ impl<'a> Translator<'a> {
         // registers there: they are reached by jumps that the translator has not seen yet.
         self.forget();
         for pc in entries(self.code, routine) {
-            self.label(pc);
+            self.merge_into_label(pc, 0);
         }
         for pc in self.code.span(routine) {
             if self.call.labels.contains_key(&pc) {
@@ -198,19 +182,27 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// The block at `pc`, for a jump from here.
+    /// The block at `pc`. The work counter is made ready for a jump to it from here.
     fn label(&mut self, pc: usize) -> Block {
-        let label = self
-            .call
-            .labels
-            .entry(pc)
-            .or_insert_with(|| Label { block: self.asm.block(), held: Box::new(self.held) });
+        let (block, uncounted) = self.merge_into_label(pc, self.asm.uncounted);
+        self.asm.count_down_to(uncounted);
+        block
+    }
+
+    /// Leaves the label at `pc` knowing no more of the registers than is known here. Gives its block
+    /// and its `uncounted`, which is the given one if the label is new.
+    fn merge_into_label(&mut self, pc: usize, uncounted: i64) -> (Block, i64) {
+        let label = self.call.labels.entry(pc).or_insert_with(|| Label {
+            block: self.asm.block(),
+            held: Box::new(self.held),
+            uncounted,
+        });
         for (agreed, own) in label.held.iter_mut().zip(self.held) {
             agreed.value = agreed.value.filter(|_| agreed.value == own.value);
             agreed.is_int &= own.is_int;
             agreed.is_sequence &= own.is_sequence;
         }
-        label.block
+        (label.block, label.uncounted)
     }
 
     /// Continues emitting code in the block of the label at `pc`. Earlier code falls through to it.
@@ -218,27 +210,27 @@ impl<'a> Translator<'a> {
         if self.asm.is_open {
             self.jump(pc);
         }
-        let Label { block, held } = &self.call.labels[&pc];
-        self.asm.begin(*block, 0);
-        (self.held, self.heap_start) = (**held, None);
+        let Label { block, held, uncounted } = &self.call.labels[&pc];
+        self.asm.begin(*block, *uncounted);
+        self.held = **held;
     }
 
     fn jump(&mut self, pc: usize) {
         let label = self.label(pc);
-        self.asm.count_all();
         self.asm.jump(label);
     }
 
     /// Reads into `variables` the registers that other code may have written.
     fn load_variables(&mut self) {
         for (&place, &variable) in &self.variables {
-            let value = self.asm.load(self.asm.window, 8 * place);
+            let value = self.asm.register(place);
             self.asm.builder.def_var(variable, value);
         }
+        self.drop_bookmarks();
     }
 
     fn forget(&mut self) {
-        (self.held, self.heap_start) = ([Held::default(); WINDOW], None);
+        self.held = [Held::default(); WINDOW];
     }
 
     fn instruction(&mut self, op: Op) {
@@ -292,12 +284,12 @@ impl<'a> Translator<'a> {
 
     /// Emits a call of the interpreter's Rust code for the present instruction.
     fn run_in_rust(&mut self, op: Op) {
-        let [machine, window, outlet] = [assembler::MACHINE, assembler::WINDOW, assembler::OUTLET]
-            .map(|offset| self.asm.load_from_port(offset));
+        let (machine, window) = (self.asm.machine(), self.asm.window());
         let window = self.asm.add(window, 8 * self.call.registers.start as i64);
         let address = self.asm.address_of(&self.code.ops[self.pc]);
         let status = if op.is_move() || matches!(op, Op::EmitGain(_) | Op::EmitAgain) {
             let function = self.asm.load_from_port(offset_of!(Port, emit_one));
+            let outlet = self.asm.load_from_port(assembler::OUTLET);
             self.asm.call(function, &[machine, window, address, outlet])
         } else {
             let function = self.asm.address_of(performer(op));
@@ -333,7 +325,7 @@ impl<'a> Translator<'a> {
     }
 
     fn departure(&self, status: Status, pc: usize) -> Departure {
-        Departure { status, inlined: self.call.inlined as u16, pc: pc as u32 }
+        Departure::new(status, self.call.inlined, pc)
     }
 
     /// A block that returns to the machine, which then stands at `pc`.
@@ -363,19 +355,18 @@ impl<'a> Translator<'a> {
 
     fn branch(&mut self, condition: Value, to: Address) {
         let label = self.label(to.into());
-        self.asm.count_all();
         self.asm.leave_if(condition, label);
     }
 
     /// Writes `body`, which must end with a jump, to run if `condition` is not 0.
     fn when(&mut self, condition: Value, body: impl FnOnce(&mut Self)) {
         let (inside, after) = (self.asm.block(), self.asm.block());
-        let (before, uncounted) = ((self.held, self.heap_start), self.asm.uncounted);
+        let (before, uncounted) = (self.held, self.asm.uncounted);
         self.asm.builder.ins().brif(condition, inside, &[], after, &[]);
         self.asm.begin(inside, uncounted);
         body(self);
         self.asm.begin(after, uncounted);
-        (self.held, self.heap_start) = before;
+        self.held = before;
     }
 
     fn jump_back(&mut self, to: Address) {
@@ -405,7 +396,7 @@ impl<'a> Translator<'a> {
         let place = self.place(reg);
         *self.held[place].value.get_or_insert_with(|| match self.variables.get(&place) {
             Some(&variable) => self.asm.builder.use_var(variable),
-            None => self.asm.load(self.asm.window, 8 * place),
+            None => self.asm.register(place),
         })
     }
 
@@ -420,8 +411,9 @@ impl<'a> Translator<'a> {
     }
 
     fn write(&mut self, reg: Reg, value: Value, is_int: bool) {
-        let place = self.place(reg);
-        self.asm.store(self.asm.window, 8 * place, value);
+        let (place, window) = (self.place(reg), self.asm.window());
+        self.asm.store(window, 8 * place, value);
+        self.set_bookmark(reg, [0, 0]);
         if let Some(&variable) = self.variables.get(&place) {
             self.asm.builder.def_var(variable, value);
         }

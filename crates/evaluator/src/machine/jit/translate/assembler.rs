@@ -10,10 +10,6 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use crate::machine::Machine;
 use crate::machine::jit::Port;
 
-/// The offsets of three pointers in [`Port`]. Each call into Rust loads its arguments from there
-/// again: reusing the long-lived values would make the register allocator spill them.
-pub(super) const MACHINE: usize = offset_of!(Port, machine);
-pub(super) const WINDOW: usize = offset_of!(Port, window);
 pub(super) const OUTLET: usize = offset_of!(Port, outlet);
 
 #[derive(Clone, Copy)]
@@ -36,12 +32,15 @@ impl From<i64> for Operand {
 
 pub(super) struct Assembler<'a> {
     pub(super) builder: FunctionBuilder<'a>,
-    /// The function's two arguments are `port` and `entry_number`. `machine` and `window` (the
-    /// address of the registers) are loaded from the port on entry.
-    pub(super) machine: Value,
-    pub(super) window: Value,
+    /// The function's two arguments.
     pub(super) port: Value,
     pub(super) entry_number: Value,
+    /// The addresses of the machine, of its registers and of the heap's array. They are loaded
+    /// again after each call: the array may have moved, and Cranelift keeps on the stack what must
+    /// outlive a call.
+    machine: Variable,
+    window: Variable,
+    heap_start: Variable,
     /// Whether the present block has yet to be ended by a jump.
     pub(super) is_open: bool,
     /// The variable that counts work. Adding `uncounted` to it gives `Machine::executed`.
@@ -66,23 +65,72 @@ impl<'a> Assembler<'a> {
         builder.append_block_params_for_function_params(first);
         builder.switch_to_block(first);
         let (port, entry_number) = (builder.block_params(first)[0], builder.block_params(first)[1]);
-        let [machine, window] = [MACHINE, WINDOW]
-            .map(|offset| builder.ins().load(I64, MemFlagsData::trusted(), port, offset as i32));
-        let work = builder.declare_var(I64);
+        let [machine, window, heap_start, work] = [(); 4].map(|()| builder.declare_var(I64));
         let mut asm = Self {
             builder,
             machine,
             window,
+            heap_start,
             port,
             entry_number,
             is_open: true,
             work,
             uncounted: 0,
         };
-        let executed = asm.load(machine, offset_of!(Machine, executed));
+        asm.load_addresses();
+        let executed = asm.field(offset_of!(Machine, executed));
         asm.builder.def_var(work, executed);
         asm.count_heap_work();
         asm
+    }
+
+    fn load_addresses(&mut self) {
+        let machine = self.load_from_port(offset_of!(Port, machine));
+        let window = self.load_from_port(offset_of!(Port, window));
+        let heap_start = self.load(machine, offset_of!(Machine, heap.words.start));
+        self.builder.def_var(self.machine, machine);
+        self.builder.def_var(self.window, window);
+        self.builder.def_var(self.heap_start, heap_start);
+    }
+
+    pub(super) fn machine(&mut self) -> Value {
+        self.builder.use_var(self.machine)
+    }
+
+    pub(super) fn window(&mut self) -> Value {
+        self.builder.use_var(self.window)
+    }
+
+    pub(super) fn heap_start(&mut self) -> Value {
+        self.builder.use_var(self.heap_start)
+    }
+
+    /// The word at `offset` in the machine.
+    pub(super) fn field(&mut self, offset: usize) -> Value {
+        let machine = self.machine();
+        self.load(machine, offset)
+    }
+
+    pub(super) fn set_field(&mut self, offset: usize, word: impl Into<Operand>) {
+        let machine = self.machine();
+        self.store(machine, offset, word);
+    }
+
+    /// Like `field`, for a `u32`.
+    pub(super) fn half_field(&mut self, offset: usize) -> Value {
+        let machine = self.machine();
+        self.load_half(machine, offset)
+    }
+
+    pub(super) fn set_half_field(&mut self, offset: usize, word: Value) {
+        let machine = self.machine();
+        self.builder.ins().istore32(MemFlagsData::trusted(), word, machine, offset as i32);
+    }
+
+    /// The register at `place`, counted from the first of the outermost routine.
+    pub(super) fn register(&mut self, place: usize) -> Value {
+        let window = self.window();
+        self.load(window, 8 * place)
     }
 
     operators! {
@@ -161,10 +209,6 @@ impl<'a> Assembler<'a> {
         self.builder.ins().store(MemFlagsData::trusted(), word, base, offset as i32);
     }
 
-    pub(super) fn store_half(&mut self, base: Value, offset: usize, word: Value) {
-        self.builder.ins().istore32(MemFlagsData::trusted(), word, base, offset as i32);
-    }
-
     /// Calls a C function that gives a word.
     pub(super) fn call(&mut self, function: Value, arguments: &[Value]) -> Value {
         let mut signature = Signature::new(self.builder.func.signature.call_conv);
@@ -172,6 +216,7 @@ impl<'a> Assembler<'a> {
         signature.returns.push(AbiParam::new(I64));
         let signature = self.builder.import_signature(signature);
         let call = self.builder.ins().call_indirect(signature, function, arguments);
+        self.load_addresses();
         self.builder.inst_results(call)[0]
     }
 
@@ -229,8 +274,8 @@ impl<'a> Assembler<'a> {
     /// Moves the work that Rust code has charged to the heap into the counter. A loop then checks
     /// the budget with one comparison.
     pub(super) fn count_heap_work(&mut self) {
-        let charged = self.load(self.machine, offset_of!(Machine, heap.work));
-        self.store(self.machine, offset_of!(Machine, heap.work), 0);
+        let charged = self.field(offset_of!(Machine, heap.work));
+        self.set_field(offset_of!(Machine, heap.work), 0);
         self.count(charged);
     }
 

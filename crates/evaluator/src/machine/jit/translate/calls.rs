@@ -154,8 +154,8 @@ impl Translator<'_> {
     fn in_place(&mut self, routine: RoutineId, caller: Caller, begin: impl FnOnce(&mut Self)) {
         let (pc, first) = (self.pc, self.call.registers.end);
         self.inlining_left -= self.code.span(routine).len();
-        let fence = self.asm.load_half(self.asm.machine, FENCE);
-        self.asm.store_half(self.asm.machine, self.saved_fence(), fence);
+        let fence = self.asm.half_field(FENCE);
+        self.asm.set_half_field(self.saved_fence(), fence);
         self.inlined
             .push([&self.inlined[self.call.inlined][..], &[(pc as Address, routine)]].concat());
         let callee = OpenCall {
@@ -185,8 +185,8 @@ impl Translator<'_> {
     fn come_back(&mut self, block: Block) -> Value {
         let value = self.asm.begin_with_value(block);
         self.forget();
-        let fence = self.asm.load_half(self.asm.machine, self.saved_fence());
-        self.asm.store_half(self.asm.machine, FENCE, fence);
+        let fence = self.asm.half_field(self.saved_fence());
+        self.asm.set_half_field(FENCE, fence);
         value
     }
 
@@ -200,7 +200,7 @@ impl Translator<'_> {
     }
 
     fn items_at(&mut self, place: usize) -> Value {
-        let object = self.asm.load(self.asm.window, 8 * place);
+        let object = self.asm.register(place);
         let header = self.header(object);
         self.items(header)
     }

@@ -75,7 +75,7 @@ impl Machine {
             pc: 0,
             held: [Held::default(); WINDOW],
             variables: BTreeMap::new(),
-            heap_start: None,
+            bookmarks: BTreeMap::new(),
             long_path: None,
             ways: Vec::new(),
         };

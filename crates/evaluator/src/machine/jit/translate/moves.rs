@@ -21,7 +21,7 @@ impl Translator<'_> {
     /// Emits the fast path of `op`. Returns `false` if this module does not handle `op`.
     pub(super) fn on_moves(&mut self, op: Op) -> bool {
         if op.is_move() {
-            let work = self.asm.load(self.asm.machine, offset_of!(Machine, move_work));
+            let work = self.asm.field(offset_of!(Machine, move_work));
             self.asm.count(work);
         }
         match op {
@@ -137,7 +137,7 @@ impl Translator<'_> {
     /// Hands over the move to `key`, which is that of a number or of a tuple of `len` numbers.
     fn hand_over(&mut self, key: Value, len: Option<usize>) {
         let (miss, after) = (self.asm.block(), self.asm.block());
-        self.asm.store(self.asm.machine, offset_of!(Machine, jit.last_key), key);
+        self.asm.set_field(offset_of!(Machine, jit.last_key), key);
         match self.coded.filter(|_| len.is_none_or(|len| len <= BoxShape::RUNS)) {
             Some(coded) => {
                 let (gain, code) = (self.gain(coded, miss), self.code_of(key, len, coded, miss));
@@ -150,8 +150,9 @@ impl Translator<'_> {
         self.asm.begin(miss, self.asm.uncounted);
         let function = self.asm.load_from_port(offset_of!(Port, take_key));
         let outlet = self.asm.load_from_port(OUTLET);
-        let key = self.asm.load(self.asm.machine, offset_of!(Machine, jit.last_key));
+        let key = self.asm.field(offset_of!(Machine, jit.last_key));
         let status = self.asm.call(function, &[outlet, key]);
+        self.drop_bookmarks();
         self.leave_with(status);
         self.asm.jump(after);
         self.asm.begin(after, self.asm.uncounted);

@@ -81,8 +81,10 @@ impl Translator<'_> {
             }
             Op::BranchK(a, test, word, to) if PyValue(word.into()).is_letter() => {
                 let a = self.get(a);
-                let is_other = self.is_no_letter(a);
-                self.give_up_if(is_other);
+                if !test.is_of_equality() {
+                    let is_other = self.is_no_letter(a);
+                    self.give_up_if(is_other);
+                }
                 self.branch_on(test, a, i64::from(word), to);
             }
 

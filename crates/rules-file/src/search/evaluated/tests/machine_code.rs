@@ -38,7 +38,12 @@ fn case(numbers: impl IntoIterator<Item = i128>) -> Case {
 }
 
 /// Python expressions that the next test evaluates for every pair `a, b` of its `edges`.
-const EXPRESSIONS: [&str; 33] = [
+const EXPRESSIONS: [&str; 38] = [
+    "str(a), str(10 ** (b % 19)), str(10 ** (b % 19) - 1), str(2 ** 32 - 1 - a % 3), str(2 ** 32 + b % 2)",
+    "[str(a % 2 ** 32 * x % 2 ** 32) + 'x' for x in range(b % 70)], {str(a): 1, str(b): 2}[str(a)]",
+    "[x == 'a' for x in (a, 'a', 'ab', 'ba'[1:], str(b), ('a',), None) if x != '7' if x != 'b']",
+    "[(x, [x] * (b % 3)) for x in range(a % 70) if x % 5], [x for y in (3, a % 9, 12) for x in range(y)]",
+    "list(down(a % 5)), shrunk(a % 12, b % 4), [x + y for x, y in zip('abcdefghijk', 'lmnopqrstuv'[:a % 12])]",
     "max([a, b, 3]), min((b, a)), max({a % 9, 4}), min([x for x in str(abs(b))]), max([1, 2][:a])",
     "[int(c) for c in str(abs(a))], [[], [b]][a % 2] + [x for x in range(b % 4) for _ in 'xy']",
     "put((3, 4, 5), a, b), put([0] * (b % 11 + 1), 0, a), list(range(9))[:a % 10]",
@@ -106,6 +111,9 @@ fn arithmetic_at_the_edges_of_a_word_is_cpythons() {
              if mask >> i & 1: continue\n  mask, count = mask ^ 4 << i % 9, count + i\n \
              for j in range(n + 1):\n  bit = mask >> j & 1\n  if bit: count += 1\n \
              return mask, count, i, bit\n\
+             def down(n):\n while n:\n  yield n\n  n -= 1\n\
+             def shrunk(n, k):\n q, seen = list(range(n)), []\n for x in q:\n  \
+             seen.append(x)\n  if x % 4 == k: q.pop()\n  elif x < 3: q += [x + 5] * 9\n return seen\n\
              def first(a, b, c):\n out = []\n for x in range(a, b, c):\n  out.append(x)\n  \
              if len(out) == 3: break\n return out\n\
              def moves(p):\n a, b = p\n yield {expression}\n"
