@@ -240,12 +240,14 @@ fn search<G: Goal, M: Moves>(
         unfit: None,
     };
     loop {
-        if trial.line.closes_cycle(at.key, trial.turn) {
-            return Ok(Err(Unfit::Cycle));
-        }
-        if trial.line.is_full() {
-            trial.line.postpone(moves);
-            trial.goal.abandon();
+        if trial.line.is_due() {
+            if trial.line.closes_cycle(at.key, trial.turn) {
+                return Ok(Err(Unfit::Cycle));
+            }
+            if trial.line.is_full() {
+                trial.line.postpone(moves);
+                trial.goal.abandon();
+            }
         }
         moves.open(&at, trial.turn)?;
         trial.line.heap_bytes += moves.heap_bytes(&at.position);

@@ -32,41 +32,38 @@ pub(super) struct Line<P, Tally> {
     /// Some of the positions dropped from a full stack, each with its depth. The last is solved
     /// first.
     postponed: Vec<(Keyed<P>, Turn, usize)>,
-    /// The positions at the depths 0, 1, 3, 7 and so on, which `closes_cycle` compares against.
-    checkpoints: Vec<(Key, Turn)>,
+    /// The number of frames at which the search must next call `closes_cycle`.
+    next_look: usize,
     /// The heap memory owned by the open positions, the postponed ones and the one being solved.
     pub(super) heap_bytes: usize,
 }
 
 impl<P, Tally> Default for Line<P, Tally> {
     fn default() -> Self {
-        Self {
-            frames: Vec::new(),
-            given_up: 0,
-            postponed: Vec::new(),
-            checkpoints: Vec::new(),
-            heap_bytes: 0,
-        }
+        Self { frames: Vec::new(), given_up: 0, postponed: Vec::new(), next_look: 4, heap_bytes: 0 }
     }
 }
 
 impl<P, Tally> Line<P, Tally> {
-    /// Whether the position that is about to be opened shows a cycle.
-    ///
-    /// A search that enters a cycle goes round it for ever. So it is enough to compare each new
-    /// position with one saved position, the last one at a depth 2^k - 1 (Brent's method). The
-    /// table then need not mark the positions that are on the stack.
+    /// Whether the stack has grown so much that `closes_cycle` and `is_full` must be asked.
     #[inline(always)]
+    pub(super) fn is_due(&self) -> bool {
+        self.frames.len() == self.next_look
+    }
+
+    /// Whether the line is seen to repeat, if it goes on to `key`.
+    ///
+    /// A search that enters a cycle goes round it for ever. So it is enough to look each time that
+    /// the stack has doubled or is full, and the table need not mark the positions on the stack.
+    /// For a cycle longer than the stack, the frames are held against one postponed position, which
+    /// is replaced each time that the postponed ones double (Brent's method).
+    #[cold]
     pub(super) fn closes_cycle(&mut self, key: Key, turn: Turn) -> bool {
-        let depth = self.given_up + self.frames.len();
-        if depth.checked_ilog2().is_some_and(|log| self.checkpoints[log as usize] == (key, turn)) {
-            return true;
-        }
-        if depth & (depth + 1) == 0 {
-            self.checkpoints.truncate((depth + 1).ilog2() as usize);
-            self.checkpoints.push((key, turn));
-        }
-        false
+        self.next_look = DEEPEST.min(2 * self.next_look);
+        let is_open = |key, turn| self.frames.iter().any(|it| (it.at.key, it.turn) == (key, turn));
+        let earlier =
+            self.postponed.len().checked_ilog2().map(|log| &self.postponed[(1 << log) - 1]);
+        is_open(key, turn) || earlier.is_some_and(|(at, turn, _)| is_open(at.key, *turn))
     }
 
     #[inline(always)]

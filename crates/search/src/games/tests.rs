@@ -51,7 +51,7 @@ fn every_cycle_is_noticed_however_long_the_line() {
     for (lead_in, length) in (0..20).flat_map(|lead_in| (1..20).map(move |n| (lead_in, n))) {
         let next = (1..lead_in + length).chain([lead_in]);
         let game = Toy { exits: next.map(|n| vec![To(n)]).collect(), ..Toy::default() };
-        let meter = &mut steps(3 * (lead_in + length));
+        let meter = &mut steps(3 * (lead_in + length) + 4);
         assert_eq!(Solve::default().lead(&game, &0, meter), Err(SearchError::Cycle));
     }
 }
