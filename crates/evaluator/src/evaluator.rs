@@ -13,7 +13,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use self::entries::{Entries, EntryPoint};
-pub use self::questions::{BestMove, ListedPosition};
+pub use self::questions::{BestMove, BestMoves, ListedPosition};
 use crate::code::Op;
 use crate::compile::flow;
 use crate::halt::Halt;

@@ -26,7 +26,7 @@ mod runtime;
 mod search;
 mod stop;
 
-pub use evaluator::{BestMove, Evaluator, ListedPosition, Root, Rules};
+pub use evaluator::{BestMove, BestMoves, Evaluator, ListedPosition, Root, Rules};
 pub use halt::{Halt, Obstacle, Place, Reach};
 pub use listed::{Became, ListedMove, Listing, WordedListing};
 pub use machine::MachineCode;

@@ -27,7 +27,15 @@ pub struct ListedPosition {
     pub parts: Vec<usize>,
 }
 
-/// One of the best moves of a [`ListedPosition`].
+/// Best moves of a [`ListedPosition`].
+pub struct BestMoves {
+    /// The moves, in the order in which the rules list them.
+    pub moves: Vec<BestMove>,
+    /// Whether every move was rated, so that no best one is missing.
+    pub is_complete: bool,
+}
+
+/// One of [`BestMoves`].
 pub struct BestMove {
     /// The part that it moves in, as an index into `distinct`.
     pub kind: usize,
@@ -224,16 +232,19 @@ impl Evaluator {
         Ok(ending)
     }
 
-    /// The first best move of a position, and any others that are known to be as good without more
-    /// search. `None` if the position has at most `fewest` moves, if a part of it is over, or if
-    /// CPython might list the moves in another order.
+    /// The first best move of a position, and any others that `spare_steps` show to be as good. A
+    /// lost position needs no others, so it spends none of those steps.
+    ///
+    /// `None` if the position has at most `fewest` moves, if a part of it is over, or if CPython
+    /// might list the moves in another order.
     pub fn best_moves(
         &mut self,
         position: &ListedPosition,
         turn: Turn,
         fewest: usize,
+        spare_steps: &mut u64,
         meter: &mut Meter,
-    ) -> Result<Option<Vec<BestMove>>, Halt> {
+    ) -> Result<Option<BestMoves>, Halt> {
         self.guarded(meter, |this, meter| {
             this.table_index()?;
             let (parts, firsts) = this.keyed_parts(position)?;
@@ -250,9 +261,13 @@ impl Evaluator {
             if offers.len() <= fewest || this.machine.heap.has_shuffled {
                 return Ok(None);
             }
+            let is_score = this.rules.play == Play::Score;
             let ratings = this.with_table(|table, game| {
-                table.rate(game, (&parts, turn), &offers, Some(&mut 0), meter)
+                let is_lost = !is_score && table.value(game, &parts, turn, meter)?.value < 0;
+                let spare_steps = if is_lost { &mut 0 } else { &mut *spare_steps };
+                table.rate(game, (&parts, turn), &offers, Some(spare_steps), meter)
             })?;
+            let is_complete = ratings.iter().all(Option::is_some);
             let best_value = ratings.iter().flatten().map(|rating| rating.value).max();
             let mut best = Vec::new();
             for (((index, edge), words), rating) in offers.into_iter().zip(words).zip(ratings) {
@@ -261,7 +276,7 @@ impl Evaluator {
                     best.push(BestMove { kind: position.parts[index], listed, words, rating });
                 }
             }
-            Ok(Some(best))
+            Ok(Some(BestMoves { moves: best, is_complete }))
         })
     }
 }

@@ -2,7 +2,7 @@
 //! process to solve positions. This module answers those questions until the final reply comes.
 
 use boyi_engine::Failure;
-use boyi_evaluator::{BestMove, ListedPosition, Obstacle, Reach, Root};
+use boyi_evaluator::{BestMove, BestMoves, ListedPosition, Obstacle, Reach, Root};
 use boyi_game::Turn;
 use boyi_search::{Rating, SearchError};
 use boyi_syntax::tree::Constant;
@@ -31,7 +31,8 @@ enum Interim<T, Q> {
     /// Asks the evaluator to rate the moves of a position, for the given turn.
     EvaluateMoves(ListedPosition, u8),
     /// Asks the evaluator for the best moves of a position whose moves the worker has not listed.
-    BestMoves(ListedPosition, u8),
+    /// The flag says that a line of play starts there.
+    BestMoves(ListedPosition, u8, bool),
     /// Why a position cannot be sent to the evaluator.
     Uncovered(String),
     /// Asks the Rust solvers for a position's value, on the graph of moves that the worker lists.
@@ -48,15 +49,17 @@ enum ParentsAnswer<A> {
     Value(Option<i128>),
     /// The rating of each move, or `None` for a move that was skipped as too costly to solve.
     Rate(Option<Vec<Option<SentRating>>>),
-    /// For each best move: the index of its part among the distinct parts, the move as Python code,
-    /// and its rating.
-    BestMoves(Option<Vec<(usize, String, SentRating)>>),
+    /// The best moves, and whether they are all.
+    BestMoves(Option<(Vec<SentMove>, bool)>),
     Aside(A),
     Nothing,
 }
 
 /// A move's value, the length of best play with it, and whether it ends the game.
 type SentRating = (i128, Option<u32>, bool);
+
+/// The index of a move's part among the distinct parts, the move as Python code, and its rating.
+type SentMove = (usize, String, SentRating);
 
 fn sent(rating: Rating) -> SentRating {
     (rating.value, rating.length, rating.ends_game)
@@ -67,13 +70,15 @@ impl<A> ParentsAnswer<A> {
         Self::Rate(ratings.map(|ratings| ratings.into_iter().map(|x| x.map(sent)).collect()))
     }
 
-    fn of_best_moves(moves: Option<Vec<BestMove>>) -> Self {
+    fn of_best_moves(best: Option<BestMoves>) -> Self {
         let written = |BestMove { kind, listed, words, rating }| {
             let text = listed.text(false);
             let worded = words.map(|words| format!("Move({words}, {text})"));
             (kind, worded.unwrap_or(text), sent(rating))
         };
-        Self::BestMoves(moves.map(|moves| moves.into_iter().map(written).collect()))
+        Self::BestMoves(
+            best.map(|best| (best.moves.into_iter().map(written).collect(), best.is_complete)),
+        )
     }
 }
 
@@ -114,8 +119,8 @@ impl Work<'_> {
                 Interim::EvaluateMoves(position, turn) => {
                     self.evaluate_moves(&position, work::turn(turn)).map(ParentsAnswer::of_ratings)
                 }
-                Interim::BestMoves(position, turn) => self
-                    .evaluate_best_moves(&position, work::turn(turn))
+                Interim::BestMoves(position, turn, is_start) => self
+                    .evaluate_best_moves(&position, work::turn(turn), is_start)
                     .map(ParentsAnswer::of_best_moves),
                 Interim::Uncovered(what) => {
                     self.native.decline(Obstacle { what, place: None, reach: Reach::Case });

@@ -1,7 +1,7 @@
 //! The questions that go to the evaluator. Each gives `None` where CPython must answer instead.
 
 use boyi_engine::Failure;
-use boyi_evaluator::{BestMove, Evaluator, Halt, ListedPosition, Listing, Root};
+use boyi_evaluator::{BestMoves, Evaluator, Halt, ListedPosition, Listing, Root};
 use boyi_game::Turn;
 use boyi_search::{Meter, Nimber, Rating, Valuation};
 use boyi_syntax::tree::Constant;
@@ -10,9 +10,10 @@ use super::audit::{self, Relist, Relisted};
 use super::native::failure_at;
 use super::work::Work;
 
-/// A report explains an answer by a line of best play. After its first move, CPython lists the moves
-/// of a position only if there are at most this many. Otherwise the evaluator picks the best.
+/// A report explains an answer by a line of best play. CPython lists the moves of a position in it
+/// only if there are at most this many. Otherwise the evaluator picks the best.
 const MOST_RELISTED: usize = 100;
+const MOST_RELISTED_AT_START: usize = 2000;
 
 type Answered<T> = Result<Option<T>, Failure>;
 
@@ -219,15 +220,23 @@ impl Work<'_> {
         ratings
     }
 
-    /// The best moves of a position that has too many for CPython to list quickly.
+    /// The best moves of a position that has too many for CPython to list quickly. Only at the start
+    /// of a line are more sought than the first.
     pub(super) fn evaluate_best_moves(
         &mut self,
         position: &ListedPosition,
         turn: Turn,
-    ) -> Answered<Vec<BestMove>> {
+        is_start: bool,
+    ) -> Answered<BestMoves> {
+        let (fewest, given) = match self.spare_steps {
+            Some(steps) if is_start => (MOST_RELISTED_AT_START, steps),
+            _ => (MOST_RELISTED, 0),
+        };
+        let mut left = given;
         let best = self.evaluate_audited(false, |evaluator, meter| {
-            evaluator.best_moves(position, turn, MOST_RELISTED, meter)
+            evaluator.best_moves(position, turn, fewest, &mut left, meter)
         });
+        self.spare_steps = self.spare_steps.map(|steps| steps - (given - left));
         best.map(Option::flatten)
     }
 

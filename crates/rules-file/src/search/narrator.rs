@@ -34,8 +34,10 @@ impl Request for StartOfLine {
 struct MovesOf<'a> {
     nodes: &'a [Node],
     turn: u8,
-    /// Whether a best move is all that is needed.
+    /// Whether the moves that are not best may be left out.
     only_best: bool,
+    /// Whether the line of play starts here, so that all the best moves are wanted.
+    is_start: bool,
 }
 
 impl Request for MovesOf<'_> {
@@ -208,8 +210,8 @@ impl Guide for Narrator<'_, '_> {
         last: Option<&Self::Move>,
     ) -> Result<Options<Self>, Failure> {
         let parts: SumNodes = at.parts().collect();
-        let only_best = last.is_some() && self.work.spare_steps.is_some();
-        let request = MovesOf { nodes: &parts, turn: at.turn as u8, only_best };
+        let (only_best, is_start) = (self.work.spare_steps.is_some(), last.is_none());
+        let request = MovesOf { nodes: &parts, turn: at.turn as u8, only_best, is_start };
         let reply = self.work.search_for(&request)?;
         self.is_over = reply.is_none();
         let Some((kinds, lists, is_complete)) = reply else { return Ok((Vec::new(), true)) };
@@ -224,7 +226,7 @@ impl Guide for Narrator<'_, '_> {
         {
             lists.iter_mut().for_each(|list| list.retain(|(choice, _)| choice.value == best));
             let is_score = self.work.file.declaration.play() == Play::Score;
-            needs_equal_parts = best == 0 || (last.is_none() && (best > 0 || is_score));
+            needs_equal_parts = best == 0 || (is_start && (best > 0 || is_score));
         }
         let mut options = Vec::new();
         for (part, kind) in kinds.into_iter().enumerate() {

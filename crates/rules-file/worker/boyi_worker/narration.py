@@ -46,10 +46,12 @@ def _choice(rated: Rated) -> dict[str, Any]:
 
 
 @search_request
-def options(_: Worker, search: Search, nodes: list[int], turn: int, only_best: bool) -> Any:
+def options(
+    _: Worker, search: Search, nodes: list[int], turn: int, only_best: bool, is_start: bool
+) -> Any:
     """The moves of a position, as `Search.ratings` gives them."""
     frozen = tuple(map(_positions.__getitem__, nodes))
-    ratings = search.ratings(frozen, nodes, turn, only_best)
+    ratings = search.ratings(frozen, nodes, turn, only_best, is_start)
     if ratings is None:
         return None
     kinds, lists, is_complete = ratings

@@ -88,19 +88,24 @@ class Search:
     def rated_moves(self, position: Any, turn: int = 0, least: int | None = None) -> list[Rated]:
         """The moves of `position` that are worth `least` or more, part by part in their order."""
         parts = tuple(flat_parts(position))
-        ratings = self.ratings(parts, list(map(key_of, parts)), turn, only_best=False)
+        ratings = self.ratings(parts, list(map(key_of, parts)), turn)
         kinds, lists, _ = ratings or ([], [], True)
         if least is not None:
             lists = [[rated for rated in moves if rated.value >= least] for moves in lists]
         return [Rated(part, *row[1:]) for part, kind in enumerate(kinds) for row in lists[kind]]
 
     def ratings(
-        self, parts: tuple[Any, ...], keys: list[Any], turn: int, only_best: bool
+        self,
+        parts: tuple[Any, ...],
+        keys: list[Any],
+        turn: int,
+        only_best: bool = False,
+        is_start: bool = False,
     ) -> Ratings | None:
         """Rates every move in the sum of `parts`, or returns `None` if the game is over.
 
         `keys` has a key for each part, equal for equal parts. With `only_best`, moves that are not
-        best may be left out.
+        best may be left out. So may all best moves but one, unless `is_start`.
         """
         numbers = {key: kind for kind, key in enumerate(dict.fromkeys(keys))}
         kinds = list(map(numbers.__getitem__, keys))
@@ -108,7 +113,7 @@ class Search:
         for kind in range(1, len(numbers)):
             firsts[kind] = kinds.index(kind, firsts[kind - 1])
         distinct = [parts[part] for part in firsts]
-        if only_best and (best := self._best_moves(distinct, kinds, turn)):
+        if only_best and (best := self._best_moves(distinct, kinds, firsts, turn, is_start)):
             return best
         results = [listings.moves_of(self.worker, part, turn) for part in distinct]
         lists = [moves for moves in results if not isinstance(moves, _Ending)]
@@ -135,20 +140,25 @@ class Search:
         ]
         return Ratings(kinds, rated, all(worths))
 
-    def _best_moves(self, distinct: list[Any], kinds: list[int], turn: int) -> Ratings | None:
+    def _best_moves(
+        self, distinct: list[Any], kinds: list[int], firsts: list[int], turn: int, is_start: bool
+    ) -> Ratings | None:
         """Asks the evaluator for just the best moves, so that Python need not list a great many.
         `None` if the moves are few, or the evaluator cannot do it."""
         try:
             position: Any = listings.parts_as_data(distinct), [], kinds
         except Unsupported:
             return None
-        best = self.worker.ask({"best_moves": (position, turn)}) if self.is_native else None
-        if best is None:
+        question = {"best_moves": (position, turn, is_start)}
+        answer = self.worker.ask(question) if self.is_native else None
+        if answer is None:
             return None
+        best, is_complete = answer
         lists: list[list[Rated]] = [[] for _ in distinct]
-        for kind, text, worth in best:
-            lists[kind].append(Rated(kinds.index(kind), listed(literal(text)), *worth))
-        return Ratings(kinds, lists, is_complete=False)
+        moves = literal(f"[{','.join(text for _, text, _ in best)}]")
+        for (kind, _, worth), move in zip(best, moves):
+            lists[kind].append(Rated(firsts[kind], listed(move), *worth))
+        return Ratings(kinds, lists, is_complete)
 
     def _evaluated(self, question: Callable[[], Any]) -> Any:
         """The evaluator's answer, or `None` if it has none."""
