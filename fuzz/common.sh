@@ -3,6 +3,11 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+# libFuzzer would spend up to a fifth of its time on shortening the inputs of its corpus. That finds
+# no mistake sooner, and boyi shrinks a failing case by itself.
+# shellcheck disable=SC2034  # The scripts that source this file use it.
+tuning=(-reduce_inputs=0)
+
 # Prints the targets that an argument stands for: all of them, or one, named like its game or not.
 targets() {
     if [[ $1 == all ]]; then

@@ -21,8 +21,9 @@ for subject in snapshots/*/mistake-*.snap $(<fuzz/needles.txt); do
     counts=() slowest=0
     for seed in $(seq "$1"); do
         SECONDS=0
-        BOYI_MISTAKE=$mistake RUST_BACKTRACE=0 libfuzzer "${game//-/_}" -seed="$seed" -max_total_time=30 \
-            -print_final_stats=1 -print_funcs=0 -artifact_prefix="$scratch/" 2>"$scratch/log" || true
+        BOYI_MISTAKE=$mistake RUST_BACKTRACE=0 libfuzzer "${game//-/_}" "${tuning[@]}" -seed="$seed" \
+            -max_total_time=30 -print_final_stats=1 -print_funcs=0 -artifact_prefix="$scratch/" \
+            2>"$scratch/log" || true
         if ! grep -q 'rules disagree' "$scratch/log" || grep -q 'formula panicked' "$scratch/log"; then
             echo "$game $mistake was not refuted with seed $seed:" >&2
             tail "$scratch/log" >&2

@@ -14,7 +14,7 @@ for target in $chosen; do
     mkdir -p "fuzz/corpus/$target" "fuzz/seeds/$target"
     echo "== $target, for $2 s"
     cargo fuzz run -s none "${@:3}" "$target" "fuzz/corpus/$target" "fuzz/seeds/$target" -- \
-        -max_total_time="$2" -timeout=60 -verbosity=0 -print_funcs=0 -print_final_stats=1 || {
+        "${tuning[@]}" -max_total_time="$2" -timeout=60 -verbosity=0 -print_funcs=0 -print_final_stats=1 || {
         echo "To keep the crash of a game's target: just regress $target CRASH NAME 'what went wrong'" >&2
         exit 1
     }

@@ -2,4 +2,10 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| boyi_catalog::fuzz::game("bash", bytes));
+use std::sync::LazyLock;
+
+use boyi_catalog::{Entry, fuzz};
+
+static GAME: LazyLock<Entry> = LazyLock::new(boyi_catalog::bash::entry);
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzz::game(&GAME, bytes));

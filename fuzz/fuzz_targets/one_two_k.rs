@@ -2,4 +2,10 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| boyi_catalog::fuzz::game("one-two-k", bytes));
+use std::sync::LazyLock;
+
+use boyi_catalog::{Entry, fuzz};
+
+static GAME: LazyLock<Entry> = LazyLock::new(boyi_catalog::one_two_k::entry);
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzz::game(&GAME, bytes));

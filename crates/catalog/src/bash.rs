@@ -9,7 +9,8 @@ use boyi_rules::bash::Bash;
 use crate::Entry;
 use crate::common::{hard_number, in_period, nudge, number};
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "HDU 1846",
         rules: "Take 1 to m from a pile of n.",

@@ -8,7 +8,8 @@ use boyi_rules::calendar::{Advance, Calendar, Date, GOAL};
 
 use crate::Entry;
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "POJ 1082, HDU 1079",
         rules: "Move a date to the next day, or to the same day of the next month. Reaching 2001-11-04 wins.",

@@ -10,7 +10,8 @@ use boyi_search::{GameSolver, Meter, SearchError, Solver, Sweep};
 use crate::Entry;
 use crate::common::{abridged, for_length, hard_number, nudge};
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "Codeforces 1191E, 1190C",
         rules: "Set k adjacent cards all to 0 or all to 1. Whoever leaves the row uniform wins; endless play draws.",

@@ -11,7 +11,8 @@ use boyi_search::Grundy;
 use crate::Entry;
 use crate::common::{BILLION, abridged, hard_number, in_period, nudge, number};
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "Beijing Institute of Technology monthly contest; ICPC Nanjing 2018 A",
         rules: "Take 1 to k adjacent cards from a row of n. Gaps do not close.",

@@ -9,7 +9,8 @@ use boyi_rules::fibonacci::{Fibonacci, Pile};
 use crate::Entry;
 use crate::common::{hard_number, nudge, number};
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "HDU 2516",
         rules: "First take any number but not all; after that, at most twice what was last taken.",

@@ -9,6 +9,8 @@ use boyi_heaps::Rule;
 use boyi_rules::Piles;
 use boyi_search::{Budget, GameSolver, Nimber};
 
+use crate::Entry;
+
 /// If this environment variable names a known mistake, a game's fuzz target tests that mistake in
 /// place of the right formula.
 const MISTAKE_VARIABLE: &str = "BOYI_MISTAKE";
@@ -19,16 +21,21 @@ const GENERIC_HEAPS: u64 = 40;
 pub fn tester(game: &str, mistake: Option<&str>) -> Result<CaseTester<'static>, Failure> {
     let game =
         crate::find(game).ok_or_else(|| Failure::Broken(format!("there is no game {game}")))?;
+    tester_of(game, mistake)
+}
+
+fn tester_of(game: &'static Entry, mistake: Option<&str>) -> Result<CaseTester<'static>, Failure> {
     let unknown = |name| Failure::Broken(format!("{} has no mistake {name}", game.name()));
     Ok(game
         .tester(mistake.map(|name| game.mistake(name).ok_or_else(|| unknown(name))).transpose()?))
 }
 
-/// The body of the fuzz target for the catalog game `name`.
-pub fn game(name: &str, bytes: &[u8]) {
-    fuzz_with(name, bytes, || {
+/// The body of a game's fuzz target. It takes the game and not its name, so that the target links
+/// no other game: after each input, libFuzzer reads a counter for every branch that is linked.
+pub fn game(game: &'static Entry, bytes: &[u8]) {
+    fuzz_with(game.name(), bytes, || {
         let mistake = std::env::var(MISTAKE_VARIABLE).ok().filter(|name| !name.is_empty());
-        tester(name, mistake.as_deref()).unwrap_or_else(|why| panic!("{why}"))
+        tester_of(game, mistake.as_deref()).unwrap_or_else(|why| panic!("{why}"))
     });
 }
 

@@ -1,17 +1,17 @@
 //! The games that come with `boyi`, and the bodies of its fuzz targets.
 
-mod bash;
-mod calendar;
+pub mod bash;
+pub mod calendar;
 mod common;
-mod duel;
-mod ervin_joker;
-mod fibonacci;
+pub mod duel;
+pub mod ervin_joker;
+pub mod fibonacci;
 pub mod fuzz;
-mod misere_nim;
-mod nim;
-mod one_two_k;
-mod stone_game;
-mod wythoff;
+pub mod misere_nim;
+pub mod nim;
+pub mod one_two_k;
+pub mod stone_game;
+pub mod wythoff;
 
 use std::ops::Deref;
 use std::sync::LazyLock;

@@ -10,7 +10,8 @@ use crate::Entry;
 use crate::common::{for_length, pile_case, pile_lines, piles, show_piles};
 use crate::nim::{any_move, balanced_piles, case_of, describe, take, xor};
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "HDU 1907, POJ 3480",
         rules: "Nim, but whoever takes the last stone loses.",

@@ -12,7 +12,8 @@ use crate::common::{
     BILLION, arrange, for_length, hard_number, pile_case, pile_lines, piles, show_piles,
 };
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "CSES 1730",
         rules: "Take any number from one pile.",

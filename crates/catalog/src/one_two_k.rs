@@ -9,7 +9,8 @@ use boyi_rules::one_two_k::OneTwoK;
 use crate::Entry;
 use crate::common::{BILLION, hard_number, in_period, nudge, number};
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "Codeforces 1194D",
         rules: "Move a chip from cell n left by 1, 2 or k, never below 0.",

@@ -12,7 +12,8 @@ use crate::common::{
     BILLION, arrange, for_length, hard_number, pile_case, pile_lines, piles, show_piles,
 };
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "Codeforces 1191D, 1190B",
         rules: "Take one stone from a pile. Whoever cannot, or leaves two equal piles, loses.",

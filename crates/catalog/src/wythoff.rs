@@ -10,7 +10,8 @@ use crate::Entry;
 use crate::common::{BILLION, hard_number, nudge, number};
 use crate::fibonacci::golden_term;
 
-pub(crate) fn entry() -> Entry {
+/// The game, as the catalog lists it.
+pub fn entry() -> Entry {
     Entry {
         source: "POJ 1067, HDU 1527",
         rules: "Take any number from one of two piles, or the same number from both.",

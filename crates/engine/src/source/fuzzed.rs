@@ -18,6 +18,8 @@ use crate::tuning::{FUZZED_LENGTH, LONG_ODDS};
 const SCANNED_BYTES: usize = 48;
 /// A smaller number fits in one byte, which a fuzzer finds without help.
 const LEAST_SOUGHT: u64 = 256;
+/// A case with more values is too slow to be run again for each number.
+const MOST_VARIED: usize = 1000;
 /// The hash table of the numbers lately tried has 2 to the power of this many places.
 const TRIED_BITS: u32 = 16;
 
@@ -56,6 +58,9 @@ impl Numbers {
         case: &Case,
         bytes: &[u8],
     ) -> Vec<Case> {
+        if case.value_count() > MOST_VARIED {
+            return Vec::new();
+        }
         self.0.resize(1 << TRIED_BITS, 0);
         let sought = LEAST_SOUGHT..=u64::try_from(limit).unwrap_or(u64::MAX);
         let (mut window, mut variants) = (0, Vec::new());

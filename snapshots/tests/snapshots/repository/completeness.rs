@@ -20,7 +20,7 @@ fn fuzz_targets() -> Vec<(String, String)> {
 
 fn lacking(game: &Entry, targets: &[(String, String)]) -> Vec<String> {
     let (name, target) = (game.name(), game.name().replace('-', "_"));
-    let call = format!("fuzz::game(\"{name}\"");
+    let call = format!("boyi_catalog::{target}::entry");
     let has_target = targets.iter().any(|(own, source)| *own == target && source.contains(&call));
     let trust = fs::read_to_string(root().join("docs/trust.md")).unwrap();
     let mut needs = vec![
