@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use crate::budget::move_cost;
 use crate::numbering::{FIRST_GIVEN, Numbering};
 use crate::{
-    AutoSolver, BestPlay, Convention, Keyed, Meter, Moves, Nimber, Perks, Progress, SearchError,
-    Sink, Solver,
+    AutoSolver, BestPlay, Convention, Key, Keyed, Meter, Moves, Nimber, Perks, Progress,
+    SearchError, Sink, Solver,
 };
 
 /// A game as [`Moves`]. If it is played `BY_PARTS`, each position is split into its
@@ -22,14 +22,18 @@ struct Played<'a, G: Game, const BY_PARTS: bool> {
 type Points<G> = fn(&G, &<G as Game>::Position, &<G as Game>::Move) -> i128;
 
 impl<G: Game, const BY_PARTS: bool> Played<'_, G, BY_PARTS> {
+    /// Normalises `position`, and gives its key.
     #[inline(always)]
-    fn keyed(&mut self, mut position: G::Position) -> Keyed<G::Position> {
-        self.game.normalise(&mut position);
-        let key = match self.game.number(&position) {
+    fn key(&mut self, position: &mut G::Position) -> Key {
+        self.game.normalise(position);
+        match self.game.number(position) {
             Some(number @ ..FIRST_GIVEN) => number,
-            _ => self.numbering.key(&position, self.game.heap_bytes(&position)),
-        };
-        Keyed { key, position }
+            _ => self.numbering.key(position, self.game.heap_bytes(position)),
+        }
+    }
+
+    fn keyed(&mut self, mut position: G::Position) -> Keyed<G::Position> {
+        Keyed { key: self.key(&mut position), position }
     }
 
     fn parts(&mut self, position: &G::Position) -> SmallVec<[Keyed<G::Position>; 2]> {
@@ -60,7 +64,14 @@ impl<G: Game, const BY_PARTS: bool> Moves for Played<'_, G, BY_PARTS> {
         let cost = move_cost(game.heap_bytes(position));
         for choice in game.moves(position).skip(*tried as usize) {
             meter.spend(cost, || sink.bytes() + self.numbering.bytes())?;
-            let Some(step) = game.play(position, &choice) else {
+            // Find the key before the next position is moved: to copy what has just been changed
+            // makes the processor wait.
+            let mut step = game.play(position, &choice);
+            let key = match &mut step {
+                Some(Step::To(next)) if !BY_PARTS => self.key(next),
+                _ => 0,
+            };
+            let Some(step) = step else {
                 *tried += 1;
                 continue;
             };
@@ -68,7 +79,7 @@ impl<G: Game, const BY_PARTS: bool> Moves for Played<'_, G, BY_PARTS> {
             let perks = Perks { gain, again: false };
             let flow = match step {
                 Step::To(next) if BY_PARTS => sink.split(&self.parts(&next), perks),
-                Step::To(next) => sink.to(self.keyed(next), perks),
+                Step::To(position) => sink.to(Keyed { key, position }, perks),
                 Step::End(_) if self.points.is_some() => sink.end(Ending::Draw, gain),
                 Step::End(outcome) => sink.end(outcome.into(), gain),
             };

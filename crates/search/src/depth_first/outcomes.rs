@@ -30,12 +30,8 @@ pub(crate) struct Outcomes {
 
 #[inline(always)]
 fn of_code(code: u64) -> Option<Outcome> {
-    match code {
-        0 => None,
-        LOSS => Some(Outcome::Loss),
-        WIN => Some(Outcome::Win),
-        _ => Some(Outcome::Draw),
-    }
+    // A `match` on the code would become a jump table, which the processor predicts worse.
+    (code != 0).then(|| Outcome::of_worth(i128::from(code) - 2))
 }
 
 /// How many of the first `moves` lead to a win for the opponent.
