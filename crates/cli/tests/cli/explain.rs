@@ -80,3 +80,21 @@ fn the_winning_moves_of_equal_parts_are_all_counted() {
     let text = boyi.feed("explain nim.py", format!("1003\n{}2 2\n", "5 ".repeat(1001))).exits(0);
     assert!(text.contains("turn part 10 from 5 into 0") && text.contains("and 991 more"), "{text}");
 }
+
+#[test]
+fn a_start_with_thousands_of_moves_is_explained_as_python_would() {
+    let head = "from boyi import *\nline(n=Int(0, 5000))\ndef start(n): return n\n";
+    let wins = "output = 'A', 'B'\n\
+        def moves(p): return range(p - 1, -1, -1) if p > 2500 else [p - 1] * (p % 4 == 1)\n";
+    let scores = "play = 'score'\n\
+        def moves(p): return [Gain(q % 7, q) for q in range(p)] if p == 3000 else []\n";
+    for (rules, input, expected) in
+        [(wins, "2501", "and 1866 more"), (scores, "3000", "and 418 more")]
+    {
+        let boyi = Fixture::new();
+        boyi.write("r.py", head.to_owned() + rules);
+        let text = boyi.feed("explain r.py", input).exits(0);
+        assert!(text.contains(expected), "{text}");
+        assert_eq!(boyi.feed("explain r.py --no-native", input).exits(0), text);
+    }
+}
