@@ -76,6 +76,8 @@ struct OpenFunction<'t, 'a> {
     /// under only one.
     shared: Vec<Written>,
     edited: Vec<Written>,
+    /// The variables of the open loops that are never negative, and so need no care as an index.
+    counters: Vec<Written>,
     depth: usize,
 }
 
@@ -174,6 +176,7 @@ impl Translator<'_> {
                     hoisted,
                     shared: own.clone(),
                     edited: Vec::new(),
+                    counters: Vec::new(),
                     depth: 0,
                 };
                 outcome = frame.function_body(body).map(|()| (frame.captured, frame.hoisted));

@@ -151,6 +151,24 @@ fn the_guess_of_the_file_is_translated_unless_it_is_wrong() {
     assert!(run.exits(0).contains("n % (max + 1) != 0"));
 }
 
+#[test]
+fn a_translated_index_may_be_negative_unless_it_counts_a_loop() {
+    let own = "\ndef guess(n, max):\n    wins = [True] * (max + 1)\n    \
+        for i in range(max + 1):\n        wins[i] = i > 0\n    \
+        for j in range(n % (max + 1) + 1):\n        j -= max + 1\n        \
+        if j == n % (max + 1) - max - 1:\n            return wins[j]\n";
+    let folder = Fixture::new();
+    folder.write("g.py", SMALL_GAME.to_owned() + own);
+    let cpp = folder.run(&format!("guess g.py {UNHURRIED} --lang cpp")).exits(0);
+    assert!(
+        cpp.starts_with("// The `guess` of the rules file") && cpp.contains("wins[i]"),
+        "{cpp}"
+    );
+    if has("g++") {
+        folder.write("sol.cpp", cpp).run("hack g.py sol.cpp --max-inputs 30").exits(0);
+    }
+}
+
 /// So small that search covers every input at once.
 const SMALL_GAME: &str = "from boyi import *
 tests(10)

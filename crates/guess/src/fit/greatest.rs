@@ -55,28 +55,39 @@ fn limit(task: &Task) -> Option<Written> {
     numbers.chain(lengths).find(is_limit)
 }
 
+/// `wish`, with underscores added until no input has that name.
+fn unused_name(wish: &str, inputs: &[&FormulaInput]) -> String {
+    let is_taken = inputs.iter().any(|input| input.name == wish);
+    if is_taken { unused_name(&format!("{wish}_"), inputs) } else { wish.to_owned() }
+}
+
 /// The greatest `k` from 1 to `limit` that passes `test`, or 0.
 fn bisection(task: &Task, test: &Formula, k: Written, limit: Written) -> Written {
     let read = Vec::from_iter(task.inputs.iter().filter(|input| test.mentions(input.term)));
     let local = |input: &&FormulaInput| Written::local(&input.name, input.term.sort());
     let mut parameters: Vec<Written> = read.iter().map(local).collect();
     let mut renaming = Vec::from_iter(read.iter().map(|input| input.term).zip(parameters.clone()));
-    let [tried, high] = ["tried", "high"].map(|name| Written::local(name, Sort::INTEGER));
-    renaming.push((k, tried));
-    let passes =
-        Subroutine::new("passes", &[&parameters[..], &[tried]].concat(), Sort::TRUTH, |body, _| {
+    let [low, high, tried] = ["low", "high", "tried"].map(|name| unused_name(name, &read));
+    let [high, middle] = [&high, &tried].map(|name| Written::local(name, Sort::INTEGER));
+    renaming.push((k, middle));
+    let passes = Subroutine::new(
+        "passes",
+        &[&parameters[..], &[middle]].concat(),
+        Sort::TRUTH,
+        |body, _| {
             test.map(|term| substituted(term, &renaming)).write(body, true);
-        });
-    let is_passed = passes.call(&[&parameters[..], &[tried]].concat());
+        },
+    );
+    let is_passed = passes.call(&[&parameters[..], &[middle]].concat());
     parameters.push(high);
     let greatest = Subroutine::new("greatest_passing", &parameters, Sort::INTEGER, |body, _| {
-        let low = body.local("low", 0);
+        let low = body.local(&low, 0);
         body.repeat_while(low.below(high), |body| {
-            body.local("tried", (low + high + 1) / 2);
+            body.local(&tried, (low + high + 1) / 2);
             body.either(
                 is_passed,
-                |body| body.assign(low, tried),
-                |body| body.assign(high, tried - 1),
+                |body| body.assign(low, middle),
+                |body| body.assign(high, middle - 1),
             );
         });
         body.give(low);

@@ -3,7 +3,7 @@
 use boyi_syntax::tree::{
     BinaryOp, Clause, Collection, CompareOp, Constant, Expr, ExprKind, UnaryOp,
 };
-use boyi_term::{Node, Operator, Sort, Written};
+use boyi_term::{Node, Operator, Sort, Term, Written};
 
 use super::{Binding, OpenFunction, Translated, refused};
 
@@ -51,20 +51,31 @@ pub(super) fn list_of(items: Vec<Written>, line: u32) -> Translated<Written> {
     }
 }
 
+/// Whether `number` can be seen never to be negative, given that `counters` never are.
+pub(super) fn is_natural(number: Term, counters: &[Written]) -> bool {
+    use Operator::{Abs, Add, BitAnd, Divide, Length, Multiply, Remainder, ShiftRight};
+    let is = |&operand: &Term| is_natural(operand, counters);
+    match number.node() {
+        Node::Apply(Abs | Length, _) => true,
+        Node::Apply(Add | Multiply | Divide | ShiftRight, operands) => operands.iter().all(is),
+        Node::Apply(BitAnd, operands) => operands.iter().any(is),
+        Node::Apply(Remainder, operands) => is(&operands[1]),
+        _ => Written(number).constant() >= Some(0) || counters.contains(&Written(number)),
+    }
+}
+
 /// `list[index]`, where a negative index counts from the end.
-pub(super) fn item(list: Written, index: Written, is_read: bool, line: u32) -> Translated<Written> {
+pub(super) fn item(
+    (list, index): (Written, Written),
+    is_read: bool,
+    counters: &[Written],
+    line: u32,
+) -> Translated<Written> {
     let length = applied(Operator::Length, &[list], line)?;
-    let is_difference = |part: &boyi_term::Term| {
-        matches!(part.node(), Node::Apply(Operator::Subtract | Operator::Negate, _))
-    };
-    let is_residue = matches!(index.node(), Node::Apply(Operator::Remainder, _));
     match index.constant() {
         Some(back @ ..0) if is_read => Ok(list.back(-back)),
         Some(back @ ..0) => Ok(list.at(length - -back)),
-        _ if index.sort() == Sort::INTEGER
-            && !is_residue
-            && index.parts().iter().any(is_difference) =>
-        {
+        _ if index.sort() == Sort::INTEGER && !is_natural(*index, counters) => {
             Ok(list.at(index % length))
         }
         _ => {
@@ -218,7 +229,7 @@ impl OpenFunction<'_, '_> {
                     ExprKind::Slice(from, to, step) => {
                         self.slice(list, [from, to, step].map(Option::as_deref), line)
                     }
-                    _ => item(list, self.value(index)?, true, line),
+                    _ => item((list, self.value(index)?), true, &self.counters, line),
                 }
             }
             ExprKind::Comprehension(Collection::List | Collection::Generator, element, clauses) => {

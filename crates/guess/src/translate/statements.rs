@@ -1,9 +1,10 @@
 //! Translates Python's statements into the instructions of a `boyi_term` subroutine.
 
 use boyi_syntax::tree::{BinaryOp, Constant, Expr, ExprKind, Slot, Stmt, StmtKind, Target};
+use boyi_syntax::walk::Part;
 use boyi_term::{Body, Node, Operator, Sort, Written};
 
-use super::expressions::{applied, binary, converted, item};
+use super::expressions::{applied, binary, converted, is_natural, item};
 use super::{Binding, OpenFunction, Translated, refused, variable};
 use crate::layout::label_at;
 
@@ -210,7 +211,7 @@ impl OpenFunction<'_, '_> {
                 let list = self.value(list)?;
                 let (index, whole) = (self.value(index)?, root(list));
                 self.edit(whole, line)?;
-                item(list, index, false, line).map(Some)
+                item((list, index), false, &self.counters, line).map(Some)
             }
             _ => refused("this assignment", line),
         }
@@ -305,6 +306,17 @@ impl OpenFunction<'_, '_> {
         Ok(())
     }
 
+    /// Whether the function assigns to a variable anywhere, other than as that of a loop.
+    fn is_assigned(&self, slot: Slot) -> bool {
+        let body = &self.translator.program.functions[self.id].body;
+        let binds = |target| Part::Target(target).bound().any(|bound| bound == slot);
+        body.iter().flat_map(|it| Part::Stmt(it).statements()).any(|statement| match statement {
+            StmtKind::Assign(targets, _) => targets.iter().any(binds),
+            StmtKind::Update(target, ..) => binds(target),
+            _ => false,
+        })
+    }
+
     /// Binds `target` to the variables of a loop over `items`, and calls `inside` while they are in
     /// scope. Returns those variables and the result of `inside`.
     pub(super) fn looping<T>(
@@ -341,7 +353,14 @@ impl OpenFunction<'_, '_> {
         }
         self.own.extend(slots.iter().map(|&(slot, variable)| (slot, Binding::Variable(variable))));
         self.shared.extend(slots.iter().map(|pair| pair.1));
+        let (outer_counters, (slot, first)) = (self.counters.len(), slots[0]);
+        let counts_up = match items.node() {
+            Node::Apply(Operator::Range, ends) => is_natural(ends[0], &self.counters),
+            node => matches!(node, Node::Apply(Operator::Enumerate, _)),
+        };
+        self.counters.extend((counts_up && !self.is_assigned(slot)).then_some(first));
         let result = inside(self)?;
+        self.counters.truncate(outer_counters);
         self.own.retain(|own, _| slots.iter().all(|(slot, _)| slot != own));
         Ok((slots.into_iter().map(|pair| pair.1).collect(), result))
     }
