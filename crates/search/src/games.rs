@@ -64,8 +64,8 @@ impl<G: Game, const BY_PARTS: bool> Moves for Played<'_, G, BY_PARTS> {
         let cost = move_cost(game.heap_bytes(position));
         for choice in game.moves(position).skip(*tried as usize) {
             meter.spend(cost, || sink.bytes() + self.numbering.bytes())?;
-            // Find the key before the next position is moved: to copy what has just been changed
-            // makes the processor wait.
+            // Find the key where the next position lies. To copy a value that has just been
+            // changed makes the processor wait.
             let mut step = game.play(position, &choice);
             let key = match &mut step {
                 Some(Step::To(next)) if !BY_PARTS => self.key(next),

@@ -88,9 +88,14 @@ fn a_start_with_thousands_of_moves_is_explained_as_python_would() {
         def moves(p): return range(p - 1, -1, -1) if p > 2500 else [p - 1] * (p % 4 == 1)\n";
     let scores = "play = 'score'\n\
         def moves(p): return [Gain(q % 7, q) for q in range(p)] if p == 3000 else []\n";
-    for (rules, input, expected) in
-        [(wins, "2501", "and 1866 more"), (scores, "3000", "and 418 more")]
-    {
+    let loses = "output = 'A', 'B'\n\
+        def moves(p): return [LOSE] * p + [1] * (p % 2) if p > 2000 else [0] * p\n";
+    for (rules, input, expected) in [
+        (wins, "2501", "and 1866 more"),
+        (scores, "3000", "and 418 more"),
+        (loses, "3001", "first:  move to 1"),
+        (loses, "3000", "in 1 move"),
+    ] {
         let boyi = Fixture::new();
         boyi.write("r.py", head.to_owned() + rules);
         let text = boyi.feed("explain r.py", input).exits(0);

@@ -154,7 +154,8 @@ fn the_guess_of_the_file_is_translated_unless_it_is_wrong() {
 #[test]
 fn a_translated_index_may_be_negative_unless_it_counts_a_loop() {
     let own = "\ndef guess(n, max):\n    wins = [True] * (max + 1)\n    \
-        for i in range(max + 1):\n        wins[i] = i > 0\n    \
+        for i in range(max + 1):\n        wins[i] = i > 0\n        \
+        wins[0] = any([wins[i] for i in [-max - 1]]) and i == 0\n    \
         for j in range(n % (max + 1) + 1):\n        j -= max + 1\n        \
         if j == n % (max + 1) - max - 1:\n            return wins[j]\n";
     let folder = Fixture::new();

@@ -232,8 +232,8 @@ impl Evaluator {
         Ok(ending)
     }
 
-    /// The first best move of a position, and any others that `spare_steps` show to be as good. A
-    /// lost position needs no others, so it spends none of those steps.
+    /// The first best move of a position, and any others that `spare_steps` show to be as good. An
+    /// explanation shows only one move of a lost position, so there it spends none of those steps.
     ///
     /// `None` if the position has at most `fewest` moves, if a part of it is over, or if CPython
     /// might list the moves in another order.

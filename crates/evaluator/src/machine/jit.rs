@@ -86,7 +86,7 @@ type MachineFunction = unsafe extern "C" fn(*mut Port, u32) -> Departure;
 /// variant is made to where it is matched.
 #[repr(u8)]
 pub(crate) enum Sprint {
-    /// A move leads to a position that must be solved first, and nothing else waits in the outlet.
+    /// A move leads to a position that must be solved first. The solver has taken its points too.
     Unsolved,
     /// The solver has asked for a pause.
     Paused,

@@ -43,10 +43,10 @@ pub(crate) fn string_of(heap: &mut Heap, value: PyValue) -> Result<PyValue> {
     }
 }
 
-/// The digits of the greatest small integer.
+/// The number of digits of the greatest small integer.
 pub(crate) const MOST_DIGITS: usize = 19;
 
-/// `str(number)`. The digits come last first, so they fill room for the longest number from its end.
+/// `str(number)`. Division gives the last digit first, so it fills a block of words backwards.
 #[inline]
 fn digits_of(heap: &mut Heap, mut number: usize) -> PyValue {
     let letter = |digit: usize| PyValue::letter(b'0' + digit as u8);

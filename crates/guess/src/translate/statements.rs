@@ -306,7 +306,7 @@ impl OpenFunction<'_, '_> {
         Ok(())
     }
 
-    /// Whether the function assigns to a variable anywhere, other than as that of a loop.
+    /// Whether an assignment anywhere in the function changes this variable.
     fn is_assigned(&self, slot: Slot) -> bool {
         let body = &self.translator.program.functions[self.id].body;
         let binds = |target| Part::Target(target).bound().any(|bound| bound == slot);
@@ -353,14 +353,16 @@ impl OpenFunction<'_, '_> {
         }
         self.own.extend(slots.iter().map(|&(slot, variable)| (slot, Binding::Variable(variable))));
         self.shared.extend(slots.iter().map(|pair| pair.1));
-        let (outer_counters, (slot, first)) = (self.counters.len(), slots[0]);
+        let (outer_counters, (slot, first)) = (self.counters.clone(), slots[0]);
         let counts_up = match items.node() {
             Node::Apply(Operator::Range, ends) => is_natural(ends[0], &self.counters),
             node => matches!(node, Node::Apply(Operator::Enumerate, _)),
         };
+        // This loop's variables hide any counter of the same name.
+        self.counters.retain(|counter| slots.iter().all(|(_, own)| own != counter));
         self.counters.extend((counts_up && !self.is_assigned(slot)).then_some(first));
         let result = inside(self)?;
-        self.counters.truncate(outer_counters);
+        self.counters = outer_counters;
         self.own.retain(|own, _| slots.iter().all(|(slot, _)| slot != own));
         Ok((slots.into_iter().map(|pair| pair.1).collect(), result))
     }

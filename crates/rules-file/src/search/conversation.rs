@@ -49,7 +49,7 @@ enum ParentsAnswer<A> {
     Value(Option<i128>),
     /// The rating of each move, or `None` for a move that was skipped as too costly to solve.
     Rate(Option<Vec<Option<SentRating>>>),
-    /// The best moves, and whether they are all.
+    /// The best moves, and whether that list is complete.
     BestMoves(Option<(Vec<SentMove>, bool)>),
     Aside(A),
     Nothing,

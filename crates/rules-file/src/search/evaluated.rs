@@ -13,6 +13,7 @@ use super::work::Work;
 /// A report explains an answer by a line of best play. CPython lists the moves of a position in it
 /// only if there are at most this many. Otherwise the evaluator picks the best.
 const MOST_RELISTED: usize = 100;
+/// The same for the first position, whose best moves matter most.
 const MOST_RELISTED_AT_START: usize = 2000;
 
 type Answered<T> = Result<Option<T>, Failure>;
@@ -220,8 +221,8 @@ impl Work<'_> {
         ratings
     }
 
-    /// The best moves of a position that has too many for CPython to list quickly. Only at the start
-    /// of a line are more sought than the first.
+    /// The best moves of a position that has too many for CPython to list quickly. It looks for all of
+    /// them at the start of a line of play, and elsewhere for one.
     pub(super) fn evaluate_best_moves(
         &mut self,
         position: &ListedPosition,

@@ -145,6 +145,7 @@ impl<P: Clone> AutoSolver<P> {
         meter: &mut Meter,
     ) -> Result<Vec<Option<Rating>>, M::Error> {
         let worth = self.value(moves, parts, turn, meter)?;
+        let is_lost = worth.value < 0 && !moves.convention().is_score;
         let mut rater = Rater { solver: self, moves, parts, turn, others: None, fatal: Vec::new() };
         rater.prepare(meter)?;
         let (mut ratings, mut has_best) = (Vec::with_capacity(offers.len()), false);
@@ -157,7 +158,9 @@ impl<P: Clone> AutoSolver<P> {
                 }
                 _ => Some(rater.rate(offer, meter)?),
             };
-            has_best |= rating.is_some_and(|rating| rating.value == worth.value);
+            // The loser delays, so its best move does not end the game if another can be made.
+            has_best |=
+                rating.is_some_and(|it| it.value == worth.value && !(is_lost && it.ends_game));
             ratings.push(rating);
         }
         // The solver gives lengths only once it has met a cycle, so rate the earlier moves again.

@@ -51,12 +51,12 @@ impl<P, Tally> Line<P, Tally> {
         self.frames.len() == self.next_look
     }
 
-    /// Whether the line is seen to repeat, if it goes on to `key`.
+    /// Looks for a repeat in the line that goes on to `key`, and sets the time of the next look.
     ///
     /// A search that enters a cycle goes round it for ever. So it is enough to look each time that
     /// the stack has doubled or is full, and the table need not mark the positions on the stack.
-    /// For a cycle longer than the stack, the frames are held against one postponed position, which
-    /// is replaced each time that the postponed ones double (Brent's method).
+    /// For a cycle longer than the stack, the frames are compared with one postponed position,
+    /// which is replaced each time that the postponed ones double (Brent's method).
     #[cold]
     pub(super) fn closes_cycle(&mut self, key: Key, turn: Turn) -> bool {
         self.next_look = DEEPEST.min(2 * self.next_look);
@@ -104,6 +104,7 @@ impl<P, Tally> Line<P, Tally> {
 
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<Waiting<P, Tally>> {
+        self.next_look = self.next_look.min(2 * self.frames.len() + 4);
         self.frames.pop()
     }
 
