@@ -69,23 +69,48 @@ struct Open {
     longest_loss: u32,
 }
 
-/// A move between two positions of `Frontier::open`.
-#[derive(Clone, Copy)]
-struct Link {
-    /// Twice the index of the position that it leaves, plus 1 if the same player moves again.
-    origin: u32,
-    target: u32,
+/// Where a move leads.
+enum Followed {
+    /// To this node and player. The flag says that the mover moves again.
+    To((Node, Turn), bool),
+    /// To the end of the game, with this result for the mover.
+    Over(BestPlay),
 }
 
-/// The positions that one search has met and no earlier search has solved, with the moves between
-/// them.
+/// Reads one of the moves that [`Graph::packed`] gives for `turn`.
+#[inline(always)]
+fn follow(
+    graph: &Graph,
+    packed: u32,
+    turn: Turn,
+    convention: Convention,
+) -> Result<Followed, Unfit> {
+    let over = |worth, again| Ok(Followed::Over(BestPlay::at_end(worth).one_move_before(again)));
+    let (next, again) = match graph.special(packed) {
+        None => (packed, false),
+        Some(Edge { target: Destination::End(ending), .. }) => {
+            return over(ending.worth(turn), true);
+        }
+        Some(Edge { target: Destination::Parts(parts), again, .. }) => match parts[..] {
+            [] => return over(convention.without_moves, *again),
+            [next] => (next, *again),
+            _ => return Err(Unfit::Splits),
+        },
+    };
+    Ok(Followed::To((next, convention.filed(Perks { gain: 0, again }.next(turn))), again))
+}
+
+/// The positions that one search has met and no earlier search has solved. A move between two of
+/// them is a *link*.
 #[derive(Default)]
 struct Frontier {
     open: Vec<Open>,
     /// For each of `open`, how many of its moves are not yet known to lose, or 0 once no other move
     /// can matter. Working back reads this at random, so it is kept small and apart.
     hopes: Vec<u32>,
-    links: Vec<Link>,
+    /// For each of `open`, how many links lead to it.
+    arrivals: Vec<u32>,
+    link_count: usize,
     /// The positions whose outcome is found and not yet passed back to their predecessors, as
     /// (index in `open`, outcome). The key is the length of best play.
     decided: BTreeMap<u32, Vec<(u32, Outcome)>>,
@@ -96,6 +121,7 @@ impl Frontier {
         let index = self.open.len() as u32;
         self.open.push(Open { at, longest_loss: 0 });
         self.hopes.push(0);
+        self.arrivals.push(0);
         *standings.of(at) = Standing::Open(index);
         index
     }
@@ -128,7 +154,7 @@ impl Frontier {
     }
 
     /// Reads the moves of the position `index` from `graph`. A move whose result is known is
-    /// resolved at once, and any other becomes a [`Link`].
+    /// resolved at once, and any other is counted as a link.
     fn link(
         &mut self,
         index: u32,
@@ -144,23 +170,13 @@ impl Frontier {
             self.resolve(index, BestPlay::at_end(worth.unwrap_or(convention.without_moves)));
         }
         for &packed in edges {
-            let (next, again) = match graph.special(packed) {
-                None => (packed, false),
-                Some(Edge { target: Destination::End(ending), .. }) => {
-                    self.resolve(index, BestPlay::at_end(ending.worth(turn)).one_move_before(true));
+            let (next, again) = match follow(graph, packed, turn, convention)? {
+                Followed::To(next, again) => (next, again),
+                Followed::Over(result) => {
+                    self.resolve(index, result);
                     continue;
                 }
-                Some(Edge { target: Destination::Parts(parts), again, .. }) => match parts[..] {
-                    [] => {
-                        let stuck = BestPlay::at_end(convention.without_moves);
-                        self.resolve(index, stuck.one_move_before(*again));
-                        continue;
-                    }
-                    [next] => (next, *again),
-                    _ => return Err(Unfit::Splits),
-                },
             };
-            let next = (next, convention.filed(Perks { gain: 0, again }.next(turn)));
             let target = match *standings.of(next) {
                 Standing::Solved(reply) => {
                     self.resolve(index, reply.one_move_before(again));
@@ -169,31 +185,46 @@ impl Frontier {
                 Standing::Open(target) => target,
                 Standing::Unmet => self.add(next, standings),
             };
-            self.links.push(Link { origin: 2 * index + u32::from(again), target });
+            self.arrivals[target as usize] += 1;
+            self.link_count += 1;
         }
         Ok(())
     }
 
-    /// Empties `links`, and groups them by target. Returns `(origins, starts)`: the links into
-    /// position `i` have the origins `origins[starts[i]..starts[i + 1]]`.
-    fn take_origins(&mut self) -> (Vec<u32>, Vec<u32>) {
-        let links = std::mem::take(&mut self.links);
-        let (mut origins, mut starts) = (vec![0; links.len()], vec![0u32; self.open.len() + 1]);
-        links.iter().for_each(|link| starts[link.target as usize] += 1);
+    /// Groups the links by their targets. Returns `(origins, starts)`: the links into position `i`
+    /// are `origins[starts[i]..starts[i + 1]]`. An origin is twice the index of the position that
+    /// the link leaves, plus 1 if the same player moves again.
+    ///
+    /// It reads the moves a second time, since a list of the links would double the memory.
+    fn origins(
+        &mut self,
+        graph: &Graph,
+        convention: Convention,
+        standings: &mut Standings,
+    ) -> (Vec<u32>, Vec<u32>) {
+        let (mut origins, mut starts) =
+            (vec![0; self.link_count], std::mem::take(&mut self.arrivals));
+        starts.push(0);
         for index in 1..starts.len() {
             starts[index] += starts[index - 1];
         }
-        for Link { origin, target } in links {
-            starts[target as usize] -= 1;
-            origins[starts[target as usize] as usize] = origin;
+        for (index, &Open { at: (node, turn), .. }) in (0..).zip(&self.open) {
+            for &packed in graph.packed(node, turn) {
+                if let Ok(Followed::To(next, again)) = follow(graph, packed, turn, convention)
+                    && let Standing::Open(target) = *standings.of(next)
+                {
+                    starts[target as usize] -= 1;
+                    origins[starts[target as usize] as usize] = 2 * index + u32::from(again);
+                }
+            }
         }
         (origins, starts)
     }
 
     /// Passes each decided outcome back to the positions that move to it, in order of the length of
     /// best play. A position that is never decided is a draw.
-    fn work_back(mut self, standings: &mut Standings) {
-        let (origins, starts) = self.take_origins();
+    fn work_back(mut self, graph: &Graph, convention: Convention, standings: &mut Standings) {
+        let (origins, starts) = self.origins(graph, convention, standings);
         let mut solutions = vec![BestPlay::DRAW; self.open.len()];
         while let Some((length, mut decided)) = self.decided.pop_first() {
             // In this order, the arrays are read from front to back.
@@ -224,7 +255,7 @@ impl Frontier {
 
     /// The memory held, plus the room that working back will need.
     fn bytes(&self) -> usize {
-        self.open.len() * (size_of::<Open>() + 24) + self.links.len() * (size_of::<Link>() + 4)
+        self.open.len() * (size_of::<Open>() + 24) + self.link_count * 4
     }
 }
 
@@ -257,7 +288,7 @@ impl<P: Clone> Backwards<P> {
             frontier.add(root, &mut self.standings);
             let explored = self.explore(moves, &mut frontier, meter);
             if matches!(explored, Ok(Ok(()))) {
-                frontier.work_back(&mut self.standings);
+                frontier.work_back(&self.builder.graph, moves.convention(), &mut self.standings);
             } else {
                 frontier.open.iter().for_each(|open| *self.standings.of(open.at) = Standing::Unmet);
             }
@@ -292,7 +323,7 @@ impl<P: Clone> Backwards<P> {
                 let other_bytes =
                     self.standings.bytes() + frontier.bytes() + size_of_val(&wave[..]);
                 self.builder.expand(moves, at, other_bytes, meter)?;
-                if frontier.links.len() > i32::MAX as usize {
+                if frontier.link_count > i32::MAX as usize {
                     return Err(SearchError::OutOfMemory.into());
                 }
                 let (graph, convention) = (&self.builder.graph, moves.convention());

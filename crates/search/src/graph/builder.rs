@@ -97,7 +97,7 @@ impl<P: Clone> GraphBuilder<P> {
     }
 
     /// The node of a position. A position that has not been seen before gets the next free node.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn node(
         &mut self,
         moves: &impl Moves<Position = P>,
