@@ -75,10 +75,14 @@ pub(crate) trait Goal {
         0
     }
 
-    /// As [`Sink::skim_ray`]: how many of the first moves of `ray` need not be handed over.
-    #[inline]
-    fn skim_ray(&mut self, tally: &mut Self::Tally, next: Turn, ray: Ray) -> usize {
-        self.skim(tally, next, (0..ray.len).map(|index| [ray.key(index)]))
+    /// As [`Sink::skim_rays`].
+    fn skim_rays<const PARTS: usize>(
+        &mut self,
+        _: &mut Self::Tally,
+        _: Turn,
+        _: [Ray; PARTS],
+    ) -> usize {
+        0
     }
 }
 
@@ -175,8 +179,11 @@ impl<G: Goal, P: Clone> Sink<P> for Tallier<'_, G, P> {
     }
 
     #[inline(always)]
-    fn skim_ray(&mut self, ray: Ray) -> usize {
-        self.goal.skim_ray(&mut self.tally, self.other_turn, ray)
+    fn skim_rays<const PARTS: usize>(&mut self, rays: [Ray; PARTS]) -> usize {
+        if PARTS > 1 && !G::ADDS {
+            return 0;
+        }
+        self.goal.skim_rays(&mut self.tally, self.other_turn, rays)
     }
 
     #[inline(always)]

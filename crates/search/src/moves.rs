@@ -142,6 +142,12 @@ impl Ray {
     pub fn key(self, index: usize) -> Key {
         self.first.wrapping_add_signed(self.step.wrapping_mul(index as i64))
     }
+
+    /// The moves whose parts lie on `rays`.
+    #[inline]
+    pub(crate) fn moves<const N: usize>(rays: [Self; N]) -> impl Iterator<Item = [Key; N]> {
+        (0..rays[0].len).map(move |index| rays.map(|ray| ray.key(index)))
+    }
 }
 
 /// The receiver of one position's moves: a solver, or something that records or counts them.
@@ -164,10 +170,10 @@ pub trait Sink<P> {
         0
     }
 
-    /// Like `skim`, for the moves of a ray.
+    /// Like `skim`, where each part of the moves lies on a ray. The rays are equally long.
     #[inline]
-    fn skim_ray(&mut self, ray: Ray) -> usize {
-        self.skim((0..ray.len).map(|index| [ray.key(index)]))
+    fn skim_rays<const PARTS: usize>(&mut self, rays: [Ray; PARTS]) -> usize {
+        self.skim(Ray::moves(rays))
     }
 
     /// Tells the sink how many rounds of a loop were skipped, after `skim` has been called for each

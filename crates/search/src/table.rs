@@ -58,10 +58,22 @@ impl<const BITS: u32> Codes<BITS> {
         let ends =
             [ray.first, ray.first.checked_add_signed(length)?].map(|key| key / Self::PER_WORD);
         let step = (ray.step != 0 && ray.step % per_word == 0).then_some(ray.step / per_word)?;
-        let (words, [first, second]) = self.0.evenly_spaced(ends, step)?;
-        let stride = second.wrapping_sub(first);
-        let word = move |index: usize| words[first.wrapping_add(stride.wrapping_mul(index))];
+        let word = self.0.evenly_spaced(ends, step)?;
         Some((0..ray.len).map(move |index| Self::code_in(word(index), ray.first)))
+    }
+
+    /// Writes the codes of the keys of `ray` to the start of `codes`. They must fit 32 bits.
+    #[inline(never)]
+    pub(crate) fn read(&self, ray: Ray, codes: &mut [u32]) {
+        let codes = &mut codes[..ray.len];
+        if let Some(along) = self.along(ray) {
+            return codes.iter_mut().zip(along).for_each(|(place, code)| *place = code as u32);
+        }
+        let mut word = self.0.neighbours_getter();
+        for (index, place) in codes.iter_mut().enumerate() {
+            let key = ray.key(index);
+            *place = Self::code_in(word(key / Self::PER_WORD), key) as u32;
+        }
     }
 
     /// Stores the code of `key`. It must not be 0, which means "not set".
@@ -160,6 +172,23 @@ mod tests {
             }
         }
         assert!(read > 200, "{read}");
+    }
+
+    #[test]
+    fn a_ray_is_read_alike_from_pages_and_from_the_flat_array() {
+        let key = |a: u64, b: u64| 1 << 63 | a << 25 | b;
+        let codes = filled::<32>(square(200).chain(0..90));
+        for first in [0, 70, key(0, 0), key(199, 199), key(100, 33), key(250, 7), key(7, 250)] {
+            for step in [0, 1, 2, 32, 1 << 25, 2 << 25, (1 << 25) - 1] {
+                for ray in [step, -step].map(|step| Ray { first, step, len: 70 }) {
+                    let mut read = [0; 70];
+                    codes.read(ray, &mut read);
+                    let expected = std::array::from_fn(|index| codes.get(ray.key(index)) as u32);
+                    assert_eq!(read, expected, "{ray:?}");
+                }
+            }
+        }
+        assert!(codes.along(Ray { first: key(9, 9), step: 1 << 25, len: 70 }).is_some());
     }
 
     #[test]

@@ -199,3 +199,18 @@ fn one_ply_follows_a_move_that_keeps_the_turn() {
     let report = edited(&[far, again, (WORDS, &guess)], "verify --json", "").json(1);
     assert!(report["input"].as_str().unwrap().trim().parse::<u64>().unwrap() >= 100_000_000);
 }
+
+#[test]
+fn a_sheet_that_is_cut_either_way_has_the_grundy_values_that_python_finds() {
+    let rules = "from boyi import *\nline(w=Int(2, 99), h=Int(2, 99))\noutput = 'A', 'B'\n\
+        def start(w, h): return w, h\ndef moves(p):\n    w, h = p\n    \
+        for x in range(2, w - 1): yield Sum([(x, h), (w - x, h)])\n    \
+        for y in range(1, h - 2): yield Sum([(w, y), (w, h - y)])\n";
+    let boyi = Fixture::new();
+    boyi.write("r.py", rules);
+    let [native, python] = ["", "--no-native"].map(|flag| {
+        boyi.run(&format!("table r.py w=70..72 h=2..40 --grundy --csv {flag}")).exits(0)
+    });
+    assert_eq!(native, python);
+    assert_eq!(native.lines().count(), 1 + 3 * 39);
+}

@@ -9,7 +9,7 @@ use boyi_game::{Ending, Outcome, Turn};
 use super::{Goal, IsDecided};
 use crate::moves::Unfit;
 use crate::table::Codes;
-use crate::{Coded, Convention, Key, Known, Meter, Perks, SearchError};
+use crate::{Coded, Convention, Key, Known, Meter, Perks, Ray, SearchError};
 
 /// What a position is worth as a part of a sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,10 @@ const INSTANT_WIN: u32 = 2;
 /// The state of a finished game is `OVER` plus the outcome for the player to move.
 const OVER: u32 = 3;
 const STATE_BITS: u32 = Coded::STATE_BITS;
+
+/// How many codes of a ray are read at a time, and the shortest ray for which that pays.
+const BATCH: usize = if cfg!(test) { 3 } else { 64 };
+const SHORTEST_BATCH: usize = if cfg!(test) { 2 } else { 12 };
 
 /// The value of a sum: the xor of its parts' Grundy values, and its state.
 #[derive(Clone, Copy, Debug)]
@@ -243,5 +247,33 @@ impl Goal for Nimbers {
             Some(code_of) => reached.mark_solved(&mut self.marks, moves, code_of),
             None => reached.mark_solved(&mut self.marks, moves, |key| self.codes.get(key)),
         }
+    }
+
+    /// Reads a batch of codes along each ray, which is faster than to look them up one by one.
+    #[inline(always)]
+    fn skim_rays<const PARTS: usize>(
+        &mut self,
+        reached: &mut Reached,
+        next: Turn,
+        rays: [Ray; PARTS],
+    ) -> usize {
+        let (len, mut marked) = (rays[0].len, 0);
+        if len < SHORTEST_BATCH || self.codes.flat_getter().is_some() {
+            return self.skim(reached, next, Ray::moves(rays));
+        }
+        let mut batches = [[0; BATCH]; PARTS];
+        while marked < len {
+            let count = BATCH.min(len - marked);
+            for (ray, batch) in rays.iter().zip(&mut batches) {
+                self.codes.read(Ray { first: ray.key(marked), len: count, ..*ray }, batch);
+            }
+            let moves = (0..count).map(|index| batches.each_ref().map(|batch| batch[index].into()));
+            let solved = reached.mark_solved(&mut self.marks, moves, |code| code);
+            marked += solved;
+            if solved < count {
+                break;
+            }
+        }
+        marked
     }
 }

@@ -134,8 +134,14 @@ impl Goal for Outcomes {
 
     /// Like `skim`, but scans a long ray from its least key, resuming from `wins_in_a_row`. If that
     /// finds a winning move, it skips all the moves before that one.
-    fn skim_ray(&mut self, best: &mut u64, next: Turn, ray: Ray) -> usize {
-        let in_order = |len| (0..len).map(move |index| [ray.key(index)]);
+    fn skim_rays<const PARTS: usize>(
+        &mut self,
+        best: &mut u64,
+        next: Turn,
+        rays: [Ray; PARTS],
+    ) -> usize {
+        let ray = rays[0];
+        let in_order = |len| Ray::moves([Ray { len, ..ray }]);
         if ray.len < LONG_RAY {
             let Some(codes) = self.codes[next as usize].along(ray) else {
                 return self.skim(best, next, in_order(ray.len));
@@ -202,7 +208,8 @@ mod tests {
                     letters.reverse();
                 }
                 let mut best = 0;
-                let skipped = outcomes.skim_ray(&mut best, Turn::First, Ray { first, step, len });
+                let skipped =
+                    outcomes.skim_rays(&mut best, Turn::First, [Ray { first, step, len }]);
                 let losing = letters.iter().take_while(|&&letter| letter == 'W').count();
                 assert!(skipped == losing || letters[skipped] == 'L', "{row} {len} {step}");
                 assert!(best == 0 || letters.contains(&'W'));

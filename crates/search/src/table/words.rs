@@ -56,11 +56,37 @@ impl WordMap {
         (self.slots.len() == 0).then_some(&self.flat)
     }
 
-    /// As [`Slots::evenly_spaced`], if the box holds the words themselves.
+    /// The words of the keys from `ends[0]` to `ends[1]` that lie `step` apart, by their index.
+    /// `None` unless the box holds them, or their pages, at evenly spaced places.
     #[inline(always)]
-    pub(super) fn evenly_spaced(&self, ends: [u64; 2], step: i64) -> Option<(&[u64], [usize; 2])> {
-        let is_boxed = self.pages.is_empty() && ends[0].min(ends[1]) >= self.flat.len() as u64;
-        is_boxed.then(|| self.slots.evenly_spaced(ends, step))?
+    pub(super) fn evenly_spaced(&self, ends: [u64; 2], step: i64) -> Option<impl Fn(usize) -> u64> {
+        let shift = if self.pages.is_empty() { 0 } else { PAGE_BITS };
+        if ends[0].min(ends[1]) < self.flat.len() as u64 || step.trailing_zeros() < shift {
+            return None;
+        }
+        let (slots, [first, second]) =
+            self.slots.evenly_spaced(ends.map(|key| key >> shift), step >> shift)?;
+        let (stride, offset) = (second.wrapping_sub(first), ends[0] as usize % PAGE);
+        Some(move |index: usize| {
+            let slot = slots[first.wrapping_add(stride.wrapping_mul(index))];
+            if shift == 0 { slot } else { self.pages[slot as usize + offset] }
+        })
+    }
+
+    /// A quicker `get` for keys that often lie in the same page as the one before.
+    #[inline(always)]
+    pub(super) fn neighbours_getter(&self) -> impl FnMut(u64) -> u64 {
+        let (mut last_page, mut words) = (u64::MAX, &[0; PAGE][..]);
+        move |key| {
+            if key >> PAGE_BITS != last_page {
+                if self.pages.is_empty() || key < self.flat.len() as u64 {
+                    return self.get(key);
+                }
+                last_page = key >> PAGE_BITS;
+                words = &self.pages[self.slots.get(last_page) as usize..][..PAGE];
+            }
+            words[key as usize % PAGE]
+        }
     }
 
     /// Sets `bits`, which are not 0, in the word of `key`.

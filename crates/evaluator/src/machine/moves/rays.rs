@@ -69,11 +69,14 @@ fn skim_count(sink: &mut impl Sink<()>, round: &Round, step: i64, left: i64) -> 
     // Never skip the last round that takes these branches: it sets the loop's variables.
     let last = count - 1;
     for key in &round.keys {
+        let ray = |key: &Polynomial| Ray {
+            first: key.constant as Key,
+            step: key.slope.wrapping_mul(step),
+            len: count,
+        };
         count = match key {
-            MoveKey::To(next) if next.square == 0 => {
-                let step = next.slope.wrapping_mul(step);
-                sink.skim_ray(Ray { first: next.constant as Key, step, len: count })
-            }
+            MoveKey::To(next) if next.square == 0 => sink.skim_rays([ray(next)]),
+            MoveKey::Pair(a, b) if a.square | b.square == 0 => sink.skim_rays([ray(a), ray(b)]),
             _ => skim(sink, key, (0..count as i64).map(move |index| index * step)),
         };
     }

@@ -125,7 +125,7 @@ impl MoveStretch {
             // A round is passed over only if the solver needs none of its moves.
             passed = rounds - round;
             for ray in (0..self.keys.len()).map(ray) {
-                passed = sink.skim_ray(Ray { first: ray.key(round), len: passed, ..ray });
+                passed = sink.skim_rays([Ray { first: ray.key(round), len: passed, ..ray }]);
             }
             sink.passed(passed);
             place.round += passed as u32;
