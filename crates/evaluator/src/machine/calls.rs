@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Event, Frame, Machine, WINDOW};
-use crate::code::{Address, Op, Reg, RoutineId};
+use crate::code::{Address, Op, Reg, Regs, RoutineId};
 use crate::runtime::compare::{plainest_equal, require_hashable};
 use crate::runtime::iteration::sequence;
 use crate::runtime::library::LIBRARY;
@@ -93,15 +93,11 @@ impl Machine {
     #[inline]
     pub(super) fn transfer(&mut self) -> Result<Option<Event>> {
         match self.code.ops[self.pc - 1] {
-            Op::Call(_, routine, arguments) => {
-                self.check_depth()?;
-                let caller = self.base;
-                self.enter(routine);
-                for (index, reg) in arguments.iter().enumerate() {
-                    self.registers[self.base + index] = self.registers[caller + usize::from(reg)];
-                }
-            }
+            Op::Call(_, routine, arguments) => self.call(routine, arguments)?,
             Op::CallValue(_, function, arguments) => {
+                if self.call_closure(self.register(function), arguments)? {
+                    return Ok(None);
+                }
                 let arguments: SmallVec<[PyValue; 8]> =
                     arguments.iter().map(|reg| self.register(reg)).collect();
                 return self.call_value(self.register(function), &arguments);
@@ -129,6 +125,39 @@ impl Machine {
             _ => unreachable!("`execute` runs every other instruction"),
         }
         Ok(None)
+    }
+
+    #[inline(always)]
+    fn call(&mut self, routine: RoutineId, arguments: Regs) -> Result<()> {
+        self.check_depth()?;
+        let caller = self.base;
+        self.enter(routine);
+        for (index, reg) in arguments.iter().enumerate() {
+            self.registers[self.base + index] = self.registers[caller + usize::from(reg)];
+        }
+        Ok(())
+    }
+
+    /// The fast path of `CallValue`, for a function in Python whose parameters `arguments` fill.
+    /// Returns whether it applies.
+    #[inline(always)]
+    fn call_closure(&mut self, function: PyValue, arguments: Regs) -> Result<bool> {
+        if self.heap.kind(function) != ValueKind::FUNCTION {
+            return Ok(false);
+        }
+        let (items, count) = (self.heap.span(function), usize::from(arguments.count));
+        let (id, cells) = (self.heap.word(items.start).as_index(), items.start + 1..items.end);
+        let routine = &self.code.routines[id];
+        if routine.positional != count || routine.defaults.len() != count {
+            return Ok(false);
+        }
+        let profile = &mut self.profiles[self.pc - 1];
+        (profile.callee, profile.cells) = (Some(id as RoutineId), cells.len() as u8);
+        self.call(id as RoutineId, arguments)?;
+        for (place, cell) in (self.base + count..).zip(cells) {
+            self.registers[place] = self.heap.word(cell);
+        }
+        Ok(true)
     }
 
     #[inline]
@@ -181,7 +210,7 @@ impl Machine {
         if pc != EXHAUSTED {
             require(pc != RUNNING)?;
             let routine = self.code.places[pc.as_index()].0;
-            self.profiles[self.pc - 1].resumed = Some(routine);
+            self.profiles[self.pc - 1].callee = Some(routine);
             self.enter(routine);
             let saved = self.heap.items_mut(generator);
             self.registers[self.base..self.top].copy_from_slice(&saved[1..]);

@@ -72,8 +72,10 @@ struct Activation {
 struct OpProfile {
     /// Whether it has met operands other than those that machine code would expect.
     is_mixed: bool,
-    /// For a `Next`: the routine of the generator that it last resumed.
-    resumed: Option<RoutineId>,
+    /// For a `Next` or a `CallValue`: the routine of the generator or the function that it last ran.
+    callee: Option<RoutineId>,
+    /// For a `CallValue`: how many variables that function shares with those around it.
+    cells: u8,
     /// For an `Emit` or an `EmitSum`: the length of the last move, or of each of its parts, if that
     /// was a tuple of a few natural numbers.
     tuple_len: Option<u8>,

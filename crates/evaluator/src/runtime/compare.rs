@@ -166,6 +166,8 @@ pub(crate) fn require_hashable(heap: &Heap, value: PyValue) -> Result<()> {
             | ValueKind::BOOL
             | ValueKind::NONE
             | ValueKind::RECORD => Ok(()),
+            // Only a tuple that holds nothing mutable is given a serial number.
+            ValueKind::TUPLE if heap.note(value) != 0 => Ok(()),
             ValueKind::TUPLE => {
                 let depth = heap.descend(heap.items(value).len(), depth)?;
                 let mut objects = heap.items(value).iter().filter(|item| !item.is_int());
@@ -203,9 +205,17 @@ pub(crate) fn plainest_equal(heap: &mut Heap, value: PyValue, depth: u32) -> Res
 
 /// A total order on hashable values, by which the evaluator sorts the elements of a set and the
 /// keys of a dict. It gives `Equal` only where Python's `==` holds.
-#[inline]
+#[inline(always)]
 pub(crate) fn canonical(heap: &Heap, a: PyValue, b: PyValue) -> Result<Ordering> {
-    if a.are_ints(b) { Ok(a.0.cmp(&b.0)) } else { canonical_objects(heap, a, b, 0) }
+    if a.are_ints(b) {
+        Ok(a.0.cmp(&b.0))
+    } else if heap.kind(a) == ValueKind::STR && heap.kind(b) == ValueKind::STR {
+        let (left, right) = (heap.items(a), heap.items(b));
+        heap.charge(1 + left.len().min(right.len()));
+        Ok(left.cmp(right))
+    } else {
+        canonical_objects(heap, a, b, 0)
+    }
 }
 
 fn canonical_objects(heap: &Heap, a: PyValue, b: PyValue, depth: u32) -> Result<Ordering> {

@@ -13,7 +13,7 @@ use cranelift_codegen::ir::{Block, Value};
 
 use super::objects::FENCE;
 use super::{OpenCall, Translator, WayOut};
-use crate::code::{Address, Op, Reg, Regs, RoutineId};
+use crate::code::{Address, Op, Reg, RoutineId};
 use crate::machine::calls::{CALL_WORK, EXHAUSTED, RUNNING};
 use crate::machine::jit::{DEEPEST_INLINING, Status};
 use crate::machine::{Machine, WINDOW};
@@ -38,7 +38,17 @@ impl Translator<'_> {
     pub(super) fn on_calls(&mut self, op: Op) -> bool {
         match (op, self.call.caller) {
             (Op::Call(to, routine, arguments), _) if self.may_inline(routine) => {
-                self.call_in_place(to, routine, arguments);
+                let arguments = Vec::from_iter(arguments.iter().map(|reg| self.get(reg)));
+                self.call_in_place(to, routine, &arguments);
+            }
+            (Op::CallValue(to, function, arguments), _)
+                if let Some(routine) = self.profiles[self.pc].callee
+                    && self.may_inline(routine) =>
+            {
+                let cells = self.cells_of(function, routine);
+                let arguments =
+                    Vec::from_iter(arguments.iter().map(|reg| self.get(reg)).chain(cells));
+                self.call_in_place(to, routine, &arguments);
             }
             (Op::Return(result), Some(Caller::Call(after))) => {
                 let result = self.get(result);
@@ -66,7 +76,7 @@ impl Translator<'_> {
                 self.give(end, exhausted);
             }
             (Op::Next(to, cursor, body), _)
-                if let Some(routine) = self.profiles[self.pc].resumed
+                if let Some(routine) = self.profiles[self.pc].callee
                     && self.may_inline(routine) =>
             {
                 let source = self.get(cursor);
@@ -95,8 +105,21 @@ impl Translator<'_> {
             && !self.code.ops[span].iter().any(|op| matches!(op, Op::Recall(_) | Op::Remember(..)))
     }
 
-    fn call_in_place(&mut self, to: Reg, routine: RoutineId, arguments: Regs) {
-        let arguments: Vec<_> = arguments.iter().map(|reg| self.get(reg)).collect();
+    /// Loads the variables that the closure in `function` shares. The interpreter takes over unless
+    /// it is a closure of `routine`.
+    fn cells_of(&mut self, function: Reg, routine: RoutineId) -> Vec<Value> {
+        let header = self.object(function, ValueKind::FUNCTION);
+        let kind = self.asm.load_byte(header, 0);
+        self.require(IntCC::Equal, kind, i64::from(ValueKind::FUNCTION.0));
+        let items = self.items(header);
+        let id = self.asm.load(items, 0);
+        self.require(IntCC::Equal, id, PyValue::count(routine.into()).0);
+        self.transfer_on_long_path();
+        let count = usize::from(self.profiles[self.pc].cells);
+        (1..=count).map(|index| self.asm.load(items, 8 * index)).collect()
+    }
+
+    fn call_in_place(&mut self, to: Reg, routine: RoutineId, arguments: &[Value]) {
         let after = self.asm.block_with_value();
         self.in_place(routine, Caller::Call(after), |this| {
             let unset = this.asm.value(PyValue::UNSET.0);

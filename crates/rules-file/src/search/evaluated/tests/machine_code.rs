@@ -38,7 +38,9 @@ fn case(numbers: impl IntoIterator<Item = i128>) -> Case {
 }
 
 /// Python expressions that the next test evaluates for every pair `a, b` of its `edges`.
-const EXPRESSIONS: [&str; 38] = [
+const EXPRESSIONS: [&str; 40] = [
+    "[f(a % 9) for f in [lambda x: x + b % 5, lambda x: x - a % 3, lambda x, y=2: x * y, abs, down][b % 3:][:2] * 3][:1]",
+    "counted(a % 7, b), [list(g) for g in [(x + b % 4 for x in range(k)) for k in range(a % 5)]]",
     "str(a), str(10 ** (b % 19)), str(10 ** (b % 19) - 1), str(2 ** 32 - 1 - a % 3), str(2 ** 32 + b % 2)",
     "[str(a % 2 ** 32 * x % 2 ** 32) + 'x' for x in range(b % 70)], {str(a): 1, str(b): 2}[str(a)]",
     "[x == 'a' for x in (a, 'a', 'ab', 'ba'[1:], str(b), ('a',), None) if x != '7' if x != 'b']",
@@ -111,6 +113,8 @@ fn arithmetic_at_the_edges_of_a_word_is_cpythons() {
              if mask >> i & 1: continue\n  mask, count = mask ^ 4 << i % 9, count + i\n \
              for j in range(n + 1):\n  bit = mask >> j & 1\n  if bit: count += 1\n \
              return mask, count, i, bit\n\
+             def counted(n, b):\n total = 0\n def add(x):\n  nonlocal total\n  total += x * n + b % 3\n  \
+             return total\n return [add(x) for x in range(n)], total\n\
              def down(n):\n while n:\n  yield n\n  n -= 1\n\
              def shrunk(n, k):\n q, seen = list(range(n)), []\n for x in q:\n  \
              seen.append(x)\n  if x % 4 == k: q.pop()\n  elif x < 3: q += [x + 5] * 9\n return seen\n\
