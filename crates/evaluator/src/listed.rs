@@ -12,7 +12,7 @@ use crate::runtime::transfer::export;
 use crate::stop::Result;
 
 /// What `moves` gives for one position.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub enum Listing {
     /// The game is over: `moves` returned an ending instead of moves.
     Over(Became),
@@ -25,7 +25,7 @@ pub enum Listing {
 pub type WordedListing = (Listing, Vec<Option<Constant>>, bool);
 
 /// One move.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct ListedMove {
     /// The position or the ending that the move leads to.
     pub became: Became,
@@ -36,7 +36,7 @@ pub struct ListedMove {
 }
 
 /// What a move leads to.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub enum Became {
     /// One position, or the parts of a sum.
     Parts(Vec<Constant>),
@@ -143,8 +143,9 @@ impl Collector {
         let (mut moves, mut bytes) = (Vec::new(), 0);
         for edge in self.edges {
             let before = machine.heap.work();
-            moves.push(ListedMove::of(machine, edge)?);
-            machine.heap.charge(40);
+            let listed = ListedMove::of(machine, edge)?;
+            machine.heap.charge(40 * listed.became.read().map_or_else(<[_]>::len, |_| 1).max(1));
+            moves.push(listed);
             // Copying an item out of the heap takes 8 units of work and 32 bytes: 4 bytes a unit.
             bytes += 4 * (machine.heap.work() - before) as usize;
             machine.poll(bytes, meter)?;

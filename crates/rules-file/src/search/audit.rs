@@ -127,7 +127,7 @@ pub(crate) enum Relisted<T> {
     Unknown,
 }
 
-impl<T> Relisted<T> {
+impl<T: PartialEq> Relisted<T> {
     /// A message, if CPython's result differs from `ours`, the evaluator's result for `call`.
     pub(crate) fn difference(
         &self,
@@ -136,6 +136,7 @@ impl<T> Relisted<T> {
         text: impl Fn(&T) -> String,
     ) -> Option<String> {
         match self {
+            Self::Gave(theirs) if theirs == ours => None,
             Self::Gave(theirs) => difference(call, &text(ours), &text(theirs)),
             Self::Raised(error) => difference(call, &text(ours), error),
             Self::Unknown => None,
