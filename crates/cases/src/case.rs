@@ -33,11 +33,22 @@ pub struct Edge {
     pub u: usize,
     /// The second vertex.
     pub v: usize,
-    /// The integer or word that ends the line, if the graph has weights.
-    pub weight: Option<Value>,
+    /// The integer or word that ends the line, if the graph has weights. The box halves the size of
+    /// an edge that has none.
+    pub weight: Option<Box<Value>>,
 }
 
 impl Edge {
+    /// Its weight, as a list of at most one value.
+    pub fn weights(&self) -> &[Value] {
+        self.weight.as_deref().map(std::slice::from_ref).unwrap_or_default()
+    }
+
+    /// Like [`Self::weights`], to be changed.
+    pub fn weights_mut(&mut self) -> &mut [Value] {
+        self.weight.as_deref_mut().map(std::slice::from_mut).unwrap_or_default()
+    }
+
     pub(crate) fn ends(&self) -> (usize, usize) {
         (self.u, self.v)
     }
@@ -98,7 +109,7 @@ impl Size {
                 Value::Graph { edges, .. } => {
                     for edge in edges {
                         self.add([edge.u as u128, edge.v as u128]);
-                        self.add_all(edge.weight.as_slice());
+                        self.add_all(edge.weights());
                     }
                 }
             }

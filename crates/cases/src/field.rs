@@ -310,7 +310,7 @@ impl Field {
         };
         match value {
             Value::Rows(rows) => rows.iter().for_each(|row| visit(row)),
-            Value::Graph { edges, .. } => edges.iter().for_each(|e| visit(e.weight.as_slice())),
+            Value::Graph { edges, .. } => edges.iter().for_each(|e| visit(e.weights())),
             Value::Int(_) | Value::Ints(_) | Value::Str(_) => {}
         }
     }
@@ -327,7 +327,7 @@ impl Field {
         match value {
             Value::Rows(rows) => rows.iter_mut().for_each(|row| visit(row)),
             Value::Graph { edges, .. } => {
-                edges.iter_mut().for_each(|edge| visit(edge.weight.as_mut_slice()));
+                edges.iter_mut().for_each(|edge| visit(edge.weights_mut()));
             }
             Value::Int(_) | Value::Ints(_) | Value::Str(_) => {}
         }

@@ -61,7 +61,7 @@ pub(crate) trait Filler {
     ) -> Result<Vec<Edge>, Flaw> {
         let mut weighed = Vec::with_capacity(graph.shape.edges);
         for (index, (u, v)) in edges.into_iter().enumerate() {
-            weighed.push(Edge { u, v, weight: self.weight(graph, index)? });
+            weighed.push(Edge { u, v, weight: self.weight(graph, index)?.map(Box::new) });
         }
         Ok(weighed)
     }

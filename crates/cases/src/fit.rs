@@ -104,7 +104,7 @@ impl Filler for Refit<'_> {
         let full = if let Some(Value::Graph { edges, .. }) = draft { &edges[..] } else { &[] };
         let edges = mend(full.iter().map(Edge::ends), graph.shape);
         if let Some(weight) = graph.weight {
-            let weights = edges.iter().rev().map(|&(_, index)| full.get(index?)?.weight.as_ref());
+            let weights = edges.iter().rev().map(|&(_, index)| full.get(index?)?.weight.as_deref());
             self.drafts[weight.slot] = weights.collect();
         }
         self.weighed(graph, edges.into_iter().map(|(ends, _)| ends))

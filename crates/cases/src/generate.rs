@@ -201,7 +201,7 @@ impl Filler for Random<'_, '_> {
             return edges;
         };
         let weights = self.list(&ListLimits::plain(weight, shape.edges, graph.slots)?)?;
-        let edge = |((u, v), weight)| Edge { u, v, weight: Some(Value::Int(weight)) };
+        let edge = |((u, v), weight)| Edge { u, v, weight: Some(Box::new(Value::Int(weight))) };
         Ok(ends.into_iter().zip(weights).map(edge).collect())
     }
 

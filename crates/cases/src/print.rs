@@ -98,7 +98,7 @@ impl Page {
             }
             Value::Graph { edges, .. } => {
                 return self.lines(edges, |page, Edge { u, v, weight }| {
-                    page.edge(*u, *v, weight.as_ref())
+                    page.edge(*u, *v, weight.as_deref())
                 });
             }
         }

@@ -1,5 +1,7 @@
 //! Decodes the bytes of a saved input file into text.
 
+use std::borrow::Cow;
+
 use crate::InputError;
 
 /// The largest input read: 64 MiB.
@@ -10,14 +12,14 @@ pub const MAX_INPUT_BYTES: usize = 64 << 20;
 /// ```
 /// assert_eq!(boyi_cases::decode(b"\xff\xfe7\0\r\0\n\0").unwrap(), "7\n");
 /// ```
-pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(InputError::general("the input is larger than the limit of 64 MiB"));
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = match text.contains('\r') {
-        true => text.replace("\r\n", "\n").replace('\r', "\n"),
-        false => text.into_owned(),
+        true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        false => text,
     };
     match text.find(if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' }) {
         None => Ok(text),

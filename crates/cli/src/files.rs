@@ -1,5 +1,6 @@
 //! Reading input within its limit, and writing files whole or not at all.
 
+use std::borrow::Cow;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{File, Permissions};
 use std::io::{Read, Write};
@@ -13,10 +14,10 @@ use boyi_cases::MAX_INPUT_BYTES;
 use tempfile::{NamedTempFile, TempPath};
 
 /// The text of a file, or of standard input.
-pub(crate) fn read_text(file: Option<&Path>) -> anyhow::Result<String> {
+pub(crate) fn read_text(file: Option<&Path>) -> anyhow::Result<Cow<'static, str>> {
     // A pipe cannot be read twice, and `main` may run a command a second time, so its bytes are
     // kept.
-    static PIPED: Mutex<BTreeMap<Option<PathBuf>, Vec<u8>>> = Mutex::new(BTreeMap::new());
+    static PIPED: Mutex<BTreeMap<Option<PathBuf>, &[u8]>> = Mutex::new(BTreeMap::new());
     let read = || {
         let source: Box<dyn Read> = match file {
             Some(file) => Box::new(File::open(file)?),
@@ -26,12 +27,12 @@ pub(crate) fn read_text(file: Option<&Path>) -> anyhow::Result<String> {
         source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
     if file.is_some_and(|file| !is_stream(file)) {
-        return Ok(boyi_cases::decode(&read()?)?);
+        return Ok(boyi_cases::decode(&read()?)?.into_owned().into());
     }
     let mut piped = PIPED.lock().expect("no panic holds this lock");
     let bytes = match piped.entry(file.map(Path::to_owned)) {
-        Entry::Occupied(kept) => kept.into_mut(),
-        Entry::Vacant(place) => place.insert(read()?),
+        Entry::Occupied(kept) => *kept.get(),
+        Entry::Vacant(place) => *place.insert(read()?.leak()),
     };
     Ok(boyi_cases::decode(bytes)?)
 }

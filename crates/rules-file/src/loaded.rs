@@ -69,7 +69,7 @@ impl Loaded {
         }
         // Python cannot read UTF-16, which Windows tools write, so that is converted. Bytes that
         // are not Unicode go to Python unchanged, to be read by the file's `coding` line.
-        let source = boyi_cases::decode(&bytes).map_or(bytes, String::into_bytes);
+        let source = boyi_cases::decode(&bytes).map(String::from).map_or(bytes, String::into_bytes);
         Self::of_source(name, source, python)
     }
 

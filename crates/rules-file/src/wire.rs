@@ -83,7 +83,7 @@ impl<'a> SentValue<'a> {
         let mut weights = vec![None; if is_weighted { heads.len() } else { 0 }];
         arcs.for_each(|(tail, head, edge)| {
             heads[ends[tail] as usize] = head as u32;
-            if let Some(weight) = &edge.weight {
+            if let Some(weight) = edge.weight.as_deref() {
                 weights[ends[tail] as usize] = Some(weight);
             }
             ends[tail] += 1;
@@ -136,7 +136,7 @@ impl From<WireValue> for Value {
                 let edge = |(u, v, weight): (_, _, Option<WireValue>)| Edge {
                     u,
                     v,
-                    weight: weight.map(Self::from),
+                    weight: weight.map(|weight| Box::new(weight.into())),
                 };
                 Self::Graph { vertices: 0, edges: edges.into_iter().map(edge).collect() }
             }

@@ -72,7 +72,7 @@ impl Filler for InputReader<'_> {
             let v = self.number(field, domain, &place)? as usize;
             growing.add(u, v).map_err(|breach| broken(field, (u, v), breach, shape.properties))?;
             lines.extend(may_report_cycle.then_some(self.line));
-            edges.push(Edge { u, v, weight: self.weight(graph, index)? });
+            edges.push(Edge { u, v, weight: self.weight(graph, index)?.map(Box::new) });
             self.end_line(field)?;
         }
         if may_report_cycle {

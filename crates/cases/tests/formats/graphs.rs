@@ -264,7 +264,7 @@ fn words_that_are_weights_get_shorter() {
     let has_two_ys = |input: &[Case]| {
         let edges = input[0].edges(2);
         let holds = |weight: &Value| weight.to_string().contains("yy");
-        edges.len() > 1 && edges.iter().flat_map(|edge| &edge.weight).any(holds)
+        edges.len() > 1 && edges.iter().flat_map(|edge| edge.weights()).any(holds)
     };
     let text = shrunk(&format, "3 2\n1 2 xyxxyx\n1 3 xxyyxy\n", has_two_ys);
     assert_eq!(text, "3 2\n1 2 x\n1 3 yy\n");

@@ -149,7 +149,7 @@ fn value_json(value: &Value) -> serde_json::Value {
             .collect(),
         Value::Graph { edges, .. } => {
             let line = |Edge { u, v, weight }: &Edge| -> serde_json::Value {
-                [json!(u), json!(v)].into_iter().chain(weight.as_ref().map(value_json)).collect()
+                [json!(u), json!(v)].into_iter().chain(weight.as_deref().map(value_json)).collect()
             };
             edges.iter().map(line).collect()
         }

@@ -125,7 +125,7 @@ impl Labelling<'_> {
     fn key<'c>(&self, case: &'c Case) -> Option<(String, Vec<&'c Value>)> {
         let edges: Vec<_> = match &case.values()[self.field] {
             Value::Graph { edges, .. } => {
-                edges.iter().map(|e| (e.u, e.v, e.weight.as_ref())).collect()
+                edges.iter().map(|e| (e.u, e.v, e.weight.as_deref())).collect()
             }
             Value::Ints(parents) => {
                 parents.iter().zip(2..).map(|(&u, v)| (u as usize, v, None)).collect()

@@ -173,7 +173,7 @@ fn columns(value: &mut Value) -> Vec<Vec<&mut Int>> {
     let rows: Vec<&mut [Value]> = match value {
         Value::Ints(list) => return vec![list.iter_mut().collect()],
         Value::Rows(rows) => rows.iter_mut().map(Vec::as_mut_slice).collect(),
-        Value::Graph { edges, .. } => edges.iter_mut().map(|it| it.weight.as_mut_slice()).collect(),
+        Value::Graph { edges, .. } => edges.iter_mut().map(|it| it.weights_mut()).collect(),
         _ => return Vec::new(),
     };
     let mut columns: Vec<Vec<&mut Int>> = Vec::new();

@@ -32,7 +32,7 @@ fn seen<'a>(kind: &FieldKind, value: &'a Value) -> FieldValue<'a> {
             neighbours(parents.len() + 1, edges, true)
         }
         (_, Value::Graph { vertices, edges }) => {
-            let edges = edges.iter().map(|edge| (edge.u, edge.v, edge.weight.as_ref()));
+            let edges = edges.iter().map(|edge| (edge.u, edge.v, edge.weight.as_deref()));
             neighbours(*vertices, edges, matches!(kind, FieldKind::Graph { directed: true, .. }))
         }
         _ => plain(value),
@@ -57,9 +57,10 @@ fn neighbours<'a>(
     edges: impl Iterator<Item = (usize, usize, Option<&'a Value>)>,
     is_directed: bool,
 ) -> FieldValue<'a> {
-    let (mut arcs, mut weights) = (Vec::new(), Vec::new());
+    let ways = if is_directed { 1 } else { 2 };
+    let (mut arcs, mut weights) = (Vec::with_capacity(ways * edges.size_hint().0), Vec::new());
     for (u, v, weight) in edges {
-        for (from, to) in [(u, v), (v, u)].into_iter().take(if is_directed { 1 } else { 2 }) {
+        for (from, to) in [(u, v), (v, u)].into_iter().take(ways) {
             // The casts lose nothing: no case is large enough to have 2^32 vertices.
             arcs.push((from as u32, to as u32));
             weights.extend(weight.map(plain));

@@ -20,7 +20,7 @@ fn every_regression_passes_and_says_what_went_wrong() {
             let [input, note] = ["in", "txt"].map(|kind| {
                 let path = stem.with_extension(kind);
                 let bytes = fs::read(&path).unwrap_or_else(|e| panic!("{}: {e}", path.display()));
-                decode(&bytes).unwrap()
+                decode(&bytes).unwrap().into_owned()
             });
             assert!(!note.trim().is_empty(), "{}: the note is empty", stem.display());
             let cases = tester.format().parse(&input);

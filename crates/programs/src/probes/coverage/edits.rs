@@ -135,7 +135,7 @@ fn edit_value(value: &mut Value, is_length: bool, change: &mut dyn FnMut(Spot) -
         }
         Value::Rows(rows) => rows.iter_mut().flatten().for_each(|it| edit_value(it, false, change)),
         Value::Graph { edges, .. } => {
-            let weights = edges.iter_mut().filter_map(|edge| edge.weight.as_mut());
+            let weights = edges.iter_mut().filter_map(|edge| edge.weight.as_deref_mut());
             weights.for_each(|weight| edit_value(weight, false, change));
         }
         _ => {}
