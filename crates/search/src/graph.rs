@@ -197,7 +197,7 @@ impl Graph {
     }
 
     #[inline]
-    fn is_known(&self, node: Node, turn: Turn) -> bool {
+    pub(crate) fn is_known(&self, node: Node, turn: Turn) -> bool {
         !matches!(self.exits(node, turn), Exits::Unknown)
     }
 

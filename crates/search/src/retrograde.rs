@@ -10,6 +10,16 @@ use crate::graph::{Destination, Edge, Graph, Node};
 use crate::moves::{Attempt, Unfit};
 use crate::{Convention, Keyed, Meter, Moves, Perks, SearchError};
 
+/// How many positions are expanded at a time.
+const BATCH: usize = if cfg!(test) { 2 } else { 32 };
+
+/// Reads `values` into the processor's cache. It fetches them all at once here, while code that
+/// branches on each would wait for one after another.
+#[inline(always)]
+fn preload<T>(values: impl Iterator<Item = T>) {
+    values.for_each(|value| _ = std::hint::black_box(value));
+}
+
 /// The outcome of a position, and how long it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BestPlay {
@@ -69,48 +79,19 @@ struct Open {
     longest_loss: u32,
 }
 
-/// Where a move leads.
-enum Followed {
-    /// To this node and player. The flag says that the mover moves again.
-    To((Node, Turn), bool),
-    /// To the end of the game, with this result for the mover.
-    Over(BestPlay),
-}
-
-/// Reads one of the moves that [`Graph::packed`] gives for `turn`.
-#[inline(always)]
-fn follow(
-    graph: &Graph,
-    packed: u32,
-    turn: Turn,
-    convention: Convention,
-) -> Result<Followed, Unfit> {
-    let over = |worth, again| Ok(Followed::Over(BestPlay::at_end(worth).one_move_before(again)));
-    let (next, again) = match graph.special(packed) {
-        None => (packed, false),
-        Some(Edge { target: Destination::End(ending), .. }) => {
-            return over(ending.worth(turn), true);
-        }
-        Some(Edge { target: Destination::Parts(parts), again, .. }) => match parts[..] {
-            [] => return over(convention.without_moves, *again),
-            [next] => (next, *again),
-            _ => return Err(Unfit::Splits),
-        },
-    };
-    Ok(Followed::To((next, convention.filed(Perks { gain: 0, again }.next(turn))), again))
-}
-
-/// The positions that one search has met and no earlier search has solved. A move between two of
-/// them is a *link*.
+/// The positions that one search has met and no earlier search has solved, with the moves between
+/// them.
 #[derive(Default)]
 struct Frontier {
     open: Vec<Open>,
     /// For each of `open`, how many of its moves are not yet known to lose, or 0 once no other move
     /// can matter. Working back reads this at random, so it is kept small and apart.
     hopes: Vec<u32>,
-    /// For each of `open`, how many links lead to it.
-    arrivals: Vec<u32>,
-    link_count: usize,
+    /// The moves between positions of `open`. Each is twice the index of its target, plus 1 if the
+    /// same player moves again.
+    links: Vec<u32>,
+    /// For each run of `links` in turn, the index of the position that they leave, and their count.
+    runs: Vec<(u32, u32)>,
     /// The positions whose outcome is found and not yet passed back to their predecessors, as
     /// (index in `open`, outcome). The key is the length of best play.
     decided: BTreeMap<u32, Vec<(u32, Outcome)>>,
@@ -121,7 +102,6 @@ impl Frontier {
         let index = self.open.len() as u32;
         self.open.push(Open { at, longest_loss: 0 });
         self.hopes.push(0);
-        self.arrivals.push(0);
         *standings.of(at) = Standing::Open(index);
         index
     }
@@ -154,7 +134,7 @@ impl Frontier {
     }
 
     /// Reads the moves of the position `index` from `graph`. A move whose result is known is
-    /// resolved at once, and any other is counted as a link.
+    /// resolved at once, and any other is added to `links`.
     fn link(
         &mut self,
         index: u32,
@@ -163,20 +143,30 @@ impl Frontier {
         standings: &mut Standings,
     ) -> Result<(), Unfit> {
         let (node, turn) = self.open[index as usize].at;
-        let edges = graph.packed(node, turn);
+        let (edges, earlier_links) = (graph.packed(node, turn), self.links.len());
         self.hopes[index as usize] = edges.len().max(1) as u32;
         if edges.is_empty() {
             let worth = graph.ending(node, turn).map(|ending| ending.worth(turn));
             self.resolve(index, BestPlay::at_end(worth.unwrap_or(convention.without_moves)));
         }
         for &packed in edges {
-            let (next, again) = match follow(graph, packed, turn, convention)? {
-                Followed::To(next, again) => (next, again),
-                Followed::Over(result) => {
-                    self.resolve(index, result);
+            let (next, again) = match graph.special(packed) {
+                None => (packed, false),
+                Some(Edge { target: Destination::End(ending), .. }) => {
+                    self.resolve(index, BestPlay::at_end(ending.worth(turn)).one_move_before(true));
                     continue;
                 }
+                Some(Edge { target: Destination::Parts(parts), again, .. }) => match parts[..] {
+                    [] => {
+                        let stuck = BestPlay::at_end(convention.without_moves);
+                        self.resolve(index, stuck.one_move_before(*again));
+                        continue;
+                    }
+                    [next] => (next, *again),
+                    _ => return Err(Unfit::Splits),
+                },
             };
+            let next = (next, convention.filed(Perks { gain: 0, again }.next(turn)));
             let target = match *standings.of(next) {
                 Standing::Solved(reply) => {
                     self.resolve(index, reply.one_move_before(again));
@@ -185,37 +175,27 @@ impl Frontier {
                 Standing::Open(target) => target,
                 Standing::Unmet => self.add(next, standings),
             };
-            self.arrivals[target as usize] += 1;
-            self.link_count += 1;
+            self.links.push(2 * target + u32::from(again));
         }
+        self.runs.push((index, (self.links.len() - earlier_links) as u32));
         Ok(())
     }
 
-    /// Groups the links by their targets. Returns `(origins, starts)`: the links into position `i`
-    /// are `origins[starts[i]..starts[i + 1]]`. An origin is twice the index of the position that
-    /// the link leaves, plus 1 if the same player moves again.
-    ///
-    /// It reads the moves a second time, since a list of the links would double the memory.
-    fn origins(
-        &mut self,
-        graph: &Graph,
-        convention: Convention,
-        standings: &mut Standings,
-    ) -> (Vec<u32>, Vec<u32>) {
-        let (mut origins, mut starts) =
-            (vec![0; self.link_count], std::mem::take(&mut self.arrivals));
-        starts.push(0);
+    /// Empties `links`, and groups them by target. Returns `(origins, starts)`: the links into
+    /// position `i` are `origins[starts[i]..starts[i + 1]]`, each with its origin in place of `i`.
+    fn take_origins(&mut self) -> (Vec<u32>, Vec<u32>) {
+        let links = std::mem::take(&mut self.links);
+        let (mut origins, mut starts) = (vec![0; links.len()], vec![0u32; self.open.len() + 1]);
+        links.iter().for_each(|link| starts[*link as usize / 2] += 1);
         for index in 1..starts.len() {
             starts[index] += starts[index - 1];
         }
-        for (index, &Open { at: (node, turn), .. }) in (0..).zip(&self.open) {
-            for &packed in graph.packed(node, turn) {
-                if let Ok(Followed::To(next, again)) = follow(graph, packed, turn, convention)
-                    && let Standing::Open(target) = *standings.of(next)
-                {
-                    starts[target as usize] -= 1;
-                    origins[starts[target as usize] as usize] = 2 * index + u32::from(again);
-                }
+        let mut links = links.into_iter();
+        for (origin, count) in std::mem::take(&mut self.runs) {
+            for link in links.by_ref().take(count as usize) {
+                let start = &mut starts[link as usize / 2];
+                *start -= 1;
+                origins[*start as usize] = 2 * origin + link % 2;
             }
         }
         (origins, starts)
@@ -223,8 +203,8 @@ impl Frontier {
 
     /// Passes each decided outcome back to the positions that move to it, in order of the length of
     /// best play. A position that is never decided is a draw.
-    fn work_back(mut self, graph: &Graph, convention: Convention, standings: &mut Standings) {
-        let (origins, starts) = self.origins(graph, convention, standings);
+    fn work_back(mut self, standings: &mut Standings) {
+        let (origins, starts) = self.take_origins();
         let mut solutions = vec![BestPlay::DRAW; self.open.len()];
         while let Some((length, mut decided)) = self.decided.pop_first() {
             // In this order, the arrays are read from front to back.
@@ -255,7 +235,7 @@ impl Frontier {
 
     /// The memory held, plus the room that working back will need.
     fn bytes(&self) -> usize {
-        self.open.len() * (size_of::<Open>() + 24) + self.link_count * 4
+        self.open.len() * (size_of::<Open>() + 32) + self.links.len() * 8
     }
 }
 
@@ -288,7 +268,7 @@ impl<P: Clone> Backwards<P> {
             frontier.add(root, &mut self.standings);
             let explored = self.explore(moves, &mut frontier, meter);
             if matches!(explored, Ok(Ok(()))) {
-                frontier.work_back(&self.builder.graph, moves.convention(), &mut self.standings);
+                frontier.work_back(&mut self.standings);
             } else {
                 frontier.open.iter().for_each(|open| *self.standings.of(open.at) = Standing::Unmet);
             }
@@ -319,16 +299,30 @@ impl<P: Clone> Backwards<P> {
             );
             wave.sort_unstable_by_key(|&(key, ..)| key);
             expanded = frontier.open.len();
-            for &(_, index, at) in &wave {
-                let other_bytes =
-                    self.standings.bytes() + frontier.bytes() + size_of_val(&wave[..]);
-                self.builder.expand(moves, at, other_bytes, meter)?;
-                if frontier.link_count > i32::MAX as usize {
-                    return Err(SearchError::OutOfMemory.into());
+            for batch in wave.chunks(BATCH) {
+                preload(batch.iter().map(|&(_, index, (node, turn))| {
+                    let own = frontier.hopes[index as usize] | frontier.open[index as usize].at.0;
+                    (self.builder.key(node), self.builder.graph.is_known(node, turn), own)
+                }));
+                for &(_, _, at) in batch {
+                    let other_bytes =
+                        self.standings.bytes() + frontier.bytes() + size_of_val(&wave[..]);
+                    self.builder.expand(moves, at, other_bytes, meter)?;
                 }
                 let (graph, convention) = (&self.builder.graph, moves.convention());
-                if let Err(unfit) = frontier.link(index, graph, convention, &mut self.standings) {
-                    return Ok(Err(unfit));
+                for &(_, _, (node, turn)) in batch {
+                    let standings = &self.standings.0[convention.filed(turn.other()) as usize];
+                    let first_moves = graph.packed(node, turn).iter().take(BATCH);
+                    preload(first_moves.map(|&next| standings.get(next as usize).copied()));
+                }
+                for &(_, index, _) in batch {
+                    if frontier.links.len() > i32::MAX as usize {
+                        return Err(SearchError::OutOfMemory.into());
+                    }
+                    if let Err(unfit) = frontier.link(index, graph, convention, &mut self.standings)
+                    {
+                        return Ok(Err(unfit));
+                    }
                 }
             }
         }
