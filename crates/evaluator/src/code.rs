@@ -82,7 +82,8 @@ impl Test {
         matches!(self.op, CompareOp::Eq | CompareOp::NotEq)
     }
 
-    /// Whether to jump. `a` and `b` must be two small integers, or two strings of one letter.
+    /// Whether to jump. `a` and `b` must be two small integers, or two strings of one letter. In
+    /// a test of equality, one letter is enough.
     #[inline]
     pub(crate) fn jumps_for(self, a: PyValue, b: PyValue) -> bool {
         self.bits >> (u8::from(a.0 >= b.0) + u8::from(a.0 > b.0)) & 1 != 0

@@ -216,6 +216,8 @@ impl Machine {
         let Some(departure) = self.run_compiled(outlet) else { return Sprint::NotBegun };
         // These statuses never come from an inlined call: only `moves` itself hands over moves, and
         // an inlined call returns without leaving the machine code.
+        let short_ways = [Status::Unsolved, Status::Pause, Status::Enough, Status::ReturnsNone];
+        debug_assert!(!short_ways.contains(&departure.status()) || departure.inlined() == 0);
         if departure.is(Status::Unsolved) {
             outlet.take_unsolved(self.jit.last_key);
             self.pc = departure.pc();

@@ -66,7 +66,8 @@ pub(super) fn is_natural(number: Term, counters: &[Written]) -> bool {
 
 /// `list[index]`, where a negative index counts from the end.
 pub(super) fn item(
-    (list, index): (Written, Written),
+    list: Written,
+    index: Written,
     is_read: bool,
     counters: &[Written],
     line: u32,
@@ -229,7 +230,7 @@ impl OpenFunction<'_, '_> {
                     ExprKind::Slice(from, to, step) => {
                         self.slice(list, [from, to, step].map(Option::as_deref), line)
                     }
-                    _ => item((list, self.value(index)?), true, &self.counters, line),
+                    _ => item(list, self.value(index)?, true, &self.counters, line),
                 }
             }
             ExprKind::Comprehension(Collection::List | Collection::Generator, element, clauses) => {

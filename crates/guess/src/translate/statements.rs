@@ -211,7 +211,7 @@ impl OpenFunction<'_, '_> {
                 let list = self.value(list)?;
                 let (index, whole) = (self.value(index)?, root(list));
                 self.edit(whole, line)?;
-                item((list, index), false, &self.counters, line).map(Some)
+                item(list, index, false, &self.counters, line).map(Some)
             }
             _ => refused("this assignment", line),
         }
@@ -310,7 +310,7 @@ impl OpenFunction<'_, '_> {
     fn is_assigned(&self, slot: Slot) -> bool {
         let body = &self.translator.program.functions[self.id].body;
         let binds = |target| Part::Target(target).bound().any(|bound| bound == slot);
-        body.iter().flat_map(|it| Part::Stmt(it).statements()).any(|statement| match statement {
+        Part::Block(body).statements().any(|statement| match statement {
             StmtKind::Assign(targets, _) => targets.iter().any(binds),
             StmtKind::Update(target, ..) => binds(target),
             _ => false,

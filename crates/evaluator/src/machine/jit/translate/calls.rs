@@ -108,9 +108,7 @@ impl Translator<'_> {
     /// Loads the variables that the closure in `function` shares. The interpreter takes over unless
     /// it is a closure of `routine`.
     fn cells_of(&mut self, function: Reg, routine: RoutineId) -> Vec<Value> {
-        let header = self.object(function, ValueKind::FUNCTION);
-        let kind = self.asm.load_byte(header, 0);
-        self.require(IntCC::Equal, kind, i64::from(ValueKind::FUNCTION.0));
+        let header = self.object_of_kind(function, ValueKind::FUNCTION);
         let items = self.items(header);
         let id = self.asm.load(items, 0);
         self.require(IntCC::Equal, id, PyValue::count(routine.into()).0);

@@ -136,6 +136,14 @@ impl Translator<'_> {
         header
     }
 
+    /// Like `object`, for an object of exactly this kind.
+    pub(super) fn object_of_kind(&mut self, reg: Reg, kind: ValueKind) -> Value {
+        let header = self.object(reg, kind);
+        let own = self.asm.load_byte(header, 0);
+        self.require(IntCC::Equal, own, i64::from(kind.0));
+        header
+    }
+
     pub(super) fn items(&mut self, header: Value) -> Value {
         let (start, first) = (self.asm.heap_start(), self.asm.load_half(header, ITEMS));
         self.asm.element(start, first)
@@ -184,9 +192,7 @@ impl Translator<'_> {
     }
 
     fn store(&mut self, list: Reg, key: Reg, from: Reg) {
-        let (header, key) = (self.object(list, ValueKind::LIST), self.int(key));
-        let kind = self.asm.load_byte(header, 0);
-        self.require(IntCC::Equal, kind, i64::from(ValueKind::LIST.0));
+        let (header, key) = (self.object_of_kind(list, ValueKind::LIST), self.int(key));
         self.require_unlocked(header);
         let (address, value) = (self.item_address(header, key, true), self.get(from));
         self.asm.store(address, 0, value);
@@ -204,11 +210,17 @@ impl Translator<'_> {
         self.asm.uncounted += Heap::work_of_making(items.count.into()) as i64;
     }
 
+    /// The start and the end of the heap's next `count` words, if it has room for them.
+    fn room_for(&mut self, count: usize) -> (Value, Value) {
+        let (address, room) = (self.asm.field(TOP), self.asm.field(ROOM));
+        let end = self.asm.add(address, count as i64);
+        self.require(IntCC::UnsignedLessThanOrEqual, end, room);
+        (address, end)
+    }
+
     /// Takes `count` words of the heap, if it has room for them, and gives their address.
     pub(super) fn claim(&mut self, count: usize) -> Value {
-        let (address, room) = (self.asm.field(TOP), self.asm.field(ROOM));
-        let top = self.asm.add(address, count as i64);
-        self.require(IntCC::UnsignedLessThanOrEqual, top, room);
+        let (address, top) = self.room_for(count);
         self.asm.set_field(TOP, top);
         address
     }
@@ -216,9 +228,7 @@ impl Translator<'_> {
     /// A new object of `len` items and the address of its header, if there is room for `most`
     /// items.
     pub(super) fn allocate(&mut self, kind: Value, len: Value, most: usize) -> (Value, Value) {
-        let (address, room) = (self.asm.field(TOP), self.asm.field(ROOM));
-        let last = self.asm.add(address, (HEADER + most) as i64);
-        self.require(IntCC::UnsignedLessThanOrEqual, last, room);
+        let (address, _) = self.room_for(HEADER + most);
         let items = self.asm.add(address, HEADER as i64);
         let top = self.asm.add(items, len);
         self.asm.set_field(TOP, top);
